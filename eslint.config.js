@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+import { importDirection } from './scripts/import-direction.js';
+
+/** What each folder may import from, besides itself and packages. */
+const layers = {
+  model: [],
+  files: ['model'],
+  'functions/rules': ['model'],
+  'functions/lifecycle': ['model', 'functions/rules'],
+  'functions/platforms': ['model', 'functions/rules', 'functions/lifecycle/ports'],
+  'functions/aws': ['model', 'functions/lifecycle/ports'],
+  'functions/handlers': ['model', 'functions'],
+  statemachines: ['model'],
+  infra: ['model', 'files', 'statemachines', 'functions/aws/table-layout.ts'],
+  local: ['model', 'files', 'statemachines', 'functions'],
+  client: ['model'],
+  simulator: [],
+  cli: ['model', 'files', 'client', 'package.json'],
+  // These commands host the service or the simulator; the others only talk to one.
+  'cli/hosting': ['model', 'files', 'client', 'cli', 'local', 'simulator'],
+};
+
+export default defineConfig(
+  globalIgnores(['dist', 'cdk.out', '.tenure', '.cache']),
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['**/*.ts'],
+    ignores: ['test/**'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    plugins: { tenure: { rules: { 'import-direction': importDirection(layers, import.meta.dirname) } } },
+    rules: {
+      'tenure/import-direction': 'error',
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  {
+    files: ['test/**/*.ts'],
+    extends: [typescript.configs.recommended],
+    languageOptions: { globals: globals.jest },
+  },
+);
