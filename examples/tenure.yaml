@@ -1,0 +1,9 @@
+# A configuration for AWS. For `tenure local`, credentials may also be { file: PATH } or { env: NAME }.
+endpoints:
+  vra8:
+    platform: vra8
+    url: https://vra.example.com
+    placement: Sandbox
+    credentials: { secret: tenure/vra8 }
+admins:
+  - arn:aws:iam::123456789012:role/PlatformTeam

@@ -1,0 +1,89 @@
+import { type Document, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml';
+import type * as z from 'zod';
+import { type FieldError, messageOf, Refusal } from '../model/problem.ts';
+import { formatPath, validate } from '../model/validate.ts';
+import { InvalidFile, readText } from './text.ts';
+
+export interface SourceFile<Value> {
+  value: Value;
+  /** Puts the file's name and line on errors in its fields, whoever found them. */
+  blame(errors: FieldError[]): InvalidFile;
+}
+
+/** Reads and checks a YAML or JSON file. `${env:NAME}` in a value is filled in from `env`, if given. */
+export function readDocument<Schema extends z.ZodType>(
+  file: string,
+  schema: Schema,
+  env?: NodeJS.ProcessEnv,
+): SourceFile<z.output<Schema>> {
+  const lineCounter = new LineCounter();
+  const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
+  const document = parseOne(file, lineCounter, at);
+  if (env) fillInVariables(document, env, at);
+
+  function blame(errors: FieldError[]): InvalidFile {
+    const lines = errors
+      .map((error) => ({ ...error, offset: offsetOf(error.path, document.contents, []) ?? 0 }))
+      .sort((a, b) => a.offset - b.offset)
+      .map(({ offset, path, message }) => `${at(offset)}: ${path ? `${path}: ` : ''}${message}`);
+    return new InvalidFile(lines.join('\n'));
+  }
+
+  try {
+    return { value: validate(schema, document.toJS()), blame };
+  } catch (error) {
+    // Anything else is the parser refusing to expand aliases without end.
+    throw error instanceof Refusal
+      ? blame(error.problem.errors ?? [])
+      : new InvalidFile(`${file}: ${messageOf(error)}`);
+  }
+}
+
+function parseOne(file: string, lineCounter: LineCounter, at: (offset: number) => string): Document {
+  const text = readText(file).replaceAll(/\r\n?/g, '\n');
+  // Pretty errors would quote the line, which may hold a password.
+  const documents = [...parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true })];
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) throw new InvalidFile(`${at(error.pos[0])}: ${error.message}.`);
+
+  const [document, second] = documents.filter(
+    ({ contents }) => !isScalar(contents) || contents.value !== null,
+  );
+  if (!document) throw new InvalidFile(`${file}: It is empty.`);
+  if (second)
+    throw new InvalidFile(`${at(second.range[0])}: A second document starts here. Give each a file.`);
+  return document;
+}
+
+/** Works on parsed values, so that a variable's text can never change the file's structure. */
+function fillInVariables(document: Document, env: NodeJS.ProcessEnv, at: (offset: number) => string): void {
+  visit(document, {
+    Scalar(role, node) {
+      if (role === 'key' || typeof node.value !== 'string') return;
+      node.value = node.value.replaceAll(/\$\{env:(\w+)\}/g, (_, name: string) => {
+        const value = env[name];
+        if (value !== undefined) return value;
+        throw new InvalidFile(`${at(node.range?.[0] ?? 0)}: The environment variable ${name} is not set.`);
+      });
+    },
+  });
+}
+
+/** Where a field starts or, if it is missing, the nearest field around it. */
+function offsetOf(wanted: string, node: unknown, path: (string | number)[]): number | undefined {
+  for (const { key, offset, value } of childrenOf(node)) {
+    const here = formatPath([...path, key]);
+    if (wanted === here) return offset;
+    if (wanted.startsWith(`${here}.`) || wanted.startsWith(`${here}[`)) {
+      return offsetOf(wanted, value, [...path, key]) ?? offset;
+    }
+  }
+  return undefined;
+}
+
+function childrenOf(node: unknown): { key: string | number; offset?: number; value: unknown }[] {
+  const startOf = (child: unknown) => (child as { range?: number[] } | null)?.range?.[0];
+  if (isSeq(node)) return node.items.map((value, key) => ({ key, offset: startOf(value), value }));
+  if (!isMap(node)) return [];
+  return node.items.map(({ key, value }) => ({ key: String(key), offset: startOf(key), value }));
+}

@@ -1,0 +1,55 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { messageOf } from '../model/problem.ts';
+
+/** A file cannot be used as it is. The message names the file, and the line where there is one. */
+export class InvalidFile extends Error {
+  override readonly name = 'InvalidFile';
+}
+
+export const LARGEST_FILE_BYTES = 1024 * 1024;
+
+const reasons: Record<string, string> = {
+  ENOENT: 'There is no such file.',
+  EISDIR: 'This is a folder, not a file.',
+  EACCES: 'You may not read this file.',
+};
+
+/** Reads a text file as editors save it: UTF-8 or, as from PowerShell, UTF-16. */
+export function readText(file: string): string {
+  const bytes = readStart(file, LARGEST_FILE_BYTES + 1);
+  if (bytes.length > LARGEST_FILE_BYTES)
+    throw new InvalidFile(`${file}: It is larger than the limit of 1 MiB.`);
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    throw new InvalidFile(`${file}: It is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
+  }
+}
+
+/** Reads no further than `most`, so that a huge file or an endless pipe is refused at once. */
+function readStart(file: string, most: number): Buffer {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, 'r');
+    const buffer = Buffer.alloc(most);
+    let length = 0;
+    for (;;) {
+      const read = readSync(descriptor, buffer, length, most - length, null);
+      if (read === 0) return buffer.subarray(0, length);
+      length += read;
+    }
+  } catch (error) {
+    throw new InvalidFile(
+      `${file}: ${reasons[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error)}`,
+    );
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** Without a byte-order mark, the zero half of the first character gives UTF-16 away. */
+function encodingOf([first, second]: Buffer): string {
+  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
+  return 'utf-8';
+}

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { DiskSizeGb, Flag, MOST_MACHINES, Name, Text } from './fields.ts';
+import type { DeploymentSpec } from './spec.ts';
+
+function action<const Action extends string, Shape extends z.ZodRawShape>(name: Action, shape: Shape) {
+  return z.strictObject({
+    action: z.literal(name),
+    ...shape,
+    reason: z.string().max(1000).optional(),
+    after: Text.optional(),
+  });
+}
+
+/** Names, components or platform ids. An empty list is refused, since it could be taken for "all". */
+const machines = z.array(Text).min(1).max(MOST_MACHINES).optional();
+
+export const ActionRequest = z.discriminatedUnion('action', [
+  action('power-on', { machines }),
+  action('power-off', { machines, hard: Flag.optional() }),
+  action('reboot', { machines }),
+  action('reset', { machines }),
+  action('suspend', { machines }),
+  action('add-disk', { machines, name: Name, sizeGb: DiskSizeGb }),
+  action('refresh', {}),
+  action('destroy', {}),
+  action('release', {}),
+]);
+export type ActionRequest = z.infer<typeof ActionRequest>;
+
+export interface ProvisionRequest {
+  action: 'provision';
+  spec: DeploymentSpec;
+}
+
+/** Anything that an operation can be asked to do. */
+export type Request = ProvisionRequest | ActionRequest;
+export type ActionName = Request['action'];
+export type RequestTo<Action extends ActionName> = Extract<Request, { action: Action }>;
+
+export const ActionName = z.enum([
+  'provision',
+  ...ActionRequest.options.map((option) => option.shape.action.value),
+]);
+
+/** An administrator's word on a call whose outcome Tenure could not learn. */
+export const Resolution = z.strictObject({
+  outcome: z.enum(['made', 'not-made']),
+  platformId: Text.optional(),
+  /** Which call, when the operation left several. */
+  call: Text.optional(),
+  reason: z.string().max(1000).optional(),
+});
+export type Resolution = z.infer<typeof Resolution>;

@@ -1,0 +1,124 @@
+// The objects that the API answers with.
+import * as z from 'zod';
+import { ActionName } from './actions.ts';
+import { Time } from './fields.ts';
+import { Disk, Machine, Resource } from './observation.ts';
+import { Problem } from './problem.ts';
+import { Stage } from './workflow.ts';
+
+export const Trigger = z.enum(['api', 'console']);
+export type Trigger = z.infer<typeof Trigger>;
+
+export const EndStatus = z.enum(['succeeded', 'failed', 'rejected', 'cancelled']);
+export type EndStatus = z.infer<typeof EndStatus>;
+
+export const ReceiptLine = Resource.extend({
+  /** Null for what a call of unknown outcome may have made. */
+  platformId: z.string().nullable(),
+  outcome: z.enum(['deleted', 'already-gone', 'kept', 'left']),
+  reason: z.string().optional(),
+});
+export type ReceiptLine = z.infer<typeof ReceiptLine>;
+
+export const Operation = z.object({
+  id: z.string(),
+  deployment: z.string(),
+  deploymentId: z.string(),
+  action: ActionName,
+  trigger: Trigger,
+  actor: z.string(),
+  reason: z.string().nullable(),
+  retryOf: z.string().nullable(),
+  status: z.enum(['awaiting-approval', 'queued', 'running', ...EndStatus.options]),
+  done: z.boolean(),
+  step: Stage.nullable(),
+  waitingFor: z.string().nullable(),
+  /** The platform's own word for the request being followed. */
+  platformStatus: z.string().nullable(),
+  overdue: z.boolean(),
+  platformRequestIds: z.array(z.string()),
+  createdAt: Time,
+  endedAt: Time.nullable(),
+  error: Problem.nullable(),
+  receipt: z.array(ReceiptLine).nullable(),
+});
+export type Operation = z.infer<typeof Operation>;
+
+export const DeploymentStatus = z.enum([
+  'creating',
+  'ready',
+  'failed',
+  'missing',
+  'destroying',
+  'destroyed',
+  'released',
+]);
+export type DeploymentStatus = z.infer<typeof DeploymentStatus>;
+
+export const Deployment = z.object({
+  name: z.string(),
+  id: z.string(),
+  endpoint: z.string(),
+  platform: z.string(),
+  placement: z.string(),
+  platformId: z.string().nullable(),
+  team: z.string(),
+  owner: z.string(),
+  status: DeploymentStatus,
+  protected: z.boolean(),
+  tags: z.record(z.string(), z.string()),
+  createdAt: Time,
+  observedAt: Time.nullable(),
+  machines: z.array(Machine.omit({ note: true }).extend({ disks: z.array(Disk) })),
+  lease: z.object({ platformExpiresAt: Time.nullable() }),
+  /** Ids of the operations that have not ended, the one that holds the deployment first. */
+  queue: z.array(z.string()),
+  /** Calls whose end Tenure never saw. */
+  unresolved: z.array(z.object({ operationId: z.string(), call: z.string(), summary: z.string() })),
+});
+export type Deployment = z.infer<typeof Deployment>;
+
+export const PlannedChange = z.object({
+  target: z.string(),
+  field: z.string(),
+  from: z.json(),
+  to: z.json(),
+  restarts: z.boolean(),
+  losesData: z.boolean(),
+});
+export type PlannedChange = z.infer<typeof PlannedChange>;
+
+export const Plan = z.object({ planId: z.string(), changes: z.array(PlannedChange) });
+export type Plan = z.infer<typeof Plan>;
+
+export const Event = z.object({
+  id: z.string(),
+  type: z.string(),
+  at: Time,
+  deployment: z.string(),
+  deploymentId: z.string(),
+  /** Counts up within a deployment, so that a consumer can restore the order. */
+  sequence: z.int(),
+  message: z.string(),
+  operationId: z.string().optional(),
+  action: ActionName.optional(),
+  actor: z.string().optional(),
+  trigger: Trigger.optional(),
+  reason: z.string().optional(),
+  code: Problem.shape.code.optional(),
+  platformRequestIds: z.array(z.string()).optional(),
+});
+export type Event = z.infer<typeof Event>;
+
+export interface Page<Item> {
+  items: Item[];
+  cursor?: string;
+}
+
+export interface EndpointSummary {
+  name: string;
+  platform: string;
+  url: string;
+  placement: string | null;
+  concurrency: number;
+}

@@ -1,0 +1,14 @@
+import * as z from 'zod';
+
+const Value = z.string().min(1);
+
+/** The variables that every function reads. The stack and `tenure local` both set exactly these. */
+export const Environment = z.object({
+  TENURE_TABLE: Value,
+  TENURE_BUS: Value,
+  TENURE_KEY: Value,
+  TENURE_PROVISION: Value,
+  TENURE_DAY2: Value,
+  TENURE_TEARDOWN: Value,
+});
+export type Environment = z.infer<typeof Environment>;

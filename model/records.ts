@@ -1,0 +1,177 @@
+// What the table holds. A change to a shape here needs a new FORMAT, and a migration from the last one.
+import * as z from 'zod';
+import { ActionName } from './actions.ts';
+import { EndStatus, Event, ReceiptLine, Trigger } from './api.ts';
+import { Time } from './fields.ts';
+import { Note, Observation, Resource } from './observation.ts';
+import { Problem } from './problem.ts';
+import { Stage } from './workflow.ts';
+
+export const FORMAT = 1;
+
+/** Ciphertext from the sealer. */
+const Sealed = z.string();
+
+/** What an adapter says of a call, before it is sent. */
+export const CallIntent = z.object({
+  /** The same work has the same key, which is how a call that succeeded is never sent again. */
+  key: z.string(),
+  summary: z.string(),
+  /** The keys of the changes that it brings about. */
+  covers: z.array(z.string()),
+  /** Whether sending it twice is harmless. */
+  repeatable: z.boolean(),
+  /** With `read-back`, a failure is forgiven if the result is there all the same. */
+  proof: z.enum(['read-back', 'task']),
+  /** The adapter has another way if this one fails, so its failure does not end the operation. */
+  hasFallback: z.boolean().optional(),
+  /** What it brings into being, where the platform picks the id. */
+  makes: Resource.omit({ platformId: true }).optional(),
+});
+export type CallIntent = z.infer<typeof CallIntent>;
+
+/** One request to a platform that changes something. It is saved before it is sent. */
+export const Call = CallIntent.extend({
+  operationId: z.string(),
+  /** The first operation in its line of retries. */
+  origin: z.string(),
+  marker: z.string(),
+  clues: Note,
+  savedAt: Time,
+  /** The sender gives up at this time, so that a later search cannot race it. */
+  sendBy: Time,
+  /** `unconfirmed`: it may or may not have arrived. `unknown`: searching could not tell. */
+  state: z.enum(['unconfirmed', 'unknown', 'running', 'awaiting-person', 'succeeded', 'failed']),
+  handle: z.string().optional(),
+  madeId: z.string().optional(),
+  platformStatus: z.string().optional(),
+  /** When a search last came back without it, counting only searches made after it must have arrived. */
+  missedAt: Time.optional(),
+  stopAsked: z.boolean().optional(),
+  changedAt: Time,
+  error: Problem.optional(),
+});
+export type Call = z.infer<typeof Call>;
+
+/** The part of an operation that its events and its place in the queue need. */
+const OperationHeader = z.object({
+  id: z.string(),
+  action: ActionName,
+  actor: z.string(),
+  trigger: Trigger,
+  createdAt: Time,
+});
+export type OperationHeader = z.infer<typeof OperationHeader>;
+
+const Obstacle = z.object({
+  kind: z.enum(['busy', 'unavailable', 'stale-read', 'slot', 'prerequisite']),
+  description: z.string(),
+});
+export type Obstacle = z.infer<typeof Obstacle>;
+
+/** The progress of the operation that holds a deployment. */
+export const Run = z.object({
+  attempt: z.int(),
+  /** The only execution that may act for it. */
+  execution: z.string(),
+  attemptsWithoutProgress: z.int(),
+  /** Set by the write that checks, for the last time, that it may go ahead. */
+  begunAt: Time.optional(),
+  stage: Stage.optional(),
+  first: Observation.optional(),
+  /** Whether the deployment's observation was made by this run, after its last call ended. */
+  seenSinceLastCall: z.boolean().optional(),
+  /** What it waits for, when that is not a call. */
+  obstacle: Obstacle.extend({ since: Time }).optional(),
+  overdue: z.boolean().optional(),
+  cancelledAt: Time.optional(),
+  platformRequestIds: z.array(z.string()),
+});
+export type Run = z.infer<typeof Run>;
+
+export const Outcome = z.object({
+  status: EndStatus,
+  endedAt: Time,
+  stage: Stage.optional(),
+  platformRequestIds: z.array(z.string()),
+  error: Problem.optional(),
+  receipt: z.array(ReceiptLine).optional(),
+});
+export type Outcome = z.infer<typeof Outcome>;
+
+/** Every decision about a deployment and its open operations is one conditional write of this record. */
+export const DeploymentRecord = z.object({
+  name: z.string(),
+  id: z.string(),
+  endpoint: z.string(),
+  platform: z.string(),
+  placement: z.string(),
+  team: z.string(),
+  owner: z.string(),
+  tags: z.record(z.string(), z.string()),
+  protected: z.boolean(),
+  createdAt: Time,
+  /** The operation that holds its spec. */
+  provisionId: z.string(),
+  note: Note,
+  /** Whether it was built to the end, and no teardown has taken a part of it since. */
+  whole: z.boolean(),
+  gone: z.enum(['destroyed', 'released']).optional(),
+  /** Everything of ours that was ever seen. */
+  inventory: z.array(Resource),
+  /** The names that users asked for, by platform id. Platforms rewrite names. */
+  labels: z.record(z.string(), z.object({ name: z.string() })),
+  observed: Observation.optional(),
+  observedAt: Time.optional(),
+  /** The first one holds the deployment. */
+  queue: z.array(OperationHeader),
+  run: Run.optional(),
+  calls: z.array(Call),
+  /** Outcomes and events wait here until they have been copied to where they belong. */
+  ended: z.array(z.object({ id: z.string(), outcome: Outcome })),
+  unsent: z.array(Event),
+  eventCount: z.int(),
+});
+export type DeploymentRecord = z.infer<typeof DeploymentRecord>;
+
+/** What was asked, and in the end how it went. Until then its progress is on the deployment. */
+export const OperationRecord = OperationHeader.extend({
+  deployment: z.string(),
+  deploymentId: z.string(),
+  reason: z.string().optional(),
+  retryOf: z.string().optional(),
+  origin: z.string(),
+  order: Sealed,
+  /** The tick makes sure once that it reached its queue. */
+  commitChecked: z.boolean().optional(),
+  outcome: Outcome.optional(),
+});
+export type OperationRecord = z.infer<typeof OperationRecord>;
+
+const Seat = z.object({ operationId: z.string(), deployment: z.string() });
+export type Seat = z.infer<typeof Seat>;
+
+export const SlotsRecord = z.object({ endpoint: z.string(), holders: z.array(Seat) });
+export type SlotsRecord = z.infer<typeof SlotsRecord>;
+
+/** A place in the line for one of an endpoint's slots. */
+export const WaiterRecord = Seat.extend({ endpoint: z.string(), since: Time });
+export type WaiterRecord = z.infer<typeof WaiterRecord>;
+
+export const SessionRecord = z.object({
+  endpoint: z.string(),
+  session: Sealed.optional(),
+  renewingUntil: Time.optional(),
+  /** Credentials that the platform turned down, which are not tried again for a while. */
+  refused: z.object({ credentials: Sealed, until: Time, detail: z.string() }).optional(),
+});
+export type SessionRecord = z.infer<typeof SessionRecord>;
+
+/** Names the one deployment that a platform object belongs to. */
+export const ClaimRecord = z.object({
+  endpoint: z.string(),
+  platformId: z.string(),
+  deployment: z.string(),
+  deploymentId: z.string(),
+});
+export type ClaimRecord = z.infer<typeof ClaimRecord>;

@@ -1,0 +1,45 @@
+import { distance } from 'fastest-levenshtein';
+
+const MOST_NAMES_SHOWN = 12;
+const LONGEST_COMPARED = 100;
+
+/** `"a", "b" and 3 more` */
+export function listOf(names: readonly string[]): string {
+  if (names.length === 0) return 'none';
+  const shown = names.slice(0, MOST_NAMES_SHOWN).map((name) => `"${name}"`);
+  const more = names.length - shown.length;
+  return shown.join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The names that `typed` may have been meant as, the likeliest first. */
+export function closeNames(typed: string, names: readonly string[]): string[] {
+  const wanted = typed.slice(0, LONGEST_COMPARED).toLowerCase();
+  const allowed = Math.max(2, Math.floor(wanted.length / 3));
+  return [...new Set(names)]
+    .map((name) => ({ name, lower: name.toLowerCase() }))
+    .map(({ name, lower }) => ({
+      name,
+      edits: distance(wanted, lower),
+      overlaps: wanted.length > 2 && (lower.includes(wanted) || wanted.includes(lower)),
+    }))
+    .filter(({ edits, overlaps }) => overlaps || edits <= allowed)
+    .sort((a, b) => a.edits - b.edits)
+    .map(({ name }) => name);
+}
+
+/** A sentence that offers the close names or, when none is close, all of them. */
+export function suggest(typed: string, names: readonly string[]): string {
+  const close = closeNames(typed, names).slice(0, 5);
+  if (close.length > 0) return `Did you mean ${close.map((name) => `"${name}"`).join(' or ')}?`;
+  return names.length > 0 ? `Choose from ${listOf(names)}.` : 'There are none.';
+}
+
+/** Ends a platform's words as a sentence, so that ours can follow them. */
+export function sentence(text: string): string {
+  const trimmed = text.trim();
+  return /[.!?]$/.test(trimmed) ? trimmed : `${trimmed}.`;
+}
