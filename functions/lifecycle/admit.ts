@@ -1,0 +1,87 @@
+import type { Operation, Plan } from '../../model/api.ts';
+import { Refusal } from '../../model/problem.ts';
+import type { OperationRecord } from '../../model/records.ts';
+import { digest } from '../rules/digest.ts';
+import { commit, isSettled } from './commit.ts';
+import { type Application, examine, preview } from './examine.ts';
+import { openOrder, sealOrder } from './order.ts';
+import { showOperation } from './read.ts';
+import type { Services } from './services.ts';
+import { settle } from './settle.ts';
+
+/**
+ * The only door to a change. It checks the request, saves it and queues it, and never waits for the work.
+ * `execution` is one that a person started, which then carries the operation if it can start at once.
+ */
+export async function admit(
+  services: Services,
+  application: Application,
+  execution?: string,
+): Promise<Operation> {
+  const id = digest(application.identity ?? services.randomId());
+  const operation = (await findRepeat(services, id, application)) ?? (await save(services, id, application));
+
+  const record = await commit(services, operation);
+  await settle(services, record, execution ? { operationId: id, execution } : undefined);
+
+  const lateRefusal = record.ended.find((ended) => ended.id === id)?.outcome;
+  if (lateRefusal?.error && !lateRefusal.stage && lateRefusal.status === 'rejected') {
+    throw Refusal.from(lateRefusal.error);
+  }
+  return showOperation(services, id);
+}
+
+export async function dryRun(services: Services, application: Application): Promise<Plan> {
+  const changes = await preview(services, await examine(services, application, 'dry-run'));
+  return { planId: digest(application.deployment.toLowerCase(), changes), changes };
+}
+
+async function findRepeat(services: Services, id: string, application: Application) {
+  const first = application.identity && (await services.store.operations.get(id));
+  if (!first) return undefined;
+
+  const { request } = await openOrder(services, first);
+  const sameTarget = first.deployment.toLowerCase() === application.deployment.toLowerCase();
+  if (sameTarget && digest(request) === digest(application.request)) return first;
+  const detail = `This Idempotency-Key was used for a different request, operation ${id}. Use a new key.`;
+  throw new Refusal('idempotency-key-reused', detail);
+}
+
+async function save(services: Services, id: string, application: Application): Promise<OperationRecord> {
+  const { store } = services;
+  let failure: unknown;
+  try {
+    const operation = await draft(services, id, application);
+    if (await store.operations.write(operation, 0)) return operation;
+  } catch (error) {
+    failure = error;
+  }
+  // A twin of this request may have got in first. Its work is then no reason to refuse this one.
+  const twin = await findRepeat(services, id, { identity: [], ...application });
+  if (twin) return twin;
+  throw failure;
+}
+
+async function draft(services: Services, id: string, application: Application): Promise<OperationRecord> {
+  const { store, clock } = services;
+  const { request, actor, trigger, retryOf } = application;
+  const { record, order } = await examine(services, application, id);
+
+  // A name passes to a new deployment only when its last holder has nothing left to send.
+  const lastHolder = order.founding && (await store.deployments.get(record.name));
+  if (lastHolder && !isSettled(lastHolder)) await settle(services, lastHolder);
+
+  return {
+    id,
+    action: request.action,
+    actor,
+    trigger,
+    createdAt: clock.now(),
+    deployment: record.name,
+    deploymentId: record.id,
+    reason: 'reason' in request ? request.reason : undefined,
+    retryOf,
+    origin: (retryOf && (await store.operations.get(retryOf))?.origin) ?? id,
+    order: await sealOrder(services, order),
+  };
+}

@@ -1,0 +1,135 @@
+// What people can do about an operation: cancel it, retry it, or resolve what it left unknown.
+import type { Resolution } from '../../model/actions.ts';
+import type { Operation } from '../../model/api.ts';
+import { resourcesIn } from '../../model/observation.ts';
+import { invalidInput, problem, Refusal } from '../../model/problem.ts';
+import type { Call, DeploymentRecord } from '../../model/records.ts';
+import { listOf } from '../../model/wording.ts';
+import { conclude } from '../rules/conclude.ts';
+import { addEvent } from '../rules/events.ts';
+import { recordMade } from '../rules/inventory.ts';
+import { unresolvedCalls } from '../rules/standing.ts';
+import { claim } from './claims.ts';
+import { commit } from './commit.ts';
+import type { Application } from './examine.ts';
+import { openOrder } from './order.ts';
+import { requireDeployment, requireOperation, showOperation } from './read.ts';
+import { adapterFor, type Services } from './services.ts';
+import { settle } from './settle.ts';
+
+/** An operation that has not begun ends at once. A running one makes no new call, and stops its open ones. */
+export async function cancel(services: Services, id: string, actor: string): Promise<Operation> {
+  const operation = await requireOperation(services, id);
+  const { done, status } = await showOperation(services, id);
+  if (done && status !== 'cancelled')
+    throw new Refusal('wrong-state', `Operation ${id} has already ended: it ${status}.`);
+
+  await commit(services, operation);
+  const at = services.clock.now();
+  const record = await services.store.deployments.update(operation.deployment, (record) => {
+    const position = record.queue.findIndex((queued) => queued.id === id);
+    if (position === -1) return;
+    const run = position === 0 ? record.run : undefined;
+    if (run?.cancelledAt) return;
+
+    addEvent(record, {
+      type: 'operation.cancel-requested',
+      at,
+      message: 'Cancelling was requested.',
+      operationId: id,
+      actor,
+    });
+    if (run?.begunAt) run.cancelledAt = at;
+    else conclude(record, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
+  });
+  await settle(services, record);
+  return showOperation(services, id);
+}
+
+/** A new operation that carries on from a failed one. Retrying the same one twice gives the same retry. */
+export async function retryOf(services: Services, id: string, actor: string): Promise<Application> {
+  const operation = await requireOperation(services, id);
+  const { done, status } = await showOperation(services, id);
+  if (!done || status === 'succeeded') {
+    throw new Refusal(
+      'wrong-state',
+      `Operation ${id} is ${status}. Only one that ended without success can be retried.`,
+    );
+  }
+  if ((await requireDeployment(services, operation.deployment)).id !== operation.deploymentId) {
+    throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);
+  }
+  const { request } = await openOrder(services, operation);
+  const { deployment, deploymentId: ifMatch } = operation;
+  return { deployment, ifMatch, request, actor, trigger: 'api', identity: ['retry', id], retryOf: id };
+}
+
+export async function resolve(
+  services: Services,
+  id: string,
+  resolution: Resolution,
+  actor: string,
+): Promise<Operation> {
+  const operation = await requireOperation(services, id);
+  const current = await requireDeployment(services, operation.deployment);
+  const { outcome, platformId, reason } = resolution;
+  if (outcome === 'made') await checkMade(services, current, pickCall(current, id, resolution), platformId);
+
+  const at = services.clock.now();
+  const record = await services.store.deployments.update(operation.deployment, (record) => {
+    const call = pickCall(record, id, resolution);
+    if (outcome === 'made') {
+      Object.assign(call, { state: 'succeeded', changedAt: at });
+      recordMade(record, call, platformId);
+      // What was last seen is from before this was known.
+      if (record.observed?.exists === false) record.observed = undefined;
+    } else {
+      record.calls = record.calls.filter((other) => other !== call);
+    }
+    const message = `"${call.summary}" was resolved as ${outcome}.`;
+    addEvent(record, { type: 'operation.resolved', at, message, operationId: id, actor, reason });
+  });
+  await settle(services, record);
+  return showOperation(services, id);
+}
+
+function pickCall(record: DeploymentRecord, id: string, resolution: Resolution): Call {
+  const calls = unresolvedCalls(record).filter(({ operationId }) => operationId === id);
+  if (calls.length === 0)
+    throw new Refusal('wrong-state', `Operation ${id} has no call whose outcome is unknown.`);
+  const [call, another] = calls.filter(({ key }) => key === (resolution.call ?? key));
+  if (call && !another) return call;
+  throw invalidInput({ path: 'call', message: `Must be one of ${listOf(calls.map(({ key }) => key))}.` });
+}
+
+/** A mistyped id would make Tenure delete a stranger's server, so the object must exist and be nobody's. */
+async function checkMade(
+  services: Services,
+  record: DeploymentRecord,
+  call: Call,
+  platformId?: string,
+): Promise<void> {
+  if (!call.makes) return;
+  const { kind, name } = call.makes;
+  if (!platformId)
+    throw invalidInput({ path: 'platformId', message: `Required: the id of the ${kind} "${name}".` });
+
+  const supposed = structuredClone(record);
+  recordMade(supposed, { ...call }, platformId);
+  const found = resourcesIn(await adapterFor(services, supposed).observe()).find(
+    (seen) => seen.platformId === platformId,
+  );
+  if (found?.kind !== kind) {
+    throw invalidInput({
+      path: 'platformId',
+      message: `${record.endpoint} has no such ${kind} for ${record.name}.`,
+    });
+  }
+  if (!found.name.toLowerCase().includes(name.toLowerCase())) {
+    throw invalidInput({
+      path: 'platformId',
+      message: `That is the ${kind} "${found.name}", not "${name}".`,
+    });
+  }
+  await claim(services, record, platformId);
+}

@@ -1,0 +1,97 @@
+import type { Deployment, DeploymentStatus, Event, Operation, Page } from '../../model/api.ts';
+import { deploymentView } from '../rules/views.ts';
+import type { IndexName, Key } from './ports/infrastructure.ts';
+import { requireDeployment, withProgress } from './read.ts';
+import type { Services } from './services.ts';
+import { partitions, trailKey } from './store.ts';
+
+/** A page stops after this many reads even if a filter has left it short. Its cursor says so. */
+const MOST_READ_FOR_A_PAGE = 500;
+
+export interface Paging {
+  limit: number;
+  cursor?: string;
+}
+
+export interface DeploymentFilter {
+  team?: string;
+  endpoint?: string;
+  status?: DeploymentStatus;
+  tags: [key: string, value: string][];
+}
+
+/** By name. Destroyed and released deployments are listed only when asked for by status. */
+export function listDeployments(
+  services: Services,
+  filter: DeploymentFilter,
+  paging: Paging,
+): Promise<Page<Deployment>> {
+  const gone = filter.status === 'destroyed' || filter.status === 'released';
+  const source = { index: 'list' as const, pk: partitions.deployments(gone ? 'gone' : 'live') };
+  return pageOf(services, source, paging, async (key) => {
+    const record = (await services.store.deployments.readAt(key))?.value;
+    if (!record || Boolean(record.gone) !== gone) return undefined;
+    const deployment = deploymentView(record);
+    const matches =
+      (['team', 'endpoint', 'status'] as const).every(
+        (field) => !filter[field] || filter[field] === deployment[field],
+      ) && filter.tags.every(([tag, value]) => deployment.tags[tag] === value);
+    return matches ? deployment : undefined;
+  });
+}
+
+/** Newest first. */
+export async function listOperations(
+  services: Services,
+  filter: { deployment?: string; status?: Operation['status'] },
+  paging: Paging,
+): Promise<Page<Operation>> {
+  const record =
+    filter.deployment === undefined ? undefined : await requireDeployment(services, filter.deployment);
+  const source = record
+    ? { index: 'history' as const, pk: partitions.operationsOf(record.id) }
+    : { index: 'list' as const, pk: partitions.operations };
+  return pageOf(services, { ...source, descending: true }, paging, async (key) => {
+    const stored = await services.store.operations.readAt(key);
+    const operation = stored && (await withProgress(services, stored.value));
+    return !filter.status || operation?.status === filter.status ? operation : undefined;
+  });
+}
+
+/** Oldest first, including those that have not been copied to the trail yet. */
+export async function listEvents(
+  services: Services,
+  name: string,
+  { limit, cursor }: Paging,
+): Promise<Page<Event>> {
+  const { id, unsent } = await requireDeployment(services, name);
+  const filed = await services.store.trail.under(partitions.trailOf(id), { limit: limit + 1, after: cursor });
+  const later = unsent.filter(({ sequence }) => trailKey(sequence) > (cursor ?? ''));
+  const events = [...new Map([...filed, ...later].map((event) => [event.id, event])).values()];
+  const items = events.sort((a, b) => a.sequence - b.sequence).slice(0, limit);
+  const last = events.length > limit ? items.at(-1) : undefined;
+  return { items, ...(last && { cursor: trailKey(last.sequence) }) };
+}
+
+async function pageOf<Item>(
+  { store }: Services,
+  { index, pk, descending }: { index: IndexName; pk: string; descending?: boolean },
+  { limit, cursor }: Paging,
+  load: (key: Key) => Promise<Item | undefined>,
+): Promise<Page<Item>> {
+  const items: Item[] = [];
+  let after = cursor;
+  for (let read = 0; read < MOST_READ_FOR_A_PAGE; read += limit) {
+    const found = await store.search(index, pk, { after, descending, limit: limit + 1 });
+    const batch = found.slice(0, limit);
+    const loaded = await Promise.all(batch.map(({ key }) => load(key)));
+    for (const [position, item] of loaded.entries()) {
+      if (items.length === limit) return { items, cursor: after };
+      if (item) items.push(item);
+      after = batch[position]?.sortKey;
+    }
+    if (found.length <= limit) return { items };
+    if (items.length === limit) break;
+  }
+  return { items, cursor: after };
+}

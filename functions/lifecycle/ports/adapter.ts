@@ -1,0 +1,106 @@
+// What a platform must supply. An adapter only translates: it never sleeps, loops on a status or stores.
+import type { Request } from '../../../model/actions.ts';
+import type { Note, Observation, Resource } from '../../../model/observation.ts';
+import type { Problem } from '../../../model/problem.ts';
+import type { Call, CallIntent } from '../../../model/records.ts';
+import type { Change } from '../../rules/change.ts';
+
+/** Nothing was changed, and the same request may work later. */
+export class TryLater extends Error {
+  override readonly name = 'TryLater';
+
+  constructor(
+    /** `busy`: the platform answers, and other work is in the way. */
+    readonly why: 'busy' | 'unavailable',
+    message: string,
+    readonly retryAfterSeconds = 0,
+  ) {
+    super(message);
+  }
+}
+
+/** A request that changes something may or may not have arrived. */
+export class OutcomeUnknown extends Error {
+  override readonly name = 'OutcomeUnknown';
+}
+
+/** The deployment that an adapter is asked about. */
+export interface Subject {
+  name: string;
+  placement: string;
+  platformId?: string;
+  inventory: Resource[];
+  note: Note;
+}
+
+export interface Checked {
+  /** Kept on the deployment, in the clear. */
+  note?: Note;
+  /** Kept sealed with the request, and handed back to `choose`. */
+  findings?: Note;
+  /** The values of inputs that the platform marks as secure, by field. */
+  secrets?: Record<string, string>;
+}
+
+export interface Choice {
+  changes: Change[];
+  latest: Observation;
+  findings: Note;
+  /** The keys of this operation's calls that failed, so that a fallback can be chosen. */
+  failed: Set<string>;
+}
+
+/** `order` is the adapter's own description of the request. It may hold secrets, and is never stored. */
+export type PlannedCall<Order = unknown> = CallIntent & { order: Order };
+
+export interface Accepted {
+  handle: string;
+  madeId?: string;
+}
+
+export type Progress = { platformStatus?: string; requestId?: string; madeId?: string } & (
+  | { state: 'running' | 'awaiting-person' | 'succeeded' }
+  | { state: 'failed'; error: Problem }
+  /** The platform does not know the handle, which it may also say of a very new one. */
+  | { state: 'unseen' }
+);
+
+export type AcceptedCall = Call & { handle: string };
+
+/** Every method may throw a Refusal or TryLater. Only `submit` and `stop` change anything. */
+export interface Adapter<Order = unknown> {
+  /** Refuses at admission what the platform would refuse later. */
+  check(request: Request): Promise<Checked>;
+
+  /** Says what is there, or that nothing is. Anything less certain is an error. */
+  observe(): Promise<Observation>;
+
+  /** The calls to send next, side by side. Pure. */
+  choose(choice: Choice): PlannedCall<Order>[];
+
+  /** Checks that a call can be made now, and answers with the clues that `find` would need. */
+  prepare(order: Order): Promise<Note>;
+
+  /** Sends one changing request, and not after `call.sendBy`. May also throw OutcomeUnknown. */
+  submit(order: Order, call: Call): Promise<Accepted>;
+
+  /** Looks for a call whose answer was lost. */
+  find(call: Call): Promise<Accepted | 'not-there' | 'cannot-tell'>;
+
+  follow(call: AcceptedCall): Promise<Progress>;
+
+  /** Asks the platform to stop a call. It may go on all the same. */
+  stop(call: AcceptedCall): Promise<void>;
+
+  /** The id of what a call made, where the platform never says. Pure. */
+  recognise(call: Call, observation: Observation): string | undefined;
+}
+
+/** Turns credentials into a session. `previous` is the one that lapsed, if it came from the same ones. */
+export type LogIn<Session> = (credentials: unknown, previous: Session | undefined) => Promise<Session>;
+
+/** An endpoint's one session, shared by all functions. */
+export interface Sessions {
+  current<Session>(logIn: LogIn<Session>): Promise<Session>;
+  renew<Session>(lapsed: Session, logIn: LogIn<Session>): Promise<Session>;
+}

@@ -1,0 +1,71 @@
+// What the life cycle needs from the world. functions/aws provides it; tests may too.
+import type { Event } from '../../../model/api.ts';
+import type { CredentialSource } from '../../../model/config.ts';
+import type { Ticket, Workflow } from '../../../model/workflow.ts';
+
+export interface Clock {
+  now(): string;
+  sleep(milliseconds: number): Promise<void>;
+}
+
+export interface Key {
+  pk: string;
+  sk: string;
+}
+
+export type IndexName = 'due' | 'list' | 'history';
+
+export interface Item extends Key {
+  format: number;
+  /** 1 when first written, and one more with each write. */
+  version: number;
+  /** The record, as JSON. */
+  data: string;
+  indexes: Partial<Record<IndexName, Key>>;
+}
+
+export interface Range {
+  limit: number;
+  /** Start after this sort key. */
+  after?: string;
+  descending?: boolean;
+}
+
+/** One table, with no transactions and no unconditional writes. */
+export interface Table {
+  /** Always consistent. */
+  get(key: Key): Promise<Item | undefined>;
+  /** Writes only over the version before the item's. False if someone else wrote first. */
+  put(item: Item): Promise<boolean>;
+  remove(key: Key): Promise<void>;
+  /** Consistent. Fewer than `limit` items means that there are no more. */
+  query(pk: string, range: Range): Promise<Item[]>;
+  /** May be stale, so it only names candidates. Sort keys are unique within a partition. */
+  search(index: IndexName, pk: string, range: Range): Promise<{ key: Key; sortKey: string }[]>;
+}
+
+export type ExecutionStatus = 'running' | 'missing' | 'stopped' | 'ended';
+
+export interface Workflows {
+  /** Starting a name that exists does nothing. */
+  start(workflow: Workflow, execution: string, ticket: Ticket): Promise<void>;
+  statusOf(workflow: Workflow, execution: string): Promise<ExecutionStatus>;
+}
+
+export interface EventBus {
+  /** Answers with the ids of the events that were accepted. */
+  publish(events: Event[]): Promise<string[]>;
+}
+
+export interface Sealer {
+  seal(text: string): Promise<string>;
+  open(sealed: string): Promise<string>;
+}
+
+/** Reads afresh each time. It is called only to log in, and must then see a rotated password. */
+export type ReadCredentials = (source: CredentialSource) => Promise<unknown>;
+
+export interface Log {
+  info(message: string, fields: Record<string, unknown>): void;
+  error(message: string, fields: Record<string, unknown>): void;
+}

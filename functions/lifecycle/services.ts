@@ -1,0 +1,37 @@
+import type { Config, Endpoint } from '../../model/config.ts';
+import { Refusal } from '../../model/problem.ts';
+import type { DeploymentRecord } from '../../model/records.ts';
+import { platformIdOf } from '../rules/standing.ts';
+import type { Adapter, Subject } from './ports/adapter.ts';
+import type { Clock, EventBus, Log, Sealer, Workflows } from './ports/infrastructure.ts';
+import type { Store } from './store.ts';
+
+/** All that the life cycle works with. */
+export interface Services {
+  config: Config;
+  clock: Clock;
+  randomId: () => string;
+  log: Log;
+  store: Store;
+  workflows: Workflows;
+  bus: EventBus;
+  sealer: Sealer;
+  connect: (endpoint: Endpoint, subject: Subject) => Adapter;
+}
+
+export function findEndpoint({ config }: Services, name: string): Endpoint | undefined {
+  return config.endpoints.find((endpoint) => endpoint.name === name);
+}
+
+export function endpointOf(services: Services, record: DeploymentRecord): Endpoint {
+  const endpoint = findEndpoint(services, record.endpoint);
+  if (endpoint?.platform === record.platform) return endpoint;
+  const detail = `${record.name} is on the ${record.platform} endpoint "${record.endpoint}", which is not in the configuration.`;
+  throw new Refusal('endpoint-misconfigured', detail);
+}
+
+export function adapterFor(services: Services, record: DeploymentRecord): Adapter {
+  const { name, placement, inventory, note } = record;
+  const subject = { name, placement, platformId: platformIdOf(record), inventory, note };
+  return services.connect(endpointOf(services, record), subject);
+}

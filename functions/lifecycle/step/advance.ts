@@ -1,0 +1,69 @@
+import { Refusal } from '../../../model/problem.ts';
+import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
+import { isOpen } from '../../rules/calls.ts';
+import { checkAllowed } from '../../rules/standing.ts';
+import { showOperation } from '../read.ts';
+import { takeSlot } from '../slots.ts';
+import { decide } from './decide.ts';
+import { followCalls } from './follow.ts';
+import { look } from './look.ts';
+import type { PlannedCall } from '../ports/adapter.ts';
+import type { Move, Turn, Wait } from './turn.ts';
+
+/** Takes a stage one move on: follow the open calls, look, and decide. Calls to send are handed back. */
+export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedCall[]> {
+  const { run, operation, record } = turn;
+  const prerequisite = run.begunAt ? undefined : await begin(turn);
+  if (prerequisite) return prerequisite;
+
+  // A resumed operation starts from the top, and passes through the stages that it has done.
+  const stages: readonly Stage[] = stagesOf[workflowOf(operation.action)];
+  if (run.stage && stages.indexOf(stage) < stages.indexOf(run.stage)) return 'stage-done';
+  run.stage = stage;
+  if (run.cancelledAt && turn.ownCalls.length === 0) throw cancellation(turn);
+  if (operation.action === 'release') return 'stage-done';
+
+  const wait = await followCalls(turn);
+  if (wait) return wait;
+  // What was learned is saved first, so that it is not lost if the look fails.
+  await turn.save();
+
+  const decision = decide(turn, stage, await look(turn));
+  if (!Array.isArray(decision)) return decision;
+  if (run.cancelledAt) throw cancellation(turn);
+  // The slot was given back if the operation has waited for a person.
+  if (
+    await takeSlot(turn.services, record.endpoint, { operationId: operation.id, deployment: record.name })
+  ) {
+    return decision;
+  }
+  return turn.heldUpBy('slot', `a free slot on ${record.endpoint}`);
+}
+
+export function cancellation({ ownCalls, record }: Turn): Refusal {
+  const open = ownCalls.find(isOpen);
+  const rest =
+    open && ` "${open.summary}" may still be running on ${record.endpoint}; a refresh will look for it.`;
+  return new Refusal('cancelled', `It was cancelled.${rest ?? ''}`);
+}
+
+/** Admission is not enough: the deployment may have been protected since. This write settles it. */
+async function begin(turn: Turn): Promise<Wait | undefined> {
+  const { record, run, operation, order } = turn;
+  checkAllowed(record, operation.action);
+
+  const after = 'after' in order.request ? order.request.after : undefined;
+  const earlier = after === undefined ? undefined : await showOperation(turn.services, after);
+  if (earlier && !earlier.done)
+    return { ...turn.heldUpBy('prerequisite', `operation ${earlier.id}`), for: 'person' };
+  if (earlier && earlier.status !== 'succeeded') {
+    throw new Refusal(
+      'prerequisite-failed',
+      `It was to follow operation ${earlier.id}, which ended as ${earlier.status}.`,
+    );
+  }
+
+  run.begunAt = turn.now;
+  await turn.save();
+  return undefined;
+}

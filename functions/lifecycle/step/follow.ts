@@ -1,0 +1,108 @@
+import pLimit from 'p-limit';
+import { problem, Refusal } from '../../../model/problem.ts';
+import type { Call } from '../../../model/records.ts';
+import { isOpen, judgeMiss } from '../../rules/calls.ts';
+import { recordMade } from '../../rules/inventory.ts';
+import { secondsBetween } from '../../rules/time.ts';
+import type { AcceptedCall, Progress } from '../ports/adapter.ts';
+import type { Turn, Wait } from './turn.ts';
+
+const AT_A_TIME = 10;
+
+/** Brings every open call up to date, those left by earlier operations too, and says if one must be waited for. */
+export async function followCalls(turn: Turn): Promise<Wait | undefined> {
+  const limit = pLimit(AT_A_TIME);
+  const results = await Promise.allSettled(
+    turn.record.calls.filter(isOpen).map((call) => limit(() => followCall(turn, call))),
+  );
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+
+  // A refresh reports on what others left open, and does not wait for it.
+  const calls = turn.operation.action === 'refresh' ? [] : turn.record.calls;
+  const awaited = calls.filter((call) => isOpen(call) && call.state !== 'unknown');
+  const since = awaited
+    .map(({ changedAt }) => changedAt)
+    .sort()
+    .at(-1);
+  if (!since) return undefined;
+  return { since, for: awaited.every(({ state }) => state === 'awaiting-person') ? 'person' : 'platform' };
+}
+
+async function followCall(turn: Turn, call: Call): Promise<void> {
+  if (!isAccepted(call)) await search(turn, call);
+  if (!isAccepted(call)) return;
+
+  if (turn.run.cancelledAt && call.operationId === turn.operation.id && !call.stopAsked) {
+    await turn.adapter.stop(call).catch((error: unknown) => {
+      // Too late to stop, or not allowed to: it is followed to its end like any other.
+      if (!(error instanceof Refusal)) throw error;
+    });
+    call.stopAsked = true;
+  }
+  noteProgress(turn, call, await turn.adapter.follow(call));
+}
+
+function isAccepted(call: Call): call is AcceptedCall {
+  return call.handle !== undefined;
+}
+
+/** Find before resending: a call with no handle may have been carried out. */
+async function search(turn: Turn, call: Call): Promise<void> {
+  const { record, endpoint } = turn;
+  const searchedAt = turn.now;
+  const found = await turn.adapter.find(call);
+  if (typeof found === 'object') {
+    call.handle = found.handle;
+    moveTo(turn, call, 'running');
+    recordMade(record, call, found.madeId);
+    return;
+  }
+
+  const miss = judgeMiss(call, searchedAt, endpoint);
+  if (miss === 'first-miss') call.missedAt = searchedAt;
+  if (miss !== 'conclusive') return;
+  // Once a search has seen something that may be it, only finding it or an administrator settles the matter.
+  if (call.repeatable || (found === 'not-there' && call.state !== 'unknown')) {
+    record.calls = record.calls.filter((other) => other !== call);
+  } else {
+    moveTo(turn, call, 'unknown');
+  }
+}
+
+function noteProgress(turn: Turn, call: Call, progress: Progress): void {
+  const { run, endpoint } = turn;
+  const { requestId } = progress;
+  if (requestId && !run.platformRequestIds.includes(requestId)) run.platformRequestIds.push(requestId);
+  call.platformStatus = progress.platformStatus;
+  recordMade(turn.record, call, progress.madeId);
+
+  if (progress.state !== 'unseen') {
+    call.missedAt = undefined;
+    if (progress.state === 'failed') call.error = turn.scrub(progress.error);
+    moveTo(turn, call, progress.state);
+    return;
+  }
+  call.missedAt ??= turn.now;
+  if (secondsBetween(call.missedAt, turn.now) <= endpoint.timeoutSeconds + endpoint.settleSeconds) return;
+  if (!call.repeatable && !call.madeId) {
+    moveTo(turn, call, 'unknown');
+    return;
+  }
+  call.error = problem(
+    'platform-failed',
+    `${endpoint.name} accepted "${call.summary}" and now does not know of it.`,
+  );
+  moveTo(turn, call, 'failed');
+}
+
+function moveTo(turn: Turn, call: Call, state: Call['state']): void {
+  if (call.state === state) return;
+  call.state = state;
+  call.changedAt = turn.now;
+  if (state === 'awaiting-person') {
+    turn.report(
+      'operation.awaiting-approval',
+      `"${call.summary}" is waiting for a person on ${turn.endpoint.name}.`,
+    );
+  }
+}

@@ -1,0 +1,111 @@
+import type { Problem } from '../../../model/problem.ts';
+import { stagesOf, type StepInput, type Verdict, workflowOf } from '../../../model/workflow.ts';
+import { isOpen } from '../../rules/calls.ts';
+import { conclude } from '../../rules/conclude.ts';
+import { OVERDUE_AFTER_SECONDS, waitSeconds } from '../../rules/polling.ts';
+import { secondsBetween } from '../../rules/time.ts';
+import type { TryLater } from '../ports/adapter.ts';
+import { showOperation } from '../read.ts';
+import type { Services } from '../services.ts';
+import { settle } from '../settle.ts';
+import { freeSlots } from '../slots.ts';
+import { startWaiting } from '../start.ts';
+import { verdictOn } from '../verdict.ts';
+import { advance, cancellation } from './advance.ts';
+import { MOST_CALLS_AT_ONCE, sendCalls } from './send.ts';
+import { judgeSetback } from './setback.ts';
+import { Overtaken, Turn, type Wait } from './turn.ts';
+
+const MOST_TURNS = 10;
+/** How long a cancelled operation watches for its calls to stop, before it leaves them unresolved. */
+const CANCEL_PATIENCE_SECONDS = 60;
+const SLOT_KEPT_IDLE_SECONDS = 5 * 60;
+
+/** Works on one stage until it is done or must wait. It is safe to run twice at once, and to die anywhere. */
+export async function step(services: Services, input: StepInput): Promise<Verdict> {
+  let putOff: TryLater | undefined;
+  for (let turns = 0; turns < MOST_TURNS; turns++) {
+    const turn = await Turn.begin(services, input);
+    if (!turn) return verdictOn(await showOperation(services, input.ticket.operationId));
+    try {
+      const result = await play(turn, input, putOff);
+      if (result && 'next' in result) return result;
+      putOff = result;
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+    }
+  }
+  return { next: 'wait', ticket: input.ticket, seconds: 1 };
+}
+
+/** Answers with a verdict, or else asks for a new turn, which is told why its calls were put off. */
+async function play(
+  turn: Turn,
+  input: StepInput,
+  putOff?: TryLater,
+): Promise<Verdict | TryLater | undefined> {
+  let move;
+  try {
+    if (putOff) throw putOff;
+    move = await advance(turn, input.stage);
+    if (Array.isArray(move)) return await sendCalls(turn, move.slice(0, MOST_CALLS_AT_ONCE));
+  } catch (error) {
+    move = judgeSetback(turn, error);
+  }
+
+  if (move === 'again') {
+    await turn.save();
+    return undefined;
+  }
+  if (move === 'stage-done') return finishStage(turn, input);
+  return 'code' in move ? end(turn, move) : pause(turn, input, move);
+}
+
+async function finishStage(turn: Turn, { ticket, stage }: StepInput): Promise<Verdict> {
+  if (stage === stagesOf[workflowOf(turn.operation.action)].at(-1)) return end(turn);
+  // Passing through a stage that an earlier attempt finished is no progress.
+  if (stage === turn.run.stage) Object.assign(turn.run, { attemptsWithoutProgress: 0, obstacle: undefined });
+  await turn.save();
+  return { next: 'continue', ticket };
+}
+
+async function end(turn: Turn, error?: Problem): Promise<Verdict> {
+  const { services, record, operation } = turn;
+  conclude(record, operation, turn.now, error && turn.scrub(error));
+  await turn.save();
+  await settle(services, record);
+  return verdictOn(await showOperation(services, operation.id));
+}
+
+async function pause(turn: Turn, { ticket }: StepInput, wait: Wait): Promise<Verdict> {
+  const { services, record, run, operation, now } = turn;
+  if (run.cancelledAt) {
+    const watching =
+      turn.ownCalls.some(isOpen) && secondsBetween(run.cancelledAt, now) < CANCEL_PATIENCE_SECONDS;
+    if (!watching) return end(turn, cancellation(turn).problem);
+  }
+
+  const waited = secondsBetween(wait.since, now);
+  run.obstacle = wait.obstacle && { ...wait.obstacle, since: wait.since };
+  run.attemptsWithoutProgress = 0;
+  run.seenSinceLastCall = false;
+  if (wait.for === 'platform' && waited > OVERDUE_AFTER_SECONDS && !run.overdue) {
+    run.overdue = true;
+    turn.report(
+      'operation.overdue',
+      `${operation.action} has waited ${Math.round(waited / 60)} minutes, and goes on.`,
+    );
+  }
+  await turn.save();
+
+  if (wait.for === 'person' || (wait.obstacle && waited > SLOT_KEPT_IDLE_SECONDS)) {
+    await freeSlots(services, record.endpoint, [operation.id]);
+    await startWaiting(services, record.endpoint);
+  }
+  await settle(services, record);
+  const seconds = Math.max(
+    waitSeconds(run.cancelledAt ?? wait.since, now, wait.for),
+    wait.atLeastSeconds ?? 0,
+  );
+  return { next: 'wait', ticket, seconds };
+}

@@ -1,0 +1,40 @@
+import { absent, type Observation } from '../../../model/observation.ts';
+import { recordMade, recordObservation } from '../../rules/inventory.ts';
+import { platformIdOf } from '../../rules/standing.ts';
+import { secondsBetween } from '../../rules/time.ts';
+import { claim } from '../claims.ts';
+import type { Turn } from './turn.ts';
+
+/** Stages that follow one another without a call or a wait between them share one look. */
+const LOOK_LASTS_SECONDS = 5;
+
+/** Observes the deployment and records what is there. */
+export async function look(turn: Turn): Promise<Observation> {
+  const { record, run } = turn;
+  const { observed, observedAt } = record;
+  if (
+    run.seenSinceLastCall &&
+    observed &&
+    observedAt &&
+    secondsBetween(observedAt, turn.now) < LOOK_LASTS_SECONDS
+  ) {
+    return observed;
+  }
+
+  const at = turn.now;
+  const seen = record.gone || record.inventory.length === 0 ? absent : await turn.adapter.observe();
+  for (const call of record.calls) {
+    if (!seen.exists || !call.makes || call.madeId) continue;
+    const madeId = turn.adapter.recognise(call, seen);
+    recordMade(record, call, madeId);
+    if (madeId && call.state === 'unknown') call.state = 'succeeded';
+  }
+
+  const platformId = platformIdOf(record);
+  if (platformId && seen.exists && !observed?.exists) await claim(turn.services, record, platformId);
+
+  const latest = recordObservation(record, seen, at);
+  run.first ??= latest;
+  run.seenSinceLastCall = true;
+  return latest;
+}

@@ -1,0 +1,104 @@
+// Where each kind of record lives in the table, and how the indexes find it.
+import { Event } from '../../model/api.ts';
+import {
+  ClaimRecord,
+  DeploymentRecord,
+  OperationRecord,
+  SessionRecord,
+  SlotsRecord,
+  WaiterRecord,
+} from '../../model/records.ts';
+import { digest } from '../rules/digest.ts';
+import { addSeconds } from '../rules/time.ts';
+import { Collection } from './collection.ts';
+import type { Key, Table } from './ports/infrastructure.ts';
+
+/** Spreads the due index's writes over partitions. Changing it would strand what is already due. */
+export const dueShards = ['due#0', 'due#1', 'due#2', 'due#3'];
+
+export const partitions = {
+  deployments: (which: 'live' | 'gone') => `deployments#${which}`,
+  operations: 'operations',
+  operationsOf: (deploymentId: string) => `operations#${deploymentId}`,
+  trailOf: (deploymentId: string) => `trail#${deploymentId}`,
+  lineFor: (endpoint: string) => `line#${endpoint}`,
+};
+
+export const trailKey = (sequence: number) => String(sequence).padStart(10, '0');
+
+function dueKey(at: string, id: string): Key {
+  return { pk: `due#${parseInt(digest(id).slice(0, 4), 16) % dueShards.length}`, sk: `${at}#${id}` };
+}
+
+function deploymentIndexes({ name, gone, queue, ended, unsent, createdAt }: DeploymentRecord) {
+  const id = name.toLowerCase();
+  const busy = queue.length + ended.length + unsent.length > 0;
+  return {
+    list: { pk: partitions.deployments(gone ? 'gone' : 'live'), sk: id },
+    // A busy deployment is due at every tick. A fixed time in the past says so without rewriting the index.
+    ...(busy && { due: dueKey(addSeconds(createdAt, -86_400), id) }),
+  };
+}
+
+function operationIndexes({ id, deploymentId, createdAt, outcome, commitChecked }: OperationRecord) {
+  const sk = `${createdAt}#${id}`;
+  return {
+    list: { pk: partitions.operations, sk },
+    history: { pk: partitions.operationsOf(deploymentId), sk },
+    ...(!outcome && !commitChecked && { due: dueKey(createdAt, id) }),
+  };
+}
+
+export function openStore(table: Table) {
+  return {
+    search: table.search.bind(table),
+    deployments: new Collection(table, {
+      schema: DeploymentRecord,
+      keyOf: (name: string) => ({ pk: `deployment#${name.toLowerCase()}`, sk: 'deployment' }),
+      idOf: ({ name }) => name,
+      indexesOf: deploymentIndexes,
+    }),
+    operations: new Collection(table, {
+      schema: OperationRecord,
+      keyOf: (id: string) => ({ pk: `operation#${id}`, sk: 'operation' }),
+      idOf: ({ id }) => id,
+      indexesOf: operationIndexes,
+    }),
+    trail: new Collection(table, {
+      schema: Event,
+      keyOf: ({ deploymentId, sequence }: Event) => ({
+        pk: partitions.trailOf(deploymentId),
+        sk: trailKey(sequence),
+      }),
+      idOf: (event) => event,
+    }),
+    slots: new Collection(table, {
+      schema: SlotsRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'slots' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    waiters: new Collection(table, {
+      schema: WaiterRecord,
+      keyOf: ({ endpoint, since, operationId }: WaiterRecord) => ({
+        pk: partitions.lineFor(endpoint),
+        sk: `${since}#${operationId}`,
+      }),
+      idOf: (waiter) => waiter,
+    }),
+    sessions: new Collection(table, {
+      schema: SessionRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'session' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    claims: new Collection<ClaimRecord, { endpoint: string; platformId: string }>(table, {
+      schema: ClaimRecord,
+      keyOf: ({ endpoint, platformId }) => ({
+        pk: `claim#${endpoint}#${platformId}`,
+        sk: 'claim',
+      }),
+      idOf: (claim) => claim,
+    }),
+  };
+}
+
+export type Store = ReturnType<typeof openStore>;

@@ -1,0 +1,26 @@
+import type { Endpoint } from '../../model/config.ts';
+import type { Call } from '../../model/records.ts';
+import { addSeconds } from './time.ts';
+
+export function isOpen(call: Call): boolean {
+  return call.state !== 'succeeded' && call.state !== 'failed';
+}
+
+/** The keys of the changes that these calls have carried out, by the platform's account. */
+export function coveredBy(calls: Call[]): Set<string> {
+  return new Set(calls.filter(({ state }) => state === 'succeeded').flatMap(({ covers }) => covers));
+}
+
+/**
+ * What a search that did not find a call amounts to. Its sender may be alive and its request still on the
+ * way, and platforms index late, so only two misses count: after it must have arrived, and some time apart.
+ */
+export function judgeMiss(
+  call: Call,
+  searchedAt: string,
+  { timeoutSeconds, settleSeconds }: Endpoint,
+): 'too-early' | 'first-miss' | 'conclusive' {
+  if (searchedAt < addSeconds(call.sendBy, timeoutSeconds)) return 'too-early';
+  if (!call.missedAt) return 'first-miss';
+  return searchedAt < addSeconds(call.missedAt, settleSeconds) ? 'too-early' : 'conclusive';
+}

@@ -1,0 +1,88 @@
+// Records as the API shows them.
+import type { Deployment, Operation } from '../../model/api.ts';
+import type { Call, DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import { isOpen } from './calls.ts';
+import { platformIdOf, statusOf, unresolvedCalls } from './standing.ts';
+
+export function deploymentView(record: DeploymentRecord): Deployment {
+  const { name, id, endpoint, platform, placement, team, owner, tags, createdAt, observed } = record;
+  return {
+    name,
+    id,
+    endpoint,
+    platform,
+    placement,
+    platformId: platformIdOf(record) ?? null,
+    team,
+    owner,
+    status: statusOf(record),
+    protected: record.protected,
+    tags,
+    createdAt,
+    observedAt: record.observedAt ?? null,
+    machines: (observed?.machines ?? []).map(({ note, ...machine }) => machine),
+    lease: { platformExpiresAt: observed?.platformExpiresAt ?? null },
+    queue: record.queue.map((operation) => operation.id),
+    unresolved: unresolvedCalls(record).map(({ operationId, key, summary }) => ({
+      operationId,
+      call: key,
+      summary,
+    })),
+  };
+}
+
+/** `deployment` is needed until the operation's outcome has been copied from it. */
+export function operationView(operation: OperationRecord, deployment?: DeploymentRecord): Operation {
+  const { id, deploymentId, action, trigger, actor, createdAt } = operation;
+  const outcome = operation.outcome ?? deployment?.ended.find((ended) => ended.id === id)?.outcome;
+  return {
+    id,
+    deployment: operation.deployment,
+    deploymentId,
+    action,
+    trigger,
+    actor,
+    reason: operation.reason ?? null,
+    retryOf: operation.retryOf ?? null,
+    status: outcome?.status ?? 'queued',
+    done: outcome !== undefined,
+    step: outcome?.stage ?? null,
+    waitingFor: null,
+    platformStatus: null,
+    overdue: false,
+    platformRequestIds: outcome?.platformRequestIds ?? [],
+    createdAt,
+    endedAt: outcome?.endedAt ?? null,
+    error: outcome?.error ?? null,
+    receipt: outcome?.receipt ?? null,
+    ...(!outcome && deployment && progressOf(id, deployment)),
+  };
+}
+
+function progressOf(
+  id: string,
+  { queue: [holder], run, calls, endpoint }: DeploymentRecord,
+): Partial<Operation> {
+  if (!holder) return {};
+  if (holder.id !== id) return { waitingFor: `operation ${holder.id} (${holder.action})` };
+  if (!run) return { waitingFor: `a free slot on ${endpoint}` };
+
+  const open = calls.filter((call) => isOpen(call) && call.state !== 'unknown');
+  const shown = open.find(({ state }) => state === 'awaiting-person') ?? open[0];
+  const more = open.length > 1 ? ` (and ${open.length - 1} more)` : '';
+  return {
+    status: shown?.state === 'awaiting-person' ? 'awaiting-approval' : 'running',
+    step: run.stage ?? null,
+    waitingFor: run.obstacle?.description ?? (shown ? describeWait(shown, endpoint) + more : null),
+    platformStatus: shown?.platformStatus ?? null,
+    overdue: run.overdue ?? false,
+    platformRequestIds: run.platformRequestIds,
+  };
+}
+
+function describeWait({ state, summary }: Call, endpoint: string): string {
+  if (state === 'awaiting-person') return `a person on ${endpoint} to approve "${summary}"`;
+  return state === 'unconfirmed'
+    ? `${endpoint} to confirm "${summary}"`
+    : `${endpoint} to finish "${summary}"`;
+}
