@@ -1,0 +1,132 @@
+// The HTTP client that adapters share. It sorts failures into refused, try later and outcome unknown.
+import type * as z from 'zod';
+import type { Endpoint } from '../../model/config.ts';
+import { Refusal } from '../../model/problem.ts';
+import { formatPath } from '../../model/validate.ts';
+import { OutcomeUnknown, TryLater } from '../lifecycle/ports/adapter.ts';
+import type { Clock } from '../lifecycle/ports/infrastructure.ts';
+import { NoAnswer, type Transport, type WireRequest, type WireResponse } from './transport.ts';
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export interface HttpRequest {
+  method: WireRequest['method'];
+  /** From the endpoint's address. Build it with `path`. */
+  path: string;
+  query?: Query;
+  headers?: Record<string, string>;
+  body?: string;
+  /** Marks a request that changes something. It is never sent after this time, nor sent twice. */
+  sendBy?: string;
+}
+
+const neverConnected = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
+const untrusted = /CERT|UNABLE_TO_VERIFY|ERR_TLS_/;
+const LONGEST_RETRY_AFTER_SECONDS = 600;
+
+/** A template tag that keeps each value inside its own path segment. */
+export function path(parts: TemplateStringsArray, ...values: string[]): string {
+  if (values.some((value) => /^\.{0,2}$/.test(value)))
+    throw new Refusal('invalid-input', 'An id is empty or only dots.');
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+export class Http {
+  constructor(
+    readonly endpoint: Endpoint,
+    private readonly transport: Transport,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Answers with any response below 500 that is not a redirect or a request to slow down. */
+  async send(request: HttpRequest): Promise<WireResponse> {
+    const { name, url } = this.endpoint;
+    const response = await this.exchange(request);
+    const { status, headers } = response;
+    const answered = `${url} answered ${status} to ${request.method} ${request.path}.`;
+
+    if (status === 429)
+      throw new TryLater('busy', `${url} asks for fewer requests.`, this.retryAfter(response));
+    if (status >= 500 || status === 408) throw this.unusable(request, answered, this.retryAfter(response));
+    if (status >= 300 && status < 400) {
+      if (request.sendBy) throw new OutcomeUnknown(answered);
+      const target = headers.location?.split('?')[0] ?? 'elsewhere';
+      throw new Refusal(
+        'endpoint-misconfigured',
+        `${answered} It redirects to ${target}; check the url of ${name}.`,
+      );
+    }
+    return response;
+  }
+
+  /** Reads a JSON body. Proxies and maintenance pages answer 200 with other things. */
+  json<Schema extends z.ZodType>(
+    request: HttpRequest,
+    { body }: WireResponse,
+    schema: Schema,
+  ): z.output<Schema> {
+    const parsed = parseJson(body);
+    const result = schema.safeParse(parsed);
+    if (result.success) return result.data;
+    const flaw =
+      parsed === undefined
+        ? 'is not JSON'
+        : `has an unexpected ${formatPath(result.error.issues[0]?.path ?? []) || 'shape'}`;
+    throw this.unusable(
+      request,
+      `The answer of ${this.endpoint.url} to ${request.method} ${request.path} ${flaw}.`,
+    );
+  }
+
+  /** The error for an answer that says neither yes nor no. */
+  unusable({ sendBy }: HttpRequest, message: string, retryAfterSeconds = 0): Error {
+    return sendBy ? new OutcomeUnknown(message) : new TryLater('unavailable', message, retryAfterSeconds);
+  }
+
+  private async exchange(request: HttpRequest, mayRepeat = request.method === 'GET'): Promise<WireResponse> {
+    const { name, url } = this.endpoint;
+    const { method, headers = {}, body, sendBy } = request;
+    if (sendBy && this.clock.now() >= sendBy)
+      throw new TryLater('busy', 'There was no time left to send the request.');
+    try {
+      return await this.transport({ method, url: this.addressOf(request), headers, body });
+    } catch (error) {
+      if (!(error instanceof NoAnswer)) throw error;
+      if (mayRepeat && error.code === 'ECONNRESET') return this.exchange(request, false);
+      if (untrusted.test(error.code)) {
+        const advice = `Give the endpoint ${name} a caFile with the authority that signed it.`;
+        throw new Refusal(
+          'endpoint-misconfigured',
+          `The certificate of ${url} is not trusted (${error.message}). ${advice}`,
+        );
+      }
+      const message = `${url} is not answering (${error.message}).`;
+      throw neverConnected.includes(error.code)
+        ? new TryLater('unavailable', message)
+        : this.unusable(request, message);
+    }
+  }
+
+  private addressOf({ path, query = {} }: HttpRequest): string {
+    const pairs = Object.entries(query).flatMap(([key, value]) =>
+      value === undefined ? [] : [`${key}=${encodeURIComponent(value)}`],
+    );
+    return this.endpoint.url.replace(/\/+$/, '') + path + (pairs.length > 0 ? `?${pairs.join('&')}` : '');
+  }
+
+  /** Retry-After is a number of seconds or a date. */
+  private retryAfter({ headers: { 'retry-after': value = '' } }: WireResponse): number {
+    const seconds = /^\d+$/.test(value)
+      ? Number(value)
+      : (Date.parse(value) - Date.parse(this.clock.now())) / 1000;
+    return Math.min(LONGEST_RETRY_AFTER_SECONDS, Math.max(0, Math.ceil(seconds) || 0));
+  }
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

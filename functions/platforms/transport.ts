@@ -1,0 +1,88 @@
+import http from 'node:http';
+import https from 'node:https';
+import { rootCertificates } from 'node:tls';
+import axios, { type AxiosError } from 'axios';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import type { Endpoint } from '../../model/config.ts';
+
+const LARGEST_ANSWER_BYTES = 64 * 1024 * 1024;
+
+export interface WireRequest {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+export interface WireResponse {
+  status: number;
+  /** Names are in lower case. */
+  headers: Record<string, string | undefined>;
+  body: string;
+}
+
+/** No answer came. `code` is Node's, such as ECONNREFUSED. */
+export class NoAnswer extends Error {
+  override readonly name = 'NoAnswer';
+
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Sends one request once. It follows no redirect, which could carry a token to another host. */
+export type Transport = (request: WireRequest) => Promise<WireResponse>;
+
+export function axiosTransport({ ca, proxy, timeoutSeconds }: Endpoint): Transport {
+  const trust = ca ? { ca: [...rootCertificates, ca] } : {};
+  const agents = (keepAlive: boolean) => ({
+    httpAgent: new http.Agent({ keepAlive, timeout: 4000 }),
+    httpsAgent: proxy
+      ? new TrustingProxyAgent(proxy, { keepAlive, ...trust })
+      : new https.Agent({ keepAlive, timeout: 4000, ...trust }),
+  });
+  // A kept connection may have been closed at the far end, which would make a change's outcome unknown.
+  const [kept, fresh] = [agents(true), agents(false)];
+
+  return async ({ method, url, headers, body }) => {
+    try {
+      const response = await axios.request<string>({
+        method,
+        url,
+        headers: { 'Content-Type': false, ...headers },
+        data: body,
+        ...(method === 'GET' ? kept : fresh),
+        // Unlike the timeout option, a signal also covers connecting and a slow body.
+        signal: AbortSignal.timeout(timeoutSeconds * 1000),
+        proxy: false,
+        maxRedirects: 0,
+        maxContentLength: LARGEST_ANSWER_BYTES,
+        responseType: 'text',
+        transformRequest: [],
+        validateStatus: null,
+      });
+      return {
+        status: response.status,
+        headers: response.headers as WireResponse['headers'],
+        body: response.data,
+      };
+    } catch (error) {
+      // The axios error holds the request's headers and body, so only its words go on.
+      const { code = 'UNKNOWN', message } = error as AxiosError;
+      throw code === 'ERR_CANCELED'
+        ? new NoAnswer('ETIMEDOUT', `no answer within ${timeoutSeconds} s`)
+        : new NoAnswer(code, message || code);
+    }
+  };
+}
+
+/** The library applies its TLS options only to the proxy. The platform behind it needs them too. */
+class TrustingProxyAgent extends HttpsProxyAgent<string> {
+  override connect(...[request, options]: Parameters<HttpsProxyAgent<string>['connect']>) {
+    const { ca } = this.connectOpts;
+    return super.connect(request, options.secureEndpoint ? { ...options, ca } : options);
+  }
+}

@@ -1,0 +1,157 @@
+import type * as z from 'zod';
+import { Refusal } from '../../../model/problem.ts';
+import { sentence } from '../../../model/wording.ts';
+import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { type Http, type HttpRequest, parseJson, type Query } from '../http.ts';
+import type { WireResponse } from '../transport.ts';
+import { logInTo, type Session } from './login.ts';
+import { ErrorBody, pageOf } from './wire.ts';
+
+/** Without apiVersion the newest answers, whatever that has become. */
+const apiVersions: Record<string, string> = {
+  iaas: '2021-07-15',
+  catalog: '2020-08-25',
+  deployment: '2020-08-25',
+};
+
+const PAGE_SIZE = 200;
+const MOST_PAGES = 500;
+
+export interface Change extends Pick<HttpRequest, 'method' | 'path' | 'query' | 'sendBy'> {
+  json?: object;
+}
+
+/** vRA's REST services: versions, the session, paging, and what its statuses mean. */
+export class Vra8Api {
+  constructor(
+    private readonly http: Http,
+    private readonly sessions: Sessions,
+  ) {}
+
+  get name(): string {
+    return this.http.endpoint.name;
+  }
+
+  /** Whether vRA's name for a user may be ours. It can add a domain in front or behind. */
+  async isOurAccount(user: string | undefined): Promise<boolean> {
+    const bare = (name: string) => name.toLowerCase().replace(/^.*\\|@.*$/g, '');
+    const { username } = await this.sessions.current(logInTo(this.http));
+    return user !== undefined && username !== undefined && bare(user) === bare(username);
+  }
+
+  /** Answers nothing for a 404. On its own, that is no proof that something is gone. */
+  async get<Schema extends z.ZodType>(
+    path: string,
+    schema: Schema,
+    query?: Query,
+  ): Promise<z.output<Schema> | undefined> {
+    const request: HttpRequest = { method: 'GET', path, query };
+    const response = await this.send(request);
+    return response.status === 404 ? undefined : this.read(request, response, schema);
+  }
+
+  /** For what must be there, where a 404 is a service restarting or a deletion under way. */
+  async require<Schema extends z.ZodType>(
+    path: string,
+    schema: Schema,
+    query?: Query,
+  ): Promise<z.output<Schema>> {
+    const found = await this.get(path, schema, query);
+    if (found === undefined)
+      throw new TryLater('unavailable', `${this.http.endpoint.url} answered 404 to GET ${path}.`);
+    return found;
+  }
+
+  async isFound(path: string, query: Query): Promise<boolean> {
+    const request: HttpRequest = { method: 'GET', path, query };
+    const response = await this.send(request);
+    if (response.status !== 200 && response.status !== 404) throw this.refusal(request, response);
+    return response.status === 200;
+  }
+
+  /** Every page. vRA caps a page's size without saying so, and pages shift when the list changes. */
+  async list<Item extends { id: string }>(
+    path: string,
+    item: z.ZodType<Item>,
+    query: Query = {},
+  ): Promise<Item[]> {
+    const found = new Map<string, Item>();
+    for (let page = 0, skip = 0; page < MOST_PAGES; page++) {
+      const { content, totalElements, last } = await this.require(path, pageOf(item), {
+        ...query,
+        $top: PAGE_SIZE,
+        $skip: skip,
+      });
+      for (const entry of content) found.set(entry.id, entry);
+      skip += content.length;
+      if (content.length > 0 && !last && skip < (totalElements ?? Infinity)) continue;
+      if (found.size >= (totalElements ?? 0)) return [...found.values()];
+      break;
+    }
+    throw new TryLater('unavailable', `The list at ${path} changed while it was being read.`);
+  }
+
+  async change<Schema extends z.ZodType>(
+    { json, ...target }: Change,
+    schema: Schema,
+  ): Promise<z.output<Schema>> {
+    const request: HttpRequest = { ...target, body: json && JSON.stringify(json) };
+    const response = await this.send(request);
+    if (response.status === 409)
+      throw new TryLater('busy', 'Another request is in progress on the deployment.');
+    return this.read(request, { ...response, body: response.body || 'null' }, schema);
+  }
+
+  private read<Schema extends z.ZodType>(
+    request: HttpRequest,
+    response: WireResponse,
+    schema: Schema,
+  ): z.output<Schema> {
+    if (response.status >= 400) throw this.refusal(request, response);
+    return this.http.json(request, response, schema);
+  }
+
+  private refusal({ method, path }: HttpRequest, { status, body }: WireResponse): Refusal {
+    const { message = 'It gave no reason' } = ErrorBody.parse(parseJson(body));
+    return new Refusal(
+      'platform-refused',
+      `${this.name} refused ${method} ${path} with ${status}: ${sentence(message.slice(0, 2000))}`,
+    );
+  }
+
+  /** A token has no known lifetime. When one is turned away nothing was done, so the request can go again. */
+  private async send(request: HttpRequest): Promise<WireResponse> {
+    const logIn = logInTo(this.http);
+    const session = await this.sessions.current(logIn);
+    const first = await this.sendAs(session, request);
+    if (!isLapsedToken(first)) return first;
+
+    const second = await this.sendAs(await this.sessions.renew(session, logIn), request);
+    if (!isLapsedToken(second)) return second;
+    throw new TryLater(
+      'unavailable',
+      `${this.http.endpoint.url} does not accept the token that it has just issued.`,
+      30,
+    );
+  }
+
+  private sendAs({ token }: Session, request: HttpRequest): Promise<WireResponse> {
+    const apiVersion = apiVersions[request.path.split('/')[1] ?? ''];
+    return this.http.send({
+      ...request,
+      query: { ...request.query, apiVersion },
+      headers: {
+        Authorization: `Bearer ${token}`,
+        Accept: 'application/json',
+        ...(request.body !== undefined && { 'Content-Type': 'application/json' }),
+      },
+    });
+  }
+}
+
+/** A stale token can also give a 404 (vendor KB 346005), which must never be read as "deleted". */
+function isLapsedToken({ status, body }: WireResponse): boolean {
+  if (status !== 404) return status === 401;
+  const { message, path } = ErrorBody.parse(parseJson(body));
+  return message?.includes('Token not found') === true || path?.startsWith('/session-service/') === true;
+}

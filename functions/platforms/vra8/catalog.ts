@@ -1,0 +1,116 @@
+// Requesting a catalog item, and finding such a request again.
+import * as z from 'zod';
+import { Inputs } from '../../../model/fields.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { DeploymentSpec } from '../../../model/spec.ts';
+import { listOf } from '../../../model/wording.ts';
+import type { Checked } from '../../lifecycle/ports/adapter.ts';
+import { path } from '../http.ts';
+import { type InputSchema, typeInputs } from '../inputs.ts';
+import type { Vra8Api } from './api.ts';
+import { pickByName } from './lookup.ts';
+import { followRequest, listRequests, stopRequest } from './requests.ts';
+import { defineCall } from './call-kind.ts';
+import { CatalogAnswer, CatalogItem, CatalogVersion, Deployment, Named, pageOf } from './wire.ts';
+
+export const CatalogFindings = z.object({
+  itemId: z.string(),
+  version: z.string().optional(),
+  inputs: Inputs,
+});
+
+export async function checkCatalogRequest(
+  api: Vra8Api,
+  { item, version, inputs: given = {} }: DeploymentSpec['catalog'],
+  project: { id: string; name: string },
+): Promise<Checked> {
+  const items = await api.list('/catalog/api/items', Named, { projects: project.id, $orderby: 'name asc' });
+  const { id } = pickByName(items, {
+    name: item,
+    what: `catalog item in ${project.name}`,
+    field: 'catalog.item',
+  });
+  const { inputs, secrets } = typeInputs(await inputSchemaOf(api, id, version), given, ['catalog', 'inputs']);
+  return { findings: { itemId: id, version, inputs } satisfies z.infer<typeof CatalogFindings>, secrets };
+}
+
+async function inputSchemaOf(
+  api: Vra8Api,
+  itemId: string,
+  version: string | undefined,
+): Promise<InputSchema> {
+  if (!version) return (await api.require(path`/catalog/api/items/${itemId}`, CatalogItem)).schema ?? {};
+  const found = await api.get(path`/catalog/api/items/${itemId}/versions/${version}`, CatalogVersion);
+  if (found) return found.schema ?? {};
+  const { content } = await api.require(path`/catalog/api/items/${itemId}/versions`, pageOf(CatalogVersion), {
+    size: 100,
+  });
+  const message = `Version "${version}" is not released. These are: ${listOf(content.map(({ id }) => id))}.`;
+  throw invalidInput({ path: 'catalog.version', message });
+}
+
+/** A deployment that has our name and is not ours is never adopted. */
+export async function checkNameIsFree(api: Vra8Api, name: string): Promise<void> {
+  if (!(await api.isFound('/deployment/api/deployments/names', { name }))) return;
+  const detail = `${api.name} already has a deployment called "${name}" that Tenure does not manage. Choose another name.`;
+  throw new Refusal('name-taken', detail);
+}
+
+export interface CatalogOrder extends z.infer<typeof CatalogFindings> {
+  name: string;
+  projectId: string;
+}
+
+/** The answer has no request id, so the handle is the new deployment's id. */
+export const requestCatalogItem = defineCall({
+  clues: z.object({ name: z.string(), projectId: z.string(), itemId: z.string() }),
+
+  async prepare(api, { name, projectId, itemId }: CatalogOrder) {
+    await checkNameIsFree(api, name);
+    return { name, projectId, itemId };
+  },
+
+  async submit(api, { name, projectId, itemId, version, inputs }, { marker, sendBy }) {
+    // The body has no description, but its reason is reported to become one.
+    const json = { deploymentName: name, projectId, version, inputs, reason: marker };
+    const request = {
+      method: 'POST' as const,
+      path: path`/catalog/api/items/${itemId}/request`,
+      json,
+      sendBy,
+    };
+    const [{ deploymentId }] = await api.change(request, CatalogAnswer);
+    return { handle: deploymentId, madeId: deploymentId };
+  },
+
+  async find(api, { name, projectId, itemId }, { marker }) {
+    const named = await api.list('/deployment/api/deployments', Deployment, { name, projects: projectId });
+    const marked = named.find(({ description }) => description?.includes(marker));
+    if (marked) return { handle: marked.id, madeId: marked.id };
+
+    const [only, another] = named;
+    if (!only) return 'not-there';
+    // The name was free just before we sent. A description that is not our marker is somebody else's.
+    const isOurs =
+      !another &&
+      !only.description &&
+      only.catalogItemId === itemId &&
+      (await api.isOurAccount(only.createdBy));
+    return isOurs ? { handle: only.id, madeId: only.id } : 'cannot-tell';
+  },
+
+  async follow(api, _, deploymentId) {
+    const request = await creationOf(api, deploymentId);
+    return request ? followRequest(api, request) : { state: 'unseen' };
+  },
+
+  async stop(api, _, deploymentId) {
+    const request = await creationOf(api, deploymentId);
+    if (request) await stopRequest(api, request.id);
+  },
+});
+
+/** A deployment's oldest request. Its `lastRequest` is whatever anyone did last. */
+async function creationOf(api: Vra8Api, deploymentId: string) {
+  return (await listRequests(api, deploymentId, 'createdAt asc'))?.[0];
+}

@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import { Refusal } from '../../../model/problem.ts';
+import { sentence } from '../../../model/wording.ts';
+import type { LogIn } from '../../lifecycle/ports/adapter.ts';
+import { parseCredentials } from '../credentials.ts';
+import { type Http, type HttpRequest, parseJson } from '../http.ts';
+import { ErrorBody } from './wire.ts';
+
+export interface Session {
+  token: string;
+  refreshToken: string;
+  /** Unknown when the credentials are a refresh token. */
+  username?: string;
+}
+
+const Credentials = z.union([
+  z.object({ username: z.string(), password: z.string(), domain: z.string().optional() }),
+  z.object({ refreshToken: z.string() }),
+]);
+
+export function logInTo(http: Http): LogIn<Session> {
+  return async (given, previous) => {
+    const credentials = parseCredentials(
+      http.endpoint,
+      given,
+      Credentials,
+      '{username, password, domain?} or {refreshToken}',
+    );
+    if ('refreshToken' in credentials) return exchange(http, credentials.refreshToken);
+
+    // A refresh token lasts for months, so the password is sent only when that is refused.
+    const renewed = previous && (await exchange(http, previous.refreshToken).catch(ignoreRefusal));
+    const session = renewed ?? (await exchange(http, await refreshTokenFor(http, credentials)));
+    return { ...session, username: credentials.username };
+  };
+}
+
+function ignoreRefusal(error: unknown): undefined {
+  if (error instanceof Refusal) return undefined;
+  throw error;
+}
+
+async function refreshTokenFor(
+  http: Http,
+  credentials: { username: string; password: string },
+): Promise<string> {
+  const request = post('/csp/gateway/am/api/login?access_token', credentials);
+  const answer = z.object({ refresh_token: z.string() });
+  return (await ask(http, request, answer, `the password of ${credentials.username}`, credentials.password))
+    .refresh_token;
+}
+
+async function exchange(http: Http, refreshToken: string): Promise<Session> {
+  const request = post('/iaas/api/login?apiVersion=2021-07-15', { refreshToken });
+  const { token } = await ask(
+    http,
+    request,
+    z.object({ token: z.string() }),
+    'the refresh token',
+    refreshToken,
+  );
+  return { token, refreshToken };
+}
+
+function post(path: string, body: object): HttpRequest {
+  const headers = { 'Content-Type': 'application/json', Accept: 'application/json' };
+  return { method: 'POST', path, headers, body: JSON.stringify(body) };
+}
+
+async function ask<Schema extends z.ZodType>(
+  http: Http,
+  request: HttpRequest,
+  schema: Schema,
+  what: string,
+  secret: string,
+) {
+  const { name, url } = http.endpoint;
+  const response = await http.send(request);
+  if (response.status === 200) return http.json(request, response, schema);
+  if (![400, 401, 403].includes(response.status)) {
+    throw http.unusable(request, `${url} answered ${response.status} to a login. Is it a vRA 8 server?`);
+  }
+  const { message = `HTTP ${response.status}` } = ErrorBody.parse(parseJson(response.body));
+  throw new Refusal(
+    'login-refused',
+    `${name} refused ${what}: ${sentence(message.replaceAll(secret, '(secret)'))}`,
+  );
+}

@@ -1,0 +1,81 @@
+// The parts of vRA's answers that the adapter reads. Statuses are plain text: new ones do appear.
+import * as z from 'zod';
+import { InputSchema } from '../inputs.ts';
+
+export const Named = z.object({ id: z.string(), name: z.string() });
+
+export const CatalogItem = Named.extend({ schema: InputSchema.optional() });
+
+export const CatalogVersion = z.object({ id: z.string(), schema: InputSchema.optional() });
+
+export const CatalogAnswer = z.tuple([z.object({ deploymentId: z.string() })]);
+
+export const Deployment = Named.extend({
+  status: z.string().optional(),
+  description: z.string().optional(),
+  createdBy: z.string().optional(),
+  catalogItemId: z.string().optional(),
+  leaseExpireAt: z.string().optional(),
+});
+export type Deployment = z.infer<typeof Deployment>;
+
+export const Resource = Named.extend({
+  type: z.string(),
+  syncStatus: z.string().optional(),
+  properties: z.record(z.string(), z.unknown()).default({}),
+});
+export type Resource = z.infer<typeof Resource>;
+
+/** `properties` is free-form, and gives a number as a number or as text. */
+const Count = z.coerce.number().optional().catch(undefined);
+const Words = z.string().optional().catch(undefined);
+
+export const MachineProperties = z.object({
+  resourceName: Words,
+  componentType: Words,
+  powerState: Words,
+  address: Words,
+  cpuCount: Count,
+  totalMemoryMB: Count,
+  networks: z.array(z.object({ address: Words })).catch([]),
+  storage: z
+    .object({
+      disks: z.array(
+        z.object({ name: Words, type: Words, capacityGb: Count, bootOrder: Count, resourceLink: Words }),
+      ),
+    })
+    .catch({ disks: [] }),
+});
+
+export const Request = Named.extend({
+  status: z.string().default('PENDING'),
+  details: z.string().optional(),
+  actionId: z.string().optional(),
+  resourceIds: z.array(z.string()).default([]),
+  inputs: z.record(z.string(), z.unknown()).optional(),
+  requestedBy: z.string(),
+  createdAt: z.string(),
+});
+export type Request = z.infer<typeof Request>;
+
+export const Action = z.object({
+  id: z.string(),
+  valid: z.boolean().default(true),
+  actionType: z.string().optional(),
+  schema: InputSchema.optional(),
+});
+export type Action = z.infer<typeof Action>;
+
+export function pageOf<Item extends z.ZodType>(item: Item) {
+  return z.object({
+    content: z.array(item),
+    totalElements: z.number().optional(),
+    last: z.boolean().optional(),
+  });
+}
+
+export const ErrorBody = z.object({ message: z.string().optional(), path: z.string().optional() }).catch({});
+
+export function lastSegment(link: string): string {
+  return link.slice(link.lastIndexOf('/') + 1);
+}
