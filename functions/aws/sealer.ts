@@ -1,0 +1,53 @@
+import { DecryptCommand, GenerateDataKeyCommand, type KMSClient } from '@aws-sdk/client-kms';
+import type { Sealer } from '../lifecycle/ports/infrastructure.ts';
+import { decrypt, encrypt } from './cipher.ts';
+
+const MOST_KEYS_REMEMBERED = 200;
+
+/**
+ * Envelope encryption, since KMS itself encrypts only 4 KB. Sealed text is `<wrapped key>.<ciphertext>`,
+ * both in base64. A function instance makes one data key, and remembers those it has unwrapped.
+ */
+export class KmsSealer implements Sealer {
+  private own?: { wrapped: string; key: Uint8Array };
+  private readonly unwrapped = new Map<string, Uint8Array>();
+
+  constructor(
+    private readonly client: KMSClient,
+    private readonly keyId: string,
+  ) {}
+
+  async seal(text: string): Promise<string> {
+    const { wrapped, key } = (this.own ??= await this.newKey());
+    return `${wrapped}.${encrypt(key, Buffer.from(text)).toString('base64')}`;
+  }
+
+  async open(sealed: string): Promise<string> {
+    const [wrapped = '', body = ''] = sealed.split('.');
+    const key = this.unwrapped.get(wrapped) ?? (await this.unwrap(wrapped));
+    return decrypt(key, Buffer.from(body, 'base64')).toString();
+  }
+
+  private async newKey() {
+    const { CiphertextBlob, Plaintext } = await this.client.send(
+      new GenerateDataKeyCommand({ KeyId: this.keyId, KeySpec: 'AES_256' }),
+    );
+    if (!CiphertextBlob || !Plaintext) throw new Error('KMS answered without a data key.');
+    const wrapped = Buffer.from(CiphertextBlob).toString('base64');
+    return { wrapped, key: this.remember(wrapped, Plaintext) };
+  }
+
+  private async unwrap(wrapped: string): Promise<Uint8Array> {
+    const { Plaintext } = await this.client.send(
+      new DecryptCommand({ KeyId: this.keyId, CiphertextBlob: Buffer.from(wrapped, 'base64') }),
+    );
+    if (!Plaintext) throw new Error('KMS answered without a data key.');
+    return this.remember(wrapped, Plaintext);
+  }
+
+  private remember(wrapped: string, key: Uint8Array): Uint8Array {
+    if (this.unwrapped.size >= MOST_KEYS_REMEMBERED) this.unwrapped.clear();
+    this.unwrapped.set(wrapped, key);
+    return key;
+  }
+}

@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import { ActionRequest } from '../../../model/actions.ts';
+import { DeploymentStatus } from '../../../model/api.ts';
+import { Flag } from '../../../model/fields.ts';
+import { invalidInput } from '../../../model/problem.ts';
+import { DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
+import { amend, previewAmendment } from '../../lifecycle/amend.ts';
+import { judgeApply } from '../../lifecycle/apply.ts';
+import { listDeployments, listEvents } from '../../lifecycle/list.ts';
+import { requireDeployment, showOperation } from '../../lifecycle/read.ts';
+import { digest } from '../../rules/digest.ts';
+import { deploymentView } from '../../rules/views.ts';
+import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
+import { ok, type Reply, type Route, submit } from './route.ts';
+
+const TagFilter = z
+  .string()
+  .regex(/^[^=]+=/, 'Must be key=value.')
+  .transform((pair): [string, string] => [
+    pair.slice(0, pair.indexOf('=')),
+    pair.slice(pair.indexOf('=') + 1),
+  ]);
+
+const listQuery = {
+  ...pagingQuery,
+  team: z.string().optional(),
+  endpoint: z.string().optional(),
+  status: DeploymentStatus.optional(),
+  tag: z.preprocess((tags) => [tags].flat(), z.array(TagFilter)).default([]),
+};
+
+async function list(request: ApiRequest): Promise<Reply> {
+  const { limit, cursor, tag, ...filter } = request.query(listQuery);
+  return ok(await listDeployments(request.services, { ...filter, tags: tag }, { limit, cursor }));
+}
+
+function provision(request: ApiRequest, spec: DeploymentSpec, isDryRun: boolean): Promise<Reply> {
+  return submit(request, { deployment: spec.name, request: { action: 'provision', spec } }, isDryRun);
+}
+
+async function apply(request: ApiRequest): Promise<Reply> {
+  const { services, ifMatch } = request;
+  const { dryRun, recreate } = request.query({ ...changeQuery, recreate: Flag.default(false) });
+  const spec = request.body(DeploymentSpec);
+  if (spec.name.toLowerCase() !== request.param('name').toLowerCase()) {
+    throw invalidInput({
+      path: 'name',
+      message: `Must be the name in the address, "${request.param('name')}".`,
+    });
+  }
+  const verdict = await judgeApply(services, spec, { recreate, ifMatch });
+  if (verdict.needs === 'creating') return provision(request, spec, dryRun);
+  if (verdict.needs === 'waiting' && !dryRun)
+    return { status: 202, body: await showOperation(services, verdict.operationId) };
+  return ok({ ...(dryRun && { planId: digest([]) }), changes: [] });
+}
+
+async function patch(request: ApiRequest): Promise<Reply> {
+  const { services, caller, ifMatch } = request;
+  const amendment = {
+    deployment: request.param('name'),
+    patch: request.body(DeploymentPatch),
+    actor: caller.name,
+    ifMatch,
+  };
+  return ok(await (request.query(changeQuery).dryRun ? previewAmendment : amend)(services, amendment));
+}
+
+function act(request: ApiRequest, action: ActionRequest): Promise<Reply> {
+  return submit(
+    request,
+    { deployment: request.param('name'), request: action },
+    request.query(changeQuery).dryRun,
+  );
+}
+
+/** A DELETE may carry the fields of the destroy action. */
+function destroy(request: ApiRequest): Promise<Reply> {
+  const asDestroy = z.looseObject({}).transform((fields): unknown => ({ ...fields, action: 'destroy' }));
+  return act(request, request.body(asDestroy.pipe(ActionRequest)));
+}
+
+async function show(request: ApiRequest): Promise<Reply> {
+  return ok(deploymentView(await requireDeployment(request.services, request.param('name'))));
+}
+
+async function events(request: ApiRequest): Promise<Reply> {
+  return ok(await listEvents(request.services, request.param('name'), request.query(pagingQuery)));
+}
+
+export const deploymentRoutes: Route[] = [
+  ['GET', '/deployments', list],
+  [
+    'POST',
+    '/deployments',
+    (request) => provision(request, request.body(DeploymentSpec), request.query(changeQuery).dryRun),
+  ],
+  ['GET', '/deployments/{name}', show],
+  ['PUT', '/deployments/{name}', apply],
+  ['PATCH', '/deployments/{name}', patch],
+  ['DELETE', '/deployments/{name}', destroy],
+  ['POST', '/deployments/{name}/operations', (request) => act(request, request.body(ActionRequest))],
+  ['GET', '/deployments/{name}/events', events],
+];

@@ -1,0 +1,62 @@
+import middy from '@middy/core';
+import httpRouterHandler from '@middy/http-router';
+import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
+import { type Problem, problem, Refusal } from '../../../model/problem.ts';
+import { TryLater } from '../../lifecycle/ports/adapter.ts';
+import type { Services } from '../../lifecycle/services.ts';
+import { deploymentRoutes } from './deployments.ts';
+import { endpointRoutes } from './endpoints.ts';
+import { operationRoutes } from './operations.ts';
+import { ApiRequest } from './request.ts';
+
+type Response = APIGatewayProxyStructuredResultV2;
+
+export const routes = [...deploymentRoutes, ...operationRoutes, ...endpointRoutes];
+
+/** The same routes take a bearer token under the first, and a SigV4 signature under the second. */
+const prefixes = ['/v1', '/iam/v1'];
+
+export function apiHandler(services: Services) {
+  const router = httpRouterHandler<APIGatewayProxyEventV2, Response>({
+    routes: prefixes.flatMap((prefix) =>
+      routes.map(([method, path, answer]) => ({
+        method,
+        path: prefix + path,
+        async handler(event: APIGatewayProxyEventV2) {
+          const { status, body } = await answer(new ApiRequest(services, event));
+          return respond(status, 'application/json', body);
+        },
+      })),
+    ),
+    notFoundResponse({ method, path }) {
+      throw new Refusal('not-found', `There is no route ${method} ${path.slice(0, 200)}.`);
+    },
+  });
+
+  return middy<APIGatewayProxyEventV2, Response>()
+    .onError((request) => {
+      const found = problemFor(services, request.error, request.event.requestContext.requestId);
+      request.response = respond(found.status, 'application/problem+json', found);
+    })
+    .handler(router);
+}
+
+function problemFor({ log }: Services, error: unknown, requestId: string): Problem {
+  if (error instanceof Refusal) return error.problem;
+  if (error instanceof TryLater)
+    return problem('endpoint-unavailable', `${error.message} Nothing was changed.`);
+  log.error('The request failed', { requestId, error });
+  return problem(
+    'internal',
+    `Something failed inside Tenure. Its log has the cause under request ${requestId}.`,
+  );
+}
+
+function respond(statusCode: number, contentType: string, body: object): Response {
+  const headers = {
+    'content-type': contentType,
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+  };
+  return { statusCode, headers, body: JSON.stringify(body) };
+}

@@ -1,0 +1,73 @@
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import * as z from 'zod';
+import { Flag, wholeNumber } from '../../../model/fields.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { validate } from '../../../model/validate.ts';
+import type { Services } from '../../lifecycle/services.ts';
+import { type Caller, callerOf } from './caller.ts';
+
+/** Sealed and in base64, a body of this size still fits in an item. */
+export const LARGEST_BODY_BYTES = 256 * 1024;
+
+export const changeQuery = { dryRun: Flag.default(false) };
+
+export const pagingQuery = {
+  limit: wholeNumber(1, 200).default(100),
+  cursor: z.string().max(400).optional(),
+};
+
+/** One API request, read through schemas. */
+export class ApiRequest {
+  readonly caller: Caller;
+
+  constructor(
+    readonly services: Services,
+    private readonly event: APIGatewayProxyEventV2,
+  ) {
+    this.caller = callerOf((event.requestContext as { authorizer?: unknown }).authorizer, services.config);
+  }
+
+  param(name: 'name' | 'id'): string {
+    return this.event.pathParameters?.[name] ?? '';
+  }
+
+  get idempotencyKey(): string | undefined {
+    return this.event.headers['idempotency-key'] || undefined;
+  }
+
+  /** An entity tag comes in quotes. `*` asks for nothing that is not checked anyway. */
+  get ifMatch(): string | undefined {
+    const tag = this.event.headers['if-match']?.replace(/^"(.*)"$/, '$1');
+    return tag === '*' ? undefined : tag;
+  }
+
+  /** An unknown parameter is refused: a misspelt `dryRun` must not destroy anything. */
+  query<Shape extends z.ZodRawShape>(shape: Shape): z.output<z.ZodObject<Shape>> {
+    // The gateway's parsed form joins repeated values with commas, which a tag may contain.
+    const parameters = new URLSearchParams(this.event.rawQueryString);
+    const entries = [...new Set(parameters.keys())].map((key) => {
+      const values = parameters.getAll(key);
+      return [key, values.length === 1 ? values[0] : values];
+    });
+    return validate(z.strictObject(shape), Object.fromEntries(entries));
+  }
+
+  body<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
+    const { body = '', isBase64Encoded } = this.event;
+    const bytes = Buffer.from(body, isBase64Encoded ? 'base64' : 'utf8');
+    if (bytes.length > LARGEST_BODY_BYTES)
+      throw new Refusal('too-large', 'The body is larger than the limit of 256 KiB.');
+    return validate(schema, parseBody(new TextDecoder().decode(bytes)));
+  }
+}
+
+function parseBody(text: string): unknown {
+  if (text.trim() === '') return {};
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser's message can quote the body, which may hold a password.
+    const position = /at position \d+/.exec((error as Error).message)?.[0];
+    throw invalidInput({ path: '', message: `The body is not valid JSON${position ? ` ${position}` : ''}.` });
+  }
+}

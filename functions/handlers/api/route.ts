@@ -1,0 +1,29 @@
+import { admit, dryRun } from '../../lifecycle/admit.ts';
+import type { Application } from '../../lifecycle/examine.ts';
+import type { ApiRequest } from './request.ts';
+
+export interface Reply {
+  status: number;
+  body: object;
+}
+
+export type Route = [
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  path: string,
+  answer: (request: ApiRequest) => Reply | Promise<Reply>,
+];
+
+export const ok = (body: object): Reply => ({ status: 200, body });
+
+/** Every change that becomes an operation takes the same headers, and can be a dry run. */
+export async function submit(
+  { services, caller, idempotencyKey, ifMatch }: ApiRequest,
+  asked: Pick<Application, 'deployment' | 'request'> & Partial<Application>,
+  isDryRun: boolean,
+): Promise<Reply> {
+  const identity = idempotencyKey === undefined ? undefined : ['api', caller.name, idempotencyKey];
+  const application: Application = { actor: caller.name, trigger: 'api', ifMatch, identity, ...asked };
+  return isDryRun
+    ? ok(await dryRun(services, application))
+    : { status: 202, body: await admit(services, application) };
+}

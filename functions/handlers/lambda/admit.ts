@@ -1,0 +1,4 @@
+import { servicesOnLambda } from '../on-lambda.ts';
+import { admitHandler } from '../tasks.ts';
+
+export const handler = admitHandler(servicesOnLambda());

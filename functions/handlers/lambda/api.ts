@@ -1,0 +1,4 @@
+import { apiHandler } from '../api/handler.ts';
+import { servicesOnLambda } from '../on-lambda.ts';
+
+export const handler = apiHandler(servicesOnLambda());

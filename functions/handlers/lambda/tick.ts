@@ -1,0 +1,4 @@
+import { servicesOnLambda } from '../on-lambda.ts';
+import { tickHandler } from '../tasks.ts';
+
+export const handler = tickHandler(servicesOnLambda());

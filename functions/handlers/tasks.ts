@@ -1,0 +1,21 @@
+// The handlers that Step Functions and EventBridge call.
+import middy from '@middy/core';
+import { ConsoleInput, StepInput } from '../../model/workflow.ts';
+import { admitFromConsole } from '../lifecycle/console.ts';
+import type { Services } from '../lifecycle/services.ts';
+import { step } from '../lifecycle/step/index.ts';
+import { tick } from '../lifecycle/tick.ts';
+
+function task<Result>({ log }: Services, run: (event: unknown) => Promise<Result>) {
+  return middy<unknown, Result>()
+    .onError(({ error }) => log.error('The invocation failed', { error }))
+    .handler(run);
+}
+
+export const stepHandler = (services: Services) =>
+  task(services, (event) => step(services, StepInput.parse(event)));
+
+export const admitHandler = (services: Services) =>
+  task(services, (event) => admitFromConsole(services, ConsoleInput.parse(event)));
+
+export const tickHandler = (services: Services) => task(services, () => tick(services));

@@ -1,0 +1,48 @@
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Duration, FileSystem } from 'aws-cdk-lib';
+import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
+import { Construct } from 'constructs';
+import type { Config } from '../model/config.ts';
+import type { Environment } from '../model/environment.ts';
+import { logGroup } from './logs.ts';
+
+const bundles = fileURLToPath(new URL('../dist/functions', import.meta.url));
+
+export interface HandlerFunctionProps {
+  bundle: 'api' | 'admit' | 'step' | 'tick';
+  description: string;
+  timeout: Duration;
+  config: Config;
+  environment: Environment;
+}
+
+/** One of Tenure's Lambda functions, with a role that can so far only write its own log. */
+export class HandlerFunction extends Construct {
+  readonly function: LambdaFunction;
+
+  constructor(scope: Construct, id: string, { bundle, config, ...props }: HandlerFunctionProps) {
+    super(scope, id);
+    const folder = FileSystem.mkdtemp('tenure-');
+    cpSync(path.join(bundles, bundle), folder, { recursive: true });
+    writeFileSync(path.join(folder, 'config.json'), JSON.stringify(config));
+
+    const logs = logGroup(this, 'Logs');
+    const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
+    logs.grantWrite(role);
+
+    this.function = new LambdaFunction(this, 'Function', {
+      ...props,
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      memorySize: 512,
+      code: Code.fromAsset(folder),
+      handler: 'index.handler',
+      logGroup: logs,
+      role,
+    });
+    rmSync(folder, { recursive: true });
+  }
+}

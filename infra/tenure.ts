@@ -1,0 +1,161 @@
+import { ArnFormat, CfnOutput, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { EventBus, Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { Key } from 'aws-cdk-lib/aws-kms';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { DefinitionBody, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import { Construct } from 'constructs';
+import type { Config } from '../model/config.ts';
+import type { Environment } from '../model/environment.ts';
+import type { FieldError } from '../model/problem.ts';
+import { Workflow } from '../model/workflow.ts';
+import { TASK_FUNCTION_SECONDS } from '../statemachines/fragments.ts';
+import { definitions, stateMachineNames } from '../statemachines/index.ts';
+import { HandlerFunction, type HandlerFunctionProps } from './handler-function.ts';
+import { httpApi } from './http-api.ts';
+import { recordTable } from './record-table.ts';
+
+export interface TenureProps {
+  config: Config;
+}
+
+export function checkDeployable({ endpoints }: Config): FieldError[] {
+  return endpoints
+    .filter(({ credentials }) => !credentials.secret)
+    .map(({ name }) => ({
+      path: `endpoints.${name}.credentials`,
+      message: 'On AWS this must be { secret: NAME }. Only tenure local reads env and file.',
+    }));
+}
+
+function allow(handlers: IFunction[], actions: string[], resources: string[]): void {
+  for (const handler of handlers) handler.addToRolePolicy(new PolicyStatement({ actions, resources }));
+}
+
+/** The whole service. */
+export class Tenure extends Construct {
+  constructor(scope: Construct, id: string, { config }: TenureProps) {
+    super(scope, id);
+    const table = recordTable(this);
+    const bus = new EventBus(this, 'Bus');
+    const key = new Key(this, 'Key', {
+      description: 'Seals inputs and platform tokens in the Tenure table',
+      enableKeyRotation: true,
+      removalPolicy: RemovalPolicy.RETAIN,
+    });
+
+    const environment: Environment = {
+      TENURE_TABLE: table.tableName,
+      TENURE_BUS: bus.eventBusName,
+      TENURE_KEY: key.keyArn,
+      TENURE_PROVISION: this.arnOf('stateMachine', 'provision'),
+      TENURE_DAY2: this.arnOf('stateMachine', 'day2'),
+      TENURE_TEARDOWN: this.arnOf('stateMachine', 'teardown'),
+    };
+    const handler = (
+      id: string,
+      bundle: HandlerFunctionProps['bundle'],
+      seconds: number,
+      description: string,
+    ) =>
+      new HandlerFunction(this, id, {
+        bundle,
+        description,
+        timeout: Duration.seconds(seconds),
+        config,
+        environment,
+      }).function;
+    const api = handler('Api', 'api', 29, 'Answers the HTTP API');
+    const admit = handler('Admit', 'admit', TASK_FUNCTION_SECONDS, 'Admits executions started by a person');
+    const step = handler('Step', 'step', TASK_FUNCTION_SECONDS, 'Works on one stage of an operation');
+    const tick = handler('Tick', 'tick', 300, 'Resumes whatever was left half done');
+
+    const all = [api, admit, step, tick];
+    const callPlatforms = [api, admit, step];
+    const stateMachineArns = Workflow.options.map((workflow) => this.arnOf('stateMachine', workflow));
+    allow(
+      all,
+      ['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:DeleteItem', 'dynamodb:Query'],
+      [table.tableArn],
+    );
+    allow([api], ['dynamodb:Query'], [`${table.tableArn}/index/list`, `${table.tableArn}/index/history`]);
+    allow([tick], ['dynamodb:Query'], [`${table.tableArn}/index/due`]);
+    allow(all, ['events:PutEvents'], [bus.eventBusArn]);
+    allow(all, ['states:StartExecution'], stateMachineArns);
+    allow(
+      [tick],
+      ['states:DescribeExecution'],
+      Workflow.options.map((workflow) => `${this.arnOf('execution', workflow)}:*`),
+    );
+    allow(all, ['kms:Decrypt'], [key.keyArn]);
+    allow(callPlatforms, ['kms:GenerateDataKey'], [key.keyArn]);
+    allow(callPlatforms, ['secretsmanager:GetSecretValue'], this.secretArns(config));
+
+    this.addStateMachines(admit, step);
+    this.addTickRules(tick, stateMachineArns);
+    new CfnOutput(this, 'Url', { key: 'Url', value: httpApi(this, api).apiEndpoint });
+    new CfnOutput(this, 'BusName', { key: 'BusName', value: bus.eventBusName });
+  }
+
+  private addStateMachines(admit: IFunction, step: IFunction): void {
+    const rendered = definitions({ admit: admit.functionArn, step: step.functionArn });
+    for (const workflow of Workflow.options) {
+      const machine = new StateMachine(this, stateMachineNames[workflow], {
+        stateMachineName: this.nameOf(workflow),
+        definitionBody: DefinitionBody.fromString(Stack.of(this).toJsonString(rendered[workflow])),
+      });
+      machine.addToRolePolicy(
+        new PolicyStatement({
+          actions: ['lambda:InvokeFunction'],
+          resources: [admit.functionArn, step.functionArn],
+        }),
+      );
+    }
+  }
+
+  private addTickRules(tick: IFunction, stateMachineArn: string[]): void {
+    new Rule(this, 'EveryMinute', {
+      schedule: Schedule.rate(Duration.minutes(1)),
+      targets: [new LambdaFunction(tick)],
+    });
+    // This event is best effort. It only spares a person who stops an execution the wait for the next tick.
+    new Rule(this, 'ExecutionStopped', {
+      eventPattern: {
+        source: ['aws.states'],
+        detailType: ['Step Functions Execution Status Change'],
+        detail: { status: ['ABORTED'], stateMachineArn },
+      },
+      targets: [new LambdaFunction(tick)],
+    });
+  }
+
+  private nameOf(workflow: Workflow): string {
+    return `${Stack.of(this).stackName}-${stateMachineNames[workflow]}`;
+  }
+
+  /** Built from the name: the functions start the machines that call them, and a reference would be a cycle. */
+  private arnOf(resource: 'stateMachine' | 'execution', workflow: Workflow): string {
+    const resourceName = this.nameOf(workflow);
+    return Stack.of(this).formatArn({
+      service: 'states',
+      resource,
+      resourceName,
+      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
+    });
+  }
+
+  /** Secrets Manager ends an ARN with a hyphen and six characters of its own. */
+  private secretArns({ endpoints }: Config): string[] {
+    return endpoints.map(({ credentials: { secret = '' } }) =>
+      secret.startsWith('arn:')
+        ? secret
+        : Stack.of(this).formatArn({
+            service: 'secretsmanager',
+            resource: 'secret',
+            resourceName: `${secret}-??????`,
+            arnFormat: ArnFormat.COLON_RESOURCE_NAME,
+          }),
+    );
+  }
+}
