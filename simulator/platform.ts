@@ -1,0 +1,36 @@
+import * as z from 'zod';
+
+export interface InventoryItem {
+  kind: 'deployment' | 'machine' | 'disk' | 'other';
+  id: string;
+  name: string;
+  power?: string;
+  cpus?: number;
+  memoryMb?: number;
+  sizeGb?: number;
+  attachedTo?: string;
+}
+
+const id = z.string();
+
+/** Something that someone else does, at once. */
+export const OutsideAct = z.discriminatedUnion('do', [
+  z.strictObject({ id, do: z.enum(['power-on', 'power-off', 'delete']) }),
+  z.strictObject({ id, do: z.literal('resize'), cpus: z.int().min(1) }),
+  z.strictObject({ id, do: z.literal('tag'), key: z.string(), value: z.string() }),
+  /** `id` is the request that waits for approval. */
+  z.strictObject({ id, do: z.enum(['approve', 'reject']) }),
+]);
+export type OutsideAct = z.infer<typeof OutsideAct>;
+
+/** What each simulated platform gives the server and the control routes. */
+export interface Platform {
+  name: string;
+  /** Its entry in the configuration, apart from the address and the credentials. */
+  endpoint: Record<string, string>;
+  credentials: Record<string, string>;
+  answer(request: Request): Response | Promise<Response>;
+  inventory(): InventoryItem[];
+  /** False if it has nothing with that id to which that can be done. */
+  outside(act: OutsideAct): boolean;
+}

@@ -1,0 +1,31 @@
+import { Hono } from 'hono';
+import type { Platform } from '../platform.ts';
+import type { World } from '../world.ts';
+import { addAuthentication } from './auth.ts';
+import { addCatalogRoutes } from './catalog.ts';
+import { addDay2Routes } from './day2.ts';
+import { addDeploymentRoutes } from './deployments.ts';
+import { actFromOutside, inventoryOf } from './outside.ts';
+import { addProjectRoutes } from './projects.ts';
+import type { Routes } from './protocol.ts';
+import { accounts } from './seed.ts';
+import { Vra } from './state.ts';
+
+export function vra8(world: World): Platform {
+  const vra = new Vra(world);
+  const app: Routes = new Hono();
+  addAuthentication(app, vra);
+  addProjectRoutes(app, vra);
+  addCatalogRoutes(app, vra);
+  addDeploymentRoutes(app, vra);
+  addDay2Routes(app, vra);
+
+  return {
+    name: 'vra8',
+    endpoint: { platform: 'vra8', placement: 'Sandbox' },
+    credentials: accounts.tenure,
+    answer: (request) => app.fetch(request),
+    inventory: () => inventoryOf(vra),
+    outside: (act) => actFromOutside(vra, act),
+  };
+}
