@@ -1,0 +1,21 @@
+export interface Stop {
+  says: string;
+  /** A command line, without the program's name. */
+  runs: string;
+}
+
+/** The tour types real commands, so all that it shows is what a user would see. */
+export const tour: Stop[] = [
+  {
+    says: 'Provision from the vRA 8 catalog. It succeeds only once the machine has been read back.',
+    runs: 'apply examples/vra8.yaml',
+  },
+  {
+    says: 'Add a disk. vRA renames it and lists it late; Tenure keeps your name and its id.',
+    runs: 'disk add shop --name data --size-gb 20',
+  },
+  { says: 'Power off. The guest is asked first.', runs: 'power off shop' },
+  { says: 'The record holds what the platform showed.', runs: 'show shop' },
+  { says: 'Power on again.', runs: 'power on shop' },
+  { says: 'Destroy it. The receipt accounts for everything that it had.', runs: 'destroy shop --yes' },
+];

@@ -1,0 +1,62 @@
+import { Command, CommanderError, Option } from 'commander';
+import { ApiError } from '../client/index.ts';
+import { InvalidFile } from '../files/text.ts';
+import { messageOf } from '../model/problem.ts';
+import manifest from '../package.json' with { type: 'json' };
+import { addApply } from './commands/apply.ts';
+import { addDeploymentCommands } from './commands/deployment.ts';
+import { addDisk } from './commands/disk.ts';
+import { addInspection } from './commands/inspect.ts';
+import { addOperationCommands } from './commands/operation.ts';
+import { addPower } from './commands/power.ts';
+import { Exit, exitCodes, UsageError } from './exit.ts';
+import { addHosting } from './hosting/commands.ts';
+import { plain, type Terminal } from './terminal.ts';
+
+export function buildProgram(terminal: Terminal): Command {
+  const program = new Command('tenure')
+    .description('Runs virtual machines through their whole life.')
+    .version(manifest.version)
+    .option('--url <address>', 'the service (default: TENURE_URL, or a running tenure local)')
+    .option('--token <token>', 'a bearer token (default: TENURE_TOKEN)')
+    .addOption(
+      new Option('--auth <way>', 'iam signs with the usual AWS credentials').choices(['token', 'iam']),
+    )
+    .option('--json', 'print the API’s object, and nothing else, on standard output')
+    .configureOutput({
+      writeOut: (text) => terminal.out.write(text),
+      writeErr: (text) => terminal.err.write(text),
+    })
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+
+  for (const add of [
+    addApply,
+    addInspection,
+    addPower,
+    addDisk,
+    addDeploymentCommands,
+    addOperationCommands,
+  ]) {
+    add(program, terminal);
+  }
+  addHosting(program, terminal, (args) => run(args, terminal));
+  return program;
+}
+
+/** Runs one command line, and answers with its exit code. */
+export async function run(args: string[], terminal: Terminal): Promise<number> {
+  const program = buildProgram(terminal);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return exitCodes.done;
+  } catch (error) {
+    if (error instanceof Exit) return error.code;
+    if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.done : exitCodes.usage;
+
+    if (error instanceof ApiError && program.opts().json) terminal.printJson(error.problem);
+    for (const line of messageOf(error).split('\n'))
+      terminal.say(`${terminal.colors.red('error:')} ${plain(line)}`);
+    return error instanceof UsageError || error instanceof InvalidFile ? exitCodes.usage : exitCodes.failed;
+  }
+}

@@ -1,0 +1,76 @@
+import stringWidth from 'string-width';
+import { type Colors, plain } from '../terminal.ts';
+
+type Cell = string | number | null | undefined;
+
+const colorsOfWords: Record<string, 'green' | 'red' | 'yellow' | 'dim'> = {
+  ready: 'green',
+  succeeded: 'green',
+  on: 'green',
+  deleted: 'green',
+  failed: 'red',
+  missing: 'red',
+  rejected: 'red',
+  left: 'red',
+  creating: 'yellow',
+  destroying: 'yellow',
+  running: 'yellow',
+  'awaiting-approval': 'yellow',
+  kept: 'yellow',
+  off: 'dim',
+  'already-gone': 'dim',
+};
+
+export function tinted(colors: Colors, word: string): string {
+  const color = Object.hasOwn(colorsOfWords, word) ? colorsOfWords[word] : undefined;
+  return color ? colors[color](word) : word;
+}
+
+/** Columns without rules. A column that has nothing in it is left out. */
+export function table(colors: Colors, headings: string[], rows: Cell[][]): string {
+  const texts = rows.map((row) => row.map((cell) => plain(String(cell ?? ''))));
+  const columns = headings
+    .map((heading, index) => ({
+      heading: heading.toUpperCase(),
+      index,
+      width: texts.reduce((widest, row) => Math.max(widest, stringWidth(row[index] ?? '')), 0),
+    }))
+    .filter(({ width }) => width > 0);
+  const line = (cell: (column: (typeof columns)[number]) => string) =>
+    columns
+      .map(
+        (column) =>
+          cell(column) +
+          ' '.repeat(Math.max(column.width, column.heading.length) - stringWidth(cell(column))),
+      )
+      .join('  ')
+      .trimEnd();
+  const lines = texts.map((row) => line(({ index }) => tinted(colors, row[index] ?? '')));
+  return [colors.dim(line(({ heading }) => heading)), ...lines].join('\n');
+}
+
+/** Names and values, one to a line. Those without a value are left out. */
+export function facts(colors: Colors, values: Record<string, Cell | false>): string {
+  const shown = Object.entries(values).filter(([, value]) => value);
+  const width = Math.max(...shown.map(([name]) => name.length));
+  return shown
+    .map(([name, value]) => `${colors.dim(name.padEnd(width))}  ${tinted(colors, plain(String(value)))}`)
+    .join('\n');
+}
+
+export function elapsed(milliseconds: number): string {
+  const seconds = Math.max(0, milliseconds) / 1000;
+  if (seconds < 59.95) return `${seconds.toFixed(1)}s`;
+  const whole = Math.round(seconds);
+  const [larger, smaller, units] =
+    whole < 3600 ? [whole / 60, whole % 60, 'ms'] : [whole / 3600, (whole % 3600) / 60, 'hm'];
+  return `${Math.floor(larger)}${units.charAt(0)}${String(Math.floor(smaller)).padStart(2, '0')}${units.charAt(1)}`;
+}
+
+export function moment(time: string | null): string | undefined {
+  return time ? `${time.slice(0, 10)} ${time.slice(11, 19)} UTC` : undefined;
+}
+
+export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,54 @@
+import { createInterface } from 'node:readline/promises';
+import picocolors from 'picocolors';
+
+interface Stream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+  columns?: number;
+}
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** Results go to `out`, and all else to `err`, so that `--json` can be piped. */
+export class Terminal {
+  readonly colors: Colors;
+
+  constructor(
+    readonly out: Stream,
+    readonly err: Stream,
+    readonly env: NodeJS.ProcessEnv,
+    /** Given only when a person can answer. */
+    readonly ask?: (question: string) => Promise<string>,
+  ) {
+    this.colors = picocolors.createColors(!!out.isTTY && !!err.isTTY && !env.NO_COLOR && env.TERM !== 'dumb');
+  }
+
+  print(text = ''): void {
+    this.out.write(`${text}\n`);
+  }
+
+  printJson(value: unknown): void {
+    this.print(JSON.stringify(value, null, 2));
+  }
+
+  say(text = ''): void {
+    this.err.write(`${text}\n`);
+  }
+}
+
+export function processTerminal(): Terminal {
+  const { stdin, stdout, stderr, env } = process;
+  async function ask(question: string): Promise<string> {
+    const prompt = createInterface({ input: stdin, output: stderr });
+    // Ctrl-C and Ctrl-D reject the question, and both mean no.
+    const answer = await prompt.question(question).catch(() => '');
+    prompt.close();
+    return answer;
+  }
+  return new Terminal(stdout, stderr, env, stdin.isTTY && stderr.isTTY ? ask : undefined);
+}
+
+/** Names, tags and platform messages are others' text, and must not be able to drive the terminal. */
+export function plain(text: string): string {
+  return text.replaceAll(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ');
+}

@@ -1,0 +1,53 @@
+import { type Command, Option } from 'commander';
+import type { Operation } from '../model/api.ts';
+import { Exit, exitCodes } from './exit.ts';
+import { durationMs } from './options.ts';
+import { follow } from './progress.ts';
+import { present, type Session } from './session.ts';
+import { operationResult } from './show/operations.ts';
+
+export interface WaitOptions {
+  wait?: boolean;
+  timeout?: number;
+  dryRun?: boolean;
+}
+
+export interface Ending {
+  operation: Operation;
+  waited: boolean;
+}
+
+export function timeoutOption(): Option {
+  return new Option('--timeout <duration>', 'stop waiting after this long, and exit with 4').argParser(
+    durationMs,
+  );
+}
+
+export function withWaiting(command: Command): Command {
+  return command
+    .option('--dry-run', 'make the checks and show what would change')
+    .option('--no-wait', 'return as soon as the request is accepted')
+    .addOption(timeoutOption());
+}
+
+export async function awaitEnd(
+  session: Session,
+  operation: Operation,
+  options: WaitOptions,
+): Promise<Ending> {
+  const { wait = true, timeout = Infinity } = options;
+  return {
+    operation: wait ? await follow(session, operation, Date.now() + timeout) : operation,
+    waited: wait,
+  };
+}
+
+export function exitCodeOf({ operation, waited }: Ending): number {
+  if (operation.done) return operation.error ? exitCodes.failed : exitCodes.done;
+  return waited ? exitCodes.stillRunning : exitCodes.done;
+}
+
+export function report(session: Session, ending: Ending): never {
+  present(session, ending.operation, (operation) => operationResult(session.terminal.colors, operation));
+  throw new Exit(exitCodeOf(ending));
+}

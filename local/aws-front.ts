@@ -1,0 +1,131 @@
+// Just enough of Step Functions, EventBridge and KMS for the real SDK clients to talk to.
+import { randomBytes, randomUUID } from 'node:crypto';
+import { Hono } from 'hono';
+import * as z from 'zod';
+import { decrypt, encrypt } from '../functions/aws/cipher.ts';
+import { parseJson } from '../functions/platforms/http.ts';
+import { Engine, type Execution } from './engine.ts';
+
+class ServiceError extends Error {
+  constructor(
+    readonly type: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export type Actions = Record<string, (body: unknown) => object>;
+
+const StartRequest = z.object({
+  stateMachineArn: z.string(),
+  name: z.string().default(() => randomUUID()),
+  input: z.string().default('{}'),
+});
+const StopRequest = z.object({
+  executionArn: z.string(),
+  error: z.string().optional(),
+  cause: z.string().optional(),
+});
+
+export function stepFunctionsActions(engine: Engine, onStopped: () => void): Actions {
+  function executionAt(arn: string): Execution {
+    const execution = engine.find(arn);
+    if (execution) return execution;
+    throw new ServiceError('ExecutionDoesNotExist', `Execution Does Not Exist: '${arn}'`);
+  }
+
+  return {
+    StartExecution(body) {
+      const { stateMachineArn, name, input } = StartRequest.parse(body);
+      if (!engine.hasStateMachine(stateMachineArn)) {
+        throw new ServiceError(
+          'StateMachineDoesNotExist',
+          `State Machine Does Not Exist: '${stateMachineArn}'`,
+        );
+      }
+      if (!/^[^\s<>{}[\]?*"#%\\^|~`$&,;:/]{1,80}$/.test(name))
+        throw new ServiceError('InvalidName', `Invalid Name: '${name}'`);
+      if (parseJson(input) === undefined)
+        throw new ServiceError('InvalidExecutionInput', 'The input is not valid JSON.');
+
+      const earlier = engine.find(Engine.executionArn(stateMachineArn, name));
+      if (earlier && (earlier.status !== 'RUNNING' || earlier.input !== input)) {
+        throw new ServiceError(
+          'ExecutionAlreadyExists',
+          `Execution Already Exists: '${earlier.executionArn}'`,
+        );
+      }
+      const { executionArn, startDate } = earlier ?? engine.start(stateMachineArn, name, input);
+      return { executionArn, startDate };
+    },
+
+    DescribeExecution: (body) => executionAt(StopRequest.parse(body).executionArn),
+
+    StopExecution(body) {
+      const { executionArn, ...reason } = StopRequest.parse(body);
+      const execution = executionAt(executionArn);
+      engine.stop(execution, reason);
+      onStopped();
+      return { stopDate: execution.stopDate };
+    },
+  };
+}
+
+export function eventBridgeActions(onEvent: (event: unknown) => void): Actions {
+  return {
+    PutEvents(body) {
+      const { Entries } = z
+        .object({
+          Entries: z
+            .array(z.object({ Detail: z.string() }))
+            .min(1)
+            .max(10),
+        })
+        .parse(body);
+      for (const { Detail } of Entries) onEvent(JSON.parse(Detail));
+      return { FailedEntryCount: 0, Entries: Entries.map(() => ({ EventId: randomUUID() })) };
+    },
+  };
+}
+
+export function kmsActions(key: Buffer): Actions {
+  return {
+    GenerateDataKey() {
+      const dataKey = randomBytes(32);
+      return {
+        Plaintext: dataKey.toString('base64'),
+        CiphertextBlob: encrypt(key, dataKey).toString('base64'),
+      };
+    },
+    Decrypt(body) {
+      const { CiphertextBlob } = z.object({ CiphertextBlob: z.string() }).parse(body);
+      try {
+        return { Plaintext: decrypt(key, Buffer.from(CiphertextBlob, 'base64')).toString('base64') };
+      } catch {
+        throw new ServiceError('InvalidCiphertextException', 'This was sealed with another key file.');
+      }
+    },
+  };
+}
+
+/** Serves AWS's JSON protocol. Signatures are not checked: each service's address holds a secret instead. */
+export function awsFront(servicesBySecret: Map<string, Actions>): Hono {
+  const headers = { 'content-type': 'application/x-amz-json-1.0' };
+  const app = new Hono({ strict: false });
+  app.post('/:secret', async (c) => {
+    const actions = servicesBySecret.get(c.req.param('secret')) ?? {};
+    const name = c.req.header('x-amz-target')?.split('.').at(-1) ?? '';
+    try {
+      const action = Object.hasOwn(actions, name) ? actions[name] : undefined;
+      if (!action)
+        throw new ServiceError('UnknownOperationException', `tenure local does not serve ${name} here.`);
+      return c.body(JSON.stringify(action(parseJson(await c.req.text()))), 200, headers);
+    } catch (error) {
+      if (!(error instanceof ServiceError || error instanceof z.ZodError)) throw error;
+      const type = error instanceof ServiceError ? error.type : 'ValidationException';
+      return c.body(JSON.stringify({ __type: type, message: error.message }), 400, headers);
+    }
+  });
+  return app;
+}

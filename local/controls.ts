@@ -1,0 +1,59 @@
+import { type Context, Hono } from 'hono';
+import * as z from 'zod';
+import { parseJson } from '../functions/platforms/http.ts';
+import { Text } from '../model/fields.ts';
+import { invalidInput, Refusal } from '../model/problem.ts';
+import { validate } from '../model/validate.ts';
+import type { MovableClock } from './clock.ts';
+import type { SignedIn } from './gateway.ts';
+import type { Tokens } from './tokens.ts';
+
+/** The group of the token that `tenure local` prints. */
+export const LOCAL_ADMINS = 'tenure-local-admins';
+
+interface Controlled {
+  tokens: Tokens;
+  /** Only given when the clock may be moved. */
+  clock?: MovableClock;
+  tick: () => Promise<unknown>;
+  usage: () => object;
+}
+
+/** The routes under /_local. */
+export function controlRoutes({ tokens, clock, tick, usage }: Controlled): Hono<SignedIn> {
+  const app = new Hono<SignedIn>();
+  const bodyOf = async <Shape extends z.ZodRawShape>(c: Context, shape: Shape) =>
+    validate(z.strictObject(shape), parseJson(await c.req.text()));
+
+  app.use(async (c, next) => {
+    if (!(c.var.claims.groups as string[]).includes(LOCAL_ADMINS)) {
+      throw new Refusal('forbidden', 'This route takes the token that tenure local printed.');
+    }
+    await next();
+  });
+
+  app.post('/tick', async () => Response.json(await tick()));
+
+  app.post('/clock', async (c) => {
+    if (!clock)
+      throw new Refusal(
+        'wrong-state',
+        'The clock can be moved only if tenure local was started with --clock.',
+      );
+    const { to } = await bodyOf(c, { to: z.iso.datetime({ offset: true }) });
+    if (Date.parse(to) < clock.milliseconds()) {
+      throw invalidInput({ path: 'to', message: `The clock only goes forward, and it is ${clock.now()}.` });
+    }
+    clock.jumpTo(Date.parse(to));
+    await tick();
+    return c.json({ now: clock.now() });
+  });
+
+  app.post('/tokens', async (c) => {
+    const { user, groups } = await bodyOf(c, { user: Text, groups: z.array(Text).default([]) });
+    return c.json({ token: await tokens.issue(user, groups) });
+  });
+
+  app.get('/usage', (c) => c.json(usage()));
+  return app;
+}

@@ -1,0 +1,38 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { InvalidFile } from '../files/text.ts';
+
+const KEY_BYTES = 32;
+
+export interface DataFolder {
+  tablePath: string;
+  /** Seals secrets and signs tokens. The table's secrets cannot be read without it. */
+  key: Buffer;
+  /** Whether the last process to use the folder died without closing it. */
+  crashed: boolean;
+  close(): void;
+}
+
+export function openDataFolder(folder: string): DataFolder {
+  const [keyFile, tablePath, inUseMark] = [
+    path.join(folder, 'key'),
+    path.join(folder, 'table'),
+    path.join(folder, 'in-use'),
+  ];
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+
+  if (!existsSync(keyFile)) {
+    if (existsSync(tablePath))
+      throw new InvalidFile(`${keyFile}: It is missing, and the table is sealed with it. Restore it.`);
+    // In two moves, so that a crash cannot leave half a key.
+    writeFileSync(`${keyFile}.new`, randomBytes(KEY_BYTES), { mode: 0o600, flush: true });
+    renameSync(`${keyFile}.new`, keyFile);
+  }
+  const key = readFileSync(keyFile);
+  if (key.length !== KEY_BYTES) throw new InvalidFile(`${keyFile}: It is damaged. Restore it from a backup.`);
+
+  const crashed = existsSync(inUseMark);
+  writeFileSync(inUseMark, '');
+  return { tablePath, key, crashed, close: () => rmSync(inUseMark, { force: true }) };
+}

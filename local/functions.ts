@@ -1,0 +1,75 @@
+// Tenure's four functions in this process, each with clients of its own, as on Lambda.
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import { EventBridgeClient } from '@aws-sdk/client-eventbridge';
+import { KMSClient } from '@aws-sdk/client-kms';
+import { SFNClient } from '@aws-sdk/client-sfn';
+import type { Context } from 'aws-lambda';
+import { apiHandler } from '../functions/handlers/api/handler.ts';
+import { admitHandler, stepHandler, tickHandler } from '../functions/handlers/tasks.ts';
+import { type AwsClients, type Host, wire } from '../functions/handlers/wiring.ts';
+
+const handlers = { api: apiHandler, admit: admitHandler, step: stepHandler, tick: tickHandler };
+export type FunctionName = keyof typeof handlers;
+
+export type ServiceAddresses = Record<keyof AwsClients, string>;
+
+export const REGION = 'us-east-1';
+
+/** Everything is given, so that the SDK never looks for a profile or at a metadata address. */
+export function localClients(addresses: ServiceAddresses, accessKeyId: string): AwsClients {
+  const at = (endpoint: string) => ({
+    endpoint,
+    region: REGION,
+    credentials: { accessKeyId, secretAccessKey: 'local' },
+    defaultsMode: 'standard' as const,
+    useFipsEndpoint: false,
+    useDualstackEndpoint: false,
+  });
+  return {
+    dynamoDb: new DynamoDBClient(at(addresses.dynamoDb)),
+    stepFunctions: new SFNClient(at(addresses.stepFunctions)),
+    eventBridge: new EventBridgeClient(at(addresses.eventBridge)),
+    kms: new KMSClient(at(addresses.kms)),
+  };
+}
+
+export class LocalFunctions {
+  readonly usage = { invocations: 0, handlerMs: 0, itemsRead: 0, itemsWritten: 0 };
+  private readonly loaded = new Map<FunctionName, (event: never, context: Context) => Promise<unknown>>();
+  private readonly clients: AwsClients[] = [];
+
+  constructor(private readonly hostFor: (name: FunctionName) => Host) {}
+
+  async invoke(name: FunctionName, event: unknown): Promise<unknown> {
+    const handler = this.loaded.get(name) ?? this.load(name);
+    const startedAt = performance.now();
+    try {
+      return await handler(event as never, { functionName: name } as Context);
+    } finally {
+      this.usage.invocations++;
+      this.usage.handlerMs += Math.ceil(performance.now() - startedAt);
+    }
+  }
+
+  close(): void {
+    for (const { dynamoDb, stepFunctions, eventBridge, kms } of this.clients) {
+      for (const client of [dynamoDb, stepFunctions, eventBridge, kms]) client.destroy();
+    }
+  }
+
+  private load(name: FunctionName) {
+    const host = this.hostFor(name);
+    this.clients.push(host.aws);
+    host.aws.dynamoDb.middlewareStack.add((next, { commandName = '' }) => async (request) => {
+      const isWrite = /^(Put|Delete)/.test(commandName);
+      if (isWrite) this.usage.itemsWritten++;
+      const result = await next(request);
+      // A read that finds nothing is charged as one.
+      if (!isWrite) this.usage.itemsRead += Math.max(1, (result.output as { Count?: number }).Count ?? 1);
+      return result;
+    });
+    const handler = handlers[name](wire(host));
+    this.loaded.set(name, handler);
+    return handler;
+  }
+}
