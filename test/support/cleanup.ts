@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+
+const pending = [];
+
+/** Runs after the current test, the last one registered first. */
+export function afterTest(cleanUp) {
+  pending.push(cleanUp);
+}
+
+afterEach(async () => {
+  const failures = [];
+  for (const cleanUp of pending.splice(0).reverse()) {
+    try {
+      await cleanUp();
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+});
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(path.join(tmpdir(), 'tenure-test-'));
+  afterTest(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}

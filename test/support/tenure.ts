@@ -1,0 +1,178 @@
+// Tenure as users meet it: the API, on the real state machines and handlers, against the simulator.
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { readConfig } from '../../files/config.ts';
+import { startLocal } from '../../local/index.ts';
+import { afterTest, temporaryFolder } from './cleanup.ts';
+import { jsonApi } from './http.ts';
+import { simulator } from './simulator.ts';
+import { StillClock } from './still-clock.ts';
+
+const MINUTE = 60_000;
+const MOST_MOVES = 2000;
+
+export const linuxServer = (name = 'shop', more = {}) => ({
+  name,
+  endpoint: 'vra8',
+  catalog: { item: 'Linux Server' },
+  ...more,
+});
+
+export const webFarm = (count, name = 'farm') => ({
+  name,
+  endpoint: 'vra8',
+  catalog: { item: 'Web Farm', inputs: { count } },
+});
+
+/** `endpoint` overrides settings of every endpoint. With `onDisk` the service can be restarted. */
+export async function startTenure({
+  settings = {},
+  endpoint = {},
+  tls = false,
+  onDisk = false,
+  adjustHost = (host) => host,
+} = {}) {
+  const clock = new StillClock();
+  const sim = await simulator(clock, { settings, tls });
+  const folder = temporaryFolder();
+  const configFile = path.join(folder, 'tenure.json');
+  const endpoints = Object.entries(sim.config.endpoints).map(([name, given]) => [
+    name,
+    { ...given, ...endpoint },
+  ]);
+  writeFileSync(configFile, JSON.stringify({ endpoints: Object.fromEntries(endpoints) }));
+
+  const tenure = new Tenure(sim, clock, {
+    config: readConfig(configFile).value,
+    data: onDisk ? path.join(folder, 'data') : undefined,
+    adjustHost,
+  });
+  await tenure.start();
+  afterTest(async () => {
+    await tenure.service.close();
+    // An error that Tenure recovered from is still a fault, unless the test caused it.
+    if (!tenure.expectsErrors) expect(tenure.log.filter(({ level }) => level === 'error')).toEqual([]);
+  });
+  return tenure;
+}
+
+class Tenure {
+  log = [];
+  published = [];
+  expectsErrors = false;
+  service;
+  api;
+
+  constructor(
+    public sim,
+    public clock,
+    public options,
+  ) {}
+
+  async start() {
+    const write = (level) => (message, fields) => this.log.push({ level, message, ...fields });
+    this.service = await startLocal({
+      ...this.options,
+      clock: this.clock,
+      log: { info: write('info'), error: write('error') },
+      onEvent: (event) => this.published.push(event),
+    });
+    this.api = this.as(this.service.token);
+  }
+
+  /** Every execution is forgotten, as when the process dies. */
+  async restart() {
+    await this.service.close();
+    await this.start();
+  }
+
+  as(token) {
+    return jsonApi(this.service.url, { authorization: `Bearer ${token}` });
+  }
+
+  async tick() {
+    return (await this.api.post('/_local/tick')).body;
+  }
+
+  async idle() {
+    do await setTimeout(1);
+    while (!this.service.engine.isIdle);
+  }
+
+  /** Moves the clock from one wait's end to the next until `look` answers with something. */
+  async until(look) {
+    for (let move = 0; move < MOST_MOVES; move++) {
+      await this.idle();
+      const found = await look();
+      if (found) return found;
+      const nothingWaits = this.clock.nextWake === Infinity;
+      this.clock.jumpTo(nothingWaits ? this.clock.time + MINUTE : this.clock.nextWake);
+      if (nothingWaits) await this.tick();
+    }
+    throw new Error(`It never happened: ${look}`);
+  }
+
+  /** Lets this many minutes go by at once, and then whatever was waiting take its next step. */
+  async skip(minutes) {
+    await this.idle();
+    this.clock.jumpTo(this.clock.time + minutes * MINUTE);
+    await this.idle();
+  }
+
+  async operation(id) {
+    return (await this.api.get(`/v1/operations/${id}`)).body;
+  }
+
+  async deployment(name = 'shop') {
+    return (await this.api.get(`/v1/deployments/${name}`)).body;
+  }
+
+  /** The operation, once it has got to where `isThere` says. */
+  reach({ id }, isThere) {
+    return this.until(async () => {
+      const operation = await this.operation(id);
+      if (operation.done && !isThere(operation))
+        throw new Error(`It ended first: ${JSON.stringify(operation)}`);
+      return isThere(operation) && operation;
+    });
+  }
+
+  finish(operation) {
+    return this.reach(operation, ({ done }) => done);
+  }
+
+  /** Posts a change that must be accepted, and answers with its operation. */
+  async submit(path, body = undefined, headers = {}) {
+    const answer = await this.api.post(`/v1${path}`, body, headers);
+    if (answer.status !== 202) throw new Error(`It was not accepted: ${JSON.stringify(answer.body)}`);
+    return answer.body;
+  }
+
+  ask(name, action) {
+    return this.submit(`/deployments/${name}/operations`, action);
+  }
+
+  /** Runs an action to its end, whatever that is. */
+  async act(name, action) {
+    return this.finish(await this.ask(name, action));
+  }
+
+  /** Runs an action that must succeed. */
+  async succeed(name, action) {
+    const operation = await this.act(name, action);
+    expect(operation).toMatchObject({ status: 'succeeded', error: null });
+    return operation;
+  }
+
+  async retry({ id }) {
+    return this.finish(await this.submit(`/operations/${id}/retry`));
+  }
+
+  /** Provisions a deployment that must succeed, and answers with it. */
+  async provision(spec = linuxServer()) {
+    const operation = await this.finish(await this.submit('/deployments', spec));
+    expect(operation).toMatchObject({ status: 'succeeded', error: null });
+    return this.deployment(spec.name);
+  }
+}
