@@ -8,13 +8,16 @@ import {
   waitUntilTableExists,
 } from '@aws-sdk/client-dynamodb';
 import dynalite from 'dynalite';
+import { Level } from 'level';
 import { indexAttributes, indexNames } from '../functions/aws/table-layout.ts';
+import { messageOf } from '../model/problem.ts';
 import { listen, type Listening } from './listen.ts';
 
 export const TABLE_NAME = 'Tenure';
 
 /** Serves DynamoDB's API from `path`, or from memory, to callers that sign with `accessKeyId`. */
-export function startDynalite(path: string | undefined, accessKeyId: string): Promise<Listening> {
+export async function startDynalite(path: string | undefined, accessKeyId: string): Promise<Listening> {
+  if (path) await checkNotInUse(path);
   const server = dynalite({ path, createTableMs: 0 });
   // On its own it answers anyone on this machine, web pages included.
   const [answer] = server.listeners('request') as RequestListener[];
@@ -23,6 +26,17 @@ export function startDynalite(path: string | undefined, accessKeyId: string): Pr
     else response.writeHead(403).end();
   });
   return listen(server);
+}
+
+/** dynalite would crash at its first request, with nothing to say why. */
+async function checkNotInUse(path: string): Promise<void> {
+  const database = new Level(path);
+  await database.open().catch((error: unknown) => {
+    const { cause } = error as { cause?: { code?: string } };
+    if (cause?.code === 'LEVEL_LOCKED') throw new Error('Another tenure local is using this data folder.');
+    throw new Error(`The table in ${path} cannot be opened: ${messageOf(cause ?? error)}`);
+  });
+  await database.close();
 }
 
 export async function ensureTable(client: DynamoDBClient): Promise<void> {

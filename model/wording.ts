@@ -18,7 +18,7 @@ export function countOf(count: number, noun: string): string {
 /** The names that `typed` may have been meant as, the likeliest first. */
 export function closeNames(typed: string, names: readonly string[]): string[] {
   const wanted = typed.slice(0, LONGEST_COMPARED).toLowerCase();
-  const allowed = Math.max(2, Math.floor(wanted.length / 3));
+  const allowed = wanted.length < 4 ? 1 : Math.max(2, Math.floor(wanted.length / 3));
   return [...new Set(names)]
     .map((name) => ({ name, lower: name.toLowerCase() }))
     .map(({ name, lower }) => ({

@@ -32,9 +32,8 @@ export function logTo(terminal: Terminal) {
 }
 
 export function explainStartFailure(error: unknown): never {
-  const { code, port, cause } = error as { code?: string; port?: number; cause?: { code?: string } };
+  const { code, port } = error as { code?: string; port?: number };
   if (code === 'EADDRINUSE')
     throw new Error(`Port ${port ?? ''} is in use. Choose another with --port; 0 picks a free one.`);
-  if (cause?.code === 'LEVEL_LOCKED') throw new Error('Another tenure local is using this data folder.');
   throw error;
 }

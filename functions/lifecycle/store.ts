@@ -9,7 +9,6 @@ import {
   WaiterRecord,
 } from '../../model/records.ts';
 import { digest } from '../rules/digest.ts';
-import { addSeconds } from '../rules/time.ts';
 import { Collection } from './collection.ts';
 import type { Key, Table } from './ports/infrastructure.ts';
 
@@ -26,17 +25,19 @@ export const partitions = {
 
 export const trailKey = (sequence: number) => String(sequence).padStart(10, '0');
 
+/** A time that is always past, so that what stays due never has to be moved in the index. */
+const AT_EVERY_TICK = '1970-01-01T00:00:00.000Z';
+
 function dueKey(at: string, id: string): Key {
   return { pk: `due#${parseInt(digest(id).slice(0, 4), 16) % dueShards.length}`, sk: `${at}#${id}` };
 }
 
-function deploymentIndexes({ name, gone, queue, ended, unsent, createdAt }: DeploymentRecord) {
+function deploymentIndexes({ name, gone, queue, ended, unsent }: DeploymentRecord) {
   const id = name.toLowerCase();
   const busy = queue.length + ended.length + unsent.length > 0;
   return {
     list: { pk: partitions.deployments(gone ? 'gone' : 'live'), sk: id },
-    // A busy deployment is due at every tick. A fixed time in the past says so without rewriting the index.
-    ...(busy && { due: dueKey(addSeconds(createdAt, -86_400), id) }),
+    ...(busy && { due: dueKey(AT_EVERY_TICK, id) }),
   };
 }
 
@@ -45,7 +46,7 @@ function operationIndexes({ id, deploymentId, createdAt, outcome, commitChecked 
   return {
     list: { pk: partitions.operations, sk },
     history: { pk: partitions.operationsOf(deploymentId), sk },
-    ...(!outcome && !commitChecked && { due: dueKey(createdAt, id) }),
+    ...(!outcome && !commitChecked && { due: dueKey(AT_EVERY_TICK, id) }),
   };
 }
 

@@ -47,7 +47,7 @@ async function dueIn({ store, clock }: Services, shard: string): Promise<Key[]> 
     keys.push(...page.map(({ key }) => key));
     after = page[PAGE_SIZE - 1]?.sortKey;
   }
-  return keys.reverse();
+  return keys;
 }
 
 async function attendTo(services: Services, key: Key): Promise<void> {
