@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { jsonApi } from '../support/http.ts';
+import { eventually, shell } from '../support/programs.ts';
+import { controlsOf } from '../support/simulator.ts';
+
+const example = path.resolve('examples/vra8.yaml');
+const local = ['local', '--config', 'tenure.yaml', '--data', 'data', '--port', '0'];
+
+test('the demo provisions, adds a disk, powers off and on, and destroys with a receipt', async () => {
+  const { code, out } = await shell().run('demo', '--once');
+
+  expect(code).toBe(0);
+  const succeeded = [...out.matchAll(/✓ (\S+) shop succeeded/g)].map(([, action]) => action);
+  expect(succeeded).toEqual(['provision', 'add-disk', 'power-off', 'power-on', 'destroy']);
+  expect(out).toMatch(/disk +data +deleted/);
+});
+
+test.each([
+  ['while the platform works', {}],
+  [
+    'before the platform’s answer has come',
+    { faults: [{ method: 'POST', path: '/request', do: 'hold-reply' }] },
+  ],
+])('kill -9 %s, then a restart, ends with one deployment and a succeeded operation', async (_, settings) => {
+  const { run, serve } = shell();
+  const sim = controlsOf((await serve('sim', '--task-ms', '3000', '--config-out', 'tenure.yaml')).control);
+  await sim.set(settings);
+  const doomed = await serve(...local);
+  const { id } = JSON.parse((await run('apply', example, '--no-wait', '--json')).out);
+  await eventually(async () => (await sim.tasks()).length > 0);
+
+  await doomed.stop('SIGKILL');
+  await serve(...local);
+
+  const { code, out } = await run('op', 'wait', id, '--json');
+  expect([code, JSON.parse(out).status]).toEqual([0, 'succeeded']);
+  const [deployment, ...others] = await sim.inventory('deployment');
+  expect(others).toEqual([]);
+  expect(JSON.parse((await run('show', 'shop', '--json')).out)).toMatchObject({
+    status: 'ready',
+    platformId: deployment.id,
+  });
+});
+
+test('tenure local keeps its folder to itself, moves its clock when asked, and stops cleanly', async () => {
+  const { run, serve } = shell();
+  await serve('sim', '--config-out', 'tenure.yaml');
+  const service = await serve(...local, '--clock', '2030-01-01T00:00:00Z');
+  const api = jsonApi(service.url, { authorization: `Bearer ${service.token}` });
+
+  const second = await run(...local);
+  const forward = await api.post('/_local/clock', { to: '2030-02-01T00:00:00Z' });
+  const back = await api.post('/_local/clock', { to: '2030-01-15T00:00:00Z' });
+
+  expect(second).toMatchObject({
+    code: 1,
+    err: expect.stringContaining('Another tenure local is using this data folder'),
+  });
+  expect([forward.body.now.slice(0, 16), back.status]).toEqual(['2030-02-01T00:00', 400]);
+  expect((await api.get('/_local/usage')).body).toMatchObject({
+    transitions: 0,
+    invocations: 2,
+    itemsWritten: 0,
+  });
+  expect(await service.stop()).toBe(0);
+  expect((await run('list')).err).toContain('No service was found');
+});

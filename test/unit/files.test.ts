@@ -1,0 +1,109 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { readConfig } from '../../files/config.ts';
+import { readDocument } from '../../files/document.ts';
+import { DeploymentSpec } from '../../model/spec.ts';
+import { temporaryFolder } from '../support/cleanup.ts';
+
+function fileOf(content) {
+  const file = path.join(temporaryFolder(), 'file.yaml');
+  writeFileSync(file, content);
+  return file;
+}
+
+const readSpec = (content, env = {}) => readDocument(fileOf(content), DeploymentSpec, env).value;
+
+const clean = `name: shop
+endpoint: vra8
+protected: true
+tags: { owner: Zoë }
+catalog: { item: Linux Server, version: '2' }
+machines:
+  - name: Server
+    power: off
+    disks: [{ name: data, sizeGb: 20 }]
+`;
+
+describe('a deployment file', () => {
+  test.each([
+    ['with a byte-order mark', `\ufeff${clean}`],
+    ['with Windows line ends', clean.replaceAll('\n', '\r\n')],
+    ['in UTF-16, as from PowerShell', Buffer.from(`\ufeff${clean}`, 'utf16le')],
+    ['in big-endian UTF-16 without a mark', Buffer.from(clean, 'utf16le').swap16()],
+    ['between document markers', `---\n${clean}---\n`],
+    ['with Off for off', clean.replace('off', 'Off')],
+    ['with false for off', clean.replace('off', 'false')],
+    ['with yes for true', clean.replace('true', 'yes')],
+    ['with a number in quotes', clean.replace('20', '"20"')],
+    ['with a version not in quotes', clean.replace("'2'", '2')],
+  ])('%s reads as the clean one', (_, content) => {
+    expect(readSpec(content)).toEqual(readSpec(clean));
+  });
+
+  test.each([
+    ['a tab', clean.replace('    power', '\tpower'), /:8: .*[Tt]ab/],
+    ['a field twice', `${clean}name: other\n`, /:10: .*unique/],
+    [
+      'a version that YAML would round',
+      clean.replace("'2'", '1.10'),
+      /:5: catalog.version: Put it in quotes/,
+    ],
+    ['a missing field', clean.replace(', sizeGb: 20', ''), /:9: machines\[0\].disks\[0\].sizeGb: Required/],
+    [
+      'an unset variable',
+      clean.replace('Zoë', '"${env:OWNER}"'),
+      /:4: The environment variable OWNER is not set/,
+    ],
+    ['a second document', `${clean}---\n${clean}`, /:10: A second document/],
+    ['nothing', '# later\n', /It is empty/],
+    ['another encoding', Buffer.from(clean, 'latin1'), /Save it as UTF-8/],
+    ['more than 1 MiB', clean + '#'.repeat(1_100_000), /limit of 1 MiB/],
+    [
+      'aliases that multiply',
+      Array.from(
+        { length: 30 },
+        (_, level) => `a${level}: &a${level} [${level ? `*a${level - 1}, *a${level - 1}` : 1}]`,
+      ).join('\n'),
+      /alias/,
+    ],
+  ])('one with %s is refused with the cause', (_, content, message) => {
+    expect(() => readSpec(content)).toThrow(message);
+  });
+
+  test('a variable’s text stays text', () => {
+    const spec = readSpec(clean.replace('Zoë', '"${env:OWNER}"'), { OWNER: 'a" }\nprotected: false $&' });
+
+    expect(spec).toMatchObject({ protected: true, tags: { owner: 'a" }\nprotected: false $&' } });
+  });
+});
+
+describe('a configuration', () => {
+  const config =
+    'endpoints:\n  lab:\n    platform: vra8\n    url: https://vra.example.com\n    credentials: { file: lab.json }\n';
+
+  test('it gets its defaults, and its paths are relative to it', () => {
+    const file = fileOf(config);
+
+    expect(readConfig(file).value.endpoints).toMatchObject([
+      {
+        name: 'lab',
+        concurrency: 20,
+        timeoutSeconds: 30,
+        credentials: { file: path.join(path.dirname(file), 'lab.json') },
+      },
+    ]);
+  });
+
+  test.each([
+    [config.replace('https', 'http'), /:4: endpoints.lab.url: Must be https/],
+    [config.replace('https://', ''), /:4: endpoints.lab.url: Must be an address/],
+    [config.replace('vra8', 'vra-8'), /:3: endpoints.lab.platform: .*Did you mean "vra8"/],
+    [
+      config.replace('file: lab.json', 'password: x'),
+      /:5: endpoints.lab.credentials.password: Unknown field/,
+    ],
+    [`${config}    caFile: file.yaml\n`, /:6: endpoints.lab.caFile: Must be a certificate/],
+  ])('a wrong one names its line (%#)', (content, message) => {
+    expect(() => readConfig(fileOf(content))).toThrow(message);
+  });
+});

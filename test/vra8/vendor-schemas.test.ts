@@ -1,0 +1,54 @@
+import { describeWithSpecs } from '../support/specs.ts';
+import { linuxServer, startTenure, webFarm } from '../support/tenure.ts';
+import { checkVra8Exchange } from '../support/vra8-schemas.ts';
+import { wiretap } from '../support/wiretap.ts';
+
+/** The operations that the traffic used, once it has passed in both directions. */
+function validOperations(exchanges) {
+  const results = exchanges.map(checkVra8Exchange);
+  expect([...new Set(results.flatMap(({ errors }) => errors))]).toEqual([]);
+  return new Set(results.flatMap(({ operation }) => operation ?? []));
+}
+
+describeWithSpecs('the vendor’s API descriptions', () => {
+  test('all traffic about catalog deployments is valid', async () => {
+    const { exchanges, adjustHost } = wiretap();
+    const tenure = await startTenure({
+      adjustHost,
+      settings: { faults: [{ method: 'POST', path: '/request', do: 'lose-reply' }] },
+    });
+    const inputs = { cpuCount: 2, disks: [{ label: 'logs', size: 5 }] };
+
+    await tenure.api.post(
+      '/v1/deployments',
+      linuxServer('shop', { catalog: { item: 'Linux Server', version: '9' } }),
+    );
+    await tenure.provision(linuxServer('shop', { catalog: { item: 'Linux Server', version: '2', inputs } }));
+    await tenure.provision(webFarm(2));
+    await tenure.succeed('shop', { action: 'add-disk', name: 'data', sizeGb: 20 });
+    for (const action of ['reboot', 'power-off', 'power-on']) await tenure.succeed('shop', { action });
+    await tenure.sim.set({ vra8: { approvals: ['Reset'] } });
+    const reset = await tenure.reach(
+      await tenure.ask('shop', { action: 'reset' }),
+      ({ platformStatus }) => platformStatus,
+    );
+    await tenure.finish(await tenure.submit(`/operations/${reset.id}/cancel`));
+    await tenure.succeed('shop', { action: 'destroy' });
+
+    expect(validOperations(exchanges).size).toBeGreaterThanOrEqual(21);
+  });
+
+  test('the check finds a fault in either direction', () => {
+    const id = crypto.randomUUID();
+    const url = `https://vra.example.com/catalog/api/items/${id}/request?apiVersion=2020-08-25&force=1`;
+
+    const { errors } = checkVra8Exchange({
+      request: { method: 'POST', url, body: '{"version": 2, "tags": []}' },
+      response: { status: 200, body: '{"deploymentId": "1"}' },
+    });
+
+    expect(errors.join('\n')).toMatch(
+      /force is not.*\n.*tags is not.*\n.*version must be string.*\n.*answer: data must be array/,
+    );
+  });
+});
