@@ -1,0 +1,70 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { routes } from '../../functions/handlers/api/handler.ts';
+import { ActionName } from '../../model/actions.ts';
+import { ConfigFile } from '../../model/config.ts';
+import { problemStatuses } from '../../model/problem.ts';
+import { validate } from '../../model/validate.ts';
+import { tenureCommand } from '../support/cli.ts';
+import { startTenure } from '../support/tenure.ts';
+
+const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+const read = (page) => readFileSync(page, 'utf8');
+
+/** Each fenced block of a language, with where it is. */
+const blocksOf = (language) =>
+  pages.flatMap((page) =>
+    [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm'))].map(
+      ([, text], index) => [`${page} ${index + 1}`, text],
+    ),
+  );
+
+const documents = [
+  ...blocksOf('yaml'),
+  ...readdirSync('examples').map((name) => [name, read(`examples/${name}`)]),
+].map(([where, text]) => [where, parse(text)]);
+
+test.each(blocksOf('console'))('the commands in %s run', async (_, text) => {
+  const tenure = await startTenure({ settings: { taskMs: 500 } });
+
+  for (const [, line] of text.matchAll(/^\$ tenure (.*)$/gm)) {
+    expect({ line, ...(await tenureCommand(tenure, line.split(' '))) }).toMatchObject({ line, code: 0 });
+  }
+});
+
+test.each(documents.filter(([, document]) => !document.endpoints))(
+  'the spec in %s provisions',
+  async (_, spec) => {
+    const tenure = await startTenure();
+
+    expect((await tenure.provision(spec)).status).toBe('ready');
+  },
+);
+
+test.each(documents.filter(([, document]) => document.endpoints))(
+  'the configuration in %s is valid',
+  (_, config) => {
+    expect(Object.keys(validate(ConfigFile, config).endpoints)).toEqual(Object.keys(config.endpoints));
+  },
+);
+
+test('the simulator takes the documented settings', async () => {
+  const { sim } = await startTenure();
+  const [[, settings]] = blocksOf('json').filter(([where]) => where.startsWith('docs/simulator.md'));
+
+  await expect(sim.set(JSON.parse(settings))).resolves.toBeUndefined();
+});
+
+test('every route, action and error code is documented', () => {
+  const missingFrom = (page, names) => names.filter((name) => !read(page).includes(`\`${name}\``));
+  const actions = ActionName.options.filter((action) => action !== 'provision');
+
+  expect(
+    missingFrom(
+      'docs/api.md',
+      routes.map(([method, path]) => `${method} ${path}`),
+    ),
+  ).toEqual([]);
+  expect(missingFrom('docs/api.md', Object.keys(problemStatuses))).toEqual([]);
+  expect(missingFrom('docs/deployments.md', actions)).toEqual([]);
+});
