@@ -36,6 +36,8 @@ const kindsOfValue: Record<string, string> = {
   record: 'a set of fields',
 };
 
+const unitsOfSize: Record<string, string> = { string: ' characters', array: ' items' };
+
 /** Says what kind a value is, and never the value itself, which may be a password. */
 export function kindOf(value: unknown): string {
   if (value === null) return 'empty';
@@ -61,7 +63,7 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
     case 'too_small':
       return issue.origin === 'number' ? `Must be at least ${issue.minimum}.` : 'Must not be empty.';
     case 'too_big':
-      return `Must be at most ${issue.maximum}${{ string: ' characters', array: ' items' }[issue.origin] ?? ''}.`;
+      return `Must be at most ${issue.maximum}${unitsOfSize[issue.origin] ?? ''}.`;
     case 'unrecognized_keys':
       // Only here is the schema at hand, so the message carries its fields to toFieldErrors.
       return issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape).join(' ') : '';
