@@ -1,8 +1,8 @@
 import { visibleProjects } from './projects.ts';
-import { acceptInputs, bodyOf, listParameter, page, refuse, type Routes, timestamp } from './protocol.ts';
+import { bodyOf, listParameter, page, refuse, type Routes, timestamp } from './protocol.ts';
+import { startCreation } from './provisioning.ts';
 import { catalog, type CatalogItem, installedAt } from './seed.ts';
-import type { Deployment, Json, Vra } from './state.ts';
-import { startRequest } from './work.ts';
+import type { Vra } from './state.ts';
 
 export function addCatalogRoutes(app: Routes, vra: Vra): void {
   const itemWith = (id: string) =>
@@ -57,54 +57,18 @@ export function addCatalogRoutes(app: Routes, vra: Vra): void {
     const body = await bodyOf(c);
     const version = body.version ?? versionsOf(item).at(-1);
     if (typeof version !== 'string' || !versionsOf(item).includes(version)) refuse(404, 'Version not found.');
-    const { id, name } = deploy(vra, item, version, body, c.var.user);
-    return c.json([{ deploymentId: id, deploymentName: name }]);
+    const project =
+      visibleProjects(vra).find(({ id }) => id === body.projectId && item.projectIds.includes(id)) ??
+      refuse(403, 'The item is not shared with this project.');
+    const { reason } = body;
+    const { deployment } = startCreation(vra, item, {
+      name: body.deploymentName,
+      ...(vra.switches.reasonBecomesDescription && typeof reason === 'string' && { description: reason }),
+      projectId: project.id,
+      source: { catalogItemId: item.id, catalogItemVersion: version },
+      inputs: body.inputs,
+      createdBy: c.var.user,
+    });
+    return c.json([{ deploymentId: deployment.id, deploymentName: deployment.name }]);
   });
-}
-
-function deploy(vra: Vra, item: CatalogItem, version: string, body: Json, user: string): Deployment {
-  const { world, switches } = vra;
-  const { deploymentName: name, projectId, reason } = body;
-  if (typeof name !== 'string' || name === '') refuse(400, 'A deployment name is required.');
-  const project = visibleProjects(vra).find(({ id }) => id === projectId && item.projectIds.includes(id));
-  if (!project) refuse(403, 'The item is not shared with this project.');
-  if (
-    switches.duplicateNames === 'refused' &&
-    [...vra.deployments.values()].some((other) => other.name === name)
-  ) {
-    refuse(400, 'Deployment name already exists.');
-  }
-
-  const inputs = acceptInputs(item.schema, body.inputs);
-  const shown = Object.entries(inputs).map(([key, value]): [string, unknown] => [
-    key,
-    item.schema.properties?.[key]?.encrypted ? `((secret:v1:${world.uuid()}))` : value,
-  ]);
-  const deployment: Deployment = {
-    id: world.uuid(),
-    name,
-    ...(switches.reasonBecomesDescription && typeof reason === 'string' && { description: reason }),
-    projectId: project.id,
-    catalogItemId: item.id,
-    catalogItemVersion: version,
-    inputs: Object.fromEntries(shown),
-    createdBy: user,
-    createdAt: world.now,
-    updatedAt: world.now,
-    status: 'CREATE_INPROGRESS',
-    requests: [],
-    networks: [],
-  };
-  vra.deployments.set(deployment.id, deployment);
-  startRequest(vra, deployment, {
-    name: 'Create',
-    requestedBy: user,
-    inputs: deployment.inputs,
-    phase: 'CREATE',
-    perform() {
-      item.build(vra, deployment, inputs);
-      return undefined;
-    },
-  });
-  return deployment;
 }

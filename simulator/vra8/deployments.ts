@@ -1,44 +1,42 @@
+import * as z from 'zod';
 import { visibleProjects } from './projects.ts';
-import { listParameter, page, refuse, type Routes } from './protocol.ts';
-import type { Deployment, Vra, VraRequest } from './state.ts';
+import { listParameter, page, parsedBody, refuse, type Routes } from './protocol.ts';
+import { startDeletion } from './provisioning.ts';
+import type { Deployment } from './records.ts';
+import type { Vra } from './state.ts';
 import { deploymentView, requestView, resourceViews } from './views.ts';
-import { refuseIfBusy, startRequest } from './work.ts';
+
+const DeploymentChanges = z.object({
+  name: z.string().min(1).optional(),
+  description: z.string().optional(),
+});
 
 /** A deployment that was just accepted reads as not found for a moment. */
-function isVisible(vra: Vra, { createdAt, projectId }: Deployment): boolean {
+function isVisible(vra: Vra, { createdAt, projectId, template }: Deployment): boolean {
+  if (!template && vra.switches.iaasSizeShownIn !== 'deployment-service') return false;
   const hasAppeared = vra.world.now >= createdAt + vra.switches.newDeploymentHiddenMs;
   return hasAppeared && visibleProjects(vra).some(({ id }) => id === projectId);
 }
 
-export function deploymentWith(vra: Vra, id: string): Deployment {
+export function deploymentWith(vra: Vra, id: string, otherwise: 400 | 404 = 404): Deployment {
   const deployment = vra.deployments.get(id);
-  return deployment && isVisible(vra, deployment) ? deployment : refuse(404, 'Deployment not found.');
+  return deployment && isVisible(vra, deployment) ? deployment : refuse(otherwise, 'Deployment not found.');
 }
 
-export function startDeletion(
-  vra: Vra,
-  deployment: Deployment,
-  requestedBy: string,
-  actionId?: string,
-): VraRequest {
-  refuseIfBusy(deployment);
-  return startRequest(vra, deployment, {
-    name: 'Delete',
-    actionId,
-    requestedBy,
-    phase: 'DELETE',
-    perform() {
-      vra.empty(deployment);
-      vra.world.after(vra.switches.deletedDeploymentLingersMs, () => vra.removeDeployment(deployment));
-      return undefined;
-    },
-  });
+export function deploymentHolding(vra: Vra, resourceId: string): Deployment {
+  const holdsIt = ({ networks, missing }: Deployment) =>
+    [...networks, ...missing].some(({ id }) => id === resourceId);
+  const id =
+    (vra.machines.get(resourceId) ?? vra.disks.get(resourceId))?.deploymentId ??
+    [...vra.deployments.values()].find(holdsIt)?.id;
+  return deploymentWith(vra, id ?? refuse(404, 'Resource not found.'));
 }
 
 export function addDeploymentRoutes(app: Routes, vra: Vra): void {
   const base = '/deployment/api/deployments';
   const visible = () => [...vra.deployments.values()].filter((deployment) => isVisible(vra, deployment));
-  const requestWith = (id: string) => vra.requests.get(id) ?? refuse(404, 'Request not found.');
+  const resourceIn = (deployment: Deployment, wanted: string) =>
+    resourceViews(vra, deployment).find(({ id }) => id === wanted) ?? refuse(404, 'Resource not found.');
 
   app.get(base, (c) => {
     const { name, search = '' } = c.req.query();
@@ -65,20 +63,34 @@ export function addDeploymentRoutes(app: Routes, vra: Vra): void {
     c.json(deploymentView(vra, deploymentWith(vra, c.req.param('id')), listParameter(c, 'expand'))),
   );
 
+  app.patch(`${base}/:id`, async (c) => {
+    const changes = await parsedBody(c, DeploymentChanges);
+    const deployment = deploymentWith(vra, c.req.param('id'));
+    const { name = deployment.name } = changes;
+    if (name !== deployment.name && vra.refusesName(name)) refuse(400, 'Deployment name already exists.');
+    Object.assign(deployment, changes, { updatedAt: vra.world.now });
+    return c.json(deploymentView(vra, deployment, []));
+  });
+
   app.delete(`${base}/:id`, (c) =>
     c.json(requestView(startDeletion(vra, deploymentWith(vra, c.req.param('id')), c.var.user))),
   );
 
-  app.get(`${base}/:id/resources`, (c) =>
-    c.json(page(vra, c, resourceViews(vra, deploymentWith(vra, c.req.param('id'))))),
+  app.get(`${base}/:id/resources`, (c) => {
+    const [names = [], types = []] = ['names', 'resourceTypes'].map((name) => listParameter(c, name));
+    const resources = resourceViews(vra, deploymentWith(vra, c.req.param('id')))
+      .filter(({ name }) => names.length === 0 || names.includes(String(name)))
+      .filter(({ type }) => types.length === 0 || types.includes(String(type)));
+    return c.json(page(vra, c, resources));
+  });
+
+  app.get(`${base}/:id/resources/:resourceId`, (c) =>
+    c.json(resourceIn(deploymentWith(vra, c.req.param('id')), c.req.param('resourceId'))),
   );
 
-  app.get(`${base}/:id/resources/:resourceId`, (c) => {
-    const resources = resourceViews(vra, deploymentWith(vra, c.req.param('id')));
-    return c.json(
-      resources.find(({ id }) => id === c.req.param('resourceId')) ?? refuse(404, 'Resource not found.'),
-    );
-  });
+  app.get('/deployment/api/resources/:id', (c) =>
+    c.json(resourceIn(deploymentHolding(vra, c.req.param('id')), c.req.param('id'))),
+  );
 
   app.get(`${base}/:id/requests`, (c) => {
     const onlyOpen = c.req.query('inprogressRequests') === 'true';
@@ -86,15 +98,5 @@ export function addDeploymentRoutes(app: Routes, vra: Vra): void {
     return c.json(
       page(vra, c, requests.filter(({ completedAt }) => !onlyOpen || !completedAt).map(requestView)),
     );
-  });
-
-  app.get('/deployment/api/requests/:id', (c) => c.json(requestView(requestWith(c.req.param('id')))));
-
-  app.post('/deployment/api/requests/:id', (c) => {
-    const request = requestWith(c.req.param('id'));
-    if (c.req.query('action') !== 'cancel' || request.completedAt)
-      refuse(400, 'The request cannot be cancelled.');
-    request.abort();
-    return c.body(null, 200);
   });
 }

@@ -2,12 +2,15 @@ import { Hono } from 'hono';
 import type { Platform } from '../platform.ts';
 import type { World } from '../world.ts';
 import { addAuthentication } from './auth.ts';
+import { addBlueprintRequestRoutes, addBlueprintRoutes } from './blueprints.ts';
 import { addCatalogRoutes } from './catalog.ts';
 import { addDay2Routes } from './day2.ts';
 import { addDeploymentRoutes } from './deployments.ts';
+import { addIaasRoutes } from './iaas/index.ts';
 import { actFromOutside, inventoryOf } from './outside.ts';
 import { addProjectRoutes } from './projects.ts';
 import type { Routes } from './protocol.ts';
+import { addRequestRoutes } from './requests.ts';
 import { accounts } from './seed.ts';
 import { Vra } from './state.ts';
 
@@ -18,7 +21,11 @@ export function vra8(world: World): Platform {
   addProjectRoutes(app, vra);
   addCatalogRoutes(app, vra);
   addDeploymentRoutes(app, vra);
+  addRequestRoutes(app, vra);
   addDay2Routes(app, vra);
+  addBlueprintRoutes(app, vra);
+  addBlueprintRequestRoutes(app, vra);
+  addIaasRoutes(app, vra);
 
   return {
     name: 'vra8',

@@ -1,19 +1,26 @@
 // What is really there, and what others can do to it.
 import type { InventoryItem, OutsideAct } from '../platform.ts';
-import type { Machine, Vra } from './state.ts';
+import { deleteSnapshot } from './hardware.ts';
+import type { Deployment, Disk, Machine, Tag } from './records.ts';
+import { accounts } from './seed.ts';
+import type { Vra } from './state.ts';
+import { machineView } from './views.ts';
 
 export function inventoryOf(vra: Vra): InventoryItem[] {
   const deployments = [...vra.deployments.values()];
+  const machines = [...vra.machines.values()];
+  const others = [
+    ...deployments.flatMap(({ networks }) => networks),
+    ...machines.flatMap(({ snapshots }) => snapshots),
+  ];
   return [
     ...deployments.map(({ id, name }) => ({ kind: 'deployment' as const, id, name })),
-    ...deployments
-      .flatMap(({ networks }) => networks)
-      .map((network) => ({ kind: 'other' as const, ...network })),
-    ...[...vra.machines.values()].map((machine) => {
+    ...others.map(({ id, name }) => ({ kind: 'other' as const, id, name })),
+    ...machines.map((machine) => {
       const { id, name, cpus, memoryMb } = machine;
       return { kind: 'machine' as const, id, name, power: vra.powerOf(machine), cpus, memoryMb };
     }),
-    ...[...vra.disks.values()].map(({ id, name, sizeGb, machineId }) => ({
+    ...[...vra.disks.values(), ...vra.forgottenDisks.values()].map(({ id, name, sizeGb, machineId }) => ({
       kind: 'disk' as const,
       id,
       name,
@@ -32,21 +39,51 @@ export function actFromOutside(vra: Vra, act: OutsideAct): boolean {
 
   const disk = vra.disks.get(act.id);
   const machine = vra.machines.get(disk?.machineId ?? act.id);
-  const deployment = vra.deployments.get(machine?.deploymentId ?? act.id);
-  if (!deployment) return false;
-  deployment.stale = undefined;
+  const deployment = vra.deployments.get(machine?.deploymentId ?? disk?.deploymentId ?? act.id);
+  if (deployment) deployment.stale = undefined;
 
-  if (disk) return act.do === 'delete' && vra.disks.delete(disk.id);
+  if (disk) return actOnDisk(vra, disk, act);
+  if (!deployment)
+    return act.do === 'delete' && (vra.forgottenDisks.delete(act.id) || deleteAnySnapshot(vra, act.id));
+  if (!machine && act.do === 'attach-disk') return false;
   if (!machine && act.do === 'delete') vra.removeDeployment(deployment);
-  else for (const each of machine ? [machine] : vra.machinesOf(deployment)) actOnMachine(vra, each, act);
+  else
+    for (const each of machine ? [machine] : vra.machinesOf(deployment))
+      actOnMachine(vra, deployment, each, act);
   return true;
 }
 
-function actOnMachine(vra: Vra, machine: Machine, act: OutsideAct): void {
-  if (act.do === 'delete') vra.removeMachine(machine);
+function actOnDisk(vra: Vra, disk: Disk, act: OutsideAct): boolean {
+  if (act.do === 'delete') vra.removeDisk(disk);
+  if (act.do === 'tag') setTag(disk, act);
+  return act.do === 'delete' || act.do === 'tag';
+}
+
+function actOnMachine(vra: Vra, deployment: Deployment, machine: Machine, act: OutsideAct): void {
+  if (act.do === 'delete') {
+    if (vra.switches.deletedMachinesStayListed)
+      deployment.missing.push({ ...machineView(vra, machine), syncStatus: 'MISSING' });
+    vra.removeMachine(machine);
+  }
   if (act.do === 'power-on') vra.setPower(machine, 'ON');
   if (act.do === 'power-off') vra.setPower(machine, 'OFF');
   if (act.do === 'resize') machine.cpus = act.cpus;
-  if (act.do === 'tag')
-    machine.tags = [...machine.tags.filter(({ key }) => key !== act.key), { key: act.key, value: act.value }];
+  if (act.do === 'tag') setTag(machine, act);
+  if (act.do === 'attach-disk') {
+    const { name, sizeGb } = act;
+    const owner = accounts.colleague.username;
+    vra.attach(machine, vra.addDisk({ origin: 'iaas', name, sizeGb, projectId: machine.projectId, owner }));
+  }
+}
+
+function setTag(tagged: { tags: Tag[] }, { key, value }: Tag): void {
+  tagged.tags = [...tagged.tags.filter((tag) => tag.key !== key), { key, value }];
+}
+
+function deleteAnySnapshot(vra: Vra, id: string): boolean {
+  const machine = [...vra.machines.values()].find(({ snapshots }) =>
+    snapshots.some((snapshot) => snapshot.id === id),
+  );
+  if (machine) deleteSnapshot(machine, id);
+  return machine !== undefined;
 }

@@ -2,8 +2,9 @@
 import type { Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import type { InputSchema } from './seed.ts';
-import type { Json, Vra } from './state.ts';
+import * as z from 'zod';
+import type { Json } from './records.ts';
+import type { Vra } from './state.ts';
 
 export interface Caller {
   Variables: { user: string };
@@ -12,6 +13,7 @@ export type Routes = Hono<Caller>;
 
 export function refuse(statusCode: ContentfulStatusCode, message: string): never {
   throw new HTTPException(statusCode, {
+    message,
     res: Response.json({ message, statusCode }, { status: statusCode }),
   });
 }
@@ -19,6 +21,11 @@ export function refuse(statusCode: ContentfulStatusCode, message: string): never
 export async function bodyOf(c: Context): Promise<Json> {
   if (!c.req.header('content-type')?.includes('json')) refuse(415, 'Content type not supported.');
   return c.req.json<Json>().catch(() => refuse(400, 'Failed to read the request body.'));
+}
+
+export async function parsedBody<Body>(c: Context, schema: z.ZodType<Body>): Promise<Body> {
+  const parsed = schema.safeParse(await bodyOf(c));
+  return parsed.success ? parsed.data : refuse(400, z.prettifyError(parsed.error));
 }
 
 /** List parameters come comma-separated or as repeated keys. */
@@ -57,28 +64,4 @@ export function page({ switches, world }: Vra, c: Context, items: Json[]): Json 
     last: offset + size >= items.length,
     empty: content.length === 0,
   };
-}
-
-/** Refuses wrong types, fills in defaults, and drops what the schema does not know without a word. */
-export function acceptInputs(schema: InputSchema, given: unknown): Json {
-  return accept(schema, given ?? {}, 'inputs') as Json;
-}
-
-function accept(schema: InputSchema, value: unknown, name: string): unknown {
-  const { type, items, properties, required = [], minimum = -Infinity, maximum = Infinity } = schema;
-  const actual = Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value;
-  if (type === 'integer' ? !Number.isInteger(value) : actual !== type)
-    refuse(400, `Input '${name}' must be of type ${type}.`);
-  if (typeof value === 'number' && (value < minimum || value > maximum))
-    refuse(400, `Input '${name}' is out of range.`);
-  if (schema.enum && !schema.enum.includes(value)) refuse(400, `Input '${name}' is not an allowed value.`);
-  if (items) return (value as unknown[]).map((item) => accept(items, item, name));
-  if (!properties) return value;
-
-  const fields = Object.entries(properties).flatMap(([key, field]) => {
-    const given = (value as Json)[key] ?? field.default;
-    if (given === undefined && required.includes(key)) refuse(400, `Required input '${key}' is missing.`);
-    return given === undefined ? [] : [[key, accept(field, given, key)]];
-  });
-  return Object.fromEntries(fields);
 }

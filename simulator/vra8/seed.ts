@@ -1,9 +1,11 @@
 // What the simulated vRA starts with.
-import type { Deployment, Json, Vra } from './state.ts';
+import { linuxServer, type Template, webFarm } from './templates.ts';
 
 const fixedId = (number: number) => `5eed0000-0000-4000-8000-${String(number).padStart(12, '0')}`;
 
 export const orgId = fixedId(1);
+export const orgName = 'acme';
+export const externalRegionId = 'Datacenter:datacenter-1';
 export const installedAt = Date.UTC(2024, 0, 1);
 
 export const accounts = {
@@ -11,95 +13,37 @@ export const accounts = {
   colleague: { username: 'configadmin', password: 'another-simulated-password' },
 };
 
+/** A refresh token for `accounts.tenure`, as made in the console. */
+export const apiToken = 'simulated-api-token';
+export const systemUser = 'system-user';
+
 const sandbox = { id: fixedId(2), name: 'Sandbox' };
 const production = { id: fixedId(3), name: 'Production' };
 export const projects = [sandbox, production];
 
-export interface InputSchema {
-  type: string;
-  title?: string;
-  default?: unknown;
-  encrypted?: boolean;
-  minimum?: number;
-  maximum?: number;
-  enum?: unknown[];
-  items?: InputSchema;
-  properties?: Record<string, InputSchema>;
-  required?: string[];
-}
+export const images = [{ id: fixedId(4), name: 'ubuntu' }];
+export const flavors = [
+  { name: 'small', cpus: 1, memoryMb: 2048 },
+  { name: 'medium', cpus: 2, memoryMb: 4096 },
+  { name: 'large', cpus: 4, memoryMb: 8192 },
+];
+export const lan = { id: fixedId(5), name: 'lan', cidr: '10.20.0.0/16', prefix: '10.20.' };
 
-export interface CatalogItem {
+export interface CatalogItem extends Template {
   id: string;
-  name: string;
-  description: string;
   projectIds: string[];
-  versions: string[];
-  schema: InputSchema;
-  build(vra: Vra, deployment: Deployment, inputs: Json): void;
 }
 
-const linuxServer: Omit<CatalogItem, 'id'> = {
-  name: 'Linux Server',
-  description: 'One Ubuntu machine',
-  projectIds: [sandbox.id],
-  versions: ['1', '2'],
-  schema: {
-    type: 'object',
-    properties: {
-      cpuCount: { type: 'integer', title: 'CPUs', default: 1, minimum: 1, maximum: 16 },
-      totalMemoryMB: { type: 'integer', title: 'Memory (MB)', default: 2048, minimum: 512, maximum: 131_072 },
-      disks: {
-        type: 'array',
-        title: 'Extra disks',
-        default: [],
-        items: {
-          type: 'object',
-          properties: { label: { type: 'string' }, size: { type: 'integer', minimum: 1 } },
-          required: ['label', 'size'],
-        },
-      },
-    },
-  },
-  build(vra, deployment, { cpuCount, totalMemoryMB, disks }) {
-    const size = { cpus: Number(cpuCount), memoryMb: Number(totalMemoryMB) };
-    const machine = vra.addMachine(deployment, {
-      component: 'Server',
-      type: 'Cloud.vSphere.Machine',
-      ...size,
-    });
-    (disks as { label: string; size: number }[]).forEach(({ label, size }, index) => {
-      const resource = { id: vra.world.uuid(), name: `Disk[${index}]` };
-      vra.addDisk(machine, { name: label, sizeGb: size, boot: false, resource });
-    });
-  },
-};
+export interface Blueprint extends Template {
+  id: string;
+  projectId: string;
+}
 
-const webFarm: Omit<CatalogItem, 'id'> = {
-  name: 'Web Farm',
-  description: 'Several machines on a network of their own',
-  projectIds: [sandbox.id],
-  versions: ['1'],
-  schema: {
-    type: 'object',
-    properties: {
-      count: { type: 'integer', title: 'Machines', default: 2, minimum: 1, maximum: 500 },
-      tier: { type: 'string', title: 'Tier', default: 'test', enum: ['test', 'live'] },
-      monitored: { type: 'boolean', title: 'Monitored', default: false },
-      adminPassword: { type: 'string', title: 'Administrator password', encrypted: true },
-    },
-  },
-  build(vra, deployment, { count }) {
-    deployment.networks.push({ id: vra.world.uuid(), name: 'Net' });
-    for (let index = 0; index < Number(count); index++) {
-      vra.addMachine(deployment, {
-        component: `Web[${index}]`,
-        type: 'Cloud.Machine',
-        cpus: 1,
-        memoryMb: 1024,
-      });
-    }
-  },
-};
+export const blueprints: Blueprint[] = [linuxServer, webFarm].map((template, index) => ({
+  ...template,
+  id: fixedId(200 + index),
+  projectId: sandbox.id,
+}));
 
 /** Enough to pass a default page, with one name inside another and one in two projects. */
 export const catalog: CatalogItem[] = [
@@ -108,4 +52,4 @@ export const catalog: CatalogItem[] = [
   { ...linuxServer, projectIds: [production.id] },
   linuxServer,
   webFarm,
-].map((item, index) => ({ ...item, id: fixedId(100 + index) }));
+].map((item, index) => ({ projectIds: [sandbox.id], ...item, id: fixedId(100 + index) }));

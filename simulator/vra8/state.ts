@@ -1,78 +1,23 @@
 import type { World } from '../world.ts';
-
-export type Json = Record<string, unknown>;
-
-export interface Deployment {
-  id: string;
-  name: string;
-  description?: string;
-  projectId: string;
-  catalogItemId: string;
-  catalogItemVersion: string;
-  inputs: Json;
-  createdBy: string;
-  createdAt: number;
-  updatedAt: number;
-  status: string;
-  requests: VraRequest[];
-  networks: { id: string; name: string }[];
-  /** The resources as they were before the last change, which reads go on showing for a moment. */
-  stale?: { resources: Json[]; until: number };
-}
-
-export interface Machine {
-  id: string;
-  deploymentId: string;
-  /** Its name in the template, such as `Web[0]`. */
-  component: string;
-  name: string;
-  type: 'Cloud.Machine' | 'Cloud.vSphere.Machine';
-  power: 'ON' | 'OFF' | 'SUSPEND';
-  cpus: number;
-  memoryMb: number;
-  address: string;
-  tags: { key: string; value: string }[];
-  createdAt: number;
-  diskIds: string[];
-}
-
-export interface Disk {
-  id: string;
-  name: string;
-  sizeGb: number;
-  boot: boolean;
-  machineId?: string;
-  /** Set for a disk that its template declares, which is then a resource of its own. */
-  resource?: { id: string; name: string };
-}
-
-export interface VraRequest {
-  id: string;
-  name: string;
-  actionId?: string;
-  deploymentId: string;
-  resourceIds: string[];
-  inputs: Json;
-  requestedBy: string;
-  status: string;
-  details?: string;
-  createdAt: number;
-  updatedAt: number;
-  completedAt?: number;
-  /** Set while it waits for an approver. */
-  decide?: (approved: boolean) => void;
-  abort: () => void;
-}
+import type { Deployment, Disk, Machine, Nic, Provisioned, Tracker, VraRequest } from './records.ts';
 
 const powerWords = { ON: 'on', OFF: 'off', SUSPEND: 'suspended' };
+
+type With<Thing, Needed extends keyof Thing> = Pick<Thing, Needed> & Partial<Thing>;
 
 /** All that exists on the simulated vRA, and the changes that keep it consistent. */
 export class Vra {
   readonly deployments = new Map<string, Deployment>();
   readonly machines = new Map<string, Machine>();
   readonly disks = new Map<string, Disk>();
+  /** Disks that a forced delete took out of vRA and left in vCenter. */
+  readonly forgottenDisks = new Map<string, Disk>();
   readonly requests = new Map<string, VraRequest>();
+  readonly trackers = new Map<string, Tracker>();
+  /** For each machine or disk that an IaaS task is working on, the tasks that wait for it. */
+  readonly waitingTasks = new Map<string, (() => void)[]>();
   private serial = 0;
+  private addressSerial = 0;
 
   constructor(readonly world: World) {}
 
@@ -88,52 +33,129 @@ export class Vra {
     return diskIds.flatMap((id) => this.disks.get(id) ?? []);
   }
 
+  disksIn({ id }: Deployment): Disk[] {
+    return [...this.disks.values()].filter(({ deploymentId }) => deploymentId === id);
+  }
+
+  refusesName(name: string): boolean {
+    return (
+      this.switches.duplicateNames === 'refused' &&
+      [...this.deployments.values()].some((other) => other.name === name)
+    );
+  }
+
+  addDeployment(settings: With<Deployment, 'name' | 'projectId' | 'createdBy'>): Deployment {
+    const deployment: Deployment = {
+      id: this.world.uuid(),
+      ownedBy: settings.createdBy,
+      inputs: {},
+      createdAt: this.world.now,
+      updatedAt: this.world.now,
+      status: 'CREATE_SUCCESSFUL',
+      requests: [],
+      networks: [],
+      missing: [],
+      ...settings,
+    };
+    this.deployments.set(deployment.id, deployment);
+    return deployment;
+  }
+
+  /** The machine is off, and has only its boot disk. */
   addMachine(
     deployment: Deployment,
-    settings: Pick<Machine, 'component' | 'type' | 'cpus' | 'memoryMb'>,
+    settings: With<Machine, 'origin' | 'component' | 'type' | 'cpus' | 'memoryMb'>,
   ): Machine {
-    const serial = ++this.serial;
+    const stem = settings.origin === 'iaas' ? `${settings.component}-mcm` : `${deployment.name}-`;
     const machine: Machine = {
-      ...settings,
-      id: this.world.uuid(),
+      ...this.newlyProvisioned(),
+      projectId: deployment.projectId,
+      owner: deployment.ownedBy,
       deploymentId: deployment.id,
-      name: `${deployment.name}-${String(serial).padStart(6, '0')}`,
+      name: stem + String(++this.serial).padStart(6, '0'),
       power: 'OFF',
-      address: `10.20.${Math.floor(serial / 250) % 250}.${(serial % 250) + 1}`,
-      tags: [],
-      createdAt: this.world.now,
+      nics: settings.nics ?? [this.newNic(0)],
+      addressKnownAt: 0,
       diskIds: [],
+      cdDriveId: this.world.uuid(),
+      snapshots: [],
+      ...settings,
     };
     this.machines.set(machine.id, machine);
-    this.addDisk(machine, { name: `${machine.name}-boot-disk`, sizeGb: 40, boot: true });
-    this.setPower(machine, 'ON');
+    this.addDiskTo(machine, { origin: 'boot', name: `${machine.name}-boot-disk`, sizeGb: 40 });
     return machine;
   }
 
-  addDisk(machine: Machine, settings: Omit<Disk, 'id' | 'machineId'>): Disk {
-    const disk = { ...settings, id: this.world.uuid(), machineId: machine.id };
+  newNic(deviceIndex: number, staticAddress?: string): Nic {
+    const address = staticAddress ?? this.nextAddress();
+    return { id: this.world.uuid(), deviceIndex, address, isStatic: staticAddress !== undefined };
+  }
+
+  addDisk(settings: With<Disk, 'origin' | 'name' | 'sizeGb' | 'projectId' | 'owner'>): Disk {
+    const disk = { ...this.newlyProvisioned(), persistent: false, ...settings };
     this.disks.set(disk.id, disk);
-    machine.diskIds.push(disk.id);
     return disk;
   }
 
+  addDiskTo(machine: Machine, settings: With<Disk, 'origin' | 'name' | 'sizeGb'>): Disk {
+    const { projectId, owner, deploymentId } = machine;
+    const disk = this.addDisk({ projectId, owner, deploymentId, ...settings });
+    this.attach(machine, disk);
+    return disk;
+  }
+
+  attach(machine: Machine, disk: Disk, slot = this.freeSlot(machine)): void {
+    Object.assign(disk, { machineId: machine.id, slot });
+    machine.diskIds.push(disk.id);
+  }
+
+  detach(disk: Disk): void {
+    const machine = this.machines.get(disk.machineId ?? '');
+    if (machine) machine.diskIds = machine.diskIds.filter((id) => id !== disk.id);
+    disk.machineId = undefined;
+    if (disk.origin === 'iaas' || this.switches.detachedDisksStayInCatalogDeployment) return;
+    Object.assign(disk, { origin: 'iaas', deploymentId: undefined, component: undefined });
+  }
+
+  removeDisk(disk: Disk): void {
+    this.detach(disk);
+    this.disks.delete(disk.id);
+  }
+
   setPower(machine: Machine, power: Machine['power']): void {
-    if (machine.power !== power) this.world.notePower(machine.id, powerWords[power]);
-    machine.power = power;
+    if (machine.power === power) return;
+    this.world.notePower(machine.id, powerWords[power]);
+    Object.assign(machine, { power, guestOff: false });
+    if (power !== 'ON') return;
+    if (machine.origin === 'iaas') machine.addressKnownAt = this.world.now + this.switches.addressLagMs;
+    if (this.switches.addressesChangeAtPowerOn)
+      for (const nic of machine.nics) if (!nic.isStatic) nic.address = this.nextAddress();
   }
 
   powerOf({ power }: Machine): string {
     return powerWords[power];
   }
 
+  /** The guest reports it, so a machine that is off has none. */
+  addressOf(machine: Machine, nic = machine.nics[0]): string | undefined {
+    return machine.power === 'ON' && this.world.now >= machine.addressKnownAt ? nic?.address : undefined;
+  }
+
   removeMachine(machine: Machine): void {
-    for (const id of machine.diskIds) this.disks.delete(id);
+    for (const disk of this.disksOf(machine)) {
+      if (disk.persistent && !this.switches.persistentIgnored) this.detach(disk);
+      else this.removeDisk(disk);
+    }
     this.machines.delete(machine.id);
   }
 
   empty(deployment: Deployment): void {
+    for (const disk of this.disksIn(deployment)) {
+      if (disk.machineId) Object.assign(disk, { deploymentId: undefined, component: undefined });
+      else this.removeDisk(disk);
+    }
     for (const machine of this.machinesOf(deployment)) this.removeMachine(machine);
-    deployment.networks = [];
+    Object.assign(deployment, { networks: [], missing: [] });
   }
 
   removeDeployment(deployment: Deployment): void {
@@ -143,5 +165,32 @@ export class Vra {
       request.abort();
       if (!this.switches.requestsOutliveDeployment) this.requests.delete(request.id);
     }
+  }
+
+  private newlyProvisioned(): Omit<Provisioned, 'name' | 'projectId' | 'owner'> {
+    const { world } = this;
+    return {
+      id: world.uuid(),
+      tags: [],
+      customProperties: {},
+      provisioningStatus: 'READY',
+      createdAt: world.now,
+    };
+  }
+
+  /** From the upper half of the network, which leaves the lower half to static addresses. */
+  private nextAddress(): string {
+    const serial = ++this.addressSerial;
+    return `10.20.${128 + (Math.floor(serial / 250) % 128)}.${(serial % 250) + 1}`;
+  }
+
+  private freeSlot(machine: Machine): Disk['slot'] {
+    const scsiController = 'SCSI_Controller_0';
+    const taken = this.disksOf(machine).flatMap(({ slot }) =>
+      slot?.scsiController === scsiController ? slot.unitNumber : [],
+    );
+    let unit = 0;
+    while (taken.includes(`${unit}`)) unit++;
+    return { scsiController, unitNumber: `${unit}` };
   }
 }

@@ -14,8 +14,53 @@ export const vra8Switches = z.strictObject({
   newDeploymentHiddenMs: ms(200),
   deletedDeploymentLingersMs: ms(200),
   readLagMs: ms(200),
+  /** On release 9, a refresh token works once, and the answer holds the next. */
+  rotatesRefreshToken: z.boolean().default(true),
+  updateKeepsOmittedInputs: z.boolean().default(false),
+  updateRemovesAddedDisks: z.boolean().default(true),
+  /** Reverting to a snapshot that holds no memory leaves the machine off. */
+  revertPowersOff: z.boolean().default(true),
+  /** A machine that was deleted in vCenter stays in its deployment, with `syncStatus: MISSING`. */
+  deletedMachinesStayListed: z.boolean().default(true),
+  /** How long IaaS lists leave out something new. */
+  searchLagMs: ms(200),
+  /** How long after power-on a machine that was made through the IaaS API has no address. */
+  addressLagMs: ms(200),
+  failedCreateLeavesMachine: z.boolean().default(true),
+  /** The answer to deleting an IaaS machine or deployment that does not exist. */
+  missingMachineDelete: z.literal(['failed-tracker', 404, 204]).default('failed-tracker'),
+  /** The answer to deleting an attached disk, or a persistent one without `purge`. The disk stays. */
+  diskDeleteRefusal: z.literal(['finished-tracker', 'failed-tracker', 400]).default('finished-tracker'),
+  /** What becomes of an IaaS task on a machine or disk that another is working on. */
+  iaasSecondTask: z.enum(['fails', 'waits']).default('fails'),
+  /** Asking for the power state that a machine is already in. */
+  iaasRepeatedPowerFails: z.boolean().default(true),
+
+  // Unconfirmed too, but the harder reading leaves a client no way to do the job.
+  /** With `deployment-service`, IaaS deployments and their machines also answer under `/deployment/api`. */
+  iaasSizeShownIn: z
+    .enum(['deployment-service', 'custom-properties', 'nowhere'])
+    .default('deployment-service'),
+  /** What a template made also answers on the IaaS routes, under the same ids. */
+  iaasAcceptsCatalogMachines: z.boolean().default(true),
+  /** A disk from a template or from Add.Disk is deleted with its deployment even after it was detached. */
+  detachedDisksStayInCatalogDeployment: z.boolean().default(false),
 
   // How this installation is set up.
+  release: z.enum(['8', '9']).default('8'),
+  /** As on the builds of late 2019, a persistent disk is deleted with its machine. */
+  persistentIgnored: z.boolean().default(false),
+  /** A running machine can be given more CPUs and memory without a restart. */
+  hotAdd: z.boolean().default(false),
+  addressesChangeAtPowerOn: z.boolean().default(false),
+  /** The lease that a new deployment gets. */
+  leaseDays: z.number().positive().nullable().default(null),
+  /** How far ahead ChangeLease may reach. */
+  maxLeaseDays: z.number().positive().default(90),
+  /** How long an expired deployment is kept. Without it, for ever. */
+  leaseGraceDays: z.number().min(0).nullable().default(null),
+  /** When vRA gives up on a create or a delete. */
+  serverTimeoutMs: ms(2 * 3_600_000),
   /** Requests whose name or action id ends in one of these wait for approval. */
   approvals: z.array(z.string()).default([]),
   /** Actions whose id ends in one of these are not offered, as by a policy. */

@@ -1,7 +1,15 @@
 // State as vRA's deployment service shows it. Unset fields are left out.
 import { timestamp } from './protocol.ts';
-import { orgId } from './seed.ts';
-import type { Deployment, Disk, Json, Machine, Vra, VraRequest } from './state.ts';
+import type { Deployment, Disk, Json, Machine, VraRequest } from './records.ts';
+import { orgId, systemUser } from './seed.ts';
+import type { Vra } from './state.ts';
+
+const SYNC_INTERVAL_MS = 3_600_000;
+
+/** vRA's own services touch each record hourly, and some of its fields move when they do. */
+export function lastSyncOf({ world }: Vra, { createdAt }: { createdAt: number }): number {
+  return world.now - ((world.now - createdAt) % SYNC_INTERVAL_MS);
+}
 
 export function requestView(request: VraRequest): Json {
   const { id, name, actionId, deploymentId, resourceIds, inputs, requestedBy, status, details, completedAt } =
@@ -19,6 +27,7 @@ export function requestView(request: VraRequest): Json {
     totalTasks: 1,
     completedTasks: status === 'SUCCESSFUL' ? 1 : 0,
     cancelable: true,
+    dismissed: request.dismissed,
     createdAt: timestamp(request.createdAt),
     updatedAt: timestamp(request.updatedAt),
     completedAt: completedAt && timestamp(completedAt),
@@ -26,18 +35,30 @@ export function requestView(request: VraRequest): Json {
 }
 
 export function deploymentView(vra: Vra, deployment: Deployment, expand: string[]): Json {
-  const { requests, networks, stale, createdAt, updatedAt, ...fields } = deployment;
-  const lastRequest = requests.at(-1);
+  const { id, name, description, projectId, source, inputs, createdBy, ownedBy, status, lease, updatedAt } =
+    deployment;
+  const lastRequest = deployment.requests.at(-1);
+  const syncedAt = lastSyncOf(vra, deployment);
   return {
-    ...fields,
-    orgId,
-    ownedBy: deployment.createdBy,
-    createdAt: timestamp(createdAt),
-    lastUpdatedAt: timestamp(updatedAt),
-    lastUpdatedBy: lastRequest?.requestedBy,
-    ...(expand.includes('lastRequest') && lastRequest && { lastRequest: requestView(lastRequest) }),
+    ...{ id, name, description, orgId, projectId, inputs, createdBy, ownedBy, status },
+    ...source,
+    createdAt: timestamp(deployment.createdAt),
+    lastUpdatedAt: timestamp(Math.max(updatedAt, syncedAt)),
+    lastUpdatedBy: syncedAt > updatedAt ? systemUser : lastRequest?.requestedBy,
+    // The one time that has no fraction.
+    leaseExpireAt: lease && new Date(lease.endsAt).toISOString().replace('.000', ''),
+    expense: { lastUpdatedTime: timestamp(syncedAt) },
+    ...(expand.includes('lastRequest') &&
+      lastRequest && { lastRequest: lastRequestView(vra, deployment, lastRequest) }),
     ...(expand.includes('resources') && { resources: resourceViews(vra, deployment).map(summarised) }),
   };
+}
+
+/** Its `resourceIds` differ between reads of the same request. */
+function lastRequestView(vra: Vra, deployment: Deployment, request: VraRequest): Json {
+  const resourceIds =
+    vra.world.random() < 0.5 ? request.resourceIds : vra.machinesOf(deployment).map(({ id }) => id);
+  return { ...requestView(request), resourceIds };
 }
 
 function summarised(resource: Json): Json {
@@ -45,15 +66,21 @@ function summarised(resource: Json): Json {
   return { ...resource, properties: { address, powerState, resourceName } };
 }
 
+/** Called before a change, which reads then miss for a moment. */
+export function keepReadsBehind(vra: Vra, deployment: Deployment): void {
+  deployment.stale = {
+    resources: resourceViews(vra, deployment),
+    until: vra.world.now + vra.switches.readLagMs,
+  };
+}
+
 export function resourceViews(vra: Vra, deployment: Deployment): Json[] {
   if (deployment.stale && vra.world.now < deployment.stale.until) return deployment.stale.resources;
   const common = { state: 'OK', createdAt: timestamp(deployment.createdAt) };
-  const machines = vra.machinesOf(deployment);
   return [
-    ...machines.map((machine) => ({ ...common, ...machineView(vra, machine) })),
-    ...machines
-      .flatMap((machine) => vra.disksOf(machine))
-      .flatMap((disk) => (disk.resource ? { ...common, ...diskView(disk) } : [])),
+    ...vra.machinesOf(deployment).map((machine) => ({ ...common, ...machineView(vra, machine) })),
+    ...deployment.missing.map((machine) => ({ ...common, ...machine })),
+    ...vra.disksIn(deployment).flatMap((disk) => (disk.component ? { ...common, ...diskView(disk) } : [])),
     ...deployment.networks.map(({ id, name }) => ({
       ...common,
       id,
@@ -64,28 +91,27 @@ export function resourceViews(vra: Vra, deployment: Deployment): Json[] {
   ];
 }
 
-const linkTo = ({ id }: Disk) => `/resources/disks/${id}`;
+export const linkTo = ({ id }: Disk) => `/resources/disks/${id}`;
 
 function diskView(disk: Disk): Json {
   const properties = {
     capacityGb: disk.sizeGb,
-    persistent: false,
-    status: 'ATTACHED',
+    persistent: disk.persistent,
+    status: disk.machineId ? 'ATTACHED' : 'AVAILABLE',
+    tags: disk.tags,
     resourceLink: linkTo(disk),
   };
-  return { ...disk.resource, type: 'Cloud.vSphere.Disk', properties };
+  return { id: disk.id, name: disk.component, type: 'Cloud.vSphere.Disk', properties };
 }
 
-function machineView(vra: Vra, machine: Machine): Json {
+export function machineView(vra: Vra, machine: Machine): Json {
   const { id, component, type, power, cpus, memoryMb, tags } = machine;
   const disks = vra.disksOf(machine);
-  // The guest reports it, so a machine that is off has none.
-  const address = power === 'ON' ? machine.address : undefined;
   const drives = disks.map((disk) => ({
     name: disk.name,
     type: 'HDD',
     capacityGb: disk.sizeGb,
-    ...(disk.boot ? { bootOrder: 1 } : { persistent: false }),
+    ...(disk.origin === 'boot' ? { bootOrder: 1 } : { persistent: disk.persistent }),
     resourceLink: linkTo(disk),
   }));
   return {
@@ -93,22 +119,32 @@ function machineView(vra: Vra, machine: Machine): Json {
     name: component,
     type,
     syncStatus: 'SUCCESS',
+    dependsOn: disks.flatMap((disk) => disk.component ?? []),
     properties: {
+      ...machine.customProperties,
       id: `/resources/compute/${id}`,
       resourceId: id,
       resourceName: machine.name,
       componentType: 'Cloud.vSphere.Machine',
       powerState: power,
-      address,
+      address: vra.addressOf(machine),
+      datastoreName: `datastore-${Math.floor(lastSyncOf(vra, machine) / SYNC_INTERVAL_MS) % 3}`,
       cpuCount: cpus,
-      coreCount: `${cpus}`,
+      coreCount: `${machine.cores ?? cpus}`,
       totalMemoryMB: memoryMb,
       memoryGB: `${memoryMb / 1024}`,
-      hasSnapshots: 'false',
+      hasSnapshots: String(machine.snapshots.length > 0),
       constraints: [{}],
       tags,
-      networks: [{ name: 'lan', deviceIndex: 0, address, assignment: 'static' }],
-      attachedDisks: disks.filter(({ boot }) => !boot).map((disk) => ({ source: linkTo(disk) })),
+      networks: machine.nics.map((nic) => ({
+        name: 'lan',
+        deviceIndex: nic.deviceIndex,
+        address: vra.addressOf(machine, nic),
+        assignment: nic.isStatic ? 'static' : 'dynamic',
+      })),
+      attachedDisks: disks
+        .filter(({ origin }) => origin !== 'boot')
+        .map((disk) => ({ source: linkTo(disk) })),
       storage: {
         disks: vra.world.shuffled<Json>([
           ...drives,

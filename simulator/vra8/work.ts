@@ -1,7 +1,10 @@
 // The life of a request: pending, perhaps an approval, in progress, COMPLETION, and an end.
 import type { Task } from '../world.ts';
 import { refuse } from './protocol.ts';
-import type { Deployment, Json, Vra, VraRequest } from './state.ts';
+import type { Deployment, Failure, Json, VraRequest } from './records.ts';
+import type { Vra } from './state.ts';
+
+export const TIMED_OUT = 'The request timed out.';
 
 export interface Work {
   name: string;
@@ -11,8 +14,17 @@ export interface Work {
   resourceIds?: string[];
   /** Set where the deployment's own status follows the request. */
   phase?: 'CREATE' | 'UPDATE' | 'DELETE';
-  /** Makes the change, or answers with why it fails. */
-  perform: () => string | undefined;
+  perform: () => Failure;
+}
+
+/** For a change that cannot fail. */
+export function doing<Given extends unknown[]>(
+  change: (...given: Given) => unknown,
+): (...given: Given) => Failure {
+  return (...given) => {
+    change(...given);
+    return undefined;
+  };
 }
 
 export function isBusy({ requests }: Deployment): boolean {
@@ -38,20 +50,22 @@ export function startRequest(vra: Vra, deployment: Deployment, work: Work): VraR
     inputs,
     requestedBy,
     status: 'PENDING',
+    events: [],
     createdAt: world.now,
     updatedAt: world.now,
     abort: () => finish('ABORTED'),
   };
 
-  function moveTo(status: string): void {
-    if (request.completedAt === undefined)
-      Object.assign(request, { status, updatedAt: world.now, decide: undefined });
+  function moveTo(status: string, details?: string): void {
+    if (request.completedAt !== undefined) return;
+    Object.assign(request, { status, details, updatedAt: world.now, decide: undefined });
+    request.events.push({ id: world.uuid(), name: `REQUEST_${status}`, details, at: world.now });
   }
 
   function finish(status: string, details?: string): void {
     if (request.completedAt !== undefined) return;
-    moveTo(status);
-    Object.assign(request, { details, completedAt: world.now });
+    moveTo(status, details);
+    request.completedAt = world.now;
     task?.end();
     deployment.updatedAt = world.now;
     if (phase) deployment.status = `${phase}_${status === 'SUCCESSFUL' ? status : 'FAILED'}`;
@@ -59,6 +73,9 @@ export function startRequest(vra: Vra, deployment: Deployment, work: Work): VraR
 
   function run(): void {
     const { ms, fault } = (task = world.beginTask('vra8', kind));
+    const { serverTimeoutMs } = vra.switches;
+    if ((phase === 'CREATE' || phase === 'DELETE') && ms > serverTimeoutMs)
+      world.after(serverTimeoutMs, () => finish('FAILED', TIMED_OUT));
     world.after(ms * 0.1, () => moveTo(vra.switches.runningStatus));
     world.after(ms * 0.8, () => moveTo('COMPLETION'));
     world.after(ms, () => {
