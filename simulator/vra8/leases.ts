@@ -20,7 +20,10 @@ export function setLease(vra: Vra, deployment: Deployment, until: number): void 
 
   function expire(): void {
     if (!stillApplies()) return;
-    if (isBusy(deployment)) return world.after(10 * MINUTE_MS, expire);
+    if (isBusy(deployment)) {
+      world.after(10 * MINUTE_MS, expire);
+      return;
+    }
     startRequest(vra, deployment, {
       name: 'Expire',
       actionId: 'Deployment.Expire',
