@@ -107,6 +107,8 @@ export interface VraRequest {
   deploymentId: string;
   resourceIds: string[];
   inputs: Json;
+  /** What the template declares. Every template here has one output, the names of its machines. */
+  outputs?: Json;
   requestedBy: string;
   status: string;
   details?: string;

@@ -21,6 +21,7 @@ export function requestView(request: VraRequest): Json {
     ...(actionId && { actionId, deploymentId }),
     resourceIds,
     inputs,
+    outputs: request.outputs,
     requestedBy,
     status,
     details,

@@ -82,6 +82,9 @@ export function startRequest(vra: Vra, deployment: Deployment, work: Work): VraR
       if (request.completedAt !== undefined) return;
       const failure =
         fault?.do === 'fail' ? fault.message : fault?.do === 'no-effect' ? undefined : work.perform();
+      if (!failure && (phase === 'CREATE' || phase === 'UPDATE')) {
+        request.outputs = { machines: vra.machinesOf(deployment).map((machine) => machine.name) };
+      }
       finish(failure ? 'FAILED' : 'SUCCESSFUL', failure);
     });
   }
