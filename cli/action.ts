@@ -5,6 +5,7 @@ import type { ActionRequest } from '../model/actions.ts';
 import type { Operation } from '../model/api.ts';
 import type { Problem } from '../model/problem.ts';
 import { countOf, listOf } from '../model/wording.ts';
+import { requireTerminal, requireYes } from './consent.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
 import { tagPairs, wholeNumber } from './options.ts';
 import { openSession, present, type Session } from './session.ts';
@@ -102,22 +103,14 @@ async function confirm(
   const { terminal, client } = session;
   const { yes, tag, expect } = options;
   if (yes && (!tag || expect !== undefined)) return;
-  if (!terminal.ask) {
-    const flags = tag ? `--yes and --expect ${targets.length}` : '--yes';
-    throw new UsageError(
-      `This cannot be undone, and there is no terminal to ask on. To go ahead, add ${flags}.`,
-    );
-  }
+  requireTerminal(terminal, tag ? `--yes and --expect ${targets.length}` : '--yes');
   if (targets.length === 0) return;
 
   for (const target of targets) {
     target.id ??= (await client.deployment(target.name)).id;
     terminal.say(`${planTable(terminal.colors, await client.planAction(target.name, action))}\n`);
   }
-  const answer = await terminal.ask(`${warning} ${listOf(targets.map(({ name }) => name))}? Type yes: `);
-  if (/^y(es)?$/i.test(answer.trim())) return;
-  terminal.say('Nothing was changed.');
-  throw new Exit(exitCodes.failed);
+  await requireYes(terminal, `${warning} ${listOf(targets.map(({ name }) => name))}?`);
 }
 
 /** All are submitted before any is waited for, and one that is refused does not stop the others. */

@@ -1,4 +1,5 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+import type { Inputs } from '../model/fields.ts';
 
 const secondsPerUnit: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
@@ -33,4 +34,26 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 export function tagPairs(pair: string, earlier?: string[]): string[] {
   if (!/^[^=]+=/.test(pair)) throw new InvalidArgumentError('Give it as key=value.');
   return repeated(pair, earlier);
+}
+
+export function machineOption(): Option {
+  return new Option('--machine <name>', 'needed if there are several (repeatable)').argParser(repeated);
+}
+
+export function restartOption(): Option {
+  return new Option('--allow-restart', 'stop the machine if need be, and start it again');
+}
+
+/** A value is text, which the service converts to the input's type. A list or an object is given as JSON. */
+export function inputPairs(pair: string, earlier: Inputs = {}): Inputs {
+  const [, name, text = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (!name) throw new InvalidArgumentError('Give it as name=value.');
+  if (!/^[[{]/.test(text)) return { ...earlier, [name]: text };
+  try {
+    return { ...earlier, [name]: JSON.parse(text) as Inputs };
+  } catch {
+    throw new InvalidArgumentError(
+      'A value that starts with [ or { must be JSON. Give such text through --inputs-file.',
+    );
+  }
 }

@@ -6,9 +6,12 @@ import manifest from '../package.json' with { type: 'json' };
 import { addApply } from './commands/apply.ts';
 import { addDeploymentCommands } from './commands/deployment.ts';
 import { addDisk } from './commands/disk.ts';
+import { addInputCommands } from './commands/inputs.ts';
 import { addInspection } from './commands/inspect.ts';
+import { addMachineCommands } from './commands/machine.ts';
 import { addOperationCommands } from './commands/operation.ts';
 import { addPower } from './commands/power.ts';
+import { addSnapshot } from './commands/snapshot.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
 import { addHosting } from './hosting/commands.ts';
 import { plain, type Terminal } from './terminal.ts';
@@ -34,7 +37,10 @@ export function buildProgram(terminal: Terminal): Command {
     addApply,
     addInspection,
     addPower,
+    addMachineCommands,
     addDisk,
+    addSnapshot,
+    addInputCommands,
     addDeploymentCommands,
     addOperationCommands,
   ]) {

@@ -1,6 +1,16 @@
 // The typed client of Tenure's API.
 import type { ActionRequest, Resolution } from '../model/actions.ts';
-import type { Deployment, EndpointSummary, Event, Operation, Page, Plan } from '../model/api.ts';
+import type {
+  CatalogEntry,
+  Deployment,
+  EndpointSummary,
+  Event,
+  KeptDiskView,
+  Offer,
+  Operation,
+  Page,
+  Plan,
+} from '../model/api.ts';
 import { messageOf, type Problem } from '../model/problem.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
 
@@ -118,6 +128,29 @@ export class TenureClient {
 
   endpoints(): Promise<EndpointSummary[]> {
     return this.collect('/endpoints');
+  }
+
+  /** The platform's own actions that `run` can start now. */
+  async offers(name: string, machine?: string): Promise<Offer[]> {
+    return (await this.send<Page<Offer>>('GET', `${deploymentPath(name)}/offers`, { query: { machine } }))
+      .items;
+  }
+
+  async catalog(endpoint: string, placement?: string): Promise<CatalogEntry[]> {
+    const path = `/endpoints/${encodeURIComponent(endpoint)}/catalog`;
+    return (await this.send<Page<CatalogEntry>>('GET', path, { query: { placement } })).items;
+  }
+
+  keptDisks(filter: { endpoint?: string; team?: string } = {}): Promise<KeptDiskView[]> {
+    return this.collect('/disks', filter);
+  }
+
+  deleteKeptDisk(id: string, options?: ChangeOptions): Promise<Operation> {
+    return this.send('DELETE', `/disks/${encodeURIComponent(id)}`, options);
+  }
+
+  planDeleteKeptDisk(id: string): Promise<Plan> {
+    return this.send('DELETE', `/disks/${encodeURIComponent(id)}`, { query: { dryRun: true } });
   }
 
   operation(id: string): Promise<Operation> {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { DiskSizeGb, Flag, MOST_MACHINES, Name, Text } from './fields.ts';
-import type { DeploymentSpec } from './spec.ts';
+import { DiskSizeGb, Flag, Inputs, Label, MOST_MACHINES, Name, Text } from './fields.ts';
+import { checkBuildable, checkOneSize, type DeploymentSpec, MachineSpecs, sizeFields } from './spec.ts';
 
 function action<const Action extends string, Shape extends z.ZodRawShape>(name: Action, shape: Shape) {
   return z.strictObject({
@@ -12,7 +12,9 @@ function action<const Action extends string, Shape extends z.ZodRawShape>(name: 
 }
 
 /** Names, components or platform ids. An empty list is refused, since it could be taken for "all". */
-const machines = z.array(Text).min(1).max(MOST_MACHINES).optional();
+const MachineNames = z.array(Text).min(1).max(MOST_MACHINES);
+const machines = MachineNames.optional();
+const allowRestart = Flag.optional();
 
 export const ActionRequest = z.discriminatedUnion('action', [
   action('power-on', { machines }),
@@ -20,9 +22,28 @@ export const ActionRequest = z.discriminatedUnion('action', [
   action('reboot', { machines }),
   action('reset', { machines }),
   action('suspend', { machines }),
-  action('add-disk', { machines, name: Name, sizeGb: DiskSizeGb }),
+  action('resize', { machines, ...sizeFields, allowRestart })
+    .superRefine(checkOneSize)
+    .refine(({ cpus, memoryMb, size }) => cpus ?? memoryMb ?? size, {
+      path: ['cpus'],
+      error: 'Give cpus, memoryMb or size.',
+    }),
+  action('add-disk', { machines, name: Name, sizeGb: DiskSizeGb, keep: Flag.optional() }),
+  action('grow-disk', { machines, disk: Text, sizeGb: DiskSizeGb, allowRestart }),
+  action('detach-disk', { machines, disk: Text }),
+  action('attach-disk', { machines, disk: Text, name: Name.optional() }),
+  action('remove-disk', { machines, disk: Text }),
+  action('snapshot', { machines, name: Label.pipe(Text).default('snapshot'), replace: Flag.optional() }),
+  action('revert-snapshot', { machines, name: Label.optional() }),
+  action('delete-snapshot', { machines, name: Label.optional() }),
+  action('add-machines', { machines: MachineSpecs.min(1) }).superRefine((request, context) =>
+    checkBuildable(request.machines, context),
+  ),
+  action('remove-machines', { machines: MachineNames, keepDisks: Flag.optional() }),
+  action('update-inputs', { inputs: Inputs, allowDataLoss: Flag.optional() }),
+  action('run', { machines, name: Text, inputs: Inputs.optional() }),
   action('refresh', {}),
-  action('destroy', {}),
+  action('destroy', { keepDisks: Flag.optional() }),
   action('release', {}),
 ]);
 export type ActionRequest = z.infer<typeof ActionRequest>;

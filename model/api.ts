@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
 import { Time } from './fields.ts';
-import { Disk, Machine, Resource } from './observation.ts';
+import { Disk, Machine, Resource, Snapshot } from './observation.ts';
 import { Problem } from './problem.ts';
 import { Stage } from './workflow.ts';
 
@@ -55,6 +55,24 @@ export const DeploymentStatus = z.enum([
 ]);
 export type DeploymentStatus = z.infer<typeof DeploymentStatus>;
 
+const DiskView = Disk.pick({ name: true, platformId: true, sizeGb: true, boot: true }).extend({
+  keep: z.boolean(),
+  detachable: z.boolean(),
+  /** Someone else attached it. Tenure never deletes it. */
+  foreign: z.boolean(),
+});
+export type DiskView = z.infer<typeof DiskView>;
+
+const MachineView = Machine.pick({
+  name: true,
+  platformId: true,
+  component: true,
+  power: true,
+  cpus: true,
+  memoryMb: true,
+  addresses: true,
+}).extend({ disks: z.array(DiskView), snapshots: z.array(Snapshot) });
+
 export const Deployment = z.object({
   name: z.string(),
   id: z.string(),
@@ -69,7 +87,12 @@ export const Deployment = z.object({
   tags: z.record(z.string(), z.string()),
   createdAt: Time,
   observedAt: Time.nullable(),
-  machines: z.array(Machine.omit({ note: true }).extend({ disks: z.array(Disk) })),
+  machines: z.array(MachineView),
+  /** Its own disks that are on none of its machines, as after an attach that failed. */
+  looseDisks: z.array(DiskView),
+  outputs: z.record(z.string(), z.json()),
+  /** The actions that its state and its platform allow now. */
+  actions: z.array(ActionName),
   lease: z.object({ platformExpiresAt: Time.nullable() }),
   /** Ids of the operations that have not ended, the one that holds the deployment first. */
   queue: z.array(z.string()),
@@ -121,4 +144,45 @@ export interface EndpointSummary {
   url: string;
   placement: string | null;
   concurrency: number;
+}
+
+export const KeptDiskView = z.object({
+  id: z.string(),
+  name: z.string(),
+  platformId: z.string(),
+  sizeGb: z.number(),
+  endpoint: z.string(),
+  placement: z.string(),
+  team: z.string(),
+  status: z.enum(['available', 'attaching', 'deleting']),
+  /** Where it came from. */
+  deployment: z.string(),
+  machine: z.string().nullable(),
+  keptAt: Time,
+});
+export type KeptDiskView = z.infer<typeof KeptDiskView>;
+
+export interface InputSummary {
+  name: string;
+  type: string;
+  required: boolean;
+  secure: boolean;
+  title?: string;
+  default?: unknown;
+  choices?: unknown[];
+}
+
+/** Something that a spec can name. */
+export interface CatalogEntry {
+  kind: 'catalog' | 'blueprint' | 'image' | 'size' | 'network' | 'storage-profile';
+  name: string;
+  description?: string;
+  inputs?: InputSummary[];
+}
+
+/** One of the platform's own actions, which `run` can start now. */
+export interface Offer {
+  name: string;
+  /** Null for an action on the deployment. */
+  machine: string | null;
 }

@@ -39,7 +39,8 @@ const connection = {
 };
 
 const EndpointConfig = z.discriminatedUnion('platform', [
-  z.strictObject({ platform: z.literal('vra8'), ...connection }),
+  /** VCF Automation 9 needs `org`. */
+  z.strictObject({ platform: z.literal('vra8'), ...connection, org: Text.optional() }),
 ]);
 export type PlatformName = z.infer<typeof EndpointConfig>['platform'];
 

@@ -13,8 +13,21 @@ export const Disk = z.object({
   platformId: z.string(),
   sizeGb: z.number(),
   boot: z.boolean(),
+  /** It can be detached, and exist with no machine. */
+  independent: z.boolean(),
+  /** Its machine has to be stopped for it to grow. */
+  growsOffline: z.boolean().optional(),
+  /** For a loose disk: someone has put it on a machine that is not ours. */
+  inUseElsewhere: z.boolean().optional(),
+  note: Note.optional(),
+  // These two are added from the inventory.
+  keep: z.boolean().optional(),
+  foreign: z.boolean().optional(),
 });
 export type Disk = z.infer<typeof Disk>;
+
+export const Snapshot = z.object({ name: z.string(), platformId: z.string() });
+export type Snapshot = z.infer<typeof Snapshot>;
 
 export const Machine = z.object({
   name: z.string(),
@@ -24,8 +37,14 @@ export const Machine = z.object({
   power: Power,
   cpus: z.number().optional(),
   memoryMb: z.number().optional(),
+  /** What can be added while it runs. Unless `certain`, only trying tells. */
+  growsLive: z.object({ cpus: z.boolean(), memoryMb: z.boolean(), certain: z.boolean() }).optional(),
   addresses: z.array(z.string()),
   disks: z.array(Disk),
+  /** Left out when they were not read this time. */
+  snapshots: z.array(Snapshot).optional(),
+  /** Its making failed, and this is what was left. */
+  broken: z.boolean().optional(),
   note: Note.optional(),
 });
 export type Machine = z.infer<typeof Machine>;
@@ -38,25 +57,39 @@ export const Resource = z.object({
 export type Resource = z.infer<typeof Resource>;
 
 export const Observation = z.object({
-  /** False only when the platform has said so beyond doubt. */
+  /** Whether the platform's own deployment is there. False only when it has said so beyond doubt. */
   exists: z.boolean(),
   /** Why the platform does not count it as built. */
   fault: z.string().optional(),
   machines: z.array(Machine),
-  /** All that is neither a machine nor on one, including the platform's own deployment. */
+  /** Our independent disks that are on none of these machines. They can outlive the deployment. */
+  looseDisks: z.array(Disk),
+  /** All the rest, including the platform's own deployment. */
   others: z.array(Resource),
   platformExpiresAt: z.string().optional(),
+  note: Note.optional(),
 });
 export type Observation = z.infer<typeof Observation>;
 
-export const absent: Observation = { exists: false, machines: [], others: [] };
+export const absent: Observation = { exists: false, machines: [], looseDisks: [], others: [] };
 
-export function resourcesIn({ machines, others }: Observation): Resource[] {
+export function asResource(kind: Resource['kind'], { name, platformId }: Snapshot): Resource {
+  return { kind, name, platformId };
+}
+
+/** What is ours on a machine. */
+export function partsOf({ disks, snapshots = [] }: Machine): Resource[] {
   return [
-    ...machines.flatMap(({ name, platformId, disks }): Resource[] => [
-      { kind: 'machine', name, platformId },
-      ...disks.map(({ name, platformId }) => ({ kind: 'disk' as const, name, platformId })),
-    ]),
+    ...disks.filter(({ foreign }) => !foreign).map((disk) => asResource('disk', disk)),
+    ...snapshots.map((snapshot) => asResource('other', snapshot)),
+  ];
+}
+
+/** Everything in an observation, except disks that are someone else's. */
+export function resourcesIn({ machines, looseDisks, others }: Observation): Resource[] {
+  return [
+    ...machines.flatMap((machine) => [asResource('machine', machine), ...partsOf(machine)]),
+    ...looseDisks.map((disk) => asResource('disk', disk)),
     ...others,
   ];
 }

@@ -10,6 +10,8 @@ export const problemStatuses = {
   protected: 409,
   'wrong-state': 409,
   'not-on-offer': 409,
+  'needs-consent': 409,
+  'disk-taken': 409,
   missing: 409,
   'queue-full': 409,
   cancelled: 409,

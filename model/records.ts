@@ -12,6 +12,38 @@ export const FORMAT = 1;
 /** Ciphertext from the sealer. */
 const Sealed = z.string();
 
+/** Something of ours on the platform, with what only Tenure knows about it. */
+export const InventoryItem = Resource.extend({
+  /** The name is the one that was asked for, whatever the platform has made of it. */
+  named: z.boolean().optional(),
+  /** The operation that it came with, or the first in that one's line of retries. */
+  origin: z.string().optional(),
+  /** The machine that it was last on, or was made for. */
+  machineId: z.string().optional(),
+  keep: z.boolean().optional(),
+  independent: z.boolean().optional(),
+  /** The call that made it failed. */
+  broken: z.boolean().optional(),
+  /** Set while an operation has it from the kept disks, and has not attached it yet. */
+  onLoan: z.boolean().optional(),
+  /** It has become the kept disk with this id, and is the deployment's no more. */
+  handedOver: z.string().optional(),
+});
+export type InventoryItem = z.infer<typeof InventoryItem>;
+
+/** A disk that belongs to no machine. */
+export const KeptDisk = z.object({
+  id: z.string(),
+  name: z.string(),
+  platformId: z.string(),
+  sizeGb: z.number(),
+  /** Where it came from. `machine` is what a spec would call that machine. */
+  deployment: z.string(),
+  machine: z.string().optional(),
+  keptAt: Time,
+});
+export type KeptDisk = z.infer<typeof KeptDisk>;
+
 /** What an adapter says of a call, before it is sent. */
 export const CallIntent = z.object({
   /** The same work has the same key, which is how a call that succeeded is never sent again. */
@@ -25,8 +57,16 @@ export const CallIntent = z.object({
   proof: z.enum(['read-back', 'task']),
   /** The adapter has another way if this one fails, so its failure does not end the operation. */
   hasFallback: z.boolean().optional(),
+  /** What to try if it fails. */
+  advice: z.string().optional(),
   /** What it brings into being, where the platform picks the id. */
-  makes: Resource.omit({ platformId: true }).optional(),
+  makes: InventoryItem.pick({
+    kind: true,
+    name: true,
+    keep: true,
+    independent: true,
+    machineId: true,
+  }).optional(),
 });
 export type CallIntent = z.infer<typeof CallIntent>;
 
@@ -60,11 +100,13 @@ const OperationHeader = z.object({
   actor: z.string(),
   trigger: Trigger,
   createdAt: Time,
+  /** Protection refuses it. */
+  deletes: z.boolean(),
 });
 export type OperationHeader = z.infer<typeof OperationHeader>;
 
 const Obstacle = z.object({
-  kind: z.enum(['busy', 'unavailable', 'stale-read', 'slot', 'prerequisite']),
+  kind: z.enum(['busy', 'unavailable', 'stale-read', 'slot', 'prerequisite', 'address']),
   description: z.string(),
 });
 export type Obstacle = z.infer<typeof Obstacle>;
@@ -79,6 +121,8 @@ export const Run = z.object({
   begunAt: Time.optional(),
   stage: Stage.optional(),
   first: Observation.optional(),
+  /** The ids of the machines that it removes, which its receipt is about. */
+  removing: z.array(z.string()).optional(),
   /** Whether the deployment's observation was made by this run, after its last call ended. */
   seenSinceLastCall: z.boolean().optional(),
   /** What it waits for, when that is not a call. */
@@ -118,16 +162,19 @@ export const DeploymentRecord = z.object({
   whole: z.boolean(),
   gone: z.enum(['destroyed', 'released']).optional(),
   /** Everything of ours that was ever seen. */
-  inventory: z.array(Resource),
-  /** The names that users asked for, by platform id. Platforms rewrite names. */
-  labels: z.record(z.string(), z.object({ name: z.string() })),
+  inventory: z.array(InventoryItem),
+  outputs: z.record(z.string(), z.json()),
+  waitFor: z.literal('address').optional(),
+  /** Set on a kept disk's own record, which is queued for and torn down like any deployment. */
+  keptDisk: KeptDisk.extend({ takenBy: z.string().optional() }).optional(),
   observed: Observation.optional(),
   observedAt: Time.optional(),
   /** The first one holds the deployment. */
   queue: z.array(OperationHeader),
   run: Run.optional(),
   calls: z.array(Call),
-  /** Outcomes and events wait here until they have been copied to where they belong. */
+  /** Disks, outcomes and events wait here until they have been passed to where they belong. */
+  transfers: z.array(KeptDisk.extend({ direction: z.enum(['out', 'in']) })),
   ended: z.array(z.object({ id: z.string(), outcome: Outcome })),
   unsent: z.array(Event),
   eventCount: z.int(),

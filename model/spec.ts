@@ -10,30 +10,124 @@ import {
   Tags,
   Text,
   uniqueNames,
+  wholeNumber,
 } from './fields.ts';
 
-const DiskSpec = z.strictObject({ name: Name, sizeGb: DiskSizeGb });
+function complain(context: z.RefinementCtx, path: (string | number)[], message: string): void {
+  context.addIssue({ code: 'custom', path, message });
+}
+
+/** A new disk of `sizeGb`, or the kept one with `id`. */
+const DiskSpec = z
+  .strictObject({ name: Name, sizeGb: DiskSizeGb.optional(), keep: Flag.optional(), id: Label.optional() })
+  .superRefine(({ sizeGb, id }, context) => {
+    if (!sizeGb && !id) complain(context, ['sizeGb'], 'Required: a number, unless id names a kept disk.');
+  });
 export type DiskSpec = z.infer<typeof DiskSpec>;
 
-const MachineSpec = z.strictObject({
-  name: Text,
-  power: OnOrOff.optional(),
-  disks: z.array(DiskSpec).max(59).superRefine(uniqueNames).optional(),
-});
+const NetworkSpec = z.preprocess(
+  (value) => (typeof value === 'string' ? { name: value } : value),
+  z.strictObject({ name: Text, address: z.ipv4('Must be an address such as 10.0.0.5.').optional() }),
+);
+export type NetworkSpec = z.infer<typeof NetworkSpec>;
+
+export const sizeFields = {
+  cpus: wholeNumber(1, 768).optional(),
+  memoryMb: wholeNumber(4, 24 * 1024 * 1024).optional(),
+  size: Text.optional(),
+};
+export type SizeSpec = z.infer<z.ZodObject<typeof sizeFields>>;
+
+export function checkOneSize({ cpus, memoryMb, size }: SizeSpec, context: z.RefinementCtx): void {
+  if (size && (cpus ?? memoryMb)) complain(context, ['size'], 'Give either size, or cpus and memoryMb.');
+}
+
+const MachineSpec = z
+  .strictObject({
+    name: Text,
+    image: Text.optional(),
+    ...sizeFields,
+    power: OnOrOff.optional(),
+    networks: z.array(NetworkSpec).max(10).optional(),
+    disks: z.array(DiskSpec).max(59).superRefine(uniqueNames).optional(),
+    hostname: z.hostname('Must be a host name: letters, digits, hyphens and dots.').optional(),
+    storageProfile: Text.optional(),
+    userData: z
+      .string()
+      .max(48 * 1024)
+      .optional(),
+  })
+  .superRefine(checkOneSize);
 export type MachineSpec = z.infer<typeof MachineSpec>;
 
+export const MachineSpecs = z
+  .array(MachineSpec)
+  .max(MOST_MACHINES)
+  .superRefine(uniqueNames)
+  .superRefine((machines, context) => {
+    const taken = new Set<string>();
+    const checkOnce = (value: string | undefined, key: string, path: (string | number)[]) => {
+      if (value && taken.has(`${key} ${value}`)) complain(context, path, `${value} is listed twice.`);
+      taken.add(`${key} ${value ?? ''}`);
+    };
+    machines.forEach(({ networks = [], disks = [] }, at) => {
+      networks.forEach(({ name, address }, index) =>
+        checkOnce(address, `on ${name}`, [at, 'networks', index, 'address']),
+      );
+      disks.forEach(({ id }, index) => checkOnce(id, 'disk', [at, 'disks', index, 'id']));
+    });
+  });
+
+/** For machines that Tenure itself makes. */
+export function checkBuildable(machines: MachineSpec[], context: z.RefinementCtx): void {
+  machines.forEach(({ name, image }, index) => {
+    if (!image) complain(context, ['machines', index, 'image'], 'Required: what to make the machine from.');
+    for (const { message } of Name.safeParse(name).error?.issues ?? [])
+      complain(context, ['machines', index, 'name'], message);
+  });
+}
+
+const sourceFields = { version: Label.optional(), inputs: Inputs.optional() };
+const fixedAtCreation = ['image', 'networks', 'hostname', 'storageProfile', 'userData'] as const;
+
 /** A deployment file, which is also the body of a request to provision. */
-export const DeploymentSpec = z.strictObject({
-  name: Name,
-  endpoint: Name,
-  placement: Text.optional(),
-  team: Name.optional(),
-  tags: Tags.optional(),
-  protected: Flag.optional(),
-  catalog: z.strictObject({ item: Text, version: Label.optional(), inputs: Inputs.optional() }),
-  machines: z.array(MachineSpec).max(MOST_MACHINES).superRefine(uniqueNames).optional(),
-});
+export const DeploymentSpec = z
+  .strictObject({
+    name: Name,
+    endpoint: Name,
+    placement: Text.optional(),
+    team: Name.optional(),
+    tags: Tags.optional(),
+    protected: Flag.optional(),
+    waitFor: z.literal('address').optional(),
+    catalog: z.strictObject({ item: Text, ...sourceFields }).optional(),
+    blueprint: z.strictObject({ name: Text, ...sourceFields }).optional(),
+    machines: MachineSpecs.optional(),
+  })
+  .superRefine(({ catalog, blueprint, machines = [] }, context) => {
+    if (catalog && blueprint) complain(context, ['blueprint'], 'Give either catalog or blueprint.');
+    if (!catalog && !blueprint) {
+      if (machines.length === 0)
+        complain(context, ['machines'], 'Required, unless there is a catalog or a blueprint.');
+      checkBuildable(machines, context);
+      return;
+    }
+    machines.forEach((machine, index) => {
+      for (const field of fixedAtCreation.filter((name) => machine[name] !== undefined)) {
+        complain(
+          context,
+          ['machines', index, field],
+          `The ${catalog ? 'catalog item' : 'blueprint'} decides this. Use its inputs.`,
+        );
+      }
+    });
+  });
 export type DeploymentSpec = z.infer<typeof DeploymentSpec>;
+
+/** The name of what decides which machines there are, unless the spec itself does. */
+export function sourceOf({ catalog, blueprint }: DeploymentSpec): string | undefined {
+  return catalog?.item ?? blueprint?.name;
+}
 
 /** What can be changed on the record alone. `tags` replaces the whole set. */
 export const DeploymentPatch = z.strictObject({

@@ -4,9 +4,9 @@ const MOST_NAMES_SHOWN = 12;
 const LONGEST_COMPARED = 100;
 
 /** `"a", "b" and 3 more` */
-export function listOf(names: readonly string[]): string {
+export function listOf(names: readonly string[], most = MOST_NAMES_SHOWN): string {
   if (names.length === 0) return 'none';
-  const shown = names.slice(0, MOST_NAMES_SHOWN).map((name) => `"${name}"`);
+  const shown = names.slice(0, most).map((name) => `"${name}"`);
   const more = names.length - shown.length;
   return shown.join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { ApiError } from '../../client/index.ts';
 import { readDocument } from '../../files/document.ts';
 import { DeploymentSpec } from '../../model/spec.ts';
+import { blaming } from '../blame.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails } from '../show/deployments.ts';
 import { operationResult, planTable } from '../show/operations.ts';
@@ -18,13 +18,7 @@ export function addApply(program: Command, terminal: Terminal): void {
     .option('--recreate', 'create it even though this name was released')
     .action(async (file: string, options: ApplyOptions, command: Command) => {
       const source = readDocument(file, DeploymentSpec, terminal.env);
-      try {
-        await apply(await openSession(terminal, command), source.value, options);
-      } catch (error) {
-        if (!(error instanceof ApiError && error.problem.errors)) throw error;
-        // The service knows the field, and only we know its line.
-        throw new ApiError({ ...error.problem, detail: source.blame(error.problem.errors).message });
-      }
+      await blaming(source, async () => apply(await openSession(terminal, command), source.value, options));
     });
 }
 

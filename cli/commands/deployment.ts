@@ -9,9 +9,11 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
     (_, __, command: Command) => runAction(terminal, command, { action: 'refresh' }),
   );
 
-  actionCommand(program, 'destroy', 'delete a deployment, and print a receipt').action(
-    (_, __, command: Command) => runAction(terminal, command, { action: 'destroy' }, 'Destroy'),
-  );
+  actionCommand(program, 'destroy', 'delete a deployment, and print a receipt')
+    .option('--keep-disks', 'keep every data disk, not only those marked keep')
+    .action((_, { keepDisks }: { keepDisks?: boolean }, command: Command) =>
+      runAction(terminal, command, { action: 'destroy', keepDisks }, 'Destroy'),
+    );
 
   actionCommand(program, 'release', 'forget a deployment, and delete nothing').action(
     (_, __, command: Command) => runAction(terminal, command, { action: 'release' }, 'Stop managing'),

@@ -1,20 +1,94 @@
 import type { Command } from 'commander';
 import { actionCommand, runAction } from '../action.ts';
-import { repeated, wholeNumber } from '../options.ts';
+import { requireTerminal, requireYes } from '../consent.ts';
+import { machineOption, restartOption, wholeNumber } from '../options.ts';
+import { openSession, present } from '../session.ts';
+import { keptDiskList } from '../show/deployments.ts';
+import { planTable } from '../show/operations.ts';
 import type { Terminal } from '../terminal.ts';
+import { awaitEnd, report, type WaitOptions, withWaiting } from '../waiting.ts';
+
+interface Options {
+  machine?: string[];
+  name: string;
+  disk: string;
+  sizeGb: number;
+  keep?: boolean;
+  allowRestart?: boolean;
+}
 
 export function addDisk(program: Command, terminal: Terminal): void {
-  const disk = program.command('disk').description('change disks');
+  const parent = program.command('disk').description('change disks, and manage those that are kept');
+  const onDisk = (name: string, description: string, what = 'its name or platform id') =>
+    actionCommand(parent, name, description).requiredOption('--disk <disk>', what).addOption(machineOption());
 
-  actionCommand(disk, 'add', 'add a blank disk')
+  actionCommand(parent, 'add', 'add a blank disk')
     .requiredOption('--name <name>', 'what to call the disk')
     .requiredOption('--size-gb <size>', 'its size in GB', wholeNumber)
-    .option('--machine <name>', 'needed if there are several (repeatable)', repeated)
-    .action(
-      (
-        _,
-        { name, sizeGb, machine }: { name: string; sizeGb: number; machine?: string[] },
-        command: Command,
-      ) => runAction(terminal, command, { action: 'add-disk', name, sizeGb, machines: machine }),
+    .option('--keep', 'let it outlive its machine')
+    .addOption(machineOption())
+    .action((_, { name, sizeGb, keep, machine: machines }: Options, command: Command) =>
+      runAction(terminal, command, { action: 'add-disk', name, sizeGb, keep, machines }),
     );
+
+  onDisk('grow', 'make a disk larger')
+    .requiredOption('--size-gb <size>', 'its new size in GB', wholeNumber)
+    .addOption(restartOption())
+    .action((_, { disk, sizeGb, allowRestart, machine: machines }: Options, command: Command) =>
+      runAction(terminal, command, { action: 'grow-disk', disk, sizeGb, allowRestart, machines }),
+    );
+
+  onDisk('detach', 'take a disk off its machine, and keep it').action(
+    (_, { disk, machine: machines }: Options, command: Command) =>
+      runAction(terminal, command, { action: 'detach-disk', disk, machines }),
+  );
+
+  onDisk('attach', 'put a kept disk on a machine', 'its id, from: tenure disk list')
+    .option('--name <name>', 'what to call it there; default: what it was called')
+    .action((_, { disk, name, machine: machines }: Options, command: Command) =>
+      runAction(terminal, command, { action: 'attach-disk', disk, name, machines }),
+    );
+
+  onDisk('remove', 'delete a machine’s disk, and its data').action(
+    (_, { disk, machine: machines }: Options, command: Command) =>
+      runAction(terminal, command, { action: 'remove-disk', disk, machines }, `Delete the disk ${disk} of`),
+  );
+
+  addKeptDiskCommands(parent, terminal);
+}
+
+function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
+  const { colors } = terminal;
+  parent
+    .command('list')
+    .description('list the kept disks, which belong to no machine')
+    .option('--endpoint <name>', 'only those on this endpoint')
+    .action(async (filter: { endpoint?: string }, command: Command) => {
+      const session = await openSession(terminal, command);
+      present(session, { items: await session.client.keptDisks(filter) }, ({ items }) =>
+        keptDiskList(colors, items),
+      );
+    });
+
+  withWaiting(
+    parent
+      .command('delete')
+      .description('delete a kept disk, and its data')
+      .argument('<id>', 'from: tenure disk list'),
+  )
+    .option('-y, --yes', 'do not ask')
+    .action(async (id: string, options: WaitOptions & { yes?: boolean }, command: Command) => {
+      const session = await openSession(terminal, command);
+      const { client } = session;
+      if (options.dryRun) {
+        present(session, await client.planDeleteKeptDisk(id), (plan) => planTable(colors, plan));
+        return;
+      }
+      if (!options.yes) {
+        requireTerminal(terminal, '--yes');
+        terminal.say(`${planTable(colors, await client.planDeleteKeptDisk(id))}\n`);
+        await requireYes(terminal, 'Delete this disk?');
+      }
+      report(session, await awaitEnd(session, await client.deleteKeptDisk(id), options));
+    });
 }

@@ -1,9 +1,24 @@
 import type { Command } from 'commander';
 import type { DeploymentFilter } from '../../client/index.ts';
+import type { Offer } from '../../model/api.ts';
+import { messageOf } from '../../model/problem.ts';
+import { suggest } from '../../model/wording.ts';
 import { tagPairs } from '../options.ts';
-import { openSession, present } from '../session.ts';
-import { deploymentDetails, deploymentList, eventList } from '../show/deployments.ts';
-import type { Terminal } from '../terminal.ts';
+import { openSession, present, type Session } from '../session.ts';
+import { deploymentDetails, deploymentList, eventList, possibleActions } from '../show/deployments.ts';
+import { catalogInputs, catalogList } from '../show/catalog.ts';
+import { paragraphs } from '../show/format.ts';
+import { plain, type Terminal } from '../terminal.ts';
+
+/** Only these are read from the platform, and the record is worth showing without them. */
+async function offersOf({ client, terminal }: Session, name: string): Promise<Offer[]> {
+  try {
+    return await client.offers(name);
+  } catch (error) {
+    terminal.say(`The platform’s own actions could not be read. ${plain(messageOf(error))}`);
+    return [];
+  }
+}
 
 export function addInspection(program: Command, terminal: Terminal): void {
   const { colors } = terminal;
@@ -24,14 +39,43 @@ export function addInspection(program: Command, terminal: Terminal): void {
 
   program
     .command('show')
-    .description('show a deployment, its machines and its disks')
+    .description('show a deployment, its machines and disks, and the actions that are possible now')
     .argument('<name>', 'the deployment')
     .action(async (name: string, _, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, await session.client.deployment(name), (deployment) =>
-        deploymentDetails(colors, deployment),
+      const deployment = await session.client.deployment(name);
+      const offers = session.json || !deployment.actions.includes('run') ? [] : await offersOf(session, name);
+      present(session, deployment, () =>
+        paragraphs(deploymentDetails(colors, deployment), possibleActions(colors, deployment, offers)),
       );
     });
+
+  program
+    .command('catalog')
+    .description('list what a spec can name on an endpoint, with each item’s inputs')
+    .argument('<endpoint>', 'the endpoint')
+    .argument('[item]', 'show this item’s inputs in full')
+    .option('--placement <name>', 'default: the endpoint’s')
+    .action(
+      async (
+        endpoint: string,
+        item: string | undefined,
+        { placement }: { placement?: string },
+        command: Command,
+      ) => {
+        const session = await openSession(terminal, command);
+        const all = await session.client.catalog(endpoint, placement);
+        const items = all.filter(({ name }) => name === (item ?? name));
+        if (item && items.length === 0)
+          throw new Error(
+            `There is no "${item}". ${suggest(
+              item,
+              all.map(({ name }) => name),
+            )}`,
+          );
+        present(session, { items }, () => (item ? catalogInputs : catalogList)(colors, items));
+      },
+    );
 
   program
     .command('history')

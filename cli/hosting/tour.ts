@@ -18,4 +18,13 @@ export const tour: Stop[] = [
   { says: 'The record holds what the platform showed.', runs: 'show shop' },
   { says: 'Power on again.', runs: 'power on shop' },
   { says: 'Destroy it. The receipt accounts for everything that it had.', runs: 'destroy shop --yes' },
+  {
+    says: 'Two machines from an image, side by side. One has a disk marked keep.',
+    runs: 'apply examples/vra8-machines.yaml',
+  },
+  {
+    says: 'vRA deletes a machine’s disks with it, so that one is detached first.',
+    runs: 'destroy lab --yes',
+  },
+  { says: 'The disk has outlived its machine, and can be attached to another.', runs: 'disk list' },
 ];

@@ -1,6 +1,6 @@
-import type { Deployment, Event } from '../../model/api.ts';
-import type { Colors } from '../terminal.ts';
-import { facts, moment, paragraphs, table } from './format.ts';
+import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
+import { type Colors, plain } from '../terminal.ts';
+import { facts, moment, paragraphs, table, valueText, wordLists } from './format.ts';
 
 const tagsOf = ({ tags }: Deployment) =>
   Object.entries(tags)
@@ -41,20 +41,28 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     memoryMb && `${memoryMb} MB`,
     addresses.join(', '),
   ]);
-  const diskRows = machines.flatMap((machine) =>
-    machine.disks.map(({ name, sizeGb, boot, platformId }) => [
-      name,
-      machine.name,
-      `${sizeGb} GB`,
-      boot ? 'boot' : 'data',
-      platformId,
-    ]),
+  const diskRow = (disk: DiskView, machine: string) => [
+    disk.name,
+    machine,
+    `${disk.sizeGb} GB`,
+    useOf(disk),
+    disk.platformId,
+  ];
+  const diskRows = [
+    ...machines.flatMap(({ name, disks }) => disks.map((disk) => diskRow(disk, name))),
+    ...deployment.looseDisks.map((disk) => diskRow(disk, '(none)')),
+  ];
+  const snapshotRows = machines.flatMap((machine) =>
+    machine.snapshots.map(({ name }) => [name, machine.name]),
   );
+  const outputRows = Object.entries(deployment.outputs).map(([name, value]) => [name, valueText(value)]);
   return paragraphs(
     summary,
     machineRows.length > 0 &&
       table(colors, ['machine', 'component', 'power', 'cpus', 'memory', 'addresses'], machineRows),
     diskRows.length > 0 && table(colors, ['disk', 'machine', 'size', 'use', 'platform id'], diskRows),
+    snapshotRows.length > 0 && table(colors, ['snapshot', 'machine'], snapshotRows),
+    outputRows.length > 0 && table(colors, ['output', 'value'], outputRows),
     unresolved.length > 0 &&
       table(
         colors,
@@ -62,6 +70,35 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
         unresolved.map(({ summary, operationId }) => [summary, operationId]),
       ),
   );
+}
+
+function useOf({ boot, foreign, keep }: DiskView): string {
+  if (boot) return 'boot';
+  if (foreign) return 'someone else’s';
+  return keep ? 'data, keep' : 'data';
+}
+
+export function possibleActions(colors: Colors, { actions }: Deployment, offers: Offer[]): string {
+  const targets = [...new Set(offers.map(({ machine }) => machine))];
+  const lines = targets.map((target): [string, string[]] => [
+    target ? `To run on ${plain(target)}` : 'To run',
+    offers.filter(({ machine }) => machine === target).map(({ name }) => name),
+  ]);
+  return wordLists(colors, [['Possible now', actions], ...lines]);
+}
+
+export function keptDiskList(colors: Colors, disks: KeptDiskView[]): string {
+  if (disks.length === 0) return 'There are no kept disks.';
+  const rows = disks.map(({ id, name, sizeGb, status, endpoint, deployment, machine, keptAt }) => [
+    id,
+    name,
+    `${sizeGb} GB`,
+    status,
+    endpoint,
+    machine ? `${deployment}/${machine}` : deployment,
+    moment(keptAt),
+  ]);
+  return table(colors, ['id', 'disk', 'size', 'status', 'endpoint', 'from', 'kept'], rows);
 }
 
 export function eventList(colors: Colors, events: Event[]): string {

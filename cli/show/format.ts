@@ -74,3 +74,21 @@ export function moment(time: string | null): string | undefined {
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
+
+export function valueText(value: unknown): string {
+  if (value === null) return '-';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+const LINE_WIDTH = 100;
+
+/** Each list under its heading, wrapped. One that is empty is left out. */
+export function wordLists(colors: Colors, lists: [heading: string, words: string[]][]): string {
+  const wrap = new RegExp(`\\S.{0,${LINE_WIDTH}}(?= |$)|\\S+`, 'g');
+  return lists
+    .filter(([, words]) => words.length > 0)
+    .map(([heading, words]) =>
+      [colors.dim(heading), ...(plain(words.join(', ')).match(wrap) ?? [])].join('\n  '),
+    )
+    .join('\n');
+}

@@ -1,6 +1,6 @@
 import type { Operation, Plan, ReceiptLine } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { elapsed, facts, moment, paragraphs, table, tinted } from './format.ts';
+import { elapsed, facts, moment, paragraphs, table, tinted, valueText } from './format.ts';
 
 function timeTaken({ createdAt, endedAt }: Operation): string | undefined {
   return endedAt ? elapsed(Date.parse(endedAt) - Date.parse(createdAt)) : undefined;
@@ -65,13 +65,11 @@ function receiptTable(colors: Colors, receipt: ReceiptLine[]): string {
 
 export function planTable(colors: Colors, { changes }: Plan): string {
   if (changes.length === 0) return 'Nothing would change.';
-  const text = (value: unknown) =>
-    typeof value === 'string' ? value : value === null ? '-' : JSON.stringify(value);
   const rows = changes.map(({ target, field, from, to, restarts, losesData }) => [
     target,
     field,
-    text(from),
-    text(to),
+    valueText(from),
+    valueText(to),
     [restarts && 'restarts', losesData && 'loses data'].filter(Boolean).join(', '),
   ]);
   return table(colors, ['target', 'field', 'from', 'to', 'warning'], rows);

@@ -65,7 +65,7 @@ async function save(services: Services, id: string, application: Application): P
 async function draft(services: Services, id: string, application: Application): Promise<OperationRecord> {
   const { store, clock } = services;
   const { request, actor, trigger, retryOf } = application;
-  const { record, order } = await examine(services, application, id);
+  const { record, order, deletes, origin } = await examine(services, application, id);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
   const lastHolder = order.founding && (await store.deployments.get(record.name));
@@ -77,11 +77,12 @@ async function draft(services: Services, id: string, application: Application): 
     actor,
     trigger,
     createdAt: clock.now(),
+    deletes,
     deployment: record.name,
     deploymentId: record.id,
     reason: 'reason' in request ? request.reason : undefined,
     retryOf,
-    origin: (retryOf && (await store.operations.get(retryOf))?.origin) ?? id,
+    origin,
     order: await sealOrder(services, order),
   };
 }

@@ -4,9 +4,9 @@ import type { DeploymentRecord } from '../../model/records.ts';
 import type { DeploymentPatch } from '../../model/spec.ts';
 import { digest } from '../rules/digest.ts';
 import { addEvent } from '../rules/events.ts';
-import { statusOf } from '../rules/standing.ts';
-import { deploymentView } from '../rules/views.ts';
-import { checkIdentity, requireDeployment } from './read.ts';
+import { planLine } from '../rules/plan.ts';
+import { deletionUnderWay } from '../rules/standing.ts';
+import { checkIdentity, requireDeployment, viewOf } from './read.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
 
@@ -32,7 +32,7 @@ export async function amend(
     addEvent(record, { type: 'deployment.updated', at: services.clock.now(), message, actor });
   });
   await settle(services, record);
-  return deploymentView(record);
+  return viewOf(services, record);
 }
 
 export async function previewAmendment(
@@ -44,17 +44,17 @@ export async function previewAmendment(
 }
 
 function changesOf(record: DeploymentRecord, patch: DeploymentPatch): PlannedChange[] {
-  const status = statusOf(record);
-  if (record.gone) throw new Refusal('wrong-state', `${record.name} was ${status}.`);
-  if (status === 'destroying' && patch.protected) {
+  if (record.gone) throw new Refusal('wrong-state', `${record.name} was ${record.gone}.`);
+  const deletion = deletionUnderWay(record);
+  if (deletion && patch.protected && !record.protected) {
     throw new Refusal(
       'wrong-state',
-      `${record.name} is already being destroyed. Cancel that operation first.`,
+      `It is too late: ${deletion.action} has begun on ${record.name}, as operation ${deletion.id}.`,
     );
   }
   return (['tags', 'protected', 'owner'] as const).flatMap((field) => {
     const [from, to] = [record[field], patch[field]];
     if (to === undefined || digest(from) === digest(to)) return [];
-    return [{ target: record.name, field, from, to, restarts: false, losesData: false }];
+    return [planLine(record.name, field, from, to)];
   });
 }

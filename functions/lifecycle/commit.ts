@@ -13,8 +13,11 @@ export function nameTaken(record: DeploymentRecord): Refusal {
   return new Refusal('name-taken', detail);
 }
 
-export function checkMayJoin(record: DeploymentRecord, action: OperationRecord['action']): void {
-  checkAllowed(record, action);
+export function checkMayJoin(
+  record: DeploymentRecord,
+  asked: Pick<OperationRecord, 'action' | 'deletes'>,
+): void {
+  checkAllowed(record, asked);
   if (record.queue.length >= LONGEST_QUEUE) {
     throw new Refusal(
       'queue-full',
@@ -29,7 +32,7 @@ export function checkMayJoin(record: DeploymentRecord, action: OperationRecord['
  */
 export function commit(services: Services, operation: OperationRecord): Promise<DeploymentRecord> {
   const { store, clock } = services;
-  const { id, action, actor, trigger, createdAt } = operation;
+  const { id, action, actor, trigger, createdAt, deletes } = operation;
 
   return store.deployments.replace(operation.deployment, async (current) => {
     if (current && (await wasCommitted(services, current, id))) return current;
@@ -45,7 +48,7 @@ export function commit(services: Services, operation: OperationRecord): Promise<
           ? nameTaken(record)
           : new Refusal('not-found', `${record.name} is now another deployment.`);
       }
-      checkMayJoin(record, action);
+      checkMayJoin(record, operation);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const outcome = {
@@ -58,7 +61,7 @@ export function commit(services: Services, operation: OperationRecord): Promise<
       return record;
     }
 
-    record.queue.push({ id, action, actor, trigger, createdAt });
+    record.queue.push({ id, action, actor, trigger, createdAt, deletes });
     addEvent(record, {
       type: 'operation.accepted',
       at: clock.now(),
@@ -79,6 +82,6 @@ async function wasCommitted(
   return [...queue, ...ended].some((entry) => entry.id === id) || !!(await store.operations.get(id))?.outcome;
 }
 
-export function isSettled({ ended, unsent }: DeploymentRecord): boolean {
-  return ended.length === 0 && unsent.length === 0;
+export function isSettled({ transfers, ended, unsent }: DeploymentRecord): boolean {
+  return transfers.length + ended.length + unsent.length === 0;
 }

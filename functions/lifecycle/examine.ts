@@ -4,19 +4,21 @@ import type { PlannedChange, Trigger } from '../../model/api.ts';
 import { absent, type Observation } from '../../model/observation.ts';
 import { invalidFields, invalidInput, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import type { DeploymentSpec } from '../../model/spec.ts';
-import { suggest } from '../../model/wording.ts';
-import { digest } from '../rules/digest.ts';
-import { planFor } from '../rules/goals/index.ts';
-import { withLabels } from '../rules/inventory.ts';
-import { isVacant } from '../rules/standing.ts';
+import { type Change, isChores, type Need, ofKind, type Phase } from '../rules/change.ts';
+import { wholeGoalOf } from '../rules/goals/index.ts';
+import { needsSnapshots } from '../rules/goals/snapshots.ts';
+import { withInventory } from '../rules/inventory.ts';
+import { describeAll, planLine } from '../rules/plan.ts';
+import { deletes, isVacant } from '../rules/standing.ts';
 import { checkMayJoin, nameTaken } from './commit.ts';
+import { newRecord } from './founding.ts';
+import { lookUpKeptDisks } from './kept-disks.ts';
+import { listKeptDisks } from './list.ts';
 import type { Order } from './order.ts';
-import type { Checked } from './ports/adapter.ts';
+import type { Outlook } from './ports/adapter.ts';
 import { checkIdentity, requireDeployment, requireOperation } from './read.ts';
-import { adapterFor, findEndpoint, type Services } from './services.ts';
-
-const ONLY_TEAM = 'default';
+import { adapterFor, type Services } from './services.ts';
+import { situationOf } from './situation.ts';
 
 export interface Application {
   deployment: string;
@@ -33,6 +35,9 @@ export interface Application {
 export interface Examined {
   record: DeploymentRecord;
   order: Order;
+  /** The first operation in its line of retries. */
+  origin: string;
+  deletes: boolean;
 }
 
 export async function examine(
@@ -40,108 +45,62 @@ export async function examine(
   application: Application,
   operationId: string,
 ): Promise<Examined> {
-  const { request, retryOf } = application;
-  if (request.action === 'provision' && !retryOf) {
-    return examineNew(services, application, request.spec, operationId);
-  }
+  const { request, retryOf, trigger } = application;
+  const founding =
+    request.action === 'provision' && !retryOf
+      ? newRecord(services, request.spec, application.actor, operationId)
+      : undefined;
+  if (founding) await checkNameIsVacant(services, application);
+  const record = founding ?? (await requireDeployment(services, application.deployment, application.ifMatch));
+  const order: Order = { request, lookups: {}, findings: {}, secrets: [], founding };
+  const origin = retryOf ? (await requireOperation(services, retryOf)).origin : operationId;
+  const examined = { record, order, origin, deletes: deletes(request) };
 
-  const record = await requireDeployment(services, application.deployment, application.ifMatch);
-  checkMayJoin(record, request.action);
+  checkMayJoin(record, { action: request.action, deletes: examined.deletes });
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);
-  if (request.action === 'release' || record.gone) return { record, order: orderFor(application, {}) };
+  if (request.action === 'release' || record.gone) return examined;
 
-  await checkFits(services, record, request);
-  return { record, order: orderFor(application, await adapterFor(services, record).check(request)) };
+  const adapter = adapterFor(services, record);
+  const reason = adapter.whyUnsupported(request.action);
+  if (reason) throw new Refusal('unsupported', reason);
+  order.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
+
+  const outlook = await foresee(services, examined);
+  const {
+    note,
+    findings = {},
+    secrets = {},
+    deletes: alsoDeletes,
+    ...lookups
+  } = await adapter.check(request, outlook);
+  if (trigger === 'console') refuseSecrets(Object.keys(secrets));
+  if (founding) founding.note = note ?? {};
+  Object.assign(order, {
+    findings,
+    secrets: Object.values(secrets),
+    lookups: { ...order.lookups, ...lookups },
+  });
+  examined.deletes ||= alsoDeletes ?? false;
+
+  checkMayJoin(record, { action: request.action, deletes: examined.deletes });
+  // What a named size comes to is known only now.
+  if (lookups.sizes && !founding) await foresee(services, examined);
+  await checkNoKeptDiskWaits(services, record.name, outlook?.changes ?? []);
+  return examined;
 }
 
 /** What the request would change, going by the platform as it is now. */
-export async function preview(
-  services: Services,
-  { record, order: { request } }: Examined,
-): Promise<PlannedChange[]> {
+export async function preview(services: Services, examined: Examined): Promise<PlannedChange[]> {
+  const { record, order } = examined;
   if (record.gone) return [];
-  if (request.action === 'release') {
-    return [
-      { target: record.name, field: 'status', from: null, to: 'released', restarts: false, losesData: false },
-    ];
-  }
-  return planFor(request, await lookAt(services, record));
+  if (order.request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
+  return describeAll(goalGiven(services, examined, await lookAt(services, examined)).flat() as Need[]);
 }
 
-async function examineNew(
-  services: Services,
-  application: Application,
-  spec: DeploymentSpec,
-  operationId: string,
-): Promise<Examined> {
-  const record = newRecord(services, spec, application.actor, operationId);
-  const current = await services.store.deployments.get(spec.name);
-  checkIdentity(spec.name, current, application.ifMatch);
+async function checkNameIsVacant({ store }: Services, { deployment, ifMatch }: Application): Promise<void> {
+  const current = await store.deployments.get(deployment);
+  checkIdentity(deployment, current, ifMatch);
   if (current && !isVacant(current)) throw nameTaken(current);
-
-  const checked = await adapterFor(services, record).check(application.request);
-  record.note = checked.note ?? {};
-  return { record, order: { ...orderFor(application, checked), founding: record } };
-}
-
-function newRecord(
-  services: Services,
-  spec: DeploymentSpec,
-  owner: string,
-  provisionId: string,
-): DeploymentRecord {
-  const endpoint = findEndpoint(services, spec.endpoint);
-  if (!endpoint) {
-    const advice = suggest(
-      spec.endpoint,
-      services.config.endpoints.map(({ name }) => name),
-    );
-    throw invalidInput({ path: 'endpoint', message: `There is no endpoint "${spec.endpoint}". ${advice}` });
-  }
-  const placement = spec.placement ?? endpoint.placement;
-  if (!placement) {
-    throw invalidInput({
-      path: 'placement',
-      message: `Required, since the endpoint ${endpoint.name} has no default.`,
-    });
-  }
-  if (spec.team && spec.team !== ONLY_TEAM) {
-    throw invalidInput({
-      path: 'team',
-      message: `There is no team "${spec.team}". The only one is "${ONLY_TEAM}".`,
-    });
-  }
-  return {
-    name: spec.name,
-    id: digest('deployment', provisionId),
-    endpoint: endpoint.name,
-    platform: endpoint.platform,
-    placement,
-    team: ONLY_TEAM,
-    owner,
-    tags: spec.tags ?? {},
-    protected: spec.protected ?? false,
-    createdAt: services.clock.now(),
-    provisionId,
-    note: {},
-    whole: false,
-    inventory: [],
-    labels: {},
-    queue: [],
-    calls: [],
-    ended: [],
-    unsent: [],
-    eventCount: 0,
-  };
-}
-
-function orderFor({ request, trigger }: Application, { findings = {}, secrets = {} }: Checked): Order {
-  if (trigger === 'console' && Object.keys(secrets).length > 0) {
-    const message =
-      'This input is secure, and the execution’s history shows it. Change its value, and use the API or the CLI.';
-    throw invalidFields(Object.keys(secrets).map((path) => ({ path, message })));
-  }
-  return { request, findings, secrets: Object.values(secrets) };
 }
 
 async function checkPrerequisite(services: Services, id: string): Promise<void> {
@@ -152,19 +111,78 @@ async function checkPrerequisite(services: Services, id: string): Promise<void> 
   }
 }
 
+function refuseSecrets(paths: string[]): void {
+  const message =
+    'This input is secure, and the execution’s history shows it. Change its value, and use the API or the CLI.';
+  if (paths.length > 0) throw invalidFields(paths.map((path) => ({ path, message })));
+}
+
+function goalGiven(services: Services, { record, order, origin }: Examined, latest: Observation): Phase[] {
+  return wholeGoalOf(
+    order.request,
+    situationOf(record, adapterFor(services, record), { origin, lookups: order.lookups, latest }),
+  );
+}
+
 /** Refuses now what would fail at the first step. The record may be stale, so the platform has the last word. */
-async function checkFits(services: Services, record: DeploymentRecord, request: Request): Promise<void> {
+async function foresee(services: Services, examined: Examined): Promise<Outlook | undefined> {
+  const { queue, observed, inventory } = examined.record;
   // Operations ahead of this one may change what is there.
-  if (record.queue.length > 0 || !record.observed) return;
+  if (queue.length > 0 || (!observed && inventory.length > 0)) return undefined;
+  const given = (seen: Observation) => ({
+    seen,
+    changes: goalGiven(services, examined, seen).flatMap((phase) => (isChores(phase) ? [] : phase)),
+  });
   try {
-    planFor(request, record.observed);
+    return given(observed ?? absent);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    planFor(request, await lookAt(services, record));
+    return given(await lookAt(services, examined));
   }
 }
 
-async function lookAt(services: Services, record: DeploymentRecord): Promise<Observation> {
+async function lookAt(services: Services, { record, order }: Examined): Promise<Observation> {
   if (record.inventory.length === 0) return absent;
-  return withLabels(await adapterFor(services, record).observe(), record);
+  const seen = await adapterFor(services, record).observe({
+    snapshots: needsSnapshots(order.request.action),
+  });
+  return withInventory(seen, record);
+}
+
+/** Someone who rebuilds a machine expects its data back, and would not notice a blank disk until too late. */
+async function checkNoKeptDiskWaits(
+  services: Services,
+  deployment: string,
+  changes: Change[],
+): Promise<void> {
+  const specs = [
+    ...ofKind(changes, 'create').flatMap(({ spec }) => spec.machines ?? []),
+    ...ofKind(changes, 'create-machine').map(({ spec }) => spec),
+  ];
+  const blanks = [
+    ...specs.flatMap(({ name: machine, disks = [] }) =>
+      disks.filter(({ id }) => !id).map(({ name }) => ({ machine, name })),
+    ),
+    ...ofKind(changes, 'add-disk').map(({ machine, name }) => ({
+      machine: machine.component ?? machine.name,
+      name,
+    })),
+  ];
+  const wanted = new Set(blanks.map(({ machine, name }) => `${machine}/${name}`.toLowerCase()));
+
+  for (let cursor: string | undefined, more = wanted.size > 0; more; more = cursor !== undefined) {
+    const page = await listKeptDisks(services, { deployment }, { limit: 200, cursor });
+    const waiting = page.items.find(({ machine, name }) =>
+      wanted.has(`${machine ?? ''}/${name}`.toLowerCase()),
+    );
+    if (waiting) {
+      const { name, machine, id } = waiting;
+      const advice = `Bring it back with its id, ${id}, or delete it first: tenure disk delete ${id}`;
+      throw new Refusal(
+        'wrong-state',
+        `The disk "${name}" of ${machine ?? deployment} was kept, so no blank one is made. ${advice}`,
+      );
+    }
+    cursor = page.cursor;
+  }
 }

@@ -116,7 +116,7 @@ async function checkMade(
 
   const supposed = structuredClone(record);
   recordMade(supposed, { ...call }, platformId);
-  const found = resourcesIn(await adapterFor(services, supposed).observe()).find(
+  const found = resourcesIn(await adapterFor(services, supposed).observe({ snapshots: true })).find(
     (seen) => seen.platformId === platformId,
   );
   if (found?.kind !== kind) {

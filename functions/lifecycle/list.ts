@@ -1,7 +1,7 @@
-import type { Deployment, DeploymentStatus, Event, Operation, Page } from '../../model/api.ts';
-import { deploymentView } from '../rules/views.ts';
+import type { Deployment, DeploymentStatus, Event, KeptDiskView, Operation, Page } from '../../model/api.ts';
+import { keptDiskView } from '../rules/views.ts';
 import type { IndexName, Key } from './ports/infrastructure.ts';
-import { requireDeployment, withProgress } from './read.ts';
+import { requireDeployment, viewOf, withProgress } from './read.ts';
 import type { Services } from './services.ts';
 import { partitions, trailKey } from './store.ts';
 
@@ -31,12 +31,30 @@ export function listDeployments(
   return pageOf(services, source, paging, async (key) => {
     const record = (await services.store.deployments.readAt(key))?.value;
     if (!record || Boolean(record.gone) !== gone) return undefined;
-    const deployment = deploymentView(record);
+    const deployment = viewOf(services, record);
     const matches =
       (['team', 'endpoint', 'status'] as const).every(
         (field) => !filter[field] || filter[field] === deployment[field],
       ) && filter.tags.every(([tag, value]) => deployment.tags[tag] === value);
     return matches ? deployment : undefined;
+  });
+}
+
+export function listKeptDisks(
+  services: Services,
+  filter: { team?: string; endpoint?: string; deployment?: string },
+  paging: Paging,
+): Promise<Page<KeptDiskView>> {
+  const source = filter.deployment
+    ? { index: 'history' as const, pk: partitions.keptDisksFrom(filter.deployment) }
+    : { index: 'list' as const, pk: partitions.keptDisks };
+  return pageOf(services, source, paging, async (key) => {
+    const record = (await services.store.deployments.readAt(key))?.value;
+    const disk = record && keptDiskView(record);
+    const matches = (['team', 'endpoint'] as const).every(
+      (field) => !filter[field] || filter[field] === disk?.[field],
+    );
+    return matches ? disk : undefined;
   });
 }
 

@@ -1,11 +1,13 @@
 import type { Request } from '../../model/actions.ts';
 import type { Note } from '../../model/observation.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import type { Lookups } from '../rules/goals/situation.ts';
 import type { Services } from './services.ts';
 
 /** What an operation is to do. It can hold passwords, so it is stored sealed as a whole. */
 export interface Order {
   request: Request;
+  lookups: Lookups;
   findings: Note;
   /** Values to strike from whatever the platform says back. */
   secrets: string[];

@@ -1,19 +1,30 @@
-import type { Operation } from '../../model/api.ts';
+import type { Deployment, Operation } from '../../model/api.ts';
 import { Name } from '../../model/fields.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
-import { operationView } from '../rules/views.ts';
-import type { Services } from './services.ts';
+import { possibleActions } from '../rules/possible.ts';
+import { deploymentView, operationView } from '../rules/views.ts';
+import { adapterFor, findEndpoint, type Services } from './services.ts';
 
 export async function requireDeployment(
   { store }: Services,
   name: string,
   ifMatch?: string,
 ): Promise<DeploymentRecord> {
-  const record = Name.safeParse(name).success ? await store.deployments.get(name) : undefined;
+  const isName = Name.safeParse(name).success || /^disk:\w{24}$/.test(name);
+  const record = isName ? await store.deployments.get(name) : undefined;
   if (!record) throw new Refusal('not-found', `There is no deployment "${name.slice(0, 80)}".`);
   checkIdentity(name, record, ifMatch);
   return record;
+}
+
+export function viewOf(services: Services, record: DeploymentRecord): Deployment {
+  const isConfigured = findEndpoint(services, record.endpoint)?.platform === record.platform;
+  const adapter = isConfigured ? adapterFor(services, record) : undefined;
+  const actions = possibleActions(record).filter((action) =>
+    adapter ? !adapter.whyUnsupported(action) : action === 'release',
+  );
+  return deploymentView(record, actions);
 }
 
 /** Keeps a late request from hitting the next holder of a name. */

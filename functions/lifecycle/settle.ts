@@ -1,4 +1,5 @@
 import type { DeploymentRecord } from '../../model/records.ts';
+import { transferDisks } from './kept-disks.ts';
 import type { Services } from './services.ts';
 import { freeSlots } from './slots.ts';
 import { startHolder, startWaiting, type Volunteer } from './start.ts';
@@ -13,7 +14,8 @@ export async function settle(
   volunteer?: Volunteer,
 ): Promise<void> {
   const parts = [
-    () => fileOutcomes(services, record),
+    // In this order, so that no operation reads as filed while a disk is still between two records.
+    () => transferDisks(services, record).then(() => fileOutcomes(services, record)),
     () => startHolder(services, record, volunteer),
     () => sendEvents(services, record),
   ];

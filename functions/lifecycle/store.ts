@@ -17,6 +17,8 @@ export const dueShards = ['due#0', 'due#1', 'due#2', 'due#3'];
 
 export const partitions = {
   deployments: (which: 'live' | 'gone') => `deployments#${which}`,
+  keptDisks: 'disks',
+  keptDisksFrom: (deployment: string) => `disks#${deployment.toLowerCase()}`,
   operations: 'operations',
   operationsOf: (deploymentId: string) => `operations#${deploymentId}`,
   trailOf: (deploymentId: string) => `trail#${deploymentId}`,
@@ -32,12 +34,16 @@ function dueKey(at: string, id: string): Key {
   return { pk: `due#${parseInt(digest(id).slice(0, 4), 16) % dueShards.length}`, sk: `${at}#${id}` };
 }
 
-function deploymentIndexes({ name, gone, queue, ended, unsent }: DeploymentRecord) {
-  const id = name.toLowerCase();
-  const busy = queue.length + ended.length + unsent.length > 0;
+function deploymentIndexes({ name, gone, keptDisk, queue, transfers, ended, unsent }: DeploymentRecord) {
+  const sk = name.toLowerCase();
+  const busy = queue.length + transfers.length + ended.length + unsent.length > 0 || keptDisk?.takenBy;
+  const due = busy ? { due: dueKey(AT_EVERY_TICK, sk) } : {};
+  if (!keptDisk) return { ...due, list: { pk: partitions.deployments(gone ? 'gone' : 'live'), sk } };
+  if (gone) return due;
   return {
-    list: { pk: partitions.deployments(gone ? 'gone' : 'live'), sk: id },
-    ...(busy && { due: dueKey(AT_EVERY_TICK, id) }),
+    ...due,
+    list: { pk: partitions.keptDisks, sk },
+    history: { pk: partitions.keptDisksFrom(keptDisk.deployment), sk },
   };
 }
 

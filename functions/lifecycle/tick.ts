@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { commit } from './commit.ts';
+import { dropLapsedHold } from './kept-disks.ts';
 import type { Key } from './ports/infrastructure.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
@@ -61,6 +62,7 @@ async function attendTo(services: Services, key: Key): Promise<void> {
   }
   const record = (await store.deployments.readAt(key))?.value;
   if (!record) return;
+  if (record.keptDisk?.takenBy) await dropLapsedHold(services, record.name);
   await resume(services, record);
   await settle(services, (await store.deployments.get(record.name)) ?? record);
 }

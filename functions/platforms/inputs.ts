@@ -1,6 +1,7 @@
 // Checks inputs against the JSON schema that a platform publishes for a catalog item or an action.
 import { Ajv, type ErrorObject } from 'ajv';
 import * as z from 'zod';
+import type { InputSummary } from '../../model/api.ts';
 import { type Inputs, readSwitch } from '../../model/fields.ts';
 import { type FieldError, invalidFields } from '../../model/problem.ts';
 import { formatPath, kindOf } from '../../model/validate.ts';
@@ -8,6 +9,11 @@ import { listOf, sentence, suggest } from '../../model/wording.ts';
 
 export const InputSchema = z.looseObject({
   type: z.unknown().optional(),
+  title: z.string().optional().catch(undefined),
+  default: z.unknown().optional(),
+  enum: z.array(z.unknown()).optional(),
+  oneOf: z.array(z.looseObject({ const: z.unknown().optional(), title: z.string().optional() })).optional(),
+  required: z.unknown().optional(),
   encrypted: z.boolean().optional(),
   writeOnly: z.boolean().optional(),
   get properties(): z.ZodOptional<z.ZodRecord<z.ZodString, typeof InputSchema>> {
@@ -25,6 +31,22 @@ export interface TypedInputs {
   secrets: Record<string, string>;
 }
 
+export function summariseInputs({ properties = {}, required }: InputSchema): InputSummary[] {
+  return Object.entries(properties).map(([name, input]) => ({
+    name,
+    type: typeof input.type === 'string' ? input.type : 'any',
+    title: input.title,
+    required: Array.isArray(required) && required.includes(name) && input.default === undefined,
+    secure: isSecure(input),
+    default: isSecure(input) ? undefined : input.default,
+    choices: input.enum ?? input.oneOf?.map((choice) => choice.const),
+  }));
+}
+
+function isSecure({ encrypted, writeOnly }: InputSchema): boolean {
+  return encrypted === true || writeOnly === true;
+}
+
 type Path = (string | number)[];
 
 /** Gives each input its declared type, and refuses those that are wrong, missing or unknown. */
@@ -33,7 +55,7 @@ export function typeInputs(schema: InputSchema, given: Inputs, root: Path): Type
   const secrets: Record<string, string> = {};
 
   function convert(declared: InputSchema, value: unknown, path: Path): unknown {
-    if (declared.encrypted === true || declared.writeOnly === true) {
+    if (isSecure(declared)) {
       secrets[formatPath(path)] = typeof value === 'string' ? value : JSON.stringify(value);
     }
     const { items, properties } = declared;

@@ -1,73 +1,82 @@
-import type { PlannedChange } from '../../model/api.ts';
-import type { Machine, Resource } from '../../model/observation.ts';
-import type { DeploymentSpec } from '../../model/spec.ts';
+import type { Inputs } from '../../model/fields.ts';
+import type { Disk, Machine, Resource, Snapshot } from '../../model/observation.ts';
+import type { KeptDisk } from '../../model/records.ts';
+import type { DeploymentSpec, MachineSpec } from '../../model/spec.ts';
+
+export interface Size {
+  cpus?: number;
+  memoryMb?: number;
+  /** The platform's name for it, if it was asked for by one. */
+  name?: string;
+}
 
 /** One difference between what was asked and what is there. Adapters turn these into calls. */
 export type Change = { key: string } & (
   | { kind: 'create'; spec: DeploymentSpec }
+  | { kind: 'create-machine'; spec: MachineSpec }
   | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean }
   | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }
-  | { kind: 'add-disk'; machine: Machine; name: string; sizeGb: number }
-  /** An adapter whose platform deletes running machines makes no call for this. */
-  | { kind: 'stop-to-delete'; machine: Machine }
-  | { kind: 'delete'; resource: Resource }
+  /** `live`: it may work while the machine runs. `restarts`: stopping the machine is allowed, and may be needed. */
+  | { kind: 'resize'; machine: Machine; to: Size; live: boolean; restarts: boolean }
+  | { kind: 'add-disk'; machine: Machine; name: string; sizeGb: number; keep: boolean }
+  | { kind: 'attach-disk'; machine: Machine; disk: Disk }
+  | { kind: 'detach-disk'; machine: Machine; disk: Disk }
+  /** A loose disk has no `machine`. */
+  | { kind: 'grow-disk'; machine?: Machine; disk: Disk; sizeGb: number; restarts: boolean }
+  | { kind: 'snapshot'; machine: Machine; name: string; replaces?: Snapshot }
+  | { kind: 'revert'; machine: Machine; snapshot: Snapshot }
+  | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean }
+  /** With no `machine` it is an action of the deployment, or failing that of `onlyMachine`. */
+  | { kind: 'run'; name: string; inputs: Inputs; machine?: Machine; onlyMachine?: Machine }
+  // With `inTeardown`, the whole deployment goes next. An adapter makes no call where that is enough,
+  // nor to stop a machine that its platform deletes running.
+  | { kind: 'stop-to-delete'; machine: Machine; inTeardown: boolean }
+  | { kind: 'delete-machine'; machine: Machine; inTeardown: boolean; alsoCovers: string[] }
+  | { kind: 'delete-disk'; machine?: Machine; disk: Disk }
+  | { kind: 'delete-snapshot'; machine: Machine; snapshot: Snapshot }
+  | { kind: 'delete-deployment'; contents: Resource[]; alsoCovers: string[] }
 );
 
-export type ChangeOf<Kind extends Change['kind']> = Extract<Change, { kind: Kind }>;
+/** What the life cycle brings about by itself, with no call. */
+export type Chore = { key: string } & (
+  | { kind: 'take-disk'; disk: KeptDisk; name: string; keep: boolean; machine: Machine }
+  | { kind: 'hand-over'; disk: Disk }
+  | { kind: 'await-address'; machine: Machine }
+  /** Gives lagging reads time to show what a call did, when it is not known what that is. */
+  | { kind: 'await-sign' }
+  /** A result that no call can bring about any more, and that has to be there. */
+  | { kind: 'expect'; machine: Machine; size: Size }
+);
 
-export function deletionOf(resource: Resource): ChangeOf<'delete'> {
-  return { kind: 'delete', key: `delete ${resource.platformId}`, resource };
+export type Need = Change | Chore;
+export type NeedOf<Kind extends Need['kind']> = Extract<Need, { kind: Kind }>;
+
+/** Needs that can be met side by side. A goal is a list of these, and only its first that is not empty is worked on. */
+export type Phase = Change[] | Chore[];
+
+const choreKinds = new Set<Need['kind']>(['take-disk', 'hand-over', 'await-address', 'await-sign', 'expect']);
+
+export function isChores(phase: Phase): phase is Chore[] {
+  return phase.some(({ kind }) => choreKinds.has(kind));
 }
 
-/** A change as a dry run shows it. */
-export function describeChange(change: Change): PlannedChange {
-  const harmless = { restarts: false, losesData: false };
-  switch (change.kind) {
-    case 'create':
-      return {
-        target: change.spec.name,
-        field: 'deployment',
-        from: null,
-        to: change.spec.catalog.item,
-        ...harmless,
-      };
-    case 'power':
-      return {
-        target: change.machine.name,
-        field: 'power',
-        from: change.machine.power,
-        to: change.to,
-        ...harmless,
-      };
-    case 'stop-to-delete':
-      return {
-        target: change.machine.name,
-        field: 'power',
-        from: change.machine.power,
-        to: 'off',
-        ...harmless,
-      };
-    case 'restart':
-      return {
-        target: change.machine.name,
-        field: 'power',
-        from: 'on',
-        to: change.how,
-        ...harmless,
-        restarts: true,
-      };
-    case 'add-disk':
-      return {
-        target: change.machine.name,
-        field: `disks.${change.name}.sizeGb`,
-        from: null,
-        to: change.sizeGb,
-        ...harmless,
-      };
-    case 'delete': {
-      const { name, kind, platformId } = change.resource;
-      const losesData = kind === 'machine' || kind === 'disk';
-      return { target: name, field: kind, from: platformId, to: null, ...harmless, losesData };
-    }
-  }
+export function ofKind<Kind extends Need['kind']>(needs: Need[], kind: Kind): NeedOf<Kind>[] {
+  return needs.filter((need): need is NeedOf<Kind> => need.kind === kind);
+}
+
+export function maySkip(change: Change): boolean {
+  return change.kind === 'stop-to-delete' || (change.kind === 'delete-machine' && change.inTeardown);
+}
+
+/** The keys that a call for this change covers. The receipt reads them to tell what Tenure deleted. */
+export function keysOf(change: Change): string[] {
+  return [change.key, ...('alsoCovers' in change ? change.alsoCovers : [])];
+}
+
+export function deletionKey({ platformId }: { platformId: string }): string {
+  return `delete ${platformId}`;
+}
+
+export function resizeKey(machineName: string): string {
+  return `resize ${machineName.toLowerCase()}`;
 }

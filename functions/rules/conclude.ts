@@ -1,8 +1,10 @@
 import type { EndStatus } from '../../model/api.ts';
+import { resourcesIn } from '../../model/observation.ts';
 import { type Problem, problem } from '../../model/problem.ts';
-import type { DeploymentRecord, OperationHeader, Outcome } from '../../model/records.ts';
+import type { DeploymentRecord, OperationHeader, Outcome, Run } from '../../model/records.ts';
 import { listOf } from '../../model/wording.ts';
 import { isOpen } from './calls.ts';
+import { handOver } from './custody.ts';
 import { aboutOperation, addEvent } from './events.ts';
 import { receiptFor } from './receipt.ts';
 
@@ -14,9 +16,10 @@ export function conclude(
   error?: Problem,
 ): void {
   const run = record.queue[0]?.id === operation.id ? record.run : undefined;
+  const removing = run?.removing && new Set(run.removing);
   const receipt =
-    operation.action === 'destroy' && run?.first && record.observed
-      ? receiptFor(record, run.first, record.observed)
+    (operation.action === 'destroy' || removing) && run?.first && record.observed
+      ? receiptFor(record, run.first, record.observed, removing)
       : undefined;
 
   const left = receipt?.filter(({ outcome }) => outcome === 'left') ?? [];
@@ -35,11 +38,11 @@ export function conclude(
     receipt,
   };
 
+  record.queue = record.queue.filter(({ id }) => id !== operation.id);
   if (run) {
-    applyOutcome(record, operation, outcome);
+    (error ? afterFailure : afterSuccess)(record, operation, run, outcome);
     record.run = undefined;
   }
-  record.queue = record.queue.filter(({ id }) => id !== operation.id);
   record.ended.push({ id: operation.id, outcome });
   addEvent(record, {
     type: `operation.${outcome.status}`,
@@ -57,19 +60,37 @@ function statusFor(error: Problem | undefined): EndStatus {
   return error.code === 'approval-rejected' ? 'rejected' : 'failed';
 }
 
-function applyOutcome(
+function afterFailure(
   record: DeploymentRecord,
   { action }: OperationHeader,
-  { status, receipt }: Outcome,
+  run: Run,
+  { receipt, endedAt }: Outcome,
 ): void {
-  if (status !== 'succeeded') {
-    if (receipt?.some(({ outcome }) => outcome === 'deleted')) record.whole = false;
-    // A retry needs to know what was done, so that it does not reboot a machine twice.
-    record.calls = record.calls.filter(({ state }) => state !== 'failed');
-    return;
+  if (action === 'destroy' && receipt?.some(({ outcome }) => outcome === 'deleted')) record.whole = false;
+
+  // A kept disk that could not be attached goes back, unless a call may yet attach it.
+  const onLoan = new Set(record.inventory.filter((item) => item.onLoan).map(({ platformId }) => platformId));
+  const isCertain = run.seenSinceLastCall && !record.calls.some(isOpen);
+  for (const disk of record.observed?.looseDisks ?? []) {
+    if (isCertain && onLoan.has(disk.platformId)) handOver(record, disk, endedAt);
   }
+  // The calls that succeeded stay, so that a retry does not reboot a machine twice.
+  record.calls = record.calls.filter(({ state }) => state !== 'failed');
+}
+
+function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, { first, removing }: Run): void {
+  if (action === 'refresh') return;
   if (action === 'provision') record.whole = true;
   if (action === 'destroy') record.gone = 'destroyed';
   if (action === 'release') record.gone = 'released';
-  if (action !== 'refresh') record.calls = record.gone ? [] : record.calls.filter(isOpen);
+  record.calls = record.gone ? [] : record.calls.filter(isOpen);
+  if (record.gone || !first || !record.observed) return;
+
+  // What this operation took away is accounted for, and no later receipt has to mention it.
+  const present = new Set(resourcesIn(record.observed).map(({ platformId }) => platformId));
+  const wasPresent = new Set(resourcesIn(first).map(({ platformId }) => platformId));
+  record.inventory = record.inventory.filter(({ platformId, machineId = platformId, handedOver }) => {
+    const wasTaken = removing ? removing.includes(machineId) : wasPresent.has(platformId) || handedOver;
+    return present.has(platformId) || !wasTaken;
+  });
 }

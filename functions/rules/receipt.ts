@@ -1,38 +1,62 @@
 import type { ReceiptLine } from '../../model/api.ts';
-import { type Observation, resourcesIn } from '../../model/observation.ts';
-import type { DeploymentRecord } from '../../model/records.ts';
-import { coveredBy, isOpen } from './calls.ts';
-import { deletionOf } from './change.ts';
+import { asResource, type Observation, resourcesIn } from '../../model/observation.ts';
+import type { DeploymentRecord, InventoryItem } from '../../model/records.ts';
+import { coveredBy } from './calls.ts';
+import { deletionKey } from './change.ts';
+import { unresolvedCalls } from './standing.ts';
 
 const kindsInOrder = ['machine', 'disk', 'other', 'deployment'];
 
-/** Accounts for everything that the deployment ever had, and for every call that may have made more. */
-export function receiptFor(record: DeploymentRecord, first: Observation, latest: Observation): ReceiptLine[] {
-  const idsIn = (observation: Observation) =>
-    new Set(resourcesIn(observation).map(({ platformId }) => platformId));
+const idsIn = (observation: Observation) =>
+  new Set(resourcesIn(observation).map(({ platformId }) => platformId));
+
+/** Accounts for all that a teardown was about or, given `machineIds`, for those machines and what was on them. */
+export function receiptFor(
+  record: DeploymentRecord,
+  first: Observation,
+  latest: Observation,
+  machineIds?: Set<string>,
+): ReceiptLine[] {
+  const inScope = ({ platformId, machineId = platformId }: { platformId: string; machineId?: string }) =>
+    machineIds?.has(machineId) ?? true;
   const [wasThere, isThere, deletedByUs] = [idsIn(first), idsIn(latest), coveredBy(record.calls)];
 
-  const known = record.inventory
-    .toSorted((a, b) => kindsInOrder.indexOf(a.kind) - kindsInOrder.indexOf(b.kind))
-    .map((resource): ReceiptLine => {
-      const { platformId } = resource;
-      if (isThere.has(platformId))
-        return { ...resource, outcome: 'left', reason: 'It is still on the platform.' };
-      if (!wasThere.has(platformId)) {
-        return { ...resource, outcome: 'already-gone', reason: 'It was gone before this teardown.' };
-      }
-      if (deletedByUs.has(deletionOf(resource).key)) return { ...resource, outcome: 'deleted' };
-      return { ...resource, outcome: 'already-gone', reason: 'It went before Tenure came to delete it.' };
-    });
+  function fateOf(item: InventoryItem): Pick<ReceiptLine, 'outcome' | 'reason'> {
+    const { platformId, handedOver, machineId } = item;
+    if (handedOver) return { outcome: 'kept', reason: `It is now the kept disk ${handedOver}.` };
+    if (isThere.has(platformId)) return { outcome: 'left', reason: 'It is still on the platform.' };
+    if (deletedByUs.has(deletionKey(item))) return { outcome: 'deleted' };
+    if (!wasThere.has(platformId))
+      return { outcome: 'already-gone', reason: 'It was gone before this operation.' };
+    return {
+      outcome: 'already-gone',
+      reason: machineId ? 'It went with its machine.' : 'It went before Tenure came to delete it.',
+    };
+  }
+  const ours = record.inventory
+    .filter(inScope)
+    .map((item) => ({ ...asResource(item.kind, item), ...fateOf(item) }));
 
-  const unaccounted = record.calls
-    .filter((call) => isOpen(call) && call.operationId !== record.queue[0]?.id)
-    .map(({ makes, summary, operationId }): ReceiptLine => ({
+  const accounted = new Set(ours.map(({ platformId }) => platformId));
+  const theirs = first.machines
+    .filter(inScope)
+    .flatMap(({ disks }) => disks.filter(({ foreign, platformId }) => foreign && !accounted.has(platformId)))
+    .map((disk): ReceiptLine => ({
+      ...asResource('disk', disk),
+      outcome: 'kept',
+      reason: 'Someone else attached it, so it is left alone.',
+    }));
+
+  const unaccounted = (machineIds ? [] : unresolvedCalls(record)).map(
+    ({ makes, summary, operationId }): ReceiptLine => ({
       kind: makes?.kind ?? 'other',
       name: makes?.name ?? summary,
       platformId: null,
       outcome: 'left',
       reason: `The outcome of "${summary}" is unknown. An administrator can resolve operation ${operationId}.`,
-    }));
-  return [...known, ...unaccounted];
+    }),
+  );
+  return [...ours, ...theirs, ...unaccounted].sort(
+    (a, b) => kindsInOrder.indexOf(a.kind) - kindsInOrder.indexOf(b.kind),
+  );
 }

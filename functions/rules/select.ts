@@ -1,5 +1,6 @@
-// Turns the names that users give into the machines that they mean.
-import type { Machine } from '../../model/observation.ts';
+// Turns the names that users give into the machines and disks that they mean.
+import type { Machine, Observation } from '../../model/observation.ts';
+import type { InventoryItem } from '../../model/records.ts';
 import { invalidInput } from '../../model/problem.ts';
 import { listOf, suggest } from '../../model/wording.ts';
 
@@ -38,4 +39,42 @@ export function machinesOrOnly(names: string[] | undefined, machines: Machine[])
   if (names || machines.length === 1) return machinesOrAll(names, machines);
   const choices = listOf(machines.map(({ name }) => name));
   throw invalidInput({ path: 'machines', message: `Say which machine. The deployment has ${choices}.` });
+}
+
+type PickedDisk = Pick<InventoryItem, 'name' | 'platformId' | 'machineId'>;
+
+/**
+ * The disk with this id or name, on each of the named machines or else anywhere in the deployment. One that has
+ * gone is found in the inventory, so that removing it again succeeds.
+ */
+export function pickDisks(
+  name: string,
+  on: string[] | undefined,
+  seen: Observation,
+  inventory: InventoryItem[],
+): PickedDisk[] {
+  const attached = seen.machines.flatMap(({ platformId: machineId, disks }) =>
+    disks.map((disk) => ({ ...disk, machineId })),
+  );
+  const attachedIds = new Set(attached.map(({ platformId }) => platformId));
+  const others = inventory.filter(({ kind, platformId }) => kind === 'disk' && !attachedIds.has(platformId));
+  const machineName = (id?: string) =>
+    seen.machines.find(({ platformId }) => platformId === id)?.name ?? 'no machine';
+
+  return (on ? machinesOrAll(on, seen.machines) : [undefined]).map((machine) => {
+    const inScope = (disks: PickedDisk[]) =>
+      disks.filter(({ machineId }) => !machine || machineId === machine.platformId);
+    const called = (disks: PickedDisk[]) =>
+      inScope(disks).filter(
+        (disk) => disk.platformId === name || disk.name.toLowerCase() === name.toLowerCase(),
+      );
+    const matches = called(attached).length > 0 ? called(attached) : called(others);
+    const [only, another] = matches;
+    if (only && !another) return only;
+
+    const message = only
+      ? `Several disks are called "${name}". Name the machine, or use one of the ids ${listOf(matches.map((disk) => `${disk.platformId} on ${machineName(disk.machineId)}`))}.`
+      : `${machine?.name ?? 'The deployment'} has no disk "${name}". ${suggest(name, [...new Set(inScope(attached).map((disk) => disk.name))])}`;
+    throw invalidInput({ path: 'disk', message });
+  });
 }

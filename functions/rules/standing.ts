@@ -1,15 +1,15 @@
 // Where a deployment stands, and what that allows. Its status is derived, so it can never be left stale.
-import type { ActionName } from '../../model/actions.ts';
+import type { ActionName, Request } from '../../model/actions.ts';
 import type { DeploymentStatus } from '../../model/api.ts';
 import { Refusal } from '../../model/problem.ts';
-import type { Call, DeploymentRecord } from '../../model/records.ts';
+import type { Call, DeploymentRecord, OperationHeader } from '../../model/records.ts';
 import { isOpen } from './calls.ts';
 
 export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (record.gone) return record.gone;
   if (record.queue[0]?.action === 'destroy' && record.run?.begunAt) return 'destroying';
   if (record.queue.some(({ action }) => action === 'provision')) return 'creating';
-  if (record.observed?.exists === false && record.inventory.length > 0) return 'missing';
+  if (record.observed?.exists === false && platformIdOf(record)) return 'missing';
   return record.whole ? 'ready' : 'failed';
 }
 
@@ -28,20 +28,47 @@ export function isVacant(record: DeploymentRecord): boolean {
   return (record.gone !== undefined || neverMade) && record.queue.length === 0 && !record.calls.some(isOpen);
 }
 
-/** Checked at admission, and again by the write that lets the operation begin. */
-export function checkAllowed(record: DeploymentRecord, action: ActionName): void {
+export function deletesByNature(action: ActionName): boolean {
+  return ['destroy', 'remove-machines', 'remove-disk', 'delete-snapshot'].includes(action);
+}
+
+/** Whether protection refuses a request. */
+export function deletes(request: Request): boolean {
+  if (request.action === 'snapshot') return request.replace ?? false;
+  return request.action === 'update-inputs'
+    ? (request.allowDataLoss ?? false)
+    : deletesByNature(request.action);
+}
+
+/** An operation that deletes, and that protection can no longer stop. */
+export function deletionUnderWay({ queue: [holder], run }: DeploymentRecord): OperationHeader | undefined {
+  return holder?.deletes && run?.begunAt ? holder : undefined;
+}
+
+type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
+
+export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked): Refusal | undefined {
   const { name, gone } = record;
   if (gone) {
-    if (action === (gone === 'destroyed' ? 'destroy' : 'release')) return;
-    throw new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
+    const isRepeat = action === (gone === 'destroyed' ? 'destroy' : 'release');
+    return isRepeat
+      ? undefined
+      : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
   }
-  if (action === 'destroy' && record.protected) {
-    throw new Refusal(
+  if (deletes && record.protected) {
+    return new Refusal(
       'protected',
-      `${name} is protected. To destroy it, first run: tenure unprotect ${name}`,
+      `${name} is protected, and this ${action} deletes. First run: tenure unprotect ${name}`,
     );
   }
-  if (statusOf(record) === 'destroying' && action !== 'destroy' && action !== 'refresh') {
-    throw new Refusal('wrong-state', `${name} is being destroyed.`);
-  }
+  if (record.keptDisk?.takenBy)
+    return new Refusal('disk-taken', `Operation ${record.keptDisk.takenBy} is attaching this disk.`);
+  const isDoomed = statusOf(record) === 'destroying' && action !== 'destroy' && action !== 'refresh';
+  return isDoomed ? new Refusal('wrong-state', `${name} is being destroyed.`) : undefined;
+}
+
+/** Checked at admission, and again by the write that lets the operation begin. */
+export function checkAllowed(record: DeploymentRecord, asked: Asked): void {
+  const refusal = refusalOf(record, asked);
+  if (refusal) throw refusal;
 }

@@ -1,10 +1,53 @@
 // Records as the API shows them.
-import type { Deployment, Operation } from '../../model/api.ts';
+import type { ActionName } from '../../model/actions.ts';
+import type { Deployment, DiskView, KeptDiskView, Operation } from '../../model/api.ts';
+import type { Disk, Machine } from '../../model/observation.ts';
 import type { Call, DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import { isOpen } from './calls.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './standing.ts';
 
-export function deploymentView(record: DeploymentRecord): Deployment {
+function diskView({
+  name,
+  platformId,
+  sizeGb,
+  boot,
+  independent,
+  keep = false,
+  foreign = false,
+}: Disk): DiskView {
+  return { name, platformId, sizeGb, boot, keep, detachable: independent, foreign };
+}
+
+function machineView(machine: Machine): Deployment['machines'][number] {
+  const { name, platformId, component, power, cpus, memoryMb, addresses, disks, snapshots = [] } = machine;
+  return {
+    name,
+    platformId,
+    component,
+    power,
+    cpus,
+    memoryMb,
+    addresses,
+    disks: disks.map(diskView),
+    snapshots,
+  };
+}
+
+export function keptDiskView({
+  keptDisk,
+  endpoint,
+  placement,
+  team,
+  queue,
+  gone,
+}: DeploymentRecord): KeptDiskView | undefined {
+  if (!keptDisk || gone) return undefined;
+  const { takenBy, machine = null, ...disk } = keptDisk;
+  const status = takenBy ? 'attaching' : queue.some(({ deletes }) => deletes) ? 'deleting' : 'available';
+  return { ...disk, machine, endpoint, placement, team, status };
+}
+
+export function deploymentView(record: DeploymentRecord, actions: ActionName[]): Deployment {
   const { name, id, endpoint, platform, placement, team, owner, tags, createdAt, observed } = record;
   return {
     name,
@@ -20,7 +63,10 @@ export function deploymentView(record: DeploymentRecord): Deployment {
     tags,
     createdAt,
     observedAt: record.observedAt ?? null,
-    machines: (observed?.machines ?? []).map(({ note, ...machine }) => machine),
+    machines: observed?.machines.map(machineView) ?? [],
+    looseDisks: observed?.looseDisks.map(diskView) ?? [],
+    outputs: record.outputs,
+    actions,
     lease: { platformExpiresAt: observed?.platformExpiresAt ?? null },
     queue: record.queue.map((operation) => operation.id),
     unresolved: unresolvedCalls(record).map(({ operationId, key, summary }) => ({

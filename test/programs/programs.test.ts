@@ -13,6 +13,7 @@ test('the demo provisions, adds a disk, powers off and on, and destroys with a r
   const succeeded = [...out.matchAll(/✓ (\S+) shop succeeded/g)].map(([, action]) => action);
   expect(succeeded).toEqual(['provision', 'add-disk', 'power-off', 'power-on', 'destroy']);
   expect(out).toMatch(/disk +data +deleted/);
+  expect(out).toMatch(/disk +data +kept[^]*data +20 GB +available/);
 });
 
 test.each([

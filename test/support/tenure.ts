@@ -25,6 +25,16 @@ export const webFarm = (count, name = 'farm') => ({
   catalog: { item: 'Web Farm', inputs: { count } },
 });
 
+/** A deployment whose machines Tenure makes one by one. Each is a name, or a name with its settings. */
+export function builtFrom(machines, more = {}) {
+  const specs = machines.map((machine) => ({
+    image: 'ubuntu',
+    size: 'small',
+    ...(machine.name ? machine : { name: machine }),
+  }));
+  return { name: 'lab', endpoint: 'vra8', machines: specs, ...more };
+}
+
 /** `endpoint` overrides settings of every endpoint. With `onDisk` the service can be restarted. */
 export async function startTenure({
   settings = {},
@@ -126,6 +136,17 @@ class Tenure {
 
   async deployment(name = 'shop') {
     return (await this.api.get(`/v1/deployments/${name}`)).body;
+  }
+
+  async keptDisks() {
+    return (await this.api.get('/v1/disks')).body.items;
+  }
+
+  /** The problem with which an action is refused at admission. */
+  async refusal(name, action) {
+    const { status, body } = await this.api.post(`/v1/deployments/${name}/operations`, action);
+    if (status < 400) throw new Error(`It was accepted: ${JSON.stringify(action)}`);
+    return body;
   }
 
   /** The operation, once it has got to where `isThere` says. */

@@ -1,15 +1,15 @@
 import * as z from 'zod';
 import { ActionRequest } from '../../../model/actions.ts';
 import { DeploymentStatus } from '../../../model/api.ts';
-import { Flag } from '../../../model/fields.ts';
+import { Flag, Text } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
 import { amend, previewAmendment } from '../../lifecycle/amend.ts';
 import { judgeApply } from '../../lifecycle/apply.ts';
+import { listOffers } from '../../lifecycle/browse.ts';
 import { listDeployments, listEvents } from '../../lifecycle/list.ts';
-import { requireDeployment, showOperation } from '../../lifecycle/read.ts';
+import { requireDeployment, showOperation, viewOf } from '../../lifecycle/read.ts';
 import { digest } from '../../rules/digest.ts';
-import { deploymentView } from '../../rules/views.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route, submit } from './route.ts';
 
@@ -81,7 +81,12 @@ function destroy(request: ApiRequest): Promise<Reply> {
 }
 
 async function show(request: ApiRequest): Promise<Reply> {
-  return ok(deploymentView(await requireDeployment(request.services, request.param('name'))));
+  return ok(viewOf(request.services, await requireDeployment(request.services, request.param('name'))));
+}
+
+async function offers(request: ApiRequest): Promise<Reply> {
+  const { machine } = request.query({ machine: Text.optional() });
+  return ok({ items: await listOffers(request.services, request.param('name'), machine) });
 }
 
 async function events(request: ApiRequest): Promise<Reply> {
@@ -100,5 +105,6 @@ export const deploymentRoutes: Route[] = [
   ['PATCH', '/deployments/{name}', patch],
   ['DELETE', '/deployments/{name}', destroy],
   ['POST', '/deployments/{name}/operations', (request) => act(request, request.body(ActionRequest))],
+  ['GET', '/deployments/{name}/offers', offers],
   ['GET', '/deployments/{name}/events', events],
 ];

@@ -1,4 +1,6 @@
 import type { EndpointSummary } from '../../../model/api.ts';
+import { Text } from '../../../model/fields.ts';
+import { listCatalog } from '../../lifecycle/browse.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 
@@ -15,4 +17,12 @@ function list({ services }: ApiRequest): Reply {
   return ok({ items });
 }
 
-export const endpointRoutes: Route[] = [['GET', '/endpoints', list]];
+async function catalog(request: ApiRequest): Promise<Reply> {
+  const { placement } = request.query({ placement: Text.optional() });
+  return ok({ items: await listCatalog(request.services, request.param('name'), placement) });
+}
+
+export const endpointRoutes: Route[] = [
+  ['GET', '/endpoints', list],
+  ['GET', '/endpoints/{name}/catalog', catalog],
+];

@@ -5,13 +5,14 @@ import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { Services } from '../../lifecycle/services.ts';
 import { deploymentRoutes } from './deployments.ts';
+import { diskRoutes } from './disks.ts';
 import { endpointRoutes } from './endpoints.ts';
 import { operationRoutes } from './operations.ts';
 import { ApiRequest } from './request.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
 
-export const routes = [...deploymentRoutes, ...operationRoutes, ...endpointRoutes];
+export const routes = [...deploymentRoutes, ...operationRoutes, ...diskRoutes, ...endpointRoutes];
 
 /** The same routes take a bearer token under the first, and a SigV4 signature under the second. */
 const prefixes = ['/v1', '/iam/v1'];

@@ -1,9 +1,12 @@
 // What a platform must supply. An adapter only translates: it never sleeps, loops on a status or stores.
-import type { Request } from '../../../model/actions.ts';
-import type { Note, Observation, Resource } from '../../../model/observation.ts';
+import type { ActionName, Request } from '../../../model/actions.ts';
+import type { CatalogEntry, Offer } from '../../../model/api.ts';
+import type { Inputs } from '../../../model/fields.ts';
+import type { Machine, Note, Observation } from '../../../model/observation.ts';
 import type { Problem } from '../../../model/problem.ts';
-import type { Call, CallIntent } from '../../../model/records.ts';
+import type { Call, CallIntent, InventoryItem } from '../../../model/records.ts';
 import type { Change } from '../../rules/change.ts';
+import type { Lookups } from '../../rules/goals/situation.ts';
 
 /** Nothing was changed, and the same request may work later. */
 export class TryLater extends Error {
@@ -29,17 +32,26 @@ export interface Subject {
   name: string;
   placement: string;
   platformId?: string;
-  inventory: Resource[];
+  /** What is in the deployment's custody. */
+  inventory: InventoryItem[];
   note: Note;
 }
 
-export interface Checked {
+export interface Checked extends Omit<Lookups, 'keptDisks'> {
+  /** Set if the platform's own action deletes something, so that protection refuses it. */
+  deletes?: boolean;
   /** Kept on the deployment, in the clear. */
   note?: Note;
   /** Kept sealed with the request, and handed back to `choose`. */
   findings?: Note;
   /** The values of inputs that the platform marks as secure, by field. */
   secrets?: Record<string, string>;
+}
+
+/** What is there, and what a request would change. It is not known while other operations are ahead. */
+export interface Outlook {
+  seen: Observation;
+  changes: Change[];
 }
 
 export interface Choice {
@@ -58,7 +70,7 @@ export interface Accepted {
   madeId?: string;
 }
 
-export type Progress = { platformStatus?: string; requestId?: string; madeId?: string } & (
+export type Progress = { platformStatus?: string; requestId?: string; madeId?: string; outputs?: Inputs } & (
   | { state: 'running' | 'awaiting-person' | 'succeeded' }
   | { state: 'failed'; error: Problem }
   /** The platform does not know the handle, which it may also say of a very new one. */
@@ -69,17 +81,29 @@ export type AcceptedCall = Call & { handle: string };
 
 /** Every method may throw a Refusal or TryLater. Only `submit` and `stop` change anything. */
 export interface Adapter<Order = unknown> {
-  /** Refuses at admission what the platform would refuse later. */
-  check(request: Request): Promise<Checked>;
+  /** Taking a snapshot of a machine replaces the one that it has. */
+  holdsOneSnapshot: boolean;
 
-  /** Says what is there, or that nothing is. Anything less certain is an error. */
-  observe(): Promise<Observation>;
+  /** Why this deployment can never take an action, with the nearest alternative. Pure. */
+  whyUnsupported(action: ActionName): string | undefined;
+
+  /** What a spec can name in the subject's placement. */
+  catalog(): Promise<CatalogEntry[]>;
+
+  /** The platform's own actions that are valid now, on the deployment and on these machines. */
+  offers(machines: Machine[]): Promise<Offer[]>;
+
+  /** Refuses at admission what the platform would refuse later. */
+  check(request: Request, outlook: Outlook | undefined): Promise<Checked>;
+
+  /** Says what is there, or that nothing is. Anything less certain is an error. Snapshots may be left out unless asked for. */
+  observe(wanted?: { snapshots: boolean }): Promise<Observation>;
 
   /** The calls to send next, side by side. Pure. */
   choose(choice: Choice): PlannedCall<Order>[];
 
-  /** Checks that a call can be made now, and answers with the clues that `find` would need. */
-  prepare(order: Order): Promise<Note>;
+  /** Checks that a call can be made now, and completes its order. The clues are what `find` would need. */
+  prepare(order: Order): Promise<{ order: Order; clues: Note }>;
 
   /** Sends one changing request, and not after `call.sendBy`. May also throw OutcomeUnknown. */
   submit(order: Order, call: Call): Promise<Accepted>;

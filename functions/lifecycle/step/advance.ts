@@ -28,7 +28,7 @@ export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedC
   // What was learned is saved first, so that it is not lost if the look fails.
   await turn.save();
 
-  const decision = decide(turn, stage, await look(turn));
+  const decision = await decide(turn, stage, await look(turn));
   if (!Array.isArray(decision)) return decision;
   if (run.cancelledAt) throw cancellation(turn);
   // The slot was given back if the operation has waited for a person.
@@ -50,7 +50,7 @@ export function cancellation({ ownCalls, record }: Turn): Refusal {
 /** Admission is not enough: the deployment may have been protected since. This write settles it. */
 async function begin(turn: Turn): Promise<Wait | undefined> {
   const { record, run, operation, order } = turn;
-  checkAllowed(record, operation.action);
+  checkAllowed(record, operation);
 
   const after = 'after' in order.request ? order.request.after : undefined;
   const earlier = after === undefined ? undefined : await showOperation(turn.services, after);

@@ -4,16 +4,17 @@ import type { Call } from '../../../model/records.ts';
 import { isOpen, judgeMiss } from '../../rules/calls.ts';
 import { recordMade } from '../../rules/inventory.ts';
 import { secondsBetween } from '../../rules/time.ts';
-import type { AcceptedCall, Progress } from '../ports/adapter.ts';
+import type { AcceptedCall, Adapter, Progress } from '../ports/adapter.ts';
 import type { Turn, Wait } from './turn.ts';
 
 const AT_A_TIME = 10;
 
 /** Brings every open call up to date, those left by earlier operations too, and says if one must be waited for. */
 export async function followCalls(turn: Turn): Promise<Wait | undefined> {
+  const { adapter } = turn;
   const limit = pLimit(AT_A_TIME);
   const results = await Promise.allSettled(
-    turn.record.calls.filter(isOpen).map((call) => limit(() => followCall(turn, call))),
+    turn.record.calls.filter(isOpen).map((call) => limit(() => followCall(turn, adapter, call))),
   );
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 
@@ -28,18 +29,20 @@ export async function followCalls(turn: Turn): Promise<Wait | undefined> {
   return { since, for: awaited.every(({ state }) => state === 'awaiting-person') ? 'person' : 'platform' };
 }
 
-async function followCall(turn: Turn, call: Call): Promise<void> {
-  if (!isAccepted(call)) await search(turn, call);
+async function followCall(turn: Turn, adapter: Adapter, call: Call): Promise<void> {
+  if (!isAccepted(call)) await search(turn, adapter, call);
   if (!isAccepted(call)) return;
 
   if (turn.run.cancelledAt && call.operationId === turn.operation.id && !call.stopAsked) {
-    await turn.adapter.stop(call).catch((error: unknown) => {
+    await adapter.stop(call).catch((error: unknown) => {
       // Too late to stop, or not allowed to: it is followed to its end like any other.
       if (!(error instanceof Refusal)) throw error;
     });
     call.stopAsked = true;
   }
-  noteProgress(turn, call, await turn.adapter.follow(call));
+  const progress = await adapter.follow(call);
+  noteProgress(turn, call, progress);
+  recordMade(turn.record, call, progress.madeId);
 }
 
 function isAccepted(call: Call): call is AcceptedCall {
@@ -47,10 +50,10 @@ function isAccepted(call: Call): call is AcceptedCall {
 }
 
 /** Find before resending: a call with no handle may have been carried out. */
-async function search(turn: Turn, call: Call): Promise<void> {
+async function search(turn: Turn, adapter: Adapter, call: Call): Promise<void> {
   const { record, endpoint } = turn;
   const searchedAt = turn.now;
-  const found = await turn.adapter.find(call);
+  const found = await adapter.find(call);
   if (typeof found === 'object') {
     call.handle = found.handle;
     moveTo(turn, call, 'running');
@@ -74,7 +77,8 @@ function noteProgress(turn: Turn, call: Call, progress: Progress): void {
   const { requestId } = progress;
   if (requestId && !run.platformRequestIds.includes(requestId)) run.platformRequestIds.push(requestId);
   call.platformStatus = progress.platformStatus;
-  recordMade(turn.record, call, progress.madeId);
+  if (progress.state === 'succeeded')
+    Object.assign(turn.record.outputs, turn.scrubValues(progress.outputs ?? {}));
 
   if (progress.state !== 'unseen') {
     call.missedAt = undefined;

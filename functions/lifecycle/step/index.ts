@@ -12,7 +12,7 @@ import { freeSlots } from '../slots.ts';
 import { startWaiting } from '../start.ts';
 import { verdictOn } from '../verdict.ts';
 import { advance, cancellation } from './advance.ts';
-import { MOST_CALLS_AT_ONCE, sendCalls } from './send.ts';
+import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
 import { Overtaken, Turn, type Wait } from './turn.ts';
 
@@ -48,13 +48,14 @@ async function play(
   try {
     if (putOff) throw putOff;
     move = await advance(turn, input.stage);
-    if (Array.isArray(move)) return await sendCalls(turn, move.slice(0, MOST_CALLS_AT_ONCE));
+    if (Array.isArray(move)) return await sendCalls(turn, move);
   } catch (error) {
     move = judgeSetback(turn, error);
   }
 
   if (move === 'again') {
     await turn.save();
+    await settle(turn.services, turn.record);
     return undefined;
   }
   if (move === 'stage-done') return finishStage(turn, input);

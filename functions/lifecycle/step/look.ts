@@ -2,6 +2,7 @@ import { absent, type Observation } from '../../../model/observation.ts';
 import { recordMade, recordObservation } from '../../rules/inventory.ts';
 import { platformIdOf } from '../../rules/standing.ts';
 import { secondsBetween } from '../../rules/time.ts';
+import { needsSnapshots } from '../../rules/goals/snapshots.ts';
 import { claim } from '../claims.ts';
 import type { Turn } from './turn.ts';
 
@@ -22,7 +23,10 @@ export async function look(turn: Turn): Promise<Observation> {
   }
 
   const at = turn.now;
-  const seen = record.gone || record.inventory.length === 0 ? absent : await turn.adapter.observe();
+  const seen =
+    record.gone || record.inventory.length === 0
+      ? absent
+      : await turn.adapter.observe({ snapshots: needsSnapshots(turn.operation.action) });
   for (const call of record.calls) {
     if (!seen.exists || !call.makes || call.madeId) continue;
     const madeId = turn.adapter.recognise(call, seen);
@@ -33,7 +37,10 @@ export async function look(turn: Turn): Promise<Observation> {
   const platformId = platformIdOf(record);
   if (platformId && seen.exists && !observed?.exists) await claim(turn.services, record, platformId);
 
-  const latest = recordObservation(record, seen, at);
+  // What is there before the operation's first call is not its work.
+  const { origin } = turn.operation;
+  const hasCalled = record.calls.some((call) => call.origin === origin);
+  const latest = recordObservation(record, seen, at, hasCalled ? origin : undefined);
   run.first ??= latest;
   run.seenSinceLastCall = true;
   return latest;

@@ -5,13 +5,11 @@ import type { Call } from '../../../model/records.ts';
 import { digest } from '../../rules/digest.ts';
 import { recordMade } from '../../rules/inventory.ts';
 import { addSeconds } from '../../rules/time.ts';
-import { type Accepted, OutcomeUnknown, type PlannedCall, TryLater } from '../ports/adapter.ts';
+import { type Accepted, type Adapter, OutcomeUnknown, type PlannedCall, TryLater } from '../ports/adapter.ts';
 import type { Turn } from './turn.ts';
 
-/** All of one batch leave at once, so that they can share a short `sendBy`. */
-export const MOST_CALLS_AT_ONCE = 50;
-const PREPARED_AT_A_TIME = 10;
-const LONGEST_TIME_TO_SEND_SECONDS = 10;
+const AT_A_TIME = 20;
+const SECONDS_TO_SEND = 10;
 
 type Answer = Accepted | Refusal | TryLater | undefined;
 
@@ -21,25 +19,28 @@ type Answer = Accepted | Refusal | TryLater | undefined;
  */
 export async function sendCalls(turn: Turn, planned: PlannedCall[]): Promise<TryLater | undefined> {
   const { record, run, adapter } = turn;
-  const limit = pLimit(PREPARED_AT_A_TIME);
-  const prepared = await Promise.all(
-    planned.map((plan) =>
-      limit(async () => ({ plan, clues: await adapter.prepare(plan.order).catch(keepRefusal) })),
-    ),
-  );
+  const limit = pLimit(AT_A_TIME);
+  const prepared = await limit.map(planned, async (plan) => ({
+    plan,
+    ready: await adapter.prepare(plan.order).catch(keepRefusal),
+  }));
 
   // If one call of a batch is refused beforehand, none is sent, so that a bad request changes nothing.
-  const refused = prepared.filter(({ clues }) => clues instanceof Refusal);
-  const batch = (refused.length > 0 ? refused : prepared).map(({ plan, clues }) => ({
-    order: plan.order,
-    call: newCall(turn, plan, clues),
-  }));
+  const refused = prepared.filter(({ ready }) => ready instanceof Refusal);
+  // A large batch gets a second more for each round. What misses its time is planned again.
+  const seconds =
+    Math.min(turn.endpoint.timeoutSeconds, SECONDS_TO_SEND) + Math.floor(planned.length / AT_A_TIME);
+  const batch = (refused.length > 0 ? refused : prepared).map(({ plan, ready }) =>
+    ready instanceof Refusal
+      ? { call: newCall(turn, plan, ready, seconds) }
+      : { call: newCall(turn, plan, ready.clues, seconds), order: ready.order },
+  );
   record.calls.push(...batch.map(({ call }) => call));
   run.seenSinceLastCall = false;
   await turn.save();
   if (refused.length > 0) return undefined;
 
-  const answers = await Promise.all(batch.map(({ order, call }) => submit(turn, order, call)));
+  const answers = await limit.map(batch, ({ order, call }) => submit(turn, adapter, order, call));
   await saveAnswers(turn, new Map(batch.map(({ call }, index) => [identityOf(call), answers[index]])));
   return answers.every((answer) => answer instanceof TryLater) ? answers[0] : undefined;
 }
@@ -50,25 +51,30 @@ function keepRefusal(error: unknown): Refusal {
   throw error;
 }
 
-function newCall(turn: Turn, { order, ...intent }: PlannedCall, clues: Note | Refusal): Call {
-  const { now, operation, record, endpoint } = turn;
+function newCall(
+  turn: Turn,
+  { order, ...intent }: PlannedCall,
+  clues: Note | Refusal,
+  secondsToSend: number,
+): Call {
+  const { now, operation, record } = turn;
   return {
     ...intent,
     operationId: operation.id,
     origin: operation.origin,
-    marker: `tenure-${digest(record.id, operation.origin, intent.key)}`,
+    marker: `tenure-${digest(record.id, operation.id, intent.key)}`,
     savedAt: now,
     changedAt: now,
-    sendBy: addSeconds(now, Math.min(endpoint.timeoutSeconds, LONGEST_TIME_TO_SEND_SECONDS)),
+    sendBy: addSeconds(now, secondsToSend),
     ...(clues instanceof Refusal
       ? { state: 'failed', clues: {}, error: turn.scrub(clues.problem) }
       : { state: 'unconfirmed', clues }),
   };
 }
 
-async function submit(turn: Turn, order: unknown, call: Call): Promise<Answer> {
+async function submit(turn: Turn, adapter: Adapter, order: unknown, call: Call): Promise<Answer> {
   try {
-    return await turn.adapter.submit(order, call);
+    return await adapter.submit(order, call);
   } catch (error) {
     if (error instanceof Refusal || error instanceof TryLater) return error;
     // Whatever else went wrong, the request may have arrived. The call stays unconfirmed.

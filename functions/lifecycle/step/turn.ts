@@ -1,4 +1,5 @@
 import type { Endpoint } from '../../../model/config.ts';
+import type { Inputs } from '../../../model/fields.ts';
 import type { Problem } from '../../../model/problem.ts';
 import type { Call, DeploymentRecord, Obstacle, OperationRecord, Run } from '../../../model/records.ts';
 import type { StepInput } from '../../../model/workflow.ts';
@@ -88,6 +89,12 @@ export class Turn {
   /** A platform may quote our inputs back in its errors. */
   scrub(error: Problem): Problem {
     return { ...error, detail: withoutSecrets(error.detail, this.order) };
+  }
+
+  scrubValues(values: Inputs): Inputs {
+    const scrub = (_: string, value: unknown) =>
+      typeof value === 'string' ? withoutSecrets(value, this.order) : value;
+    return JSON.parse(JSON.stringify(values), scrub) as Inputs;
   }
 
   /** Saves the edits, on condition that nobody has written since the reading. */

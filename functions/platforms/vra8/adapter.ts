@@ -1,42 +1,78 @@
-import { absent } from '../../../model/observation.ts';
+import type { ActionName } from '../../../model/actions.ts';
+import { absent, type Machine } from '../../../model/observation.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Http } from '../http.ts';
 import { Vra8Api } from './api.ts';
 import { callKind, type Order } from './call-kinds.ts';
-import { checkCatalogRequest, checkNameIsFree } from './catalog.ts';
-import { chooseCalls } from './choose.ts';
-import { findProjectId } from './lookup.ts';
-import { observeDeployment } from './observe.ts';
+import { listEverything } from './catalog-listing.ts';
+import { checkRequest } from './check.ts';
+import { chooseIaas } from './iaas/choose.ts';
+import { observeLooseDisks } from './iaas/disks.ts';
+import { observeIaas } from './iaas/observe.ts';
+import { projectIdOf } from './project.ts';
+import { chooseTemplated } from './templated/choose.ts';
+import { observeTemplated } from './templated/observe.ts';
+import { listRunnable, targetOf } from './templated/offers.ts';
 
-/** vRA 8, also sold as Aria Automation. */
+const unsupported: Record<'machines' | 'template', Partial<Record<ActionName, string>>> = {
+  machines: {
+    'update-inputs':
+      'It was made from machines, and has no inputs. Use resize, the disk actions or add-machines.',
+  },
+  template: {
+    'add-machines': 'Its catalog item or blueprint decides which machines it has. Use update-inputs.',
+  },
+};
+
+/**
+ * vRA 8, also sold as Aria Automation and VCF Automation 9. A deployment is either made from a template and
+ * changed through the deployment service, or made machine by machine through the IaaS service.
+ */
 export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new Vra8Api(http, sessions);
+  const source = subject.note.source === 'machines' ? 'machines' : 'template';
   const kindOf = ({ clues }: Call) => callKind(clues.kind);
   const cluesOf = (call: Call) => kindOf(call).clues.parse(call.clues);
 
+  async function offersOn(machine?: Machine) {
+    return (await listRunnable(api, targetOf(subject, machine))).map((name) => ({
+      name,
+      machine: machine?.name ?? null,
+    }));
+  }
+
   return {
-    async check(request) {
-      // Day-2 work never reads the catalog item, whose version may have been withdrawn.
-      if (request.action !== 'provision') return {};
-      const { projectId: known } = subject.note;
-      const projectId = typeof known === 'string' ? known : await findProjectId(api, subject.placement);
-      const checked = await checkCatalogRequest(api, request.spec.catalog, {
-        id: projectId,
-        name: subject.placement,
-      });
-      // A retry may find its own deployment under the name.
-      if (!known) await checkNameIsFree(api, subject.name);
-      return { ...checked, note: { projectId } };
+    holdsOneSnapshot: false,
+    whyUnsupported: (action) => unsupported[source][action],
+    catalog: async () => listEverything(api, await projectIdOf(api, subject)),
+    offers: async (machines) => (await Promise.all([undefined, ...machines].map(offersOn))).flat(),
+    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+
+    async observe({ snapshots } = { snapshots: false }) {
+      const { platformId } = subject;
+      if (!platformId) return { ...absent, looseDisks: await observeLooseDisks(api, subject, []) };
+      return source === 'machines'
+        ? observeIaas(api, platformId, subject, snapshots)
+        : observeTemplated(api, platformId, subject);
     },
-    observe: async () => (subject.platformId ? observeDeployment(api, subject.platformId, subject) : absent),
-    choose: (choice) => chooseCalls(choice, subject),
-    prepare: async (order) => ({ ...(await callKind(order.kind).prepare(api, order)), kind: order.kind }),
+
+    choose: (choice) =>
+      (source === 'machines' && choice.changes[0]?.kind !== 'run' ? chooseIaas : chooseTemplated)(
+        choice,
+        subject,
+      ),
+
+    async prepare(given) {
+      const { order, clues } = await callKind(given.kind).prepare(api, given);
+      return { order: order as Order, clues: { ...clues, kind: given.kind } };
+    },
     submit: (order, call) => callKind(order.kind).submit(api, order, call),
     find: (call) => kindOf(call).find(api, cluesOf(call), call),
     follow: (call) => kindOf(call).follow(api, cluesOf(call), call.handle),
-    stop: (call) => kindOf(call).stop(api, cluesOf(call), call.handle),
-    recognise: (call, observation) =>
-      call.clues.kind ? kindOf(call).recognise?.(cluesOf(call), call, observation) : undefined,
+    stop: async (call) => kindOf(call).stop?.(api, cluesOf(call), call.handle),
+    // A call that was refused before it was prepared has no clues.
+    recognise: (call, seen) =>
+      call.clues.kind ? kindOf(call).recognise?.(cluesOf(call), call, seen) : undefined,
   };
 }

@@ -12,8 +12,10 @@ const apiVersions: Record<string, string> = {
   iaas: '2021-07-15',
   catalog: '2020-08-25',
   deployment: '2020-08-25',
+  blueprint: '2019-09-12',
 };
 
+export const READS_AT_A_TIME = 10;
 const PAGE_SIZE = 200;
 const MOST_PAGES = 500;
 
@@ -97,8 +99,10 @@ export class Vra8Api {
   ): Promise<z.output<Schema>> {
     const request: HttpRequest = { ...target, body: json && JSON.stringify(json) };
     const response = await this.send(request);
-    if (response.status === 409)
-      throw new TryLater('busy', 'Another request is in progress on the deployment.');
+    const { details = [] } = ErrorBody.parse(parseJson(response.body));
+    if (response.status === 409 || (response.status >= 400 && details.includes('SHOULD_RETRY'))) {
+      throw new TryLater('busy', 'Another request is in progress on it.');
+    }
     return this.read(request, { ...response, body: response.body || 'null' }, schema);
   }
 

@@ -7,11 +7,11 @@ import type { Vra8Api } from './api.ts';
 /** One way of asking vRA for something. Each has its own answer, its own trace and its own statuses. */
 export interface CallKind<Order, Clues> {
   clues: z.ZodType<Clues>;
-  prepare(api: Vra8Api, order: Order): Promise<Clues>;
+  prepare(api: Vra8Api, order: Order): Promise<{ order: Order; clues: Clues }>;
   submit(api: Vra8Api, order: Order, call: Call): Promise<Accepted>;
   find(api: Vra8Api, clues: Clues, call: Call): Promise<Accepted | 'not-there' | 'cannot-tell'>;
   follow(api: Vra8Api, clues: Clues, handle: string): Promise<Progress>;
-  stop(api: Vra8Api, clues: Clues, handle: string): Promise<void>;
+  stop?(api: Vra8Api, clues: Clues, handle: string): Promise<void>;
   recognise?(clues: Clues, call: Call, observation: Observation): string | undefined;
 }
 

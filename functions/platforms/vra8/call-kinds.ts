@@ -1,11 +1,21 @@
 import type { Note } from '../../../model/observation.ts';
 import type { CallKind } from './call-kind.ts';
-import { requestCatalogItem } from './catalog.ts';
-import { runAction } from './day2.ts';
-import { deleteDeployment } from './deletion.ts';
+import { createDeployment, makeObject, operate } from './iaas/calls.ts';
+import { requestBlueprint } from './templated/blueprint.ts';
+import { requestCatalogItem } from './templated/catalog.ts';
+import { runAction } from './templated/day2.ts';
+import { deleteDeployment } from './templated/deletion.ts';
 
 /** The names are stored with each call. */
-const callKinds = { catalog: requestCatalogItem, action: runAction, deletion: deleteDeployment };
+const callKinds = {
+  catalog: requestCatalogItem,
+  blueprint: requestBlueprint,
+  action: runAction,
+  deletion: deleteDeployment,
+  'iaas-deployment': createDeployment,
+  make: makeObject,
+  operation: operate,
+};
 type KindName = keyof typeof callKinds;
 
 export type Order = {

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
 import { sentence } from '../../../model/wording.ts';
 import type { LogIn } from '../../lifecycle/ports/adapter.ts';
-import { parseCredentials } from '../credentials.ts';
-import { type Http, type HttpRequest, parseJson } from '../http.ts';
+import { formPost, ignoreRefusal, OAuthAnswer, parseCredentials } from '../credentials.ts';
+import { type Http, type HttpRequest, parseJson, path } from '../http.ts';
 import { ErrorBody } from './wire.ts';
 
 export interface Session {
@@ -26,18 +26,18 @@ export function logInTo(http: Http): LogIn<Session> {
       Credentials,
       '{username, password, domain?} or {refreshToken}',
     );
-    if ('refreshToken' in credentials) return exchange(http, credentials.refreshToken);
+    const exchange = (await isRelease9(http)) ? exchangeOn9 : exchangeOn8;
 
-    // A refresh token lasts for months, so the password is sent only when that is refused.
+    // A refresh token lasts for months, and may have a successor, so the credentials are the last resort.
     const renewed = previous && (await exchange(http, previous.refreshToken).catch(ignoreRefusal));
+    if ('refreshToken' in credentials) return renewed ?? exchange(http, credentials.refreshToken);
+    if (exchange === exchangeOn9) {
+      const detail = `${http.endpoint.name} is VCF Automation 9, which takes no password. Give an API token as {refreshToken}.`;
+      throw new Refusal('endpoint-misconfigured', detail);
+    }
     const session = renewed ?? (await exchange(http, await refreshTokenFor(http, credentials)));
     return { ...session, username: credentials.username };
   };
-}
-
-function ignoreRefusal(error: unknown): undefined {
-  if (error instanceof Refusal) return undefined;
-  throw error;
 }
 
 async function refreshTokenFor(
@@ -50,7 +50,7 @@ async function refreshTokenFor(
     .refresh_token;
 }
 
-async function exchange(http: Http, refreshToken: string): Promise<Session> {
+async function exchangeOn8(http: Http, refreshToken: string): Promise<Session> {
   const request = post('/iaas/api/login?apiVersion=2021-07-15', { refreshToken });
   const { token } = await ask(
     http,
@@ -60,6 +60,30 @@ async function exchange(http: Http, refreshToken: string): Promise<Session> {
     refreshToken,
   );
   return { token, refreshToken };
+}
+
+/** Only VCF Automation 9 and later serve this file with such a version in it. */
+async function isRelease9(http: Http): Promise<boolean> {
+  const { status, body } = await http.send({ method: 'GET', path: '/automation/config.json' });
+  const encoded = z.object({ applicationVersion: z.string() }).safeParse(parseJson(body))
+    .data?.applicationVersion;
+  const major = /(\d+)(\.\d+){3}/.exec(Buffer.from(encoded ?? '', 'base64').toString())?.[1];
+  return status === 200 && Number(major) >= 9;
+}
+
+async function exchangeOn9(http: Http, refreshToken: string): Promise<Session> {
+  const { name, org } = http.endpoint;
+  if (!org)
+    throw new Refusal(
+      'endpoint-misconfigured',
+      `${name} is VCF Automation 9, so its configuration needs org.`,
+    );
+  const request = formPost(path`/tm/oauth/tenant/${org}/token`, {
+    grant_type: 'refresh_token',
+    refresh_token: refreshToken,
+  });
+  const answer = await ask(http, request, OAuthAnswer, 'the refresh token', refreshToken);
+  return { token: answer.access_token, refreshToken: answer.refresh_token ?? refreshToken };
 }
 
 function post(path: string, body: object): HttpRequest {

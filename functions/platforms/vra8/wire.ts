@@ -1,20 +1,33 @@
 // The parts of vRA's answers that the adapter reads. Statuses are plain text: new ones do appear.
 import * as z from 'zod';
+import { Inputs } from '../../../model/fields.ts';
+import type { Power } from '../../../model/observation.ts';
 import { InputSchema } from '../inputs.ts';
 
 export const Named = z.object({ id: z.string(), name: z.string() });
 
-export const CatalogItem = Named.extend({ schema: InputSchema.optional() });
+export const CatalogItem = Named.extend({
+  description: z.string().optional(),
+  schema: InputSchema.optional(),
+});
 
 export const CatalogVersion = z.object({ id: z.string(), schema: InputSchema.optional() });
 
 export const CatalogAnswer = z.tuple([z.object({ deploymentId: z.string() })]);
+
+export const BlueprintRequest = z.object({
+  id: z.string(),
+  status: z.string().default('CREATED'),
+  deploymentId: z.string().optional(),
+  failureMessage: z.string().optional(),
+});
 
 export const Deployment = Named.extend({
   status: z.string().optional(),
   description: z.string().optional(),
   createdBy: z.string().optional(),
   catalogItemId: z.string().optional(),
+  inputs: Inputs.default({}),
   leaseExpireAt: z.string().optional(),
 });
 export type Deployment = z.infer<typeof Deployment>;
@@ -27,7 +40,7 @@ export const Resource = Named.extend({
 export type Resource = z.infer<typeof Resource>;
 
 /** `properties` is free-form, and gives a number as a number or as text. */
-const Count = z.coerce.number().optional().catch(undefined);
+export const Count = z.coerce.number().optional().catch(undefined);
 const Words = z.string().optional().catch(undefined);
 
 export const MachineProperties = z.object({
@@ -36,6 +49,8 @@ export const MachineProperties = z.object({
   powerState: Words,
   address: Words,
   cpuCount: Count,
+  coreCount: Count,
+  hasSnapshots: z.stringbool().or(z.boolean()).catch(false),
   totalMemoryMB: Count,
   networks: z.array(z.object({ address: Words })).catch([]),
   storage: z
@@ -52,7 +67,8 @@ export const Request = Named.extend({
   details: z.string().optional(),
   actionId: z.string().optional(),
   resourceIds: z.array(z.string()).default([]),
-  inputs: z.record(z.string(), z.unknown()).optional(),
+  inputs: Inputs.optional(),
+  outputs: Inputs.optional(),
   requestedBy: z.string(),
   createdAt: z.string(),
 });
@@ -60,6 +76,8 @@ export type Request = z.infer<typeof Request>;
 
 export const Action = z.object({
   id: z.string(),
+  name: z.string().optional(),
+  displayName: z.string().optional(),
   valid: z.boolean().default(true),
   actionType: z.string().optional(),
   schema: InputSchema.optional(),
@@ -74,8 +92,25 @@ export function pageOf<Item extends z.ZodType>(item: Item) {
   });
 }
 
-export const ErrorBody = z.object({ message: z.string().optional(), path: z.string().optional() }).catch({});
+export const ErrorBody = z
+  .object({
+    message: z.string().optional(),
+    path: z.string().optional(),
+    details: z.array(z.unknown()).optional().catch([]),
+  })
+  .catch({});
 
 export function lastSegment(link: string): string {
   return link.slice(link.lastIndexOf('/') + 1);
+}
+
+const powerStates = new Map<unknown, Power>([
+  ['ON', 'on'],
+  ['OFF', 'off'],
+  ['GUEST_OFF', 'off'],
+  ['SUSPEND', 'suspended'],
+]);
+
+export function powerOf(powerState: string | undefined): Power {
+  return powerStates.get(powerState) ?? 'unknown';
 }

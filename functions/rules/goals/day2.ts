@@ -1,39 +1,152 @@
-import type { ActionRequest } from '../../../model/actions.ts';
-import { Refusal } from '../../../model/problem.ts';
-import type { Change } from '../change.ts';
-import { machinesOrAll, machinesOrOnly } from '../select.ts';
-import { addDiskChanges } from './disks.ts';
-import { powerChanges, restartChanges } from './power.ts';
+import type { ActionRequest, RequestTo } from '../../../model/actions.ts';
+import type { Machine } from '../../../model/observation.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { Change, Chore, Phase } from '../change.ts';
+import { digest } from '../digest.ts';
+import { machinesOrAll, machinesOrOnly, pickDisks } from '../select.ts';
+import { addingMachines } from './building.ts';
+import { detachingDisks, disksAsTheyWere, growingDisks, providingDisks, removingDisks } from './disks.ts';
+import { powerAsItWas, powerChanges, restartChanges } from './power.ts';
+import { removingMachines } from './removing.ts';
 import { asTheyAreNow, type Situation } from './situation.ts';
+import { differingFields, resizeChanges } from './size.ts';
+import { deletingSnapshots, reverting, takingSnapshots } from './snapshots.ts';
 
-export function day2Changes(
-  request: Exclude<ActionRequest, { action: 'destroy' }>,
-  situation: Situation,
-): Change[] {
+type Day2Request = Exclude<ActionRequest, { action: 'destroy' }>;
+
+export function day2Goal(request: Day2Request, situation: Situation): Phase[] {
   if (request.action === 'refresh' || request.action === 'release') return [];
-  const { first, latest } = situation;
-  if (!latest.exists) {
+  if (!situation.latest.exists) {
     throw new Refusal(
       'missing',
       'The deployment does not exist on the platform. Destroy it to close its record.',
     );
   }
-  if (first.machines.length === 0)
-    throw new Refusal('missing', 'The deployment has no machines on the platform.');
+  switch (request.action) {
+    case 'add-machines':
+      return addingMachines(request.machines, situation);
+    case 'remove-machines':
+      return removingMachines(request, situation);
+    case 'grow-disk':
+      return growingDisks(request, situation);
+    case 'detach-disk':
+      return detachingDisks(request, situation);
+    case 'remove-disk':
+      return removingDisks(request, situation);
+    case 'update-inputs':
+      return updatingInputs(request, situation);
+    case 'run':
+      return untraced(running(request, situation), situation);
+    default:
+      return onMachines(request, situation);
+  }
+}
 
-  const named = (pick: typeof machinesOrAll) =>
-    asTheyAreNow(pick(request.machines, first.machines), situation);
+type MachineAction =
+  | 'power-on'
+  | 'power-off'
+  | 'suspend'
+  | 'reboot'
+  | 'reset'
+  | 'resize'
+  | `${'add' | 'attach'}-disk`
+  | `${'' | 'revert-' | 'delete-'}snapshot`;
+
+function onMachines(request: RequestTo<MachineAction>, situation: Situation): Phase[] {
+  const { machines } = situation.first;
+  if (machines.length === 0) throw new Refusal('missing', 'The deployment has no machines on the platform.');
+  const all = () => asTheyAreNow(machinesOrAll(request.machines, machines), situation);
+  const picked = () => machinesOrOnly(request.machines, machines);
+  const named = () => asTheyAreNow(picked(), situation);
+
   switch (request.action) {
     case 'power-on':
-      return powerChanges(named(machinesOrAll), 'on');
+      return [powerChanges(all(), 'on')];
     case 'power-off':
-      return powerChanges(named(machinesOrAll), 'off', request.hard);
+      return [powerChanges(all(), 'off', request.hard)];
     case 'suspend':
-      return powerChanges(named(machinesOrAll), 'suspended');
+      return [powerChanges(all(), 'suspended')];
     case 'reboot':
     case 'reset':
-      return restartChanges(named(machinesOrAll), request.action, situation);
+      return [restartChanges(all(), request.action, situation)];
+    case 'resize':
+      return [
+        named().flatMap((machine) =>
+          resizeChanges(machine, request, request.allowRestart ?? false, situation),
+        ),
+      ];
     case 'add-disk':
-      return named(machinesOrOnly).flatMap((machine) => addDiskChanges(machine, request, 'name'));
+      return providingDisks(
+        named().map((machine) => ({ machine, disk: request, path: 'name' })),
+        situation,
+      );
+    case 'attach-disk': {
+      const disk = {
+        id: request.disk,
+        name: request.name ?? situation.keptDisks?.[request.disk]?.name ?? '',
+      };
+      return providingDisks([{ machine: onlyOne(named()), disk, path: 'name' }], situation);
+    }
+    case 'snapshot':
+      return takingSnapshots(picked(), request, situation);
+    case 'revert-snapshot':
+      return untraced(reverting(picked(), request.name, situation), situation);
+    case 'delete-snapshot':
+      return [deletingSnapshots(picked(), request.name, situation)];
   }
+}
+
+/** What a request may have to undo on its way, whether or not it reaches its goal. */
+export function restoration(request: Day2Request, situation: Situation): Phase[] {
+  const { first, inventory } = situation;
+  if (request.action === 'resize')
+    return [powerAsItWas(machinesOrOnly(request.machines, first.machines), situation)];
+  if (request.action !== 'grow-disk') return [];
+  const theirs = new Set(
+    pickDisks(request.disk, request.machines, first, inventory).map(({ machineId }) => machineId),
+  );
+  const machines = first.machines.filter(({ platformId }) => theirs.has(platformId));
+  return [disksAsTheyWere(request, situation), powerAsItWas(machines, situation)];
+}
+
+function onlyOne([machine, another]: Machine[]): Machine {
+  if (machine && !another) return machine;
+  throw invalidInput({ path: 'machines', message: 'A disk is attached to one machine. Name just that one.' });
+}
+
+/** For changes whose result cannot be told in advance: the record should still show it, if it shows at all. */
+function untraced(changes: Change[], { first, latest }: Situation): Phase[] {
+  const awaitSign: Chore = { kind: 'await-sign', key: 'sign' };
+  return [changes, digest(first) === digest(latest) ? [awaitSign] : []];
+}
+
+function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situation: Situation): Change[] {
+  const { machines } = situation.first;
+  const onlyMachine = machines.length === 1 ? machines[0] : undefined;
+  const changes: Change[] = names
+    ? machinesOrAll(names, machines).map((machine) => ({
+        kind: 'run',
+        key: `run ${machine.platformId}`,
+        name,
+        inputs,
+        machine,
+      }))
+    : [{ kind: 'run', key: 'run', name, inputs, onlyMachine }];
+  return changes.filter(({ key }) => !situation.carriedOut.has(key));
+}
+
+/** Platforms echo inputs that they failed to apply, so the update is always sent, and only real sizes count. */
+function updatingInputs(
+  { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
+  situation: Situation,
+): Phase[] {
+  const update: Change = { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss };
+  const sizes = situation.latest.machines.flatMap((machine): Chore[] => {
+    const size = situation.expectedSizes?.[machine.platformId] ?? {};
+    return differingFields(machine, size).length > 0
+      ? [{ kind: 'expect', key: `expect ${machine.platformId}`, machine, size }]
+      : [];
+  });
+  const isOpen = !situation.carriedOut.has(update.key);
+  return sizes.length > 0 ? [isOpen ? [update] : [], sizes] : untraced(isOpen ? [update] : [], situation);
 }

@@ -1,13 +1,184 @@
-import type { Machine } from '../../../model/observation.ts';
-import { invalidInput } from '../../../model/problem.ts';
+import type { RequestTo } from '../../../model/actions.ts';
+import type { Disk, Machine } from '../../../model/observation.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DiskSpec } from '../../../model/spec.ts';
-import type { Change } from '../change.ts';
+import { type Change, type Chore, deletionKey, type Phase } from '../change.ts';
+import { pickDisks } from '../select.ts';
+import { restartNeedsConsent } from './power.ts';
+import { itemFor, sameName, type Situation } from './situation.ts';
 
-export function addDiskChanges(machine: Machine, { name, sizeGb }: DiskSpec, path: string): Change[] {
-  const present = machine.disks.find((disk) => disk.name.toLowerCase() === name.toLowerCase());
-  if (!present)
-    return [{ kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb }];
-  if (present.sizeGb === sizeGb) return [];
-  const message = `${machine.name} already has a disk "${present.name}" of ${present.sizeGb} GB. Choose another name.`;
-  throw invalidInput({ path, message });
+export function attaching(machine: Machine, disk: Disk): Change {
+  return { kind: 'attach-disk', key: `attach ${disk.platformId}`, machine, disk };
+}
+
+export function detaching(machine: Machine, disk: Disk): Change {
+  return { kind: 'detach-disk', key: `detach ${disk.platformId}`, machine, disk };
+}
+
+export function handingOver(disk: Disk): Chore {
+  return { kind: 'hand-over', key: `keep ${disk.platformId}`, disk };
+}
+
+export function deleting(disk: Disk, machine?: Machine): Change {
+  return { kind: 'delete-disk', key: deletionKey(disk), disk, machine };
+}
+
+export interface DiskWish {
+  machine: Machine;
+  disk: DiskSpec;
+  path: string;
+}
+
+/** Puts disks on machines: blank ones, and kept ones. */
+export function providingDisks(wishes: DiskWish[], situation: Situation): Phase[] {
+  const needs = wishes.flatMap(
+    (wish) => (wish.disk.id ? keptDiskNeed(wish, situation) : blankDiskNeed(wish, situation)) ?? [],
+  );
+  return [
+    needs.filter((need) => need.kind === 'take-disk'),
+    needs.filter((need) => need.kind !== 'take-disk') as Change[],
+  ];
+}
+
+function nameIsTaken({ machine, path }: DiskWish, { name, sizeGb }: Disk, what = `of ${sizeGb} GB`): Refusal {
+  return invalidInput({
+    path,
+    message: `${machine.name} already has a disk "${name}" ${what}. Choose another name.`,
+  });
+}
+
+function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined {
+  const {
+    machine,
+    disk: { name, sizeGb = 0, keep = false },
+  } = wish;
+  const present = machine.disks.find((disk) => sameName(disk.name, name));
+  if (present?.foreign) throw nameIsTaken(wish, present, 'that someone else attached');
+  if (present && present.sizeGb !== sizeGb) throw nameIsTaken(wish, present);
+  if (present && keep && !present.keep) throw nameIsTaken(wish, present, 'that is not marked keep');
+  if (present) return undefined;
+
+  // An independent disk is made first, and attached by a second call.
+  const made = situation.latest.looseDisks.find(
+    (disk) =>
+      disk.name === name &&
+      disk.sizeGb === sizeGb &&
+      itemFor(situation, disk)?.machineId === machine.platformId,
+  );
+  return made
+    ? attaching(machine, made)
+    : { kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb, keep };
+}
+
+function keptDiskNeed(wish: DiskWish, situation: Situation): Change | Chore | undefined {
+  const {
+    machine,
+    disk: { id = '', name, keep = true },
+  } = wish;
+  const kept = situation.keptDisks?.[id];
+  if (!kept) throw new Error(`The kept disk ${id} was not looked up.`);
+  const isIt = ({ platformId }: Disk) => platformId === kept.platformId;
+  if (machine.disks.some((disk) => isIt(disk) && !disk.foreign)) return undefined;
+
+  const namesake = machine.disks.find((disk) => sameName(disk.name, name) && !isIt(disk));
+  if (namesake) throw nameIsTaken(wish, namesake);
+  const item = itemFor(situation, kept);
+  if (!item || item.handedOver)
+    return { kind: 'take-disk', key: `take ${kept.id}`, disk: kept, name, keep, machine };
+
+  const loose = situation.latest.looseDisks.find(isIt);
+  if (loose && !loose.inUseElsewhere) return attaching(machine, loose);
+  const isInUse = loose ?? situation.latest.machines.find(({ disks }) => disks.some(isIt));
+  if (isInUse)
+    throw new Refusal('disk-taken', `The disk ${kept.name} (${id}) is attached to another machine.`);
+  throw new Refusal('missing', `The kept disk ${kept.name} (${id}) was deleted on the platform.`);
+}
+
+type DiskRequest = RequestTo<'grow-disk' | 'detach-disk' | 'remove-disk'>;
+
+/** The disks that a request named when it began, as and where they are now. `disk` is unset for one that has gone. */
+function namedDisks(
+  request: DiskRequest,
+  situation: Situation,
+): { name: string; disk?: Disk; machine?: Machine; home?: Machine }[] {
+  const { first, latest, inventory } = situation;
+  return pickDisks(request.disk, request.machines, first, inventory).map(
+    ({ name, platformId, machineId }) => {
+      const isIt = (disk: Disk) => disk.platformId === platformId;
+      const machine = latest.machines.find(({ disks }) => disks.some(isIt));
+      const home = latest.machines.find((candidate) => candidate.platformId === machineId);
+      return { name, disk: (machine?.disks ?? latest.looseDisks).find(isIt), machine, home };
+    },
+  );
+}
+
+function refuseDisk({ name }: Disk, why: string): Refusal {
+  return invalidInput({ path: 'disk', message: `"${name}" ${why}` });
+}
+
+const notOurs = 'was attached by someone else, so Tenure only detaches it.';
+
+export function growingDisks(request: RequestTo<'grow-disk'>, situation: Situation): Phase[] {
+  const { sizeGb, allowRestart } = request;
+  const growing = namedDisks(request, situation).flatMap(({ name, disk, machine }): Change[] => {
+    if (!disk) throw new Refusal('missing', `The disk ${name} is not on the deployment any more.`);
+    if (disk.foreign) throw refuseDisk(disk, notOurs);
+    if (disk.sizeGb > sizeGb) {
+      throw invalidInput({
+        path: 'sizeGb',
+        message: `"${name}" has ${disk.sizeGb} GB, and a disk cannot shrink. Give more than that.`,
+      });
+    }
+    if (disk.sizeGb === sizeGb) return [];
+    const restarts = !!disk.growsOffline && !!machine && machine.power !== 'off';
+    if (restarts && !allowRestart) throw restartNeedsConsent(machine, `grow "${name}"`);
+    return [{ kind: 'grow-disk', key: `grow ${disk.platformId}`, machine, disk, sizeGb, restarts }];
+  });
+  return [growing];
+}
+
+/** Attaches again what had to be detached to grow. */
+export function disksAsTheyWere(request: RequestTo<'grow-disk'>, situation: Situation): Change[] {
+  return namedDisks(request, situation).flatMap(({ disk, machine, home }) =>
+    disk?.growsOffline && !machine && home && !disk.inUseElsewhere ? [attaching(home, disk)] : [],
+  );
+}
+
+export function detachingDisks(request: RequestTo<'detach-disk'>, situation: Situation): Phase[] {
+  const wasForeign = (name: string) =>
+    situation.first.machines.some(({ disks }) => disks.some((disk) => disk.foreign && disk.name === name));
+  const disks = namedDisks(request, situation).flatMap(({ name, disk, machine }) => {
+    if (disk?.boot) throw refuseDisk(disk, 'is a boot disk, which cannot be detached.');
+    if (disk && !disk.independent) throw cannotOutliveMachine(disk);
+    if (disk) return [{ disk, machine }];
+    if (wasForeign(name) || situation.inventory.some((item) => item.name === name && item.handedOver))
+      return [];
+    throw new Refusal('missing', `The disk ${name} was deleted on the platform.`);
+  });
+  return [
+    disks.flatMap(({ disk, machine }) => (machine ? [detaching(machine, disk)] : [])),
+    disks.filter(({ disk }) => !disk.foreign).map(({ disk }) => handingOver(disk)),
+  ];
+}
+
+export function cannotOutliveMachine({ name }: Disk): Refusal {
+  const advice = 'Add a disk with keep, and copy the data to it.';
+  return new Refusal(
+    'unsupported',
+    `"${name}" is part of its machine, so it cannot be detached or kept. ${advice}`,
+  );
+}
+
+export function removingDisks(request: RequestTo<'remove-disk'>, situation: Situation): Phase[] {
+  const disks = namedDisks(request, situation).flatMap(({ disk, machine }) => {
+    if (disk?.boot) throw refuseDisk(disk, 'is a boot disk. Remove its machine instead.');
+    if (disk?.foreign) throw refuseDisk(disk, notOurs);
+    if (disk?.inUseElsewhere)
+      throw new Refusal('disk-taken', `The disk ${disk.name} is attached to another machine.`);
+    return disk ? [{ disk, machine }] : [];
+  });
+  return [
+    disks.flatMap(({ disk, machine }) => (machine && disk.independent ? [detaching(machine, disk)] : [])),
+    disks.map(({ disk, machine }) => deleting(disk, machine)),
+  ];
 }

@@ -1,9 +1,9 @@
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Change, ChangeOf } from '../change.ts';
+import type { Change, NeedOf } from '../change.ts';
 import type { Situation } from './situation.ts';
 
-export function powerChanges(machines: Machine[], to: ChangeOf<'power'>['to'], hard = false): Change[] {
+export function powerChanges(machines: Machine[], to: NeedOf<'power'>['to'], hard = false): Change[] {
   return machines
     .filter(({ power }) => power !== to)
     .map((machine) => {
@@ -19,7 +19,7 @@ export function restartChanges(
   { carriedOut }: Situation,
 ): Change[] {
   const changes = machines
-    .map((machine): ChangeOf<'restart'> => ({
+    .map((machine): NeedOf<'restart'> => ({
       kind: 'restart',
       key: `${how} ${machine.platformId}`,
       machine,
@@ -33,4 +33,20 @@ export function restartChanges(
 function requireRunning({ name, power }: Machine, action: string): void {
   if (power === 'on' || power === 'unknown') return;
   throw new Refusal('not-on-offer', `${name} is ${power}, so it cannot ${action}. It can be powered on.`);
+}
+
+/** Puts back the power of machines that had to be stopped for a change. */
+export function powerAsItWas(before: Machine[], { latest }: Situation): Change[] {
+  const wasOn = new Set(before.filter(({ power }) => power === 'on').map(({ platformId }) => platformId));
+  return powerChanges(
+    latest.machines.filter(({ platformId }) => wasOn.has(platformId)),
+    'on',
+  );
+}
+
+export function restartNeedsConsent({ name }: Machine, what: string): Refusal {
+  return new Refusal(
+    'needs-consent',
+    `${name} may have to restart to ${what}. Power it off first, or ask again with allowRestart.`,
+  );
 }

@@ -1,12 +1,31 @@
 import type { Machine, Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
+import type { InventoryItem, KeptDisk } from '../../../model/records.ts';
+import type { Size } from '../change.ts';
 
-export interface Situation {
+/** What admission looked up for a request. */
+export interface Lookups {
+  /** By the name of the size. */
+  sizes?: Record<string, Size>;
+  /** By the id that the request gave. */
+  keptDisks?: Record<string, KeptDisk>;
+  /** The sizes that an update of inputs has to result in, by the machine's platform id. */
+  expectedSizes?: Record<string, Size>;
+}
+
+export interface Situation extends Lookups {
   /** What was there when the operation began. */
   first: Observation;
   latest: Observation;
+  inventory: InventoryItem[];
+  /** Whose work counts as this operation's own: its line of retries, and any operation whose calls it shared. */
+  origins: string[];
   /** Changes that a call has carried out. Only those that leave no trace are taken on trust. */
   carriedOut: Set<string>;
+  waitFor?: 'address';
+  /** The record is a kept disk's own. */
+  isKeptDisk: boolean;
+  holdsOneSnapshot: boolean;
 }
 
 /** Machines that were picked at the start, as they are now. */
@@ -17,4 +36,20 @@ export function asTheyAreNow(picked: Machine[], { latest }: Situation): Machine[
     if (machine) return machine;
     throw new Refusal('missing', `The machine ${name} was deleted on the platform during the operation.`);
   });
+}
+
+export function itemFor(
+  { inventory }: Situation,
+  { platformId }: { platformId: string },
+): InventoryItem | undefined {
+  return inventory.find((item) => item.platformId === platformId);
+}
+
+/** Whether this operation made it, in this run or an earlier try. */
+export function isOwnWork(situation: Situation, thing: { platformId: string }): boolean {
+  return situation.origins.includes(itemFor(situation, thing)?.origin ?? '');
+}
+
+export function sameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
 }

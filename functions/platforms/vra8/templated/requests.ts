@@ -1,22 +1,25 @@
 // A request is vRA's record of one piece of work on a deployment.
 import * as z from 'zod';
-import { problem } from '../../../model/problem.ts';
-import { sentence } from '../../../model/wording.ts';
-import { type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
-import { path } from '../http.ts';
-import type { Vra8Api } from './api.ts';
-import { pageOf, Request } from './wire.ts';
+import { problem } from '../../../../model/problem.ts';
+import { sentence } from '../../../../model/wording.ts';
+import { type Progress, TryLater } from '../../../lifecycle/ports/adapter.ts';
+import { path } from '../../http.ts';
+import type { Vra8Api } from '../api.ts';
+import { pageOf, Request } from '../wire.ts';
 
 const finalStatuses = ['SUCCESSFUL', 'FAILED', 'ABORTED', 'APPROVAL_REJECTED'];
 
 /** Judges by the request alone, never the deployment's status. An unknown status means keep watching. */
-export function followRequest({ name: endpoint }: Vra8Api, { id, name, status, details }: Request): Progress {
+export function followRequest(
+  { name: endpoint }: Vra8Api,
+  { id, name, status, details, outputs }: Request,
+): Progress {
   const about = { requestId: id, platformStatus: status };
   const why = details ? `: ${sentence(details.slice(0, 2000))}` : '.';
   const request = `Request ${id} (${name})`;
   switch (status) {
     case 'SUCCESSFUL':
-      return { state: 'succeeded', ...about };
+      return { state: 'succeeded', outputs, ...about };
     case 'APPROVAL_PENDING':
     case 'USER_INTERACTION_PENDING':
       return { state: 'awaiting-person', ...about };
@@ -54,6 +57,11 @@ export async function stopRequest(api: Vra8Api, id: string): Promise<void> {
   );
 }
 
+/** A deployment's oldest request. Its `lastRequest` is whatever anyone did last. */
+export async function creationOf(api: Vra8Api, deploymentId: string): Promise<Request | undefined> {
+  return (await listRequests(api, deploymentId, 'createdAt asc'))?.[0];
+}
+
 const REQUESTS_IN_A_PAGE = 20;
 
 /** The first page only. Answers nothing if the deployment is not found. */
@@ -74,6 +82,11 @@ export const Baseline = z.object({
   known: z.array(z.string()),
 });
 export type Baseline = z.infer<typeof Baseline>;
+
+export async function isBusy(api: Vra8Api, deploymentId: string): Promise<boolean> {
+  const recent = await listRequests(api, deploymentId, 'createdAt desc');
+  return recent?.some(({ status }) => !finalStatuses.includes(status)) ?? false;
+}
 
 /** vRA takes one request at a time on a deployment, so this also waits for anyone else's, and says whose. */
 export async function takeBaseline(api: Vra8Api, deploymentId: string): Promise<Baseline> {

@@ -1,5 +1,5 @@
-import { path } from '../http.ts';
-import { defineCall } from './call-kind.ts';
+import { path } from '../../http.ts';
+import { defineCall } from '../call-kind.ts';
 import {
   Baseline,
   followRequest,
@@ -8,7 +8,7 @@ import {
   stopRequest,
   takeBaseline,
 } from './requests.ts';
-import { Deployment, Request } from './wire.ts';
+import { Deployment, Request } from '../wire.ts';
 
 /** Stands for a request that went with its deployment before it could be found. */
 const UNTRACEABLE = 'untraceable';
@@ -17,7 +17,10 @@ const UNTRACEABLE = 'untraceable';
 export const deleteDeployment = defineCall({
   clues: Baseline,
 
-  prepare: (api, { deploymentId }: { deploymentId: string }) => takeBaseline(api, deploymentId),
+  prepare: async (api, order: { deploymentId: string }) => ({
+    order,
+    clues: await takeBaseline(api, order.deploymentId),
+  }),
 
   async submit(api, { deploymentId }, { sendBy }) {
     const { id } = await api.change(

@@ -1,7 +1,5 @@
-import { invalidInput } from '../../../model/problem.ts';
-import { listOf, suggest } from '../../../model/wording.ts';
-import type { Vra8Api } from './api.ts';
-import { Named } from './wire.ts';
+import { invalidInput } from '../../model/problem.ts';
+import { listOf, suggest } from '../../model/wording.ts';
 
 interface Wanted {
   name: string;
@@ -10,7 +8,7 @@ interface Wanted {
   field: string;
 }
 
-/** The one thing with this name or id. vRA's own search matches substrings, so it is never trusted to pick. */
+/** The one thing with this name or id. A platform's own search matches loosely, so it is never trusted to pick. */
 export function pickByName<Thing extends { id: string; name: string }>(
   things: Thing[],
   { name, what, field }: Wanted,
@@ -29,9 +27,4 @@ export function pickByName<Thing extends { id: string; name: string }>(
     path: field,
     message: `More than one ${what} is called "${name}". Use one of the ids ${ids}.`,
   });
-}
-
-export async function findProjectId(api: Vra8Api, name: string): Promise<string> {
-  const projects = await api.list('/iaas/api/projects', Named, { $count: true });
-  return pickByName(projects, { name, what: 'project', field: 'placement' }).id;
 }

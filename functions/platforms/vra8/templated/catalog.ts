@@ -1,44 +1,44 @@
 // Requesting a catalog item, and finding such a request again.
 import * as z from 'zod';
-import { Inputs } from '../../../model/fields.ts';
-import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { DeploymentSpec } from '../../../model/spec.ts';
-import { listOf } from '../../../model/wording.ts';
-import type { Checked } from '../../lifecycle/ports/adapter.ts';
-import { path } from '../http.ts';
-import { type InputSchema, typeInputs } from '../inputs.ts';
-import type { Vra8Api } from './api.ts';
-import { pickByName } from './lookup.ts';
-import { followRequest, listRequests, stopRequest } from './requests.ts';
-import { defineCall } from './call-kind.ts';
-import { CatalogAnswer, CatalogItem, CatalogVersion, Deployment, Named, pageOf } from './wire.ts';
+import { Inputs } from '../../../../model/fields.ts';
+import { invalidInput, Refusal } from '../../../../model/problem.ts';
+import type { DeploymentSpec } from '../../../../model/spec.ts';
+import { listOf } from '../../../../model/wording.ts';
+import type { Checked } from '../../../lifecycle/ports/adapter.ts';
+import { path } from '../../http.ts';
+import { type InputSchema, typeInputs } from '../../inputs.ts';
+import type { Vra8Api } from '../api.ts';
+import { pickByName } from '../../pick.ts';
+import { creationOf, followRequest, stopRequest } from './requests.ts';
+import { defineCall } from '../call-kind.ts';
+import { CatalogAnswer, CatalogItem, CatalogVersion, Deployment, pageOf } from '../wire.ts';
 
-export const CatalogFindings = z.object({
-  itemId: z.string(),
+/** The catalog item or blueprint that a spec names, and its inputs with their types. */
+export const SourceFindings = z.object({
+  sourceId: z.string(),
   version: z.string().optional(),
   inputs: Inputs,
 });
 
+export function listCatalog(api: Vra8Api, projectId: string) {
+  return api.list('/catalog/api/items', CatalogItem, { projects: projectId, $orderby: 'name asc' });
+}
+
 export async function checkCatalogRequest(
   api: Vra8Api,
-  { item, version, inputs: given = {} }: DeploymentSpec['catalog'],
+  { item, version, inputs: given = {} }: NonNullable<DeploymentSpec['catalog']>,
   project: { id: string; name: string },
 ): Promise<Checked> {
-  const items = await api.list('/catalog/api/items', Named, { projects: project.id, $orderby: 'name asc' });
-  const { id } = pickByName(items, {
+  const { id } = pickByName(await listCatalog(api, project.id), {
     name: item,
     what: `catalog item in ${project.name}`,
     field: 'catalog.item',
   });
-  const { inputs, secrets } = typeInputs(await inputSchemaOf(api, id, version), given, ['catalog', 'inputs']);
-  return { findings: { itemId: id, version, inputs } satisfies z.infer<typeof CatalogFindings>, secrets };
+  const { inputs, secrets } = typeInputs(await itemSchemaOf(api, id, version), given, ['catalog', 'inputs']);
+  return { findings: { sourceId: id, version, inputs } satisfies z.infer<typeof SourceFindings>, secrets };
 }
 
-async function inputSchemaOf(
-  api: Vra8Api,
-  itemId: string,
-  version: string | undefined,
-): Promise<InputSchema> {
+export async function itemSchemaOf(api: Vra8Api, itemId: string, version?: string): Promise<InputSchema> {
   if (!version) return (await api.require(path`/catalog/api/items/${itemId}`, CatalogItem)).schema ?? {};
   const found = await api.get(path`/catalog/api/items/${itemId}/versions/${version}`, CatalogVersion);
   if (found) return found.schema ?? {};
@@ -56,7 +56,7 @@ export async function checkNameIsFree(api: Vra8Api, name: string): Promise<void>
   throw new Refusal('name-taken', detail);
 }
 
-export interface CatalogOrder extends z.infer<typeof CatalogFindings> {
+export interface SourceOrder extends z.infer<typeof SourceFindings> {
   name: string;
   projectId: string;
 }
@@ -65,12 +65,13 @@ export interface CatalogOrder extends z.infer<typeof CatalogFindings> {
 export const requestCatalogItem = defineCall({
   clues: z.object({ name: z.string(), projectId: z.string(), itemId: z.string() }),
 
-  async prepare(api, { name, projectId, itemId }: CatalogOrder) {
+  async prepare(api, order: SourceOrder) {
+    const { name, projectId, sourceId: itemId } = order;
     await checkNameIsFree(api, name);
-    return { name, projectId, itemId };
+    return { order, clues: { name, projectId, itemId } };
   },
 
-  async submit(api, { name, projectId, itemId, version, inputs }, { marker, sendBy }) {
+  async submit(api, { name, projectId, sourceId: itemId, version, inputs }, { marker, sendBy }) {
     // The body has no description, but its reason is reported to become one.
     const json = { deploymentName: name, projectId, version, inputs, reason: marker };
     const request = {
@@ -109,8 +110,3 @@ export const requestCatalogItem = defineCall({
     if (request) await stopRequest(api, request.id);
   },
 });
-
-/** A deployment's oldest request. Its `lastRequest` is whatever anyone did last. */
-async function creationOf(api: Vra8Api, deploymentId: string) {
-  return (await listRequests(api, deploymentId, 'createdAt asc'))?.[0];
-}

@@ -1,0 +1,35 @@
+import type { CatalogEntry, InputSummary } from '../../model/api.ts';
+import { type Colors, plain } from '../terminal.ts';
+import { paragraphs, table, valueText } from './format.ts';
+
+export function catalogList(colors: Colors, entries: CatalogEntry[]): string {
+  const brief = ({ name, type, required }: InputSummary) =>
+    `${name} (${type}${required ? ', required' : ''})`;
+  const rows = entries.map(({ kind, name, description, inputs = [] }) => [
+    kind,
+    name,
+    description,
+    inputs.map(brief).join(', '),
+  ]);
+  return rows.length > 0
+    ? table(colors, ['kind', 'name', 'description', 'inputs'], rows)
+    : 'Nothing is on offer there.';
+}
+
+export function catalogInputs(colors: Colors, entries: CatalogEntry[]): string {
+  const parts = entries.map(({ kind, name, description, inputs = [] }) => {
+    const rows = inputs.map((input) => [
+      input.name,
+      input.type,
+      [input.required && 'required', input.secure && 'secure'].filter(Boolean).join(', '),
+      input.default === undefined ? '' : valueText(input.default),
+      input.choices?.map(valueText).join(', '),
+      input.title,
+    ]);
+    const heading = colors.bold(plain(`${name} (${kind})${description ? `: ${description}` : ''}`));
+    return rows.length > 0
+      ? `${heading}\n${table(colors, ['input', 'type', 'note', 'default', 'choices', 'title'], rows)}`
+      : heading;
+  });
+  return paragraphs(...parts);
+}

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { Name } from '../../../model/fields.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { findKeptDisk } from '../../lifecycle/kept-disks.ts';
+import { listKeptDisks } from '../../lifecycle/list.ts';
+import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
+import { ok, type Reply, type Route, submit } from './route.ts';
+
+async function list(request: ApiRequest): Promise<Reply> {
+  const filters = {
+    team: z.string().optional(),
+    endpoint: z.string().optional(),
+    deployment: Name.optional(),
+  };
+  const { limit, cursor, ...filter } = request.query({ ...pagingQuery, ...filters });
+  return ok(await listKeptDisks(request.services, filter, { limit, cursor }));
+}
+
+/** A kept disk's record is torn down like a deployment's, with the same queue and receipt. */
+async function remove(request: ApiRequest): Promise<Reply> {
+  const id = request.param('id');
+  const record = await findKeptDisk(request.services, id);
+  if (!record) throw new Refusal('not-found', `There is no kept disk "${id.slice(0, 80)}".`);
+  if (record.gone === 'released')
+    throw new Refusal('disk-taken', `The disk ${id} has gone to a deployment. Use remove-disk there.`);
+  return submit(
+    request,
+    { deployment: record.name, request: { action: 'destroy' } },
+    request.query(changeQuery).dryRun,
+  );
+}
+
+export const diskRoutes: Route[] = [
+  ['GET', '/disks', list],
+  ['DELETE', '/disks/{id}', remove],
+];

@@ -1,0 +1,26 @@
+// What is read from a platform only to be shown.
+import type { CatalogEntry, Offer } from '../../model/api.ts';
+import { Refusal } from '../../model/problem.ts';
+import { machinesCalled } from '../rules/select.ts';
+import { noSuchEndpoint, placementOn } from './founding.ts';
+import { requireDeployment } from './read.ts';
+import { adapterFor, findEndpoint, type Services } from './services.ts';
+
+/** Each machine costs a request. */
+const MOST_MACHINES_ASKED = 5;
+
+export function listCatalog(services: Services, name: string, placement?: string): Promise<CatalogEntry[]> {
+  const endpoint = findEndpoint(services, name);
+  if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
+  return services
+    .connect(endpoint, { name, placement: placementOn(endpoint, placement), inventory: [], note: {} })
+    .catalog();
+}
+
+export async function listOffers(services: Services, name: string, machine?: string): Promise<Offer[]> {
+  const record = await requireDeployment(services, name);
+  if (record.gone || !record.observed?.exists) return [];
+  const { machines } = record.observed;
+  const asked = machine ? machinesCalled(machine, machines, 'machine') : machines;
+  return adapterFor(services, record).offers(asked.slice(0, MOST_MACHINES_ASKED));
+}

@@ -1,0 +1,60 @@
+import type { Endpoint } from '../../model/config.ts';
+import { invalidInput } from '../../model/problem.ts';
+import type { DeploymentRecord } from '../../model/records.ts';
+import type { DeploymentSpec } from '../../model/spec.ts';
+import { suggest } from '../../model/wording.ts';
+import { emptyRecord } from '../rules/custody.ts';
+import { digest } from '../rules/digest.ts';
+import { findEndpoint, type Services } from './services.ts';
+
+const ONLY_TEAM = 'default';
+
+export function noSuchEndpoint({ config }: Services, name: string): string {
+  return `There is no endpoint "${name.slice(0, 80)}". ${suggest(
+    name,
+    config.endpoints.map((endpoint) => endpoint.name),
+  )}`;
+}
+
+export function placementOn(endpoint: Endpoint, given: string | undefined): string {
+  const placement = given ?? endpoint.placement;
+  if (placement) return placement;
+  throw invalidInput({
+    path: 'placement',
+    message: `Required, since the endpoint ${endpoint.name} has no default.`,
+  });
+}
+
+/** The record that a provision starts. */
+export function newRecord(
+  services: Services,
+  spec: DeploymentSpec,
+  owner: string,
+  provisionId: string,
+): DeploymentRecord {
+  const endpoint = findEndpoint(services, spec.endpoint);
+  if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, spec.endpoint) });
+  if (spec.team && spec.team !== ONLY_TEAM) {
+    throw invalidInput({
+      path: 'team',
+      message: `There is no team "${spec.team}". The only one is "${ONLY_TEAM}".`,
+    });
+  }
+  return {
+    ...emptyRecord(),
+    name: spec.name,
+    id: digest('deployment', provisionId),
+    endpoint: endpoint.name,
+    platform: endpoint.platform,
+    placement: placementOn(endpoint, spec.placement),
+    team: ONLY_TEAM,
+    owner,
+    tags: spec.tags ?? {},
+    protected: spec.protected ?? false,
+    waitFor: spec.waitFor,
+    createdAt: services.clock.now(),
+    provisionId,
+    note: {},
+    whole: false,
+  };
+}

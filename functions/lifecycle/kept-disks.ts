@@ -1,0 +1,116 @@
+// A kept disk has a record of its own. Whoever writes that record first wins the disk.
+import type { Request } from '../../model/actions.ts';
+import { invalidInput, Refusal } from '../../model/problem.ts';
+import { type DeploymentRecord, KeptDisk } from '../../model/records.ts';
+import { keptDiskId, keptDiskRecord, keptDiskRecordName } from '../rules/custody.ts';
+import type { Services } from './services.ts';
+
+export async function findKeptDisk({ store }: Services, id: string): Promise<DeploymentRecord | undefined> {
+  return /^\w{24}$/.test(id) ? store.deployments.get(keptDiskRecordName(id)) : undefined;
+}
+
+function idsNamedBy(request: Request): { id: string; path: string; sizeGb?: number }[] {
+  if (request.action === 'attach-disk') return [{ id: request.disk, path: 'disk' }];
+  const machines =
+    request.action === 'provision'
+      ? request.spec.machines
+      : request.action === 'add-machines'
+        ? request.machines
+        : [];
+  return (machines ?? []).flatMap(({ disks = [] }, machine) =>
+    disks.flatMap(({ id, sizeGb }, disk) =>
+      id ? [{ id, sizeGb, path: `machines[${machine}].disks[${disk}].id` }] : [],
+    ),
+  );
+}
+
+/** The kept disks that a request names, by their ids or their platform ids. */
+export async function lookUpKeptDisks(
+  services: Services,
+  taker: DeploymentRecord,
+  request: Request,
+): Promise<Record<string, KeptDisk>> {
+  const found: Record<string, KeptDisk> = {};
+  for (const { id, path, sizeGb } of idsNamedBy(request)) {
+    const record =
+      (await findKeptDisk(services, id)) ?? (await findKeptDisk(services, keptDiskId(taker.endpoint, id)));
+    const disk = record?.keptDisk;
+    if (!disk || record.gone === 'destroyed')
+      throw invalidInput({ path, message: `There is no kept disk "${id}". See: tenure disk list` });
+    if (record.endpoint !== taker.endpoint || record.placement !== taker.placement) {
+      throw invalidInput({
+        path,
+        message: `That disk is in ${record.placement} on ${record.endpoint}, and can be attached only there.`,
+      });
+    }
+    if (sizeGb && sizeGb !== disk.sizeGb)
+      throw invalidInput({ path, message: `That disk has ${disk.sizeGb} GB. Leave sizeGb out.` });
+    const isOursAlready = taker.inventory.some(
+      ({ platformId, handedOver }) => platformId === disk.platformId && !handedOver,
+    );
+    if (!isOursAlready) await checkAvailable(services, record);
+    found[id] = KeptDisk.parse(disk);
+  }
+  return found;
+}
+
+async function checkAvailable(
+  services: Services,
+  record: DeploymentRecord,
+  forOperation?: string,
+): Promise<void> {
+  const { name, id, takenBy } = record.keptDisk ?? {};
+  const refuse = (why: string) => new Refusal('disk-taken', `The disk ${name ?? ''} (${id ?? ''}) ${why}.`);
+  if (record.gone) throw refuse(record.gone === 'destroyed' ? 'was deleted' : 'has gone to a deployment');
+  if (record.queue.length > 0) throw refuse('is being deleted');
+  if (takenBy && takenBy !== forOperation && !(await holdHasLapsed(services, takenBy))) {
+    throw refuse(`is being attached by operation ${takenBy}`);
+  }
+}
+
+/** Had the operation taken the disk in, that would have been settled before its outcome was filed. */
+async function holdHasLapsed({ store }: Services, operationId: string): Promise<boolean> {
+  return (await store.operations.get(operationId))?.outcome !== undefined;
+}
+
+/** Of two operations that want one disk, this lets one through. */
+export async function winKeptDisk(services: Services, id: string, operationId: string): Promise<KeptDisk> {
+  const won = await services.store.deployments.replace(keptDiskRecordName(id), async (record) => {
+    if (!record?.keptDisk) throw new Error(`The kept disk ${id} has no record.`);
+    await checkAvailable(services, record, operationId);
+    record.keptDisk.takenBy = operationId;
+    return record;
+  });
+  return KeptDisk.parse(won.keptDisk);
+}
+
+export async function dropLapsedHold(services: Services, name: string): Promise<void> {
+  await services.store.deployments.replace(name, async (record) => {
+    const disk = record?.keptDisk;
+    if (disk?.takenBy && (await holdHasLapsed(services, disk.takenBy))) delete disk.takenBy;
+    return record;
+  });
+}
+
+/** Makes the records of disks that a deployment has given up, and closes those of disks that it has taken in. */
+export async function transferDisks({ store }: Services, from: DeploymentRecord): Promise<void> {
+  if (from.transfers.length === 0) return;
+  for (const { direction, ...disk } of from.transfers) {
+    // A disk can be kept many times. The time tells a transfer that is repeated late from the current one.
+    await store.deployments.replace(keptDiskRecordName(disk.id), (current) => {
+      const keptAt = current?.keptDisk?.keptAt ?? '';
+      if (direction === 'out') return keptAt < disk.keptAt ? keptDiskRecord(from, disk) : undefined;
+      return current && keptAt === disk.keptAt
+        ? { ...current, gone: 'released' as const, keptDisk: disk }
+        : undefined;
+    });
+  }
+  const done = new Set(
+    from.transfers.map((transfer) => JSON.stringify([transfer.direction, transfer.id, transfer.keptAt])),
+  );
+  await store.deployments.update(from.name, (record) => {
+    record.transfers = record.transfers.filter(
+      ({ direction, id, keptAt }) => !done.has(JSON.stringify([direction, id, keptAt])),
+    );
+  });
+}

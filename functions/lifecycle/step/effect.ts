@@ -1,0 +1,43 @@
+import { Refusal } from '../../../model/problem.ts';
+import type { Call } from '../../../model/records.ts';
+import type { Need } from '../../rules/change.ts';
+import { describe } from '../../rules/plan.ts';
+import { secondsBetween } from '../../rules/time.ts';
+import type { Move, Turn, Wait } from './turn.ts';
+
+/** Reads lag, so what the last call did gets a little time to show. Answers nothing once that is up. */
+export function allowForLag(turn: Turn): Wait | undefined {
+  const { endpoint, run, record, ownCalls, now } = turn;
+  const since =
+    ownCalls
+      .map(({ changedAt }) => changedAt)
+      .sort()
+      .at(-1) ??
+    run.begunAt ??
+    now;
+  if (secondsBetween(since, record.observedAt ?? now) > endpoint.settleSeconds) return undefined;
+  return turn.heldUpBy('stale-read', `the result to show on ${endpoint.name}`);
+}
+
+/** The calls have succeeded, and what they were for is not there. */
+export function awaitEffect(turn: Turn, needs: Need[], spent: Call[]): Move {
+  const wait = allowForLag(turn);
+  if (wait) return wait;
+
+  const withFallback = spent.filter(({ hasFallback, state }) => hasFallback && state !== 'failed');
+  if (withFallback.length === 0) throw noEffect(turn, needs, spent[0]);
+  for (const call of withFallback)
+    Object.assign(call, { state: 'failed', error: noEffect(turn, needs, call).problem });
+  return 'again';
+}
+
+function noEffect({ endpoint }: Turn, needs: Need[], call: Call | undefined): Refusal {
+  const [line] = needs.filter(({ key }) => !call || call.covers.includes(key)).flatMap(describe);
+  const [from, to] = [JSON.stringify(line?.from), JSON.stringify(line?.to)];
+  let found = 'nothing has changed';
+  if (line?.to === null) found = `the ${line.field} of ${line.target} is still there`;
+  else if (line)
+    found = `${line.field} of ${line.target} is ${line.from === null ? 'missing' : `${from}, not ${to}`}`;
+  const context = call ? `${endpoint.name} reported success for "${call.summary}", but` : 'On reading back,';
+  return new Refusal('no-effect', `${context} ${found}.`);
+}

@@ -1,0 +1,93 @@
+// What admission asks vRA before it accepts a request.
+import type { Request, RequestTo } from '../../../model/actions.ts';
+import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
+import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
+import { type NeedOf, ofKind } from '../../rules/change.ts';
+import type { Vra8Api } from './api.ts';
+import { checkMachines, lookUpSizes } from './iaas/check.ts';
+import { projectIdOf } from './project.ts';
+import { checkBlueprintRequest } from './templated/blueprint.ts';
+import { checkCatalogRequest, checkNameIsFree } from './templated/catalog.ts';
+import { checkOffered, targetOf, wishesToRun } from './templated/offers.ts';
+import { isBusy } from './templated/requests.ts';
+import { checkUpdate, UPDATE } from './templated/update.ts';
+
+/** Day-2 work never reads the catalog item or the blueprint, whose version may have been withdrawn. */
+export async function checkRequest(
+  api: Vra8Api,
+  subject: Subject,
+  request: Request,
+  outlook: Outlook | undefined,
+): Promise<Checked> {
+  switch (request.action) {
+    case 'provision':
+      return checkProvision(api, subject, request.spec);
+    case 'add-machines':
+      return {
+        findings: { recipes: await checkMachines(api, request.machines) },
+        sizes: await sizesOf(api, request.machines),
+      };
+    case 'resize':
+      return request.size ? { sizes: await lookUpSizes(api, [{ size: request.size, field: 'size' }]) } : {};
+    case 'run':
+      return checkRun(api, subject, request, ofKind(outlook?.changes ?? [], 'run'));
+    case 'update-inputs':
+      return outlook ? checkInputs(api, subject, request, outlook) : {};
+    default:
+      return {};
+  }
+}
+
+function sizesOf(api: Vra8Api, machines: MachineSpec[]) {
+  return lookUpSizes(
+    api,
+    machines.map(({ size }, index) => ({ size, field: `machines[${index}].size` })),
+  );
+}
+
+async function checkProvision(
+  api: Vra8Api,
+  subject: Subject,
+  { catalog, blueprint, machines = [] }: DeploymentSpec,
+): Promise<Checked> {
+  const project = { id: await projectIdOf(api, subject), name: subject.placement };
+  let checked: Checked;
+  if (catalog) checked = await checkCatalogRequest(api, catalog, project);
+  else if (blueprint) checked = await checkBlueprintRequest(api, blueprint, project);
+  else checked = { findings: { recipes: await checkMachines(api, machines) } };
+
+  // A retry may find its own deployment under the name.
+  if (!subject.note.projectId) await checkNameIsFree(api, subject.name);
+  const note = { projectId: project.id, source: (catalog ?? blueprint) ? 'template' : 'machines' };
+  return { ...checked, note, sizes: await sizesOf(api, machines) };
+}
+
+async function checkInputs(
+  api: Vra8Api,
+  subject: Subject,
+  { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
+  { seen }: Outlook,
+): Promise<Checked> {
+  const wish = { ...targetOf(subject), actionId: UPDATE, inputs };
+  const { secrets, expectedSizes } = await checkUpdate(
+    api,
+    wish,
+    { allowDataLoss, seen },
+    await isBusy(api, wish.deploymentId),
+  );
+  return { secrets, expectedSizes };
+}
+
+async function checkRun(
+  api: Vra8Api,
+  subject: Subject,
+  { name }: RequestTo<'run'>,
+  [change]: NeedOf<'run'>[],
+): Promise<Checked> {
+  if (!change) return { deletes: mayDelete(name) };
+  const { orElse, ...wish } = wishesToRun(change, subject);
+  const { actionId, secrets } = await checkOffered(api, wish, orElse, await isBusy(api, wish.deploymentId));
+  return { secrets, deletes: mayDelete(actionId) || mayDelete(name) };
+}
+
+const mayDelete = (action: string) => /delete|remove|destroy|unregister|rebuild/i.test(action);

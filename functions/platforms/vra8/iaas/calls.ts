@@ -1,0 +1,187 @@
+// The IaaS service answers a change with a request tracker, which carries no marker and cannot be cancelled.
+import * as z from 'zod';
+import { problem, Refusal } from '../../../../model/problem.ts';
+import { sentence } from '../../../../model/wording.ts';
+import type { Progress } from '../../../lifecycle/ports/adapter.ts';
+import { path } from '../../http.ts';
+import type { Change, Vra8Api } from '../api.ts';
+import { defineCall } from '../call-kind.ts';
+import { checkNameIsFree } from '../templated/catalog.ts';
+import { Deployment, lastSegment, pageOf } from '../wire.ts';
+import { IaasObject, MARKER_TAG, markerOn, Tracker } from './wire.ts';
+
+/** The handle of a call that was finished when it was answered. */
+const FINISHED = 'finished';
+/** Starts the handle of a call whose tracker is lost, and which is followed by what it makes. */
+const BY_OBJECT = 'object ';
+
+function progressOf(api: Vra8Api, { id, status, name, message }: Tracker): Progress {
+  const about = { requestId: id, platformStatus: status };
+  if (status !== 'FAILED') return { state: status === 'FINISHED' ? 'succeeded' : 'running', ...about };
+  const detail = `Request ${id} (${name}) failed on ${api.name}: ${sentence(message?.slice(0, 2000) ?? 'It gave no reason')}`;
+  return { state: 'failed', error: problem('platform-failed', detail), ...about };
+}
+
+const readTracker = (api: Vra8Api, id: string) => api.get(path`/iaas/api/request-tracker/${id}`, Tracker);
+const isAbout = (id: string) => (tracker: Tracker) =>
+  tracker.resources.some((link) => lastSegment(link) === id);
+
+/** The list takes no filter and has no pages. */
+async function allTrackers(api: Vra8Api): Promise<Tracker[]> {
+  return (await api.require('/iaas/api/request-tracker', pageOf(Tracker))).content;
+}
+
+export const createDeployment = defineCall({
+  clues: z.object({ name: z.string() }),
+
+  async prepare(api, order: { name: string; projectId: string }) {
+    await checkNameIsFree(api, order.name);
+    return { order, clues: { name: order.name } };
+  },
+
+  async submit(api, { name, projectId }, { marker, sendBy }) {
+    const json = { name, projectId, description: marker };
+    const { id } = await api.change(
+      { method: 'POST', path: '/iaas/api/deployments', json, sendBy },
+      IaasObject,
+    );
+    return { handle: id, madeId: id };
+  },
+
+  async find(api, { name }, { marker }) {
+    // A deployment's name has no character that a filter would have to escape.
+    const named = await api.list('/iaas/api/deployments', Deployment, {
+      $filter: `startswith(name,'${name}')`,
+      $count: true,
+    });
+    const ours = named.find(({ description }) => description === marker);
+    return ours ? { handle: ours.id, madeId: ours.id } : 'not-there';
+  },
+
+  follow: async (api, _, id) => ({
+    state: (await api.isFound(path`/iaas/api/deployments/${id}`, {})) ? 'succeeded' : 'unseen',
+  }),
+});
+
+const Collection = z.enum(['/iaas/api/machines', '/iaas/api/block-devices']);
+
+interface MakeOrder {
+  collection: z.infer<typeof Collection>;
+  json: object;
+  /** The machine that a block device is for, where it is not certain that the IaaS service knows it. */
+  forMachine?: string;
+}
+
+/** Makes a machine or a block device. Names may repeat and are rewritten, so only the tag finds it again. */
+export const makeObject = defineCall({
+  clues: z.object({ collection: Collection }),
+
+  async prepare(api, order: MakeOrder) {
+    const { collection, forMachine } = order;
+    if (forMachine && !(await api.isFound(path`/iaas/api/machines/${forMachine}`, {}))) {
+      throw new Refusal(
+        'unsupported',
+        `${api.name} cannot attach a block device to this machine. Add the disk without keep.`,
+      );
+    }
+    return { order, clues: { collection } };
+  },
+
+  async submit(api, { collection, json }, { marker, sendBy }) {
+    const tagged = { ...json, tags: [{ key: MARKER_TAG, value: marker }] };
+    return {
+      handle: (await api.change({ method: 'POST', path: collection, json: tagged, sendBy }, Tracker)).id,
+    };
+  },
+
+  async find(api, { collection }, { marker }) {
+    const $filter = `tags.item.key eq '${MARKER_TAG}' and tags.item.value eq '${marker}'`;
+    const ours = (await api.list(collection, IaasObject, { $filter, $count: true })).find(
+      (found) => markerOn(found) === marker,
+    );
+    return ours ? { handle: BY_OBJECT + ours.id, madeId: ours.id } : 'not-there';
+  },
+
+  async follow(api, { collection }, handle) {
+    if (!handle.startsWith(BY_OBJECT)) {
+      const tracker = await readTracker(api, handle);
+      const made = tracker?.resources.find((link) => link.includes(`${collection}/`));
+      return tracker
+        ? { ...progressOf(api, tracker), madeId: made && lastSegment(made) }
+        : { state: 'unseen' };
+    }
+    const id = handle.slice(BY_OBJECT.length);
+    const made = await api.get(collection + path`/${id}`, IaasObject);
+    const platformStatus = made?.provisioningStatus;
+    if (made && (platformStatus ?? 'READY') === 'READY') return { state: 'succeeded', platformStatus };
+    const failed = (await allTrackers(api)).filter(isAbout(id)).find(({ status }) => status === 'FAILED');
+    return failed ? progressOf(api, failed) : { state: made ? 'running' : 'unseen', platformStatus };
+  },
+
+  /** A failed tracker may not name the machine that it left behind. */
+  recognise: (_, { marker }, { machines }) =>
+    machines.find(({ note }) => note?.marker === marker)?.platformId,
+});
+
+interface OperationOrder extends Omit<Change, 'sendBy'> {
+  /** The id of the machine, block device or deployment that it works on. */
+  on: string;
+  /** For a call that must not be repeated: a word that its tracker's name should hold. */
+  word?: string;
+  /** For a snapshot: those that were there before. */
+  besides?: string[];
+}
+
+/** Any other change to one object. */
+export const operate = defineCall({
+  clues: z.object({
+    on: z.string(),
+    word: z.string().optional(),
+    known: z.array(z.string()).optional(),
+    besides: z.array(z.string()).optional(),
+  }),
+
+  async prepare(api, order: OperationOrder) {
+    const { on, word, besides } = order;
+    const known = word ? (await allTrackers(api)).filter(mayBeAbout(on)).map(({ id }) => id) : undefined;
+    return { order, clues: { on, word, known, besides } };
+  },
+
+  async submit(api, { method, path, query, json }, { sendBy }) {
+    // With nothing to do, as for a disk that has gone, the answer is an empty 204.
+    return {
+      handle: (await api.change({ method, path, query, json, sendBy }, Tracker.nullable()))?.id ?? FINISHED,
+    };
+  },
+
+  async find(api, { on, word, known = [] }) {
+    const trackers = await allTrackers(api);
+    if (!word) {
+      // Whoever's it is, it has to end before a second try. What it did is then read back.
+      const running = trackers.filter(isAbout(on)).find(({ status }) => status === 'INPROGRESS');
+      return running ? { handle: running.id } : 'not-there';
+    }
+    const [only, another] = trackers.filter(mayBeAbout(on)).filter(({ id }) => !known.includes(id));
+    if (!only) return 'not-there';
+    return !another && isAbout(on)(only) && only.name.toLowerCase().includes(word)
+      ? { handle: only.id }
+      : 'cannot-tell';
+  },
+
+  async follow(api, _, handle) {
+    if (handle === FINISHED) return { state: 'succeeded' };
+    const tracker = await readTracker(api, handle);
+    return tracker ? progressOf(api, tracker) : { state: 'unseen' };
+  },
+
+  recognise({ on, besides = [] }, { makes }, { machines }) {
+    const snapshots = machines.find(({ platformId }) => platformId === on)?.snapshots;
+    return snapshots?.find(({ name, platformId }) => name === makes?.name && !besides.includes(platformId))
+      ?.platformId;
+  },
+});
+
+/** A tracker may name its resources only once it has finished. */
+function mayBeAbout(id: string) {
+  return (tracker: Tracker) => tracker.resources.length === 0 || isAbout(id)(tracker);
+}

@@ -1,0 +1,258 @@
+import type { Machine } from '../../../../model/observation.ts';
+import { Refusal } from '../../../../model/problem.ts';
+import type { CallIntent } from '../../../../model/records.ts';
+import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
+import { type Change, type NeedOf, resizeKey } from '../../../rules/change.ts';
+import { path } from '../../http.ts';
+import type { Order } from '../call-kinds.ts';
+import { bestOf, type Call, callFor, onceOnly } from '../ways.ts';
+import { Recipes } from './check.ts';
+
+type Operation = Omit<Extract<Order, { kind: 'operation' }>, 'kind'>;
+
+/** Machines are worked on side by side, each with one call at a time. */
+export function chooseIaas({ changes, findings, failed }: Choice, subject: Subject): Call[] {
+  const recipes = Recipes.parse(findings.recipes ?? {});
+  const calls = changes.flatMap((change) =>
+    bestOf(waysForIndependentDisk(change, subject) ?? waysTo(change, recipes, subject), failed),
+  );
+  const lanes = new Map(
+    calls.toReversed().map((call) => [call.order.kind === 'operation' ? call.order.on : call.key, call]),
+  );
+  return [...lanes.values()].reverse();
+}
+
+function operation(change: Change, summary: string, order: Operation, more: Partial<CallIntent> = {}): Call {
+  return callFor(
+    change,
+    `${order.method} ${order.path} ${JSON.stringify(order.query ?? '')}`,
+    summary,
+    { kind: 'operation', ...order },
+    more,
+  );
+}
+
+function onMachine(
+  change: Change,
+  { name, platformId: on }: Machine,
+  verb: string,
+  order: Partial<Operation> = {},
+  more = {},
+): Call {
+  return operation(
+    change,
+    `${verb} ${name}`,
+    { method: 'POST', path: path`/iaas/api/machines/${on}/operations/${verb}`, on, ...order },
+    more,
+  );
+}
+
+/** The ways to bring a change about, the best first. */
+function waysTo(change: Change, recipes: Recipes, subject: Subject): Call[] {
+  const { name, platformId: deploymentId = '' } = subject;
+  switch (change.kind) {
+    case 'create': {
+      const order = { kind: 'iaas-deployment' as const, name, projectId: String(subject.note.projectId) };
+      return [
+        callFor(change, 'iaas', `Create ${name}`, order, {
+          ...onceOnly,
+          makes: { kind: 'deployment', name },
+        }),
+      ];
+    }
+    case 'create-machine':
+      return [newMachine(change, recipes, subject)];
+    case 'power': {
+      const { machine, to, hard } = change;
+      const verbs = {
+        on: ['power-on'],
+        suspended: ['suspend'],
+        off: hard || machine.power !== 'on' ? ['power-off'] : ['shutdown', 'power-off'],
+      };
+      return verbs[to].map((verb) => onMachine(change, machine, verb));
+    }
+    case 'restart':
+      return [onMachine(change, change.machine, change.how, { word: change.how }, onceOnly)];
+    case 'resize':
+      return waysToResize(change);
+    case 'add-disk':
+      return [newBlockDevice(change, subject)];
+    case 'grow-disk':
+      return [growing(change)];
+    case 'snapshot': {
+      const { machine, name } = change;
+      const order = {
+        json: { name },
+        word: 'snapshot',
+        besides: machine.snapshots?.map(({ platformId }) => platformId),
+      };
+      return [
+        onMachine(change, machine, 'snapshots', order, {
+          summary: `Snapshot ${machine.name}`,
+          repeatable: false,
+          makes: { kind: 'other', name },
+        }),
+      ];
+    }
+    case 'revert': {
+      const { machine, snapshot } = change;
+      const order = {
+        path: path`/iaas/api/machines/${machine.platformId}/operations/revert/${snapshot.platformId}`,
+        word: 'revert',
+      };
+      return [onMachine(change, machine, 'revert', order, onceOnly)];
+    }
+    case 'delete-snapshot': {
+      const {
+        machine: { platformId: on },
+        snapshot,
+      } = change;
+      return [
+        operation(change, `Delete snapshot ${snapshot.name}`, {
+          method: 'DELETE',
+          path: path`/iaas/api/machines/${on}/snapshots/${snapshot.platformId}`,
+          on,
+        }),
+      ];
+    }
+    case 'delete-machine': {
+      const { name, platformId: on } = change.machine;
+      return [
+        operation(change, `Delete ${name}`, { method: 'DELETE', path: path`/iaas/api/machines/${on}`, on }),
+      ];
+    }
+    case 'delete-disk':
+      throw new Refusal(
+        'unsupported',
+        `"${change.disk.name}" came with its machine’s image, and goes only with the machine.`,
+      );
+    case 'delete-deployment':
+      return [
+        operation(change, `Delete ${name}`, {
+          method: 'DELETE',
+          path: path`/iaas/api/deployments/${deploymentId}`,
+          on: deploymentId,
+        }),
+      ];
+    default:
+      return [];
+  }
+}
+
+/** Only the IaaS service has disks that outlive a machine, whatever made the machine. */
+export function waysForIndependentDisk(change: Change, subject: Subject): Call[] | undefined {
+  switch (change.kind) {
+    case 'add-disk':
+      return change.keep ? [newBlockDevice(change, subject)] : undefined;
+    case 'attach-disk': {
+      const {
+        machine: { name, platformId: on },
+        disk,
+      } = change;
+      const order = {
+        method: 'POST' as const,
+        path: path`/iaas/api/machines/${on}/disks`,
+        json: { blockDeviceId: disk.platformId },
+        on,
+      };
+      return [operation(change, `Attach ${disk.name} to ${name}`, order)];
+    }
+    case 'detach-disk':
+      return [detaching(change)];
+    case 'grow-disk':
+      return change.disk.independent ? [growing(change)] : undefined;
+    case 'delete-disk':
+      return change.disk.independent ? [deletingDisk(change)] : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function newMachine(change: NeedOf<'create-machine'>, recipes: Recipes, { platformId, note }: Subject): Call {
+  const { name, image, networks = [], userData } = change.spec;
+  const { flavor, isExact, networkIds = [] } = recipes[name] ?? {};
+  const nics = networks.map(({ address }, deviceIndex) => ({
+    fabricNetworkId: networkIds[deviceIndex],
+    deviceIndex,
+    addresses: address && [address],
+  }));
+  const json = {
+    name,
+    projectId: note.projectId,
+    deploymentId: platformId,
+    image,
+    flavor,
+    ...(nics.length > 0 && { nics }),
+    ...(userData && { bootConfig: { content: userData } }),
+  };
+  const covers = [change.key, ...(isExact ? [resizeKey(name)] : [])];
+  const order = { kind: 'make' as const, collection: '/iaas/api/machines' as const, json };
+  return callFor(change, 'iaas', `Create ${name}`, order, {
+    ...onceOnly,
+    covers,
+    makes: { kind: 'machine', name },
+  });
+}
+
+/** It is made outside the deployment, so that deleting the deployment can never take it along. */
+function newBlockDevice(change: NeedOf<'add-disk'>, { note }: Subject): Call {
+  const {
+    machine: { platformId: machineId },
+    name,
+    sizeGb,
+    keep,
+  } = change;
+  const json = { name, projectId: note.projectId, capacityInGB: sizeGb, persistent: keep };
+  const forMachine = note.source === 'machines' ? undefined : machineId;
+  const order = { kind: 'make' as const, collection: '/iaas/api/block-devices' as const, json, forMachine };
+  return callFor(change, 'iaas', `Create disk ${name}`, order, {
+    ...onceOnly,
+    makes: { kind: 'disk', name, keep, independent: true, machineId },
+  });
+}
+
+function waysToResize(change: NeedOf<'resize'>): Call[] {
+  const { machine, to, live, restarts } = change;
+  const size = to.name ? { name: to.name } : { cpuCount: to.cpus, memoryInMB: to.memoryMb };
+  const resize = (rebootMachine: boolean) =>
+    onMachine(change, machine, 'resize', { query: { ...size, rebootMachine } });
+  if (!live) return [resize(restarts)];
+  const advice = 'It was tried without a restart. To allow one, ask again with allowRestart.';
+  return restarts ? [resize(false), resize(true)] : [{ ...resize(false), advice }];
+}
+
+function growing(change: NeedOf<'grow-disk'>): Call {
+  const { disk, machine, sizeGb: capacityInGB } = change;
+  const order = {
+    method: 'POST' as const,
+    path: path`/iaas/api/block-devices/${disk.platformId}`,
+    query: { capacityInGB },
+  };
+  return operation(change, `Grow ${disk.name}${machine ? ` on ${machine.name}` : ''}`, {
+    ...order,
+    on: disk.platformId,
+  });
+}
+
+function detaching(change: NeedOf<'detach-disk'>): Call {
+  const {
+    disk,
+    machine: { name, platformId: on },
+  } = change;
+  return operation(change, `Detach ${disk.name} from ${name}`, {
+    method: 'DELETE',
+    path: path`/iaas/api/machines/${on}/disks/${disk.platformId}`,
+    on,
+  });
+}
+
+function deletingDisk(change: NeedOf<'delete-disk'>): Call {
+  const { name, platformId: on, note } = change.disk;
+  const query = note?.persistent ? { purge: true } : undefined;
+  return operation(change, `Delete disk ${name}`, {
+    method: 'DELETE',
+    path: path`/iaas/api/block-devices/${on}`,
+    query,
+    on,
+  });
+}

@@ -1,0 +1,92 @@
+import pLimit from 'p-limit';
+import * as z from 'zod';
+import type { Machine, Observation } from '../../../../model/observation.ts';
+import type { Subject } from '../../../lifecycle/ports/adapter.ts';
+import { path } from '../../http.ts';
+import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
+import { checkProjectIsVisible } from '../project.ts';
+import { isMachine, listResources, toMachine } from '../templated/observe.ts';
+import { Named, pageOf, powerOf } from '../wire.ts';
+import { isBootDisk, observeLooseDisks, toDisk } from './disks.ts';
+import { BlockDevice, IaasMachine, IaasObject, markerOn } from './wire.ts';
+
+/** A deployment whose machines Tenure made one by one. */
+export async function observeIaas(
+  api: Vra8Api,
+  id: string,
+  subject: Subject,
+  withSnapshots: boolean,
+): Promise<Observation> {
+  const deployment = await api.get(path`/iaas/api/deployments/${id}`, IaasObject);
+  const found = await findMachines(api, id, subject);
+  if (!deployment) await checkProjectIsVisible(api, subject);
+
+  const sized = deployment && found.length > 0 ? await sizesFromDeploymentService(api, id) : undefined;
+  const machines = await pLimit(READS_AT_A_TIME).map(found, async (machine): Promise<Machine> => {
+    const { id: platformId, name, powerState, address, customProperties } = machine;
+    const listed = sized?.get(platformId);
+    const snapshots = withSnapshots
+      ? await api.require(path`/iaas/api/machines/${platformId}/snapshots`, z.array(Named))
+      : undefined;
+    return {
+      name,
+      platformId,
+      power: powerOf(powerState),
+      cpus: customProperties.cpuCount ?? listed?.cpus,
+      memoryMb: customProperties.memoryInMB ?? listed?.memoryMb,
+      growsLive: { cpus: true, memoryMb: true, certain: false },
+      addresses: address ? [address] : [],
+      disks: await disksOn(api, machine, subject),
+      snapshots: snapshots?.map((snapshot) => ({ name: snapshot.name, platformId: snapshot.id })),
+      note: { marker: markerOn(machine) },
+    };
+  });
+  return {
+    exists: deployment !== undefined,
+    machines,
+    looseDisks: await observeLooseDisks(api, subject, machines),
+    others: deployment ? [{ kind: 'deployment', name: deployment.name, platformId: id }] : [],
+  };
+}
+
+/** A search lags, so a machine that we know of is gone only when its own address says so. */
+async function findMachines(api: Vra8Api, deploymentId: string, subject: Subject): Promise<IaasMachine[]> {
+  const query = { $filter: `deploymentId eq '${deploymentId}'`, $count: true };
+  const listed = (await api.list('/iaas/api/machines', IaasMachine, query)).filter(
+    (machine) => machine.deploymentId === deploymentId,
+  );
+  const listedIds = new Set(listed.map(({ id }) => id));
+  const unlisted = subject.inventory.filter(
+    ({ kind, platformId }) => kind === 'machine' && !listedIds.has(platformId),
+  );
+  const read = await pLimit(READS_AT_A_TIME).map(unlisted, ({ platformId }) =>
+    api.get(path`/iaas/api/machines/${platformId}`, IaasMachine),
+  );
+  if (read.includes(undefined)) await checkProjectIsVisible(api, subject);
+  return [...listed, ...read.filter((machine) => machine !== undefined)];
+}
+
+/** An IaaS machine has no field for its size. The deployment service has, if it knows the deployment. */
+async function sizesFromDeploymentService(
+  api: Vra8Api,
+  id: string,
+): Promise<Map<string, Machine> | undefined> {
+  if (!(await api.isFound(path`/deployment/api/deployments/${id}`, {}))) return undefined;
+  return new Map(
+    (await listResources(api, id)).filter(isMachine).map((resource) => [resource.id, toMachine(resource)]),
+  );
+}
+
+/** Tenure makes its block devices outside the deployment. What is inside it came with the machine's image. */
+async function disksOn(api: Vra8Api, machine: IaasMachine, { inventory }: Subject) {
+  const { content } = await api.require(path`/iaas/api/machines/${machine.id}/disks`, pageOf(BlockDevice));
+  return content
+    .filter(({ type }) => type !== 'CDROM' && type !== 'FLOPPY')
+    .map((device) => {
+      const known = inventory.find(({ platformId }) => platformId === device.id);
+      return toDisk(
+        device,
+        known ? !!known.independent : !isBootDisk(device) && device.deploymentId !== machine.deploymentId,
+      );
+    });
+}

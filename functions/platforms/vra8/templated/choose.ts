@@ -1,0 +1,164 @@
+import type { Disk, Machine } from '../../../../model/observation.ts';
+import type { CallIntent } from '../../../../model/records.ts';
+import { sourceOf } from '../../../../model/spec.ts';
+import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
+import { type Change, type NeedOf, ofKind } from '../../../rules/change.ts';
+import { waysForIndependentDisk } from '../iaas/choose.ts';
+import { bestOf, type Call, callFor, onceOnly } from '../ways.ts';
+import { SourceFindings } from './catalog.ts';
+import type { ActionOrder } from './day2.ts';
+import { actionIdOn } from './observe.ts';
+import { targetOf, wishesToRun } from './offers.ts';
+import { UPDATE } from './update.ts';
+
+/** One call at a time, since vRA refuses a second request on a deployment while one runs. */
+export function chooseTemplated(choice: Choice, subject: Subject): Call[] {
+  const [change] = choice.changes;
+  return change
+    ? bestOf(waysForIndependentDisk(change, subject) ?? waysTo(change, choice, subject), choice.failed)
+    : [];
+}
+
+function runCall(change: NeedOf<'run'>, subject: Subject): Call {
+  const summary = `${change.name} on ${change.machine?.name ?? subject.name}`;
+  return callFor(change, 'action', summary, { kind: 'action', ...wishesToRun(change, subject) }, onceOnly);
+}
+
+const diskLink = ({ platformId }: Disk) => `/resources/disks/${platformId}`;
+const idsOf = (things: { platformId: string }[] = []) => things.map(({ platformId }) => platformId);
+
+/** The ways to bring a change about, the best first. */
+function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
+  const on = (
+    machine: Machine | undefined,
+    action: string,
+    order: Partial<ActionOrder> = {},
+    more: Partial<CallIntent> = {},
+  ) => (machine ? [onMachine(subject, change, machine, action, order, more)] : []);
+
+  switch (change.kind) {
+    case 'create':
+      return [creation(change, choice, subject)];
+    case 'power':
+      return waysToPower(change, choice, subject);
+    case 'restart':
+      return on(change.machine, change.how === 'reboot' ? 'Reboot' : 'Reset', {}, onceOnly);
+    case 'resize':
+      return on(change.machine, 'Resize', { inputs: resizeInputs(change) });
+    case 'add-disk': {
+      const { machine, name, sizeGb } = change;
+      const order = { inputs: { name, capacityGb: sizeGb }, adds: { sizeGb, besides: idsOf(machine.disks) } };
+      return on(machine, 'Add.Disk', order, {
+        summary: `Add disk ${name} to ${machine.name}`,
+        repeatable: false,
+        makes: { kind: 'disk', name },
+      });
+    }
+    case 'grow-disk': {
+      const { machine, disk, sizeGb: capacityGb } = change;
+      if (disk.boot) return on(machine, 'Compute.Disk.Resize', { inputs: { capacityGb } });
+      return on(machine, 'Resize.Compute.Disk', { inputs: { selectDisk: diskLink(disk), capacityGb } });
+    }
+    case 'delete-disk':
+      return on(change.machine, 'Remove.Disk', { inputs: { diskId: diskLink(change.disk) } });
+    case 'snapshot': {
+      const { machine, name } = change;
+      const order = { inputs: { name }, adds: { besides: idsOf(machine.snapshots) } };
+      return on(machine, 'Snapshot.Create', order, { repeatable: false, makes: { kind: 'other', name } });
+    }
+    case 'revert':
+    case 'delete-snapshot': {
+      const inputs = { snapshotId: `/resources/snapshots/${change.snapshot.platformId}` };
+      return change.kind === 'revert'
+        ? on(change.machine, 'Snapshot.Revert', { inputs }, onceOnly)
+        : on(change.machine, 'Snapshot.Delete', { inputs });
+    }
+    case 'update-inputs': {
+      const { inputs, allowDataLoss } = change;
+      const order = {
+        ...targetOf(subject),
+        actionId: UPDATE,
+        inputs,
+        update: { allowDataLoss, seen: choice.latest },
+      };
+      return [
+        callFor(change, 'action', `Update ${subject.name}`, { kind: 'action', ...order }, { proof: 'task' }),
+      ];
+    }
+    case 'run':
+      return [runCall(change, subject)];
+    case 'delete-machine':
+      // In a teardown, machines go with their deployment, in one request that runs its clean-up workflows.
+      return change.inTeardown ? [] : on(change.machine, 'Delete');
+    case 'delete-deployment':
+      return [
+        callFor(change, 'request', `Delete ${subject.name}`, {
+          kind: 'deletion',
+          deploymentId: subject.platformId ?? '',
+        }),
+      ];
+    default:
+      return [];
+  }
+}
+
+function creation(change: NeedOf<'create'>, { findings }: Choice, { name, note }: Subject): Call {
+  const kind = change.spec.catalog ? 'catalog' : 'blueprint';
+  const order = { kind, name, projectId: String(note.projectId), ...SourceFindings.parse(findings) } as const;
+  return callFor(change, kind, `Request ${sourceOf(change.spec) ?? name}`, order, {
+    ...onceOnly,
+    makes: { kind: 'deployment', name },
+  });
+}
+
+/** vSphere needs the CPUs to be a multiple of the cores in a socket. */
+function resizeInputs({ machine, to }: NeedOf<'resize'>) {
+  const [cpuCount, totalMemoryMB] = [to.cpus ?? machine.cpus, to.memoryMb ?? machine.memoryMb];
+  const coresFit = !cpuCount || cpuCount % Number(machine.note?.coreCount ?? 1) === 0;
+  return {
+    ...(cpuCount && { cpuCount }),
+    ...(totalMemoryMB && { totalMemoryMB }),
+    ...(!coresFit && { coreCount: 1 }),
+  };
+}
+
+function waysToPower(change: NeedOf<'power'>, { changes, latest }: Choice, subject: Subject): Call[] {
+  const { to, hard, machine } = change;
+  const by = (action: string) => onMachine(subject, change, machine, action);
+  if (to === 'suspended') return [by('Suspend')];
+  const action = to === 'on' ? 'PowerOn' : 'PowerOff';
+  const askGuest = to === 'off' && !hard && machine.power === 'on';
+
+  // The deployment's own action reaches every machine, so it must be right for each that it would change.
+  const alike = ofKind(changes, 'power').filter((other) => other.to === to);
+  const reachesOnlyThese = latest.machines.filter(({ power }) => power !== to).length === alike.length;
+  const sparesNoGuest = to === 'on' || hard || alike.length === 1;
+  const actionId = `Deployment.${action}`;
+  const order = { kind: 'action' as const, ...targetOf(subject), actionId };
+  const onDeployment = callFor(change, action, `${action} ${subject.name}`, order, {
+    key: actionId,
+    covers: alike.map(({ key }) => key),
+  });
+  return [
+    ...(askGuest ? [by('Shutdown')] : []),
+    ...(reachesOnlyThese && sparesNoGuest ? [onDeployment] : []),
+    by(action),
+  ];
+}
+
+function onMachine(
+  subject: Subject,
+  change: Change,
+  machine: Machine,
+  action: string,
+  more: Partial<ActionOrder> = {},
+  intent: Partial<CallIntent> = {},
+): Call {
+  const order = {
+    kind: 'action' as const,
+    ...targetOf(subject, machine),
+    actionId: actionIdOn(machine, action),
+    ...more,
+  };
+  return callFor(change, `${action} ${machine.platformId}`, `${action} ${machine.name}`, order, intent);
+}

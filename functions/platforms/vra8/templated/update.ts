@@ -1,0 +1,95 @@
+// Updating a deployment's inputs applies its template again, which can drop disks and machines.
+import { isDeepStrictEqual } from 'node:util';
+import type { Inputs } from '../../../../model/fields.ts';
+import type { Observation } from '../../../../model/observation.ts';
+import { Refusal } from '../../../../model/problem.ts';
+import { listOf } from '../../../../model/wording.ts';
+import type { Size } from '../../../rules/change.ts';
+import { path } from '../../http.ts';
+import { typeInputs } from '../../inputs.ts';
+import type { Vra8Api } from '../api.ts';
+import { Deployment, Request } from '../wire.ts';
+import { findOffered, schemaOf, type Wish } from './offers.ts';
+
+export const UPDATE = 'Deployment.Update';
+
+/** Inputs that templates commonly pass straight to the machine's property of the same name. */
+const sizeInputs = { cpuCount: 'cpus', totalMemoryMB: 'memoryMb' } as const;
+
+interface Terms {
+  allowDataLoss: boolean;
+  seen: Observation;
+}
+
+export async function checkUpdate(api: Vra8Api, wish: Wish, { allowDataLoss, seen }: Terms, isBusy = false) {
+  const offered = await findOffered(api, wish, undefined, isBusy);
+  const [schema, current] = [await schemaOf(api, offered), await appliedInputs(api, wish.deploymentId)];
+  const { inputs: changed, secrets } = typeInputs({ ...schema, required: [] }, wish.inputs ?? {}, ['inputs']);
+  checkNothingIsLost(seen, risksOf(current, changed, seen), allowDataLoss);
+
+  // Whether an input that is left out keeps its value is not known, so all are sent.
+  const unchanged = Object.entries(current).filter(
+    ([name]) => schema.properties && name in schema.properties,
+  );
+  const inputs = { ...Object.fromEntries(unchanged), ...changed };
+  return { ...offered, inputs, secrets, expectedSizes: expectedSizes(current, changed, seen) };
+}
+
+/** A deployment shows the inputs that were last asked for, even by an update that failed. */
+async function appliedInputs(api: Vra8Api, deploymentId: string): Promise<Inputs> {
+  const { status, inputs } = await api.require(path`/deployment/api/deployments/${deploymentId}`, Deployment);
+  if (status !== 'UPDATE_FAILED') return inputs;
+  const requests = await api.list(path`/deployment/api/deployments/${deploymentId}/requests`, Request, {
+    $orderby: 'createdAt desc',
+  });
+  const applied = requests.find(
+    (request) =>
+      request.status === 'SUCCESSFUL' && (request.actionId === UPDATE || request.name === 'Create'),
+  );
+  return applied?.inputs ?? inputs;
+}
+
+/** The template cannot be seen from here, so only a size, a larger number and a longer list count as safe. */
+function risksOf(current: Inputs, changed: Inputs, { machines }: Observation): string[] {
+  const added = machines.flatMap(({ disks }) => disks).filter(({ boot, note }) => !boot && !note?.declared);
+  const unsafe = Object.entries(changed).filter(
+    ([name, value]) => !(name in sizeInputs) && !onlyGrows(current[name], value),
+  );
+  return [
+    ...(added.length > 0 ? [`the template does not have ${listOf(added.map(({ name }) => name))}`] : []),
+    ...unsafe.map(([name]) => `the new value of ${name} may take something out of it`),
+  ];
+}
+
+function onlyGrows(before: unknown, after: unknown): boolean {
+  if (typeof before === 'number' && typeof after === 'number') return after >= before;
+  if (Array.isArray(before) && Array.isArray(after))
+    return before.every((item, index) => onlyGrows(item, after[index]));
+  if (typeof before !== 'object' || typeof after !== 'object' || !before || !after)
+    return isDeepStrictEqual(before, after);
+  return Object.entries(before).every(([key, value]) => onlyGrows(value, (after as Inputs)[key]));
+}
+
+function checkNothingIsLost({ machines }: Observation, risks: string[], allowDataLoss: boolean): void {
+  const [precious] = machines.flatMap(({ disks }) => disks).filter(({ independent }) => independent);
+  if (precious) {
+    const detail = `An update could delete "${precious.name}", which is marked keep or is someone else's. Detach it first.`;
+    throw new Refusal('wrong-state', detail);
+  }
+  if (risks.length === 0 || allowDataLoss) return;
+  throw new Refusal(
+    'needs-consent',
+    `This update could drop a disk: ${risks.join(', and ')}. To go ahead, ask again with allowDataLoss.`,
+  );
+}
+
+/** Where every machine had the old value of a size input, every machine must have the new one. */
+function expectedSizes(current: Inputs, changed: Inputs, { machines }: Observation): Record<string, Size> {
+  const size: Size = {};
+  for (const [name, field] of Object.entries(sizeInputs)) {
+    const value = changed[name];
+    if (typeof value === 'number' && machines.every((machine) => machine[field] === current[name]))
+      size[field] = value;
+  }
+  return Object.fromEntries(machines.map(({ platformId }) => [platformId, size]));
+}

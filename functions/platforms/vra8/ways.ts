@@ -1,0 +1,34 @@
+import type { CallIntent } from '../../../model/records.ts';
+import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
+import { type Change, keysOf } from '../../rules/change.ts';
+import type { Order } from './call-kinds.ts';
+
+export type Call = PlannedCall<Order>;
+
+/** A call for one change. Unless `more` says otherwise, it is safe to repeat and is proved by reading back. */
+export function callFor(
+  change: Change,
+  way: string,
+  summary: string,
+  order: Order,
+  more: Partial<CallIntent> = {},
+): Call {
+  return {
+    key: `${change.key} by ${way}`,
+    summary,
+    covers: keysOf(change),
+    repeatable: true,
+    proof: 'read-back',
+    order,
+    ...more,
+  };
+}
+
+/** For what leaves nothing to read back. */
+export const onceOnly = { repeatable: false, proof: 'task' } as const;
+
+/** The first way that has not failed. */
+export function bestOf(ways: Call[], failed: Set<string>): Call[] {
+  const way = ways.find(({ key }) => !failed.has(key)) ?? ways.at(-1);
+  return way ? [{ ...way, hasFallback: way !== ways.at(-1) }] : [];
+}

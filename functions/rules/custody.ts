@@ -1,0 +1,91 @@
+// A disk is in one record's custody at a time: a deployment's, or its own while it is kept.
+import type { Disk } from '../../model/observation.ts';
+import type { DeploymentRecord, KeptDisk } from '../../model/records.ts';
+import type { NeedOf } from './change.ts';
+import { digest } from './digest.ts';
+import { addEvent } from './events.ts';
+import { putInInventory } from './inventory.ts';
+
+export function keptDiskId(endpoint: string, platformId: string): string {
+  return digest('disk', endpoint, platformId);
+}
+
+/** No deployment's name has a colon. */
+export function keptDiskRecordName(id: string): string {
+  return `disk:${id}`;
+}
+
+/** Gives up a loose disk. Settling then makes its own record. */
+export function handOver(record: DeploymentRecord, { name, platformId, sizeGb }: Disk, at: string): void {
+  const { inventory, observed } = record;
+  const item = inventory.find((candidate) => candidate.platformId === platformId);
+  if (!item || !observed) return;
+  const isItsMachine = (candidate: { platformId: string }) => candidate.platformId === item.machineId;
+  const machine = observed.machines.find(isItsMachine)?.component ?? inventory.find(isItsMachine)?.name;
+
+  const id = keptDiskId(record.endpoint, platformId);
+  Object.assign(item, { handedOver: id, onLoan: undefined });
+  observed.looseDisks = observed.looseDisks.filter((disk) => disk.platformId !== platformId);
+  record.transfers.push({
+    direction: 'out',
+    id,
+    name,
+    platformId,
+    sizeGb,
+    deployment: record.name,
+    machine,
+    keptAt: at,
+  });
+  addEvent(record, { type: 'disk.kept', at, message: `The disk ${name} is kept as ${id}.` });
+}
+
+/** Takes in a kept disk that has been won. Settling then closes its own record. */
+export function takeIn(
+  record: DeploymentRecord,
+  { name, keep, machine }: NeedOf<'take-disk'>,
+  disk: KeptDisk,
+): void {
+  const { platformId } = disk;
+  const machineId = machine.platformId;
+  putInInventory(record, {
+    kind: 'disk',
+    name,
+    platformId,
+    named: true,
+    independent: true,
+    keep,
+    machineId,
+    onLoan: true,
+  });
+  record.transfers.push({ ...disk, direction: 'in' });
+}
+
+/** A kept disk's record, with the settings of the deployment that it came from. */
+export function keptDiskRecord(from: DeploymentRecord, disk: KeptDisk): DeploymentRecord {
+  const { endpoint, platform, placement, team, owner, tags, provisionId, note } = from;
+  const { id, name, platformId, keptAt } = disk;
+  return {
+    ...emptyRecord(),
+    name: keptDiskRecordName(id),
+    id: digest(id, keptAt),
+    createdAt: keptAt,
+    ...{ endpoint, platform, placement, team, owner, tags, provisionId, note },
+    protected: false,
+    whole: true,
+    keptDisk: disk,
+    inventory: [{ kind: 'disk', name, platformId, named: true, independent: true }],
+  };
+}
+
+export function emptyRecord() {
+  return {
+    inventory: [],
+    outputs: {},
+    queue: [],
+    calls: [],
+    transfers: [],
+    ended: [],
+    unsent: [],
+    eventCount: 0,
+  };
+}

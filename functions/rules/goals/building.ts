@@ -1,0 +1,105 @@
+// Making machines and setting them up, for a provision and for add-machines alike.
+import type { Machine } from '../../../model/observation.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
+import type { Stage } from '../../../model/workflow.ts';
+import type { Change, Chore, Phase } from '../change.ts';
+import { machinesCalled } from '../select.ts';
+import { providingDisks } from './disks.ts';
+import { powerChanges } from './power.ts';
+import { removal } from './removing.ts';
+import { isOwnWork, type Situation } from './situation.ts';
+import { resizeChanges } from './size.ts';
+
+interface Match {
+  wish: MachineSpec;
+  machine: Machine;
+  path: string;
+}
+
+/** Only the missing machines are made. What a failed try left of one is deleted first. */
+function making(
+  wishes: MachineSpec[],
+  situation: Situation,
+  isOurs: (machine: Machine) => boolean,
+): { phases: Phase[]; matches: Match[] } {
+  const present = new Map(situation.latest.machines.map((machine) => [machine.name.toLowerCase(), machine]));
+  const [broken, missing, matches]: [Machine[], Change[], Match[]] = [[], [], []];
+  wishes.forEach((wish, index) => {
+    const path = `machines[${index}]`;
+    const machine = present.get(wish.name.toLowerCase());
+    if (machine && !isOurs(machine)) {
+      throw invalidInput({
+        path: `${path}.name`,
+        message: `There is already a machine "${machine.name}". Choose another name.`,
+      });
+    }
+    if (machine?.broken) broken.push(machine);
+    if (machine && !machine.broken) matches.push({ wish, machine, path });
+    else missing.push({ kind: 'create-machine', key: `create ${wish.name}`, spec: wish });
+  });
+  const { stop, deleteMachines } = removal(broken, [], { keepDisks: false, inTeardown: false });
+  return { phases: [stop, deleteMachines, missing], matches };
+}
+
+function configuring(matches: Match[], situation: Situation): Phase[] {
+  const disks = matches.flatMap(({ wish, machine, path }) =>
+    (wish.disks ?? []).map((disk) => ({ machine, disk, path: `${path}.disks` })),
+  );
+  // Nobody uses a new machine yet, so it may restart.
+  return [
+    matches.flatMap(({ wish, machine }) => resizeChanges(machine, wish, true, situation)),
+    ...providingDisks(disks, situation),
+  ];
+}
+
+function starting(matches: Match[]): Change[] {
+  return matches.flatMap(({ wish, machine }) => powerChanges([machine], wish.power ?? 'on'));
+}
+
+function awaitingAddresses(machines: Machine[], { waitFor }: Situation): Chore[] {
+  return machines
+    .filter(({ power, addresses }) => waitFor === 'address' && power === 'on' && addresses.length === 0)
+    .map((machine) => ({ kind: 'await-address', key: `address ${machine.platformId}`, machine }));
+}
+
+export function addingMachines(wishes: MachineSpec[], situation: Situation): Phase[] {
+  const { phases, matches } = making(wishes, situation, (machine) => isOwnWork(situation, machine));
+  const machines = matches.map(({ machine }) => machine);
+  return [
+    ...phases,
+    ...configuring(matches, situation),
+    starting(matches),
+    awaitingAddresses(machines, situation),
+  ];
+}
+
+/** Each stage includes those before it, so that what they achieved is checked again. */
+export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situation): Phase[] {
+  const { latest } = situation;
+  const { name, machines: wishes = [] } = spec;
+  if (!latest.exists) {
+    if (stage === 'Create') return [[{ kind: 'create', key: 'create', spec }]];
+    throw new Refusal('missing', `${name} was deleted on the platform while it was being set up.`);
+  }
+  if (latest.fault)
+    throw new Refusal('platform-failed', `${latest.fault} Destroy ${name} and create it again.`);
+
+  if (sourceOf(spec) && stage === 'Create') return [];
+  const { phases, matches } = sourceOf(spec)
+    ? { phases: [], matches: matching(wishes, latest.machines) }
+    : making(wishes, situation, () => true);
+  if (stage === 'Create') return phases;
+  phases.push(...configuring(matches, situation));
+  if (stage !== 'Configure') phases.push(starting(matches));
+  if (stage === 'Read back') phases.push(awaitingAddresses(latest.machines, situation));
+  return phases;
+}
+
+/** Where the platform decides which machines there are, a spec names them or their component. */
+function matching(wishes: MachineSpec[], machines: Machine[]): Match[] {
+  return wishes.flatMap((wish, index) => {
+    const path = `machines[${index}]`;
+    return machinesCalled(wish.name, machines, `${path}.name`).map((machine) => ({ wish, machine, path }));
+  });
+}

@@ -1,0 +1,116 @@
+// Deleting machines, for a teardown and for remove-machines alike.
+import type { RequestTo } from '../../../model/actions.ts';
+import { type Disk, type Machine, partsOf, resourcesIn } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { type Stage, stagesOf } from '../../../model/workflow.ts';
+import { type Change, deletionKey, type Phase } from '../change.ts';
+import { machinesCalled } from '../select.ts';
+import { cannotOutliveMachine, deleting, detaching, handingOver } from './disks.ts';
+import { itemFor, sameName, type Situation } from './situation.ts';
+
+/** Platforms delete what is attached along with its machine, whatever it is marked, so what stays is detached first. */
+export function removal(
+  machines: Machine[],
+  looseDisks: Disk[],
+  { keepDisks, inTeardown }: { keepDisks: boolean; inTeardown: boolean },
+) {
+  const stays = (disk: Disk) =>
+    !disk.boot && (keepDisks || [disk.keep, disk.foreign, disk.inUseElsewhere].includes(true));
+  const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
+  const stuck = disks.find((disk) => stays(disk) && !disk.independent);
+  if (stuck) throw cannotOutliveMachine(stuck);
+
+  return {
+    stop: machines.map((machine): Change => ({
+      kind: 'stop-to-delete',
+      key: `stop ${machine.platformId}`,
+      machine,
+      inTeardown,
+    })),
+    detach: machines.flatMap((machine) =>
+      machine.disks.filter(stays).map((disk) => detaching(machine, disk)),
+    ),
+    handOver: disks.filter((disk) => stays(disk) && !disk.foreign).map(handingOver),
+    deleteMachines: machines.map((machine): Change => {
+      const parts = partsOf({ ...machine, disks: machine.disks.filter(({ independent }) => !independent) });
+      return {
+        kind: 'delete-machine',
+        key: deletionKey(machine),
+        machine,
+        inTeardown,
+        alsoCovers: parts.map(deletionKey),
+      };
+    }),
+    /** Those still on a machine go with it on some platforms, and come loose on others. */
+    disksToDelete: disks.filter((disk) => disk.independent && !stays(disk)),
+    staying: new Set(disks.filter(stays).map(({ platformId }) => platformId)),
+  };
+}
+
+export function removingMachines(
+  { machines: names, keepDisks = false }: RequestTo<'remove-machines'>,
+  situation: Situation,
+): Phase[] {
+  const { latest } = situation;
+  const ids = machinesToRemove(names, situation);
+  const machines = latest.machines.filter(({ platformId }) => ids.has(platformId));
+  const theirLooseDisks = latest.looseDisks.filter((disk) =>
+    ids.has(itemFor(situation, disk)?.machineId ?? ''),
+  );
+  const { stop, detach, handOver, deleteMachines, disksToDelete } = removal(machines, theirLooseDisks, {
+    keepDisks,
+    inTeardown: false,
+  });
+  return [stop, detach, handOver, deleteMachines, disksToDelete.map((disk) => deleting(disk))];
+}
+
+/** A machine that has gone is found in the inventory, so that removing it again succeeds. */
+export function machinesToRemove(
+  names: string[],
+  { first, inventory }: Pick<Situation, 'first' | 'inventory'>,
+): Set<string> {
+  const machines = names.flatMap((name, index): { platformId: string }[] => {
+    const isIt = (other: { name: string; platformId: string }) =>
+      other.platformId === name || sameName(other.name, name);
+    const known = inventory.filter((item) => item.kind === 'machine' && isIt(item));
+    return known.length > 0 && !first.machines.some(isIt)
+      ? known
+      : machinesCalled(name, first.machines, `machines[${index}]`);
+  });
+  return new Set(machines.map(({ platformId }) => platformId));
+}
+
+/** Each stage includes those before it, so that a disk attached meanwhile is still detached before anything is deleted. */
+export function tearingDown(stage: Stage, keepDisks: boolean, { latest, isKeptDisk }: Situation): Phase[] {
+  const reached = (stagesOf.teardown as readonly Stage[]).indexOf(stage);
+  if (isKeptDisk)
+    return reached < stagesOf.teardown.indexOf('Delete the rest')
+      ? []
+      : [latest.looseDisks.map(deletingKept)];
+
+  const { stop, detach, handOver, deleteMachines, disksToDelete, staying } = removal(
+    latest.machines,
+    latest.looseDisks,
+    { keepDisks, inTeardown: true },
+  );
+  const looseIds = new Set(latest.looseDisks.map(({ platformId }) => platformId));
+  const contents = resourcesIn({ ...latest, looseDisks: [] }).filter(
+    ({ platformId }) => !staying.has(platformId),
+  );
+  const rest: Phase[] = [
+    disksToDelete.filter(({ platformId }) => looseIds.has(platformId)).map((disk) => deleting(disk)),
+    latest.exists
+      ? [{ kind: 'delete-deployment', key: 'delete', contents, alsoCovers: contents.map(deletionKey) }]
+      : [],
+  ];
+  const phasesOfStages: Phase[][] = [[], [stop], [detach, handOver], [deleteMachines], rest];
+  return phasesOfStages.slice(0, reached + 1).flat();
+}
+
+function deletingKept(disk: Disk): Change {
+  if (!disk.inUseElsewhere) return deleting(disk);
+  throw new Refusal(
+    'disk-taken',
+    `Someone has attached the disk ${disk.name} to a machine, so it is not deleted.`,
+  );
+}

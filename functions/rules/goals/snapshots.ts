@@ -1,0 +1,89 @@
+import type { ActionName, RequestTo } from '../../../model/actions.ts';
+import type { Machine, Snapshot } from '../../../model/observation.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { listOf, suggest } from '../../../model/wording.ts';
+import { type Change, deletionKey, type Phase } from '../change.ts';
+import { asTheyAreNow, isOwnWork, type Situation } from './situation.ts';
+
+function deleting(machine: Machine, snapshot: Snapshot): Change {
+  return { kind: 'delete-snapshot', key: deletionKey(snapshot), machine, snapshot };
+}
+
+/** A snapshot that is replaced goes only after its successor is there, unless the platform does both at once. */
+export function takingSnapshots(
+  machines: Machine[],
+  { name, replace }: RequestTo<'snapshot'>,
+  situation: Situation,
+): Phase[] {
+  const { holdsOneSnapshot } = situation;
+  const [taking, dropping]: [Change[], Change[]] = [[], []];
+  for (const machine of asTheyAreNow(machines, situation)) {
+    const { snapshots = [] } = machine;
+    const isNew = (snapshot: Snapshot) => snapshot.name === name && isOwnWork(situation, snapshot);
+    const inTheWay = snapshots.filter(
+      (snapshot) => !isNew(snapshot) && (holdsOneSnapshot || snapshot.name === name),
+    );
+    const [replaces] = inTheWay;
+    if (replaces && !replace) {
+      const why = holdsOneSnapshot ? 'and its platform holds only one' : 'so choose another name';
+      throw new Refusal(
+        'needs-consent',
+        `${machine.name} has a snapshot "${replaces.name}", ${why}. To lose that one, ask again with replace.`,
+      );
+    }
+    if (!snapshots.some(isNew))
+      taking.push({ kind: 'snapshot', key: `snapshot ${machine.platformId}`, machine, name, replaces });
+    if (!holdsOneSnapshot) dropping.push(...inTheWay.map((snapshot) => deleting(machine, snapshot)));
+  }
+  return [taking, dropping];
+}
+
+function snapshotCalled(name: string | undefined, { name: machine, snapshots = [] }: Machine): Snapshot {
+  const matches = snapshots.filter(
+    (snapshot) => name === undefined || snapshot.name === name || snapshot.platformId === name,
+  );
+  const [only, another] = matches;
+  if (only && !another) return only;
+  const names = snapshots.map((snapshot) => snapshot.name);
+  const message = only
+    ? `Say which snapshot of ${machine}: ${listOf(matches.map((match) => (name ? match.platformId : match.name)))}.`
+    : `${machine} has no snapshot${name ? ` "${name}". ${suggest(name, names)}` : '.'}`;
+  throw invalidInput({ path: 'name', message });
+}
+
+/** A revert leaves nothing to read back, so the finished task is its proof. */
+export function reverting(machines: Machine[], name: string | undefined, situation: Situation): Change[] {
+  return machines
+    .map((machine): Change => ({
+      kind: 'revert',
+      key: `revert ${machine.platformId}`,
+      machine,
+      snapshot: snapshotCalled(name, machine),
+    }))
+    .filter(({ key }) => !situation.carriedOut.has(key));
+}
+
+export function deletingSnapshots(
+  machines: Machine[],
+  name: string | undefined,
+  situation: Situation,
+): Change[] {
+  return machines.flatMap((before) => {
+    const isThere = before.snapshots?.some((snapshot) => snapshot.name === name);
+    const wentAlready = situation.inventory.some(
+      (item) => item.kind === 'other' && item.machineId === before.platformId && item.name === name,
+    );
+    if (!isThere && wentAlready) return [];
+    const { platformId } = snapshotCalled(name, before);
+    return asTheyAreNow([before], situation).flatMap((machine) =>
+      (machine.snapshots ?? [])
+        .filter((snapshot) => snapshot.platformId === platformId)
+        .map((snapshot) => deleting(machine, snapshot)),
+    );
+  });
+}
+
+/** Reading snapshots can cost a request for each machine, so most actions go without. */
+export function needsSnapshots(action: ActionName): boolean {
+  return action === 'refresh' || action === 'run' || action.endsWith('snapshot');
+}

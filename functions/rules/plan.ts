@@ -1,0 +1,124 @@
+// Needs as a dry run shows them.
+import type { PlannedChange } from '../../model/api.ts';
+import { asResource, partsOf, type Resource } from '../../model/observation.ts';
+import { type MachineSpec, sourceOf } from '../../model/spec.ts';
+import type { Need, NeedOf } from './change.ts';
+
+type Value = PlannedChange['to'];
+
+export function planLine(
+  target: string,
+  field: string,
+  from: Value | undefined,
+  to: Value,
+  warnings = {},
+): PlannedChange {
+  return { target, field, from: from ?? null, to, restarts: false, losesData: false, ...warnings };
+}
+
+/** Several needs may say the same, such as deleting a machine and deleting its deployment. */
+export function describeAll(needs: Need[]): PlannedChange[] {
+  return [...new Map(needs.flatMap(describe).map((line) => [JSON.stringify(line), line])).values()];
+}
+
+export function describe(need: Need): PlannedChange[] {
+  switch (need.kind) {
+    case 'create':
+      return [
+        planLine(need.spec.name, 'deployment', null, sourceOf(need.spec) ?? need.spec.name),
+        ...(need.spec.machines ?? []).flatMap(settingsOf),
+      ];
+    case 'create-machine':
+      return settingsOf(need.spec);
+    case 'power':
+      return [planLine(need.machine.name, 'power', need.machine.power, need.to)];
+    case 'restart':
+      return [planLine(need.machine.name, 'power', 'on', need.how, { restarts: true })];
+    case 'resize':
+      return sizeLines(need.machine, need.to, need.restarts);
+    case 'expect':
+      return sizeLines(need.machine, need.size, need.machine.power === 'on');
+    case 'add-disk':
+      return [planLine(need.machine.name, `disks.${need.name}.sizeGb`, null, need.sizeGb)];
+    case 'take-disk':
+      return [planLine(need.machine.name, `disks.${need.name}`, null, need.disk.platformId)];
+    case 'attach-disk':
+      return [planLine(need.machine.name, `disks.${need.disk.name}`, null, need.disk.platformId)];
+    case 'detach-disk':
+      return [planLine(need.machine.name, `disks.${need.disk.name}`, 'attached', 'detached')];
+    case 'hand-over':
+      return [planLine(need.disk.name, 'disk', need.disk.platformId, 'kept')];
+    case 'grow-disk': {
+      const { machine, disk, sizeGb, restarts } = need;
+      return [
+        planLine(machine?.name ?? disk.name, `disks.${disk.name}.sizeGb`, disk.sizeGb, sizeGb, { restarts }),
+      ];
+    }
+    case 'snapshot':
+      return [
+        planLine(need.machine.name, 'snapshot', need.replaces?.name, need.name, {
+          losesData: !!need.replaces,
+        }),
+      ];
+    case 'revert':
+      return [
+        planLine(need.machine.name, 'state', 'current', need.snapshot.name, {
+          restarts: need.machine.power === 'on',
+          losesData: true,
+        }),
+      ];
+    case 'update-inputs':
+      // The values may be secure.
+      return Object.keys(need.inputs).map((name) =>
+        planLine('inputs', name, null, 'set', { losesData: need.allowDataLoss }),
+      );
+    case 'run':
+      return [planLine(need.machine?.name ?? 'deployment', 'action', null, need.name)];
+    case 'delete-machine': {
+      const going = partsOf({
+        ...need.machine,
+        disks: need.machine.disks.filter(({ independent }) => !independent),
+      });
+      return [asResource('machine', need.machine), ...going].map(deletionLine);
+    }
+    case 'delete-disk':
+      return [deletionLine(asResource('disk', need.disk))];
+    case 'delete-snapshot':
+      return [planLine(need.machine.name, 'snapshot', need.snapshot.name, null, { losesData: true })];
+    case 'delete-deployment':
+      return need.contents.map(deletionLine);
+    case 'stop-to-delete':
+    case 'await-address':
+    case 'await-sign':
+      return [];
+  }
+}
+
+function sizeLines(
+  machine: NeedOf<'resize'>['machine'],
+  size: NeedOf<'resize'>['to'],
+  restarts: boolean,
+): PlannedChange[] {
+  return (['cpus', 'memoryMb'] as const).flatMap((field) => {
+    const to = size[field];
+    return to === undefined || to === machine[field]
+      ? []
+      : [planLine(machine.name, field, machine[field], to, { restarts })];
+  });
+}
+
+function deletionLine({ kind, name, platformId }: Resource): PlannedChange {
+  return planLine(name, kind, platformId, null, { losesData: kind === 'machine' || kind === 'disk' });
+}
+
+/** The machine does not exist yet, so what will be done to it is told from its spec. */
+function settingsOf({ name, image, size, cpus, memoryMb, power, disks = [] }: MachineSpec): PlannedChange[] {
+  return [
+    ...Object.entries({ machine: image, size, cpus, memoryMb, power }).flatMap(([field, to]) =>
+      to ? [planLine(name, field, null, to)] : [],
+    ),
+    ...disks.map(({ name: disk, id, sizeGb }) =>
+      planLine(name, `disks.${disk}${id ? '' : '.sizeGb'}`, null, id ?? sizeGb ?? null),
+    ),
+  ];
+}

@@ -1,0 +1,41 @@
+import { ActionName } from '../../model/actions.ts';
+import type { DeploymentRecord } from '../../model/records.ts';
+import { deletesByNature, refusalOf } from './standing.ts';
+
+/** The actions that make sense in a deployment's present state, whatever its platform can do. */
+export function possibleActions(record: DeploymentRecord): ActionName[] {
+  if (record.gone) return [];
+  const { exists = false, machines = [] } = record.observed ?? {};
+  const disks = [...machines.flatMap((machine) => machine.disks), ...(record.observed?.looseDisks ?? [])];
+  const someAre = (...states: string[]) => machines.some(({ power }) => states.includes(power));
+  const hasMachines = machines.length > 0;
+  const hasSnapshots = machines.some(({ snapshots = [] }) => snapshots.length > 0);
+
+  const fits: Record<ActionName, boolean> = {
+    provision: false,
+    'power-on': someAre('off', 'suspended', 'unknown'),
+    'power-off': someAre('on', 'suspended', 'unknown'),
+    reboot: someAre('on'),
+    reset: someAre('on'),
+    suspend: someAre('on'),
+    resize: someAre('on', 'off'),
+    'add-disk': hasMachines,
+    'attach-disk': hasMachines,
+    'grow-disk': disks.some(({ foreign }) => !foreign),
+    'detach-disk': disks.some(({ independent }) => independent),
+    'remove-disk': disks.some(({ boot, foreign }) => !boot && !foreign),
+    snapshot: hasMachines,
+    'revert-snapshot': hasSnapshots,
+    'delete-snapshot': hasSnapshots,
+    'add-machines': exists,
+    'remove-machines': hasMachines,
+    'update-inputs': exists,
+    run: exists,
+    refresh: true,
+    destroy: true,
+    release: true,
+  };
+  return ActionName.options.filter(
+    (action) => fits[action] && !refusalOf(record, { action, deletes: deletesByNature(action) }),
+  );
+}
