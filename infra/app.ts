@@ -4,7 +4,7 @@ import { readConfig } from '../files/config.ts';
 import { InvalidFile } from '../files/text.ts';
 import { checkDeployable, Tenure } from './tenure.ts';
 
-const app = new App();
+export const app = new App();
 try {
   const file = readConfig(String(app.node.tryGetContext('config') ?? 'tenure.yaml'));
   const errors = checkDeployable(file.value);

@@ -1,7 +1,7 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Duration, FileSystem } from 'aws-cdk-lib';
+import { type Duration, FileSystem, Validations } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
@@ -44,5 +44,10 @@ export class HandlerFunction extends Construct {
       role,
     });
     rmSync(folder, { recursive: true });
+    Validations.of(this.function).acknowledge({
+      id: 'AwsSolutions-L1',
+      reason:
+        'The runtime is the one that the bundles are built for and tested on. It is supported until April 2028.',
+    });
   }
 }

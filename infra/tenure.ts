@@ -1,4 +1,4 @@
-import { ArnFormat, CfnOutput, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { ArnFormat, CfnOutput, Duration, RemovalPolicy, Stack, Validations } from 'aws-cdk-lib';
 import { EventBus, Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
@@ -88,6 +88,13 @@ export class Tenure extends Construct {
       ['states:DescribeExecution'],
       Workflow.options.map((workflow) => `${this.arnOf('execution', workflow)}:*`),
     );
+    Validations.of(tick.role ?? tick).acknowledge(
+      ...Workflow.options.map((workflow) => ({
+        id: `AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:states:<AWS::Region>:<AWS::AccountId>:execution:${this.nameOf(workflow)}:*]`,
+        reason:
+          'An execution is named when it starts. The wildcard covers those of one state machine, for reading.',
+      })),
+    );
     allow(all, ['kms:Decrypt'], [key.keyArn]);
     allow(callPlatforms, ['kms:GenerateDataKey'], [key.keyArn]);
     allow(callPlatforms, ['secretsmanager:GetSecretValue'], this.secretArns(config));
@@ -110,6 +117,18 @@ export class Tenure extends Construct {
           actions: ['lambda:InvokeFunction'],
           resources: [admit.functionArn, step.functionArn],
         }),
+      );
+      Validations.of(machine).acknowledge(
+        {
+          id: 'AwsSolutions-SF1',
+          reason:
+            'The history and the audit trail already record each step, and log delivery needs rights on every resource.',
+        },
+        {
+          id: 'AwsSolutions-SF2',
+          reason:
+            'An execution mostly waits for a platform that X-Ray cannot see into, and tracing needs rights on every resource.',
+        },
       );
     }
   }
