@@ -1,6 +1,9 @@
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
+  // These need Python. scripts/moto.sh runs them.
+  testPathIgnorePatterns: ['<rootDir>/test/moto/'],
+  globalSetup: '<rootDir>/test/support/stack/global-setup.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: {
     '\\.ts$': [

@@ -35,6 +35,8 @@ export interface LocalOptions {
   onEvent?: (event: unknown) => void;
   /** Lets a test watch or replace what a function is given. */
   adjustHost?: (host: Host, name: FunctionName) => Host;
+  /** Lets a test watch what passes between a state machine and a function, either way. */
+  onPayload?: (payload: unknown, name: FunctionName) => void;
 }
 
 export interface LocalService {
@@ -74,6 +76,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     log,
     onEvent = () => undefined,
     adjustHost,
+    onPayload,
   } = options;
   // The SDK would otherwise end its search for credentials at the instance metadata address.
   process.env.AWS_EC2_METADATA_DISABLED ??= 'true';
@@ -91,7 +94,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     const host: Host = {
       environment: {
         TENURE_TABLE: TABLE_NAME,
-        TENURE_BUS: 'Tenure',
+        TENURE_BUS: 'TenureEvents',
         TENURE_KEY: 'alias/tenure',
         TENURE_PROVISION: arns.provision,
         TENURE_DAY2: arns.day2,
@@ -109,7 +112,13 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
 
   const rendered = definitions({ admit: 'admit', step: 'step' });
   const machines = new Map(Workflow.options.map((workflow) => [arns[workflow], rendered[workflow]]));
-  const engine = new Engine(machines, clock, (name, event) => functions.invoke(name as FunctionName, event));
+  const engine = new Engine(machines, clock, async (resource, event) => {
+    const name = resource as FunctionName;
+    onPayload?.(event, name);
+    const result = await functions.invoke(name, event);
+    onPayload?.(result, name);
+    return result;
+  });
 
   // One tick at a time, so that a caller's own tick sees all that was due when it asked.
   let lastTick: Promise<unknown> = Promise.resolve();

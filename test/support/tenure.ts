@@ -7,6 +7,7 @@ import { startLocal } from '../../local/index.ts';
 import { afterTest, temporaryFolder } from './cleanup.ts';
 import { jsonApi } from './http.ts';
 import { simulator } from './simulator.ts';
+import { heldToTheStack } from './stack/audit.ts';
 import { StillClock } from './still-clock.ts';
 
 const MINUTE = 60_000;
@@ -56,7 +57,7 @@ export async function startTenure({
   const tenure = new Tenure(sim, clock, {
     config: readConfig(configFile).value,
     data: onDisk ? path.join(folder, 'data') : undefined,
-    adjustHost,
+    ...heldToTheStack(adjustHost),
   });
   await tenure.start();
   afterTest(async () => {

@@ -1,0 +1,15 @@
+// Runs the real app, and writes its template and cdk-nag's findings to the file named as the argument.
+import { writeFileSync } from 'node:fs';
+import { Validations } from 'aws-cdk-lib';
+import { AwsSolutionsChecks } from 'cdk-nag';
+import { app } from '../../../infra/app.ts';
+
+const { template } = app.synth().getStackByName('Tenure');
+const { violations } = new AwsSolutionsChecks(app).validateScope(app);
+const exceptions = app.node
+  .findAll()
+  .flatMap(({ node }) => node.metadata)
+  .filter(({ type }) => type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY)
+  .flatMap(({ data }) => Object.entries(data));
+
+writeFileSync(process.argv[2], JSON.stringify({ template, nag: { violations, exceptions } }));

@@ -1,0 +1,74 @@
+// The synthesized example stack, with its references resolved as a deployment would resolve them.
+import { readFileSync } from 'node:fs';
+
+const synthesized = JSON.parse(readFileSync(process.env.TENURE_TEST_STACK, 'utf8'));
+export const { nag } = synthesized;
+
+const pseudoParameters = {
+  'AWS::Partition': 'aws',
+  'AWS::Region': 'eu-west-1',
+  'AWS::AccountId': '123456789012',
+};
+
+export const arn = (service, resource) => `arn:aws:${service}:eu-west-1:123456789012:${resource}`;
+
+/** A resource's name is its logical id here. */
+const arnsByType = {
+  'AWS::DynamoDB::Table': (id) => arn('dynamodb', `table/${id}`),
+  'AWS::Events::EventBus': (id) => arn('events', `event-bus/${id}`),
+  'AWS::KMS::Key': (id) => arn('kms', `key/${id}`),
+  'AWS::Lambda::Function': (id) => arn('lambda', `function:${id}`),
+};
+
+export function arnOf(id) {
+  const { Type } = synthesized.template.Resources[id];
+  return arnsByType[Type]?.(id) ?? `${id}.Arn`;
+}
+
+function resolve(value) {
+  if (Array.isArray(value)) return value.map(resolve);
+  if (typeof value !== 'object' || value === null) return value;
+  if (value.Ref) return pseudoParameters[value.Ref] ?? value.Ref;
+  if (value['Fn::Join']) return resolve(value['Fn::Join'][1]).join(value['Fn::Join'][0]);
+  if (value['Fn::GetAtt']) {
+    const [id, attribute] = value['Fn::GetAtt'];
+    return attribute === 'Arn' ? arnOf(id) : `${id}.${attribute}`;
+  }
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, resolve(inner)]));
+}
+
+const resources = Object.entries(resolve(synthesized.template.Resources)).map(([id, resource]) => ({
+  id,
+  ...resource,
+}));
+
+export const resourcesOf = (type) => resources.filter(({ Type }) => Type === `AWS::${type}`);
+
+/** What a role may do, as one action on one resource each. */
+export function grantsOf(roleArn) {
+  return resourcesOf('IAM::Policy')
+    .filter(({ Properties }) => Properties.Roles.map(arnOf).includes(roleArn))
+    .flatMap(({ Properties }) => Properties.PolicyDocument.Statement)
+    .flatMap(({ Effect, Action, Resource, ...rest }) => {
+      if (Effect !== 'Allow' || Object.keys(rest).length > 0)
+        throw new Error(
+          `The permission check understands only plain Allow statements, and ${roleArn} has another.`,
+        );
+      return [Action].flat().flatMap((action) => [Resource].flat().map((resource) => ({ action, resource })));
+    });
+}
+
+/** By the names that `tenure local` has for them. */
+export const functions = Object.fromEntries(
+  resourcesOf('Lambda::Function').map(({ id, Properties }) => [
+    /^Service(\w+)Function/.exec(id)[1].toLowerCase(),
+    { arn: arnOf(id), variables: Properties.Environment.Variables, grants: grantsOf(Properties.Role) },
+  ]),
+);
+
+export const stateMachines = resourcesOf('StepFunctions::StateMachine').map(({ Properties }) => ({
+  name: Properties.StateMachineName,
+  arn: arn('states', `stateMachine:${Properties.StateMachineName}`),
+  definition: JSON.parse(Properties.DefinitionString),
+  grants: grantsOf(Properties.RoleArn),
+}));
