@@ -1,0 +1,51 @@
+// The scenarios show that the grants are enough. This shows that none comes or goes unnoticed, even one that
+// only a rare path uses.
+import { functions } from '../support/stack/template.ts';
+
+const everyFunction = [
+  'dynamodb:DeleteItem table/Table',
+  'dynamodb:GetItem table/Table',
+  'dynamodb:PutItem table/Table',
+  'dynamodb:Query table/Table',
+  'events:PutEvents event-bus/Bus',
+  'kms:Decrypt key/Key',
+  'states:StartExecution stateMachine:Tenure-Day2',
+  'states:StartExecution stateMachine:Tenure-Provision',
+  'states:StartExecution stateMachine:Tenure-Teardown',
+];
+const toCallPlatforms = [
+  'kms:GenerateDataKey key/Key',
+  'secretsmanager:GetSecretValue secret:tenure/vra8-??????',
+];
+const ownLog = (group) => [`logs:CreateLogStream ${group}.Arn`, `logs:PutLogEvents ${group}.Arn`];
+
+const shorten = (resource) =>
+  resource.replace(/^arn:(?:[^:]*:){4}/, '').replace(/Service(\w+)[0-9A-F]{8}/, '$1');
+
+test.each([
+  [
+    'api',
+    [
+      ...ownLog('ApiLogs'),
+      ...toCallPlatforms,
+      'dynamodb:Query table/Table/index/history',
+      'dynamodb:Query table/Table/index/list',
+    ],
+  ],
+  ['admit', [...ownLog('AdmitLogs'), ...toCallPlatforms]],
+  ['step', [...ownLog('StepLogs'), ...toCallPlatforms]],
+  [
+    'tick',
+    [
+      ...ownLog('TickLogs'),
+      'dynamodb:Query table/Table/index/due',
+      'states:DescribeExecution execution:Tenure-Day2:*',
+      'states:DescribeExecution execution:Tenure-Provision:*',
+      'states:DescribeExecution execution:Tenure-Teardown:*',
+    ],
+  ],
+])('%s has these grants and no others', (name, own) => {
+  const granted = functions[name].grants.map(({ action, resource }) => `${action} ${shorten(resource)}`);
+
+  expect(granted.sort()).toEqual([...everyFunction, ...own].sort());
+});

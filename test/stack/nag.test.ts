@@ -1,0 +1,14 @@
+import { nag } from '../support/stack/template.ts';
+
+test('the stack passes the AWS Solutions rules of cdk-nag', () => {
+  expect(nag.violations).toEqual([]);
+});
+
+test('only these rules have exceptions, each with a reason, and a wildcard is excused only by name', () => {
+  const rules = nag.exceptions.map(([id]) =>
+    /AwsSolutions-(.*)/.exec(id)[1].replace(/\[.*:execution:.*\]/, '[executions]'),
+  );
+
+  expect(new Set(rules)).toEqual(new Set(['L1', 'IAM5[executions]', 'SF1', 'SF2']));
+  for (const [, reason] of nag.exceptions) expect(reason).toMatch(/^[A-Z].{30,}\.$/);
+});
