@@ -1,0 +1,109 @@
+// An AWS account on moto, with the synthesized stack deployed to it.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+import aws4 from 'aws4';
+import { cdkEnvironment } from '../support/stack/cdk-environment.js';
+
+const run = promisify(execFile);
+const tool = (name) => path.join(process.env.TENURE_MOTO_BIN, name);
+
+const targetPrefixes = {
+  states: 'AWSStepFunctions',
+  events: 'AWSEvents',
+  logs: 'Logs_20140328',
+  secretsmanager: 'secretsmanager',
+  dynamodb: 'DynamoDB_20120810',
+};
+
+export class Account {
+  /** The lines that the functions have logged. */
+  log = [];
+  server;
+  address;
+  resources;
+
+  constructor(private folder) {}
+
+  /** Without the caller's profile, proxy or Python packages. */
+  get environment() {
+    return {
+      HOME: this.folder,
+      PYTHONDONTWRITEBYTECODE: '1',
+      PYTHONWARNINGS: 'ignore',
+      AWS_ACCESS_KEY_ID: 'dummy',
+      AWS_SECRET_ACCESS_KEY: 'dummy',
+      AWS_DEFAULT_REGION: 'us-east-1',
+      AWS_EC2_METADATA_DISABLED: 'true',
+    };
+  }
+
+  async start() {
+    this.server = spawn(tool('python'), ['test/moto/server.py', tool('node'), this.folder], {
+      env: this.environment,
+      stdio: ['pipe', 'pipe', 'pipe'],
+    });
+    const keep = (line) => this.log.push(line);
+    createInterface({ input: this.server.stderr }).on('line', keep);
+    const output = createInterface({ input: this.server.stdout });
+    const [first] = await Promise.race([once(output, 'line'), once(this.server, 'close')]);
+    if (typeof first !== 'string') throw new Error(`moto did not start:\n${this.log.join('\n')}`);
+    this.address = first;
+    output.on('line', keep);
+  }
+
+  async stop() {
+    if (this.server.exitCode !== null || this.server.signalCode) return;
+    this.server.stdin.end();
+    await once(this.server, 'exit');
+  }
+
+  async deploy(configFile) {
+    const assembly = path.join(this.folder, 'cdk.out');
+    await run(process.execPath, ['dist/cdk-app.js'], { env: cdkEnvironment(configFile, assembly) });
+    const { stdout } = await run(tool('python'), ['test/moto/deploy.py', this.address, assembly], {
+      env: this.environment,
+    });
+    this.resources = JSON.parse(stdout);
+  }
+
+  /** The name or ARN of the resource whose logical id is this and a hash. */
+  resource(name) {
+    const pattern = new RegExp(`^Service${name}[0-9A-F]{8}$`);
+    return Object.entries(this.resources).find(([id]) => pattern.test(id))[1];
+  }
+
+  call(service, action, input) {
+    return this.post(service, '/', input, {
+      'content-type': 'application/x-amz-json-1.0',
+      'x-amz-target': `${targetPrefixes[service]}.${action}`,
+    });
+  }
+
+  invoke(functionName, event) {
+    const route = `/2015-03-31/functions/${encodeURIComponent(functionName)}/invocations`;
+    return this.post('lambda', route, event, { 'content-type': 'application/json' });
+  }
+
+  /** moto tells the service and the region from the signature. */
+  async post(service, route, input, headers) {
+    const request = {
+      method: 'POST',
+      host: new URL(this.address).host,
+      path: route,
+      headers,
+      body: JSON.stringify(input),
+    };
+    aws4.sign(Object.assign(request, { service, region: 'us-east-1' }), {
+      accessKeyId: 'dummy',
+      secretAccessKey: 'dummy',
+    });
+    const response = await fetch(this.address + route, request);
+    const text = await response.text();
+    if (!response.ok || response.headers.has('x-amz-function-error'))
+      throw new Error(`${service} answered ${response.status}: ${text}\n${this.log.join('\n')}`);
+    return text ? JSON.parse(text) : undefined;
+  }
+}
