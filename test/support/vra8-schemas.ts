@@ -16,6 +16,10 @@ const undescribed = /^\/(csp|tm|automation)\//;
 
 /** Where the descriptions are known to be wrong. */
 const corrections = {
+  'vra-blueprint'({ definitions: { PropertyDefinition } }) {
+    // A value of any type is described as an object, so that no number could have a default.
+    Object.assign(PropertyDefinition.properties, { default: {}, enum: { type: 'array' } });
+  },
   'vra-iaas'({ definitions, paths }) {
     // One of image and imageRef is enough, and likewise for the flavor.
     definitions.MachineSpecification.required = ['name', 'projectId'];

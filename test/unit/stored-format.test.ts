@@ -12,8 +12,8 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeploymentRecord": "52c1af04ae7efc6d746a773a",
-     "OperationRecord": "f61be0f7c51bad0efb499a17",
+     "DeploymentRecord": "303a8de53d7fa8cc5318c8d0",
+     "OperationRecord": "60421b8411d56a6e6c156ff2",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SlotsRecord": "92e088a7015ac05041427f7a",
      "WaiterRecord": "8b5b0feb3cd8637c855a6ab6",
