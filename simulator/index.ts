@@ -6,6 +6,7 @@ import { deliver } from './faults.ts';
 import type { Platform } from './platform.ts';
 import { selfSignedCertificate, serve } from './serve.ts';
 import { withChanges } from './settings.ts';
+import { vcd } from './vcd/index.ts';
 import { vra8 } from './vra8/index.ts';
 import { World } from './world.ts';
 
@@ -28,7 +29,7 @@ export interface Simulator {
 }
 
 export function simulatedPlatforms(world: World): Platform[] {
-  return [vra8(world)];
+  return [vra8(world), vcd(world)];
 }
 
 export async function startSimulator(options: SimulatorOptions): Promise<Simulator> {

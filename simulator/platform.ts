@@ -19,6 +19,8 @@ export const OutsideAct = z.discriminatedUnion('do', [
   z.strictObject({ id, do: z.literal('resize'), cpus: z.int().min(1) }),
   z.strictObject({ id, do: z.literal('tag'), key: z.string(), value: z.string() }),
   z.strictObject({ id, do: z.literal('attach-disk'), name: z.string(), sizeGb: z.int().min(1) }),
+  /** Someone else's task holds it for that long. */
+  z.strictObject({ id, do: z.literal('busy'), ms: z.int().min(0) }),
   /** `id` is the request that waits for approval. */
   z.strictObject({ id, do: z.enum(['approve', 'reject']) }),
 ]);

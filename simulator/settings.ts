@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { vcdSwitches } from './vcd/switches.ts';
 import { vra8Switches } from './vra8/switches.ts';
 
 const times = z.int().min(1).default(1);
@@ -33,6 +34,7 @@ export const Settings = z.strictObject({
   faults: z.array(Fault).default([]),
   taskFaults: z.array(TaskFault).default([]),
   vra8: vra8Switches.prefault({}),
+  vcd: vcdSwitches.prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;
 
