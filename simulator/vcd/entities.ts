@@ -92,6 +92,11 @@ export interface MetadataValue {
   visibility?: string;
 }
 
+export interface Property {
+  key: string;
+  value: string;
+}
+
 export interface Made<Kind extends string> extends Named<Kind> {
   description?: string;
   createdAt: number;
@@ -115,6 +120,7 @@ export interface VApp extends Made<'vapp'> {
   /** The runtime lease while it is deployed, and otherwise the storage lease. */
   runningLease?: { endsAt: number };
   expired?: boolean;
+  properties?: Property[];
 }
 
 export interface Vm extends Made<'vm'>, Blueprint {
@@ -124,6 +130,7 @@ export interface Vm extends Made<'vm'>, Blueprint {
   profile: StorageProfile;
   needsCustomization: boolean;
   customizationStatus: string;
+  properties?: Property[];
   snapshot?: { createdAt: number; poweredOn: boolean; hardware: Hardware };
 }
 

@@ -8,6 +8,7 @@ import { addMetadataRoutes } from './metadata.ts';
 import { addOrganizationRoutes } from './organization.ts';
 import { actFromOutside, inventoryOf } from './outside.ts';
 import { addPowerRoutes } from './power.ts';
+import { addPropertyRoutes } from './properties.ts';
 import { addProtocol, type Routes } from './protocol.ts';
 import { addReconfigureRoutes } from './reconfigure.ts';
 import { addQueryRoutes } from './records.ts';
@@ -29,6 +30,7 @@ export function vcd(world: World): Platform {
   addTaskRoutes(app);
   addComposeRoutes(app, cloud);
   addVAppRoutes(app, cloud);
+  addPropertyRoutes(app);
   addPowerRoutes(app, cloud);
   addReconfigureRoutes(app, cloud);
   addSnapshotRoutes(app, cloud);
