@@ -25,8 +25,8 @@ export function addProtocol(app: Routes, vcd: Vcd): void {
     c.res.headers.set('x-vmware-vcloud-request-id', c.var.requestId);
   });
 
-  app.notFound((c) => refusalAnswer(c, new Refusal(404, 'RESOURCE_NOT_FOUND', 'Resource not found.')));
-  app.onError((error, c) =>
+  app.notFound((c: Call) => refusalAnswer(c, new Refusal(404, 'RESOURCE_NOT_FOUND', 'Resource not found.')));
+  app.onError((error, c: Call) =>
     refusalAnswer(
       c,
       error instanceof Refusal ? error : new Refusal(500, 'INTERNAL_SERVER_ERROR', error.message),

@@ -82,6 +82,8 @@ export function serialize(root: Xml, { origin, numbered, namespace = VCLOUD }: S
   }
 
   const top = write(root);
+  // Even where no name uses it: the vendor's SDK copies this declaration into what it sends back.
+  top.setAttributeNS(XMLNS, 'xmlns', namespace);
   for (const [prefix, uri] of Object.entries(namespaces))
     top.setAttributeNS(XMLNS, `xmlns:${onWire(prefix)}`, uri);
   // A bare carriage return would be read back as a line feed.

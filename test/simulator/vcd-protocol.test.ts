@@ -164,8 +164,10 @@ describe('XML', () => {
 
   test('prefixes vary from one answer to the next', async () => {
     const vcd = await startVcd();
-    const tags = [(await vcd.get('/api/org')).tag, (await vcd.get('/api/org')).tag];
-    expect(tags.sort()).toEqual(['OrgList', 'ns0:OrgList']);
+    const answers = [await vcd.get('/api/org'), await vcd.get('/api/org')];
+
+    expect(answers.map(({ tag }) => tag).sort()).toEqual(['OrgList', 'ns0:OrgList']);
+    for (const { xmlns } of answers) expect(xmlns).toBe('http://www.vmware.com/vcloud/v1.5');
   });
 
   test("users' text stays text", async () => {
