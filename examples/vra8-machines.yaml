@@ -5,7 +5,7 @@ machines:
   - name: db-1
     image: ubuntu
     size: small
-    networks: [{ name: lan, address: 10.20.200.5 }]
+    networks: [{ name: lan, address: 10.20.0.5 }]
     disks: [{ name: data, sizeGb: 20, keep: true }]
   - name: web-1
     image: ubuntu

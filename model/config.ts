@@ -41,6 +41,13 @@ const connection = {
 const EndpointConfig = z.discriminatedUnion('platform', [
   /** VCF Automation 9 needs `org`. */
   z.strictObject({ platform: z.literal('vra8'), ...connection, org: Text.optional() }),
+  z.strictObject({
+    platform: z.literal('vcd'),
+    ...connection,
+    // Terraform's provider wants the address with /api, so people have it that way.
+    url: PlatformAddress.transform((url) => url.replace(/\/api\/?$/, '')),
+    org: Text,
+  }),
 ]);
 export type PlatformName = z.infer<typeof EndpointConfig>['platform'];
 

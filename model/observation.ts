@@ -35,11 +35,15 @@ export const Machine = z.object({
   /** The part of a catalog item or template that it was made from. */
   component: z.string().optional(),
   power: Power,
+  /** It is off, and still holds its resources. */
+  stillAllocated: z.boolean().optional(),
   cpus: z.number().optional(),
   memoryMb: z.number().optional(),
   /** What can be added while it runs. Unless `certain`, only trying tells. */
   growsLive: z.object({ cpus: z.boolean(), memoryMb: z.boolean(), certain: z.boolean() }).optional(),
   addresses: z.array(z.string()),
+  /** Left out where the platform does not show them. */
+  networks: z.array(z.object({ name: z.string(), address: z.string().optional() })).optional(),
   disks: z.array(Disk),
   /** Left out when they were not read this time. */
   snapshots: z.array(Snapshot).optional(),

@@ -55,8 +55,12 @@ export const CallIntent = z.object({
   repeatable: z.boolean(),
   /** With `read-back`, a failure is forgiven if the result is there all the same. */
   proof: z.enum(['read-back', 'task']),
-  /** The adapter has another way if this one fails, so its failure does not end the operation. */
-  hasFallback: z.boolean().optional(),
+  /** There is another way if this one fails, or only if it is refused outright. The operation then goes on. */
+  fallback: z.enum(['on-failure', 'on-refusal']).optional(),
+  /** The queued operations that it also works for. */
+  riders: z
+    .array(z.object({ operationId: z.string(), origin: z.string(), covers: z.array(z.string()) }))
+    .optional(),
   /** What to try if it fails. */
   advice: z.string().optional(),
   /** What it brings into being, where the platform picks the id. */
@@ -83,6 +87,7 @@ export const Call = CallIntent.extend({
   /** `unconfirmed`: it may or may not have arrived. `unknown`: searching could not tell. */
   state: z.enum(['unconfirmed', 'unknown', 'running', 'awaiting-person', 'succeeded', 'failed']),
   handle: z.string().optional(),
+  requestId: z.string().optional(),
   madeId: z.string().optional(),
   platformStatus: z.string().optional(),
   /** When a search last came back without it, counting only searches made after it must have arrived. */
@@ -163,6 +168,8 @@ export const DeploymentRecord = z.object({
   gone: z.enum(['destroyed', 'released']).optional(),
   /** Everything of ours that was ever seen. */
   inventory: z.array(InventoryItem),
+  /** The latest things that operations took out of it, so that asking again succeeds. */
+  removed: z.array(InventoryItem),
   outputs: z.record(z.string(), z.json()),
   waitFor: z.literal('address').optional(),
   /** Set on a kept disk's own record, which is queued for and torn down like any deployment. */

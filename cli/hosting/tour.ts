@@ -27,4 +27,13 @@ export const tour: Stop[] = [
     runs: 'destroy lab --yes',
   },
   { says: 'The disk has outlived its machine, and can be attached to another.', runs: 'disk list' },
+  {
+    says: 'On Cloud Director, one task makes all the machines of a vApp, and one more starts them.',
+    runs: 'apply examples/vcd.yaml',
+  },
+  {
+    says: 'One machine leaves the running vApp. Only that one is stopped.',
+    runs: 'machine remove store web-2 --yes',
+  },
+  { says: 'The others never stopped.', runs: 'list' },
 ];

@@ -5,6 +5,7 @@ import { resourcesIn } from '../../model/observation.ts';
 import { invalidInput, problem, Refusal } from '../../model/problem.ts';
 import type { Call, DeploymentRecord } from '../../model/records.ts';
 import { listOf } from '../../model/wording.ts';
+import { callsRiddenBy } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
 import { addEvent } from '../rules/events.ts';
 import { recordMade } from '../rules/inventory.ts';
@@ -31,6 +32,12 @@ export async function cancel(services: Services, id: string, actor: string): Pro
     if (position === -1) return;
     const run = position === 0 ? record.run : undefined;
     if (run?.cancelledAt) return;
+    const [shared] = callsRiddenBy(record, id);
+    if (shared)
+      throw new Refusal(
+        'wrong-state',
+        `It is too late: "${shared.summary}" was sent for it, by operation ${shared.operationId}.`,
+      );
 
     addEvent(record, {
       type: 'operation.cancel-requested',

@@ -96,7 +96,10 @@ export class SharedSessions implements Sessions {
       const until = addSeconds(clock.now(), REFUSAL_STANDS_SECONDS);
       const detail = `${error.message} To avoid a lock-out, these credentials are not tried again before ${until}; corrected ones are tried at once.`;
       const refused = { credentials: await sealer.seal(fingerprint), until, detail };
-      await store.sessions.replace(endpoint, () => ({ endpoint, refused }));
+      // The old session stays: its refresh token may be the only one left that works.
+      await store.sessions.update(endpoint, (record) =>
+        Object.assign(record, { refused, renewingUntil: undefined }),
+      );
       throw new Refusal('login-refused', detail);
     }
     // Saved before it is used: some platforms accept each refresh token only once.

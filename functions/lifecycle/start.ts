@@ -2,6 +2,7 @@
 import { problem } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { workflowOf } from '../../model/workflow.ts';
+import { callsRiddenBy } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
 import type { Services } from './services.ts';
 import { countFreeSlots, takeSlot } from './slots.ts';
@@ -79,7 +80,7 @@ export async function resume(services: Services, record: DeploymentRecord): Prom
   const now = services.clock.now();
   const resumed = await services.store.deployments.update(record.name, (latest) => {
     if (latest.queue[0]?.id !== holder.id || latest.run?.execution !== run.execution) return;
-    if (status === 'stopped') latest.run.cancelledAt ??= now;
+    if (status === 'stopped' && callsRiddenBy(latest, holder.id).length === 0) latest.run.cancelledAt ??= now;
     if (++latest.run.attemptsWithoutProgress >= MOST_ATTEMPTS_WITHOUT_PROGRESS) {
       const detail = `${MOST_ATTEMPTS_WITHOUT_PROGRESS} executions in a row ended without progress. The last was ${run.execution}; its history has the cause.`;
       conclude(latest, holder, now, problem('stalled', detail));

@@ -1,9 +1,18 @@
 import type { Endpoint } from '../../model/config.ts';
-import type { Call } from '../../model/records.ts';
+import type { Call, DeploymentRecord } from '../../model/records.ts';
 import { addSeconds } from './time.ts';
 
 export function isOpen(call: Call): boolean {
   return call.state !== 'succeeded' && call.state !== 'failed';
+}
+
+/** The calls that other operations made for this one too. It cannot be cancelled once there is one. */
+export function callsRiddenBy({ calls }: DeploymentRecord, operationId: string): Call[] {
+  return calls.filter(({ riders }) => riders?.some((rider) => rider.operationId === operationId));
+}
+
+export function hasRiderWaiting({ queue }: DeploymentRecord, { riders = [] }: Call): boolean {
+  return riders.some(({ operationId }) => queue.some(({ id }) => id === operationId));
 }
 
 /** The keys of the changes that these calls have carried out, by the platform's account. */

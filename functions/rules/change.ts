@@ -1,7 +1,7 @@
 import type { Inputs } from '../../model/fields.ts';
-import type { Disk, Machine, Resource, Snapshot } from '../../model/observation.ts';
+import type { Disk, Machine, Note, Resource, Snapshot } from '../../model/observation.ts';
 import type { KeptDisk } from '../../model/records.ts';
-import type { DeploymentSpec, MachineSpec } from '../../model/spec.ts';
+import type { DeploymentSpec, MachineSpec, NetworkSpec } from '../../model/spec.ts';
 
 export interface Size {
   cpus?: number;
@@ -13,8 +13,10 @@ export interface Size {
 /** One difference between what was asked and what is there. Adapters turn these into calls. */
 export type Change = { key: string } & (
   | { kind: 'create'; spec: DeploymentSpec }
-  | { kind: 'create-machine'; spec: MachineSpec }
-  | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean }
+  | { kind: 'create-machine'; spec: MachineSpec; recipe?: Note }
+  | { kind: 'connect'; machine: Machine; networks: NetworkSpec[]; recipe?: Note }
+  /** `forAll`: the same is wanted of every machine of the deployment. */
+  | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean; forAll: boolean }
   | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }
   /** `live`: it may work while the machine runs. `restarts`: stopping the machine is allowed, and may be needed. */
   | { kind: 'resize'; machine: Machine; to: Size; live: boolean; restarts: boolean }
@@ -75,6 +77,10 @@ export function keysOf(change: Change): string[] {
 
 export function deletionKey({ platformId }: { platformId: string }): string {
   return `delete ${platformId}`;
+}
+
+export function creationKey(machineName: string): string {
+  return `create ${machineName.toLowerCase()}`;
 }
 
 export function resizeKey(machineName: string): string {

@@ -1,12 +1,14 @@
 import type { EndStatus } from '../../model/api.ts';
 import { resourcesIn } from '../../model/observation.ts';
 import { type Problem, problem } from '../../model/problem.ts';
-import type { DeploymentRecord, OperationHeader, Outcome, Run } from '../../model/records.ts';
+import type { DeploymentRecord, InventoryItem, OperationHeader, Outcome, Run } from '../../model/records.ts';
 import { listOf } from '../../model/wording.ts';
-import { isOpen } from './calls.ts';
+import { hasRiderWaiting, isOpen } from './calls.ts';
 import { handOver } from './custody.ts';
 import { aboutOperation, addEvent } from './events.ts';
 import { receiptFor } from './receipt.ts';
+
+const MOST_REMOVED_REMEMBERED = 100;
 
 /** Ends an operation, with `error` unless it succeeded, and takes it out of the queue. */
 export function conclude(
@@ -83,14 +85,17 @@ function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, { f
   if (action === 'provision') record.whole = true;
   if (action === 'destroy') record.gone = 'destroyed';
   if (action === 'release') record.gone = 'released';
-  record.calls = record.gone ? [] : record.calls.filter(isOpen);
+  record.calls = record.gone
+    ? []
+    : record.calls.filter((call) => isOpen(call) || hasRiderWaiting(record, call));
   if (record.gone || !first || !record.observed) return;
 
   // What this operation took away is accounted for, and no later receipt has to mention it.
   const present = new Set(resourcesIn(record.observed).map(({ platformId }) => platformId));
   const wasPresent = new Set(resourcesIn(first).map(({ platformId }) => platformId));
-  record.inventory = record.inventory.filter(({ platformId, machineId = platformId, handedOver }) => {
-    const wasTaken = removing ? removing.includes(machineId) : wasPresent.has(platformId) || handedOver;
-    return present.has(platformId) || !wasTaken;
-  });
+  const wasTaken = ({ platformId, machineId = platformId, handedOver }: InventoryItem) =>
+    !present.has(platformId) &&
+    (removing ? removing.includes(machineId) : wasPresent.has(platformId) || !!handedOver);
+  record.removed = [...record.removed, ...record.inventory.filter(wasTaken)].slice(-MOST_REMOVED_REMEMBERED);
+  record.inventory = record.inventory.filter((item) => !wasTaken(item));
 }

@@ -80,6 +80,7 @@ export function keptDiskRecord(from: DeploymentRecord, disk: KeptDisk): Deployme
 export function emptyRecord() {
   return {
     inventory: [],
+    removed: [],
     outputs: {},
     queue: [],
     calls: [],

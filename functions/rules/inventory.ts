@@ -1,5 +1,6 @@
 import { asResource, type Disk, type Observation, partsOf } from '../../model/observation.ts';
 import type { Call, DeploymentRecord, InventoryItem } from '../../model/records.ts';
+import { creationKey } from './change.ts';
 import { addEvent } from './events.ts';
 import { statusOf } from './standing.ts';
 
@@ -60,12 +61,25 @@ export function withInventory(observation: Observation, record: DeploymentRecord
   };
 }
 
-/** `origin` is given to whatever is seen for the first time. */
+/** Whose work something is that is seen for the first time. What is there before an operation's first call is not its. */
+function originOf(
+  { calls }: DeploymentRecord,
+  { kind, name }: InventoryItem,
+  observer: string,
+): string | undefined {
+  const key = creationKey(name);
+  for (const { origin, covers, riders = [] } of kind === 'machine' ? calls : []) {
+    if (covers.includes(key)) return riders.find((rider) => rider.covers.includes(key))?.origin ?? origin;
+  }
+  return kind !== 'machine' && calls.some(({ origin }) => origin === observer) ? observer : undefined;
+}
+
+/** `observer` is the origin of the operation that looked. */
 export function recordObservation(
   record: DeploymentRecord,
   observation: Observation,
   at: string,
-  origin?: string,
+  observer: string,
 ): Observation {
   const wasMissing = statusOf(record) === 'missing';
   const observed = withInventory(observation, record);
@@ -78,7 +92,10 @@ export function recordObservation(
     ...observed.others,
   ];
   for (const item of seen)
-    items.set(item.platformId, { ...(items.get(item.platformId) ?? { origin }), ...item });
+    items.set(item.platformId, {
+      ...(items.get(item.platformId) ?? { origin: originOf(record, item, observer) }),
+      ...item,
+    });
   Object.assign(record, { observed, observedAt: at, inventory: [...items.values()] });
 
   if (!wasMissing && statusOf(record) === 'missing') {

@@ -30,6 +30,15 @@ export function describe(need: Need): PlannedChange[] {
       ];
     case 'create-machine':
       return settingsOf(need.spec);
+    case 'connect':
+      return [
+        planLine(
+          need.machine.name,
+          'networks',
+          need.machine.networks?.map(({ name }) => name),
+          need.networks.map(({ name }) => name),
+        ),
+      ];
     case 'power':
       return [planLine(need.machine.name, 'power', need.machine.power, need.to)];
     case 'restart':

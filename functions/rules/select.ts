@@ -50,8 +50,11 @@ type PickedDisk = Pick<InventoryItem, 'name' | 'platformId' | 'machineId'>;
 export function pickDisks(
   name: string,
   on: string[] | undefined,
-  seen: Observation,
-  inventory: InventoryItem[],
+  {
+    first: seen,
+    inventory,
+    removed,
+  }: { first: Observation; inventory: InventoryItem[]; removed: InventoryItem[] },
 ): PickedDisk[] {
   const attached = seen.machines.flatMap(({ platformId: machineId, disks }) =>
     disks.map((disk) => ({ ...disk, machineId })),
@@ -68,7 +71,8 @@ export function pickDisks(
       inScope(disks).filter(
         (disk) => disk.platformId === name || disk.name.toLowerCase() === name.toLowerCase(),
       );
-    const matches = called(attached).length > 0 ? called(attached) : called(others);
+    const lastRemoved = called(removed.filter(({ kind }) => kind === 'disk')).slice(-1);
+    const matches = [called(attached), called(others)].find(({ length }) => length > 0) ?? lastRemoved;
     const [only, another] = matches;
     if (only && !another) return only;
 

@@ -3,7 +3,7 @@ import type { ActionName, Request } from '../../model/actions.ts';
 import type { DeploymentStatus } from '../../model/api.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { Call, DeploymentRecord, OperationHeader } from '../../model/records.ts';
-import { isOpen } from './calls.ts';
+import { callsRiddenBy, isOpen } from './calls.ts';
 
 export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (record.gone) return record.gone;
@@ -41,8 +41,10 @@ export function deletes(request: Request): boolean {
 }
 
 /** An operation that deletes, and that protection can no longer stop. */
-export function deletionUnderWay({ queue: [holder], run }: DeploymentRecord): OperationHeader | undefined {
-  return holder?.deletes && run?.begunAt ? holder : undefined;
+export function deletionUnderWay(record: DeploymentRecord): OperationHeader | undefined {
+  const hasBegun = ({ id }: OperationHeader, position: number) =>
+    (position === 0 && record.run?.begunAt !== undefined) || callsRiddenBy(record, id).length > 0;
+  return record.queue.find((operation, position) => operation.deletes && hasBegun(operation, position));
 }
 
 type Asked = Pick<OperationHeader, 'action' | 'deletes'>;

@@ -14,6 +14,7 @@ test('the demo provisions, adds a disk, powers off and on, and destroys with a r
   expect(succeeded).toEqual(['provision', 'add-disk', 'power-off', 'power-on', 'destroy']);
   expect(out).toMatch(/disk +data +deleted/);
   expect(out).toMatch(/disk +data +kept[^]*data +20 GB +available/);
+  expect(out).toMatch(/machine +web-2 +deleted[^]*store +ready +vcd +2 of 2 on/);
 });
 
 test.each([

@@ -36,6 +36,14 @@ export function builtFrom(machines, more = {}) {
   return { name: 'lab', endpoint: 'vra8', machines: specs, ...more };
 }
 
+/** The same on vCD. */
+export function vApp(machines, more = {}) {
+  const specs = machines.map((machine) => vcdMachine(machine.name ?? machine, machine.name && machine));
+  return { name: 'lab', endpoint: 'vcd', machines: specs, ...more };
+}
+
+export const vcdMachine = (name, more = {}) => ({ name, image: 'Linux/ubuntu', networks: ['lan'], ...more });
+
 /** `endpoint` overrides settings of every endpoint. With `onDisk` the service can be restarted. */
 export async function startTenure({
   settings = {},

@@ -12,7 +12,7 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeploymentRecord": "303a8de53d7fa8cc5318c8d0",
+     "DeploymentRecord": "0a05429661773ee9ff1b2abb",
      "OperationRecord": "60421b8411d56a6e6c156ff2",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SlotsRecord": "92e088a7015ac05041427f7a",

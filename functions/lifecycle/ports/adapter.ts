@@ -84,6 +84,9 @@ export interface Adapter<Order = unknown> {
   /** Taking a snapshot of a machine replaces the one that it has. */
   holdsOneSnapshot: boolean;
 
+  /** One call can add or remove several machines, so that queued operations gain from sharing it. */
+  sharesCalls: boolean;
+
   /** Why this deployment can never take an action, with the nearest alternative. Pure. */
   whyUnsupported(action: ActionName): string | undefined;
 

@@ -1,6 +1,6 @@
 import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
-import { isOpen } from '../../rules/calls.ts';
+import { callsRiddenBy, isOpen } from '../../rules/calls.ts';
 import { checkAllowed } from '../../rules/standing.ts';
 import { showOperation } from '../read.ts';
 import { takeSlot } from '../slots.ts';
@@ -64,6 +64,7 @@ async function begin(turn: Turn): Promise<Wait | undefined> {
   }
 
   run.begunAt = turn.now;
+  run.platformRequestIds = callsRiddenBy(record, operation.id).flatMap(({ requestId }) => requestId ?? []);
   await turn.save();
   return undefined;
 }

@@ -10,6 +10,7 @@ import type { PlannedCall } from '../ports/adapter.ts';
 import { situationOf } from '../situation.ts';
 import { doChores } from './chores.ts';
 import { awaitEffect } from './effect.ts';
+import { carrying, withRiders } from './riders.ts';
 import type { Move, Turn } from './turn.ts';
 
 export type Decision = Move | PlannedCall[];
@@ -28,7 +29,9 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
 
   try {
     for (const call of turn.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
-    return await workOn(turn, goalOf(stage, request, situation), latest, onlyLooks(stage));
+    const { phases, riders } = await withRiders(turn, goalOf(stage, request, situation), latest);
+    const decision = await workOn(turn, phases, latest, onlyLooks(stage));
+    return Array.isArray(decision) ? decision.map((call) => carrying(call, riders)) : decision;
   } catch (error) {
     if (!(error instanceof Refusal) || !turn.ownCalls.some(({ state }) => state === 'succeeded')) throw error;
     // The first failure is the one to report, whatever becomes of putting things back.
@@ -85,7 +88,9 @@ function callsFor(
 }
 
 /** A person's no is final. Trying another way would be going round them. */
-function failUnlessFallback({ error, hasFallback, advice }: Call): void {
+function failUnlessFallback({ error, fallback, advice }: Call): void {
+  const hasFallback =
+    fallback === 'on-failure' || (fallback === 'on-refusal' && error?.code === 'platform-refused');
   const byAPerson = error?.code === 'approval-rejected' || error?.code === 'cancelled';
   if (error && (byAPerson || !hasFallback))
     throw Refusal.from(advice && !byAPerson ? { ...error, detail: `${error.detail} ${advice}` } : error);

@@ -24,7 +24,7 @@ export function awaitEffect(turn: Turn, needs: Need[], spent: Call[]): Move {
   const wait = allowForLag(turn);
   if (wait) return wait;
 
-  const withFallback = spent.filter(({ hasFallback, state }) => hasFallback && state !== 'failed');
+  const withFallback = spent.filter(({ fallback, state }) => fallback === 'on-failure' && state !== 'failed');
   if (withFallback.length === 0) throw noEffect(turn, needs, spent[0]);
   for (const call of withFallback)
     Object.assign(call, { state: 'failed', error: noEffect(turn, needs, call).problem });

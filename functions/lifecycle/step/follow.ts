@@ -33,7 +33,8 @@ async function followCall(turn: Turn, adapter: Adapter, call: Call): Promise<voi
   if (!isAccepted(call)) await search(turn, adapter, call);
   if (!isAccepted(call)) return;
 
-  if (turn.run.cancelledAt && call.operationId === turn.operation.id && !call.stopAsked) {
+  const isOursAlone = call.operationId === turn.operation.id && !call.riders;
+  if (turn.run.cancelledAt && isOursAlone && !call.stopAsked) {
     await adapter.stop(call).catch((error: unknown) => {
       // Too late to stop, or not allowed to: it is followed to its end like any other.
       if (!(error instanceof Refusal)) throw error;
@@ -76,7 +77,7 @@ function noteProgress(turn: Turn, call: Call, progress: Progress): void {
   const { run, endpoint } = turn;
   const { requestId } = progress;
   if (requestId && !run.platformRequestIds.includes(requestId)) run.platformRequestIds.push(requestId);
-  call.platformStatus = progress.platformStatus;
+  Object.assign(call, { platformStatus: progress.platformStatus, requestId: requestId ?? call.requestId });
   if (progress.state === 'succeeded')
     Object.assign(turn.record.outputs, turn.scrubValues(progress.outputs ?? {}));
 

@@ -37,10 +37,7 @@ export async function look(turn: Turn): Promise<Observation> {
   const platformId = platformIdOf(record);
   if (platformId && seen.exists && !observed?.exists) await claim(turn.services, record, platformId);
 
-  // What is there before the operation's first call is not its work.
-  const { origin } = turn.operation;
-  const hasCalled = record.calls.some((call) => call.origin === origin);
-  const latest = recordObservation(record, seen, at, hasCalled ? origin : undefined);
+  const latest = recordObservation(record, seen, at, turn.operation.origin);
   run.first ??= latest;
   run.seenSinceLastCall = true;
   return latest;

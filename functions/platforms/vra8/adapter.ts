@@ -44,6 +44,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
 
   return {
     holdsOneSnapshot: false,
+    sharesCalls: false,
     whyUnsupported: (action) => unsupported[source][action],
     catalog: async () => listEverything(api, await projectIdOf(api, subject)),
     offers: async (machines) => (await Promise.all([undefined, ...machines].map(offersOn))).flat(),

@@ -1,4 +1,5 @@
 import type { Note } from '../../../model/observation.ts';
+import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
 import type { CallKind } from './call-kind.ts';
 import { createDeployment, makeObject, operate } from './iaas/calls.ts';
 import { requestBlueprint } from './templated/blueprint.ts';
@@ -21,6 +22,8 @@ type KindName = keyof typeof callKinds;
 export type Order = {
   [Name in KindName]: { kind: Name } & Parameters<(typeof callKinds)[Name]['prepare']>[1];
 }[KindName];
+
+export type Call = PlannedCall<Order>;
 
 export function callKind(name: unknown): CallKind<unknown, Note> {
   return callKinds[name as KindName];

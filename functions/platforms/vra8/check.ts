@@ -24,7 +24,7 @@ export async function checkRequest(
       return checkProvision(api, subject, request.spec);
     case 'add-machines':
       return {
-        findings: { recipes: await checkMachines(api, request.machines) },
+        recipes: await checkMachines(api, request.machines),
         sizes: await sizesOf(api, request.machines),
       };
     case 'resize':
@@ -54,7 +54,7 @@ async function checkProvision(
   let checked: Checked;
   if (catalog) checked = await checkCatalogRequest(api, catalog, project);
   else if (blueprint) checked = await checkBlueprintRequest(api, blueprint, project);
-  else checked = { findings: { recipes: await checkMachines(api, machines) } };
+  else checked = { recipes: await checkMachines(api, machines) };
 
   // A retry may find its own deployment under the name.
   if (!subject.note.projectId) await checkNameIsFree(api, subject.name);

@@ -3,7 +3,7 @@ import type { Machine } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import type { Change, Chore, Phase } from '../change.ts';
+import { type Change, type Chore, creationKey, type Phase } from '../change.ts';
 import { machinesCalled } from '../select.ts';
 import { providingDisks } from './disks.ts';
 import { powerChanges } from './power.ts';
@@ -36,7 +36,13 @@ function making(
     }
     if (machine?.broken) broken.push(machine);
     if (machine && !machine.broken) matches.push({ wish, machine, path });
-    else missing.push({ kind: 'create-machine', key: `create ${wish.name}`, spec: wish });
+    else
+      missing.push({
+        kind: 'create-machine',
+        key: creationKey(wish.name),
+        spec: wish,
+        recipe: situation.recipes?.[wish.name],
+      });
   });
   const { stop, deleteMachines } = removal(broken, [], { keepDisks: false, inTeardown: false });
   return { phases: [stop, deleteMachines, missing], matches };
@@ -49,12 +55,30 @@ function configuring(matches: Match[], situation: Situation): Phase[] {
   // Nobody uses a new machine yet, so it may restart.
   return [
     matches.flatMap(({ wish, machine }) => resizeChanges(machine, wish, true, situation)),
+    matches.flatMap((match) => connecting(match, situation)),
     ...providingDisks(disks, situation),
   ];
 }
 
-function starting(matches: Match[]): Change[] {
-  return matches.flatMap(({ wish, machine }) => powerChanges([machine], wish.power ?? 'on'));
+/** For a platform that ignored the networks that a machine was made with. */
+function connecting({ wish: { name, networks }, machine }: Match, { recipes }: Situation): Change[] {
+  const actual = machine.networks;
+  if (!networks || !actual) return [];
+  const isRight =
+    actual.length === networks.length &&
+    networks.every(
+      ({ name, address }, index) =>
+        actual[index]?.name === name && (!address || actual[index].address === address),
+    );
+  return isRight
+    ? []
+    : [{ kind: 'connect', key: `connect ${machine.platformId}`, machine, networks, recipe: recipes?.[name] }];
+}
+
+function starting(matches: Match[], situation: Situation): Change[] {
+  const wanted = (power: string) =>
+    matches.filter(({ wish }) => (wish.power ?? 'on') === power).map(({ machine }) => machine);
+  return [...powerChanges(wanted('on'), 'on', situation), ...powerChanges(wanted('off'), 'off', situation)];
 }
 
 function awaitingAddresses(machines: Machine[], { waitFor }: Situation): Chore[] {
@@ -69,7 +93,7 @@ export function addingMachines(wishes: MachineSpec[], situation: Situation): Pha
   return [
     ...phases,
     ...configuring(matches, situation),
-    starting(matches),
+    starting(matches, situation),
     awaitingAddresses(machines, situation),
   ];
 }
@@ -91,7 +115,7 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situ
     : making(wishes, situation, () => true);
   if (stage === 'Create') return phases;
   phases.push(...configuring(matches, situation));
-  if (stage !== 'Configure') phases.push(starting(matches));
+  if (stage !== 'Configure') phases.push(starting(matches, situation));
   if (stage === 'Read back') phases.push(awaitingAddresses(latest.machines, situation));
   return phases;
 }

@@ -61,11 +61,11 @@ function onMachines(request: RequestTo<MachineAction>, situation: Situation): Ph
 
   switch (request.action) {
     case 'power-on':
-      return [powerChanges(all(), 'on')];
+      return [powerChanges(all(), 'on', situation)];
     case 'power-off':
-      return [powerChanges(all(), 'off', request.hard)];
+      return [powerChanges(all(), 'off', situation, request.hard)];
     case 'suspend':
-      return [powerChanges(all(), 'suspended')];
+      return [powerChanges(all(), 'suspended', situation)];
     case 'reboot':
     case 'reset':
       return [restartChanges(all(), request.action, situation)];
@@ -98,12 +98,12 @@ function onMachines(request: RequestTo<MachineAction>, situation: Situation): Ph
 
 /** What a request may have to undo on its way, whether or not it reaches its goal. */
 export function restoration(request: Day2Request, situation: Situation): Phase[] {
-  const { first, inventory } = situation;
+  const { first } = situation;
   if (request.action === 'resize')
     return [powerAsItWas(machinesOrOnly(request.machines, first.machines), situation)];
   if (request.action !== 'grow-disk') return [];
   const theirs = new Set(
-    pickDisks(request.disk, request.machines, first, inventory).map(({ machineId }) => machineId),
+    pickDisks(request.disk, request.machines, situation).map(({ machineId }) => machineId),
   );
   const machines = first.machines.filter(({ platformId }) => theirs.has(platformId));
   return [disksAsTheyWere(request, situation), powerAsItWas(machines, situation)];

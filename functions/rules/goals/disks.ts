@@ -101,15 +101,13 @@ function namedDisks(
   request: DiskRequest,
   situation: Situation,
 ): { name: string; disk?: Disk; machine?: Machine; home?: Machine }[] {
-  const { first, latest, inventory } = situation;
-  return pickDisks(request.disk, request.machines, first, inventory).map(
-    ({ name, platformId, machineId }) => {
-      const isIt = (disk: Disk) => disk.platformId === platformId;
-      const machine = latest.machines.find(({ disks }) => disks.some(isIt));
-      const home = latest.machines.find((candidate) => candidate.platformId === machineId);
-      return { name, disk: (machine?.disks ?? latest.looseDisks).find(isIt), machine, home };
-    },
-  );
+  const { latest } = situation;
+  return pickDisks(request.disk, request.machines, situation).map(({ name, platformId, machineId }) => {
+    const isIt = (disk: Disk) => disk.platformId === platformId;
+    const machine = latest.machines.find(({ disks }) => disks.some(isIt));
+    const home = latest.machines.find((candidate) => candidate.platformId === machineId);
+    return { name, disk: (machine?.disks ?? latest.looseDisks).find(isIt), machine, home };
+  });
 }
 
 function refuseDisk({ name }: Disk, why: string): Refusal {
@@ -139,9 +137,12 @@ export function growingDisks(request: RequestTo<'grow-disk'>, situation: Situati
 
 /** Attaches again what had to be detached to grow. */
 export function disksAsTheyWere(request: RequestTo<'grow-disk'>, situation: Situation): Change[] {
-  return namedDisks(request, situation).flatMap(({ disk, machine, home }) =>
-    disk?.growsOffline && !machine && home && !disk.inUseElsewhere ? [attaching(home, disk)] : [],
-  );
+  const before = situation.first.machines.flatMap(({ disks }) => disks);
+  return namedDisks(request, situation).flatMap(({ disk, machine, home }) => {
+    if (!disk?.growsOffline || machine || !home || disk.inUseElsewhere) return [];
+    // As it was seen on the machine, so that the adapter can give it the same place.
+    return [attaching(home, before.find(({ platformId }) => platformId === disk.platformId) ?? disk)];
+  });
 }
 
 export function detachingDisks(request: RequestTo<'detach-disk'>, situation: Situation): Phase[] {
@@ -151,7 +152,10 @@ export function detachingDisks(request: RequestTo<'detach-disk'>, situation: Sit
     if (disk?.boot) throw refuseDisk(disk, 'is a boot disk, which cannot be detached.');
     if (disk && !disk.independent) throw cannotOutliveMachine(disk);
     if (disk) return [{ disk, machine }];
-    if (wasForeign(name) || situation.inventory.some((item) => item.name === name && item.handedOver))
+    if (
+      wasForeign(name) ||
+      [...situation.inventory, ...situation.removed].some((item) => item.name === name && item.handedOver)
+    )
       return [];
     throw new Refusal('missing', `The disk ${name} was deleted on the platform.`);
   });

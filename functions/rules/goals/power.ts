@@ -3,12 +3,18 @@ import { Refusal } from '../../../model/problem.ts';
 import type { Change, NeedOf } from '../change.ts';
 import type { Situation } from './situation.ts';
 
-export function powerChanges(machines: Machine[], to: NeedOf<'power'>['to'], hard = false): Change[] {
+export function powerChanges(
+  machines: Machine[],
+  to: NeedOf<'power'>['to'],
+  { latest }: Situation,
+  hard = false,
+): Change[] {
+  const forAll = machines.length === latest.machines.length;
   return machines
-    .filter(({ power }) => power !== to)
+    .filter(({ power, stillAllocated }) => power !== to || stillAllocated)
     .map((machine) => {
       if (to === 'suspended') requireRunning(machine, 'suspend');
-      return { kind: 'power', key: `power ${to} ${machine.platformId}`, machine, to, hard };
+      return { kind: 'power', key: `power ${to} ${machine.platformId}`, machine, to, hard, forAll };
     });
 }
 
@@ -36,11 +42,12 @@ function requireRunning({ name, power }: Machine, action: string): void {
 }
 
 /** Puts back the power of machines that had to be stopped for a change. */
-export function powerAsItWas(before: Machine[], { latest }: Situation): Change[] {
+export function powerAsItWas(before: Machine[], situation: Situation): Change[] {
   const wasOn = new Set(before.filter(({ power }) => power === 'on').map(({ platformId }) => platformId));
   return powerChanges(
-    latest.machines.filter(({ platformId }) => wasOn.has(platformId)),
+    situation.latest.machines.filter(({ platformId }) => wasOn.has(platformId)),
     'on',
+    situation,
   );
 }
 

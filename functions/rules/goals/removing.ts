@@ -65,14 +65,11 @@ export function removingMachines(
 }
 
 /** A machine that has gone is found in the inventory, so that removing it again succeeds. */
-export function machinesToRemove(
-  names: string[],
-  { first, inventory }: Pick<Situation, 'first' | 'inventory'>,
-): Set<string> {
+export function machinesToRemove(names: string[], { first, inventory, removed }: Situation): Set<string> {
   const machines = names.flatMap((name, index): { platformId: string }[] => {
     const isIt = (other: { name: string; platformId: string }) =>
       other.platformId === name || sameName(other.name, name);
-    const known = inventory.filter((item) => item.kind === 'machine' && isIt(item));
+    const known = [...inventory, ...removed].filter((item) => item.kind === 'machine' && isIt(item));
     return known.length > 0 && !first.machines.some(isIt)
       ? known
       : machinesCalled(name, first.machines, `machines[${index}]`);

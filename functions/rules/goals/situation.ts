@@ -1,4 +1,4 @@
-import type { Machine, Observation } from '../../../model/observation.ts';
+import type { Machine, Note, Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { InventoryItem, KeptDisk } from '../../../model/records.ts';
 import type { Size } from '../change.ts';
@@ -7,6 +7,8 @@ import type { Size } from '../change.ts';
 export interface Lookups {
   /** By the name of the size. */
   sizes?: Record<string, Size>;
+  /** How the adapter makes each machine, by the machine's name. */
+  recipes?: Record<string, Note>;
   /** By the id that the request gave. */
   keptDisks?: Record<string, KeptDisk>;
   /** The sizes that an update of inputs has to result in, by the machine's platform id. */
@@ -18,8 +20,9 @@ export interface Situation extends Lookups {
   first: Observation;
   latest: Observation;
   inventory: InventoryItem[];
-  /** Whose work counts as this operation's own: its line of retries, and any operation whose calls it shared. */
-  origins: string[];
+  removed: InventoryItem[];
+  /** The first operation in its line of retries. */
+  origin: string;
   /** Changes that a call has carried out. Only those that leave no trace are taken on trust. */
   carriedOut: Set<string>;
   waitFor?: 'address';
@@ -47,7 +50,7 @@ export function itemFor(
 
 /** Whether this operation made it, in this run or an earlier try. */
 export function isOwnWork(situation: Situation, thing: { platformId: string }): boolean {
-  return situation.origins.includes(itemFor(situation, thing)?.origin ?? '');
+  return itemFor(situation, thing)?.origin === situation.origin;
 }
 
 export function sameName(a: string, b: string): boolean {

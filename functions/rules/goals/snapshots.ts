@@ -70,7 +70,7 @@ export function deletingSnapshots(
 ): Change[] {
   return machines.flatMap((before) => {
     const isThere = before.snapshots?.some((snapshot) => snapshot.name === name);
-    const wentAlready = situation.inventory.some(
+    const wentAlready = [...situation.inventory, ...situation.removed].some(
       (item) => item.kind === 'other' && item.machineId === before.platformId && item.name === name,
     );
     if (!isThere && wentAlready) return [];

@@ -8,12 +8,8 @@ import type { Vra8Api } from '../api.ts';
 import { Named } from '../wire.ts';
 import { Mappings } from './wire.ts';
 
-/** By the machine's name. `isExact` says that the flavor already has the size that was asked for. */
-export const Recipes = z.record(
-  z.string(),
-  z.object({ flavor: z.string(), isExact: z.boolean(), networkIds: z.array(z.string()) }),
-);
-export type Recipes = z.infer<typeof Recipes>;
+/** `isExact` says that the flavor already has the size that was asked for. */
+export const Recipe = z.object({ flavor: z.string(), isExact: z.boolean(), networkIds: z.array(z.string()) });
 
 export interface Flavor extends Size {
   id: string;
@@ -55,7 +51,10 @@ export async function lookUpSizes(
   return Object.fromEntries(picked.map(({ id, ...size }) => [id, size]));
 }
 
-export async function checkMachines(api: Vra8Api, machines: MachineSpec[]): Promise<Recipes> {
+export async function checkMachines(
+  api: Vra8Api,
+  machines: MachineSpec[],
+): Promise<Record<string, z.infer<typeof Recipe>>> {
   const unsupported = machines.flatMap(({ hostname, storageProfile }, index): FieldError[] => [
     ...(hostname
       ? [{ path: `machines[${index}].hostname`, message: 'vRA 8 has no such setting. Set it in userData.' }]

@@ -4,17 +4,16 @@ import type { CallIntent } from '../../../../model/records.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, resizeKey } from '../../../rules/change.ts';
 import { path } from '../../http.ts';
-import type { Order } from '../call-kinds.ts';
-import { bestOf, type Call, callFor, onceOnly } from '../ways.ts';
-import { Recipes } from './check.ts';
+import type { Call, Order } from '../call-kinds.ts';
+import { bestOf, callFor, onceOnly } from '../../ways.ts';
+import { Recipe } from './check.ts';
 
 type Operation = Omit<Extract<Order, { kind: 'operation' }>, 'kind'>;
 
 /** Machines are worked on side by side, each with one call at a time. */
-export function chooseIaas({ changes, findings, failed }: Choice, subject: Subject): Call[] {
-  const recipes = Recipes.parse(findings.recipes ?? {});
+export function chooseIaas({ changes, failed }: Choice, subject: Subject): Call[] {
   const calls = changes.flatMap((change) =>
-    bestOf(waysForIndependentDisk(change, subject) ?? waysTo(change, recipes, subject), failed),
+    bestOf(waysForIndependentDisk(change, subject) ?? waysTo(change, subject), failed),
   );
   const lanes = new Map(
     calls.toReversed().map((call) => [call.order.kind === 'operation' ? call.order.on : call.key, call]),
@@ -48,7 +47,7 @@ function onMachine(
 }
 
 /** The ways to bring a change about, the best first. */
-function waysTo(change: Change, recipes: Recipes, subject: Subject): Call[] {
+function waysTo(change: Change, subject: Subject): Call[] {
   const { name, platformId: deploymentId = '' } = subject;
   switch (change.kind) {
     case 'create': {
@@ -61,7 +60,7 @@ function waysTo(change: Change, recipes: Recipes, subject: Subject): Call[] {
       ];
     }
     case 'create-machine':
-      return [newMachine(change, recipes, subject)];
+      return [newMachine(change, subject)];
     case 'power': {
       const { machine, to, hard } = change;
       const verbs = {
@@ -168,9 +167,9 @@ export function waysForIndependentDisk(change: Change, subject: Subject): Call[]
   }
 }
 
-function newMachine(change: NeedOf<'create-machine'>, recipes: Recipes, { platformId, note }: Subject): Call {
+function newMachine(change: NeedOf<'create-machine'>, { platformId, note }: Subject): Call {
   const { name, image, networks = [], userData } = change.spec;
-  const { flavor, isExact, networkIds = [] } = recipes[name] ?? {};
+  const { flavor, isExact, networkIds } = Recipe.parse(change.recipe);
   const nics = networks.map(({ address }, deviceIndex) => ({
     fabricNetworkId: networkIds[deviceIndex],
     deviceIndex,

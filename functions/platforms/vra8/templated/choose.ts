@@ -4,7 +4,8 @@ import { sourceOf } from '../../../../model/spec.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, ofKind } from '../../../rules/change.ts';
 import { waysForIndependentDisk } from '../iaas/choose.ts';
-import { bestOf, type Call, callFor, onceOnly } from '../ways.ts';
+import { bestOf, callFor, onceOnly } from '../../ways.ts';
+import type { Call } from '../call-kinds.ts';
 import { SourceFindings } from './catalog.ts';
 import type { ActionOrder } from './day2.ts';
 import { actionIdOn } from './observe.ts';
@@ -122,16 +123,14 @@ function resizeInputs({ machine, to }: NeedOf<'resize'>) {
   };
 }
 
-function waysToPower(change: NeedOf<'power'>, { changes, latest }: Choice, subject: Subject): Call[] {
-  const { to, hard, machine } = change;
+function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subject: Subject): Call[] {
+  const { to, hard, machine, forAll } = change;
   const by = (action: string) => onMachine(subject, change, machine, action);
   if (to === 'suspended') return [by('Suspend')];
   const action = to === 'on' ? 'PowerOn' : 'PowerOff';
   const askGuest = to === 'off' && !hard && machine.power === 'on';
 
-  // The deployment's own action reaches every machine, so it must be right for each that it would change.
   const alike = ofKind(changes, 'power').filter((other) => other.to === to);
-  const reachesOnlyThese = latest.machines.filter(({ power }) => power !== to).length === alike.length;
   const sparesNoGuest = to === 'on' || hard || alike.length === 1;
   const actionId = `Deployment.${action}`;
   const order = { kind: 'action' as const, ...targetOf(subject), actionId };
@@ -141,7 +140,7 @@ function waysToPower(change: NeedOf<'power'>, { changes, latest }: Choice, subje
   });
   return [
     ...(askGuest ? [by('Shutdown')] : []),
-    ...(reachesOnlyThese && sparesNoGuest ? [onDeployment] : []),
+    ...(forAll && sparesNoGuest ? [onDeployment] : []),
     by(action),
   ];
 }

@@ -1,18 +1,16 @@
-import type { CallIntent } from '../../../model/records.ts';
-import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
-import { type Change, keysOf } from '../../rules/change.ts';
-import type { Order } from './call-kinds.ts';
-
-export type Call = PlannedCall<Order>;
+// For choosing calls: a change can have several ways of being brought about, the best first.
+import type { CallIntent } from '../../model/records.ts';
+import type { PlannedCall } from '../lifecycle/ports/adapter.ts';
+import { type Change, keysOf } from '../rules/change.ts';
 
 /** A call for one change. Unless `more` says otherwise, it is safe to repeat and is proved by reading back. */
-export function callFor(
+export function callFor<const Order>(
   change: Change,
   way: string,
   summary: string,
   order: Order,
   more: Partial<CallIntent> = {},
-): Call {
+): PlannedCall<Order> {
   return {
     key: `${change.key} by ${way}`,
     summary,
@@ -28,7 +26,7 @@ export function callFor(
 export const onceOnly = { repeatable: false, proof: 'task' } as const;
 
 /** The first way that has not failed. */
-export function bestOf(ways: Call[], failed: Set<string>): Call[] {
+export function bestOf<Order>(ways: PlannedCall<Order>[], failed: Set<string>): PlannedCall<Order>[] {
   const way = ways.find(({ key }) => !failed.has(key)) ?? ways.at(-1);
-  return way ? [{ ...way, hasFallback: way !== ways.at(-1) }] : [];
+  return way ? [{ ...(way !== ways.at(-1) && { fallback: 'on-failure' }), ...way }] : [];
 }

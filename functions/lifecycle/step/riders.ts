@@ -1,0 +1,80 @@
+// The holder's calls can also serve those next in the queue with the same action, such as machines leaving one
+// vApp. Each of those then runs as usual, and reads back its own result.
+import type { Observation } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { CallIntent, OperationHeader } from '../../../model/records.ts';
+import { type Change, isChores, type Phase } from '../../rules/change.ts';
+import { goalOf } from '../../rules/goals/index.ts';
+import { refusalOf } from '../../rules/standing.ts';
+import { openOrder } from '../order.ts';
+import type { PlannedCall } from '../ports/adapter.ts';
+import { requireOperation } from '../read.ts';
+import { situationOf } from '../situation.ts';
+import type { Turn } from './turn.ts';
+
+const MOST_RIDERS = 50;
+
+/** The kind of change that is worth sharing a call for. What has to come before it is shared too. */
+const sharedKinds: Partial<Record<OperationHeader['action'], Change['kind']>> = {
+  'add-machines': 'create-machine',
+  'remove-machines': 'delete-machine',
+};
+
+type Rider = NonNullable<CallIntent['riders']>[number];
+
+/** The holder's goal, with the changes of those that can ride along. */
+export async function withRiders(
+  turn: Turn,
+  own: Phase[],
+  latest: Observation,
+): Promise<{ phases: Phase[]; riders: Rider[] }> {
+  const { operation, record, ownCalls } = turn;
+  const last = own.findIndex(([change]) => change && change.kind === sharedKinds[operation.action]);
+  const [phases, riders]: [Phase[], Rider[]] = [[...own], []];
+  // After a failure the holder goes alone, in case a rider was the cause.
+  if (last === -1 || !turn.adapter.sharesCalls || ownCalls.some(({ state }) => state === 'failed'))
+    return { phases, riders };
+
+  const taken = new Set(own.flatMap((phase) => phase.map(({ key }) => key)));
+  // The first that cannot ride ends the search, so that nobody overtakes.
+  for (const queued of record.queue.slice(1, MOST_RIDERS + 1)) {
+    const goal = queued.action === operation.action && (await goalOfQueued(turn, queued, latest));
+    const shared = goal ? goal.phases.slice(0, last + 1).map((phase) => (isChores(phase) ? [] : phase)) : [];
+    const covers = shared.flat().map(({ key }) => key);
+    if (!goal || covers.some((key) => taken.has(key))) break;
+
+    shared.forEach((changes, index) => {
+      if (changes.length > 0) phases[index] = [...(phases[index] as Change[]), ...changes];
+    });
+    for (const key of covers) taken.add(key);
+    riders.push({ operationId: queued.id, origin: goal.origin, covers });
+  }
+  return { phases, riders };
+}
+
+/** Answers nothing for one that has a condition to wait for, or that would be refused. */
+async function goalOfQueued(
+  { services, record, adapter }: Turn,
+  queued: OperationHeader,
+  latest: Observation,
+) {
+  const operation = await requireOperation(services, queued.id);
+  const { origin } = operation;
+  const { request, lookups } = await openOrder(services, operation);
+  if (('after' in request && request.after) || refusalOf(record, queued)) return undefined;
+  try {
+    return {
+      origin,
+      phases: goalOf('Act', request, situationOf(record, adapter, { origin, lookups, latest })),
+    };
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** Names the riders on a call that works for them, so that the write that saves it makes them uncancellable. */
+export function carrying(call: PlannedCall, riders: Rider[]): PlannedCall {
+  const aboard = riders.filter(({ covers }) => covers.some((key) => call.covers.includes(key)));
+  return aboard.length > 0 ? { ...call, riders: aboard, fallback: 'on-failure' } : call;
+}

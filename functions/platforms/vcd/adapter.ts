@@ -1,0 +1,59 @@
+import type { ActionName } from '../../../model/actions.ts';
+import type { Observation } from '../../../model/observation.ts';
+import type { Call } from '../../../model/records.ts';
+import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Http } from '../http.ts';
+import { VcdApi } from './api.ts';
+import { Clues, find, type Order, prepare, submit } from './calls.ts';
+import { checkRequest, listEverything } from './check.ts';
+import { choose } from './choose.ts';
+import { pathOf } from './ids.ts';
+import { observe } from './observe.ts';
+import { FINISHED, progressOf } from './tasks.ts';
+
+const unsupported: Partial<Record<ActionName, string>> = {
+  'update-inputs': 'A vApp has no inputs. Use resize, the disk actions or add-machines.',
+  run: 'Only vRA has actions of its own. See the ones that Tenure has with: tenure show',
+};
+
+/** VMware Cloud Director 10. A deployment is a vApp. */
+export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
+  const api = new VcdApi(http, sessions);
+  return {
+    holdsOneSnapshot: true,
+    sharesCalls: true,
+    whyUnsupported: (action) => unsupported[action],
+    catalog: () => listEverything(api, subject),
+    offers: () => Promise.resolve([]),
+    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+    observe: () => observe(api, subject),
+    choose: (choice) => choose(choice, subject),
+    prepare: (order) => prepare(api, subject, order),
+    submit: (order, call) => submit(api, order, call),
+    find: (call) => find(api, call),
+
+    async follow({ handle }) {
+      if (handle === FINISHED) return { state: 'succeeded' };
+      const task = await api.get(pathOf(handle));
+      return task ? progressOf(api.name, task) : { state: 'unseen' };
+    },
+
+    // This only asks. The task may finish all the same.
+    async stop({ handle }) {
+      if (handle !== FINISHED) await api.change({ method: 'POST', path: `${pathOf(handle)}/action/cancel` });
+    },
+
+    recognise,
+  };
+}
+
+/** Neither an internal disk nor a snapshot has a name on vCD. */
+function recognise({ clues, makes }: Call, { machines }: Observation): string | undefined {
+  const { on, slot, replaces } = Clues.parse(clues);
+  const machine = machines.find(({ platformId }) => platformId === on);
+  if (makes?.kind !== 'disk')
+    return machine?.snapshots?.find(({ platformId }) => platformId !== replaces)?.platformId;
+  const isInSlot = (note: Record<string, unknown> = {}) =>
+    slot && Object.entries(slot).every(([name, value]) => note[name] === value);
+  return machine?.disks.find(({ independent, note }) => !independent && isInSlot(note))?.platformId;
+}

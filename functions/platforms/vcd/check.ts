@@ -1,0 +1,118 @@
+// What admission asks vCD before it accepts a request.
+import type { Request } from '../../../model/actions.ts';
+import type { CatalogEntry } from '../../../model/api.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { MachineSpec } from '../../../model/spec.ts';
+import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Change } from '../../rules/change.ts';
+import { pickByName } from '../pick.ts';
+import type { VcdApi } from './api.ts';
+import { checkNameIsFree } from './calls.ts';
+import { idIn, pathOf } from './ids.ts';
+import {
+  checkIsXmlText,
+  checkSize,
+  listImages,
+  networksOf,
+  recipesFor,
+  referencesIn,
+  storageProfilesOf,
+} from './recipes.ts';
+import { attribute } from './xml.ts';
+
+async function vdcNoteOf(api: VcdApi, { placement, note }: Subject) {
+  if (note.vdcId) return note;
+  const records = await api.query('orgVdc');
+  const { id: href } = pickByName(referencesIn(records), {
+    name: placement,
+    what: 'VDC',
+    field: 'placement',
+  });
+  const record = records.find((candidate) => attribute(candidate, 'href') === href);
+  return { vdcId: idIn('vdc', href), isFastProvisioned: attribute(record, 'isFastProvisioned') === 'true' };
+}
+
+export async function listEverything(api: VcdApi, subject: Subject): Promise<CatalogEntry[]> {
+  const vdc = await api.require(pathOf(String((await vdcNoteOf(api, subject)).vdcId)));
+  const entries = (kind: CatalogEntry['kind'], things: { name: string }[]) =>
+    things.map(({ name }) => ({ kind, name }));
+  return [
+    ...entries('image', await listImages(api)),
+    ...entries('network', networksOf(vdc)),
+    ...entries('storage-profile', storageProfilesOf(vdc)),
+  ];
+}
+
+export async function checkRequest(
+  api: VcdApi,
+  subject: Subject,
+  request: Request,
+  outlook: Outlook | undefined,
+): Promise<Checked> {
+  for (const change of outlook?.changes ?? []) checkPossible(change, subject);
+  switch (request.action) {
+    case 'provision': {
+      const { catalog, blueprint, machines = [] } = request.spec;
+      if (catalog ?? blueprint) {
+        throw new Refusal(
+          'unsupported',
+          'vCD has no catalog items or blueprints. List machines, each with an image such as Linux/ubuntu.',
+        );
+      }
+      const checked = await checkMachines(api, subject, machines);
+      // A retry may find its own vApp under the name.
+      if (!subject.note.vdcId) await checkNameIsFree(api, subject.name);
+      return checked;
+    }
+    case 'add-machines':
+      return checkMachines(api, subject, request.machines);
+    case 'resize':
+      checkSize(request, '');
+      return {};
+    case 'snapshot':
+      checkIsXmlText(request.name, 'name');
+      return {};
+    default:
+      return {};
+  }
+}
+
+async function checkMachines(api: VcdApi, subject: Subject, machines: MachineSpec[]): Promise<Checked> {
+  const note = await vdcNoteOf(api, subject);
+  const hasInternalDisks = machines.some(({ disks = [] }) => disks.some(({ keep, id }) => !keep && !id));
+  if (note.isFastProvisioned && hasInternalDisks) throw fastProvisioned(subject);
+  const recipes = await recipesFor(api, await api.require(pathOf(String(note.vdcId))), machines);
+  return {
+    note,
+    recipes,
+    findings: { networks: Object.values(recipes).flatMap(({ networks }) => networks) },
+  };
+}
+
+function fastProvisioned({ placement }: Subject): Refusal {
+  return new Refusal(
+    'unsupported',
+    `${placement} is fast-provisioned, so a machine’s own disks cannot change. Add a disk with keep.`,
+  );
+}
+
+/** Refuses a change that vCD would take and then fail, or fail only after the machine had been stopped for it. */
+export function checkPossible(change: Change, subject: Subject): void {
+  const onOwnDisk =
+    change.kind === 'grow-disk' || change.kind === 'delete-disk'
+      ? !change.disk.independent
+      : change.kind === 'add-disk' && !change.keep;
+  if (onOwnDisk && subject.note.isFastProvisioned) throw fastProvisioned(subject);
+  if (change.kind === 'grow-disk' && change.machine?.snapshots?.length) {
+    throw new Refusal(
+      'wrong-state',
+      `vCD cannot grow a disk of ${change.machine.name} while it has a snapshot. Delete the snapshot first.`,
+    );
+  }
+  if (change.kind === 'snapshot' && change.machine.disks.some(({ independent }) => independent)) {
+    throw new Refusal(
+      'unsupported',
+      `vCD cannot snapshot ${change.machine.name} while an independent disk is attached. Detach it first.`,
+    );
+  }
+}

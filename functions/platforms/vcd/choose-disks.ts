@@ -1,0 +1,123 @@
+import type { Machine } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { NeedOf } from '../../rules/change.ts';
+import { callFor, onceOnly } from '../ways.ts';
+import { grownIndependentDisk, independentDisk, withGrownDisk, withNewDisk, withoutDisk } from './bodies.ts';
+import { markedName, type Order } from './calls.ts';
+import { waysToStop } from './choose-power.ts';
+import { pathOf } from './ids.ts';
+import { Slot } from './machine.ts';
+import { deleting, movingDisk, order, reconfiguring } from './orders.ts';
+
+type Call = PlannedCall<Order>;
+type DiskChange = NeedOf<'add-disk' | 'attach-disk' | 'detach-disk' | 'grow-disk' | 'delete-disk'>;
+
+export function waysForDisk(change: DiskChange, subject: Subject): Call[] {
+  switch (change.kind) {
+    case 'add-disk':
+      return [change.keep ? newIndependentDisk(change, subject) : newInternalDisk(change)];
+    case 'attach-disk': {
+      const { machine, disk } = change;
+      const request = movingDisk(
+        machine.platformId,
+        'attach',
+        disk.platformId,
+        Slot.safeParse(disk.note).data,
+      );
+      return [callFor(change, 'attach', `Attach ${disk.name} to ${machine.name}`, request)];
+    }
+    case 'detach-disk':
+      return [detaching(change, change.machine)];
+    case 'grow-disk':
+      return waysToGrow(change);
+    case 'delete-disk': {
+      const { machine, disk } = change;
+      const request =
+        machine && !disk.independent
+          ? reconfiguring(machine.platformId, (vm) => withoutDisk(vm, disk.note?.diskId))
+          : deleting(disk.platformId);
+      return [callFor(change, 'delete', `Delete disk ${disk.name}`, request)];
+    }
+  }
+}
+
+function detaching(change: NeedOf<'detach-disk' | 'grow-disk'>, { name, platformId }: Machine): Call {
+  return callFor(
+    change,
+    'detach',
+    `Detach ${change.disk.name} from ${name}`,
+    movingDisk(platformId, 'detach', change.disk.platformId),
+  );
+}
+
+function newIndependentDisk(change: NeedOf<'add-disk'>, { note }: Subject): Call {
+  const { name, sizeGb, machine } = change;
+  const request: Order['request'] = ({ marker }) => ({
+    method: 'POST',
+    path: `${pathOf(String(note.vdcId))}/disk`,
+    type: 'diskCreateParams',
+    body: independentDisk(markedName(name, marker), sizeGb, marker),
+  });
+  const makes = { kind: 'disk' as const, name, keep: true, independent: true, machineId: machine.platformId };
+  return callFor(change, 'create', `Create disk ${name}`, { request }, { ...onceOnly, makes });
+}
+
+function newInternalDisk(change: NeedOf<'add-disk'>): Call {
+  const { name, sizeGb, machine } = change;
+  const slot = freeSlotOn(machine);
+  const request = { ...reconfiguring(machine.platformId, (vm) => withNewDisk(vm, slot, sizeGb)), slot };
+  return callFor(change, 'reconfigure', `Add disk ${name} to ${machine.name}`, request, {
+    repeatable: false,
+    makes: { kind: 'disk', name },
+  });
+}
+
+const scsiAdapters = [3, 4, 5];
+const PARAVIRTUAL = 5;
+const CONTROLLER_UNIT = 7;
+
+/** On a SCSI controller that the machine has, since the guest has a driver for that kind, or else on a new one. */
+function freeSlotOn({ name, disks }: Machine): Slot {
+  const taken = disks
+    .flatMap(({ note }) => Slot.safeParse(note).data ?? [])
+    .filter(({ adapter }) => scsiAdapters.includes(adapter));
+  for (let bus = 0; bus < 4; bus++) {
+    const onBus = taken.filter((slot) => slot.bus === bus);
+    const adapter = (onBus[0] ?? taken[0])?.adapter ?? PARAVIRTUAL;
+    // The first place is left to the boot disk, which is known by being there.
+    for (let unit = bus === 0 ? 1 : 0; unit < 16; unit++) {
+      if (unit !== CONTROLLER_UNIT && !onBus.some((slot) => slot.unit === unit))
+        return { adapter, bus, unit };
+    }
+  }
+  throw new Refusal('unsupported', `${name} has no place for another disk. Grow one that it has.`);
+}
+
+/** An independent disk grows only when it is detached. The life cycle then attaches it and starts the machine again. */
+function waysToGrow(change: NeedOf<'grow-disk'>): Call[] {
+  const { machine, disk, sizeGb, restarts } = change;
+  const summary = `Grow ${disk.name}`;
+  if (!machine) {
+    return [
+      callFor(
+        change,
+        'put',
+        summary,
+        order(disk.platformId, undefined, 'PUT', '', 'disk', ({ current }) =>
+          grownIndependentDisk(current, sizeGb),
+        ),
+      ),
+    ];
+  }
+  if (restarts) return waysToStop(change, machine, machine.power === 'on');
+  if (disk.independent) return [detaching(change, machine)];
+  return [
+    callFor(
+      change,
+      'reconfigure',
+      summary,
+      reconfiguring(machine.platformId, (vm) => withGrownDisk(vm, disk.note?.diskId, sizeGb)),
+    ),
+  ];
+}

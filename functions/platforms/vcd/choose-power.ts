@@ -1,0 +1,74 @@
+import type { Machine } from '../../../model/observation.ts';
+import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
+import { type Change, type NeedOf, ofKind } from '../../rules/change.ts';
+import { callFor } from '../ways.ts';
+import type { Order } from './calls.ts';
+import { powering, undeploying } from './orders.ts';
+
+type Call = PlannedCall<Order>;
+
+interface Target {
+  name: string;
+  platformId: string;
+}
+
+export function waysToStop(
+  change: Change,
+  { name, platformId }: Target,
+  askGuest: boolean,
+  covered = [change],
+): Call[] {
+  const covers = covered.map(({ key }) => key);
+  return (askGuest ? (['shutdown', 'powerOff'] as const) : (['powerOff'] as const)).map((how) =>
+    callFor(
+      change,
+      how,
+      `${how === 'shutdown' ? 'Shut down' : 'Power off'} ${name}`,
+      undeploying(platformId, how),
+      { key: `${how} ${platformId}`, covers },
+    ),
+  );
+}
+
+export function vAppOf({ name, platformId = '' }: Subject): Target {
+  return { name, platformId };
+}
+
+/** Power goes to the vApp only when it is meant for all its machines. */
+export function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subject: Subject): Call[] {
+  const { machine, to, hard, forAll } = change;
+  if (to === 'suspended')
+    return [callFor(change, 'suspend', `Suspend ${machine.name}`, powering(machine.platformId, 'suspend'))];
+
+  const covered = forAll ? ofKind(changes, 'power') : [change];
+  const target = forAll ? vAppOf(subject) : machine;
+  if (to === 'off')
+    return waysToStop(
+      change,
+      target,
+      !hard && covered.some((other) => other.machine.power === 'on'),
+      covered,
+    );
+  const more = { key: `powerOn ${target.platformId}`, covers: covered.map(({ key }) => key) };
+  return [
+    callFor(change, 'powerOn', `Power on ${target.name}`, powering(target.platformId, 'powerOn'), more),
+  ];
+}
+
+/** A guest gets to flush only the disks that will outlive it. */
+const hasDisksThatStay = ({ power, disks }: Machine) =>
+  power === 'on' && disks.some(({ independent }) => independent);
+
+/** vCD goes by `deployed`, not by power. One machine is stopped on its own, never through its vApp. */
+export function waysToStopForDeletion({ changes }: Choice, subject: Subject): Call[] {
+  const deployed = ofKind(changes, 'stop-to-delete').filter(({ machine }) => machine.note?.deployed);
+  const [first] = deployed;
+  if (!first) return [];
+  if (!first.inTeardown) return waysToStop(first, first.machine, hasDisksThatStay(first.machine));
+  return waysToStop(
+    first,
+    vAppOf(subject),
+    deployed.some(({ machine }) => hasDisksThatStay(machine)),
+    deployed,
+  );
+}

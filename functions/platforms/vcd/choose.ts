@@ -1,0 +1,219 @@
+import { countOf } from '../../../model/wording.ts';
+import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
+import { type Change, keysOf, type NeedOf, ofKind } from '../../rules/change.ts';
+import { digest } from '../../rules/digest.ts';
+import { bestOf, callFor, onceOnly } from '../ways.ts';
+import {
+  addingMachines,
+  connections,
+  emptyVApp,
+  networkConfig,
+  removingMachines,
+  resized,
+} from './bodies.ts';
+import type { Order } from './calls.ts';
+import { checkPossible } from './check.ts';
+import { waysForDisk } from './choose-disks.ts';
+import { vAppOf, waysToPower, waysToStop, waysToStopForDeletion } from './choose-power.ts';
+import { pathOf } from './ids.ts';
+import { deleting, order, powering, recomposing, reconfiguring } from './orders.ts';
+import { Recipe } from './recipes.ts';
+import { all, tag } from './xml.ts';
+
+type Call = PlannedCall<Order>;
+
+/** No limit is documented. A larger request would risk its own timeout. */
+const MOST_IN_A_BATCH = 100;
+
+/** One call at a time, since tasks in one vApp may not overlap. Machines are added and removed in batches instead. */
+export function choose(choice: Choice, subject: Subject): Call[] {
+  const [change] = choice.changes;
+  for (const each of choice.changes) checkPossible(each, subject);
+  return change ? bestOf(waysTo(change, choice, subject), choice.failed) : [];
+}
+
+function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
+  const vApp = vAppOf(subject);
+  switch (change.kind) {
+    case 'create':
+      return [newVApp(change, choice, subject)];
+    case 'create-machine':
+      return waysToAddMachines(change, choice, vApp.platformId);
+    case 'connect': {
+      const { machine, networks, recipe } = change;
+      const request = order(
+        machine.platformId,
+        'vappUpdateVm',
+        'PUT',
+        '/networkConnectionSection/',
+        'networkConnectionSection',
+        () => connections(networks, Recipe.parse(recipe)),
+      );
+      return [callFor(change, 'put', `Connect ${machine.name}`, request)];
+    }
+    case 'power':
+      return waysToPower(change, choice, subject);
+    case 'restart':
+      return [
+        callFor(
+          change,
+          change.how,
+          `${change.how} ${change.machine.name}`,
+          powering(change.machine.platformId, change.how),
+          onceOnly,
+        ),
+      ];
+    case 'resize':
+      return waysToResize(change);
+    case 'snapshot':
+    case 'revert':
+    case 'delete-snapshot':
+      return [onSnapshot(change)];
+    case 'stop-to-delete':
+      return waysToStopForDeletion(choice, subject);
+    case 'delete-machine':
+      // In a teardown they go with the vApp.
+      return change.inTeardown
+        ? []
+        : inBatch(
+            ofKind(choice.changes, 'delete-machine'),
+            'Remove',
+            ({ machine }) => machine.name,
+            (batch) =>
+              recomposing(vApp.platformId, ({ hrefOf }) =>
+                removingMachines(batch.map(({ machine }) => hrefOf(machine.platformId))),
+              ),
+          );
+    case 'delete-deployment':
+      // A vApp stays deployed after its machines have been stopped one by one.
+      return choice.latest.note?.deployed
+        ? waysToStop(change, vApp, false)
+        : [callFor(change, 'delete', `Delete ${vApp.name}`, deleting(vApp.platformId))];
+    case 'update-inputs':
+    case 'run':
+      return [];
+    default:
+      return waysForDisk(change, subject);
+  }
+}
+
+/** It starts empty: a compose that fails leaves a vApp that can only be deleted, but a recompose can be carried on. */
+function newVApp(change: NeedOf<'create'>, { findings }: Choice, { name, note }: Subject): Call {
+  const networks = Recipe.shape.networks.parse(findings.networks);
+  const request: Order['request'] = ({ marker }) => ({
+    method: 'POST',
+    path: `${pathOf(String(note.vdcId))}/action/composeVApp`,
+    type: 'composeVAppParams',
+    body: emptyVApp(name, marker, networks),
+  });
+  return callFor(
+    change,
+    'compose',
+    `Create ${name}`,
+    { request },
+    { ...onceOnly, makes: { kind: 'deployment', name } },
+  );
+}
+
+function waysToAddMachines(
+  change: NeedOf<'create-machine'>,
+  { changes, latest }: Choice,
+  vAppId: string,
+): Call[] {
+  const creations = ofKind(changes, 'create-machine');
+  const present = Recipe.shape.templateNetworks.parse(latest.note?.networks);
+  const missing = creations
+    .flatMap(({ recipe }) => Recipe.parse(recipe).networks)
+    .filter(({ name }) => !present.includes(name));
+  if (missing.length > 0) {
+    const names = [...new Set(missing.map(({ name }) => name))].join(', ');
+    const request = order(
+      vAppId,
+      undefined,
+      'PUT',
+      '/networkConfigSection/',
+      'networkConfigSection',
+      ({ current }) => networkConfig(missing, all(current, 'NetworkConfigSection/NetworkConfig')),
+    );
+    return [callFor(change, `adding ${names}`, `Add the network ${names}`, request)];
+  }
+  return inBatch(
+    creations,
+    'Add',
+    ({ spec }) => spec.name,
+    (batch) =>
+      recomposing(vAppId, () =>
+        addingMachines(batch.map(({ spec, recipe }) => ({ spec, recipe: Recipe.parse(recipe) }))),
+      ),
+  );
+}
+
+/** All in one call or, on a server that refuses that, one at a time. A machine's name is unique, so a repeat is harmless. */
+function inBatch<Kind extends Change>(
+  changes: Kind[],
+  verb: string,
+  nameOf: (change: Kind) => string,
+  orderFor: (batch: Kind[]) => Order,
+): Call[] {
+  const callForAll = (batch: Kind[]): Call => ({
+    key: `${verb} ${digest(batch.map(({ key }) => key))}`,
+    summary: `${verb} ${batch.length > 3 ? countOf(batch.length, 'machine') : batch.map(nameOf).join(', ')}`,
+    covers: batch.flatMap(keysOf),
+    repeatable: true,
+    proof: 'read-back',
+    order: orderFor(batch),
+  });
+  const alone = callForAll(changes.slice(0, 1));
+  return changes.length > 1
+    ? [{ ...callForAll(changes.slice(0, MOST_IN_A_BATCH)), fallback: 'on-refusal' }, alone]
+    : [alone];
+}
+
+function waysToResize(change: NeedOf<'resize'>): Call[] {
+  const { machine, to, live, restarts } = change;
+  const resize = callFor(
+    change,
+    `reconfiguring ${machine.platformId} while ${machine.power}`,
+    `Resize ${machine.name}`,
+    reconfiguring(machine.platformId, (vm) => resized(vm, to)),
+  );
+  if (machine.power === 'off') return [resize];
+  return [...(live ? [resize] : []), ...(restarts ? waysToStop(change, machine, true) : [])];
+}
+
+function onSnapshot(change: NeedOf<'snapshot' | 'revert' | 'delete-snapshot'>): Call {
+  const { name: machine, platformId: on } = change.machine;
+  if (change.kind === 'revert') {
+    return callFor(
+      change,
+      'revert',
+      `Revert ${machine}`,
+      order(on, 'vappRevertToCurrentSnapshot', 'POST', '/action/revertToCurrentSnapshot'),
+      onceOnly,
+    );
+  }
+  if (change.kind === 'delete-snapshot') {
+    return callFor(
+      change,
+      'remove',
+      `Delete the snapshot of ${machine}`,
+      order(on, 'vappRemoveAllSnapshots', 'POST', '/action/removeAllSnapshots'),
+    );
+  }
+  const { name, replaces } = change;
+  const request = order(
+    on,
+    'vappCreateSnapshot',
+    'POST',
+    '/action/createSnapshot',
+    'createSnapshotParams',
+    () => tag('CreateSnapshotParams', { name, memory: false, quiesce: false }),
+  );
+  return callFor(
+    change,
+    'create',
+    `Snapshot ${machine}`,
+    { ...request, replaces: replaces?.platformId },
+    { repeatable: false, makes: { kind: 'other', name } },
+  );
+}

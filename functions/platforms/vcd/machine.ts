@@ -1,0 +1,108 @@
+// A Vm element in Tenure's words.
+import * as z from 'zod';
+import type { Disk, Machine, Power } from '../../../model/observation.ts';
+import { idIn, internalDiskId } from './ids.ts';
+import { all, attribute, type Element, one, textAt } from './xml.ts';
+
+export const FAILED_CREATION = '-1';
+export const IDE = 1;
+
+/** 20 is what newer servers say of a machine that is stopped and still deployed. */
+const powerOfStatus: Record<string, Power> = { 3: 'suspended', 4: 'on', 8: 'off', 20: 'off' };
+
+const resourceTypes = { cpu: '3', memory: '4', disk: '17' };
+
+/** Where a disk sits on its machine. */
+export const Slot = z.object({ adapter: z.number(), bus: z.number(), unit: z.number() });
+export type Slot = z.infer<typeof Slot>;
+
+interface DiskFacts {
+  diskId: string;
+  sizeMb: number;
+  /** Set for an independent disk. */
+  href?: string;
+  slot?: Slot;
+}
+
+export function toMachine(vm: Element): Machine {
+  const platformId = attribute(vm, 'id') ?? '';
+  const status = attribute(vm, 'status') ?? '';
+  const deployed = attribute(vm, 'deployed') === 'true';
+  const power = powerOfStatus[status] ?? 'unknown';
+  const nics = all(vm, 'NetworkConnectionSection/NetworkConnection')
+    .sort((a, b) => Number(textAt(a, 'NetworkConnectionIndex')) - Number(textAt(b, 'NetworkConnectionIndex')))
+    .map((nic) => ({ name: attribute(nic, 'network') ?? '', address: textAt(nic, 'IpAddress') }));
+  const canHotAdd = (what: string) => textAt(vm, `VmCapabilities/${what}HotAddEnabled`) === 'true';
+  const coresPerSocket = Number(textAt(vm, 'VmSpecSection/NumCoresPerSocket') ?? 1);
+
+  return {
+    name: attribute(vm, 'name') ?? '',
+    platformId,
+    power,
+    ...(power === 'off' && deployed && { stillAllocated: true }),
+    ...(status === FAILED_CREATION && { broken: true }),
+    cpus: quantityOf(vm, 'VmSpecSection/NumCpus', resourceTypes.cpu),
+    memoryMb: quantityOf(vm, 'VmSpecSection/MemoryResourceMb/Configured', resourceTypes.memory),
+    // Only whole sockets can be added to a running machine.
+    growsLive: { cpus: canHotAdd('Cpu'), memoryMb: canHotAdd('Memory'), certain: coresPerSocket === 1 },
+    addresses: nics.flatMap(({ address }) => address ?? []),
+    networks: nics,
+    disks: toDisks(platformId, diskFactsOf(vm)),
+    // It has no name and no id, but a new one has a new time.
+    snapshots: all(vm, 'SnapshotSection/Snapshot').map((snapshot) => ({
+      name: 'snapshot',
+      platformId: `${platformId}/snapshot/${Date.parse(attribute(snapshot, 'created') ?? '')}`,
+    })),
+    note: { deployed },
+  };
+}
+
+function hardwareItems(vm: Element, resourceType: string): Element[] {
+  return all(vm, 'VirtualHardwareSection/Item').filter(
+    (item) => textAt(item, 'ResourceType') === resourceType,
+  );
+}
+
+/** A template's machines, and those of older servers, have no VmSpecSection. */
+function quantityOf(vm: Element, specPath: string, resourceType: string): number | undefined {
+  const text = textAt(vm, specPath) ?? textAt(hardwareItems(vm, resourceType)[0], 'VirtualQuantity');
+  return text ? Number(text) : undefined;
+}
+
+function diskFactsOf(vm: Element): DiskFacts[] {
+  if (one(vm, 'VmSpecSection')) {
+    return all(vm, 'VmSpecSection/DiskSection/DiskSettings').map((settings) => {
+      const numberAt = (name: string) => Number(textAt(settings, name));
+      return {
+        diskId: textAt(settings, 'DiskId') ?? '',
+        sizeMb: numberAt('SizeMb'),
+        href: attribute(one(settings, 'Disk'), 'href'),
+        slot: { adapter: numberAt('AdapterType'), bus: numberAt('BusNumber'), unit: numberAt('UnitNumber') },
+      };
+    });
+  }
+  return hardwareItems(vm, resourceTypes.disk).map((item) => ({
+    diskId: textAt(item, 'InstanceID') ?? '',
+    sizeMb: Number(attribute(one(item, 'HostResource'), 'capacity')),
+    href: attribute(one(item, 'HostResource'), 'disk'),
+  }));
+}
+
+/** An internal disk has no name, and nothing says which one boots. It is taken to be the one in the first place. */
+function toDisks(vmId: string, facts: DiskFacts[]): Disk[] {
+  const place = ({ slot, diskId }: DiskFacts) => (slot ? slot.bus * 100 + slot.unit : Number(diskId));
+  const [boot] = facts.filter(({ href }) => !href).sort((a, b) => place(a) - place(b));
+  return facts.map((disk) => {
+    const { diskId, sizeMb, href, slot } = disk;
+    return {
+      name: disk === boot ? 'boot' : `disk-${diskId}`,
+      platformId: href ? idIn('disk', href) : internalDiskId(vmId, diskId),
+      sizeGb: sizeMb / 1024,
+      boot: disk === boot,
+      independent: href !== undefined,
+      // An independent disk cannot grow while it is attached.
+      growsOffline: href !== undefined || slot?.adapter === IDE,
+      note: { diskId, ...slot },
+    };
+  });
+}

@@ -1,0 +1,102 @@
+// vCD's prefixes vary from answer to answer, so everything is matched by its local name.
+import {
+  DOMImplementation,
+  DOMParser,
+  type Element,
+  onErrorStopParsing,
+  XMLSerializer,
+} from '@xmldom/xmldom';
+
+export type { Element };
+
+const namespaces: Record<string, string> = {
+  '': 'http://www.vmware.com/vcloud/v1.5',
+  ovf: 'http://schemas.dmtf.org/ovf/envelope/1',
+  rasd: 'http://schemas.dmtf.org/wbem/wscim/1/cim-schema/2/CIM_ResourceAllocationSettingData',
+};
+
+export function parseXml(text: string): Element | undefined {
+  try {
+    return (
+      new DOMParser({ onError: onErrorStopParsing }).parseFromString(text, 'text/xml').documentElement ??
+      undefined
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** The elements at a path such as `Children/Vm`. `*` stands for any name. */
+export function all(parent: Element | undefined, path: string): Element[] {
+  const childrenCalled = (name: string) => (element: Element) =>
+    [...element.childNodes].filter(
+      (node): node is Element => node.nodeType === node.ELEMENT_NODE && [node.localName, '*'].includes(name),
+    );
+  return path.split('/').reduce((found, name) => found.flatMap(childrenCalled(name)), parent ? [parent] : []);
+}
+
+export function one(parent: Element | undefined, path: string): Element | undefined {
+  return all(parent, path)[0];
+}
+
+/** Answers nothing for an element that is missing or empty. */
+export function textAt(parent: Element | undefined, path: string): string | undefined {
+  return one(parent, path)?.textContent?.trim() || undefined;
+}
+
+export function attribute(element: Element | undefined, name: string): string | undefined {
+  return [...(element?.attributes ?? [])].find(({ localName }) => localName === name)?.value;
+}
+
+export interface Tree {
+  name: string;
+  attributes: Record<string, string | number | boolean | undefined>;
+  content: Content[];
+}
+
+/** An Element is copied as it is, which is how what we do not change survives. */
+type Content = Tree | Element | string | number | boolean | undefined | Content[];
+
+export function tag(name: string, attributes: Tree['attributes'] = {}, ...content: Content[]): Tree {
+  return { name, attributes, content };
+}
+
+/** An element for each value that is set, in the order given, which must be the schema's. */
+export function fields(values: Record<string, Content>): Tree[] {
+  return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : tag(name, {}, value)));
+}
+
+export function section(name: string, attributes: Tree['attributes'], ...content: Content[]): Tree {
+  return tag(name, attributes, tag('ovf:Info'), ...content);
+}
+
+/** A copy of an element in which some children are replaced, or left out where the replacement is undefined. */
+export function edited(element: Element | undefined, changes: Record<string, Content>): Content[] {
+  return all(element, '*').map((child) => {
+    const name = child.localName ?? '';
+    return name in changes ? fields({ [name]: changes[name] }) : child;
+  });
+}
+
+export function serialize(root: Tree): string {
+  const document = new DOMImplementation().createDocument(null, '');
+
+  function append(parent: Element, content: Content): void {
+    if (Array.isArray(content)) content.forEach((item) => append(parent, item));
+    else if (typeof content === 'object')
+      parent.appendChild('nodeType' in content ? document.importNode(content, true) : build(content));
+    else if (content !== undefined) parent.appendChild(document.createTextNode(String(content)));
+  }
+  function build({ name, attributes, content }: Tree): Element {
+    const element = document.createElementNS(
+      namespaces[name.includes(':') ? (name.split(':')[0] ?? '') : ''] ?? null,
+      name,
+    );
+    for (const [key, value] of Object.entries(attributes))
+      if (value !== undefined) element.setAttribute(key, String(value));
+    append(element, content);
+    return element;
+  }
+  // A parser would turn a bare carriage return into a line feed.
+  return new XMLSerializer().serializeToString(build(root)).replaceAll('\r', '&#13;');
+}
