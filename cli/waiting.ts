@@ -36,10 +36,18 @@ export async function awaitEnd(
   options: WaitOptions,
 ): Promise<Ending> {
   const { wait = true, timeout = Infinity } = options;
-  return {
-    operation: wait ? await follow(session, operation, Date.now() + timeout) : operation,
-    waited: wait,
-  };
+  if (!wait) return { operation, waited: false };
+
+  function onInterrupt() {
+    session.terminal.say(`\nThe operation goes on. Follow it with: tenure op wait ${operation.id}`);
+    process.exit(exitCodes.interrupted);
+  }
+  process.once('SIGINT', onInterrupt);
+  try {
+    return { operation: await follow(session, operation, Date.now() + timeout), waited: true };
+  } finally {
+    process.off('SIGINT', onInterrupt);
+  }
 }
 
 export function exitCodeOf({ operation, waited }: Ending): number {

@@ -44,7 +44,7 @@ function parseOne(file: string, lineCounter: LineCounter, at: (offset: number) =
   // Pretty errors would quote the line, which may hold a password.
   const documents = [...parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true })];
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) throw new InvalidFile(`${at(error.pos[0])}: ${error.message}.`);
+  if (error) throw new InvalidFile(`${at(error.pos[0])}: ${error.message}.${likelyCause(text)}`);
 
   const [document, second] = documents.filter(
     ({ contents }) => !isScalar(contents) || contents.value !== null,
@@ -53,6 +53,12 @@ function parseOne(file: string, lineCounter: LineCounter, at: (offset: number) =
   if (second)
     throw new InvalidFile(`${at(second.range[0])}: A second document starts here. Give each a file.`);
   return document;
+}
+
+/** Text that was copied from a web page brings these along, and neither shows in the parser's message. */
+function likelyCause(text: string): string {
+  if (/^```/m.test(text)) return ' Take out the lines of backticks.';
+  return text.includes('\u00a0') ? ' The file has non-breaking spaces. Replace them with plain ones.' : '';
 }
 
 /** Works on parsed values, so that a variable's text can never change the file's structure. */

@@ -79,7 +79,8 @@ export class Tenure extends Construct {
       ['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:DeleteItem', 'dynamodb:Query'],
       [table.tableArn],
     );
-    allow([api], ['dynamodb:Query'], [`${table.tableArn}/index/list`, `${table.tableArn}/index/history`]);
+    allow([api], ['dynamodb:Query'], [`${table.tableArn}/index/list`]);
+    allow([api, admit, step], ['dynamodb:Query'], [`${table.tableArn}/index/history`]);
     allow([tick], ['dynamodb:Query'], [`${table.tableArn}/index/due`]);
     allow(all, ['events:PutEvents'], [bus.eventBusArn]);
     allow(all, ['states:StartExecution'], stateMachineArns);

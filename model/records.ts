@@ -44,6 +44,15 @@ export const KeptDisk = z.object({
 });
 export type KeptDisk = z.infer<typeof KeptDisk>;
 
+/** How a call whose result is up to a template has to show. */
+export const Expectation = z.object({
+  /** By the machine's platform id. */
+  sizes: z.record(z.string(), z.object({ cpus: z.number().optional(), memoryMb: z.number().optional() })),
+  /** Something about the deployment has to be different afterwards. */
+  aDifference: z.boolean(),
+});
+export type Expectation = z.infer<typeof Expectation>;
+
 /** What an adapter says of a call, before it is sent. */
 export const CallIntent = z.object({
   /** The same work has the same key, which is how a call that succeeded is never sent again. */
@@ -81,6 +90,7 @@ export const Call = CallIntent.extend({
   origin: z.string(),
   marker: z.string(),
   clues: Note,
+  expects: Expectation.optional(),
   savedAt: Time,
   /** The sender gives up at this time, so that a later search cannot race it. */
   sendBy: Time,
@@ -163,6 +173,12 @@ export const DeploymentRecord = z.object({
   /** The operation that holds its spec. */
   provisionId: z.string(),
   note: Note,
+  /** Its spec lists its machines, so one that Tenure did not make is someone else's. */
+  listsMachines: z.boolean(),
+  /** The origin of the latest operation, other than a refresh. */
+  lastAsked: z.string().optional(),
+  /** The secure inputs that it was ever given, to strike from whatever the platform says back. */
+  secrets: Sealed.optional(),
   /** Whether it was built to the end, and no teardown has taken a part of it since. */
   whole: z.boolean(),
   gone: z.enum(['destroyed', 'released']).optional(),
@@ -196,6 +212,8 @@ export const OperationRecord = OperationHeader.extend({
   retryOf: z.string().optional(),
   origin: z.string(),
   order: Sealed,
+  /** The deployment's secrets, when this operation adds to them. */
+  secrets: Sealed.optional(),
   /** The tick makes sure once that it reached its queue. */
   commitChecked: z.boolean().optional(),
   outcome: Outcome.optional(),

@@ -39,7 +39,7 @@ async function apply(session: Session, spec: DeploymentSpec, options: ApplyOptio
 
   const headline = ending
     ? operationResult(colors, ending.operation)
-    : `${spec.name} was already made from this file.`;
+    : `${spec.name} was already made from this file. This is how it was last observed:`;
   present(
     session,
     await client.deployment(spec.name),

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { Resolution } from '../../model/actions.ts';
+import { requireTerminal, requireYes } from '../consent.ts';
 import { Exit, exitCodes } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { openSession, present } from '../session.ts';
@@ -58,16 +59,22 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
       throw new Exit(done ? exitCodes[status === 'cancelled' ? 'done' : 'failed'] : exitCodeOf(ending));
     });
 
-  withWaiting(about('retry', 'carry on from an operation that did not succeed')).action(
-    async (id: string, options: WaitOptions, command: Command) => {
+  withWaiting(about('retry', 'carry on from an operation that did not succeed'))
+    .option('-y, --yes', 'do not ask before losing data')
+    .action(async (id: string, options: WaitOptions & { yes?: boolean }, command: Command) => {
       const session = await openSession(terminal, command);
-      if (options.dryRun) {
-        present(session, await session.client.planRetry(id), (plan) => planTable(colors, plan));
+      const plan = options.dryRun || !options.yes ? await session.client.planRetry(id) : undefined;
+      if (plan && options.dryRun) {
+        present(session, plan, () => planTable(colors, plan));
         return;
       }
+      if (plan?.changes.some(({ losesData }) => losesData)) {
+        requireTerminal(terminal, '--yes');
+        terminal.say(`${planTable(colors, plan)}\n`);
+        await requireYes(terminal, 'Carry on with this?');
+      }
       report(session, await awaitEnd(session, await session.client.retry(id), options));
-    },
-  );
+    });
 
   about('resolve', 'say what became of a call whose outcome is unknown (administrators)')
     .addArgument(new Argument('<outcome>', 'what you saw on the platform').choices(['made', 'not-made']))

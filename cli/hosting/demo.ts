@@ -12,7 +12,7 @@ import type { RunCommand } from './commands.ts';
 import { inTemporaryFolder, logTo, whenStopped } from './serving.ts';
 import { tour } from './tour.ts';
 
-const TASK_MS = 600;
+const TASK_MS = 250;
 
 export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: RunCommand): Promise<void> {
   const { colors } = terminal;

@@ -35,5 +35,6 @@ export async function runLocal(terminal: Terminal, options: Options): Promise<vo
 
   await stopped;
   withdraw();
+  terminal.say('Stopping, once the calls under way are answered. Operations resume at the next start.');
   await service.close();
 }

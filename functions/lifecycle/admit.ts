@@ -31,6 +31,10 @@ export async function admit(
   return showOperation(services, id);
 }
 
+export async function isRepeat({ store }: Services, identity: string[]): Promise<boolean> {
+  return (await store.operations.get(digest(identity))) !== undefined;
+}
+
 export async function dryRun(services: Services, application: Application): Promise<Plan> {
   const changes = await preview(services, await examine(services, application, 'dry-run'));
   return { planId: digest(application.deployment.toLowerCase(), changes), changes };
@@ -65,7 +69,7 @@ async function save(services: Services, id: string, application: Application): P
 async function draft(services: Services, id: string, application: Application): Promise<OperationRecord> {
   const { store, clock } = services;
   const { request, actor, trigger, retryOf } = application;
-  const { record, order, deletes, origin } = await examine(services, application, id);
+  const { record, order, deletes, origin, addsSecrets } = await examine(services, application, id);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
   const lastHolder = order.founding && (await store.deployments.get(record.name));
@@ -84,5 +88,6 @@ async function draft(services: Services, id: string, application: Application): 
     retryOf,
     origin,
     order: await sealOrder(services, order),
+    secrets: addsSecrets ? await services.sealer.seal(JSON.stringify(order.secrets)) : undefined,
   };
 }

@@ -62,6 +62,8 @@ export function commit(services: Services, operation: OperationRecord): Promise<
     }
 
     record.queue.push({ id, action, actor, trigger, createdAt, deletes });
+    if (action !== 'refresh') record.lastAsked = operation.origin;
+    record.secrets = operation.secrets ?? record.secrets;
     addEvent(record, {
       type: 'operation.accepted',
       at: clock.now(),

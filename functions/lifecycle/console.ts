@@ -1,14 +1,13 @@
 import * as z from 'zod';
 import { ActionRequest, type Request } from '../../model/actions.ts';
 import { Name } from '../../model/fields.ts';
-import { Refusal } from '../../model/problem.ts';
+import { invalidInput } from '../../model/problem.ts';
 import { DeploymentSpec } from '../../model/spec.ts';
 import { validate } from '../../model/validate.ts';
 import { type ConsoleInput, type Verdict, workflowOf } from '../../model/workflow.ts';
 import { admit } from './admit.ts';
-import { TryLater } from './ports/adapter.ts';
 import type { Services } from './services.ts';
-import { verdictOn } from './verdict.ts';
+import { verdictOn, verdictOnError } from './verdict.ts';
 
 /** Admits what a person typed into the Step Functions console. */
 export async function admitFromConsole(services: Services, started: ConsoleInput): Promise<Verdict> {
@@ -17,22 +16,18 @@ export async function admitFromConsole(services: Services, started: ConsoleInput
     const asked = readInput(started);
     // A name can be used again 90 days after its execution, so the time is part of the identity.
     const identity = ['console', workflow, execution, startedAt];
-    const canCarry = workflowOf(asked.request.action) === workflow;
     const operation = await admit(
       services,
       { ...asked, actor: 'console', trigger: 'console', identity },
-      canCarry ? execution : undefined,
+      execution,
     );
 
     const record = await services.store.deployments.get(operation.deployment);
-    const carries = canCarry && record?.queue[0]?.id === operation.id && record.run?.execution === execution;
+    const carries = record?.queue[0]?.id === operation.id && record.run?.execution === execution;
     if (!carries) return verdictOn(operation);
     return { next: 'continue', ticket: { deployment: record.name, operationId: operation.id } };
   } catch (error) {
-    if (error instanceof Refusal) return { next: 'fail', code: error.problem.code, detail: error.message };
-    if (error instanceof TryLater)
-      return { next: 'fail', code: 'endpoint-unavailable', detail: error.message };
-    throw error;
+    return verdictOnError(error);
   }
 }
 
@@ -46,5 +41,13 @@ function readInput({ workflow, input }: ConsoleInput): { deployment: string; req
     ActionRequest,
     workflow === 'teardown' ? { action: 'destroy', ...fields } : fields,
   );
+  // The right to start one state machine is no right to do another's work.
+  if (workflowOf(request.action) !== workflow) {
+    const message =
+      workflow === 'teardown'
+        ? 'Teardown only destroys. Use Day2.'
+        : 'Use the Teardown state machine to destroy.';
+    throw invalidInput({ path: 'action', message });
+  }
   return { deployment, request };
 }

@@ -4,26 +4,31 @@ import type { PlannedChange, Trigger } from '../../model/api.ts';
 import { absent, type Observation } from '../../model/observation.ts';
 import { invalidFields, invalidInput, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import { type Change, isChores, type Need, ofKind, type Phase } from '../rules/change.ts';
+import { isChores, type Need, type Phase } from '../rules/change.ts';
 import { wholeGoalOf } from '../rules/goals/index.ts';
+import { checkWithinLimit } from '../rules/limit.ts';
 import { needsSnapshots } from '../rules/goals/snapshots.ts';
 import { withInventory } from '../rules/inventory.ts';
 import { describeAll, planLine } from '../rules/plan.ts';
 import { deletes, isVacant } from '../rules/standing.ts';
+import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import { checkMayJoin, nameTaken } from './commit.ts';
 import { newRecord } from './founding.ts';
-import { lookUpKeptDisks } from './kept-disks.ts';
-import { listKeptDisks } from './list.ts';
+import { checkSourceIsNotProtected, lookUpKeptDisks } from './kept-disks.ts';
 import type { Order } from './order.ts';
 import type { Outlook } from './ports/adapter.ts';
 import { checkIdentity, requireDeployment, requireOperation } from './read.ts';
 import { adapterFor, type Services } from './services.ts';
 import { situationOf } from './situation.ts';
 
+const MOST_SECRETS_REMEMBERED = 50;
+
 export interface Application {
   deployment: string;
   request: Request;
   actor: string;
+  /** Who owns what it makes, if not the actor. */
+  owner?: string;
   trigger: Trigger;
   /** The id that the deployment must have. */
   ifMatch?: string;
@@ -38,6 +43,7 @@ export interface Examined {
   /** The first operation in its line of retries. */
   origin: string;
   deletes: boolean;
+  addsSecrets?: boolean;
 }
 
 export async function examine(
@@ -48,13 +54,13 @@ export async function examine(
   const { request, retryOf, trigger } = application;
   const founding =
     request.action === 'provision' && !retryOf
-      ? newRecord(services, request.spec, application.actor, operationId)
+      ? newRecord(services, request.spec, application.owner ?? application.actor, operationId)
       : undefined;
   if (founding) await checkNameIsVacant(services, application);
   const record = founding ?? (await requireDeployment(services, application.deployment, application.ifMatch));
   const order: Order = { request, lookups: {}, findings: {}, secrets: [], founding };
   const origin = retryOf ? (await requireOperation(services, retryOf)).origin : operationId;
-  const examined = { record, order, origin, deletes: deletes(request) };
+  const examined: Examined = { record, order, origin, deletes: deletes(request) };
 
   checkMayJoin(record, { action: request.action, deletes: examined.deletes });
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);
@@ -63,6 +69,8 @@ export async function examine(
   const adapter = adapterFor(services, record);
   const reason = adapter.whyUnsupported(request.action);
   if (reason) throw new Refusal('unsupported', reason);
+  checkWithinLimit(record, request);
+  if (examined.deletes) await checkSourceIsNotProtected(services, record);
   order.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
 
   const outlook = await foresee(services, examined);
@@ -75,9 +83,11 @@ export async function examine(
   } = await adapter.check(request, outlook);
   if (trigger === 'console') refuseSecrets(Object.keys(secrets));
   if (founding) founding.note = note ?? {};
+  const earlier = record.secrets ? (JSON.parse(await services.sealer.open(record.secrets)) as string[]) : [];
+  examined.addsSecrets = Object.keys(secrets).length > 0;
   Object.assign(order, {
     findings,
-    secrets: Object.values(secrets),
+    secrets: [...new Set([...earlier, ...Object.values(secrets)])].slice(-MOST_SECRETS_REMEMBERED),
     lookups: { ...order.lookups, ...lookups },
   });
   examined.deletes ||= alsoDeletes ?? false;
@@ -85,7 +95,7 @@ export async function examine(
   checkMayJoin(record, { action: request.action, deletes: examined.deletes });
   // What a named size comes to is known only now.
   if (lookups.sizes && !founding) await foresee(services, examined);
-  await checkNoKeptDiskWaits(services, record.name, outlook?.changes ?? []);
+  await checkNoKeptDiskWaits(services, record.name, outlook?.isCertain ? outlook.changes : []);
   return examined;
 }
 
@@ -127,17 +137,19 @@ function goalGiven(services: Services, { record, order, origin }: Examined, late
 /** Refuses now what would fail at the first step. The record may be stale, so the platform has the last word. */
 async function foresee(services: Services, examined: Examined): Promise<Outlook | undefined> {
   const { queue, observed, inventory } = examined.record;
+  if (!observed && inventory.length + queue.length > 0) return undefined;
   // Operations ahead of this one may change what is there.
-  if (queue.length > 0 || (!observed && inventory.length > 0)) return undefined;
+  const isCertain = queue.length === 0;
   const given = (seen: Observation) => ({
     seen,
+    isCertain,
     changes: goalGiven(services, examined, seen).flatMap((phase) => (isChores(phase) ? [] : phase)),
   });
   try {
     return given(observed ?? absent);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return given(await lookAt(services, examined));
+    return isCertain ? given(await lookAt(services, examined)) : undefined;
   }
 }
 
@@ -147,42 +159,4 @@ async function lookAt(services: Services, { record, order }: Examined): Promise<
     snapshots: needsSnapshots(order.request.action),
   });
   return withInventory(seen, record);
-}
-
-/** Someone who rebuilds a machine expects its data back, and would not notice a blank disk until too late. */
-async function checkNoKeptDiskWaits(
-  services: Services,
-  deployment: string,
-  changes: Change[],
-): Promise<void> {
-  const specs = [
-    ...ofKind(changes, 'create').flatMap(({ spec }) => spec.machines ?? []),
-    ...ofKind(changes, 'create-machine').map(({ spec }) => spec),
-  ];
-  const blanks = [
-    ...specs.flatMap(({ name: machine, disks = [] }) =>
-      disks.filter(({ id }) => !id).map(({ name }) => ({ machine, name })),
-    ),
-    ...ofKind(changes, 'add-disk').map(({ machine, name }) => ({
-      machine: machine.component ?? machine.name,
-      name,
-    })),
-  ];
-  const wanted = new Set(blanks.map(({ machine, name }) => `${machine}/${name}`.toLowerCase()));
-
-  for (let cursor: string | undefined, more = wanted.size > 0; more; more = cursor !== undefined) {
-    const page = await listKeptDisks(services, { deployment }, { limit: 200, cursor });
-    const waiting = page.items.find(({ machine, name }) =>
-      wanted.has(`${machine ?? ''}/${name}`.toLowerCase()),
-    );
-    if (waiting) {
-      const { name, machine, id } = waiting;
-      const advice = `Bring it back with its id, ${id}, or delete it first: tenure disk delete ${id}`;
-      throw new Refusal(
-        'wrong-state',
-        `The disk "${name}" of ${machine ?? deployment} was kept, so no blank one is made. ${advice}`,
-      );
-    }
-    cursor = page.cursor;
-  }
 }

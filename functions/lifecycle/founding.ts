@@ -1,7 +1,7 @@
 import type { Endpoint } from '../../model/config.ts';
 import { invalidInput } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import type { DeploymentSpec } from '../../model/spec.ts';
+import { type DeploymentSpec, sourceOf } from '../../model/spec.ts';
 import { suggest } from '../../model/wording.ts';
 import { emptyRecord } from '../rules/custody.ts';
 import { digest } from '../rules/digest.ts';
@@ -55,6 +55,7 @@ export function newRecord(
     createdAt: services.clock.now(),
     provisionId,
     note: {},
+    listsMachines: !sourceOf(spec),
     whole: false,
   };
 }

@@ -17,6 +17,7 @@ import { openOrder } from './order.ts';
 import { requireDeployment, requireOperation, showOperation } from './read.ts';
 import { adapterFor, type Services } from './services.ts';
 import { settle } from './settle.ts';
+import { launch, nextAttempt } from './start.ts';
 
 /** An operation that has not begun ends at once. A running one makes no new call, and stops its open ones. */
 export async function cancel(services: Services, id: string, actor: string): Promise<Operation> {
@@ -46,9 +47,15 @@ export async function cancel(services: Services, id: string, actor: string): Pro
       operationId: id,
       actor,
     });
-    if (run?.begunAt) run.cancelledAt = at;
-    else conclude(record, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
+    if (run?.begunAt) {
+      run.cancelledAt = at;
+      // Its execution may be asleep for minutes, in which an approver could still say yes.
+      nextAttempt(run, id);
+    } else {
+      conclude(record, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
+    }
   });
+  if (record.queue[0]?.id === id) await launch(services, record);
   await settle(services, record);
   return showOperation(services, id);
 }
@@ -63,8 +70,14 @@ export async function retryOf(services: Services, id: string, actor: string): Pr
       `Operation ${id} is ${status}. Only one that ended without success can be retried.`,
     );
   }
-  if ((await requireDeployment(services, operation.deployment)).id !== operation.deploymentId) {
+  const record = await requireDeployment(services, operation.deployment);
+  if (record.id !== operation.deploymentId) {
     throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);
+  }
+  // A name may mean another disk or machine by now.
+  if (operation.deletes && operation.action !== 'destroy' && record.lastAsked !== operation.origin) {
+    const detail = `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`;
+    throw new Refusal('wrong-state', detail);
   }
   const { request } = await openOrder(services, operation);
   const { deployment, deploymentId: ifMatch } = operation;

@@ -45,6 +45,8 @@ export async function lookUpKeptDisks(
     }
     if (sizeGb && sizeGb !== disk.sizeGb)
       throw invalidInput({ path, message: `That disk has ${disk.sizeGb} GB. Leave sizeGb out.` });
+    if (Object.values(found).some((other) => other.id === disk.id))
+      throw invalidInput({ path, message: 'That disk is listed twice.' });
     const isOursAlready = taker.inventory.some(
       ({ platformId, handedOver }) => platformId === disk.platformId && !handedOver,
     );
@@ -52,6 +54,19 @@ export async function lookUpKeptDisks(
     found[id] = KeptDisk.parse(disk);
   }
   return found;
+}
+
+/** Otherwise detaching a disk and then deleting it would be a way round protection. */
+export async function checkSourceIsNotProtected(
+  { store }: Services,
+  { keptDisk }: DeploymentRecord,
+): Promise<void> {
+  const source = keptDisk && (await store.deployments.get(keptDisk.deployment));
+  if (!source?.protected || source.gone) return;
+  throw new Refusal(
+    'protected',
+    `The disk came from ${source.name}, which is protected. First run: tenure unprotect ${source.name}`,
+  );
 }
 
 async function checkAvailable(

@@ -65,14 +65,18 @@ export class SharedSessions implements Sessions {
         await clock.sleep(PAUSE_MS);
         continue;
       }
-      const renewingUntil = addSeconds(clock.now(), 3 * timeoutSeconds);
+      // If this function dies while it logs in, the others wait until then.
+      const renewingUntil = addSeconds(clock.now(), timeoutSeconds);
       if (await store.sessions.write({ ...record, renewingUntil }, version)) {
         return this.logInAndShare(fingerprint, () =>
           logIn(credentials, previous?.session as Session | undefined),
         );
       }
     }
-    throw new TryLater('unavailable', `Another login to ${name} is still under way.`);
+    throw new TryLater(
+      'unavailable',
+      `A login to ${name} has not finished. Another is tried within ${timeoutSeconds} s.`,
+    );
   }
 
   private async checkNotRefused({ refused }: SessionRecord, fingerprint: string): Promise<void> {

@@ -17,6 +17,7 @@ export function situationOf(
   adapter: Adapter,
   { origin, lookups, latest, first }: Standpoint,
 ): Situation {
+  const calls = record.calls.filter((call) => call.origin === origin);
   return {
     ...lookups,
     first: first ?? latest,
@@ -24,7 +25,10 @@ export function situationOf(
     inventory: record.inventory,
     removed: record.removed,
     origin,
-    carriedOut: coveredBy(record.calls.filter((call) => call.origin === origin)),
+    carriedOut: coveredBy(calls),
+    // What was expected just before the call is newer than what admission expected.
+    expects: calls.findLast(({ expects }) => expects)?.expects ?? lookups.expects,
+    listsMachines: record.listsMachines,
     waitFor: record.waitFor,
     isKeptDisk: record.keptDisk !== undefined,
     holdsOneSnapshot: adapter.holdsOneSnapshot,

@@ -1,6 +1,6 @@
 // Gives the first operation in a queue its slot and its execution.
 import { problem } from '../../model/problem.ts';
-import type { DeploymentRecord } from '../../model/records.ts';
+import type { DeploymentRecord, Run } from '../../model/records.ts';
 import { workflowOf } from '../../model/workflow.ts';
 import { callsRiddenBy } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
@@ -86,12 +86,17 @@ export async function resume(services: Services, record: DeploymentRecord): Prom
       conclude(latest, holder, now, problem('stalled', detail));
       return;
     }
-    latest.run.execution = executionName(holder.id, ++latest.run.attempt);
+    nextAttempt(latest.run, holder.id);
   });
   await launch(services, resumed);
 }
 
-async function launch(
+/** Retires the present execution, which leaves at its next step. */
+export function nextAttempt(run: Run, operationId: string): void {
+  run.execution = executionName(operationId, ++run.attempt);
+}
+
+export async function launch(
   { workflows }: Services,
   { name, run, queue: [holder] }: DeploymentRecord,
 ): Promise<void> {

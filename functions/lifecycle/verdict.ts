@@ -1,5 +1,7 @@
 import type { Operation } from '../../model/api.ts';
+import { Refusal } from '../../model/problem.ts';
 import type { Verdict } from '../../model/workflow.ts';
+import { TryLater } from './ports/adapter.ts';
 
 /** Step Functions allows 256 KiB in a payload, and 32,768 characters in a cause. */
 const LARGEST_OUTPUT_BYTES = 200 * 1024;
@@ -14,4 +16,11 @@ export function verdictOn(operation: Operation): Verdict {
     next: 'finish',
     operation: fits ? operation : { ...operation, receipt: null, platformRequestIds: [] },
   };
+}
+
+/** Any other error is thrown on, for the state to retry. */
+export function verdictOnError(error: unknown): Verdict {
+  if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
+  const code = error instanceof Refusal ? error.problem.code : 'endpoint-unavailable';
+  return { next: 'fail', code, detail: error.message.slice(0, LONGEST_CAUSE) };
 }

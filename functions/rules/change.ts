@@ -45,7 +45,7 @@ export type Chore = { key: string } & (
   | { kind: 'hand-over'; disk: Disk }
   | { kind: 'await-address'; machine: Machine }
   /** Gives lagging reads time to show what a call did, when it is not known what that is. */
-  | { kind: 'await-sign' }
+  | { kind: 'await-sign'; isRequired: boolean }
   /** A result that no call can bring about any more, and that has to be there. */
   | { kind: 'expect'; machine: Machine; size: Size }
 );

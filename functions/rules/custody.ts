@@ -71,6 +71,7 @@ export function keptDiskRecord(from: DeploymentRecord, disk: KeptDisk): Deployme
     createdAt: keptAt,
     ...{ endpoint, platform, placement, team, owner, tags, provisionId, note },
     protected: false,
+    listsMachines: false,
     whole: true,
     keptDisk: disk,
     inventory: [{ kind: 'disk', name, platformId, named: true, independent: true }],

@@ -63,10 +63,11 @@ export function withInventory(observation: Observation, record: DeploymentRecord
 
 /** Whose work something is that is seen for the first time. What is there before an operation's first call is not its. */
 function originOf(
-  { calls }: DeploymentRecord,
+  { calls, queue }: DeploymentRecord,
   { kind, name }: InventoryItem,
   observer: string,
 ): string | undefined {
+  if (queue[0]?.action === 'provision') return observer;
   const key = creationKey(name);
   for (const { origin, covers, riders = [] } of kind === 'machine' ? calls : []) {
     if (covers.includes(key)) return riders.find((rider) => rider.covers.includes(key))?.origin ?? origin;

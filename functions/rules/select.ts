@@ -41,7 +41,7 @@ export function machinesOrOnly(names: string[] | undefined, machines: Machine[])
   throw invalidInput({ path: 'machines', message: `Say which machine. The deployment has ${choices}.` });
 }
 
-type PickedDisk = Pick<InventoryItem, 'name' | 'platformId' | 'machineId'>;
+type PickedDisk = Pick<InventoryItem, 'name' | 'platformId' | 'machineId' | 'handedOver'>;
 
 /**
  * The disk with this id or name, on each of the named machines or else anywhere in the deployment. One that has

@@ -29,7 +29,7 @@ export function isVacant(record: DeploymentRecord): boolean {
 }
 
 export function deletesByNature(action: ActionName): boolean {
-  return ['destroy', 'remove-machines', 'remove-disk', 'delete-snapshot'].includes(action);
+  return ['destroy', 'remove-machines', 'remove-disk', 'delete-snapshot', 'revert-snapshot'].includes(action);
 }
 
 /** Whether protection refuses a request. */

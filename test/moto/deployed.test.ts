@@ -100,7 +100,10 @@ test('a request through the API provisions a deployment', async () => {
 
   const operation = await finish('Provision', await submit('POST', '/deployments', spec));
 
-  expect(operation).toMatchObject({ status: 'succeeded', actor: ADMIN_ROLE });
+  expect(operation).toMatchObject({
+    status: 'succeeded',
+    actor: expect.stringMatching(/assumed-role\/PlatformTeam\/dana$/),
+  });
   const [machine] = await sim.inventory('machine');
   expect((await api('GET', '/deployments?limit=5')).body.items).toMatchObject([
     { name: 'shop', status: 'ready', machines: [{ platformId: machine.id, power: 'on' }] },

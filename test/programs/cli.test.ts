@@ -62,6 +62,16 @@ test('destroy asks on a terminal, and elsewhere needs --yes', async () => {
   });
 });
 
+test('retrying a destroy needs the same consent as the destroy', async () => {
+  const { tenure, run } = await cli();
+  await tenure.provision();
+  await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });
+  const { id } = await tenure.act('shop', { action: 'destroy' });
+
+  expect([(await run(`op retry ${id}`)).code, (await run(`op retry ${id} --yes`)).code]).toEqual([2, 0]);
+  expect(await tenure.sim.tasks()).toEqual(['Create', 'Delete', 'Delete']);
+});
+
 test('destroying by tag needs the number that is expected', async () => {
   const { tenure, run } = await cli();
   for (const [name, env] of [

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { linuxServer, startTenure, webFarm } from '../support/tenure.ts';
+import { builtFrom, linuxServer, startTenure, webFarm } from '../support/tenure.ts';
 
 const withInputs = (item, inputs) => linuxServer('shop', { catalog: { item, inputs } });
 
@@ -107,6 +107,37 @@ test('a certificate is trusted only through caFile', async () => {
     code: 'endpoint-misconfigured',
     detail: expect.stringContaining('caFile'),
   });
+});
+
+test('a deployment past the limit is refused before anything is made', async () => {
+  const tenure = await startTenure();
+  const disks = [1, 2, 3, 4].map((number) => ({ name: `data-${number}`, sizeGb: 1 }));
+  const machines = Array.from({ length: 201 }, (_, index) => ({ name: `node-${index}`, disks }));
+
+  const { body } = await tenure.api.post('/v1/deployments', builtFrom(machines));
+
+  expect(body).toMatchObject({
+    code: 'too-large',
+    detail: expect.stringContaining('1005 machines and data disks'),
+  });
+});
+
+test('a secure input is struck from the errors of later operations, and of one that queued', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(withInputs('Web Farm', { adminPassword: 'first-secret' }));
+  await tenure.sim.set({
+    taskFaults: [{ do: 'fail', times: 2, message: 'Neither first-secret nor second-secret works.' }],
+  });
+  const reset = await tenure.ask('shop', { action: 'reset' });
+
+  const update = await tenure.act('shop', {
+    action: 'update-inputs',
+    inputs: { adminPassword: 'second-secret' },
+    allowDataLoss: true,
+  });
+
+  expect((await tenure.operation(reset.id)).error.detail).toContain('Neither (secret) nor');
+  expect(update.error.detail).toContain('Neither (secret) nor (secret) works.');
 });
 
 test('no secret is in the clear in the table, an answer, an event or the log', async () => {

@@ -43,14 +43,15 @@ test('each state machine starts from the console, and its output is the operatio
   const provision = await run('provision', linuxServer());
   const day2 = await run('day2', { deployment: 'shop', action: 'power-off' });
   expect(await tenure.sim.inventory('machine')).toMatchObject([{ power: 'off' }]);
+  const addDisk = await run('day2', { deployment: 'shop', action: 'add-disk', name: 'data', sizeGb: 5 });
   const teardown = await run('teardown', { deployment: 'shop' });
 
-  for (const { status, output } of [provision, day2, teardown]) {
+  for (const { status, output } of [provision, day2, addDisk, teardown]) {
     expect(status).toBe('SUCCEEDED');
     expect(output).toMatchObject({ status: 'succeeded', done: true, actor: 'console', trigger: 'console' });
     expect(output).toEqual(await tenure.operation(output.id));
   }
-  expect(teardown.output.receipt).toHaveLength(3);
+  expect(teardown.output.receipt).toHaveLength(4);
   expect(await tenure.sim.inventory()).toEqual([]);
 });
 
@@ -91,6 +92,20 @@ test('a refusal or a failure fails the execution with the problem’s code', asy
     status: 'FAILED',
     cause: expect.stringContaining('The host is in maintenance.'),
   });
+});
+
+test('a state machine does only its own work, and a ticket that is nobody’s fails at once', async () => {
+  const { tenure, run } = await openConsole();
+  await tenure.provision();
+
+  const ended = [
+    await run('day2', { deployment: 'shop', action: 'destroy' }),
+    await run('teardown', { deployment: 'shop', action: 'power-off' }),
+    await run('day2', { ticket: { deployment: 'shop', operationId: 'nothing' } }),
+  ];
+
+  expect(ended.map(({ error }) => error)).toEqual(['invalid-input', 'invalid-input', 'not-found']);
+  expect(await tenure.sim.tasks()).toEqual(['Create']);
 });
 
 test('a secure input is refused, since the history would show it', async () => {

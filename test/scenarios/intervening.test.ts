@@ -34,10 +34,30 @@ describe('cancelling', () => {
     });
   });
 
+  test('a destroy that sleeps on an approval is withdrawn at once, before anyone can approve it', async () => {
+    const tenure = await startTenure({ settings: { vra8: { approvals: ['Delete'] } } });
+    await tenure.provision();
+    const destroy = await tenure.reach(
+      await tenure.ask('shop', { action: 'destroy' }),
+      ({ platformStatus }) => platformStatus,
+    );
+    await tenure.skip(30);
+
+    await cancel(tenure, destroy);
+    await tenure.idle();
+
+    expect((await tenure.operation(destroy.id)).status).toBe('cancelled');
+    await expect(tenure.sim.outside(destroy.platformRequestIds[0], 'approve')).rejects.toThrow(
+      'No platform can approve',
+    );
+  });
+
   test('a call that will not stop stays unresolved until a refresh sees its end', async () => {
     const tenure = await startTenure();
     await tenure.provision();
-    const faults = [{ method: 'POST', path: '/deployment/api/requests/', do: 'status', status: 403 }];
+    const faults = [
+      { method: 'POST', path: '/deployment/api/requests/', do: 'status', status: 403, times: 10 },
+    ];
     await tenure.sim.set({ faults, taskFaults: [{ do: 'slow', ms: 600_000 }] });
     const addDisk = await tenure.ask('shop', { action: 'add-disk', name: 'data', sizeGb: 5 });
     await tenure.idle();

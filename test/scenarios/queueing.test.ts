@@ -109,6 +109,15 @@ describe('idempotency keys', () => {
     expect(await tenure.sim.tasks()).toEqual(['Create']);
   });
 
+  test('a repeated apply gives the first operation too', async () => {
+    const tenure = await startTenure();
+    const apply = async () => (await tenure.api.put('/v1/deployments/shop', linuxServer(), key)).body;
+
+    const first = await tenure.finish(await apply());
+
+    expect(await apply()).toEqual(first);
+  });
+
   test('a repeated destroy does not hit the name’s next holder', async () => {
     const tenure = await startTenure();
     await tenure.provision();

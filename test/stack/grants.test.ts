@@ -13,7 +13,8 @@ const everyFunction = [
   'states:StartExecution stateMachine:Tenure-Provision',
   'states:StartExecution stateMachine:Tenure-Teardown',
 ];
-const toCallPlatforms = [
+const toCheckRequests = [
+  'dynamodb:Query table/Table/index/history',
   'kms:GenerateDataKey key/Key',
   'secretsmanager:GetSecretValue secret:tenure/vra8-??????',
 ];
@@ -23,17 +24,9 @@ const shorten = (resource) =>
   resource.replace(/^arn:(?:[^:]*:){4}/, '').replace(/Service(\w+)[0-9A-F]{8}/, '$1');
 
 test.each([
-  [
-    'api',
-    [
-      ...ownLog('ApiLogs'),
-      ...toCallPlatforms,
-      'dynamodb:Query table/Table/index/history',
-      'dynamodb:Query table/Table/index/list',
-    ],
-  ],
-  ['admit', [...ownLog('AdmitLogs'), ...toCallPlatforms]],
-  ['step', [...ownLog('StepLogs'), ...toCallPlatforms]],
+  ['api', [...ownLog('ApiLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
+  ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests]],
+  ['step', [...ownLog('StepLogs'), ...toCheckRequests]],
   [
     'tick',
     [

@@ -55,6 +55,8 @@ describe('a deployment file', () => {
       /:4: The environment variable OWNER is not set/,
     ],
     ['a second document', `${clean}---\n${clean}`, /:10: A second document/],
+    ['a Markdown fence', `\`\`\`yaml\n${clean}\`\`\`\n`, /backticks/],
+    ['a non-breaking space', clean.replace('name: ', 'name:\u00a0'), /non-breaking/],
     ['nothing', '# later\n', /It is empty/],
     ['another encoding', Buffer.from(clean, 'latin1'), /Save it as UTF-8/],
     ['more than 1 MiB', clean + '#'.repeat(1_100_000), /limit of 1 MiB/],

@@ -12,8 +12,8 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeploymentRecord": "0a05429661773ee9ff1b2abb",
-     "OperationRecord": "60421b8411d56a6e6c156ff2",
+     "DeploymentRecord": "c494dbdbc150a71b2d25a552",
+     "OperationRecord": "14e3fe5ceabfb19e5c2ecb63",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SlotsRecord": "92e088a7015ac05041427f7a",
      "WaiterRecord": "8b5b0feb3cd8637c855a6ab6",

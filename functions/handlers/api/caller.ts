@@ -3,7 +3,10 @@ import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
 
 export interface Caller {
+  /** For the audit trail. */
   name: string;
+  /** The same from one login to the next. */
+  principal: string;
   isAdmin: boolean;
 }
 
@@ -18,10 +21,14 @@ const Authorizer = z.object({
 export function callerOf(authorizer: unknown, { admins }: Config): Caller {
   const { iam, jwt } = Authorizer.safeParse(authorizer).data ?? {};
   if (jwt)
-    return { name: jwt.claims.sub, isAdmin: jwt.claims.groups.some((group) => admins.includes(group)) };
+    return {
+      name: jwt.claims.sub,
+      principal: jwt.claims.sub,
+      isAdmin: jwt.claims.groups.some((group) => admins.includes(group)),
+    };
   if (!iam) throw new Refusal('unauthenticated', 'The request has neither a bearer token nor a signature.');
-  const name = principalOf(iam.userArn);
-  return { name, isAdmin: admins.map(principalOf).includes(name) };
+  const principal = principalOf(iam.userArn);
+  return { name: iam.userArn, principal, isAdmin: admins.map(principalOf).includes(principal) };
 }
 
 /** An assumed role's ARN ends in a name that changes between logins, and leaves out the role's path. */

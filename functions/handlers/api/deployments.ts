@@ -4,6 +4,7 @@ import { DeploymentStatus } from '../../../model/api.ts';
 import { Flag, Text } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
+import { isRepeat } from '../../lifecycle/admit.ts';
 import { amend, previewAmendment } from '../../lifecycle/amend.ts';
 import { judgeApply } from '../../lifecycle/apply.ts';
 import { listOffers } from '../../lifecycle/browse.ts';
@@ -48,6 +49,8 @@ async function apply(request: ApiRequest): Promise<Reply> {
       message: `Must be the name in the address, "${request.param('name')}".`,
     });
   }
+  const { identity } = request;
+  if (identity && !dryRun && (await isRepeat(services, identity))) return provision(request, spec, false);
   const verdict = await judgeApply(services, spec, { recreate, ifMatch });
   if (verdict.needs === 'creating') return provision(request, spec, dryRun);
   if (verdict.needs === 'waiting' && !dryRun)

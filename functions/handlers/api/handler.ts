@@ -17,7 +17,19 @@ export const routes = [...deploymentRoutes, ...operationRoutes, ...diskRoutes, .
 /** The same routes take a bearer token under the first, and a SigV4 signature under the second. */
 const prefixes = ['/v1', '/iam/v1'];
 
-export function apiHandler(services: Services) {
+/** API Gateway gives up after 29 s, and a silent platform has to be reported before that. */
+const LONGEST_PLATFORM_READ_SECONDS = 20;
+
+function impatient(services: Services): Services {
+  const endpoints = services.config.endpoints.map((endpoint) => ({
+    ...endpoint,
+    timeoutSeconds: Math.min(endpoint.timeoutSeconds, LONGEST_PLATFORM_READ_SECONDS),
+  }));
+  return { ...services, config: { ...services.config, endpoints } };
+}
+
+export function apiHandler(given: Services) {
+  const services = impatient(given);
   const router = httpRouterHandler<APIGatewayProxyEventV2, Response>({
     routes: prefixes.flatMap((prefix) =>
       routes.map(([method, path, answer]) => ({

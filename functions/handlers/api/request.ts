@@ -28,11 +28,16 @@ export class ApiRequest {
   }
 
   param(name: 'name' | 'id'): string {
-    return this.event.pathParameters?.[name] ?? '';
+    const value = this.event.pathParameters?.[name] ?? '';
+    // The records of kept disks have such names, and are reached only through /disks.
+    if (value.includes(':')) throw new Refusal('not-found', `Nothing is called "${value.slice(0, 80)}".`);
+    return value;
   }
 
-  get idempotencyKey(): string | undefined {
-    return this.event.headers['idempotency-key'] || undefined;
+  /** What makes this request the same as an earlier one, if it has an Idempotency-Key. */
+  get identity(): string[] | undefined {
+    const key = this.event.headers['idempotency-key'];
+    return key ? ['api', this.caller.principal, key] : undefined;
   }
 
   /** An entity tag comes in quotes. `*` asks for nothing that is not checked anyway. */

@@ -17,12 +17,18 @@ export const ok = (body: object): Reply => ({ status: 200, body });
 
 /** Every change that becomes an operation takes the same headers, and can be a dry run. */
 export async function submit(
-  { services, caller, idempotencyKey, ifMatch }: ApiRequest,
+  { services, caller, identity, ifMatch }: ApiRequest,
   asked: Pick<Application, 'deployment' | 'request'> & Partial<Application>,
   isDryRun: boolean,
 ): Promise<Reply> {
-  const identity = idempotencyKey === undefined ? undefined : ['api', caller.name, idempotencyKey];
-  const application: Application = { actor: caller.name, trigger: 'api', ifMatch, identity, ...asked };
+  const application: Application = {
+    actor: caller.name,
+    owner: caller.principal,
+    trigger: 'api',
+    ifMatch,
+    identity,
+    ...asked,
+  };
   return isDryRun
     ? ok(await dryRun(services, application))
     : { status: 202, body: await admit(services, application) };

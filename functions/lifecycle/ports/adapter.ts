@@ -4,7 +4,7 @@ import type { CatalogEntry, Offer } from '../../../model/api.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine, Note, Observation } from '../../../model/observation.ts';
 import type { Problem } from '../../../model/problem.ts';
-import type { Call, CallIntent, InventoryItem } from '../../../model/records.ts';
+import type { Call, CallIntent, Expectation, InventoryItem } from '../../../model/records.ts';
 import type { Change } from '../../rules/change.ts';
 import type { Lookups } from '../../rules/goals/situation.ts';
 
@@ -48,8 +48,10 @@ export interface Checked extends Omit<Lookups, 'keptDisks'> {
   secrets?: Record<string, string>;
 }
 
-/** What is there, and what a request would change. It is not known while other operations are ahead. */
+/** What is there, and what a request would change. */
 export interface Outlook {
+  /** False while other operations are ahead. */
+  isCertain: boolean;
   seen: Observation;
   changes: Change[];
 }
@@ -106,7 +108,7 @@ export interface Adapter<Order = unknown> {
   choose(choice: Choice): PlannedCall<Order>[];
 
   /** Checks that a call can be made now, and completes its order. The clues are what `find` would need. */
-  prepare(order: Order): Promise<{ order: Order; clues: Note }>;
+  prepare(order: Order): Promise<{ order: Order; clues: Note; expects?: Expectation }>;
 
   /** Sends one changing request, and not after `call.sendBy`. May also throw OutcomeUnknown. */
   submit(order: Order, call: Call): Promise<Accepted>;

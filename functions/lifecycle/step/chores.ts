@@ -26,6 +26,8 @@ export async function doChores(turn: Turn, chores: Chore[]): Promise<Move | unde
     case 'expect':
       return awaitEffect(turn, chores, []);
     default:
+      if (ofKind(chores, 'await-sign').some(({ isRequired }) => isRequired))
+        return awaitEffect(turn, chores, []);
       return turn.ownCalls.length > 0 ? allowForLag(turn) : undefined;
   }
 }

@@ -6,6 +6,7 @@ import type { Stage } from '../../../model/workflow.ts';
 import { type Change, isChores, maySkip, type Phase } from '../../rules/change.ts';
 import { cleanUpOf, goalOf, onlyLooks } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
+import { checkNoKeptDiskWaits } from '../blank-disks.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { situationOf } from '../situation.ts';
 import { doChores } from './chores.ts';
@@ -29,7 +30,10 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
 
   try {
     for (const call of turn.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
-    const { phases, riders } = await withRiders(turn, goalOf(stage, request, situation), latest);
+    const goal = goalOf(stage, request, situation);
+    // An operation that was ahead in the queue may have kept a disk since admission.
+    if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record.name, goal.flat());
+    const { phases, riders } = await withRiders(turn, goal, latest);
     const decision = await workOn(turn, phases, latest, onlyLooks(stage));
     return Array.isArray(decision) ? decision.map((call) => carrying(call, riders)) : decision;
   } catch (error) {

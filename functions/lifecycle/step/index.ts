@@ -10,7 +10,7 @@ import type { Services } from '../services.ts';
 import { settle } from '../settle.ts';
 import { freeSlots } from '../slots.ts';
 import { startWaiting } from '../start.ts';
-import { verdictOn } from '../verdict.ts';
+import { verdictOn, verdictOnError } from '../verdict.ts';
 import { advance, cancellation } from './advance.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
@@ -26,7 +26,7 @@ export async function step(services: Services, input: StepInput): Promise<Verdic
   let putOff: TryLater | undefined;
   for (let turns = 0; turns < MOST_TURNS; turns++) {
     const turn = await Turn.begin(services, input);
-    if (!turn) return verdictOn(await showOperation(services, input.ticket.operationId));
+    if (!turn) return showOperation(services, input.ticket.operationId).then(verdictOn, verdictOnError);
     try {
       const result = await play(turn, input, putOff);
       if (result && 'next' in result) return result;

@@ -6,6 +6,7 @@ import type { CallIntent, OperationHeader } from '../../../model/records.ts';
 import { type Change, isChores, type Phase } from '../../rules/change.ts';
 import { goalOf } from '../../rules/goals/index.ts';
 import { refusalOf } from '../../rules/standing.ts';
+import { checkNoKeptDiskWaits } from '../blank-disks.ts';
 import { openOrder } from '../order.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { requireOperation } from '../read.ts';
@@ -63,10 +64,9 @@ async function goalOfQueued(
   const { request, lookups } = await openOrder(services, operation);
   if (('after' in request && request.after) || refusalOf(record, queued)) return undefined;
   try {
-    return {
-      origin,
-      phases: goalOf('Act', request, situationOf(record, adapter, { origin, lookups, latest })),
-    };
+    const phases = goalOf('Act', request, situationOf(record, adapter, { origin, lookups, latest }));
+    await checkNoKeptDiskWaits(services, record.name, phases.flat());
+    return { origin, phases };
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;

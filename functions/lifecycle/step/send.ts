@@ -33,7 +33,10 @@ export async function sendCalls(turn: Turn, planned: PlannedCall[]): Promise<Try
   const batch = (refused.length > 0 ? refused : prepared).map(({ plan, ready }) =>
     ready instanceof Refusal
       ? { call: newCall(turn, plan, ready, seconds) }
-      : { call: newCall(turn, plan, ready.clues, seconds), order: ready.order },
+      : {
+          call: { ...newCall(turn, plan, ready.clues, seconds), expects: ready.expects },
+          order: ready.order,
+        },
   );
   record.calls.push(...batch.map(({ call }) => call));
   run.seenSinceLastCall = false;

@@ -49,7 +49,7 @@ export async function checkRequest(
   request: Request,
   outlook: Outlook | undefined,
 ): Promise<Checked> {
-  for (const change of outlook?.changes ?? []) checkPossible(change, subject);
+  for (const change of outlook?.isCertain ? outlook.changes : []) checkPossible(change, subject);
   switch (request.action) {
     case 'provision': {
       const { catalog, blueprint, machines = [] } = request.spec;

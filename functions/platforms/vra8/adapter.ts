@@ -8,7 +8,7 @@ import { callKind, type Order } from './call-kinds.ts';
 import { listEverything } from './catalog-listing.ts';
 import { checkRequest } from './check.ts';
 import { chooseIaas } from './iaas/choose.ts';
-import { observeLooseDisks } from './iaas/disks.ts';
+import { locateDisks } from './iaas/disks.ts';
 import { observeIaas } from './iaas/observe.ts';
 import { projectIdOf } from './project.ts';
 import { chooseTemplated } from './templated/choose.ts';
@@ -52,7 +52,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
 
     async observe({ snapshots } = { snapshots: false }) {
       const { platformId } = subject;
-      if (!platformId) return { ...absent, looseDisks: await observeLooseDisks(api, subject, []) };
+      if (!platformId) return { ...absent, ...(await locateDisks(api, subject, [])) };
       return source === 'machines'
         ? observeIaas(api, platformId, subject, snapshots)
         : observeTemplated(api, platformId, subject);
@@ -65,8 +65,8 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
       ),
 
     async prepare(given) {
-      const { order, clues } = await callKind(given.kind).prepare(api, given);
-      return { order: order as Order, clues: { ...clues, kind: given.kind } };
+      const { order, clues, expects } = await callKind(given.kind).prepare(api, given);
+      return { order: order as Order, clues: { ...clues, kind: given.kind }, expects };
     },
     submit: (order, call) => callKind(order.kind).submit(api, order, call),
     find: (call) => kindOf(call).find(api, cluesOf(call), call),

@@ -1,8 +1,9 @@
 // What admission asks vRA before it accepts a request.
 import type { Request, RequestTo } from '../../../model/actions.ts';
+import type { Inputs } from '../../../model/fields.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
-import { type NeedOf, ofKind } from '../../rules/change.ts';
+import { ofKind } from '../../rules/change.ts';
 import type { Vra8Api } from './api.ts';
 import { checkMachines, lookUpSizes } from './iaas/check.ts';
 import { projectIdOf } from './project.ts';
@@ -10,7 +11,7 @@ import { checkBlueprintRequest } from './templated/blueprint.ts';
 import { checkCatalogRequest, checkNameIsFree } from './templated/catalog.ts';
 import { checkOffered, targetOf, wishesToRun } from './templated/offers.ts';
 import { isBusy } from './templated/requests.ts';
-import { checkUpdate, UPDATE } from './templated/update.ts';
+import { checkUpdate, typeUpdate, UPDATE } from './templated/update.ts';
 
 /** Day-2 work never reads the catalog item or the blueprint, whose version may have been withdrawn. */
 export async function checkRequest(
@@ -30,9 +31,11 @@ export async function checkRequest(
     case 'resize':
       return request.size ? { sizes: await lookUpSizes(api, [{ size: request.size, field: 'size' }]) } : {};
     case 'run':
-      return checkRun(api, subject, request, ofKind(outlook?.changes ?? [], 'run'));
+      return checkRun(api, subject, request, outlook);
     case 'update-inputs':
-      return outlook ? checkInputs(api, subject, request, outlook) : {};
+      return outlook
+        ? checkInputs(api, subject, request, outlook)
+        : { secrets: allAsSecrets(request.inputs) };
     default:
       return {};
   }
@@ -66,28 +69,41 @@ async function checkInputs(
   api: Vra8Api,
   subject: Subject,
   { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
-  { seen }: Outlook,
+  { seen, isCertain }: Outlook,
 ): Promise<Checked> {
   const wish = { ...targetOf(subject), actionId: UPDATE, inputs };
-  const { secrets, expectedSizes } = await checkUpdate(
+  // What it could drop is judged again just before it is sent.
+  if (!isCertain) return { secrets: (await typeUpdate(api, wish, true)).secrets };
+  const { secrets, expects } = await checkUpdate(
     api,
     wish,
     { allowDataLoss, seen },
     await isBusy(api, wish.deploymentId),
   );
-  return { secrets, expectedSizes };
+  return { secrets, expects };
 }
 
 async function checkRun(
   api: Vra8Api,
   subject: Subject,
-  { name }: RequestTo<'run'>,
-  [change]: NeedOf<'run'>[],
+  { name, inputs }: RequestTo<'run'>,
+  outlook?: Outlook,
 ): Promise<Checked> {
-  if (!change) return { deletes: mayDelete(name) };
+  const [change] = ofKind(outlook?.changes ?? [], 'run');
+  if (!change) return { deletes: mayDelete(name), secrets: allAsSecrets(inputs) };
   const { orElse, ...wish } = wishesToRun(change, subject);
-  const { actionId, secrets } = await checkOffered(api, wish, orElse, await isBusy(api, wish.deploymentId));
+  const mayChange = !outlook?.isCertain || (await isBusy(api, wish.deploymentId));
+  const { actionId, secrets } = await checkOffered(api, wish, orElse, mayChange);
   return { secrets, deletes: mayDelete(actionId) || mayDelete(name) };
 }
 
-const mayDelete = (action: string) => /delete|remove|destroy|unregister|rebuild/i.test(action);
+const mayDelete = (action: string) => /delete|remove|destroy|unregister|rebuild|revert/i.test(action);
+
+/** While the deployment is still being made there is no schema to say which inputs are secure. */
+function allAsSecrets(inputs: Inputs = {}): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(inputs).flatMap(([name, value]) =>
+      typeof value === 'string' && value.length > 3 ? [[`inputs.${name}`, value]] : [],
+    ),
+  );
+}

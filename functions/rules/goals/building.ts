@@ -44,8 +44,11 @@ function making(
         recipe: situation.recipes?.[wish.name],
       });
   });
-  const { stop, deleteMachines } = removal(broken, [], { keepDisks: false, inTeardown: false });
-  return { phases: [stop, deleteMachines, missing], matches };
+  const { stop, detach, handOver, deleteMachines } = removal(broken, [], {
+    keepDisks: false,
+    inTeardown: false,
+  });
+  return { phases: [stop, detach, handOver, deleteMachines, missing], matches };
 }
 
 function configuring(matches: Match[], situation: Situation): Phase[] {

@@ -115,8 +115,8 @@ function onlyOne([machine, another]: Machine[]): Machine {
 }
 
 /** For changes whose result cannot be told in advance: the record should still show it, if it shows at all. */
-function untraced(changes: Change[], { first, latest }: Situation): Phase[] {
-  const awaitSign: Chore = { kind: 'await-sign', key: 'sign' };
+function untraced(changes: Change[], { first, latest, expects }: Situation): Phase[] {
+  const awaitSign: Chore = { kind: 'await-sign', key: 'sign', isRequired: expects?.aDifference ?? false };
   return [changes, digest(first) === digest(latest) ? [awaitSign] : []];
 }
 
@@ -142,7 +142,7 @@ function updatingInputs(
 ): Phase[] {
   const update: Change = { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss };
   const sizes = situation.latest.machines.flatMap((machine): Chore[] => {
-    const size = situation.expectedSizes?.[machine.platformId] ?? {};
+    const size = situation.expects?.sizes[machine.platformId] ?? {};
     return differingFields(machine, size).length > 0
       ? [{ kind: 'expect', key: `expect ${machine.platformId}`, machine, size }]
       : [];

@@ -63,6 +63,7 @@ function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined
     (disk) =>
       disk.name === name &&
       disk.sizeGb === sizeGb &&
+      !!disk.keep === keep &&
       itemFor(situation, disk)?.machineId === machine.platformId,
   );
   return made
@@ -100,14 +101,17 @@ type DiskRequest = RequestTo<'grow-disk' | 'detach-disk' | 'remove-disk'>;
 function namedDisks(
   request: DiskRequest,
   situation: Situation,
-): { name: string; disk?: Disk; machine?: Machine; home?: Machine }[] {
+): { name: string; disk?: Disk; machine?: Machine; home?: Machine; keptAs?: string }[] {
   const { latest } = situation;
-  return pickDisks(request.disk, request.machines, situation).map(({ name, platformId, machineId }) => {
-    const isIt = (disk: Disk) => disk.platformId === platformId;
-    const machine = latest.machines.find(({ disks }) => disks.some(isIt));
-    const home = latest.machines.find((candidate) => candidate.platformId === machineId);
-    return { name, disk: (machine?.disks ?? latest.looseDisks).find(isIt), machine, home };
-  });
+  return pickDisks(request.disk, request.machines, situation).map(
+    ({ name, platformId, machineId, handedOver }) => {
+      const keptAs = handedOver ?? itemFor(situation, { platformId })?.handedOver;
+      const isIt = (disk: Disk) => disk.platformId === platformId;
+      const machine = latest.machines.find(({ disks }) => disks.some(isIt));
+      const home = latest.machines.find((candidate) => candidate.platformId === machineId);
+      return { name, disk: (machine?.disks ?? latest.looseDisks).find(isIt), machine, home, keptAs };
+    },
+  );
 }
 
 function refuseDisk({ name }: Disk, why: string): Refusal {
@@ -148,15 +152,11 @@ export function disksAsTheyWere(request: RequestTo<'grow-disk'>, situation: Situ
 export function detachingDisks(request: RequestTo<'detach-disk'>, situation: Situation): Phase[] {
   const wasForeign = (name: string) =>
     situation.first.machines.some(({ disks }) => disks.some((disk) => disk.foreign && disk.name === name));
-  const disks = namedDisks(request, situation).flatMap(({ name, disk, machine }) => {
+  const disks = namedDisks(request, situation).flatMap(({ name, disk, machine, keptAs }) => {
     if (disk?.boot) throw refuseDisk(disk, 'is a boot disk, which cannot be detached.');
     if (disk && !disk.independent) throw cannotOutliveMachine(disk);
     if (disk) return [{ disk, machine }];
-    if (
-      wasForeign(name) ||
-      [...situation.inventory, ...situation.removed].some((item) => item.name === name && item.handedOver)
-    )
-      return [];
+    if (keptAs !== undefined || wasForeign(name)) return [];
     throw new Refusal('missing', `The disk ${name} was deleted on the platform.`);
   });
   return [
@@ -174,7 +174,12 @@ export function cannotOutliveMachine({ name }: Disk): Refusal {
 }
 
 export function removingDisks(request: RequestTo<'remove-disk'>, situation: Situation): Phase[] {
-  const disks = namedDisks(request, situation).flatMap(({ disk, machine }) => {
+  const disks = namedDisks(request, situation).flatMap(({ disk, machine, keptAs }) => {
+    if (!disk && keptAs)
+      throw new Refusal(
+        'wrong-state',
+        `That disk was detached, and is kept. To delete it: tenure disk delete ${keptAs}`,
+      );
     if (disk?.boot) throw refuseDisk(disk, 'is a boot disk. Remove its machine instead.');
     if (disk?.foreign) throw refuseDisk(disk, notOurs);
     if (disk?.inUseElsewhere)

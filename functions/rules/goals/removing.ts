@@ -2,6 +2,7 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import { type Disk, type Machine, partsOf, resourcesIn } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
+import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf } from '../../../model/workflow.ts';
 import { type Change, deletionKey, type Phase } from '../change.ts';
 import { machinesCalled } from '../select.ts';
@@ -78,7 +79,9 @@ export function machinesToRemove(names: string[], { first, inventory, removed }:
 }
 
 /** Each stage includes those before it, so that a disk attached meanwhile is still detached before anything is deleted. */
-export function tearingDown(stage: Stage, keepDisks: boolean, { latest, isKeptDisk }: Situation): Phase[] {
+export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situation): Phase[] {
+  const { latest, isKeptDisk } = situation;
+  checkNoMachineIsAStrangers(situation);
   const reached = (stagesOf.teardown as readonly Stage[]).indexOf(stage);
   if (isKeptDisk)
     return reached < stagesOf.teardown.indexOf('Delete the rest')
@@ -102,6 +105,19 @@ export function tearingDown(stage: Stage, keepDisks: boolean, { latest, isKeptDi
   ];
   const phasesOfStages: Phase[][] = [[], [stop], [detach, handOver], [deleteMachines], rest];
   return phasesOfStages.slice(0, reached + 1).flat();
+}
+
+/** Deleting a deployment takes all that is in it. */
+function checkNoMachineIsAStrangers(situation: Situation): void {
+  const strangers = situation.latest.machines.filter(
+    (machine) => situation.listsMachines && !itemFor(situation, machine)?.origin,
+  );
+  if (strangers.length === 0) return;
+  const names = listOf(strangers.map(({ name }) => name));
+  throw new Refusal(
+    'wrong-state',
+    `Tenure did not make ${names}, which would be deleted too. Move it out, or name it in remove-machines first.`,
+  );
 }
 
 function deletingKept(disk: Disk): Change {

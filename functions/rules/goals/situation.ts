@@ -1,6 +1,6 @@
 import type { Machine, Note, Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { InventoryItem, KeptDisk } from '../../../model/records.ts';
+import type { Expectation, InventoryItem, KeptDisk } from '../../../model/records.ts';
 import type { Size } from '../change.ts';
 
 /** What admission looked up for a request. */
@@ -11,8 +11,7 @@ export interface Lookups {
   recipes?: Record<string, Note>;
   /** By the id that the request gave. */
   keptDisks?: Record<string, KeptDisk>;
-  /** The sizes that an update of inputs has to result in, by the machine's platform id. */
-  expectedSizes?: Record<string, Size>;
+  expects?: Expectation;
 }
 
 export interface Situation extends Lookups {
@@ -28,6 +27,7 @@ export interface Situation extends Lookups {
   waitFor?: 'address';
   /** The record is a kept disk's own. */
   isKeptDisk: boolean;
+  listsMachines: boolean;
   holdsOneSnapshot: boolean;
 }
 

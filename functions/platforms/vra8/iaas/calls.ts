@@ -26,9 +26,19 @@ const readTracker = (api: Vra8Api, id: string) => api.get(path`/iaas/api/request
 const isAbout = (id: string) => (tracker: Tracker) =>
   tracker.resources.some((link) => lastSegment(link) === id);
 
-/** The list takes no filter and has no pages. */
-async function allTrackers(api: Vra8Api): Promise<Tracker[]> {
-  return (await api.require('/iaas/api/request-tracker', pageOf(Tracker))).content;
+const DEFAULT_PAGE_SIZE = 100;
+const trackersRead = new WeakMap<Vra8Api, Promise<Tracker[]>>();
+
+/** The list takes no filter, so the calls of one batch share one reading. It declares no pages, but may have them. */
+function allTrackers(api: Vra8Api): Promise<Tracker[]> {
+  async function read() {
+    const { content, totalElements = 0 } = await api.require('/iaas/api/request-tracker', pageOf(Tracker));
+    const mayBeCut = content.length === DEFAULT_PAGE_SIZE || content.length < totalElements;
+    return mayBeCut ? api.list('/iaas/api/request-tracker', Tracker, { $count: true }) : content;
+  }
+  const trackers = trackersRead.get(api) ?? read();
+  trackersRead.set(api, trackers);
+  return trackers;
 }
 
 export const createDeployment = defineCall({
@@ -111,11 +121,18 @@ export const makeObject = defineCall({
         : { state: 'unseen' };
     }
     const id = handle.slice(BY_OBJECT.length);
+    // Read first, so that work which ends between the two reads is not taken for abandoned.
+    const trackers = (await allTrackers(api)).filter(mayBeAbout(id));
     const made = await api.get(collection + path`/${id}`, IaasObject);
-    const platformStatus = made?.provisioningStatus;
-    if (made && (platformStatus ?? 'READY') === 'READY') return { state: 'succeeded', platformStatus };
-    const failed = (await allTrackers(api)).filter(isAbout(id)).find(({ status }) => status === 'FAILED');
-    return failed ? progressOf(api, failed) : { state: made ? 'running' : 'unseen', platformStatus };
+    if (!made) return { state: 'unseen' };
+    const platformStatus = made.provisioningStatus ?? 'READY';
+    if (platformStatus === 'READY') return { state: 'succeeded', platformStatus };
+    if (trackers.some(({ status }) => status === 'INPROGRESS')) return { state: 'running', platformStatus };
+    const error = problem(
+      'platform-failed',
+      `${made.name} is still ${platformStatus} on ${api.name}, and no request is working on it.`,
+    );
+    return { state: 'failed', error, platformStatus };
   },
 
   /** A failed tracker may not name the machine that it left behind. */

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Disk, Machine } from '../../../../model/observation.ts';
+import type { Disk, Machine, Observation } from '../../../../model/observation.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
@@ -27,21 +27,35 @@ export function toDisk(device: BlockDevice, independent: boolean): Disk {
   };
 }
 
-/** Reads each of our block devices that is on none of the machines. One that went with its machine answers 404. */
-export async function observeLooseDisks(
+/**
+ * Reads each of our block devices that no machine lists. One that went with its machine answers 404. A machine's
+ * list can lag, so one that is attached is looked for on its machine, which would otherwise be deleted with it.
+ */
+export async function locateDisks(
   api: Vra8Api,
   subject: Subject,
-  machines: Machine[],
-): Promise<Disk[]> {
-  const attached = new Set(machines.flatMap(({ disks }) => disks.map(({ platformId }) => platformId)));
+  listed: Machine[],
+): Promise<Pick<Observation, 'machines' | 'looseDisks'>> {
+  const machines = new Map(
+    listed.map((machine) => [machine.platformId, { ...machine, disks: [...machine.disks] }]),
+  );
+  const attached = new Set(listed.flatMap(({ disks }) => disks.map(({ platformId }) => platformId)));
   const sought = subject.inventory.filter(
     ({ independent, platformId }) => independent && !attached.has(platformId),
   );
-  const devices = await pLimit(READS_AT_A_TIME).map(sought, ({ platformId }) =>
-    readBlockDevice(api, platformId),
-  );
-  if (devices.includes(undefined)) await checkProjectIsVisible(api, subject);
-  return devices.flatMap((device) =>
-    device ? { ...toDisk(device, true), inUseElsewhere: device.status === 'ATTACHED' } : [],
-  );
+  const looseDisks: Disk[] = [];
+
+  const found = await pLimit(READS_AT_A_TIME).map(sought, async ({ platformId, machineId = '' }) => {
+    const device = await readBlockDevice(api, platformId);
+    if (!device) return false;
+    const isInUse = device.status === 'ATTACHED';
+    const home = isInUse ? machines.get(machineId) : undefined;
+    const isAtHome =
+      home && (await api.isFound(path`/iaas/api/machines/${machineId}/disks/${platformId}`, {}));
+    if (isAtHome) home.disks.push(toDisk(device, true));
+    else looseDisks.push({ ...toDisk(device, true), inUseElsewhere: isInUse });
+    return true;
+  });
+  if (found.includes(false)) await checkProjectIsVisible(api, subject);
+  return { machines: [...machines.values()], looseDisks };
 }

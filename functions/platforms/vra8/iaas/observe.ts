@@ -1,13 +1,14 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Machine, Observation } from '../../../../model/observation.ts';
+import type { InventoryItem } from '../../../../model/records.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
 import { checkProjectIsVisible } from '../project.ts';
 import { isMachine, listResources, toMachine } from '../templated/observe.ts';
 import { Named, pageOf, powerOf } from '../wire.ts';
-import { isBootDisk, observeLooseDisks, toDisk } from './disks.ts';
+import { isBootDisk, locateDisks, toDisk } from './disks.ts';
 import { BlockDevice, IaasMachine, IaasObject, markerOn } from './wire.ts';
 
 /** A deployment whose machines Tenure made one by one. */
@@ -22,6 +23,12 @@ export async function observeIaas(
   if (!deployment) await checkProjectIsVisible(api, subject);
 
   const sized = deployment && found.length > 0 ? await sizesFromDeploymentService(api, id) : undefined;
+  const known = new Map(subject.inventory.map((item) => [item.platformId, item]));
+  const seenBefore = new Set(
+    subject.inventory
+      .filter(({ kind, independent }) => kind === 'disk' && !independent)
+      .map(({ machineId }) => machineId),
+  );
   const machines = await pLimit(READS_AT_A_TIME).map(found, async (machine): Promise<Machine> => {
     const { id: platformId, name, powerState, address, customProperties } = machine;
     const listed = sized?.get(platformId);
@@ -36,15 +43,14 @@ export async function observeIaas(
       memoryMb: customProperties.memoryInMB ?? listed?.memoryMb,
       growsLive: { cpus: true, memoryMb: true, certain: false },
       addresses: address ? [address] : [],
-      disks: await disksOn(api, machine, subject),
+      disks: await disksOn(api, machine, known, !seenBefore.has(platformId)),
       snapshots: snapshots?.map((snapshot) => ({ name: snapshot.name, platformId: snapshot.id })),
       note: { marker: markerOn(machine) },
     };
   });
   return {
     exists: deployment !== undefined,
-    machines,
-    looseDisks: await observeLooseDisks(api, subject, machines),
+    ...(await locateDisks(api, subject, machines)),
     others: deployment ? [{ kind: 'deployment', name: deployment.name, platformId: id }] : [],
   };
 }
@@ -77,16 +83,19 @@ async function sizesFromDeploymentService(
   );
 }
 
-/** Tenure makes its block devices outside the deployment. What is inside it came with the machine's image. */
-async function disksOn(api: Vra8Api, machine: IaasMachine, { inventory }: Subject) {
+/** An image's disks are inside the deployment, and are there when the machine is first seen. Later ones are not its. */
+async function disksOn(
+  api: Vra8Api,
+  machine: IaasMachine,
+  known: Map<string, InventoryItem>,
+  isNew: boolean,
+) {
   const { content } = await api.require(path`/iaas/api/machines/${machine.id}/disks`, pageOf(BlockDevice));
   return content
     .filter(({ type }) => type !== 'CDROM' && type !== 'FLOPPY')
     .map((device) => {
-      const known = inventory.find(({ platformId }) => platformId === device.id);
-      return toDisk(
-        device,
-        known ? !!known.independent : !isBootDisk(device) && device.deploymentId !== machine.deploymentId,
-      );
+      const item = known.get(device.id);
+      const cameWithImage = isNew && (isBootDisk(device) || device.deploymentId === machine.deploymentId);
+      return toDisk(device, item ? !!item.independent : !cameWithImage);
     });
 }

@@ -34,12 +34,14 @@ export const runAction = defineCall({
     // First, since no action is valid while another request runs.
     const baseline = await takeBaseline(api, order.deploymentId);
     const { update, orElse, adds } = order;
-    const { actionId, resourceId, inputs } = update
+    const checked = update
       ? await checkUpdate(api, order, update)
-      : await checkOffered(api, order, orElse);
+      : { ...(await checkOffered(api, order, orElse)), expects: undefined };
+    const { actionId, resourceId, inputs, expects } = checked;
     return {
       order: { ...order, actionId, resourceId, inputs },
       clues: { ...baseline, actionId, resourceId, adds },
+      expects,
     };
   },
 

@@ -9,7 +9,7 @@ import {
 import { type Subject, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
-import { observeLooseDisks, readBlockDevice } from '../iaas/disks.ts';
+import { locateDisks, readBlockDevice } from '../iaas/disks.ts';
 import { checkProjectIsVisible } from '../project.ts';
 import { Action, Deployment, lastSegment, MachineProperties, Named, powerOf, Resource } from '../wire.ts';
 
@@ -18,7 +18,7 @@ export async function observeTemplated(api: Vra8Api, id: string, subject: Subjec
   const deployment = await api.get(path`/deployment/api/deployments/${id}`, Deployment);
   if (!deployment) {
     await confirmAbsent(api, id, subject);
-    return { ...absent, looseDisks: await observeLooseDisks(api, subject, []) };
+    return { ...absent, ...(await locateDisks(api, subject, [])) };
   }
 
   const present = await listResources(api, id);
@@ -39,8 +39,7 @@ export async function observeTemplated(api: Vra8Api, id: string, subject: Subjec
   return {
     exists: true,
     ...(status === 'CREATE_FAILED' && { fault: `${api.name} lists the deployment as CREATE_FAILED.` }),
-    machines,
-    looseDisks: await observeLooseDisks(api, subject, machines),
+    ...(await locateDisks(api, subject, machines)),
     others: [{ kind: 'deployment', name, platformId: id }, ...rest],
     ...(leaseEnd && { platformExpiresAt: new Date(leaseEnd).toISOString() }),
   };

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { ActionName } from '../../../../model/actions.ts';
 import type { Inputs } from '../../../../model/fields.ts';
 import type { Machine } from '../../../../model/observation.ts';
-import { Refusal } from '../../../../model/problem.ts';
+import { invalidInput, Refusal } from '../../../../model/problem.ts';
 import { listOf } from '../../../../model/wording.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import type { NeedOf } from '../../../rules/change.ts';
@@ -70,15 +70,19 @@ export async function listRunnable(api: Vra8Api, target: Target): Promise<string
     .map(({ id }) => id);
 }
 
+/** By its id, its name or, failing those, the end of its id. */
 function actionCalled(name: string, actions: Action[]): Action | undefined {
-  const isIt = (other: string | undefined) => other?.toLowerCase() === name.toLowerCase();
-  const exact = actions.find(({ id }) => id === name);
-  const [only, another] = actions.filter(
-    (action) =>
-      [action.id, action.name, action.displayName].some(isIt) ||
-      action.id.toLowerCase().endsWith(`.${name.toLowerCase()}`),
+  const wanted = name.toLowerCase();
+  const named = actions.filter((action) =>
+    [action.id, action.name, action.displayName].some((other) => other?.toLowerCase() === wanted),
   );
-  return exact ?? (another ? undefined : only);
+  const matches =
+    named.length > 0 ? named : actions.filter(({ id }) => id.toLowerCase().endsWith(`.${wanted}`));
+  if (matches.length <= 1) return matches[0];
+  throw invalidInput({
+    path: 'name',
+    message: `Several actions are called "${name}". Use one of ${listOf(matches.map(({ id }) => id))}.`,
+  });
 }
 
 /** With `isBusy` an action counts although it is not valid now, since none is while a request runs. */
@@ -93,12 +97,15 @@ export async function findOffered(api: Vra8Api, wish: Wish, orElse?: Wish, isBus
       throw new Refusal('unsupported', `${action.id} is not started through run. Use ${ownAction}.`);
     if (action && (action.valid || isBusy)) return { ...candidate, actionId: action.id };
     if (action) why = 'in its present state';
-    offered.push(...actions.filter(({ valid }) => valid || isBusy).map(({ id }) => id));
+    offered.push(
+      ...actions.filter(({ id, valid }) => (valid || isBusy) && !ownActionFor(id)).map(({ id }) => id),
+    );
   }
-  const { label } = orElse ?? wish;
+  const { label, resourceId } = orElse ?? wish;
+  const advice = wish.isRun && !resourceId ? ' For a machine’s action, name the machine.' : '';
   throw new Refusal(
     'not-on-offer',
-    `${api.name} does not offer ${wish.actionId} on ${label} ${why}. It offers ${listOf(offered, 40)}.`,
+    `${api.name} does not offer ${wish.actionId} on ${label} ${why}. It offers ${listOf(offered, 40)}.${advice}`,
   );
 }
 

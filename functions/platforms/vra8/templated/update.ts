@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Inputs } from '../../../../model/fields.ts';
 import type { Observation } from '../../../../model/observation.ts';
 import { Refusal } from '../../../../model/problem.ts';
+import type { Expectation } from '../../../../model/records.ts';
 import { listOf } from '../../../../model/wording.ts';
 import type { Size } from '../../../rules/change.ts';
 import { path } from '../../http.ts';
@@ -21,18 +22,28 @@ interface Terms {
   seen: Observation;
 }
 
-export async function checkUpdate(api: Vra8Api, wish: Wish, { allowDataLoss, seen }: Terms, isBusy = false) {
+export async function typeUpdate(api: Vra8Api, wish: Wish, isBusy: boolean) {
   const offered = await findOffered(api, wish, undefined, isBusy);
-  const [schema, current] = [await schemaOf(api, offered), await appliedInputs(api, wish.deploymentId)];
-  const { inputs: changed, secrets } = typeInputs({ ...schema, required: [] }, wish.inputs ?? {}, ['inputs']);
+  const schema = await schemaOf(api, offered);
+  return { offered, schema, ...typeInputs({ ...schema, required: [] }, wish.inputs ?? {}, ['inputs']) };
+}
+
+export async function checkUpdate(api: Vra8Api, wish: Wish, { allowDataLoss, seen }: Terms, isBusy = false) {
+  const { offered, schema, inputs: changed, secrets } = await typeUpdate(api, wish, isBusy);
+  const current = await appliedInputs(api, wish.deploymentId);
   checkNothingIsLost(seen, risksOf(current, changed, seen), allowDataLoss);
 
   // Whether an input that is left out keeps its value is not known, so all are sent.
   const unchanged = Object.entries(current).filter(
     ([name]) => schema.properties && name in schema.properties,
   );
-  const inputs = { ...Object.fromEntries(unchanged), ...changed };
-  return { ...offered, inputs, secrets, expectedSizes: expectedSizes(current, changed, seen) };
+  const inputs = { ...Object.fromEntries(unchanged), ...realSizes(current, seen), ...changed };
+  return {
+    ...offered,
+    inputs,
+    secrets,
+    expects: expectationOf({ ...current, ...realSizes(current, seen) }, changed, seen),
+  };
 }
 
 /** A deployment shows the inputs that were last asked for, even by an update that failed. */
@@ -83,13 +94,30 @@ function checkNothingIsLost({ machines }: Observation, risks: string[], allowDat
   );
 }
 
-/** Where every machine had the old value of a size input, every machine must have the new one. */
-function expectedSizes(current: Inputs, changed: Inputs, { machines }: Observation): Record<string, Size> {
+/** A machine that was resized since would otherwise be put back to the size in its inputs. */
+function realSizes(current: Inputs, { machines: [only, another] }: Observation): Inputs {
+  const inputs = Object.entries(sizeInputs).flatMap(([name, field]) => {
+    const real = another ? undefined : only?.[field];
+    return real && name in current ? [[name, real] as const] : [];
+  });
+  return Object.fromEntries(inputs);
+}
+
+/** An input is taken to control something only if its name says so and its old value matches what is there. */
+function expectationOf(current: Inputs, changed: Inputs, { machines }: Observation): Expectation {
   const size: Size = {};
   for (const [name, field] of Object.entries(sizeInputs)) {
     const value = changed[name];
     if (typeof value === 'number' && machines.every((machine) => machine[field] === current[name]))
       size[field] = value;
   }
-  return Object.fromEntries(machines.map(({ platformId }) => [platformId, size]));
+  const declaredDisks = machines[0]?.disks.filter(({ boot, note }) => !boot && note?.declared).length;
+  const aDifference = Object.entries(changed).some(([name, value]) => {
+    const before = current[name];
+    if (Array.isArray(before) && Array.isArray(value)) {
+      return /disk/i.test(name) && before.length === declaredDisks && value.length !== before.length;
+    }
+    return /^(machine|instance|node|vm)?count$/i.test(name) && before === machines.length && value !== before;
+  });
+  return { sizes: Object.fromEntries(machines.map(({ platformId }) => [platformId, size])), aDifference };
 }
