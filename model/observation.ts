@@ -17,10 +17,13 @@ export const Disk = z.object({
   independent: z.boolean(),
   /** Its machine has to be stopped for it to grow. */
   growsOffline: z.boolean().optional(),
+  /** It has to come off before its machine is deleted, even if it is to be deleted too. */
+  mustDetach: z.boolean().optional(),
   /** For a loose disk: someone has put it on a machine that is not ours. */
   inUseElsewhere: z.boolean().optional(),
   note: Note.optional(),
-  // These two are added from the inventory.
+  // These are added from the inventory.
+  broken: z.boolean().optional(),
   keep: z.boolean().optional(),
   foreign: z.boolean().optional(),
 });
@@ -47,6 +50,8 @@ export const Machine = z.object({
   disks: z.array(Disk),
   /** Left out when they were not read this time. */
   snapshots: z.array(Snapshot).optional(),
+  /** The marker of the call that made it, where the platform carries one. */
+  marker: z.string().optional(),
   /** Its making failed, and this is what was left. */
   broken: z.boolean().optional(),
   note: Note.optional(),

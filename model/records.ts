@@ -65,7 +65,7 @@ export const CallIntent = z.object({
   /** With `read-back`, a failure is forgiven if the result is there all the same. */
   proof: z.enum(['read-back', 'task']),
   /** There is another way if this one fails, or only if it is refused outright. The operation then goes on. */
-  fallback: z.enum(['on-failure', 'on-refusal']).optional(),
+  fallback: z.enum(['on-failure', 'on-refusal', 'without-riders']).optional(),
   /** The queued operations that it also works for. */
   riders: z
     .array(z.object({ operationId: z.string(), origin: z.string(), covers: z.array(z.string()) }))
@@ -96,6 +96,8 @@ export const Call = CallIntent.extend({
   sendBy: Time,
   /** `unconfirmed`: it may or may not have arrived. `unknown`: searching could not tell. */
   state: z.enum(['unconfirmed', 'unknown', 'running', 'awaiting-person', 'succeeded', 'failed']),
+  /** What came in place of an answer. */
+  noAnswer: z.string().optional(),
   handle: z.string().optional(),
   requestId: z.string().optional(),
   madeId: z.string().optional(),
@@ -142,6 +144,8 @@ export const Run = z.object({
   seenSinceLastCall: z.boolean().optional(),
   /** What it waits for, when that is not a call. */
   obstacle: Obstacle.extend({ since: Time }).optional(),
+  /** How often each call has been sent without effect or answer, by its key. */
+  lostCalls: z.record(z.string(), z.int()).optional(),
   overdue: z.boolean().optional(),
   cancelledAt: Time.optional(),
   platformRequestIds: z.array(z.string()),
@@ -190,6 +194,8 @@ export const DeploymentRecord = z.object({
   waitFor: z.literal('address').optional(),
   /** Set on a kept disk's own record, which is queued for and torn down like any deployment. */
   keptDisk: KeptDisk.extend({ takenBy: z.string().optional() }).optional(),
+  /** How things were before an operation that failed with machines stopped, so that its retry puts them back. */
+  interrupted: z.object({ origin: z.string(), first: Observation }).optional(),
   observed: Observation.optional(),
   observedAt: Time.optional(),
   /** The first one holds the deployment. */

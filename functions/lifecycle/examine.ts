@@ -4,7 +4,7 @@ import type { PlannedChange, Trigger } from '../../model/api.ts';
 import { absent, type Observation } from '../../model/observation.ts';
 import { invalidFields, invalidInput, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import { isChores, type Need, type Phase } from '../rules/change.ts';
+import { isChores, type Phase } from '../rules/change.ts';
 import { wholeGoalOf } from '../rules/goals/index.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
 import { needsSnapshots } from '../rules/goals/snapshots.ts';
@@ -104,7 +104,7 @@ export async function preview(services: Services, examined: Examined): Promise<P
   const { record, order } = examined;
   if (record.gone) return [];
   if (order.request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
-  return describeAll(goalGiven(services, examined, await lookAt(services, examined)).flat() as Need[]);
+  return describeAll(goalGiven(services, examined, await lookAt(services, examined)).flat());
 }
 
 async function checkNameIsVacant({ store }: Services, { deployment, ifMatch }: Application): Promise<void> {

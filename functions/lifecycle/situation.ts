@@ -2,6 +2,7 @@ import type { Observation } from '../../model/observation.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { coveredBy } from '../rules/calls.ts';
 import type { Lookups, Situation } from '../rules/goals/situation.ts';
+import { itemsById } from '../rules/inventory.ts';
 import type { Adapter } from './ports/adapter.ts';
 
 interface Standpoint {
@@ -23,6 +24,7 @@ export function situationOf(
     first: first ?? latest,
     latest,
     inventory: record.inventory,
+    items: itemsById(record),
     removed: record.removed,
     origin,
     carriedOut: coveredBy(calls),

@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import type { Endpoint } from '../../model/config.ts';
 import { Refusal } from '../../model/problem.ts';
 import { formatPath } from '../../model/validate.ts';
+import { sentence } from '../../model/wording.ts';
 import { OutcomeUnknown, TryLater } from '../lifecycle/ports/adapter.ts';
 import type { Clock } from '../lifecycle/ports/infrastructure.ts';
 import { NoAnswer, type Transport, type WireRequest, type WireResponse } from './transport.ts';
@@ -43,7 +44,7 @@ export class Http {
     const { name, url } = this.endpoint;
     const response = await this.exchange(request);
     const { status, headers } = response;
-    const answered = `${url} answered ${status} to ${request.method} ${request.path}.`;
+    const answered = `${url} answered ${status} to ${request.method} ${request.path}${reasonIn(response)}`;
 
     if (status === 429)
       throw new TryLater('busy', `${url} asks for fewer requests.`, this.retryAfter(response));
@@ -121,6 +122,12 @@ export class Http {
       : (Date.parse(value) - Date.parse(this.clock.now())) / 1000;
     return Math.min(LONGEST_RETRY_AFTER_SECONDS, Math.max(0, Math.ceil(seconds) || 0));
   }
+}
+
+/** Errors in JSON and in XML both have a field called message. */
+function reasonIn({ body }: WireResponse): string {
+  const message = /\bmessage"?\s*[=:]\s*"([^"]{1,500})/.exec(body.slice(0, 4000))?.[1];
+  return message ? `: ${sentence(message)}` : '.';
 }
 
 export function parseJson(text: string): unknown {

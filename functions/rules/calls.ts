@@ -2,6 +2,11 @@ import type { Endpoint } from '../../model/config.ts';
 import type { Call, DeploymentRecord } from '../../model/records.ts';
 import { addSeconds } from './time.ts';
 
+/** Starts the marker of every call of a deployment, so that what it made is known even when the call is forgotten. */
+export function markerPrefix(deploymentId: string): string {
+  return `tenure-${deploymentId}-`;
+}
+
 export function isOpen(call: Call): boolean {
   return call.state !== 'succeeded' && call.state !== 'failed';
 }

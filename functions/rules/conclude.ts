@@ -64,7 +64,7 @@ function statusFor(error: Problem | undefined): EndStatus {
 
 function afterFailure(
   record: DeploymentRecord,
-  { action }: OperationHeader,
+  { id, action }: OperationHeader,
   run: Run,
   { receipt, endedAt }: Outcome,
 ): void {
@@ -76,12 +76,16 @@ function afterFailure(
   for (const disk of record.observed?.looseDisks ?? []) {
     if (isCertain && onLoan.has(disk.platformId)) handOver(record, disk, endedAt);
   }
+  const done = record.calls.find((call) => call.operationId === id && call.state === 'succeeded');
+  if (done && run.first && (action === 'resize' || action === 'grow-disk'))
+    record.interrupted = { origin: done.origin, first: run.first };
   // The calls that succeeded stay, so that a retry does not reboot a machine twice.
-  record.calls = record.calls.filter(({ state }) => state !== 'failed');
+  record.calls = record.calls.filter((call) => call.state !== 'failed' || hasRiderWaiting(record, call));
 }
 
 function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, { first, removing }: Run): void {
   if (action === 'refresh') return;
+  record.interrupted = undefined;
   if (action === 'provision') record.whole = true;
   if (action === 'destroy') record.gone = 'destroyed';
   if (action === 'release') record.gone = 'released';

@@ -1,10 +1,14 @@
-import { asResource, type Disk, type Observation, partsOf } from '../../model/observation.ts';
+import { asResource, type Disk, type Machine, type Observation, partsOf } from '../../model/observation.ts';
 import type { Call, DeploymentRecord, InventoryItem } from '../../model/records.ts';
+import { markerPrefix } from './calls.ts';
 import { creationKey } from './change.ts';
 import { addEvent } from './events.ts';
 import { statusOf } from './standing.ts';
 
-function itemsById({ inventory }: DeploymentRecord): Map<string, InventoryItem> {
+const naturalOrder = new Intl.Collator('en', { numeric: true });
+const byName = (a: { name: string }, b: { name: string }) => naturalOrder.compare(a.name, b.name);
+
+export function itemsById({ inventory }: DeploymentRecord): Map<string, InventoryItem> {
   return new Map(inventory.map((item) => [item.platformId, item]));
 }
 
@@ -17,7 +21,7 @@ export function putInInventory(record: DeploymentRecord, item: InventoryItem): v
 export function recordMade(record: DeploymentRecord, call: Call, platformId = call.madeId): void {
   if (!call.makes || !platformId) return;
   call.madeId = platformId;
-  const broken = call.state === 'failed' && call.makes.kind === 'machine';
+  const broken = call.state === 'failed' && (call.makes.kind === 'machine' || call.makes.independent);
   putInInventory(record, {
     ...call.makes,
     platformId,
@@ -31,8 +35,6 @@ export function recordMade(record: DeploymentRecord, call: Call, platformId = ca
 export function withInventory(observation: Observation, record: DeploymentRecord): Observation {
   const items = itemsById(record);
   const before = new Map(record.observed?.machines.map((machine) => [machine.platformId, machine]));
-  const byName = (a: { name: string }, b: { name: string }) =>
-    a.name.localeCompare(b.name, 'en', { numeric: true });
 
   function named<Thing extends { name: string; platformId: string }>(thing: Thing): Thing {
     const item = items.get(thing.platformId);
@@ -42,7 +44,10 @@ export function withInventory(observation: Observation, record: DeploymentRecord
     const marked = seen.map((disk) => {
       const item = items.get(disk.platformId);
       const foreign = disk.independent && (!item || item.handedOver !== undefined);
-      return { ...named(disk), ...(foreign ? { foreign } : item?.keep && { keep: true }) };
+      return {
+        ...named(disk),
+        ...(foreign ? { foreign } : item?.broken ? { broken: true } : item?.keep && { keep: true }),
+      };
     });
     return marked.sort((a, b) => Number(b.boot) - Number(a.boot) || byName(a, b));
   }
@@ -61,18 +66,15 @@ export function withInventory(observation: Observation, record: DeploymentRecord
   };
 }
 
-/** Whose work something is that is seen for the first time. What is there before an operation's first call is not its. */
-function originOf(
-  { calls, queue }: DeploymentRecord,
-  { kind, name }: InventoryItem,
-  observer: string,
+/** Whose work a machine is, going by the marker on it. One without a marker of this deployment is nobody's. */
+function originOfMachine(
+  { id, calls, provisionId }: DeploymentRecord,
+  { name, marker }: Machine,
 ): string | undefined {
-  if (queue[0]?.action === 'provision') return observer;
-  const key = creationKey(name);
-  for (const { origin, covers, riders = [] } of kind === 'machine' ? calls : []) {
-    if (covers.includes(key)) return riders.find((rider) => rider.covers.includes(key))?.origin ?? origin;
-  }
-  return kind !== 'machine' && calls.some(({ origin }) => origin === observer) ? observer : undefined;
+  if (!marker?.startsWith(markerPrefix(id))) return undefined;
+  const call = calls.find((candidate) => candidate.marker === marker);
+  const rider = call?.riders?.find(({ covers }) => covers.includes(creationKey(name)));
+  return rider?.origin ?? call?.origin ?? provisionId;
 }
 
 /** `observer` is the origin of the operation that looked. */
@@ -85,19 +87,27 @@ export function recordObservation(
   const wasMissing = statusOf(record) === 'missing';
   const observed = withInventory(observation, record);
   const items = itemsById(record);
+  // What is there before an operation's first call is not its work.
+  const origin = record.calls.some((call) => call.origin === observer) ? observer : undefined;
   const seen: InventoryItem[] = [
     ...observed.machines.flatMap((machine) => [
-      asResource('machine', machine),
-      ...partsOf(machine).map((part) => ({ ...part, machineId: machine.platformId, onLoan: undefined })),
+      { ...asResource('machine', machine), origin: originOfMachine(record, machine) },
+      ...partsOf(machine).map((part) => ({
+        ...part,
+        origin,
+        machineId: machine.platformId,
+        onLoan: undefined,
+      })),
     ]),
     ...observed.others,
   ];
-  for (const item of seen)
-    items.set(item.platformId, {
-      ...(items.get(item.platformId) ?? { origin: originOf(record, item, observer) }),
-      ...item,
-    });
-  Object.assign(record, { observed, observedAt: at, inventory: [...items.values()] });
+  for (const item of seen) {
+    const known = items.get(item.platformId);
+    items.set(item.platformId, { ...known, ...item, ...(known && { origin: known.origin }) });
+  }
+  // A platform can give the id of something that was removed to something new.
+  const removed = record.removed.filter(({ platformId }) => !items.has(platformId));
+  Object.assign(record, { observed, observedAt: at, inventory: [...items.values()], removed });
 
   if (!wasMissing && statusOf(record) === 'missing') {
     addEvent(record, {

@@ -20,12 +20,16 @@ export function receiptFor(
   const inScope = ({ platformId, machineId = platformId }: { platformId: string; machineId?: string }) =>
     machineIds?.has(machineId) ?? true;
   const [wasThere, isThere, deletedByUs] = [idsIn(first), idsIn(latest), coveredBy(record.calls)];
+  // A batch that failed may have deleted some before it did.
+  const attempted = new Set(record.calls.filter(({ handle }) => handle).flatMap(({ covers }) => covers));
 
   function fateOf(item: InventoryItem): Pick<ReceiptLine, 'outcome' | 'reason'> {
     const { platformId, handedOver, machineId } = item;
     if (handedOver) return { outcome: 'kept', reason: `It is now the kept disk ${handedOver}.` };
     if (isThere.has(platformId)) return { outcome: 'left', reason: 'It is still on the platform.' };
-    if (deletedByUs.has(deletionKey(item))) return { outcome: 'deleted' };
+    const key = deletionKey(item);
+    if (deletedByUs.has(key) || (attempted.has(key) && wasThere.has(platformId)))
+      return { outcome: 'deleted' };
     if (!wasThere.has(platformId))
       return { outcome: 'already-gone', reason: 'It was gone before this operation.' };
     return {

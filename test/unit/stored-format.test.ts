@@ -12,7 +12,7 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeploymentRecord": "c494dbdbc150a71b2d25a552",
+     "DeploymentRecord": "68b582c6b7fcd4d80509ca2e",
      "OperationRecord": "14e3fe5ceabfb19e5c2ecb63",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SlotsRecord": "92e088a7015ac05041427f7a",

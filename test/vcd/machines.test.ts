@@ -102,6 +102,8 @@ test('what vCD would refuse late is refused before anything is made', async () =
     [{ networks: ['wan'] }, 'machines[0].networks[0]: There is no network called "wan"'],
     [{ networks: [{ name: 'dmz', address: '10.30.0.9' }] }, 'is not in dmz, which is 10.40.0.1/24'],
     [{ storageProfile: 'fast' }, 'Did you mean "Fast"?'],
+    [{ networks: [{ name: 'lan', address: '10.30.0.1' }] }, 'is the gateway'],
+    [{ disks: [{ name: 'boot', sizeGb: 1 }] }, 'Choose another name'],
     [{ memoryMb: 1023 }, 'multiple of 4'],
     [{ size: 'small' }, 'Give cpus and memoryMb'],
     [{ hostname: 'a.example.com' }, 'no dots'],

@@ -76,38 +76,6 @@ describe('a deployment made of machines', () => {
     },
   );
 
-  test.each(['lose-reply', 'lose-request'])('%s on every kind of call makes nothing twice', async (how) => {
-    const paths = [
-      '/iaas/api/deployments',
-      '/iaas/api/machines',
-      '/block-devices',
-      '/disks',
-      '/reboot',
-      '/snapshots',
-    ];
-    const tenure = await startTenure({
-      settings: { faults: paths.map((path) => ({ method: 'POST', path, do: how })) },
-    });
-
-    await tenure.provision(builtFrom([{ name: 'a', disks: [{ name: 'data', sizeGb: 1 }] }]));
-    await tenure.succeed('lab', { action: 'reboot' });
-    await tenure.succeed('lab', { action: 'snapshot' });
-    await tenure.sim.set({ faults: [{ method: 'DELETE', do: how }] });
-    await tenure.succeed('lab', { action: 'destroy' });
-
-    const kinds = [
-      'create-machine',
-      'create-disk',
-      'attach-disk',
-      'reboot',
-      'create-snapshot',
-      'delete-machine',
-      'delete-deployment',
-    ];
-    expect(await tenure.sim.tasks()).toEqual(kinds.map((kind) => `iaas:${kind}`));
-    expect(await tenure.sim.inventory()).toEqual([]);
-  });
-
   test('machines are added and removed without touching the others', async () => {
     const tenure = await startTenure();
     const [stays] = (

@@ -1,4 +1,5 @@
 import { Refusal } from '../../../model/problem.ts';
+import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import { callsRiddenBy, isOpen } from '../../rules/calls.ts';
 import { checkAllowed } from '../../rules/standing.ts';
@@ -44,7 +45,9 @@ export function cancellation({ ownCalls, record }: Turn): Refusal {
   const open = ownCalls.find(isOpen);
   const rest =
     open && ` "${open.summary}" may still be running on ${record.endpoint}; a refresh will look for it.`;
-  return new Refusal('cancelled', `It was cancelled.${rest ?? ''}`);
+  const done = ownCalls.filter(({ state }) => state === 'succeeded').map(({ summary }) => summary);
+  const sofar = done.length > 0 ? ` It had done ${listOf(done)}, and a retry carries on from there.` : '';
+  return new Refusal('cancelled', `It was cancelled.${sofar}${rest ?? ''}`);
 }
 
 /** Admission is not enough: the deployment may have been protected since. This write settles it. */

@@ -3,6 +3,7 @@ import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
+import { callsRiddenBy } from '../../rules/calls.ts';
 import { type Change, isChores, maySkip, type Phase } from '../../rules/change.ts';
 import { cleanUpOf, goalOf, onlyLooks } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
@@ -30,6 +31,7 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
 
   try {
     for (const call of turn.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
+    for (const call of callsRiddenBy(record, operation.id)) failUnlessFallback(call);
     const goal = goalOf(stage, request, situation);
     // An operation that was ahead in the queue may have kept a disk since admission.
     if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record.name, goal.flat());
@@ -93,8 +95,7 @@ function callsFor(
 
 /** A person's no is final. Trying another way would be going round them. */
 function failUnlessFallback({ error, fallback, advice }: Call): void {
-  const hasFallback =
-    fallback === 'on-failure' || (fallback === 'on-refusal' && error?.code === 'platform-refused');
+  const hasFallback = fallback === 'on-refusal' ? error?.code === 'platform-refused' : fallback !== undefined;
   const byAPerson = error?.code === 'approval-rejected' || error?.code === 'cancelled';
   if (error && (byAPerson || !hasFallback))
     throw Refusal.from(advice && !byAPerson ? { ...error, detail: `${error.detail} ${advice}` } : error);

@@ -24,7 +24,9 @@ export function awaitEffect(turn: Turn, needs: Need[], spent: Call[]): Move {
   const wait = allowForLag(turn);
   if (wait) return wait;
 
-  const withFallback = spent.filter(({ fallback, state }) => fallback === 'on-failure' && state !== 'failed');
+  const withFallback = spent.filter(
+    ({ fallback, state }) => fallback && fallback !== 'on-refusal' && state !== 'failed',
+  );
   if (withFallback.length === 0) throw noEffect(turn, needs, spent[0]);
   for (const call of withFallback)
     Object.assign(call, { state: 'failed', error: noEffect(turn, needs, call).problem });
@@ -34,7 +36,7 @@ export function awaitEffect(turn: Turn, needs: Need[], spent: Call[]): Move {
 function noEffect({ endpoint }: Turn, needs: Need[], call: Call | undefined): Refusal {
   const [line] = needs.filter(({ key }) => !call || call.covers.includes(key)).flatMap(describe);
   const [from, to] = [JSON.stringify(line?.from), JSON.stringify(line?.to)];
-  let found = 'nothing has changed';
+  let found = 'its result is not there';
   if (line?.to === null) found = `the ${line.field} of ${line.target} is still there`;
   else if (line)
     found = `${line.field} of ${line.target} is ${line.from === null ? 'missing' : `${from}, not ${to}`}`;

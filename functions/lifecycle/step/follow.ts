@@ -8,6 +8,8 @@ import type { AcceptedCall, Adapter, Progress } from '../ports/adapter.ts';
 import type { Turn, Wait } from './turn.ts';
 
 const AT_A_TIME = 10;
+/** A 500 can be permanent. */
+const MOST_TIMES_SENT = 3;
 
 /** Brings every open call up to date, those left by earlier operations too, and says if one must be waited for. */
 export async function followCalls(turn: Turn): Promise<Wait | undefined> {
@@ -66,11 +68,23 @@ async function search(turn: Turn, adapter: Adapter, call: Call): Promise<void> {
   if (miss === 'first-miss') call.missedAt = searchedAt;
   if (miss !== 'conclusive') return;
   // Once a search has seen something that may be it, only finding it or an administrator settles the matter.
-  if (call.repeatable || (found === 'not-there' && call.state !== 'unknown')) {
-    record.calls = record.calls.filter((other) => other !== call);
-  } else {
+  if (!call.repeatable && (found === 'cannot-tell' || call.state === 'unknown')) {
     moveTo(turn, call, 'unknown');
+    return;
   }
+
+  const lostCalls = (turn.run.lostCalls ??= {});
+  const times = (lostCalls[call.key] = (lostCalls[call.key] ?? 0) + 1);
+  if (times < MOST_TIMES_SENT) {
+    // Forgotten, it is planned again if it is still needed.
+    record.calls = record.calls.filter((other) => other !== call);
+    return;
+  }
+  call.error = problem(
+    'platform-failed',
+    `"${call.summary}" was sent ${times} times and never taken up. ${call.noAnswer ?? ''}`.trim(),
+  );
+  moveTo(turn, call, 'failed');
 }
 
 function noteProgress(turn: Turn, call: Call, progress: Progress): void {

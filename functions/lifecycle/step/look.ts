@@ -38,7 +38,7 @@ export async function look(turn: Turn): Promise<Observation> {
   if (platformId && seen.exists && !observed?.exists) await claim(turn.services, record, platformId);
 
   const latest = recordObservation(record, seen, at, turn.operation.origin);
-  run.first ??= latest;
+  run.first ??= record.interrupted?.origin === turn.operation.origin ? record.interrupted.first : latest;
   run.seenSinceLastCall = true;
   return latest;
 }

@@ -3,6 +3,7 @@
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent, OperationHeader } from '../../../model/records.ts';
+import { callsRiddenBy } from '../../rules/calls.ts';
 import { type Change, isChores, type Phase } from '../../rules/change.ts';
 import { goalOf } from '../../rules/goals/index.ts';
 import { refusalOf } from '../../rules/standing.ts';
@@ -32,9 +33,12 @@ export async function withRiders(
   const { operation, record, ownCalls } = turn;
   const last = own.findIndex(([change]) => change && change.kind === sharedKinds[operation.action]);
   const [phases, riders]: [Phase[], Rider[]] = [[...own], []];
-  // After a failure the holder goes alone, in case a rider was the cause.
-  if (last === -1 || !turn.adapter.sharesCalls || ownCalls.some(({ state }) => state === 'failed'))
-    return { phases, riders };
+  // The holder goes alone once a call has failed that a rider may have been the cause of.
+  const isSpoiled = ownCalls.some(
+    ({ riders, error, fallback }) =>
+      riders && error && (fallback === 'without-riders' || error.code === 'approval-rejected'),
+  );
+  if (last === -1 || !turn.adapter.sharesCalls || isSpoiled) return { phases, riders };
 
   const taken = new Set(own.flatMap((phase) => phase.map(({ key }) => key)));
   // The first that cannot ride ends the search, so that nobody overtakes.
@@ -62,7 +66,10 @@ async function goalOfQueued(
   const operation = await requireOperation(services, queued.id);
   const { origin } = operation;
   const { request, lookups } = await openOrder(services, operation);
-  if (('after' in request && request.after) || refusalOf(record, queued)) return undefined;
+  const wasRejected = callsRiddenBy(record, queued.id).some(
+    ({ error }) => error?.code === 'approval-rejected',
+  );
+  if (('after' in request && request.after) || refusalOf(record, queued) || wasRejected) return undefined;
   try {
     const phases = goalOf('Act', request, situationOf(record, adapter, { origin, lookups, latest }));
     await checkNoKeptDiskWaits(services, record.name, phases.flat());
@@ -76,5 +83,10 @@ async function goalOfQueued(
 /** Names the riders on a call that works for them, so that the write that saves it makes them uncancellable. */
 export function carrying(call: PlannedCall, riders: Rider[]): PlannedCall {
   const aboard = riders.filter(({ covers }) => covers.some((key) => call.covers.includes(key)));
-  return aboard.length > 0 ? { ...call, riders: aboard, fallback: 'on-failure' } : call;
+  if (aboard.length === 0) return call;
+  return {
+    ...call,
+    riders: aboard,
+    fallback: call.fallback === 'on-failure' ? 'on-failure' : 'without-riders',
+  };
 }

@@ -2,16 +2,18 @@ import pLimit from 'p-limit';
 import type { Note } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
+import { markerPrefix } from '../../rules/calls.ts';
 import { digest } from '../../rules/digest.ts';
 import { recordMade } from '../../rules/inventory.ts';
 import { addSeconds } from '../../rules/time.ts';
 import { type Accepted, type Adapter, OutcomeUnknown, type PlannedCall, TryLater } from '../ports/adapter.ts';
+import { withoutSecrets } from '../order.ts';
 import type { Turn } from './turn.ts';
 
 const AT_A_TIME = 20;
 const SECONDS_TO_SEND = 10;
 
-type Answer = Accepted | Refusal | TryLater | undefined;
+type Answer = Accepted | Refusal | TryLater | OutcomeUnknown;
 
 /**
  * Saves calls, sends them, and saves the answers. Dying at any point leaves a call that the next step
@@ -65,7 +67,7 @@ function newCall(
     ...intent,
     operationId: operation.id,
     origin: operation.origin,
-    marker: `tenure-${digest(record.id, operation.id, intent.key)}`,
+    marker: markerPrefix(record.id) + digest(operation.id, intent.key),
     savedAt: now,
     changedAt: now,
     sendBy: addSeconds(now, secondsToSend),
@@ -81,20 +83,21 @@ async function submit(turn: Turn, adapter: Adapter, order: unknown, call: Call):
   } catch (error) {
     if (error instanceof Refusal || error instanceof TryLater) return error;
     // Whatever else went wrong, the request may have arrived. The call stays unconfirmed.
+    const why = withoutSecrets(messageOf(error), turn.order);
     const level = error instanceof OutcomeUnknown ? 'info' : 'error';
     turn.services.log[level]('No answer to a call', {
       operationId: call.operationId,
       call: call.key,
-      why: messageOf(error),
+      why,
     });
-    return undefined;
+    return new OutcomeUnknown(why);
   }
 }
 
 const identityOf = ({ operationId, key, savedAt }: Call) => `${operationId} ${key} ${savedAt}`;
 
 /** Not conditional on still holding the deployment: whoever holds it now needs these handles. */
-async function saveAnswers(turn: Turn, answers: Map<string, Answer>): Promise<void> {
+async function saveAnswers(turn: Turn, answers: Map<string, Answer | undefined>): Promise<void> {
   const changedAt = turn.now;
   await turn.services.store.deployments.update(turn.record.name, (record) => {
     for (const call of record.calls.filter(({ state }) => state === 'unconfirmed')) {
@@ -103,6 +106,8 @@ async function saveAnswers(turn: Turn, answers: Map<string, Answer>): Promise<vo
         record.calls = record.calls.filter((other) => other !== call);
       } else if (answer instanceof Refusal) {
         Object.assign(call, { state: 'failed', changedAt, error: turn.scrub(answer.problem) });
+      } else if (answer instanceof OutcomeUnknown) {
+        call.noAnswer = answer.message;
       } else if (answer) {
         Object.assign(call, { state: 'running', changedAt, handle: answer.handle });
         recordMade(record, call, answer.madeId);

@@ -39,8 +39,8 @@ export function emptyVApp(name: string, marker: string, networks: Network[]): Tr
   );
 }
 
-export function addingMachines(machines: { spec: MachineSpec; recipe: Recipe }[]): Tree {
-  const items = machines.map(({ spec, recipe }) => sourcedItem(spec, recipe));
+export function addingMachines(machines: { spec: MachineSpec; recipe: Recipe }[], marker: string): Tree {
+  const items = machines.map(({ spec, recipe }) => sourcedItem(spec, recipe, marker));
   return tag('RecomposeVAppParams', leavePower, items, fields({ AllEULAsAccepted: true }));
 }
 
@@ -52,7 +52,7 @@ export function removingMachines(hrefs: string[]): Tree {
   );
 }
 
-function sourcedItem(spec: MachineSpec, recipe: Recipe): Tree {
+function sourcedItem(spec: MachineSpec, recipe: Recipe, marker: string): Tree {
   const { source, networks, templateNetworks, storageProfile } = recipe;
   // Some servers ignore a machine's network connections unless the template's networks are mapped too.
   const assignments = new Map(
@@ -62,7 +62,7 @@ function sourcedItem(spec: MachineSpec, recipe: Recipe): Tree {
     'SourcedItem',
     {},
     tag('Source', { href: source, name: spec.name }),
-    tag('VmGeneralParams', {}, fields({ Name: spec.name, NeedsCustomization: true })),
+    tag('VmGeneralParams', {}, fields({ Name: spec.name, Description: marker, NeedsCustomization: true })),
     tag(
       'InstantiationParams',
       {},

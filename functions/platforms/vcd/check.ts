@@ -1,10 +1,10 @@
 // What admission asks vCD before it accepts a request.
 import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry } from '../../../model/api.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
 import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
-import type { Change } from '../../rules/change.ts';
+import { type Change, ofKind } from '../../rules/change.ts';
 import { pickByName } from '../pick.ts';
 import type { VcdApi } from './api.ts';
 import { checkNameIsFree } from './calls.ts';
@@ -59,13 +59,14 @@ export async function checkRequest(
           'vCD has no catalog items or blueprints. List machines, each with an image such as Linux/ubuntu.',
         );
       }
-      const checked = await checkMachines(api, subject, machines);
+      const checked = await checkMachines(api, subject, machines, outlook);
       // A retry may find its own vApp under the name.
       if (!subject.note.vdcId) await checkNameIsFree(api, subject.name);
       return checked;
     }
     case 'add-machines':
-      return checkMachines(api, subject, request.machines);
+      if (outlook?.isCertain) checkAddressesAreFree(outlook);
+      return checkMachines(api, subject, request.machines, outlook);
     case 'resize':
       checkSize(request, '');
       return {};
@@ -77,16 +78,59 @@ export async function checkRequest(
   }
 }
 
-async function checkMachines(api: VcdApi, subject: Subject, machines: MachineSpec[]): Promise<Checked> {
+async function checkMachines(
+  api: VcdApi,
+  subject: Subject,
+  machines: MachineSpec[],
+  outlook?: Outlook,
+): Promise<Checked> {
   const note = await vdcNoteOf(api, subject);
   const hasInternalDisks = machines.some(({ disks = [] }) => disks.some(({ keep, id }) => !keep && !id));
   if (note.isFastProvisioned && hasInternalDisks) throw fastProvisioned(subject);
   const recipes = await recipesFor(api, await api.require(pathOf(String(note.vdcId))), machines);
+  // On a retry, some of them have their addresses already.
+  await checkPoolsHaveRoom(
+    api,
+    machines.filter(({ name }) => !outlook?.seen.machines.some((made) => made.name === name)),
+  );
   return {
     note,
     recipes,
     findings: { networks: Object.values(recipes).flatMap(({ networks }) => networks) },
   };
+}
+
+function checkAddressesAreFree({ seen, changes }: Outlook): void {
+  for (const { name, address } of ofKind(changes, 'create-machine').flatMap(
+    ({ spec }) => spec.networks ?? [],
+  )) {
+    const holder = seen.machines.find(({ networks }) =>
+      networks?.some((nic) => address && nic.name === name && nic.address === address),
+    );
+    if (holder)
+      throw invalidInput({
+        path: 'machines',
+        message: `${holder.name} already has ${address ?? ''} on ${name}.`,
+      });
+  }
+}
+
+async function checkPoolsHaveRoom(api: VcdApi, machines: MachineSpec[]): Promise<void> {
+  const fromPools = machines.flatMap(({ networks = [] }) => networks.filter(({ address }) => !address));
+  for (const network of fromPools.length > 0 ? await api.query('orgVdcNetwork') : []) {
+    const name = attribute(network, 'name') ?? '';
+    const total = Number(attribute(network, 'totalIpCount'));
+    const [free, needed] = [
+      total - Number(attribute(network, 'usedIpCount')),
+      fromPools.filter((wanted) => wanted.name === name).length,
+    ];
+    // A network with no pool uses DHCP.
+    if (total > 0 && needed > free)
+      throw invalidInput({
+        path: 'machines',
+        message: `They need ${needed} addresses on ${name}, whose pool has ${free} free.`,
+      });
+  }
 }
 
 function fastProvisioned({ placement }: Subject): Refusal {

@@ -49,10 +49,14 @@ export function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subjec
       !hard && covered.some((other) => other.machine.power === 'on'),
       covered,
     );
-  const more = { key: `powerOn ${target.platformId}`, covers: covered.map(({ key }) => key) };
-  return [
-    callFor(change, 'powerOn', `Power on ${target.name}`, powering(target.platformId, 'powerOn'), more),
-  ];
+  const starting = ({ name, platformId }: Target, covered: Change[]) =>
+    callFor(change, 'powerOn', `Power on ${name}`, powering(platformId, 'powerOn'), {
+      key: `powerOn ${platformId}`,
+      covers: covered.map(({ key }) => key),
+    });
+  // Whether a vApp that is partly running can be started is not documented.
+  const alone = starting(machine, [change]);
+  return forAll ? [{ ...starting(target, covered), fallback: 'on-refusal' }, alone] : [alone];
 }
 
 /** A guest gets to flush only the disks that will outlive it. */

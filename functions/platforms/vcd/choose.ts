@@ -120,7 +120,10 @@ function waysToAddMachines(
   { changes, latest }: Choice,
   vAppId: string,
 ): Call[] {
-  const creations = ofKind(changes, 'create-machine');
+  // Those with a static address go first, or the pool could hand it to another.
+  const isStatic = ({ spec }: typeof change) =>
+    Number(spec.networks?.some(({ address }) => address) ?? false);
+  const creations = ofKind(changes, 'create-machine').sort((a, b) => isStatic(b) - isStatic(a));
   const present = Recipe.shape.templateNetworks.parse(latest.note?.networks);
   const missing = creations
     .flatMap(({ recipe }) => Recipe.parse(recipe).networks)
@@ -142,8 +145,11 @@ function waysToAddMachines(
     'Add',
     ({ spec }) => spec.name,
     (batch) =>
-      recomposing(vAppId, () =>
-        addingMachines(batch.map(({ spec, recipe }) => ({ spec, recipe: Recipe.parse(recipe) }))),
+      recomposing(vAppId, ({ marker }) =>
+        addingMachines(
+          batch.map(({ spec, recipe }) => ({ spec, recipe: Recipe.parse(recipe) })),
+          marker,
+        ),
       ),
   );
 }

@@ -53,6 +53,7 @@ export function toMachine(vm: Element): Machine {
       name: 'snapshot',
       platformId: `${platformId}/snapshot/${Date.parse(attribute(snapshot, 'created') ?? '')}`,
     })),
+    marker: textAt(vm, 'Description'),
     note: { deployed },
   };
 }
@@ -100,6 +101,7 @@ function toDisks(vmId: string, facts: DiskFacts[]): Disk[] {
       sizeGb: sizeMb / 1024,
       boot: disk === boot,
       independent: href !== undefined,
+      mustDetach: href !== undefined,
       // An independent disk cannot grow while it is attached.
       growsOffline: href !== undefined || slot?.adapter === IDE,
       note: { diskId, ...slot },

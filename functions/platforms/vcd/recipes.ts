@@ -111,6 +111,12 @@ export function checkIsXmlText(text: string | undefined, path: string): void {
 function checkSettings(machine: MachineSpec, field: string): void {
   checkSize(machine, `${field}.`);
   checkIsXmlText(machine.userData, `${field}.userData`);
+  if (machine.disks?.some(({ name }) => name.toLowerCase() === 'boot')) {
+    throw invalidInput({
+      path: `${field}.disks`,
+      message: 'The machine’s own disk is called "boot". Choose another name.',
+    });
+  }
   if (machine.hostname && !/^(?!\d+$)[^.]{1,63}$/.test(machine.hostname)) {
     throw invalidInput({
       path: `${field}.hostname`,
@@ -150,6 +156,9 @@ function checkAddress(address: string, scopes: Element[], network: string, at: s
   });
   const allowed = new BlockList();
   for (const { gateway, ones } of subnets) allowed.addSubnet(gateway, ones);
+  if (subnets.some(({ gateway }) => gateway === address)) {
+    throw invalidInput({ path: `${at}.address`, message: `${address} is the gateway of ${network}.` });
+  }
   if (subnets.length === 0 || allowed.check(address)) return;
   const ranges = subnets.map(({ gateway, ones }) => `${gateway}/${ones}`).join(', ');
   throw invalidInput({

@@ -8,7 +8,7 @@ import { machinesCalled } from '../select.ts';
 import { providingDisks } from './disks.ts';
 import { powerChanges } from './power.ts';
 import { removal } from './removing.ts';
-import { isOwnWork, type Situation } from './situation.ts';
+import { isOwnWork, itemFor, type Situation } from './situation.ts';
 import { resizeChanges } from './size.ts';
 
 interface Match {
@@ -115,7 +115,7 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situ
   if (sourceOf(spec) && stage === 'Create') return [];
   const { phases, matches } = sourceOf(spec)
     ? { phases: [], matches: matching(wishes, latest.machines) }
-    : making(wishes, situation, () => true);
+    : making(wishes, situation, (machine) => itemFor(situation, machine)?.origin !== undefined);
   if (stage === 'Create') return phases;
   phases.push(...configuring(matches, situation));
   if (stage !== 'Configure') phases.push(starting(matches, situation));

@@ -63,9 +63,10 @@ function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined
     (disk) =>
       disk.name === name &&
       disk.sizeGb === sizeGb &&
-      !!disk.keep === keep &&
+      (disk.broken ?? !!disk.keep === keep) &&
       itemFor(situation, disk)?.machineId === machine.platformId,
   );
+  if (made?.broken) return deleting(made);
   return made
     ? attaching(machine, made)
     : { kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb, keep };
@@ -133,6 +134,12 @@ export function growingDisks(request: RequestTo<'grow-disk'>, situation: Situati
     }
     if (disk.sizeGb === sizeGb) return [];
     const restarts = !!disk.growsOffline && !!machine && machine.power !== 'off';
+    if (restarts && machine.power === 'suspended') {
+      throw new Refusal(
+        'not-on-offer',
+        `${machine.name} is suspended, and would have to be stopped. It can be powered on.`,
+      );
+    }
     if (restarts && !allowRestart) throw restartNeedsConsent(machine, `grow "${name}"`);
     return [{ kind: 'grow-disk', key: `grow ${disk.platformId}`, machine, disk, sizeGb, restarts }];
   });

@@ -16,7 +16,9 @@ export function removal(
   { keepDisks, inTeardown }: { keepDisks: boolean; inTeardown: boolean },
 ) {
   const stays = (disk: Disk) =>
-    !disk.boot && (keepDisks || [disk.keep, disk.foreign, disk.inUseElsewhere].includes(true));
+    !disk.boot &&
+    !disk.broken &&
+    (keepDisks || [disk.keep, disk.foreign, disk.inUseElsewhere].includes(true));
   const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
   const stuck = disks.find((disk) => stays(disk) && !disk.independent);
   if (stuck) throw cannotOutliveMachine(stuck);
@@ -29,7 +31,7 @@ export function removal(
       inTeardown,
     })),
     detach: machines.flatMap((machine) =>
-      machine.disks.filter(stays).map((disk) => detaching(machine, disk)),
+      machine.disks.filter((disk) => stays(disk) || disk.mustDetach).map((disk) => detaching(machine, disk)),
     ),
     handOver: disks.filter((disk) => stays(disk) && !disk.foreign).map(handingOver),
     deleteMachines: machines.map((machine): Change => {

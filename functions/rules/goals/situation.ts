@@ -19,6 +19,8 @@ export interface Situation extends Lookups {
   first: Observation;
   latest: Observation;
   inventory: InventoryItem[];
+  /** The same, by platform id. */
+  items: Map<string, InventoryItem>;
   removed: InventoryItem[];
   /** The first operation in its line of retries. */
   origin: string;
@@ -42,10 +44,10 @@ export function asTheyAreNow(picked: Machine[], { latest }: Situation): Machine[
 }
 
 export function itemFor(
-  { inventory }: Situation,
+  { items }: Situation,
   { platformId }: { platformId: string },
 ): InventoryItem | undefined {
-  return inventory.find((item) => item.platformId === platformId);
+  return items.get(platformId);
 }
 
 /** Whether this operation made it, in this run or an earlier try. */

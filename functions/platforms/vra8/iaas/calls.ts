@@ -137,7 +137,7 @@ export const makeObject = defineCall({
 
   /** A failed tracker may not name the machine that it left behind. */
   recognise: (_, { marker }, { machines }) =>
-    machines.find(({ note }) => note?.marker === marker)?.platformId,
+    machines.find((machine) => machine.marker === marker)?.platformId,
 });
 
 interface OperationOrder extends Omit<Change, 'sendBy'> {

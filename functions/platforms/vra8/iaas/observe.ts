@@ -45,7 +45,7 @@ export async function observeIaas(
       addresses: address ? [address] : [],
       disks: await disksOn(api, machine, known, !seenBefore.has(platformId)),
       snapshots: snapshots?.map((snapshot) => ({ name: snapshot.name, platformId: snapshot.id })),
-      note: { marker: markerOn(machine) },
+      marker: markerOn(machine),
     };
   });
   return {
