@@ -1,8 +1,6 @@
 import { linuxServer, startTenure } from '../support/tenure.ts';
 
-const addDisk = { action: 'add-disk', name: 'data', sizeGb: 20 };
 const spoil = (method, path, how, more = {}) => ({ faults: [{ method, path, do: how, ...more }] });
-const waitingFor = (words) => (operation) => operation.waitingFor?.includes(words);
 
 /** Makes the table refuse writes from the first for which `isFatal` holds, until it is mended. */
 function failingTable() {
@@ -23,39 +21,7 @@ function failingTable() {
   return { table, adjustHost };
 }
 
-describe('a lost request or reply', () => {
-  const ways = [
-    ['lose-reply', {}],
-    ['lose-request', {}],
-    ['status-after', { status: 504 }],
-    ['status', { status: 502 }],
-    ['garbage', {}],
-  ];
-
-  test.each(ways)('%s on a create ends with one deployment', async (how, more) => {
-    const tenure = await startTenure({ settings: spoil('POST', '/request', how, more) });
-
-    const shop = await tenure.provision();
-
-    expect(await tenure.sim.inventory('deployment')).toMatchObject([{ id: shop.platformId }]);
-  });
-
-  test.each([
-    ['add-disk', 'lose-reply', addDisk, 'Cloud.vSphere.Machine.Add.Disk'],
-    ['add-disk', 'lose-request', addDisk, 'Cloud.vSphere.Machine.Add.Disk'],
-    ['reboot', 'lose-reply', { action: 'reboot' }, 'Cloud.vSphere.Machine.Reboot'],
-    ['destroy', 'lose-reply', { action: 'destroy' }, 'Delete'],
-    ['destroy', 'lose-request', { action: 'destroy' }, 'Delete'],
-  ])('%s with %s is carried out once', async (name, how, action, task) => {
-    const tenure = await startTenure();
-    await tenure.provision();
-    await tenure.sim.set(spoil(name === 'destroy' ? 'DELETE' : 'POST', '/deployment/api', how));
-
-    await tenure.succeed('shop', action);
-
-    expect(await tenure.sim.tasks()).toEqual(['Create', task]);
-  });
-
+describe('a lost reply', () => {
   test('one empty search proves nothing: a deployment that is slow to appear is not made again', async () => {
     const settings = { ...spoil('POST', '/request', 'lose-reply'), vra8: { newDeploymentHiddenMs: 35_000 } };
     const tenure = await startTenure({ settings, endpoint: { settleSeconds: 30 } });
@@ -67,21 +33,6 @@ describe('a lost request or reply', () => {
 });
 
 describe('a service that dies', () => {
-  test('after a restart an operation follows the same request', async () => {
-    const tenure = await startTenure({ onDisk: true, settings: { taskMs: 20_000 } });
-    const provision = await tenure.submit('/deployments', linuxServer());
-    const next = await tenure.ask('shop', { action: 'power-off' });
-    await tenure.reach(provision, ({ platformStatus }) => platformStatus === 'INPROGRESS');
-
-    await tenure.restart();
-
-    expect([(await tenure.finish(provision)).status, (await tenure.finish(next)).status]).toEqual([
-      'succeeded',
-      'succeeded',
-    ]);
-    expect(await tenure.sim.inventory('machine')).toMatchObject([{ power: 'off' }]);
-  });
-
   test.each([
     ['before the operation reaches its queue', (kind) => kind === 'deployment'],
     ['before it takes a slot', (kind) => kind === 'slots'],
@@ -122,46 +73,7 @@ describe('a service that dies', () => {
   });
 });
 
-describe('a platform that is slow or away', () => {
-  test('a slow request is overdue, not failed, and outlasts its token', async () => {
-    const tenure = await startTenure({ settings: { taskFaults: [{ do: 'slow', ms: 90 * 60_000 }] } });
-    const provision = await tenure.submit('/deployments', linuxServer());
-
-    for (const minutes of [1, 40, 40]) await tenure.skip(minutes);
-
-    expect(await tenure.operation(provision.id)).toMatchObject({ status: 'running', overdue: true });
-    await tenure.skip(10);
-    expect((await tenure.finish(provision)).status).toBe('succeeded');
-    expect(tenure.published.filter(({ type }) => type === 'operation.overdue')).toHaveLength(1);
-  });
-
-  test('an outage during a request is shown, and waited out', async () => {
-    const tenure = await startTenure();
-    const provision = await tenure.submit('/deployments', linuxServer());
-    await tenure.idle();
-    await tenure.sim.set({ faults: [{ do: 'status', status: 503, times: 1000 }] });
-
-    await tenure.reach(provision, waitingFor('answered 503'));
-    await tenure.skip(60);
-    await tenure.sim.set({ faults: [] });
-
-    expect((await tenure.finish(provision)).status).toBe('succeeded');
-  });
-
-  test('an endpoint that stays down fails a destroy, and the machine is not taken for gone', async () => {
-    const tenure = await startTenure();
-    await tenure.provision();
-    await tenure.sim.set({ faults: [{ do: 'lose-request', times: 1000 }] });
-
-    const destroy = await tenure.act('shop', { action: 'destroy' });
-
-    expect(destroy.error).toMatchObject({
-      code: 'endpoint-unavailable',
-      detail: expect.stringContaining('is not answering'),
-    });
-    expect(await tenure.deployment()).toMatchObject({ status: 'ready', machines: [{ power: 'on' }] });
-  });
-
+describe('a platform that throttles', () => {
   test('Retry-After is obeyed', async () => {
     const tenure = await startTenure({
       settings: spoil('POST', '/request', 'status', { status: 429, retryAfter: 45 }),

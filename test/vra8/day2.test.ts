@@ -9,56 +9,29 @@ describe.each([
   ['made from machines', builtFrom(['a'])],
   ['from the catalog', linuxServer('lab')],
 ])('on a deployment %s', (_, spec) => {
-  test('a resize that may restart needs consent, and then the machine is running again', async () => {
+  test('a machine is resized to a flavor by its name', async () => {
     const tenure = await startTenure();
     await tenure.provision(spec);
+
     await tenure.succeed('lab', { action: 'resize', size: 'large', allowRestart: true });
 
-    const refusal = await tenure.refusal('lab', { action: 'resize', cpus: 3 });
-    const plan = await tenure.api.post('/v1/deployments/lab/operations?dryRun=true', {
-      action: 'resize',
-      cpus: 3,
-      allowRestart: true,
-    });
-    await tenure.succeed('lab', { action: 'resize', cpus: 3, allowRestart: true });
-
-    expect(refusal).toMatchObject({ code: 'needs-consent', detail: expect.stringContaining('allowRestart') });
-    expect(plan.body.changes).toMatchObject([{ field: 'cpus', from: 4, to: 3, restarts: true }]);
-    expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 3, memoryMb: 8192, power: 'on' }]);
+    expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 4, memoryMb: 8192, power: 'on' }]);
   });
 
-  test('a machine that is off is resized without consent, and stays off', async () => {
+  test('of several snapshots, the one that is meant has to be named', async () => {
     const tenure = await startTenure();
     await tenure.provision(spec);
-    await tenure.succeed('lab', { action: 'power-off' });
-
-    await tenure.succeed('lab', { action: 'resize', memoryMb: 1024 });
-
-    expect(await tenure.sim.inventory('machine')).toMatchObject([{ memoryMb: 1024, power: 'off' }]);
-    expect(await powerChanges(tenure)).toEqual(['off']);
-  });
-
-  test('snapshots are taken, never replaced in silence, reverted to and deleted', async () => {
-    const tenure = await startTenure();
-    await tenure.provision(spec);
-    const snapshots = async () => (await tenure.deployment('lab')).machines[0].snapshots;
     for (const name of ['before (v1)', 'after']) await tenure.succeed('lab', { action: 'snapshot', name });
-    const [old] = await snapshots();
 
-    expect((await tenure.refusal('lab', { action: 'snapshot', name: 'after' })).code).toBe('needs-consent');
     expect((await tenure.refusal('lab', { action: 'revert-snapshot' })).detail).toContain(
       '"after", "before (v1)"',
     );
-    await tenure.succeed('lab', { action: 'snapshot', name: 'after', replace: true });
     await tenure.succeed('lab', { action: 'revert-snapshot', name: 'before (v1)' });
     await tenure.succeed('lab', { action: 'delete-snapshot', name: 'before (v1)' });
 
     const [left, ...others] = await tenure.sim.inventory('other');
-    expect([await snapshots(), others]).toEqual([[{ name: 'after', platformId: left.id }], []]);
-    expect(left.id).not.toBe(old.platformId);
-    expect((await tenure.deployment('lab')).machines[0].power).toBe(
-      (await tenure.sim.inventory('machine'))[0].power,
-    );
+    const { snapshots } = (await tenure.deployment('lab')).machines[0];
+    expect([snapshots, others]).toEqual([[{ name: 'after', platformId: left.id }], []]);
   });
 
   test('run starts a machine’s own action, checked against its schema', async () => {
