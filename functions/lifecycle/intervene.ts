@@ -55,8 +55,8 @@ export async function cancel(services: Services, id: string, actor: string): Pro
       conclude(record, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
     }
   });
-  if (record.queue[0]?.id === id) await launch(services, record);
   await settle(services, record);
+  if (record.queue[0]?.id === id) await launch(services, record);
   return showOperation(services, id);
 }
 
