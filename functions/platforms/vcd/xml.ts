@@ -15,11 +15,14 @@ const namespaces: Record<string, string> = {
   rasd: 'http://schemas.dmtf.org/wbem/wscim/1/cim-schema/2/CIM_ResourceAllocationSettingData',
 };
 
+/** As XML 1.0 has it. The library's default is 1.1, which would alter text that we read and send back. */
+const normalizeLineEndings = (source: string) => source.replaceAll(/\r\n?/g, '\n');
+
 export function parseXml(text: string): Element | undefined {
   try {
     return (
-      new DOMParser({ onError: onErrorStopParsing }).parseFromString(text, 'text/xml').documentElement ??
-      undefined
+      new DOMParser({ onError: onErrorStopParsing, normalizeLineEndings }).parseFromString(text, 'text/xml')
+        .documentElement ?? undefined
     );
   } catch {
     return undefined;
