@@ -30,6 +30,7 @@ export function situationOf(
     carriedOut: coveredBy(calls),
     // What was expected just before the call is newer than what admission expected.
     expects: calls.findLast(({ expects }) => expects)?.expects ?? lookups.expects,
+    isProtected: record.protected,
     listsMachines: record.listsMachines,
     waitFor: record.waitFor,
     isKeptDisk: record.keptDisk !== undefined,

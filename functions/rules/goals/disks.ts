@@ -5,7 +5,7 @@ import type { DiskSpec } from '../../../model/spec.ts';
 import { type Change, type Chore, deletionKey, type Phase } from '../change.ts';
 import { pickDisks } from '../select.ts';
 import { restartNeedsConsent } from './power.ts';
-import { itemFor, sameName, type Situation } from './situation.ts';
+import { isOwnWork, itemFor, sameName, type Situation } from './situation.ts';
 
 export function attaching(machine: Machine, disk: Disk): Change {
   return { kind: 'attach-disk', key: `attach ${disk.platformId}`, machine, disk };
@@ -64,12 +64,21 @@ function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined
       disk.name === name &&
       disk.sizeGb === sizeGb &&
       (disk.broken ?? !!disk.keep === keep) &&
-      itemFor(situation, disk)?.machineId === machine.platformId,
+      isMeantFor(machine, disk, situation),
   );
   if (made?.broken) return deleting(made);
   return made
     ? attaching(machine, made)
     : { kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb, keep };
+}
+
+/** It was made for this machine, or by this operation for one that has been replaced since. */
+function isMeantFor({ platformId }: Machine, disk: Disk, situation: Situation): boolean {
+  const madeFor = itemFor(situation, disk)?.machineId;
+  if (madeFor === platformId) return true;
+  return (
+    isOwnWork(situation, disk) && !situation.latest.machines.some((machine) => machine.platformId === madeFor)
+  );
 }
 
 function keptDiskNeed(wish: DiskWish, situation: Situation): Change | Chore | undefined {

@@ -1,5 +1,6 @@
 // A goal is what a request still needs, given what is there. It refuses a request that does not fit.
 import type { Request } from '../../../model/actions.ts';
+import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import type { Phase } from '../change.ts';
 import { provisioning } from './building.ts';
@@ -10,7 +11,18 @@ import type { Situation } from './situation.ts';
 export function goalOf(stage: Stage, request: Request, situation: Situation): Phase[] {
   if (request.action === 'provision') return provisioning(stage, request.spec, situation);
   if (request.action === 'destroy') return tearingDown(stage, request.keepDisks ?? false, situation);
-  return [...day2Goal(request, situation), ...restoration(request, situation)];
+  const phases = [...day2Goal(request, situation), ...restoration(request, situation)];
+  // A request that only adds may have to clear away what a failed try left.
+  if (
+    situation.isProtected &&
+    phases.flat().some(({ kind }) => kind === 'delete-machine' || kind === 'delete-disk')
+  ) {
+    throw new Refusal(
+      'protected',
+      'What a failed try left has to be deleted first, and the deployment is protected. Unprotect it.',
+    );
+  }
+  return phases;
 }
 
 /** What is put back even when the operation fails: a machine that was stopped for a change starts again. */

@@ -29,6 +29,7 @@ export interface Situation extends Lookups {
   waitFor?: 'address';
   /** The record is a kept disk's own. */
   isKeptDisk: boolean;
+  isProtected: boolean;
   listsMachines: boolean;
   holdsOneSnapshot: boolean;
 }

@@ -1,0 +1,66 @@
+// Switches off each guard in turn, in a copy, and expects the fault simulation to notice.
+import { runSimulation } from './simulation-bundle.js';
+
+const step = 'functions/lifecycle/step';
+const rules = 'functions/rules';
+
+const guards = {
+  'find before resending': {
+    file: `${step}/follow.ts`,
+    from: 'const found = await adapter.find(call);',
+    to: "const found = 'not-there'; record.calls = record.calls.filter((other) => other !== call); return;",
+  },
+  'the holder check': {
+    file: `${step}/turn.ts`,
+    from: 'stored?.value.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
+    to: '!run',
+  },
+  'saving on condition of the version read': {
+    file: `${step}/turn.ts`,
+    from: 'this.services.store.deployments.write(this.record, this.version)',
+    to: 'this.services.store.deployments.replace(this.record.name, () => this.record)',
+  },
+  'the read-back': {
+    file: `${step}/effect.ts`,
+    from: 'const wait = allowForLag(turn);',
+    to: "return 'stage-done'; const wait = 0;",
+  },
+  'detaching what is kept': {
+    file: `${rules}/goals/removing.ts`,
+    from: '[disk.keep, disk.foreign,',
+    to: '[disk.foreign,',
+  },
+  'leaving others’ disks alone': {
+    file: `${rules}/goals/removing.ts`,
+    from: '[disk.keep, disk.foreign,',
+    to: '[disk.keep,',
+  },
+  protection: { file: `${rules}/standing.ts`, from: 'deletes && record.protected', to: 'false' },
+  'stopping only the machine that is removed': {
+    file: 'functions/platforms/vcd/choose-power.ts',
+    from: 'if (!first.inTeardown)',
+    to: 'if (false)',
+  },
+  'resuming from the tick': {
+    file: 'functions/lifecycle/tick.ts',
+    from: 'await resume(services, record);',
+    to: '',
+  },
+  'keeping an event until the bus has it': {
+    file: 'functions/lifecycle/settle.ts',
+    from: '!sent.has(id)',
+    to: 'false',
+  },
+  'sealing requests': {
+    file: 'functions/lifecycle/admit.ts',
+    from: "reason: 'reason' in request ? request.reason : undefined",
+    to: 'reason: JSON.stringify(request)',
+  },
+};
+
+for (const [guard, patch] of Object.entries(guards)) {
+  const { stdout, stderr } = await runSimulation(['--count', '200', '--until-broken'], { patch });
+  const caught = /^Seed \d+ breaks "[^"]+"/m.exec(stdout)?.[0];
+  console.log(`Without ${guard}: ${caught ?? `NOT NOTICED ${stderr}`}`);
+  if (!caught) process.exitCode = 1;
+}

@@ -1,0 +1,33 @@
+// What the simulation has found. Each is its shrunk history with the faults set on purpose, so that it
+// does not depend on the order of random draws.
+import { builtFrom, startTenure } from '../support/tenure.ts';
+
+const createFails = { taskFaults: [{ kind: 'create-machine', do: 'fail' }] };
+
+test('a retry attaches the disk that it made for a machine since replaced, and makes no second one', async () => {
+  const tenure = await startTenure({ settings: createFails });
+  const provision = await tenure.finish(await tenure.submit('/deployments', builtFrom(['a'])));
+  const addDisk = await tenure.act('lab', { action: 'add-disk', name: 'data', sizeGb: 190, keep: true });
+  await tenure.retry(provision);
+
+  expect([addDisk.status, (await tenure.retry(addDisk)).status]).toEqual(['failed', 'succeeded']);
+
+  const [machine] = await tenure.sim.inventory('machine');
+  expect((await tenure.sim.inventory('disk')).filter(({ sizeGb }) => sizeGb === 190)).toMatchObject([
+    { attachedTo: machine.id },
+  ]);
+});
+
+test('a retry deletes nothing on a protected deployment, not even what its first try left', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(builtFrom(['a'], { protected: true }));
+  await tenure.sim.set(createFails);
+  const failed = await tenure.act('lab', {
+    action: 'add-machines',
+    machines: [{ name: 'b', image: 'ubuntu' }],
+  });
+  const before = await tenure.sim.inventory();
+
+  expect((await tenure.api.post(`/v1/operations/${failed.id}/retry`)).body.code).toBe('protected');
+  expect(await tenure.sim.inventory()).toEqual(before);
+});

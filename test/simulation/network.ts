@@ -1,0 +1,49 @@
+// The way from an adapter to the simulator, with no socket, and with all that can go wrong on it.
+import { NoAnswer } from '../../functions/platforms/transport.ts';
+import { deliver } from '../../simulator/faults.ts';
+
+const taskFaults = { 'task-fails': 'fail', 'task-does-nothing': 'no-effect', 'task-sticks': 'slow' };
+const isLogin = (url) => /login|sessions$|token/.test(url);
+const page = (status) => ({ status, headers: { 'retry-after': '3' }, body: '<html>Unavailable</html>' });
+
+export function networkTo(platform, { clock, chance, faults, world, afterCall }) {
+  async function arrive({ method, url, headers, body }, where) {
+    const isChange = method !== 'GET' && !isLogin(url);
+    // A reboot that only claims success cannot be told from a real one.
+    const spoils =
+      isChange &&
+      !/reboot|reset/i.test(url + body) &&
+      Object.keys(taskFaults).find((kind) => faults.strikes(kind, where));
+    if (spoils)
+      world.settings.taskFaults = [
+        {
+          kind: '',
+          times: 1,
+          do: taskFaults[spoils],
+          message: 'It failed.',
+          ms: chance.pick([2, 2, 2, 35]) * 60_000,
+        },
+      ];
+    const response = await deliver(world, platform, new Request(url, { method, headers, body }));
+    world.settings.taskFaults = [];
+    afterCall(isChange);
+    return {
+      status: response.status,
+      headers: Object.fromEntries(response.headers),
+      body: await response.text(),
+    };
+  }
+
+  return async (request) => {
+    const where = `${request.method} ${new URL(request.url).pathname}`;
+    if (faults.strikes('lost-request', where)) throw new NoAnswer('ETIMEDOUT', 'no answer');
+    if (faults.strikes('throttled', where)) return page(429);
+    const response = await new Promise((resolve) =>
+      clock.after(chance.between(5, 200), async () => resolve(await arrive(request, where))),
+    );
+    if (request.method !== 'GET' && faults.strikes('lost-reply', where))
+      throw new NoAnswer('ECONNRESET', 'socket hang up');
+    if (faults.strikes('server-error', where)) return page(502);
+    return faults.strikes('garbage', where) ? page(200) : response;
+  };
+}
