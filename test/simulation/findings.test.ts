@@ -31,3 +31,16 @@ test('a retry deletes nothing on a protected deployment, not even what its first
   expect((await tenure.api.post(`/v1/operations/${failed.id}/retry`)).body.code).toBe('protected');
   expect(await tenure.sim.inventory()).toEqual(before);
 });
+
+test('a retry makes no second disk when the one that it could not attach has been grown since', async () => {
+  const tenure = await startTenure({ settings: { taskFaults: [{ kind: 'attach-disk', do: 'fail' }] } });
+  await tenure.provision(builtFrom(['a']));
+  const failed = await tenure.act('lab', { action: 'add-disk', name: 'data', sizeGb: 200 });
+  await tenure.succeed('lab', { action: 'grow-disk', disk: 'data', sizeGb: 207 });
+
+  const { body } = await tenure.api.post(`/v1/operations/${failed.id}/retry`);
+
+  expect(body.detail).toContain('already has a disk "data" of 207 GB');
+  await tenure.succeed('lab', { action: 'add-disk', name: 'data', sizeGb: 207 });
+  expect(await tenure.sim.inventory('disk')).toHaveLength(2);
+});

@@ -95,8 +95,9 @@ describe('a removal', () => {
   test('it is not retried against a newer disk of the same name', async () => {
     const tenure = await withSwitches();
     await tenure.provision(builtFrom([{ name: 'db', disks: [data] }]));
-    await tenure.sim.set({ taskFaults: [{ kind: 'delete-disk', do: 'fail' }] });
+    await tenure.sim.set({ taskFaults: [{ kind: 'detach-disk', do: 'fail' }] });
     const failed = await tenure.act('lab', { action: 'remove-disk', disk: 'data' });
+    await tenure.succeed('lab', { action: 'remove-disk', disk: 'data' });
     await tenure.succeed('lab', { action: 'add-disk', name: 'data', sizeGb: 30 });
 
     expect((await tenure.api.post(`/v1/operations/${failed.id}/retry`)).body.detail).toContain(

@@ -53,23 +53,19 @@ function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined
     disk: { name, sizeGb = 0, keep = false },
   } = wish;
   const present = machine.disks.find((disk) => sameName(disk.name, name));
-  if (present?.foreign) throw nameIsTaken(wish, present, 'that someone else attached');
-  if (present && present.sizeGb !== sizeGb) throw nameIsTaken(wish, present);
-  if (present && keep && !present.keep) throw nameIsTaken(wish, present, 'that is not marked keep');
-  if (present) return undefined;
-
   // An independent disk is made first, and attached by a second call.
   const made = situation.latest.looseDisks.find(
-    (disk) =>
-      disk.name === name &&
-      disk.sizeGb === sizeGb &&
-      (disk.broken ?? !!disk.keep === keep) &&
-      isMeantFor(machine, disk, situation),
+    (disk) => sameName(disk.name, name) && isMeantFor(machine, disk, situation),
   );
-  if (made?.broken) return deleting(made);
-  return made
-    ? attaching(machine, made)
-    : { kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb, keep };
+  const namesake = present ?? made;
+  if (!namesake)
+    return { kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb, keep };
+  if (namesake === made && made.broken) return deleting(made);
+
+  if (namesake.foreign) throw nameIsTaken(wish, namesake, 'that someone else attached');
+  if (namesake.sizeGb !== sizeGb) throw nameIsTaken(wish, namesake);
+  if (keep && !namesake.keep) throw nameIsTaken(wish, namesake, 'that is not marked keep');
+  return present ? undefined : attaching(machine, namesake);
 }
 
 /** It was made for this machine, or by this operation for one that has been replaced since. */
