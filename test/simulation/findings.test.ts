@@ -1,6 +1,6 @@
 // What the simulation has found. Each is its shrunk history with the faults set on purpose, so that it
 // does not depend on the order of random draws.
-import { builtFrom, startTenure } from '../support/tenure.ts';
+import { builtFrom, startTenure, webFarm } from '../support/tenure.ts';
 
 const createFails = { taskFaults: [{ kind: 'create-machine', do: 'fail' }] };
 
@@ -43,4 +43,31 @@ test('a retry makes no second disk when the one that it could not attach has bee
   expect(body.detail).toContain('already has a disk "data" of 207 GB');
   await tenure.succeed('lab', { action: 'add-disk', name: 'data', sizeGb: 207 });
   expect(await tenure.sim.inventory('disk')).toHaveLength(2);
+});
+
+test('a catalog request that reports success and builds nothing fails, and can be destroyed', async () => {
+  const tenure = await startTenure({ settings: { taskFaults: [{ do: 'no-effect' }] } });
+
+  const provision = await tenure.finish(await tenure.submit('/deployments', webFarm(3)));
+
+  expect([provision.status, provision.error?.code]).toEqual(['failed', 'no-effect']);
+  await tenure.succeed('farm', { action: 'destroy' });
+  expect(await tenure.sim.inventory()).toEqual([]);
+});
+
+test('what a failed create left is recorded though the search shows it late, and a retry replaces it', async () => {
+  const tenure = await startTenure({ endpoint: { settleSeconds: 2 } });
+  await tenure.provision(builtFrom(['a']));
+  await tenure.sim.set({ ...createFails, vra8: { searchLagMs: 1000 } });
+  const failed = await tenure.act('lab', {
+    action: 'add-machines',
+    machines: [{ name: 'b', image: 'ubuntu' }],
+  });
+  const [, leftover] = await tenure.sim.inventory('machine');
+
+  expect([failed.status, (await tenure.retry(failed)).status]).toEqual(['failed', 'succeeded']);
+
+  const machines = await tenure.sim.inventory('machine');
+  expect(machines.map(({ power }) => power)).toEqual(['on', 'on']);
+  expect(machines.map(({ id }) => id)).not.toContain(leftover.id);
 });

@@ -11,7 +11,7 @@ import { checkNoKeptDiskWaits } from '../blank-disks.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { situationOf } from '../situation.ts';
 import { doChores } from './chores.ts';
-import { awaitEffect } from './effect.ts';
+import { allowForLag, awaitEffect } from './effect.ts';
 import { carrying, withRiders } from './riders.ts';
 import type { Move, Turn } from './turn.ts';
 
@@ -28,6 +28,9 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
   });
   if (request.action === 'remove-machines')
     run.removing ??= [...machinesToRemove(request.machines, situation)];
+  // A failed call is dropped when its operation ends, so what it left has to be on the record by then.
+  const lag = turn.ownCalls.some(mayHaveLeftSomething) ? allowForLag(turn) : undefined;
+  if (lag) return lag;
 
   try {
     for (const call of turn.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
@@ -47,6 +50,11 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
     if (cleanUp === 'stage-done') throw error;
     return cleanUp;
   }
+}
+
+function mayHaveLeftSomething({ state, handle, makes, madeId }: Call): boolean {
+  const standsAlone = makes?.kind === 'machine' || makes?.independent === true;
+  return state === 'failed' && standsAlone && handle !== undefined && madeId === undefined;
 }
 
 async function workOn(

@@ -1,5 +1,5 @@
 // Making machines and setting them up, for a provision and for add-machines alike.
-import type { Machine } from '../../../model/observation.ts';
+import { type Machine, resourcesIn } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Stage } from '../../../model/workflow.ts';
@@ -112,6 +112,9 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situ
   if (latest.fault)
     throw new Refusal('platform-failed', `${latest.fault} Destroy ${name} and create it again.`);
 
+  // What a source makes is its own affair, but an empty deployment is not a success.
+  if (sourceOf(spec) && resourcesIn(latest).every(({ kind }) => kind === 'deployment'))
+    return [[{ kind: 'await-sign', key: 'sign', isRequired: true }]];
   if (sourceOf(spec) && stage === 'Create') return [];
   const { phases, matches } = sourceOf(spec)
     ? { phases: [], matches: matching(wishes, latest.machines) }
