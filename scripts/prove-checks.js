@@ -6,61 +6,79 @@ const rules = 'functions/rules';
 
 const guards = {
   'find before resending': {
+    promise: 'nothing of ours is forgotten',
     file: `${step}/follow.ts`,
     from: 'const found = await adapter.find(call);',
     to: "const found = 'not-there'; record.calls = record.calls.filter((other) => other !== call); return;",
   },
   'the holder check': {
+    promise: 'succeeded means true',
     file: `${step}/turn.ts`,
     from: 'stored?.value.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
     to: '!run',
+    // Few histories have a stale execution at the right moment, so the search starts at one that does.
+    firstSeed: 98,
   },
   'saving on condition of the version read': {
+    promise: 'nothing is made twice',
     file: `${step}/turn.ts`,
     from: 'this.services.store.deployments.write(this.record, this.version)',
     to: 'this.services.store.deployments.replace(this.record.name, () => this.record)',
   },
   'the read-back': {
+    promise: 'succeeded means true',
     file: `${step}/effect.ts`,
     from: 'const wait = allowForLag(turn);',
     to: "return 'stage-done'; const wait = 0;",
   },
   'detaching what is kept': {
+    promise: 'what must stay is not deleted',
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.foreign,',
   },
   'leaving others’ disks alone': {
+    promise: 'what must stay is not deleted',
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.keep,',
   },
-  protection: { file: `${rules}/standing.ts`, from: 'deletes && record.protected', to: 'false' },
+  protection: {
+    promise: 'what must stay is not deleted',
+    file: `${rules}/standing.ts`,
+    from: 'deletes && record.protected',
+    to: 'false',
+  },
   'stopping only the machine that is removed': {
+    promise: 'siblings keep their power',
     file: 'functions/platforms/vcd/choose-power.ts',
     from: 'if (!first.inTeardown)',
     to: 'if (false)',
   },
   'resuming from the tick': {
+    promise: 'every operation ends',
     file: 'functions/lifecycle/tick.ts',
     from: 'await resume(services, record);',
     to: '',
   },
   'keeping an event until the bus has it': {
+    promise: 'every change has its event',
     file: 'functions/lifecycle/settle.ts',
     from: '!sent.has(id)',
     to: 'false',
   },
   'sealing requests': {
+    promise: 'no secret gets out',
     file: 'functions/lifecycle/admit.ts',
     from: "reason: 'reason' in request ? request.reason : undefined",
     to: 'reason: JSON.stringify(request)',
   },
 };
 
-for (const [guard, patch] of Object.entries(guards)) {
-  const { stdout, stderr } = await runSimulation(['--count', '200', '--until-broken'], { patch });
-  const caught = /^Seed \d+ breaks "[^"]+"/m.exec(stdout)?.[0];
-  console.log(`Without ${guard}: ${caught ?? `NOT NOTICED ${stderr}`}`);
-  if (!caught) process.exitCode = 1;
+for (const [guard, { promise, firstSeed = 1, ...patch }] of Object.entries(guards)) {
+  const flags = ['--from', String(firstSeed), '--count', '200', '--until-broken'];
+  const { stdout, stderr } = await runSimulation(flags, { patch });
+  const [found, broken] = /^Seed \d+ breaks "([^"]+)"/m.exec(stdout) ?? [`NOT NOTICED ${stderr}`];
+  console.log(`Without ${guard}: ${found}${broken === promise ? '' : `, and it should break "${promise}"`}`);
+  if (broken !== promise) process.exitCode = 1;
 }

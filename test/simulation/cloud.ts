@@ -180,6 +180,7 @@ export class Cloud {
     const wanted = how === 'redrive' ? ['ABORTED', 'FAILED'] : ['RUNNING'];
     const execution = this.started.findLast(({ status }) => wanted.includes(status));
     if (!execution) return;
+    this.note(`The execution ${execution.name} gets a ${how}.`);
     if (how === 'time-out') this.timedOut.add(execution);
     if (how === 'redrive')
       this.started.push(this.engine.start(execution.stateMachineArn, execution.name, execution.input));

@@ -12,7 +12,20 @@ const options = {
   shrink: { type: 'boolean' },
   'until-broken': { type: 'boolean' },
 };
-const { values } = parseArgs({ options });
+const values = readFlags();
+
+function readFlags() {
+  try {
+    const { values } = parseArgs({ options });
+    for (const flag of ['seed', 'from', 'count'])
+      if (!/^[1-9]\d*$/.test(values[flag] ?? '1')) throw new Error(`--${flag} takes a whole number from 1`);
+    if (values.shrink && !values.seed) throw new Error('--shrink needs --seed');
+    return values;
+  } catch (error) {
+    console.error(`${error.message}\nUsage: npm run simulate -- [--seed N [--shrink] | --from N --count N]`);
+    return process.exit(2);
+  }
+}
 
 async function replay(seed) {
   let history = historyOf(seed);
@@ -21,6 +34,7 @@ async function replay(seed) {
   console.log((await play(history)).story.join('\n'));
   if (broken && values.shrink)
     console.log(`\nThe smallest history that breaks it:\n${JSON.stringify(history)}`);
+  if (!broken) console.log('Every promise held.');
   return !broken;
 }
 

@@ -9,6 +9,8 @@ import { Promises } from './promises.ts';
 import { VirtualClock } from './virtual-clock.ts';
 
 const MINUTE = 60_000;
+/** Just inside the endpoints' `settleSeconds`. */
+const LONGEST_LAG = 2500;
 const LONGEST_AFTERMATH = 6 * 60 * MINUTE;
 
 /** Plays a history, and answers with all that happened and the promises that were broken. */
@@ -19,10 +21,12 @@ export async function play(history) {
   const note = (text) => story.push(`${((clock.time - startedAt) / 1000).toFixed(1).padStart(8)}s  ${text}`);
   const chance = new Chance(`play ${history.seed}`);
   const world = new World(clock.milliseconds, String(history.seed));
+  const lag = () => chance.pick([0, 200, LONGEST_LAG]);
   world.settings = withChanges(world.settings, {
     taskMs: 1500,
     spread: 0.5,
-    vra8: { persistentIgnored: true },
+    vra8: { persistentIgnored: true, readLagMs: lag(), searchLagMs: lag() },
+    vcd: { queryLagMs: lag() },
   });
   const scene = {
     clock,
@@ -105,8 +109,12 @@ async function comeToRest({ clock, cloud: { table }, promises }) {
 /** A careful client: when it gets no answer it asks again, with the same key. */
 async function ask({ provision, name = provision.name, ask: action }, key, { clock, cloud, promises, note }) {
   const body = provision ?? { ...action };
-  if (body.action === 'attach-disk')
-    body.disk = (await cloud.request('GET', '/disks'))?.body.items?.[0]?.id ?? 'none';
+  let diskName = body.disk;
+  if (body.action === 'attach-disk') {
+    const kept = (await cloud.request('GET', '/disks'))?.body.items?.[0];
+    if (!kept) return;
+    [body.disk, diskName] = [kept.id, kept.name];
+  }
   if (body.action === 'remove-disk') promises.doomed.add(body.disk);
   if (body.action === 'destroy') promises.destroyAsked.add(name);
   const at = clock.time;
@@ -121,7 +129,8 @@ async function ask({ provision, name = provision.name, ask: action }, key, { clo
       note(
         `${name}: asked ${provision ? 'to provision' : JSON.stringify(body)}: ${answer.body.detail ?? 'accepted'}`,
       );
-      if (answer.status === 202) promises.requests.set(answer.body.id, { action: 'provision', ...body, at });
+      if (answer.status === 202)
+        promises.requests.set(answer.body.id, { action: 'provision', ...body, diskName, at });
       return;
     }
     await clock.sleep(3000);
@@ -129,21 +138,22 @@ async function ask({ provision, name = provision.name, ask: action }, key, { clo
 }
 
 async function happen({ name, event }, { chance, clock, cloud, world, platforms, promises, note }) {
-  note(`${name}: ${event}`);
   if (['stop', 'time-out', 'redrive'].includes(event)) return cloud.disturb(event);
   if (event === 'cancel' || event === 'retry') {
     const isFit = ({ done, status }) => (event === 'cancel' ? !done : done && status !== 'succeeded');
     const target = (await cloud.request('GET', `/deployments/${name}/operations`))?.body.items?.find(isFit);
     const answer = target && (await cloud.request('POST', `/operations/${target.id}/${event}`));
+    if (answer) note(`${name}: asked to ${event} ${target.action}: ${answer.body.detail ?? 'accepted'}`);
     const original = promises.requests.get(target?.id);
     if (event === 'retry' && answer?.status === 202 && original)
-      promises.requests.set(answer.body.id, original);
+      promises.requests.set(answer.body.id, { ...original, at: clock.time });
     return;
   }
   if (event === 'delete-kept-disk') {
     const disk = (await cloud.request('GET', '/disks'))?.body.items?.[0];
     if (!disk) return;
     promises.doomed.add(disk.name);
+    note(`Asked to delete the kept disk ${disk.name}.`);
     return cloud.request('DELETE', `/disks/${disk.id}`);
   }
   if (event === 'lapse') {
@@ -152,6 +162,7 @@ async function happen({ name, event }, { chance, clock, cloud, world, platforms,
         vra8: { tokenIdleMs: ms },
         vcd: { sessionIdleMs: ms },
       }));
+    note('Tokens lapse for 10 seconds.');
     setIdleTime(1500);
     await clock.sleep(10_000);
     return setIdleTime(25 * MINUTE);
@@ -170,5 +181,6 @@ async function happen({ name, event }, { chance, clock, cloud, world, platforms,
   promises.checkPlatform();
   const fields = { 'attach-disk': { name: `theirs-${clock.time}`, sizeGb: 1 }, busy: { ms: 45_000 } }[event];
   platforms.some((platform) => platform.outside({ id: machine.platformId, do: event, ...fields }));
-  promises.afterMeddling(name);
+  note(`${name}: someone else acts on ${machine.name}: ${event}`);
+  promises.afterMeddling({ name, machineId: machine.platformId, event });
 }

@@ -1,12 +1,9 @@
 // The checks. They go by what the simulator has, never by what Tenure believes.
 import { inspect } from 'node:util';
-import { SECRET, SMALLEST_DISK_GB } from './history.ts';
+import { SECRET } from './history.ts';
+import { identityOf, machineNamed, ownersIn } from './identities.ts';
+import { isCarriedOut } from './outcomes.ts';
 
-const identityOf = ({ kind, name, sizeGb }) => {
-  if (kind === 'disk') return sizeGb > SMALLEST_DISK_GB && `the disk of ${Math.floor(sizeGb / 10) * 10} GB`;
-  if (kind === 'machine') return `the machine ${/^m\d+/.exec(name)?.[0] ?? name}`;
-  return kind === 'deployment' && `the deployment ${name}`;
-};
 const isSomeoneElses = ({ name }) => name.startsWith('theirs');
 const isOpen = ({ state }) => state !== 'succeeded' && state !== 'failed';
 
@@ -14,8 +11,10 @@ export class Promises {
   violations = [];
   /** Each accepted operation's request, by its id. */
   requests = new Map();
-  /** When someone else last meddled with each deployment. */
-  meddledAt = new Map();
+  /** What others have done to machines, and when. */
+  meddlings = [];
+  /** The platform ids of a catalog deployment's machines, which requests name by component. */
+  components = new Map();
   /** What must not be deleted, by platform id, with why. */
   precious = new Map();
   /** Disks whose deletion has been asked for, by name. */
@@ -28,7 +27,9 @@ export class Promises {
   constructor(
     public scene,
     public history,
-  ) {}
+  ) {
+    this.ownerOf = ownersIn(history);
+  }
 
   broken(promise, detail) {
     this.violations.push({ promise, detail });
@@ -65,6 +66,8 @@ export class Promises {
     if (sk !== 'deployment') return;
     const record = JSON.parse(data);
     this.records.set(record.name, record);
+    for (const { component, platformId } of record.observed?.machines ?? [])
+      this.components.set(component, platformId);
     for (const { id, outcome } of record.ended.filter(({ id }) => !this.judged.has(id))) {
       this.judged.add(id);
       this.scene.note(
@@ -91,9 +94,9 @@ export class Promises {
   }
 
   /** What others have deleted is not held against Tenure. */
-  afterMeddling(name) {
+  afterMeddling(meddling) {
     const inventory = this.inventory();
-    this.meddledAt.set(name, this.scene.clock.time);
+    this.meddlings.push({ ...meddling, at: this.scene.clock.time });
     for (const id of this.precious.keys()) if (!inventory.has(id)) this.precious.delete(id);
     for (const item of inventory.values())
       if (isSomeoneElses(item)) this.precious.set(item.id, { ...item, why: 'someone else’s' });
@@ -125,42 +128,43 @@ export class Promises {
     const recorded = new Set(
       records.flatMap((record) => record.inventory.map(({ platformId }) => platformId)),
     );
-    const marked = new Set(
-      records.filter(({ calls }) => calls.some(isMarker)).map(({ platform }) => platform),
-    );
+    const mayCreate = (call) =>
+      isMarker(call) && (call.makes || call.covers.some((key) => key.startsWith('create')));
+    const marked = new Set(records.filter(({ calls }) => calls.some(mayCreate)).map(({ name }) => name));
     for (const item of inventory.values()) {
       const isKnown =
-        recorded.has(item.id) || marked.has(item.platform) || item.kind === 'other' || isSomeoneElses(item);
+        recorded.has(item.id) ||
+        item.kind === 'other' ||
+        isSomeoneElses(item) ||
+        marked.has(this.ownerOf(item, inventory));
       if (!isKnown) this.broken('nothing of ours is forgotten', `${item.kind} ${item.name}`);
     }
   }
 
   checkSuccess(record, id, inventory) {
-    const left = record.inventory.find(
-      ({ platformId, handedOver }) => !handedOver && inventory.has(platformId),
-    );
-    if (record.gone === 'destroyed' && left)
-      this.broken('destroyed means absent', `${left.name} of ${record.name}`);
+    const items = [...inventory.values()];
+    const isOwn = (item) => this.ownerOf(item, inventory) === record.name;
+    if (record.gone === 'destroyed') {
+      const held = new Set(
+        record.inventory.filter((item) => !item.handedOver).map((item) => item.platformId),
+      );
+      // A loose disk may have been kept. One that nobody keeps counts as forgotten.
+      const left = items.find((item) => held.has(item.id) || (item.kind !== 'disk' && isOwn(item)));
+      if (left) this.broken('destroyed means absent', `${left.name} of ${record.name}`);
+    }
 
     const request = this.requests.get(id);
-    if (!request || this.meddledAt.get(record.name) >= request.at) return;
-    const isNamed = ({ name, component }) => [name, component].includes(request.machines?.[0]);
-    const machine = inventory.get(record.observed?.machines.find(isNamed)?.platformId);
-    const sized = [...inventory.values()].find(({ sizeGb }) => sizeGb === request.sizeGb);
-    const isTrue = {
-      'power-on': () => machine?.power === 'on',
-      'power-off': () => machine?.power === 'off',
-      resize: () => machine?.cpus === request.cpus,
-      'add-disk': () => machine && sized?.attachedTo === machine.id,
-      'grow-disk': () => sized,
-      'add-machines': () =>
-        [...inventory.values()].some(
-          (item) => identityOf(item) === `the machine ${request.machines[0].name}` && item.power === 'on',
-        ),
-      'remove-machines': () =>
-        ![...inventory.values()].some((item) => identityOf(item) === `the machine ${request.machines[0]}`),
-    }[request.action];
-    if (isTrue && !isTrue())
+    if (!request) return;
+    const [named] = request.action === 'provision' ? [] : (request.machines ?? []);
+    const machine =
+      named &&
+      (items.find((item) => identityOf(item) === machineNamed(named.name ?? named)) ??
+        inventory.get(this.components.get(named)));
+    const couldHaveUndoneIt = ({ name, machineId, event, at }) =>
+      name === record.name &&
+      at >= request.at &&
+      (event === 'delete' ? !machine : event === 'power-off' && machineId === machine?.id);
+    if (!this.meddlings.some(couldHaveUndoneIt) && !isCarriedOut(request, { items, isOwn, machine }))
       this.broken('succeeded means true', `${JSON.stringify(request)} on ${record.name}`);
   }
 
@@ -169,13 +173,7 @@ export class Promises {
     const inventory = this.checkPlatform();
     const records = table.records('deployment');
     this.checkNothingIsForgotten(inventory, isOpen);
-    for (const { name, platformId, power, cpus } of records.flatMap(
-      ({ observed }) => observed?.machines ?? [],
-    )) {
-      const real = inventory.get(platformId);
-      if (real?.power !== power || real.cpus !== (cpus ?? real.cpus))
-        this.broken('records match the platform', `${name} is ${JSON.stringify(real)}`);
-    }
+    for (const record of records.filter(({ gone }) => !gone)) this.checkRecord(record, inventory);
 
     const [holder] = table.records('slots').flatMap(({ holders }) => holders);
     if (holder) this.broken('no slot stays held', holder.deployment);
@@ -184,6 +182,30 @@ export class Promises {
       const wasRefusedLate = outcome.status === 'rejected' && !outcome.stage;
       const hasEvents = types.includes('operation.accepted') && types.includes(`operation.${outcome.status}`);
       if (!hasEvents && !wasRefusedLate) this.broken('every change has its event', `${id} has ${types}`);
+    }
+    for (const { id, name, eventCount, keptDisk } of records) {
+      const sent = new Set(
+        published.filter((event) => event.deploymentId === id).map((event) => event.sequence),
+      );
+      if (sent.size !== eventCount)
+        this.broken('every change has its event', `${name} has ${sent.size} of ${eventCount} on the bus`);
+      const tellsOfIt = ({ type, message }) => type === 'disk.kept' && message.includes(keptDisk.id);
+      if (keptDisk && !published.some(tellsOfIt))
+        this.broken('every change has its event', `nothing says that ${keptDisk.name} was kept`);
+    }
+  }
+
+  checkRecord({ observed, keptDisk }, inventory) {
+    const compare = ({ name, platformId }, recorded) => {
+      const real = inventory.get(platformId);
+      if (!real || Object.entries(recorded).some(([field, value]) => real[field] !== value))
+        this.broken('records match the platform', `${name} is ${JSON.stringify(real)}`);
+    };
+    if (keptDisk) return compare(keptDisk, { sizeGb: keptDisk.sizeGb, attachedTo: undefined });
+    for (const machine of observed?.machines ?? []) {
+      const { power, cpus, platformId, disks } = machine;
+      compare(machine, cpus ? { power, cpus } : { power });
+      for (const disk of disks) compare(disk, { sizeGb: disk.sizeGb, attachedTo: platformId });
     }
   }
 }
