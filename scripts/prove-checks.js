@@ -12,12 +12,10 @@ const guards = {
     to: "const found = 'not-there'; record.calls = record.calls.filter((other) => other !== call); return;",
   },
   'the holder check': {
-    promise: 'succeeded means true',
+    promise: 'one operation at a time',
     file: `${step}/turn.ts`,
     from: 'stored?.value.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
     to: '!run',
-    // Few histories have a stale execution at the right moment, so the search starts at one that does.
-    firstSeed: 98,
   },
   'saving on condition of the version read': {
     promise: 'nothing is made twice',
@@ -75,9 +73,8 @@ const guards = {
   },
 };
 
-for (const [guard, { promise, firstSeed = 1, ...patch }] of Object.entries(guards)) {
-  const flags = ['--from', String(firstSeed), '--count', '200', '--until-broken'];
-  const { stdout, stderr } = await runSimulation(flags, { patch });
+for (const [guard, { promise, ...patch }] of Object.entries(guards)) {
+  const { stdout, stderr } = await runSimulation(['--count', '200', '--until-broken'], { patch });
   const [found, broken] = /^Seed \d+ breaks "([^"]+)"/m.exec(stdout) ?? [`NOT NOTICED ${stderr}`];
   console.log(`Without ${guard}: ${found}${broken === promise ? '' : `, and it should break "${promise}"`}`);
   if (broken !== promise) process.exitCode = 1;

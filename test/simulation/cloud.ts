@@ -30,6 +30,7 @@ export class Cloud {
   published = [];
   timedOut = new Set();
   started = [];
+  steps = [];
   ids = 0;
 
   /** `watcher` hears of every write, platform call and piece of text that leaves a function. */
@@ -59,10 +60,17 @@ export class Cloud {
       new Map(machines.map(([name, definition]) => [name, withoutRetryWaits(definition)])),
       clock,
       (name, event) => {
-        if (faults.strikes('step-twice', event.stage)) this.invoke(name, event).catch(() => {});
+        if (event.stage) this.steps.push(event);
+        if (faults.strikes('step-twice', event.stage)) this.invoke(name, this.twinOf(event)).catch(() => {});
         return this.invoke(name, event);
       },
     );
+  }
+
+  /** The same step, or an earlier one of its deployment with its old input, as a redrive brings. */
+  twinOf(event) {
+    if (!event.stage || this.chance.happens(0.5)) return event;
+    return this.chance.pick(this.steps.filter(({ ticket }) => ticket.deployment === event.ticket.deployment));
   }
 
   /** Answers nothing if the function died. */

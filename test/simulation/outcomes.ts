@@ -2,7 +2,7 @@
 import { diskNamed, identityOf, machineNamed } from './identities.ts';
 
 /** `isOwn` tells the deployment's items from the rest, and `machine` is the one that the request names. */
-export function isCarriedOut(request, { items, isOwn, machine }) {
+export function isCarriedOut(request, { items, isOwn, machine, doomed }) {
   const find = (identity) => items.find((item) => identityOf(item) === identity);
   const sized = items.find(({ sizeGb }) => sizeGb === request.sizeGb);
   const disk = request.diskName && find(diskNamed(request.diskName));
@@ -26,7 +26,8 @@ export function isCarriedOut(request, { items, isOwn, machine }) {
     case 'attach-disk':
       return machine && disk?.attachedTo === machine.id;
     case 'detach-disk':
-      return disk && !isAttachedHere;
+      // Detaching again succeeds, even if the disk has since been deleted on request.
+      return disk ? !isAttachedHere : doomed.has(request.diskName);
     case 'remove-disk':
       return !disk;
     case 'add-machines':

@@ -65,6 +65,7 @@ export class Promises {
     this.leaves(data);
     if (sk !== 'deployment') return;
     const record = JSON.parse(data);
+    this.checkTurns(this.records.get(record.name), record);
     this.records.set(record.name, record);
     for (const { component, platformId } of record.observed?.machines ?? [])
       this.components.set(component, platformId);
@@ -77,6 +78,21 @@ export class Promises {
       if (outcome.status === 'succeeded') this.checkSuccess(record, id, inventory);
       this.notePrecious(record, inventory);
     }
+  }
+
+  /** Only the operation at the head of the queue may send a call, or end with a result. */
+  checkTurns(before, { name, calls, ended }) {
+    if (!before) return;
+    const isNew = (call) =>
+      !before.calls.some(({ key, operationId }) => key === call.key && operationId === call.operationId);
+    const endsNow = ({ id, outcome }) =>
+      (outcome.stage ?? outcome.status === 'succeeded') && !before.ended.some((other) => other.id === id);
+    const actors = [
+      ...calls.filter(isNew).map(({ operationId }) => operationId),
+      ...ended.filter(endsNow).map(({ id }) => id),
+    ];
+    const intruder = actors.find((id) => id !== before.queue[0]?.id);
+    if (intruder) this.broken('one operation at a time', `${intruder} worked on ${name} out of turn`);
   }
 
   notePrecious({ name, inventory, protected: isProtected, whole, observed }, present) {
@@ -164,7 +180,10 @@ export class Promises {
       name === record.name &&
       at >= request.at &&
       (event === 'delete' ? !machine : event === 'power-off' && machineId === machine?.id);
-    if (!this.meddlings.some(couldHaveUndoneIt) && !isCarriedOut(request, { items, isOwn, machine }))
+    if (
+      !this.meddlings.some(couldHaveUndoneIt) &&
+      !isCarriedOut(request, { items, isOwn, machine, doomed: this.doomed })
+    )
       this.broken('succeeded means true', `${JSON.stringify(request)} on ${record.name}`);
   }
 
