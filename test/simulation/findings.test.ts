@@ -71,3 +71,20 @@ test('what a failed create left is recorded though the search shows it late, and
   expect(machines.map(({ power }) => power)).toEqual(['on', 'on']);
   expect(machines.map(({ id }) => id)).not.toContain(leftover.id);
 });
+
+test('a slow deletion whose reply was lost is waited for, and not given up', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(builtFrom(['a']));
+  await tenure.succeed('lab', { action: 'add-disk', name: 'data', sizeGb: 170, keep: true });
+  await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+  const [disk] = await tenure.keptDisks();
+  await tenure.sim.set({
+    faults: [{ method: 'DELETE', do: 'lose-reply' }],
+    taskFaults: [{ kind: 'delete-disk', do: 'slow', ms: 200_000 }],
+  });
+
+  const deletion = await tenure.finish((await tenure.api.delete(`/v1/disks/${disk.id}`)).body);
+
+  expect([deletion.status, await tenure.keptDisks()]).toEqual(['succeeded', []]);
+  expect(await tenure.sim.inventory('disk')).toHaveLength(1);
+});

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { problem, Refusal } from '../../../../model/problem.ts';
 import { sentence } from '../../../../model/wording.ts';
-import type { Progress } from '../../../lifecycle/ports/adapter.ts';
+import { type Progress, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import type { Change, Vra8Api } from '../api.ts';
 import { defineCall } from '../call-kind.ts';
@@ -25,6 +25,8 @@ function progressOf(api: Vra8Api, { id, status, name, message }: Tracker): Progr
 const readTracker = (api: Vra8Api, id: string) => api.get(path`/iaas/api/request-tracker/${id}`, Tracker);
 const isAbout = (id: string) => (tracker: Tracker) =>
   tracker.resources.some((link) => lastSegment(link) === id);
+
+const isRunningDeletion = ({ status, name }: Tracker) => status === 'INPROGRESS' && /delet|remov/i.test(name);
 
 const DEFAULT_PAGE_SIZE = 100;
 const trackersRead = new WeakMap<Vra8Api, Promise<Tracker[]>>();
@@ -176,7 +178,11 @@ export const operate = defineCall({
     if (!word) {
       // Whoever's it is, it has to end before a second try. What it did is then read back.
       const running = trackers.filter(isAbout(on)).find(({ status }) => status === 'INPROGRESS');
-      return running ? { handle: running.id } : 'not-there';
+      if (running) return { handle: running.id };
+      // A deletion that is given up for lost, and ends later, takes something that the record still shows.
+      if (trackers.filter(mayBeAbout(on)).some(isRunningDeletion))
+        throw new TryLater('busy', `${api.name} is running a deletion that may be this request.`);
+      return 'not-there';
     }
     const [only, another] = trackers.filter(mayBeAbout(on)).filter(({ id }) => !known.includes(id));
     if (!only) return 'not-there';
