@@ -48,6 +48,15 @@ const EndpointConfig = z.discriminatedUnion('platform', [
     url: PlatformAddress.transform((url) => url.replace(/\/api\/?$/, '')),
     org: Text,
   }),
+  z.strictObject({ platform: z.literal('vra7'), ...connection, tenant: Text }),
+  z.strictObject({
+    platform: z.literal('azure'),
+    ...connection,
+    url: PlatformAddress.default('https://management.azure.com'),
+    loginUrl: PlatformAddress.default('https://login.microsoftonline.com'),
+    tenant: Text,
+    subscription: Text,
+  }),
 ]);
 export type PlatformName = z.infer<typeof EndpointConfig>['platform'];
 
@@ -61,6 +70,10 @@ export const ConfigFile = z.strictObject({
 
 /** An endpoint as the functions get it: named, and with the text of its `caFile`. */
 export type Endpoint = z.infer<typeof EndpointConfig> & { name: string; ca?: string };
+
+export function orgOf(endpoint: Endpoint): string | undefined {
+  return 'org' in endpoint ? endpoint.org : undefined;
+}
 
 export interface Config {
   endpoints: Endpoint[];

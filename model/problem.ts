@@ -13,6 +13,7 @@ export const problemStatuses = {
   'needs-consent': 409,
   'disk-taken': 409,
   missing: 409,
+  'machine-parked': 409,
   'queue-full': 409,
   cancelled: 409,
   'approval-rejected': 409,

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { azure } from './azure/index.ts';
 import { controlRoutes } from './control.ts';
 import { deliver } from './faults.ts';
 import type { Platform } from './platform.ts';
 import { selfSignedCertificate, serve } from './serve.ts';
 import { withChanges } from './settings.ts';
 import { vcd } from './vcd/index.ts';
+import { vra7 } from './vra7/index.ts';
 import { vra8 } from './vra8/index.ts';
 import { World } from './world.ts';
 
@@ -29,7 +31,7 @@ export interface Simulator {
 }
 
 export function simulatedPlatforms(world: World): Platform[] {
-  return [vra8(world), vcd(world)];
+  return [vra8(world), vra7(world), vcd(world), azure(world)];
 }
 
 export async function startSimulator(options: SimulatorOptions): Promise<Simulator> {

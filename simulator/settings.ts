@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { azureSwitches } from './azure/switches.ts';
 import { vcdSwitches } from './vcd/switches.ts';
+import { vra7Switches } from './vra7/switches.ts';
 import { vra8Switches } from './vra8/switches.ts';
 
 const times = z.int().min(1).default(1);
@@ -34,7 +36,9 @@ export const Settings = z.strictObject({
   faults: z.array(Fault).default([]),
   taskFaults: z.array(TaskFault).default([]),
   vra8: vra8Switches.prefault({}),
+  vra7: vra7Switches.prefault({}),
   vcd: vcdSwitches.prefault({}),
+  azure: azureSwitches.prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;
 

@@ -27,6 +27,8 @@ export type Change = { key: string } & (
   | { kind: 'grow-disk'; machine?: Machine; disk: Disk; sizeGb: number; restarts: boolean }
   | { kind: 'snapshot'; machine: Machine; name: string; replaces?: Snapshot }
   | { kind: 'revert'; machine: Machine; snapshot: Snapshot }
+  /** Moves the platform's own lease to `until`, or as near to it as the platform allows. It never shortens it. */
+  | { kind: 'renew-lease'; until: string }
   | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean }
   /** With no `machine` it is an action of the deployment, or failing that of `onlyMachine`. */
   | { kind: 'run'; name: string; inputs: Inputs; machine?: Machine; onlyMachine?: Machine }
@@ -67,7 +69,8 @@ export function ofKind<Kind extends Need['kind']>(needs: Need[], kind: Kind): Ne
 }
 
 export function maySkip(change: Change): boolean {
-  return change.kind === 'stop-to-delete' || (change.kind === 'delete-machine' && change.inTeardown);
+  if (change.kind === 'delete-machine') return change.inTeardown;
+  return change.kind === 'stop-to-delete' || change.kind === 'renew-lease';
 }
 
 /** The keys that a call for this change covers. The receipt reads them to tell what Tenure deleted. */

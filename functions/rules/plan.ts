@@ -81,6 +81,8 @@ export function describe(need: Need): PlannedChange[] {
       return Object.keys(need.inputs).map((name) =>
         planLine('inputs', name, null, 'set', { losesData: need.allowDataLoss }),
       );
+    case 'renew-lease':
+      return [planLine('deployment', 'lease.platformExpiresAt', null, need.until)];
     case 'run':
       return [planLine(need.machine?.name ?? 'deployment', 'action', null, need.name)];
     case 'delete-machine': {

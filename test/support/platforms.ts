@@ -1,5 +1,7 @@
 // Each way of making a deployment, and the little that a scenario in test/every-platform has to know about it.
 import { accounts } from '../../simulator/vcd/seed.ts';
+import { azureWays } from './azure.ts';
+import { vra7Ways } from './vra7.ts';
 import { builtFrom, linuxServer, startTenure, vApp, webFarm } from './tenure.ts';
 
 /** A change: the request that asks for it, and the task that it starts, if any. */
@@ -80,6 +82,8 @@ export const platforms = [
       return section.match(/<(\w+:)?Snapshot /g)?.length ?? 0;
     },
   },
+  ...vra7Ways,
+  ...azureWays,
 ];
 
 /** The tasks that one action takes. */

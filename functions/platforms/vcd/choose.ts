@@ -89,6 +89,7 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       return choice.latest.note?.deployed
         ? waysToStop(change, vApp, false)
         : [callFor(change, 'delete', `Delete ${vApp.name}`, deleting(vApp.platformId))];
+    case 'renew-lease':
     case 'update-inputs':
     case 'run':
       return [];

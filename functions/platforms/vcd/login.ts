@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { orgOf } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { LogIn } from '../../lifecycle/ports/adapter.ts';
@@ -68,7 +69,7 @@ async function withPassword(
   version: string,
   { username, password }: { username: string; password: string },
 ): Promise<string> {
-  const basic = Buffer.from(`${username}@${http.endpoint.org ?? ''}:${password}`).toString('base64');
+  const basic = Buffer.from(`${username}@${orgOf(http.endpoint) ?? ''}:${password}`).toString('base64');
   const headers = { Authorization: `Basic ${basic}`, Accept: `application/json;version=${version}` };
   const request: HttpRequest = { method: 'POST', path: '/cloudapi/1.0.0/sessions', headers };
   const token = (await ask(http, request, `the password of ${username}`)).headers[
@@ -79,7 +80,7 @@ async function withPassword(
 }
 
 async function exchange(http: Http, refreshToken: string) {
-  const request = formPost(path`/oauth/tenant/${http.endpoint.org ?? ''}/token`, {
+  const request = formPost(path`/oauth/tenant/${orgOf(http.endpoint) ?? ''}/token`, {
     grant_type: 'refresh_token',
     refresh_token: refreshToken,
   });
@@ -88,7 +89,8 @@ async function exchange(http: Http, refreshToken: string) {
 }
 
 async function ask(http: Http, request: HttpRequest, what: string) {
-  const { name, url, org = '' } = http.endpoint;
+  const { name, url } = http.endpoint;
+  const org = orgOf(http.endpoint) ?? '';
   const response = await http.send(request);
   if (response.status === 200) return response;
   if ([400, 401, 403].includes(response.status))

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { orgOf } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { sentence } from '../../../model/wording.ts';
 import type { LogIn } from '../../lifecycle/ports/adapter.ts';
@@ -72,7 +73,8 @@ async function isRelease9(http: Http): Promise<boolean> {
 }
 
 async function exchangeOn9(http: Http, refreshToken: string): Promise<Session> {
-  const { name, org } = http.endpoint;
+  const { name } = http.endpoint;
+  const org = orgOf(http.endpoint);
   if (!org)
     throw new Refusal(
       'endpoint-misconfigured',
