@@ -5,21 +5,21 @@ import path from 'node:path';
 const pending = [];
 
 /** Runs after the current test, the last one registered first. */
-export function afterTest(cleanUp) {
-  pending.push(cleanUp);
+export function afterTest(chore) {
+  pending.push(chore);
 }
 
-afterEach(async () => {
+export async function cleanUp() {
   const failures = [];
-  for (const cleanUp of pending.splice(0).reverse()) {
+  for (const chore of pending.splice(0).reverse()) {
     try {
-      await cleanUp();
+      await chore();
     } catch (error) {
       failures.push(error);
     }
   }
   if (failures.length > 0) throw failures[0];
-});
+}
 
 export function temporaryFolder() {
   const folder = mkdtempSync(path.join(tmpdir(), 'tenure-test-'));

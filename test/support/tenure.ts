@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { readConfig } from '../../files/config.ts';
 import { startLocal } from '../../local/index.ts';
 import { afterTest, temporaryFolder } from './cleanup.ts';
+import { inProcessTable } from './in-process-table.ts';
 import { jsonApi } from './http.ts';
 import { simulator } from './simulator.ts';
 import { heldToTheStack } from './stack/audit.ts';
@@ -44,13 +45,16 @@ export function vApp(machines, more = {}) {
 
 export const vcdMachine = (name, more = {}) => ({ name, image: 'Linux/ubuntu', networks: ['lan'], ...more });
 
-/** `endpoint` overrides settings of every endpoint. With `onDisk` the service can be restarted. */
+/**
+ * `endpoint` overrides settings of every endpoint. With `onDisk` the service can be restarted.
+ * With that or `adjustHost`, which may meddle with the wire, the table is reached over its socket.
+ */
 export async function startTenure({
   settings = {},
   endpoint = {},
   tls = false,
   onDisk = false,
-  adjustHost = (host) => host,
+  adjustHost = undefined,
 } = {}) {
   const clock = new StillClock();
   const sim = await simulator(clock, { settings, tls });
@@ -65,7 +69,7 @@ export async function startTenure({
   const tenure = new Tenure(sim, clock, {
     config: readConfig(configFile).value,
     data: onDisk ? path.join(folder, 'data') : undefined,
-    ...heldToTheStack(adjustHost),
+    ...heldToTheStack(adjustHost ?? (onDisk ? (host) => host : await inProcessTable())),
   });
   await tenure.start();
   afterTest(async () => {
