@@ -1,4 +1,5 @@
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
+import { can, testWith } from './abilities.ts';
 
 const data = (more = {}) => ({ name: 'data', sizeGb: 20, ...more });
 const diskCalled = (deployment, name) =>
@@ -8,7 +9,9 @@ const lineFor = ({ receipt }, name) => receipt.find((line) => line.name === name
 // The readings under which a disk that is still attached is lost with its machine.
 const unforgiving = { vra8: { persistentIgnored: true, detachedDisksStayInCatalogDeployment: true } };
 
-describe.each(platforms)('on $name', ({ spec, detach, attach }) => {
+describe.each(platforms)('on $name', (platform) => {
+  const { spec, detach, attach } = platform;
+  const testDetaching = testWith(platform, 'detachable disks');
   const withDisks = (disks, more = {}) => spec(1, [{ disks }], more);
 
   test('disks are added once, grown and removed, each by its id, however the platform orders and names them', async () => {
@@ -43,10 +46,14 @@ describe.each(platforms)('on $name', ({ spec, detach, attach }) => {
     const cases = [
       [{ action: 'grow-disk', disk: 'data', sizeGb: 10 }, 'has 20 GB, and a disk cannot shrink'],
       [{ action: 'grow-disk', disk: 'date', sizeGb: 30 }, 'Did you mean "data"?'],
-      [{ action: 'detach-disk', disk: boot.name }, 'boot disk'],
-      [{ action: 'attach-disk', disk: 'nothing' }, 'no kept disk'],
       [{ action: 'remove-disk', disk: 'data' }, 'protected'],
     ];
+    if (can(platform, 'detachable disks')) {
+      cases.push(
+        [{ action: 'detach-disk', disk: boot.name }, 'boot disk'],
+        [{ action: 'attach-disk', disk: 'nothing' }, 'no kept disk'],
+      );
+    }
 
     for (const [action, words] of cases)
       expect((await tenure.refusal('lab', action)).detail).toContain(words);
@@ -61,78 +68,87 @@ describe.each(platforms)('on $name', ({ spec, detach, attach }) => {
     expect((await tenure.deployment('lab')).machines[0].disks).toHaveLength(2);
   });
 
-  test('a disk marked keep comes off before its machine goes, survives, and can be attached elsewhere', async () => {
-    const tenure = await startQuickly({ ...unforgiving, taskFaults: [{ kind: detach, do: 'no-effect' }] });
-    const { platformId } = diskCalled(await tenure.provision(withDisks([data({ keep: true })])), 'data');
+  testDetaching(
+    'a disk marked keep comes off before its machine goes, survives, and can be attached elsewhere',
+    async () => {
+      const tenure = await startQuickly({ ...unforgiving, taskFaults: [{ kind: detach, do: 'no-effect' }] });
+      const { platformId } = diskCalled(await tenure.provision(withDisks([data({ keep: true })])), 'data');
 
-    const stuck = await tenure.act('lab', { action: 'destroy' });
+      const stuck = await tenure.act('lab', { action: 'destroy' });
 
-    expect(stuck.error.code).toBe('no-effect');
-    expect(await tenure.sim.inventory('machine')).toHaveLength(1);
+      expect(stuck.error.code).toBe('no-effect');
+      expect(await tenure.sim.inventory('machine')).toHaveLength(1);
 
-    const destroy = await tenure.retry(stuck);
+      const destroy = await tenure.retry(stuck);
 
-    expect(destroy.status).toBe('succeeded');
-    expect(lineFor(destroy, 'data')).toMatchObject({ outcome: 'kept', platformId });
-    expect(await tenure.sim.inventory()).toMatchObject([{ id: platformId, sizeGb: 20 }]);
-    const kept = await tenure.keptDisks();
-    expect(kept).toMatchObject([
-      { name: 'data', platformId, sizeGb: 20, deployment: 'lab', status: 'available' },
-    ]);
+      expect(destroy.status).toBe('succeeded');
+      expect(lineFor(destroy, 'data')).toMatchObject({ outcome: 'kept', platformId });
+      expect(await tenure.sim.inventory()).toMatchObject([{ id: platformId, sizeGb: 20 }]);
+      const kept = await tenure.keptDisks();
+      expect(kept).toMatchObject([
+        { name: 'data', platformId, sizeGb: 20, deployment: 'lab', status: 'available' },
+      ]);
 
-    const [machine] = (await tenure.provision(spec(1, [], { name: 'other' }))).machines;
-    await tenure.sim.set({ taskFaults: [{ kind: attach, do: 'fail' }] });
-    const failed = await tenure.act('other', { action: 'attach-disk', disk: kept[0].id, name: 'old-data' });
+      const [machine] = (await tenure.provision(spec(1, [], { name: 'other' }))).machines;
+      await tenure.sim.set({ taskFaults: [{ kind: attach, do: 'fail' }] });
+      const failed = await tenure.act('other', { action: 'attach-disk', disk: kept[0].id, name: 'old-data' });
 
-    expect(await tenure.keptDisks()).toMatchObject([{ id: kept[0].id, status: 'available' }]);
-    expect((await tenure.retry(failed)).status).toBe('succeeded');
-    expect(await tenure.sim.inventory('disk')).toContainEqual(
-      expect.objectContaining({ id: platformId, attachedTo: machine.platformId }),
-    );
-    expect(diskCalled(await tenure.deployment('other'), 'old-data').platformId).toBe(platformId);
-    expect(await tenure.keptDisks()).toEqual([]);
-  });
+      expect(await tenure.keptDisks()).toMatchObject([{ id: kept[0].id, status: 'available' }]);
+      expect((await tenure.retry(failed)).status).toBe('succeeded');
+      expect(await tenure.sim.inventory('disk')).toContainEqual(
+        expect.objectContaining({ id: platformId, attachedTo: machine.platformId }),
+      );
+      expect(diskCalled(await tenure.deployment('other'), 'old-data').platformId).toBe(platformId);
+      expect(await tenure.keptDisks()).toEqual([]);
+    },
+  );
 
-  test('detaching keeps the data, and only removing deletes it, from the machine or from the kept disks', async () => {
-    const tenure = await startQuickly(unforgiving);
-    const lab = await tenure.provision(
-      withDisks([data({ keep: true }), data({ name: 'scratch', keep: true })]),
-    );
-    const { platformId } = diskCalled(lab, 'data');
+  testDetaching(
+    'detaching keeps the data, and only removing deletes it, from the machine or from the kept disks',
+    async () => {
+      const tenure = await startQuickly(unforgiving);
+      const lab = await tenure.provision(
+        withDisks([data({ keep: true }), data({ name: 'scratch', keep: true })]),
+      );
+      const { platformId } = diskCalled(lab, 'data');
 
-    await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
-    await tenure.succeed('lab', { action: 'remove-disk', disk: diskCalled(lab, 'scratch').platformId });
-    const destroy = await tenure.succeed('lab', { action: 'destroy' });
+      await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+      await tenure.succeed('lab', { action: 'remove-disk', disk: diskCalled(lab, 'scratch').platformId });
+      const destroy = await tenure.succeed('lab', { action: 'destroy' });
 
-    expect(destroy.receipt.map(({ outcome }) => outcome)).toEqual(['deleted', 'deleted', 'deleted']);
-    expect(await tenure.sim.inventory()).toMatchObject([{ id: platformId }]);
-    const kept = await tenure.keptDisks();
-    expect(kept).toMatchObject([{ name: 'data' }]);
+      expect(destroy.receipt.map(({ outcome }) => outcome)).toEqual(['deleted', 'deleted', 'deleted']);
+      expect(await tenure.sim.inventory()).toMatchObject([{ id: platformId }]);
+      const kept = await tenure.keptDisks();
+      expect(kept).toMatchObject([{ name: 'data' }]);
 
-    const deletion = await tenure.finish((await tenure.api.delete(`/v1/disks/${kept[0].id}`)).body);
+      const deletion = await tenure.finish((await tenure.api.delete(`/v1/disks/${kept[0].id}`)).body);
 
-    expect(deletion.receipt).toMatchObject([{ platformId, outcome: 'deleted' }]);
-    expect(await tenure.sim.inventory()).toEqual([]);
-  });
+      expect(deletion.receipt).toMatchObject([{ platformId, outcome: 'deleted' }]);
+      expect(await tenure.sim.inventory()).toEqual([]);
+    },
+  );
 
-  test('when someone else deleted the machine, nothing is stuck, and a disk marked keep is still kept', async () => {
-    const tenure = await startQuickly();
-    const lab = await tenure.provision(withDisks([data(), data({ name: 'precious', keep: true })]));
-    const [machine] = lab.machines;
-    await tenure.sim.outside(machine.platformId, 'delete');
+  testDetaching(
+    'when someone else deleted the machine, nothing is stuck, and a disk marked keep is still kept',
+    async () => {
+      const tenure = await startQuickly();
+      const lab = await tenure.provision(withDisks([data(), data({ name: 'precious', keep: true })]));
+      const [machine] = lab.machines;
+      await tenure.sim.outside(machine.platformId, 'delete');
 
-    await tenure.succeed('lab', { action: 'remove-disk', disk: 'data' });
-    const destroy = await tenure.succeed('lab', { action: 'destroy' });
+      await tenure.succeed('lab', { action: 'remove-disk', disk: 'data' });
+      const destroy = await tenure.succeed('lab', { action: 'destroy' });
 
-    expect([machine.name, 'data', 'precious'].map((name) => lineFor(destroy, name).outcome)).toEqual([
-      'already-gone',
-      'already-gone',
-      'kept',
-    ]);
-    expect(await tenure.sim.inventory()).toMatchObject([{ id: diskCalled(lab, 'precious').platformId }]);
-  });
+      expect([machine.name, 'data', 'precious'].map((name) => lineFor(destroy, name).outcome)).toEqual([
+        'already-gone',
+        'already-gone',
+        'kept',
+      ]);
+      expect(await tenure.sim.inventory()).toMatchObject([{ id: diskCalled(lab, 'precious').platformId }]);
+    },
+  );
 
-  test('a disk that someone else attached is detached and left alone', async () => {
+  testDetaching('a disk that someone else attached is detached and left alone', async () => {
     const tenure = await startQuickly();
     const [machine] = (await tenure.provision(spec())).machines;
     await tenure.sim.outside(machine.platformId, 'attach-disk', { name: 'theirs', sizeGb: 7 });

@@ -1,16 +1,21 @@
 import { fromNow, platforms, startQuickly, tasksOf } from '../support/platforms.ts';
+import { askingFor, can, testRefusals } from './abilities.ts';
 
 const byId = (a, b) => a.id.localeCompare(b.id);
 const switchesIn = ({ power }) => power.map(({ to }) => to);
 
-describe.each(platforms)('on $name', ({ spec, calls, countSnapshots }) => {
+describe.each(platforms)('on $name', (platform) => {
+  const { spec, calls, countSnapshots } = platform;
+
+  testRefusals(platform);
+
   test('machines get their settings, and the record holds what the platform really has', async () => {
     const tenure = await startQuickly();
 
     const lab = await tenure.provision(
       spec(2, [
         { power: 'off', disks: [{ name: 'data', sizeGb: 20 }] },
-        { size: undefined, cpus: 2, memoryMb: 4096 },
+        askingFor(platform, { cpus: 2, memoryMb: 4096 }),
       ]),
     );
 
@@ -50,10 +55,10 @@ describe.each(platforms)('on $name', ({ spec, calls, countSnapshots }) => {
     const cases = [
       ['reboot', ['off', 'on']],
       ['reset', ['off', 'on']],
-      ['suspend', ['suspended']],
+      can(platform, 'suspend') ? ['suspend', ['suspended']] : ['power-off', ['off']],
       ['power-on', ['on']],
       ['power-off', ['off']],
-    ];
+    ].filter(([action]) => can(platform, action));
 
     for (const [action, switches] of cases) {
       const since = await fromNow(tenure);
@@ -115,22 +120,24 @@ describe.each(platforms)('on $name', ({ spec, calls, countSnapshots }) => {
 
   test('a resize that may restart needs consent, and leaves the power as it was', async () => {
     const tenure = await startQuickly();
-    await tenure.provision(spec(1, [{ size: undefined, cpus: 4, memoryMb: 8192 }]));
-    const shrink = { action: 'resize', cpus: 3, allowRestart: true };
+    await tenure.provision(spec(1, [askingFor(platform, { cpus: 4, memoryMb: 8192 })]));
+    const fewerCpus = { action: 'resize', ...askingFor(platform, { cpus: 2, memoryMb: 8192 }, { cpus: 2 }) };
+    const lessMemory = askingFor(platform, { cpus: 2, memoryMb: 4096 }, { memoryMb: 4096 });
+    const shrink = { ...fewerCpus, allowRestart: true };
 
-    const refusal = await tenure.refusal('lab', { action: 'resize', cpus: 3 });
+    const refusal = await tenure.refusal('lab', fewerCpus);
     const plan = await tenure.api.post('/v1/deployments/lab/operations?dryRun=true', shrink);
     await tenure.succeed('lab', shrink);
 
     expect(refusal).toMatchObject({ code: 'needs-consent', detail: expect.stringContaining('allowRestart') });
-    expect(plan.body.changes).toMatchObject([{ field: 'cpus', from: 4, to: 3, restarts: true }]);
-    expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 3, memoryMb: 8192, power: 'on' }]);
+    expect(plan.body.changes).toMatchObject([{ field: 'cpus', from: 4, to: 2, restarts: true }]);
+    expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 2, memoryMb: 8192, power: 'on' }]);
 
     const since = await fromNow(tenure);
     await tenure.succeed('lab', { action: 'power-off' });
-    await tenure.succeed('lab', { action: 'resize', memoryMb: 1024 });
+    await tenure.succeed('lab', { action: 'resize', ...lessMemory });
 
-    expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 3, memoryMb: 1024, power: 'off' }]);
+    expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 2, memoryMb: 4096, power: 'off' }]);
     expect(switchesIn(await since())).toEqual(['off']);
   });
 
@@ -151,12 +158,14 @@ describe.each(platforms)('on $name', ({ spec, calls, countSnapshots }) => {
     expect(snapshots).toMatchObject([{ name: take.name }]);
     expect(snapshots[0].platformId).not.toBe(old.platformId);
 
-    await tenure.sim.outside(machine.platformId, 'resize', { cpus: 3 });
-    await tenure.succeed('lab', { action: 'revert-snapshot' });
+    if (can(platform, 'revert-snapshot')) {
+      await tenure.sim.outside(machine.platformId, 'resize', { cpus: 3 });
+      await tenure.succeed('lab', { action: 'revert-snapshot' });
 
-    const { cpus, power } = await recorded();
-    expect(cpus).toBe(2);
-    expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus, power }]);
+      const { cpus, power } = await recorded();
+      expect(cpus).toBe(2);
+      expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus, power }]);
+    }
 
     await tenure.succeed('lab', { action: 'delete-snapshot' });
 

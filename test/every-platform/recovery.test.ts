@@ -1,10 +1,13 @@
 import { jsonApi } from '../support/http.ts';
 import { fromNow, platforms, startQuickly, tasksOf } from '../support/platforms.ts';
+import { can } from './abilities.ts';
 
 // Tenure searches for a lost request for this long before it sends it again.
 const soonSettled = { endpoint: { settleSeconds: 2 } };
 
-describe.each(platforms)('on $name', ({ spec, calls, logins, countSnapshots }) => {
+describe.each(platforms)('on $name', (platform) => {
+  const { spec, calls, logins, countSnapshots, briefSessions } = platform;
+
   /** Spoils each call of an action once, and expects the action's work to be done exactly once all the same. */
   async function despite(fault, tenure, action, run) {
     await tenure.sim.set({ faults: calls[action].map(({ method, path }) => ({ method, path, ...fault })) });
@@ -43,6 +46,7 @@ describe.each(platforms)('on $name', ({ spec, calls, logins, countSnapshots }) =
 
       expect(await tenure.sim.inventory()).toEqual([]);
 
+      if (!can(platform, 'remove-machines')) return;
       const [stays, goes] = (await tenure.provision(spec(2))).machines;
       await succeed({ action: 'remove-machines', machines: [goes.name] });
 
@@ -69,7 +73,7 @@ describe.each(platforms)('on $name', ({ spec, calls, logins, countSnapshots }) =
     const tenure = await startQuickly({ taskFaults: [{ do: 'slow', ms: 60_000 }] }, { onDisk: true });
     const provision = await tenure.submit('/deployments', spec());
     const next = await tenure.ask('lab', { action: 'reboot' });
-    await tenure.reach(provision, ({ platformStatus }) => /INPROGRESS|running/.test(platformStatus));
+    await tenure.reach(provision, ({ platformStatus }) => /in_?progress|running/i.test(platformStatus));
 
     await tenure.restart();
     await tenure.skip(1);
@@ -83,7 +87,7 @@ describe.each(platforms)('on $name', ({ spec, calls, logins, countSnapshots }) =
   });
 
   test('a slow request is overdue, not failed, and outlasts its session', async () => {
-    const tenure = await startQuickly({ taskFaults: [{ do: 'slow', ms: 90 * 60_000 }] });
+    const tenure = await startQuickly({ ...briefSessions, taskFaults: [{ do: 'slow', ms: 90 * 60_000 }] });
     const provision = await tenure.submit('/deployments', spec());
     await tenure.until(async () => (await tenure.sim.tasks()).length > 0);
 
@@ -112,7 +116,7 @@ describe.each(platforms)('on $name', ({ spec, calls, logins, countSnapshots }) =
   });
 
   test('neither an endpoint that stays down nor a session that has lapsed is taken for gone', async () => {
-    const tenure = await startQuickly();
+    const tenure = await startQuickly(briefSessions);
     await tenure.provision(spec());
     await tenure.sim.set({ faults: [{ do: 'lose-request', times: 1000 }] });
 

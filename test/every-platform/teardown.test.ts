@@ -1,36 +1,42 @@
 import { fromNow, platforms, startQuickly, tasksOf } from '../support/platforms.ts';
+import { testWith } from './abilities.ts';
 
 const outcomesOf = ({ receipt }) => receipt.map(({ kind, outcome }) => `${kind} ${outcome}`);
 const linesOf = ({ receipt }) =>
   receipt.map(({ kind, platformId, outcome }) => `${kind} ${platformId} ${outcome}`).sort();
 const allAlreadyGone = ['machine already-gone', 'disk already-gone', 'deployment already-gone'];
 
-describe.each(platforms)('on $name', ({ spec, calls }) => {
-  test('removing a machine leaves its siblings’ power alone, and the receipts account for everything', async () => {
-    const tenure = await startQuickly();
-    const [stopped, removed, running] = (await tenure.provision(spec(3, [{ power: 'off' }]))).machines;
-    const before = await tenure.sim.inventory();
-    const goes = ({ id, attachedTo }) => [id, attachedTo].includes(removed.platformId);
-    const deleted = (items) => items.map(({ kind, id }) => `${kind} ${id} deleted`).sort();
-    const since = await fromNow(tenure);
+describe.each(platforms)('on $name', (platform) => {
+  const { spec, calls } = platform;
 
-    const removal = await tenure.succeed('lab', { action: 'remove-machines', machines: [removed.name] });
+  testWith(platform, 'remove-machines')(
+    'removing a machine leaves its siblings’ power alone, and the receipts account for everything',
+    async () => {
+      const tenure = await startQuickly();
+      const [stopped, removed, running] = (await tenure.provision(spec(3, [{ power: 'off' }]))).machines;
+      const before = await tenure.sim.inventory();
+      const goes = ({ id, attachedTo }) => [id, attachedTo].includes(removed.platformId);
+      const deleted = (items) => items.map(({ kind, id }) => `${kind} ${id} deleted`).sort();
+      const since = await fromNow(tenure);
 
-    const rest = before.filter((item) => !goes(item));
-    expect(linesOf(removal)).toEqual(deleted(before.filter(goes)));
-    expect(await tenure.sim.inventory()).toEqual(rest);
-    expect((await since()).power.filter(({ machine }) => machine !== removed.platformId)).toEqual([]);
-    expect((await tenure.deployment('lab')).machines).toMatchObject([
-      { platformId: stopped.platformId, power: 'off' },
-      { platformId: running.platformId, power: 'on' },
-    ]);
+      const removal = await tenure.succeed('lab', { action: 'remove-machines', machines: [removed.name] });
 
-    const destroy = await tenure.finish((await tenure.api.delete('/v1/deployments/lab')).body);
+      const rest = before.filter((item) => !goes(item));
+      expect(linesOf(removal)).toEqual(deleted(before.filter(goes)));
+      expect(await tenure.sim.inventory()).toEqual(rest);
+      expect((await since()).power.filter(({ machine }) => machine !== removed.platformId)).toEqual([]);
+      expect((await tenure.deployment('lab')).machines).toMatchObject([
+        { platformId: stopped.platformId, power: 'off' },
+        { platformId: running.platformId, power: 'on' },
+      ]);
 
-    expect(linesOf(destroy)).toEqual(deleted(rest));
-    expect(await tenure.sim.inventory()).toEqual([]);
-    expect(await tenure.deployment('lab')).toMatchObject({ status: 'destroyed', machines: [] });
-  });
+      const destroy = await tenure.finish((await tenure.api.delete('/v1/deployments/lab')).body);
+
+      expect(linesOf(destroy)).toEqual(deleted(rest));
+      expect(await tenure.sim.inventory()).toEqual([]);
+      expect(await tenure.deployment('lab')).toMatchObject({ status: 'destroyed', machines: [] });
+    },
+  );
 
   test('a destroy can be repeated, during and after, and its work is done once', async () => {
     const tenure = await startQuickly();
@@ -81,7 +87,7 @@ describe.each(platforms)('on $name', ({ spec, calls }) => {
   test('the destroy that left the machine fails, and says what is left', async () => {
     const tenure = await startQuickly();
     await tenure.provision(spec());
-    const deletion = calls.destroy.find(({ method }) => method === 'DELETE');
+    const deletion = calls.destroy.find(({ method }) => method === 'DELETE') ?? calls.destroy.at(-1);
     await tenure.sim.set({ taskFaults: [{ kind: deletion.task, do: 'no-effect' }] });
 
     const destroy = await tenure.act('lab', { action: 'destroy' });

@@ -23,6 +23,9 @@ const vra8 = {
  * - `calls` has what each action takes, in order, on running machines.
  * - `detach` and `attach` are the tasks that move a disk marked keep.
  * - `logins` is part of the path that opens a session.
+ * - `briefSessions` are the settings, if any are needed, under which a session lapses within half an hour.
+ * - `lacks` lists what it cannot do, in the words of test/every-platform/abilities.ts.
+ * - `sizeNames` names the sizes `4x8192`, `2x8192` and `2x4096` (CPUs and MB), if it lacks `any size`.
  * - `countSnapshots(sim, machine)` asks the platform, about a deployment of one machine.
  */
 export const platforms = [
@@ -41,6 +44,7 @@ export const platforms = [
       'remove-machines': [post('/requests', 'Cloud.vSphere.Machine.Delete')],
       destroy: [del('/deployment/api', 'Delete')],
     },
+    lacks: ['add-machines'],
     ...vra8,
   },
   {
