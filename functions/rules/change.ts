@@ -70,7 +70,7 @@ export function ofKind<Kind extends Need['kind']>(needs: Need[], kind: Kind): Ne
 
 export function maySkip(change: Change): boolean {
   if (change.kind === 'delete-machine') return change.inTeardown;
-  return change.kind === 'stop-to-delete' || change.kind === 'renew-lease';
+  return ['stop-to-delete', 'renew-lease', 'update-inputs'].includes(change.kind);
 }
 
 /** The keys that a call for this change covers. The receipt reads them to tell what Tenure deleted. */
