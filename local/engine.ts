@@ -28,6 +28,12 @@ export interface Execution {
   cause?: string;
 }
 
+/** A state, and the input that it was entered with. */
+interface Position {
+  name: string;
+  input: unknown;
+}
+
 export type Invoke = (functionArn: string, event: unknown) => Promise<unknown>;
 
 /** The library would sleep on the real clock, so each Wait becomes a task that sleeps on ours. */
@@ -49,6 +55,7 @@ export class Engine {
   private readonly running = new Map<Execution, AbortController>();
   private readonly waiting = new Set<Execution>();
   private readonly invocations = new Set<Promise<unknown>>();
+  private readonly positions = new WeakMap<Execution, Position>();
   private readonly ended: string[] = [];
 
   constructor(
@@ -80,12 +87,22 @@ export class Engine {
   start(stateMachineArn: string, name: string, input: string): Execution {
     const executionArn = Engine.executionArn(stateMachineArn, name);
     const startDate = this.clock.milliseconds() / 1000;
+    return this.launch({ executionArn, stateMachineArn, name, input, status: 'RUNNING', startDate });
+  }
+
+  /** Runs an interrupted execution on from the state that it was in, as AWS does. */
+  redrive(interrupted: Execution): Execution {
+    const { executionArn, stateMachineArn, name, input, startDate } = interrupted;
     const execution: Execution = { executionArn, stateMachineArn, name, input, status: 'RUNNING', startDate };
+    return this.launch(execution, this.positions.get(interrupted));
+  }
+
+  private launch(execution: Execution, from?: Position): Execution {
     const stopper = new AbortController();
-    this.executions.set(executionArn, execution);
+    this.executions.set(execution.executionArn, execution);
     this.running.set(execution, stopper);
 
-    this.run(execution, stopper.signal).then(
+    this.run(execution, stopper.signal, from).then(
       (output) => this.end(execution, { status: 'SUCCEEDED', output: JSON.stringify(output) }),
       (failure: unknown) => {
         const cause = ((failure as Error).cause ?? failure) as Error;
@@ -115,7 +132,7 @@ export class Engine {
     if (this.ended.length > MOST_ENDED_REMEMBERED) this.executions.delete(this.ended.shift() ?? '');
   }
 
-  private async run(execution: Execution, stopped: AbortSignal): Promise<unknown> {
+  private async run(execution: Execution, stopped: AbortSignal, from?: Position): Promise<unknown> {
     const definition = this.definitions.get(execution.stateMachineArn);
     if (!definition) throw new Error(`There is no state machine ${execution.stateMachineArn}.`);
 
@@ -126,21 +143,31 @@ export class Engine {
       if (state.Type === 'Task')
         handlers[name] = (event) => (stopped.aborted ? null : this.call(state.Resource, event));
     }
-    const machine = new StateMachine(withWaitsAsTasks(definition), {
+    const { name: StartAt, input } = from ?? {
+      name: definition.StartAt,
+      input: JSON.parse(execution.input) as unknown,
+    };
+    const machine = new StateMachine(withWaitsAsTasks({ ...definition, StartAt }), {
       validationOptions: { noValidate: true },
     });
-    const { result, abort, eventLogs } = machine.run(JSON.parse(execution.input) as never, {
+    const { result, abort, eventLogs } = machine.run(input as never, {
       overrides: { taskResourceLocalHandlers: handlers as never },
       context: { Execution: { Id: execution.executionArn, Name: execution.name } },
     });
     stopped.addEventListener('abort', abort);
-    const [output] = await Promise.all([result, this.count(eventLogs)]);
+    const [output] = await Promise.all([result, this.follow(execution, eventLogs)]);
     return output;
   }
 
-  private async count(events: AsyncIterable<{ type: string }>): Promise<void> {
-    for await (const { type } of events)
+  private async follow(
+    execution: Execution,
+    events: AsyncIterable<{ type: string; state?: Position }>,
+  ): Promise<void> {
+    for await (const { type, state } of events) {
       if (type === 'StateEntered' || type === 'StateRetried') this.transitions++;
+      if (type === 'StateEntered' && state && this.running.has(execution))
+        this.positions.set(execution, state);
+    }
   }
 
   private async wait(execution: Execution, seconds: number, stopped: AbortSignal): Promise<null> {

@@ -1,4 +1,6 @@
 // Switches off each guard in turn, in a copy, and expects the fault simulation to notice.
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import { runSimulation } from './simulation-bundle.js';
 
 const step = 'functions/lifecycle/step';
@@ -73,9 +75,9 @@ const guards = {
   },
 };
 
-for (const [guard, { promise, ...patch }] of Object.entries(guards)) {
-  const { stdout, stderr } = await runSimulation(['--count', '200', '--until-broken'], { patch });
-  const [found, broken] = /^Seed \d+ breaks "([^"]+)"/m.exec(stdout) ?? [`NOT NOTICED ${stderr}`];
-  console.log(`Without ${guard}: ${found}${broken === promise ? '' : `, and it should break "${promise}"`}`);
-  if (broken !== promise) process.exitCode = 1;
-}
+await pLimit(availableParallelism()).map(Object.entries(guards), async ([guard, { promise, ...patch }]) => {
+  const { printed } = await runSimulation(['--count', '200', '--jobs', '1', '--until', promise], patch);
+  const found = printed.match(/^Seed \d+ breaks "[^"]+"/gm)?.find((line) => line.endsWith(`"${promise}"`));
+  console.log(`Without ${guard}: ${found ?? `NOT NOTICED. It should break "${promise}".`}`);
+  if (!found) process.exitCode = 1;
+});

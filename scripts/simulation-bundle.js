@@ -1,6 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { build } from 'esbuild';
 
 /** Replaces one piece of text in the bundle's copy of a file. The source is not touched. */
@@ -12,8 +15,9 @@ function patching({ file, from, to }) {
   return { name: 'patch', setup: (bundler) => bundler.onLoad({ filter: /\.ts$/ }, load) };
 }
 
-export async function runSimulation(args, { patch, ...spawnOptions }) {
-  const outfile = `.cache/simulation-${process.pid}.mjs`;
+/** With a patch, what the simulation prints is handed back. Without one, it is shown. */
+export async function runSimulation(args, patch = undefined) {
+  const outfile = `.cache/simulation-${randomUUID()}.mjs`;
   const plugins = patch ? [patching(patch)] : [];
   await build({
     entryPoints: ['test/simulation/main.ts'],
@@ -26,7 +30,10 @@ export async function runSimulation(args, { patch, ...spawnOptions }) {
     logLevel: 'error',
   });
   try {
-    return spawnSync(process.execPath, [outfile, ...args], { encoding: 'utf8', ...spawnOptions });
+    const stdio = ['ignore', patch ? 'pipe' : 'inherit', 'inherit'];
+    const child = spawn(process.execPath, [outfile, ...args], { stdio });
+    const [printed, [status]] = await Promise.all([patch && text(child.stdout), once(child, 'close')]);
+    return { status: status ?? 1, printed };
   } finally {
     rmSync(outfile);
   }

@@ -9,6 +9,10 @@ export interface InventoryItem {
   memoryMb?: number;
   sizeGb?: number;
   attachedTo?: string;
+  /** What its template calls a machine. */
+  component?: string;
+  tags?: Record<string, string>;
+  snapshots?: { name?: string; takenAt: number }[];
 }
 
 const id = z.string();
@@ -34,6 +38,8 @@ export interface Platform {
   credentials: Record<string, string>;
   answer(request: Request): Response | Promise<Response>;
   inventory(): InventoryItem[];
+  /** The ids of the requests that wait for an approver. */
+  awaitingApproval?(): string[];
   /** False if it has nothing with that id to which that can be done. */
   outside(act: OutsideAct): boolean;
 }

@@ -44,6 +44,8 @@ export function vcd(world: World): Platform {
     credentials: { username: accounts.tenure.name, password: accounts.tenure.password },
     answer: (request) => app.fetch(request),
     inventory: () => inventoryOf(cloud),
+    awaitingApproval: () =>
+      [...cloud.tasks].filter(([, { decide }]) => decide).map(([uuid]) => `urn:vcloud:task:${uuid}`),
     outside: (act) => actFromOutside(cloud, act),
   };
 }

@@ -31,7 +31,8 @@ export function inventoryOf(vcd: Vcd): InventoryItem[] {
       sizeGb: disk.sizeMb / 1024,
       attachedTo: id,
     }));
-    return [{ kind: 'machine', id, name, power, cpus, memoryMb }, ...disks];
+    const snapshots = entity.snapshot ? [{ takenAt: entity.snapshot.createdAt }] : [];
+    return [{ kind: 'machine', id, name, power, cpus, memoryMb, snapshots }, ...disks];
   });
 }
 

@@ -1,10 +1,9 @@
 // Between elements and text.
-import { DOMImplementation, DOMParser, XMLSerializer, type Element } from '@xmldom/xmldom';
+import { DOMParser, type Element } from '@xmldom/xmldom';
 import { badRequest } from './refusal.ts';
 import { Href, Xml, type Value } from './xml.ts';
 
 const VCLOUD = 'http://www.vmware.com/vcloud/v1.5';
-const XMLNS = 'http://www.w3.org/2000/xmlns/';
 const namespaces: Record<string, string> = {
   vcloud: VCLOUD,
   ovf: 'http://schemas.dmtf.org/ovf/envelope/1',
@@ -56,37 +55,37 @@ export interface Style {
   namespace?: string;
 }
 
+const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+/** A parser would turn a bare carriage return into a line feed, and in an attribute any white space into a blank. */
+const [SPECIAL_IN_TEXT, SPECIAL_IN_ATTRIBUTE] = [/[&<>\r]/g, /[&<>"\t\n\r]/g];
+const escaped = (text: string, special: RegExp) =>
+  text.replace(special, (character) => entities[character] ?? `&#${character.charCodeAt(0)};`);
+
 export function serialize(root: Xml, { origin, numbered, namespace = VCLOUD }: Style): string {
-  const document = new DOMImplementation().createDocument(null, '');
-  const onWire = (prefix: string) => (numbered ? `ns${Object.keys(namespaces).indexOf(prefix)}` : prefix);
+  const prefixes = Object.keys(namespaces);
+  const onWire = (prefix: string) => (numbered ? `ns${prefixes.indexOf(prefix)}` : prefix);
   const textOf = (value: NonNullable<Value>) =>
     value instanceof Href ? origin + value.path : String(value).replace(NOT_XML, '\uFFFD');
-  function qualified(name: string, plain: string | null): [uri: string | null, name: string] {
-    const [prefix = '', local] = name.split(':');
-    return local ? [namespaces[prefix] ?? null, `${onWire(prefix)}:${local}`] : [plain, name];
-  }
+  const prefixed = (name: string) => (numbered ? name.replace(/^\w+(?=:)/, onWire) : name);
+  const ours = (name: string) => (numbered && !name.includes(':') ? `${onWire('vcloud')}:${name}` : name);
 
-  function write({ name, attributes, children, value }: Xml): Element {
-    const ours = (plain: string) =>
-      numbered && !plain.includes(':') ? `${onWire('vcloud')}:${plain}` : plain;
-    const [uri, tag] = qualified(name, namespace);
-    const node = document.createElementNS(uri, ours(tag));
+  function write({ name, attributes, children, value }: Xml, declarations = ''): string {
+    const tag = ours(prefixed(name));
+    let start = `<${tag}`;
     for (const [key, given] of Object.entries(attributes)) {
       if (given === undefined) continue;
       // The value of xsi:type is itself a name in our namespace.
-      node.setAttributeNS(...qualified(key, null), key === 'xsi:type' ? ours(textOf(given)) : textOf(given));
+      const text = key === 'xsi:type' ? ours(textOf(given)) : textOf(given);
+      start += ` ${prefixed(key)}="${escaped(text, SPECIAL_IN_ATTRIBUTE)}"`;
     }
-    if (value !== undefined) node.appendChild(document.createTextNode(textOf(value)));
-    for (const child of children) node.appendChild(write(child));
-    return node;
+    if (value === undefined && children.length === 0) return `${start}${declarations}/>`;
+    let content = value === undefined ? '' : escaped(textOf(value), SPECIAL_IN_TEXT);
+    for (const child of children) content += write(child);
+    return `${start}${declarations}>${content}</${tag}>`;
   }
 
-  const top = write(root);
-  // Even where no name uses it: the vendor's SDK copies this declaration into what it sends back.
-  top.setAttributeNS(XMLNS, 'xmlns', namespace);
-  for (const [prefix, uri] of Object.entries(namespaces))
-    top.setAttributeNS(XMLNS, `xmlns:${onWire(prefix)}`, uri);
-  // A bare carriage return would be read back as a line feed.
-  const body = new XMLSerializer().serializeToString(top).replaceAll('\r', '&#13;');
+  // The default one even where no name uses it: the vendor's SDK copies it into what it sends back.
+  const declared = Object.entries(namespaces).map(([prefix, uri]) => ` xmlns:${onWire(prefix)}="${uri}"`);
+  const body = write(root, ` xmlns="${namespace}"${declared.join('')}`);
   return `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n${body}`;
 }

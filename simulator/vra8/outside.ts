@@ -17,8 +17,11 @@ export function inventoryOf(vra: Vra): InventoryItem[] {
     ...deployments.map(({ id, name }) => ({ kind: 'deployment' as const, id, name })),
     ...others.map(({ id, name }) => ({ kind: 'other' as const, id, name })),
     ...machines.map((machine) => {
-      const { id, name, cpus, memoryMb } = machine;
-      return { kind: 'machine' as const, id, name, power: vra.powerOf(machine), cpus, memoryMb };
+      const { id, name, cpus, memoryMb, component } = machine;
+      const tags = Object.fromEntries(machine.tags.map(({ key, value }) => [key, value]));
+      const snapshots = machine.snapshots.map((each) => ({ name: each.name, takenAt: each.createdAt }));
+      const power = vra.powerOf(machine);
+      return { kind: 'machine' as const, id, name, power, cpus, memoryMb, component, tags, snapshots };
     }),
     ...[...vra.disks.values(), ...vra.forgottenDisks.values()].map(({ id, name, sizeGb, machineId }) => ({
       kind: 'disk' as const,

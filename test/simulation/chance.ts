@@ -2,13 +2,18 @@ import { hash } from 'node:crypto';
 
 /** Random choices that depend only on the seed. */
 export class Chance {
-  draws = 0;
+  state;
 
-  constructor(public seed) {}
+  constructor(seed) {
+    this.state = hash('md5', seed, 'buffer').readInt32BE();
+  }
 
-  /** From 0 up to 1. */
+  /** From 0 up to 1, by SplitMix32. */
   fraction() {
-    return hash('md5', `${this.seed} ${this.draws++}`, 'buffer').readUInt32BE() / 2 ** 32;
+    let bits = (this.state = (this.state + 0x9e3779b9) | 0);
+    bits = Math.imul(bits ^ (bits >>> 16), 0x21f0aaad);
+    bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
+    return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
   }
 
   happens(probability) {
@@ -21,5 +26,10 @@ export class Chance {
 
   pick(items) {
     return items[this.between(0, items.length - 1)];
+  }
+
+  /** A key of `table`, as often as its entry's `weight` says. */
+  weighted(table) {
+    return this.pick(Object.entries(table).flatMap(([key, { weight = 1 }]) => Array(weight).fill(key)));
   }
 }

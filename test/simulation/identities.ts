@@ -1,28 +1,71 @@
 // Tells from the history alone what each thing in the simulator's inventory is, and whose.
-import { SMALLEST_DISK_GB } from './history.ts';
 
-export const diskOf = (sizeGb) => `the disk of ${Math.floor(sizeGb / 10) * 10} GB`;
-export const diskNamed = (name) => diskOf(SMALLEST_DISK_GB + Number(name.slice(1)) * 10);
+/** Tens above this tell data disks apart. Growing adds only units. */
+const SMALLEST_DISK_GB = 100;
+
+export const sizeOfDisk = (name) => SMALLEST_DISK_GB + Number(name.slice(1)) * 10;
+const diskOf = (sizeGb) => `the disk of ${Math.floor(sizeGb / 10) * 10} GB`;
+export const diskNamed = (name) => diskOf(sizeOfDisk(name));
 export const machineNamed = (name) => `the machine ${/^m\d+/.exec(name)?.[0] ?? name}`;
+export const isSomeoneElses = ({ name }) => name.startsWith('theirs');
 
 export function identityOf({ kind, name, sizeGb }) {
   if (kind === 'disk') return sizeGb > SMALLEST_DISK_GB && diskOf(sizeGb);
   if (kind === 'machine') return machineNamed(name);
-  return kind === 'deployment' && `the deployment ${name}`;
+  if (kind === 'deployment') return `the deployment ${name}`;
+  return /^s\d+$/.test(name) && `the snapshot ${name}`;
 }
 
-/** Answers with a function that names the deployment an item belongs to. A loose disk is its maker's. */
 export function ownersIn({ steps }) {
   const owners = new Map();
-  for (const { provision, name = provision.name, ask = provision } of steps) {
-    if (ask?.action === 'add-disk') owners.set(diskOf(ask.sizeGb), name);
-    if (provision || ask?.action === 'add-machines')
-      for (const machine of ask.machines ?? []) owners.set(machineNamed(machine.name), name);
+  for (const { name, spec, request } of steps) {
+    if (request?.action === 'add-disk') owners.set(diskOf(request.sizeGb), name);
+    const machines = request?.action === 'add-machines' ? request.machines : spec?.machines;
+    for (const machine of machines ?? []) owners.set(machineNamed(machine.name), name);
   }
-  return function ownerOf(item, inventory) {
-    if (inventory.has(item.attachedTo)) return ownerOf(inventory.get(item.attachedTo), inventory);
-    if (item.kind === 'deployment') return item.name;
-    // vRA names a catalog deployment's machines, and their boot disks, after the deployment.
-    return owners.get(identityOf(item)) ?? owners.get(machineNamed(item.name)) ?? item.name.split('-')[0];
-  };
+  return owners;
 }
+
+/** What the simulator has at one moment. */
+export class Inventory {
+  constructor(
+    public items,
+    public owners,
+  ) {}
+
+  get(id) {
+    this.byId ??= new Map(this.items.map((item) => [item.id, item]));
+    return this.byId.get(id);
+  }
+
+  /** The name of the deployment that an item belongs to. A loose disk is its maker's. */
+  ownerOf(item) {
+    const machine = this.get(item.attachedTo);
+    if (machine) return this.ownerOf(machine);
+    if (item.kind === 'deployment') return item.name;
+    // A template's machines, and their boot disks, are named after the deployment.
+    return (
+      this.owners.get(identityOf(item)) ?? this.owners.get(machineNamed(item.name)) ?? item.name.split('-')[0]
+    );
+  }
+
+  of(deployment) {
+    return this.items.filter((item) => this.ownerOf(item) === deployment);
+  }
+
+  machinesOf(deployment) {
+    return this.of(deployment).filter(({ kind }) => kind === 'machine');
+  }
+
+  machine(deployment, name) {
+    return this.machinesOf(deployment).find((machine) => isCalled(machine, name));
+  }
+
+  disk(name) {
+    return this.items.find((item) => identityOf(item) === diskNamed(name));
+  }
+}
+
+/** Whether a request would mean this machine by that name. */
+export const isCalled = (machine, name) =>
+  machine.component === name || identityOf(machine) === machineNamed(name);

@@ -1,4 +1,4 @@
-const idOf = ({ pk, sk }) => JSON.stringify([pk, sk]);
+const idOf = ({ pk, sk }) => `${pk}\0${sk}`;
 
 function inRange(rows, sortKeyOf, { limit, after, descending }) {
   const sign = descending ? -1 : 1;
@@ -33,11 +33,7 @@ export class MemoryTable {
   }
 
   async query(pk, range) {
-    return inRange(
-      [...this.items.values()].filter((item) => item.pk === pk),
-      ({ sk }) => sk,
-      range,
-    );
+    return inRange(this.under(pk), ({ sk }) => sk, range);
   }
 
   async search(index, pk, range) {
@@ -51,6 +47,10 @@ export class MemoryTable {
     const item = this.items.get(idOf(key));
     if (item) this.indexed.set(idOf(key), item);
     else this.indexed.delete(idOf(key));
+  }
+
+  under(pk) {
+    return [...this.items.values()].filter((item) => item.pk === pk);
   }
 
   count(sk) {

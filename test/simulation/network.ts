@@ -3,17 +3,17 @@ import { NoAnswer } from '../../functions/platforms/transport.ts';
 import { deliver } from '../../simulator/faults.ts';
 
 const taskFaults = { 'task-fails': 'fail', 'task-does-nothing': 'no-effect', 'task-sticks': 'slow' };
+/** If one of these only claims success, Tenure has nothing to read back. */
+const leavesNoTrace = /reboot|reset|restart|Update\.Tags/i;
 const isLogin = (url) => /login|sessions$|token/.test(url);
 const page = (status) => ({ status, headers: { 'retry-after': '3' }, body: '<html>Unavailable</html>' });
 
-export function networkTo(platform, { clock, chance, faults, world, afterCall }) {
+export function networkTo(platform, { clock, chance, faults, world, checks }) {
   async function arrive({ method, url, headers, body }, where) {
     const isChange = method !== 'GET' && !isLogin(url);
-    // A reboot that only claims success cannot be told from a real one.
+    const isFair = (kind) => kind !== 'task-does-nothing' || !leavesNoTrace.test(url + body);
     const spoils =
-      isChange &&
-      !/reboot|reset/i.test(url + body) &&
-      Object.keys(taskFaults).find((kind) => faults.strikes(kind, where));
+      isChange && Object.keys(taskFaults).find((kind) => isFair(kind) && faults.strikes(kind, where));
     if (spoils)
       world.settings.taskFaults = [
         {
@@ -26,7 +26,7 @@ export function networkTo(platform, { clock, chance, faults, world, afterCall })
       ];
     const response = await deliver(world, platform, new Request(url, { method, headers, body }));
     world.settings.taskFaults = [];
-    afterCall(isChange);
+    if (isChange) checks.lookAtPlatform();
     return {
       status: response.status,
       headers: Object.fromEntries(response.headers),
@@ -35,6 +35,7 @@ export function networkTo(platform, { clock, chance, faults, world, afterCall })
   }
 
   return async (request) => {
+    checks.tell('onRequest', request);
     const where = `${request.method} ${new URL(request.url).pathname}`;
     if (faults.strikes('lost-request', where)) throw new NoAnswer('ETIMEDOUT', 'no answer');
     if (faults.strikes('throttled', where)) return page(429);

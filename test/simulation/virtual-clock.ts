@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
+export const MINUTE = 60_000;
+
 /** Wakes one sleeper at a time, and lets all that follows from it finish, so that a history has only one order. */
 export class VirtualClock {
   time = Date.parse('2030-01-07T09:00:00Z');

@@ -1,0 +1,45 @@
+import { identityOf, isSomeoneElses } from '../identities.ts';
+
+const isOpen = ({ state }) => state !== 'succeeded' && state !== 'failed';
+
+/** Nothing is made twice, and nothing made is forgotten. */
+export function accounting({ ledger, world, broken }) {
+  function checkNothingIsForgotten(inventory, isMarker) {
+    const records = [...ledger.records.values()];
+    const living = records.filter(({ gone }) => !gone);
+    // A disk that has been handed over is in the giver's `transfers`, until it has a record of its own.
+    const held = [
+      ...living.flatMap((record) => record.inventory.filter(({ handedOver }) => !handedOver)),
+      ...records.flatMap(({ transfers }) => transfers),
+    ];
+    const recorded = new Set(held.map(({ platformId }) => platformId));
+    const mayCreate = (call) =>
+      isMarker(call) && (call.makes || call.covers.some((key) => /^(create|update-inputs)/.test(key)));
+    const marked = new Set(living.filter(({ calls }) => calls.some(mayCreate)).map(({ name }) => name));
+    for (const item of inventory.items) {
+      const isKnown =
+        recorded.has(item.id) ||
+        item.kind === 'other' ||
+        isSomeoneElses(item) ||
+        marked.has(inventory.ownerOf(item));
+      if (!isKnown) broken('nothing of ours is forgotten', `${item.kind} ${item.name}`);
+    }
+  }
+
+  return {
+    onPlatform(inventory) {
+      const identities = inventory.items.map(identityOf).filter(Boolean);
+      const twice = identities.find((identity, index) => identities.indexOf(identity) !== index);
+      if (twice) broken('nothing is made twice', twice);
+      // While work goes on, a call that has ended also counts, since its result has yet to be read.
+      checkNothingIsForgotten(inventory, () => true);
+    },
+
+    atRest(inventory) {
+      checkNothingIsForgotten(inventory, isOpen);
+      const reboots = world.journal.tasks.filter(({ kind }) => /reboot/i.test(kind)).length;
+      const asked = ledger.accepted('reboot').length;
+      if (reboots > asked) broken('nothing is made twice', `${reboots} reboots for ${asked} operations`);
+    },
+  };
+}

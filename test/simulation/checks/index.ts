@@ -1,0 +1,71 @@
+import { inspect } from 'node:util';
+import { accounting } from './accounting.ts';
+import { events } from './events.ts';
+import { records } from './records.ts';
+import { secrets } from './secrets.ts';
+import { success } from './success.ts';
+import { turns } from './turns.ts';
+import { untouched } from './untouched.ts';
+
+/**
+ * A check is a function of the stage. It calls `broken(promise, detail)`, and answers with the hooks that it needs:
+ * - `onText(text)`: anything that is stored, logged, published, answered or passed between states
+ * - `onRequest(request)`: a request on its way to a platform
+ * - `onRecord(record, before)`: a write of a deployment
+ * - `onPlatform(inventory)`: after each change at a platform, and before each `onOutcome`
+ * - `onOutcome({ record, outcome, request, inventory })`: an operation ends. Only what a step asked for has a `request`
+ * - `afterMeddling(inventory)`: someone else has acted
+ * - `atRest(inventory)`: the faults have stopped, all work has ended and every deployment has been refreshed
+ */
+const checks = [secrets, turns, accounting, success, untouched, records, events];
+
+/** Tells the checks what happens. */
+export class Checks {
+  judged = new Set();
+
+  constructor(public stage) {
+    this.hooks = checks.map((check) => check(stage));
+  }
+
+  tell(hook, ...given) {
+    for (const hooks of this.hooks) hooks[hook]?.(...given);
+  }
+
+  leaves(value) {
+    this.tell('onText', JSON.stringify(value ?? ''));
+  }
+
+  logged(level, message, fields) {
+    const text = `${message} ${inspect(fields, { depth: null, maxStringLength: null })}`;
+    this.tell('onText', text);
+    if (level === 'error') this.stage.broken('nothing fails unexpectedly', text.slice(0, 900));
+  }
+
+  lookAtPlatform() {
+    const inventory = this.stage.ledger.inventory();
+    this.tell('onPlatform', inventory);
+    return inventory;
+  }
+
+  afterWrite({ sk, data }) {
+    this.tell('onText', data);
+    if (sk === 'operation') this.stage.ledger.noteOperation(JSON.parse(data));
+    if (sk === 'deployment') this.afterRecord(JSON.parse(data));
+  }
+
+  afterRecord(record) {
+    const { clock, ledger, note } = this.stage;
+    this.tell('onRecord', record, ledger.records.get(record.name));
+    ledger.records.set(record.name, record);
+    for (const { id, outcome } of record.ended.filter(({ id }) => !this.judged.has(id))) {
+      this.judged.add(id);
+      const request = ledger.requests.get(id);
+      note(
+        `${record.name}: ${request?.action ?? 'an operation'} ${outcome.status} ${outcome.error?.detail ?? ''}`,
+      );
+      if (request?.spec && outcome.status === 'succeeded' && !ledger.built.has(record.name))
+        ledger.built.set(record.name, clock.now());
+      this.tell('onOutcome', { record, outcome, request, inventory: this.lookAtPlatform() });
+    }
+  }
+}

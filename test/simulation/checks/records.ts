@@ -1,0 +1,29 @@
+/** After a refresh, a record shows all that is there and nothing else. */
+export function records({ ledger, broken }) {
+  const mismatch = (detail) => broken('records match the platform', detail);
+
+  function checkRecord({ name: deployment, observed, keptDisk }, inventory) {
+    const shown = new Set();
+    const compare = ({ name, platformId }, recorded) => {
+      const real = inventory.get(platformId);
+      shown.add(real);
+      if (!real || Object.entries(recorded).some(([field, value]) => real[field] !== value))
+        mismatch(`${name} is ${JSON.stringify(real)}`);
+    };
+    if (keptDisk) return compare(keptDisk, { sizeGb: keptDisk.sizeGb, attachedTo: undefined });
+    for (const machine of observed?.machines ?? []) {
+      const { power, cpus, platformId, disks } = machine;
+      compare(machine, cpus ? { power, cpus } : { power });
+      for (const disk of disks) compare(disk, { sizeGb: disk.sizeGb, attachedTo: platformId });
+    }
+    for (const item of inventory.of(deployment))
+      if ((item.kind === 'machine' || item.attachedTo) && !shown.has(item))
+        mismatch(`${deployment} does not show ${item.name}`);
+  }
+
+  return {
+    atRest(inventory) {
+      for (const record of ledger.records.values()) if (!record.gone) checkRecord(record, inventory);
+    },
+  };
+}

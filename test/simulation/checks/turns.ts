@@ -1,0 +1,24 @@
+/** Only the operation at the head of the queue sends a call or ends with a result, and no slot outlasts its work. */
+export function turns(stage) {
+  const { broken } = stage;
+  return {
+    onRecord({ name, calls, ended }, before) {
+      if (!before) return;
+      const isNew = (call) =>
+        !before.calls.some(({ key, operationId }) => key === call.key && operationId === call.operationId);
+      const endsNow = ({ id, outcome }) =>
+        (outcome.stage ?? outcome.status === 'succeeded') && !before.ended.some((other) => other.id === id);
+      const actors = [
+        ...calls.filter(isNew).map(({ operationId }) => operationId),
+        ...ended.filter(endsNow).map(({ id }) => id),
+      ];
+      const intruder = actors.find((id) => id !== before.queue[0]?.id);
+      if (intruder) broken('one operation at a time', `${intruder} worked on ${name} out of turn`);
+    },
+
+    atRest() {
+      const [holder] = stage.cloud.table.records('slots').flatMap(({ holders }) => holders);
+      if (holder) broken('no slot stays held', holder.deployment);
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { isCalled, isSomeoneElses } from '../identities.ts';
+
+/** Only what was asked is touched: nothing else is deleted, and siblings keep their power. */
+export function untouched({ history, ledger, world, broken }) {
+  /** What must not be deleted, by platform id and reason, with what would release it. */
+  const precious = new Map();
+  const bystanders = new Map();
+  /** The machine that each disk was last seen on. */
+  const homes = new Map();
+
+  const guard = ({ id, name }, why, mayGo = () => false) =>
+    precious.set(`${id} ${why}`, { id, name, why, mayGo });
+  const isDoomed = (diskName) => () => ledger.doomedDisks.has(diskName);
+
+  function mayBeRemoved(machine, deployment) {
+    const namesIt = ({ machines }) => machines.some((name) => isCalled(machine, name));
+    return ledger.isCondemned(deployment) || ledger.accepted('remove-machines', deployment).some(namesIt);
+  }
+
+  /** By what the history asked for, so that a record which loses a flag excuses nothing. */
+  function guardWhatWasMade({ action, deployment, spec, name, keep, machines }, inventory) {
+    const guardMachine = (machine) =>
+      machine && guard(machine, 'never removed', () => mayBeRemoved(machine, deployment));
+    if (spec) inventory.machinesOf(deployment).forEach(guardMachine);
+    if (spec?.protected)
+      for (const item of inventory.of(deployment)) if (item.kind !== 'other') guard(item, 'protected');
+    if (action === 'add-machines') guardMachine(inventory.machine(deployment, machines[0].name));
+
+    const disk = action === 'add-disk' && inventory.disk(name);
+    if (!disk) return;
+    const goesWithItsMachine = () => homes.has(disk.id) && mayBeRemoved(...homes.get(disk.id));
+    if (keep) guard(disk, 'marked keep', isDoomed(name));
+    else guard(disk, 'never removed', () => isDoomed(name)() || goesWithItsMachine());
+  }
+
+  /** The record adds what an operation made before it failed. */
+  function guardWhatIsRecorded(record, inventory) {
+    for (const { platformId, name, kind, keep, handedOver, broken: isBroken } of record.inventory) {
+      const item = !isBroken && inventory.get(platformId);
+      if (!item) continue;
+      if (record.protected && record.whole && kind !== 'other' && !handedOver) guard(item, 'protected');
+      else if (keep) guard(item, 'marked keep', isDoomed(name));
+    }
+  }
+
+  return {
+    onOutcome({ record, outcome, request, inventory }) {
+      guardWhatIsRecorded(record, inventory);
+      if (!request || outcome.status !== 'succeeded') return;
+      guardWhatWasMade(request, inventory);
+      const bystander = request.spec && inventory.machine(record.name, history.bystanders[record.name]);
+      if (bystander) bystanders.set(record.name, bystander.id);
+    },
+
+    /** What others have deleted is not held against Tenure. */
+    afterMeddling(inventory) {
+      for (const [key, { id }] of precious) if (!inventory.get(id)) precious.delete(key);
+      for (const item of inventory.items.filter(isSomeoneElses)) guard(item, 'someone else’s');
+    },
+
+    onPlatform(inventory) {
+      for (const { id, attachedTo } of inventory.items) {
+        const machine = inventory.get(attachedTo);
+        if (machine && homes.get(id)?.[0].id !== attachedTo)
+          homes.set(id, [machine, inventory.ownerOf(machine)]);
+      }
+      for (const [key, { id, name, why, mayGo }] of precious) {
+        if (inventory.get(id)) continue;
+        if (!mayGo()) broken('what must stay is not deleted', `${name}, which was ${why}`);
+        precious.delete(key);
+      }
+      for (const [name, id] of bystanders) {
+        const change = world.journal.power.find(
+          ({ machine, at }) => machine === id && at > ledger.built.get(name),
+        );
+        if (change && !ledger.isCondemned(name))
+          broken('siblings keep their power', `${id} of ${name} went ${change.to}`);
+      }
+    },
+  };
+}

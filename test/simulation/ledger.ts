@@ -1,0 +1,62 @@
+// What steps and checks both have to know: what was asked, what others did, and what is really there.
+import { Inventory, ownersIn } from './identities.ts';
+
+export class Ledger {
+  /** Each request by its key, which it carries as its `reason`. A provision's key is its deployment's name. */
+  asked = new Map();
+  specs = new Map();
+  /** The request behind each operation, from the moment that it is saved, by the operation's id. */
+  requests = new Map();
+  /** Disks whose deletion has been asked for, by name. */
+  doomedDisks = new Set();
+  /** The deployments whose provision has succeeded, with when. */
+  built = new Map();
+  meddlings = [];
+  /** Tenure's latest record of each deployment: a claim to be checked, and no evidence. */
+  records = new Map();
+
+  constructor(public stage) {
+    this.owners = ownersIn(stage.history);
+  }
+
+  noteAsked(deployment, request) {
+    const key = request.spec ? deployment : `key-${this.asked.size}`;
+    this.asked.set(key, { ...request, deployment, askedAt: this.stage.clock.now() });
+    if (request.spec) this.specs.set(deployment, request.spec);
+    if (request.action === 'remove-disk') this.doomedDisks.add(request.disk);
+    return key;
+  }
+
+  noteOperation({ id, action, deployment, reason, createdAt }) {
+    const request = this.asked.get(action === 'provision' ? deployment : reason);
+    if (request) this.requests.set(id, { ...request, acceptedAt: createdAt });
+  }
+
+  /** The requests for an action that were accepted, retries included. */
+  accepted(action, deployment = undefined) {
+    return [...this.requests.values()].filter(
+      (request) => request.action === action && request.deployment === (deployment ?? request.deployment),
+    );
+  }
+
+  /** Whether the whole deployment may go. */
+  isCondemned(deployment) {
+    return this.accepted('destroy', deployment).length > 0;
+  }
+
+  inventory() {
+    const { world, platforms } = this.stage;
+    world.catchUp();
+    const items = platforms.flatMap((platform) => platform.inventory());
+    return new Inventory(items, this.owners);
+  }
+
+  isPlatformIdle() {
+    const { world, platforms } = this.stage;
+    world.catchUp();
+    return (
+      world.journal.tasks.every(({ endedAt }) => endedAt) &&
+      !platforms.some((platform) => platform.awaitingApproval?.().length > 0)
+    );
+  }
+}

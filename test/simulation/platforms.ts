@@ -1,0 +1,50 @@
+// All that the simulation knows about each platform, by the simulator's name for it.
+export const SECRET = 'correct-horse-battery';
+
+const power = ['power-on', 'power-off', 'reboot'];
+const disks = ['add-disk', 'grow-disk', 'detach-disk', 'attach-disk', 'remove-disk'];
+const everywhere = [...power, ...disks, 'resize', 'snapshot', 'remove-machines', 'refresh'];
+
+/** Tenure makes each machine, from an image. */
+const fromImage = (image, actions) => ({
+  image,
+  actions: [...actions, 'add-machines'],
+  source: (machines) => ({ machines: machines.map((name) => ({ name, image })) }),
+});
+
+const webFarm = (source) => ({
+  components: ['Web[0]', 'Web[1]', 'Web[2]'],
+  actions: [...everywhere, 'run', 'update-inputs'],
+  source: () => source({ count: 3, adminPassword: SECRET }),
+});
+
+/**
+ * - `ways` are the kinds of deployment. A key is also the deployment's name, and has no hyphen.
+ *   - `source(machines)` is the rest of its spec, and `actions` are keys of `actions.ts`.
+ *   - `components` are its three machines, if a template names them. The inventory must then show `component`.
+ *   - `hasOneSnapshot` says that a snapshot replaces the one before.
+ * - The others are switches of the simulator: `switches(lag)` for the whole history, `lapsing` while tokens
+ *   lapse, and `approving` while requests need approval.
+ */
+export const platforms = {
+  vra8: {
+    ways: {
+      catalog: webFarm((inputs) => ({ catalog: { item: 'Web Farm', inputs } })),
+      blueprint: webFarm((inputs) => ({ blueprint: { name: 'Web Farm', inputs } })),
+      machines: fromImage('ubuntu', [...everywhere, 'run']),
+    },
+    switches: (lag) => ({ persistentIgnored: true, readLagMs: lag(), searchLagMs: lag() }),
+    lapsing: { tokenIdleMs: 1500 },
+    approving: { approvals: ['Create', 'Update', 'Delete', 'Resize', 'Disk', 'PowerOn', 'Reboot'] },
+  },
+  vcd: {
+    ways: { vapp: { ...fromImage('Linux/ubuntu', everywhere), hasOneSnapshot: true } },
+    switches: (lag) => ({ queryLagMs: lag() }),
+    lapsing: { sessionIdleMs: 1500 },
+    approving: { approvals: ['vdcRecomposeVapp', 'vdcDeleteVapp', 'vappUpdateVm', 'vappDeploy'] },
+  },
+};
+
+/** What `pick` takes from each entry, as settings of the simulator. */
+export const settingsFrom = (pick) =>
+  Object.fromEntries(Object.entries(platforms).map(([name, entry]) => [name, pick(entry, name) ?? {}]));

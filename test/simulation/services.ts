@@ -1,0 +1,99 @@
+// What one invocation is given: ports that can be slow, can fail, and can kill their function.
+import { SharedSessions } from '../../functions/lifecycle/sessions.ts';
+import { openStore } from '../../functions/lifecycle/store.ts';
+import { Http } from '../../functions/platforms/http.ts';
+import { adapters } from '../../functions/platforms/index.ts';
+
+export class Crash extends Error {
+  name = 'Sandbox.Crashed';
+}
+
+/** Hides the text from a search for secrets, and is the same on every run. */
+const sealer = {
+  seal: async (text) => Buffer.from(text).toString('base64'),
+  open: async (sealed) => Buffer.from(sealed, 'base64').toString(),
+};
+
+/** A function that has crashed can do nothing more, whatever its code goes on to try. */
+export function servicesFor(name, life, { clock, chance, faults, checks, cloud }) {
+  const { table, executions } = cloud;
+  const mayDie = (where) => {
+    life.isOver ||= where && faults.strikes('crash', `of ${name} ${where}`);
+    if (life.isOver) throw new Crash();
+  };
+  /** `describe` names a change. A crash around a read is the same as one around the changes on either side. */
+  const port =
+    (work, describe = () => undefined) =>
+    async (...given) => {
+      const what = describe(...given);
+      mayDie(what && `before ${what}`);
+      const result = await work(...given);
+      mayDie(what && `after ${what}`);
+      return result;
+    };
+  const slowPort = (work, describe = undefined) =>
+    port(async (...given) => {
+      await clock.sleep(chance.between(1, 30));
+      mayDie();
+      return work(...given);
+    }, describe);
+
+  async function put(item) {
+    const isWritten = await table.put(item);
+    if (isWritten) checks.afterWrite(item);
+    return isWritten;
+  }
+  const store = openStore({
+    get: slowPort((key) => table.get(key)),
+    query: slowPort((pk, range) => table.query(pk, range)),
+    search: slowPort((index, pk, range) => table.search(index, pk, range)),
+    put: slowPort(put, ({ sk }) => `writing ${sk}`),
+    remove: slowPort(
+      (key) => table.remove(key),
+      ({ pk }) => `removing from ${pk}`,
+    ),
+  });
+
+  function start(workflow, execution, ticket) {
+    if (executions.statusOf(workflow, execution) === 'missing' && !faults.strikes('lost-start', execution))
+      executions.start(workflow, execution, { ticket });
+  }
+  function publish(events) {
+    const accepted = events.filter(() => !faults.strikes('bus-refuses'));
+    cloud.published.push(...accepted);
+    checks.leaves(accepted);
+    return accepted.map(({ id }) => id);
+  }
+  const log = (level) => (message, fields) => life.isOver || checks.logged(level, message, fields);
+
+  const sessions = new Map();
+  return {
+    config: cloud.config,
+    clock,
+    store,
+    sealer,
+    randomId: () => `id-${cloud.ids++}`,
+    log: { info: log('info'), error: log('error') },
+    workflows: {
+      start: slowPort(start, () => 'starting'),
+      statusOf: slowPort((workflow, execution) => executions.statusOf(workflow, execution)),
+    },
+    bus: { publish: slowPort(publish, () => 'publishing') },
+    connect(endpoint, subject) {
+      const transport = port(
+        cloud.networks[endpoint.name],
+        ({ method }) => method !== 'GET' && `a ${method}`,
+      );
+      if (!sessions.has(endpoint))
+        sessions.set(
+          endpoint,
+          new SharedSessions({ store, sealer, clock }, async (given) => given, endpoint),
+        );
+      return adapters[endpoint.platform](
+        new Http(endpoint, transport, clock),
+        sessions.get(endpoint),
+        subject,
+      );
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// People ask for changes, through the API or from the Step Functions console.
+import { workflowOf } from '../../../model/workflow.ts';
+import { actions } from '../actions.ts';
+
+const CONSOLE_SHARE = 0.15;
+
+/** A careful client: when it gets no answer it asks again, with the same key. */
+async function post(path, body, key, { clock, cloud }) {
+  for (let attempt = 0; attempt < 8; attempt++) {
+    const answer = await cloud.request('POST', path, body, { 'idempotency-key': key });
+    if (answer && answer.status < 500) return answer.body.detail ?? 'accepted';
+    await clock.sleep(3000);
+  }
+  return 'no answer';
+}
+
+async function startFromConsole(action, input, key, { clock, cloud }) {
+  cloud.executions.start(workflowOf(action), `console-${key}`, input);
+  await clock.sleep(2000);
+  return 'started from the console';
+}
+
+async function provision({ name, spec, fromConsole }, stage) {
+  const key = stage.ledger.noteAsked(name, { action: 'provision', spec });
+  const answer = await (fromConsole
+    ? startFromConsole('provision', spec, key, stage)
+    : post('/deployments', spec, key, stage));
+  stage.note(`${name}: asked to provision: ${answer}`);
+}
+
+async function ask({ name, request, fromConsole }, stage) {
+  const { cloud, ledger, note } = stage;
+  const body = { ...request };
+  let diskName = body.disk;
+  if (body.action === 'attach-disk') {
+    const { endpoint } = ledger.specs.get(name) ?? {};
+    const kept = (await cloud.request('GET', '/disks'))?.body.items?.find(
+      (disk) => disk.endpoint === endpoint,
+    );
+    if (!kept) return;
+    [body.disk, diskName] = [kept.id, kept.name];
+  }
+  const key = ledger.noteAsked(name, { ...body, diskName });
+  const answer = await (fromConsole
+    ? startFromConsole(body.action, { deployment: name, ...body, reason: key }, key, stage)
+    : post(`/deployments/${name}/operations`, { ...body, reason: key }, key, stage));
+  note(`${name}: asked ${JSON.stringify(body)}: ${answer}`);
+}
+
+async function deleteKeptDisk(_, { chance, cloud, ledger, note }) {
+  const disk = chance.pick((await cloud.request('GET', '/disks'))?.body.items ?? []);
+  if (!disk) return;
+  ledger.doomedDisks.add(disk.name);
+  note(`Asked to delete the kept disk ${disk.name}.`);
+  await cloud.request('DELETE', `/disks/${disk.id}`);
+}
+
+export const askingSteps = {
+  provision: { weight: 0, isAwaited: true, play: provision },
+  ask: {
+    weight: 40,
+    draw(draft) {
+      const { chance, deployment } = draft;
+      const action = chance.weighted(
+        Object.fromEntries(deployment.actions.map((key) => [key, actions[key]])),
+      );
+      const fields = actions[action].draw({ ...draft, on: { machines: [chance.pick(deployment.machines)] } });
+      const fromConsole = action !== 'update-inputs' && chance.happens(CONSOLE_SHARE);
+      return fields && { request: { action, ...fields }, fromConsole };
+    },
+    destroying: (chance) => ({ request: { action: 'destroy' }, fromConsole: chance.happens(CONSOLE_SHARE) }),
+    play: ask,
+  },
+  'delete-kept-disk': { play: deleteKeptDisk },
+};

@@ -1,0 +1,19 @@
+import { approvalSteps } from './approvals.ts';
+import { askingSteps } from './asking.ts';
+import { executionSteps } from './executions.ts';
+import { interveningSteps } from './intervening.ts';
+import { outsiderSteps } from './outsiders.ts';
+
+/**
+ * Every kind of step that a history can have.
+ * - `weight` is how often it is drawn, 1 unless given.
+ * - `draw({ chance, serial, deployment })` gives the step's own fields as plain data, or nothing to pass.
+ * - `play(step, stage)` does it. The next step does not wait for it, unless the kind `isAwaited`.
+ */
+export const stepKinds = {
+  ...askingSteps,
+  ...interveningSteps,
+  ...executionSteps,
+  ...outsiderSteps,
+  ...approvalSteps,
+};

@@ -1,0 +1,46 @@
+// People cancel, retry and resolve operations.
+const intervention = (verb, isFit) =>
+  async function ({ name }, { cloud, note }) {
+    const target = (await cloud.request('GET', `/deployments/${name}/operations`))?.body.items?.find(isFit);
+    const answer = target && (await cloud.request('POST', `/operations/${target.id}/${verb}`));
+    if (answer) note(`${name}: asked to ${verb} ${target.action}: ${answer.body.detail ?? 'accepted'}`);
+  };
+
+/** What an administrator who looks at the platform would say of a call. Nothing, if it leaves no trace there. */
+function truthAbout({ makes, summary, savedAt }, deployment, { ledger, world }) {
+  const inventory = ledger.inventory();
+  if (makes) {
+    const itsName = new RegExp(`^${makes.name}(-|$)`);
+    const made = inventory.items.find(({ kind, name }) => kind === makes.kind && itsName.test(name));
+    if (made) return { outcome: 'made', platformId: made.id };
+    return makes.kind === 'other' ? undefined : { outcome: 'not-made' };
+  }
+  const rebooted = /^reboot (\S+)$/i.exec(summary)?.[1];
+  const machine = rebooted && inventory.machine(deployment, rebooted);
+  if (!machine) return undefined;
+  const hasStarted = world.journal.power.some(
+    (change) => change.machine === machine.id && change.to === 'on' && change.at >= savedAt,
+  );
+  return { outcome: hasStarted ? 'made' : 'not-made' };
+}
+
+/** The administrator keeps an eye on the deployment for a few minutes, and speaks only once nothing runs. */
+async function resolve({ name }, stage) {
+  const { clock, cloud, ledger, note } = stage;
+  for (let look = 0; look < 6; look++) {
+    await clock.sleep(30_000);
+    const { calls = [], queue } = ledger.records.get(name) ?? {};
+    const call = calls.find(({ state }) => state === 'unknown');
+    const truth = call && queue.length === 0 && ledger.isPlatformIdle() && truthAbout(call, name, stage);
+    if (!truth) continue;
+    const body = { ...truth, call: call.key };
+    const answer = await cloud.request('POST', `/operations/${call.operationId}/resolve`, body);
+    note(`${name}: resolved "${call.summary}" as ${truth.outcome}: ${answer?.body.detail ?? 'accepted'}`);
+  }
+}
+
+export const interveningSteps = {
+  cancel: { weight: 2, play: intervention('cancel', ({ done }) => !done) },
+  retry: { weight: 3, play: intervention('retry', ({ done, status }) => done && status !== 'succeeded') },
+  resolve: { weight: 2, play: resolve },
+};
