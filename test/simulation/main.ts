@@ -1,11 +1,10 @@
-// First, so that it applies to every schema. It makes the same parsers faster.
-import 'zod/compile';
 import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
 import { historyOf } from './history.ts';
 import { play } from './play.ts';
+import { rememberParsedXml } from './parsed-xml.ts';
 import { shrink } from './shrink.ts';
 import { serveSeeds, sweep } from './sweep.ts';
 
@@ -68,6 +67,7 @@ async function playMany(flags) {
   return broken === 0;
 }
 
+rememberParsedXml();
 if (isMainThread) {
   const flags = readFlags();
   const held = await (flags.seed ? replay(flags) : playMany(flags));
