@@ -1,5 +1,84 @@
+import type { Call } from '../../../model/records.ts';
 import { Refusal } from '../../../model/problem.ts';
+import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Http } from '../http.ts';
+import { Vra7Api } from './api.ts';
+import { describeCatalog, followItem, prepareItem } from './catalog.ts';
+import { checkRequest, unsupported } from './check.ts';
+import { chooseCalls, type Wish } from './choose.ts';
+import {
+  ActionClues,
+  followAction,
+  prepareAction,
+  recogniseAddition,
+  UNTRACEABLE,
+  wasDestroyed,
+} from './day2.ts';
+import { groupOf } from './groups.ts';
+import { observe } from './observe.ts';
+import { fileRequest, type Filing, findRequest } from './requests.ts';
+import { checkIdle } from './resources.ts';
+import { listRunnable, prepareRun } from './run.ts';
 
-export function vra7Adapter(): never {
-  throw new Refusal('unsupported', 'This platform has no adapter yet.');
+/** A catalog request has none. */
+const actionCluesOf = ({ clues }: Call) => ActionClues.safeParse(clues).data;
+
+/**
+ * vRealize Automation 7.0 to 7.6. Every change goes the same way: get a template, fill it in, post it back with
+ * our marker, and follow the request. So `prepare` turns each kind of wish into a filing, and the rest is shared.
+ */
+export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Wish | Filing> {
+  const api = new Vra7Api(http, sessions);
+  const { platformId = '' } = subject;
+
+  return {
+    holdsOneSnapshot: false,
+    sharesCalls: false,
+    whyUnsupported: (action) => unsupported[action],
+    catalog: async () => describeCatalog(api, await groupOf(api, subject)),
+    offers: async (machines) =>
+      (
+        await Promise.all([undefined, ...machines].map((machine) => listRunnable(api, platformId, machine)))
+      ).flat(),
+    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+    observe: (wanted) => observe(api, subject, wanted?.snapshots ?? false),
+    choose: (choice) => chooseCalls(choice, subject),
+
+    prepare(order) {
+      if (order.kind === 'filing') throw new Error('This call was prepared before.');
+      if (order.kind === 'item') return prepareItem(api, order);
+      return order.kind === 'run' ? prepareRun(api, order) : prepareAction(api, order);
+    },
+
+    async submit(order, call) {
+      if (order.kind !== 'filing') throw new Error('This call was not prepared.');
+      try {
+        return { handle: await fileRequest(api, order, call) };
+      } catch (error) {
+        // No code tells a bad request from one that someone else's got in just ahead of.
+        if (error instanceof Refusal && order.deploymentId) await checkIdle(api, order.deploymentId);
+        throw error;
+      }
+    },
+
+    async find(call) {
+      const handle = await findRequest(api, call.marker, String(call.clues.filter));
+      if (handle) return { handle };
+      const clues = actionCluesOf(call);
+      return clues && (await wasDestroyed(api, clues)) ? { handle: UNTRACEABLE } : 'not-there';
+    },
+
+    follow(call) {
+      const clues = actionCluesOf(call);
+      return clues ? followAction(api, clues, call.handle) : followItem(api, call.handle);
+    },
+
+    // No REST call is known to cancel a request.
+    stop: () => Promise.resolve(),
+
+    recognise(call, seen) {
+      const clues = actionCluesOf(call);
+      return clues && recogniseAddition(clues, call, seen);
+    },
+  };
 }

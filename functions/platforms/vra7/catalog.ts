@@ -1,0 +1,77 @@
+// Catalog items, and the request that makes a deployment of one.
+import pLimit from 'p-limit';
+import * as z from 'zod';
+import type { CatalogEntry } from '../../../model/api.ts';
+import { Inputs } from '../../../model/fields.ts';
+import type { Progress } from '../../lifecycle/ports/adapter.ts';
+import { path } from '../http.ts';
+import { equals, READS_AT_A_TIME, type Vra7Api } from './api.ts';
+import { describeInputs, withInputs } from './inputs.ts';
+import { type Filing, followRequest } from './requests.ts';
+import { CatalogItem, CONSUMER, DEPLOYMENT_TYPE, type Group, Template, View } from './wire.ts';
+
+/** What admission found out for a provision. */
+export const ItemFindings = z.object({ itemId: z.string(), groupId: z.string(), inputs: Inputs });
+
+export interface ItemOrder extends z.infer<typeof ItemFindings> {
+  kind: 'item';
+  name: string;
+}
+
+const requestsFor = (itemId: string) => CONSUMER + path`/entitledCatalogItems/${itemId}/requests`;
+
+/** Those that make a deployment. The catalog also holds workflows that make nothing. */
+export async function listItems(api: Vra7Api, group: Group): Promise<CatalogItem[]> {
+  const items = await api.list(`${CONSUMER}/entitledCatalogItemViews`, CatalogItem, { $orderby: 'name asc' });
+  return items.filter(
+    ({ entitledOrganizations, outputResourceTypeRef }) =>
+      outputResourceTypeRef?.id === DEPLOYMENT_TYPE &&
+      entitledOrganizations.some(({ subtenantRef }) => subtenantRef === group.id),
+  );
+}
+
+export function templateOfItem(api: Vra7Api, itemId: string, businessGroupId: string): Promise<Template> {
+  return api.require(`${requestsFor(itemId)}/template`, Template, { businessGroupId });
+}
+
+export async function describeCatalog(api: Vra7Api, group: Group): Promise<CatalogEntry[]> {
+  return pLimit(READS_AT_A_TIME).map(await listItems(api, group), async ({ id, name, description }) => ({
+    kind: 'catalog' as const,
+    name,
+    description: description ?? undefined,
+    inputs: describeInputs((await templateOfItem(api, id, group.id)).data),
+  }));
+}
+
+/** vRA names the deployment itself, so its description is where a person finds our name for it. */
+export async function prepareItem(api: Vra7Api, { name, itemId, groupId, inputs }: ItemOrder) {
+  const template = await templateOfItem(api, itemId, groupId);
+  const { requestedFor, data } = template;
+  const filing: Filing = {
+    kind: 'filing',
+    path: requestsFor(itemId),
+    template: { ...template, businessGroupId: groupId, description: name, data: withInputs(data, inputs) },
+  };
+  const filters = [
+    equals('catalogItem/id', itemId),
+    ...(requestedFor ? [equals('requestedFor', requestedFor)] : []),
+  ];
+  return { order: filing, clues: { filter: filters.join(' and ') } };
+}
+
+/** The deployment that a catalog request made, while it exists. */
+export async function deploymentMadeBy(api: Vra7Api, requestId: string): Promise<string | undefined> {
+  const views = await api.list(CONSUMER + path`/requests/${requestId}/resourceViews`, View);
+  return views.find((view) => view.resourceType === DEPLOYMENT_TYPE && !view.parentResourceId)?.id;
+}
+
+/** A failed request is rolled back, so only what is there at its end is recorded. */
+export async function followItem(api: Vra7Api, requestId: string): Promise<Progress> {
+  const progress = await followRequest(api, requestId);
+  if (progress.state !== 'succeeded' && progress.state !== 'failed') return progress;
+  const madeId = await deploymentMadeBy(api, requestId);
+  // A success whose deployment does not show yet must not be forgotten.
+  return !madeId && progress.state === 'succeeded'
+    ? { ...progress, state: 'unseen' }
+    : { ...progress, madeId };
+}

@@ -1,0 +1,102 @@
+// What admission asks vRA before it accepts a request.
+import type { ActionName, Request, RequestTo } from '../../../model/actions.ts';
+import type { Inputs } from '../../../model/fields.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
+import { suggest } from '../../../model/wording.ts';
+import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
+import { ofKind } from '../../rules/change.ts';
+import { pickByName } from '../pick.ts';
+import type { Vra7Api } from './api.ts';
+import { listItems, templateOfItem } from './catalog.ts';
+import { groupOf } from './groups.ts';
+import { checkInputs, componentsIn, withInputs } from './inputs.ts';
+import { checkRun, checkRunByName } from './run.ts';
+import { checkConsent, scalingsFor } from './scaling.ts';
+
+const NO_LOOSE_DISKS =
+  'On vRA 7 a disk is part of its machine, and cannot be kept, detached or attached. Add a plain disk, and copy off what has to outlive the machine.';
+const NO_NAMED_SIZES = 'Tenure has no named sizes on vRA 7. Give cpus and memoryMb.';
+
+export const unsupported: Partial<Record<ActionName, string>> = {
+  'add-machines':
+    'Its catalog item decides which machines it has. Use update-inputs to raise a component’s _cluster.',
+  'attach-disk': NO_LOOSE_DISKS,
+  'detach-disk': NO_LOOSE_DISKS,
+};
+
+function refuseIf(condition: unknown, reason: string): void {
+  if (condition) throw new Refusal('unsupported', reason);
+}
+
+/** Day-2 work never reads the catalog item, which may have been retired. */
+export async function checkRequest(
+  api: Vra7Api,
+  subject: Subject,
+  request: Request,
+  outlook?: Outlook,
+): Promise<Checked> {
+  if (request.action === 'provision') return checkProvision(api, subject, request.spec);
+  if (request.action === 'run') {
+    const [change] = ofKind(outlook?.changes ?? [], 'run');
+    const deploymentId = subject.platformId;
+    return outlook && change && deploymentId
+      ? checkRun(api, { kind: 'run', deploymentId, change }, outlook.isCertain)
+      : checkRunByName(request);
+  }
+  if (request.action === 'update-inputs') checkScaling(request, outlook);
+  refuseIf(request.action === 'resize' && request.size, NO_NAMED_SIZES);
+  refuseIf(request.action === 'add-disk' && request.keep, NO_LOOSE_DISKS);
+  return {};
+}
+
+async function checkProvision(
+  api: Vra7Api,
+  subject: Subject,
+  { catalog, machines = [] }: DeploymentSpec,
+): Promise<Checked> {
+  if (!catalog)
+    throw new Refusal('unsupported', 'vRA 7 makes deployments only from its catalog. Give catalog.item.');
+  refuseIf(
+    catalog.version,
+    'A catalog item on vRA 7 has no versions to choose from. Leave catalog.version out.',
+  );
+  for (const { size, disks = [] } of machines) {
+    refuseIf(size, NO_NAMED_SIZES);
+    refuseIf(
+      disks.some(({ keep, id }) => keep === true || id !== undefined),
+      NO_LOOSE_DISKS,
+    );
+  }
+
+  const group = await groupOf(api, subject);
+  const wanted = { name: catalog.item, what: `catalog item in ${group.name}`, field: 'catalog.item' };
+  const item = pickByName(await listItems(api, group), wanted);
+  const { data } = await templateOfItem(api, item.id, group.id);
+  const { inputs, secrets } = checkInputs(data, catalog.inputs ?? {}, ['catalog', 'inputs']);
+  checkMachineNames(machines, withInputs(data, inputs));
+  return { findings: { itemId: item.id, groupId: group.id, inputs }, note: { groupId: group.id }, secrets };
+}
+
+/** vRA numbers its machines, so a spec can know them only by component, or by a name that a property sets. */
+function checkMachineNames(machines: MachineSpec[], data: Inputs): void {
+  const components = [...componentsIn(data)].filter(([, settings]) => 'cpu' in settings);
+  const names = components.flatMap(([name, settings]) => [name, ...Object.values(settings)]);
+  machines.forEach(({ name }, index) => {
+    if (names.some((other) => typeof other === 'string' && other.toLowerCase() === name.toLowerCase()))
+      return;
+    const advice = suggest(
+      name,
+      components.map(([component]) => component),
+    );
+    throw invalidInput({
+      path: `machines[${index}].name`,
+      message: `There is no component "${name}". ${advice}`,
+    });
+  });
+}
+
+/** A component is looked up, and consent judged again, just before the request is sent. */
+function checkScaling({ inputs, allowDataLoss }: RequestTo<'update-inputs'>, outlook?: Outlook): void {
+  checkConsent(scalingsFor(inputs, outlook?.isCertain ? outlook.seen.machines : []), allowDataLoss);
+}

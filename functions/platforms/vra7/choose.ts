@@ -1,0 +1,125 @@
+import type { Machine } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { CallIntent } from '../../../model/records.ts';
+import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Change, NeedOf } from '../../rules/change.ts';
+import { bestOf, callFor, onceOnly } from '../ways.ts';
+import { actions, type Known } from './actions.ts';
+import { ItemFindings, type ItemOrder } from './catalog.ts';
+import type { ActionOrder } from './day2.ts';
+import { endsToTry, extendingTo } from './lease.ts';
+import { addingDisk, growingDisk, removingDisk, resizing } from './reconfigure.ts';
+import type { RunOrder } from './run.ts';
+import { checkConsent, scaling, scalingsFor } from './scaling.ts';
+import { namingSnapshot, pickingSnapshot } from './snapshots.ts';
+
+export type Wish = ItemOrder | ActionOrder | RunOrder;
+type Call = PlannedCall<Wish>;
+type Details = Pick<ActionOrder, 'fill' | 'adds'> & Partial<CallIntent>;
+
+const idsOf = (things: { platformId: string }[] = []) => things.map(({ platformId }) => platformId);
+
+/** One call at a time, since requests on one deployment are not known to be safe side by side. */
+export function chooseCalls(choice: Choice, subject: Subject): Call[] {
+  const [change] = choice.changes;
+  return change ? bestOf(waysTo(change, choice, subject), choice.failed) : [];
+}
+
+/** The ways to bring a change about, the best first. */
+function waysTo(change: Change, { latest, findings }: Choice, subject: Subject): Call[] {
+  const { name, platformId: deploymentId = '' } = subject;
+
+  /** An action on the change's machine or, if it has none, on the deployment. */
+  function by(action: Known, { fill, adds, ...intent }: Details = {}): Call {
+    const machine = 'machine' in change ? change.machine : undefined;
+    const resourceId = machine?.platformId ?? deploymentId;
+    const order = { kind: 'action', deploymentId, resourceId, action, fill, adds } as const;
+    return callFor(change, action.name, `${action.name} ${machine?.name ?? name}`, order, intent);
+  }
+
+  switch (change.kind) {
+    case 'create': {
+      const order = { kind: 'item', name, ...ItemFindings.parse(findings) } as const;
+      const summary = `Request ${change.spec.catalog?.item ?? name}`;
+      return [
+        callFor(change, 'catalog', summary, order, { ...onceOnly, makes: { kind: 'deployment', name } }),
+      ];
+    }
+    case 'power':
+      return powerActions(change).map((action) => by(action));
+    case 'restart':
+      return [by(actions[change.how], onceOnly)];
+    case 'resize':
+      return [by(actions.reconfigure, { fill: resizing(change.to) })];
+    case 'add-disk': {
+      const { machine, name, sizeGb } = change;
+      return [
+        by(actions.reconfigure, {
+          summary: `Add disk ${name} to ${machine.name}`,
+          fill: addingDisk(name, sizeGb),
+          adds: { sizeGb, besides: idsOf(machine.disks) },
+          repeatable: false,
+          makes: { kind: 'disk', name },
+        }),
+      ];
+    }
+    case 'grow-disk':
+      checkHasNoSnapshot(change.machine);
+      return [by(actions.reconfigure, { fill: growingDisk(change.disk, change.sizeGb) })];
+    case 'delete-disk':
+      return [by(actions.reconfigure, { fill: removingDisk(change.disk) })];
+    case 'snapshot':
+      return [
+        by(actions.createSnapshot, {
+          fill: namingSnapshot(change.name),
+          adds: { besides: idsOf(change.machine.snapshots) },
+          repeatable: false,
+          makes: { kind: 'other', name: change.name },
+        }),
+      ];
+    case 'revert':
+      return [
+        by(actions.revertSnapshot, { fill: pickingSnapshot(change.machine, change.snapshot), ...onceOnly }),
+      ];
+    case 'delete-snapshot':
+      return [by(actions.deleteSnapshot, { fill: pickingSnapshot(change.machine, change.snapshot) })];
+    case 'renew-lease':
+      return endsToTry(latest.platformExpiresAt, change.until).map((end, index) =>
+        by(actions.changeLease, { key: `${change.key} by try ${index + 1}`, fill: extendingTo(end) }),
+      );
+    case 'update-inputs': {
+      const scalings = scalingsFor(change.inputs, latest.machines);
+      checkConsent(scalings, change.allowDataLoss);
+      const growing = scalings.filter(({ from, to }) => to > from);
+      const [action, next] = growing.length > 0 ? [actions.scaleOut, growing] : [actions.scaleIn, scalings];
+      // It covers nothing, so that only the number of machines that is read back ends the update.
+      return next.length > 0 ? [by(action, { fill: scaling(next), covers: [], proof: 'task' })] : [];
+    }
+    case 'run': {
+      const summary = `${change.name} on ${change.machine?.name ?? name}`;
+      return [callFor(change, 'action', summary, { kind: 'run', deploymentId, change }, onceOnly)];
+    }
+    case 'delete-machine':
+      // In a teardown, machines go with their deployment, in one request.
+      return change.inTeardown ? [] : [by(actions.destroyMachine)];
+    case 'delete-deployment':
+      return [by(actions.destroy)];
+    default:
+      return [];
+  }
+}
+
+/** Power is never asked of Reconfigure, which would succeed and change nothing. */
+function powerActions({ to, hard, machine }: NeedOf<'power'>): Known[] {
+  if (to !== 'off') return [to === 'on' ? actions.powerOn : actions.suspend];
+  return hard || machine.power !== 'on' ? [actions.powerOff] : [actions.shutDown, actions.powerOff];
+}
+
+/** vSphere would refuse, and the failed Reconfigure would park the machine. */
+function checkHasNoSnapshot(machine: Machine | undefined): void {
+  if (!machine?.note?.hasSnapshots) return;
+  throw new Refusal(
+    'not-on-offer',
+    `No disk of ${machine.name} can grow while it has a snapshot. Delete that first.`,
+  );
+}

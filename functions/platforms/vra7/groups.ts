@@ -1,0 +1,28 @@
+// A placement is a business group.
+import { Refusal } from '../../../model/problem.ts';
+import type { Subject } from '../../lifecycle/ports/adapter.ts';
+import { path } from '../http.ts';
+import { pickByName } from '../pick.ts';
+import { unlessRefused, type Vra7Api } from './api.ts';
+import { Group } from './wire.ts';
+
+/** The tenant's list is for its administrators. Anyone else finds it empty, and has their memberships. */
+async function listGroups(api: Vra7Api): Promise<Group[]> {
+  const [address, query] = [path`/identity/api/tenants/${api.tenant}/subtenants`, { $orderby: 'name asc' }];
+  const all = await api.list(address, Group, query).catch(unlessRefused);
+  return all?.length ? all : api.list(`${address}/membership`, Group, query);
+}
+
+export async function groupOf(api: Vra7Api, { placement }: Subject): Promise<Group> {
+  return pickByName(await listGroups(api), { name: placement, what: 'business group', field: 'placement' });
+}
+
+/** To an account that was taken out of a group, all that is in it looks deleted. */
+export async function checkGroupIsVisible(api: Vra7Api, { name, placement, note }: Subject): Promise<void> {
+  const isIt = (group: Group) => group.id === note.groupId || [group.id, group.name].includes(placement);
+  if ((await listGroups(api)).some(isIt)) return;
+  throw new Refusal(
+    'platform-refused',
+    `The account for ${api.name} cannot see the business group ${placement}, so it cannot tell whether ${name} exists. Add it to the group again.`,
+  );
+}
