@@ -8,6 +8,8 @@ export interface SourceFile<Value> {
   value: Value;
   /** Puts the file's name and line on errors in its fields, whoever found them. */
   blame(errors: FieldError[]): InvalidFile;
+  /** Checks what has been made of the value, with errors still on the file's lines. */
+  refine<Schema extends z.ZodType>(schema: Schema, data: unknown): SourceFile<z.output<Schema>>;
 }
 
 /** Reads and checks a YAML or JSON file. `${env:NAME}` in a value is filled in from `env`, if given. */
@@ -29,13 +31,22 @@ export function readDocument<Schema extends z.ZodType>(
     return new InvalidFile(lines.join('\n'));
   }
 
+  function refine<Next extends z.ZodType>(next: Next, data: unknown): SourceFile<z.output<Next>> {
+    try {
+      return { value: validate(next, data), blame, refine };
+    } catch (error) {
+      throw error instanceof Refusal ? blame(error.problem.errors ?? []) : error;
+    }
+  }
+  return refine(schema, valueOf(file, document));
+}
+
+function valueOf(file: string, document: Document): unknown {
   try {
-    return { value: validate(schema, document.toJS()), blame };
+    return document.toJS();
   } catch (error) {
-    // Anything else is the parser refusing to expand aliases without end.
-    throw error instanceof Refusal
-      ? blame(error.problem.errors ?? [])
-      : new InvalidFile(`${file}: ${messageOf(error)}`);
+    // The parser refuses to expand aliases without end.
+    throw new InvalidFile(`${file}: ${messageOf(error)}`);
   }
 }
 

@@ -6,7 +6,8 @@ export class InvalidFile extends Error {
   override readonly name = 'InvalidFile';
 }
 
-export const LARGEST_FILE_BYTES = 1024 * 1024;
+const MIB = 1024 * 1024;
+export const LARGEST_FILE_BYTES = MIB;
 
 const reasons: Record<string, string> = {
   ENOENT: 'There is no such file.',
@@ -15,10 +16,10 @@ const reasons: Record<string, string> = {
 };
 
 /** Reads a text file as editors save it: UTF-8 or, as from PowerShell, UTF-16. */
-export function readText(file: string): string {
-  const bytes = readStart(file, LARGEST_FILE_BYTES + 1);
-  if (bytes.length > LARGEST_FILE_BYTES)
-    throw new InvalidFile(`${file}: It is larger than the limit of 1 MiB.`);
+export function readText(file: string, mostBytes = LARGEST_FILE_BYTES): string {
+  const bytes = readStart(file, mostBytes + 1);
+  if (bytes.length > mostBytes)
+    throw new InvalidFile(`${file}: It is larger than the limit of ${mostBytes / MIB} MiB.`);
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {

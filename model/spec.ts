@@ -12,6 +12,7 @@ import {
   uniqueNames,
   wholeNumber,
 } from './fields.ts';
+import { TemplateSpec } from './template.ts';
 
 function complain(context: z.RefinementCtx, path: (string | number)[], message: string): void {
   context.addIssue({ code: 'custom', path, message });
@@ -102,13 +103,16 @@ export const DeploymentSpec = z
     waitFor: z.literal('address').optional(),
     catalog: z.strictObject({ item: Text, ...sourceFields }).optional(),
     blueprint: z.strictObject({ name: Text, ...sourceFields }).optional(),
+    template: TemplateSpec.optional(),
     machines: MachineSpecs.optional(),
   })
-  .superRefine(({ catalog, blueprint, machines = [] }, context) => {
+  .superRefine(({ catalog, blueprint, template, machines = [] }, context) => {
     if (catalog && blueprint) complain(context, ['blueprint'], 'Give either catalog or blueprint.');
-    if (!catalog && !blueprint) {
+    if (template && (catalog ?? blueprint))
+      complain(context, ['template'], `Give either template or ${catalog ? 'catalog' : 'blueprint'}.`);
+    if (!catalog && !blueprint && !template) {
       if (machines.length === 0)
-        complain(context, ['machines'], 'Required, unless there is a catalog or a blueprint.');
+        complain(context, ['machines'], 'Required, unless there is a catalog, a blueprint or a template.');
       checkBuildable(machines, context);
       return;
     }
@@ -117,7 +121,9 @@ export const DeploymentSpec = z
         complain(
           context,
           ['machines', index, field],
-          `The ${catalog ? 'catalog item' : 'blueprint'} decides this. Use its inputs.`,
+          template
+            ? 'The template decides this. Use its parameters.'
+            : `The ${catalog ? 'catalog item' : 'blueprint'} decides this. Use its inputs.`,
         );
       }
     });
@@ -125,8 +131,8 @@ export const DeploymentSpec = z
 export type DeploymentSpec = z.infer<typeof DeploymentSpec>;
 
 /** The name of what decides which machines there are, unless the spec itself does. */
-export function sourceOf({ catalog, blueprint }: DeploymentSpec): string | undefined {
-  return catalog?.item ?? blueprint?.name;
+export function sourceOf({ catalog, blueprint, template }: DeploymentSpec): string | undefined {
+  return catalog?.item ?? blueprint?.name ?? (template && 'template');
 }
 
 /** What can be changed on the record alone. `tags` replaces the whole set. */

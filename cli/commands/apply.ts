@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { readDocument } from '../../files/document.ts';
-import { DeploymentSpec } from '../../model/spec.ts';
+import { readSpec } from '../../files/spec.ts';
+import type { DeploymentSpec } from '../../model/spec.ts';
 import { blaming } from '../blame.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails } from '../show/deployments.ts';
@@ -17,7 +17,7 @@ export function addApply(program: Command, terminal: Terminal): void {
     .argument('<file>', 'a deployment file, in YAML or JSON')
     .option('--recreate', 'create it even though this name was released')
     .action(async (file: string, options: ApplyOptions, command: Command) => {
-      const source = readDocument(file, DeploymentSpec, terminal.env);
+      const source = readSpec(file, terminal.env);
       await blaming(source, async () => apply(await openSession(terminal, command), source.value, options));
     });
 }

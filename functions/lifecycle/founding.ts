@@ -34,6 +34,12 @@ export function newRecord(
 ): DeploymentRecord {
   const endpoint = findEndpoint(services, spec.endpoint);
   if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, spec.endpoint) });
+  if (spec.template && endpoint.platform !== 'azure') {
+    throw invalidInput({
+      path: 'template',
+      message: `Only Azure takes a template, and ${endpoint.name} is ${endpoint.platform}.`,
+    });
+  }
   if (spec.team && spec.team !== ONLY_TEAM) {
     throw invalidInput({
       path: 'team',
