@@ -68,10 +68,16 @@ const MachineView = Machine.pick({
   platformId: true,
   component: true,
   power: true,
+  size: true,
   cpus: true,
   memoryMb: true,
   addresses: true,
-}).extend({ disks: z.array(DiskView), snapshots: z.array(Snapshot) });
+}).extend({
+  /** It is off and still holds its resources, which Azure bills. Powering it off releases them. */
+  stillAllocated: z.boolean(),
+  disks: z.array(DiskView),
+  snapshots: z.array(Snapshot),
+});
 
 export const Deployment = z.object({
   name: z.string(),

@@ -40,6 +40,8 @@ export const Machine = z.object({
   power: Power,
   /** It is off, and still holds its resources. */
   stillAllocated: z.boolean().optional(),
+  /** The platform's name for its size, where two sizes can have the same numbers. */
+  size: z.string().optional(),
   cpus: z.number().optional(),
   memoryMb: z.number().optional(),
   /** What can be added while it runs. Unless `certain`, only trying tells. */
@@ -70,6 +72,8 @@ export const Observation = z.object({
   exists: z.boolean(),
   /** Why the platform does not count it as built. */
   fault: z.string().optional(),
+  /** Its making did not get to the end, and creating it again carries on. */
+  unfinished: z.boolean().optional(),
   machines: z.array(Machine),
   /** Our independent disks that are on none of these machines. They can outlive the deployment. */
   looseDisks: z.array(Disk),

@@ -28,6 +28,12 @@ export const InventoryItem = Resource.extend({
   onLoan: z.boolean().optional(),
   /** It has become the kept disk with this id, and is the deployment's no more. */
   handedOver: z.string().optional(),
+  /** Where an id is only a name, this tells it from a later thing with the same id. */
+  fingerprint: z.string().optional(),
+  /** Why it is not ours to delete, though a call of ours changed it. */
+  spared: z.string().optional(),
+  /** Why it cannot be shown to be ours. It is never deleted, and counts as left while it is there. */
+  doubt: z.string().optional(),
 });
 export type InventoryItem = z.infer<typeof InventoryItem>;
 
@@ -37,6 +43,7 @@ export const KeptDisk = z.object({
   name: z.string(),
   platformId: z.string(),
   sizeGb: z.number(),
+  fingerprint: z.string().optional(),
   /** Where it came from. `machine` is what a spec would call that machine. */
   deployment: z.string(),
   machine: z.string().optional(),
@@ -64,8 +71,11 @@ export const CallIntent = z.object({
   repeatable: z.boolean(),
   /** With `read-back`, a failure is forgiven if the result is there all the same. */
   proof: z.enum(['read-back', 'task']),
-  /** There is another way if this one fails, or only if it is refused outright. The operation then goes on. */
-  fallback: z.enum(['on-failure', 'on-refusal', 'without-riders']).optional(),
+  /**
+   * There is another way if this one fails, or only if it is refused outright. The operation then goes on.
+   * With `next-pass`, a teardown deletes what else it can, and then comes back to it.
+   */
+  fallback: z.enum(['on-failure', 'on-refusal', 'without-riders', 'next-pass']).optional(),
   /** The queued operations that it also works for. */
   riders: z
     .array(z.object({ operationId: z.string(), origin: z.string(), covers: z.array(z.string()) }))
@@ -101,6 +111,7 @@ export const Call = CallIntent.extend({
   handle: z.string().optional(),
   requestId: z.string().optional(),
   madeId: z.string().optional(),
+  result: Note.optional(),
   platformStatus: z.string().optional(),
   /** When a search last came back without it, counting only searches made after it must have arrived. */
   missedAt: Time.optional(),
@@ -217,7 +228,8 @@ export const OperationRecord = OperationHeader.extend({
   reason: z.string().optional(),
   retryOf: z.string().optional(),
   origin: z.string(),
-  order: Sealed,
+  /** The whole of it or, if it is too long for one item, the ids of its parts. */
+  order: z.union([Sealed, z.array(z.string())]),
   /** The deployment's secrets, when this operation adds to them. */
   secrets: Sealed.optional(),
   /** The tick makes sure once that it reached its queue. */
@@ -225,6 +237,9 @@ export const OperationRecord = OperationHeader.extend({
   outcome: Outcome.optional(),
 });
 export type OperationRecord = z.infer<typeof OperationRecord>;
+
+export const OrderPart = z.object({ id: z.string(), text: Sealed });
+export type OrderPart = z.infer<typeof OrderPart>;
 
 const Seat = z.object({ operationId: z.string(), deployment: z.string() });
 export type Seat = z.infer<typeof Seat>;
@@ -244,6 +259,10 @@ export const SessionRecord = z.object({
   refused: z.object({ credentials: Sealed, until: Time, detail: z.string() }).optional(),
 });
 export type SessionRecord = z.infer<typeof SessionRecord>;
+
+/** An endpoint has asked for no more requests until then. */
+export const ThrottleRecord = z.object({ endpoint: z.string(), until: Time });
+export type ThrottleRecord = z.infer<typeof ThrottleRecord>;
 
 /** Names the one deployment that a platform object belongs to. */
 export const ClaimRecord = z.object({

@@ -33,14 +33,16 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Observed: moment(deployment.observedAt),
     Operations: queue.join(', '),
   });
-  const machineRows = machines.map(({ name, component, power, cpus, memoryMb, addresses }) => [
-    name,
-    component,
-    power,
-    cpus,
-    memoryMb && `${memoryMb} MB`,
-    addresses.join(', '),
-  ]);
+  const machineRows = machines.map(
+    ({ name, component, power, stillAllocated, cpus, memoryMb, addresses }) => [
+      name,
+      component,
+      stillAllocated ? `off, still ${deployment.platform === 'azure' ? 'billed' : 'allocated'}` : power,
+      cpus,
+      memoryMb && `${memoryMb} MB`,
+      addresses.join(', '),
+    ],
+  );
   const diskRow = (disk: DiskView, machine: string) => [
     disk.name,
     machine,

@@ -13,7 +13,7 @@ export function listCatalog(services: Services, name: string, placement?: string
   const endpoint = findEndpoint(services, name);
   if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
   return services
-    .connect(endpoint, { name, placement: placementOn(endpoint, placement), inventory: [], note: {} })
+    .connect(endpoint, { id: '', name, placement: placementOn(endpoint, placement), inventory: [], note: {} })
     .catalog();
 }
 

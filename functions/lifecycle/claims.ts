@@ -1,5 +1,6 @@
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
+import { isVacant } from '../rules/standing.ts';
 import type { Services } from './services.ts';
 
 /** Makes a platform object this deployment's, unless it belongs to another that is still managed. */
@@ -12,7 +13,7 @@ export async function claim(
   await store.claims.replace(id, async (current) => {
     const owner =
       current && current.deploymentId !== record.id && (await store.deployments.get(current.deployment));
-    if (owner && owner.id === current.deploymentId && !owner.gone) {
+    if (owner && owner.id === current.deploymentId && !owner.gone && !isVacant(owner)) {
       throw new Refusal('wrong-state', `${platformId} belongs to the deployment ${owner.name}.`);
     }
     return { ...id, deployment: record.name, deploymentId: record.id };

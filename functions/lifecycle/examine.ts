@@ -78,6 +78,7 @@ export async function examine(
     note,
     findings = {},
     secrets = {},
+    masked,
     deletes: alsoDeletes,
     ...lookups
   } = await adapter.check(request, outlook);
@@ -87,6 +88,7 @@ export async function examine(
   examined.addsSecrets = Object.keys(secrets).length > 0;
   Object.assign(order, {
     findings,
+    masked,
     secrets: [...new Set([...earlier, ...Object.values(secrets)])].slice(-MOST_SECRETS_REMEMBERED),
     lookups: { ...order.lookups, ...lookups },
   });

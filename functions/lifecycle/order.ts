@@ -1,8 +1,12 @@
 import type { Request } from '../../model/actions.ts';
 import type { Note } from '../../model/observation.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import { digest } from '../rules/digest.ts';
 import type { Lookups } from '../rules/goals/situation.ts';
 import type { Services } from './services.ts';
+
+/** An item holds 400 KB. */
+const LONGEST_PART = 350_000;
 
 /** What an operation is to do. It can hold passwords, so it is stored sealed as a whole. */
 export interface Order {
@@ -11,18 +15,45 @@ export interface Order {
   findings: Note;
   /** Values to strike from whatever the platform says back. */
   secrets: string[];
+  /** Values that messages show only by their label. */
+  masked?: Record<string, string>;
   /** The record that a provision starts, if it is not a retry. */
   founding?: DeploymentRecord;
 }
 
-export function sealOrder({ sealer }: Services, order: Order): Promise<string> {
-  return sealer.seal(JSON.stringify(order));
+/** An order that is too long for its operation's item is saved first, in parts. */
+export async function sealOrder(
+  { sealer, store }: Services,
+  order: Order,
+): Promise<OperationRecord['order']> {
+  const sealed = await sealer.seal(JSON.stringify(order));
+  if (sealed.length <= LONGEST_PART) return sealed;
+  const parts = Array.from({ length: Math.ceil(sealed.length / LONGEST_PART) }, (_, index) => {
+    const text = sealed.slice(index * LONGEST_PART, (index + 1) * LONGEST_PART);
+    return { id: digest(text), text };
+  });
+  await Promise.all(parts.map((part) => store.orderParts.write(part, 0)));
+  return parts.map(({ id }) => id);
 }
 
-export async function openOrder({ sealer }: Services, operation: OperationRecord): Promise<Order> {
-  return JSON.parse(await sealer.open(operation.order)) as Order;
+export async function openOrder({ sealer, store }: Services, { order }: OperationRecord): Promise<Order> {
+  const textOf = async (id: string) => (await store.orderParts.get(id))?.text;
+  const sealed = Array.isArray(order) ? (await Promise.all(order.map(textOf))).join('') : order;
+  return JSON.parse(await sealer.open(sealed)) as Order;
 }
 
 export function withoutSecrets(text: string, { secrets }: Order): string {
   return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, '(secret)'), text);
+}
+
+/** For a message. A value inside a longer word or a path stays: there it is part of something's name. */
+export function withoutValues(text: string, order: Order): string {
+  return Object.entries(order.masked ?? {}).reduce(
+    (rest, [label, value]) =>
+      rest.split(value).reduce((before, after) => {
+        const isInName = /[\w/-]/.test(before.slice(-1)) || /^[\w-]/.test(after);
+        return before + (isInName ? value : `(${label})`) + after;
+      }),
+    withoutSecrets(text, order),
+  );
 }

@@ -31,8 +31,8 @@ export function endpointOf(services: Services, record: DeploymentRecord): Endpoi
 }
 
 export function adapterFor(services: Services, record: DeploymentRecord): Adapter {
-  const { name, placement, note } = record;
-  const inventory = record.inventory.filter(({ handedOver }) => !handedOver);
-  const subject = { name, placement, platformId: platformIdOf(record), inventory, note };
+  const { id, name, placement, note } = record;
+  const inventory = record.inventory.filter(({ handedOver, spared }) => !handedOver && !spared);
+  const subject = { id, name, placement, platformId: platformIdOf(record), inventory, note };
   return services.connect(endpointOf(services, record), subject);
 }

@@ -2,7 +2,7 @@ import type { Endpoint } from '../../model/config.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { SessionRecord } from '../../model/records.ts';
 import { digest } from '../rules/digest.ts';
-import { addSeconds } from '../rules/time.ts';
+import { addSeconds, secondsBetween } from '../rules/time.ts';
 import { type LogIn, type Sessions, TryLater } from './ports/adapter.ts';
 import type { ReadCredentials } from './ports/infrastructure.ts';
 import type { Services } from './services.ts';
@@ -36,6 +36,20 @@ export class SharedSessions implements Sessions {
   async renew<Session>(lapsed: Session, logIn: LogIn<Session>): Promise<Session> {
     if (this.held && digest(this.held.session) !== digest(lapsed)) return this.held.session as Session;
     return (await this.obtainOnce(logIn, lapsed)).session as Session;
+  }
+
+  async throttle(seconds: number): Promise<void> {
+    const { store, clock } = this.services;
+    const [endpoint, until] = [this.endpoint.name, addSeconds(clock.now(), seconds)];
+    await store.throttles.replace(endpoint, (current) =>
+      current && current.until > until ? current : { endpoint, until },
+    );
+  }
+
+  async throttledFor(): Promise<number> {
+    const { store, clock } = this.services;
+    const record = await store.throttles.get(this.endpoint.name);
+    return record ? Math.max(0, Math.ceil(secondsBetween(clock.now(), record.until))) : 0;
   }
 
   private obtainOnce<Session>(logIn: LogIn<Session>, lapsed: Session | undefined): Promise<Held> {

@@ -4,8 +4,10 @@ import {
   ClaimRecord,
   DeploymentRecord,
   OperationRecord,
+  OrderPart,
   SessionRecord,
   SlotsRecord,
+  ThrottleRecord,
   WaiterRecord,
 } from '../../model/records.ts';
 import { digest } from '../rules/digest.ts';
@@ -71,6 +73,11 @@ export function openStore(table: Table) {
       idOf: ({ id }) => id,
       indexesOf: operationIndexes,
     }),
+    orderParts: new Collection(table, {
+      schema: OrderPart,
+      keyOf: (id: string) => ({ pk: `order#${id}`, sk: 'part' }),
+      idOf: ({ id }) => id,
+    }),
     trail: new Collection(table, {
       schema: Event,
       keyOf: ({ deploymentId, sequence }: Event) => ({
@@ -95,6 +102,11 @@ export function openStore(table: Table) {
     sessions: new Collection(table, {
       schema: SessionRecord,
       keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'session' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    throttles: new Collection(table, {
+      schema: ThrottleRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'throttle' }),
       idOf: ({ endpoint }) => endpoint,
     }),
     claims: new Collection<ClaimRecord, { endpoint: string; platformId: string }>(table, {

@@ -32,12 +32,32 @@ export function path(parts: TemplateStringsArray, ...values: string[]): string {
   return String.raw(parts, ...values.map(encodeURIComponent));
 }
 
+/** A 429. The body may say whether it is about the whole endpoint. */
+export class Throttled extends TryLater {
+  constructor(
+    message: string,
+    retryAfterSeconds: number,
+    readonly body: string,
+  ) {
+    super('busy', message, retryAfterSeconds);
+  }
+}
+
 export class Http {
   constructor(
     readonly endpoint: Endpoint,
     private readonly transport: Transport,
     private readonly clock: Clock,
   ) {}
+
+  get now(): string {
+    return this.clock.now();
+  }
+
+  /** The same client, for another of the endpoint's addresses. */
+  at(url: string): Http {
+    return new Http({ ...this.endpoint, url }, this.transport, this.clock);
+  }
 
   /** Answers with any response below 500 that is not a redirect or a request to slow down. */
   async send(request: HttpRequest): Promise<WireResponse> {
@@ -47,7 +67,7 @@ export class Http {
     const answered = `${url} answered ${status} to ${request.method} ${request.path}${reasonIn(response)}`;
 
     if (status === 429)
-      throw new TryLater('busy', `${url} asks for fewer requests.`, this.retryAfter(response));
+      throw new Throttled(`${url} asks for fewer requests.`, this.retryAfter(response), response.body);
     if (status >= 500 || status === 408) throw this.unusable(request, answered, this.retryAfter(response));
     if (status >= 300 && status < 400) {
       if (request.sendBy) throw new OutcomeUnknown(answered);

@@ -11,6 +11,11 @@ export function isOpen(call: Call): boolean {
   return call.state !== 'succeeded' && call.state !== 'failed';
 }
 
+/** A deletion that failed, and that the teardown goes on without. */
+export function isBlocked({ state, fallback }: Call): boolean {
+  return state === 'failed' && fallback === 'next-pass';
+}
+
 /** The calls that other operations made for this one too. It cannot be cancelled once there is one. */
 export function callsRiddenBy({ calls }: DeploymentRecord, operationId: string): Call[] {
   return calls.filter(({ riders }) => riders?.some((rider) => rider.operationId === operationId));

@@ -36,7 +36,7 @@ export type Change = { key: string } & (
   // nor to stop a machine that its platform deletes running.
   | { kind: 'stop-to-delete'; machine: Machine; inTeardown: boolean }
   | { kind: 'delete-machine'; machine: Machine; inTeardown: boolean; alsoCovers: string[] }
-  | { kind: 'delete-disk'; machine?: Machine; disk: Disk }
+  | { kind: 'delete-disk'; machine?: Machine; disk: Disk; inTeardown?: boolean }
   | { kind: 'delete-snapshot'; machine: Machine; snapshot: Snapshot }
   | { kind: 'delete-deployment'; contents: Resource[]; alsoCovers: string[] }
 );

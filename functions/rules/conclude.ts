@@ -6,7 +6,7 @@ import { listOf } from '../../model/wording.ts';
 import { hasRiderWaiting, isOpen } from './calls.ts';
 import { handOver } from './custody.ts';
 import { aboutOperation, addEvent } from './events.ts';
-import { receiptFor } from './receipt.ts';
+import { receiptFor, STILL_THERE } from './receipt.ts';
 
 const MOST_REMOVED_REMEMBERED = 100;
 
@@ -26,9 +26,10 @@ export function conclude(
 
   const left = receipt?.filter(({ outcome }) => outcome === 'left') ?? [];
   if (!error && left[0]) {
+    const cause = left.find(({ reason }) => reason !== STILL_THERE) ?? left[0];
     error = problem(
       'left-behind',
-      `Left behind: ${listOf(left.map(({ name }) => name))}. ${left[0].reason ?? ''}`,
+      `Left behind: ${listOf(left.map(({ name }) => name))}. ${cause.reason ?? ''}`,
     );
   }
   const outcome: Outcome = {

@@ -32,6 +32,7 @@ export function handOver(record: DeploymentRecord, { name, platformId, sizeGb }:
     name,
     platformId,
     sizeGb,
+    fingerprint: item.fingerprint,
     deployment: record.name,
     machine,
     keptAt: at,
@@ -45,12 +46,13 @@ export function takeIn(
   { name, keep, machine }: NeedOf<'take-disk'>,
   disk: KeptDisk,
 ): void {
-  const { platformId } = disk;
+  const { platformId, fingerprint } = disk;
   const machineId = machine.platformId;
   putInInventory(record, {
     kind: 'disk',
     name,
     platformId,
+    fingerprint,
     named: true,
     independent: true,
     keep,
@@ -63,7 +65,7 @@ export function takeIn(
 /** A kept disk's record, with the settings of the deployment that it came from. */
 export function keptDiskRecord(from: DeploymentRecord, disk: KeptDisk): DeploymentRecord {
   const { endpoint, platform, placement, team, owner, tags, provisionId, note } = from;
-  const { id, name, platformId, keptAt } = disk;
+  const { id, name, platformId, fingerprint, keptAt } = disk;
   return {
     ...emptyRecord(),
     name: keptDiskRecordName(id),
@@ -74,7 +76,7 @@ export function keptDiskRecord(from: DeploymentRecord, disk: KeptDisk): Deployme
     listsMachines: false,
     whole: true,
     keptDisk: disk,
-    inventory: [{ kind: 'disk', name, platformId, named: true, independent: true }],
+    inventory: [{ kind: 'disk', name, platformId, fingerprint, named: true, independent: true }],
   };
 }
 

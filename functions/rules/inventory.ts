@@ -31,6 +31,14 @@ export function recordMade(record: DeploymentRecord, call: Call, platformId = ca
   });
 }
 
+/** Adds what a call made or touched. What was kept meanwhile stays in its new custody. */
+export function recordLedger(record: DeploymentRecord, { origin }: Call, ledger: InventoryItem[]): void {
+  const items = itemsById(record);
+  for (const item of ledger)
+    if (!items.get(item.platformId)?.handedOver) items.set(item.platformId, { ...item, origin });
+  record.inventory = [...items.values()];
+}
+
 /** An observation with what only the inventory knows, in an order that does not depend on the platform. */
 export function withInventory(observation: Observation, record: DeploymentRecord): Observation {
   const items = itemsById(record);

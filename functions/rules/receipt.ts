@@ -1,9 +1,11 @@
 import type { ReceiptLine } from '../../model/api.ts';
 import { asResource, type Observation, resourcesIn } from '../../model/observation.ts';
 import type { DeploymentRecord, InventoryItem } from '../../model/records.ts';
-import { coveredBy } from './calls.ts';
+import { coveredBy, isBlocked } from './calls.ts';
 import { deletionKey } from './change.ts';
 import { unresolvedCalls } from './standing.ts';
+
+export const STILL_THERE = 'It is still on the platform.';
 
 const kindsInOrder = ['machine', 'disk', 'other', 'deployment'];
 
@@ -26,8 +28,12 @@ export function receiptFor(
   function fateOf(item: InventoryItem): Pick<ReceiptLine, 'outcome' | 'reason'> {
     const { platformId, handedOver, machineId } = item;
     if (handedOver) return { outcome: 'kept', reason: `It is now the kept disk ${handedOver}.` };
-    if (isThere.has(platformId)) return { outcome: 'left', reason: 'It is still on the platform.' };
+    if (item.spared) return { outcome: 'kept', reason: item.spared };
     const key = deletionKey(item);
+    if (isThere.has(platformId)) {
+      const blocked = record.calls.findLast((call) => isBlocked(call) && call.covers.includes(key));
+      return { outcome: 'left', reason: item.doubt ?? blocked?.error?.detail ?? STILL_THERE };
+    }
     if (deletedByUs.has(key) || (attempted.has(key) && wasThere.has(platformId)))
       return { outcome: 'deleted' };
     if (!wasThere.has(platformId))

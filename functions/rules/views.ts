@@ -25,6 +25,8 @@ function machineView(machine: Machine): Deployment['machines'][number] {
     platformId,
     component,
     power,
+    stillAllocated: machine.stillAllocated ?? false,
+    size: machine.size,
     cpus,
     memoryMb,
     addresses,
@@ -42,7 +44,7 @@ export function keptDiskView({
   gone,
 }: DeploymentRecord): KeptDiskView | undefined {
   if (!keptDisk || gone) return undefined;
-  const { takenBy, machine = null, ...disk } = keptDisk;
+  const { takenBy, fingerprint, machine = null, ...disk } = keptDisk;
   const status = takenBy ? 'attaching' : queue.some(({ deletes }) => deletes) ? 'deleting' : 'available';
   return { ...disk, machine, endpoint, placement, team, status };
 }

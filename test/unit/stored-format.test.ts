@@ -12,10 +12,11 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeploymentRecord": "68b582c6b7fcd4d80509ca2e",
-     "OperationRecord": "14e3fe5ceabfb19e5c2ecb63",
+     "DeploymentRecord": "0df8ea5fed1e27987fad6874",
+     "OperationRecord": "b36f7de37a6b6b88c21346df",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SlotsRecord": "92e088a7015ac05041427f7a",
+     "ThrottleRecord": "51469ae7a3371df98bca8644",
      "WaiterRecord": "8b5b0feb3cd8637c855a6ab6",
      "format": 1,
    }

@@ -6,8 +6,9 @@ import { validate } from '../../../model/validate.ts';
 import type { Services } from '../../lifecycle/services.ts';
 import { type Caller, callerOf } from './caller.ts';
 
-/** Sealed and in base64, a body of this size still fits in an item. */
-export const LARGEST_BODY_BYTES = 256 * 1024;
+/** Room for the largest template and its parameters, within the 6 MB that Lambda takes. */
+export const LARGEST_BODY_BYTES = 5 * 1024 * 1024;
+const LARGEST_BODY_WITHOUT_TEMPLATE_BYTES = 256 * 1024;
 
 export const changeQuery = { dryRun: Flag.default(false) };
 
@@ -60,8 +61,12 @@ export class ApiRequest {
   body<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
     const { body = '', isBase64Encoded } = this.event;
     const bytes = Buffer.from(body, isBase64Encoded ? 'base64' : 'utf8');
-    if (bytes.length > LARGEST_BODY_BYTES)
-      throw new Refusal('too-large', 'The body is larger than the limit of 256 KiB.');
+    const most = bytes.includes('"template"') ? LARGEST_BODY_BYTES : LARGEST_BODY_WITHOUT_TEMPLATE_BYTES;
+    if (bytes.length > most)
+      throw new Refusal(
+        'too-large',
+        'The body is larger than the limit of 256 KiB, or 5 MiB with a template.',
+      );
     return validate(schema, parseBody(new TextDecoder().decode(bytes)));
   }
 }

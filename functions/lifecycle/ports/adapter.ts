@@ -29,6 +29,8 @@ export class OutcomeUnknown extends Error {
 
 /** The deployment that an adapter is asked about. */
 export interface Subject {
+  /** Unlike the name, it is never used again. */
+  id: string;
   name: string;
   placement: string;
   platformId?: string;
@@ -46,6 +48,8 @@ export interface Checked extends Omit<Lookups, 'keptDisks'> {
   findings?: Note;
   /** The values of inputs that the platform marks as secure, by field. */
   secrets?: Record<string, string>;
+  /** Values that are not marked secure and may be all the same, by what a message should say instead. */
+  masked?: Record<string, string>;
 }
 
 /** What is there, and what a request would change. */
@@ -62,6 +66,8 @@ export interface Choice {
   findings: Note;
   /** The keys of this operation's calls that failed, so that a fallback can be chosen. */
   failed: Set<string>;
+  /** The results of its calls that succeeded, by their keys. */
+  results: Map<string, Note>;
 }
 
 /** `order` is the adapter's own description of the request. It may hold secrets, and is never stored. */
@@ -70,9 +76,19 @@ export type PlannedCall<Order = unknown> = CallIntent & { order: Order };
 export interface Accepted {
   handle: string;
   madeId?: string;
+  result?: Note;
 }
 
-export type Progress = { platformStatus?: string; requestId?: string; madeId?: string; outputs?: Inputs } & (
+export type Progress = {
+  platformStatus?: string;
+  requestId?: string;
+  madeId?: string;
+  outputs?: Inputs;
+  /** What a call that only asks has found out. Never a secret. */
+  result?: Note;
+  /** For the inventory: all else that the call made or touched, where the platform will not list it later. */
+  ledger?: InventoryItem[];
+} & (
   | { state: 'running' | 'awaiting-person' | 'succeeded' }
   | { state: 'failed'; error: Problem }
   /** The platform does not know the handle, which it may also say of a very new one. */
@@ -107,8 +123,11 @@ export interface Adapter<Order = unknown> {
   /** The calls to send next, side by side. Pure. */
   choose(choice: Choice): PlannedCall<Order>[];
 
-  /** Checks that a call can be made now, and completes its order. The clues are what `find` would need. */
-  prepare(order: Order): Promise<{ order: Order; clues: Note; expects?: Expectation }>;
+  /**
+   * Checks that a call can be made now, and completes its order. The clues are what `find` would need.
+   * `claims` are ids that it would take without asking, and which no other deployment may then have.
+   */
+  prepare(order: Order): Promise<{ order: Order; clues: Note; expects?: Expectation; claims?: string[] }>;
 
   /** Sends one changing request, and not after `call.sendBy`. May also throw OutcomeUnknown. */
   submit(order: Order, call: Call): Promise<Accepted>;
@@ -132,4 +151,8 @@ export type LogIn<Session> = (credentials: unknown, previous: Session | undefine
 export interface Sessions {
   current<Session>(logIn: LogIn<Session>): Promise<Session>;
   renew<Session>(lapsed: Session, logIn: LogIn<Session>): Promise<Session>;
+  /** Tells every function that the endpoint wants no requests for this long. */
+  throttle(seconds: number): Promise<void>;
+  /** How many seconds of that are left. */
+  throttledFor(): Promise<number>;
 }

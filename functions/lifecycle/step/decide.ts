@@ -3,7 +3,7 @@ import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { callsRiddenBy } from '../../rules/calls.ts';
+import { callsRiddenBy, isBlocked } from '../../rules/calls.ts';
 import { type Change, isChores, maySkip, type Phase } from '../../rules/change.ts';
 import { cleanUpOf, goalOf, onlyLooks } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
@@ -12,6 +12,7 @@ import type { PlannedCall } from '../ports/adapter.ts';
 import { situationOf } from '../situation.ts';
 import { doChores } from './chores.ts';
 import { allowForLag, awaitEffect } from './effect.ts';
+import { nextPass } from './passes.ts';
 import { carrying, withRiders } from './riders.ts';
 import type { Move, Turn } from './turn.ts';
 
@@ -40,6 +41,7 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
     if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record.name, goal.flat());
     const { phases, riders } = await withRiders(turn, goal, latest);
     const decision = await workOn(turn, phases, latest, onlyLooks(stage));
+    if (decision === 'stage-done' && stage === 'Delete the rest') return nextPass(turn) ?? decision;
     return Array.isArray(decision) ? decision.map((call) => carrying(call, riders)) : decision;
   } catch (error) {
     if (!(error instanceof Refusal) || !turn.ownCalls.some(({ state }) => state === 'succeeded')) throw error;
@@ -83,8 +85,10 @@ function callsFor(
   const outstanding = new Set(changes.map(({ key }) => key));
   const stillMatters = ({ covers }: Call) => covers.some((key) => outstanding.has(key));
   const failed = new Set(ownCalls.filter(({ state }) => state === 'failed').map(({ key }) => key));
-  const planned = turn.adapter.choose({ changes, latest, findings: order.findings, failed });
-  if (planned.length === 0 && changes.every(maySkip)) return undefined;
+  const succeeded = ownCalls.filter(({ state }) => state === 'succeeded');
+  const results = new Map(succeeded.map(({ key, result = {} }) => [key, result]));
+  const planned = turn.adapter.choose({ changes, latest, findings: order.findings, failed, results });
+  if (planned.length === 0 && (changes.every(maySkip) || ownCalls.some(isBlocked))) return undefined;
 
   for (const call of ownCalls.filter(stillMatters)) failUnlessFallback(call);
   const unknown = record.calls.find((call) => call.state === 'unknown' && stillMatters(call));

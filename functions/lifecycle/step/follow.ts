@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { problem, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import { isOpen, judgeMiss } from '../../rules/calls.ts';
-import { recordMade } from '../../rules/inventory.ts';
+import { recordLedger, recordMade } from '../../rules/inventory.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { AcceptedCall, Adapter, Progress } from '../ports/adapter.ts';
 import type { Turn, Wait } from './turn.ts';
@@ -46,6 +46,7 @@ async function followCall(turn: Turn, adapter: Adapter, call: Call): Promise<voi
   const progress = await adapter.follow(call);
   noteProgress(turn, call, progress);
   recordMade(turn.record, call, progress.madeId);
+  if (progress.ledger) recordLedger(turn.record, call, progress.ledger);
 }
 
 function isAccepted(call: Call): call is AcceptedCall {
@@ -92,6 +93,7 @@ function noteProgress(turn: Turn, call: Call, progress: Progress): void {
   const { requestId } = progress;
   if (requestId && !run.platformRequestIds.includes(requestId)) run.platformRequestIds.push(requestId);
   Object.assign(call, { platformStatus: progress.platformStatus, requestId: requestId ?? call.requestId });
+  call.result ??= progress.result;
   if (progress.state === 'succeeded')
     Object.assign(turn.record.outputs, turn.scrubValues(progress.outputs ?? {}));
 

@@ -7,7 +7,8 @@ import { digest } from '../../rules/digest.ts';
 import { recordMade } from '../../rules/inventory.ts';
 import { addSeconds } from '../../rules/time.ts';
 import { type Accepted, type Adapter, OutcomeUnknown, type PlannedCall, TryLater } from '../ports/adapter.ts';
-import { withoutSecrets } from '../order.ts';
+import { claim } from '../claims.ts';
+import { withoutValues } from '../order.ts';
 import type { Turn } from './turn.ts';
 
 const AT_A_TIME = 20;
@@ -24,7 +25,7 @@ export async function sendCalls(turn: Turn, planned: PlannedCall[]): Promise<Try
   const limit = pLimit(AT_A_TIME);
   const prepared = await limit.map(planned, async (plan) => ({
     plan,
-    ready: await adapter.prepare(plan.order).catch(keepRefusal),
+    ready: await prepare(turn, plan).catch(keepRefusal),
   }));
 
   // If one call of a batch is refused beforehand, none is sent, so that a bad request changes nothing.
@@ -48,6 +49,13 @@ export async function sendCalls(turn: Turn, planned: PlannedCall[]): Promise<Try
   const answers = await limit.map(batch, ({ order, call }) => submit(turn, adapter, order, call));
   await saveAnswers(turn, new Map(batch.map(({ call }, index) => [identityOf(call), answers[index]])));
   return answers.every((answer) => answer instanceof TryLater) ? answers[0] : undefined;
+}
+
+/** Claims are made in one order, so that of two deployments that want the same ids, one gets them all. */
+async function prepare({ adapter, services, record }: Turn, { order }: PlannedCall) {
+  const ready = await adapter.prepare(order);
+  for (const platformId of ready.claims?.toSorted() ?? []) await claim(services, record, platformId);
+  return ready;
 }
 
 /** A refused login says nothing about the call, and is the step's to deal with. */
@@ -83,7 +91,7 @@ async function submit(turn: Turn, adapter: Adapter, order: unknown, call: Call):
   } catch (error) {
     if (error instanceof Refusal || error instanceof TryLater) return error;
     // Whatever else went wrong, the request may have arrived. The call stays unconfirmed.
-    const why = withoutSecrets(messageOf(error), turn.order);
+    const why = withoutValues(messageOf(error), turn.order);
     const level = error instanceof OutcomeUnknown ? 'info' : 'error';
     turn.services.log[level]('No answer to a call', {
       operationId: call.operationId,
@@ -109,7 +117,7 @@ async function saveAnswers(turn: Turn, answers: Map<string, Answer | undefined>)
       } else if (answer instanceof OutcomeUnknown) {
         call.noAnswer = answer.message;
       } else if (answer) {
-        Object.assign(call, { state: 'running', changedAt, handle: answer.handle });
+        Object.assign(call, { state: 'running', changedAt, handle: answer.handle, result: answer.result });
         recordMade(record, call, answer.madeId);
       }
     }

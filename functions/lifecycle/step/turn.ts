@@ -4,7 +4,7 @@ import type { Problem } from '../../../model/problem.ts';
 import type { Call, DeploymentRecord, Obstacle, OperationRecord, Run } from '../../../model/records.ts';
 import type { StepInput } from '../../../model/workflow.ts';
 import { aboutOperation, addEvent } from '../../rules/events.ts';
-import { openOrder, type Order, withoutSecrets } from '../order.ts';
+import { openOrder, type Order, withoutSecrets, withoutValues } from '../order.ts';
 import type { Adapter } from '../ports/adapter.ts';
 import { requireOperation } from '../read.ts';
 import { adapterFor, endpointOf, type Services } from '../services.ts';
@@ -78,7 +78,7 @@ export class Turn {
     return {
       since,
       for: 'platform',
-      obstacle: { kind, description: withoutSecrets(description, this.order) },
+      obstacle: { kind, description: withoutValues(description, this.order) },
     };
   }
 
@@ -88,7 +88,7 @@ export class Turn {
 
   /** A platform may quote our inputs back in its errors. */
   scrub(error: Problem): Problem {
-    return { ...error, detail: withoutSecrets(error.detail, this.order) };
+    return { ...error, detail: withoutValues(error.detail, this.order) };
   }
 
   scrubValues(values: Inputs): Inputs {

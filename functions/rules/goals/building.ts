@@ -105,10 +105,10 @@ export function addingMachines(wishes: MachineSpec[], situation: Situation): Pha
 export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situation): Phase[] {
   const { latest } = situation;
   const { name, machines: wishes = [] } = spec;
-  if (!latest.exists) {
-    if (stage === 'Create') return [[{ kind: 'create', key: 'create', spec }]];
+  if (stage === 'Create' && (!latest.exists || latest.unfinished))
+    return [[{ kind: 'create', key: 'create', spec }]];
+  if (!latest.exists)
     throw new Refusal('missing', `${name} was deleted on the platform while it was being set up.`);
-  }
   if (latest.fault)
     throw new Refusal('platform-failed', `${latest.fault} Destroy ${name} and create it again.`);
 

@@ -35,7 +35,8 @@ export function cleanUpOf(request: Request, situation: Situation): Phase[] {
 /** All that can be foreseen of a request before it begins. */
 export function wholeGoalOf(request: Request, situation: Situation): Phase[] {
   const stages: readonly Stage[] = stagesOf[workflowOf(request.action)];
-  const isNew = request.action === 'provision' && !situation.latest.exists;
+  const { exists, unfinished } = situation.latest;
+  const isNew = request.action === 'provision' && (!exists || unfinished);
   return goalOf((isNew ? undefined : stages.at(-1)) ?? 'Create', request, situation);
 }
 

@@ -100,7 +100,9 @@ export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situati
     ({ platformId }) => !staying.has(platformId),
   );
   const rest: Phase[] = [
-    disksToDelete.filter(({ platformId }) => looseIds.has(platformId)).map((disk) => deleting(disk)),
+    disksToDelete
+      .filter(({ platformId }) => looseIds.has(platformId))
+      .map((disk) => ({ ...deleting(disk), inTeardown: true })),
     latest.exists
       ? [{ kind: 'delete-deployment', key: 'delete', contents, alsoCovers: contents.map(deletionKey) }]
       : [],

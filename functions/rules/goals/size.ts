@@ -3,12 +3,16 @@ import { Refusal } from '../../../model/problem.ts';
 import type { SizeSpec } from '../../../model/spec.ts';
 import { type Change, resizeKey, type Size } from '../change.ts';
 import { restartNeedsConsent } from './power.ts';
-import type { Situation } from './situation.ts';
+import { sameName, type Situation } from './situation.ts';
 
 const fields = ['cpus', 'memoryMb'] as const;
 
 export function differingFields(machine: Machine, size: Size) {
   return fields.filter((field) => size[field] !== undefined && size[field] !== machine[field]);
+}
+
+export function isOtherSize({ size }: Machine, { name }: Size): boolean {
+  return size !== undefined && name !== undefined && !sameName(size, name);
 }
 
 export function resizeChanges(
@@ -26,14 +30,16 @@ export function resizeChanges(
   // Where a platform does not show a size, the finished task is all the proof there is.
   const takenOnTrust =
     situation.carriedOut.has(key) && differing.every((field) => machine[field] === undefined);
-  if (differing.length === 0 || takenOnTrust) return [];
+  if ((differing.length === 0 || takenOnTrust) && !isOtherSize(machine, to)) return [];
 
   const { name, power, growsLive } = machine;
   if (power === 'suspended')
     throw new Refusal('not-on-offer', `${name} is suspended, so it cannot be resized. It can be powered on.`);
   if (power === 'off') return [{ kind: 'resize', key, machine, to, live: false, restarts: false }];
 
-  const live = differing.every((field) => growsLive?.[field] && (to[field] ?? 0) > (machine[field] ?? 0));
+  const live =
+    differing.length > 0 &&
+    differing.every((field) => growsLive?.[field] && (to[field] ?? 0) > (machine[field] ?? 0));
   if (!live && !allowRestart) throw restartNeedsConsent(machine, 'be resized');
   return [
     { kind: 'resize', key, machine, to, live, restarts: allowRestart && !(live && growsLive?.certain) },

@@ -1,0 +1,25 @@
+// Where a deployment is many things that hold on to one another, a teardown deletes in passes.
+import { isBlocked } from '../../rules/calls.ts';
+import { addSeconds } from '../../rules/time.ts';
+import type { Move, Turn } from './turn.ts';
+
+/**
+ * Begins another pass, unless the blocked deletions were tried after the last thing had gone and the platform
+ * had had time to notice. What they were for is then left, and the receipt says why.
+ */
+export function nextPass(turn: Turn): Move | undefined {
+  const { record, ownCalls, endpoint } = turn;
+  const lastProgress = ownCalls
+    .filter(({ state }) => state === 'succeeded')
+    .map(({ changedAt }) => changedAt)
+    .sort()
+    .at(-1);
+  if (!lastProgress) return undefined;
+
+  const settledAt = addSeconds(lastProgress, endpoint.settleSeconds);
+  const tooEarly = ownCalls.filter((call) => isBlocked(call) && call.savedAt < settledAt);
+  if (!tooEarly[0]) return undefined;
+  if (turn.now < settledAt) return turn.heldUpBy('stale-read', `another try at "${tooEarly[0].summary}"`);
+  record.calls = record.calls.filter((call) => !tooEarly.includes(call));
+  return 'again';
+}
