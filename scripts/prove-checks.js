@@ -55,6 +55,12 @@ const guards = {
     from: 'if (!first.inTeardown)',
     to: 'if (false)',
   },
+  'confirming absence': {
+    promise: 'destroyed means absent',
+    file: `${step}/effect.ts`,
+    from: 'const wait = allowForLag(turn);',
+    to: "if (turn.operation.action === 'destroy') { turn.record.observed = undefined; return 'stage-done'; } const wait = allowForLag(turn);",
+  },
   'resuming from the tick': {
     promise: 'every operation ends',
     file: 'functions/lifecycle/tick.ts',

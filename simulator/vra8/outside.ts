@@ -5,6 +5,7 @@ import type { Deployment, Disk, Machine, Tag } from './records.ts';
 import { accounts } from './seed.ts';
 import type { Vra } from './state.ts';
 import { machineView } from './views.ts';
+import { isBusy, startRequest } from './work.ts';
 
 export function inventoryOf(vra: Vra): InventoryItem[] {
   const deployments = [...vra.deployments.values()];
@@ -49,10 +50,18 @@ export function actFromOutside(vra: Vra, act: OutsideAct): boolean {
   if (!deployment)
     return act.do === 'delete' && (vra.forgottenDisks.delete(act.id) || deleteAnySnapshot(vra, act.id));
   if (!machine && act.do === 'attach-disk') return false;
+  if (act.do === 'busy') return keepBusy(vra, deployment, act.ms);
   if (!machine && act.do === 'delete') vra.removeDeployment(deployment);
   else
     for (const each of machine ? [machine] : vra.machinesOf(deployment))
       actOnMachine(vra, deployment, each, act);
+  return true;
+}
+
+function keepBusy(vra: Vra, deployment: Deployment, ms: number): boolean {
+  const requestedBy = accounts.colleague.username;
+  if (!isBusy(deployment))
+    startRequest(vra, deployment, { name: 'Backup', requestedBy, ms, perform: () => undefined });
   return true;
 }
 

@@ -15,6 +15,8 @@ export interface Work {
   /** Set where the deployment's own status follows the request. */
   phase?: 'CREATE' | 'UPDATE' | 'DELETE';
   perform: () => Failure;
+  /** How long it takes, if not the usual. */
+  ms?: number;
 }
 
 /** For a change that cannot fail. */
@@ -72,7 +74,9 @@ export function startRequest(vra: Vra, deployment: Deployment, work: Work): VraR
   }
 
   function run(): void {
-    const { ms, fault } = (task = world.beginTask('vra8', kind));
+    task = world.beginTask('vra8', kind);
+    const { fault } = task;
+    const ms = work.ms ?? task.ms;
     const { serverTimeoutMs } = vra.switches;
     if ((phase === 'CREATE' || phase === 'DELETE') && ms > serverTimeoutMs)
       world.after(serverTimeoutMs, () => finish('FAILED', TIMED_OUT));

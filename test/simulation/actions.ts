@@ -1,6 +1,5 @@
 // How to draw each request. `draft` has the chance, a machine to act `on`, and the deployment as planned so far.
 import { sizeOfDisk } from './identities.ts';
-import { SECRET } from './platforms.ts';
 
 const onMachine = (weight) => ({ weight, draw: ({ on }) => on });
 
@@ -43,7 +42,7 @@ export const actions = {
     sizeGb: sizeGb + chance.between(1, 9),
     allowRestart: true,
   })),
-  'detach-disk': onDisk(),
+  'detach-disk': { ...onDisk(), weight: 5 },
   'remove-disk': onDisk(),
   // Which disk is chosen when it is asked, from those that are kept by then.
   'attach-disk': onMachine(2),
@@ -67,7 +66,7 @@ export const actions = {
     weight: 2,
     draw: ({ deployment: { machines } }) => {
       machines.push(`Web[${machines.length + 1}]`);
-      return { inputs: { count: machines.length + 1, adminPassword: SECRET } };
+      return { inputs: { count: machines.length + 1 } };
     },
   },
 };

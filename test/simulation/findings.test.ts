@@ -88,3 +88,48 @@ test('a slow deletion whose reply was lost is waited for, and not given up', asy
   expect([deletion.status, await tenure.keptDisks()]).toEqual(['succeeded', []]);
   expect(await tenure.sim.inventory('disk')).toHaveLength(1);
 });
+
+test.each([
+  ['power-off', '/operations/shutdown', 'shutdown', {}],
+  ['resize', '/operations/resize', 'resize-machine', { cpus: 4, allowRestart: true }],
+  ['grow-disk', '/block-devices/', 'resize-disk', { disk: 'data', sizeGb: 177 }],
+  ['detach-disk', '/disks/', 'detach-disk', { disk: 'data' }],
+])('a slow %s whose reply was lost is waited for, and not sent again', async (action, path, kind, fields) => {
+  const tenure = await startTenure({ settings: { vra8: { hotAdd: true } } });
+  await tenure.provision(builtFrom(['a']));
+  await tenure.succeed('lab', { action: 'add-disk', name: 'data', sizeGb: 170, keep: true });
+  const method = action === 'detach-disk' ? 'DELETE' : 'POST';
+  await tenure.sim.set({
+    faults: [{ method, path, do: 'lose-reply' }],
+    taskFaults: [{ kind, do: 'slow', ms: 200_000 }],
+  });
+
+  await tenure.succeed('lab', { action, ...fields });
+
+  expect(await tenure.sim.requests(method, path)).toHaveLength(1);
+});
+
+test('a disk that has left its deployment’s inventory gets its own record, though the table was out of reach', async () => {
+  let isDown = true;
+  const adjustHost = (host) => {
+    host.aws.dynamoDb.middlewareStack.add((next) => (request) => {
+      if (isDown && request.input.Item?.pk.S.startsWith('deployment#disk:'))
+        throw new Error('The table is out of reach.');
+      return next(request);
+    });
+    return host;
+  };
+  const tenure = await startTenure({ adjustHost, onDisk: true });
+  tenure.expectsErrors = true;
+  await tenure.provision(builtFrom(['a']));
+  await tenure.succeed('lab', { action: 'add-disk', name: 'data', sizeGb: 200, keep: true });
+  await tenure.ask('lab', { action: 'detach-disk', disk: 'data' });
+  await tenure.until(() => tenure.log.some(({ level }) => level === 'error'));
+  expect(await tenure.keptDisks()).toEqual([]);
+
+  await tenure.service.close();
+  isDown = false;
+  await tenure.start();
+
+  expect(await tenure.until(async () => (await tenure.keptDisks())[0])).toMatchObject({ name: 'data' });
+});

@@ -46,12 +46,14 @@ export function vApp(machines, more = {}) {
 export const vcdMachine = (name, more = {}) => ({ name, image: 'Linux/ubuntu', networks: ['lan'], ...more });
 
 /**
- * `endpoint` overrides settings of every endpoint. With `onDisk` the service can be restarted.
+ * `endpoint` overrides settings of every endpoint, and `byEndpoint` of some.
+ * With `onDisk` the service can be restarted.
  * With that or `adjustHost`, which may meddle with the wire, the table is reached over its socket.
  */
 export async function startTenure({
   settings = {},
   endpoint = {},
+  byEndpoint = {},
   tls = false,
   onDisk = false,
   adjustHost = undefined,
@@ -62,7 +64,7 @@ export async function startTenure({
   const configFile = path.join(folder, 'tenure.json');
   const endpoints = Object.entries(sim.config.endpoints).map(([name, given]) => [
     name,
-    { ...given, ...endpoint },
+    { ...given, ...endpoint, ...byEndpoint[name] },
   ]);
   writeFileSync(configFile, JSON.stringify({ endpoints: Object.fromEntries(endpoints) }));
 

@@ -188,7 +188,7 @@ describe('VCF Automation 9', () => {
   async function release9(credentials, endpoint, vra8 = {}) {
     const tenure = await startTenure({
       settings: { vra8: { release: '9', ...vra8 } },
-      endpoint,
+      byEndpoint: { vra8: endpoint },
       onDisk: true,
     });
     if (credentials)

@@ -28,15 +28,24 @@ async function provision({ name, spec, fromConsole }, stage) {
   stage.note(`${name}: asked to provision: ${answer}`);
 }
 
-async function ask({ name, request, fromConsole }, stage) {
-  const { cloud, ledger, note } = stage;
-  const body = { ...request };
-  let diskName = body.disk;
-  if (body.action === 'attach-disk') {
-    const { endpoint } = ledger.specs.get(name) ?? {};
+/** Few disks are kept early in a history, so whoever wants one looks a few times. */
+async function awaitKeptDisk(endpoint, { clock, cloud }) {
+  for (let look = 0; look < 4; look++) {
     const kept = (await cloud.request('GET', '/disks'))?.body.items?.find(
       (disk) => disk.endpoint === endpoint,
     );
+    if (kept) return kept;
+    await clock.sleep(30_000);
+  }
+  return undefined;
+}
+
+async function ask({ name, request, fromConsole }, stage) {
+  const { ledger, note } = stage;
+  const body = { ...request };
+  let diskName = body.disk;
+  if (body.action === 'attach-disk') {
+    const kept = await awaitKeptDisk(ledger.specs.get(name)?.endpoint, stage);
     if (!kept) return;
     [body.disk, diskName] = [kept.id, kept.name];
   }
@@ -65,7 +74,7 @@ export const askingSteps = {
         Object.fromEntries(deployment.actions.map((key) => [key, actions[key]])),
       );
       const fields = actions[action].draw({ ...draft, on: { machines: [chance.pick(deployment.machines)] } });
-      const fromConsole = action !== 'update-inputs' && chance.happens(CONSOLE_SHARE);
+      const fromConsole = chance.happens(CONSOLE_SHARE);
       return fields && { request: { action, ...fields }, fromConsole };
     },
     destroying: (chance) => ({ request: { action: 'destroy' }, fromConsole: chance.happens(CONSOLE_SHARE) }),

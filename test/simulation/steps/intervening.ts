@@ -1,4 +1,6 @@
 // People cancel, retry and resolve operations.
+import { identityOf, machineNamed } from '../identities.ts';
+
 const intervention = (verb, isFit) =>
   async function ({ name }, { cloud, note }) {
     const target = (await cloud.request('GET', `/deployments/${name}/operations`))?.body.items?.find(isFit);
@@ -10,9 +12,11 @@ const intervention = (verb, isFit) =>
 function truthAbout({ makes, summary, savedAt }, deployment, { ledger, world }) {
   const inventory = ledger.inventory();
   if (makes) {
-    const itsName = new RegExp(`^${makes.name}(-|$)`);
-    const made = inventory.items.find(({ kind, name }) => kind === makes.kind && itsName.test(name));
+    const isIt = (item) =>
+      item.kind === makes.kind && (item.name === makes.name || identityOf(item) === machineNamed(makes.name));
+    const made = makes.kind === 'disk' ? inventory.disk(makes.name) : inventory.items.find(isIt);
     if (made) return { outcome: 'made', platformId: made.id };
+    // Not every platform's inventory lists snapshots.
     return makes.kind === 'other' ? undefined : { outcome: 'not-made' };
   }
   const rebooted = /^reboot (\S+)$/i.exec(summary)?.[1];
@@ -30,7 +34,9 @@ async function resolve({ name }, stage) {
   for (let look = 0; look < 6; look++) {
     await clock.sleep(30_000);
     const { calls = [], queue } = ledger.records.get(name) ?? {};
-    const call = calls.find(({ state }) => state === 'unknown');
+    const call = calls.find(
+      ({ state, sendBy }) => !['succeeded', 'failed'].includes(state) && sendBy < clock.now(),
+    );
     const truth = call && queue.length === 0 && ledger.isPlatformIdle() && truthAbout(call, name, stage);
     if (!truth) continue;
     const body = { ...truth, call: call.key };

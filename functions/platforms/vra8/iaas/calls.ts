@@ -26,7 +26,23 @@ const readTracker = (api: Vra8Api, id: string) => api.get(path`/iaas/api/request
 const isAbout = (id: string) => (tracker: Tracker) =>
   tracker.resources.some((link) => lastSegment(link) === id);
 
-const isRunningDeletion = ({ status, name }: Tracker) => status === 'INPROGRESS' && /delet|remov/i.test(name);
+/**
+ * Whether a running request that does not yet name its resources may be a change to this object.
+ * Not every one counts, since a busy installation always has some.
+ */
+async function mayBeAtWorkOn(api: Vra8Api, id: string, trackers: Tracker[]): Promise<boolean> {
+  const running = trackers.filter(
+    ({ status, resources }) => status === 'INPROGRESS' && resources.length === 0,
+  );
+  if (running.length === 0) return false;
+  if (running.some(({ name }) => /delet|remov/i.test(name))) return true;
+  const machine = await api.get(path`/iaas/api/machines/${id}`, IaasObject);
+  const object = machine ?? (await api.get(path`/iaas/api/block-devices/${id}`, IaasObject));
+  if (!object) return false;
+  return running.some(({ name, deploymentId }) =>
+    deploymentId ? deploymentId === object.deploymentId : !machine && /disk|block/i.test(name),
+  );
+}
 
 const DEFAULT_PAGE_SIZE = 100;
 const trackersRead = new WeakMap<Vra8Api, Promise<Tracker[]>>();
@@ -179,9 +195,9 @@ export const operate = defineCall({
       // Whoever's it is, it has to end before a second try. What it did is then read back.
       const running = trackers.filter(isAbout(on)).find(({ status }) => status === 'INPROGRESS');
       if (running) return { handle: running.id };
-      // A deletion that is given up for lost, and ends later, takes something that the record still shows.
-      if (trackers.filter(mayBeAbout(on)).some(isRunningDeletion))
-        throw new TryLater('busy', `${api.name} is running a deletion that may be this request.`);
+      // A change that is given up for lost, and ends later, leaves the record showing what is no longer so.
+      if (await mayBeAtWorkOn(api, on, trackers))
+        throw new TryLater('busy', `${api.name} is running a request that may be this one.`);
       return 'not-there';
     }
     const [only, another] = trackers.filter(mayBeAbout(on)).filter(({ id }) => !known.includes(id));

@@ -32,6 +32,7 @@ export const Tracker = z.object({
   name: z.string().default(''),
   message: z.string().optional(),
   resources: z.array(z.string()).default([]),
+  deploymentId: z.string().nullish(),
 });
 export type Tracker = z.infer<typeof Tracker>;
 
