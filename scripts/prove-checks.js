@@ -57,9 +57,9 @@ const guards = {
   },
   'confirming absence': {
     promise: 'destroyed means absent',
-    file: `${step}/effect.ts`,
-    from: 'const wait = allowForLag(turn);',
-    to: "if (turn.operation.action === 'destroy') { turn.record.observed = undefined; return 'stage-done'; } const wait = allowForLag(turn);",
+    file: `${step}/index.ts`,
+    from: 'conclude(record, operation,',
+    to: "if (operation.action === 'destroy' && error?.code === 'no-effect') error = record.observed = undefined; conclude(record, operation,",
   },
   'resuming from the tick': {
     promise: 'every operation ends',
