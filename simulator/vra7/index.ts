@@ -26,6 +26,7 @@ export function vra7(world: World): Platform {
     credentials: accounts.tenure,
     answer: (request) => app.fetch(request),
     inventory: () => inventoryOf(vra),
+    awaitingApproval: () => [...vra.requests.values()].filter(({ decide }) => decide).map(({ id }) => id),
     outside: (act) => actFromOutside(vra, act),
   };
 }

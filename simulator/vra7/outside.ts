@@ -12,9 +12,9 @@ export function inventoryOf(vra: Vra): InventoryItem[] {
   return [...vra.resources.values()].flatMap((resource): InventoryItem[] => {
     const { id, name } = resource;
     if (!isMachine(resource)) return [{ kind: isDeployment(resource) ? 'deployment' : 'other', id, name }];
-    const { power, cpus, memoryMb, disks, snapshots } = resource;
+    const { component, power, cpus, memoryMb, disks, snapshots } = resource;
     return [
-      { kind: 'machine', id, name, power, cpus, memoryMb },
+      { kind: 'machine', id, name, component, power, cpus, memoryMb },
       ...disks.map(({ externalId, label, sizeGb }, place) => ({
         kind: 'disk' as const,
         id: externalId,

@@ -84,7 +84,7 @@ export function addMachines(
   requestId: string,
 ): void {
   const { world } = vra;
-  const { cpus, memoryMb, diskSizes, properties } = deployment.settings[component] as MachineSettings;
+  const { cpus, memoryMb, diskSizes, prefix, properties } = deployment.settings[component] as MachineSettings;
   for (let made = 0; made < count; made++) {
     const serial = vra.nextSerial();
     const { Hostname: hostname } = properties;
@@ -92,7 +92,7 @@ export function addMachines(
       type: 'Infrastructure.Virtual',
       id: world.uuid(),
       machineId: world.uuid(),
-      name: typeof hostname === 'string' ? hostname : `vm${String(serial).padStart(4, '0')}`,
+      name: typeof hostname === 'string' ? hostname : prefix + String(serial).padStart(4, '0'),
       description: null,
       createdAt: world.now,
       deploymentId: deployment.id,

@@ -28,6 +28,8 @@ export interface MachineSettings {
   cpus: number;
   memoryMb: number;
   diskSizes: number[];
+  /** Its machines are called this and a number. */
+  prefix: string;
   properties: Json;
 }
 

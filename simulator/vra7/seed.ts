@@ -18,7 +18,7 @@ export interface Group {
 const idOf = (serial: number) => `70000000-0000-4000-8000-${String(serial).padStart(12, '0')}`;
 const sandbox: Group = { id: idOf(1), name: 'Sandbox' };
 const production: Group = { id: idOf(2), name: 'Production' };
-export const groups = [production, sandbox];
+export const groups = [sandbox, production];
 
 export const limits = { cpus: 16, memoryMb: 65_536, cluster: 30 };
 
@@ -37,11 +37,11 @@ export interface CatalogItem {
 const items: Partial<CatalogItem>[] = [
   // Enough to push the rest off the first page.
   ...Array.from({ length: 24 }, (_, index) => ({ name: `Appliance ${index + 1}` })),
-  { name: 'Linux Server', groups: [production] },
+  { name: 'Appliance 1', groups: [production] },
   { name: 'Linux Server (old)' },
   { name: 'Linux Server' },
   { name: 'Two Tier', components: ['App', 'Db'], groups },
-  { name: 'Three Tier', components: ['App', 'Cache', 'Db'], machineProperties: { 'Admin.Password': null } },
+  { name: 'Three Tier', components: ['App', 'Cache', 'Db'], properties: { _deploymentName: null }, machineProperties: { 'Admin.Password': null } },
   {
     name: 'Web Farm',
     components: ['Web'],

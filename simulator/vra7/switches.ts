@@ -15,8 +15,6 @@ export const vra7Switches = z.strictObject({
   unsortedPagesOverlap: z.boolean().default(true),
   /** Sorting requests is refused unless this is set. */
   sortsRequests: z.boolean().default(false),
-  /** Whether the answer to a catalog request has the request in it, or only a Location. */
-  catalogAnswerHasBody: z.boolean().default(false),
   /** How long the list of requests leaves out a new one. */
   searchLagMs: ms(200),
   /** How long after an action a machine's data is still as it was. */
@@ -50,6 +48,8 @@ export const vra7Switches = z.strictObject({
   listsBusinessGroups: z.boolean().default(false),
 
   // Unconfirmed too, but the harder reading leaves a client no way to do the job.
+  /** The guide's sample answer to a catalog request is empty. The vendor's own clients read the request from it. */
+  catalogAnswerHasBody: z.boolean().default(true),
   suspendedStatus: z.string().default('Suspended'),
   /** A Reconfigure adds a disk that has no `externalId`, grows one by its `size`, and deletes one that is left out. */
   reconfiguresDisks: z.boolean().default(true),

@@ -92,8 +92,9 @@ function waysTo(change: Change, { latest, findings }: Choice, subject: Subject):
       checkConsent(scalings, change.allowDataLoss);
       const growing = scalings.filter(({ from, to }) => to > from);
       const [action, next] = growing.length > 0 ? [actions.scaleOut, growing] : [actions.scaleIn, scalings];
-      // It covers nothing, so that only the number of machines that is read back ends the update.
-      return next.length > 0 ? [by(action, { fill: scaling(next), covers: [], proof: 'task' })] : [];
+      // It does not cover the change itself, so that only the number of machines that is read back ends the update.
+      const details: Details = { fill: scaling(next), covers: [`${change.key} in part`], proof: 'task' };
+      return next.length > 0 ? [by(action, details)] : [];
     }
     case 'run': {
       const summary = `${change.name} on ${change.machine?.name ?? name}`;
