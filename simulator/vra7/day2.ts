@@ -45,7 +45,10 @@ export function addDay2Routes(app: Routes, vra: Vra): void {
     return second;
   }
 
-  app.get(ACTIONS, (c) => c.json({ links: [], content: actionList(vra, resourceAt(vra, c)) }));
+  app.get(ACTIONS, (c) => {
+    const listsNone = vra.switches.destroyedListsNoActions && vra.destroyedIds.has(c.req.param('id'));
+    return c.json({ links: [], content: listsNone ? [] : actionList(vra, resourceAt(vra, c)) });
+  });
 
   app.get(`${ACTIONS}/:action/requests/template`, (c) => {
     const { resource, action, actionId } = offerAt(c);

@@ -36,7 +36,7 @@ export function machineData(vra: Vra, actual: Machine): Json {
     MachineType: 'Virtual',
     MachineBlueprintName: item.name,
     MachineGroupName: group.name,
-    MachineDailyCost: 0,
+    MachineDailyCost: 0.5,
     MachineExpirationDate: timestamp(leaseEnd && leaseEnd + LEASE_SKEW_MS),
     EXTERNAL_REFERENCE_ID: `vm-${serial}`,
     machineId: machine.machineId,

@@ -14,7 +14,16 @@ export function inventoryOf(vra: Vra): InventoryItem[] {
     if (!isMachine(resource)) return [{ kind: isDeployment(resource) ? 'deployment' : 'other', id, name }];
     const { component, power, cpus, memoryMb, disks, snapshots } = resource;
     return [
-      { kind: 'machine', id, name, component, power, cpus, memoryMb },
+      {
+        kind: 'machine',
+        id,
+        name,
+        component,
+        power,
+        cpus,
+        memoryMb,
+        snapshots: snapshots.map(({ name, takenAt }) => ({ name, takenAt })),
+      },
       ...disks.map(({ externalId, label, sizeGb }, place) => ({
         kind: 'disk' as const,
         id: externalId,

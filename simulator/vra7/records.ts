@@ -51,6 +51,7 @@ export interface Snapshot {
   id: string;
   name: string;
   parentId?: string;
+  takenAt: number;
   hasMemory: boolean;
   hardware: Hardware;
 }

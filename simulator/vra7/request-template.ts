@@ -74,13 +74,26 @@ export function readComponent(
   item: CatalogItem,
   given: unknown,
 ): { count: number; settings: MachineSettings } {
-  const { cpu, memory, _cluster: count, machine_prefix: prefix, disks, ...rest } = parsed(MachineRequest, given).data;
+  const {
+    cpu,
+    memory,
+    _cluster: count,
+    machine_prefix: prefix,
+    disks,
+    ...rest
+  } = parsed(MachineRequest, given).data;
   const properties = Object.entries(rest).filter(
     ([key, value]) => value && (key in item.machineProperties || !vra.switches.dropsUnknownProperties),
   );
   const diskSizes = disks.map(({ data }) => data.capacity);
   return {
     count,
-    settings: { cpus: cpu, memoryMb: memory, diskSizes, prefix: prefix ?? 'vm', properties: Object.fromEntries(properties) },
+    settings: {
+      cpus: cpu,
+      memoryMb: memory,
+      diskSizes,
+      prefix: prefix ?? 'vm',
+      properties: Object.fromEntries(properties),
+    },
   };
 }

@@ -33,7 +33,7 @@ export function addResourceRoutes(app: Routes, vra: Vra): void {
         'parentResource/id': parentOf(resource),
         'request/id': resource.requestId,
       }),
-      show: (resource) => ({ ...asResource(vra, resource), operations: null }),
+      show: (resource) => ({ '@type': 'CatalogResource', ...asResource(vra, resource), operations: null }),
     });
 
   function madeBy(c: Context): Resource[] {

@@ -41,7 +41,12 @@ const items: Partial<CatalogItem>[] = [
   { name: 'Linux Server (old)' },
   { name: 'Linux Server' },
   { name: 'Two Tier', components: ['App', 'Db'], groups },
-  { name: 'Three Tier', components: ['App', 'Cache', 'Db'], properties: { _deploymentName: null }, machineProperties: { 'Admin.Password': null } },
+  {
+    name: 'Three Tier',
+    components: ['App', 'Cache', 'Db'],
+    properties: { _deploymentName: null },
+    machineProperties: { 'Admin.Password': null },
+  },
   {
     name: 'Web Farm',
     components: ['Web'],

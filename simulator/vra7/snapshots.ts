@@ -63,7 +63,7 @@ const create: Action<Machine> = {
         const hasMemory = data['provider-memory'] === true && machine.power === 'on';
         machine.snapshots = [
           ...machine.snapshots,
-          { id, name, parentId, hasMemory, hardware: { cpus, memoryMb, disks } },
+          { id, name, parentId, hasMemory, takenAt: vra.world.now, hardware: { cpus, memoryMb, disks } },
         ];
         machine.currentSnapshotId = id;
       },

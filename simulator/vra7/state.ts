@@ -18,6 +18,7 @@ import type { Switches } from './switches.ts';
 export class Vra {
   readonly resources = new Map<string, Resource>();
   readonly requests = new Map<string, Request>();
+  readonly destroyedIds = new Set<string>();
   private readonly actionIds = new Map<string, string>();
   private serials = 0;
 
@@ -102,6 +103,7 @@ export class Vra {
     for (const child of this.childrenOf(resource)) this.remove(child);
     if (isMachine(resource)) this.unpark(resource, 'PROVIDER_FAILED', 'The machine was destroyed.');
     this.resources.delete(resource.id);
+    this.destroyedIds.add(resource.id);
   }
 
   /** A request ends once. */

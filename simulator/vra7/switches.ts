@@ -10,6 +10,8 @@ export const vra7Switches = z.strictObject({
   unknownIdStatus: z.literal([400, 404]).default(400),
   /** The answer to posting an action that is not on offer. */
   absentActionStatus: z.literal([400, 500]).default(400),
+  /** A resource that was destroyed answers with an empty list of actions, as a busy one may, and not with an error. */
+  destroyedListsNoActions: z.boolean().default(true),
   maxPageSize: z.int().min(1).default(20),
   /** Pages of a list that is not sorted repeat some items and miss others. */
   unsortedPagesOverlap: z.boolean().default(true),

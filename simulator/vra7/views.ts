@@ -59,7 +59,6 @@ export function asResource(vra: Vra, resource: Resource): Json {
   const deployment = vra.deploymentOf(resource);
   const { item, group, owner } = deployment;
   return {
-    '@type': 'CatalogResource',
     ...common(vra, resource),
     id: resource.id,
     resourceTypeRef: { id: resource.type, label: resource.type.replace(/.*\./, '') },
