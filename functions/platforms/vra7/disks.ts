@@ -6,45 +6,61 @@ import { unlessRefused } from './api.ts';
 import type { Inspection } from './inspection.ts';
 import { disksIn } from './reconfigure.ts';
 
+interface Volume {
+  id: string;
+  sizeGb: number;
+  label?: string | null;
+}
+
 const naturalOrder = new Intl.Collator('en', { numeric: true });
 
 export async function readDisks(inspection: Inspection): Promise<Disk[]> {
-  const { view } = inspection;
-  const volumes = view.data.DISK_VOLUMES.map(({ data }) => data).sort((a, b) =>
-    naturalOrder.compare(a.DISK_INPUT_ID, b.DISK_INPUT_ID),
-  );
-  const sizes = volumes.map(({ DISK_CAPACITY }) => DISK_CAPACITY);
-  const ids = (await idsInTemplate(inspection, sizes)) ?? (await idsOnRecord(inspection, sizes.length));
-  return volumes.map(({ DISK_INPUT_ID: place, DISK_CAPACITY: sizeGb, DISK_LABEL: label }, index) => ({
+  const { id: machineId, data } = inspection.view;
+  const byPlace = data.DISK_VOLUMES.map(({ data: volume }) => ({
+    id: `${machineId}/${volume.DISK_INPUT_ID}`,
+    sizeGb: volume.DISK_CAPACITY,
+    label: volume.DISK_LABEL,
+  })).sort((a, b) => naturalOrder.compare(a.id, b.id));
+
+  return (await identify(byPlace, inspection)).map(({ id, sizeGb, label }, index) => ({
     name: label ?? `Hard disk ${index + 1}`,
-    platformId: ids?.[index] ?? `${view.id}/${place}`,
+    platformId: id,
     sizeGb,
     boot: index === 0,
     independent: false,
   }));
 }
 
-/** Answers nothing unless the template is on offer, and has a disk for each of these sizes. */
-async function idsInTemplate({ api, offers }: Inspection, sizes: number[]): Promise<string[] | undefined> {
-  const offer = offerOf(actions.reconfigure, offers);
-  const template = offer && (await templateOf(api, offer).catch(unlessRefused));
-  const unclaimed = (template && disksIn(template.data)) ?? [];
-  const ids = sizes.flatMap((size) => {
-    const index = unclaimed.findIndex(({ data }) => data.size === size);
-    return (index === -1 ? undefined : unclaimed.splice(index, 1)[0]?.data.externalId) ?? [];
-  });
-  return ids.length === sizes.length ? ids : undefined;
+/** The machine's data is what proves a change, so it says which disks there are unless nothing else agrees with it. */
+async function identify(byPlace: Volume[], inspection: Inspection): Promise<Volume[]> {
+  const configured = await configuredVolumes(inspection);
+  const known = inspection.known.filter(({ kind }) => kind === 'disk').map(({ platformId }) => platformId);
+  const lasting = known.filter((id) => !id.startsWith(`${inspection.view.id}/`));
+
+  // A parked, suspended or busy machine has no template. While it has as many disks as the record, they are those.
+  const ids = [idsBySize(byPlace, configured ?? []), lasting].find(({ length }) => length === byPlace.length);
+  if (ids) return byPlace.map((volume, index) => ({ ...volume, id: ids[index] ?? volume.id }));
+  if (!configured && known.length !== byPlace.length) await inspection.checkIdle();
+  return configured ?? byPlace;
 }
 
-/** A parked, suspended or busy machine has no template. While it has as many disks as we know of, they are those. */
-async function idsOnRecord(
-  { view, known, checkIdle }: Inspection,
-  count: number,
-): Promise<string[] | undefined> {
-  const ids = known
-    .filter(({ kind, platformId }) => kind === 'disk' && !platformId.startsWith(`${view.id}/`))
-    .map(({ platformId }) => platformId);
-  if (ids.length === count) return ids;
-  if (ids.length > 0) await checkIdle();
-  return undefined;
+/** Answers nothing unless the template is on offer, and has an id for every disk. */
+async function configuredVolumes({ api, offers }: Inspection): Promise<Volume[] | undefined> {
+  const offer = offerOf(actions.reconfigure, offers);
+  const template = offer && (await templateOf(api, offer).catch(unlessRefused));
+  const disks = (template && disksIn(template.data)) ?? [];
+  const volumes = disks.flatMap(({ data }) =>
+    data.externalId ? { id: data.externalId, sizeGb: data.size } : [],
+  );
+  return disks.length > 0 && volumes.length === disks.length ? volumes : undefined;
+}
+
+/** Pairs each volume with the first configured one of its size that is not taken. */
+function idsBySize(volumes: Volume[], configured: Volume[]): string[] {
+  const taken = new Set<string>();
+  for (const { sizeGb } of volumes) {
+    const match = configured.find((other) => other.sizeGb === sizeGb && !taken.has(other.id));
+    if (match) taken.add(match.id);
+  }
+  return [...taken];
 }

@@ -14,7 +14,7 @@ const Component = z.object({ classId: z.literal('Blueprint.Component.Declaration
 const soundsSecure = /pass(word|wd|phrase)|pwd|secret|token|credential|(api|private|access|licen[sc]e).?key/i;
 
 const declared = new Map<string, InputSchema>([
-  ['_cluster', { type: 'integer', minimum: 1, default: 1 }],
+  ['_cluster', { type: 'integer', minimum: 1 }],
   ['_leaseDays', { type: 'integer', minimum: 1 }],
 ]);
 
@@ -43,12 +43,11 @@ function schemaOf(data: Inputs): InputSchema {
     // Its default is the present moment, which would end the lease.
     if (name === LEASE_END) return { type: 'string' };
     const type = Array.isArray(value) ? 'array' : typeof value;
-    return (
-      declared.get(name) ?? {
-        writeOnly: soundsSecure.test(name),
-        ...(value !== null && { type, default: value }),
-      }
-    );
+    return {
+      writeOnly: soundsSecure.test(name),
+      ...(value !== null && { type, default: value }),
+      ...declared.get(name),
+    };
   }
   const inputs = Object.entries(data).filter(([name]) => !notInputs.has(name));
   return {

@@ -43,11 +43,7 @@ export async function findRequest(
     (await list({ $filter, $orderby: 'dateSubmitted desc' }).catch(unlessRefused)) ??
     (await list({ $filter }).catch(unlessRefused)) ??
     (await list());
-  // Someone else's later request can copy the description, but then it has reasons of its own or none.
-  const marked = requests.filter(
-    ({ description, reasons }) => reasons === marker || description?.includes(marker),
-  );
-  return (marked.find(({ reasons }) => reasons === marker) ?? marked[0])?.id;
+  return requests.find(({ description, reasons }) => reasons === marker || description?.includes(marker))?.id;
 }
 
 export function readRequest(api: Vra7Api, id: string): Promise<Request | undefined> {
