@@ -12,6 +12,7 @@ const layers = {
   'functions/lifecycle': ['model', 'functions/rules'],
   'functions/platforms': ['model', 'functions/rules', 'functions/lifecycle/ports'],
   'functions/aws': ['model', 'functions/lifecycle/ports'],
+  'functions/channels': ['model', 'functions/lifecycle/ports'],
   'functions/handlers': ['model', 'functions'],
   statemachines: ['model'],
   infra: ['model', 'files', 'statemachines', 'functions/aws/table-layout.ts'],

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { ApiError } from '../client/index.ts';
 import type { ActionRequest } from '../model/actions.ts';
-import type { Operation } from '../model/api.ts';
+import type { Deployment, Operation } from '../model/api.ts';
 import type { Problem } from '../model/problem.ts';
 import { countOf, listOf } from '../model/wording.ts';
 import { requireTerminal, requireYes } from './consent.ts';
@@ -39,12 +39,16 @@ export function actionCommand(parent: Command, name: string, description: string
     .option('--idempotency-key <key>', 'repeating the command with this key repeats nothing');
 }
 
-/** `warning` marks an action that loses something, such as `Destroy`, and has it ask first. */
+/**
+ * `warning` marks an action that loses something, such as `Destroy`, and has it ask first.
+ * `onAcceptance` is a line to print at once.
+ */
 export async function runAction(
   terminal: Terminal,
   command: Command,
   asked: ActionRequest,
   warning?: string,
+  onAcceptance?: (deployment: Deployment) => string,
 ): Promise<void> {
   const options = command.opts<ActionOptions>();
   const action = { ...asked, reason: options.reason, after: options.after };
@@ -60,6 +64,8 @@ export async function runAction(
       ifMatch: only.id,
       idempotencyKey: options.idempotencyKey,
     });
+    if (onAcceptance && !session.json)
+      terminal.print(onAcceptance(await session.client.deployment(only.name)));
     return report(session, await awaitEnd(session, operation, options));
   }
   return runOnAll(session, targets, action, options);

@@ -1,13 +1,22 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type * as z from 'zod';
+import { readSeconds } from '../model/duration.ts';
 import type { Inputs } from '../model/fields.ts';
 
-const secondsPerUnit: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
-
 export function durationMs(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*([smhdw])$/i.exec(text.trim()) ?? [];
-  const seconds = secondsPerUnit[unit.toLowerCase()];
-  if (!seconds) throw new InvalidArgumentError('Give a number and a unit, such as 30s, 90m or 12h.');
-  return Number(amount) * seconds * 1000;
+  const seconds = readSeconds(text);
+  if (seconds === undefined)
+    throw new InvalidArgumentError('Give a number and a unit, such as 30s, 90m or 12h.');
+  return seconds * 1000;
+}
+
+/** Checks an argument as the API will, so that a wrong one is a wrong usage. */
+export function parsedBy<Schema extends z.ZodType>(schema: Schema): (text: string) => z.output<Schema> {
+  return (text) => {
+    const result = schema.safeParse(text);
+    if (result.success) return result.data;
+    throw new InvalidArgumentError(result.error.issues[0]?.message ?? '');
+  };
 }
 
 export function wholeNumber(text: string): number {

@@ -8,9 +8,12 @@ import { addDeploymentCommands } from './commands/deployment.ts';
 import { addDisk } from './commands/disk.ts';
 import { addInputCommands } from './commands/inputs.ts';
 import { addInspection } from './commands/inspect.ts';
+import { addLease } from './commands/lease.ts';
 import { addMachineCommands } from './commands/machine.ts';
 import { addOperationCommands } from './commands/operation.ts';
+import { addPausing } from './commands/pause.ts';
 import { addPower } from './commands/power.ts';
+import { addSchedule } from './commands/schedule.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
 import { addHosting } from './hosting/commands.ts';
@@ -42,6 +45,9 @@ export function buildProgram(terminal: Terminal): Command {
     addSnapshot,
     addInputCommands,
     addDeploymentCommands,
+    addLease,
+    addSchedule,
+    addPausing,
     addOperationCommands,
   ]) {
     add(program, terminal);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { bearer, TenureClient } from '../client/index.ts';
-import { isLoopback } from '../model/config.ts';
+import { isLoopback } from '../model/address.ts';
 import { UsageError } from './exit.ts';
 import { runningServices } from './running-services.ts';
 import type { Terminal } from './terminal.ts';

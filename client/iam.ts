@@ -1,6 +1,6 @@
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import aws4 from 'aws4';
-import type { Authentication } from './index.ts';
+import type { Authentication } from './connection.ts';
 
 interface IamOptions {
   /** Needed only for a custom domain. API Gateway's own addresses name their region. */

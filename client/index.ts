@@ -11,55 +11,13 @@ import type {
   Page,
   Plan,
 } from '../model/api.ts';
-import { messageOf, type Problem } from '../model/problem.ts';
+import type { ChannelView } from '../model/notices.ts';
+import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
+import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
+import { type ChangeOptions, Connection } from './connection.ts';
 
-const TIMEOUT_MS = 60_000;
-
-export interface OutgoingRequest {
-  method: string;
-  url: URL;
-  headers: Record<string, string>;
-  body?: string;
-}
-
-/** How requests prove who sends them. */
-export interface Authentication {
-  prefix: '/v1' | '/iam/v1';
-  /** The headers to send, including the request's own. */
-  headersFor(request: OutgoingRequest): Record<string, string> | Promise<Record<string, string>>;
-}
-
-export function bearer(token: string): Authentication {
-  return { prefix: '/v1', headersFor: ({ headers }) => ({ ...headers, authorization: `Bearer ${token}` }) };
-}
-
-/** Tenure answered with a problem. */
-export class ApiError extends Error {
-  override readonly name = 'ApiError';
-
-  constructor(readonly problem: Problem) {
-    super(problem.detail);
-  }
-}
-
-/** No answer came from Tenure itself. `status` is set when something in front of it answered. */
-export class ConnectionError extends Error {
-  override readonly name = 'ConnectionError';
-
-  constructor(
-    message: string,
-    readonly status?: number,
-  ) {
-    super(message);
-  }
-}
-
-export interface ChangeOptions {
-  idempotencyKey?: string;
-  /** The id that the deployment must have. */
-  ifMatch?: string;
-}
+export { ApiError, type Authentication, bearer, type ChangeOptions, ConnectionError } from './connection.ts';
 
 export interface DeploymentFilter {
   team?: string;
@@ -69,22 +27,11 @@ export interface DeploymentFilter {
   tag?: string[];
 }
 
-type Query = Record<string, string | string[] | boolean | number | undefined>;
-
-interface Call extends ChangeOptions {
-  query?: Query;
-  body?: object;
-}
-
 const deploymentPath = (name: string) => `/deployments/${encodeURIComponent(name)}`;
+const schedulePath = (name: string) => `/schedules/${encodeURIComponent(name)}`;
 const operationPath = (id: string) => `/operations/${encodeURIComponent(id)}`;
 
-export class TenureClient {
-  constructor(
-    private readonly url: string,
-    private readonly authentication: Authentication,
-  ) {}
-
+export class TenureClient extends Connection {
   provision(spec: DeploymentSpec, options?: ChangeOptions): Promise<Operation> {
     return this.send('POST', '/deployments', { body: spec, ...options });
   }
@@ -182,65 +129,48 @@ export class TenureClient {
     return this.send('POST', `${operationPath(id)}/resolve`, { body: resolution });
   }
 
-  private async collect<Item>(path: string, query: Query = {}, most = Infinity): Promise<Item[]> {
-    const items: Item[] = [];
-    let cursor: string | undefined;
-    do {
-      const limit = Math.min(200, most - items.length);
-      const page = await this.send<Page<Item>>('GET', path, { query: { ...query, limit, cursor } });
-      items.push(...page.items);
-      cursor = page.cursor;
-    } while (cursor && items.length < most);
-    return items;
+  schedules(): Promise<NamedSchedule[]> {
+    return this.collect('/schedules');
   }
 
-  private async send<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {
-    const request = this.build(method, path, call);
-    const headers = await this.authentication.headersFor(request);
-    let response: Response, text: string;
-    try {
-      const signal = AbortSignal.timeout(TIMEOUT_MS);
-      response = await fetch(request.url, { method, headers, body: request.body, redirect: 'error', signal });
-      text = await response.text();
-    } catch (error) {
-      throw new ConnectionError(
-        `Tenure at ${this.url} is not answering (${messageOf((error as Error).cause ?? error)}).`,
-      );
-    }
-
-    const answer = parse(text);
-    if (response.ok && answer !== undefined) return answer as Answer;
-    if (answer && response.headers.get('content-type')?.includes('problem+json'))
-      throw new ApiError(answer as Problem);
-    throw new ConnectionError(
-      `${this.url} answered ${response.status}: ${text.slice(0, 200)}`,
-      response.status,
-    );
+  schedule(name: string): Promise<NamedSchedule> {
+    return this.send('GET', schedulePath(name));
   }
 
-  private build(
-    method: string,
-    path: string,
-    { query = {}, body, idempotencyKey, ifMatch }: Call,
-  ): OutgoingRequest {
-    const url = new URL(this.url.replace(/\/+$/, '') + this.authentication.prefix + path);
-    // A signature needs a space as %20, where URLSearchParams would write a plus.
-    url.search = Object.entries(query)
-      .flatMap(([key, values]) => [values ?? []].flat().map((value) => `${key}=${encodeURIComponent(value)}`))
-      .join('&');
-    const headers = {
-      ...(body && { 'content-type': 'application/json' }),
-      ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
-      ...(ifMatch && { 'if-match': `"${ifMatch}"` }),
-    };
-    return { method, url, headers, body: body && JSON.stringify(body) };
+  putSchedule(name: string, schedule: Schedule): Promise<NamedSchedule> {
+    return this.send('PUT', schedulePath(name), { body: schedule });
   }
-}
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+  planPutSchedule(name: string, schedule: Schedule): Promise<Plan> {
+    return this.send('PUT', schedulePath(name), { body: schedule, query: { dryRun: true } });
+  }
+
+  deleteSchedule(name: string): Promise<NamedSchedule> {
+    return this.send('DELETE', schedulePath(name));
+  }
+
+  /** The schedule need not have been saved. */
+  previewSchedule(
+    schedule: Schedule,
+    query: { from?: string; count?: number } = {},
+  ): Promise<SchedulePreview> {
+    return this.send('POST', '/schedule-previews', { body: schedule, query });
+  }
+
+  async pauses(): Promise<Pause[]> {
+    return (await this.send<Page<Pause>>('GET', '/pause')).items;
+  }
+
+  /** Answers with the pauses that are then in force, as does `resume`. */
+  async pause(request: PauseRequest = {}): Promise<Pause[]> {
+    return (await this.send<Page<Pause>>('POST', '/pause', { body: request })).items;
+  }
+
+  async resume(scope: PauseScope = {}): Promise<Pause[]> {
+    return (await this.send<Page<Pause>>('POST', '/resume', { body: scope })).items;
+  }
+
+  async channels(): Promise<ChannelView[]> {
+    return (await this.send<Page<ChannelView>>('GET', '/channels')).items;
   }
 }

@@ -7,3 +7,8 @@ endpoints:
     credentials: { secret: tenure/vra8 }
 admins:
   - arn:aws:iam::123456789012:role/PlatformTeam
+lease: { default: 14d, maxTerm: 30d, maxTotal: 90d }
+notify:
+  - webhook: https://hooks.example.com/tenure
+  - slack: { secret: tenure/slack }
+  - email: platform@example.com

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import path from 'node:path';
-import { type Config, ConfigFile, type Endpoint } from '../model/config.ts';
+import { type Config, ConfigFile, credentialSources, type Endpoint } from '../model/config.ts';
 import { messageOf } from '../model/problem.ts';
 import { readDocument, type SourceFile } from './document.ts';
 import { readText } from './text.ts';
@@ -22,12 +22,14 @@ export function readConfig(file: string): SourceFile<Config> {
   }
 
   const endpoints = Object.entries(source.value.endpoints).map(
-    ([name, { caFile, credentials, ...settings }]): Endpoint => ({
+    ([name, { caFile, ...settings }]): Endpoint => ({
       ...settings,
       name,
-      credentials: credentials.file ? { file: beside(credentials.file) } : credentials,
       ...(caFile && { ca: readAuthority(name, caFile) }),
     }),
   );
-  return { ...source, value: { ...source.value, endpoints } };
+  const config = { ...source.value, endpoints };
+  for (const { source: credentials } of Object.values(credentialSources(config)).flat())
+    if (credentials.file) credentials.file = beside(credentials.file);
+  return { ...source, value: config };
 }

@@ -3,7 +3,13 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Duration, FileSystem, Validations } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
+import {
+  Architecture,
+  Code,
+  Function as LambdaFunction,
+  type FunctionOptions,
+  Runtime,
+} from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
@@ -11,8 +17,8 @@ import { logGroup } from './logs.ts';
 
 const bundles = fileURLToPath(new URL('../dist/functions', import.meta.url));
 
-export interface HandlerFunctionProps {
-  bundle: 'api' | 'admit' | 'step' | 'tick';
+export interface HandlerFunctionProps extends Pick<FunctionOptions, 'functionName' | 'deadLetterQueue'> {
+  bundle: 'api' | 'admit' | 'step' | 'tick' | 'notify';
   description: string;
   timeout: Duration;
   config: Config;

@@ -6,7 +6,8 @@ import { Key } from 'aws-cdk-lib/aws-kms';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { DefinitionBody, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import type { Config } from '../model/config.ts';
+import type { CredentialSource } from '../model/address.ts';
+import { type Config, credentialSources } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
 import type { FieldError } from '../model/problem.ts';
 import { Workflow } from '../model/workflow.ts';
@@ -14,22 +15,25 @@ import { TASK_FUNCTION_SECONDS } from '../statemachines/fragments.ts';
 import { definitions, stateMachineNames } from '../statemachines/index.ts';
 import { HandlerFunction, type HandlerFunctionProps } from './handler-function.ts';
 import { httpApi } from './http-api.ts';
+import { connectChannels, deadLetterQueue } from './notices.ts';
 import { recordTable } from './record-table.ts';
 
 export interface TenureProps {
   config: Config;
 }
 
-export function checkDeployable({ endpoints }: Config): FieldError[] {
-  return endpoints
-    .filter(({ credentials }) => !credentials.secret)
-    .map(({ name }) => ({
-      path: `endpoints.${name}.credentials`,
+export function checkDeployable(config: Config): FieldError[] {
+  return Object.values(credentialSources(config))
+    .flat()
+    .filter(({ source }) => !source.secret)
+    .map(({ path }) => ({
+      path,
       message: 'On AWS this must be { secret: NAME }. Only tenure local reads env and file.',
     }));
 }
 
 function allow(handlers: IFunction[], actions: string[], resources: string[]): void {
+  if (resources.length === 0) return;
   for (const handler of handlers) handler.addToRolePolicy(new PolicyStatement({ actions, resources }));
 }
 
@@ -45,6 +49,9 @@ export class Tenure extends Construct {
       removalPolicy: RemovalPolicy.RETAIN,
     });
 
+    const deadLetters = deadLetterQueue(this);
+    const notifyName = `${Stack.of(this).stackName}-Notify`;
+
     const environment: Environment = {
       TENURE_TABLE: table.tableName,
       TENURE_BUS: bus.eventBusName,
@@ -52,12 +59,15 @@ export class Tenure extends Construct {
       TENURE_PROVISION: this.arnOf('stateMachine', 'provision'),
       TENURE_DAY2: this.arnOf('stateMachine', 'day2'),
       TENURE_TEARDOWN: this.arnOf('stateMachine', 'teardown'),
+      TENURE_NOTIFY: notifyName,
+      TENURE_DEAD_LETTERS: deadLetters.queueUrl,
     };
     const handler = (
       id: string,
       bundle: HandlerFunctionProps['bundle'],
       seconds: number,
       description: string,
+      more?: Partial<HandlerFunctionProps>,
     ) =>
       new HandlerFunction(this, id, {
         bundle,
@@ -65,11 +75,22 @@ export class Tenure extends Construct {
         timeout: Duration.seconds(seconds),
         config,
         environment,
+        ...more,
       }).function;
     const api = handler('Api', 'api', 29, 'Answers the HTTP API');
     const admit = handler('Admit', 'admit', TASK_FUNCTION_SECONDS, 'Admits executions started by a person');
     const step = handler('Step', 'step', TASK_FUNCTION_SECONDS, 'Works on one stage of an operation');
-    const tick = handler('Tick', 'tick', 300, 'Resumes whatever was left half done');
+    const tick = handler(
+      'Tick',
+      'tick',
+      300,
+      'Keeps leases and schedules, and resumes what was left half done',
+    );
+    // Named, since every function is told its name, this one included.
+    const notify = handler('Notify', 'notify', 60, 'Sends events to the channels', {
+      functionName: notifyName,
+      deadLetterQueue: deadLetters,
+    });
 
     const all = [api, admit, step, tick];
     const callPlatforms = [api, admit, step];
@@ -79,8 +100,8 @@ export class Tenure extends Construct {
       ['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:DeleteItem', 'dynamodb:Query'],
       [table.tableArn],
     );
-    allow([api], ['dynamodb:Query'], [`${table.tableArn}/index/list`]);
-    allow([api, admit, step], ['dynamodb:Query'], [`${table.tableArn}/index/history`]);
+    allow([api, admit], ['dynamodb:Query'], [`${table.tableArn}/index/list`]);
+    allow(all, ['dynamodb:Query'], [`${table.tableArn}/index/history`]);
     allow([tick], ['dynamodb:Query'], [`${table.tableArn}/index/due`]);
     allow(all, ['events:PutEvents'], [bus.eventBusArn]);
     allow(all, ['states:StartExecution'], stateMachineArns);
@@ -96,9 +117,13 @@ export class Tenure extends Construct {
           'An execution is named when it starts. The wildcard covers those of one state machine, for reading.',
       })),
     );
-    allow(all, ['kms:Decrypt'], [key.keyArn]);
-    allow(callPlatforms, ['kms:GenerateDataKey'], [key.keyArn]);
-    allow(callPlatforms, ['secretsmanager:GetSecretValue'], this.secretArns(config));
+    allow([...all, notify], ['kms:Decrypt', 'kms:GenerateDataKey'], [key.keyArn]);
+    const secrets = credentialSources(config);
+    allow(callPlatforms, ['secretsmanager:GetSecretValue'], this.secretArns(secrets.platforms));
+    allow([notify], ['secretsmanager:GetSecretValue'], this.secretArns(secrets.channels));
+    allow([notify], ['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:DeleteItem'], [table.tableArn]);
+    allow([tick], ['lambda:InvokeFunction'], [notify.functionArn]);
+    connectChannels(this, { config, bus, notify, deadLetters });
 
     this.addStateMachines(admit, step);
     this.addTickRules(tick, stateMachineArns);
@@ -166,8 +191,8 @@ export class Tenure extends Construct {
   }
 
   /** Secrets Manager ends an ARN with a hyphen and six characters of its own. */
-  private secretArns({ endpoints }: Config): string[] {
-    return endpoints.map(({ credentials: { secret = '' } }) =>
+  private secretArns(sources: { source: CredentialSource }[]): string[] {
+    return sources.map(({ source: { secret = '' } }) =>
       secret.startsWith('arn:')
         ? secret
         : Stack.of(this).formatArn({

@@ -1,5 +1,5 @@
-// Just enough of Step Functions, EventBridge and KMS for the real SDK clients to talk to.
-import { randomBytes, randomUUID } from 'node:crypto';
+// Just enough of Step Functions, EventBridge, KMS, Lambda and SQS for the real SDK clients to talk to.
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { decrypt, encrypt } from '../functions/aws/cipher.ts';
@@ -109,6 +109,29 @@ export function kmsActions(key: Buffer): Actions {
   };
 }
 
+export function lambdaActions(invokeLater: (name: string, event: unknown) => void): Actions {
+  return {
+    Invoke(body) {
+      const { name, event } = z.object({ name: z.string(), event: z.unknown() }).parse(body);
+      invokeLater(name, event);
+      return {};
+    },
+  };
+}
+
+export function sqsActions(onMessage: (text: string) => void): Actions {
+  return {
+    SendMessage(body) {
+      const { MessageBody } = z.object({ MessageBody: z.string() }).parse(body);
+      onMessage(MessageBody);
+      return {
+        MessageId: randomUUID(),
+        MD5OfMessageBody: createHash('md5').update(MessageBody).digest('hex'),
+      };
+    },
+  };
+}
+
 /** Serves AWS's JSON protocol. Signatures are not checked: each service's address holds a secret instead. */
 export function awsFront(servicesBySecret: Map<string, Actions>): Hono {
   const headers = { 'content-type': 'application/x-amz-json-1.0' };
@@ -126,6 +149,12 @@ export function awsFront(servicesBySecret: Map<string, Actions>): Hono {
       const type = error instanceof ServiceError ? error.type : 'ValidationException';
       return c.body(JSON.stringify({ __type: type, message: error.message }), 400, headers);
     }
+  });
+  // Lambda alone has a REST protocol.
+  app.post('/:secret/2015-03-31/functions/:name/invocations', async (c) => {
+    const invoke = servicesBySecret.get(c.req.param('secret'))?.Invoke;
+    invoke?.({ name: c.req.param('name'), event: parseJson(await c.req.text()) });
+    return c.body(null, invoke ? 202 : 404);
   });
   return app;
 }

@@ -1,5 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { InvalidFile } from '../files/text.ts';
 
@@ -7,6 +15,8 @@ const KEY_BYTES = 32;
 
 export interface DataFolder {
   tablePath: string;
+  /** Stands in for the dead-letter queue: one line of JSON for each event that could not be delivered. */
+  addDeadLetter(text: string): void;
   /** Seals secrets and signs tokens. The table's secrets cannot be read without it. */
   key: Buffer;
   /** Whether the last process to use the folder died without closing it. */
@@ -34,5 +44,7 @@ export function openDataFolder(folder: string): DataFolder {
 
   const crashed = existsSync(inUseMark);
   writeFileSync(inUseMark, '');
-  return { tablePath, key, crashed, close: () => rmSync(inUseMark, { force: true }) };
+  const addDeadLetter = (text: string) =>
+    appendFileSync(path.join(folder, 'dead-letters.jsonl'), `${text}\n`, { mode: 0o600 });
+  return { tablePath, key, crashed, addDeadLetter, close: () => rmSync(inUseMark, { force: true }) };
 }

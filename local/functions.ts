@@ -1,22 +1,34 @@
-// Tenure's four functions in this process, each with clients of its own, as on Lambda.
+// Tenure's functions in this process, each with clients of its own, as on Lambda.
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { EventBridgeClient } from '@aws-sdk/client-eventbridge';
 import { KMSClient } from '@aws-sdk/client-kms';
+import { LambdaClient } from '@aws-sdk/client-lambda';
 import { SFNClient } from '@aws-sdk/client-sfn';
+import { SQSClient } from '@aws-sdk/client-sqs';
 import type { Context } from 'aws-lambda';
 import { apiHandler } from '../functions/handlers/api/handler.ts';
+import { notifyHandler } from '../functions/handlers/notify.ts';
 import { admitHandler, stepHandler, tickHandler } from '../functions/handlers/tasks.ts';
 import { type AwsClients, type Host, wire } from '../functions/handlers/wiring.ts';
 
-const handlers = { api: apiHandler, admit: admitHandler, step: stepHandler, tick: tickHandler };
+export type LocalClients = AwsClients & { sqs: SQSClient };
+export type LocalHost = Host & { aws: LocalClients };
+
+const handlers = {
+  api: (host: Host) => apiHandler(wire(host)),
+  admit: (host: Host) => admitHandler(wire(host)),
+  step: (host: Host) => stepHandler(wire(host)),
+  tick: (host: Host) => tickHandler(wire(host)),
+  notify: (host: LocalHost) => notifyHandler(host, { sqs: host.aws.sqs }),
+};
 export type FunctionName = keyof typeof handlers;
 
-export type ServiceAddresses = Record<keyof AwsClients, string>;
+export type ServiceAddresses = Record<keyof LocalClients, string>;
 
 export const REGION = 'us-east-1';
 
 /** Everything is given, so that the SDK never looks for a profile or at a metadata address. */
-export function localClients(addresses: ServiceAddresses, accessKeyId: string): AwsClients {
+export function localClients(addresses: ServiceAddresses, accessKeyId: string): LocalClients {
   const at = (endpoint: string) => ({
     endpoint,
     region: REGION,
@@ -30,15 +42,18 @@ export function localClients(addresses: ServiceAddresses, accessKeyId: string): 
     stepFunctions: new SFNClient(at(addresses.stepFunctions)),
     eventBridge: new EventBridgeClient(at(addresses.eventBridge)),
     kms: new KMSClient(at(addresses.kms)),
+    lambda: new LambdaClient(at(addresses.lambda)),
+    sqs: new SQSClient(at(addresses.sqs)),
   };
 }
 
 export class LocalFunctions {
   readonly usage = { invocations: 0, handlerMs: 0, itemsRead: 0, itemsWritten: 0 };
   private readonly loaded = new Map<FunctionName, (event: never, context: Context) => Promise<unknown>>();
-  private readonly clients: AwsClients[] = [];
+  private readonly clients: LocalClients[] = [];
+  private readonly inBackground = new Set<Promise<unknown>>();
 
-  constructor(private readonly hostFor: (name: FunctionName) => Host) {}
+  constructor(private readonly hostFor: (name: FunctionName) => LocalHost) {}
 
   async invoke(name: FunctionName, event: unknown): Promise<unknown> {
     const handler = this.loaded.get(name) ?? this.load(name);
@@ -51,10 +66,21 @@ export class LocalFunctions {
     }
   }
 
+  /** An asynchronous invocation. The function has logged whatever it fails with. */
+  invokeLater(name: FunctionName, event: unknown): void {
+    const invocation = this.invoke(name, event)
+      .catch(() => undefined)
+      .finally(() => this.inBackground.delete(invocation));
+    this.inBackground.add(invocation);
+  }
+
+  async backgroundDone(): Promise<void> {
+    while (this.inBackground.size > 0) await Promise.all(this.inBackground);
+  }
+
   close(): void {
-    for (const { dynamoDb, stepFunctions, eventBridge, kms } of this.clients) {
-      for (const client of [dynamoDb, stepFunctions, eventBridge, kms]) client.destroy();
-    }
+    for (const clients of this.clients)
+      for (const client of Object.values<LocalClients[keyof LocalClients]>({ ...clients })) client.destroy();
   }
 
   private load(name: FunctionName) {
@@ -68,7 +94,7 @@ export class LocalFunctions {
       if (!isWrite) this.usage.itemsRead += Math.max(1, (result.output as { Count?: number }).Count ?? 1);
       return result;
     });
-    const handler = handlers[name](wire(host));
+    const handler = handlers[name](host);
     this.loaded.set(name, handler);
     return handler;
   }

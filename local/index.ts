@@ -1,11 +1,18 @@
 // `tenure local`: the real handlers and definitions, on an embedded store and engine.
 import { randomBytes } from 'node:crypto';
-import type { Host } from '../functions/handlers/wiring.ts';
 import type { Log } from '../functions/lifecycle/ports/infrastructure.ts';
-import type { Config } from '../model/config.ts';
+import { type Config, hasChannels } from '../model/config.ts';
 import { Workflow } from '../model/workflow.ts';
 import { definitions, stateMachineNames } from '../statemachines/index.ts';
-import { type Actions, awsFront, eventBridgeActions, kmsActions, stepFunctionsActions } from './aws-front.ts';
+import {
+  type Actions,
+  awsFront,
+  eventBridgeActions,
+  kmsActions,
+  lambdaActions,
+  sqsActions,
+  stepFunctionsActions,
+} from './aws-front.ts';
 import { JumpingClock, type MovableClock } from './clock.ts';
 import { controlRoutes, LOCAL_ADMINS } from './controls.ts';
 import { readLocalCredentials } from './credentials.ts';
@@ -16,6 +23,7 @@ import {
   type FunctionName,
   localClients,
   LocalFunctions,
+  type LocalHost,
   REGION,
   type ServiceAddresses,
 } from './functions.ts';
@@ -34,7 +42,7 @@ export interface LocalOptions {
   /** Receives what is published on the event bus. */
   onEvent?: (event: unknown) => void;
   /** Lets a test watch or replace what a function is given. */
-  adjustHost?: (host: Host, name: FunctionName) => Host;
+  adjustHost?: (host: LocalHost, name: FunctionName) => LocalHost;
   /** Lets a test watch what passes between a state machine and a function, either way. */
   onPayload?: (payload: unknown, name: FunctionName) => void;
 }
@@ -44,6 +52,8 @@ export interface LocalService {
   token: string;
   stepFunctions: { endpoint: string } & Record<Workflow, string>;
   engine: Engine;
+  /** Runs one now, and waits for the work that it hands out. */
+  tick: () => Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -91,7 +101,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
   onClose(() => front.close());
 
   const functions = new LocalFunctions((name) => {
-    const host: Host = {
+    const host: LocalHost = {
       environment: {
         TENURE_TABLE: TABLE_NAME,
         TENURE_BUS: 'TenureEvents',
@@ -99,6 +109,8 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
         TENURE_PROVISION: arns.provision,
         TENURE_DAY2: arns.day2,
         TENURE_TEARDOWN: arns.teardown,
+        TENURE_NOTIFY: 'notify',
+        TENURE_DEAD_LETTERS: 'dead-letters',
       },
       config: { ...config, admins: [...config.admins, LOCAL_ADMINS] },
       aws: localClients(addresses, accessKeyId),
@@ -108,7 +120,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     };
     return adjustHost?.(host, name) ?? host;
   });
-  onClose(() => functions.close());
+  onClose(() => functions.backgroundDone().then(() => functions.close()));
 
   const rendered = definitions({ admit: 'admit', step: 'step' });
   const machines = new Map(Workflow.options.map((workflow) => [arns[workflow], rendered[workflow]]));
@@ -125,7 +137,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
   const tick = () => {
     const running = lastTick.then(() => functions.invoke('tick', {}));
     lastTick = running.catch(() => undefined);
-    return running;
+    return running.finally(() => functions.backgroundDone());
   };
   const tickUnattended = () => void tick().catch(() => undefined);
 
@@ -137,8 +149,15 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
   const addresses: ServiceAddresses = {
     dynamoDb: table.url,
     stepFunctions: serve(stepFunctionsActions(engine, tickUnattended)),
-    eventBridge: serve(eventBridgeActions(onEvent)),
+    eventBridge: serve(
+      eventBridgeActions((detail) => {
+        onEvent(detail);
+        if (hasChannels(config)) functions.invokeLater('notify', { detail });
+      }),
+    ),
     kms: serve(kmsActions(key)),
+    lambda: serve(lambdaActions((name, event) => functions.invokeLater(name as FunctionName, event))),
+    sqs: serve(sqsActions((text) => folder?.addDeadLetter(text))),
   };
 
   const { dynamoDb } = localClients(addresses, accessKeyId);
@@ -165,5 +184,5 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
   });
 
   const token = await tokens.issue('admin', [LOCAL_ADMINS]);
-  return { url: api.url, token, stepFunctions: { endpoint: addresses.stepFunctions, ...arns }, engine };
+  return { url: api.url, token, stepFunctions: { endpoint: addresses.stepFunctions, ...arns }, engine, tick };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { DiskSizeGb, Flag, Inputs, Label, MOST_MACHINES, Name, Text } from './fields.ts';
+import { Term } from './duration.ts';
+import { DiskSizeGb, Flag, Inputs, Label, Moment, MOST_MACHINES, Name, Text } from './fields.ts';
 import { checkBuildable, checkOneSize, type DeploymentSpec, MachineSpecs, sizeFields } from './spec.ts';
 
 function action<const Action extends string, Shape extends z.ZodRawShape>(name: Action, shape: Shape) {
@@ -15,13 +16,14 @@ function action<const Action extends string, Shape extends z.ZodRawShape>(name: 
 const MachineNames = z.array(Text).min(1).max(MOST_MACHINES);
 const machines = MachineNames.optional();
 const allowRestart = Flag.optional();
+const holdUntil = Moment.optional();
 
 export const ActionRequest = z.discriminatedUnion('action', [
-  action('power-on', { machines }),
-  action('power-off', { machines, hard: Flag.optional() }),
+  action('power-on', { machines, holdUntil }),
+  action('power-off', { machines, hard: Flag.optional(), holdUntil }),
   action('reboot', { machines }),
   action('reset', { machines }),
-  action('suspend', { machines }),
+  action('suspend', { machines, holdUntil }),
   action('resize', { machines, ...sizeFields, allowRestart })
     .superRefine(checkOneSize)
     .refine(({ cpus, memoryMb, size }) => cpus ?? memoryMb ?? size, {
@@ -42,6 +44,10 @@ export const ActionRequest = z.discriminatedUnion('action', [
   action('remove-machines', { machines: MachineNames, keepDisks: Flag.optional() }),
   action('update-inputs', { inputs: Inputs, allowDataLoss: Flag.optional() }),
   action('run', { machines, name: Text, inputs: Inputs.optional() }),
+  action('extend-lease', { by: Term.optional(), until: Moment.optional() })
+    .refine(({ by, until }) => !by !== !until, { path: ['by'], error: 'Give either by or until.' })
+    .refine(({ after }) => !after, { path: ['after'], error: 'An extension takes effect at once.' }),
+  action('renew-lease', {}),
   action('refresh', {}),
   action('destroy', { keepDisks: Flag.optional() }),
   action('release', {}),

@@ -6,7 +6,7 @@ import { Disk, Machine, Resource, Snapshot } from './observation.ts';
 import { Problem } from './problem.ts';
 import { Stage } from './workflow.ts';
 
-export const Trigger = z.enum(['api', 'console']);
+export const Trigger = z.enum(['api', 'console', 'schedule', 'lease']);
 export type Trigger = z.infer<typeof Trigger>;
 
 export const EndStatus = z.enum(['succeeded', 'failed', 'rejected', 'cancelled']);
@@ -48,6 +48,7 @@ export const DeploymentStatus = z.enum([
   'creating',
   'ready',
   'failed',
+  'expired',
   'missing',
   'destroying',
   'destroyed',
@@ -99,7 +100,24 @@ export const Deployment = z.object({
   outputs: z.record(z.string(), z.json()),
   /** The actions that its state and its platform allow now. */
   actions: z.array(ActionName),
-  lease: z.object({ platformExpiresAt: Time.nullable() }),
+  lease: z.object({
+    expiresAt: Time.nullable(),
+    /** Known once it has expired, and while nothing holds the destroy. */
+    destroyAt: Time.nullable(),
+    platformExpiresAt: Time.nullable(),
+    grace: z.string().nullable(),
+    /** The latest that an extension could reach now. Null if there is no limit, or no lease. */
+    extendableUntil: Time.nullable(),
+    /** Why an expired deployment is not being destroyed. */
+    heldBecause: z.string().nullable(),
+  }),
+  schedule: z.string().nullable(),
+  holdUntil: Time.nullable(),
+  /** What is automatic is paused for it. */
+  paused: z.boolean(),
+  /** Set while any of its machines is not running. */
+  whyOff: z.string().nullable(),
+  next: z.object({ at: Time, action: ActionName, reason: z.string() }).nullable(),
   /** Ids of the operations that have not ended, the one that holds the deployment first. */
   queue: z.array(z.string()),
   /** Calls whose end Tenure never saw. */
@@ -128,7 +146,12 @@ export const Event = z.object({
   deploymentId: z.string(),
   /** Counts up within a deployment, so that a consumer can restore the order. */
   sequence: z.int(),
+  team: z.string(),
+  owner: z.string(),
   message: z.string(),
+  /** On a lease's events: when it ends, and the command that extends it. */
+  expiresAt: Time.optional(),
+  command: z.string().optional(),
   operationId: z.string().optional(),
   action: ActionName.optional(),
   actor: z.string().optional(),

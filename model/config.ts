@@ -1,34 +1,11 @@
 import * as z from 'zod';
+import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
 import { Name, Text, wholeNumber } from './fields.ts';
-
-export function isLoopback(hostname: string): boolean {
-  return hostname === 'localhost' || hostname === '[::1]' || /^127(\.\d+){3}$/.test(hostname);
-}
-
-const WebAddress = z.url({
-  protocol: /^https?$/,
-  abort: true,
-  error: 'Must be an address such as https://vra.example.com.',
-});
-
-/** A password in an address would end up in messages and in the stack's assets. */
-const PublicAddress = WebAddress.refine(
-  (url) => !new URL(url).password,
-  'Must not hold a password; that belongs in credentials.',
-);
-
-const PlatformAddress = PublicAddress.refine(
-  (url) => new URL(url).protocol === 'https:' || isLoopback(new URL(url).hostname),
-  'Must be https; plain http is allowed only on loopback.',
-);
-
-const CredentialSource = z
-  .strictObject({ secret: Text.optional(), env: Text.optional(), file: z.string().min(1).optional() })
-  .refine((source) => Object.keys(source).length === 1, 'Must name exactly one of secret, env or file.');
-export type CredentialSource = z.infer<typeof CredentialSource>;
+import { LeasePolicy } from './lease.ts';
+import { Channels, Mail, recipientOf } from './notices.ts';
 
 const connection = {
-  url: PlatformAddress,
+  url: SecureAddress,
   placement: Text.optional(),
   credentials: CredentialSource,
   caFile: z.string().min(1).optional(),
@@ -45,15 +22,15 @@ const EndpointConfig = z.discriminatedUnion('platform', [
     platform: z.literal('vcd'),
     ...connection,
     // Terraform's provider wants the address with /api, so people have it that way.
-    url: PlatformAddress.transform((url) => url.replace(/\/api\/?$/, '')),
+    url: SecureAddress.transform((url) => url.replace(/\/api\/?$/, '')),
     org: Text,
   }),
   z.strictObject({ platform: z.literal('vra7'), ...connection, tenant: Text }),
   z.strictObject({
     platform: z.literal('azure'),
     ...connection,
-    url: PlatformAddress.default('https://management.azure.com'),
-    loginUrl: PlatformAddress.default('https://login.microsoftonline.com'),
+    url: SecureAddress.default('https://management.azure.com'),
+    loginUrl: SecureAddress.default('https://login.microsoftonline.com'),
     tenant: Text,
     subscription: Text,
   }),
@@ -66,6 +43,9 @@ export const ConfigFile = z.strictObject({
     .record(Name, EndpointConfig)
     .refine((endpoints) => Object.keys(endpoints).length > 0, 'Must have at least one endpoint.'),
   admins: z.array(z.string().min(1)).default([]),
+  lease: LeasePolicy.prefault({}),
+  notify: Channels.default([]),
+  mail: Mail.optional(),
 });
 
 /** An endpoint as the functions get it: named, and with the text of its `caFile`. */
@@ -75,7 +55,32 @@ export function orgOf(endpoint: Endpoint): string | undefined {
   return 'org' in endpoint ? endpoint.org : undefined;
 }
 
-export interface Config {
-  endpoints: Endpoint[];
-  admins: string[];
+export type Config = Omit<z.infer<typeof ConfigFile>, 'endpoints'> & { endpoints: Endpoint[] };
+
+export function hasChannels({ notify, mail }: Config): boolean {
+  return notify.length > 0 || mail !== undefined;
+}
+
+/** Where credentials are read from, by the setting that names each. */
+export function credentialSources({ endpoints, notify, mail }: Config) {
+  const ofChannels = notify
+    .map(recipientOf)
+    .flatMap(({ kind, address }, index) =>
+      typeof address === 'string' ? [] : [{ path: `notify[${index}].${kind}`, source: address }],
+    );
+  return {
+    platforms: endpoints.map(({ name, credentials }) => ({
+      path: `endpoints.${name}.credentials`,
+      source: credentials,
+    })),
+    channels: [
+      ...ofChannels,
+      ...(mail?.credentials ? [{ path: 'mail.credentials', source: mail.credentials }] : []),
+    ],
+  };
+}
+
+/** The address that email comes from. Nothing, if none is sent. */
+export function senderOf({ notify, mail }: Config): string | undefined {
+  return mail?.from ?? notify.find(({ email }) => email)?.email;
 }

@@ -10,5 +10,7 @@ export const Environment = z.object({
   TENURE_PROVISION: Value,
   TENURE_DAY2: Value,
   TENURE_TEARDOWN: Value,
+  TENURE_NOTIFY: Value,
+  TENURE_DEAD_LETTERS: Value,
 });
 export type Environment = z.infer<typeof Environment>;

@@ -12,6 +12,13 @@ export const Text = z.string().min(1).max(256);
 
 export const Time = z.iso.datetime();
 
+/** A time as people give it: with any offset, or a date, which is its first moment in UTC. */
+export const Moment = z
+  .union([z.iso.datetime({ offset: true }), z.iso.datetime({ offset: true, precision: -1 }), z.iso.date()], {
+    error: 'Must be a time with its zone, such as 2030-01-31T18:00:00Z, or a date.',
+  })
+  .transform((time) => new Date(time).toISOString());
+
 export function wholeNumber(least: number, most: number) {
   return z.preprocess(
     (value) => (typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value),

@@ -80,6 +80,8 @@ export const Observation = z.object({
   /** All the rest, including the platform's own deployment. */
   others: z.array(Resource),
   platformExpiresAt: z.string().optional(),
+  /** The platform's lease has a fixed length, so renewing it early gains little. */
+  leaseHasFixedTerm: z.boolean().optional(),
   note: Note.optional(),
 });
 export type Observation = z.infer<typeof Observation>;

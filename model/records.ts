@@ -4,7 +4,9 @@ import { ActionName } from './actions.ts';
 import { EndStatus, Event, ReceiptLine, Trigger } from './api.ts';
 import { Time } from './fields.ts';
 import { Note, Observation, Resource } from './observation.ts';
+import { Pause } from './pause.ts';
 import { Problem } from './problem.ts';
+import { timekeepingFields } from './timekeeping.ts';
 import { Stage } from './workflow.ts';
 
 export const FORMAT = 1;
@@ -122,7 +124,7 @@ export const Call = CallIntent.extend({
 export type Call = z.infer<typeof Call>;
 
 /** The part of an operation that its events and its place in the queue need. */
-const OperationHeader = z.object({
+export const OperationHeader = z.object({
   id: z.string(),
   action: ActionName,
   actor: z.string(),
@@ -130,6 +132,9 @@ const OperationHeader = z.object({
   createdAt: Time,
   /** Protection refuses it. */
   deletes: z.boolean(),
+  /** For automatic work: what called for it. It goes ahead only if that still stands. */
+  duty: z.string().optional(),
+  holdUntil: Time.optional(),
 });
 export type OperationHeader = z.infer<typeof OperationHeader>;
 
@@ -207,6 +212,7 @@ export const DeploymentRecord = z.object({
   keptDisk: KeptDisk.extend({ takenBy: z.string().optional() }).optional(),
   /** How things were before an operation that failed with machines stopped, so that its retry puts them back. */
   interrupted: z.object({ origin: z.string(), first: Observation }).optional(),
+  ...timekeepingFields,
   observed: Observation.optional(),
   observedAt: Time.optional(),
   /** The first one holds the deployment. */
@@ -248,7 +254,7 @@ export const SlotsRecord = z.object({ endpoint: z.string(), holders: z.array(Sea
 export type SlotsRecord = z.infer<typeof SlotsRecord>;
 
 /** A place in the line for one of an endpoint's slots. */
-export const WaiterRecord = Seat.extend({ endpoint: z.string(), since: Time });
+export const WaiterRecord = Seat.extend({ endpoint: z.string(), since: Time, isAutomatic: z.boolean() });
 export type WaiterRecord = z.infer<typeof WaiterRecord>;
 
 export const SessionRecord = z.object({
@@ -272,3 +278,34 @@ export const ClaimRecord = z.object({
   deploymentId: z.string(),
 });
 export type ClaimRecord = z.infer<typeof ClaimRecord>;
+
+export const ScheduleRecord = z.object({
+  name: z.string(),
+  timeZone: z.string(),
+  rules: z.array(z.object({ days: z.string(), start: z.string().optional(), stop: z.string().optional() })),
+  holidays: z.array(z.string()),
+  enforce: z.boolean(),
+  editedAt: Time,
+  /** When the tick next has to pass an edit on to the deployments that use it. */
+  spreadAt: Time.optional(),
+});
+export type ScheduleRecord = z.infer<typeof ScheduleRecord>;
+
+/** Those that have ended stay, since paused time is not grace. */
+export const PausesRecord = z.object({ pauses: z.array(Pause) });
+
+/** When leases were let through to destroy in the last hour, by the operation's identity. */
+export const DestroysRecord = z.object({ admitted: z.record(z.string(), Time) });
+
+/** An event that has not reached everyone yet. */
+export const DeliveryRecord = z.object({
+  event: Event,
+  /** Digests of the recipients that have it. */
+  reached: z.array(z.string()),
+  attempts: z.int(),
+  retryAt: Time,
+});
+export type DeliveryRecord = z.infer<typeof DeliveryRecord>;
+
+/** Each webhook's signing secret is derived from this one. */
+export const SigningKeyRecord = z.object({ key: Sealed });

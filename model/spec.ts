@@ -12,6 +12,7 @@ import {
   uniqueNames,
   wholeNumber,
 } from './fields.ts';
+import { LeaseGrant, LeaseSpec } from './lease.ts';
 import { TemplateSpec } from './template.ts';
 
 function complain(context: z.RefinementCtx, path: (string | number)[], message: string): void {
@@ -99,6 +100,8 @@ export const DeploymentSpec = z
     placement: Text.optional(),
     team: Name.optional(),
     tags: Tags.optional(),
+    lease: LeaseSpec.optional(),
+    schedule: Name.optional(),
     protected: Flag.optional(),
     waitFor: z.literal('address').optional(),
     catalog: z.strictObject({ item: Text, ...sourceFields }).optional(),
@@ -140,5 +143,7 @@ export const DeploymentPatch = z.strictObject({
   tags: Tags.optional(),
   protected: Flag.optional(),
   owner: Text.optional(),
+  schedule: Name.nullable().optional(),
+  lease: LeaseGrant.optional(),
 });
 export type DeploymentPatch = z.infer<typeof DeploymentPatch>;

@@ -43,3 +43,8 @@ export function sentence(text: string): string {
   const trimmed = text.trim();
   return /[.!?]$/.test(trimmed) ? trimmed : `${trimmed}.`;
 }
+
+/** A time to the second, in a form that can be pasted into a command. */
+export function timeText(time: string): string {
+  return `${time.slice(0, 19)}Z`;
+}

@@ -73,6 +73,18 @@ const guards = {
     from: '!sent.has(id)',
     to: 'false',
   },
+  'checking a lease again as its destroy begins': {
+    promise: 'a lease never destroys without warning',
+    file: `${step}/advance.ts`,
+    from: 'if (operation.duty) await checkStillDue(turn);',
+    to: "if (operation.duty && operation.action !== 'destroy') await checkStillDue(turn);",
+  },
+  'waiting for the notice to be delivered': {
+    promise: 'a lease never destroys without warning',
+    file: `${rules}/timekeeping/entries.ts`,
+    from: 'sentAt: now',
+    to: 'sentAt: now, deliveredAt: now',
+  },
   'sealing requests': {
     promise: 'no secret gets out',
     file: 'functions/lifecycle/admit.ts',

@@ -15,7 +15,7 @@ interface ApplyOptions extends WaitOptions {
 export function addApply(program: Command, terminal: Terminal): void {
   withWaiting(program.command('apply').description('create the deployment that a file describes'))
     .argument('<file>', 'a deployment file, in YAML or JSON')
-    .option('--recreate', 'create it even though this name was released')
+    .option('--recreate', 'create it even though this name was released, or destroyed by its lease')
     .action(async (file: string, options: ApplyOptions, command: Command) => {
       const source = readSpec(file, terminal.env);
       await blaming(source, async () => apply(await openSession(terminal, command), source.value, options));

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { actionCommand, runAction } from '../action.ts';
-import { openSession, present } from '../session.ts';
-import { planTable } from '../show/operations.ts';
+import { patchCommand, runPatch } from '../patching.ts';
 import type { Terminal } from '../terminal.ts';
 
 export function addDeploymentCommands(program: Command, terminal: Terminal): void {
@@ -19,24 +18,11 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
     (_, __, command: Command) => runAction(terminal, command, { action: 'release' }, 'Stop managing'),
   );
 
-  addProtection(program.command('protect').description('refuse everything that deletes'), terminal, true);
-  addProtection(program.command('unprotect').description('allow deleting again'), terminal, false);
-}
+  patchCommand(program, 'protect', 'refuse everything that deletes').action((_, __, command: Command) =>
+    runPatch(terminal, command, { protected: true }, ({ name }) => `${name} is protected.`),
+  );
 
-function addProtection(command: Command, terminal: Terminal, isProtected: boolean): void {
-  command
-    .argument('<name>', 'the deployment')
-    .option('--dry-run', 'show what would change')
-    .action(async (name: string, { dryRun }: { dryRun?: boolean }) => {
-      const session = await openSession(terminal, command);
-      const patch = { protected: isProtected };
-      if (dryRun) {
-        present(session, await session.client.planPatch(name, patch), (plan) =>
-          planTable(terminal.colors, plan),
-        );
-        return;
-      }
-      const deployment = await session.client.patch(name, patch);
-      present(session, deployment, () => `${deployment.name} is ${isProtected ? '' : 'not '}protected.`);
-    });
+  patchCommand(program, 'unprotect', 'allow deleting again').action((_, __, command: Command) =>
+    runPatch(terminal, command, { protected: false }, ({ name }) => `${name} is not protected.`),
+  );
 }

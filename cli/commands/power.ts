@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import { Moment } from '../../model/fields.ts';
 import { actionCommand, runAction } from '../action.ts';
+import { parsedBy } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 
 const commands = [
@@ -18,13 +20,15 @@ export function addPower(program: Command, terminal: Terminal): void {
       'names or ids; all if left out',
     );
     if (action === 'power-off') command.option('--hard', 'cut the power without asking the guest');
-    command.action((_, names: string[], { hard }: { hard?: boolean }) => {
-      const machines = names.length > 0 ? names : undefined;
-      return runAction(
-        terminal,
-        command,
-        action === 'power-off' ? { action, machines, hard } : { action, machines },
-      );
-    });
+    if (action !== 'reboot' && action !== 'reset')
+      command.option('--hold-until <time>', 'the schedule leaves it alone until then', parsedBy(Moment));
+    // Each command has only the options that its action takes.
+    command.action((_, names: string[], { hard, holdUntil }: { hard?: boolean; holdUntil?: string }) =>
+      runAction(terminal, command, {
+        action,
+        machines: names.length > 0 ? names : undefined,
+        ...{ hard, holdUntil },
+      }),
+    );
   }
 }

@@ -1,8 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { bearer, TenureClient } from '../../client/index.ts';
 import { readConfig } from '../../files/config.ts';
-import { startLocal } from '../../local/index.ts';
+import { JumpingClock } from '../../local/clock.ts';
+import { type LocalService, startLocal } from '../../local/index.ts';
 import { startSimulator } from '../../simulator/index.ts';
 import { Exit } from '../exit.ts';
 import { announce } from '../running-services.ts';
@@ -13,24 +16,50 @@ import { inTemporaryFolder, logTo, whenStopped } from './serving.ts';
 import { tour } from './tour.ts';
 
 const TASK_MS = 250;
+const HOUR_MS = 3_600_000;
+
+/** The tour skips days. It starts in the past, so that the service is left on the real time. */
+function aRecentMonday(): number {
+  const fourDaysAgo = new Date(Date.now() - 4 * 24 * HOUR_MS);
+  return fourDaysAgo.setUTCHours(9, 0, 0, 0) - ((fourDaysAgo.getUTCDay() + 6) % 7) * 24 * HOUR_MS;
+}
+
+/** Lets the tick act on the new time, and waits for what it starts. */
+async function skipTo(time: number, clock: JumpingClock, { url, token, tick }: LocalService): Promise<void> {
+  clock.jumpTo(time);
+  await tick();
+  const client = new TenureClient(url, bearer(token));
+  while ((await client.deployments()).some(({ queue }) => queue.length > 0)) await setTimeout(100);
+}
 
 export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: RunCommand): Promise<void> {
   const { colors } = terminal;
   return inTemporaryFolder(async (folder) => {
-    const simulator = await startSimulator({ folder, settings: { taskMs: TASK_MS } });
+    const monday = aRecentMonday();
+    const clock = new JumpingClock(monday);
+    const simulator = await startSimulator({
+      folder,
+      clock: () => clock.milliseconds(),
+      settings: { taskMs: TASK_MS },
+    });
     const configFile = path.join(folder, 'tenure.json');
     writeFileSync(configFile, JSON.stringify(simulator.config));
-    const service = await startLocal({ config: readConfig(configFile).value, log: logTo(terminal) });
+    const service = await startLocal({ config: readConfig(configFile).value, clock, log: logTo(terminal) });
     const { url, token } = service;
 
     try {
       terminal.print(
         `${colors.bold('Tenure')}: its real state machines and handlers, driving simulated platforms on this machine.`,
       );
-      for (const { says, runs } of tour) {
-        terminal.print(`\n${colors.cyan(`# ${says}`)}\n${colors.bold(`$ tenure ${runs}`)}`);
-        const code = await run([...runs.split(' ').map(locateExample), '--url', url, '--token', token]);
-        if (code !== 0) throw new Exit(code);
+      for (const { says, skipsTo = [], runs } of tour) {
+        terminal.print(`\n${colors.cyan(`# ${says}`)}`);
+        for (const hours of skipsTo)
+          await skipTo(Math.min(monday + hours * HOUR_MS, Date.now()), clock, service);
+        for (const line of runs) {
+          terminal.print(colors.bold(`$ tenure ${line}`));
+          const code = await run([...line.split(' ').map(locateExample), '--url', url, '--token', token]);
+          if (code !== 0) throw new Exit(code);
+        }
       }
       if (once) return;
 

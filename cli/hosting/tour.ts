@@ -1,39 +1,45 @@
 export interface Stop {
   says: string;
-  /** A command line, without the program's name. */
-  runs: string;
+  /** The clock first skips to each of these, in hours from 09:00 UTC on a recent Monday. It stops at the real time. */
+  skipsTo?: number[];
+  /** Command lines, without the program's name. */
+  runs: string[];
 }
 
 /** The tour types real commands, so all that it shows is what a user would see. */
 export const tour: Stop[] = [
   {
     says: 'Provision from the vRA 8 catalog. It succeeds only once the machine has been read back.',
-    runs: 'apply examples/vra8.yaml',
+    runs: ['apply examples/vra8.yaml'],
   },
   {
-    says: 'Add a disk. vRA renames it and lists it late; Tenure keeps your name and its id.',
-    runs: 'disk add shop --name data --size-gb 20',
-  },
-  { says: 'Power off. The guest is asked first.', runs: 'power off shop' },
-  { says: 'The record holds what the platform showed.', runs: 'show shop' },
-  { says: 'Power on again.', runs: 'power on shop' },
-  { says: 'Destroy it. The receipt accounts for everything that it had.', runs: 'destroy shop --yes' },
-  {
-    says: 'Two machines from an image, side by side. One has a disk marked keep.',
-    runs: 'apply examples/vra8-machines.yaml',
+    says: 'Add a disk, marked keep. vRA would delete it with its machine.',
+    runs: ['disk add shop --name data --size-gb 20 --keep'],
   },
   {
-    says: 'vRA deletes a machine’s disks with it, so that one is detached first.',
-    runs: 'destroy lab --yes',
+    says: 'Nobody needs it at night, or for longer than two days.',
+    runs: [
+      'schedule set office-hours --file examples/schedules/office-hours.yaml',
+      'schedule preview office-hours',
+      'schedule attach shop office-hours',
+      'lease set shop 2d --grace 1d',
+    ],
   },
-  { says: 'The disk has outlived its machine, and can be attached to another.', runs: 'disk list' },
+  { says: 'Skip to the evening. The schedule has stopped it.', skipsTo: [10], runs: ['show shop'] },
+  {
+    says: 'Skip ahead. It is warned, expires, and is destroyed once the notice is out and the grace is over.',
+    skipsTo: [25, 49, 74],
+    runs: ['history shop'],
+  },
+  { says: 'The disk has outlived its machine, and can be attached to another.', runs: ['disk list'] },
   {
     says: 'On Cloud Director, one task makes all the machines of a vApp, and one more starts them.',
-    runs: 'apply examples/vcd.yaml',
+    skipsTo: [Infinity],
+    runs: ['apply examples/vcd.yaml'],
   },
   {
-    says: 'One machine leaves the running vApp. Only that one is stopped.',
-    runs: 'machine remove store web-2 --yes',
+    says: 'One machine leaves the running vApp. Only that one is stopped, and the receipt accounts for all it had.',
+    runs: ['machine remove store web-2 --yes'],
   },
-  { says: 'The others never stopped.', runs: 'list' },
+  { says: 'The others never stopped.', runs: ['list'] },
 ];

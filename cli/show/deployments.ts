@@ -1,6 +1,7 @@
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { facts, moment, paragraphs, table, valueText, wordLists } from './format.ts';
+import { timekeepingFacts } from './timekeeping.ts';
 
 const tagsOf = ({ tags }: Deployment) =>
   Object.entries(tags)
@@ -13,14 +14,27 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
     const { name, status, endpoint, machines, owner } = deployment;
     const running = machines.filter(({ power }) => power === 'on').length;
     const power = machines.length > 0 ? `${running} of ${machines.length} on` : 'none';
-    return [name, status, endpoint, power, owner, deployment.protected ? 'yes' : '', tagsOf(deployment)];
+    return [
+      name,
+      status,
+      endpoint,
+      power,
+      moment(deployment.lease.expiresAt),
+      deployment.schedule,
+      owner,
+      deployment.protected ? 'yes' : '',
+      tagsOf(deployment),
+    ];
   });
-  return table(colors, ['name', 'status', 'endpoint', 'machines', 'owner', 'protected', 'tags'], rows);
+  return table(
+    colors,
+    ['name', 'status', 'endpoint', 'machines', 'lease ends', 'schedule', 'owner', 'protected', 'tags'],
+    rows,
+  );
 }
 
 export function deploymentDetails(colors: Colors, deployment: Deployment): string {
-  const { name, status, endpoint, placement, platformId, owner, machines, lease, queue, unresolved } =
-    deployment;
+  const { name, status, endpoint, placement, platformId, owner, machines, queue, unresolved } = deployment;
   const summary = facts(colors, {
     Deployment: name,
     Status: status,
@@ -29,7 +43,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Owner: owner,
     Tags: tagsOf(deployment),
     Protected: deployment.protected && 'yes',
-    'Platform lease': moment(lease.platformExpiresAt),
+    ...timekeepingFacts(deployment),
     Observed: moment(deployment.observedAt),
     Operations: queue.join(', '),
   });

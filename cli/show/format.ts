@@ -12,6 +12,7 @@ const colorsOfWords: Record<string, 'green' | 'red' | 'yellow' | 'dim'> = {
   missing: 'red',
   rejected: 'red',
   left: 'red',
+  expired: 'red',
   creating: 'yellow',
   destroying: 'yellow',
   running: 'yellow',

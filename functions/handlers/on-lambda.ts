@@ -4,24 +4,25 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { EventBridgeClient } from '@aws-sdk/client-eventbridge';
 import { KMSClient } from '@aws-sdk/client-kms';
+import { LambdaClient } from '@aws-sdk/client-lambda';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { SFNClient } from '@aws-sdk/client-sfn';
 import type { Config } from '../../model/config.ts';
 import { Environment } from '../../model/environment.ts';
 import { secretsManagerCredentials } from '../aws/secrets.ts';
 import type { Services } from '../lifecycle/services.ts';
-import { wire } from './wiring.ts';
+import { type Host, wire } from './wiring.ts';
 
 /** The SDK has no timeout of its own, and a hung connection would use up the whole invocation. */
-const clientSettings = {
+export const clientSettings = {
   maxAttempts: 5,
   requestHandler: { connectionTimeout: 3000, requestTimeout: 5000, throwOnRequestTimeout: true },
 };
 
-export function servicesOnLambda(): Services {
+export function lambdaHost(): Host {
   // The stack puts it beside the bundle, since the environment holds only 4 KB.
   const config = JSON.parse(readFileSync(new URL('config.json', import.meta.url), 'utf8')) as Config;
-  return wire({
+  return {
     environment: Environment.parse(process.env),
     config,
     aws: {
@@ -29,9 +30,14 @@ export function servicesOnLambda(): Services {
       stepFunctions: new SFNClient(clientSettings),
       eventBridge: new EventBridgeClient(clientSettings),
       kms: new KMSClient(clientSettings),
+      lambda: new LambdaClient(clientSettings),
     },
     clock: { now: () => new Date().toISOString(), sleep: setTimeout },
     log: new Logger({ serviceName: 'tenure' }),
     readCredentials: secretsManagerCredentials(new SecretsManagerClient(clientSettings)),
-  });
+  };
+}
+
+export function servicesOnLambda(): Services {
+  return wire(lambdaHost());
 }

@@ -6,7 +6,7 @@ import type { Services } from '../lifecycle/services.ts';
 import { step } from '../lifecycle/step/index.ts';
 import { tick } from '../lifecycle/tick.ts';
 
-function task<Result>({ log }: Services, run: (event: unknown) => Promise<Result>) {
+export function task<Result>({ log }: Services, run: (event: unknown) => Promise<Result>) {
   return middy<unknown, Result>()
     .onError(({ error }) => log.error('The invocation failed', { error }))
     .handler(run);

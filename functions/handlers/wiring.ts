@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import type { EventBridgeClient } from '@aws-sdk/client-eventbridge';
 import type { KMSClient } from '@aws-sdk/client-kms';
+import type { LambdaClient } from '@aws-sdk/client-lambda';
 import type { SFNClient } from '@aws-sdk/client-sfn';
 import type { Config, Endpoint } from '../../model/config.ts';
 import type { Environment } from '../../model/environment.ts';
 import { EventBridgeBus } from '../aws/event-bus.ts';
 import { KmsSealer } from '../aws/sealer.ts';
 import { DynamoTable } from '../aws/table.ts';
+import { LambdaWorkers } from '../aws/workers.ts';
 import { StepFunctionsWorkflows } from '../aws/workflows.ts';
 import type { Clock, Log, ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
 import type { Services } from '../lifecycle/services.ts';
@@ -22,6 +24,7 @@ export interface AwsClients {
   stepFunctions: SFNClient;
   eventBridge: EventBridgeClient;
   kms: KMSClient;
+  lambda: LambdaClient;
 }
 
 /** What differs between Lambda and `tenure local`. */
@@ -55,6 +58,7 @@ export function wire({
     store,
     sealer,
     randomId: randomUUID,
+    workers: new LambdaWorkers(aws.lambda, { notify: environment.TENURE_NOTIFY }),
     bus: new EventBridgeBus(aws.eventBridge, environment.TENURE_BUS, log),
     workflows: new StepFunctionsWorkflows(aws.stepFunctions, {
       provision: environment.TENURE_PROVISION,

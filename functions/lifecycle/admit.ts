@@ -68,7 +68,7 @@ async function save(services: Services, id: string, application: Application): P
 
 async function draft(services: Services, id: string, application: Application): Promise<OperationRecord> {
   const { store, clock } = services;
-  const { request, actor, trigger, retryOf } = application;
+  const { request, actor, trigger, retryOf, duty } = application;
   const { record, order, deletes, origin, addsSecrets } = await examine(services, application, id);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
@@ -82,6 +82,8 @@ async function draft(services: Services, id: string, application: Application): 
     trigger,
     createdAt: clock.now(),
     deletes,
+    duty,
+    holdUntil: 'holdUntil' in request ? request.holdUntil : undefined,
     deployment: record.name,
     deploymentId: record.id,
     reason: 'reason' in request ? request.reason : undefined,

@@ -1,12 +1,17 @@
 import type { Deployment, Plan, PlannedChange } from '../../model/api.ts';
+import { formatDuration } from '../../model/duration.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import type { DeploymentPatch } from '../../model/spec.ts';
 import { digest } from '../rules/digest.ts';
 import { addEvent } from '../rules/events.ts';
 import { planLine } from '../rules/plan.ts';
-import { deletionUnderWay } from '../rules/standing.ts';
+import { deletionUnderWay, statusOf } from '../rules/standing.ts';
+import { replaceLease } from '../rules/timekeeping/entries.ts';
+import { newLease } from '../rules/timekeeping/lease-terms.ts';
+import { attachedNow } from '../rules/timekeeping/schedule.ts';
 import { checkIdentity, requireDeployment, viewOf } from './read.ts';
+import { requireSchedule } from './schedules.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
 
@@ -23,11 +28,11 @@ export async function amend(
   { deployment, patch, actor, ifMatch }: Amendment,
 ): Promise<Deployment> {
   const { id } = await requireDeployment(services, deployment, ifMatch);
+  const checked = await withScheduleChecked(services, patch);
   const record = await services.store.deployments.update(deployment, (record) => {
     checkIdentity(deployment, record, id);
-    const changes = changesOf(record, patch);
+    const changes = applyPatch(services, record, checked);
     if (changes.length === 0) return;
-    Object.assign(record, patch);
     const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');
     addEvent(record, { type: 'deployment.updated', at: services.clock.now(), message, actor });
   });
@@ -39,22 +44,59 @@ export async function previewAmendment(
   services: Services,
   { deployment, patch, ifMatch }: Amendment,
 ): Promise<Plan> {
-  const changes = changesOf(await requireDeployment(services, deployment, ifMatch), patch);
+  const record = await requireDeployment(services, deployment, ifMatch);
+  const changes = applyPatch(services, record, await withScheduleChecked(services, patch));
   return { planId: digest(changes), changes };
 }
 
-function changesOf(record: DeploymentRecord, patch: DeploymentPatch): PlannedChange[] {
+async function withScheduleChecked(services: Services, patch: DeploymentPatch): Promise<DeploymentPatch> {
+  return patch.schedule
+    ? { ...patch, schedule: (await requireSchedule(services, patch.schedule, 'schedule')).name }
+    : patch;
+}
+
+function applyPatch(
+  { config, clock }: Services,
+  record: DeploymentRecord,
+  patch: DeploymentPatch,
+): PlannedChange[] {
+  checkNotTooLate(record, patch);
+  const { lease, schedule, ...plain } = patch;
+  const [before, now] = [settingsOf(record), clock.now()];
+  Object.assign(record, plain);
+  if (lease !== undefined) replaceLease(record, lease ? newLease(lease, config.lease, now) : undefined, now);
+  if (schedule !== undefined && schedule !== before.schedule)
+    record.schedule = schedule ? attachedNow(schedule, now) : undefined;
+
+  const changes = Object.entries(settingsOf(record)).flatMap(([field, to]) => {
+    const from = before[field as keyof typeof before];
+    return digest(from) === digest(to) ? [] : [planLine(record.name, field, from, to)];
+  });
+  if (changes.length > 0) record.reviewAt = now;
+  return changes;
+}
+
+function settingsOf({ tags, owner, schedule, lease, ...record }: DeploymentRecord) {
+  return {
+    tags,
+    protected: record.protected,
+    owner,
+    schedule: schedule?.name ?? null,
+    'lease.expiresAt': lease?.expiresAt ?? null,
+    'lease.grace': lease ? formatDuration(lease.graceSeconds) : null,
+  };
+}
+
+function checkNotTooLate(record: DeploymentRecord, patch: DeploymentPatch): void {
   if (record.gone) throw new Refusal('wrong-state', `${record.name} was ${record.gone}.`);
   const deletion = deletionUnderWay(record);
-  if (deletion && patch.protected && !record.protected) {
+  const wouldSaveIt =
+    (patch.protected === true && !record.protected) ||
+    (patch.lease !== undefined && statusOf(record) === 'destroying');
+  if (deletion && wouldSaveIt) {
     throw new Refusal(
       'wrong-state',
       `It is too late: ${deletion.action} has begun on ${record.name}, as operation ${deletion.id}.`,
     );
   }
-  return (['tags', 'protected', 'owner'] as const).flatMap((field) => {
-    const [from, to] = [record[field], patch[field]];
-    if (to === undefined || digest(from) === digest(to)) return [];
-    return [planLine(record.name, field, from, to)];
-  });
 }

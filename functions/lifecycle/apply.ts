@@ -20,6 +20,10 @@ export async function judgeApply(
     const detail = `${record.name} was released, and may still be running. To make a new one all the same, apply with recreate.`;
     throw new Refusal('wrong-state', detail);
   }
+  if (record?.destroyedByLease && !recreate) {
+    const detail = `${record.name} was destroyed when its lease ran out, and a new one starts empty. To make one, apply with recreate.`;
+    throw new Refusal('wrong-state', detail);
+  }
   if (!record || isVacant(record)) return { needs: 'creating' };
 
   const { request } = await openOrder(services, await requireOperation(services, record.provisionId));

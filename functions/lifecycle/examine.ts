@@ -11,8 +11,10 @@ import { needsSnapshots } from '../rules/goals/snapshots.ts';
 import { withInventory } from '../rules/inventory.ts';
 import { describeAll, planLine } from '../rules/plan.ts';
 import { deletes, isVacant } from '../rules/standing.ts';
+import { checkNotPast, extended } from '../rules/timekeeping/lease-terms.ts';
 import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import { checkMayJoin, nameTaken } from './commit.ts';
+import { previewExtension } from './extension.ts';
 import { newRecord } from './founding.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from './kept-disks.ts';
 import type { Order } from './order.ts';
@@ -35,6 +37,8 @@ export interface Application {
   /** Applications with the same identity are one request, made again. */
   identity?: string[];
   retryOf?: string;
+  /** For automatic work: what called for it. */
+  duty?: string;
 }
 
 export interface Examined {
@@ -54,7 +58,7 @@ export async function examine(
   const { request, retryOf, trigger } = application;
   const founding =
     request.action === 'provision' && !retryOf
-      ? newRecord(services, request.spec, application.owner ?? application.actor, operationId)
+      ? await newRecord(services, request.spec, application.owner ?? application.actor, operationId)
       : undefined;
   if (founding) await checkNameIsVacant(services, application);
   const record = founding ?? (await requireDeployment(services, application.deployment, application.ifMatch));
@@ -64,7 +68,13 @@ export async function examine(
 
   checkMayJoin(record, { action: request.action, deletes: examined.deletes });
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);
-  if (request.action === 'release' || record.gone) return examined;
+  const now = services.clock.now();
+  if ('holdUntil' in request && request.holdUntil && !retryOf)
+    checkNotPast('holdUntil', request.holdUntil, now);
+  if (request.action === 'extend-lease' && !retryOf) extended(record, request, services.config.lease, now);
+  // These are accepted whatever state the platform is in, and the tick never calls one.
+  if (request.action === 'release' || request.action === 'extend-lease' || record.gone || application.duty)
+    return examined;
 
   const adapter = adapterFor(services, record);
   const reason = adapter.whyUnsupported(request.action);
@@ -106,6 +116,7 @@ export async function preview(services: Services, examined: Examined): Promise<P
   const { record, order } = examined;
   if (record.gone) return [];
   if (order.request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
+  if (order.request.action === 'extend-lease') return previewExtension(services, record, order.request);
   return describeAll(goalGiven(services, examined, await lookAt(services, examined)).flat());
 }
 

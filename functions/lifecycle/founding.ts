@@ -5,6 +5,9 @@ import { type DeploymentSpec, sourceOf } from '../../model/spec.ts';
 import { suggest } from '../../model/wording.ts';
 import { emptyRecord } from '../rules/custody.ts';
 import { digest } from '../rules/digest.ts';
+import { firstLease } from '../rules/timekeeping/lease-terms.ts';
+import { attachedNow } from '../rules/timekeeping/schedule.ts';
+import { requireSchedule } from './schedules.ts';
 import { findEndpoint, type Services } from './services.ts';
 
 const ONLY_TEAM = 'default';
@@ -25,13 +28,21 @@ export function placementOn(endpoint: Endpoint, given: string | undefined): stri
   });
 }
 
+export function checkTeam(team = ONLY_TEAM): void {
+  if (team !== ONLY_TEAM)
+    throw invalidInput({
+      path: 'team',
+      message: `There is no team "${team}". The only one is "${ONLY_TEAM}".`,
+    });
+}
+
 /** The record that a provision starts. */
-export function newRecord(
+export async function newRecord(
   services: Services,
   spec: DeploymentSpec,
   owner: string,
   provisionId: string,
-): DeploymentRecord {
+): Promise<DeploymentRecord> {
   const endpoint = findEndpoint(services, spec.endpoint);
   if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, spec.endpoint) });
   if (spec.template && endpoint.platform !== 'azure') {
@@ -40,12 +51,9 @@ export function newRecord(
       message: `Only Azure takes a template, and ${endpoint.name} is ${endpoint.platform}.`,
     });
   }
-  if (spec.team && spec.team !== ONLY_TEAM) {
-    throw invalidInput({
-      path: 'team',
-      message: `There is no team "${spec.team}". The only one is "${ONLY_TEAM}".`,
-    });
-  }
+  checkTeam(spec.team);
+  const now = services.clock.now();
+  const schedule = spec.schedule && (await requireSchedule(services, spec.schedule, 'schedule'));
   return {
     ...emptyRecord(),
     name: spec.name,
@@ -58,7 +66,10 @@ export function newRecord(
     tags: spec.tags ?? {},
     protected: spec.protected ?? false,
     waitFor: spec.waitFor,
-    createdAt: services.clock.now(),
+    lease: firstLease(spec.lease, services.config.lease, now),
+    schedule: schedule ? attachedNow(schedule.name, now) : undefined,
+    reviewAt: now,
+    createdAt: now,
     provisionId,
     note: {},
     listsMachines: !sourceOf(spec),

@@ -74,6 +74,8 @@ export async function retryOf(services: Services, id: string, actor: string): Pr
   if (record.id !== operation.deploymentId) {
     throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);
   }
+  if (operation.action === 'extend-lease' && status === 'rejected')
+    throw new Refusal('wrong-state', `Operation ${id} was refused, and extended nothing. Ask for it anew.`);
   // A name may mean another disk or machine by now.
   if (operation.deletes && operation.action !== 'destroy' && record.lastAsked !== operation.origin) {
     const detail = `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`;

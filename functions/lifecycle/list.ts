@@ -1,17 +1,10 @@
 import type { Deployment, DeploymentStatus, Event, KeptDiskView, Operation, Page } from '../../model/api.ts';
 import { keptDiskView } from '../rules/views.ts';
-import type { IndexName, Key } from './ports/infrastructure.ts';
+import { circumstancesReader } from './circumstances.ts';
+import { pageOf, type Paging } from './paging.ts';
 import { requireDeployment, viewOf, withProgress } from './read.ts';
 import type { Services } from './services.ts';
 import { partitions, trailKey } from './store.ts';
-
-/** A page stops after this many reads even if a filter has left it short. Its cursor says so. */
-const MOST_READ_FOR_A_PAGE = 500;
-
-export interface Paging {
-  limit: number;
-  cursor?: string;
-}
 
 export interface DeploymentFilter {
   team?: string;
@@ -28,10 +21,11 @@ export function listDeployments(
 ): Promise<Page<Deployment>> {
   const gone = filter.status === 'destroyed' || filter.status === 'released';
   const source = { index: 'list' as const, pk: partitions.deployments(gone ? 'gone' : 'live') };
+  const circumstancesOf = circumstancesReader(services);
   return pageOf(services, source, paging, async (key) => {
     const record = (await services.store.deployments.readAt(key))?.value;
     if (!record || Boolean(record.gone) !== gone) return undefined;
-    const deployment = viewOf(services, record);
+    const deployment = await viewOf(services, record, circumstancesOf);
     const matches =
       (['team', 'endpoint', 'status'] as const).every(
         (field) => !filter[field] || filter[field] === deployment[field],
@@ -89,27 +83,4 @@ export async function listEvents(
   const items = events.sort((a, b) => a.sequence - b.sequence).slice(0, limit);
   const last = events.length > limit ? items.at(-1) : undefined;
   return { items, ...(last && { cursor: trailKey(last.sequence) }) };
-}
-
-async function pageOf<Item>(
-  { store }: Services,
-  { index, pk, descending }: { index: IndexName; pk: string; descending?: boolean },
-  { limit, cursor }: Paging,
-  load: (key: Key) => Promise<Item | undefined>,
-): Promise<Page<Item>> {
-  const items: Item[] = [];
-  let after = cursor;
-  for (let read = 0; read < MOST_READ_FOR_A_PAGE; read += limit) {
-    const found = await store.search(index, pk, { after, descending, limit: limit + 1 });
-    const batch = found.slice(0, limit);
-    const loaded = await Promise.all(batch.map(({ key }) => load(key)));
-    for (const [position, item] of loaded.entries()) {
-      if (items.length === limit) return { items, cursor: after };
-      if (item) items.push(item);
-      after = batch[position]?.sortKey;
-    }
-    if (found.length <= limit) return { items };
-    if (items.length === limit) break;
-  }
-  return { items, cursor: after };
 }

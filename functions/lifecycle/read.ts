@@ -4,6 +4,7 @@ import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import { possibleActions } from '../rules/possible.ts';
 import { deploymentView, operationView } from '../rules/views.ts';
+import { circumstancesReader } from './circumstances.ts';
 import { adapterFor, findEndpoint, type Services } from './services.ts';
 
 export async function requireDeployment(
@@ -18,13 +19,17 @@ export async function requireDeployment(
   return record;
 }
 
-export function viewOf(services: Services, record: DeploymentRecord): Deployment {
+export async function viewOf(
+  services: Services,
+  record: DeploymentRecord,
+  circumstancesOf = circumstancesReader(services),
+): Promise<Deployment> {
   const isConfigured = findEndpoint(services, record.endpoint)?.platform === record.platform;
   const adapter = isConfigured ? adapterFor(services, record) : undefined;
   const actions = possibleActions(record).filter((action) =>
     adapter ? !adapter.whyUnsupported(action) : action === 'release',
   );
-  return deploymentView(record, actions);
+  return deploymentView(record, actions, await circumstancesOf(record));
 }
 
 /** Keeps a late request from hitting the next holder of a name. */

@@ -3,7 +3,7 @@ import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { platformIdOf } from '../rules/standing.ts';
 import type { Adapter, Subject } from './ports/adapter.ts';
-import type { Clock, EventBus, Log, Sealer, Workflows } from './ports/infrastructure.ts';
+import type { Clock, EventBus, Log, Sealer, Workers, Workflows } from './ports/infrastructure.ts';
 import type { Store } from './store.ts';
 
 /** All that the life cycle works with. */
@@ -16,6 +16,7 @@ export interface Services {
   workflows: Workflows;
   bus: EventBus;
   sealer: Sealer;
+  workers: Workers;
   connect: (endpoint: Endpoint, subject: Subject) => Adapter;
 }
 

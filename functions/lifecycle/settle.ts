@@ -1,4 +1,6 @@
 import type { DeploymentRecord } from '../../model/records.ts';
+import { recipientsOf } from '../rules/recipients.ts';
+import { noteDelivery } from '../rules/timekeeping/entries.ts';
 import { transferDisks } from './kept-disks.ts';
 import type { Services } from './services.ts';
 import { freeSlots } from './slots.ts';
@@ -40,11 +42,17 @@ async function fileOutcomes(services: Services, { name, endpoint, ended }: Deplo
   await startWaiting(services, endpoint);
 }
 
-async function sendEvents({ store, bus }: Services, { name, unsent }: DeploymentRecord): Promise<void> {
+async function sendEvents(
+  { store, bus, config, clock }: Services,
+  { name, unsent }: DeploymentRecord,
+): Promise<void> {
   if (unsent.length === 0) return;
   for (const event of unsent) await store.trail.write(event, 0);
   const sent = new Set(await bus.publish(unsent));
+  // With nobody to send it to, the event on the bus is the notice.
+  const delivered = unsent.filter((event) => sent.has(event.id) && recipientsOf(event, config).length === 0);
   await store.deployments.update(name, (record) => {
     record.unsent = record.unsent.filter(({ id }) => !sent.has(id));
+    for (const event of delivered) noteDelivery(record, event, clock.now());
   });
 }

@@ -3,6 +3,8 @@ import type { DeploymentRecord } from '../../model/records.ts';
 import { coveredBy } from '../rules/calls.ts';
 import type { Lookups, Situation } from '../rules/goals/situation.ts';
 import { itemsById } from '../rules/inventory.ts';
+import { machinesToRevive } from '../rules/timekeeping/lease.ts';
+import { platformLeaseNeeded } from '../rules/timekeeping/platform-lease.ts';
 import type { Adapter } from './ports/adapter.ts';
 
 interface Standpoint {
@@ -35,5 +37,7 @@ export function situationOf(
     waitFor: record.waitFor,
     isKeptDisk: record.keptDisk !== undefined,
     holdsOneSnapshot: adapter.holdsOneSnapshot,
+    toRevive: machinesToRevive(record),
+    platformLeaseNeeded: platformLeaseNeeded(record, record.observedAt ?? record.createdAt),
   };
 }

@@ -34,7 +34,9 @@ export async function startHolder(
 
   const seat = { operationId: holder.id, deployment: name };
   if (!(await takeSlot(services, endpoint, seat))) {
-    await services.store.waiters.write({ ...seat, endpoint, since: holder.createdAt }, 0);
+    // A person who is queued behind a schedule should not wait as long as the schedule would.
+    const isAutomatic = record.queue.every(({ duty }) => duty);
+    await services.store.waiters.write({ ...seat, endpoint, since: holder.createdAt, isAutomatic }, 0);
     // A slot freed just now found nobody in the line.
     if (!(await takeSlot(services, endpoint, seat))) return false;
   }
@@ -48,7 +50,7 @@ export async function startHolder(
   return true;
 }
 
-/** Hands an endpoint's free slots to those that have waited longest. */
+/** Hands an endpoint's free slots to people first, and otherwise to those that have waited longest. */
 export async function startWaiting(services: Services, endpoint: string): Promise<void> {
   const { store } = services;
   for (;;) {

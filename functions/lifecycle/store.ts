@@ -2,10 +2,15 @@
 import { Event } from '../../model/api.ts';
 import {
   ClaimRecord,
+  DeliveryRecord,
   DeploymentRecord,
+  DestroysRecord,
   OperationRecord,
   OrderPart,
+  PausesRecord,
+  ScheduleRecord,
   SessionRecord,
+  SigningKeyRecord,
   SlotsRecord,
   ThrottleRecord,
   WaiterRecord,
@@ -24,6 +29,8 @@ export const partitions = {
   operations: 'operations',
   operationsOf: (deploymentId: string) => `operations#${deploymentId}`,
   trailOf: (deploymentId: string) => `trail#${deploymentId}`,
+  schedules: 'schedules',
+  usersOf: (schedule: string) => `scheduled#${schedule.toLowerCase()}`,
   lineFor: (endpoint: string) => `line#${endpoint}`,
 };
 
@@ -32,15 +39,27 @@ export const trailKey = (sequence: number) => String(sequence).padStart(10, '0')
 /** A time that is always past, so that what stays due never has to be moved in the index. */
 const AT_EVERY_TICK = '1970-01-01T00:00:00.000Z';
 
-function dueKey(at: string, id: string): Key {
-  return { pk: `due#${parseInt(digest(id).slice(0, 4), 16) % dueShards.length}`, sk: `${at}#${id}` };
+function dueIndex(at: string | undefined, id: string): { due?: Key } {
+  const pk = `due#${parseInt(digest(id).slice(0, 4), 16) % dueShards.length}`;
+  return at ? { due: { pk, sk: `${at}#${id}` } } : {};
 }
 
-function deploymentIndexes({ name, gone, keptDisk, queue, transfers, ended, unsent }: DeploymentRecord) {
+/** A kind of which there is one record. */
+const single = (name: string) => ({ keyOf: () => ({ pk: name, sk: name }), idOf: () => 'all' as const });
+
+function deploymentIndexes(record: DeploymentRecord) {
+  const { name, gone, keptDisk, queue, transfers, ended, unsent, schedule } = record;
   const sk = name.toLowerCase();
   const busy = queue.length + transfers.length + ended.length + unsent.length > 0 || keptDisk?.takenBy;
-  const due = busy ? { due: dueKey(AT_EVERY_TICK, sk) } : {};
-  if (!keptDisk) return { ...due, list: { pk: partitions.deployments(gone ? 'gone' : 'live'), sk } };
+  const reviewAt = gone || keptDisk ? undefined : record.reviewAt;
+  const due = dueIndex(busy ? AT_EVERY_TICK : reviewAt, sk);
+  if (!keptDisk) {
+    return {
+      ...due,
+      list: { pk: partitions.deployments(gone ? 'gone' : 'live'), sk },
+      ...(schedule && !gone && { history: { pk: partitions.usersOf(schedule.name), sk } }),
+    };
+  }
   if (gone) return due;
   return {
     ...due,
@@ -54,7 +73,7 @@ function operationIndexes({ id, deploymentId, createdAt, outcome, commitChecked 
   return {
     list: { pk: partitions.operations, sk },
     history: { pk: partitions.operationsOf(deploymentId), sk },
-    ...(!outcome && !commitChecked && { due: dueKey(AT_EVERY_TICK, id) }),
+    ...(!outcome && !commitChecked && dueIndex(AT_EVERY_TICK, id)),
   };
 }
 
@@ -78,9 +97,9 @@ export function openStore(table: Table) {
       keyOf: (id: string) => ({ pk: `order#${id}`, sk: 'part' }),
       idOf: ({ id }) => id,
     }),
-    trail: new Collection(table, {
+    trail: new Collection<Event, Pick<Event, 'deploymentId' | 'sequence'>>(table, {
       schema: Event,
-      keyOf: ({ deploymentId, sequence }: Event) => ({
+      keyOf: ({ deploymentId, sequence }) => ({
         pk: partitions.trailOf(deploymentId),
         sk: trailKey(sequence),
       }),
@@ -93,9 +112,10 @@ export function openStore(table: Table) {
     }),
     waiters: new Collection(table, {
       schema: WaiterRecord,
-      keyOf: ({ endpoint, since, operationId }: WaiterRecord) => ({
+      keyOf: ({ endpoint, since, operationId, isAutomatic }: WaiterRecord) => ({
         pk: partitions.lineFor(endpoint),
-        sk: `${since}#${operationId}`,
+        // People go before schedules and leases.
+        sk: `${Number(isAutomatic)}#${since}#${operationId}`,
       }),
       idOf: (waiter) => waiter,
     }),
@@ -109,6 +129,24 @@ export function openStore(table: Table) {
       keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'throttle' }),
       idOf: ({ endpoint }) => endpoint,
     }),
+    schedules: new Collection(table, {
+      schema: ScheduleRecord,
+      keyOf: (name: string) => ({ pk: `schedule#${name.toLowerCase()}`, sk: 'schedule' }),
+      idOf: ({ name }) => name,
+      indexesOf: ({ name, spreadAt }) => ({
+        list: { pk: partitions.schedules, sk: name.toLowerCase() },
+        ...dueIndex(spreadAt, `schedule:${name.toLowerCase()}`),
+      }),
+    }),
+    deliveries: new Collection(table, {
+      schema: DeliveryRecord,
+      keyOf: (eventId: string) => ({ pk: `delivery#${eventId}`, sk: 'delivery' }),
+      idOf: ({ event }) => event.id,
+      indexesOf: ({ event, retryAt }) => dueIndex(retryAt, `delivery:${event.id}`),
+    }),
+    pauses: new Collection(table, { schema: PausesRecord, ...single('pauses') }),
+    destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),
+    signingKey: new Collection(table, { schema: SigningKeyRecord, ...single('signing-key') }),
     claims: new Collection<ClaimRecord, { endpoint: string; platformId: string }>(table, {
       schema: ClaimRecord,
       keyOf: ({ endpoint, platformId }) => ({

@@ -1,14 +1,18 @@
 import pLimit from 'p-limit';
+import { circumstancesReader, type ReadCircumstances } from './circumstances.ts';
 import { commit } from './commit.ts';
 import { dropLapsedHold } from './kept-disks.ts';
+import { retryDelivery } from './notices.ts';
+import { keysBefore } from './paging.ts';
 import type { Key } from './ports/infrastructure.ts';
+import { review } from './review.ts';
+import { spreadEdit } from './schedules.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
 import { freeAbandonedSlots } from './slots.ts';
 import { resume, startWaiting } from './start.ts';
 import { dueShards } from './store.ts';
 
-const PAGE_SIZE = 200;
 const AT_A_TIME = 10;
 
 export interface TickReport {
@@ -16,53 +20,57 @@ export interface TickReport {
   failed: number;
 }
 
-/** Finishes whatever a crash left half done. It reads only what is due, and never calls a platform. */
+/** Does what leases and schedules call for, and finishes what a crash left. It never calls a platform. */
 export async function tick(services: Services): Promise<TickReport> {
-  const due = (await Promise.all(dueShards.map((shard) => dueIn(services, shard)))).flat();
-  const limit = pLimit(AT_A_TIME);
-  let failed = 0;
-  const isolated = (about: string, work: () => Promise<void>) =>
-    limit(work).catch((error: unknown) => {
-      failed++;
-      services.log.error('The tick could not finish an item', { item: about, error });
-    });
-
-  await Promise.all(
-    services.config.endpoints.map(({ name }) =>
-      isolated(name, async () => {
-        await freeAbandonedSlots(services, name);
-        await startWaiting(services, name);
-      }),
-    ),
+  const { clock, config, log } = services;
+  // Going backwards from now reads nothing that is not yet due. "~" sorts after every id.
+  const shards = await Promise.all(
+    dueShards.map((shard) => keysBefore(services, 'due', shard, `${clock.now()}~`)),
   );
-  await Promise.all(due.map((key) => isolated(key.pk, () => attendTo(services, key))));
+  const due = shards.flat();
+  const dueOf = (kind: string) => due.filter(({ sk }) => sk === kind);
+
+  let failed = 0;
+  // One item's failure never stops the others.
+  const forEach = <Item>(items: Item[], work: (item: Item) => Promise<unknown>) =>
+    pLimit(AT_A_TIME).map(items, (item) =>
+      work(item).catch((error: unknown) => {
+        failed++;
+        log.error('The tick could not finish an item', { item, error });
+      }),
+    );
+
+  const endpoints = config.endpoints.map(({ name }) => name);
+  await forEach(endpoints, (name) =>
+    freeAbandonedSlots(services, name).then(() => startWaiting(services, name)),
+  );
+  await forEach(dueOf('operation'), (key) => checkCommitted(services, key));
+  await forEach(dueOf('delivery'), (key) => retryDelivery(services, key));
+
+  const deployments = new Map(dueOf('deployment').map((key) => [key.pk, key]));
+  await forEach(dueOf('schedule'), async (key) => {
+    for (const user of await spreadEdit(services, key)) deployments.set(user.pk, user);
+  });
+  const circumstancesOf = circumstancesReader(services);
+  await forEach([...deployments.values()], (key) => attendTo(services, key, circumstancesOf));
   return { due: due.length, failed };
 }
 
-async function dueIn({ store, clock }: Services, shard: string): Promise<Key[]> {
-  const keys: Key[] = [];
-  // Going backwards from now reads nothing that is not yet due. "~" sorts after every id.
-  let after: string | undefined = `${clock.now()}~`;
-  while (after) {
-    const page = await store.search('due', shard, { after, descending: true, limit: PAGE_SIZE });
-    keys.push(...page.map(({ key }) => key));
-    after = page[PAGE_SIZE - 1]?.sortKey;
-  }
-  return keys;
+async function checkCommitted(services: Services, key: Key): Promise<void> {
+  const { operations } = services.store;
+  const operation = (await operations.readAt(key))?.value;
+  if (!operation || operation.outcome) return;
+  await settle(services, await commit(services, operation));
+  await operations.update(operation.id, (latest) => (latest.commitChecked = true));
 }
 
-async function attendTo(services: Services, key: Key): Promise<void> {
-  const { store } = services;
-  if (key.sk === 'operation') {
-    const operation = (await store.operations.readAt(key))?.value;
-    if (!operation || operation.outcome) return;
-    await settle(services, await commit(services, operation));
-    await store.operations.update(operation.id, (latest) => (latest.commitChecked = true));
-    return;
-  }
-  const record = (await store.deployments.readAt(key))?.value;
-  if (!record) return;
-  if (record.keptDisk?.takenBy) await dropLapsedHold(services, record.name);
-  await resume(services, record);
-  await settle(services, (await store.deployments.get(record.name)) ?? record);
+async function attendTo(services: Services, key: Key, circumstancesOf: ReadCircumstances): Promise<void> {
+  const { store, clock } = services;
+  const found = (await store.deployments.readAt(key))?.value;
+  if (!found) return;
+  if (found.keptDisk?.takenBy) await dropLapsedHold(services, found.name);
+  await resume(services, found);
+  const record = (found.run && (await store.deployments.get(found.name))) ?? found;
+  await settle(services, record);
+  if (record.reviewAt && record.reviewAt <= clock.now()) await review(services, record.name, circumstancesOf);
 }

@@ -7,6 +7,7 @@ import { hasRiderWaiting, isOpen } from './calls.ts';
 import { handOver } from './custody.ts';
 import { aboutOperation, addEvent } from './events.ts';
 import { receiptFor, STILL_THERE } from './receipt.ts';
+import { keepTime } from './timekeeping/aftermath.ts';
 
 const MOST_REMOVED_REMEMBERED = 100;
 
@@ -55,11 +56,12 @@ export function conclude(
     code: error?.code,
     platformRequestIds: outcome.platformRequestIds,
   });
+  keepTime(record, operation, outcome, run);
 }
 
 function statusFor(error: Problem | undefined): EndStatus {
   if (!error) return 'succeeded';
-  if (error.code === 'cancelled') return 'cancelled';
+  if (error.code === 'cancelled' || error.code === 'superseded') return 'cancelled';
   return error.code === 'approval-rejected' ? 'rejected' : 'failed';
 }
 

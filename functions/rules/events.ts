@@ -1,7 +1,7 @@
 import type { Event } from '../../model/api.ts';
 import type { DeploymentRecord, OperationHeader } from '../../model/records.ts';
 
-type Details = Omit<Event, 'id' | 'deployment' | 'deploymentId' | 'sequence'>;
+type Details = Omit<Event, 'id' | 'deployment' | 'deploymentId' | 'sequence' | 'team' | 'owner'>;
 
 /** Puts an event on the record, so that it is saved with the change that it reports or not at all. */
 export function addEvent(record: DeploymentRecord, details: Details): void {
@@ -12,6 +12,8 @@ export function addEvent(record: DeploymentRecord, details: Details): void {
     deployment: record.name,
     deploymentId: record.id,
     sequence,
+    team: record.team,
+    owner: record.owner,
   });
 }
 

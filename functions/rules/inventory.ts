@@ -4,6 +4,7 @@ import { markerPrefix } from './calls.ts';
 import { creationKey } from './change.ts';
 import { addEvent } from './events.ts';
 import { statusOf } from './standing.ts';
+import { notePlatformLease } from './timekeeping/platform-lease.ts';
 
 const naturalOrder = new Intl.Collator('en', { numeric: true });
 const byName = (a: { name: string }, b: { name: string }) => naturalOrder.compare(a.name, b.name);
@@ -116,6 +117,7 @@ export function recordObservation(
   // A platform can give the id of something that was removed to something new.
   const removed = record.removed.filter(({ platformId }) => !items.has(platformId));
   Object.assign(record, { observed, observedAt: at, inventory: [...items.values()], removed });
+  notePlatformLease(record, observed.platformExpiresAt, at);
 
   if (!wasMissing && statusOf(record) === 'missing') {
     addEvent(record, {

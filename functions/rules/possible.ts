@@ -31,6 +31,8 @@ export function possibleActions(record: DeploymentRecord): ActionName[] {
     'remove-machines': hasMachines,
     'update-inputs': exists,
     run: exists,
+    'extend-lease': record.lease !== undefined,
+    'renew-lease': record.platformLease !== undefined,
     refresh: true,
     destroy: true,
     release: true,

@@ -10,7 +10,12 @@ export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (record.queue[0]?.action === 'destroy' && record.run?.begunAt) return 'destroying';
   if (record.queue.some(({ action }) => action === 'provision')) return 'creating';
   if (record.observed?.exists === false && platformIdOf(record)) return 'missing';
+  if (record.lease?.expiry || hasPlatformExpired(record)) return 'expired';
   return record.whole ? 'ready' : 'failed';
+}
+
+function hasPlatformExpired({ observed, observedAt = '' }: DeploymentRecord): boolean {
+  return observed?.platformExpiresAt !== undefined && observed.platformExpiresAt <= observedAt;
 }
 
 export function platformIdOf({ inventory }: DeploymentRecord): string | undefined {
@@ -47,6 +52,16 @@ export function deletionUnderWay(record: DeploymentRecord): OperationHeader | un
   return record.queue.find((operation, position) => operation.deletes && hasBegun(operation, position));
 }
 
+/** Each of these can leave a machine running. */
+const mayStartMachines: ActionName[] = [
+  'provision',
+  'power-on',
+  'add-machines',
+  'revert-snapshot',
+  'update-inputs',
+  'run',
+];
+
 type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
 
 export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked): Refusal | undefined {
@@ -62,6 +77,9 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
       'protected',
       `${name} is protected, and this ${action} deletes. First run: tenure unprotect ${name}`,
     );
+  }
+  if (record.lease?.expiry && mayStartMachines.includes(action)) {
+    return new Refusal('wrong-state', `${name} has expired. First run: tenure lease extend ${name} --by 7d`);
   }
   if (record.keptDisk?.takenBy)
     return new Refusal('disk-taken', `Operation ${record.keptDisk.takenBy} is attaching this disk.`);

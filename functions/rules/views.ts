@@ -5,6 +5,8 @@ import type { Disk, Machine } from '../../model/observation.ts';
 import type { Call, DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import { isOpen } from './calls.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './standing.ts';
+import type { Circumstances } from './timekeeping/duty.ts';
+import { explainTimekeeping } from './timekeeping/explain.ts';
 
 function diskView({
   name,
@@ -49,7 +51,11 @@ export function keptDiskView({
   return { ...disk, machine, endpoint, placement, team, status };
 }
 
-export function deploymentView(record: DeploymentRecord, actions: ActionName[]): Deployment {
+export function deploymentView(
+  record: DeploymentRecord,
+  actions: ActionName[],
+  circumstances: Circumstances,
+): Deployment {
   const { name, id, endpoint, platform, placement, team, owner, tags, createdAt, observed } = record;
   return {
     name,
@@ -69,7 +75,7 @@ export function deploymentView(record: DeploymentRecord, actions: ActionName[]):
     looseDisks: observed?.looseDisks.map(diskView) ?? [],
     outputs: record.outputs,
     actions,
-    lease: { platformExpiresAt: observed?.platformExpiresAt ?? null },
+    ...explainTimekeeping(record, circumstances),
     queue: record.queue.map((operation) => operation.id),
     unresolved: unresolvedCalls(record).map(({ operationId, key, summary }) => ({
       operationId,

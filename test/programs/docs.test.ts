@@ -4,6 +4,7 @@ import { routes } from '../../functions/handlers/api/handler.ts';
 import { ActionName } from '../../model/actions.ts';
 import { ConfigFile } from '../../model/config.ts';
 import { problemStatuses } from '../../model/problem.ts';
+import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { startTenure } from '../support/tenure.ts';
@@ -21,7 +22,9 @@ const blocksOf = (language) =>
 
 const documents = [
   ...blocksOf('yaml'),
-  ...readdirSync('examples').map((name) => [name, read(`examples/${name}`)]),
+  ...readdirSync('examples')
+    .filter((name) => name.endsWith('.yaml'))
+    .map((name) => [name, read(`examples/${name}`)]),
 ].map(([where, text]) => [where, parse(text)]);
 
 test.each(blocksOf('console'))('the commands in %s run', async (_, text) => {
@@ -32,7 +35,7 @@ test.each(blocksOf('console'))('the commands in %s run', async (_, text) => {
   }
 });
 
-test.each(documents.filter(([, document]) => !document.endpoints))(
+test.each(documents.filter(([, document]) => document.endpoint))(
   'the spec in %s provisions',
   async (_, spec) => {
     const tenure = await startTenure();
@@ -45,6 +48,13 @@ test.each(documents.filter(([, document]) => document.endpoints))(
   'the configuration in %s is valid',
   (_, config) => {
     expect(Object.keys(validate(ConfigFile, config).endpoints)).toEqual(Object.keys(config.endpoints));
+  },
+);
+
+test.each(documents.filter(([, document]) => !document.endpoint && !document.endpoints))(
+  'the schedule in %s is valid',
+  (_, schedule) => {
+    expect(validate(Schedule, schedule)).toEqual(schedule);
   },
 );
 

@@ -1,12 +1,21 @@
 // The real handlers and state machines, with what AWS keeps between invocations.
 import { apiHandler } from '../../functions/handlers/api/handler.ts';
 import { admitHandler, stepHandler, tickHandler } from '../../functions/handlers/tasks.ts';
+import { notify } from '../../functions/lifecycle/notices.ts';
+import { LeasePolicy } from '../../model/lease.ts';
 import { Executions } from './executions.ts';
 import { MemoryTable } from './memory-table.ts';
 import { networkTo } from './network.ts';
 import { Crash, servicesFor } from './services.ts';
 
-const handlers = { api: apiHandler, admit: admitHandler, step: stepHandler, tick: tickHandler };
+const notifying = (services) => (event) => notify(services, services.couriers, event);
+const handlers = {
+  api: apiHandler,
+  admit: admitHandler,
+  step: stepHandler,
+  tick: tickHandler,
+  notify: notifying,
+};
 
 export class Cloud {
   published = [];
@@ -30,7 +39,8 @@ export class Cloud {
       timeoutSeconds: 5,
       settleSeconds: 3,
     }));
-    this.config = { endpoints, admins: ['admins'] };
+    const notify = [{ webhook: 'https://hooks.example.com', events: ['lease.*'] }];
+    this.config = { endpoints, admins: ['admins'], lease: LeasePolicy.parse({ warnings: ['1m'] }), notify };
 
     this.executions = new Executions(clock, (name, event) => {
       if (event.stage) this.steps.push(event);

@@ -10,6 +10,8 @@ const rates = {
   'lost-start': 0.1,
   'stale-index': 0.5,
   'bus-refuses': 0.1,
+  'webhook-down': 0.3,
+  'lost-delivery': 0.1,
   'task-fails': 0.04,
   'task-does-nothing': 0.03,
   'task-sticks': 0.01,

@@ -4,6 +4,7 @@ import { Chance } from './chance.ts';
 import { faultKinds } from './faults.ts';
 import { platforms } from './platforms.ts';
 import { stepKinds } from './steps/index.ts';
+import { drawTimekeeping } from './steps/timekeeping.ts';
 
 /** Some requests are refused, so a history has steps to spare, which are skipped once it has this many operations. */
 export const OPERATIONS = 20;
@@ -32,6 +33,7 @@ export function historyOf(seed) {
       name: way.name,
       endpoint: way.endpoint,
       protected: chance.happens(0.2),
+      ...drawTimekeeping(chance),
       ...way.source(all),
     };
     return { ...way, spec, bystander, machines, disks: [] };
@@ -53,6 +55,7 @@ export function historyOf(seed) {
     spec,
     fromConsole: !components && chance.happens(0.2),
   }));
+  steps.unshift({ pause: 0, kind: 'define-schedule' });
   while (steps.length < STEPS) steps.push(...drawStep(chance.pick(deployments)));
 
   const { ask, ...disturbances } = stepKinds;

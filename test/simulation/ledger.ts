@@ -12,6 +12,14 @@ export class Ledger {
   /** The deployments whose provision has succeeded, with when. */
   built = new Map();
   meddlings = [];
+  /** The extensions and pauses that were acknowledged, and the events that reached the webhook. */
+  extensions = [];
+  pauses = [];
+  notices = [];
+  /** The deployments whose lease was seen to have run its whole course. */
+  lapsed = new Set();
+  /** What an owner does, once, on hearing that a lease's destroy has been admitted. */
+  whenDestroyIsQueued = new Map();
   /** Tenure's latest record of each deployment: a claim to be checked, and no evidence. */
   records = new Map();
 
@@ -27,7 +35,11 @@ export class Ledger {
     return key;
   }
 
-  noteOperation({ id, action, deployment, reason, createdAt }) {
+  noteOperation({ id, action, deployment, reason, createdAt, duty }) {
+    if (duty && action === 'destroy') {
+      this.whenDestroyIsQueued.get(deployment)?.();
+      this.whenDestroyIsQueued.delete(deployment);
+    }
     const request = this.asked.get(action === 'provision' ? deployment : reason);
     if (request) this.requests.set(id, { ...request, acceptedAt: createdAt });
   }
@@ -41,7 +53,7 @@ export class Ledger {
 
   /** Whether the whole deployment may go. */
   isCondemned(deployment) {
-    return this.accepted('destroy', deployment).length > 0;
+    return this.accepted('destroy', deployment).length > 0 || this.lapsed.has(deployment);
   }
 
   inventory() {

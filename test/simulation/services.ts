@@ -15,7 +15,7 @@ const sealer = {
 };
 
 /** A function that has crashed can do nothing more, whatever its code goes on to try. */
-export function servicesFor(name, life, { clock, chance, faults, checks, cloud }) {
+export function servicesFor(name, life, { clock, chance, faults, checks, cloud, ledger }) {
   const { table, executions } = cloud;
   const mayDie = (where) => {
     life.isOver ||= where && faults.strikes('crash', `of ${name} ${where}`);
@@ -62,7 +62,15 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud }
     const accepted = events.filter(() => !faults.strikes('bus-refuses'));
     cloud.published.push(...accepted);
     checks.leaves(accepted);
+    accepted.filter(({ type }) => type.startsWith('lease.')).forEach(handToNotify);
     return accepted.map(({ id }) => id);
+  }
+  function handToNotify(event) {
+    if (!faults.strikes('lost-delivery', event.type)) cloud.invoke('notify', event).catch(() => {});
+  }
+  function deliver(event) {
+    if (faults.strikes('webhook-down', event.type)) throw new Error('it answered 503');
+    ledger.notices.push({ event, at: clock.time });
   }
   const log = (level) => (message, fields) => life.isOver || checks.logged(level, message, fields);
 
@@ -79,6 +87,8 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud }
       statusOf: slowPort((workflow, execution) => executions.statusOf(workflow, execution)),
     },
     bus: { publish: slowPort(publish, () => 'publishing') },
+    workers: { notify: slowPort(handToNotify, () => 'handing out') },
+    couriers: { deliver: slowPort(deliver, () => 'delivering'), deadLetter: slowPort(() => {}) },
     connect(endpoint, subject) {
       const transport = port(
         cloud.networks[endpoint.name],

@@ -25,11 +25,16 @@ export class VirtualClock {
     });
   }
 
+  /** Whatever was to happen meanwhile happens late, in its order. */
+  jump(milliseconds) {
+    this.time += milliseconds;
+  }
+
   async runUntil(isDone) {
     await setImmediate();
     while (!isDone()) {
       const { at, work } = this.agenda.shift();
-      this.time = at;
+      this.time = Math.max(this.time, at);
       await work();
       await setImmediate();
     }

@@ -6,18 +6,18 @@ const everyFunction = [
   'dynamodb:DeleteItem table/Table',
   'dynamodb:GetItem table/Table',
   'dynamodb:PutItem table/Table',
+  'kms:Decrypt key/Key',
+  'kms:GenerateDataKey key/Key',
+];
+const toRunOperations = [
+  'dynamodb:Query table/Table/index/history',
   'dynamodb:Query table/Table',
   'events:PutEvents event-bus/Bus',
-  'kms:Decrypt key/Key',
   'states:StartExecution stateMachine:Tenure-Day2',
   'states:StartExecution stateMachine:Tenure-Provision',
   'states:StartExecution stateMachine:Tenure-Teardown',
 ];
-const toCheckRequests = [
-  'dynamodb:Query table/Table/index/history',
-  'kms:GenerateDataKey key/Key',
-  'secretsmanager:GetSecretValue secret:tenure/vra8-??????',
-];
+const toCheckRequests = [...toRunOperations, 'secretsmanager:GetSecretValue secret:tenure/vra8-??????'];
 const ownLog = (group) => [`logs:CreateLogStream ${group}.Arn`, `logs:PutLogEvents ${group}.Arn`];
 
 const shorten = (resource) =>
@@ -25,16 +25,28 @@ const shorten = (resource) =>
 
 test.each([
   ['api', [...ownLog('ApiLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
-  ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests]],
+  ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
   ['step', [...ownLog('StepLogs'), ...toCheckRequests]],
   [
     'tick',
     [
       ...ownLog('TickLogs'),
+      ...toRunOperations,
+      'lambda:InvokeFunction function:Tenure-Notify',
       'dynamodb:Query table/Table/index/due',
       'states:DescribeExecution execution:Tenure-Day2:*',
       'states:DescribeExecution execution:Tenure-Provision:*',
       'states:DescribeExecution execution:Tenure-Teardown:*',
+    ],
+  ],
+  [
+    'notify',
+    [
+      ...ownLog('NotifyLogs'),
+      'secretsmanager:GetSecretValue secret:tenure/slack-??????',
+      'ses:SendEmail identity/example.com',
+      'ses:SendEmail identity/platform@example.com',
+      'sqs:SendMessage DeadLetters.Arn',
     ],
   ],
 ])('%s has these grants and no others', (name, own) => {

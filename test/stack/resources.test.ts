@@ -25,10 +25,10 @@ test('so does the key, without which the table cannot be read', () => {
   ]);
 });
 
-test('there are four functions, on Node 24', () => {
-  expect(Object.keys(functions)).toEqual(['api', 'admit', 'step', 'tick']);
+test('there are five functions, on Node 24', () => {
+  expect(Object.keys(functions)).toEqual(['api', 'admit', 'step', 'tick', 'notify']);
   expect(resourcesOf('Lambda::Function').map(({ Properties }) => Properties.Runtime)).toEqual(
-    Array(4).fill('nodejs24.x'),
+    Array(5).fill('nodejs24.x'),
   );
 });
 
@@ -75,7 +75,7 @@ test('every route of the HTTP API needs an IAM signature, and leads to the API f
 });
 
 test('rules call the tick once a minute and when an execution is stopped, and may do so', () => {
-  const rules = resourcesOf('Events::Rule');
+  const rules = resourcesOf('Events::Rule').filter(({ Properties }) => !Properties.EventBusName);
   const callsTick = { State: 'ENABLED', Targets: [{ Arn: functions.tick.arn }] };
   const stopped = { status: ['ABORTED'], stateMachineArn: stateMachines.map(({ arn }) => arn) };
 
@@ -86,4 +86,17 @@ test('rules call the tick once a minute and when an execution is stopped, and ma
   expect(invokersOf(functions.tick)).toMatchObject(
     rules.map(({ id }) => ({ Principal: 'events.amazonaws.com', SourceArn: `${id}.Arn` })),
   );
+});
+
+test('every event on the bus goes to the notify function, or failing that to the dead-letter queue', () => {
+  const [queue] = resourcesOf('SQS::Queue');
+  const rules = resourcesOf('Events::Rule').filter(({ Properties }) => Properties.EventBusName);
+
+  expect(rules.map(({ Properties }) => Properties)).toMatchObject([
+    {
+      EventPattern: { source: ['tenure'] },
+      Targets: [{ Arn: functions.notify.arn, DeadLetterConfig: { Arn: `${queue.id}.Arn` } }],
+    },
+  ]);
+  expect(invokersOf(functions.notify)).toMatchObject([{ SourceArn: `${rules[0].id}.Arn` }]);
 });

@@ -46,7 +46,7 @@ export function vApp(machines, more = {}) {
 export const vcdMachine = (name, more = {}) => ({ name, image: 'Linux/ubuntu', networks: ['lan'], ...more });
 
 /**
- * `endpoint` overrides settings of every endpoint, and `byEndpoint` of some.
+ * `endpoint` overrides settings of every endpoint, and `byEndpoint` of some. `config` is the rest of the configuration.
  * With `onDisk` the service can be restarted.
  * With that or `adjustHost`, which may meddle with the wire, the table is reached over its socket.
  */
@@ -54,6 +54,7 @@ export async function startTenure({
   settings = {},
   endpoint = {},
   byEndpoint = {},
+  config = {},
   tls = false,
   onDisk = false,
   adjustHost = undefined,
@@ -66,7 +67,7 @@ export async function startTenure({
     name,
     { ...given, ...endpoint, ...byEndpoint[name] },
   ]);
-  writeFileSync(configFile, JSON.stringify({ endpoints: Object.fromEntries(endpoints) }));
+  writeFileSync(configFile, JSON.stringify({ endpoints: Object.fromEntries(endpoints), ...config }));
 
   const tenure = new Tenure(sim, clock, {
     config: readConfig(configFile).value,

@@ -37,9 +37,9 @@ describe('durations', () => {
       ),
     ));
 
-  test('no unit, two units or a sign is refused', () =>
+  test('no unit, one that could be months, or a sign is refused', () =>
     holds(
-      fc.property(fc.nat(), fc.constantFrom('#', '#ms', '#h#m', '-#s', '#,5h'), (amount, form) => {
+      fc.property(fc.nat(), fc.constantFrom('#', '#ms', '#M', '#mo', '-#s', '#,5h'), (amount, form) => {
         expect(() => durationMs(form.replaceAll('#', `${amount}`))).toThrow('a number and a unit');
       }),
     ));

@@ -12,12 +12,17 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeploymentRecord": "0df8ea5fed1e27987fad6874",
-     "OperationRecord": "b36f7de37a6b6b88c21346df",
+     "DeliveryRecord": "c6ea493586166719530b3e4a",
+     "DeploymentRecord": "9cedff05f07793106464e6c3",
+     "DestroysRecord": "8d1c6b40376ea85e0c597162",
+     "OperationRecord": "c9ee6edfac91fc3f900e3d15",
+     "PausesRecord": "b032a5ef119b99cfeb0095cf",
+     "ScheduleRecord": "ee3a77e37a6b64c1f00ccaa3",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
+     "SigningKeyRecord": "68084fe19adacf556988ce73",
      "SlotsRecord": "92e088a7015ac05041427f7a",
      "ThrottleRecord": "51469ae7a3371df98bca8644",
-     "WaiterRecord": "8b5b0feb3cd8637c855a6ab6",
+     "WaiterRecord": "04f2a864d71bc080952b535b",
      "format": 1,
    }
   `);

@@ -66,6 +66,7 @@ async function patch(request: ApiRequest): Promise<Reply> {
     actor: caller.name,
     ifMatch,
   };
+  if (amendment.patch.lease !== undefined) request.requireAdmin('set a lease');
   return ok(await (request.query(changeQuery).dryRun ? previewAmendment : amend)(services, amendment));
 }
 
@@ -84,7 +85,7 @@ function destroy(request: ApiRequest): Promise<Reply> {
 }
 
 async function show(request: ApiRequest): Promise<Reply> {
-  return ok(viewOf(request.services, await requireDeployment(request.services, request.param('name'))));
+  return ok(await viewOf(request.services, await requireDeployment(request.services, request.param('name'))));
 }
 
 async function offers(request: ApiRequest): Promise<Reply> {

@@ -4,15 +4,24 @@ import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from '
 import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { Services } from '../../lifecycle/services.ts';
+import { automationRoutes } from './automation.ts';
 import { deploymentRoutes } from './deployments.ts';
 import { diskRoutes } from './disks.ts';
 import { endpointRoutes } from './endpoints.ts';
 import { operationRoutes } from './operations.ts';
 import { ApiRequest } from './request.ts';
+import { scheduleRoutes } from './schedules.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
 
-export const routes = [...deploymentRoutes, ...operationRoutes, ...diskRoutes, ...endpointRoutes];
+export const routes = [
+  ...deploymentRoutes,
+  ...operationRoutes,
+  ...diskRoutes,
+  ...endpointRoutes,
+  ...scheduleRoutes,
+  ...automationRoutes,
+];
 
 /** The same routes take a bearer token under the first, and a SigV4 signature under the second. */
 const prefixes = ['/v1', '/iam/v1'];

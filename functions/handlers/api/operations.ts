@@ -1,6 +1,5 @@
 import { Resolution } from '../../../model/actions.ts';
 import { Operation } from '../../../model/api.ts';
-import { Refusal } from '../../../model/problem.ts';
 import { cancel, resolve, retryOf } from '../../lifecycle/intervene.ts';
 import { listOperations } from '../../lifecycle/list.ts';
 import { showOperation } from '../../lifecycle/read.ts';
@@ -25,12 +24,7 @@ async function cancelOperation(request: ApiRequest): Promise<Reply> {
 async function resolveOperation(request: ApiRequest): Promise<Reply> {
   const { services, caller } = request;
   request.query({});
-  if (!caller.isAdmin) {
-    throw new Refusal(
-      'forbidden',
-      `Only an administrator may resolve, and ${caller.name} is not among the configuration’s admins.`,
-    );
-  }
+  request.requireAdmin('resolve');
   return ok(await resolve(services, request.param('id'), request.body(Resolution), caller.name));
 }
 

@@ -28,6 +28,16 @@ export class ApiRequest {
     this.caller = callerOf((event.requestContext as { authorizer?: unknown }).authorizer, services.config);
   }
 
+  /** `what` follows "Only an administrator may". */
+  requireAdmin(what: string): void {
+    const { name, isAdmin } = this.caller;
+    if (!isAdmin)
+      throw new Refusal(
+        'forbidden',
+        `Only an administrator may ${what}, and ${name} is not among the configuration’s admins.`,
+      );
+  }
+
   param(name: 'name' | 'id'): string {
     const value = this.event.pathParameters?.[name] ?? '';
     // The records of kept disks have such names, and are reached only through /disks.

@@ -1,6 +1,6 @@
 // What the life cycle needs from the world. functions/aws provides it; tests may too.
+import type { CredentialSource } from '../../../model/address.ts';
 import type { Event } from '../../../model/api.ts';
-import type { CredentialSource } from '../../../model/config.ts';
 import type { Ticket, Workflow } from '../../../model/workflow.ts';
 
 export interface Clock {
@@ -55,6 +55,11 @@ export interface Workflows {
 export interface EventBus {
   /** Answers with the ids of the events that were accepted. */
   publish(events: Event[]): Promise<string[]>;
+}
+
+/** Hands work that waits on the outside world to another function, so that it cannot hold up the tick. */
+export interface Workers {
+  notify(event: Event): Promise<void>;
 }
 
 export interface Sealer {

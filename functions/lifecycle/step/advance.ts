@@ -3,6 +3,8 @@ import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import { callsRiddenBy, isOpen } from '../../rules/calls.ts';
 import { checkAllowed } from '../../rules/standing.ts';
+import { dueNow, isPaused } from '../../rules/timekeeping/agenda.ts';
+import { circumstancesReader } from '../circumstances.ts';
 import { showOperation } from '../read.ts';
 import { takeSlot } from '../slots.ts';
 import { decide } from './decide.ts';
@@ -50,9 +52,10 @@ export function cancellation({ ownCalls, record }: Turn): Refusal {
   return new Refusal('cancelled', `It was cancelled.${sofar}${rest ?? ''}`);
 }
 
-/** Admission is not enough: the deployment may have been protected since. This write settles it. */
+/** Admission is not enough: the deployment may have been protected or extended since. This write settles it. */
 async function begin(turn: Turn): Promise<Wait | undefined> {
   const { record, run, operation, order } = turn;
+  if (operation.duty) await checkStillDue(turn);
   checkAllowed(record, operation);
 
   const after = 'after' in order.request ? order.request.after : undefined;
@@ -70,4 +73,14 @@ async function begin(turn: Turn): Promise<Wait | undefined> {
   run.platformRequestIds = callsRiddenBy(record, operation.id).flatMap(({ requestId }) => requestId ?? []);
   await turn.save();
   return undefined;
+}
+
+async function checkStillDue({ services, record, operation }: Turn): Promise<void> {
+  const circumstances = await circumstancesReader(services)(record);
+  if (dueNow(record, circumstances).some((duty) => duty.kind === 'operation' && duty.key === operation.duty))
+    return;
+  const why = isPaused(circumstances)
+    ? 'What is automatic was paused'
+    : `The ${operation.trigger} stopped calling for it`;
+  throw new Refusal('superseded', `${why} before it began.`);
 }

@@ -39,6 +39,16 @@ export function emptyVApp(name: string, marker: string, networks: Network[]): Tr
   );
 }
 
+/** Setting them again starts them again. A new vApp's are the organization's limits, so longer ones would be refused. */
+export function sameLeases(vApp: Element | undefined): Tree {
+  const lengths = ['DeploymentLeaseInSeconds', 'StorageLeaseInSeconds'];
+  return section(
+    'LeaseSettingsSection',
+    {},
+    lengths.map((name) => one(vApp, `LeaseSettingsSection/${name}`)),
+  );
+}
+
 export function addingMachines(machines: { spec: MachineSpec; recipe: Recipe }[], marker: string): Tree {
   const items = machines.map(({ spec, recipe }) => sourcedItem(spec, recipe, marker));
   return tag('RecomposeVAppParams', leavePower, items, fields({ AllEULAsAccepted: true }));

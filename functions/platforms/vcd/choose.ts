@@ -10,6 +10,7 @@ import {
   networkConfig,
   removingMachines,
   resized,
+  sameLeases,
 } from './bodies.ts';
 import type { Order } from './calls.ts';
 import { checkPossible } from './check.ts';
@@ -89,7 +90,17 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       return choice.latest.note?.deployed
         ? waysToStop(change, vApp, false)
         : [callFor(change, 'delete', `Delete ${vApp.name}`, deleting(vApp.platformId))];
-    case 'renew-lease':
+    case 'renew-lease': {
+      const request = order(
+        vApp.platformId,
+        undefined,
+        'PUT',
+        '/leaseSettingsSection/',
+        'leaseSettingsSection',
+        ({ current }) => sameLeases(current),
+      );
+      return [callFor(change, 'put', `Renew the lease of ${vApp.name}`, request)];
+    }
     case 'update-inputs':
     case 'run':
       return [];

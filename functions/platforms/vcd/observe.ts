@@ -27,6 +27,7 @@ export function toObservation(vApp: Element): Observation {
       { kind: 'deployment', name: attribute(vApp, 'name') ?? '', platformId: attribute(vApp, 'id') ?? '' },
     ],
     platformExpiresAt: leaseEnds.map((end) => new Date(end).toISOString()).sort()[0],
+    leaseHasFixedTerm: true,
     note: {
       deployed: attribute(vApp, 'deployed') === 'true',
       networks: all(vApp, 'NetworkConfigSection/NetworkConfig').map((network) =>

@@ -58,11 +58,10 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
         : observeTemplated(api, platformId, subject);
     },
 
-    choose: (choice) =>
-      (source === 'machines' && choice.changes[0]?.kind !== 'run' ? chooseIaas : chooseTemplated)(
-        choice,
-        subject,
-      ),
+    choose(choice) {
+      const onlyAsAnAction = choice.changes.some(({ kind }) => kind === 'run' || kind === 'renew-lease');
+      return (source === 'machines' && !onlyAsAnAction ? chooseIaas : chooseTemplated)(choice, subject);
+    },
 
     async prepare(given) {
       const { order, clues, expects } = await callKind(given.kind).prepare(api, given);

@@ -6,6 +6,7 @@ import { digest } from '../digest.ts';
 import { machinesOrAll, machinesOrOnly, pickDisks } from '../select.ts';
 import { addingMachines } from './building.ts';
 import { detachingDisks, disksAsTheyWere, growingDisks, providingDisks, removingDisks } from './disks.ts';
+import { renewing, reviving } from './leases.ts';
 import { powerAsItWas, powerChanges, restartChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
 import { asTheyAreNow, type Situation } from './situation.ts';
@@ -16,6 +17,7 @@ type Day2Request = Exclude<ActionRequest, { action: 'destroy' }>;
 
 export function day2Goal(request: Day2Request, situation: Situation): Phase[] {
   if (request.action === 'refresh' || request.action === 'release') return [];
+  if (request.action === 'extend-lease') return [reviving(situation)];
   if (!situation.latest.exists) {
     throw new Refusal(
       'missing',
@@ -35,6 +37,8 @@ export function day2Goal(request: Day2Request, situation: Situation): Phase[] {
       return removingDisks(request, situation);
     case 'update-inputs':
       return updatingInputs(request, situation);
+    case 'renew-lease':
+      return [renewing(situation)];
     case 'run':
       return untraced(running(request, situation), situation);
     default:

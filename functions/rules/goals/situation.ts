@@ -32,6 +32,9 @@ export interface Situation extends Lookups {
   isProtected: boolean;
   listsMachines: boolean;
   holdsOneSnapshot: boolean;
+  /** The ids of the machines that an expiry stopped, and that an extension starts again. */
+  toRevive: string[];
+  platformLeaseNeeded: string;
 }
 
 /** Machines that were picked at the start, as they are now. */

@@ -34,4 +34,5 @@ export const outcomes = {
   // These have checks of their own.
   destroy: () => true,
   refresh: () => true,
+  'extend-lease': () => true,
 };

@@ -1,13 +1,16 @@
 /** Only the operation at the head of the queue sends a call or ends with a result, and no slot outlasts its work. */
 export function turns(stage) {
   const { broken } = stage;
+  // It takes effect at admission, by design.
+  const isExtension = (id) => stage.ledger.requests.get(id)?.action === 'extend-lease';
   return {
     onRecord({ name, calls, ended }, before) {
       if (!before) return;
       const isNew = (call) =>
         !before.calls.some(({ key, operationId }) => key === call.key && operationId === call.operationId);
       const endsNow = ({ id, outcome }) =>
-        (outcome.stage ?? outcome.status === 'succeeded') && !before.ended.some((other) => other.id === id);
+        (outcome.stage ?? (outcome.status === 'succeeded' && !isExtension(id))) &&
+        !before.ended.some((other) => other.id === id);
       const actors = [
         ...calls.filter(isNew).map(({ operationId }) => operationId),
         ...ended.filter(endsNow).map(({ id }) => id),

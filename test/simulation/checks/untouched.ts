@@ -49,7 +49,9 @@ export function untouched({ history, ledger, world, broken }) {
       if (!request || outcome.status !== 'succeeded') return;
       guardWhatWasMade(request, inventory);
       const bystander = request.spec && inventory.machine(record.name, history.bystanders[record.name]);
-      if (bystander) bystanders.set(record.name, bystander.id);
+      // A lease or a schedule may stop it.
+      if (bystander && !request.spec.lease && !request.spec.schedule)
+        bystanders.set(record.name, bystander.id);
     },
 
     /** What others have deleted is not held against Tenure. */

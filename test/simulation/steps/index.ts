@@ -3,6 +3,7 @@ import { askingSteps } from './asking.ts';
 import { executionSteps } from './executions.ts';
 import { interveningSteps } from './intervening.ts';
 import { outsiderSteps } from './outsiders.ts';
+import { timekeepingSteps } from './timekeeping.ts';
 
 /**
  * Every kind of step that a history can have.
@@ -16,4 +17,5 @@ export const stepKinds = {
   ...executionSteps,
   ...outsiderSteps,
   ...approvalSteps,
+  ...timekeepingSteps,
 };

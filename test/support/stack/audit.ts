@@ -6,8 +6,11 @@ import { functions } from './template.ts';
 
 const iamPrefixes = { dynamoDb: 'dynamodb', stepFunctions: 'states', eventBridge: 'events', kms: 'kms' };
 
-/** Tests keep credentials in files. In the example stack they are in this secret. */
-const EXAMPLE_SECRET = 'tenure/vra8';
+/** IAM calls these by other names than the SDK does. */
+const iamNames = { InvokeCommand: 'InvokeFunction' };
+
+/** Tests keep credentials in files. In the example stack they are in these secrets. */
+const exampleSecretOf = (name) => (name === 'notify' ? 'tenure/slack' : 'tenure/vra8');
 
 export class Audit {
   /** Each distinct call, since a scenario repeats a few of them hundreds of times. */
@@ -38,7 +41,10 @@ export class Audit {
       const middleware =
         (next, { commandName }) =>
         (request) => {
-          record(`${iamPrefixes[service] ?? service}:${commandName.replace(/Command$/, '')}`, request.input);
+          record(
+            `${iamPrefixes[service] ?? service}:${iamNames[commandName] ?? commandName.replace(/Command$/, '')}`,
+            request.input,
+          );
           return next(request);
         };
       client.middlewareStack.add(middleware, { step: 'initialize', priority: 'high' });
@@ -51,7 +57,7 @@ export class Audit {
       },
     });
     const readCredentials = (source) => {
-      record('secretsmanager:GetSecretValue', { SecretId: EXAMPLE_SECRET });
+      record('secretsmanager:GetSecretValue', { SecretId: exampleSecretOf(name) });
       return host.readCredentials(source);
     };
     return { ...host, environment, readCredentials };

@@ -24,6 +24,10 @@ const resourcesByAction = {
     Entries.map(({ EventBusName }) => arn('events', `event-bus/${deployed(EventBusName)}`)),
   'kms:GenerateDataKey': keyOf,
   'kms:Decrypt': keyOf,
+  'lambda:InvokeFunction': ({ FunctionName }, deployed) => [
+    arn('lambda', `function:${deployed(FunctionName)}`),
+  ],
+  'sqs:SendMessage': ({ QueueUrl }, deployed) => [`${deployed(QueueUrl)}.Arn`],
   'secretsmanager:GetSecretValue': ({ SecretId }) => [arn('secretsmanager', `secret:${SecretId}-a1B2c3`)],
 };
 

@@ -17,12 +17,12 @@ const arnsByType = {
   'AWS::DynamoDB::Table': (id) => arn('dynamodb', `table/${id}`),
   'AWS::Events::EventBus': (id) => arn('events', `event-bus/${id}`),
   'AWS::KMS::Key': (id) => arn('kms', `key/${id}`),
-  'AWS::Lambda::Function': (id) => arn('lambda', `function:${id}`),
+  'AWS::Lambda::Function': (id, { FunctionName = id }) => arn('lambda', `function:${FunctionName}`),
 };
 
 export function arnOf(id) {
-  const { Type } = synthesized.template.Resources[id];
-  return arnsByType[Type]?.(id) ?? `${id}.Arn`;
+  const { Type, Properties } = synthesized.template.Resources[id];
+  return arnsByType[Type]?.(id, Properties) ?? `${id}.Arn`;
 }
 
 function resolve(value) {

@@ -6,8 +6,8 @@ import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
 import { checkProjectIsVisible } from '../project.ts';
-import { isMachine, listResources, toMachine } from '../templated/observe.ts';
-import { Named, pageOf, powerOf } from '../wire.ts';
+import { isMachine, leaseEndOf, listResources, toMachine } from '../templated/observe.ts';
+import { Deployment, Named, pageOf, powerOf } from '../wire.ts';
 import { isBootDisk, locateDisks, toDisk } from './disks.ts';
 import { BlockDevice, IaasMachine, IaasObject, markerOn } from './wire.ts';
 
@@ -22,7 +22,9 @@ export async function observeIaas(
   const found = await findMachines(api, id, subject);
   if (!deployment) await checkProjectIsVisible(api, subject);
 
-  const sized = deployment && found.length > 0 ? await sizesFromDeploymentService(api, id) : undefined;
+  const { sized, platformExpiresAt } = deployment
+    ? await fromDeploymentService(api, id, found.length > 0)
+    : {};
   const known = new Map(subject.inventory.map((item) => [item.platformId, item]));
   const seenBefore = new Set(
     subject.inventory
@@ -52,6 +54,7 @@ export async function observeIaas(
     exists: deployment !== undefined,
     ...(await locateDisks(api, subject, machines)),
     others: deployment ? [{ kind: 'deployment', name: deployment.name, platformId: id }] : [],
+    platformExpiresAt,
   };
 }
 
@@ -72,15 +75,14 @@ async function findMachines(api: Vra8Api, deploymentId: string, subject: Subject
   return [...listed, ...read.filter((machine) => machine !== undefined)];
 }
 
-/** An IaaS machine has no field for its size. The deployment service has, if it knows the deployment. */
-async function sizesFromDeploymentService(
-  api: Vra8Api,
-  id: string,
-): Promise<Map<string, Machine> | undefined> {
-  if (!(await api.isFound(path`/deployment/api/deployments/${id}`, {}))) return undefined;
-  return new Map(
-    (await listResources(api, id)).filter(isMachine).map((resource) => [resource.id, toMachine(resource)]),
-  );
+/** The IaaS service has no field for a size or a lease. The deployment service has, if it knows the deployment. */
+async function fromDeploymentService(api: Vra8Api, id: string, hasMachines: boolean) {
+  const deployment = await api.get(path`/deployment/api/deployments/${id}`, Deployment);
+  const resources = deployment && hasMachines ? await listResources(api, id) : [];
+  return {
+    sized: new Map(resources.filter(isMachine).map((resource) => [resource.id, toMachine(resource)])),
+    platformExpiresAt: deployment && leaseEndOf(deployment),
+  };
 }
 
 /** An image's disks are inside the deployment, and are there when the machine is first seen. Later ones are not its. */

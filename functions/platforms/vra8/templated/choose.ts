@@ -8,6 +8,7 @@ import { bestOf, callFor, onceOnly } from '../../ways.ts';
 import type { Call } from '../call-kinds.ts';
 import { SourceFindings } from './catalog.ts';
 import type { ActionOrder } from './day2.ts';
+import { CHANGE_LEASE } from './lease.ts';
 import { actionIdOn } from './observe.ts';
 import { targetOf, wishesToRun } from './offers.ts';
 import { UPDATE } from './update.ts';
@@ -85,6 +86,10 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       return [
         callFor(change, 'action', `Update ${subject.name}`, { kind: 'action', ...order }, { proof: 'task' }),
       ];
+    }
+    case 'renew-lease': {
+      const order = { ...targetOf(subject), actionId: CHANGE_LEASE, leaseUntil: change.until };
+      return [callFor(change, 'action', `Renew the lease of ${subject.name}`, { kind: 'action', ...order })];
     }
     case 'run':
       return [runCall(change, subject)];

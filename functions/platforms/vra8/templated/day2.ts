@@ -11,6 +11,7 @@ import {
   takeBaseline,
 } from './requests.ts';
 import { Request } from '../wire.ts';
+import { inputsToRenew } from './lease.ts';
 import { addressOf, checkOffered, type Wish } from './offers.ts';
 import { checkUpdate } from './update.ts';
 
@@ -21,6 +22,8 @@ export interface ActionOrder extends Wish {
   orElse?: Wish;
   /** For an update: the inputs are changes to the current ones. */
   update?: { allowDataLoss: boolean; seen: Observation };
+  /** For a renewal: the inputs depend on what the lease policy allows. */
+  leaseUntil?: string;
 }
 
 export const runAction = defineCall({
@@ -33,10 +36,11 @@ export const runAction = defineCall({
   async prepare(api, order: ActionOrder) {
     // First, since no action is valid while another request runs.
     const baseline = await takeBaseline(api, order.deploymentId);
-    const { update, orElse, adds } = order;
+    const { update, orElse, adds, leaseUntil } = order;
+    const wish = leaseUntil ? { ...order, inputs: await inputsToRenew(api, order, leaseUntil) } : order;
     const checked = update
       ? await checkUpdate(api, order, update)
-      : { ...(await checkOffered(api, order, orElse)), expects: undefined };
+      : { ...(await checkOffered(api, wish, orElse)), expects: undefined };
     const { actionId, resourceId, inputs, expects } = checked;
     return {
       order: { ...order, actionId, resourceId, inputs },

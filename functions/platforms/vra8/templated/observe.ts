@@ -34,15 +34,18 @@ export async function observeTemplated(api: Vra8Api, id: string, subject: Subjec
     .map(toResource)
     .filter(({ platformId }) => !onMachines.has(platformId));
 
-  const { name, status, leaseExpireAt } = deployment;
-  const leaseEnd = Date.parse(leaseExpireAt ?? '');
+  const { name, status } = deployment;
   return {
     exists: true,
     ...(status === 'CREATE_FAILED' && { fault: `${api.name} lists the deployment as CREATE_FAILED.` }),
     ...(await locateDisks(api, subject, machines)),
     others: [{ kind: 'deployment', name, platformId: id }, ...rest],
-    ...(leaseEnd && { platformExpiresAt: new Date(leaseEnd).toISOString() }),
+    platformExpiresAt: leaseEndOf(deployment),
   };
+}
+
+export function leaseEndOf({ leaseExpireAt = '' }: Deployment): string | undefined {
+  return Date.parse(leaseExpireAt) ? new Date(leaseExpireAt).toISOString() : undefined;
 }
 
 export async function listResources(api: Vra8Api, id: string): Promise<Resource[]> {

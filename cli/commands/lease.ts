@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import type { Deployment } from '../../model/api.ts';
+import { Duration, Term } from '../../model/duration.ts';
+import { Moment } from '../../model/fields.ts';
+import { LeaseGrant } from '../../model/lease.ts';
+import { actionCommand, runAction } from '../action.ts';
+import { UsageError } from '../exit.ts';
+import { parsedBy } from '../options.ts';
+import { patchCommand, runPatch } from '../patching.ts';
+import { moment } from '../show/format.ts';
+import type { Terminal } from '../terminal.ts';
+
+function leaseEnd({ name, lease: { expiresAt } }: Deployment): string {
+  return expiresAt ? `The lease of ${name} ends ${moment(expiresAt) ?? ''}.` : `${name} has no lease.`;
+}
+
+export function addLease(program: Command, terminal: Terminal): void {
+  const parent = program.command('lease').description('extend and set leases');
+
+  actionCommand(parent, 'extend', 'move a lease’s end, and revive a deployment that has expired')
+    .option('--by <duration>', 'such as 7d', parsedBy(Term))
+    .option('--until <time>', 'such as 2030-01-31 or 2030-01-31T18:00:00Z', parsedBy(Moment))
+    .action((_, { by, until }: { by?: string; until?: string }, command: Command) => {
+      if (!by === !until) throw new UsageError('Give either --by or --until.');
+      return runAction(terminal, command, { action: 'extend-lease', by, until }, undefined, leaseEnd);
+    });
+
+  actionCommand(parent, 'renew', 'renew the platform’s own lease now').action((_, __, command: Command) =>
+    runAction(terminal, command, { action: 'renew-lease' }),
+  );
+
+  patchCommand(parent, 'set', 'give a deployment a lease from now, or none (administrators)')
+    .argument('<term>', 'such as 30d, or never')
+    .option('--grace <duration>', 'default: the policy’s', parsedBy(Duration))
+    .action((_, term: string, { grace }: { grace?: string }, command: Command) => {
+      const { data: lease, error } = LeaseGrant.safeParse(term);
+      if (error) throw new UsageError(error.issues[0]?.message);
+      return runPatch(terminal, command, { lease: lease && { ...lease, grace } }, leaseEnd);
+    });
+}

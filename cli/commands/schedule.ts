@@ -1,0 +1,97 @@
+import type { Command } from 'commander';
+import { readDocument } from '../../files/document.ts';
+import { readHolidays } from '../../files/holidays.ts';
+import { Moment } from '../../model/fields.ts';
+import { type Schedule, ScheduleFile } from '../../model/schedule.ts';
+import { UsageError } from '../exit.ts';
+import { parsedBy } from '../options.ts';
+import { patchCommand, runPatch } from '../patching.ts';
+import { openSession, present, type Session } from '../session.ts';
+import { planTable } from '../show/operations.ts';
+import { scheduleDetails, scheduleList, whatIsNext } from '../show/timekeeping.ts';
+import type { Terminal } from '../terminal.ts';
+
+interface Sources {
+  file?: string;
+  holidays?: string;
+}
+
+/** From the file if there is one, and otherwise as it is saved. A list of holidays replaces its own. */
+async function scheduleFrom(
+  { client }: Session,
+  name: string | undefined,
+  { file, holidays }: Sources,
+): Promise<Schedule> {
+  const dates = holidays === undefined ? {} : { holidays: readHolidays(holidays) };
+  if (file) return { ...readDocument(file, ScheduleFile).value, ...dates };
+  if (name) return { ...(await client.schedule(name)), ...dates };
+  throw new UsageError('Name a schedule, or give --file.');
+}
+
+export function addSchedule(program: Command, terminal: Terminal): void {
+  const { colors } = terminal;
+  const parent = program.command('schedule').description('start and stop machines by the clock');
+  const about = (verb: string, description: string, name = '<schedule>') =>
+    parent.command(verb).description(description).argument(name, 'the schedule’s name');
+  const withSources = (command: Command) =>
+    command
+      .option('--file <file>', 'a schedule, in YAML or JSON')
+      .option('--holidays <file>', 'dates on which nothing starts, one to a line');
+
+  withSources(about('set', 'create or edit a schedule; the deployments that use it follow'))
+    .option('--dry-run', 'show what would change')
+    .action(async (name: string, options: Sources & { dryRun?: boolean }, command: Command) => {
+      if (!options.file && !options.holidays) throw new UsageError('Give --file, --holidays or both.');
+      const session = await openSession(terminal, command);
+      const { client } = session;
+      const schedule = await scheduleFrom(session, name, options);
+      if (options.dryRun)
+        present(session, await client.planPutSchedule(name, schedule), (plan) => planTable(colors, plan));
+      else
+        present(session, await client.putSchedule(name, schedule), (saved) => scheduleDetails(colors, saved));
+    });
+
+  withSources(about('preview', 'draw the coming week, with the hours saved', '[schedule]'))
+    .option('--from <time>', 'another week', parsedBy(Moment))
+    .action(async (name: string | undefined, options: Sources & { from?: string }, command: Command) => {
+      const session = await openSession(terminal, command);
+      const schedule = await scheduleFrom(session, name, options);
+      const { drawWeek, weekOf } = await import('../show/week.ts');
+      const week = await weekOf(schedule, options.from, (query) =>
+        session.client.previewSchedule(schedule, query),
+      );
+      present(session, week.preview, () => drawWeek(colors, schedule, week));
+    });
+
+  parent
+    .command('list')
+    .description('list the schedules')
+    .action(async (_, command: Command) => {
+      const session = await openSession(terminal, command);
+      present(session, { items: await session.client.schedules() }, ({ items }) =>
+        scheduleList(colors, items),
+      );
+    });
+
+  about('show', 'show a schedule').action(async (name: string, _, command: Command) => {
+    const session = await openSession(terminal, command);
+    present(session, await session.client.schedule(name), (schedule) => scheduleDetails(colors, schedule));
+  });
+
+  about('delete', 'delete a schedule that nothing uses').action(async (name: string, _, command: Command) => {
+    const session = await openSession(terminal, command);
+    present(session, await session.client.deleteSchedule(name), () => `The schedule ${name} is deleted.`);
+  });
+
+  patchCommand(parent, 'attach', 'put a deployment on a schedule, from its next boundary')
+    .argument('<schedule>', 'the schedule’s name')
+    .action((_, schedule: string, __, command: Command) =>
+      runPatch(terminal, command, { schedule }, (deployment) =>
+        [`${deployment.name} follows ${schedule}.`, whatIsNext(deployment)].filter(Boolean).join(' Next: '),
+      ),
+    );
+
+  patchCommand(parent, 'detach', 'take a deployment off its schedule').action((_, __, command: Command) =>
+    runPatch(terminal, command, { schedule: null }, ({ name }) => `${name} has no schedule.`),
+  );
+}

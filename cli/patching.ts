@@ -1,0 +1,28 @@
+// What the commands that change only the record have in common.
+import type { Command } from 'commander';
+import type { Deployment } from '../model/api.ts';
+import type { DeploymentPatch } from '../model/spec.ts';
+import { openSession, present } from './session.ts';
+import { planTable } from './show/operations.ts';
+import type { Terminal } from './terminal.ts';
+
+export function patchCommand(parent: Command, name: string, description: string): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .argument('<name>', 'the deployment')
+    .option('--dry-run', 'show what would change');
+}
+
+export async function runPatch(
+  terminal: Terminal,
+  command: Command,
+  patch: DeploymentPatch,
+  describe: (deployment: Deployment) => string,
+): Promise<void> {
+  const session = await openSession(terminal, command);
+  const [name = ''] = command.args;
+  if (command.opts().dryRun)
+    present(session, await session.client.planPatch(name, patch), (plan) => planTable(terminal.colors, plan));
+  else present(session, await session.client.patch(name, patch), describe);
+}

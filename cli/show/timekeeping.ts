@@ -1,0 +1,83 @@
+import type { Deployment } from '../../model/api.ts';
+import type { ChannelView } from '../../model/notices.ts';
+import type { Pause } from '../../model/pause.ts';
+import type { NamedSchedule, Rule } from '../../model/schedule.ts';
+import { countOf } from '../../model/wording.ts';
+import type { Colors } from '../terminal.ts';
+import { facts, moment, paragraphs, table, wordLists } from './format.ts';
+
+export function whatIsNext({ next }: Deployment): string | undefined {
+  return next ? `${next.action}, ${moment(next.at) ?? ''}. ${next.reason}` : undefined;
+}
+
+/** The lines of `tenure show` that say why it is off and what happens next. */
+export function timekeepingFacts(deployment: Deployment): Record<string, string | false | null | undefined> {
+  const { status, lease, schedule, holdUntil, paused, whyOff } = deployment;
+  const verb = status === 'expired' ? 'ended' : 'ends';
+  return {
+    Lease:
+      lease.expiresAt && `${verb} ${moment(lease.expiresAt) ?? ''}, with a grace of ${lease.grace ?? ''}`,
+    'Platform lease': lease.platformExpiresAt && `until ${moment(lease.platformExpiresAt) ?? ''}`,
+    Schedule: schedule && schedule + (holdUntil ? `, held until ${moment(holdUntil) ?? ''}` : ''),
+    'Why off': whyOff,
+    Held: lease.heldBecause,
+    Paused: paused && 'Nothing automatic happens until it is resumed.',
+    Next: whatIsNext(deployment),
+  };
+}
+
+function ruleText({ days, start, stop }: Rule): string {
+  return start && stop
+    ? `${days} ${start}-${stop}`
+    : `${days} ${start ? `start ${start}` : `stop ${stop ?? ''}`}`;
+}
+
+export function scheduleList(colors: Colors, schedules: NamedSchedule[]): string {
+  if (schedules.length === 0) return 'There are no schedules.';
+  const rows = schedules.map(({ name, timeZone, rules, holidays, enforce }) => [
+    name,
+    timeZone,
+    rules.map(ruleText).join('; '),
+    holidays.length > 0 ? countOf(holidays.length, 'day') : '',
+    enforce ? 'yes' : '',
+  ]);
+  return table(colors, ['schedule', 'zone', 'rules', 'holidays', 'enforced'], rows);
+}
+
+export function scheduleDetails(
+  colors: Colors,
+  { name, timeZone, rules, holidays, enforce }: NamedSchedule,
+): string {
+  return paragraphs(
+    facts(colors, {
+      Schedule: name,
+      Zone: timeZone,
+      Rules: rules.map(ruleText).join('; '),
+      Enforced: enforce && 'yes',
+    }),
+    wordLists(colors, [['Holidays', holidays]]),
+  );
+}
+
+export function pauseList(colors: Colors, pauses: Pause[]): string {
+  if (pauses.length === 0) return 'Nothing is paused.';
+  const rows = pauses.map(({ endpoint, team, since, until = null, actor, reason }) => [
+    [endpoint && `endpoint ${endpoint}`, team && `team ${team}`].filter(Boolean).join(', ') || 'everything',
+    moment(since),
+    moment(until) ?? 'resumed',
+    actor,
+    reason,
+  ]);
+  return table(colors, ['paused', 'since', 'until', 'by', 'reason'], rows);
+}
+
+export function channelList(colors: Colors, channels: ChannelView[]): string {
+  if (channels.length === 0) return 'No channel is configured. Events go to the bus only.';
+  const rows = channels.map(({ kind, to, events, signingSecret }) => [
+    kind,
+    to,
+    events.join(' '),
+    signingSecret,
+  ]);
+  return table(colors, ['channel', 'to', 'events', 'signing secret'], rows);
+}

@@ -1,0 +1,21 @@
+import { InvokeCommand, type LambdaClient } from '@aws-sdk/client-lambda';
+import type { Event } from '../../model/api.ts';
+import type { Workers } from '../lifecycle/ports/infrastructure.ts';
+
+export class LambdaWorkers implements Workers {
+  constructor(
+    private readonly client: LambdaClient,
+    private readonly names: Record<keyof Workers, string>,
+  ) {}
+
+  /** In the shape that EventBridge gives it. */
+  notify(event: Event): Promise<void> {
+    return this.hand(this.names.notify, { detail: event });
+  }
+
+  private async hand(FunctionName: string, job: object): Promise<void> {
+    await this.client.send(
+      new InvokeCommand({ FunctionName, InvocationType: 'Event', Payload: JSON.stringify(job) }),
+    );
+  }
+}

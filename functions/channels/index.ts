@@ -1,0 +1,56 @@
+import type { SESv2Client } from '@aws-sdk/client-sesv2';
+import { SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
+import * as z from 'zod';
+import { SecureAddress } from '../../model/address.ts';
+import { type Config, senderOf } from '../../model/config.ts';
+import type { Recipient } from '../../model/notices.ts';
+import type { Couriers } from '../lifecycle/ports/couriers.ts';
+import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
+import { type Letter, sendBySes, sendBySmtp } from './email.ts';
+import { post, signatureHeaders } from './hooks.ts';
+import { slackMessage, subjectOf, teamsMessage, textOf } from './messages.ts';
+
+export interface PostOffice {
+  config: Config;
+  readCredentials: ReadCredentials;
+  /** Left out where there is no AWS account. */
+  ses?: SESv2Client;
+  sqs: SQSClient;
+  deadLetterQueue: string;
+}
+
+export function couriers({ config, readCredentials, ses, sqs, deadLetterQueue }: PostOffice): Couriers {
+  async function addressOf({ address }: Recipient): Promise<string> {
+    if (typeof address === 'string') return address;
+    const url = z.object({ url: SecureAddress }).safeParse(await readCredentials(address)).data?.url;
+    if (url) return url;
+    throw new Error('its secret must be {"url": "https://…"}');
+  }
+
+  async function email(letter: Letter): Promise<void> {
+    const { mail } = config;
+    if (mail?.smtp) return sendBySmtp({ ...mail, smtp: mail.smtp }, readCredentials, letter);
+    if (!ses) throw new Error('tenure local sends email only through mail.smtp, which is not set');
+    return sendBySes(ses, senderOf(config) ?? letter.to, letter);
+  }
+
+  return {
+    async deliver(event, to, signingSecret) {
+      if (to.kind === 'email')
+        return email({ to: await addressOf(to), subject: subjectOf(event), text: textOf(event) });
+      if (to.kind !== 'webhook')
+        return post(
+          await addressOf(to),
+          JSON.stringify((to.kind === 'slack' ? slackMessage : teamsMessage)(event)),
+        );
+      const body = JSON.stringify(event);
+      return post(await addressOf(to), body, signatureHeaders(await signingSecret(), event.id, body));
+    },
+
+    async deadLetter(letter) {
+      await sqs.send(
+        new SendMessageCommand({ QueueUrl: deadLetterQueue, MessageBody: JSON.stringify(letter) }),
+      );
+    },
+  };
+}

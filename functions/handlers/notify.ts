@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import { Event } from '../../model/api.ts';
+import { couriers, type PostOffice } from '../channels/index.ts';
+import { notify } from '../lifecycle/notices.ts';
+import { task } from './tasks.ts';
+import { type Host, wire } from './wiring.ts';
+
+const BusEvent = z.object({ detail: Event });
+
+/** Called by the bus for each event, and by the tick for one that is to be tried again. */
+export function notifyHandler(host: Host, clients: Pick<PostOffice, 'ses' | 'sqs'>) {
+  const { config, readCredentials, environment } = host;
+  const services = wire(host);
+  const ways = couriers({
+    ...clients,
+    config,
+    readCredentials,
+    deadLetterQueue: environment.TENURE_DEAD_LETTERS,
+  });
+  return task(services, (event) => notify(services, ways, BusEvent.parse(event).detail));
+}

@@ -1,0 +1,29 @@
+import type { DeploymentRecord, ScheduleRecord } from '../../model/records.ts';
+import type { Circumstances } from '../rules/timekeeping/duty.ts';
+import { covers } from '../rules/timekeeping/pauses.ts';
+import { listPauses } from './pauses.ts';
+import type { Services } from './services.ts';
+
+export type ReadCircumstances = (record: DeploymentRecord) => Promise<Circumstances>;
+
+/** For one request or one tick. It reads the pauses and each schedule once, however many deployments ask. */
+export function circumstancesReader(services: Services): ReadCircumstances {
+  const { store, clock, config } = services;
+  const schedules = new Map<string, Promise<ScheduleRecord | undefined>>();
+  let pauses: ReturnType<typeof listPauses> | undefined;
+
+  return async (record) => {
+    const name = record.schedule?.name;
+    if (name && !schedules.has(name)) schedules.set(name, store.schedules.get(name));
+    const [all, schedule] = await Promise.all([
+      (pauses ??= listPauses(services)),
+      name ? schedules.get(name) : undefined,
+    ]);
+    return {
+      now: clock.now(),
+      policy: config.lease,
+      pauses: all.filter((pause) => covers(pause, record)),
+      schedule,
+    };
+  };
+}

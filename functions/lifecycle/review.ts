@@ -1,0 +1,99 @@
+// Does what a deployment's lease and schedule call for now, and notes when to look again.
+import type { DeploymentRecord } from '../../model/records.ts';
+import { addSeconds, earliestOf, HOUR } from '../rules/time.ts';
+import { agendaOf, dueNow, isPaused } from '../rules/timekeeping/agenda.ts';
+import type { Circumstances, Duty, DutyOf } from '../rules/timekeeping/duty.ts';
+import { enter } from '../rules/timekeeping/entries.ts';
+import { admit } from './admit.ts';
+import type { ReadCircumstances } from './circumstances.ts';
+import type { Services } from './services.ts';
+import { settle } from './settle.ts';
+
+export async function review(
+  services: Services,
+  name: string,
+  circumstancesOf: ReadCircumstances,
+): Promise<void> {
+  let due: Duty[] = [];
+  const record = await services.store.deployments.replace(name, async (record) => {
+    if (!record) return undefined;
+    const circumstances = await circumstancesOf(record);
+    const entries = dueNow(record, circumstances).filter((duty) => duty.kind !== 'operation');
+    for (const entry of entries) enter(record, entry, circumstances);
+
+    // One automatic operation at a time. Its end calls for the next review.
+    const isBusy = record.queue.some(({ duty }) => duty);
+    const canBeDone = (duty: Duty) => !isBusy || duty.kind !== 'operation';
+    due = [...entries, ...dueNow(record, circumstances).filter(canBeDone)];
+    record.reviewAt = nextReview(record, agendaOf(record, circumstances).filter(canBeDone), circumstances);
+    return record;
+  });
+  if (!record) return;
+
+  if (record.unsent.length > 0) await settle(services, record);
+  const resend = due.find((duty) => duty.kind === 'resend-notice');
+  if (resend) await resendNotice(services, record, resend.sequence);
+  const work = due.find((duty) => duty.kind === 'operation');
+  if (work) await carryOut(services, record, work, await circumstancesOf(record));
+}
+
+/** What is due stays due until it has been done, through a crash or a pause, without being written again. */
+function nextReview({ reviewAt, lease }: DeploymentRecord, [next]: Duty[], circumstances: Circumstances) {
+  const { now } = circumstances;
+  // When a grace ends depends on when the pause does.
+  const graceIsPaused = lease?.expiry !== undefined && isPaused(circumstances);
+  return graceIsPaused || (next && next.at <= now) ? earliestOf(reviewAt, now) : next?.at;
+}
+
+/** If its deliveries are still being tried, they go on as they are. */
+async function resendNotice(
+  { store, workers }: Services,
+  { id }: DeploymentRecord,
+  sequence: number,
+): Promise<void> {
+  const event = await store.trail.get({ deploymentId: id, sequence });
+  if (event && !(await store.deliveries.get(event.id))) await workers.notify(event);
+}
+
+async function carryOut(
+  services: Services,
+  record: DeploymentRecord,
+  { trigger, request, key, reason }: DutyOf<'operation'>,
+  circumstances: Circumstances,
+): Promise<void> {
+  const { name, id, automaticCount = 0 } = record;
+  if (request.action === 'destroy' && !(await mayDestroy(services, record, circumstances))) return;
+  await admit(services, {
+    deployment: name,
+    ifMatch: id,
+    request: { ...request, reason },
+    actor: trigger,
+    trigger,
+    duty: key,
+    identity: ['automatic', id, String(automaticCount), key, reason],
+  });
+}
+
+/** A wrong clock or a wrong policy must not be able to empty a fleet before anyone notices. */
+async function mayDestroy(services: Services, { name, id }: DeploymentRecord, circumstances: Circumstances) {
+  const { store } = services;
+  const { now, policy } = circumstances;
+  const { admitted } = await store.destroys.replace('all', (destroys = { admitted: {} }) => {
+    const recent = Object.entries(destroys.admitted).filter(
+      ([other, at]) => at > addSeconds(now, -HOUR) && other !== id,
+    );
+    return {
+      admitted: Object.fromEntries(
+        recent.length < policy.maxDestroysPerHour ? [...recent, [id, now]] : recent,
+      ),
+    };
+  });
+  if (admitted[id]) return true;
+
+  const reason = `${name} has expired, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
+  const held = await store.deployments.update(name, (record) =>
+    enter(record, { kind: 'report-hold', by: 'rate', at: now, reason }, circumstances),
+  );
+  await settle(services, held);
+  return false;
+}

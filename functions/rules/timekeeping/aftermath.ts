@@ -1,0 +1,106 @@
+// What the end of an operation means for a deployment's lease and schedule.
+import type { DeploymentRecord, OperationHeader, Outcome, Run } from '../../../model/records.ts';
+import { timeText } from '../../../model/wording.ts';
+import { aboutOperation, addEvent } from '../events.ts';
+import { addSeconds, backOffSeconds, HOUR, latestOf } from '../time.ts';
+import { lastsLongEnough } from './platform-lease.ts';
+
+const LONGEST_BACK_OFF = 4 * HOUR;
+
+const powerAfter: Partial<Record<OperationHeader['action'], 'on' | 'off'>> = {
+  'power-on': 'on',
+  'power-off': 'off',
+  suspend: 'off',
+};
+
+export function keepTime(
+  record: DeploymentRecord,
+  operation: OperationHeader,
+  outcome: Outcome,
+  run?: Run,
+): void {
+  const { action, trigger, actor, duty } = operation;
+  const { endedAt: at, error } = outcome;
+  record.reviewAt = at;
+  if (error?.code === 'superseded') return;
+
+  const to = powerAfter[action];
+  if (to && !error) record.lastPowerChange = { to, at, actor, trigger };
+  if (action === 'renew-lease') afterRenewal(record, at, run);
+  else if (duty) afterDuty(record, { ...operation, duty }, outcome, run);
+  else if (!error && (to || (action === 'extend-lease' && run))) afterPersonsChange(record, operation, at);
+}
+
+/** What a person did to the power holds until the next boundary, or for as long as they said. */
+function afterPersonsChange(
+  record: DeploymentRecord,
+  { action, createdAt, holdUntil }: OperationHeader,
+  at: string,
+): void {
+  const { schedule, lease, stoppedByLease } = record;
+  if (lease?.expiry || (action === 'extend-lease' && !stoppedByLease?.length)) return;
+  record.stoppedByLease = undefined;
+  if (action === 'extend-lease') record.lastPowerChange = { to: 'on', at, actor: 'lease', trigger: 'lease' };
+  if (schedule)
+    Object.assign(schedule, { handledUpTo: latestOf(schedule.handledUpTo, createdAt), holdUntil });
+}
+
+function afterRenewal(record: DeploymentRecord, at: string, run?: Run): void {
+  const { platformLease, lease } = record;
+  if (!platformLease) return;
+  const hasMoved = platformLease.endsAt > (run?.first?.platformExpiresAt ?? platformLease.endsAt);
+  Object.assign(platformLease, {
+    checkedAt: at,
+    isStuck: !hasMoved && !lastsLongEnough(record, at),
+    renewedFor: lease?.expiresAt,
+  });
+}
+
+function afterDuty(
+  record: DeploymentRecord,
+  operation: OperationHeader & { duty: string },
+  { endedAt: at, error }: Outcome,
+  run?: Run,
+): void {
+  const { action, trigger, duty } = operation;
+  const { lease, schedule, observed } = record;
+  const isExpiry = trigger === 'lease' && action === 'power-off';
+  if (isExpiry) {
+    // Even a try that failed may have stopped some.
+    const wereOn = run?.first?.machines
+      .filter(({ power }) => power === 'on')
+      .map(({ platformId }) => platformId);
+    record.stoppedByLease = [...new Set([...(record.stoppedByLease ?? []), ...(wereOn ?? [])])];
+  }
+
+  const hadNothingToDo = error?.code === 'missing' && action !== 'destroy' && !observed?.machines.length;
+  // A person who cancels a start or a scheduled stop has overruled it. Only an extension overrules an expiry.
+  const wasOverruled = error?.code === 'cancelled' && (trigger === 'schedule' || action === 'power-on');
+  if (error && !hadNothingToDo && !wasOverruled) {
+    setBack(record, operation, at, error.detail);
+    return;
+  }
+
+  record.setback = undefined;
+  if (trigger === 'schedule' && schedule) {
+    schedule.handledUpTo = latestOf(schedule.handledUpTo, duty);
+    schedule.holdUntil = undefined;
+  }
+  if (isExpiry && lease?.expiry) lease.expiry.stoppedAt ??= at;
+  if (trigger === 'lease' && action === 'power-on') afterPersonsChange(record, operation, at);
+  if (action === 'destroy') record.destroyedByLease = true;
+}
+
+function setBack(
+  record: DeploymentRecord,
+  operation: OperationHeader & { duty: string },
+  at: string,
+  detail: string,
+): void {
+  const { action, trigger, duty } = operation;
+  const failures = record.setback?.duty === duty ? record.setback.failures + 1 : 1;
+  const retryAt = addSeconds(at, backOffSeconds(failures, LONGEST_BACK_OFF));
+  record.setback = { duty, failures, retryAt, detail: detail.slice(0, 500) };
+  const message = `The ${trigger}’s ${action} of ${record.name} did not succeed, and is tried again at ${timeText(retryAt)}. ${detail}`;
+  addEvent(record, { type: `${trigger}.failed`, at, message, ...aboutOperation(operation) });
+}

@@ -1,0 +1,26 @@
+import type { ActionRequest } from '../../../model/actions.ts';
+import type { LeasePolicy } from '../../../model/lease.ts';
+import type { Pause } from '../../../model/pause.ts';
+import type { Schedule } from '../../../model/schedule.ts';
+import type { Expiry } from '../../../model/timekeeping.ts';
+
+/** What the rules need to know besides the record. */
+export interface Circumstances {
+  now: string;
+  policy: LeasePolicy;
+  /** Those that cover the deployment, past ones too. */
+  pauses: Pause[];
+  schedule?: Schedule;
+}
+
+/** Something that Tenure is to do by itself, when, and why. */
+export type Duty = { at: string; reason: string } & (
+  | { kind: 'warn'; end: string; secondsAhead: number; command: string }
+  | { kind: 'expire' }
+  | { kind: 'report-hold'; by: NonNullable<Expiry['heldBy']> }
+  | { kind: 'resend-notice'; sequence: number }
+  /** `key` tells this duty from the next of its kind. */
+  | { kind: 'operation'; trigger: 'lease' | 'schedule'; request: ActionRequest; key: string }
+);
+
+export type DutyOf<Kind extends Duty['kind']> = Extract<Duty, { kind: Kind }>;

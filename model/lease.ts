@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { Duration, secondsIn, Term } from './duration.ts';
+import { wholeNumber } from './fields.ts';
+
+/** The `lease` of the configuration. */
+export const LeasePolicy = z
+  .strictObject({
+    default: Term.optional(),
+    /** The furthest ahead that a lease may end. */
+    maxTerm: Term.optional(),
+    /** The longest that a lease may last, with all its extensions. */
+    maxTotal: Term.optional(),
+    warnings: z.array(Term).max(10).default(['3d', '1d']),
+    grace: Duration.default('7d'),
+    maxDestroysPerHour: wholeNumber(0, 1000).default(20),
+  })
+  .superRefine((policy, context) => {
+    for (const limit of ['maxTerm', 'maxTotal'] as const) {
+      if (policy.default && policy[limit] && secondsIn(policy.default) > secondsIn(policy[limit]))
+        context.addIssue({ code: 'custom', path: ['default'], message: `Must be at most ${limit}.` });
+    }
+  });
+export type LeasePolicy = z.infer<typeof LeasePolicy>;
+
+/** A term, or a term with a grace of its own. */
+export const LeaseSpec = z.preprocess(
+  (value, context) => {
+    if (typeof value === 'object') return value;
+    const message = isNever(value)
+      ? 'Only an administrator can take a lease away, with: tenure lease set NAME never'
+      : Term.safeParse(value).error?.issues[0]?.message;
+    if (message) context.addIssue({ code: 'custom', message });
+    return { term: value };
+  },
+  z.strictObject({ term: Term, grace: Duration.optional() }),
+);
+export type LeaseSpec = z.infer<typeof LeaseSpec>;
+
+/** What an administrator can set. `never` and null both mean no lease. */
+export const LeaseGrant = z.preprocess((value) => (isNever(value) ? null : value), LeaseSpec.nullable());
+
+function isNever(value: unknown): boolean {
+  return typeof value === 'string' && /^\s*never\s*$/i.test(value);
+}

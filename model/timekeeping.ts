@@ -1,0 +1,69 @@
+// What a deployment's record holds about its lease and its schedule.
+import * as z from 'zod';
+import { Trigger } from './api.ts';
+import { Time } from './fields.ts';
+
+const Expiry = z.object({
+  at: Time,
+  /** When its machines were read back as stopped. */
+  stoppedAt: Time.optional(),
+  /** The event that tells of the expiry, and what became of it. */
+  notice: z.object({
+    sequence: z.int(),
+    sentAt: Time,
+    deliveredAt: Time.optional(),
+    failure: z.string().optional(),
+  }),
+  /** The last obstacle to the destroy that was reported. */
+  heldBy: z.enum(['running', 'notice', 'protection', 'rate']).optional(),
+});
+export type Expiry = z.infer<typeof Expiry>;
+
+export const Lease = z.object({
+  /** `maxTotal` counts from here. */
+  since: Time,
+  /** When it was last given or extended. */
+  setAt: Time,
+  expiresAt: Time,
+  graceSeconds: z.int(),
+  expiry: Expiry.optional(),
+});
+export type Lease = z.infer<typeof Lease>;
+
+const PlatformLease = z.object({
+  endsAt: Time,
+  /** When that end was first seen, or last failed to move. */
+  checkedAt: Time,
+  /** The last renewal did not move it. */
+  isStuck: z.boolean().optional(),
+  /** The end of Tenure's own lease at the last renewal. */
+  renewedFor: Time.optional(),
+});
+
+const ScheduleUse = z.object({
+  name: z.string(),
+  since: Time,
+  /** Boundaries up to here have been acted on, or overruled by a person. */
+  handledUpTo: Time,
+  holdUntil: Time.optional(),
+});
+
+export const timekeepingFields = {
+  lease: Lease.optional(),
+  platformLease: PlatformLease.optional(),
+  /** The most urgent warning that has gone out, and the end that it was about. */
+  warned: z.object({ end: Time, secondsAhead: z.int() }).optional(),
+  /** The machines that an expiry found running. A revival starts them. */
+  stoppedByLease: z.array(z.string()).optional(),
+  destroyedByLease: z.boolean().optional(),
+  schedule: ScheduleUse.optional(),
+  lastPowerChange: z
+    .object({ to: z.enum(['on', 'off']), at: Time, actor: z.string(), trigger: Trigger })
+    .optional(),
+  /** Automatic work that has failed, and is tried again. */
+  setback: z.object({ duty: z.string(), failures: z.int(), retryAt: Time, detail: z.string() }).optional(),
+  /** Counts automatic operations, so that two ticks that decide alike admit one. */
+  automaticCount: z.int().optional(),
+  /** When the tick next has to look at it. */
+  reviewAt: Time.optional(),
+};

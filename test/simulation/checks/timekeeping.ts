@@ -1,0 +1,105 @@
+import { boundaries } from '../steps/timekeeping.ts';
+import { MINUTE } from '../virtual-clock.ts';
+
+const DAY = 24 * 60 * MINUTE;
+/** Between a step's reading of the pauses and its write. */
+const RACE_MS = 1000;
+
+const minutes = (duration) => parseInt(duration) * MINUTE;
+
+function lastBoundaryAt(time) {
+  const midnight = time - (time % DAY);
+  return [midnight - DAY, midnight]
+    .flatMap((day) => boundaries.map(([at, power]) => ({ at: day + Date.parse(`1970-01-01T${at}Z`), power })))
+    .findLast(({ at }) => at <= time);
+}
+
+/** Leases and schedules, judged by what people were told and what the platform did. */
+export function timekeeping({ clock, ledger, world, broken }) {
+  const tooEarly = (name, why) => broken('a lease never destroys without warning', `${name}: ${why}`);
+  /** When a person or an outsider last had a hand in each deployment's power. */
+  const touchedAt = new Map();
+
+  function promisedUntil(name) {
+    const { spec, askedAt } = ledger.asked.get(name);
+    const extensions = ledger.extensions
+      .filter((each) => each.name === name)
+      .map(({ until }) => Date.parse(until));
+    return Math.max(Date.parse(askedAt) + (spec.lease ? minutes(spec.lease.term) : Infinity), ...extensions);
+  }
+
+  const pausedSince = (time) =>
+    ledger.pauses.reduce(
+      (sum, { since, until }) => sum + Math.max(0, Math.min(until, clock.time) - Math.max(since, time)),
+      0,
+    );
+
+  function checkDestroyIsDue(name) {
+    const graceHasPassedSince = (time) =>
+      clock.time - time - pausedSince(time) >= minutes(ledger.specs.get(name).lease.grace) - RACE_MS;
+    const notice = ledger.notices.find(
+      ({ event }) =>
+        event.deployment === name &&
+        event.type === 'lease.expired' &&
+        Date.parse(event.expiresAt) >= promisedUntil(name),
+    );
+    if (clock.time < promisedUntil(name)) tooEarly(name, 'its lease has not ended');
+    else if (!notice || !graceHasPassedSince(notice.at)) tooEarly(name, 'nobody was told a grace ago');
+
+    for (const { id, power } of ledger.inventory().machinesOf(name)) {
+      const stoppedAt = world.journal.power.findLast(({ machine }) => machine === id)?.at;
+      if (power === 'on' || (stoppedAt && !graceHasPassedSince(Date.parse(stoppedAt))))
+        tooEarly(name, `${id} was not stopped a grace ago`);
+    }
+    ledger.lapsed.add(name);
+  }
+
+  function checkAtRest({ name, gone, whole, createdAt }, inventory) {
+    const spec = ledger.specs.get(name);
+    const powers = inventory.machinesOf(name).map(({ power }) => power);
+    const extensionsAsked = [...ledger.asked.values()].filter(
+      (request) => request.deployment === name && request.until,
+    );
+    const latestEnd = Math.max(promisedUntil(name), ...extensionsAsked.map(({ until }) => Date.parse(until)));
+    if (gone || !whole) return;
+
+    if (latestEnd < clock.time - 10 * MINUTE && powers.includes('on'))
+      broken('what has expired is stopped', name);
+    const { at, power } = lastBoundaryAt(clock.time);
+    const isOwed =
+      at > Math.max(Date.parse(createdAt), touchedAt.get(name) ?? 0) && at < clock.time - 10 * MINUTE;
+    if (
+      spec.schedule &&
+      promisedUntil(name) > clock.time &&
+      isOwed &&
+      powers.some((other) => other !== power)
+    )
+      broken('a schedule catches up', `${name} is ${powers}, not ${power}`);
+  }
+
+  return {
+    onRecord({ name, queue: [holder], run }, before) {
+      const beginsNow = run?.begunAt && !(before?.run?.begunAt && before.queue[0].id === holder.id);
+      if (!beginsNow || !holder.duty) return;
+      if (
+        ledger.pauses.some(
+          ({ since, until }) => since < Date.parse(run.begunAt) - RACE_MS && clock.time < until,
+        )
+      )
+        broken('a pause stops what is automatic', `${holder.action} of ${name}`);
+      if (holder.action === 'destroy') checkDestroyIsDue(name);
+    },
+
+    onOutcome({ record, request }) {
+      if (request && request.action !== 'refresh') touchedAt.set(record.name, clock.time);
+    },
+
+    afterMeddling() {
+      touchedAt.set(ledger.meddlings.at(-1).name, clock.time);
+    },
+
+    atRest(inventory) {
+      for (const record of ledger.records.values()) if (!record.keptDisk) checkAtRest(record, inventory);
+    },
+  };
+}
