@@ -92,6 +92,28 @@ describe('Reconfigure', () => {
     expect(await disksOf(tenure)).toEqual([boot, b, c]);
   });
 
+  test('a disk that cannot be told apart on a parked machine is never reported as removed', async () => {
+    const { tenure, machine } = await withServer(
+      {},
+      {
+        disks: [
+          { name: 'data', sizeGb: 5 },
+          { name: 'logs', sizeGb: 6 },
+        ],
+      },
+    );
+    await tenure.sim.outside(machine.disks[2].platformId, 'delete');
+    await tenure.sim.set({ taskFaults: [{ kind: RECONFIGURE, do: 'fail' }] });
+    const removal = { action: 'remove-disk', disk: 'data' };
+
+    expect((await tenure.act('lab', removal)).error.code).toBe('machine-parked');
+    expect((await tenure.refusal('lab', removal)).detail).toContain('cannot be told apart');
+
+    await tenure.succeed('lab', { action: 'run', name: 'Cancel Reconfigure' });
+    await tenure.succeed('lab', removal);
+    expect(await tenure.sim.inventory('disk')).toHaveLength(1);
+  });
+
   test('what others added to a machine survives a change, and so does the deployment’s description', async () => {
     const { tenure, lab, machine } = await withServer();
     await tenure.sim.outside(machine.platformId, 'attach-disk', { name: 'theirs', sizeGb: 7 });

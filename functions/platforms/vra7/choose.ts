@@ -67,7 +67,8 @@ function waysTo(change: Change, { latest, findings }: Choice, subject: Subject):
       checkHasNoSnapshot(change.machine);
       return [by(actions.reconfigure, { fill: growingDisk(change.disk, change.sizeGb) })];
     case 'delete-disk':
-      return [by(actions.reconfigure, { fill: removingDisk(change.disk) })];
+      // A failure parks the machine, where a disk that cannot be told apart would look deleted.
+      return [by(actions.reconfigure, { fill: removingDisk(change.disk), proof: 'task' })];
     case 'snapshot':
       return [
         by(actions.createSnapshot, {

@@ -14,6 +14,9 @@ interface Volume {
 
 const naturalOrder = new Intl.Collator('en', { numeric: true });
 
+/** The id of a disk that is known only by its place starts with its machine's. */
+export const isPlaceOn = (machineId: string, diskId: string) => diskId.startsWith(`${machineId}/`);
+
 export async function readDisks(inspection: Inspection): Promise<Disk[]> {
   const { id: machineId, data } = inspection.view;
   const byPlace = data.DISK_VOLUMES.map(({ data: volume }) => ({
@@ -35,7 +38,7 @@ export async function readDisks(inspection: Inspection): Promise<Disk[]> {
 async function identify(byPlace: Volume[], inspection: Inspection): Promise<Volume[]> {
   const configured = await configuredVolumes(inspection);
   const known = inspection.known.filter(({ kind }) => kind === 'disk').map(({ platformId }) => platformId);
-  const lasting = known.filter((id) => !id.startsWith(`${inspection.view.id}/`));
+  const lasting = known.filter((id) => !isPlaceOn(inspection.view.id, id));
 
   // A parked, suspended or busy machine has no template. While it has as many disks as the record, they are those.
   const ids = [idsBySize(byPlace, configured ?? []), lasting].find(({ length }) => length === byPlace.length);
