@@ -1,79 +1,39 @@
-// The adapter alone, on the simulator: what becomes of the platform's lease when it is asked to renew it.
-import { Http } from '../../functions/platforms/http.ts';
-import { axiosTransport } from '../../functions/platforms/transport.ts';
-import { vra7Adapter } from '../../functions/platforms/vra7/adapter.ts';
-import { accounts } from '../../simulator/vra7/seed.ts';
-import { simulator } from '../support/simulator.ts';
-import { StillClock } from '../support/still-clock.ts';
-import { vra7As } from '../support/vra7.ts';
+// vRA's own lease, which Tenure keeps ahead of its own.
+import { startQuickly } from '../support/platforms.ts';
+import { goTo, jan } from '../support/timekeeping.ts';
+import { fromItem, vra7As } from '../support/vra7.ts';
 
-const DAY = 86_400_000;
+/** Gives a deployment 10 days from Tenure, which with its grace needs vRA's lease to last until 25 January. */
+async function anHourIntoTheLease(vra7) {
+  const tenure = await startQuickly({ vra7 });
+  const { platformId } = await tenure.provision(fromItem('Linux Server', undefined, { lease: '10d' }));
+  await goTo(tenure, jan('07 10:00'));
 
-async function deploymentWith(vra7) {
-  const clock = new StillClock();
-  const start = clock.time;
-  const wait = () => clock.jumpTo(clock.time + 10_000);
-  const sim = await simulator(clock, { settings: { vra7 } });
-  const vra = await vra7As(sim);
-  await vra.deploy('Linux Server');
-  wait();
-  const [{ id: platformId }] = await sim.inventory('deployment');
-  const endpoint = { name: 'vra7', ...sim.config.endpoints.vra7 };
-  const adapter = vra7Adapter(
-    new Http(endpoint, axiosTransport(endpoint), clock),
-    { current: async () => ({ token: (await vra7As(sim, accounts.tenure)).token }) },
-    { name: 'lab', placement: 'Sandbox', platformId, inventory: [], note: {} },
-  );
-  const dayOf = (time) => time && Math.round((Date.parse(time) - start) / DAY);
-
-  async function succeeds({ order: wish, key }) {
-    const { order, clues } = await adapter.prepare(wish);
-    const call = { clues, marker: `tenure-${key}`, sendBy: new Date(clock.time + 5000).toISOString() };
-    const accepted = await adapter
-      .submit(order, call)
-      .catch((error) => expect(error.problem.code).toBe('platform-refused'));
-    wait();
-    return accepted && (await adapter.follow({ ...call, ...accepted })).state === 'succeeded';
-  }
-
-  /** Takes the adapter's ways in turn, as a step does, and answers with the day on which the lease then ends. */
-  async function renewUntilDay(day) {
-    const changes = [
-      { kind: 'renew-lease', key: 'renew-lease', until: new Date(start + day * DAY).toISOString() },
-    ];
-    const [latest, failed] = [await adapter.observe(), new Set()];
-    for (;;) {
-      const [call] = adapter.choose({ changes, latest, findings: {}, failed });
-      if (!call || (await succeeds(call)) || !call.fallback) break;
-      failed.add(call.key);
-    }
-    const { expiryDate } = await vra.read(`/deployments/${platformId}`);
-    expect((await adapter.observe()).platformExpiresAt).toBe(expiryDate ?? undefined);
-    return dayOf(expiryDate);
-  }
-  return { sim, renewUntilDay };
+  const { expiryDate } = await (await vra7As(tenure.sim)).read(`/deployments/${platformId}`);
+  expect((await tenure.deployment('lab')).lease.platformExpiresAt).toBe(expiryDate);
+  return { lastDay: expiryDate?.slice(0, 10), tasks: await tenure.sim.tasks() };
 }
 
-test('a lease is moved to the day that is asked for, and never back', async () => {
-  const { sim, renewUntilDay } = await deploymentWith({ leaseDays: 10 });
-
-  expect([await renewUntilDay(20), await renewUntilDay(15)]).toEqual([20, 20]);
-  expect(await sim.tasks()).toHaveLength(2);
-});
-
-test('a deployment with no lease is not given one', async () => {
-  const { sim, renewUntilDay } = await deploymentWith({});
-
-  expect(await renewUntilDay(20)).toBeNull();
-  expect(await sim.tasks()).toEqual(['Provision']);
+test('a lease that is too short is moved past Tenure’s and its grace', async () => {
+  expect((await anHourIntoTheLease({ leaseDays: 2 })).lastDay).toBe('2030-01-25');
 });
 
 test.each([
-  ['fails', 30],
-  ['refused', 30],
-  ['shortened', 35],
-])('with a limit of 35 days (beyond it: %s), a renewal gets to day %i', async (leaseBeyondLimit, day) => {
-  const { renewUntilDay } = await deploymentWith({ leaseDays: 10, maxLeaseDays: 35, leaseBeyondLimit });
-
-  expect(await renewUntilDay(90)).toBe(day);
+  [60, '2030-03-08'],
+  [null, undefined],
+])('a lease of %s days is left as it is', async (leaseDays, lastDay) => {
+  expect(await anHourIntoTheLease({ leaseDays })).toEqual({ lastDay, tasks: ['Provision'] });
 });
+
+test.each([
+  ['fails', '2030-01-13'],
+  ['refused', '2030-01-13'],
+  ['shortened', '2030-01-14'],
+])(
+  'with a limit of 7 days (beyond it: %s), a renewal gets as far as %s',
+  async (leaseBeyondLimit, lastDay) => {
+    expect(await anHourIntoTheLease({ leaseDays: 2, maxLeaseDays: 7, leaseBeyondLimit })).toMatchObject({
+      lastDay,
+    });
+  },
+);
