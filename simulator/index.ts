@@ -56,6 +56,7 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     endpoints[platform.name] = {
       ...platform.endpoint,
       url: server.url,
+      ...Object.fromEntries(platform.moreAddresses?.map((setting) => [setting, server.url]) ?? []),
       credentials: { file: write(`${platform.name}-credentials.json`, JSON.stringify(platform.credentials)) },
       ...(certificate && { caFile: write('ca.pem', certificate.cert) }),
       // Short, since the simulator is near and lags by less than a second.

@@ -35,6 +35,8 @@ export interface Platform {
   name: string;
   /** Its entry in the configuration, apart from the address and the credentials. */
   endpoint: Record<string, string>;
+  /** Further settings that hold its address. Left out, they would default to the real platform's. */
+  moreAddresses?: string[];
   credentials: Record<string, string>;
   answer(request: Request): Response | Promise<Response>;
   inventory(): InventoryItem[];

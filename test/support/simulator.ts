@@ -1,3 +1,4 @@
+import { sharedNetwork } from '../../simulator/azure/seed.ts';
 import { startSimulator } from '../../simulator/index.ts';
 import { afterTest, temporaryFolder } from './cleanup.ts';
 import { jsonApi } from './http.ts';
@@ -10,12 +11,17 @@ export function controlsOf(control) {
     if (answer.status !== 200) throw new Error(`The simulator refused ${path}: ${answer.body.message}`);
   }
   const journal = async () => (await api.get('/journal')).body;
+  const everything = async () => (await api.get('/inventory')).body.items;
   return {
     journal,
     set: (settings) => post('/settings', settings),
     outside: (id, what, more = {}) => post('/outside', { id, do: what, ...more }),
+    everything,
+    /** Without what was there at the start. */
     inventory: async (kind = undefined) =>
-      (await api.get('/inventory')).body.items.filter((item) => item.kind === (kind ?? item.kind)),
+      (await everything()).filter(
+        (item) => item.kind === (kind ?? item.kind) && item.id !== sharedNetwork.id.toLowerCase(),
+      ),
     /** The kinds of the tasks that the platforms have started, in order. */
     tasks: async () => (await journal()).tasks.map(({ kind }) => kind),
     requests: async (method, part) =>

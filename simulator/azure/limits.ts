@@ -1,0 +1,40 @@
+import { ArmError } from './refusal.ts';
+import type { Cloud } from './state.ts';
+
+const LEAST_RETRY_AFTER_SECONDS = 10;
+
+/** Azure's token buckets: the subscription's, and Compute's for each machine. */
+export class Limits {
+  private readonly buckets = new Map<string, { left: number; at: number }>();
+
+  constructor(private readonly cloud: Cloud) {}
+
+  charge(method: string, path: string): void {
+    const { readBucket, machineLimits } = this.cloud.switches;
+    if (method === 'GET') this.take('reads', readBucket, readBucket / 10);
+    else this.take(method === 'DELETE' ? 'deletes' : 'writes', 200, 10);
+
+    const machine = /^.*\/virtualMachines\/[^/]+/i.exec(path)?.[0].toLowerCase();
+    if (!machineLimits || !machine) return;
+    if (method === 'GET') this.take(`reads of ${machine}`, 36, 12 / 60);
+    else
+      this.take(
+        `${method === 'DELETE' || path.endsWith('/deallocate') ? 'deletes' : 'updates'} of ${machine}`,
+        12,
+        4 / 60,
+      );
+  }
+
+  private take(name: string, size: number, perSecond: number): void {
+    const { now } = this.cloud.world;
+    const bucket = this.buckets.get(name) ?? { left: size, at: now };
+    const left = Math.min(size, bucket.left + (perSecond * (now - bucket.at)) / 1000);
+    if (left < 1) {
+      const seconds = Math.max(LEAST_RETRY_AFTER_SECONDS, Math.ceil((1 - left) / perSecond));
+      throw new ArmError(429, 'TooManyRequests', `The limit on ${name} was reached.`, [], {
+        'retry-after': `${seconds}`,
+      });
+    }
+    this.buckets.set(name, { left: left - 1, at: now });
+  }
+}

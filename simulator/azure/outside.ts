@@ -1,0 +1,103 @@
+// What is really there, and what others can do to it.
+import type { InventoryItem, OutsideAct } from '../platform.ts';
+import { attach, checkSize, detach, isMachine, type Machine, setPower } from './compute.ts';
+import { fieldsAt } from './json.ts';
+import { closeOperation, openOperation } from './protocol.ts';
+import { putResource, removeResource } from './resources.ts';
+import { sizes } from './seed.ts';
+import { type Cloud, groupIn, nameIn, parentOf, type Resource } from './state.ts';
+
+/** A child, such as a subnet, is listed only if it did not come with its parent. */
+export function inventoryOf(cloud: Cloud): InventoryItem[] {
+  const records = [...cloud.deployments].map(([id, { isNested }]): InventoryItem => ({
+    kind: isNested ? 'other' : 'deployment',
+    id,
+    name: nameIn(id),
+  }));
+  const standsAlone = ({ id, madeBy }: Resource) => {
+    const parent = cloud.find(parentOf(id) ?? '');
+    return !parent || parent.madeBy !== madeBy;
+  };
+  return [...records, ...cloud.all().filter(standsAlone).map(itemFor)];
+}
+
+function itemFor(resource: Resource): InventoryItem {
+  const { name, type, host, properties, managedBy } = resource;
+  const id = resource.id.toLowerCase();
+  if (type === 'microsoft.compute/disks')
+    return {
+      kind: 'disk',
+      id,
+      name,
+      sizeGb: Number(properties.diskSizeGB),
+      attachedTo: managedBy?.toLowerCase(),
+    };
+  if (!host) return { kind: 'other', id, name };
+  const { numberOfCores: cpus, memoryInMB: memoryMb } = checkSize(host.size);
+  const power = ['stopped', 'deallocated', 'starting'].includes(host.power) ? 'off' : 'on';
+  return { kind: 'machine', id, name, power, cpus, memoryMb };
+}
+
+export function actFromOutside(cloud: Cloud, act: OutsideAct): boolean {
+  // As on Azure, this deletes only the history.
+  if (act.do === 'delete' && cloud.deployments.delete(act.id.toLowerCase())) return true;
+  const resource = cloud.find(act.id);
+  if (!resource) return false;
+
+  if (act.do === 'delete') {
+    const holder = cloud.find(resource.managedBy ?? '');
+    if (holder) detach(holder, resource);
+    removeResource(cloud, resource);
+  } else if (act.do === 'tag') {
+    resource.envelope.tags = { ...fieldsAt(resource.envelope, 'tags'), [act.key]: act.value };
+  } else if (act.do === 'busy') {
+    holdBusy(cloud, resource, act.ms);
+  } else {
+    return isMachine(resource) && actOnMachine(cloud, resource, act);
+  }
+  return true;
+}
+
+function holdBusy(cloud: Cloud, resource: Resource, ms: number): void {
+  const operation = openOperation(cloud);
+  if (resource.running) return;
+  Object.assign(resource, { running: operation, state: 'Updating' });
+  cloud.world.after(ms, () => {
+    if (resource.running !== operation) return;
+    Object.assign(resource, { running: undefined, state: 'Succeeded', changedAt: cloud.world.time });
+    closeOperation(cloud, operation);
+  });
+}
+
+function actOnMachine(cloud: Cloud, vm: Machine, act: OutsideAct): boolean {
+  switch (act.do) {
+    case 'power-on':
+      setPower(cloud, vm, 'running');
+      return true;
+    // As by a shutdown inside the guest, which is still billed.
+    case 'power-off':
+      if (vm.host.power !== 'deallocated') setPower(cloud, vm, 'stopped');
+      return true;
+    case 'resize': {
+      const gapOf = ({ memoryInMB }: (typeof sizes)[number]) =>
+        Math.abs(memoryInMB - checkSize(vm.host.size).memoryInMB);
+      const [size] = sizes
+        .filter(({ numberOfCores }) => numberOfCores === act.cpus)
+        .sort((a, b) => gapOf(a) - gapOf(b));
+      if (size) vm.host.size = fieldsAt(vm.properties, 'hardwareProfile').vmSize = size.name;
+      return size !== undefined;
+    }
+    case 'attach-disk': {
+      const id = `${groupIn(vm.id)}/providers/Microsoft.Compute/disks/${act.name}`;
+      if (cloud.find(id)) return false;
+      const { location, zones } = vm.envelope;
+      // Marked to go with the machine, which is the harder case for whoever deletes it.
+      attach(vm, putResource(cloud, id, { location, zones, properties: { diskSizeGB: act.sizeGb } }), {
+        deleteOption: 'Delete',
+      });
+      return true;
+    }
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,78 @@
+// What Azure can tell of a template without running it.
+import { type Fields, fieldsAt, same } from './json.ts';
+import { ArmError, refusalOf } from './refusal.ts';
+import { preflight } from './resources.ts';
+import { type Cloud, groupIn, isWithin, nameIn, parentOf } from './state.ts';
+import { bodyOf, expandNested, type Expansion, isNested } from './template/expand.ts';
+import { NotYetKnown } from './template/scope.ts';
+
+export interface Preview {
+  ids: string[];
+  /** Nested deployments whose parameters are known only at run time. */
+  skipped: string[];
+}
+
+/** Refuses what the template's language or a provider would. */
+export function preview(cloud: Cloud, expansion: Expansion): Preview {
+  const found: Preview = { ids: [], skipped: [] };
+  const tolerant = { onUnknown: () => undefined };
+  expansion.scope.evaluateFields(fieldsAt(expansion.template, 'outputs'), { loops: {}, ...tolerant });
+
+  for (const declaration of expansion.declarations) {
+    const { id } = declaration;
+    if (isNested(declaration)) {
+      try {
+        const inner = preview(cloud, expandNested(expansion, declaration, {}));
+        found.ids.push(...inner.ids);
+        found.skipped.push(...inner.skipped);
+      } catch (error) {
+        if (!(error instanceof NotYetKnown)) throw error;
+        found.skipped.push(id);
+      }
+      continue;
+    }
+    const body = bodyOf(expansion, declaration, tolerant);
+    const refusal = refusalOf(() => preflight(cloud, id, body));
+    if (refusal) {
+      const inner = {
+        code: 'PreflightValidationCheckFailed',
+        message: 'Preflight validation failed.',
+        details: [refusal.body],
+      };
+      const message =
+        'The template deployment is not valid according to the validation procedure. See inner errors for details.';
+      throw new ArmError(400, 'InvalidTemplateDeployment', message, [inner]);
+    }
+    found.ids.push(id);
+  }
+  return found;
+}
+
+/** It misses the disks that Azure makes by itself. */
+export function whatIf(
+  cloud: Cloud,
+  deploymentId: string,
+  { ids, skipped }: Preview,
+  format: string,
+): Fields {
+  const change = (id: string, changeType: string) => ({ resourceId: cloud.spell(id), changeType });
+  const declared = ids
+    .filter((id) => !cloud.switches.unforeseenResources.includes(nameIn(id)))
+    .map((id) =>
+      change(id, cloud.find(id) ? (same(format, 'ResourceIdOnly') ? 'Deploy' : 'Modify') : 'Create'),
+    );
+  const ignored = cloud
+    .all()
+    .filter(
+      ({ id }) =>
+        isWithin(id, groupIn(deploymentId)) && !parentOf(id) && !ids.some((other) => same(other, id)),
+    )
+    .map(({ id }) => change(id, 'Ignore'));
+  const diagnostics = skipped.map((target) => ({
+    level: 'Warning',
+    code: 'NestedDeploymentShortCircuited',
+    message: `The nested deployment '${nameIn(target)}' was skipped, since its parameters could not be fully evaluated.`,
+    target,
+  }));
+  return { status: 'Succeeded', properties: { changes: [...declared, ...ignored], diagnostics } };
+}

@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  asText,
+  at,
+  type Fields,
+  fieldsAt,
+  isFields,
+  type Json,
+  listAt,
+  mapFields,
+  same,
+  textAt,
+} from '../json.ts';
+import { invalidTemplate } from '../refusal.ts';
+
+const MOST_PARAMETERS = 256;
+
+/** Azure converts nothing: "2" is no int. */
+const fitsType: Record<string, (value: Json) => boolean> = {
+  string: (value) => typeof value === 'string',
+  int: Number.isInteger,
+  bool: (value) => typeof value === 'boolean',
+  array: Array.isArray,
+  object: isFields,
+};
+
+/** The values that a request gives, once they are found to fit the template. */
+export function checkedParameters(template: Fields, given: Fields): Fields {
+  const declared = fieldsAt(template, 'parameters');
+  if (Object.keys(declared).length > MOST_PARAMETERS)
+    throw invalidTemplate(`A template may have at most ${MOST_PARAMETERS} parameters.`);
+  const stray = Object.keys(given).find((name) => at(declared, name) === undefined);
+  if (stray)
+    throw invalidTemplate(`The template parameter '${stray}' is not present in the original template.`);
+
+  return mapFields(declared, (declaration, name) => {
+    const type = textAt(declaration, 'type');
+    const fits = fitsType[type.toLowerCase().replace(/^secure/, '')];
+    if (!fits) throw invalidTemplate(`The type '${type}' of the template parameter '${name}' is not valid.`);
+    const value = at(given, name, 'reference') ? 'from-the-key-vault' : at(given, name, 'value');
+    if (value !== undefined) checkValue(name, declaration, value, fits);
+    else if (at(declaration, 'defaultValue') === undefined)
+      throw invalidTemplate(`The value for the template parameter '${name}' is not provided.`);
+    return value;
+  });
+}
+
+function checkValue(name: string, declaration: Json, value: Json, fits: (value: Json) => boolean): void {
+  const refuse = (why: string) =>
+    invalidTemplate(
+      `The provided value '${asText(value)}' for the template parameter '${name}' is not valid. ${why}`,
+    );
+  if (!fits(value)) throw refuse(`Expected a value of type '${textAt(declaration, 'type')}'.`);
+
+  const allowed = listAt(declaration, 'allowedValues');
+  const isAllowed = (item: Json) =>
+    allowed.some((each) => isDeepStrictEqual(each, item) || same(asText(each), asText(item)));
+  if (allowed.length > 0 && !(Array.isArray(value) ? value : [value]).every(isAllowed))
+    throw refuse('The parameter value is not part of the allowed value(s).');
+
+  const [measure, size] =
+    typeof value === 'number'
+      ? ['Value', value]
+      : ['Length', Array.isArray(value) ? value.length : asText(value).length];
+  const [least, most] = [at(declaration, `min${measure}`), at(declaration, `max${measure}`)];
+  if (typeof least === 'number' && size < least)
+    throw refuse(`Its ${measure.toLowerCase()} must be at least ${least}.`);
+  if (typeof most === 'number' && size > most)
+    throw refuse(`Its ${measure.toLowerCase()} must be at most ${most}.`);
+}
+
+/** Parameters or outputs, as the history shows them. */
+export function forHistory(
+  declared: Fields,
+  valueOf: (name: string, declaration: Json) => Json | undefined,
+): Fields {
+  return mapFields(declared, (declaration, name) => {
+    const type = textAt(declaration, 'type');
+    return /^secure/i.test(type) ? { type } : { type, value: valueOf(name, declaration) };
+  });
+}

@@ -1,0 +1,106 @@
+// Resources and deployments as answers show them.
+import { type Fields, isFields, type Json, mapFields, same } from './json.ts';
+import { type Cloud, type Deployment, nameIn, parentOf, type Resource, type Step, typeIn } from './state.ts';
+
+function respelled(cloud: Cloud, value: Json): Json {
+  if (Array.isArray(value)) return value.map((item) => respelled(cloud, item));
+  if (!isFields(value)) return value;
+  return mapFields(value, (inner, key) =>
+    inner === null
+      ? undefined
+      : key === 'id' && typeof inner === 'string'
+        ? cloud.spell(inner)
+        : respelled(cloud, inner),
+  );
+}
+
+function ownFields(cloud: Cloud, { id, type, guid, managedBy, createdAt }: Resource): Fields {
+  if (type === 'microsoft.compute/virtualmachines') return { vmId: guid };
+  if (type === 'microsoft.compute/snapshots') return { uniqueId: guid };
+  if (type === 'microsoft.storage/storageaccounts')
+    return { creationTime: new Date(createdAt).toISOString() };
+  if (type === 'microsoft.compute/disks') {
+    const power = managedBy && cloud.find(managedBy)?.host?.power;
+    return {
+      uniqueId: guid,
+      diskState: power ? (power === 'deallocated' ? 'Reserved' : 'Attached') : 'Unattached',
+    };
+  }
+  if (!type.startsWith('microsoft.network/') || parentOf(id)) return {};
+  const subnets = cloud.all(`${type}/subnets`).filter((subnet) => same(parentOf(subnet.id) ?? '', id));
+  return {
+    resourceGuid: guid,
+    ...(subnets.length > 0 && { subnets: subnets.map((subnet) => resourceView(cloud, subnet)) }),
+  };
+}
+
+export function resourceView(cloud: Cloud, resource: Resource, more: Fields = {}): Fields {
+  const { id, name, envelope, properties, state, managedBy } = resource;
+  const shown = respelled(cloud, properties) as Fields;
+  return {
+    ...envelope,
+    id: cloud.spell(id),
+    name,
+    type: typeIn(id),
+    managedBy: managedBy && cloud.spell(managedBy),
+    properties: { ...shown, ...ownFields(cloud, resource), provisioningState: state, ...more },
+  };
+}
+
+export function instanceView({ state, changedAt, host }: Resource): Fields {
+  const provisioning = {
+    code: `ProvisioningState/${state.toLowerCase()}`,
+    level: state === 'Failed' ? 'Error' : 'Info',
+    time: changedAt,
+  };
+  return {
+    statuses: [
+      provisioning,
+      { code: `PowerState/${host?.power ?? ''}`, level: 'Info', displayStatus: `VM ${host?.power ?? ''}` },
+    ],
+  };
+}
+
+export function deploymentView(cloud: Cloud, deployment: Deployment): Fields {
+  const { id, tags, mode, state, correlationId, timestamp, parameters, outputs, error, steps } = deployment;
+  const made = steps
+    .filter(({ kind }) => kind === 'Create')
+    .map(({ target }) => ({ id: cloud.spell(target) }));
+  return {
+    id,
+    name: nameIn(id),
+    type: 'Microsoft.Resources/deployments',
+    tags,
+    properties: {
+      ...{
+        provisioningState: state,
+        mode,
+        correlationId,
+        timestamp,
+        parameters,
+        outputs,
+        error: error?.body,
+      },
+      outputResources: state === 'Succeeded' ? made : undefined,
+    },
+  };
+}
+
+export function stepView(
+  cloud: Cloud,
+  { id }: Deployment,
+  { kind, target, state, error }: Step,
+  index: number,
+): Fields {
+  return {
+    id: `${id}/operations/${index}`,
+    operationId: `${index}`,
+    properties: {
+      provisioningOperation: kind,
+      provisioningState: state,
+      statusCode: error ? 'BadRequest' : 'OK',
+      statusMessage: error && { status: 'Failed', error: error.body },
+      targetResource: { id: cloud.spell(target), resourceType: typeIn(target), resourceName: nameIn(target) },
+    },
+  };
+}
