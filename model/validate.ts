@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { type FieldError, invalidFields, invalidInput } from './problem.ts';
 import { closeNames, listOf, suggest } from './wording.ts';
 
-const MOST_NESTING = 32;
+/** Each nested deployment in an ARM template takes four. */
+const MOST_NESTING = 64;
 
 /** Checks outside data, and refuses it with each wrong field and what would be right. */
 export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown): z.output<Schema> {

@@ -3,7 +3,6 @@ import type { PlannedChange } from '../../model/api.ts';
 import { asResource, partsOf, type Resource } from '../../model/observation.ts';
 import { type MachineSpec, sourceOf } from '../../model/spec.ts';
 import type { Need, NeedOf } from './change.ts';
-import { isOtherSize } from './goals/size.ts';
 
 type Value = PlannedChange['to'];
 
@@ -44,17 +43,13 @@ export function describe(need: Need): PlannedChange[] {
       return [planLine(need.machine.name, 'power', need.machine.power, need.to)];
     case 'restart':
       return [planLine(need.machine.name, 'power', 'on', need.how, { restarts: true })];
-    case 'resize':
-      return [
-        ...sizeLines(need.machine, need.to, need.restarts),
-        ...(isOtherSize(need.machine, need.to)
-          ? [
-              planLine(need.machine.name, 'size', need.machine.size, need.to.name ?? null, {
-                restarts: need.restarts,
-              }),
-            ]
-          : []),
-      ];
+    case 'resize': {
+      const { machine, to, restarts } = need;
+      const lines = sizeLines(machine, to, restarts);
+      return lines.length > 0
+        ? lines
+        : [planLine(machine.name, 'size', machine.size, to.name ?? null, { restarts })];
+    }
     case 'expect':
       return sizeLines(need.machine, need.size, need.machine.power === 'on');
     case 'add-disk':

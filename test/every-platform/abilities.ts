@@ -55,3 +55,10 @@ export function askingFor(platform, { cpus, memoryMb }, fields = { cpus, memoryM
     ? { size: undefined, ...fields }
     : { size: platform.sizeNames[`${cpus}x${memoryMb}`] };
 }
+
+/** The receipt of a deployment of one machine, all of which had one outcome. */
+export function eachPart({ looseParts }, outcome) {
+  return ['machine', 'disk', ...(looseParts ? ['other'] : []), 'deployment'].map(
+    (kind) => `${kind} ${outcome}`,
+  );
+}

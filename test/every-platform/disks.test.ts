@@ -1,5 +1,5 @@
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
-import { can, testWith } from './abilities.ts';
+import { can, eachPart, testWith } from './abilities.ts';
 
 const data = (more = {}) => ({ name: 'data', sizeGb: 20, ...more });
 const diskCalled = (deployment, name) =>
@@ -29,7 +29,12 @@ describe.each(platforms)('on $name', (platform) => {
     );
 
     await tenure.succeed('lab', { action: 'grow-disk', disk: 'data', sizeGb: 30 });
-    await tenure.succeed('lab', { action: 'grow-disk', disk: boot.platformId, sizeGb: 50 });
+    await tenure.succeed('lab', {
+      action: 'grow-disk',
+      disk: boot.platformId,
+      sizeGb: 50,
+      allowRestart: platform.bootGrowsOffline,
+    });
     await tenure.succeed('lab', { action: 'remove-disk', disk: 'data-2' });
 
     expect(await tenure.sim.inventory('disk')).toMatchObject([
@@ -116,7 +121,9 @@ describe.each(platforms)('on $name', (platform) => {
       await tenure.succeed('lab', { action: 'remove-disk', disk: diskCalled(lab, 'scratch').platformId });
       const destroy = await tenure.succeed('lab', { action: 'destroy' });
 
-      expect(destroy.receipt.map(({ outcome }) => outcome)).toEqual(['deleted', 'deleted', 'deleted']);
+      expect(destroy.receipt.map(({ kind, outcome }) => `${kind} ${outcome}`)).toEqual(
+        eachPart(platform, 'deleted'),
+      );
       expect(await tenure.sim.inventory()).toMatchObject([{ id: platformId }]);
       const kept = await tenure.keptDisks();
       expect(kept).toMatchObject([{ name: 'data' }]);
@@ -135,6 +142,7 @@ describe.each(platforms)('on $name', (platform) => {
       const lab = await tenure.provision(withDisks([data(), data({ name: 'precious', keep: true })]));
       const [machine] = lab.machines;
       await tenure.sim.outside(machine.platformId, 'delete');
+      if (platform.looseParts) await tenure.sim.outside(diskCalled(lab, 'data').platformId, 'delete');
 
       await tenure.succeed('lab', { action: 'remove-disk', disk: 'data' });
       const destroy = await tenure.succeed('lab', { action: 'destroy' });

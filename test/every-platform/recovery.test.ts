@@ -1,6 +1,6 @@
 import { jsonApi } from '../support/http.ts';
 import { fromNow, platforms, startQuickly, tasksOf } from '../support/platforms.ts';
-import { can } from './abilities.ts';
+import { can, eachPart } from './abilities.ts';
 
 // Tenure searches for a lost request for this long before it sends it again.
 const soonSettled = { endpoint: { settleSeconds: 2 } };
@@ -42,6 +42,8 @@ describe.each(platforms)('on $name', (platform) => {
       expect(await tenure.sim.inventory('disk')).toHaveLength(2);
       expect(await countSnapshots(tenure.sim, machine)).toBe(1);
 
+      // Snapshots that outlive their machine would be more for the destroy to do.
+      if (platform.looseParts) await tenure.succeed('lab', { action: 'delete-snapshot' });
       await succeed({ action: 'destroy' });
 
       expect(await tenure.sim.inventory()).toEqual([]);
@@ -134,7 +136,9 @@ describe.each(platforms)('on $name', (platform) => {
     await tenure.skip(31);
     const destroy = await tenure.succeed('lab', { action: 'destroy' });
 
-    expect(destroy.receipt.map(({ outcome }) => outcome)).toEqual(['deleted', 'deleted', 'deleted']);
+    expect(destroy.receipt.map(({ kind, outcome }) => `${kind} ${outcome}`)).toEqual(
+      eachPart(platform, 'deleted'),
+    );
     expect(await tenure.sim.requests('POST', logins)).toHaveLength(2);
     expect(await tenure.sim.inventory()).toEqual([]);
   });

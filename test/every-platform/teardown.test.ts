@@ -1,13 +1,13 @@
 import { fromNow, platforms, startQuickly, tasksOf } from '../support/platforms.ts';
-import { testWith } from './abilities.ts';
+import { eachPart, testWith } from './abilities.ts';
 
 const outcomesOf = ({ receipt }) => receipt.map(({ kind, outcome }) => `${kind} ${outcome}`);
 const linesOf = ({ receipt }) =>
   receipt.map(({ kind, platformId, outcome }) => `${kind} ${platformId} ${outcome}`).sort();
-const allAlreadyGone = ['machine already-gone', 'disk already-gone', 'deployment already-gone'];
 
 describe.each(platforms)('on $name', (platform) => {
-  const { spec, calls } = platform;
+  const { spec, calls, looseParts } = platform;
+  const allAlreadyGone = eachPart(platform, 'already-gone');
 
   testWith(platform, 'remove-machines')(
     'removing a machine leaves its siblings’ power alone, and the receipts account for everything',
@@ -61,7 +61,9 @@ describe.each(platforms)('on $name', (platform) => {
 
   test('a deployment deleted by someone else reads as missing, and destroying it succeeds', async () => {
     const tenure = await startQuickly();
-    await tenure.sim.outside((await tenure.provision(spec())).platformId, 'delete');
+    const { platformId } = await tenure.provision(spec());
+    for (const { id } of looseParts ? await tenure.sim.inventory() : [{ id: platformId }])
+      await tenure.sim.outside(id, 'delete');
     const since = await fromNow(tenure);
 
     await tenure.succeed('lab', { action: 'refresh' });
@@ -93,7 +95,7 @@ describe.each(platforms)('on $name', (platform) => {
     const destroy = await tenure.act('lab', { action: 'destroy' });
 
     expect(destroy.error.code).toBe('no-effect');
-    expect(outcomesOf(destroy)).toEqual(['machine left', 'disk left', 'deployment left']);
+    expect(outcomesOf(destroy)).toEqual(eachPart(platform, 'left'));
     expect(linesOf(destroy)).toEqual(
       (await tenure.sim.inventory()).map(({ kind, id }) => `${kind} ${id} left`).sort(),
     );

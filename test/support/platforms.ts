@@ -26,6 +26,8 @@ const vra8 = {
  * - `briefSessions` are the settings, if any are needed, under which a session lapses within half an hour.
  * - `lacks` lists what it cannot do, in the words of test/every-platform/abilities.ts.
  * - `sizeNames` names the sizes `4x8192`, `2x8192` and `2x4096` (CPUs and MB), if it lacks `any size`.
+ * - `looseParts` is set where each machine has a NIC, and nothing goes with its machine or its deployment by itself.
+ * - `bootGrowsOffline` is set where a machine has to stop for its boot disk to grow.
  * - `countSnapshots(sim, machine)` asks the platform, about a deployment of one machine.
  */
 export const platforms = [

@@ -25,7 +25,8 @@ export function awaitEffect(turn: Turn, needs: Need[], spent: Call[]): Move {
   if (wait) return wait;
 
   const withFallback = spent.filter(
-    ({ fallback, state }) => fallback && fallback !== 'on-refusal' && state !== 'failed',
+    ({ fallback, state }) =>
+      (fallback === 'on-failure' || fallback === 'without-riders') && state !== 'failed',
   );
   if (withFallback.length === 0) throw noEffect(turn, needs, spent[0]);
   for (const call of withFallback)

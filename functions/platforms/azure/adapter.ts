@@ -1,5 +1,68 @@
+import type { ActionName } from '../../../model/actions.ts';
 import { Refusal } from '../../../model/problem.ts';
+import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Http } from '../http.ts';
+import { ArmApi } from './api.ts';
+import { checkRequest, listSizes } from './check.ts';
+import { choose } from './choose.ts';
+import { deploy, deploymentIdOf, findDeploy, followDeploy } from './deploy.ts';
+import { findWrite } from './find.ts';
+import { observe } from './observe.ts';
+import { Clues, type Order } from './orders.ts';
+import { prepare } from './prepare.ts';
+import { askWhatIf, followWhatIf } from './what-if.ts';
+import { followWrite, sendWrite } from './writes.ts';
 
-export function azureAdapter(): never {
-  throw new Refusal('unsupported', 'This platform has no adapter yet.');
+const unsupported: Partial<Record<ActionName, string>> = {
+  suspend: 'Azure does not suspend a machine. Use power-off, which also ends its bill.',
+  reset: 'Azure has no reset. Use reboot, or power-off with hard and then power-on.',
+  'revert-snapshot': 'Azure cannot revert a disk. Make a disk from the snapshot there, and swap it in.',
+  'add-machines': 'The template decides which machines there are. Deploy another one.',
+  'update-inputs': 'A template’s parameters are fixed once it is deployed. Use resize or the disk actions.',
+  run: 'Only vRA has actions of its own. See the ones that Tenure has with: tenure show',
+};
+
+/** Azure Resource Manager. A deployment is what one ARM template made. */
+export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
+  const api = new ArmApi(http, sessions);
+  return {
+    holdsOneSnapshot: false,
+    sharesCalls: false,
+    whyUnsupported: (action) => unsupported[action],
+    catalog: () => listSizes(api, subject),
+    offers: () => Promise.resolve([]),
+    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+    observe: () => observe(api, subject),
+    choose: (choice) => choose(choice, subject, () => deploymentIdOf(api, subject)),
+    prepare: (order) => prepare(api, order),
+
+    async submit(order, call) {
+      if (order.kind === 'write') return sendWrite(api, order, call);
+      if (order.kind === 'deploy') return deploy(api, order, call);
+      if (order.kind === 'what-if') return askWhatIf(api, order);
+      if (order.kind === 'decline') throw new Refusal('wrong-state', order.why);
+      throw new Error(`An order to ${order.kind} was not prepared.`);
+    },
+
+    async find(call) {
+      const clues = Clues.parse(call.clues);
+      if (clues.kind === 'write') return findWrite(api, clues, call);
+      return clues.kind === 'deploy' ? findDeploy(api, clues, call) : 'not-there';
+    },
+
+    follow(call) {
+      const clues = Clues.parse(call.clues);
+      if (clues.kind === 'write') return followWrite(api, clues, call);
+      return clues.kind === 'deploy' ? followDeploy(api, subject, clues, call) : followWhatIf(api, call);
+    },
+
+    // Nothing but a deployment can be cancelled. What it has built stays, and is in the ledger.
+    async stop(call) {
+      const clues = Clues.parse(call.clues);
+      if (clues.kind === 'deploy') await api.write({ method: 'POST', id: clues.id, action: 'cancel' });
+    },
+
+    // Tenure names all that it makes, so every id is known beforehand.
+    recognise: () => undefined,
+  };
 }

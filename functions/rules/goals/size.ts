@@ -11,7 +11,7 @@ export function differingFields(machine: Machine, size: Size) {
   return fields.filter((field) => size[field] !== undefined && size[field] !== machine[field]);
 }
 
-export function isOtherSize({ size }: Machine, { name }: Size): boolean {
+function isOtherSize({ size }: Machine, { name }: Size): boolean {
   return size !== undefined && name !== undefined && !sameName(size, name);
 }
 

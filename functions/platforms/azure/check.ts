@@ -1,0 +1,111 @@
+// What can be refused at admission.
+import * as z from 'zod';
+import type { Request } from '../../../model/actions.ts';
+import type { CatalogEntry } from '../../../model/api.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { DeploymentSpec } from '../../../model/spec.ts';
+import { type Checked, type Outlook, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { ofKind, type Size } from '../../rules/change.ts';
+import { parseJson } from '../http.ts';
+import type { ArmApi } from './api.ts';
+import { deploymentIdOf } from './deploy.ts';
+import { groupOf } from './ids.ts';
+import type { TemplateRun } from './orders.ts';
+import { checkOverwrites, existingAmong, ownedIn } from './ownership.ts';
+import { typeParameters } from './parameters.ts';
+import { describeSize, sizeCalled, sizeFor, sizesIn } from './sizes.ts';
+import { propertiesOf } from './what-if.ts';
+import { AnyResource, Id, type VmSize } from './wire.ts';
+
+const Validated = z.object({ properties: z.object({ validatedResources: z.array(z.object({ id: Id })) }) });
+
+export async function checkRequest(
+  api: ArmApi,
+  subject: Subject,
+  request: Request,
+  outlook: Outlook | undefined,
+): Promise<Checked> {
+  if (request.action === 'provision') return checkSpec(api, subject, request.spec, outlook);
+  if (request.action !== 'resize') return {};
+
+  const sizes = await sizesOnOffer(api, subject);
+  if (request.size) return { sizes: { [request.size]: asSize(sizeCalled(request.size, sizes, 'size')) } };
+  for (const { machine, to } of ofKind(outlook?.changes ?? [], 'resize'))
+    if (machine.size) sizeFor(to, machine.size, sizes);
+  return {};
+}
+
+async function checkSpec(
+  api: ArmApi,
+  subject: Subject,
+  { template, machines = [] }: DeploymentSpec,
+  outlook: Outlook | undefined,
+): Promise<Checked> {
+  if (!template) throw new Refusal('unsupported', 'Azure builds from an ARM template. Give one as template.');
+  const { parameters, secrets, masked } = typeParameters(template);
+  const id = deploymentIdOf(api, subject);
+
+  try {
+    const declared = await validate(
+      api,
+      { id, template: template.content, parameters },
+      Object.values(secrets),
+    );
+    const existing = await existingAmong(api, groupOf(id), declared);
+    if (outlook) checkOverwrites(existing, ownedIn(outlook.seen, subject), template.borrow ?? []);
+  } catch (error) {
+    // The operation can wait for its turn, and its what-if makes the same checks.
+    if (!(error instanceof TryLater && error.why === 'busy')) throw error;
+  }
+
+  const offered = machines.some(({ size, cpus, memoryMb }) => size ?? (cpus && memoryMb))
+    ? await sizesOnOffer(api, subject)
+    : [];
+  const sizes: Record<string, Size> = {};
+  machines.forEach(({ size, cpus, memoryMb }, index) => {
+    if (size) sizes[size] = asSize(sizeCalled(size, offered, `machines[${index}].size`));
+    if (cpus && memoryMb) sizeFor({ cpus, memoryMb }, '', offered);
+  });
+  return { findings: { parameters }, secrets, masked, sizes };
+}
+
+/** Answers with the ids that the template declares, or with none if Azure needs longer to say. */
+async function validate(api: ArmApi, run: TemplateRun, secrets: string[]): Promise<string[]> {
+  try {
+    const { body } = await api.write({
+      method: 'POST',
+      id: run.id,
+      action: 'validate',
+      body: { properties: propertiesOf(run) },
+    });
+    return Validated.safeParse(parseJson(body)).data?.properties.validatedResources.map(({ id }) => id) ?? [];
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.problem.code !== 'platform-refused') throw error;
+    const message = secrets
+      .filter(Boolean)
+      .reduce((rest, secret) => rest.replaceAll(secret, '(secret)'), error.message);
+    throw invalidInput({
+      path: message.includes('ResourceGroupNotFound') ? 'placement' : 'template',
+      message,
+    });
+  }
+}
+
+function asSize({ name, numberOfCores, memoryInMB }: VmSize): Size {
+  return { name, cpus: numberOfCores, memoryMb: memoryInMB };
+}
+
+/** In the region of its first machine or, before there is one, of its resource group. */
+async function sizesOnOffer(api: ArmApi, { placement, inventory }: Subject): Promise<VmSize[]> {
+  const machine = inventory.find(({ kind }) => kind === 'machine');
+  const home =
+    (machine && (await api.machine(machine.platformId))) ??
+    (await api.get(api.groupId(placement), AnyResource));
+  if (home?.location) return sizesIn(api, home.location);
+  throw invalidInput({ path: 'placement', message: `There is no resource group "${placement}".` });
+}
+
+export async function listSizes(api: ArmApi, subject: Subject): Promise<CatalogEntry[]> {
+  const sizes = await sizesOnOffer(api, subject);
+  return sizes.map((size) => ({ kind: 'size', name: size.name, description: describeSize(size) }));
+}

@@ -1,0 +1,62 @@
+import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { type Http, type HttpRequest, parseJson, Throttled } from '../http.ts';
+import type { WireResponse } from '../transport.ts';
+import { codesIn, explain } from './errors.ts';
+import { type AzureEndpoint, logInTo } from './login.ts';
+
+const SHORTEST_THROTTLE_SECONDS = 10;
+
+/** Gets a request to Azure: with a token, and not while the endpoint has asked for fewer. */
+export class Connection {
+  private throttledFor?: Promise<number>;
+
+  constructor(
+    private readonly http: Http,
+    private readonly sessions: Sessions,
+    private readonly endpoint: AzureEndpoint,
+  ) {}
+
+  async send(request: HttpRequest, through = this.http): Promise<WireResponse> {
+    const seconds = await (this.throttledFor ??= this.sessions.throttledFor());
+    if (seconds > 0) throw this.slowDown(seconds);
+    try {
+      return await this.withToken(request, through);
+    } catch (error) {
+      throw error instanceof Throttled ? await this.heed(error) : error;
+    }
+  }
+
+  /** The limits are the subscription's, so every operation has to wait, not only the one that was told to. */
+  private async heed({ body, retryAfterSeconds }: Throttled): Promise<TryLater> {
+    const answer = parseJson(body);
+    if (codesIn(answer).includes('RetryableErrorDueToAnotherOperation'))
+      return new TryLater('busy', explain(answer), retryAfterSeconds);
+
+    const seconds = retryAfterSeconds || SHORTEST_THROTTLE_SECONDS;
+    this.throttledFor = Promise.resolve(seconds);
+    await this.sessions.throttle(seconds);
+    return this.slowDown(seconds);
+  }
+
+  private slowDown(seconds: number): TryLater {
+    return new TryLater('busy', `${this.endpoint.url} asks for fewer requests.`, seconds);
+  }
+
+  /** A token can lapse at any time. The request was then not looked at, and can go again. */
+  private async withToken(request: HttpRequest, through: Http): Promise<WireResponse> {
+    const logIn = logInTo(this.http, this.endpoint);
+    const sendWith = (token: string) =>
+      through.send({
+        ...request,
+        headers: { ...request.headers, Accept: 'application/json', Authorization: `Bearer ${token}` },
+      });
+    const token = await this.sessions.current(logIn);
+    const first = await sendWith(token);
+    if (first.status !== 401) return first;
+
+    const second = await sendWith(await this.sessions.renew(token, logIn));
+    if (second.status !== 401) return second;
+    const why = explain(parseJson(second.body));
+    throw new TryLater('unavailable', `${this.endpoint.url} does not accept a new token: ${why}`, 30);
+  }
+}

@@ -1,0 +1,116 @@
+// Running a template: the PUT, finding it again, and following it to its end.
+import type { Inputs } from '../../../model/fields.ts';
+import { invalidInput, problem } from '../../../model/problem.ts';
+import type { Call } from '../../../model/records.ts';
+import { suggest } from '../../../model/wording.ts';
+import type { Accepted, Progress, Subject } from '../../lifecycle/ports/adapter.ts';
+import { secondsBetween } from '../../rules/time.ts';
+import type { ArmApi } from './api.ts';
+import { codesIn, explain } from './errors.ts';
+import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
+import { ledgerFrom, walkOperations } from './ledger.ts';
+import { type CluesTo, type DeployOrder, requestIdOf } from './orders.ts';
+import { checkOverwrites, existingAmong } from './ownership.ts';
+import { propertiesOf } from './what-if.ts';
+import { Deployment, isFinal, isSuccess } from './wire.ts';
+
+const MARKER_TAG = 'tenure-call';
+/** What was being made when a deployment stopped may still appear. Its operation may also never end. */
+const STRAGGLER_SECONDS = 10 * 60;
+
+/** Every try has the same name, since templates hash it into the names of what they make. */
+export function deploymentIdOf(api: ArmApi, { id, name, placement }: Subject): string {
+  return idIn(api.groupId(placement), types.deployment, `${name.slice(0, 39)}-${id}`);
+}
+
+export async function prepareDeploy(api: ArmApi, order: DeployOrder) {
+  const { id, forecast, owned, borrow } = order;
+  checkNamedMachines(order);
+  // The forecast is as old as the wait for this call has been long.
+  const appeared = await existingAmong(api, groupOf(id), forecast.creates);
+  const borrowed = checkOverwrites([...forecast.overwrites, ...appeared], owned, borrow);
+  const ours = [...forecast.creates, ...forecast.overwrites].filter((each) => !borrowed.includes(each));
+  return { order, clues: { kind: 'deploy', id, ours, borrowed } satisfies CluesTo<'deploy'>, claims: ours };
+}
+
+function checkNamedMachines({ forecast: { creates, overwrites }, named }: DeployOrder): void {
+  const machines = [...creates, ...overwrites].filter((id) => typeOf(id) === types.machine).map(nameOf);
+  named.forEach((name, index) => {
+    if (machines.includes(name.toLowerCase())) return;
+    const message = `The template makes no machine "${name}". ${suggest(name, machines)}`;
+    throw invalidInput({ path: `machines[${index}].name`, message });
+  });
+}
+
+export async function deploy(api: ArmApi, order: DeployOrder, call: Call): Promise<Accepted> {
+  const { id } = order;
+  const body = { properties: propertiesOf(order), tags: { [MARKER_TAG]: call.marker } };
+  await api.write({ method: 'PUT', id, body }, { sendBy: call.sendBy, requestId: requestIdOf(call) });
+  return { handle: id, madeId: id };
+}
+
+/** The record of this very call, and not of an earlier try. */
+async function recordOf(api: ArmApi, id: string, { marker }: Call): Promise<Deployment | undefined> {
+  const record = await api.get(id, Deployment);
+  return record?.tags?.[MARKER_TAG] === marker ? record : undefined;
+}
+
+export async function findDeploy(
+  api: ArmApi,
+  { id }: CluesTo<'deploy'>,
+  call: Call,
+): Promise<Accepted | 'not-there'> {
+  return (await recordOf(api, id, call)) ? { handle: id, madeId: id } : 'not-there';
+}
+
+export async function followDeploy(
+  api: ArmApi,
+  subject: Subject,
+  clues: CluesTo<'deploy'>,
+  call: Call,
+): Promise<Progress> {
+  const record = await recordOf(api, clues.id, call);
+  if (!record) {
+    // A new record can be slow to show. One that stays away was deleted, and its operations with it.
+    const isLost = call.missedAt && secondsBetween(call.missedAt, api.http.now) > api.endpoint.settleSeconds;
+    const lost = isLost
+      ? await ledgerFrom(api, subject, clues, { targets: [], isComplete: false })
+      : undefined;
+    return { state: 'unseen', ledger: lost?.ledger };
+  }
+  const { provisioningState: platformStatus, correlationId: requestId, timestamp, error } = record.properties;
+  const running = { state: 'running', platformStatus, requestId } as const;
+  if (!isFinal(platformStatus)) return running;
+
+  const endedAgo = secondsBetween(timestamp ?? call.changedAt, api.http.now);
+  const walk = await walkOperations(api, clues.id, requestId);
+  if (walk.targets.some(({ state }) => !isFinal(state)) && endedAgo < STRAGGLER_SECONDS) return running;
+  const { ledger, isLagging } = await ledgerFrom(api, subject, clues, walk);
+  if (isLagging && endedAgo < api.endpoint.settleSeconds) return running;
+
+  const ended = { ...running, ledger };
+  if (isSuccess(platformStatus)) return { ...ended, state: 'succeeded', outputs: outputsOf(record) };
+  const { name } = api.endpoint;
+  if (/^canceled$/i.test(platformStatus))
+    return {
+      ...ended,
+      state: 'failed',
+      error: problem('cancelled', `The deployment was cancelled on ${name}.`),
+    };
+  // The record's own error may only say to look at the operations.
+  const details = walk.targets.map((target) => target.error).filter((each) => codesIn(each).length > 0);
+  const why = explain(details.length > 0 ? { details } : error);
+  return {
+    ...ended,
+    state: 'failed',
+    error: problem('platform-failed', `The deployment failed on ${name}: ${why}`),
+  };
+}
+
+/** A secure output comes without its value. */
+function outputsOf({ properties }: Deployment): Inputs {
+  const entries = Object.entries(properties.outputs ?? {});
+  return Object.fromEntries(
+    entries.flatMap(([name, { value }]) => (value === undefined ? [] : [[name, value]])),
+  );
+}

@@ -1,0 +1,132 @@
+// Azure keeps no list of what a deployment made: outputResources is empty after a failure, and leaves out disks.
+import type { InventoryItem } from '../../../model/records.ts';
+import type { Subject } from '../../lifecycle/ports/adapter.ts';
+import { type ArmApi, RESOURCES_VERSION } from './api.ts';
+import { isPartOf, nameOf, typeOf, types } from './ids.ts';
+import type { CluesTo } from './orders.ts';
+import {
+  AnyResource,
+  Deployment,
+  DeploymentOperation,
+  fingerprintOf,
+  isSuccess,
+  ManagedDisk,
+  managedDisksOf,
+} from './wire.ts';
+
+const reasons = {
+  borrowed: 'It was there before, and was borrowed.',
+  unforeseen:
+    'The template wrote it, but what-if had not foreseen that, so it may have been there before. Review it.',
+  group: 'It is a resource group, and deleting it would take all that anyone has put in it.',
+  operationsLost:
+    'Azure lost the deployment’s operations, so Tenure cannot show that it made this. Delete it yourself if it did, or release the deployment.',
+  appearedLater:
+    'The template failed to make it, and it appeared only later. Delete it yourself if it is the deployment’s, or release the deployment.',
+};
+
+interface Walk {
+  /** What the deployment wrote or tried to. Azure calls an overwrite a Create too. */
+  targets: { id: string; state?: string; error?: unknown }[];
+  isComplete: boolean;
+}
+
+/** Nested deployments have operations of their own. One with another correlation id is a namesake's record. */
+export async function walkOperations(
+  api: ArmApi,
+  id: string,
+  correlationId: string | undefined,
+): Promise<Walk> {
+  const walk: Walk = { targets: [], isComplete: true };
+  const deployments = new Set([id]);
+  for (const deployment of deployments) {
+    const operations = await api.list(`${deployment}/operations`, RESOURCES_VERSION, DeploymentOperation);
+    if (!operations) walk.isComplete = false;
+    for (const { properties } of operations ?? []) {
+      const {
+        provisioningOperation,
+        provisioningState: state,
+        statusMessage: error,
+        targetResource,
+      } = properties;
+      const target = targetResource?.id;
+      if (provisioningOperation !== 'Create' || !target) continue;
+      if (typeOf(target) === types.deployment) {
+        if ((await api.get(target, Deployment))?.properties.correlationId !== correlationId) {
+          walk.isComplete = false;
+          continue;
+        }
+        deployments.add(target);
+      }
+      walk.targets.push({ id: target, state, error });
+    }
+  }
+  return walk;
+}
+
+/** A resource is ours only if it was absent beforehand and the deployment then wrote it. */
+export async function ledgerFrom(
+  api: ArmApi,
+  subject: Subject,
+  { ours, borrowed }: CluesTo<'deploy'>,
+  { targets, isComplete }: Walk,
+) {
+  const written = new Map(targets.map(({ id, state }) => [id, isSuccess(state)]));
+  const wholes = ours.filter((id) => typeOf(id) && (written.has(id) || !isComplete));
+  const standsAlone = (id: string) => !wholes.some((whole) => isPartOf(id, whole));
+  let isLagging = false;
+
+  async function entriesFor(id: string): Promise<InventoryItem[]> {
+    const entry: InventoryItem = { kind: 'other', name: nameOf(id), platformId: id };
+    if (borrowed.includes(id)) return [{ ...entry, spared: reasons.borrowed }];
+    if (!typeOf(id)) return [{ ...entry, spared: reasons.group }];
+    if (!ours.includes(id) && typeOf(id) !== types.deployment)
+      return [{ ...entry, spared: reasons.unforeseen }];
+
+    const found = await api.get(id, AnyResource);
+    if (!found && !written.get(id)) return [{ ...entry, doubt: reasons.appearedLater }];
+    isLagging ||= !found;
+    const made = { ...entry, name: found?.name ?? entry.name, fingerprint: found && fingerprintOf(found) };
+    if (typeOf(id) === types.disk) return [{ ...made, kind: 'disk', independent: true }];
+    return typeOf(id) === types.machine
+      ? [{ ...made, kind: 'machine' }, ...(await implicitDisksOf(api, id))]
+      : [made];
+  }
+
+  const entries = await Promise.all([...written.keys()].filter(standsAlone).map(entriesFor));
+  const known = new Set([...written.keys(), ...subject.inventory.map(({ platformId }) => platformId)]);
+  const suspects = (isComplete ? [] : ours)
+    .filter((id) => standsAlone(id) && !known.has(id))
+    .map((id): InventoryItem => ({
+      kind: 'other',
+      name: nameOf(id),
+      platformId: id,
+      doubt: reasons.operationsLost,
+    }));
+  return { ledger: [...entries.flat(), ...suspects], isLagging };
+}
+
+/** The disks that Azure made for a machine, which no template declares and which outlive it. */
+async function implicitDisksOf(api: ArmApi, machineId: string): Promise<InventoryItem[]> {
+  const vm = await api.machine(machineId);
+  const disks = (vm ? managedDisksOf(vm) : []).filter(
+    ({ createOption = '' }) => !/^attach$/i.test(createOption),
+  );
+  const entries = disks.map(async ({ id }): Promise<InventoryItem[]> => {
+    const disk = await api.get(id, ManagedDisk);
+    // A machine that failed over a disk's name being taken still names that disk.
+    if (disk && disk.managedBy !== machineId) return [];
+    const fingerprint = disk && fingerprintOf(disk);
+    return [
+      {
+        kind: 'disk',
+        name: disk?.name ?? nameOf(id),
+        platformId: id,
+        independent: true,
+        machineId,
+        fingerprint,
+      },
+    ];
+  });
+  return (await Promise.all(entries)).flat();
+}

@@ -1,0 +1,80 @@
+// Reads each id in the ledger. No listing is trusted to say that something is gone.
+import type { Disk, Observation, Resource } from '../../../model/observation.ts';
+import type { InventoryItem } from '../../../model/records.ts';
+import type { Subject } from '../../lifecycle/ports/adapter.ts';
+import type { ArmApi } from './api.ts';
+import { nameOf } from './ids.ts';
+import { machineFrom } from './machine.ts';
+import { sizesIn } from './sizes.ts';
+import { isBootSnapshot } from './snapshots.ts';
+import { AnyResource, fingerprintOf, isSuccess, ManagedDisk, type VmSize } from './wire.ts';
+
+export async function observe(api: ArmApi, { inventory }: Subject): Promise<Observation> {
+  const ofKind = (...kinds: Resource['kind'][]) => inventory.filter(({ kind }) => kinds.includes(kind));
+  const [vms, disks, rest] = await Promise.all([
+    present(ofKind('machine'), (id) => api.machine(id)),
+    present(ofKind('disk'), (id) => api.get(id, ManagedDisk)),
+    present(ofKind('other', 'deployment'), (id) => api.get(id, AnyResource)),
+  ]);
+  const sizes = new Map<string, VmSize[]>();
+  for (const location of new Set(vms.map(({ found }) => found.location)))
+    sizes.set(location, await sizesIn(api, location));
+
+  const ledger = {
+    disks: new Map(disks.map(({ item, found }) => [item.platformId, found])),
+    others: new Map(
+      rest.filter(({ item }) => !item.doubt).map(({ item, found }) => [item.platformId, found]),
+    ),
+    snapshots: rest.map(({ item }) => item).filter(isBootSnapshot),
+  };
+  const machines = await Promise.all(
+    vms.map(({ item, found }) =>
+      machineFrom(api, item.platformId, found, sizes.get(found.location) ?? [], ledger),
+    ),
+  );
+  const onMachines = new Set(
+    machines
+      .flatMap(({ disks, snapshots = [] }) => [...disks, ...snapshots])
+      .map(({ platformId }) => platformId),
+  );
+  const isApart = ({ item }: { item: InventoryItem }) => !onMachines.has(item.platformId);
+  const record = rest.find(({ item }) => item.kind === 'deployment')?.found;
+
+  return {
+    exists: vms.length + rest.length > 0,
+    ...(!(record && isSuccess(record.properties.provisioningState)) && { unfinished: true }),
+    machines,
+    looseDisks: disks.filter(isApart).map(({ item, found }) => looseDisk(item.platformId, found)),
+    others: rest.filter(isApart).map(({ item: { kind, platformId }, found }) => ({
+      kind,
+      platformId,
+      name: found.name ?? nameOf(platformId),
+    })),
+  };
+}
+
+/** Something else under the same id is a stranger's, and ours is gone. */
+async function present<Found extends AnyResource>(
+  items: InventoryItem[],
+  read: (id: string) => Promise<Found | undefined>,
+) {
+  const results = await Promise.all(
+    items.map(async (item) => ({ item, found: await read(item.platformId) })),
+  );
+  return results.flatMap(({ item, found }) => {
+    const fingerprint = found && fingerprintOf(found);
+    const isAnother = item.fingerprint && fingerprint && fingerprint !== item.fingerprint;
+    return found && !isAnother ? [{ item, found }] : [];
+  });
+}
+
+function looseDisk(platformId: string, { name, managedBy, properties }: ManagedDisk): Disk {
+  return {
+    name,
+    platformId,
+    sizeGb: properties.diskSizeGB,
+    boot: Boolean(properties.osType),
+    independent: true,
+    ...(managedBy && { inUseElsewhere: true }),
+  };
+}

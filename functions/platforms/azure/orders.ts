@@ -1,0 +1,93 @@
+// What `choose` asks for, and what is remembered of a call so that it can be found and followed.
+import * as z from 'zod';
+import type { Call } from '../../../model/records.ts';
+import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
+import type { Size } from '../../rules/change.ts';
+import { digest } from '../../rules/digest.ts';
+import type { Write } from './api.ts';
+
+/** How a write shows on its resource, once Azure has taken it up. */
+export const Sign = z.discriminatedUnion('is', [
+  z.object({ is: z.enum(['made', 'gone']) }),
+  z.object({ is: z.literal('power'), states: z.array(z.string()) }),
+  z.object({ is: z.literal('size'), name: z.string() }),
+  z.object({ is: z.enum(['attached', 'detached']), diskId: z.string() }),
+  z.object({ is: z.literal('grown'), sizeGb: z.number() }),
+  /** `before` is when the machine's last operation ended. */
+  z.object({ is: z.literal('restarted'), before: z.string().optional() }),
+  z.object({ is: z.literal('not-looked-for') }),
+]);
+export type Sign = z.infer<typeof Sign>;
+
+export type WriteOrder = Write & { kind: 'write'; sign: Sign };
+
+export interface TemplateRun {
+  /** The deployment's id on Azure. */
+  id: string;
+  template: object;
+  parameters: unknown;
+}
+
+/** What a template would do, as what-if tells it. */
+export const Forecast = z.object({ creates: z.array(z.string()), overwrites: z.array(z.string()) });
+export type Forecast = z.infer<typeof Forecast>;
+
+export interface DeployOrder extends TemplateRun {
+  kind: 'deploy';
+  forecast: Forecast;
+  /** What an earlier try made. */
+  owned: string[];
+  borrow: string[];
+  /** The machines that the spec has settings for. */
+  named: string[];
+}
+
+/** These need a fresh reading of their machine to become a write. */
+export type MachineOrder = { machineId: string } & (
+  | { kind: 'resize'; to: Size }
+  | { kind: 'add-disk'; name: string; sizeGb: number }
+  | { kind: 'snapshot'; diskId: string; place: string }
+  | { kind: 'spare'; ids: string[] }
+  | { kind: 'restart' }
+);
+
+export type Order =
+  | WriteOrder
+  | DeployOrder
+  | MachineOrder
+  | (TemplateRun & { kind: 'what-if' })
+  | { kind: 'decline'; why: string };
+export type Planned = PlannedCall<Order>;
+
+export const Clues = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('write'), id: z.string(), sign: Sign }),
+  z.object({
+    kind: z.literal('deploy'),
+    id: z.string(),
+    ours: z.array(z.string()),
+    borrowed: z.array(z.string()),
+  }),
+  z.object({ kind: z.enum(['what-if', 'decline']) }),
+]);
+export type CluesTo<Kind> = Extract<z.infer<typeof Clues>, { kind: Kind }>;
+
+export function deallocation(id: string): WriteOrder {
+  const sign: Sign = { is: 'power', states: ['deallocating', 'deallocated'] };
+  return { kind: 'write', method: 'POST', id, action: 'deallocate', sign };
+}
+
+export function deletion(id: string): WriteOrder {
+  return { kind: 'write', method: 'DELETE', id, sign: { is: 'gone' } };
+}
+
+/** A PUT overwrites in silence, so a new name ends in a stamp that only this change and its retries have. */
+export function targetOf({ id, sign }: { id: string; sign: Sign }, { origin, covers }: Call): string {
+  return sign.is === 'made' ? `${id}-${digest(origin, covers[0]).slice(0, 12)}` : id;
+}
+
+/** The marker, in the form of a GUID. */
+export function requestIdOf({ marker }: Call): string {
+  return digest(marker)
+    .padEnd(32, '0')
+    .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+}

@@ -1,0 +1,42 @@
+// A deployment overwrites whatever has a name that it declares, so this is settled before it is sent.
+import * as z from 'zod';
+import { type Observation, resourcesIn } from '../../../model/observation.ts';
+import { invalidInput } from '../../../model/problem.ts';
+import { listOf } from '../../../model/wording.ts';
+import type { Subject } from '../../lifecycle/ports/adapter.ts';
+import { type ArmApi, RESOURCES_VERSION } from './api.ts';
+import { isPartOf, nameOf } from './ids.ts';
+import { AnyResource, Id } from './wire.ts';
+
+/** What is there, and is the deployment's beyond doubt. */
+export function ownedIn(seen: Observation, { inventory }: Subject): string[] {
+  const doubted = new Set(inventory.filter(({ doubt }) => doubt).map(({ platformId }) => platformId));
+  return resourcesIn(seen)
+    .map(({ platformId }) => platformId)
+    .filter((id) => !doubted.has(id));
+}
+
+/** Which of these are in the group now. The list can lag, so each that it names is read too. */
+export async function existingAmong(api: ArmApi, group: string, ids: string[]): Promise<string[]> {
+  const listed = (await api.list(`${group}/resources`, RESOURCES_VERSION, z.object({ id: Id }))) ?? [];
+  const candidates = listed.map(({ id }) => id).filter((id) => ids.includes(id));
+  const found = await Promise.all(candidates.map((id) => api.get(id, AnyResource)));
+  return candidates.filter((_, index) => found[index]);
+}
+
+/** Answers with those of `existing` that are borrowed, and refuses any other that is not ours. */
+export function checkOverwrites(existing: string[], owned: string[], borrow: string[]): string[] {
+  const isWithin = (id: string, wholes: string[]) =>
+    wholes.some((whole) => id === whole || isPartOf(id, whole));
+  const allowed = new Set(borrow.map((entry) => entry.toLowerCase()));
+  const theirs = existing.filter((id) => !isWithin(id, owned));
+  const borrowed = theirs.filter((id) => allowed.has(id) || allowed.has(nameOf(id)));
+  const refused = theirs.filter((id) => !isWithin(id, borrowed));
+  if (refused.length === 0) return theirs;
+  throw invalidInput({
+    path: 'template.borrow',
+    message:
+      `The template would overwrite ${listOf(refused, 5)}, which this deployment did not make. Choose another name, ` +
+      'or list it under borrow: Azure then resets it to what the template says, and Tenure never deletes it.',
+  });
+}

@@ -1,0 +1,103 @@
+// Completes an order from how its machine is right now.
+import { Refusal } from '../../../model/problem.ts';
+import { TryLater } from '../../lifecycle/ports/adapter.ts';
+import type { Size } from '../../rules/change.ts';
+import { sameName } from '../../rules/goals/situation.ts';
+import type { ArmApi } from './api.ts';
+import { prepareDeploy } from './deploy.ts';
+import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
+import { deallocation, type MachineOrder, type Order, type WriteOrder } from './orders.ts';
+import { sizeFor, sizesIn, sizesInPlace } from './sizes.ts';
+import { isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf, type Vm } from './wire.ts';
+
+export async function prepare(api: ArmApi, order: Order) {
+  if (order.kind === 'deploy') return prepareDeploy(api, order);
+  if (order.kind === 'what-if' || order.kind === 'decline') return { order, clues: { kind: order.kind } };
+  if (order.kind === 'write' && order.method !== 'DELETE' && typeOf(order.id) === types.machine)
+    await idleMachine(api, order.id);
+
+  const write =
+    order.kind === 'write' ? order : await writeFor(api, order, await idleMachine(api, order.machineId));
+  return { order: write, clues: { kind: 'write', id: write.id, sign: write.sign } };
+}
+
+/** Azure lets a new operation displace a running one, which may be someone else's. */
+async function idleMachine(api: ArmApi, id: string): Promise<Vm> {
+  const vm = await api.machine(id);
+  if (!vm) throw new Refusal('missing', `The machine ${nameOf(id)} was deleted on the platform.`);
+  const state = vm.properties.provisioningState;
+  if (isFinal(state)) return vm;
+  throw new TryLater('busy', `Another operation is running on ${vm.name} (${state ?? ''}).`, 10);
+}
+
+async function writeFor(api: ArmApi, order: MachineOrder, vm: Vm): Promise<WriteOrder> {
+  const { machineId: id } = order;
+  const { location, zones } = vm;
+  const making = (type: string, name: string, body: object): WriteOrder => ({
+    kind: 'write',
+    method: 'PUT',
+    id: idIn(groupOf(id), type, `${vm.name.slice(0, 30)}-${name.slice(0, 30)}`),
+    body: { location, ...body },
+    sign: { is: 'made' },
+  });
+
+  switch (order.kind) {
+    case 'restart': {
+      const before = statusOf(vm, 'ProvisioningState')?.time;
+      return { kind: 'write', method: 'POST', id, action: 'restart', sign: { is: 'restarted', before } };
+    }
+    case 'resize':
+      return resizing(api, id, vm, order.to);
+    case 'add-disk': {
+      const properties = { creationData: { createOption: 'Empty' }, diskSizeGB: order.sizeGb };
+      return making(types.disk, order.name, { zones, sku: await skuLikeBootDisk(api, vm), properties });
+    }
+    case 'snapshot': {
+      const creationData = { createOption: 'Copy', sourceResourceId: order.diskId };
+      return making(types.snapshot, order.place, { properties: { creationData, incremental: true } });
+    }
+    case 'spare':
+      return {
+        kind: 'write',
+        method: 'PATCH',
+        id,
+        body: { properties: sparing(vm, order.ids) },
+        sign: { is: 'not-looked-for' },
+      };
+  }
+}
+
+async function resizing(api: ArmApi, id: string, vm: Vm, to: Size): Promise<WriteOrder> {
+  const { hardwareProfile, availabilitySet } = vm.properties;
+  const { name } = sizeFor(to, hardwareProfile.vmSize, await sizesIn(api, vm.location));
+  const fitsInPlace = async () => (await sizesInPlace(api, id)).some((size) => sameName(size.name, name));
+  if (powerStateOf(vm) === 'deallocated' || (await fitsInPlace())) {
+    const body = { properties: { hardwareProfile: { vmSize: name } } };
+    return { kind: 'write', method: 'PATCH', id, body, sign: { is: 'size', name } };
+  }
+  if (!availabilitySet) return deallocation(id);
+  throw new Refusal(
+    'not-on-offer',
+    `The hardware under ${vm.name} has no ${name}. Power off every machine of the availability set ${nameOf(availabilitySet.id)} first.`,
+  );
+}
+
+/** The machine's size may not take every kind of storage, but it takes this one. */
+async function skuLikeBootDisk(api: ArmApi, vm: Vm) {
+  const boot = managedDisksOf(vm).find((disk) => disk.boot);
+  return (boot && (await api.get(boot.id, ManagedDisk))?.sku) ?? { name: 'StandardSSD_LRS' };
+}
+
+/** Data disks need none of this: those that stay are detached before their machine goes. */
+function sparing({ properties: { storageProfile, networkProfile } }: Vm, ids: string[]): object {
+  const { osDisk } = storageProfile;
+  const networkInterfaces = networkProfile.networkInterfaces.map((nic) =>
+    ids.includes(nic.id) ? { ...nic, properties: { ...nic.properties, deleteOption: 'Detach' } } : nic,
+  );
+  return {
+    networkProfile: { networkInterfaces },
+    ...(ids.includes(osDisk?.managedDisk?.id ?? '') && {
+      storageProfile: { osDisk: { ...osDisk, deleteOption: 'Detach' } },
+    }),
+  };
+}

@@ -1,0 +1,50 @@
+import { distance } from 'fastest-levenshtein';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { listOf, suggest } from '../../../model/wording.ts';
+import type { Size } from '../../rules/change.ts';
+import { sameName } from '../../rules/goals/situation.ts';
+import { type ArmApi, COMPUTE_VERSION } from './api.ts';
+import { VmSize } from './wire.ts';
+
+export async function sizesIn(api: ArmApi, location: string): Promise<VmSize[]> {
+  const address = `${api.subscription}/providers/Microsoft.Compute/locations/${location}/vmSizes`;
+  return (await api.list(address, COMPUTE_VERSION, VmSize)) ?? [];
+}
+
+/** Those that the hardware under a machine offers. Any other needs the machine deallocated first. */
+export async function sizesInPlace(api: ArmApi, machineId: string): Promise<VmSize[]> {
+  return (await api.list(`${machineId}/vmSizes`, COMPUTE_VERSION, VmSize)) ?? [];
+}
+
+export function sizeCalled(name: string, sizes: VmSize[], path: string): VmSize {
+  const size = sizes.find((candidate) => sameName(candidate.name, name));
+  if (size) return size;
+  const advice = suggest(
+    name,
+    sizes.map((candidate) => candidate.name),
+  );
+  throw invalidInput({ path, message: `There is no size "${name}" in this region. ${advice}` });
+}
+
+/** The size with exactly these numbers. What is not asked for stays as it is, and so does the family if it can. */
+export function sizeFor(wanted: Size, current: string, sizes: VmSize[]): VmSize {
+  if (wanted.name) return sizeCalled(wanted.name, sizes, 'size');
+  const now = sizes.find(({ name }) => sameName(name, current));
+  const { cpus = now?.numberOfCores ?? 0, memoryMb = now?.memoryInMB ?? 0 } = wanted;
+  const gap = (size: VmSize) =>
+    Math.abs(size.numberOfCores / cpus - 1) + Math.abs(size.memoryInMB / memoryMb - 1);
+  const nearest = sizes.toSorted(
+    (a, b) => gap(a) - gap(b) || distance(a.name, current) - distance(b.name, current),
+  );
+  if (nearest[0] && gap(nearest[0]) === 0) return nearest[0];
+
+  const choices = listOf(nearest.slice(0, 4).map((size) => `${size.name}: ${describeSize(size)}`));
+  throw new Refusal(
+    'unsupported',
+    `Azure has no size with ${cpus} cpus and ${memoryMb} MB. The nearest are ${choices}.`,
+  );
+}
+
+export function describeSize({ numberOfCores, memoryInMB }: VmSize): string {
+  return `${numberOfCores} cpus, ${memoryInMB} MB`;
+}

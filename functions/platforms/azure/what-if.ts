@@ -1,0 +1,98 @@
+// Asks Azure what a template would do. It takes too long to wait for, so it is a call of its own.
+import * as z from 'zod';
+import { Refusal } from '../../../model/problem.ts';
+import { type Accepted, type AcceptedCall, type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { parseJson } from '../http.ts';
+import type { ArmApi } from './api.ts';
+import { codesIn, explain } from './errors.ts';
+import { typeOf, types } from './ids.ts';
+import type { Forecast, TemplateRun } from './orders.ts';
+import { Id, isSuccess } from './wire.ts';
+
+const Change = z.object({
+  resourceId: Id.nullish(),
+  changeType: z.string(),
+  unsupportedReason: z.string().nullish(),
+});
+
+const Answer = z.object({
+  status: z.string(),
+  properties: z
+    .object({
+      changes: z.array(Change).nullish(),
+      potentialChanges: z.array(Change).nullish(),
+      diagnostics: z.array(z.object({ code: z.string(), message: z.string() })).nullish(),
+    })
+    .nullish(),
+});
+
+const ANSWERED = 'answered';
+
+/** Complete mode would delete all else in the group, and is never sent. */
+export function propertiesOf({ template, parameters }: TemplateRun) {
+  return { mode: 'Incremental', template, parameters };
+}
+
+export async function askWhatIf(api: ArmApi, run: TemplateRun): Promise<Accepted> {
+  const properties = { ...propertiesOf(run), whatIfSettings: { resultFormat: 'ResourceIdOnly' } };
+  const { status, headers, body } = await api.write({
+    method: 'POST',
+    id: run.id,
+    action: 'whatIf',
+    body: { properties },
+  });
+  if (status === 202) {
+    const handle = api.ownPath(headers.location);
+    if (handle) return { handle };
+    throw refusalOf(api, 'Its answer is at an address that is not the endpoint’s, so it was not read.');
+  }
+  return { handle: ANSWERED, result: forecastIn(api, body) };
+}
+
+export async function followWhatIf(api: ArmApi, { handle }: AcceptedCall): Promise<Progress> {
+  if (handle === ANSWERED) return { state: 'succeeded' };
+  const { status, body } = await api.poll(handle);
+  if (status === 202) return { state: 'running', platformStatus: 'Previewing' };
+  if (status === 404) return { state: 'unseen' };
+  try {
+    return { state: 'succeeded', result: forecastIn(api, body) };
+  } catch (error) {
+    if (error instanceof Refusal) return { state: 'failed', error: error.problem };
+    throw error;
+  }
+}
+
+/** What a forecast leaves out could be overwritten unseen, so only a complete one is taken. */
+function forecastIn(api: ArmApi, body: string): Forecast {
+  const parsed = parseJson(body);
+  const answer = Answer.safeParse(parsed).data;
+  if (!answer && codesIn(parsed).length === 0)
+    throw new TryLater('unavailable', `${api.endpoint.url} did not answer a what-if as Azure does.`);
+  if (!answer || !isSuccess(answer.status))
+    throw new Refusal('platform-refused', `${api.endpoint.name} refused the template: ${explain(parsed)}`);
+
+  const changes = [...(answer.properties?.changes ?? []), ...(answer.properties?.potentialChanges ?? [])];
+  const skipped = answer.properties?.diagnostics?.find(({ code }) =>
+    /ShortCircuit|Skipped|Limit/i.test(code),
+  );
+  if (skipped) throw refusalOf(api, explain(skipped));
+  const unknown = changes.find(({ changeType, resourceId }) => changeType === 'Unsupported' || !resourceId);
+  if (unknown)
+    throw refusalOf(api, explain({ code: unknown.changeType, message: unknown.unsupportedReason }));
+
+  // A nested deployment is only history, and overwriting its record harms nothing.
+  const written = changes.filter(({ resourceId }) => typeOf(resourceId ?? '') !== types.deployment);
+  const idsOf = (matches: (changeType: string) => boolean) =>
+    written.flatMap(({ changeType, resourceId }) => (resourceId && matches(changeType) ? [resourceId] : []));
+  return {
+    creates: idsOf((type) => type === 'Create'),
+    overwrites: idsOf((type) => type !== 'Create' && type !== 'Ignore'),
+  };
+}
+
+function refusalOf({ endpoint }: ArmApi, why: string): Refusal {
+  return new Refusal(
+    'unsupported',
+    `${endpoint.name} cannot tell all that the template would change, so it is not deployed. ${why}`,
+  );
+}
