@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
+import { readSpec } from '../../files/spec.ts';
 import { routes } from '../../functions/handlers/api/handler.ts';
 import { ActionName } from '../../model/actions.ts';
 import { ConfigFile } from '../../model/config.ts';
@@ -24,7 +25,7 @@ const documents = [
   ...blocksOf('yaml'),
   ...readdirSync('examples')
     .filter((name) => name.endsWith('.yaml'))
-    .map((name) => [name, read(`examples/${name}`)]),
+    .map((name) => [`examples/${name}`, read(`examples/${name}`)]),
 ].map(([where, text]) => [where, parse(text)]);
 
 test.each(blocksOf('console'))('the commands in %s run', async (_, text) => {
@@ -37,8 +38,9 @@ test.each(blocksOf('console'))('the commands in %s run', async (_, text) => {
 
 test.each(documents.filter(([, document]) => document.endpoint))(
   'the spec in %s provisions',
-  async (_, spec) => {
+  async (where, document) => {
     const tenure = await startTenure();
+    const spec = document.template?.file ? readSpec(where).value : document;
 
     expect((await tenure.provision(spec)).status).toBe('ready');
   },
