@@ -1,7 +1,7 @@
 // What is really there, and what others can do to it.
 import type { InventoryItem, OutsideAct } from '../platform.ts';
 import { attach, checkSize, detach, isMachine, type Machine, setPower } from './compute.ts';
-import { fieldsAt } from './json.ts';
+import { fieldsAt, same, textAt } from './json.ts';
 import { closeOperation, openOperation } from './protocol.ts';
 import { putResource, removeResource } from './resources.ts';
 import { sizes } from './seed.ts';
@@ -18,10 +18,16 @@ export function inventoryOf(cloud: Cloud): InventoryItem[] {
     const parent = cloud.find(parentOf(id) ?? '');
     return !parent || parent.madeBy !== madeBy;
   };
-  return [...records, ...cloud.all().filter(standsAlone).map(itemFor)];
+  return [
+    ...records,
+    ...cloud
+      .all()
+      .filter(standsAlone)
+      .map((resource) => itemFor(cloud, resource)),
+  ];
 }
 
-function itemFor(resource: Resource): InventoryItem {
+function itemFor(cloud: Cloud, resource: Resource): InventoryItem {
   const { name, type, host, properties, managedBy } = resource;
   const id = resource.id.toLowerCase();
   if (type === 'microsoft.compute/disks')
@@ -35,7 +41,12 @@ function itemFor(resource: Resource): InventoryItem {
   if (!host) return { kind: 'other', id, name };
   const { numberOfCores: cpus, memoryInMB: memoryMb } = checkSize(host.size);
   const power = ['stopped', 'deallocated', 'starting'].includes(host.power) ? 'off' : 'on';
-  return { kind: 'machine', id, name, power, cpus, memoryMb };
+  const bootDisk = textAt(properties, 'storageProfile', 'osDisk', 'managedDisk', 'id');
+  const snapshots = cloud
+    .all('microsoft.compute/snapshots')
+    .filter((snapshot) => same(textAt(snapshot.properties, 'creationData', 'sourceResourceId'), bootDisk))
+    .map(({ createdAt }) => ({ takenAt: createdAt }));
+  return { kind: 'machine', id, name, component: name, power, cpus, memoryMb, snapshots };
 }
 
 export function actFromOutside(cloud: Cloud, act: OutsideAct): boolean {

@@ -68,6 +68,22 @@ test('the retry that was refused as already existing carries on under the same n
   await expectCleanDestroy(tenure);
 });
 
+test('a deployment that succeeded without its machine being there fails, and is torn down', async () => {
+  const tenure = await startQuickly();
+  const provision = await tenure.submit('/deployments', deploying([...server('web'), ...server('db')]));
+  await tenure.until(async () => (await tenure.sim.tasks()).length > 0);
+  tenure.clock.time += 500;
+  await tenure.sim.outside(idOf('Compute/virtualMachines', 'db'), 'delete');
+
+  expect((await tenure.finish(provision)).error).toMatchObject({
+    code: 'no-effect',
+    detail: expect.stringContaining('no machine "db"'),
+  });
+  await tenure.succeed('lab', { action: 'destroy' });
+  // Only the machine could have said which disk was its own, and a name is never guessed at.
+  expect(namesOf(await tenure.sim.inventory())).toEqual([expect.stringMatching(/^db_OsDisk/)]);
+});
+
 test('a cancelled deployment is torn down, with the machine that appeared after the cancel', async () => {
   const tenure = await startQuickly({ taskFaults: [{ do: 'slow', ms: 200_000 }] });
   const provision = await tenure.submit('/deployments', deploying(server('web')));

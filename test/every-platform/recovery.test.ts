@@ -42,8 +42,11 @@ describe.each(platforms)('on $name', (platform) => {
       expect(await tenure.sim.inventory('disk')).toHaveLength(2);
       expect(await countSnapshots(tenure.sim, machine)).toBe(1);
 
-      // Snapshots that outlive their machine would be more for the destroy to do.
-      if (platform.looseParts) await tenure.succeed('lab', { action: 'delete-snapshot' });
+      // Each of these would be one more call for the destroy.
+      if (platform.looseParts) {
+        await tenure.succeed('lab', { action: 'delete-snapshot' });
+        await tenure.succeed('lab', { action: 'remove-disk', disk: 'data' });
+      }
       await succeed({ action: 'destroy' });
 
       expect(await tenure.sim.inventory()).toEqual([]);

@@ -1,14 +1,14 @@
 // Running a template: the PUT, finding it again, and following it to its end.
 import type { Inputs } from '../../../model/fields.ts';
-import { invalidInput, problem } from '../../../model/problem.ts';
+import { invalidInput, type Problem, problem } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
-import { suggest } from '../../../model/wording.ts';
+import { listOf, suggest } from '../../../model/wording.ts';
 import type { Accepted, Progress, Subject } from '../../lifecycle/ports/adapter.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
 import { codesIn, explain } from './errors.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
-import { ledgerFrom, walkOperations } from './ledger.ts';
+import { ledgerFrom, type Walk, walkOperations } from './ledger.ts';
 import { type CluesTo, type DeployOrder, requestIdOf } from './orders.ts';
 import { checkOverwrites, existingAmong } from './ownership.ts';
 import { propertiesOf } from './what-if.ts';
@@ -78,33 +78,41 @@ export async function followDeploy(
       : undefined;
     return { state: 'unseen', ledger: lost?.ledger };
   }
-  const { provisioningState: platformStatus, correlationId: requestId, timestamp, error } = record.properties;
+  const { provisioningState: platformStatus, correlationId: requestId, timestamp } = record.properties;
   const running = { state: 'running', platformStatus, requestId } as const;
   if (!isFinal(platformStatus)) return running;
 
   const endedAgo = secondsBetween(timestamp ?? call.changedAt, api.http.now);
   const walk = await walkOperations(api, clues.id, requestId);
   if (walk.targets.some(({ state }) => !isFinal(state)) && endedAgo < STRAGGLER_SECONDS) return running;
-  const { ledger, isLagging } = await ledgerFrom(api, subject, clues, walk);
-  if (isLagging && endedAgo < api.endpoint.settleSeconds) return running;
+  const { ledger, unseen } = await ledgerFrom(api, subject, clues, walk);
+  if (unseen.length > 0 && endedAgo < api.endpoint.settleSeconds) return running;
 
-  const ended = { ...running, ledger };
-  if (isSuccess(platformStatus)) return { ...ended, state: 'succeeded', outputs: outputsOf(record) };
-  const { name } = api.endpoint;
-  if (/^canceled$/i.test(platformStatus))
-    return {
-      ...ended,
-      state: 'failed',
-      error: problem('cancelled', `The deployment was cancelled on ${name}.`),
-    };
+  const error = failureOf(api.endpoint.name, record, walk, unseen);
+  return error
+    ? { ...running, ledger, state: 'failed', error }
+    : { ...running, ledger, state: 'succeeded', outputs: outputsOf(record) };
+}
+
+function failureOf(
+  endpoint: string,
+  { properties }: Deployment,
+  { targets }: Walk,
+  unseen: string[],
+): Problem | undefined {
+  if (isSuccess(properties.provisioningState)) {
+    const missing = unseen.filter((id) => typeOf(id) === types.machine).map(nameOf);
+    const detail = `${endpoint} reported success for the deployment, but has no machine ${listOf(missing)}.`;
+    return missing.length > 0 ? problem('no-effect', detail) : undefined;
+  }
+  if (/^canceled$/i.test(properties.provisioningState))
+    return problem('cancelled', `The deployment was cancelled on ${endpoint}.`);
   // The record's own error may only say to look at the operations.
-  const details = walk.targets.map((target) => target.error).filter((each) => codesIn(each).length > 0);
-  const why = explain(details.length > 0 ? { details } : error);
-  return {
-    ...ended,
-    state: 'failed',
-    error: problem('platform-failed', `The deployment failed on ${name}: ${why}`),
-  };
+  const details = targets.map(({ error }) => error).filter((error) => codesIn(error).length > 0);
+  return problem(
+    'platform-failed',
+    `The deployment failed on ${endpoint}: ${explain(details.length > 0 ? { details } : properties.error)}`,
+  );
 }
 
 /** A secure output comes without its value. */

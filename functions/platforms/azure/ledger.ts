@@ -25,7 +25,7 @@ const reasons = {
     'The template failed to make it, and it appeared only later. Delete it yourself if it is the deployment’s, or release the deployment.',
 };
 
-interface Walk {
+export interface Walk {
   /** What the deployment wrote or tried to. Azure calls an overwrite a Create too. */
   targets: { id: string; state?: string; error?: unknown }[];
   isComplete: boolean;
@@ -74,7 +74,8 @@ export async function ledgerFrom(
   const written = new Map(targets.map(({ id, state }) => [id, isSuccess(state)]));
   const wholes = ours.filter((id) => typeOf(id) && (written.has(id) || !isComplete));
   const standsAlone = (id: string) => !wholes.some((whole) => isPartOf(id, whole));
-  let isLagging = false;
+  /** Reported as made, and not there. */
+  const unseen: string[] = [];
 
   async function entriesFor(id: string): Promise<InventoryItem[]> {
     const entry: InventoryItem = { kind: 'other', name: nameOf(id), platformId: id };
@@ -85,7 +86,7 @@ export async function ledgerFrom(
 
     const found = await api.get(id, AnyResource);
     if (!found && !written.get(id)) return [{ ...entry, doubt: reasons.appearedLater }];
-    isLagging ||= !found;
+    if (!found) unseen.push(id);
     const made = { ...entry, name: found?.name ?? entry.name, fingerprint: found && fingerprintOf(found) };
     if (typeOf(id) === types.disk) return [{ ...made, kind: 'disk', independent: true }];
     return typeOf(id) === types.machine
@@ -103,7 +104,7 @@ export async function ledgerFrom(
       platformId: id,
       doubt: reasons.operationsLost,
     }));
-  return { ledger: [...entries.flat(), ...suspects], isLagging };
+  return { ledger: [...entries.flat(), ...suspects], unseen };
 }
 
 /** The disks that Azure made for a machine, which no template declares and which outlive it. */
