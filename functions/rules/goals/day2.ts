@@ -121,7 +121,7 @@ function onlyOne([machine, another]: Machine[]): Machine {
 /** For changes whose result cannot be told in advance: the record should still show it, if it shows at all. */
 function untraced(changes: Change[], { first, latest, expects }: Situation): Phase[] {
   const awaitSign: Chore = { kind: 'await-sign', key: 'sign', isRequired: expects?.aDifference ?? false };
-  return [changes, digest(first) === digest(latest) ? [awaitSign] : []];
+  return [changes, digest(first.machines) === digest(latest.machines) ? [awaitSign] : []];
 }
 
 function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situation: Situation): Change[] {
