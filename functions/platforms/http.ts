@@ -54,6 +54,11 @@ export class Http {
     return this.clock.now();
   }
 
+  /** Only for spacing requests out. Waiting for work to end is the life cycle's affair. */
+  pause(milliseconds: number): Promise<void> {
+    return this.clock.sleep(milliseconds);
+  }
+
   /** The same client, for another of the endpoint's addresses. */
   at(url: string): Http {
     return new Http({ ...this.endpoint, url }, this.transport, this.clock);

@@ -40,8 +40,12 @@ export function azure(world: World): Platform {
       );
     if (!isWithin(path, subscription) || cloud.switches.subscriptionLost)
       throw new ArmError(404, 'SubscriptionNotFound', 'The subscription could not be found.');
-    limits.charge(request.method, path);
-    return dispatch(cloud, request, url, path, await bodyOf(request));
+    const remaining = limits.charge(request.method, path);
+    const response = await answerOrRefuse(async () =>
+      dispatch(cloud, request, url, path, await bodyOf(request)),
+    );
+    response.headers.set(...remaining);
+    return response;
   }
 
   return {
@@ -49,19 +53,24 @@ export function azure(world: World): Platform {
     endpoint: { platform: 'azure', tenant, subscription: subscriptionId, placement: 'Sandbox' },
     moreAddresses: ['loginUrl'],
     credentials: application,
-    async answer(request) {
+    answer(request) {
       const url = new URL(request.url);
-      if (!/^\/subscriptions\//i.test(url.pathname)) return identity.routes.fetch(request);
-      try {
-        return await manage(request, url);
-      } catch (error) {
-        if (!(error instanceof ArmError)) throw error;
-        return Response.json({ error: error.body }, { status: error.status, headers: error.headers });
-      }
+      return /^\/subscriptions\//i.test(url.pathname)
+        ? answerOrRefuse(() => manage(request, url))
+        : identity.routes.fetch(request);
     },
     inventory: () => inventoryOf(cloud),
     outside: (act) => actFromOutside(cloud, act),
   };
+}
+
+async function answerOrRefuse(answer: () => Promise<Response>): Promise<Response> {
+  try {
+    return await answer();
+  } catch (error) {
+    if (!(error instanceof ArmError)) throw error;
+    return Response.json({ error: error.body }, { status: error.status, headers: error.headers });
+  }
 }
 
 function dispatch(

@@ -9,13 +9,18 @@ export class Limits {
 
   constructor(private readonly cloud: Cloud) {}
 
-  charge(method: string, path: string): void {
+  /** Answers with the header that says what is left. */
+  charge(method: string, path: string): [name: string, value: string] {
     const { readBucket, machineLimits } = this.cloud.switches;
-    if (method === 'GET') this.take('reads', readBucket, readBucket / 10);
-    else this.take(method === 'DELETE' ? 'deletes' : 'writes', 200, 10);
+    const kind = method === 'GET' ? 'reads' : method === 'DELETE' ? 'deletes' : 'writes';
+    const left = kind === 'reads' ? this.take(kind, readBucket, 25) : this.take(kind, 200, 10);
+    if (machineLimits) this.chargeMachine(method, path);
+    return [`x-ms-ratelimit-remaining-subscription-${kind}`, `${Math.floor(left)}`];
+  }
 
+  private chargeMachine(method: string, path: string): void {
     const machine = /^.*\/virtualMachines\/[^/]+/i.exec(path)?.[0].toLowerCase();
-    if (!machineLimits || !machine) return;
+    if (!machine) return;
     if (method === 'GET') this.take(`reads of ${machine}`, 36, 12 / 60);
     else
       this.take(
@@ -25,7 +30,7 @@ export class Limits {
       );
   }
 
-  private take(name: string, size: number, perSecond: number): void {
+  private take(name: string, size: number, perSecond: number): number {
     const { now } = this.cloud.world;
     const bucket = this.buckets.get(name) ?? { left: size, at: now };
     const left = Math.min(size, bucket.left + (perSecond * (now - bucket.at)) / 1000);
@@ -36,5 +41,6 @@ export class Limits {
       });
     }
     this.buckets.set(name, { left: left - 1, at: now });
+    return left - 1;
   }
 }

@@ -37,7 +37,7 @@ export const azureSwitches = z.strictObject({
   // How this subscription is set up, and what goes wrong in it.
   /** Compute's limits for each machine. Off, since they count in minutes and tasks here take seconds. */
   machineLimits: z.boolean().default(false),
-  /** The subscription's bucket of reads. A tenth of it is refilled each second. */
+  /** The subscription's bucket of reads. It is refilled at 25 a second. */
   readBucket: z.int().min(1).default(250),
   /** Resources with one of these names cannot be made. */
   failingResources: names,

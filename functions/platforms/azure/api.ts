@@ -20,7 +20,6 @@ const knownVersions: Record<string, string> = {
   [types.snapshot]: '2025-01-02',
 };
 
-/** Few enough that reading a large deployment stays near the rate at which Azure refills its allowance. */
 const READS_AT_A_TIME = 4;
 
 /** These pass by themselves, whatever status they come with. */

@@ -5,6 +5,9 @@ import { codesIn, explain } from './errors.ts';
 import { type AzureEndpoint, logInTo } from './login.ts';
 
 const SHORTEST_THROTTLE_SECONDS = 10;
+const READS_IN_RESERVE = 50;
+/** Azure allows 25 reads a second. */
+const MS_TO_EARN_A_READ = 40;
 
 /** Gets a request to Azure: with a token, and not while the endpoint has asked for fewer. */
 export class Connection {
@@ -20,10 +23,18 @@ export class Connection {
     const seconds = await (this.throttledFor ??= this.sessions.throttledFor());
     if (seconds > 0) throw this.slowDown(seconds);
     try {
-      return await this.withToken(request, through);
+      const response = await this.withToken(request, through);
+      await this.pace(response);
+      return response;
     } catch (error) {
       throw error instanceof Throttled ? await this.heed(error) : error;
     }
+  }
+
+  /** A look starts over after a 429, so one that takes more reads than Azure allows at once would never end. */
+  private async pace({ headers }: WireResponse): Promise<void> {
+    const shortfall = READS_IN_RESERVE - Number(headers['x-ms-ratelimit-remaining-subscription-reads']);
+    if (shortfall > 0) await this.http.pause(shortfall * MS_TO_EARN_A_READ);
   }
 
   /** The limits are the subscription's, so every operation has to wait, not only the one that was told to. */
