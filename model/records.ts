@@ -36,6 +36,7 @@ export const InventoryItem = Resource.extend({
   spared: z.string().optional(),
   /** Why it cannot be shown to be ours. It is never deleted, and counts as left while it is there. */
   doubt: z.string().optional(),
+  note: Note.optional(),
 });
 export type InventoryItem = z.infer<typeof InventoryItem>;
 

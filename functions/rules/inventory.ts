@@ -36,7 +36,7 @@ export function recordMade(record: DeploymentRecord, call: Call, platformId = ca
 export function recordLedger(record: DeploymentRecord, { origin }: Call, ledger: InventoryItem[]): void {
   const items = itemsById(record);
   for (const item of ledger)
-    if (!items.get(item.platformId)?.handedOver) items.set(item.platformId, { ...item, origin });
+    if (!items.get(item.platformId)?.handedOver) items.set(item.platformId, { origin, ...item });
   record.inventory = [...items.values()];
 }
 

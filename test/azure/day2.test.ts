@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { azureDirectly, deploying, server } from '../support/azure.ts';
+import { azureDirectly, declare, deploying, server } from '../support/azure.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { fromNow, startQuickly } from '../support/platforms.ts';
 import { wiretap } from '../support/wiretap.ts';
@@ -43,6 +43,8 @@ test('a failed resize is not believed for showing the new size, and its retry re
   const failed = await tenure.act('lab', { action: 'resize', cpus: 2, memoryMb: 4096, allowRestart: true });
 
   expect(failed.error.code).toBe('platform-failed');
+  // This clears the machine's failed state, and leaves the wrong size showing.
+  await tenure.succeed('lab', { action: 'reboot' });
   expect((await recorded()).cpus).toBeUndefined();
   expect((await tenure.retry(failed)).status).toBe('succeeded');
   expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 2, memoryMb: 4096, power: 'on' }]);
@@ -100,6 +102,22 @@ test('when one operation is throttled, no other sends the endpoint anything unti
   const { requests } = await tenure.sim.journal();
   const [throttled, next] = requests.slice(requests.findIndex(({ status }) => status === 429));
   expect(Date.parse(next.at) - Date.parse(throttled.at)).toBeGreaterThanOrEqual(120_000);
+});
+
+test('a deployment that takes more reads than Azure allows at once is read slowly, and never throttled', async () => {
+  const tenure = await startQuickly({ azure: { readBucket: 55, pageSize: 100 } });
+  const { clock } = tenure;
+  const sleep = clock.sleep.bind(clock);
+  // A handler's pause takes no real time here, and moves the clock as four side by side would.
+  clock.sleep = async (ms, signal) => (signal ? sleep(ms, signal) : void (clock.time += Math.ceil(ms / 4)));
+  const copy = { name: 'accounts', count: 80 };
+
+  await tenure.provision(
+    deploying([declare('Storage/storageAccounts', "[concat('files', copyIndex())]", {}, { copy })]),
+  );
+
+  expect(await tenure.sim.inventory('other')).toHaveLength(80);
+  expect((await tenure.sim.journal()).requests.filter(({ status }) => status === 429)).toEqual([]);
 });
 
 test.each([

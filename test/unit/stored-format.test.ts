@@ -13,7 +13,7 @@ test('a stored shape does not change unannounced', () => {
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
      "DeliveryRecord": "c6ea493586166719530b3e4a",
-     "DeploymentRecord": "9cedff05f07793106464e6c3",
+     "DeploymentRecord": "c225499db5dc640af53587a4",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "OperationRecord": "c9ee6edfac91fc3f900e3d15",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",

@@ -10,6 +10,7 @@ import { findWrite } from './find.ts';
 import { observe } from './observe.ts';
 import { Clues, type Order } from './orders.ts';
 import { prepare } from './prepare.ts';
+import { notingResize } from './sizes.ts';
 import { askWhatIf, followWhatIf } from './what-if.ts';
 import { followWrite, sendWrite } from './writes.ts';
 
@@ -50,9 +51,9 @@ export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): 
       return clues.kind === 'deploy' ? findDeploy(api, clues, call) : 'not-there';
     },
 
-    follow(call) {
+    async follow(call) {
       const clues = Clues.parse(call.clues);
-      if (clues.kind === 'write') return followWrite(api, clues, call);
+      if (clues.kind === 'write') return notingResize(await followWrite(api, clues, call), clues, subject);
       return clues.kind === 'deploy' ? followDeploy(api, subject, clues, call) : followWhatIf(api, call);
     },
 

@@ -6,6 +6,7 @@ import { sameName } from '../../rules/goals/situation.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';
 import { nameOf } from './ids.ts';
+import { sizeOf } from './sizes.ts';
 import {
   type AnyResource,
   ManagedDisk,
@@ -31,19 +32,21 @@ interface Ledger {
 
 export async function machineFrom(
   api: ArmApi,
-  platformId: string,
+  item: InventoryItem,
   vm: Vm,
   sizes: VmSize[],
   ledger: Ledger,
 ): Promise<Machine> {
-  const { hardwareProfile, provisioningState, networkProfile } = vm.properties;
+  const { platformId } = item;
   const state = powerStateOf(vm) ?? '';
-  // After a failed resize, Azure shows the new size while the machine runs on the old one.
-  const size = provisioningState === 'Failed' ? undefined : hardwareProfile.vmSize;
+  const size = sizeOf(vm, item);
   const numbers = sizes.find(({ name }) => size && sameName(name, size));
 
   const disks = managedDisksOf(vm);
-  const nics = networkProfile.networkInterfaces.map(({ id, properties }) => ({ id, ...properties }));
+  const nics = vm.properties.networkProfile.networkInterfaces.map(({ id, properties }) => ({
+    id,
+    ...properties,
+  }));
   const taken = [...disks, ...nics]
     .filter(({ deleteOption = '' }) => /^delete$/i.test(deleteOption))
     .map(({ id }) => id);

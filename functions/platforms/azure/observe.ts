@@ -28,9 +28,7 @@ export async function observe(api: ArmApi, { inventory }: Subject): Promise<Obse
     snapshots: rest.map(({ item }) => item).filter(isBootSnapshot),
   };
   const machines = await Promise.all(
-    vms.map(({ item, found }) =>
-      machineFrom(api, item.platformId, found, sizes.get(found.location) ?? [], ledger),
-    ),
+    vms.map(({ item, found }) => machineFrom(api, item, found, sizes.get(found.location) ?? [], ledger)),
   );
   const onMachines = new Set(
     machines

@@ -1,10 +1,13 @@
 import { distance } from 'fastest-levenshtein';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { InventoryItem } from '../../../model/records.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
+import type { Progress, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Size } from '../../rules/change.ts';
 import { sameName } from '../../rules/goals/situation.ts';
 import { type ArmApi, COMPUTE_VERSION } from './api.ts';
-import { VmSize } from './wire.ts';
+import type { CluesTo } from './orders.ts';
+import { type Vm, VmSize } from './wire.ts';
 
 export async function sizesIn(api: ArmApi, location: string): Promise<VmSize[]> {
   const address = `${api.subscription}/providers/Microsoft.Compute/locations/${location}/vmSizes`;
@@ -47,4 +50,29 @@ export function sizeFor(wanted: Size, current: string, sizes: VmSize[]): VmSize 
 
 export function describeSize({ numberOfCores, memoryInMB }: VmSize): string {
   return `${numberOfCores} cpus, ${memoryInMB} MB`;
+}
+
+/** After a failed resize Azure goes on showing the new size, whichever the machine runs on. The ledger remembers that. */
+export function notingResize(
+  progress: Progress,
+  { id, sign }: CluesTo<'write'>,
+  { inventory }: Subject,
+): Progress {
+  const item = inventory.find(({ platformId }) => platformId === id);
+  if (sign.is !== 'size' || !item || (progress.state !== 'succeeded' && progress.state !== 'failed'))
+    return progress;
+  return {
+    ...progress,
+    ledger: [{ ...item, note: progress.state === 'failed' ? { failedSize: sign.name } : undefined }],
+  };
+}
+
+/** Nothing if it is in doubt. A failure that is not ours may have been a resize too. */
+export function sizeOf(
+  { properties: { hardwareProfile, provisioningState } }: Vm,
+  { note }: InventoryItem,
+): string | undefined {
+  return provisioningState === 'Failed' || note?.failedSize === hardwareProfile.vmSize
+    ? undefined
+    : hardwareProfile.vmSize;
 }
