@@ -3,15 +3,14 @@ import type { Command } from 'commander';
 import { ApiError } from '../client/index.ts';
 import type { ActionRequest } from '../model/actions.ts';
 import type { Deployment, Operation } from '../model/api.ts';
-import type { Problem } from '../model/problem.ts';
 import { countOf, listOf } from '../model/wording.ts';
 import { requireTerminal, requireYes } from './consent.ts';
-import { Exit, exitCodes, UsageError } from './exit.ts';
+import { UsageError } from './exit.ts';
 import { tagPairs, wholeNumber } from './options.ts';
 import { openSession, present, type Session } from './session.ts';
-import { operationResult, planTable } from './show/operations.ts';
+import { planTable } from './show/operations.ts';
 import { plain, type Terminal } from './terminal.ts';
-import { awaitEnd, type Ending, exitCodeOf, report, type WaitOptions, withWaiting } from './waiting.ts';
+import { awaitAll, awaitEnd, type Refused, report, type WaitOptions, withWaiting } from './waiting.ts';
 
 interface ActionOptions extends WaitOptions {
   tag?: string[];
@@ -127,7 +126,7 @@ async function runOnAll(
   options: ActionOptions,
 ): Promise<void> {
   const { terminal, client, json } = session;
-  const [accepted, refused]: [Operation[], { deployment: string; error: Problem }[]] = [[], []];
+  const [accepted, refused]: [Operation[], Refused[]] = [[], []];
   for (const { name, id } of targets) {
     const idempotencyKey = options.idempotencyKey && `${options.idempotencyKey} ${name}`;
     try {
@@ -139,23 +138,6 @@ async function runOnAll(
     }
   }
 
-  const deadline = Date.now() + (options.timeout ?? Infinity);
-  const endings: Ending[] = [];
-  for (const { id } of accepted) {
-    const ending = await awaitEnd(session, await client.operation(id), {
-      ...options,
-      timeout: deadline - Date.now(),
-    });
-    if (!json) terminal.print(operationResult(terminal.colors, ending.operation));
-    endings.push(ending);
-  }
-  if (json) terminal.printJson({ items: endings.map(({ operation }) => operation), refused });
-  else if (targets.length === 0) terminal.print('No deployment has these tags.');
-
-  const codes = endings.map(exitCodeOf);
-  throw new Exit(
-    refused.length > 0 || codes.includes(exitCodes.failed)
-      ? exitCodes.failed
-      : Math.max(exitCodes.done, ...codes),
-  );
+  if (targets.length === 0 && !json) terminal.print('No deployment has these tags.');
+  return awaitAll(session, accepted, refused, options);
 }

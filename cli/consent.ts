@@ -4,7 +4,7 @@ import type { Terminal } from './terminal.ts';
 export function requireTerminal({ ask }: Terminal, flags: string): void {
   if (!ask)
     throw new UsageError(
-      `This cannot be undone, and there is no terminal to ask on. To go ahead, add ${flags}.`,
+      `This needs your consent, and there is no terminal to ask on. To go ahead, add ${flags}.`,
     );
 }
 

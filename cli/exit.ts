@@ -1,4 +1,11 @@
-export const exitCodes = { done: 0, failed: 1, usage: 2, stillRunning: 4, interrupted: 130 } as const;
+export const exitCodes = {
+  done: 0,
+  failed: 1,
+  usage: 2,
+  differences: 3,
+  stillRunning: 4,
+  interrupted: 130,
+} as const;
 
 /** The command was typed wrongly. */
 export class UsageError extends Error {

@@ -6,6 +6,8 @@ import manifest from '../package.json' with { type: 'json' };
 import { addApply } from './commands/apply.ts';
 import { addDeploymentCommands } from './commands/deployment.ts';
 import { addDisk } from './commands/disk.ts';
+import { addDrift } from './commands/drift.ts';
+import { addExport } from './commands/export.ts';
 import { addInputCommands } from './commands/inputs.ts';
 import { addInspection } from './commands/inspect.ts';
 import { addLease } from './commands/lease.ts';
@@ -45,6 +47,8 @@ export function buildProgram(terminal: Terminal): Command {
     addSnapshot,
     addInputCommands,
     addDeploymentCommands,
+    addDrift,
+    addExport,
     addLease,
     addSchedule,
     addPausing,

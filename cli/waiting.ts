@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Operation } from '../model/api.ts';
+import type { Problem } from '../model/problem.ts';
 import { Exit, exitCodes } from './exit.ts';
 import { durationMs } from './options.ts';
 import { follow } from './progress.ts';
@@ -58,4 +59,37 @@ export function exitCodeOf({ operation, waited }: Ending): number {
 export function report(session: Session, ending: Ending): never {
   present(session, ending.operation, (operation) => operationResult(session.terminal.colors, operation));
   throw new Exit(exitCodeOf(ending));
+}
+
+export interface Refused {
+  deployment: string;
+  error: Problem;
+}
+
+/** Ends a command that was about several deployments. */
+export async function awaitAll(
+  session: Session,
+  accepted: Operation[],
+  refused: Refused[],
+  options: WaitOptions,
+): Promise<never> {
+  const { terminal, client, json } = session;
+  const deadline = Date.now() + (options.timeout ?? Infinity);
+  const endings: Ending[] = [];
+  for (const { id } of accepted) {
+    const ending = await awaitEnd(session, await client.operation(id), {
+      ...options,
+      timeout: deadline - Date.now(),
+    });
+    if (!json) terminal.print(operationResult(terminal.colors, ending.operation));
+    endings.push(ending);
+  }
+  if (json) terminal.printJson({ items: endings.map(({ operation }) => operation), refused });
+
+  const codes = endings.map(exitCodeOf);
+  throw new Exit(
+    refused.length > 0 || codes.includes(exitCodes.failed)
+      ? exitCodes.failed
+      : Math.max(exitCodes.done, ...codes),
+  );
 }

@@ -19,6 +19,14 @@ import { type ChangeOptions, Connection } from './connection.ts';
 
 export { ApiError, type Authentication, bearer, type ChangeOptions, ConnectionError } from './connection.ts';
 
+export interface ApplyOptions {
+  /** Do nothing beyond this plan. */
+  planId?: string;
+  allowRestart?: boolean;
+  allowDataLoss?: boolean;
+  recreate?: boolean;
+}
+
 export interface DeploymentFilter {
   team?: string;
   endpoint?: string;
@@ -36,13 +44,18 @@ export class TenureClient extends Connection {
     return this.send('POST', '/deployments', { body: spec, ...options });
   }
 
-  apply(spec: DeploymentSpec, { recreate, ...options }: ChangeOptions & { recreate?: boolean } = {}) {
-    const call = { body: spec, query: { recreate }, ...options };
+  apply(spec: DeploymentSpec, { idempotencyKey, ifMatch, ...query }: ChangeOptions & ApplyOptions = {}) {
+    const call = { body: spec, query, idempotencyKey, ifMatch };
     return this.send<Operation | { changes: [] }>('PUT', deploymentPath(spec.name), call);
   }
 
-  planApply(spec: DeploymentSpec, { recreate }: { recreate?: boolean } = {}): Promise<Plan> {
+  planApply(spec: DeploymentSpec, { recreate }: Pick<ApplyOptions, 'recreate'> = {}): Promise<Plan> {
     return this.send('PUT', deploymentPath(spec.name), { body: spec, query: { dryRun: true, recreate } });
+  }
+
+  /** A file that plans as no change. */
+  spec(name: string): Promise<DeploymentSpec> {
+    return this.send('GET', `${deploymentPath(name)}/spec`);
   }
 
   act(name: string, action: ActionRequest, options?: ChangeOptions): Promise<Operation> {

@@ -18,14 +18,41 @@ export function readDocument<Schema extends z.ZodType>(
   schema: Schema,
   env?: NodeJS.ProcessEnv,
 ): SourceFile<z.output<Schema>> {
+  const [first, second] = readDocuments(file, schema, env);
+  if (second) throw second.blame([{ path: '', message: 'A second document starts here. Give each a file.' }]);
+  return first;
+}
+
+/** Each document of a file, which has at least one. */
+export function readDocuments<Schema extends z.ZodType>(
+  file: string,
+  schema: Schema,
+  env?: NodeJS.ProcessEnv,
+) {
   const lineCounter = new LineCounter();
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
-  const document = parseOne(file, lineCounter, at);
+  const [first, ...rest] = parseAll(file, lineCounter, at).map((document) =>
+    checkDocument(file, document, at, schema, env),
+  );
+  if (!first) throw new InvalidFile(`${file}: It is empty.`);
+  return [first, ...rest] as const;
+}
+
+function checkDocument<Schema extends z.ZodType>(
+  file: string,
+  document: Document,
+  at: (offset: number) => string,
+  schema: Schema,
+  env?: NodeJS.ProcessEnv,
+): SourceFile<z.output<Schema>> {
   if (env) fillInVariables(document, env, at);
 
   function blame(errors: FieldError[]): InvalidFile {
     const lines = errors
-      .map((error) => ({ ...error, offset: offsetOf(error.path, document.contents, []) ?? 0 }))
+      .map((error) => ({
+        ...error,
+        offset: offsetOf(error.path, document.contents, []) ?? document.range?.[0] ?? 0,
+      }))
       .sort((a, b) => a.offset - b.offset)
       .map(({ offset, path, message }) => `${at(offset)}: ${path ? `${path}: ` : ''}${message}`);
     return new InvalidFile(lines.join('\n'));
@@ -50,20 +77,14 @@ function valueOf(file: string, document: Document): unknown {
   }
 }
 
-function parseOne(file: string, lineCounter: LineCounter, at: (offset: number) => string): Document {
+function parseAll(file: string, lineCounter: LineCounter, at: (offset: number) => string): Document[] {
   const text = readText(file).replaceAll(/\r\n?/g, '\n');
   // Pretty errors would quote the line, which may hold a password.
   const documents = [...parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true })];
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) throw new InvalidFile(`${at(error.pos[0])}: ${error.message}.${likelyCause(text)}`);
 
-  const [document, second] = documents.filter(
-    ({ contents }) => !isScalar(contents) || contents.value !== null,
-  );
-  if (!document) throw new InvalidFile(`${file}: It is empty.`);
-  if (second)
-    throw new InvalidFile(`${at(second.range[0])}: A second document starts here. Give each a file.`);
-  return document;
+  return documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
 }
 
 /** Text that was copied from a web page brings these along, and neither shows in the parser's message. */

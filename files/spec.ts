@@ -1,9 +1,10 @@
+import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { Inputs } from '../model/fields.ts';
-import { DeploymentSpec } from '../model/spec.ts';
+import { DeploymentFile, type DeploymentSpec } from '../model/spec.ts';
 import { ParametersFile } from '../model/template.ts';
-import { readDocument, type SourceFile } from './document.ts';
+import { readDocument, readDocuments, type SourceFile } from './document.ts';
 import { readTemplateJson } from './template.ts';
 import { InvalidFile } from './text.ts';
 
@@ -14,10 +15,52 @@ const WithFiles = z.looseObject({
     .optional(),
 });
 
-/** Reads a deployment file, and the template and parameters that it names. Their paths are relative to it. */
+/** Templates, their parameters, schedules and the configuration may share a folder with deployment files. */
+function isOfAnotherKind(file: string): boolean {
+  const marks = ['$schema', 'contentVersion', 'endpoints', 'timeZone'];
+  const read = () =>
+    /\.json$/i.test(file) ? readTemplateJson(file) : readDocuments(file, z.unknown())[0].value;
+  const fields = Object.keys(z.looseObject({}).catch({}).parse(read()));
+  return !fields.includes('endpoint') && marks.some((mark) => fields.includes(mark));
+}
+
+/** Reads every deployment in some files and folders. No name may come twice. */
+export function readSpecs(paths: string[], env?: NodeJS.ProcessEnv): SourceFile<DeploymentSpec>[] {
+  const sources = paths
+    .flatMap((given) =>
+      statSync(given, { throwIfNoEntry: false })?.isDirectory() ? specFilesIn(given) : [given],
+    )
+    .flatMap((file) => readDocuments(file, WithFiles, env).map((source) => withTemplate(file, source)));
+  const names = new Set<string>();
+  for (const source of sources) {
+    const { name } = source.value;
+    if (names.has(name.toLowerCase()))
+      throw source.blame([{ path: 'name', message: `"${name}" is described twice.` }]);
+    names.add(name.toLowerCase());
+  }
+  return sources;
+}
+
 export function readSpec(file: string, env?: NodeJS.ProcessEnv): SourceFile<DeploymentSpec> {
-  const source = readDocument(file, WithFiles, env);
-  if (!source.value.template) return source.refine(DeploymentSpec, source.value);
+  return withTemplate(file, readDocument(file, WithFiles, env));
+}
+
+function specFilesIn(folder: string): string[] {
+  const files = readdirSync(folder)
+    .filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name))
+    .sort()
+    .map((name) => path.join(folder, name))
+    .filter((file) => !isOfAnotherKind(file));
+  if (files.length === 0) throw new InvalidFile(`${folder}: It has no deployment files, in YAML or JSON.`);
+  return files;
+}
+
+/** Reads the template and the parameters that a deployment file names. Their paths are relative to it. */
+function withTemplate(
+  file: string,
+  source: SourceFile<z.output<typeof WithFiles>>,
+): SourceFile<DeploymentSpec> {
+  if (!source.value.template) return source.refine(DeploymentFile, source.value);
 
   const beside = (name: string) => (path.isAbsolute(name) ? name : path.join(path.dirname(file), name));
   const { file: templateFile, parametersFile, ...template } = source.value.template;
@@ -26,7 +69,7 @@ export function readSpec(file: string, env?: NodeJS.ProcessEnv): SourceFile<Depl
   if (templateFile) template.content = readTemplateJson(beside(templateFile));
   if (parametersFile)
     template.parameters = overriding(readParameters(beside(parametersFile)), template.parameters);
-  return source.refine(DeploymentSpec, { ...source.value, template });
+  return source.refine(DeploymentFile, { ...source.value, template });
 }
 
 function readParameters(file: string): Inputs {

@@ -18,7 +18,7 @@ import { logGroup } from './logs.ts';
 const bundles = fileURLToPath(new URL('../dist/functions', import.meta.url));
 
 export interface HandlerFunctionProps extends Pick<FunctionOptions, 'functionName' | 'deadLetterQueue'> {
-  bundle: 'api' | 'admit' | 'step' | 'tick' | 'notify';
+  bundle: 'api' | 'admit' | 'step' | 'tick' | 'refresh' | 'notify';
   description: string;
   timeout: Duration;
   config: Config;

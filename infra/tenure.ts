@@ -50,7 +50,11 @@ export class Tenure extends Construct {
     });
 
     const deadLetters = deadLetterQueue(this);
-    const notifyName = `${Stack.of(this).stackName}-Notify`;
+    // Every function is told the names of these two, they themselves included, so neither can be a reference.
+    const [notifyName, refreshName] = [
+      `${Stack.of(this).stackName}-Notify`,
+      `${Stack.of(this).stackName}-Refresh`,
+    ];
 
     const environment: Environment = {
       TENURE_TABLE: table.tableName,
@@ -60,6 +64,7 @@ export class Tenure extends Construct {
       TENURE_DAY2: this.arnOf('stateMachine', 'day2'),
       TENURE_TEARDOWN: this.arnOf('stateMachine', 'teardown'),
       TENURE_NOTIFY: notifyName,
+      TENURE_REFRESH: refreshName,
       TENURE_DEAD_LETTERS: deadLetters.queueUrl,
     };
     const handler = (
@@ -86,14 +91,16 @@ export class Tenure extends Construct {
       300,
       'Keeps leases and schedules, and resumes what was left half done',
     );
-    // Named, since every function is told its name, this one included.
+    const refresh = handler('Refresh', 'refresh', 900, 'Reads deployments from their platforms', {
+      functionName: refreshName,
+    });
     const notify = handler('Notify', 'notify', 60, 'Sends events to the channels', {
       functionName: notifyName,
       deadLetterQueue: deadLetters,
     });
 
-    const all = [api, admit, step, tick];
-    const callPlatforms = [api, admit, step];
+    const all = [api, admit, step, tick, refresh];
+    const callPlatforms = [api, admit, step, refresh];
     const stateMachineArns = Workflow.options.map((workflow) => this.arnOf('stateMachine', workflow));
     allow(
       all,
@@ -122,7 +129,7 @@ export class Tenure extends Construct {
     allow(callPlatforms, ['secretsmanager:GetSecretValue'], this.secretArns(secrets.platforms));
     allow([notify], ['secretsmanager:GetSecretValue'], this.secretArns(secrets.channels));
     allow([notify], ['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:DeleteItem'], [table.tableArn]);
-    allow([tick], ['lambda:InvokeFunction'], [notify.functionArn]);
+    allow([tick], ['lambda:InvokeFunction'], [notify.functionArn, refresh.functionArn]);
     connectChannels(this, { config, bus, notify, deadLetters });
 
     this.addStateMachines(admit, step);

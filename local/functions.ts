@@ -8,7 +8,7 @@ import { SQSClient } from '@aws-sdk/client-sqs';
 import type { Context } from 'aws-lambda';
 import { apiHandler } from '../functions/handlers/api/handler.ts';
 import { notifyHandler } from '../functions/handlers/notify.ts';
-import { admitHandler, stepHandler, tickHandler } from '../functions/handlers/tasks.ts';
+import { admitHandler, refreshHandler, stepHandler, tickHandler } from '../functions/handlers/tasks.ts';
 import { type AwsClients, type Host, wire } from '../functions/handlers/wiring.ts';
 
 export type LocalClients = AwsClients & { sqs: SQSClient };
@@ -19,6 +19,7 @@ const handlers = {
   admit: (host: Host) => admitHandler(wire(host)),
   step: (host: Host) => stepHandler(wire(host)),
   tick: (host: Host) => tickHandler(wire(host)),
+  refresh: (host: Host) => refreshHandler(wire(host)),
   notify: (host: LocalHost) => notifyHandler(host, { sqs: host.aws.sqs }),
 };
 export type FunctionName = keyof typeof handlers;

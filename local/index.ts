@@ -110,6 +110,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
         TENURE_DAY2: arns.day2,
         TENURE_TEARDOWN: arns.teardown,
         TENURE_NOTIFY: 'notify',
+        TENURE_REFRESH: 'refresh',
         TENURE_DEAD_LETTERS: 'dead-letters',
       },
       config: { ...config, admins: [...config.admins, LOCAL_ADMINS] },

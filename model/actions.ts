@@ -49,6 +49,8 @@ export const ActionRequest = z.discriminatedUnion('action', [
     .refine(({ after }) => !after, { path: ['after'], error: 'An extension takes effect at once.' }),
   action('renew-lease', {}),
   action('refresh', {}),
+  action('accept-drift', {}),
+  action('repair-drift', { allowRestart, allowDataLoss: Flag.optional() }),
   action('destroy', { keepDisks: Flag.optional() }),
   action('release', {}),
 ]);
@@ -59,13 +61,24 @@ export interface ProvisionRequest {
   spec: DeploymentSpec;
 }
 
+/** Brings a deployment that exists to what its file says. */
+export interface ApplyRequest {
+  action: 'apply';
+  spec: DeploymentSpec;
+  allowRestart: boolean;
+  allowDataLoss: boolean;
+  /** The plan that was shown. Nothing beyond it is done. */
+  planId?: string;
+}
+
 /** Anything that an operation can be asked to do. */
-export type Request = ProvisionRequest | ActionRequest;
+export type Request = ProvisionRequest | ApplyRequest | ActionRequest;
 export type ActionName = Request['action'];
 export type RequestTo<Action extends ActionName> = Extract<Request, { action: Action }>;
 
 export const ActionName = z.enum([
   'provision',
+  'apply',
   ...ActionRequest.options.map((option) => option.shape.action.value),
 ]);
 

@@ -1,6 +1,7 @@
 // The objects that the API answers with.
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
+import { DriftLine, Management } from './drift.ts';
 import { Time } from './fields.ts';
 import { Disk, Machine, Resource, Snapshot } from './observation.ts';
 import { Problem } from './problem.ts';
@@ -90,10 +91,14 @@ export const Deployment = z.object({
   team: z.string(),
   owner: z.string(),
   status: DeploymentStatus,
+  management: Management,
   protected: z.boolean(),
   tags: z.record(z.string(), z.string()),
   createdAt: Time,
   observedAt: Time.nullable(),
+  /** Set while the platform cannot be read, so that all else here is as it was last observed. */
+  stale: z.object({ since: Time, reason: z.string() }).nullable(),
+  drift: z.array(DriftLine),
   machines: z.array(MachineView),
   /** Its own disks that are on none of its machines, as after an attach that failed. */
   looseDisks: z.array(DiskView),
@@ -132,6 +137,7 @@ export const PlannedChange = z.object({
   to: z.json(),
   restarts: z.boolean(),
   losesData: z.boolean(),
+  note: z.string().optional(),
 });
 export type PlannedChange = z.infer<typeof PlannedChange>;
 
@@ -152,6 +158,7 @@ export const Event = z.object({
   /** On a lease's events: when it ends, and the command that extends it. */
   expiresAt: Time.optional(),
   command: z.string().optional(),
+  drift: z.array(DriftLine).optional(),
   operationId: z.string().optional(),
   action: ActionName.optional(),
   actor: z.string().optional(),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
+import { Term } from './duration.ts';
 import { Name, Text, wholeNumber } from './fields.ts';
 import { LeasePolicy } from './lease.ts';
 import { Channels, Mail, recipientOf } from './notices.ts';
@@ -43,6 +44,7 @@ export const ConfigFile = z.strictObject({
     .record(Name, EndpointConfig)
     .refine((endpoints) => Object.keys(endpoints).length > 0, 'Must have at least one endpoint.'),
   admins: z.array(z.string().min(1)).default([]),
+  refreshEvery: Term.default('1h'),
   lease: LeasePolicy.prefault({}),
   notify: Channels.default([]),
   mail: Mail.optional(),

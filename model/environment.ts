@@ -11,6 +11,7 @@ export const Environment = z.object({
   TENURE_DAY2: Value,
   TENURE_TEARDOWN: Value,
   TENURE_NOTIFY: Value,
+  TENURE_REFRESH: Value,
   TENURE_DEAD_LETTERS: Value,
 });
 export type Environment = z.infer<typeof Environment>;

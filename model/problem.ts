@@ -11,6 +11,7 @@ export const problemStatuses = {
   'wrong-state': 409,
   'not-on-offer': 409,
   'needs-consent': 409,
+  'plan-changed': 409,
   'disk-taken': 409,
   missing: 409,
   'machine-parked': 409,

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
 import { EndStatus, Event, ReceiptLine, Trigger } from './api.ts';
+import { DriftLine, Management, WantedMachine } from './drift.ts';
 import { Time } from './fields.ts';
 import { Note, Observation, Resource } from './observation.ts';
 import { Pause } from './pause.ts';
@@ -99,6 +100,7 @@ export type CallIntent = z.infer<typeof CallIntent>;
 /** One request to a platform that changes something. It is saved before it is sent. */
 export const Call = CallIntent.extend({
   operationId: z.string(),
+  action: ActionName,
   /** The first operation in its line of retries. */
   origin: z.string(),
   marker: z.string(),
@@ -213,6 +215,16 @@ export const DeploymentRecord = z.object({
   keptDisk: KeptDisk.extend({ takenBy: z.string().optional() }).optional(),
   /** How things were before an operation that failed with machines stopped, so that its retry puts them back. */
   interrupted: z.object({ origin: z.string(), first: Observation }).optional(),
+  management: Management,
+  wanted: z.array(WantedMachine),
+  /** The disks of each machine in the last file that was applied, by lower-cased names. */
+  declared: z.record(z.string(), z.array(z.string())),
+  /** The operations that have changed its inputs since it was made. */
+  inputsChangedBy: z.array(z.string()),
+  /** As it was when the last operation or refresh ended. During an operation the difference is its own work. */
+  drift: z.array(DriftLine),
+  stale: z.object({ since: Time, reason: z.string() }).optional(),
+  refreshAskedAt: Time.optional(),
   ...timekeepingFields,
   observed: Observation.optional(),
   observedAt: Time.optional(),

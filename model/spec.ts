@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Management } from './drift.ts';
 import {
   DiskSizeGb,
   Flag,
@@ -90,10 +91,10 @@ export function checkBuildable(machines: MachineSpec[], context: z.RefinementCtx
 }
 
 const sourceFields = { version: Label.optional(), inputs: Inputs.optional() };
-const fixedAtCreation = ['image', 'networks', 'hostname', 'storageProfile', 'userData'] as const;
+export const fixedAtCreation = ['image', 'networks', 'hostname', 'storageProfile', 'userData'] as const;
 
-/** A deployment file, which is also the body of a request to provision. */
-export const DeploymentSpec = z
+/** A deployment file. On a deployment that exists, what it leaves out stays as it is. */
+export const DeploymentFile = z
   .strictObject({
     name: Name,
     endpoint: Name,
@@ -113,12 +114,7 @@ export const DeploymentSpec = z
     if (catalog && blueprint) complain(context, ['blueprint'], 'Give either catalog or blueprint.');
     if (template && (catalog ?? blueprint))
       complain(context, ['template'], `Give either template or ${catalog ? 'catalog' : 'blueprint'}.`);
-    if (!catalog && !blueprint && !template) {
-      if (machines.length === 0)
-        complain(context, ['machines'], 'Required, unless there is a catalog, a blueprint or a template.');
-      checkBuildable(machines, context);
-      return;
-    }
+    if (!catalog && !blueprint && !template) return;
     machines.forEach((machine, index) => {
       for (const field of fixedAtCreation.filter((name) => machine[name] !== undefined)) {
         complain(
@@ -131,7 +127,15 @@ export const DeploymentSpec = z
       }
     });
   });
-export type DeploymentSpec = z.infer<typeof DeploymentSpec>;
+export type DeploymentSpec = z.infer<typeof DeploymentFile>;
+
+/** One that says enough to make the deployment. */
+export const DeploymentSpec = DeploymentFile.superRefine((spec, context) => {
+  if (sourceOf(spec)) return;
+  if (!spec.machines?.length)
+    complain(context, ['machines'], 'Required, unless there is a catalog, a blueprint or a template.');
+  checkBuildable(spec.machines ?? [], context);
+});
 
 /** The name of what decides which machines there are, unless the spec itself does. */
 export function sourceOf({ catalog, blueprint, template }: DeploymentSpec): string | undefined {
@@ -145,5 +149,6 @@ export const DeploymentPatch = z.strictObject({
   owner: Text.optional(),
   schedule: Name.nullable().optional(),
   lease: LeaseGrant.optional(),
+  management: Management.optional(),
 });
 export type DeploymentPatch = z.infer<typeof DeploymentPatch>;

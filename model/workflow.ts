@@ -49,3 +49,6 @@ export type Verdict =
   | { next: 'wait'; ticket: Ticket; seconds: number }
   | { next: 'finish'; operation: object }
   | { next: 'fail'; code: string; detail: string };
+
+export const RefreshJob = z.object({ endpoint: z.string(), deployments: z.array(z.string()) });
+export type RefreshJob = z.infer<typeof RefreshJob>;

@@ -1,48 +1,134 @@
 import type { Command } from 'commander';
-import { readSpec } from '../../files/spec.ts';
-import type { DeploymentSpec } from '../../model/spec.ts';
-import { blaming } from '../blame.ts';
+import pLimit from 'p-limit';
+import { ApiError, type ApplyOptions } from '../../client/index.ts';
+import { readSpecs } from '../../files/spec.ts';
+import type { Operation } from '../../model/api.ts';
+import { requireTerminal, requireYes } from '../consent.ts';
+import { Exit, exitCodes, UsageError } from '../exit.ts';
+import {
+  about,
+  AT_A_TIME,
+  planAll,
+  type Planned,
+  plansAsJson,
+  plansText,
+  type SpecFile,
+} from '../planning.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails } from '../show/deployments.ts';
-import { operationResult, planTable } from '../show/operations.ts';
-import type { Terminal } from '../terminal.ts';
-import { awaitEnd, report, type WaitOptions, withWaiting } from '../waiting.ts';
+import { operationResult } from '../show/operations.ts';
+import { plain, type Terminal } from '../terminal.ts';
+import { awaitAll, awaitEnd, type Refused, report, type WaitOptions, withWaiting } from '../waiting.ts';
 
-interface ApplyOptions extends WaitOptions {
-  recreate?: boolean;
-}
+type Options = WaitOptions & ApplyOptions & { yes?: boolean; check?: boolean };
 
 export function addApply(program: Command, terminal: Terminal): void {
-  withWaiting(program.command('apply').description('create the deployment that a file describes'))
-    .argument('<file>', 'a deployment file, in YAML or JSON')
-    .option('--recreate', 'create it even though this name was released, or destroyed by its lease')
-    .action(async (file: string, options: ApplyOptions, command: Command) => {
-      const source = readSpec(file, terminal.env);
-      await blaming(source, async () => apply(await openSession(terminal, command), source.value, options));
+  const onFiles = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<files...>', 'deployment files in YAML or JSON, or folders of them')
+      .option('--recreate', 'create it even though this name was released, or destroyed by its lease');
+
+  onFiles('plan', 'read the platform, and show what applying files would change')
+    .option('--check', 'exit with 3 if anything would')
+    .action(async (paths: string[], options: Options, command: Command) => {
+      const sources = readSpecs(paths, terminal.env);
+      await showPlans(await openSession(terminal, command), sources, options);
+    });
+
+  withWaiting(onFiles('apply', 'create or change deployments to match their files'))
+    .option('--plan-id <id>', 'do nothing beyond the plan that tenure plan showed')
+    .option('--allow-restart', 'do not ask before restarting a machine')
+    .option('--allow-data-loss', 'do not ask before deleting a machine or a disk')
+    .option('-y, --yes', 'both of those')
+    .action(async (paths: string[], options: Options, command: Command) => {
+      const sources = readSpecs(paths, terminal.env);
+      if (options.planId && sources.length > 1) throw new UsageError('--plan-id is for one deployment.');
+      const session = await openSession(terminal, command);
+      await (options.dryRun ? showPlans : apply)(session, sources, options);
     });
 }
 
-async function apply(session: Session, spec: DeploymentSpec, options: ApplyOptions): Promise<void> {
-  const {
-    client,
-    terminal: { colors },
-  } = session;
-  const { recreate } = options;
-  if (options.dryRun) {
-    present(session, await client.planApply(spec, { recreate }), (plan) => planTable(colors, plan));
-    return;
-  }
+async function showPlans(session: Session, sources: SpecFile[], { recreate, check }: Options): Promise<void> {
+  const planned = await planAll(session, sources, recreate);
+  present(session, plansAsJson(planned), () => plansText(session.terminal.colors, planned));
+  if (check && planned.some(({ plan }) => plan.changes.length > 0)) throw new Exit(exitCodes.differences);
+}
 
-  const answer = await client.apply(spec, { recreate });
+/** All are planned before any is applied, so that one wrong file changes nothing. */
+async function apply(session: Session, sources: SpecFile[], options: Options): Promise<void> {
+  const { client, terminal } = session;
+  const [only] = sources.length === 1 ? sources : [];
+  // A deployment that is new has nothing to lose, and its plan would only repeat its file.
+  const planned =
+    only && !(await exists(session, only.value.name))
+      ? []
+      : await planAll(session, sources, options.recreate);
+  const consent = await obtainConsent(session, planned, options);
+  const submit = (source: SpecFile) => {
+    const planId = options.planId ?? planned.find((each) => each.source === source)?.plan.planId;
+    return about(source, (spec) => client.apply(spec, { recreate: options.recreate, planId, ...consent }));
+  };
+  if (only) return finish(session, only.value.name, await submit(only), options);
+
+  const [accepted, refused]: [Operation[], Refused[]] = [[], []];
+  await pLimit(AT_A_TIME).map(sources, async (source) => {
+    try {
+      const answer = await submit(source);
+      if ('id' in answer) accepted.push(answer);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      refused.push({ deployment: source.value.name, error: error.problem });
+      terminal.say(`${terminal.colors.red('✗')} ${source.value.name}: ${plain(error.message)}`);
+    }
+  });
+  if (accepted.length + refused.length === 0 && !session.json) terminal.print('Nothing had to change.');
+  return awaitAll(session, accepted, refused, options);
+}
+
+async function exists({ client }: Session, name: string): Promise<boolean> {
+  const deployment = await client.deployment(name).catch((error: unknown) => {
+    if (error instanceof ApiError && error.problem.code === 'not-found') return undefined;
+    throw error;
+  });
+  return deployment !== undefined && deployment.status !== 'destroyed' && deployment.status !== 'released';
+}
+
+/** Consent covers what the plans showed, and no more. */
+async function obtainConsent({ terminal }: Session, planned: Planned[], options: Options) {
+  const changes = planned.flatMap(({ plan }) => plan.changes);
+  const allowRestart = changes.some(({ restarts }) => restarts);
+  const allowDataLoss = changes.some(({ losesData }) => losesData);
+  if (changes.length > 0) terminal.say(`${plansText(terminal.colors, planned)}\n`);
+
+  const lacking = [
+    allowRestart && !options.allowRestart && '--allow-restart',
+    allowDataLoss && !options.allowDataLoss && '--allow-data-loss',
+  ].filter(Boolean);
+  if (lacking.length > 0 && !options.yes) {
+    requireTerminal(terminal, `${lacking.join(' and ')}, or --yes`);
+    await requireYes(terminal, 'Make these changes?');
+  }
+  return { allowRestart, allowDataLoss };
+}
+
+async function finish(
+  session: Session,
+  name: string,
+  answer: Operation | { changes: [] },
+  options: Options,
+): Promise<void> {
+  const { colors } = session.terminal;
   const ending = 'id' in answer ? await awaitEnd(session, answer, options) : undefined;
   if (ending && ending.operation.status !== 'succeeded') report(session, ending);
 
   const headline = ending
     ? operationResult(colors, ending.operation)
-    : `${spec.name} was already made from this file. This is how it was last observed:`;
+    : `${name} is as its file says. Nothing had to change.`;
   present(
     session,
-    await client.deployment(spec.name),
+    await session.client.deployment(name),
     (deployment) => `${headline}\n\n${deploymentDetails(colors, deployment)}`,
   );
 }

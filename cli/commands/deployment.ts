@@ -18,6 +18,14 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
     (_, __, command: Command) => runAction(terminal, command, { action: 'release' }, 'Stop managing'),
   );
 
+  patchCommand(program, 'manage', 'let Tenure change a deployment that it only observes')
+    .option('--observe', 'go back to only observing it')
+    .action((_, { observe }: { observe?: boolean }, command: Command) =>
+      runPatch(terminal, command, { management: observe ? 'observe' : 'full' }, ({ name }) =>
+        observe ? `Tenure only observes ${name}.` : `Tenure manages ${name} in full.`,
+      ),
+    );
+
   patchCommand(program, 'protect', 'refuse everything that deletes').action((_, __, command: Command) =>
     runPatch(terminal, command, { protected: true }, ({ name }) => `${name} is protected.`),
   );

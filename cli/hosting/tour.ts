@@ -16,6 +16,7 @@ export const tour: Stop[] = [
     says: 'Add a disk, marked keep. vRA would delete it with its machine.',
     runs: ['disk add shop --name data --size-gb 20 --keep'],
   },
+  { says: 'Power off, asking the guest first, and on again.', runs: ['power off shop', 'power on shop'] },
   {
     says: 'Nobody needs it at night, or for longer than two days.',
     runs: [
@@ -38,8 +39,9 @@ export const tour: Stop[] = [
     runs: ['apply examples/vcd.yaml'],
   },
   {
-    says: 'One machine leaves the running vApp. Only that one is stopped, and the receipt accounts for all it had.',
+    says: 'One machine leaves the running vApp. Only that one is stopped.',
     runs: ['machine remove store web-2 --yes'],
   },
   { says: 'The others never stopped.', runs: ['list'] },
+  { says: 'Destroy it. The receipt accounts for everything that it had.', runs: ['destroy store --yes'] },
 ];

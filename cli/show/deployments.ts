@@ -1,5 +1,6 @@
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
+import { driftTable, staleness } from './drift.ts';
 import { facts, moment, paragraphs, table, valueText, wordLists } from './format.ts';
 import { timekeepingFacts } from './timekeeping.ts';
 
@@ -7,6 +8,11 @@ const tagsOf = ({ tags }: Deployment) =>
   Object.entries(tags)
     .map(([key, value]) => `${key}=${value}`)
     .join(' ');
+
+const notesOn = ({ drift, stale, management }: Deployment) =>
+  [drift.length > 0 && 'drift', stale && 'stale', management === 'observe' && 'observe']
+    .filter(Boolean)
+    .join(', ');
 
 export function deploymentList(colors: Colors, deployments: Deployment[]): string {
   if (deployments.length === 0) return 'There are no deployments.';
@@ -17,6 +23,7 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
     return [
       name,
       status,
+      notesOn(deployment),
       endpoint,
       power,
       moment(deployment.lease.expiresAt),
@@ -28,7 +35,18 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
   });
   return table(
     colors,
-    ['name', 'status', 'endpoint', 'machines', 'lease ends', 'schedule', 'owner', 'protected', 'tags'],
+    [
+      'name',
+      'status',
+      'note',
+      'endpoint',
+      'machines',
+      'lease ends',
+      'schedule',
+      'owner',
+      'protected',
+      'tags',
+    ],
     rows,
   );
 }
@@ -44,6 +62,8 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Tags: tagsOf(deployment),
     Protected: deployment.protected && 'yes',
     ...timekeepingFacts(deployment),
+    Management: deployment.management === 'observe' && 'observe: Tenure changes nothing of it',
+    Stale: staleness(deployment),
     Observed: moment(deployment.observedAt),
     Operations: queue.join(', '),
   });
@@ -77,6 +97,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     machineRows.length > 0 &&
       table(colors, ['machine', 'component', 'power', 'cpus', 'memory', 'addresses'], machineRows),
     diskRows.length > 0 && table(colors, ['disk', 'machine', 'size', 'use', 'platform id'], diskRows),
+    driftTable(colors, [deployment]),
     snapshotRows.length > 0 && table(colors, ['snapshot', 'machine'], snapshotRows),
     outputRows.length > 0 && table(colors, ['output', 'value'], outputRows),
     unresolved.length > 0 &&

@@ -65,12 +65,13 @@ function receiptTable(colors: Colors, receipt: ReceiptLine[]): string {
 
 export function planTable(colors: Colors, { changes }: Plan): string {
   if (changes.length === 0) return 'Nothing would change.';
-  const rows = changes.map(({ target, field, from, to, restarts, losesData }) => [
+  const rows = changes.map(({ target, field, from, to, restarts, losesData, note }) => [
     target,
     field,
     valueText(from),
     valueText(to),
     [restarts && 'restarts', losesData && 'loses data'].filter(Boolean).join(', '),
+    note,
   ]);
-  return table(colors, ['target', 'field', 'from', 'to', 'warning'], rows);
+  return table(colors, ['target', 'field', 'from', 'to', 'warning', 'note'], rows);
 }

@@ -1,5 +1,6 @@
 import { InvokeCommand, type LambdaClient } from '@aws-sdk/client-lambda';
 import type { Event } from '../../model/api.ts';
+import type { RefreshJob } from '../../model/workflow.ts';
 import type { Workers } from '../lifecycle/ports/infrastructure.ts';
 
 export class LambdaWorkers implements Workers {
@@ -11,6 +12,10 @@ export class LambdaWorkers implements Workers {
   /** In the shape that EventBridge gives it. */
   notify(event: Event): Promise<void> {
     return this.hand(this.names.notify, { detail: event });
+  }
+
+  refresh(job: RefreshJob): Promise<void> {
+    return this.hand(this.names.refresh, job);
   }
 
   private async hand(FunctionName: string, job: object): Promise<void> {

@@ -58,7 +58,10 @@ export function wire({
     store,
     sealer,
     randomId: randomUUID,
-    workers: new LambdaWorkers(aws.lambda, { notify: environment.TENURE_NOTIFY }),
+    workers: new LambdaWorkers(aws.lambda, {
+      notify: environment.TENURE_NOTIFY,
+      refresh: environment.TENURE_REFRESH,
+    }),
     bus: new EventBridgeBus(aws.eventBridge, environment.TENURE_BUS, log),
     workflows: new StepFunctionsWorkflows(aws.stepFunctions, {
       provision: environment.TENURE_PROVISION,

@@ -3,7 +3,8 @@ import { Refusal } from '../../model/problem.ts';
 import type { OperationRecord } from '../../model/records.ts';
 import { digest } from '../rules/digest.ts';
 import { commit, isSettled } from './commit.ts';
-import { type Application, examine, preview } from './examine.ts';
+import { checkConsent, planOf } from './consent.ts';
+import { type Application, examine, type Examined, preview } from './examine.ts';
 import { openOrder, sealOrder } from './order.ts';
 import { showOperation } from './read.ts';
 import type { Services } from './services.ts';
@@ -12,14 +13,16 @@ import { settle } from './settle.ts';
 /**
  * The only door to a change. It checks the request, saves it and queues it, and never waits for the work.
  * `execution` is one that a person started, which then carries the operation if it can start at once.
+ * `examined` spares a caller that has just examined it, under its operation's id, a second reading of the platform.
  */
 export async function admit(
   services: Services,
   application: Application,
-  execution?: string,
+  { execution, examined }: { execution?: string; examined?: Examined } = {},
 ): Promise<Operation> {
-  const id = digest(application.identity ?? services.randomId());
-  const operation = (await findRepeat(services, id, application)) ?? (await save(services, id, application));
+  const id = operationIdOf(services, application);
+  const operation =
+    (await findRepeat(services, id, application)) ?? (await save(services, id, application, examined));
 
   const record = await commit(services, operation);
   await settle(services, record, execution ? { operationId: id, execution } : undefined);
@@ -31,13 +34,13 @@ export async function admit(
   return showOperation(services, id);
 }
 
-export async function isRepeat({ store }: Services, identity: string[]): Promise<boolean> {
-  return (await store.operations.get(digest(identity))) !== undefined;
+export function operationIdOf(services: Services, { identity }: Pick<Application, 'identity'>): string {
+  return digest(identity ?? services.randomId());
 }
 
 export async function dryRun(services: Services, application: Application): Promise<Plan> {
-  const changes = await preview(services, await examine(services, application, 'dry-run'));
-  return { planId: digest(application.deployment.toLowerCase(), changes), changes };
+  const examined = await examine(services, application, 'dry-run');
+  return planOf(examined, await preview(services, examined));
 }
 
 async function findRepeat(services: Services, id: string, application: Application) {
@@ -51,11 +54,21 @@ async function findRepeat(services: Services, id: string, application: Applicati
   throw new Refusal('idempotency-key-reused', detail);
 }
 
-async function save(services: Services, id: string, application: Application): Promise<OperationRecord> {
+async function save(
+  services: Services,
+  id: string,
+  application: Application,
+  examined?: Examined,
+): Promise<OperationRecord> {
   const { store } = services;
   let failure: unknown;
   try {
-    const operation = await draft(services, id, application);
+    const operation = await draft(
+      services,
+      id,
+      application,
+      examined ?? (await examine(services, application, id)),
+    );
     if (await store.operations.write(operation, 0)) return operation;
   } catch (error) {
     failure = error;
@@ -66,10 +79,16 @@ async function save(services: Services, id: string, application: Application): P
   throw failure;
 }
 
-async function draft(services: Services, id: string, application: Application): Promise<OperationRecord> {
+async function draft(
+  services: Services,
+  id: string,
+  application: Application,
+  examined: Examined,
+): Promise<OperationRecord> {
   const { store, clock } = services;
   const { request, actor, trigger, retryOf, duty } = application;
-  const { record, order, deletes, origin, addsSecrets } = await examine(services, application, id);
+  const { record, order, deletes, origin, addsSecrets } = examined;
+  checkConsent(services, examined);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
   const lastHolder = order.founding && (await store.deployments.get(record.name));

@@ -1,42 +1,110 @@
+// Applying a file creates its deployment, changes it, or finds that there is nothing to do.
+import type { ApplyRequest, Request } from '../../model/actions.ts';
+import type { Operation, Plan } from '../../model/api.ts';
 import { Refusal } from '../../model/problem.ts';
-import type { DeploymentSpec } from '../../model/spec.ts';
+import type { DeploymentRecord } from '../../model/records.ts';
+import { DeploymentSpec } from '../../model/spec.ts';
+import { validate } from '../../model/validate.ts';
 import { digest } from '../rules/digest.ts';
+import { wantFile } from '../rules/drift/asked.ts';
+import { noteDrift } from '../rules/drift/compare.ts';
+import { planChanged } from '../rules/files/plan.ts';
+import { specOf } from '../rules/files/wishes.ts';
+import { recordObservation } from '../rules/inventory.ts';
 import { isVacant, statusOf } from '../rules/standing.ts';
+import { admit, operationIdOf } from './admit.ts';
+import { planOf } from './consent.ts';
+import { type Application, examine, type Examined, preview } from './examine.ts';
 import { openOrder } from './order.ts';
-import { checkIdentity, requireOperation } from './read.ts';
+import { checkIdentity, requireDeployment, requireOperation, showOperation } from './read.ts';
+import { recall, secretsOf } from './recall.ts';
 import type { Services } from './services.ts';
+import { settle } from './settle.ts';
 
-export type ApplyVerdict = { needs: 'creating' | 'nothing' } | { needs: 'waiting'; operationId: string };
+export type Applying = Application & { request: ApplyRequest; recreate: boolean; isDryRun: boolean };
 
-/** What applying a spec comes to. It never changes or replaces a deployment that exists. */
-export async function judgeApply(
+export async function applyFile(
   services: Services,
-  spec: DeploymentSpec,
-  { recreate, ifMatch }: { recreate: boolean; ifMatch?: string },
-): Promise<ApplyVerdict> {
-  const record = await services.store.deployments.get(spec.name);
-  checkIdentity(spec.name, record, ifMatch);
-  if (record?.gone === 'released' && !recreate) {
-    const detail = `${record.name} was released, and may still be running. To make a new one all the same, apply with recreate.`;
-    throw new Refusal('wrong-state', detail);
-  }
-  if (record?.destroyedByLease && !recreate) {
-    const detail = `${record.name} was destroyed when its lease ran out, and a new one starts empty. To make one, apply with recreate.`;
-    throw new Refusal('wrong-state', detail);
-  }
-  if (!record || isVacant(record)) return { needs: 'creating' };
+  given: Applying,
+): Promise<Operation | Plan | { changes: [] }> {
+  const { request, isDryRun, recreate } = given;
+  const identity = given.identity ?? [services.randomId()];
+  const id = operationIdOf(services, { identity });
+  const creation = (): Request => ({ action: 'provision', spec: validate(DeploymentSpec, request.spec) });
 
-  const { request } = await openOrder(services, await requireOperation(services, record.provisionId));
-  if (digest(request) !== digest({ action: 'provision', spec })) {
-    const detail = `${record.name} exists, and was made from a different spec. Apply only creates: change it with an action, or destroy it first.`;
-    throw new Refusal('unsupported', detail);
-  }
-  const provision = record.queue.find(({ action }) => action === 'provision');
-  if (provision) return { needs: 'waiting', operationId: provision.id };
+  const first = given.identity && !isDryRun && (await services.store.operations.get(id));
+  if (first)
+    return admit(services, { ...given, request: first.action === 'provision' ? creation() : request });
 
+  const record = await services.store.deployments.get(request.spec.name);
+  checkIdentity(request.spec.name, record, given.ifMatch);
+  if (record && !recreate) checkMayComeBack(record);
+  const exists = record && !isVacant(record);
+  const underWay = exists && (await sameFileUnderWay(services, record, request));
+  if (underWay) return isDryRun ? { planId: digest([]), changes: [] } : showOperation(services, underWay);
+  if (exists) checkIsBuilt(record);
+
+  const application = { ...given, identity, request: exists ? request : creation() };
+  const examined = await examine(services, application, isDryRun ? 'dry-run' : id);
+  const plan = planOf(examined, await preview(services, examined));
+  if (isDryRun) return plan;
+  // What is ahead in the queue may undo what the file says.
+  if (plan.changes.length === 0 && record?.queue.every(({ duty }) => duty))
+    return takeNote(services, examined, request.spec);
+  if (!exists && request.planId && request.planId !== plan.planId) throw planChanged('Nothing was done.');
+  return admit(services, application, { examined });
+}
+
+/** A pipeline that applies its files again must not bring back what someone let go on purpose. */
+function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): void {
+  const why = destroyedByLease
+    ? 'was destroyed when its lease ran out, and a new one starts empty'
+    : gone === 'released' && 'was released, and may still be running';
+  if (why)
+    throw new Refusal('wrong-state', `${name} ${why}. To make a new one all the same, apply with recreate.`);
+}
+
+async function sameFileUnderWay(services: Services, { queue }: DeploymentRecord, { spec }: ApplyRequest) {
+  const last = queue.findLast(({ action }) => action === 'provision' || action === 'apply');
+  const { request } = last ? await openOrder(services, await requireOperation(services, last.id)) : {};
+  return request && 'spec' in request && digest(request.spec) === digest(spec) ? last?.id : undefined;
+}
+
+function checkIsBuilt(record: DeploymentRecord): void {
   const status = statusOf(record);
-  if (status === 'ready') return { needs: 'nothing' };
-  const advice =
-    status === 'failed' ? `Retry its last operation, or destroy it` : 'Apply again once it is destroyed';
-  throw new Refusal('wrong-state', `${record.name} is ${status}. ${advice}.`);
+  const advice: Partial<Record<typeof status, string>> = {
+    creating: 'It is being made from another file. Apply this one once that has ended',
+    failed: 'Retry its last operation, or destroy it',
+    missing: 'Destroy it to close its record, and apply again',
+  };
+  if (!record.whole || (status !== 'ready' && status !== 'expired'))
+    throw new Refusal(
+      'wrong-state',
+      `${record.name} is ${status}. ${advice[status] ?? 'Apply again once it is destroyed'}.`,
+    );
+}
+
+/** A file that changes nothing still says what is wanted from now on, and what a later file can take out. */
+async function takeNote(services: Services, { record: before, convergent }: Examined, spec: DeploymentSpec) {
+  const at = services.clock.now();
+  const record = await services.store.deployments.update(before.name, (record) => {
+    if (
+      !convergent ||
+      record.id !== before.id ||
+      record.queue.length > 0 ||
+      record.observedAt !== before.observedAt
+    )
+      return;
+    recordObservation(record, convergent.seen, at, 'apply');
+    wantFile(record, spec);
+    noteDrift(record, at);
+  });
+  await settle(services, record);
+  return { changes: [] as [] };
+}
+
+export async function exportSpec(services: Services, name: string): Promise<DeploymentSpec> {
+  const record = await requireDeployment(services, name);
+  checkIsBuilt(record);
+  return specOf(record, await recall(services, record), await secretsOf(services, record));
 }

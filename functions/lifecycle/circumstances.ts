@@ -1,3 +1,4 @@
+import { secondsIn } from '../../model/duration.ts';
 import type { DeploymentRecord, ScheduleRecord } from '../../model/records.ts';
 import type { Circumstances } from '../rules/timekeeping/duty.ts';
 import { covers } from '../rules/timekeeping/pauses.ts';
@@ -22,6 +23,7 @@ export function circumstancesReader(services: Services): ReadCircumstances {
     return {
       now: clock.now(),
       policy: config.lease,
+      refreshEverySeconds: secondsIn(config.refreshEvery),
       pauses: all.filter((pause) => covers(pause, record)),
       schedule,
     };

@@ -19,7 +19,7 @@ export async function admitFromConsole(services: Services, started: ConsoleInput
     const operation = await admit(
       services,
       { ...asked, actor: 'console', trigger: 'console', identity },
-      execution,
+      { execution },
     );
 
     const record = await services.store.deployments.get(operation.deployment);

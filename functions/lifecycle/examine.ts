@@ -1,27 +1,25 @@
 // The checks that a request must pass. They change nothing, so a dry run makes the same ones.
 import type { Request } from '../../model/actions.ts';
 import type { PlannedChange, Trigger } from '../../model/api.ts';
-import { absent, type Observation } from '../../model/observation.ts';
 import { invalidFields, invalidInput, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import { isChores, type Phase } from '../rules/change.ts';
-import { wholeGoalOf } from '../rules/goals/index.ts';
+import { isConvergence } from '../rules/goals/index.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
-import { needsSnapshots } from '../rules/goals/snapshots.ts';
-import { withInventory } from '../rules/inventory.ts';
 import { describeAll, planLine } from '../rules/plan.ts';
 import { deletes, isVacant } from '../rules/standing.ts';
 import { checkNotPast, extended } from '../rules/timekeeping/lease-terms.ts';
 import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import { checkMayJoin, nameTaken } from './commit.ts';
+import { type Convergent, examineConvergence } from './convergence.ts';
 import { previewExtension } from './extension.ts';
 import { newRecord } from './founding.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from './kept-disks.ts';
 import type { Order } from './order.ts';
-import type { Outlook } from './ports/adapter.ts';
+import { foresee, goalGiven, lookAt } from './outlook.ts';
+import type { Checked } from './ports/adapter.ts';
 import { checkIdentity, requireDeployment, requireOperation } from './read.ts';
+import { secretsOf } from './recall.ts';
 import { adapterFor, type Services } from './services.ts';
-import { situationOf } from './situation.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
 
@@ -48,6 +46,7 @@ export interface Examined {
   origin: string;
   deletes: boolean;
   addsSecrets?: boolean;
+  convergent?: Convergent;
 }
 
 export async function examine(
@@ -81,20 +80,34 @@ export async function examine(
   if (reason) throw new Refusal('unsupported', reason);
   checkWithinLimit(record, request);
   if (examined.deletes) await checkSourceIsNotProtected(services, record);
-  order.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
 
+  if (isConvergence(request)) {
+    examined.convergent = await examineConvergence(services, examined, request);
+    await takeIn(services, examined, examined.convergent.checked, trigger);
+    return examined;
+  }
+
+  order.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
   const outlook = await foresee(services, examined);
-  const {
-    note,
-    findings = {},
-    secrets = {},
-    masked,
-    deletes: alsoDeletes,
-    ...lookups
-  } = await adapter.check(request, outlook);
+  await takeIn(services, examined, await adapter.check(request, outlook), trigger);
+  // What a named size comes to is known only now.
+  if (order.lookups.sizes && !founding) await foresee(services, examined);
+  await checkNoKeptDiskWaits(services, record.name, outlook?.isCertain ? outlook.changes : []);
+  return examined;
+}
+
+/** Keeps what the adapter found with the order. */
+async function takeIn(
+  services: Services,
+  examined: Examined,
+  checked: Checked,
+  trigger: Trigger,
+): Promise<void> {
+  const { record, order } = examined;
+  const { note, findings = {}, secrets = {}, masked, deletes: alsoDeletes = false, ...lookups } = checked;
   if (trigger === 'console') refuseSecrets(Object.keys(secrets));
-  if (founding) founding.note = note ?? {};
-  const earlier = record.secrets ? (JSON.parse(await services.sealer.open(record.secrets)) as string[]) : [];
+  if (order.founding) order.founding.note = note ?? {};
+  const earlier = await secretsOf(services, record);
   examined.addsSecrets = Object.keys(secrets).length > 0;
   Object.assign(order, {
     findings,
@@ -102,19 +115,15 @@ export async function examine(
     secrets: [...new Set([...earlier, ...Object.values(secrets)])].slice(-MOST_SECRETS_REMEMBERED),
     lookups: { ...order.lookups, ...lookups },
   });
-  examined.deletes ||= alsoDeletes ?? false;
-
-  checkMayJoin(record, { action: request.action, deletes: examined.deletes });
-  // What a named size comes to is known only now.
-  if (lookups.sizes && !founding) await foresee(services, examined);
-  await checkNoKeptDiskWaits(services, record.name, outlook?.isCertain ? outlook.changes : []);
-  return examined;
+  examined.deletes ||= alsoDeletes;
+  checkMayJoin(record, { action: order.request.action, deletes: examined.deletes });
 }
 
 /** What the request would change, going by the platform as it is now. */
 export async function preview(services: Services, examined: Examined): Promise<PlannedChange[]> {
   const { record, order } = examined;
   if (record.gone) return [];
+  if (examined.convergent) return examined.convergent.changes;
   if (order.request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
   if (order.request.action === 'extend-lease') return previewExtension(services, record, order.request);
   return describeAll(goalGiven(services, examined, await lookAt(services, examined)).flat());
@@ -138,38 +147,4 @@ function refuseSecrets(paths: string[]): void {
   const message =
     'This input is secure, and the execution’s history shows it. Change its value, and use the API or the CLI.';
   if (paths.length > 0) throw invalidFields(paths.map((path) => ({ path, message })));
-}
-
-function goalGiven(services: Services, { record, order, origin }: Examined, latest: Observation): Phase[] {
-  return wholeGoalOf(
-    order.request,
-    situationOf(record, adapterFor(services, record), { origin, lookups: order.lookups, latest }),
-  );
-}
-
-/** Refuses now what would fail at the first step. The record may be stale, so the platform has the last word. */
-async function foresee(services: Services, examined: Examined): Promise<Outlook | undefined> {
-  const { queue, observed, inventory } = examined.record;
-  if (!observed && inventory.length + queue.length > 0) return undefined;
-  // Operations ahead of this one may change what is there.
-  const isCertain = queue.length === 0;
-  const given = (seen: Observation) => ({
-    seen,
-    isCertain,
-    changes: goalGiven(services, examined, seen).flatMap((phase) => (isChores(phase) ? [] : phase)),
-  });
-  try {
-    return given(observed ?? absent);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return isCertain ? given(await lookAt(services, examined)) : undefined;
-  }
-}
-
-async function lookAt(services: Services, { record, order }: Examined): Promise<Observation> {
-  if (record.inventory.length === 0) return absent;
-  const seen = await adapterFor(services, record).observe({
-    snapshots: needsSnapshots(order.request.action),
-  });
-  return withInventory(seen, record);
 }

@@ -81,7 +81,9 @@ export async function retryOf(services: Services, id: string, actor: string): Pr
     const detail = `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`;
     throw new Refusal('wrong-state', detail);
   }
-  const { request } = await openOrder(services, operation);
+  const { request: asked } = await openOrder(services, operation);
+  // What is left of a plan has another id.
+  const request = asked.action === 'apply' ? { ...asked, planId: undefined } : asked;
   const { deployment, deploymentId: ifMatch } = operation;
   return { deployment, ifMatch, request, actor, trigger: 'api', identity: ['retry', id], retryOf: id };
 }

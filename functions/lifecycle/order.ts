@@ -42,7 +42,7 @@ export async function openOrder({ sealer, store }: Services, { order }: Operatio
   return JSON.parse(await sealer.open(sealed)) as Order;
 }
 
-export function withoutSecrets(text: string, { secrets }: Order): string {
+export function withoutSecrets(text: string, { secrets }: Pick<Order, 'secrets'>): string {
   return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, '(secret)'), text);
 }
 

@@ -1,4 +1,5 @@
 // Does what a deployment's lease and schedule call for now, and notes when to look again.
+import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { addSeconds, earliestOf, HOUR } from '../rules/time.ts';
 import { agendaOf, dueNow, isPaused } from '../rules/timekeeping/agenda.ts';
@@ -9,11 +10,12 @@ import type { ReadCircumstances } from './circumstances.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
 
+/** Answers with the record if it is due for a refresh, which is the caller's to hand out. */
 export async function review(
   services: Services,
   name: string,
   circumstancesOf: ReadCircumstances,
-): Promise<void> {
+): Promise<DeploymentRecord | undefined> {
   let due: Duty[] = [];
   const record = await services.store.deployments.replace(name, async (record) => {
     if (!record) return undefined;
@@ -28,13 +30,14 @@ export async function review(
     record.reviewAt = nextReview(record, agendaOf(record, circumstances).filter(canBeDone), circumstances);
     return record;
   });
-  if (!record) return;
+  if (!record) return undefined;
 
   if (record.unsent.length > 0) await settle(services, record);
   const resend = due.find((duty) => duty.kind === 'resend-notice');
   if (resend) await resendNotice(services, record, resend.sequence);
   const work = due.find((duty) => duty.kind === 'operation');
   if (work) await carryOut(services, record, work, await circumstancesOf(record));
+  return due.some(({ kind }) => kind === 'refresh') ? record : undefined;
 }
 
 /** What is due stays due until it has been done, through a crash or a pause, without being written again. */
@@ -71,6 +74,10 @@ async function carryOut(
     trigger,
     duty: key,
     identity: ['automatic', id, String(automaticCount), key, reason],
+  }).catch((error: unknown) => {
+    // Someone got in since the review, with a destroy, say. Whatever they wrote calls for the next one.
+    if (!(error instanceof Refusal) || error.problem.status >= 500) throw error;
+    services.log.info('Automatic work was overtaken', { deployment: name, why: error.message });
   });
 }
 

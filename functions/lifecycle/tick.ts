@@ -5,6 +5,7 @@ import { dropLapsedHold } from './kept-disks.ts';
 import { retryDelivery } from './notices.ts';
 import { keysBefore } from './paging.ts';
 import type { Key } from './ports/infrastructure.ts';
+import { refreshJobs } from './refresh.ts';
 import { review } from './review.ts';
 import { spreadEdit } from './schedules.ts';
 import type { Services } from './services.ts';
@@ -32,11 +33,12 @@ export async function tick(services: Services): Promise<TickReport> {
 
   let failed = 0;
   // One item's failure never stops the others.
-  const forEach = <Item>(items: Item[], work: (item: Item) => Promise<unknown>) =>
+  const forEach = <Item, Result>(items: Item[], work: (item: Item) => Promise<Result>) =>
     pLimit(AT_A_TIME).map(items, (item) =>
       work(item).catch((error: unknown) => {
         failed++;
         log.error('The tick could not finish an item', { item, error });
+        return undefined;
       }),
     );
 
@@ -52,7 +54,12 @@ export async function tick(services: Services): Promise<TickReport> {
     for (const user of await spreadEdit(services, key)) deployments.set(user.pk, user);
   });
   const circumstancesOf = circumstancesReader(services);
-  await forEach([...deployments.values()], (key) => attendTo(services, key, circumstancesOf));
+  const reviewed = await forEach([...deployments.values()], (key) =>
+    attendTo(services, key, circumstancesOf),
+  );
+  await forEach(refreshJobs(reviewed.filter((record) => record !== undefined)), (job) =>
+    services.workers.refresh(job),
+  );
   return { due: due.length, failed };
 }
 
@@ -64,13 +71,14 @@ async function checkCommitted(services: Services, key: Key): Promise<void> {
   await operations.update(operation.id, (latest) => (latest.commitChecked = true));
 }
 
-async function attendTo(services: Services, key: Key, circumstancesOf: ReadCircumstances): Promise<void> {
+async function attendTo(services: Services, key: Key, circumstancesOf: ReadCircumstances) {
   const { store, clock } = services;
   const found = (await store.deployments.readAt(key))?.value;
-  if (!found) return;
+  if (!found) return undefined;
   if (found.keptDisk?.takenBy) await dropLapsedHold(services, found.name);
   await resume(services, found);
   const record = (found.run && (await store.deployments.get(found.name))) ?? found;
   await settle(services, record);
-  if (record.reviewAt && record.reviewAt <= clock.now()) await review(services, record.name, circumstancesOf);
+  const isDue = record.reviewAt !== undefined && record.reviewAt <= clock.now();
+  return isDue ? review(services, record.name, circumstancesOf) : undefined;
 }

@@ -5,6 +5,7 @@ import type { DeploymentRecord, InventoryItem, OperationHeader, Outcome, Run } f
 import { listOf } from '../../model/wording.ts';
 import { hasRiderWaiting, isOpen } from './calls.ts';
 import { handOver } from './custody.ts';
+import { noteDrift } from './drift/compare.ts';
 import { aboutOperation, addEvent } from './events.ts';
 import { receiptFor, STILL_THERE } from './receipt.ts';
 import { keepTime } from './timekeeping/aftermath.ts';
@@ -57,6 +58,7 @@ export function conclude(
     platformRequestIds: outcome.platformRequestIds,
   });
   keepTime(record, operation, outcome, run);
+  if (run) noteDrift(record, at);
 }
 
 function statusFor(error: Problem | undefined): EndStatus {
@@ -80,14 +82,14 @@ function afterFailure(
     if (isCertain && onLoan.has(disk.platformId)) handOver(record, disk, endedAt);
   }
   const done = record.calls.find((call) => call.operationId === id && call.state === 'succeeded');
-  if (done && run.first && (action === 'resize' || action === 'grow-disk'))
+  if (done && run.first && ['resize', 'grow-disk', 'apply', 'repair-drift'].includes(action))
     record.interrupted = { origin: done.origin, first: run.first };
   // The calls that succeeded stay, so that a retry does not reboot a machine twice.
   record.calls = record.calls.filter((call) => call.state !== 'failed' || hasRiderWaiting(record, call));
 }
 
 function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, { first, removing }: Run): void {
-  if (action === 'refresh') return;
+  if (action === 'refresh' || action === 'accept-drift') return;
   record.interrupted = undefined;
   if (action === 'provision') record.whole = true;
   if (action === 'destroy') record.gone = 'destroyed';

@@ -2,6 +2,7 @@ import { asResource, type Disk, type Machine, type Observation, partsOf } from '
 import type { Call, DeploymentRecord, InventoryItem } from '../../model/records.ts';
 import { markerPrefix } from './calls.ts';
 import { creationKey } from './change.ts';
+import { followOwnChanges } from './drift/wanted.ts';
 import { addEvent } from './events.ts';
 import { statusOf } from './standing.ts';
 import { notePlatformLease } from './timekeeping/platform-lease.ts';
@@ -116,7 +117,10 @@ export function recordObservation(
   }
   // A platform can give the id of something that was removed to something new.
   const removed = record.removed.filter(({ platformId }) => !items.has(platformId));
-  Object.assign(record, { observed, observedAt: at, inventory: [...items.values()], removed });
+  const before = record.observed;
+  Object.assign(record, { observed, inventory: [...items.values()], removed, stale: undefined });
+  if (before) followOwnChanges(record, before, observed);
+  record.observedAt = at;
   notePlatformLease(record, observed.platformExpiresAt, at);
 
   if (!wasMissing && statusOf(record) === 'missing') {

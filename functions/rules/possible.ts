@@ -13,6 +13,7 @@ export function possibleActions(record: DeploymentRecord): ActionName[] {
 
   const fits: Record<ActionName, boolean> = {
     provision: false,
+    apply: false,
     'power-on': someAre('off', 'suspended', 'unknown'),
     'power-off': someAre('on', 'suspended', 'unknown'),
     reboot: someAre('on'),
@@ -34,6 +35,8 @@ export function possibleActions(record: DeploymentRecord): ActionName[] {
     'extend-lease': record.lease !== undefined,
     'renew-lease': record.platformLease !== undefined,
     refresh: true,
+    'accept-drift': exists && record.drift.length > 0,
+    'repair-drift': exists && record.drift.length > 0,
     destroy: true,
     release: true,
   };

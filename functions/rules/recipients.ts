@@ -10,6 +10,7 @@ const forPeople = [
   'operation.overdue',
   'operation.awaiting-approval',
   'deployment.missing',
+  'drift.found',
 ];
 
 export function typesSentTo({ events, webhook }: Channel): string[] {

@@ -3,16 +3,28 @@ import type { Machine, Observation } from '../../model/observation.ts';
 import type { InventoryItem } from '../../model/records.ts';
 import { invalidInput } from '../../model/problem.ts';
 import { listOf, suggest } from '../../model/wording.ts';
+import { sameName } from './goals/situation.ts';
 
 /** A counted component has machines `Web[0]`, `Web[1]` and so on, and `Web` names them all. */
 function componentNames({ component }: Machine): string[] {
   return component ? [component, component.replace(/\[\d+\]$/, '')] : [];
 }
 
+function withIdOrName(name: string, machines: Machine[]): Machine[] {
+  return machines.filter((machine) => machine.platformId === name || sameName(machine.name, name));
+}
+
+/** Those with this id or name, or else those of this component. There may be none. */
+export function machinesMatching(name: string, machines: Machine[]): Machine[] {
+  const named = withIdOrName(name, machines);
+  return named.length > 0
+    ? named
+    : machines.filter((machine) => componentNames(machine).some((other) => sameName(other, name)));
+}
+
 /** The one machine with this id or name, or else all those of this component. */
 export function machinesCalled(name: string, machines: Machine[], path: string): Machine[] {
-  const same = (other: string) => other.toLowerCase() === name.toLowerCase();
-  const named = machines.filter((machine) => machine.platformId === name || same(machine.name));
+  const named = withIdOrName(name, machines);
   if (named.length > 1) {
     const ids = listOf(named.map(({ platformId }) => platformId));
     throw invalidInput({
@@ -20,7 +32,7 @@ export function machinesCalled(name: string, machines: Machine[], path: string):
       message: `Several machines are called "${name}". Use one of the ids ${ids}.`,
     });
   }
-  const found = named.length > 0 ? named : machines.filter((machine) => componentNames(machine).some(same));
+  const found = machinesMatching(name, machines);
   if (found.length > 0) return found;
 
   const known = machines.flatMap((machine) => [machine.name, ...componentNames(machine)]);

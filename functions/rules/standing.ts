@@ -22,6 +22,11 @@ export function platformIdOf({ inventory }: DeploymentRecord): string | undefine
   return inventory.findLast(({ kind }) => kind === 'deployment')?.platformId;
 }
 
+/** Expiry, holds and schedules outrank a file's `power`, and never cause drift. */
+export function powerIsOverruled(record: DeploymentRecord): boolean {
+  return record.schedule !== undefined || statusOf(record) === 'expired' || !!record.stoppedByLease?.length;
+}
+
 /** Open calls that no running operation is responsible for. */
 export function unresolvedCalls({ calls, queue }: DeploymentRecord): Call[] {
   return calls.filter((call) => isOpen(call) && call.operationId !== queue[0]?.id);
@@ -40,7 +45,7 @@ export function deletesByNature(action: ActionName): boolean {
 /** Whether protection refuses a request. */
 export function deletes(request: Request): boolean {
   if (request.action === 'snapshot') return request.replace ?? false;
-  return request.action === 'update-inputs'
+  return request.action === 'update-inputs' || request.action === 'repair-drift'
     ? (request.allowDataLoss ?? false)
     : deletesByNature(request.action);
 }
@@ -60,7 +65,17 @@ const mayStartMachines: ActionName[] = [
   'revert-snapshot',
   'update-inputs',
   'run',
+  'repair-drift',
 ];
+
+const leavesPlatformAlone: ActionName[] = ['refresh', 'accept-drift', 'release', 'extend-lease', 'apply'];
+
+export function onlyObserved(name: string): Refusal {
+  return new Refusal(
+    'wrong-state',
+    `Tenure only observes ${name}, and changes nothing of it. First run: tenure manage ${name}`,
+  );
+}
 
 type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
 
@@ -72,6 +87,7 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
       ? undefined
       : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
   }
+  if (record.management === 'observe' && !leavesPlatformAlone.includes(action)) return onlyObserved(name);
   if (deletes && record.protected) {
     return new Refusal(
       'protected',

@@ -6,14 +6,25 @@ import { controlsOf } from '../support/simulator.ts';
 const example = path.resolve('examples/vra8.yaml');
 const local = ['local', '--config', 'tenure.yaml', '--data', 'data', '--port', '0'];
 
-test('the demo provisions, adds a disk, powers off and on, and destroys with a receipt', async () => {
+test('the demo provisions, changes, stops for the night, lets a lease run out, and destroys with a receipt', async () => {
   const { code, out } = await shell().run('demo', '--once');
 
   expect(code).toBe(0);
-  const succeeded = [...out.matchAll(/✓ (\S+) shop succeeded/g)].map(([, action]) => action);
-  expect(succeeded).toEqual(['provision', 'add-disk', 'power-off', 'power-on', 'destroy']);
-  expect(out).toMatch(/disk +data +deleted/);
-  expect(out).toMatch(/disk +data +kept[^]*data +20 GB +available/);
+  const succeeded = [...out.matchAll(/✓ (\S+) \w+ succeeded/g)].map(([, action]) => action);
+  expect(succeeded).toEqual([
+    'provision',
+    'add-disk',
+    'power-off',
+    'power-on',
+    'provision',
+    'remove-machines',
+    'destroy',
+  ]);
+  expect(out).toMatch(/Why off +The schedule office-hours stopped it/);
+  expect(out).toMatch(
+    /lease.warning[^]*lease.expired[^]*lease +\w+ +destroy succeeded[^]*data +20 GB +available/,
+  );
+  expect(out).toMatch(/disk +orders +deleted/);
   expect(out).toMatch(/machine +web-2 +deleted[^]*store +ready +vcd +2 of 2 on/);
 });
 

@@ -1,6 +1,6 @@
 // The real handlers and state machines, with what AWS keeps between invocations.
 import { apiHandler } from '../../functions/handlers/api/handler.ts';
-import { admitHandler, stepHandler, tickHandler } from '../../functions/handlers/tasks.ts';
+import { admitHandler, refreshHandler, stepHandler, tickHandler } from '../../functions/handlers/tasks.ts';
 import { notify } from '../../functions/lifecycle/notices.ts';
 import { LeasePolicy } from '../../model/lease.ts';
 import { Executions } from './executions.ts';
@@ -14,6 +14,7 @@ const handlers = {
   admit: admitHandler,
   step: stepHandler,
   tick: tickHandler,
+  refresh: refreshHandler,
   notify: notifying,
 };
 
@@ -40,7 +41,13 @@ export class Cloud {
       settleSeconds: 3,
     }));
     const notify = [{ webhook: 'https://hooks.example.com', events: ['lease.*'] }];
-    this.config = { endpoints, admins: ['admins'], lease: LeasePolicy.parse({ warnings: ['1m'] }), notify };
+    this.config = {
+      endpoints,
+      admins: ['admins'],
+      refreshEvery: '1h',
+      lease: LeasePolicy.parse({ warnings: ['1m'] }),
+      notify,
+    };
 
     this.executions = new Executions(clock, (name, event) => {
       if (event.stage) this.steps.push(event);

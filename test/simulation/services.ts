@@ -87,7 +87,13 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
       statusOf: slowPort((workflow, execution) => executions.statusOf(workflow, execution)),
     },
     bus: { publish: slowPort(publish, () => 'publishing') },
-    workers: { notify: slowPort(handToNotify, () => 'handing out') },
+    workers: {
+      notify: slowPort(handToNotify, () => 'handing out'),
+      refresh: slowPort(
+        (job) => void cloud.invoke('refresh', job).catch(() => {}),
+        () => 'handing out',
+      ),
+    },
     couriers: { deliver: slowPort(deliver, () => 'delivering'), deadLetter: slowPort(() => {}) },
     connect(endpoint, subject) {
       const transport = port(

@@ -26,6 +26,7 @@ const shorten = (resource) =>
 test.each([
   ['api', [...ownLog('ApiLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
   ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
+  ['refresh', [...ownLog('RefreshLogs'), ...toCheckRequests]],
   ['step', [...ownLog('StepLogs'), ...toCheckRequests]],
   [
     'tick',
@@ -33,6 +34,7 @@ test.each([
       ...ownLog('TickLogs'),
       ...toRunOperations,
       'lambda:InvokeFunction function:Tenure-Notify',
+      'lambda:InvokeFunction function:Tenure-Refresh',
       'dynamodb:Query table/Table/index/due',
       'states:DescribeExecution execution:Tenure-Day2:*',
       'states:DescribeExecution execution:Tenure-Provision:*',

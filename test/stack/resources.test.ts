@@ -25,10 +25,10 @@ test('so does the key, without which the table cannot be read', () => {
   ]);
 });
 
-test('there are five functions, on Node 24', () => {
-  expect(Object.keys(functions)).toEqual(['api', 'admit', 'step', 'tick', 'notify']);
+test('there are six functions, on Node 24', () => {
+  expect(Object.keys(functions)).toEqual(['api', 'admit', 'step', 'tick', 'refresh', 'notify']);
   expect(resourcesOf('Lambda::Function').map(({ Properties }) => Properties.Runtime)).toEqual(
-    Array(5).fill('nodejs24.x'),
+    Array(6).fill('nodejs24.x'),
   );
 });
 

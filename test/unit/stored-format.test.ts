@@ -12,10 +12,10 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeliveryRecord": "c6ea493586166719530b3e4a",
-     "DeploymentRecord": "c225499db5dc640af53587a4",
+     "DeliveryRecord": "d72ad766b87fb5d4ed6c8a58",
+     "DeploymentRecord": "69b05a831090c50cc59acf5b",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
-     "OperationRecord": "c9ee6edfac91fc3f900e3d15",
+     "OperationRecord": "29c8106379ce0f8a8bc42679",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
      "ScheduleRecord": "ee3a77e37a6b64c1f00ccaa3",
      "SessionRecord": "a979632c8303cf2df6ae71ea",

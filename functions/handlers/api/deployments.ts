@@ -3,16 +3,14 @@ import { ActionRequest } from '../../../model/actions.ts';
 import { DeploymentStatus } from '../../../model/api.ts';
 import { Flag, Text } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import { DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
-import { isRepeat } from '../../lifecycle/admit.ts';
+import { DeploymentFile, DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
 import { amend, previewAmendment } from '../../lifecycle/amend.ts';
-import { judgeApply } from '../../lifecycle/apply.ts';
+import { applyFile, exportSpec } from '../../lifecycle/apply.ts';
 import { listOffers } from '../../lifecycle/browse.ts';
 import { listDeployments, listEvents } from '../../lifecycle/list.ts';
-import { requireDeployment, showOperation, viewOf } from '../../lifecycle/read.ts';
-import { digest } from '../../rules/digest.ts';
+import { requireDeployment, viewOf } from '../../lifecycle/read.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
-import { ok, type Reply, type Route, submit } from './route.ts';
+import { ok, onBehalfOf, type Reply, type Route, submit } from './route.ts';
 
 const TagFilter = z
   .string()
@@ -30,6 +28,15 @@ const listQuery = {
   tag: z.preprocess((tags) => [tags].flat(), z.array(TagFilter)).default([]),
 };
 
+const consent = Flag.default(false);
+const applyQuery = {
+  ...changeQuery,
+  recreate: consent,
+  allowRestart: consent,
+  allowDataLoss: consent,
+  planId: Text.optional(),
+};
+
 async function list(request: ApiRequest): Promise<Reply> {
   const { limit, cursor, tag, ...filter } = request.query(listQuery);
   return ok(await listDeployments(request.services, { ...filter, tags: tag }, { limit, cursor }));
@@ -40,22 +47,20 @@ function provision(request: ApiRequest, spec: DeploymentSpec, isDryRun: boolean)
 }
 
 async function apply(request: ApiRequest): Promise<Reply> {
-  const { services, ifMatch } = request;
-  const { dryRun, recreate } = request.query({ ...changeQuery, recreate: Flag.default(false) });
-  const spec = request.body(DeploymentSpec);
+  const { dryRun: isDryRun, recreate, ...terms } = request.query(applyQuery);
+  const spec = request.body(DeploymentFile);
   if (spec.name.toLowerCase() !== request.param('name').toLowerCase()) {
     throw invalidInput({
       path: 'name',
       message: `Must be the name in the address, "${request.param('name')}".`,
     });
   }
-  const { identity } = request;
-  if (identity && !dryRun && (await isRepeat(services, identity))) return provision(request, spec, false);
-  const verdict = await judgeApply(services, spec, { recreate, ifMatch });
-  if (verdict.needs === 'creating') return provision(request, spec, dryRun);
-  if (verdict.needs === 'waiting' && !dryRun)
-    return { status: 202, body: await showOperation(services, verdict.operationId) };
-  return ok({ ...(dryRun && { planId: digest([]) }), changes: [] });
+  const application = { ...onBehalfOf(request), deployment: spec.name, recreate, isDryRun };
+  const body = await applyFile(request.services, {
+    ...application,
+    request: { action: 'apply', spec, ...terms },
+  });
+  return { status: 'changes' in body ? 200 : 202, body };
 }
 
 async function patch(request: ApiRequest): Promise<Reply> {
@@ -109,6 +114,11 @@ export const deploymentRoutes: Route[] = [
   ['PATCH', '/deployments/{name}', patch],
   ['DELETE', '/deployments/{name}', destroy],
   ['POST', '/deployments/{name}/operations', (request) => act(request, request.body(ActionRequest))],
+  [
+    'GET',
+    '/deployments/{name}/spec',
+    async (request) => ok(await exportSpec(request.services, request.param('name'))),
+  ],
   ['GET', '/deployments/{name}/offers', offers],
   ['GET', '/deployments/{name}/events', events],
 ];

@@ -15,20 +15,17 @@ export type Route = [
 
 export const ok = (body: object): Reply => ({ status: 200, body });
 
-/** Every change that becomes an operation takes the same headers, and can be a dry run. */
+/** Every change that becomes an operation takes the same headers. */
+export function onBehalfOf({ caller, identity, ifMatch }: ApiRequest) {
+  return { actor: caller.name, owner: caller.principal, trigger: 'api' as const, ifMatch, identity };
+}
+
 export async function submit(
-  { services, caller, identity, ifMatch }: ApiRequest,
+  request: ApiRequest,
   asked: Pick<Application, 'deployment' | 'request'> & Partial<Application>,
   isDryRun: boolean,
 ): Promise<Reply> {
-  const application: Application = {
-    actor: caller.name,
-    owner: caller.principal,
-    trigger: 'api',
-    ifMatch,
-    identity,
-    ...asked,
-  };
+  const [{ services }, application] = [request, { ...onBehalfOf(request), ...asked }];
   return isDryRun
     ? ok(await dryRun(services, application))
     : { status: 202, body: await admit(services, application) };

@@ -1,6 +1,7 @@
 // What a platform must supply. An adapter only translates: it never sleeps, loops on a status or stores.
 import type { ActionName, Request } from '../../../model/actions.ts';
 import type { CatalogEntry, Offer } from '../../../model/api.ts';
+import type { WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine, Note, Observation } from '../../../model/observation.ts';
 import type { Problem } from '../../../model/problem.ts';
@@ -105,8 +106,14 @@ export interface Adapter<Order = unknown> {
   /** One call can add or remove several machines, so that queued operations gain from sharing it. */
   sharesCalls: boolean;
 
+  /** Inputs come in groups, and each input in a group is changed by itself. */
+  nestsInputs?: boolean;
+
   /** Why this deployment can never take an action, with the nearest alternative. Pure. */
   whyUnsupported(action: ActionName): string | undefined;
+
+  /** The inputs of an update that makes a template's lost machines again. Left out where none does. Pure. */
+  inputsToRebuild?(lost: WantedMachine[], all: WantedMachine[]): Inputs;
 
   /** What a spec can name in the subject's placement. */
   catalog(): Promise<CatalogEntry[]>;

@@ -1,7 +1,7 @@
 // What the life cycle needs from the world. functions/aws provides it; tests may too.
 import type { CredentialSource } from '../../../model/address.ts';
 import type { Event } from '../../../model/api.ts';
-import type { Ticket, Workflow } from '../../../model/workflow.ts';
+import type { RefreshJob, Ticket, Workflow } from '../../../model/workflow.ts';
 
 export interface Clock {
   now(): string;
@@ -60,6 +60,7 @@ export interface EventBus {
 /** Hands work that waits on the outside world to another function, so that it cannot hold up the tick. */
 export interface Workers {
   notify(event: Event): Promise<void>;
+  refresh(job: RefreshJob): Promise<void>;
 }
 
 export interface Sealer {

@@ -5,6 +5,7 @@ import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { callsRiddenBy, isBlocked } from '../../rules/calls.ts';
 import { type Change, isChores, maySkip, type Phase } from '../../rules/change.ts';
+import { checkMayChangePlatform, checkWithinPlan } from '../../rules/files/plan.ts';
 import { cleanUpOf, goalOf, onlyLooks } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
 import { checkNoKeptDiskWaits } from '../blank-disks.ts';
@@ -37,6 +38,10 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
     for (const call of turn.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
     for (const call of callsRiddenBy(record, operation.id)) failUnlessFallback(call);
     const goal = goalOf(stage, request, situation);
+    if (request.action === 'apply' || request.action === 'repair-drift') {
+      checkMayChangePlatform(record, goal);
+      checkWithinPlan(goal, situation, request.action === 'apply' && request.planId !== undefined);
+    }
     // An operation that was ahead in the queue may have kept a disk since admission.
     if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record.name, goal.flat());
     const { phases, riders } = await withRiders(turn, goal, latest);

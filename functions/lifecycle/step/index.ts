@@ -12,6 +12,7 @@ import { freeSlots } from '../slots.ts';
 import { startWaiting } from '../start.ts';
 import { verdictOn, verdictOnError } from '../verdict.ts';
 import { advance, cancellation } from './advance.ts';
+import { fulfil } from './fulfil.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
 import { Overtaken, Turn, type Wait } from './turn.ts';
@@ -63,7 +64,7 @@ async function play(
 }
 
 async function finishStage(turn: Turn, { ticket, stage }: StepInput): Promise<Verdict> {
-  if (stage === stagesOf[workflowOf(turn.operation.action)].at(-1)) return end(turn);
+  if (stage === stagesOf[workflowOf(turn.operation.action)].at(-1)) return end(turn, fulfil(turn));
   // Passing through a stage that an earlier attempt finished is no progress.
   if (stage === turn.run.stage) Object.assign(turn.run, { attemptsWithoutProgress: 0, obstacle: undefined });
   await turn.save();

@@ -74,6 +74,7 @@ function newCall(
   return {
     ...intent,
     operationId: operation.id,
+    action: operation.action,
     origin: operation.origin,
     marker: markerPrefix(record.id) + digest(operation.id, intent.key),
     savedAt: now,

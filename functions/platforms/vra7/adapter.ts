@@ -19,6 +19,7 @@ import { observe } from './observe.ts';
 import { fileRequest, type Filing, findRequest } from './requests.ts';
 import { checkIdle } from './resources.ts';
 import { listRunnable, prepareRun } from './run.ts';
+import { inputsToRebuild } from './scaling.ts';
 
 /** A catalog request has none. */
 const actionCluesOf = ({ clues }: Call) => ActionClues.safeParse(clues).data;
@@ -34,7 +35,9 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
   return {
     holdsOneSnapshot: false,
     sharesCalls: false,
+    nestsInputs: true,
     whyUnsupported: (action) => unsupported[action],
+    inputsToRebuild,
     catalog: async () => describeCatalog(api, await groupOf(api, subject)),
     offers: async (machines) =>
       (

@@ -1,4 +1,5 @@
 // The one input that can change after provisioning is a component's `_cluster`, the number of its machines.
+import type { WantedMachine } from '../../../model/drift.ts';
 import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
@@ -45,6 +46,14 @@ export function scalingsFor(inputs: Inputs, machines: Machine[]): Scaling[] {
       from: machines.filter((each) => each.component === component).length,
     }))
     .filter(({ from, to }) => from !== to);
+}
+
+export function inputsToRebuild(lost: WantedMachine[], all: WantedMachine[]): Inputs {
+  const countOfItsKind = ({ component }: WantedMachine) =>
+    all.filter((each) => each.component === component).length;
+  return Object.fromEntries(
+    lost.map((machine) => [machine.component ?? machine.name, { _cluster: countOfItsKind(machine) }]),
+  );
 }
 
 export function checkConsent(scalings: Scaling[], allowDataLoss = false): void {

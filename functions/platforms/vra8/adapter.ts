@@ -46,6 +46,8 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     holdsOneSnapshot: false,
     sharesCalls: false,
     whyUnsupported: (action) => unsupported[source][action],
+    // An update applies the whole template again, whatever it changes.
+    inputsToRebuild: () => ({}),
     catalog: async () => listEverything(api, await projectIdOf(api, subject)),
     offers: async (machines) => (await Promise.all([undefined, ...machines].map(offersOn))).flat(),
     check: (request, outlook) => checkRequest(api, subject, request, outlook),

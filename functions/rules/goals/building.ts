@@ -90,8 +90,12 @@ function awaitingAddresses(machines: Machine[], { waitFor }: Situation): Chore[]
     .map((machine) => ({ kind: 'await-address', key: `address ${machine.platformId}`, machine }));
 }
 
-export function addingMachines(wishes: MachineSpec[], situation: Situation): Phase[] {
-  const { phases, matches } = making(wishes, situation, (machine) => isOwnWork(situation, machine));
+export function addingMachines(
+  wishes: MachineSpec[],
+  situation: Situation,
+  isOurs = (machine: Machine) => isOwnWork(situation, machine),
+): Phase[] {
+  const { phases, matches } = making(wishes, situation, isOurs);
   const machines = matches.map(({ machine }) => machine);
   return [
     ...phases,

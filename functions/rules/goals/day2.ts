@@ -13,18 +13,15 @@ import { asTheyAreNow, type Situation } from './situation.ts';
 import { differingFields, resizeChanges } from './size.ts';
 import { deletingSnapshots, reverting, takingSnapshots } from './snapshots.ts';
 
-type Day2Request = Exclude<ActionRequest, { action: 'destroy' }>;
+type Day2Request = Exclude<ActionRequest, { action: 'destroy' | 'repair-drift' }>;
 
 export function day2Goal(request: Day2Request, situation: Situation): Phase[] {
   if (request.action === 'refresh' || request.action === 'release') return [];
   if (request.action === 'extend-lease') return [reviving(situation)];
-  if (!situation.latest.exists) {
-    throw new Refusal(
-      'missing',
-      'The deployment does not exist on the platform. Destroy it to close its record.',
-    );
-  }
+  checkExists(situation);
   switch (request.action) {
+    case 'accept-drift':
+      return [];
     case 'add-machines':
       return addingMachines(request.machines, situation);
     case 'remove-machines':
@@ -44,6 +41,14 @@ export function day2Goal(request: Day2Request, situation: Situation): Phase[] {
     default:
       return onMachines(request, situation);
   }
+}
+
+export function checkExists({ latest }: Situation): void {
+  if (!latest.exists)
+    throw new Refusal(
+      'missing',
+      'The deployment does not exist on the platform. Destroy it to close its record.',
+    );
 }
 
 type MachineAction =
@@ -140,7 +145,7 @@ function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situa
 }
 
 /** Platforms echo inputs that they failed to apply, so the update is always sent, and only real sizes count. */
-function updatingInputs(
+export function updatingInputs(
   { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
   situation: Situation,
 ): Phase[] {

@@ -68,13 +68,13 @@ function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined
   return present ? undefined : attaching(machine, namesake);
 }
 
-/** It was made for this machine, or by this operation for one that has been replaced since. */
-function isMeantFor({ platformId }: Machine, disk: Disk, situation: Situation): boolean {
-  const madeFor = itemFor(situation, disk)?.machineId;
+/** It was made for this machine, or for one that this machine has replaced. */
+function isMeantFor({ name, platformId }: Machine, disk: Disk, situation: Situation): boolean {
+  const madeFor = itemFor(situation, disk)?.machineId ?? '';
   if (madeFor === platformId) return true;
-  return (
-    isOwnWork(situation, disk) && !situation.latest.machines.some((machine) => machine.platformId === madeFor)
-  );
+  const wasItsNamesake = sameName(situation.items.get(madeFor)?.name ?? '', name);
+  const hasGone = !situation.latest.machines.some((machine) => machine.platformId === madeFor);
+  return hasGone && (wasItsNamesake || isOwnWork(situation, disk));
 }
 
 function keptDiskNeed(wish: DiskWish, situation: Situation): Change | Chore | undefined {

@@ -4,6 +4,7 @@ import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import type { Phase } from '../change.ts';
 import { provisioning } from './building.ts';
+import { type Convergence, converging, restoring } from './converging.ts';
 import { day2Goal, restoration } from './day2.ts';
 import { tearingDown } from './removing.ts';
 import type { Situation } from './situation.ts';
@@ -11,22 +12,29 @@ import type { Situation } from './situation.ts';
 export function goalOf(stage: Stage, request: Request, situation: Situation): Phase[] {
   if (request.action === 'provision') return provisioning(stage, request.spec, situation);
   if (request.action === 'destroy') return tearingDown(stage, request.keepDisks ?? false, situation);
-  const phases = [...day2Goal(request, situation), ...restoration(request, situation)];
-  // A request that only adds may have to clear away what a failed try left.
+  const phases = isConvergence(request)
+    ? converging(request, situation)
+    : [...day2Goal(request, situation), ...restoration(request, situation)];
+  // Even a request that only adds may have to clear away what a failed try left.
   if (
     situation.isProtected &&
     phases.flat().some(({ kind }) => kind === 'delete-machine' || kind === 'delete-disk')
   ) {
     throw new Refusal(
       'protected',
-      'What a failed try left has to be deleted first, and the deployment is protected. Unprotect it.',
+      'A machine or a disk would have to be deleted, and the deployment is protected. Unprotect it first.',
     );
   }
   return phases;
 }
 
+export function isConvergence(request: Request): request is Convergence {
+  return request.action === 'apply' || request.action === 'repair-drift';
+}
+
 /** What is put back even when the operation fails: a machine that was stopped for a change starts again. */
 export function cleanUpOf(request: Request, situation: Situation): Phase[] {
+  if (isConvergence(request)) return restoring(situation);
   return request.action === 'provision' || request.action === 'destroy'
     ? []
     : restoration(request, situation);

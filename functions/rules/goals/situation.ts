@@ -1,6 +1,8 @@
+import type { Inputs } from '../../../model/fields.ts';
 import type { Machine, Note, Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Expectation, InventoryItem, KeptDisk } from '../../../model/records.ts';
+import type { MachineSpec } from '../../../model/spec.ts';
 import type { Size } from '../change.ts';
 
 /** What admission looked up for a request. */
@@ -12,6 +14,11 @@ export interface Lookups {
   /** By the id that the request gave. */
   keptDisks?: Record<string, KeptDisk>;
   expects?: Expectation;
+  /** For an apply or a repair: the machines as they should be, and the inputs that have to change for that. */
+  wishes?: MachineSpec[];
+  inputs?: Inputs;
+  /** What its plan allows it to do. */
+  permits?: string[];
 }
 
 export interface Situation extends Lookups {
@@ -34,6 +41,8 @@ export interface Situation extends Lookups {
   holdsOneSnapshot: boolean;
   /** The ids of the machines that an expiry stopped, and that an extension starts again. */
   toRevive: string[];
+  powerIsOverruled: boolean;
+  declared: Map<string, string[]>;
   platformLeaseNeeded: string;
 }
 

@@ -27,6 +27,7 @@ export function keepTime(
   const to = powerAfter[action];
   if (to && !error) record.lastPowerChange = { to, at, actor, trigger };
   if (action === 'renew-lease') afterRenewal(record, at, run);
+  else if (action === 'refresh') record.refreshAskedAt = at;
   else if (duty) afterDuty(record, { ...operation, duty }, outcome, run);
   else if (!error && (to || (action === 'extend-lease' && run))) afterPersonsChange(record, operation, at);
 }

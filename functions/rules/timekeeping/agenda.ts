@@ -6,17 +6,22 @@ import type { Circumstances, Duty } from './duty.ts';
 import { leaseDuties } from './lease.ts';
 import { isInForce } from './pauses.ts';
 import { renewalDuties } from './platform-lease.ts';
+import { refreshDuties } from './refreshing.ts';
 import { scheduleDuties } from './schedule.ts';
 
 /** The earliest first. It takes no account of a pause that is in force, which holds back all of it. */
 export function agendaOf(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
   if (record.gone || record.keptDisk || isVacant(record) || statusOf(record) === 'destroying') return [];
   const { setback } = record;
-  return [
-    ...leaseDuties(record, circumstances),
-    ...renewalDuties(record, circumstances.now),
-    ...scheduleDuties(record, circumstances),
-  ]
+  const changes =
+    record.management === 'observe'
+      ? []
+      : [
+          ...leaseDuties(record, circumstances),
+          ...renewalDuties(record, circumstances.now),
+          ...scheduleDuties(record, circumstances),
+        ];
+  return [...changes, ...refreshDuties(record, circumstances)]
     .map((duty) =>
       duty.kind === 'operation' && duty.key === setback?.duty
         ? { ...duty, at: latestOf(duty.at, setback.retryAt) }

@@ -8,6 +8,7 @@ import type { Expiry } from '../../../model/timekeeping.ts';
 export interface Circumstances {
   now: string;
   policy: LeasePolicy;
+  refreshEverySeconds: number;
   /** Those that cover the deployment, past ones too. */
   pauses: Pause[];
   schedule?: Schedule;
@@ -18,6 +19,7 @@ export type Duty = { at: string; reason: string } & (
   | { kind: 'warn'; end: string; secondsAhead: number; command: string }
   | { kind: 'expire' }
   | { kind: 'report-hold'; by: NonNullable<Expiry['heldBy']> }
+  | { kind: 'refresh' }
   | { kind: 'resend-notice'; sequence: number }
   /** `key` tells this duty from the next of its kind. */
   | { kind: 'operation'; trigger: 'lease' | 'schedule'; request: ActionRequest; key: string }

@@ -18,6 +18,8 @@ export function enter(record: DeploymentRecord, entry: Entry, circumstances: Cir
     addEvent(record, { type: 'lease.warning', at, message: reason, expiresAt: end, command });
   } else if (entry.kind === 'expire' && lease) {
     expire(record, lease, circumstances);
+  } else if (entry.kind === 'refresh') {
+    record.refreshAskedAt = at;
   } else if (entry.kind === 'resend-notice' && lease?.expiry) {
     lease.expiry.notice.sentAt = at;
   } else if (entry.kind === 'report-hold' && lease?.expiry && lease.expiry.heldBy !== entry.by) {

@@ -41,7 +41,8 @@ function whatIsNext(record: DeploymentRecord, circumstances: Circumstances): Dep
   for (const duty of agendaOf(record, { ...circumstances, now: resumesAt })) {
     const action = duty.kind === 'expire' ? 'power-off' : duty.kind === 'operation' && duty.request.action;
     const at = isPaused(circumstances) && duty.at < resumesAt ? resumesAt : duty.at;
-    if (action && action !== 'renew-lease') return { at, action, reason: duty.reason };
+    if (action && action !== 'renew-lease' && action !== 'refresh')
+      return { at, action, reason: duty.reason };
   }
   return null;
 }

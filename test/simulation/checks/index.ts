@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { accounting } from './accounting.ts';
+import { drift } from './drift.ts';
 import { events } from './events.ts';
 import { records } from './records.ts';
 import { secrets } from './secrets.ts';
@@ -18,7 +19,7 @@ import { untouched } from './untouched.ts';
  * - `afterMeddling(inventory)`: someone else has acted
  * - `atRest(inventory)`: the faults have stopped, all work has ended and every deployment has been refreshed
  */
-const checks = [secrets, turns, accounting, success, untouched, records, events, timekeeping];
+const checks = [secrets, turns, accounting, success, untouched, records, events, timekeeping, drift];
 
 /** Tells the checks what happens. */
 export class Checks {

@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { ApiError } from '../../client/index.ts';
+import type { Deployment } from '../../model/api.ts';
+import { actionCommand, runAction } from '../action.ts';
+import { Exit, exitCodes } from '../exit.ts';
+import { tagPairs } from '../options.ts';
+import { openSession, present, type Session } from '../session.ts';
+import { driftReport } from '../show/drift.ts';
+import type { Terminal } from '../terminal.ts';
+import { awaitEnd } from '../waiting.ts';
+
+/** Read afresh, unless that would mean waiting behind other work, or the caller may only look. */
+async function afresh(session: Session, name: string): Promise<Deployment> {
+  const { client } = session;
+  const known = await client.deployment(name);
+  if (known.queue.length > 0 || !known.actions.includes('refresh')) return known;
+  const refresh = await client.act(name, { action: 'refresh' }).catch((error: unknown) => {
+    if (!(error instanceof ApiError) || error.problem.code !== 'forbidden') throw error;
+  });
+  const { error } = refresh ? (await awaitEnd(session, refresh, {})).operation : {};
+  if (error) throw new ApiError(error);
+  return client.deployment(name);
+}
+
+export function addDrift(program: Command, terminal: Terminal): void {
+  const parent = program.command('drift').description('see and settle what was changed outside Tenure');
+
+  parent
+    .command('show', { isDefault: true })
+    .description('read one deployment afresh, or list the drift that is known of all')
+    .argument('[name]', 'the deployment')
+    .option('--tag <key=value>', 'only those with this tag (repeatable)', tagPairs)
+    .option('--check', 'exit with 3 if there is any')
+    .action(
+      async (
+        name: string | undefined,
+        { tag, check }: { tag?: string[]; check?: boolean },
+        command: Command,
+      ) => {
+        const session = await openSession(terminal, command);
+        const all = name ? [await afresh(session, name)] : await session.client.deployments({ tag });
+        const items = all.filter(({ drift, stale }) => drift.length > 0 || stale);
+        present(session, name ? all[0] : { items }, () => driftReport(terminal.colors, items));
+        if (check && items.some(({ drift }) => drift.length > 0)) throw new Exit(exitCodes.differences);
+      },
+    );
+
+  actionCommand(parent, 'accept', 'take things as they are now').action((_, __, command: Command) =>
+    runAction(terminal, command, { action: 'accept-drift' }),
+  );
+
+  actionCommand(parent, 'repair', 'put things back as they were wanted, restarting machines if need be')
+    .option('--no-restart', 'refuse if a machine would have to restart')
+    .option('--allow-data-loss', 'go ahead although making a template’s machine again could drop a disk')
+    .action(
+      (_, { restart, allowDataLoss }: { restart: boolean; allowDataLoss?: boolean }, command: Command) =>
+        runAction(
+          terminal,
+          command,
+          { action: 'repair-drift', allowRestart: restart, allowDataLoss },
+          allowDataLoss ? 'Risk dropping disks of' : undefined,
+        ),
+    );
+}

@@ -1,0 +1,79 @@
+// Plans for files, which `plan` shows and `apply` is held to.
+import pLimit from 'p-limit';
+import { ApiError } from '../client/index.ts';
+import type { SourceFile } from '../files/document.ts';
+import type { Plan } from '../model/api.ts';
+import { DeploymentSpec } from '../model/spec.ts';
+import { countOf } from '../model/wording.ts';
+import { blaming } from './blame.ts';
+import type { Session } from './session.ts';
+import { paragraphs } from './show/format.ts';
+import { planTable } from './show/operations.ts';
+import type { Colors } from './terminal.ts';
+
+export const AT_A_TIME = 4;
+
+export type SpecFile = SourceFile<DeploymentSpec>;
+
+export interface Planned {
+  source: SpecFile;
+  plan: Plan;
+}
+
+/** Whether a file says enough depends on whether its deployment exists. If it does not, that is the file's fault. */
+export function about<Result>(
+  source: SpecFile,
+  work: (spec: DeploymentSpec) => Promise<Result>,
+): Promise<Result> {
+  return blaming(source, () =>
+    work(source.value).catch((error: unknown) => {
+      const isIncomplete =
+        error instanceof ApiError &&
+        error.problem.errors?.some(
+          ({ path, message }) =>
+            /^machines(\[\d+\]\.(image|name))?$/.test(path) && !message.startsWith('There is no'),
+        );
+      if (isIncomplete) source.refine(DeploymentSpec, source.value);
+      throw error;
+    }),
+  );
+}
+
+export function planAll({ client }: Session, sources: SpecFile[], recreate?: boolean): Promise<Planned[]> {
+  return pLimit(AT_A_TIME).map(sources, async (source) => ({
+    source,
+    plan: await about(source, (spec) => client.planApply(spec, { recreate })),
+  }));
+}
+
+/** As the API has it for one deployment, and as a list for several. */
+export function plansAsJson(planned: Planned[]): object {
+  const [only, another] = planned;
+  if (only && !another) return only.plan;
+  return { items: planned.map(({ source, plan }) => ({ deployment: source.value.name, ...plan })) };
+}
+
+export function plansText(colors: Colors, planned: Planned[]): string {
+  const changing = planned.filter(({ plan }) => plan.changes.length > 0);
+  const changes = changing.flatMap(({ plan }) => plan.changes);
+  if (changes.length === 0) return 'Nothing would change.';
+  const [restarting, losing] = [
+    changes.filter(({ restarts }) => restarts),
+    changes.filter(({ losesData }) => losesData),
+  ];
+  const warnings = [
+    restarting.length > 0 && `${restarting.length} may restart a machine`,
+    losing.length > 0 && `${losing.length} would lose data`,
+  ];
+  const summary = [
+    `${countOf(changes.length, 'change')} to ${countOf(changing.length, 'deployment')}`,
+    ...warnings,
+  ];
+  return paragraphs(
+    ...changing.map(
+      ({ source, plan }) =>
+        `${colors.bold(source.value.name)}  ${colors.dim(`plan ${plan.planId}`)}\n${planTable(colors, plan)}`,
+    ),
+    `${summary.filter(Boolean).join('; ')}.`,
+  );
+}

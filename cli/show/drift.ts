@@ -1,0 +1,27 @@
+import type { Deployment } from '../../model/api.ts';
+import { type Colors, plain } from '../terminal.ts';
+import { moment, paragraphs, table } from './format.ts';
+
+export function driftTable(colors: Colors, deployments: Deployment[]): string | false {
+  const rows = deployments.flatMap(({ name, drift }) =>
+    drift.map(({ machine, field, wanted, actual }) => [name, machine, field, wanted, actual]),
+  );
+  return rows.length > 0 && table(colors, ['drift', 'machine', 'field', 'wanted', 'actual'], rows);
+}
+
+export function staleness({ stale }: Deployment): string | undefined {
+  return stale ? `Not readable since ${moment(stale.since) ?? ''}. ${stale.reason}` : undefined;
+}
+
+export function driftReport(colors: Colors, deployments: Deployment[]): string {
+  const drift = driftTable(colors, deployments);
+  const stale = deployments.flatMap((deployment) =>
+    deployment.stale ? plain(`${deployment.name}: ${staleness(deployment) ?? ''}`) : [],
+  );
+  return paragraphs(
+    drift
+      ? `${drift}\n\nSettle it with: tenure drift accept NAME, or tenure drift repair NAME`
+      : 'No drift is known.',
+    stale.join('\n'),
+  );
+}

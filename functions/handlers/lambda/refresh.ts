@@ -1,0 +1,4 @@
+import { servicesOnLambda } from '../on-lambda.ts';
+import { refreshHandler } from '../tasks.ts';
+
+export const handler = refreshHandler(servicesOnLambda());

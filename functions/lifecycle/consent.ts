@@ -1,0 +1,39 @@
+// A plan shows all that would be done. Doing it takes more than showing it.
+import type { Plan, PlannedChange } from '../../model/api.ts';
+import { Refusal } from '../../model/problem.ts';
+import { digest } from '../rules/digest.ts';
+import { checkMayChangePlatform, planChanged } from '../rules/files/plan.ts';
+import { isConvergence } from '../rules/goals/index.ts';
+import type { Examined } from './examine.ts';
+import { goalGiven } from './outlook.ts';
+import type { Services } from './services.ts';
+
+export function planOf({ record, order }: Examined, changes: PlannedChange[]): Plan {
+  // A deployment that is still to be made has no id of its own yet.
+  return { planId: digest(order.founding ? record.name.toLowerCase() : record.id, changes), changes };
+}
+
+export function checkConsent(services: Services, examined: Examined): void {
+  const { record, order, convergent } = examined;
+  const { request } = order;
+  if (!convergent || !isConvergence(request)) return;
+  const { changes, goal, seen } = convergent;
+  if (request.action === 'apply' && request.planId && request.planId !== planOf(examined, changes).planId)
+    throw planChanged('Nothing was done.');
+  checkMayChangePlatform(record, goal);
+
+  const loss = changes.find(({ losesData }) => losesData);
+  if (loss && !request.allowDataLoss) {
+    const what = `This loses data: ${loss.field} of ${loss.target}. ${loss.note ?? ''}`.trim();
+    throw new Refusal('needs-consent', `${what} To go ahead, ask again with allowDataLoss.`);
+  }
+  if (request.allowRestart !== false) return;
+  // Where growing may work live, it is tried without consent. The goal refuses the rest.
+  goalGiven(services, examined, seen);
+  const update = changes.find(({ restarts, field }) => restarts && field.startsWith('inputs.'));
+  if (update)
+    throw new Refusal(
+      'needs-consent',
+      `Changing ${update.field} may restart machines. To go ahead, ask again with allowRestart.`,
+    );
+}

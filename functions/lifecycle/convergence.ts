@@ -1,0 +1,209 @@
+// Examines an apply or a repair: works out its plan, and has the adapter check each part as the action that it is.
+import * as z from 'zod';
+import type { ActionRequest } from '../../model/actions.ts';
+import type { PlannedChange } from '../../model/api.ts';
+import type { Observation } from '../../model/observation.ts';
+import { type FieldError, invalidFields, Refusal } from '../../model/problem.ts';
+import { checkBuildable, MachineSpecs } from '../../model/spec.ts';
+import { validate } from '../../model/validate.ts';
+import { type Change, isChores, ofKind, type Phase } from '../rules/change.ts';
+import {
+  changedInputs,
+  checkNothingIsReplaced,
+  inputsIn,
+  inputsPath,
+  type Origins,
+} from '../rules/files/origins.ts';
+import { inputLines, linesFor, permitsOf } from '../rules/files/plan.ts';
+import { cannotRepair, wishesToRepair } from '../rules/files/wishes.ts';
+import type { Convergence } from '../rules/goals/converging.ts';
+import { checkWithinLimit } from '../rules/limit.ts';
+import { applyFileSettings } from '../rules/settings.ts';
+import { checkNoKeptDiskWaits } from './blank-disks.ts';
+import type { Examined } from './examine.ts';
+import { lookUpKeptDisks } from './kept-disks.ts';
+import { goalGiven, lookAt } from './outlook.ts';
+import type { Checked } from './ports/adapter.ts';
+import { recall, secretsOf } from './recall.ts';
+import { requireSchedule } from './schedules.ts';
+import { adapterFor, type Services } from './services.ts';
+
+export interface Convergent {
+  checked: Checked;
+  changes: PlannedChange[];
+  /** What it would do with every consent given. */
+  goal: Phase[];
+  seen: Observation;
+}
+
+export async function examineConvergence(
+  services: Services,
+  examined: Examined,
+  request: Convergence,
+): Promise<Convergent> {
+  const { record, order } = examined;
+  const [seen, origins] = await Promise.all([lookAt(services, examined), recall(services, record)]);
+  Object.assign(order.lookups, await aimsOf(services, examined, request, seen, origins));
+  const { wishes = [] } = order.lookups;
+  order.lookups.keptDisks = await lookUpKeptDisks(services, record, {
+    action: 'add-machines',
+    machines: wishes,
+  });
+
+  const checked: Checked = {};
+  const check = async (part: ActionRequest, changes: Change[] = []) => {
+    const adapter = adapterFor(services, record);
+    const reason = adapter.whyUnsupported(part.action);
+    if (reason) throw new Refusal('unsupported', reason);
+    checkWithinLimit(record, part);
+    const found = await adapter.check(part, { seen, changes, isCertain: record.queue.length === 0 });
+    Object.assign(checked, found, { sizes: { ...checked.sizes, ...found.sizes } });
+    order.lookups.sizes = checked.sizes;
+  };
+
+  // What a named size comes to decides whether there is anything to do about it.
+  for (const size of new Set(wishes.flatMap((wish) => wish.size ?? []))) {
+    const index = wishes.findIndex((wish) => wish.size === size);
+    await within(
+      () => check({ action: 'resize', size }),
+      (path) => `machines[${index}].${path}`,
+    );
+  }
+  const consenting = { ...order, request: { ...request, allowRestart: true, allowDataLoss: true } };
+  const goal = goalGiven(services, { ...examined, order: consenting }, seen);
+  const needs = goal.flatMap((phase) => (isChores(phase) ? [] : phase));
+
+  const changes = [
+    ...(await checkUpdate(services, examined, origins, seen, check, checked)),
+    ...linesFor(goal),
+  ];
+  const makings = ofKind(needs, 'create-machine');
+  const machines = makings.map(({ spec }) => spec);
+  const indexInFile = (_: string, index: string) =>
+    `machines[${wishes.findIndex((wish) => wish === machines[Number(index)])}]`;
+  if (machines.length > 0) {
+    const making = async () => {
+      validate(
+        z.object({ machines: MachineSpecs }).superRefine((_, context) => checkBuildable(machines, context)),
+        { machines },
+      );
+      await check({ action: 'add-machines', machines }, makings);
+    };
+    await within(making, (path) => path.replace(/^machines\[(\d+)\]/, indexInFile));
+  }
+  for (const change of needs) {
+    const part = asAction(change);
+    if (part) await check(part, [change]);
+  }
+  await checkNoKeptDiskWaits(services, record.name, needs);
+
+  if (request.action === 'apply') {
+    const supposed = { ...structuredClone(record), observed: structuredClone(seen) };
+    changes.push(...applyFileSettings(supposed, request.spec, services.config.lease, services.clock.now()));
+  }
+  checked.deletes = changes.some(({ losesData }) => losesData);
+  return { checked: { ...checked, permits: permitsOf(goal) }, changes, goal, seen };
+}
+
+async function aimsOf(
+  services: Services,
+  { record }: Examined,
+  request: Convergence,
+  seen: Observation,
+  origins: Origins,
+) {
+  const adapter = adapterFor(services, record);
+  if (request.action === 'apply') {
+    const { spec } = request;
+    checkNothingIsReplaced({ ...record, observed: seen }, spec, origins);
+    if (spec.schedule) await requireSchedule(services, spec.schedule, 'schedule');
+    // A machine that has to be made again is made as it was, except as the file now says.
+    const wishes = spec.machines?.map((wish) => {
+      const { image, networks, hostname, storageProfile, userData } =
+        origins.machines.get(wish.name.toLowerCase()) ?? {};
+      return { ...(image && { image, networks, hostname, storageProfile, userData }), ...wish };
+    });
+    return { wishes, inputs: changedInputs(origins.inputs, inputsIn(spec), adapter.nestsInputs ?? false) };
+  }
+
+  const lost = record.wanted.filter(
+    (wanted) => !seen.machines.some(({ platformId }) => platformId === wanted.platformId),
+  );
+  const needsUpdate = seen.exists && lost.length > 0 && !record.listsMachines;
+  const inputs = needsUpdate ? adapter.inputsToRebuild?.(lost, record.wanted) : undefined;
+  if (needsUpdate && !inputs)
+    throw cannotRepair(`Only its template can make ${lost[0]?.name ?? ''} again`, record);
+  return { wishes: seen.exists ? wishesToRepair(record, seen.machines, origins) : [], inputs };
+}
+
+/** Whether an update could lose data is learned by asking without consent. */
+async function checkUpdate(
+  services: Services,
+  { record, order: { request, lookups } }: Examined,
+  origins: Origins,
+  seen: Observation,
+  check: (part: ActionRequest) => Promise<void>,
+  checked: Checked,
+): Promise<PlannedChange[]> {
+  const { inputs } = lookups;
+  if (!inputs) return [];
+  const inFile = (path: string) =>
+    request.action === 'apply' ? path.replace(/^inputs/, inputsPath(request.spec)) : path;
+  const ask = (allowDataLoss: boolean) =>
+    within(() => check({ action: 'update-inputs', inputs, allowDataLoss }), inFile);
+  const note = await ask(false).catch(async (error: unknown) => {
+    if (!(error instanceof Refusal) || error.problem.code !== 'needs-consent') throw error;
+    await ask(true);
+    return error.message.replace(/ To go ahead.*/, '');
+  });
+
+  const secrets = [...(await secretsOf(services, record)), ...Object.values(checked.secrets ?? {})];
+  const isSecure = (input: string) =>
+    secrets.some((secret) =>
+      JSON.stringify([inputs[input], origins.inputs[input]]).includes(JSON.stringify(secret).slice(1, -1)),
+    );
+  const restarts = seen.machines.some(
+    ({ platformId, power }) =>
+      power === 'on' && Object.keys(checked.expects?.sizes[platformId] ?? {}).length > 0,
+  );
+  return inputLines(record.name, origins.inputs, inputs, isSecure, {
+    restarts,
+    ...(note && { losesData: true, note }),
+  });
+}
+
+/** The action that would make this change by itself. */
+function asAction(change: Change): ActionRequest | undefined {
+  switch (change.kind) {
+    case 'resize': {
+      const { name: size, cpus, memoryMb } = change.to;
+      return {
+        action: 'resize',
+        machines: [change.machine.platformId],
+        ...(size ? { size } : { cpus, memoryMb }),
+      };
+    }
+    case 'add-disk':
+      return { action: 'add-disk', name: change.name, sizeGb: change.sizeGb, keep: change.keep };
+    case 'grow-disk':
+      return { action: 'grow-disk', disk: change.disk.platformId, sizeGb: change.sizeGb };
+    case 'delete-disk':
+      return { action: 'remove-disk', disk: change.disk.platformId };
+    case 'delete-machine':
+      return { action: 'remove-machines', machines: [change.machine.platformId] };
+    default:
+      return undefined;
+  }
+}
+
+/** Puts a part's errors on the file's own fields. */
+async function within(work: () => Promise<void>, pathInFile: (path: string) => string): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const errors: FieldError[] | undefined = error instanceof Refusal ? error.problem.errors : undefined;
+    throw errors
+      ? invalidFields(errors.map(({ path, message }) => ({ path: pathInFile(path), message })))
+      : error;
+  }
+}

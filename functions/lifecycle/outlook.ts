@@ -1,0 +1,49 @@
+// What a request would come to, going by the record or by the platform as it is now.
+import { absent, type Observation } from '../../model/observation.ts';
+import { Refusal } from '../../model/problem.ts';
+import { isChores, type Phase } from '../rules/change.ts';
+import { wholeGoalOf } from '../rules/goals/index.ts';
+import { needsSnapshots } from '../rules/goals/snapshots.ts';
+import { withInventory } from '../rules/inventory.ts';
+import type { Examined } from './examine.ts';
+import type { Outlook } from './ports/adapter.ts';
+import { adapterFor, type Services } from './services.ts';
+import { situationOf } from './situation.ts';
+
+export function goalGiven(
+  services: Services,
+  { record, order, origin }: Examined,
+  latest: Observation,
+): Phase[] {
+  return wholeGoalOf(
+    order.request,
+    situationOf(record, adapterFor(services, record), { origin, lookups: order.lookups, latest }),
+  );
+}
+
+/** Refuses now what would fail at the first step. The record may be stale, so the platform has the last word. */
+export async function foresee(services: Services, examined: Examined): Promise<Outlook | undefined> {
+  const { queue, observed, inventory } = examined.record;
+  if (!observed && inventory.length + queue.length > 0) return undefined;
+  // Operations ahead of this one may change what is there.
+  const isCertain = queue.length === 0;
+  const given = (seen: Observation) => ({
+    seen,
+    isCertain,
+    changes: goalGiven(services, examined, seen).flatMap((phase) => (isChores(phase) ? [] : phase)),
+  });
+  try {
+    return given(observed ?? absent);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return isCertain ? given(await lookAt(services, examined)) : undefined;
+  }
+}
+
+export async function lookAt(services: Services, { record, order }: Examined): Promise<Observation> {
+  if (record.inventory.length === 0) return absent;
+  const seen = await adapterFor(services, record).observe({
+    snapshots: needsSnapshots(order.request.action),
+  });
+  return withInventory(seen, record);
+}

@@ -1,0 +1,71 @@
+// Reads deployments again, with no state machine and no slot.
+import pLimit from 'p-limit';
+import { Refusal } from '../../model/problem.ts';
+import type { DeploymentRecord } from '../../model/records.ts';
+import type { RefreshJob } from '../../model/workflow.ts';
+import { digest } from '../rules/digest.ts';
+import { noteDrift } from '../rules/drift/compare.ts';
+import { addEvent } from '../rules/events.ts';
+import { recordObservation } from '../rules/inventory.ts';
+import { withoutSecrets } from './order.ts';
+import { TryLater } from './ports/adapter.ts';
+import { secretsOf } from './recall.ts';
+import { adapterFor, findEndpoint, type Services } from './services.ts';
+import { settle } from './settle.ts';
+
+/** At a few seconds each, this many fit in one invocation. */
+const MOST_IN_A_JOB = 250;
+/** Of an endpoint's `concurrency`, so that operations keep most of its attention. */
+const SHARE = 1 / 4;
+
+/** Each endpoint has jobs of its own, so that one that is down delays no other. */
+export function refreshJobs(records: DeploymentRecord[]): RefreshJob[] {
+  const jobs: RefreshJob[] = [];
+  for (const { endpoint, name } of records) {
+    const job = jobs.findLast((other) => other.endpoint === endpoint);
+    if (job && job.deployments.length < MOST_IN_A_JOB) job.deployments.push(name);
+    else jobs.push({ endpoint, deployments: [name] });
+  }
+  return jobs;
+}
+
+export async function refreshAll(services: Services, { endpoint, deployments }: RefreshJob): Promise<void> {
+  const atATime = Math.ceil((findEndpoint(services, endpoint)?.concurrency ?? 1) * SHARE);
+  await pLimit(atATime).map(deployments, (deployment) =>
+    refresh(services, deployment).catch((error: unknown) =>
+      services.log.error('A refresh failed', { deployment, error }),
+    ),
+  );
+}
+
+/** It skips a deployment that is held, and saves only if nobody has written since it began. */
+async function refresh(services: Services, name: string): Promise<void> {
+  const { store, clock } = services;
+  const stored = await store.deployments.read(name);
+  if (!stored) return;
+  const { value: record, version } = stored;
+  if (record.gone || record.queue.length > 0 || record.inventory.length === 0) return;
+
+  const [at, before] = [clock.now(), digest(record.observed)];
+  try {
+    recordObservation(record, await adapterFor(services, record).observe(), at, 'refresh');
+    noteDrift(record, at);
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
+    noteStale(record, at, withoutSecrets(error.message, { secrets: await secretsOf(services, record) }));
+  }
+  // A schedule that is enforced, and the platform's own lease, go by what was seen.
+  if (digest(record.observed) !== before) record.reviewAt = at;
+  if (await store.deployments.write(record, version)) await settle(services, record);
+}
+
+/** Not knowing is never gone: what was last observed stays. */
+function noteStale(record: DeploymentRecord, at: string, reason: string): void {
+  if (!record.stale)
+    addEvent(record, {
+      type: 'deployment.stale',
+      at,
+      message: `${record.name} could not be read. ${reason}`,
+    });
+  record.stale = { since: record.stale?.since ?? at, reason };
+}

@@ -1,0 +1,16 @@
+import { type Problem, problem } from '../../../model/problem.ts';
+import { wantWhatWasAsked } from '../../rules/drift/asked.ts';
+import { describeDrift, driftOf } from '../../rules/drift/compare.ts';
+import { applyFileSettings } from '../../rules/settings.ts';
+import type { Turn } from './turn.ts';
+
+/** Puts on the record what a request that has reached its goal asked for. Answers with why it has failed after all. */
+export function fulfil({ services, record, operation, order, now }: Turn): Problem | undefined {
+  const { request, lookups } = order;
+  if (request.action === 'apply') applyFileSettings(record, request.spec, services.config.lease, now);
+  if (request.action === 'update-inputs' || lookups.inputs) record.inputsChangedBy.push(operation.id);
+  wantWhatWasAsked(record, request);
+
+  const [left] = request.action === 'repair-drift' ? driftOf(record) : [];
+  return left && problem('no-effect', `On reading back, ${describeDrift(left)}`);
+}

@@ -1,0 +1,130 @@
+// What a request asked for is wanted once it has succeeded, even if it found nothing to do.
+import type { Request } from '../../../model/actions.ts';
+import type { WantedMachine } from '../../../model/drift.ts';
+import type { Machine } from '../../../model/observation.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentSpec, MachineSpec, SizeSpec } from '../../../model/spec.ts';
+import { sameName } from '../goals/situation.ts';
+import { machinesMatching } from '../select.ts';
+import { byId, copyFields, sizeFields, wantDisks, wantMachine } from './wanted.ts';
+
+export function wantWhatWasAsked(record: DeploymentRecord, request: Request): void {
+  const machines = record.observed?.machines ?? [];
+  const named = (names?: string[]) => names?.flatMap((name) => machinesMatching(name, machines)) ?? machines;
+  const wantedOf = (machine: Machine) =>
+    record.wanted.filter(({ platformId }) => platformId === machine.platformId);
+
+  switch (request.action) {
+    case 'provision':
+      for (const machine of machines) wantMachine(record, machine);
+      wantFile(record, request.spec);
+      break;
+    case 'apply':
+      wantFile(record, request.spec);
+      break;
+    case 'add-machines':
+      wantWishes(record, request.machines);
+      break;
+    case 'remove-machines':
+      record.wanted = record.wanted.filter(({ platformId }) => !record.run?.removing?.includes(platformId));
+      break;
+    case 'power-on':
+    case 'power-off':
+    case 'suspend':
+      for (const machine of named(request.machines))
+        for (const wanted of wantedOf(machine)) wanted.power &&= machine.power;
+      break;
+    case 'resize':
+      for (const machine of named(request.machines)) wantSize(record, machine, request);
+      break;
+    case 'add-disk':
+    case 'grow-disk':
+    case 'detach-disk':
+    case 'remove-disk': {
+      const meant = 'disk' in request ? request.disk : request.name;
+      for (const machine of named(request.machines))
+        for (const wanted of wantedOf(machine))
+          wantDisks(wanted, machine, ({ name, platformId }) => platformId === meant || sameName(name, meant));
+      break;
+    }
+    case 'accept-drift':
+      wantWhatIsThere(record);
+      break;
+    case 'repair-drift':
+      for (const machine of machines) for (const wanted of wantedOf(machine)) wantSameDisks(wanted, machine);
+      break;
+    default:
+  }
+}
+
+/** Also notes what the file has, since only what was in a file is ever taken away for not being in one. */
+export function wantFile(record: DeploymentRecord, { machines: wishes }: DeploymentSpec): void {
+  if (!wishes && record.listsMachines) return;
+  const machines = record.observed?.machines ?? [];
+  const present = byId(machines);
+  const wasDeclared = ({ name }: { name: string }) => Object.hasOwn(record.declared, name.toLowerCase());
+  record.wanted = record.wanted.filter(
+    (wanted) => present.has(wanted.platformId) || !record.listsMachines || !wasDeclared(wanted),
+  );
+  wantWishes(record, wishes ?? []);
+
+  const declared = (wishes ?? []).flatMap(({ name, disks = [] }) =>
+    machinesMatching(name, machines).map(
+      (machine) => [machine.name.toLowerCase(), disks.map((disk) => disk.name.toLowerCase())] as const,
+    ),
+  );
+  const before = record.declared;
+  record.declared = Object.fromEntries(declared);
+  for (const wanted of record.wanted) {
+    const [machine, key] = [present.get(wanted.platformId), wanted.name.toLowerCase()];
+    const hadDisks = Object.hasOwn(before, key) ? (before[key] ?? []) : [];
+    if (machine) wantDisks(wanted, machine, ({ name }) => hadDisks.includes(name.toLowerCase()));
+  }
+}
+
+function wantWishes(record: DeploymentRecord, wishes: MachineSpec[]): void {
+  for (const wish of wishes) {
+    for (const machine of machinesMatching(wish.name, record.observed?.machines ?? [])) {
+      const wanted = wantSize(record, machine, wish);
+      // A schedule or an expiry may be outranking the file, and what they did is not drift when they end.
+      if (wish.power) wanted.power = machine.power;
+      wantDisks(wanted, machine, ({ name }) => (wish.disks ?? []).some((disk) => sameName(disk.name, name)));
+    }
+  }
+}
+
+function wantSize(record: DeploymentRecord, machine: Machine, asked: SizeSpec) {
+  const wanted = wantMachine(record, machine);
+  // Where sizes have names, the name and the numbers change together.
+  const isNamed =
+    asked.size !== undefined || (machine.size !== undefined && (asked.cpus ?? asked.memoryMb) !== undefined);
+  copyFields(
+    wanted,
+    machine,
+    sizeFields.filter((field) => isNamed || asked[field] !== undefined),
+  );
+  return wanted;
+}
+
+function wantWhatIsThere(record: DeploymentRecord): void {
+  const present = byId(record.observed?.machines ?? []);
+  record.wanted = record.wanted.filter(({ platformId }) => present.has(platformId));
+  for (const wanted of record.wanted) {
+    const machine = present.get(wanted.platformId);
+    if (!machine) continue;
+    copyFields(
+      wanted,
+      machine,
+      (['power', ...sizeFields] as const).filter((field) => wanted[field] !== undefined),
+    );
+    wantSameDisks(wanted, machine);
+  }
+}
+
+/** A disk that has been made again has its old name and a new id. */
+function wantSameDisks(wanted: WantedMachine, machine: Machine): void {
+  const { disks } = wanted;
+  wantDisks(wanted, machine, ({ name, platformId }) =>
+    disks.some((disk) => disk.platformId === platformId || sameName(disk.name, name)),
+  );
+}

@@ -1,0 +1,101 @@
+// What a deployment was made from, and what a later file may change of that.
+import { Inputs } from '../../../model/fields.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { type DeploymentSpec, fixedAtCreation, type MachineSpec, sourceOf } from '../../../model/spec.ts';
+import { digest } from '../digest.ts';
+import { sameName } from '../goals/situation.ts';
+
+export interface Origins {
+  /** Its first spec. One that was imported has none. */
+  spec?: DeploymentSpec;
+  /** Its inputs or parameters, with every change that has succeeded since. */
+  inputs: Inputs;
+  /** What each machine that Tenure made was made from, by its lower-cased name. */
+  machines: Map<string, MachineSpec>;
+}
+
+export function inputsIn({ catalog, blueprint, template }: DeploymentSpec): Inputs {
+  return catalog?.inputs ?? blueprint?.inputs ?? template?.parameters ?? {};
+}
+
+export function inputsPath({ catalog, template }: DeploymentSpec): string {
+  return template ? 'template.parameters' : `${catalog ? 'catalog' : 'blueprint'}.inputs`;
+}
+
+const asGroup = (value: unknown) => Inputs.safeParse(value).data;
+
+/** vRA 7 nests a component's inputs under its name, and each of those stays unless it is given. */
+export function withInputs(before: Inputs, changes: Inputs): Inputs {
+  const merged = Object.entries(changes).map(([name, value]): [string, Inputs[string]] => {
+    const [was, is] = [asGroup(before[name]), asGroup(value)];
+    return [name, was && is ? { ...was, ...is } : value];
+  });
+  return { ...before, ...Object.fromEntries(merged) };
+}
+
+/** `2` and `"2"` are one value, since an input gets its declared type before it is sent. */
+function isSame(a: unknown, b: unknown): boolean {
+  const asText = (value: unknown) =>
+    JSON.parse(JSON.stringify(value ?? null), (_, leaf: unknown) =>
+      typeof leaf === 'number' || typeof leaf === 'boolean' ? String(leaf) : leaf,
+    ) as unknown;
+  return digest(asText(a)) === digest(asText(b));
+}
+
+/** With `isNested`, only what differs within a group is given. */
+export function changedInputs(before: Inputs, now: Inputs, isNested: boolean): Inputs | undefined {
+  const changed = Object.entries(now).flatMap(([name, value]): [string, Inputs[string]][] => {
+    const [was, is] = [asGroup(before[name]), asGroup(value)];
+    const inner =
+      isNested && was && is ? changedInputs(was, is, false) : isSame(before[name], value) ? undefined : value;
+    return inner === undefined ? [] : [[name, inner]];
+  });
+  return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+}
+
+/** A machine is never replaced implicitly. What is not known of an imported one is taken as the file has it. */
+export function checkNothingIsReplaced(
+  record: DeploymentRecord,
+  spec: DeploymentSpec,
+  origins: Origins,
+): void {
+  const { name, listsMachines, observed } = record;
+  function check(path: string, was: unknown, is: unknown, advice: string): void {
+    if (is === undefined || isSame(was, is)) return;
+    const message = `This cannot change on what exists${typeof was === 'string' && was.length < 100 && !path.endsWith('userData') ? `, where it is "${was}"` : ''}. ${advice}`;
+    throw new Refusal('unsupported', `${path}: ${message}`, [{ path, message }]);
+  }
+  const anew = `Nothing is replaced implicitly: give the file another name to make a second deployment, or destroy ${name} first.`;
+
+  check('endpoint', record.endpoint, spec.endpoint, anew);
+  check('placement', record.placement, spec.placement, anew);
+  check('team', record.team, spec.team, `Move it with: tenure set ${name} --team ${spec.team ?? ''}`);
+  const kind = (['catalog', 'blueprint', 'template'] as const).find((source) => spec[source]);
+  if (kind && (listsMachines || (origins.spec && !origins.spec[kind]))) check(kind, null, true, anew);
+  if (origins.spec && sourceOf(origins.spec)) {
+    const { catalog, blueprint, template } = origins.spec;
+    check('catalog.item', catalog?.item, spec.catalog?.item, anew);
+    check('blueprint.name', blueprint?.name, spec.blueprint?.name, anew);
+    const version = (catalog ?? blueprint)?.version;
+    if (version)
+      check(
+        `${kind ?? ''}.version`,
+        version,
+        (spec.catalog ?? spec.blueprint)?.version,
+        `Put the old version back. ${anew}`,
+      );
+    check('template', template?.content, spec.template?.content, anew);
+  }
+
+  spec.machines?.forEach((wish, index) => {
+    const made = origins.machines.get(wish.name.toLowerCase());
+    const exists = observed?.machines.some((machine) => sameName(machine.name, wish.name));
+    const advice =
+      'A machine is never replaced implicitly: add one under a new name, and then take this one out.';
+    for (const field of fixedAtCreation) {
+      if (exists && (made ?? (origins.spec && !listsMachines)))
+        check(`machines[${index}].${field}`, made?.[field], wish[field], advice);
+    }
+  });
+}

@@ -1,0 +1,127 @@
+// An apply or a repair as it is shown, and the limit that this sets on what is then done.
+import type { PlannedChange } from '../../../model/api.ts';
+import type { Inputs } from '../../../model/fields.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { isChores, keysOf, type Need, type Phase } from '../change.ts';
+import { differingFields } from '../goals/size.ts';
+import type { Situation } from '../goals/situation.ts';
+import { describe, planLine } from '../plan.ts';
+import { refusalOf } from '../standing.ts';
+
+/** One line for each thing that a person would call a change. Inputs have lines of their own. */
+export function linesFor(goal: Phase[]): PlannedChange[] {
+  return goal.flat().flatMap((need): PlannedChange[] => {
+    const lines = describe(need);
+    switch (need.kind) {
+      case 'update-inputs':
+      case 'hand-over':
+      case 'expect':
+        return [];
+      case 'resize':
+        return lines.some(({ field }) => field === 'size')
+          ? lines.filter(({ field }) => field === 'size')
+          : lines;
+      case 'detach-disk':
+        return need.disk.keep || !goal.flat().some(({ key }) => key === `delete ${need.disk.platformId}`)
+          ? lines.map((line) => ({ ...line, note: 'It is kept.' }))
+          : [];
+      case 'delete-machine': {
+        const lost = need.machine.disks
+          .filter(({ boot, independent }) => !boot && !independent)
+          .map(({ name }) => name);
+        return lines
+          .slice(0, 1)
+          .map((line) => ({
+            ...line,
+            ...(lost.length > 0 && { note: `Its disks go with it: ${lost.join(', ')}.` }),
+          }));
+      }
+      case 'delete-disk': {
+        const { machine, disk } = need;
+        const note = 'It is part of its machine, so it cannot be detached and kept.';
+        return machine && !disk.independent
+          ? [planLine(machine.name, `disks.${disk.name}`, 'attached', null, { losesData: true, note })]
+          : lines;
+      }
+      default:
+        return lines;
+    }
+  });
+}
+
+/** `isSecure` picks those whose values are never shown. */
+export function inputLines(
+  name: string,
+  before: Inputs,
+  changed: Inputs,
+  isSecure: (input: string) => boolean,
+  warnings: object,
+): PlannedChange[] {
+  const lines = Object.entries(changed).map(([input, value]) =>
+    isSecure(input)
+      ? planLine(name, `inputs.${input}`, '(secure)', '(secure)', warnings)
+      : planLine(
+          name,
+          `inputs.${input}`,
+          Object.hasOwn(before, input) ? before[input] : null,
+          value,
+          warnings,
+        ),
+  );
+  return lines.length > 0
+    ? lines
+    : [planLine(name, 'machines', 'missing', 'made again by an update', warnings)];
+}
+
+/** Finer than a change's key: a second field, or a restart that was not shown, is beyond a plan too. */
+function permitsFor(need: Need): string[] {
+  const keys = 'alsoCovers' in need ? keysOf(need) : [need.key];
+  if (need.kind === 'resize')
+    keys.push(...differingFields(need.machine, need.to).map((field) => `${need.key} ${field}`));
+  if ('restarts' in need && need.restarts && need.machine) keys.push(`power on ${need.machine.platformId}`);
+  return keys;
+}
+
+export function permitsOf(goal: Phase[]): string[] {
+  return [...new Set(goal.flat().flatMap(permitsFor))];
+}
+
+/** These finish what another change began. */
+const followUps = new Set<Need['kind']>(['attach-disk', 'stop-to-delete', 'connect']);
+const makesOrDeletes = new Set<Need['kind']>([
+  'create-machine',
+  'delete-machine',
+  'delete-disk',
+  'detach-disk',
+]);
+
+/** Things can change between admission and an operation's turn. Without a `planId`, only making and deleting are held to it. */
+export function checkWithinPlan(goal: Phase[], { permits = [], first }: Situation, isStrict: boolean): void {
+  const allowed = new Set(permits);
+  const wasThere = new Set(
+    first.machines.flatMap((machine) => [machine, ...machine.disks]).map(({ platformId }) => platformId),
+  );
+  const beyond = goal
+    .flatMap((phase) => (isChores(phase) ? [] : phase))
+    .find((change) => {
+      const subject = 'disk' in change ? change.disk : 'machine' in change ? change.machine : undefined;
+      // An update can undo what the file sets besides.
+      const isFree = !makesOrDeletes.has(change.kind) && (!isStrict || allowed.has('update-inputs'));
+      if (isFree || followUps.has(change.kind) || (subject && !wasThere.has(subject.platformId)))
+        return false;
+      return permitsFor(change).some((permit) => !allowed.has(permit));
+    });
+  const [line] = beyond ? describe(beyond) : [];
+  if (line) throw planChanged(`It would now also change ${line.field} of ${line.target}.`);
+}
+
+export function planChanged(how: string): Refusal {
+  return new Refusal('plan-changed', `Things have changed since the plan was made. ${how} Plan again.`);
+}
+
+/** A file's own settings can be applied to what is expired or only observed. Its machines cannot. */
+export function checkMayChangePlatform(record: DeploymentRecord, goal: Phase[]): void {
+  const refusal = goal.flat().length > 0 && refusalOf(record, { action: 'add-machines', deletes: false });
+  if (refusal) throw refusal;
+}

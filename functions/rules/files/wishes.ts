@@ -1,0 +1,108 @@
+// A deployment's machines, written as a file would have them.
+import type { WantedMachine } from '../../../model/drift.ts';
+import { Name } from '../../../model/fields.ts';
+import type { Machine } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
+import { byId } from '../drift/wanted.ts';
+import { itemsById } from '../inventory.ts';
+import { machinesMatching } from '../select.ts';
+import { powerIsOverruled } from '../standing.ts';
+import type { Origins } from './origins.ts';
+
+function settingsOf({
+  size,
+  cpus,
+  memoryMb,
+  power,
+}: Pick<WantedMachine, 'size' | 'cpus' | 'memoryMb' | 'power'>) {
+  return {
+    ...(size ? { size } : { cpus, memoryMb }),
+    power: power === 'on' || power === 'off' ? power : undefined,
+  };
+}
+
+/** What puts drift right. A lost machine is among them only where Tenure itself makes machines. */
+export function wishesToRepair(
+  record: DeploymentRecord,
+  present: Machine[],
+  origins: Origins,
+): MachineSpec[] {
+  const [machines, items] = [byId(present), itemsById(record)];
+  return record.wanted.flatMap((wanted): MachineSpec[] => {
+    const { name, platformId } = wanted;
+    const machine = machines.get(platformId);
+    const made = origins.machines.get(name.toLowerCase());
+    if (!machine && !record.listsMachines) return [];
+    if (!machine && !made)
+      throw cannotRepair(`Tenure did not make ${name}, and does not know its image`, record);
+
+    const disks = wanted.disks.map(({ name, platformId, sizeGb }) => ({
+      name,
+      sizeGb,
+      keep: items.get(platformId)?.keep,
+    }));
+    const grown = machine?.disks.find((disk) =>
+      wanted.disks.some(({ platformId, sizeGb }) => platformId === disk.platformId && sizeGb < disk.sizeGb),
+    );
+    if (grown)
+      throw cannotRepair(`The disk ${grown.name} of ${name} was grown, and a disk cannot shrink`, record);
+    if (machine) return [{ name, ...settingsOf(wanted), disks }];
+    // A new machine has a boot disk of its own.
+    const dataDisks = disks.filter((_, index) => items.get(wanted.disks[index]?.platformId ?? '')?.named);
+    return [{ ...made, name, size: undefined, ...settingsOf(wanted), disks: dataDisks }];
+  });
+}
+
+export function cannotRepair(why: string, { name }: DeploymentRecord): Refusal {
+  return new Refusal('unsupported', `${why}. To take things as they are, run: tenure drift accept ${name}`);
+}
+
+/** A file that plans as no change. It has nothing that may be secret: no user data, parameters or secure inputs. */
+export function specOf(record: DeploymentRecord, origins: Origins, secrets: string[]): DeploymentSpec {
+  const { name, endpoint, placement, team, tags, schedule, waitFor, observed, listsMachines } = record;
+  const { catalog, blueprint, template } = origins.spec ?? {};
+  const holdsSecret = (value: unknown) =>
+    secrets.some((secret) => JSON.stringify(value).includes(JSON.stringify(secret).slice(1, -1)));
+  const inputs = Object.fromEntries(
+    Object.entries(origins.inputs).filter(([, value]) => !holdsSecret(value)),
+  );
+  const [present, wanted] = [observed?.machines ?? [], byId(record.wanted)];
+
+  const machines = present
+    .filter(({ platformId }) => !listsMachines || wanted.has(platformId))
+    .map((machine): MachineSpec => {
+      const { image, networks, hostname, storageProfile } =
+        origins.machines.get(machine.name.toLowerCase()) ?? {};
+      const isPowerWanted = wanted.get(machine.platformId)?.power !== undefined && !powerIsOverruled(record);
+      const disks = machine.disks
+        .filter(
+          ({ boot, foreign, name, sizeGb }) =>
+            !boot && !foreign && Name.safeParse(name).success && Number.isInteger(sizeGb),
+        )
+        .map(({ name, sizeGb, keep }) => ({ name, sizeGb, keep }));
+      return {
+        name: nameInFile(machine, present),
+        ...{ image, networks, hostname, storageProfile },
+        ...settingsOf({ ...machine, power: isPowerWanted ? machine.power : undefined }),
+        disks: disks.length > 0 ? disks : undefined,
+      };
+    });
+  return {
+    ...{ name, endpoint, placement, team, waitFor },
+    tags: Object.keys(tags).length > 0 ? tags : undefined,
+    schedule: schedule?.name,
+    protected: record.protected || undefined,
+    catalog: catalog && { ...catalog, inputs },
+    blueprint: blueprint && { ...blueprint, inputs },
+    template: template && { ...template, parameters: undefined },
+    machines,
+  };
+}
+
+/** A component's name still holds if the machine is made again. */
+function nameInFile(machine: Machine, all: Machine[]): string {
+  const names = [machine.component, machine.name].filter((name) => name !== undefined);
+  return names.find((name) => machinesMatching(name, all).length === 1) ?? machine.platformId;
+}

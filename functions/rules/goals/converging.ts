@@ -1,0 +1,197 @@
+// Bringing a deployment to what a file says, or back to what was wanted. It is made of the day-2 goals.
+import type { RequestTo } from '../../../model/actions.ts';
+import type { Disk, Machine } from '../../../model/observation.ts';
+import { invalidInput } from '../../../model/problem.ts';
+import type { DiskSpec, MachineSpec } from '../../../model/spec.ts';
+import type { Change, Phase } from '../change.ts';
+import { machinesCalled, machinesMatching } from '../select.ts';
+import { addingMachines } from './building.ts';
+import { checkExists, updatingInputs } from './day2.ts';
+import {
+  cannotOutliveMachine,
+  detachingDisks,
+  disksAsTheyWere,
+  growingDisks,
+  providingDisks,
+  removingDisks,
+} from './disks.ts';
+import { powerAsItWas, powerChanges } from './power.ts';
+import { removingMachines } from './removing.ts';
+import { isOwnWork, sameName, type Situation } from './situation.ts';
+import { resizeChanges } from './size.ts';
+
+export type Convergence = RequestTo<'apply' | 'repair-drift'>;
+
+interface Match {
+  wish: MachineSpec;
+  machine: Machine;
+  path: string;
+}
+
+/** What goes is taken away first, so that what comes finds its name, address and room free. */
+export function converging(request: Convergence, situation: Situation): Phase[] {
+  checkExists(situation);
+  const allowRestart = request.allowRestart ?? true;
+  const allowDataLoss = request.allowDataLoss ?? false;
+  const { inputs } = situation;
+  const updating = inputs
+    ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss }, situation)
+    : [];
+  const { toMake, matches } = sortWishes(situation, updating.flat().length > 0);
+  const wantedAs = (power: string) =>
+    situation.powerIsOverruled
+      ? []
+      : matches.filter(({ wish }) => wish.power === power).map(({ machine }) => machine);
+  const [goingOff, goingOn] = [wantedAs('off'), wantedAs('on')];
+  // One that is to be off anyway is resized then, and needs no consent to a restart.
+  const whenResized = (machine: Machine): Machine =>
+    goingOff.includes(machine) ? { ...machine, power: 'off' } : machine;
+
+  // As they were at first, since a disk may have to come off its machine to grow.
+  const growing = matchesAtFirst(situation).flatMap((match) =>
+    growths(match, allowRestart || match.wish.power === 'off'),
+  );
+  const [putBack = [], restarting = []] = restoring(situation);
+
+  return [
+    ...updating,
+    ...(request.action === 'apply' ? takingAway(situation) : []),
+    powerChanges(
+      goingOff.filter(({ power }) => power !== 'off'),
+      'off',
+      situation,
+    ),
+    matches.flatMap(({ wish, machine }) =>
+      resizeChanges(whenResized(machine), wish, allowRestart, situation),
+    ),
+    growing.flatMap((growth) => growingDisks(growth, situation).flat() as Change[]),
+    putBack,
+    ...providingDisks(
+      matches.flatMap((match) => missingDisks(match, situation)),
+      situation,
+    ),
+    restarting,
+    ...addingMachines(toMake, situation, () => true),
+    powerChanges(goingOn, 'on', situation),
+  ];
+}
+
+/** Puts back the disks and the power that a resize or a growth had to take, whether or not it worked. */
+export function restoring(situation: Situation): Phase[] {
+  const { powerIsOverruled } = situation;
+  const matches = matchesAtFirst(situation);
+  const restarted = matches.filter(
+    (match) => mayRestart(match) && (powerIsOverruled || match.wish.power !== 'off'),
+  );
+  return [
+    matches.flatMap((match) => growths(match, true)).flatMap((growth) => disksAsTheyWere(growth, situation)),
+    powerAsItWas(
+      restarted.map(({ machine }) => machine),
+      situation,
+    ),
+  ];
+}
+
+function matchesAtFirst({ first, wishes = [] }: Situation): Match[] {
+  return wishes.flatMap((wish, index) =>
+    machinesMatching(wish.name, first.machines).map((machine) => ({
+      wish,
+      machine,
+      path: `machines[${index}]`,
+    })),
+  );
+}
+
+function mayRestart(match: Match): boolean {
+  const { cpus, memoryMb, size } = match.wish;
+  return (cpus ?? memoryMb ?? size) !== undefined || growths(match, true).length > 0;
+}
+
+/** An update that is still to come may make machines that a file already names. */
+function sortWishes(situation: Situation, isUpdating: boolean): { toMake: MachineSpec[]; matches: Match[] } {
+  const { latest, listsMachines, wishes = [] } = situation;
+  const [toMake, matches]: [MachineSpec[], Match[]] = [[], []];
+  wishes.forEach((wish, index) => {
+    const path = `machines[${index}]`;
+    const found = machinesMatching(wish.name, latest.machines);
+    if (listsMachines && found.every((machine) => machine.broken === true || isOwnWork(situation, machine)))
+      toMake.push(wish);
+    else if (found.length > 0 || !isUpdating)
+      matches.push(
+        ...machinesCalled(wish.name, latest.machines, `${path}.name`).map((machine) => ({
+          wish,
+          machine,
+          path,
+        })),
+      );
+  });
+  return { toMake, matches };
+}
+
+const diskFor = ({ disks }: Machine, { name }: DiskSpec) =>
+  disks.find((disk) => sameName(disk.name, name) && !disk.foreign);
+
+function missingDisks({ wish: { disks = [] }, machine, path }: Match, { first }: Situation) {
+  const before = first.machines.find(({ platformId }) => platformId === machine.platformId) ?? machine;
+  for (const [index, wish] of disks.entries()) {
+    const disk = diskFor(machine, wish);
+    if (disk && wish.keep && !disk.independent) throw cannotOutliveMachine(disk);
+    if (disk && wish.sizeGb && wish.sizeGb < disk.sizeGb) {
+      const message = `"${disk.name}" of ${machine.name} has ${disk.sizeGb} GB, and a disk cannot shrink.`;
+      throw invalidInput({ path: `${path}.disks[${index}].sizeGb`, message });
+    }
+  }
+  return disks
+    .filter((disk) => disk.id ?? !diskFor(before, disk))
+    .map((disk) => ({ machine, disk, path: `${path}.disks` }));
+}
+
+function growths({ wish: { disks = [] }, machine }: Match, allowRestart: boolean): RequestTo<'grow-disk'>[] {
+  return disks.flatMap((wish) => {
+    const [disk, { sizeGb = 0 }] = [diskFor(machine, wish), wish];
+    return disk && disk.sizeGb < sizeGb
+      ? [{ action: 'grow-disk', disk: disk.platformId, sizeGb, allowRestart }]
+      : [];
+  });
+}
+
+/** The machines that the last file had and this one has not. */
+function machinesTakenOut({ first, declared, listsMachines, wishes }: Situation): Machine[] {
+  if (!wishes || !listsMachines) return [];
+  const kept = new Set(wishes.flatMap(({ name }) => machinesMatching(name, first.machines)));
+  return first.machines.filter((machine) => declared.has(machine.name.toLowerCase()) && !kept.has(machine));
+}
+
+/** What an action added was never in a file, and is left alone. A disk is kept, unless it is part of its machine. */
+function takingAway(situation: Situation): Phase[] {
+  const { first, declared, listsMachines, wishes } = situation;
+  if (!wishes && listsMachines) return [];
+  const leaving = machinesTakenOut(situation);
+  const stillListed = new Map<Machine, DiskSpec[]>();
+  for (const { name, disks = [] } of wishes ?? [])
+    for (const machine of machinesMatching(name, first.machines))
+      stillListed.set(machine, [...(stillListed.get(machine) ?? []), ...disks]);
+
+  const isTakenOut = (machine: Machine, { name, boot, foreign }: Disk) =>
+    !boot &&
+    !foreign &&
+    declared.get(machine.name.toLowerCase())?.includes(name.toLowerCase()) &&
+    !stillListed.get(machine)?.some((disk) => sameName(disk.name, name));
+  const disks = first.machines
+    .filter((machine) => !leaving.includes(machine))
+    .flatMap((machine) => machine.disks.filter((disk) => isTakenOut(machine, disk)));
+
+  return [
+    ...(leaving.length > 0
+      ? removingMachines(
+          { action: 'remove-machines', machines: leaving.map(({ platformId }) => platformId) },
+          situation,
+        )
+      : []),
+    ...disks.flatMap(({ platformId: disk, independent }) =>
+      independent
+        ? detachingDisks({ action: 'detach-disk', disk }, situation)
+        : removingDisks({ action: 'remove-disk', disk }, situation),
+    ),
+  ];
+}

@@ -1,0 +1,25 @@
+// What a deployment is meant to be, and how it differs from that.
+import * as z from 'zod';
+import { Disk, Machine } from './observation.ts';
+
+/** A field that is left out is one that nobody asked for. */
+export const WantedMachine = Machine.pick({
+  name: true,
+  platformId: true,
+  component: true,
+  cpus: true,
+  memoryMb: true,
+  size: true,
+}).extend({
+  power: Machine.shape.power.optional(),
+  disks: z.array(Disk.pick({ name: true, platformId: true, sizeGb: true })),
+});
+export type WantedMachine = z.infer<typeof WantedMachine>;
+
+const Value = z.union([z.string(), z.number()]);
+
+export const DriftLine = z.object({ machine: z.string(), field: z.string(), wanted: Value, actual: Value });
+export type DriftLine = z.infer<typeof DriftLine>;
+
+/** With `observe`, Tenure changes nothing on the platform. */
+export const Management = z.enum(['full', 'observe']);
