@@ -33,7 +33,7 @@ export const actions = {
     weight: 6,
     draw({ on, chance, serial, deployment }) {
       const name = `d${serial()}`;
-      const disk = { name, sizeGb: sizeOfDisk(name), keep: chance.happens(0.5) };
+      const disk = { name, sizeGb: sizeOfDisk(name), keep: !deployment.keepsNoDisks && chance.happens(0.5) };
       deployment.disks.push(disk);
       return { ...on, ...disk };
     },

@@ -34,7 +34,7 @@ export function historyOf(seed) {
       endpoint: way.endpoint,
       protected: chance.happens(0.2),
       ...drawTimekeeping(chance),
-      ...way.source(all),
+      ...way.source(all, way.name),
     };
     return { ...way, spec, bystander, machines, disks: [] };
   });

@@ -16,6 +16,10 @@ export function networkTo(platform, { clock, chance, faults, world, checks }) {
       isChange && Object.keys(taskFaults).find((kind) => isFair(kind) && faults.strikes(kind, where));
     if (spoils)
       world.settings.taskFaults = [
+        // vRA 7's actions are opaque ids on the wire, so only the task shows that it is a reboot.
+        ...(spoils === 'task-does-nothing'
+          ? [{ kind: 'Action.Reboot', times: 1, do: 'slow', ms: 1500 }]
+          : []),
         {
           kind: '',
           times: 1,

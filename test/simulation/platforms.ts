@@ -37,6 +37,41 @@ export const platforms = {
     lapsing: { tokenIdleMs: 1500 },
     approving: { approvals: ['Create', 'Update', 'Delete', 'Resize', 'Disk', 'PowerOn', 'Reboot'] },
   },
+  vra7: {
+    ways: {
+      tiers: {
+        components: ['App', 'Cache', 'Db'],
+        actions: [
+          ...power,
+          'add-disk',
+          'grow-disk',
+          'remove-disk',
+          'resize',
+          'snapshot',
+          'remove-machines',
+          'refresh',
+        ],
+        keepsNoDisks: true,
+        source: (components, name) => ({
+          catalog: {
+            item: 'Three Tier',
+            inputs: {
+              _deploymentName: name,
+              ...Object.fromEntries(
+                components.map((each) => [each, { machine_prefix: `${name}-`, 'Admin.Password': SECRET }]),
+              ),
+            },
+          },
+        }),
+      },
+    },
+    switches: (lag) => ({ readLagMs: lag(), searchLagMs: lag(), secondRequest: lag() ? 'refused' : 'fails' }),
+    lapsing: { tokenLifeMs: 1500 },
+    approving: {
+      approvalsBefore: ['Provision', 'Destroy', 'Reconfigure', 'PowerOn'],
+      approvalsAfter: ['Reboot'],
+    },
+  },
   vcd: {
     ways: { vapp: { ...fromImage('Linux/ubuntu', everywhere), hasOneSnapshot: true } },
     switches: (lag) => ({ queryLagMs: lag() }),

@@ -11,7 +11,9 @@ const meddling = (event, fieldsAt = () => ({})) => ({
     const isRisky =
       event === 'attach-disk' &&
       (record?.queue.length > 0 || record?.calls.some(({ state }) => state !== 'succeeded'));
-    if (!machine || isRisky) return;
+    // On vRA 7 a disk is part of its machine, whoever added it.
+    const isNotTheirs = event === 'attach-disk' && record?.platform === 'vra7';
+    if (!machine || isRisky || isNotTheirs) return;
 
     checks.lookAtPlatform();
     platforms.some((platform) => platform.outside({ id: machine.id, do: event, ...fieldsAt(clock.time) }));
