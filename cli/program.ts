@@ -11,6 +11,7 @@ import { addExport } from './commands/export.ts';
 import { addInputCommands } from './commands/inputs.ts';
 import { addInspection } from './commands/inspect.ts';
 import { addLease } from './commands/lease.ts';
+import { addLogin } from './commands/login.ts';
 import { addMachineCommands } from './commands/machine.ts';
 import { addOperationCommands } from './commands/operation.ts';
 import { addPausing } from './commands/pause.ts';
@@ -25,7 +26,7 @@ export function buildProgram(terminal: Terminal): Command {
   const program = new Command('tenure')
     .description('Runs virtual machines through their whole life.')
     .version(manifest.version)
-    .option('--url <address>', 'the service (default: TENURE_URL, or a running tenure local)')
+    .option('--url <address>', 'the service (default: TENURE_URL, a saved login, or a running tenure local)')
     .option('--token <token>', 'a bearer token (default: TENURE_TOKEN)')
     .addOption(
       new Option('--auth <way>', 'iam signs with the usual AWS credentials').choices(['token', 'iam']),
@@ -53,6 +54,7 @@ export function buildProgram(terminal: Terminal): Command {
     addSchedule,
     addPausing,
     addOperationCommands,
+    addLogin,
   ]) {
     add(program, terminal);
   }

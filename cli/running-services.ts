@@ -1,7 +1,7 @@
 // A running `tenure local` leaves a note, so that other commands find it without --url and --token.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
+import { stateFolder } from './state-folder.ts';
 
 export interface RunningService {
   url: string;
@@ -10,14 +10,10 @@ export interface RunningService {
   startedAt: number;
 }
 
-function notesFolder(env: NodeJS.ProcessEnv): string {
-  return path.join(env.XDG_STATE_HOME ?? path.join(homedir(), '.local', 'state'), 'tenure', 'running');
-}
-
 /** Answers with the function that takes the note away again. */
 export function announce({ url, token }: { url: string; token: string }, env: NodeJS.ProcessEnv): () => void {
   const { pid } = process;
-  const file = path.join(notesFolder(env), `${pid}.json`);
+  const file = path.join(stateFolder(env, 'running'), `${pid}.json`);
   try {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(file, JSON.stringify({ url, token, pid, startedAt: Date.now() }), { mode: 0o600 });
@@ -30,7 +26,7 @@ export function announce({ url, token }: { url: string; token: string }, env: No
 
 /** The newest first. */
 export function runningServices(env: NodeJS.ProcessEnv): RunningService[] {
-  const folder = notesFolder(env);
+  const folder = stateFolder(env, 'running');
   const notes = existsSync(folder) ? readdirSync(folder) : [];
   return notes
     .flatMap((note) => readIfAlive(path.join(folder, note)))

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { bearer, TenureClient } from '../client/index.ts';
-import { isLoopback } from '../model/address.ts';
 import { UsageError } from './exit.ts';
-import { runningServices } from './running-services.ts';
+import { renewing } from './login/renewing.ts';
+import { SavedLogins } from './login/saved.ts';
+import { findService } from './service.ts';
 import type { Terminal } from './terminal.ts';
 
 interface GlobalOptions {
@@ -36,27 +37,16 @@ export function present<Value>(
 
 async function connect(terminal: Terminal, options: GlobalOptions): Promise<TenureClient> {
   const { env } = terminal;
-  const given = options.url ?? env.TENURE_URL;
-  const running = runningServices(env).filter(({ url }) => !given || url === given.replace(/\/+$/, ''));
-  const url = given ?? running[0]?.url;
-  if (!url)
-    throw new UsageError('No service was found. Give --url or TENURE_URL, or start one with: tenure local');
-  if (!given && running.length > 1)
-    terminal.say(`Several local services are running. Using the newest, ${url}.`);
-  checkAddress(url);
-
+  const { url, login, localToken } = findService(terminal, options);
   if (options.auth === 'iam') {
     const { iam } = await import('../client/iam.ts');
     return new TenureClient(url, iam({ region: env.AWS_REGION ?? env.AWS_DEFAULT_REGION }));
   }
-  const token = (options.token ?? env.TENURE_TOKEN ?? running[0]?.token)?.trim();
-  if (!token)
-    throw new UsageError(`There is no token for ${url}. Give --token or TENURE_TOKEN, or use --auth iam.`);
-  return new TenureClient(url, bearer(token));
-}
-
-function checkAddress(url: string): void {
-  const { protocol, hostname = '' } = URL.parse(url) ?? {};
-  if (protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname))) return;
-  throw new UsageError(`"${url}" is not an https address. Plain http is allowed only on loopback.`);
+  const given = options.token ?? env.TENURE_TOKEN;
+  if (login && given === undefined) return new TenureClient(url, renewing(new SavedLogins(env), login));
+  const token = (given ?? localToken)?.trim();
+  if (token) return new TenureClient(url, bearer(token));
+  throw new UsageError(
+    `There is no token for ${url}. Run tenure login, give --token or TENURE_TOKEN, or use --auth iam.`,
+  );
 }

@@ -22,6 +22,9 @@ export function bearer(token: string): Authentication {
   return { prefix: '/v1', headersFor: ({ headers }) => ({ ...headers, authorization: `Bearer ${token}` }) };
 }
 
+/** Enough only for `signIn`. */
+export const anonymous: Authentication = { prefix: '/v1', headersFor: ({ headers }) => headers };
+
 /** Tenure answered with a problem. */
 export class ApiError extends Error {
   override readonly name = 'ApiError';

@@ -14,10 +14,18 @@ import type {
 import type { ChannelView } from '../model/notices.ts';
 import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
+import type { SignIn } from '../model/sign-in.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
 import { type ChangeOptions, Connection } from './connection.ts';
 
-export { ApiError, type Authentication, bearer, type ChangeOptions, ConnectionError } from './connection.ts';
+export {
+  anonymous,
+  ApiError,
+  type Authentication,
+  bearer,
+  type ChangeOptions,
+  ConnectionError,
+} from './connection.ts';
 
 export interface ApplyOptions {
   /** Do nothing beyond this plan. */
@@ -40,6 +48,11 @@ const schedulePath = (name: string) => `/schedules/${encodeURIComponent(name)}`;
 const operationPath = (id: string) => `/operations/${encodeURIComponent(id)}`;
 
 export class TenureClient extends Connection {
+  /** Where and how people get a token. */
+  signIn(): Promise<SignIn> {
+    return this.send('GET', '/sign-in');
+  }
+
   provision(spec: DeploymentSpec, options?: ChangeOptions): Promise<Operation> {
     return this.send('POST', '/deployments', { body: spec, ...options });
   }

@@ -26,7 +26,9 @@ export function controlRoutes({ tokens, clock, tick, usage }: Controlled): Hono<
     validate(z.strictObject(shape), parseJson(await c.req.text()));
 
   app.use(async (c, next) => {
-    if (!(c.var.claims.groups as string[]).includes(LOCAL_ADMINS)) {
+    // A token with an issuer is the provider's, whose groups are not ours to trust with these.
+    const { iss, groups } = c.var.claims;
+    if (iss || !(groups as string[]).includes(LOCAL_ADMINS)) {
       throw new Refusal('forbidden', 'This route takes the token that tenure local printed.');
     }
     await next();

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import {
   appendFileSync,
+  chmodSync,
   existsSync,
   mkdirSync,
   readFileSync,
@@ -42,8 +43,13 @@ export function openDataFolder(folder: string): DataFolder {
   const key = readFileSync(keyFile);
   if (key.length !== KEY_BYTES) throw new InvalidFile(`${keyFile}: It is damaged. Restore it from a backup.`);
 
+  // The folder may be one that others can enter, and what was restored from a backup may have lost its modes.
+  mkdirSync(tablePath, { recursive: true });
+  chmodSync(tablePath, 0o700);
+  chmodSync(keyFile, 0o600);
+
   const crashed = existsSync(inUseMark);
-  writeFileSync(inUseMark, '');
+  writeFileSync(inUseMark, '', { mode: 0o600 });
   const addDeadLetter = (text: string) =>
     appendFileSync(path.join(folder, 'dead-letters.jsonl'), `${text}\n`, { mode: 0o600 });
   return { tablePath, key, crashed, addDeadLetter, close: () => rmSync(inUseMark, { force: true }) };

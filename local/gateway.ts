@@ -3,8 +3,10 @@ import { randomUUID } from 'node:crypto';
 import type { APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import { type Context, Hono } from 'hono';
 import type { JWTPayload } from 'jose';
-import { LARGEST_BODY_BYTES } from '../functions/handlers/api/request.ts';
+import { LARGEST_BODY_BYTES, tooLarge } from '../functions/handlers/api/request.ts';
 import { messageOf, problem, Refusal } from '../model/problem.ts';
+import { SIGN_IN_PATH } from '../model/sign-in.ts';
+import { sameOrigin } from './same-origin.ts';
 import type { Tokens } from './tokens.ts';
 
 export interface SignedIn {
@@ -14,6 +16,11 @@ export interface SignedIn {
 type ApiHandler = (event: unknown) => Promise<unknown>;
 
 export function gateway(tokens: Tokens, api: ApiHandler, controls: Hono<SignedIn>): Hono<SignedIn> {
+  async function forward(c: Context<SignedIn>): Promise<Response> {
+    const { statusCode, headers, body } = (await api(await eventFor(c))) as APIGatewayProxyStructuredResultV2;
+    return new Response(body, { status: statusCode, headers: headers as Record<string, string> });
+  }
+
   const app = new Hono<SignedIn>();
   app.onError((error) => {
     const body = error instanceof Refusal ? error.problem : problem('internal', messageOf(error));
@@ -24,34 +31,37 @@ export function gateway(tokens: Tokens, api: ApiHandler, controls: Hono<SignedIn
   app.use(async (c, next) => {
     await next();
     // These leave a body unread, which would spoil the connection for the next request.
-    if (c.res.status === 401 || c.res.status === 413) c.header('connection', 'close');
+    if ([401, 403, 413].includes(c.res.status)) c.header('connection', 'close');
   });
+  app.use(sameOrigin);
+  app.get(SIGN_IN_PATH, forward);
   app.use(async (c, next) => {
     const claims = await tokens.claimsOf(
       /^Bearer (.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? '',
     );
     if (!claims)
-      throw new Refusal('unauthenticated', 'The bearer token is missing, or not one of this service.');
+      throw new Refusal(
+        'unauthenticated',
+        'The bearer token is missing, has expired, or is not for this service.',
+      );
     c.set('claims', claims);
     await next();
   });
 
   app.route('/_local', controls);
-  app.all('*', async (c: Context<SignedIn>) => {
-    const { statusCode, headers, body } = (await api(await eventFor(c))) as APIGatewayProxyStructuredResultV2;
-    return new Response(body, { status: statusCode, headers: headers as Record<string, string> });
-  });
+  app.all('*', forward);
   return app;
 }
 
-/** Stops just past the limit, which is enough for the handler to refuse it. */
-async function readBody({ body }: Request): Promise<Buffer> {
+/** Refuses a body that is too large as soon as that is known, without waiting for the rest of it. */
+async function readBody({ body, headers }: Request): Promise<Buffer> {
+  if (Number(headers.get('content-length')) > LARGEST_BODY_BYTES) throw tooLarge();
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of (body as ReadableStream<Uint8Array> | null)?.values({ preventCancel: true }) ??
     []) {
     chunks.push(chunk);
-    if ((length += chunk.length) > LARGEST_BODY_BYTES) break;
+    if ((length += chunk.length) > LARGEST_BODY_BYTES) throw tooLarge();
   }
   return Buffer.concat(chunks);
 }

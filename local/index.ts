@@ -168,7 +168,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
   onClose(() => folder?.close());
   onClose(() => engine.close());
 
-  const tokens = new Tokens(key);
+  const tokens = new Tokens(key, config.oidc);
   const usage = () => ({ transitions: engine.transitions, ...functions.usage });
   const controls = controlRoutes({ tokens, clock: options.clock, tick, usage });
   const api = await listen(

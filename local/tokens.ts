@@ -1,11 +1,15 @@
 import { hkdfSync } from 'node:crypto';
 import { jwtVerify, type JWTPayload, SignJWT } from 'jose';
+import type { Oidc } from '../model/sign-in.ts';
+import { ProviderTokens } from './provider-tokens.ts';
 
-/** Stands in for an identity provider. Its tokens last as long as the data folder's key. */
+/** Issues tokens that last as long as the data folder's key, and takes those and the identity provider's. */
 export class Tokens {
   private readonly signingKey: Uint8Array;
+  private readonly provider?: ProviderTokens;
 
-  constructor(key: Buffer) {
+  constructor(key: Buffer, oidc?: Oidc) {
+    this.provider = oidc && new ProviderTokens(oidc);
     this.signingKey = new Uint8Array(hkdfSync('sha256', key, '', 'tokens', 32));
   }
 
@@ -20,6 +24,6 @@ export class Tokens {
     const verified = await jwtVerify(token, this.signingKey, { algorithms: ['HS256'] }).catch(
       () => undefined,
     );
-    return verified?.payload;
+    return verified?.payload ?? this.provider?.claimsOf(token);
   }
 }

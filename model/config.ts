@@ -4,6 +4,7 @@ import { Term } from './duration.ts';
 import { Name, Text, wholeNumber } from './fields.ts';
 import { LeasePolicy } from './lease.ts';
 import { Channels, Mail, recipientOf } from './notices.ts';
+import { Oidc } from './sign-in.ts';
 
 const connection = {
   url: SecureAddress,
@@ -48,6 +49,7 @@ export const ConfigFile = z.strictObject({
   lease: LeasePolicy.prefault({}),
   notify: Channels.default([]),
   mail: Mail.optional(),
+  oidc: Oidc.optional(),
 });
 
 /** An endpoint as the functions get it: named, and with the text of its `caFile`. */

@@ -16,6 +16,8 @@ interface Options {
 
 export async function runLocal(terminal: Terminal, options: Options): Promise<void> {
   const { data, port } = options;
+  // The embedded table makes files of its own, and takes no mode for them.
+  process.umask(0o077);
   const config = readConfig(options.config).value;
   const clock = options.clock === undefined ? undefined : new JumpingClock(options.clock);
   const service = await startLocal({ config, data, port, clock, log: logTo(terminal) }).catch(

@@ -1,3 +1,4 @@
+import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
@@ -7,33 +8,63 @@ export interface Caller {
   name: string;
   /** The same from one login to the next. */
   principal: string;
+  /** The provider's groups or, for IAM, the ARN of the role as `principalOf` gives it. */
+  groups: string[];
   isAdmin: boolean;
 }
 
+type Identity = Omit<Caller, 'isAdmin'>;
+
+const Claims = z.looseObject({ sub: z.string(), iss: z.string().optional() });
+type Claims = z.infer<typeof Claims>;
+
 const Authorizer = z.object({
   iam: z.object({ userArn: z.string() }).optional(),
-  jwt: z
-    .object({ claims: z.object({ sub: z.string(), groups: z.array(z.string()).default([]) }) })
-    .optional(),
+  jwt: z.object({ claims: Claims }).optional(),
 });
 
+/** The tokens that `tenure local` issues have no issuer, and these claims whatever the provider's are. */
+const localClaims = { nameClaim: 'sub', groupsClaim: 'groups' };
+
 /** Who is asking, according to the gateway, which has already checked the signature or the token. */
-export function callerOf(authorizer: unknown, { admins }: Config): Caller {
+export function callerOf(authorizer: unknown, config: Config, authorization?: string): Caller {
   const { iam, jwt } = Authorizer.safeParse(authorizer).data ?? {};
-  if (jwt)
-    return {
-      name: jwt.claims.sub,
-      principal: jwt.claims.sub,
-      isAdmin: jwt.claims.groups.some((group) => admins.includes(group)),
-    };
-  if (!iam) throw new Refusal('unauthenticated', 'The request has neither a bearer token nor a signature.');
-  const principal = principalOf(iam.userArn);
-  return { name: iam.userArn, principal, isAdmin: admins.map(principalOf).includes(principal) };
+  const identity = jwt ? personOf(jwt.claims, config, authorization) : iam && roleOf(iam.userArn);
+  if (!identity)
+    throw new Refusal('unauthenticated', 'The request has neither a bearer token nor a signature.');
+  const isAdmin = config.admins.some((admin) => identity.groups.includes(principalOf(admin)));
+  return { ...identity, isAdmin };
 }
 
 /** An assumed role's ARN ends in a name that changes between logins, and leaves out the role's path. */
-function principalOf(arn: string): string {
+export function principalOf(arn: string): string {
   return arn
     .replace(/^arn:([\w-]+):sts::(\d+):assumed-role\/([^/]+)\/.*$/, 'arn:$1:iam::$2:role/$3')
-    .replace(/:role\/.*\//, ':role/');
+    .replace(/^(arn:[\w-]+:iam::\d+:role\/).*\//, '$1');
+}
+
+function roleOf(userArn: string): Identity {
+  const principal = principalOf(userArn);
+  return { name: userArn, principal, groups: [principal] };
+}
+
+function personOf(claims: Claims, { oidc }: Config, authorization: string | undefined): Identity {
+  const { nameClaim, groupsClaim } = oidc && claims.iss ? oidc : localClaims;
+  const name = claims[nameClaim];
+  // API Gateway flattens a list to "[a b]", where a group "former admins" would pass for "admins".
+  // The token that it checked has the list as it was.
+  const groups = authorization ? payloadOf(authorization)[groupsClaim] : unflatten(claims[groupsClaim]);
+  return {
+    name: typeof name === 'string' && name ? name : claims.sub,
+    principal: claims.sub,
+    groups: [groups].flat().filter((group) => typeof group === 'string'),
+  };
+}
+
+function payloadOf(authorization: string): Record<string, unknown> {
+  return decodeJwt(authorization.replace(/^Bearer\s+/i, ''));
+}
+
+function unflatten(claim: unknown): unknown {
+  return typeof claim === 'string' && /^\[.*\]$/.test(claim) ? claim.slice(1, -1).match(/\S+/g) : claim;
 }

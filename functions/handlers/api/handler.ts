@@ -2,6 +2,7 @@ import middy from '@middy/core';
 import httpRouterHandler from '@middy/http-router';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import { type Problem, problem, Refusal } from '../../../model/problem.ts';
+import { SIGN_IN_PATH } from '../../../model/sign-in.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { Services } from '../../lifecycle/services.ts';
 import { automationRoutes } from './automation.ts';
@@ -11,6 +12,7 @@ import { endpointRoutes } from './endpoints.ts';
 import { operationRoutes } from './operations.ts';
 import { ApiRequest } from './request.ts';
 import { scheduleRoutes } from './schedules.ts';
+import { signInFor } from './sign-in.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
 
@@ -39,17 +41,25 @@ function impatient(services: Services): Services {
 
 export function apiHandler(given: Services) {
   const services = impatient(given);
+  const signIn = {
+    method: 'GET' as const,
+    path: SIGN_IN_PATH,
+    handler: () => Promise.resolve(respond(200, 'application/json', signInFor(services.config))),
+  };
   const router = httpRouterHandler<APIGatewayProxyEventV2, Response>({
-    routes: prefixes.flatMap((prefix) =>
-      routes.map(([method, path, answer]) => ({
-        method,
-        path: prefix + path,
-        async handler(event: APIGatewayProxyEventV2) {
-          const { status, body } = await answer(new ApiRequest(services, event));
-          return respond(status, 'application/json', body);
-        },
-      })),
-    ),
+    routes: [
+      signIn,
+      ...prefixes.flatMap((prefix) =>
+        routes.map(([method, path, answer]) => ({
+          method,
+          path: prefix + path,
+          async handler(event: APIGatewayProxyEventV2) {
+            const { status, body } = await answer(new ApiRequest(services, event));
+            return respond(status, 'application/json', body);
+          },
+        })),
+      ),
+    ],
     notFoundResponse({ method, path }) {
       throw new Refusal('not-found', `There is no route ${method} ${path.slice(0, 200)}.`);
     },

@@ -10,6 +10,9 @@ import { type Caller, callerOf } from './caller.ts';
 export const LARGEST_BODY_BYTES = 5 * 1024 * 1024;
 const LARGEST_BODY_WITHOUT_TEMPLATE_BYTES = 256 * 1024;
 
+export const tooLarge = () =>
+  new Refusal('too-large', 'The body is larger than the limit of 256 KiB, or 5 MiB with a template.');
+
 export const changeQuery = { dryRun: Flag.default(false) };
 
 export const pagingQuery = {
@@ -25,7 +28,8 @@ export class ApiRequest {
     readonly services: Services,
     private readonly event: APIGatewayProxyEventV2,
   ) {
-    this.caller = callerOf((event.requestContext as { authorizer?: unknown }).authorizer, services.config);
+    const { authorizer } = event.requestContext as { authorizer?: unknown };
+    this.caller = callerOf(authorizer, services.config, event.headers.authorization);
   }
 
   /** `what` follows "Only an administrator may". */
@@ -72,11 +76,7 @@ export class ApiRequest {
     const { body = '', isBase64Encoded } = this.event;
     const bytes = Buffer.from(body, isBase64Encoded ? 'base64' : 'utf8');
     const most = bytes.includes('"template"') ? LARGEST_BODY_BYTES : LARGEST_BODY_WITHOUT_TEMPLATE_BYTES;
-    if (bytes.length > most)
-      throw new Refusal(
-        'too-large',
-        'The body is larger than the limit of 256 KiB, or 5 MiB with a template.',
-      );
+    if (bytes.length > most) throw tooLarge();
     return validate(schema, parseBody(new TextDecoder().decode(bytes)));
   }
 }

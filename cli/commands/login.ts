@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { SavedLogins } from '../login/saved.ts';
+import { findService, givenUrl } from '../service.ts';
+import type { Terminal } from '../terminal.ts';
+
+export function addLogin(program: Command, terminal: Terminal): void {
+  program
+    .command('login')
+    .description('sign in through your identity provider')
+    .option('--no-browser', 'only print the address to sign in at')
+    .action(async ({ browser }: { browser: boolean }, command: Command) => {
+      const { url } = findService(terminal, command.optsWithGlobals());
+      const { logIn } = await import('../login/flow.ts');
+      await logIn(terminal, url, browser && !!terminal.ask);
+    });
+
+  program
+    .command('logout')
+    .description('end the saved login for --url, or all of them')
+    .action(async (_, command: Command) => {
+      const given = givenUrl(terminal, command.optsWithGlobals());
+      const logins = new SavedLogins(terminal.env).all().filter(({ url }) => url === (given ?? url));
+      if (logins.length === 0) terminal.say('There is no saved login.');
+      const { logOut } = await import('../login/flow.ts');
+      for (const login of logins) await logOut(terminal, login);
+    });
+}

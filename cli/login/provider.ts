@@ -1,0 +1,77 @@
+// The identity provider, as a public client sees it: the authorization code flow with PKCE.
+import { decodeJwt } from 'jose/jwt/decode';
+import * as oidc from 'openid-client';
+import { messageOf } from '../../model/problem.ts';
+import type { SignIn } from '../../model/sign-in.ts';
+import type { Login } from './saved.ts';
+
+export type Grant = Pick<Login, 'token' | 'expiresAt' | 'refreshToken'>;
+
+export class Provider {
+  private constructor(
+    private readonly signIn: SignIn,
+    private readonly client: oidc.Configuration,
+  ) {}
+
+  static async discover(signIn: SignIn): Promise<Provider> {
+    const issuer = new URL(signIn.issuer);
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Marked only to stand out. SignIn allows http only on loopback.
+    const execute = issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : [];
+    const found = oidc.discovery(issuer, signIn.clientId, undefined, oidc.None(), { execute });
+    return new Provider(signIn, await explained(signIn, found));
+  }
+
+  /** The address to send the person to, and how to finish with the one that they come back to. */
+  async begin(redirectUri: string) {
+    const { scopes, parameters } = this.signIn;
+    const [verifier, state, nonce] = [oidc.randomPKCECodeVerifier(), oidc.randomState(), oidc.randomNonce()];
+    const address = oidc.buildAuthorizationUrl(this.client, {
+      ...parameters,
+      redirect_uri: redirectUri,
+      scope: scopes.join(' '),
+      code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
+      code_challenge_method: 'S256',
+      state,
+      nonce,
+    });
+    const checks = { pkceCodeVerifier: verifier, expectedState: state, expectedNonce: nonce };
+    const finish = (callback: URL) =>
+      this.grantOf(oidc.authorizationCodeGrant(this.client, callback, checks));
+    return { address, state, finish };
+  }
+
+  async refresh(refreshToken: string): Promise<Grant> {
+    const grant = await this.grantOf(oidc.refreshTokenGrant(this.client, refreshToken));
+    return { ...grant, refreshToken: grant.refreshToken ?? refreshToken };
+  }
+
+  /** Not every provider offers it. */
+  async revoke(refreshToken: string): Promise<void> {
+    if (this.client.serverMetadata().revocation_endpoint)
+      await explained(this.signIn, oidc.tokenRevocation(this.client, refreshToken));
+  }
+
+  private async grantOf(exchange: Promise<oidc.TokenEndpointResponse>): Promise<Grant> {
+    const { issuer, token: kind } = this.signIn;
+    const answer = await explained(this.signIn, exchange);
+    const token = kind === 'id' ? answer.id_token : answer.access_token;
+    if (token?.split('.').length !== 3)
+      throw new Error(`${issuer} gave no ${kind} token that is a JWT. Check oidc.audience and oidc.scopes.`);
+    return { token, expiresAt: (decodeJwt(token).exp ?? 0) * 1000, refreshToken: answer.refresh_token };
+  }
+}
+
+/** The library's own messages are general, and keep the provider's words in other fields. */
+async function explained<Result>({ issuer }: SignIn, work: Promise<Result>): Promise<Result> {
+  try {
+    return await work;
+  } catch (error) {
+    const isRefusal =
+      error instanceof oidc.ResponseBodyError || error instanceof oidc.AuthorizationResponseError;
+    const { cause } = error as Error;
+    const message = isRefusal
+      ? `${issuer} refused: ${error.error_description ?? error.error}`
+      : `${issuer} cannot be used: ${messageOf(cause instanceof Error ? cause : error)}`;
+    throw new Error(message, { cause: error });
+  }
+}

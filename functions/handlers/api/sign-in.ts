@@ -1,0 +1,10 @@
+// The one route that takes no token, since it says how to get one.
+import type { Config } from '../../../model/config.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { SignIn } from '../../../model/sign-in.ts';
+
+export function signInFor({ oidc }: Config): SignIn {
+  if (!oidc) throw new Refusal('not-found', 'Nobody can sign in here: the configuration has no oidc.');
+  const { issuer, clientId, scopes, parameters, redirectUri, audience } = oidc;
+  return { issuer, clientId, scopes, parameters, redirectUri, token: audience ? 'access' : 'id' };
+}
