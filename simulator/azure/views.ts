@@ -23,6 +23,7 @@ function ownFields(cloud: Cloud, { id, type, guid, managedBy, createdAt }: Resou
     const power = managedBy && cloud.find(managedBy)?.host?.power;
     return {
       uniqueId: guid,
+      timeCreated: new Date(createdAt).toISOString(),
       diskState: power ? (power === 'deallocated' ? 'Reserved' : 'Attached') : 'Unattached',
     };
   }

@@ -68,10 +68,12 @@ test('the retry that was refused as already existing carries on under the same n
   await expectCleanDestroy(tenure);
 });
 
-test('a deployment that succeeded without its machine being there fails, and is torn down', async () => {
+test('a deployment that succeeded without its machine fails, and that machine’s disk is not left in silence', async () => {
   const tenure = await startQuickly();
+  await (await azureDirectly(tenure.sim)).make(declare('Compute/disks', 'older', { diskSizeGB: 30 }));
+  tenure.clock.time += 1000;
   const provision = await tenure.submit('/deployments', deploying([...server('web'), ...server('db')]));
-  await tenure.until(async () => (await tenure.sim.tasks()).length > 0);
+  await tenure.until(async () => (await tenure.sim.journal()).tasks.some(({ kind }) => kind === 'deploy'));
   tenure.clock.time += 500;
   await tenure.sim.outside(idOf('Compute/virtualMachines', 'db'), 'delete');
 
@@ -79,9 +81,15 @@ test('a deployment that succeeded without its machine being there fails, and is 
     code: 'no-effect',
     detail: expect.stringContaining('no machine "db"'),
   });
+  const left = leftIn(await tenure.act('lab', { action: 'destroy' }));
+
+  // Only the machine could have said which disk was its own, so it is named and never deleted.
+  expect(left).toMatchObject([
+    { name: expect.stringMatching(/^db_OsDisk/), reason: expect.stringContaining('Delete it yourself') },
+  ]);
+  await tenure.sim.outside(left[0].platformId, 'delete');
   await tenure.succeed('lab', { action: 'destroy' });
-  // Only the machine could have said which disk was its own, and a name is never guessed at.
-  expect(namesOf(await tenure.sim.inventory())).toEqual([expect.stringMatching(/^db_OsDisk/)]);
+  expect(namesOf(await tenure.sim.inventory())).toEqual(['older']);
 });
 
 test('a cancelled deployment is torn down, with the machine that appeared after the cancel', async () => {
@@ -139,7 +147,12 @@ test('a locked machine keeps what is around it, and a lock that the template set
     detail: expect.stringContaining('ScopeLocked'),
   });
   expect(await tenure.sim.inventory('machine')).toMatchObject([{ name: 'web', power: 'on' }]);
-  expect(namesOf(leftIn(destroy))).toContain('logs');
+  expect(leftIn(destroy)).toContainEqual(
+    expect.objectContaining({
+      name: 'logs',
+      reason: expect.stringContaining('as long as "web" cannot be deleted'),
+    }),
+  );
   await tenure.sim.outside(lock, 'delete');
   await expectCleanDestroy(tenure);
 });

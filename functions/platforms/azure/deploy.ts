@@ -74,7 +74,7 @@ export async function followDeploy(
     // A new record can be slow to show. One that stays away was deleted, and its operations with it.
     const isLost = call.missedAt && secondsBetween(call.missedAt, api.http.now) > api.endpoint.settleSeconds;
     const lost = isLost
-      ? await ledgerFrom(api, subject, clues, { targets: [], isComplete: false })
+      ? await ledgerFrom(api, subject, clues, { targets: [], isComplete: false }, call.savedAt)
       : undefined;
     return { state: 'unseen', ledger: lost?.ledger };
   }
@@ -85,7 +85,7 @@ export async function followDeploy(
   const endedAgo = secondsBetween(timestamp ?? call.changedAt, api.http.now);
   const walk = await walkOperations(api, clues.id, requestId);
   if (walk.targets.some(({ state }) => !isFinal(state)) && endedAgo < STRAGGLER_SECONDS) return running;
-  const { ledger, unseen } = await ledgerFrom(api, subject, clues, walk);
+  const { ledger, unseen } = await ledgerFrom(api, subject, clues, walk, call.savedAt);
   if (unseen.length > 0 && endedAgo < api.endpoint.settleSeconds) return running;
 
   const error = failureOf(api.endpoint.name, record, walk, unseen);

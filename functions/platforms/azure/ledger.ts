@@ -1,9 +1,11 @@
 // Azure keeps no list of what a deployment made: outputResources is empty after a failure, and leaves out disks.
 import type { InventoryItem } from '../../../model/records.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
+import { secondsBetween } from '../../rules/time.ts';
 import { type ArmApi, RESOURCES_VERSION } from './api.ts';
-import { isPartOf, nameOf, typeOf, types } from './ids.ts';
+import { groupOf, isPartOf, nameOf, typeOf, types } from './ids.ts';
 import type { CluesTo } from './orders.ts';
+import { listedIn } from './ownership.ts';
 import {
   AnyResource,
   Deployment,
@@ -21,6 +23,8 @@ const reasons = {
   group: 'It is a resource group, and deleting it would take all that anyone has put in it.',
   operationsLost:
     'Azure lost the deployment’s operations, so Tenure cannot show that it made this. Delete it yourself if it did, or release the deployment.',
+  machineLost:
+    'It was made while the template ran, and may be the disk of a machine that went before Tenure could read it. Delete it yourself if it is, or release the deployment.',
   appearedLater:
     'The template failed to make it, and it appeared only later. Delete it yourself if it is the deployment’s, or release the deployment.',
 };
@@ -70,12 +74,14 @@ export async function ledgerFrom(
   subject: Subject,
   { ours, borrowed }: CluesTo<'deploy'>,
   { targets, isComplete }: Walk,
+  startedAt: string,
 ) {
   const written = new Map(targets.map(({ id, state }) => [id, isSuccess(state)]));
   const wholes = ours.filter((id) => typeOf(id) && (written.has(id) || !isComplete));
   const standsAlone = (id: string) => !wholes.some((whole) => isPartOf(id, whole));
   /** Reported as made, and not there. */
   const unseen: string[] = [];
+  const groupsOfLostMachines = new Set<string>();
 
   async function entriesFor(id: string): Promise<InventoryItem[]> {
     const entry: InventoryItem = { kind: 'other', name: nameOf(id), platformId: id };
@@ -85,6 +91,7 @@ export async function ledgerFrom(
       return [{ ...entry, spared: reasons.unforeseen }];
 
     const found = await api.get(id, AnyResource);
+    if (!found && typeOf(id) === types.machine) groupsOfLostMachines.add(groupOf(id));
     if (!found && !written.get(id)) return [{ ...entry, doubt: reasons.appearedLater }];
     if (!found) unseen.push(id);
     const made = { ...entry, name: found?.name ?? entry.name, fingerprint: found && fingerprintOf(found) };
@@ -96,15 +103,29 @@ export async function ledgerFrom(
 
   const entries = await Promise.all([...written.keys()].filter(standsAlone).map(entriesFor));
   const known = new Set([...written.keys(), ...subject.inventory.map(({ platformId }) => platformId)]);
-  const suspects = (isComplete ? [] : ours)
-    .filter((id) => standsAlone(id) && !known.has(id))
-    .map((id): InventoryItem => ({
-      kind: 'other',
-      name: nameOf(id),
-      platformId: id,
-      doubt: reasons.operationsLost,
-    }));
-  return { ledger: [...entries.flat(), ...suspects], unseen };
+  const suspects = (ids: string[], doubt: string) =>
+    ids
+      .filter((id) => standsAlone(id) && !known.has(id))
+      .map((id): InventoryItem => ({ kind: 'other', name: nameOf(id), platformId: id, doubt }));
+  const strays = await Promise.all(
+    [...groupsOfLostMachines].map((group) => strayDisksIn(api, group, startedAt)),
+  );
+  const ledger = [
+    ...entries.flat(),
+    ...suspects(isComplete ? [] : ours, reasons.operationsLost),
+    ...suspects(strays.flat(), reasons.machineLost),
+  ];
+  return { ledger, unseen };
+}
+
+/** Only a machine says which disks are its own. Without it, these are the ones that could be. */
+async function strayDisksIn(api: ArmApi, group: string, since: string): Promise<string[]> {
+  const ids = (await listedIn(api, group)).filter((id) => typeOf(id) === types.disk);
+  const disks = await Promise.all(ids.map((id) => api.get(id, ManagedDisk)));
+  return ids.filter((_, index) => {
+    const disk = disks[index];
+    return disk && !disk.managedBy && secondsBetween(since, disk.properties.timeCreated ?? since) >= 0;
+  });
 }
 
 /** The disks that Azure made for a machine, which no template declares and which outlive it. */

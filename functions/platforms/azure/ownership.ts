@@ -16,10 +16,14 @@ export function ownedIn(seen: Observation, { inventory }: Subject): string[] {
     .filter((id) => !doubted.has(id));
 }
 
+export async function listedIn(api: ArmApi, group: string): Promise<string[]> {
+  const listed = await api.list(`${group}/resources`, RESOURCES_VERSION, z.object({ id: Id }));
+  return listed?.map(({ id }) => id) ?? [];
+}
+
 /** Which of these are in the group now. The list can lag, so each that it names is read too. */
 export async function existingAmong(api: ArmApi, group: string, ids: string[]): Promise<string[]> {
-  const listed = (await api.list(`${group}/resources`, RESOURCES_VERSION, z.object({ id: Id }))) ?? [];
-  const candidates = listed.map(({ id }) => id).filter((id) => ids.includes(id));
+  const candidates = (await listedIn(api, group)).filter((id) => ids.includes(id));
   const found = await Promise.all(candidates.map((id) => api.get(id, AnyResource)));
   return candidates.filter((_, index) => found[index]);
 }

@@ -41,7 +41,13 @@ export function sizeFor(wanted: Size, current: string, sizes: VmSize[]): VmSize 
   );
   if (nearest[0] && gap(nearest[0]) === 0) return nearest[0];
 
-  const choices = listOf(nearest.slice(0, 4).map((size) => `${size.name}: ${describeSize(size)}`));
+  // Someone who asks for more cpus is not helped by sizes that only keep the memory.
+  const asAsked = nearest.filter(
+    (size) => size.numberOfCores === wanted.cpus || size.memoryInMB === wanted.memoryMb,
+  );
+  const choices = listOf(
+    [...new Set([...asAsked, ...nearest])].slice(0, 4).map((size) => `${size.name}: ${describeSize(size)}`),
+  );
   throw new Refusal(
     'unsupported',
     `Azure has no size with ${cpus} cpus and ${memoryMb} MB. The nearest are ${choices}.`,

@@ -1,5 +1,6 @@
 // Chooses the calls that delete. Deleting a deployment on Azure deletes only its history, so each resource gets its own.
 import type { Resource } from '../../../model/observation.ts';
+import { listOf } from '../../../model/wording.ts';
 import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, deletionKey, type NeedOf } from '../../rules/change.ts';
 import { callFor } from '../ways.ts';
@@ -75,9 +76,23 @@ export function deletingDisk(change: NeedOf<'delete-disk'>, { failed }: Choice, 
   return failed.has(call.key) ? [] : [call];
 }
 
-export function deletingTheRest(change: Change, { latest, failed }: Choice, subject: Subject): Planned[] {
-  // A machine that could not be deleted may be running, and needs what is around it.
-  if (latest.machines.length > 0) return [];
+/** A machine that could not be deleted may be running, and needs what is around it. Declining tells the receipt so. */
+function sparingTheRest(change: Change, { latest, failed }: Choice): Planned[] {
+  const why = `It stays for as long as ${listOf(latest.machines.map(({ name }) => name))} cannot be deleted, and may need it.`;
+  const covers = latest.others.map(deletionKey).filter((key) => !failed.has(key));
+  const call = callFor(
+    change,
+    'waiting',
+    'Delete the rest',
+    { kind: 'decline', why },
+    { covers, fallback: 'next-pass' },
+  );
+  return failed.has(call.key) ? [] : [call];
+}
+
+export function deletingTheRest(change: Change, choice: Choice, subject: Subject): Planned[] {
+  const { latest, failed } = choice;
+  if (latest.machines.length > 0) return sparingTheRest(change, choice);
   const rest = latest.others.filter(({ kind }) => kind !== 'deployment');
   // The history goes last, and stays for as long as there is something that it helps to explain.
   const next = (rest.length > 0 ? rest : latest.others).filter(

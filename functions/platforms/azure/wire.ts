@@ -82,6 +82,7 @@ export const ManagedDisk = AnyResource.extend({
   sku: z.object({ name: z.string() }).optional(),
   properties: z.looseObject({
     provisioningState: z.string().optional(),
+    timeCreated: z.string().optional(),
     osType: z.string().nullish(),
     diskSizeGB: z.number().default(0),
   }),
