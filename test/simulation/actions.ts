@@ -19,7 +19,11 @@ export const actions = {
   refresh: { weight: 1, draw: () => ({}) },
   resize: {
     weight: 2,
-    draw: ({ on, chance }) => ({ ...on, cpus: chance.between(2, 8), allowRestart: true }),
+    draw: ({ on, chance, deployment: { cpuCounts } }) => ({
+      ...on,
+      cpus: cpuCounts ? chance.pick(cpuCounts) : chance.between(2, 8),
+      allowRestart: true,
+    }),
   },
   snapshot: {
     weight: 1,

@@ -31,10 +31,10 @@ export class Cloud {
     this.networks = Object.fromEntries(
       platforms.map((platform) => [platform.name, networkTo(platform, stage)]),
     );
-    const endpoints = platforms.map(({ name, endpoint, credentials }) => ({
+    const endpoints = platforms.map(({ name, endpoint, credentials, moreAddresses = [] }) => ({
       ...endpoint,
       name,
-      url: `https://${name}.example.com`,
+      ...Object.fromEntries(['url', ...moreAddresses].map((key) => [key, `https://${name}.example.com`])),
       credentials,
       concurrency: 2,
       timeoutSeconds: 5,

@@ -10,14 +10,17 @@ import { drawTimekeeping } from './steps/timekeeping.ts';
 export const OPERATIONS = 20;
 const STEPS = 300;
 
-/** One way on each platform, and a second on one of them, so that disks can move between deployments. */
+/** A way on each of two platforms, and a second on one of them, so that disks can move between deployments. */
 function drawWays(chance) {
   const byPlatform = Object.entries(platforms).map(([endpoint, { ways }]) =>
     Object.entries(ways).map(([name, way]) => ({ name, endpoint, ...way })),
   );
-  const drawn = byPlatform.map((ways) => chance.pick(ways));
-  const another = chance.pick(byPlatform.flat());
-  return [...drawn, { ...another, name: `${another.name}2` }];
+  // By way, so that a platform with several comes up more often.
+  const first = chance.pick(byPlatform.flat());
+  const second = chance.pick(byPlatform.filter((ways) => !ways.includes(first)).flat());
+  const { endpoint } = chance.pick([first, second]);
+  const another = chance.pick(byPlatform.flat().filter((way) => way.endpoint === endpoint));
+  return [first, second, { ...another, name: `${another.name}2` }];
 }
 
 export function historyOf(seed) {
@@ -27,7 +30,7 @@ export function historyOf(seed) {
 
   // No request names a deployment's first machine, so nothing but a destroy may change its power.
   const deployments = drawWays(chance).map((way) => {
-    const all = way.components ?? [1, 2, 3].map(() => `m${serial()}`);
+    const all = way.components?.(way.name) ?? [1, 2, 3].map(() => `m${serial()}`);
     const [bystander, ...machines] = all;
     const spec = {
       name: way.name,

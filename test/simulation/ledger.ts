@@ -1,5 +1,6 @@
 // What steps and checks both have to know: what was asked, what others did, and what is really there.
 import { Inventory, ownersIn } from './identities.ts';
+import { inventoryOf } from './platforms.ts';
 
 export class Ledger {
   /** Each request by its key, which it carries as its `reason`. A provision's key is its deployment's name. */
@@ -59,7 +60,7 @@ export class Ledger {
   inventory() {
     const { world, platforms } = this.stage;
     world.catchUp();
-    const items = platforms.flatMap((platform) => platform.inventory());
+    const items = platforms.flatMap(inventoryOf);
     return new Inventory(items, this.owners);
   }
 

@@ -1,4 +1,6 @@
 // All that the simulation knows about each platform, by the simulator's name for it.
+import { server, templateOf } from '../support/azure.ts';
+
 export const SECRET = 'correct-horse-battery';
 
 const power = ['power-on', 'power-off', 'reboot'];
@@ -13,7 +15,7 @@ const fromImage = (image, actions) => ({
 });
 
 const webFarm = (source) => ({
-  components: ['Web[0]', 'Web[1]', 'Web[2]'],
+  components: () => ['Web[0]', 'Web[1]', 'Web[2]'],
   actions: [...everywhere, 'run', 'update-inputs'],
   source: () => source({ count: 3, adminPassword: SECRET }),
 });
@@ -21,8 +23,10 @@ const webFarm = (source) => ({
 /**
  * - `ways` are the kinds of deployment. A key is also the deployment's name, and has no hyphen.
  *   - `source(machines)` is the rest of its spec, and `actions` are keys of `actions.ts`.
- *   - `components` are its three machines, if a template names them. The inventory must then show `component`.
+ *   - `components(name)` are its three machines, if a template names them. The inventory must then show `component`.
  *   - `hasOneSnapshot` says that a snapshot replaces the one before.
+ *   - `cpuCounts` are all that a resize may ask for, where there are only named sizes.
+ * - `asTheChecksSeeIt(items)` makes its inventory that of a platform which starts empty and keeps Tenure's names.
  * - The others are switches of the simulator: `switches(lag)` for the whole history, `lapsing` while tokens
  *   lapse, and `approving` while requests need approval.
  */
@@ -40,7 +44,7 @@ export const platforms = {
   vra7: {
     ways: {
       tiers: {
-        components: ['App', 'Cache', 'Db'],
+        components: () => ['App', 'Cache', 'Db'],
         actions: [
           ...power,
           'add-disk',
@@ -78,8 +82,37 @@ export const platforms = {
     lapsing: { sessionIdleMs: 1500 },
     approving: { approvals: ['vdcRecomposeVapp', 'vdcDeleteVapp', 'vappUpdateVm', 'vappDeploy'] },
   },
+  azure: {
+    ways: {
+      arm: {
+        components: (name) => ['a', 'b', 'c'].map((letter) => `${name}-${letter}`),
+        actions: everywhere,
+        cpuCounts: [2, 4],
+        source: (machines) => ({
+          template: {
+            content: templateOf(
+              machines.flatMap((name) => server(name, { hardwareProfile: { vmSize: 'Standard_D2s_v5' } })),
+              { parameters: { password: { type: 'securestring' } } },
+            ),
+            parameters: { password: SECRET },
+          },
+        }),
+      },
+    },
+    asTheChecksSeeIt: (items) =>
+      items
+        .filter(({ name }) => name !== 'shared-vnet')
+        .map((item) => (item.kind === 'deployment' ? { ...item, name: item.name.split('-')[0] } : item)),
+    switches: (lag) => ({ listLagMs: lag(), activityLogLagMs: lag() }),
+    lapsing: { tokenLifeMs: 1500 },
+  },
 };
 
 /** What `pick` takes from each entry, as settings of the simulator. */
 export const settingsFrom = (pick) =>
   Object.fromEntries(Object.entries(platforms).map(([name, entry]) => [name, pick(entry, name) ?? {}]));
+
+export function inventoryOf(simulated) {
+  const { asTheChecksSeeIt = (items) => items } = platforms[simulated.name];
+  return asTheChecksSeeIt(simulated.inventory());
+}

@@ -37,7 +37,7 @@ export function accounting({ ledger, world, broken }) {
 
     atRest(inventory) {
       checkNothingIsForgotten(inventory, isOpen);
-      const reboots = world.journal.tasks.filter(({ kind }) => /reboot/i.test(kind)).length;
+      const reboots = world.journal.tasks.filter(({ kind }) => /reboot|^restart$/i.test(kind)).length;
       const asked = ledger.accepted('reboot').length;
       if (reboots > asked) broken('nothing is made twice', `${reboots} reboots for ${asked} operations`);
     },
