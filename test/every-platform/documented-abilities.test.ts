@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { adapters } from '../../functions/platforms/index.ts';
+import { ActionName } from '../../model/actions.ts';
+import { platforms } from '../support/platforms.ts';
+import { can } from './abilities.ts';
+
+const [table] = readFileSync('docs/platforms.md', 'utf8').match(/(^\|.*\n)+/m);
+const cellsOf = (line) =>
+  line
+    .split('|')
+    .slice(1, -1)
+    .map((cell) => cell.trim());
+const [heading, , ...rows] = table.trim().split('\n').map(cellsOf);
+
+/** By action, or by the words of a row that names none. */
+function documentedFor({ name }) {
+  const column = heading.indexOf(name);
+  return Object.fromEntries(
+    rows.flatMap((row) => (row[0].match(/(?<=`)[a-z-]+(?=`)/g) ?? [row[0]]).map((key) => [key, row[column]])),
+  );
+}
+
+function abilitiesOf(platform) {
+  const { endpoint, catalog } = platform.spec();
+  const note = { source: catalog ? 'template' : 'machines' };
+  const adapter = adapters[endpoint]({ endpoint: { platform: endpoint } }, {}, { note });
+  // Only Tenure asks for a renewal.
+  const actions = ActionName.options.filter((action) => action !== 'renew-lease');
+  return [
+    ...actions.map((action) => [action, !adapter.whyUnsupported(action)]),
+    ['Several snapshots of a machine', !adapter.holdsOneSnapshot],
+    // The scenarios hold a platform to these, whichever it says.
+    ['Any number of CPUs and MB', can(platform, 'any size')],
+    ['Disks marked keep', can(platform, 'detachable disks')],
+  ];
+}
+
+test.each(platforms)('the manual’s table says what the adapter for $name can do', (platform) => {
+  const inWords = abilitiesOf(platform).map(([ability, has]) => [ability, has ? 'yes' : 'no']);
+
+  expect(documentedFor(platform)).toEqual(Object.fromEntries(inWords));
+});
