@@ -11,6 +11,7 @@ import type {
   Page,
   Plan,
 } from '../model/api.ts';
+import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
 import type { ChannelView } from '../model/notices.ts';
 import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
@@ -44,6 +45,7 @@ export interface DeploymentFilter {
 }
 
 const deploymentPath = (name: string) => `/deployments/${encodeURIComponent(name)}`;
+const endpointPath = (name: string) => `/endpoints/${encodeURIComponent(name)}`;
 const schedulePath = (name: string) => `/schedules/${encodeURIComponent(name)}`;
 const operationPath = (id: string) => `/operations/${encodeURIComponent(id)}`;
 
@@ -110,8 +112,25 @@ export class TenureClient extends Connection {
   }
 
   async catalog(endpoint: string, placement?: string): Promise<CatalogEntry[]> {
-    const path = `/endpoints/${encodeURIComponent(endpoint)}/catalog`;
+    const path = `${endpointPath(endpoint)}/catalog`;
     return (await this.send<Page<CatalogEntry>>('GET', path, { query: { placement } })).items;
+  }
+
+  import(spec: ImportSpec, options?: ChangeOptions): Promise<Operation> {
+    return this.send('POST', '/imports', { body: spec, ...options });
+  }
+
+  planImport(spec: ImportSpec): Promise<Plan> {
+    return this.send('POST', '/imports', { body: spec, query: { dryRun: true } });
+  }
+
+  unmanaged(endpoint: string, placement?: string): Promise<Importable[]> {
+    return this.collect(`${endpointPath(endpoint)}/unmanaged`, { placement });
+  }
+
+  /** The deployment that an id would be imported with, and whether Tenure has it already. */
+  whereabouts(endpoint: string, platformId: string): Promise<Whereabouts> {
+    return this.send('GET', `${endpointPath(endpoint)}/whereabouts`, { query: { platformId } });
   }
 
   keptDisks(filter: { endpoint?: string; team?: string } = {}): Promise<KeptDiskView[]> {

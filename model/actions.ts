@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Term } from './duration.ts';
 import { DiskSizeGb, Flag, Inputs, Label, Moment, MOST_MACHINES, Name, Text } from './fields.ts';
+import type { ImportSpec } from './import.ts';
 import { checkBuildable, checkOneSize, type DeploymentSpec, MachineSpecs, sizeFields } from './spec.ts';
 
 function action<const Action extends string, Shape extends z.ZodRawShape>(name: Action, shape: Shape) {
@@ -71,14 +72,17 @@ export interface ApplyRequest {
   planId?: string;
 }
 
+export type ImportRequest = ImportSpec & { action: 'import' };
+
 /** Anything that an operation can be asked to do. */
-export type Request = ProvisionRequest | ApplyRequest | ActionRequest;
+export type Request = ProvisionRequest | ApplyRequest | ImportRequest | ActionRequest;
 export type ActionName = Request['action'];
 export type RequestTo<Action extends ActionName> = Extract<Request, { action: Action }>;
 
 export const ActionName = z.enum([
   'provision',
   'apply',
+  'import',
   ...ActionRequest.options.map((option) => option.shape.action.value),
 ]);
 

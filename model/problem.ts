@@ -7,6 +7,7 @@ export const problemStatuses = {
   forbidden: 403,
   'not-found': 404,
   'name-taken': 409,
+  'already-managed': 409,
   protected: 409,
   'wrong-state': 409,
   'not-on-offer': 409,

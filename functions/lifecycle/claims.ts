@@ -1,3 +1,4 @@
+import { type Observation, resourcesIn } from '../../model/observation.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { isVacant } from '../rules/standing.ts';
@@ -18,4 +19,23 @@ export async function claim(
     }
     return { ...id, deployment: record.name, deploymentId: record.id };
   });
+}
+
+/**
+ * A disk that can stand alone is not covered by its deployment's claim, so it gets one that an import will find.
+ * Whose it is has been settled by the kept disks' records, and an earlier claim is only out of date.
+ */
+export async function signForNewDisks(
+  { store }: Services,
+  record: DeploymentRecord,
+  seen: Observation,
+): Promise<void> {
+  const idsIn = (observation?: Observation) =>
+    new Set(observation && resourcesIn(observation).map(({ platformId }) => platformId));
+  const [before, now] = [idsIn(record.observed), idsIn(seen)];
+  for (const { platformId, independent, handedOver } of record.inventory) {
+    if (!independent || handedOver || before.has(platformId) || !now.has(platformId)) continue;
+    const id = { endpoint: record.endpoint, platformId };
+    await store.claims.replace(id, () => ({ ...id, deployment: record.name, deploymentId: record.id }));
+  }
 }

@@ -1,9 +1,10 @@
 // The checks that a request must pass. They change nothing, so a dry run makes the same ones.
-import type { Request } from '../../model/actions.ts';
+import type { ImportRequest, Request } from '../../model/actions.ts';
 import type { PlannedChange, Trigger } from '../../model/api.ts';
 import { invalidFields, invalidInput, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { isConvergence } from '../rules/goals/index.ts';
+import { describeImport } from '../rules/import.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
 import { describeAll, planLine } from '../rules/plan.ts';
 import { deletes, isVacant } from '../rules/standing.ts';
@@ -13,6 +14,7 @@ import { checkMayJoin, nameTaken } from './commit.ts';
 import { type Convergent, examineConvergence } from './convergence.ts';
 import { previewExtension } from './extension.ts';
 import { newRecord } from './founding.ts';
+import { survey } from './import/survey.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from './kept-disks.ts';
 import type { Order } from './order.ts';
 import { foresee, goalGiven, lookAt } from './outlook.ts';
@@ -55,6 +57,7 @@ export async function examine(
   operationId: string,
 ): Promise<Examined> {
   const { request, retryOf, trigger } = application;
+  if (request.action === 'import') return examineImport(services, application, request, operationId);
   const founding =
     request.action === 'provision' && !retryOf
       ? await newRecord(services, request.spec, application.owner ?? application.actor, operationId)
@@ -123,10 +126,24 @@ async function takeIn(
 export async function preview(services: Services, examined: Examined): Promise<PlannedChange[]> {
   const { record, order } = examined;
   if (record.gone) return [];
+  if (order.takes) return describeImport(record, order.takes);
   if (examined.convergent) return examined.convergent.changes;
   if (order.request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
   if (order.request.action === 'extend-lease') return previewExtension(services, record, order.request);
   return describeAll(goalGiven(services, examined, await lookAt(services, examined)).flat());
+}
+
+async function examineImport(
+  services: Services,
+  application: Application,
+  request: ImportRequest,
+  operationId: string,
+): Promise<Examined> {
+  const { deployment: name, actor, owner = actor } = application;
+  const { founding, takes } = await survey(services, request, { name, owner, operationId });
+  await checkNameIsVacant(services, application);
+  const order: Order = { request, lookups: {}, findings: {}, secrets: [], founding, takes };
+  return { record: founding, order, origin: operationId, deletes: false };
 }
 
 async function checkNameIsVacant({ store }: Services, { deployment, ifMatch }: Application): Promise<void> {

@@ -70,6 +70,11 @@ export async function retryOf(services: Services, id: string, actor: string): Pr
       `Operation ${id} is ${status}. Only one that ended without success can be retried.`,
     );
   }
+  if (operation.action === 'import')
+    throw new Refusal(
+      'wrong-state',
+      `Operation ${id} imported nothing, and has let go of its name. Import it anew.`,
+    );
   const record = await requireDeployment(services, operation.deployment);
   if (record.id !== operation.deploymentId) {
     throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);

@@ -1,6 +1,6 @@
 import type { Request } from '../../model/actions.ts';
 import type { Note } from '../../model/observation.ts';
-import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import type { DeploymentRecord, InventoryItem, OperationRecord } from '../../model/records.ts';
 import { digest } from '../rules/digest.ts';
 import type { Lookups } from '../rules/goals/situation.ts';
 import type { Services } from './services.ts';
@@ -17,8 +17,10 @@ export interface Order {
   secrets: string[];
   /** Values that messages show only by their label. */
   masked?: Record<string, string>;
-  /** The record that a provision starts, if it is not a retry. */
+  /** The record that a provision or an import starts, if it is not a retry. */
   founding?: DeploymentRecord;
+  /** What an import puts on that record, once it has won the claims. */
+  takes?: InventoryItem[];
 }
 
 /** An order that is too long for its operation's item is saved first, in parts. */

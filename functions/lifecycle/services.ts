@@ -1,6 +1,7 @@
 import type { Config, Endpoint } from '../../model/config.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
+import { isInCustody } from '../rules/import.ts';
 import { platformIdOf } from '../rules/standing.ts';
 import type { Adapter, Subject } from './ports/adapter.ts';
 import type { Clock, EventBus, Log, Sealer, Workers, Workflows } from './ports/infrastructure.ts';
@@ -33,7 +34,9 @@ export function endpointOf(services: Services, record: DeploymentRecord): Endpoi
 
 export function adapterFor(services: Services, record: DeploymentRecord): Adapter {
   const { id, name, placement, note } = record;
-  const inventory = record.inventory.filter(({ handedOver, spared }) => !handedOver && !spared);
+  // A teardown ends when the adapter finds nothing, so it must not look for a machine that is spared.
+  const isTeardown = record.queue[0]?.action === 'destroy';
+  const inventory = record.inventory.filter((item) => isInCustody(item) && !(isTeardown && item.spared));
   const subject = { id, name, placement, platformId: platformIdOf(record), inventory, note };
   return services.connect(endpointOf(services, record), subject);
 }

@@ -7,6 +7,7 @@ import { hasRiderWaiting, isOpen } from './calls.ts';
 import { handOver } from './custody.ts';
 import { noteDrift } from './drift/compare.ts';
 import { aboutOperation, addEvent } from './events.ts';
+import { afterImport } from './import.ts';
 import { receiptFor, STILL_THERE } from './receipt.ts';
 import { keepTime } from './timekeeping/aftermath.ts';
 
@@ -48,6 +49,7 @@ export function conclude(
     (error ? afterFailure : afterSuccess)(record, operation, run, outcome);
     record.run = undefined;
   }
+  if (operation.action === 'import') afterImport(record, !error);
   record.ended.push({ id: operation.id, outcome });
   addEvent(record, {
     type: `operation.${outcome.status}`,

@@ -13,6 +13,7 @@ export function possibleActions(record: DeploymentRecord): ActionName[] {
 
   const fits: Record<ActionName, boolean> = {
     provision: false,
+    import: false,
     apply: false,
     'power-on': someAre('off', 'suspended', 'unknown'),
     'power-off': someAre('on', 'suspended', 'unknown'),

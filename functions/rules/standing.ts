@@ -8,7 +8,7 @@ import { callsRiddenBy, isOpen } from './calls.ts';
 export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (record.gone) return record.gone;
   if (record.queue[0]?.action === 'destroy' && record.run?.begunAt) return 'destroying';
-  if (record.queue.some(({ action }) => action === 'provision')) return 'creating';
+  if (record.queue.some(({ action }) => action === 'provision' || action === 'import')) return 'creating';
   if (record.observed?.exists === false && platformIdOf(record)) return 'missing';
   if (record.lease?.expiry || hasPlatformExpired(record)) return 'expired';
   return record.whole ? 'ready' : 'failed';
@@ -68,7 +68,14 @@ const mayStartMachines: ActionName[] = [
   'repair-drift',
 ];
 
-const leavesPlatformAlone: ActionName[] = ['refresh', 'accept-drift', 'release', 'extend-lease', 'apply'];
+const leavesPlatformAlone: ActionName[] = [
+  'import',
+  'refresh',
+  'accept-drift',
+  'release',
+  'extend-lease',
+  'apply',
+];
 
 export function onlyObserved(name: string): Refusal {
   return new Refusal(

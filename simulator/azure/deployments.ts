@@ -166,6 +166,15 @@ function remove(ask: Ask): Response {
   });
 }
 
+function listHistory(ask: Ask): Response {
+  const { cloud, id: group } = ask;
+  const records = [...cloud.deployments].filter(([id]) => isWithin(id, group));
+  return page(
+    ask,
+    records.map(([, record]) => deploymentView(cloud, record)),
+  );
+}
+
 function listSteps(ask: Ask): Response {
   const record = recordAt({
     ...ask,
@@ -195,6 +204,7 @@ function askWhatIf(ask: Ask): Response {
 }
 
 export const deploymentRoutes: Route[] = [
+  ['GET', `${GROUP}(/providers/Microsoft.Resources/deployments)`, listHistory],
   ['PUT', DEPLOYMENT, put],
   ['GET', DEPLOYMENT, (ask) => Response.json(deploymentView(ask.cloud, recordAt(ask)))],
   ['DELETE', DEPLOYMENT, remove],

@@ -12,10 +12,10 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeliveryRecord": "d72ad766b87fb5d4ed6c8a58",
-     "DeploymentRecord": "69b05a831090c50cc59acf5b",
+     "DeliveryRecord": "5500ffcfa6d8472e4cf73474",
+     "DeploymentRecord": "d5b009b54ea26ed03526ba99",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
-     "OperationRecord": "29c8106379ce0f8a8bc42679",
+     "OperationRecord": "75f1d1f90d2cb0ac084e83db",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
      "ScheduleRecord": "ee3a77e37a6b64c1f00ccaa3",
      "SessionRecord": "a979632c8303cf2df6ae71ea",

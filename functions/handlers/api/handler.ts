@@ -9,6 +9,7 @@ import { automationRoutes } from './automation.ts';
 import { deploymentRoutes } from './deployments.ts';
 import { diskRoutes } from './disks.ts';
 import { endpointRoutes } from './endpoints.ts';
+import { importRoutes } from './imports.ts';
 import { operationRoutes } from './operations.ts';
 import { ApiRequest } from './request.ts';
 import { scheduleRoutes } from './schedules.ts';
@@ -21,6 +22,7 @@ export const routes = [
   ...operationRoutes,
   ...diskRoutes,
   ...endpointRoutes,
+  ...importRoutes,
   ...scheduleRoutes,
   ...automationRoutes,
 ];

@@ -8,6 +8,7 @@ import type { Problem } from '../../../model/problem.ts';
 import type { Call, CallIntent, Expectation, InventoryItem } from '../../../model/records.ts';
 import type { Change } from '../../rules/change.ts';
 import type { Lookups } from '../../rules/goals/situation.ts';
+import type { Discovery } from './discovery.ts';
 
 /** Nothing was changed, and the same request may work later. */
 export class TryLater extends Error {
@@ -114,6 +115,9 @@ export interface Adapter<Order = unknown> {
 
   /** The inputs of an update that makes a template's lost machines again. Left out where none does. Pure. */
   inputsToRebuild?(lost: WantedMachine[], all: WantedMachine[]): Inputs;
+
+  /** Finds what there is to import. */
+  discovery: Discovery;
 
   /** What a spec can name in the subject's placement. */
   catalog(): Promise<CatalogEntry[]>;

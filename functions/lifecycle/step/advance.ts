@@ -11,6 +11,7 @@ import { decide } from './decide.ts';
 import { followCalls } from './follow.ts';
 import { look } from './look.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
+import { takeOver } from './take-over.ts';
 import type { Move, Turn, Wait } from './turn.ts';
 
 /** Takes a stage one move on: follow the open calls, look, and decide. Calls to send are handed back. */
@@ -25,6 +26,7 @@ export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedC
   run.stage = stage;
   if (run.cancelledAt && turn.ownCalls.length === 0) throw cancellation(turn);
   if (operation.action === 'release') return 'stage-done';
+  if (operation.action === 'import') return takeOver(turn);
 
   const wait = await followCalls(turn);
   if (wait) return wait;

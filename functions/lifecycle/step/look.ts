@@ -3,7 +3,7 @@ import { recordMade, recordObservation } from '../../rules/inventory.ts';
 import { platformIdOf } from '../../rules/standing.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { needsSnapshots } from '../../rules/goals/snapshots.ts';
-import { claim } from '../claims.ts';
+import { claim, signForNewDisks } from '../claims.ts';
 import type { Turn } from './turn.ts';
 
 /** Stages that follow one another without a call or a wait between them share one look. */
@@ -36,6 +36,8 @@ export async function look(turn: Turn): Promise<Observation> {
 
   const platformId = platformIdOf(record);
   if (platformId && seen.exists && !observed?.exists) await claim(turn.services, record, platformId);
+
+  await signForNewDisks(turn.services, record, seen);
 
   const latest = recordObservation(record, seen, at, turn.operation.origin);
   run.first ??= record.interrupted?.origin === turn.operation.origin ? record.interrupted.first : latest;

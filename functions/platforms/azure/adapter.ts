@@ -6,6 +6,7 @@ import { ArmApi } from './api.ts';
 import { checkRequest, listSizes } from './check.ts';
 import { choose } from './choose.ts';
 import { deploy, deploymentIdOf, findDeploy, followDeploy } from './deploy.ts';
+import { discoveryOf } from './discovery.ts';
 import { findWrite } from './find.ts';
 import { observe } from './observe.ts';
 import { Clues, type Order } from './orders.ts';
@@ -30,6 +31,7 @@ export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): 
     holdsOneSnapshot: false,
     sharesCalls: false,
     whyUnsupported: (action) => unsupported[action],
+    discovery: discoveryOf(api, subject),
     catalog: () => listSizes(api, subject),
     offers: () => Promise.resolve([]),
     check: (request, outlook) => checkRequest(api, subject, request, outlook),

@@ -7,6 +7,7 @@ import { VcdApi } from './api.ts';
 import { Clues, find, type Order, prepare, submit } from './calls.ts';
 import { checkRequest, listEverything } from './check.ts';
 import { choose } from './choose.ts';
+import { discoveryOf } from './discovery.ts';
 import { pathOf } from './ids.ts';
 import { observe } from './observe.ts';
 import { FINISHED, progressOf } from './tasks.ts';
@@ -23,6 +24,7 @@ export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Ad
     holdsOneSnapshot: true,
     sharesCalls: true,
     whyUnsupported: (action) => unsupported[action],
+    discovery: discoveryOf(api),
     catalog: () => listEverything(api, subject),
     offers: () => Promise.resolve([]),
     check: (request, outlook) => checkRequest(api, subject, request, outlook),

@@ -14,6 +14,7 @@ import {
   UNTRACEABLE,
   wasDestroyed,
 } from './day2.ts';
+import { discoveryOf } from './discovery.ts';
 import { groupOf } from './groups.ts';
 import { observe } from './observe.ts';
 import { fileRequest, type Filing, findRequest } from './requests.ts';
@@ -38,6 +39,7 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
     nestsInputs: true,
     whyUnsupported: (action) => unsupported[action],
     inputsToRebuild,
+    discovery: discoveryOf(api),
     catalog: async () => describeCatalog(api, await groupOf(api, subject)),
     offers: async (machines) =>
       (

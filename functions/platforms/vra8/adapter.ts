@@ -7,6 +7,7 @@ import { Vra8Api } from './api.ts';
 import { callKind, type Order } from './call-kinds.ts';
 import { listEverything } from './catalog-listing.ts';
 import { checkRequest } from './check.ts';
+import { discoveryOf } from './discovery.ts';
 import { chooseIaas } from './iaas/choose.ts';
 import { locateDisks } from './iaas/disks.ts';
 import { observeIaas } from './iaas/observe.ts';
@@ -48,6 +49,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     whyUnsupported: (action) => unsupported[source][action],
     // An update applies the whole template again, whatever it changes.
     inputsToRebuild: () => ({}),
+    discovery: discoveryOf(api),
     catalog: async () => listEverything(api, await projectIdOf(api, subject)),
     offers: async (machines) => (await Promise.all([undefined, ...machines].map(offersOn))).flat(),
     check: (request, outlook) => checkRequest(api, subject, request, outlook),

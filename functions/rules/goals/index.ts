@@ -6,11 +6,12 @@ import type { Phase } from '../change.ts';
 import { provisioning } from './building.ts';
 import { type Convergence, converging, restoring } from './converging.ts';
 import { day2Goal, restoration } from './day2.ts';
-import { tearingDown } from './removing.ts';
+import { checkNothingSparedIsDeleted, tearingDown } from './removing.ts';
 import type { Situation } from './situation.ts';
 
 export function goalOf(stage: Stage, request: Request, situation: Situation): Phase[] {
   if (request.action === 'provision') return provisioning(stage, request.spec, situation);
+  if (request.action === 'import') return [];
   if (request.action === 'destroy') return tearingDown(stage, request.keepDisks ?? false, situation);
   const phases = isConvergence(request)
     ? converging(request, situation)
@@ -25,6 +26,7 @@ export function goalOf(stage: Stage, request: Request, situation: Situation): Ph
       'A machine or a disk would have to be deleted, and the deployment is protected. Unprotect it first.',
     );
   }
+  checkNothingSparedIsDeleted(phases, situation);
   return phases;
 }
 
@@ -35,7 +37,7 @@ export function isConvergence(request: Request): request is Convergence {
 /** What is put back even when the operation fails: a machine that was stopped for a change starts again. */
 export function cleanUpOf(request: Request, situation: Situation): Phase[] {
   if (isConvergence(request)) return restoring(situation);
-  return request.action === 'provision' || request.action === 'destroy'
+  return request.action === 'provision' || request.action === 'import' || request.action === 'destroy'
     ? []
     : restoration(request, situation);
 }

@@ -4,7 +4,7 @@ import { type Disk, type Machine, partsOf, resourcesIn } from '../../../model/ob
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf } from '../../../model/workflow.ts';
-import { type Change, deletionKey, type Phase } from '../change.ts';
+import { type Change, deletionKey, ofKind, type Phase } from '../change.ts';
 import { machinesCalled } from '../select.ts';
 import { cannotOutliveMachine, deleting, detaching, handingOver } from './disks.ts';
 import { itemFor, sameName, type Situation } from './situation.ts';
@@ -82,7 +82,9 @@ export function machinesToRemove(names: string[], { first, inventory, removed }:
 
 /** Each stage includes those before it, so that a disk attached meanwhile is still detached before anything is deleted. */
 export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situation): Phase[] {
-  const { latest, isKeptDisk } = situation;
+  const { isKeptDisk } = situation;
+  const machines = situation.latest.machines.filter((machine) => !itemFor(situation, machine)?.spared);
+  const latest = { ...situation.latest, machines };
   checkNoMachineIsAStrangers(situation);
   const reached = (stagesOf.teardown as readonly Stage[]).indexOf(stage);
   if (isKeptDisk)
@@ -109,6 +111,14 @@ export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situati
   ];
   const phasesOfStages: Phase[][] = [[], [stop], [detach, handOver], [deleteMachines], rest];
   return phasesOfStages.slice(0, reached + 1).flat();
+}
+
+/** An import can bring machines that Tenure runs, and that nobody has confirmed as ours to delete. */
+export function checkNothingSparedIsDeleted(phases: Phase[], situation: Situation): void {
+  for (const { machine } of ofKind(phases.flat(), 'delete-machine')) {
+    const why = itemFor(situation, machine)?.spared;
+    if (why) throw new Refusal('wrong-state', `Tenure never deletes ${machine.name}. ${why}`);
+  }
 }
 
 /** Deleting a deployment takes all that is in it. */

@@ -8,6 +8,7 @@ import type { Change, Vra8Api } from '../api.ts';
 import { defineCall } from '../call-kind.ts';
 import { checkNameIsFree } from '../templated/catalog.ts';
 import { Deployment, lastSegment, pageOf } from '../wire.ts';
+import { checkHoldsNoDisk } from './disks.ts';
 import { IaasObject, MARKER_TAG, markerOn, Tracker } from './wire.ts';
 
 /** The handle of a call that was finished when it was answered. */
@@ -165,6 +166,8 @@ interface OperationOrder extends Omit<Change, 'sendBy'> {
   word?: string;
   /** For a snapshot: those that were there before. */
   besides?: string[];
+  /** For deleting a deployment in which others may have made block devices. */
+  mayHoldDisks?: boolean;
 }
 
 /** Any other change to one object. */
@@ -178,6 +181,7 @@ export const operate = defineCall({
 
   async prepare(api, order: OperationOrder) {
     const { on, word, besides } = order;
+    if (order.mayHoldDisks) await checkHoldsNoDisk(api, on);
     const known = word ? (await allTrackers(api)).filter(mayBeAbout(on)).map(({ id }) => id) : undefined;
     return { order, clues: { on, word, known, besides } };
   },

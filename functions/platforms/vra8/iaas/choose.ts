@@ -131,6 +131,7 @@ function waysTo(change: Change, subject: Subject): Call[] {
           method: 'DELETE',
           path: path`/iaas/api/deployments/${deploymentId}`,
           on: deploymentId,
+          mayHoldDisks: subject.note.mayHoldDisks === true,
         }),
       ];
     default:

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Disk, Machine, Observation } from '../../../../model/observation.ts';
+import { Refusal } from '../../../../model/problem.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
@@ -8,6 +9,20 @@ import { BlockDevice } from './wire.ts';
 
 export function readBlockDevice(api: Vra8Api, id: string): Promise<BlockDevice | undefined> {
   return api.get(path`/iaas/api/block-devices/${id}`, BlockDevice);
+}
+
+/** Deleting a deployment deletes the block devices that were made in it, even those that were detached. */
+export async function checkHoldsNoDisk(api: Vra8Api, deploymentId: string): Promise<void> {
+  const query = { $filter: `deploymentId eq '${deploymentId}'`, $count: true };
+  for (const device of await api.list('/iaas/api/block-devices', BlockDevice, query)) {
+    // A search lags, and may still list the disks of a machine that was just deleted.
+    if (device.deploymentId !== deploymentId || !(await readBlockDevice(api, device.id))) continue;
+    throw new Refusal(
+      'wrong-state',
+      `${api.name} would delete the disk ${device.name} along with the deployment, since it was made in it. ` +
+        'Delete the disk first or, to keep it, release the deployment.',
+    );
+  }
 }
 
 /** A block device has no field that says so. vSphere's are named for it. */

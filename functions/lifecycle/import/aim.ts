@@ -1,0 +1,41 @@
+import type { RequestTo } from '../../../model/actions.ts';
+import { nameLike } from '../../../model/import.ts';
+import { invalidInput } from '../../../model/problem.ts';
+import { keptDiskId, keptDiskRecordName } from '../../rules/custody.ts';
+import { digest } from '../../rules/digest.ts';
+import { noSuchEndpoint } from '../founding.ts';
+import { openOrder } from '../order.ts';
+import { requireOperation } from '../read.ts';
+import { findEndpoint, type Services } from '../services.ts';
+import { locate } from './discover.ts';
+import { alreadyManaged, Owners } from './owners.ts';
+
+/** The record that an import would start, or the operation that has carried out this very request. */
+export type Aim = { deployment: string } | { operationId: string };
+
+export async function aimOf(
+  services: Services,
+  request: RequestTo<'import'>,
+  identity?: string[],
+): Promise<Aim> {
+  const { endpoint, platformId, name } = request;
+  if (!findEndpoint(services, endpoint))
+    throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, endpoint) });
+  // Admission answers a repeated key, whatever has become of the object since.
+  const sameKey = identity && (await services.store.operations.get(digest(identity)));
+  if (sameKey) return { deployment: sameKey.deployment };
+
+  const found = await locate(services, endpoint, platformId);
+  const owner = await new Owners(services, endpoint).of(found);
+  if (owner) {
+    const first = await openOrder(services, await requireOperation(services, owner.provisionId));
+    if (digest(first.request) === digest(request)) return { operationId: owner.provisionId };
+    throw alreadyManaged(found, owner);
+  }
+  const isDisk = found.kind === 'disk';
+  return {
+    deployment: isDisk
+      ? keptDiskRecordName(keptDiskId(endpoint, found.platformId))
+      : (name ?? nameLike(found.name)),
+  };
+}

@@ -1,0 +1,71 @@
+// What an endpoint has, and whether Tenure manages it.
+import type { Page } from '../../../model/api.ts';
+import { type Importable, nameLike, type Whereabouts } from '../../../model/import.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { digest } from '../../rules/digest.ts';
+import { holds, ownableAmong } from '../../rules/import.ts';
+import { noSuchEndpoint } from '../founding.ts';
+import type { Paging } from '../paging.ts';
+import type { Discovery, Located } from '../ports/discovery.ts';
+import { findEndpoint, type Services } from '../services.ts';
+import { Owners } from './owners.ts';
+
+function discoveryOn(services: Services, name: string, given?: string): Discovery {
+  const endpoint = findEndpoint(services, name);
+  if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
+  const placement = given ?? endpoint.placement ?? '';
+  return services.connect(endpoint, { id: '', name, placement, inventory: [], note: {} }).discovery;
+}
+
+function viewOf({ kind, platformId, name, placement }: Importable): Importable {
+  return { kind, platformId, name: nameLike(name), placement };
+}
+
+export async function locate(services: Services, endpoint: string, platformId: string): Promise<Located> {
+  const found = await discoveryOn(services, endpoint).locate(platformId);
+  if (found) return found;
+  throw new Refusal(
+    'not-found',
+    `${endpoint} has nothing with this id, or does not show it to Tenure’s account.`,
+  );
+}
+
+export async function whereabouts(
+  services: Services,
+  endpoint: string,
+  platformId: string,
+): Promise<Whereabouts> {
+  const found = await locate(services, endpoint, platformId);
+  const owner = await new Owners(services, endpoint).of(found);
+  const { part, unproven } = found;
+  // Told that it is managed, its present keeper would let go of it.
+  if (owner?.whole && part && !holds(owner, part.platformId))
+    throw new Refusal('wrong-state', `${part.name} is in ${owner.name}, which Tenure manages without it.`);
+  return {
+    ...viewOf(found),
+    partId: part?.platformId ?? null,
+    managedAs: owner?.name ?? null,
+    ownable: unproven ? ownableAmong(unproven) : null,
+  };
+}
+
+/** By name. */
+export async function listUnmanaged(
+  services: Services,
+  endpoint: string,
+  placement: string | undefined,
+  { limit, cursor = '' }: Paging,
+): Promise<Page<Importable>> {
+  const remaining = (await discoveryOn(services, endpoint, placement).list())
+    .filter((thing) => !placement || thing.placement.toLowerCase() === placement.toLowerCase())
+    .map((thing) => ({ thing, key: `${nameLike(thing.name).toLowerCase()} ${digest(thing.platformId)}` }))
+    .filter(({ key }) => key > cursor)
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
+  const page = remaining.slice(0, limit);
+
+  const owners = new Owners(services, endpoint);
+  const unmanaged = await Promise.all(
+    page.map(async ({ thing }) => ((await owners.of(thing)) ? [] : viewOf(thing))),
+  );
+  return { items: unmanaged.flat(), ...(remaining.length > limit && { cursor: page.at(-1)?.key }) };
+}

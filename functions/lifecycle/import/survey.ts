@@ -1,0 +1,139 @@
+// Works out at admission all that an import takes, so that nothing which appears later comes with it.
+import type { RequestTo } from '../../../model/actions.ts';
+import { nameLike } from '../../../model/import.ts';
+import { asResource, type Machine, type Observation } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import { keptDiskId, keptDiskRecord } from '../../rules/custody.ts';
+import {
+  checkFitsOneRecord,
+  checkNoMachineIsUnlisted,
+  confirmed,
+  disksToKeep,
+  isInCustody,
+} from '../../rules/import.ts';
+import { newRecord } from '../founding.ts';
+import type { Located } from '../ports/discovery.ts';
+import { adapterFor, type Services } from '../services.ts';
+import { locate } from './discover.ts';
+import { alreadyManaged, Owners } from './owners.ts';
+
+/** Where a disk that was on no machine is shown as having come from. No deployment can have this name. */
+const NO_DEPLOYMENT = '(imported)';
+
+export interface Survey {
+  /** The record to start, which holds nothing until the claims are won. */
+  founding: DeploymentRecord;
+  takes: InventoryItem[];
+}
+
+export async function survey(
+  services: Services,
+  request: RequestTo<'import'>,
+  { name, owner, operationId }: { name: string; owner: string; operationId: string },
+): Promise<Survey> {
+  const { endpoint, platformId, team } = request;
+  const found = await locate(services, endpoint, platformId);
+  const { placement, note, listsMachines } = found;
+  const record: DeploymentRecord = {
+    ...(await newRecord(services, { name, endpoint, placement, team }, owner, operationId)),
+    note,
+    listsMachines,
+    management: 'observe',
+    lease: undefined,
+  };
+  const unproven = confirmed(found.unproven, request);
+  const owners = new Owners(services, endpoint);
+  const result =
+    found.kind === 'disk'
+      ? await surveyDisk(services, record, found, request.name ?? nameLike(found.name))
+      : await surveyDeployment(services, record, found, { ...request, unproven, owners });
+
+  for (const item of result.takes.filter(isInCustody)) {
+    const rival = await owners.of(item);
+    if (rival) throw alreadyManaged(item, rival);
+  }
+  return { ...result, takes: result.takes.map((item) => ({ ...item, origin: operationId })) };
+}
+
+function lookAt(
+  services: Services,
+  record: DeploymentRecord,
+  inventory: InventoryItem[],
+): Promise<Observation> {
+  return adapterFor(services, { ...record, inventory }).observe();
+}
+
+export function vanished({ name }: { name: string }): Refusal {
+  return new Refusal('missing', `${name} was deleted on the platform while it was being imported.`);
+}
+
+async function surveyDisk(
+  services: Services,
+  record: DeploymentRecord,
+  found: Located,
+  name: string,
+): Promise<Survey> {
+  const { platformId } = found;
+  const takes: InventoryItem[] = [{ kind: 'disk', name, platformId, named: true, independent: true }];
+  const [disk] = (await lookAt(services, record, takes)).looseDisks;
+  if (!disk) throw vanished(found);
+
+  const id = keptDiskId(record.endpoint, platformId);
+  const kept = {
+    id,
+    name,
+    platformId,
+    sizeGb: disk.sizeGb,
+    deployment: NO_DEPLOYMENT,
+    keptAt: record.createdAt,
+  };
+  return { founding: { ...keptDiskRecord(record, kept), id: record.id, whole: false, inventory: [] }, takes };
+}
+
+async function surveyDeployment(
+  services: Services,
+  record: DeploymentRecord,
+  found: Located,
+  { listed, unproven, owners }: { listed?: string[]; unproven: InventoryItem[]; owners: Owners },
+): Promise<Survey> {
+  const known = found.unproven ? unproven : [asResource('deployment', found)];
+  const { exists, machines } = await lookAt(services, record, known);
+  if (!exists) throw vanished(found);
+  checkNoMachineIsUnlisted(record, found, machines, listed);
+  checkFitsOneRecord(found.name, machines);
+  if (found.unproven) return { founding: record, takes: known };
+
+  const takes: InventoryItem[] = [...known];
+  for (const machine of machines)
+    takes.push(
+      asResource('machine', machine),
+      ...(await keptOn(services, record, machine, { listed, owners })),
+    );
+  return { founding: record, takes };
+}
+
+/** A disk that is another record's stays there, like any disk that someone else attached. */
+async function keptOn(
+  services: Services,
+  { endpoint }: DeploymentRecord,
+  machine: Machine,
+  { listed, owners }: { listed?: string[]; owners: Owners },
+): Promise<InventoryItem[]> {
+  const items: InventoryItem[] = [];
+  for (const disk of disksToKeep(machine, listed)) {
+    const resource = asResource('disk', disk);
+    if (await owners.of(resource)) continue;
+    // A machine may know a disk only by its place.
+    const { name } = (await locate(services, endpoint, disk.platformId)).part ?? disk;
+    items.push({
+      ...resource,
+      name,
+      named: true,
+      independent: true,
+      keep: true,
+      machineId: machine.platformId,
+    });
+  }
+  return items;
+}

@@ -1,0 +1,25 @@
+// How an adapter finds what Tenure did not make. It only reads.
+import type { Importable } from '../../../model/import.ts';
+import type { Note } from '../../../model/observation.ts';
+import type { InventoryItem } from '../../../model/records.ts';
+
+export interface Located extends Importable {
+  /** The machine or the disk in it that was asked about. */
+  part?: { name: string; platformId: string };
+  /** What the adapter would have noted, had it made this itself. */
+  note: Note;
+  /** Tenure could add machines to it. Otherwise a catalog item or a template decides. */
+  listsMachines: boolean;
+  /** The request that made it, where that is the handle which the adapter follows. */
+  requestId?: string;
+  /** Where the platform cannot show what a deployment made: its own record, and all that it wrote. */
+  unproven?: InventoryItem[];
+}
+
+export interface Discovery {
+  /** Every deployment and loose disk that the account sees or, where nothing lists them all, those in the placement. */
+  list(): Promise<Importable[]>;
+
+  /** The deployment that an id stands for or is part of, or the disk if it is on no machine. */
+  locate(platformId: string): Promise<Located | undefined>;
+}

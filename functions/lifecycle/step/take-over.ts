@@ -1,0 +1,21 @@
+import { isInCustody } from '../../rules/import.ts';
+import { Owners } from '../import/owners.ts';
+import { vanished } from '../import/survey.ts';
+import { look } from './look.ts';
+import type { Move, Turn } from './turn.ts';
+
+/** The whole of an import: it wins what admission found, and reads it back. It makes no call. */
+export async function takeOver(turn: Turn): Promise<Move> {
+  const { services, record, order } = turn;
+  const { takes = [] } = order;
+
+  // In one order, so that two imports cannot each win a part and both fail.
+  const owners = new Owners(services, record.endpoint);
+  const wanted = takes.filter(isInCustody).sort((a, b) => (a.platformId < b.platformId ? -1 : 1));
+  for (const item of wanted) await owners.win(item, record);
+
+  record.inventory = takes;
+  const { exists, looseDisks } = await look(turn);
+  if (!exists && looseDisks.length === 0) throw vanished(record.keptDisk ?? record);
+  return 'stage-done';
+}

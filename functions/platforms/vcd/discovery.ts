@@ -1,0 +1,68 @@
+// vApps and independent disks that were made without Tenure.
+import type { Importable } from '../../../model/import.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
+import type { VcdApi } from './api.ts';
+import { idBehind, pathOf } from './ids.ts';
+import { all, attribute, type Element, one } from './xml.ts';
+
+const URN = /^urn:vcloud:(vapp|vm|disk):[\da-f-]{36}$/;
+
+const nameOf = (element: Element) => attribute(element, 'name') ?? '';
+const parentOf = (entity: Element) => all(entity, 'Link').find((link) => attribute(link, 'rel') === 'up');
+
+export function discoveryOf(api: VcdApi): Discovery {
+  return { list: () => list(api), locate: (id) => locate(api, id.toLowerCase()) };
+}
+
+async function list(api: VcdApi): Promise<Importable[]> {
+  const [vApps, disks] = await Promise.all([api.query('vApp'), api.query('disk')]);
+  const listed = (kind: Importable['kind'], record: Element): Importable => ({
+    kind,
+    platformId: idBehind(kind === 'disk' ? 'disk' : 'vapp', record),
+    name: nameOf(record),
+    placement: attribute(record, 'vdcName') ?? '',
+  });
+  return [
+    ...vApps.map((vApp) => listed('deployment', vApp)),
+    ...disks.filter((disk) => attribute(disk, 'isAttached') !== 'true').map((disk) => listed('disk', disk)),
+  ];
+}
+
+/** A standalone machine is in a vApp too, which vCD made for it. */
+async function locate(api: VcdApi, platformId: string): Promise<Located | undefined> {
+  const kind = URN.exec(platformId)?.[1];
+  const entity = kind && (await api.get(pathOf(platformId)));
+  if (!entity) return undefined;
+
+  const self = { name: nameOf(entity), platformId };
+  const holderId =
+    kind === 'vm'
+      ? idBehind('vapp', parentOf(entity))
+      : kind === 'disk' && (await machineWith(api, platformId));
+  if (holderId) {
+    const holder = await locate(api, holderId);
+    return holder && { ...holder, part: self };
+  }
+  const vdc = await vdcOf(api, entity);
+  return { kind: kind === 'disk' ? 'disk' : 'deployment', ...self, ...vdc, listsMachines: true };
+}
+
+async function machineWith(api: VcdApi, diskId: string): Promise<string | undefined> {
+  const machine = one(await api.require(`${pathOf(diskId)}/attachedVms`), 'VmReference');
+  return machine && idBehind('vm', machine);
+}
+
+async function vdcOf(api: VcdApi, entity: Element): Promise<Pick<Located, 'placement' | 'note'>> {
+  const vdcId = idBehind('vdc', parentOf(entity));
+  const vdc = (await api.query('orgVdc')).find((record) => idBehind('vdc', record) === vdcId);
+  if (!vdc)
+    throw new Refusal(
+      'platform-refused',
+      `${api.name} does not let this account see the VDC that ${nameOf(entity)} is in.`,
+    );
+  return {
+    placement: nameOf(vdc),
+    note: { vdcId, isFastProvisioned: attribute(vdc, 'isFastProvisioned') === 'true' },
+  };
+}

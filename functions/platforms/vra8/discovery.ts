@@ -1,0 +1,122 @@
+// Deployments and block devices that were made without Tenure. Each of vRA's two services may know only its own.
+import * as z from 'zod';
+import type { Importable } from '../../../model/import.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
+import { path } from '../http.ts';
+import type { Vra8Api } from './api.ts';
+import { lastSegment, Named } from './wire.ts';
+
+const InProject = z.object({
+  id: z.string(),
+  name: z.string().default(''),
+  projectId: z.string().default(''),
+});
+type InProject = z.infer<typeof InProject>;
+
+const Deployment = InProject.extend({
+  catalogItemId: z.string().optional(),
+  blueprintId: z.string().optional(),
+});
+const Device = InProject.extend({ status: z.string(), deploymentId: z.string().optional() });
+const Machine = InProject.extend({
+  deploymentId: z.string().optional(),
+  _links: z
+    .object({ disks: z.object({ hrefs: z.array(z.string()) }) })
+    .optional()
+    .catch(undefined),
+});
+type Machine = z.infer<typeof Machine>;
+
+const counted = { $count: true };
+const isAttached = ({ status }: z.infer<typeof Device>) => status === 'ATTACHED';
+
+export function discoveryOf(api: Vra8Api): Discovery {
+  return {
+    list: () => list(api),
+    locate: async (id) =>
+      (await locateDeployment(api, id)) ?? (await locateMachine(api, id)) ?? locateDisk(api, id),
+  };
+}
+
+async function list(api: Vra8Api): Promise<Importable[]> {
+  const [projects, templated, built, devices] = await Promise.all([
+    api.list('/iaas/api/projects', Named, counted),
+    api.list('/deployment/api/deployments', InProject),
+    api.list('/iaas/api/deployments', InProject, counted),
+    api.list('/iaas/api/block-devices', Device, counted),
+  ]);
+  const placements = new Map(projects.map(({ id, name }) => [id, name]));
+  const listed = (kind: Importable['kind'], { id, name, projectId }: InProject): Importable => ({
+    kind,
+    platformId: id,
+    name,
+    placement: placements.get(projectId) ?? projectId,
+  });
+  const deployments = new Map([...templated, ...built].map((deployment) => [deployment.id, deployment]));
+  return [
+    ...[...deployments.values()].map((deployment) => listed('deployment', deployment)),
+    ...devices.filter((device) => !isAttached(device)).map((device) => listed('disk', device)),
+  ];
+}
+
+async function located(
+  api: Vra8Api,
+  kind: Located['kind'],
+  { id, name, projectId }: InProject,
+  source: 'template' | 'machines',
+): Promise<Located> {
+  const project = await api.require(path`/iaas/api/projects/${projectId}`, Named);
+  return {
+    kind,
+    platformId: id,
+    name,
+    placement: project.name,
+    note: { projectId, source, mayHoldDisks: true },
+    listsMachines: source === 'machines',
+  };
+}
+
+async function locateDeployment(api: Vra8Api, id: string): Promise<Located | undefined> {
+  // The deployment service takes only a UUID, and a machine's or a disk's id need not be one.
+  const known = z.guid().safeParse(id).success
+    ? await api.get(path`/deployment/api/deployments/${id}`, Deployment)
+    : undefined;
+  if (known && (known.catalogItemId ?? known.blueprintId))
+    return located(api, 'deployment', known, 'template');
+  const built = await api.get(path`/iaas/api/deployments/${id}`, InProject);
+  if (built) return located(api, 'deployment', built, 'machines');
+  return known && located(api, 'deployment', known, 'template');
+}
+
+async function locateMachine(api: Vra8Api, id: string): Promise<Located | undefined> {
+  const machine = await api.get(path`/iaas/api/machines/${id}`, Machine);
+  return machine && holderOf(api, machine, machine);
+}
+
+/** A block device does not say which machine it is on. */
+async function locateDisk(api: Vra8Api, id: string): Promise<Located | undefined> {
+  const device = await api.get(path`/iaas/api/block-devices/${id}`, Device);
+  if (!device || !isAttached(device)) return device && located(api, 'disk', device, 'machines');
+  const machines = await api.list('/iaas/api/machines', Machine, counted);
+  const machine = machines.find(({ _links }) => _links?.disks.hrefs.some((href) => lastSegment(href) === id));
+  const holder = await holderOf(api, machine, device);
+  if (holder.listsMachines || device.deploymentId !== holder.platformId) return holder;
+  throw new Refusal(
+    'unsupported',
+    `${device.name} cannot be kept: ${api.name} deletes it along with ${holder.name}, which it is part of.`,
+  );
+}
+
+async function holderOf(
+  api: Vra8Api,
+  machine: Machine | undefined,
+  { id, name }: InProject,
+): Promise<Located> {
+  const holder = machine?.deploymentId && (await locateDeployment(api, machine.deploymentId));
+  if (holder) return { ...holder, part: { name, platformId: id } };
+  throw new Refusal(
+    'unsupported',
+    `${api.name} shows no deployment that ${name} is in. Onboard its machine there first.`,
+  );
+}

@@ -1,0 +1,53 @@
+// Taking over what is already on a platform.
+import * as z from 'zod';
+import { Name } from './fields.ts';
+
+/** Azure's ids are paths, and far longer than the others'. */
+export const PlatformId = z.string().trim().min(1).max(1024);
+
+const PlatformIds = z.array(PlatformId).max(2000);
+
+export const ImportSpec = z.strictObject({
+  endpoint: Name,
+  /** A deployment, a machine or a disk in one, or a disk on its own. */
+  platformId: PlatformId,
+  name: Name.optional(),
+  team: Name.optional(),
+  /** All that the caller means to hand over. Another machine stops the import, and another disk stays someone else's. */
+  listed: PlatformIds.optional(),
+  /** Where the platform cannot show what a deployment made: what is ours to delete. */
+  owned: PlatformIds.optional(),
+});
+export type ImportSpec = z.infer<typeof ImportSpec>;
+
+/** What one import takes: a deployment, or a disk that is on no machine. */
+export interface Importable {
+  kind: 'deployment' | 'disk';
+  platformId: string;
+  /** The platform's name for it, made fit to be a deployment's. */
+  name: string;
+  placement: string;
+}
+
+/** What an id would be imported with. */
+export interface Whereabouts extends Importable {
+  /** The machine or the disk in it that the id stands for. */
+  partId: string | null;
+  /** The deployment or the kept disk that it is in Tenure. */
+  managedAs: string | null;
+  /** What `owned` can list. Null where the platform shows what a deployment holds. */
+  ownable: string[] | null;
+}
+
+export const ImportOutcome = z.enum(['importable', 'not-found', 'already-managed', 'skipped']);
+export type ImportOutcome = z.infer<typeof ImportOutcome>;
+
+/** The nearest that a platform's name comes to a valid one. */
+export function nameLike(text: string): string {
+  const name = text
+    .normalize('NFKD')
+    .replaceAll(/\p{M}/gu, '')
+    .replaceAll(/[^\w.-]+/g, '-')
+    .replaceAll(/^[.-]+|-+$/g, '');
+  return name.slice(0, 80) || 'imported';
+}
