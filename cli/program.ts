@@ -5,9 +5,11 @@ import { messageOf } from '../model/problem.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { addApply } from './commands/apply.ts';
 import { addDeploymentCommands } from './commands/deployment.ts';
+import { addDiscover } from './commands/discover.ts';
 import { addDisk } from './commands/disk.ts';
 import { addDrift } from './commands/drift.ts';
 import { addExport } from './commands/export.ts';
+import { addImport } from './commands/import.ts';
 import { addInputCommands } from './commands/inputs.ts';
 import { addInspection } from './commands/inspect.ts';
 import { addLease } from './commands/lease.ts';
@@ -50,6 +52,8 @@ export function buildProgram(terminal: Terminal): Command {
     addDeploymentCommands,
     addDrift,
     addExport,
+    addImport,
+    addDiscover,
     addLease,
     addSchedule,
     addPausing,

@@ -6,6 +6,7 @@ type Cell = string | number | null | undefined;
 const colorsOfWords: Record<string, 'green' | 'red' | 'yellow' | 'dim'> = {
   ready: 'green',
   succeeded: 'green',
+  imported: 'green',
   on: 'green',
   deleted: 'green',
   failed: 'red',

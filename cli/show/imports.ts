@@ -1,0 +1,71 @@
+import { typeOf } from '../../files/terraform/address.ts';
+import type { Handover } from '../../files/terraform/handover.ts';
+import { platformOf } from '../../files/terraform/types.ts';
+import type { Importable } from '../../model/import.ts';
+import { listOf } from '../../model/wording.ts';
+import type { Result } from '../import/run.ts';
+import { type Colors, plain } from '../terminal.ts';
+import { paragraphs, table } from './format.ts';
+
+export function unmanagedTable(colors: Colors, items: Importable[]): string {
+  if (items.length === 0) return 'There is nothing that Tenure does not manage.';
+  const rows = items.map(({ name, kind, placement, platformId }) => [name, kind, placement, platformId]);
+  return paragraphs(
+    table(colors, ['name', 'kind', 'placement', 'platform id'], rows),
+    'To import some, run this again with --import and their names or ids.',
+  );
+}
+
+/** A state can have thousands of resources of other types, which are only counted. */
+export function itemTable(colors: Colors, items: Result[]): string | undefined {
+  const rows = items
+    .filter(({ address }) => !address || platformOf(typeOf(address)))
+    .map(({ address, platformId, name, team, outcome, reason }) => [
+      address ?? platformId,
+      name,
+      team,
+      outcome,
+      reason,
+    ]);
+  return rows.length > 0 ? table(colors, ['resource', 'as', 'team', 'outcome', 'why'], rows) : undefined;
+}
+
+export function summaryOf(items: Result[]): string {
+  const counts = new Map<string, number>();
+  for (const { outcome } of items) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+  const parts = [...counts].map(([outcome, count]) => `${count} ${outcome.replace('-', ' ')}`);
+  return parts.length > 0 ? `${parts.join(', ')}.` : 'The file has no resources.';
+}
+
+export function ownershipText(colors: Colors, items: Result[]): string | undefined {
+  const rows = items.flatMap(({ name, ownable = [], owned = [] }) =>
+    ownable.map((id) => [name, owned.some((given) => given.toLowerCase() === id) ? 'deleted' : 'kept', id]),
+  );
+  if (rows.length === 0) return undefined;
+  return paragraphs(
+    'Azure does not say whether a deployment made a resource or only changed it. A destroy deletes only what the import\nconfirms as ours, with --owned ID or --own-all.',
+    table(colors, ['deployment', 'on destroy', 'resource'], rows),
+  );
+}
+
+export function handoverText(heading: string, handover: Handover, isFromState: boolean): string | undefined {
+  const { commands, removedBlocks, partlyMoved, dependents } = handover;
+  if (commands.length === 0) return undefined;
+  const hasBlocks = removedBlocks.length > 0;
+  return paragraphs(
+    `${heading}. Take these resources out of the configuration and, before any apply, run:`,
+    commands.join('\n'),
+    hasBlocks && 'Or, with Terraform 1.7 or later, put these in their place and apply:',
+    ...removedBlocks,
+    hasBlocks &&
+      partlyMoved.length > 0 &&
+      `Only the commands will do for ${listOf(partlyMoved)}, since a block takes every instance.`,
+    dependents.length > 0 &&
+      'These stay in the state and depend on what leaves it. Give them fixed values or data sources:',
+    dependents
+      .map(({ address, dependsOn }) => plain(`  ${address} needs ${dependsOn.join(', ')}`))
+      .join('\n'),
+    !isFromState &&
+      'To see what stays in the state and depends on these, give the state itself to tenure import.',
+  );
+}
