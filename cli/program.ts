@@ -10,6 +10,8 @@ import { addDisk } from './commands/disk.ts';
 import { addDrift } from './commands/drift.ts';
 import { addExport } from './commands/export.ts';
 import { addImport } from './commands/import.ts';
+import { addDoctor } from './commands/doctor.ts';
+import { addInit } from './commands/init.ts';
 import { addInputCommands } from './commands/inputs.ts';
 import { addInspection } from './commands/inspect.ts';
 import { addLease } from './commands/lease.ts';
@@ -59,6 +61,8 @@ export function buildProgram(terminal: Terminal): Command {
     addPausing,
     addOperationCommands,
     addLogin,
+    addInit,
+    addDoctor,
   ]) {
     add(program, terminal);
   }

@@ -12,6 +12,7 @@ import type {
   Plan,
 } from '../model/api.ts';
 import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
+import type { EndpointCheck } from '../model/checkup.ts';
 import type { ChannelView } from '../model/notices.ts';
 import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
@@ -35,6 +36,10 @@ export interface ApplyOptions {
   allowDataLoss?: boolean;
   recreate?: boolean;
 }
+
+export type * from '../model/api.ts';
+export type { ActionRequest, DeploymentPatch, DeploymentSpec, EndpointCheck, Schedule };
+export type { Problem, ProblemCode } from '../model/problem.ts';
 
 export interface DeploymentFilter {
   team?: string;
@@ -133,7 +138,11 @@ export class TenureClient extends Connection {
     return this.send('GET', `${endpointPath(endpoint)}/whereabouts`, { query: { platformId } });
   }
 
-  keptDisks(filter: { endpoint?: string; team?: string } = {}): Promise<KeptDiskView[]> {
+  checkEndpoint(endpoint: string, placement?: string): Promise<EndpointCheck> {
+    return this.send('GET', `${endpointPath(endpoint)}/check`, { query: { placement } });
+  }
+
+  keptDisks(filter: { endpoint?: string; team?: string; deployment?: string } = {}): Promise<KeptDiskView[]> {
     return this.collect('/disks', filter);
   }
 

@@ -6,7 +6,7 @@ import { formatPath } from '../../model/validate.ts';
 import { sentence } from '../../model/wording.ts';
 import { OutcomeUnknown, TryLater } from '../lifecycle/ports/adapter.ts';
 import type { Clock } from '../lifecycle/ports/infrastructure.ts';
-import { NoAnswer, type Transport, type WireRequest, type WireResponse } from './transport.ts';
+import { NO_TUNNEL, NoAnswer, type Transport, type WireRequest, type WireResponse } from './transport.ts';
 
 export type Query = Record<string, string | number | boolean | undefined>;
 
@@ -21,7 +21,7 @@ export interface HttpRequest {
   sendBy?: string;
 }
 
-const neverConnected = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
+const neverConnected = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', NO_TUNNEL];
 const untrusted = /CERT|UNABLE_TO_VERIFY|ERR_TLS_/;
 const LONGEST_RETRY_AFTER_SECONDS = 600;
 
@@ -83,6 +83,17 @@ export class Http {
       );
     }
     return response;
+  }
+
+  /** Why the address gives no answer at all, if it gives none. Any status counts as one. */
+  async knock(): Promise<NoAnswer | undefined> {
+    try {
+      await this.transport({ method: 'GET', url: this.addressOf({ method: 'GET', path: '/' }), headers: {} });
+      return undefined;
+    } catch (error) {
+      if (error instanceof NoAnswer) return error;
+      throw error;
+    }
   }
 
   /** Reads a JSON body. Proxies and maintenance pages answer 200 with other things. */

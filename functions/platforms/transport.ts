@@ -7,6 +7,9 @@ import type { Endpoint } from '../../model/config.ts';
 
 const LARGEST_ANSWER_BYTES = 64 * 1024 * 1024;
 
+/** The code for a proxy that would not connect us, so that the platform has seen nothing. */
+export const NO_TUNNEL = 'ENOTUNNEL';
+
 export interface WireRequest {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   url: string;
@@ -79,10 +82,15 @@ export function axiosTransport({ ca, proxy, timeoutSeconds }: Endpoint): Transpo
   };
 }
 
-/** The library applies its TLS options only to the proxy. The platform behind it needs them too. */
 class TrustingProxyAgent extends HttpsProxyAgent<string> {
-  override connect(...[request, options]: Parameters<HttpsProxyAgent<string>['connect']>) {
+  override async connect(...[request, options]: Parameters<HttpsProxyAgent<string>['connect']>) {
+    const answer = { statusCode: 0 };
+    request.once('proxyConnect', ({ statusCode }: typeof answer) => (answer.statusCode = statusCode));
+    // The library applies its TLS options only to the proxy. The platform behind it needs them too.
     const { ca } = this.connectOpts;
-    return super.connect(request, options.secureEndpoint ? { ...options, ca } : options);
+    const socket = await super.connect(request, options.secureEndpoint ? { ...options, ca } : options);
+    if (answer.statusCode === 200) return socket;
+    // The library would pass it on as the platform's answer, where a 403 is a refused login and a 502 an unknown outcome.
+    throw new NoAnswer(NO_TUNNEL, `the proxy ${this.proxy.host} answered ${answer.statusCode}`);
   }
 }

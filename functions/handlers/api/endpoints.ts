@@ -1,6 +1,7 @@
 import type { EndpointSummary } from '../../../model/api.ts';
 import { Text } from '../../../model/fields.ts';
 import { listCatalog } from '../../lifecycle/browse.ts';
+import { checkEndpoint } from '../../lifecycle/checkup.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 
@@ -22,7 +23,14 @@ async function catalog(request: ApiRequest): Promise<Reply> {
   return ok({ items: await listCatalog(request.services, request.param('name'), placement) });
 }
 
+async function check(request: ApiRequest): Promise<Reply> {
+  request.requireAdmin('check an endpoint');
+  const { placement } = request.query({ placement: Text.optional() });
+  return ok(await checkEndpoint(request.services, request.param('name'), placement));
+}
+
 export const endpointRoutes: Route[] = [
   ['GET', '/endpoints', list],
+  ['GET', '/endpoints/{name}/check', check],
   ['GET', '/endpoints/{name}/catalog', catalog],
 ];

@@ -9,6 +9,7 @@ import type { Call, CallIntent, Expectation, InventoryItem } from '../../../mode
 import type { Change } from '../../rules/change.ts';
 import type { Lookups } from '../../rules/goals/situation.ts';
 import type { Discovery } from './discovery.ts';
+import type { Checkup } from './checkup.ts';
 
 /** Nothing was changed, and the same request may work later. */
 export class TryLater extends Error {
@@ -118,6 +119,9 @@ export interface Adapter<Order = unknown> {
 
   /** Finds what there is to import. */
   discovery: Discovery;
+
+  /** What `tenure doctor` tries, on the endpoint and the subject's placement. */
+  checkup(): Checkup;
 
   /** What a spec can name in the subject's placement. */
   catalog(): Promise<CatalogEntry[]>;

@@ -4,6 +4,7 @@ import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.t
 import type { Http } from '../http.ts';
 import { ArmApi } from './api.ts';
 import { checkRequest, listSizes } from './check.ts';
+import { checkup } from './checkup.ts';
 import { choose } from './choose.ts';
 import { deploy, deploymentIdOf, findDeploy, followDeploy } from './deploy.ts';
 import { discoveryOf } from './discovery.ts';
@@ -28,6 +29,7 @@ const unsupported: Partial<Record<ActionName, string>> = {
 export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new ArmApi(http, sessions);
   return {
+    checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: false,
     sharesCalls: false,
     whyUnsupported: (action) => unsupported[action],

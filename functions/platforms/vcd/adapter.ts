@@ -6,6 +6,7 @@ import type { Http } from '../http.ts';
 import { VcdApi } from './api.ts';
 import { Clues, find, type Order, prepare, submit } from './calls.ts';
 import { checkRequest, listEverything } from './check.ts';
+import { checkup } from './checkup.ts';
 import { choose } from './choose.ts';
 import { discoveryOf } from './discovery.ts';
 import { pathOf } from './ids.ts';
@@ -21,6 +22,7 @@ const unsupported: Partial<Record<ActionName, string>> = {
 export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new VcdApi(http, sessions);
   return {
+    checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: true,
     sharesCalls: true,
     whyUnsupported: (action) => unsupported[action],

@@ -20,7 +20,7 @@ import {
 } from './recipes.ts';
 import { attribute } from './xml.ts';
 
-async function vdcNoteOf(api: VcdApi, { placement, note }: Subject) {
+export async function vdcNoteOf(api: VcdApi, { placement, note }: Subject) {
   if (note.vdcId) return note;
   const records = await api.query('orgVdc');
   const { id: href } = pickByName(referencesIn(records), {

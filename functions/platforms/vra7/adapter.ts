@@ -5,6 +5,7 @@ import type { Http } from '../http.ts';
 import { Vra7Api } from './api.ts';
 import { describeCatalog, followItem, prepareItem } from './catalog.ts';
 import { checkRequest, unsupported } from './check.ts';
+import { checkup } from './checkup.ts';
 import { chooseCalls, type Wish } from './choose.ts';
 import {
   ActionClues,
@@ -34,6 +35,7 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
   const { platformId = '' } = subject;
 
   return {
+    checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: false,
     sharesCalls: false,
     nestsInputs: true,

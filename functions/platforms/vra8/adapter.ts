@@ -8,6 +8,7 @@ import { callKind, type Order } from './call-kinds.ts';
 import { listEverything } from './catalog-listing.ts';
 import { checkRequest } from './check.ts';
 import { discoveryOf } from './discovery.ts';
+import { checkup } from './checkup.ts';
 import { chooseIaas } from './iaas/choose.ts';
 import { locateDisks } from './iaas/disks.ts';
 import { observeIaas } from './iaas/observe.ts';
@@ -44,6 +45,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
   }
 
   return {
+    checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: false,
     sharesCalls: false,
     whyUnsupported: (action) => unsupported[source][action],

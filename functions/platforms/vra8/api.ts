@@ -7,9 +7,11 @@ import type { WireResponse } from '../transport.ts';
 import { logInTo, type Session } from './login.ts';
 import { ErrorBody, pageOf } from './wire.ts';
 
+export const IAAS_VERSION = '2021-07-15';
+
 /** Without apiVersion the newest answers, whatever that has become. */
 const apiVersions: Record<string, string> = {
-  iaas: '2021-07-15',
+  iaas: IAAS_VERSION,
   catalog: '2020-08-25',
   deployment: '2020-08-25',
   blueprint: '2019-09-12',

@@ -8,7 +8,7 @@ import { blueprintSchemaOf, listBlueprints } from './templated/blueprint.ts';
 import { itemSchemaOf, listCatalog } from './templated/catalog.ts';
 
 /** An account that may only use the catalog is refused the rest, which is then simply not on offer to it. */
-function orNone(error: unknown): never[] {
+export function orNone(error: unknown): never[] {
   if (error instanceof Refusal && error.problem.code === 'platform-refused') return [];
   throw error;
 }

@@ -1,0 +1,47 @@
+import { type Command, Option } from 'commander';
+import { Exit, exitCodes, UsageError } from '../exit.ts';
+import { durationMs, inputPairs } from '../options.ts';
+import { openSession, present, type Session } from '../session.ts';
+import { endpointCheck } from '../show/checkup.ts';
+import { paragraphs } from '../show/format.ts';
+import type { Terminal } from '../terminal.ts';
+import type { TrialArguments } from '../trial/command.ts';
+
+interface Options extends TrialArguments {
+  placement?: string;
+  trial?: string;
+}
+
+export function addDoctor(program: Command, terminal: Terminal): void {
+  program
+    .command('doctor')
+    .description('check the endpoints from where the functions run (administrators)')
+    .argument('[endpoint...]', 'default: all')
+    .addOption(new Option('--placement <name>', 'in place of the endpoint’s default').conflicts('trial'))
+    .option('--trial <file>', 'make this small deployment, try every action on it, and remove it')
+    .option('--size <name>', 'the size that the trial resizes to (default: one more CPU)')
+    .option('--input <name=value>', 'an input that the trial updates (repeatable)', inputPairs)
+    .option('--run <action>', 'one of the platform’s own actions for the trial to run')
+    .option('--report <file>', 'where the trial’s report goes', 'tenure-trial.json')
+    .addOption(
+      new Option('--timeout <duration>', 'for each step of the trial')
+        .argParser(durationMs)
+        .default(3_600_000, '1h'),
+    )
+    .action(async (names: string[], options: Options, command: Command) => {
+      if (options.trial && names.length > 0)
+        throw new UsageError('A trial runs on the endpoint that its file names.');
+      const session = await openSession(terminal, command);
+      if (!options.trial) return checkEndpoints(session, names, options.placement);
+      const { runTrial } = await import('../trial/command.ts');
+      return runTrial(session, options.trial, options);
+    });
+}
+
+async function checkEndpoints(session: Session, given: string[], placement?: string): Promise<void> {
+  const { client, terminal } = session;
+  const names = given.length > 0 ? given : (await client.endpoints()).map(({ name }) => name);
+  const items = await Promise.all(names.map((name) => client.checkEndpoint(name, placement)));
+  present(session, { items }, () => paragraphs(...items.map((item) => endpointCheck(terminal.colors, item))));
+  if (!items.every(({ ok }) => ok)) throw new Exit(exitCodes.failed);
+}

@@ -1,0 +1,62 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { ConfigFile, type PlatformName } from '../../model/config.ts';
+import { messageOf } from '../../model/problem.ts';
+import { validate } from '../../model/validate.ts';
+import { UsageError } from '../exit.ts';
+import { firstConfig, platforms } from '../first-config.ts';
+import type { Terminal } from '../terminal.ts';
+
+type Options = { config: string; local?: boolean } & Record<string, string | undefined>;
+
+export function addInit(program: Command, terminal: Terminal): void {
+  program
+    .command('init')
+    .description('write a first configuration; on a terminal it asks for what is not given')
+    .addOption(new Option('--platform <kind>', 'of the first endpoint').choices(Object.keys(platforms)))
+    .option('--url <address>', 'the platform’s address')
+    .option('--org <name>', 'for vCD and VCF Automation 9')
+    .option('--tenant <name>', 'for vRA 7 and Azure')
+    .option('--subscription <id>', 'for Azure')
+    .option('--placement <name>', 'the project, business group, VDC or resource group')
+    .option('--local', 'keep the credentials in a file, for tenure local')
+    .option('--config <file>', 'where to write it', 'tenure.yaml')
+    .action((_, command: Command) => init(terminal, command.optsWithGlobals<Options>()));
+}
+
+async function init(terminal: Terminal, options: Options): Promise<void> {
+  const { config: file, local, url, org, tenant, subscription } = options;
+  if (existsSync(file))
+    throw new UsageError(`${file} exists already. Edit it, or name another with --config.`);
+
+  async function setting(name: string, question: string): Promise<string> {
+    const value = options[name] ?? (await terminal.ask?.(`${question}: `))?.trim();
+    if (value) return value;
+    throw new UsageError(`Give --${name}. ${question}.`);
+  }
+  const kinds = Object.keys(platforms);
+  const platform = await setting('platform', `The platform, one of ${kinds.join(', ')}`);
+  if (!kinds.includes(platform)) throw new UsageError(`The platform must be one of ${kinds.join(', ')}.`);
+  const { needs, credentials: shape } = platforms[platform as PlatformName];
+
+  const settings: Record<string, unknown> = { platform, url, org, tenant, subscription };
+  for (const [name, question] of Object.entries(needs)) settings[name] = await setting(name, question);
+  const home = local ? `${platform}-credentials.json` : `tenure/${platform}`;
+  settings.credentials = local ? { file: home } : { secret: home };
+  const endpoint = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  try {
+    validate(ConfigFile, { endpoints: { [platform]: endpoint } });
+  } catch (error) {
+    throw new UsageError(messageOf(error).replaceAll(`endpoints.${platform}.`, '--'));
+  }
+
+  writeFileSync(file, firstConfig(platform, endpoint), { flag: 'wx' });
+  terminal.print(`Wrote ${file}. Next:`);
+  terminal.print(`  1. Put ${shape} in ${local ? `${home} beside it` : `the secret ${home}`}.`);
+  terminal.print(
+    local
+      ? `  2. Run: tenure local --config ${file}`
+      : `  2. Set admins, and run: npx cdk deploy -c config=${file}`,
+  );
+  terminal.print('  3. Run: tenure doctor');
+}

@@ -1,0 +1,60 @@
+// The configuration that `tenure init` writes.
+import { Document, isMap } from 'yaml';
+import type { PlatformName } from '../model/config.ts';
+
+interface Platform {
+  /** The settings that it cannot do without, each with the question that asks for it. */
+  needs: Record<string, string>;
+  credentials: string;
+}
+
+const url = 'Its address, such as https://cloud.example.com';
+
+export const platforms: Record<PlatformName, Platform> = {
+  vra8: {
+    needs: { url, placement: 'The project' },
+    credentials: '{"username", "password"} or {"refreshToken"}',
+  },
+  vra7: {
+    needs: { url, tenant: 'The tenant', placement: 'The business group' },
+    credentials: '{"username", "password"}',
+  },
+  vcd: {
+    needs: { url, org: 'The organization', placement: 'The VDC' },
+    credentials: '{"username", "password"} or {"apiToken"}',
+  },
+  azure: {
+    needs: {
+      tenant: 'The tenant’s id',
+      subscription: 'The subscription’s id',
+      placement: 'The resource group',
+    },
+    credentials: '{"clientId", "clientSecret"}',
+  },
+};
+
+const endpointExtras = [
+  'caFile: ./corp-ca.pem # if a private authority signed its certificate',
+  'proxy: http://proxy.example.com:3128',
+];
+
+const extras = [
+  'admins: [platform-team, arn:aws:iam::123456789012:role/PlatformTeam]',
+  'oidc: { issuer: https://login.example.com, clientId: tenure } # for tenure login',
+  'lease: { default: 14d, maxTerm: 30d, maxTotal: 90d } # without it, nothing expires unasked',
+  'notify: [{ webhook: https://hooks.example.com/tenure }]',
+  'aws: { alarmEmails: [platform@example.com] }',
+];
+
+/** The endpoint, with what most installations add next as comments. */
+export function firstConfig(name: string, endpoint: object): string {
+  const document = new Document({ endpoints: { [name]: endpoint } });
+  const commented = (lines: string[]) => lines.map((line) => ` ${line}`).join('\n');
+  const settings = document.getIn(['endpoints', name]);
+  if (isMap(settings)) settings.comment = commented(endpointExtras);
+  document.commentBefore = commented([
+    'Tenure’s configuration, for tenure local and for the stack. It holds no secret.',
+  ]);
+  document.comment = commented(extras);
+  return document.toString();
+}

@@ -1,0 +1,32 @@
+import type { EndpointCheck } from '../../model/checkup.ts';
+import { type Colors, plain } from '../terminal.ts';
+import type { TrialLine, TrialReport } from '../trial/report.ts';
+import { elapsed } from './format.ts';
+
+const outcomes = ['succeeded', 'failed', 'unsupported', 'skipped'] as const;
+
+function mark(colors: Colors, status: string): string {
+  if (status === 'passed' || status === 'succeeded') return colors.green('✓');
+  return status === 'failed' ? colors.red('✗') : colors.dim('-');
+}
+
+export function endpointCheck(colors: Colors, { endpoint, checks }: EndpointCheck): string {
+  const lines = checks.flatMap(({ name, status, detail, remedy }) => [
+    `  ${mark(colors, status)} ${name.padEnd(10)}  ${plain(detail)}`,
+    ...(remedy ? [`    ${colors.yellow('to mend it')}  ${plain(remedy)}`] : []),
+  ]);
+  return [colors.bold(endpoint), ...lines].join('\n');
+}
+
+export function trialLine(colors: Colors, { action, outcome, seconds, detail }: TrialLine): string {
+  const time = seconds === undefined ? '' : ` in ${elapsed(seconds * 1000)}`;
+  return `${mark(colors, outcome)} ${action} ${outcome}${time}${detail ? `: ${plain(detail)}` : ''}`;
+}
+
+export function trialSummary({ steps, removed, deployment }: TrialReport, file: string): string {
+  const counts = outcomes.map((name) => `${steps.filter(({ outcome }) => outcome === name).length} ${name}`);
+  const rest = removed
+    ? 'Nothing of the trial is left.'
+    : `Not all of it was removed. Run: tenure destroy ${deployment}, and then: tenure disk list`;
+  return `${counts.join(', ')}. The report is in ${file}.\n${rest}`;
+}

@@ -1,0 +1,48 @@
+// Finds the first thing that stands between the functions and an endpoint.
+import { CheckName, type EndpointCheck, type Finding } from '../../model/checkup.ts';
+import { Refusal } from '../../model/problem.ts';
+import { noSuchEndpoint } from './founding.ts';
+import { TryLater } from './ports/adapter.ts';
+import type { Probe } from './ports/checkup.ts';
+import { findEndpoint, type Services } from './services.ts';
+
+const needsPlacement: CheckName[] = ['placement', 'rights'];
+
+export async function checkEndpoint(
+  services: Services,
+  name: string,
+  given?: string,
+): Promise<EndpointCheck> {
+  const endpoint = findEndpoint(services, name);
+  if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
+  const placement = given ?? endpoint.placement ?? '';
+  const probes = services.connect(endpoint, { id: '', name, placement, inventory: [], note: {} }).checkup();
+
+  const checks: Finding[] = [];
+  const failure = () => checks.find(({ status }) => status === 'failed');
+  function whySkipped(check: CheckName): string | undefined {
+    const failed = failure();
+    if (failed) return `It needs ${failed.name} to pass.`;
+    return !placement && needsPlacement.includes(check)
+      ? 'The endpoint has no default placement. Name one.'
+      : undefined;
+  }
+  for (const check of CheckName.options) {
+    const detail = whySkipped(check);
+    checks.push(detail ? { name: check, status: 'skipped', detail } : await attempt(check, probes[check]));
+  }
+  return { endpoint: name, ok: !failure(), checks };
+}
+
+async function attempt(name: CheckName, probe: Probe): Promise<Finding> {
+  try {
+    return { name, status: 'passed', detail: await probe.run() };
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
+    const remedy =
+      error instanceof TryLater
+        ? 'Check that url is the platform’s own address and that the platform is up, and try again.'
+        : probe.remedy;
+    return { name, status: 'failed', detail: error.message, remedy };
+  }
+}

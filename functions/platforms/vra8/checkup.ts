@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import { Refusal } from '../../../model/problem.ts';
+import { countOf, listOf } from '../../../model/wording.ts';
+import type { Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Checkup } from '../../lifecycle/ports/checkup.ts';
+import { loginProbe, networkProbes } from '../checkup.ts';
+import type { Http } from '../http.ts';
+import { IAAS_VERSION, Vra8Api } from './api.ts';
+import { orNone } from './catalog-listing.ts';
+import { listImages } from './iaas/check.ts';
+import { logInTo } from './login.ts';
+import { projectIdOf } from './project.ts';
+import { listBlueprints } from './templated/blueprint.ts';
+import { listCatalog } from './templated/catalog.ts';
+
+const About = z.object({ supportedApis: z.array(z.object({ apiVersion: z.string() })) });
+
+export function checkup(http: Http, sessions: Sessions, subject: Subject): Checkup {
+  const api = new Vra8Api(http, sessions);
+  const { placement } = subject;
+  return {
+    ...networkProbes(http),
+    login: loginProbe(
+      http,
+      sessions,
+      logInTo(http),
+      '{username, password, domain?} or {refreshToken}. VCF Automation 9 takes only the token, and needs org.',
+    ),
+    version: {
+      async run() {
+        const { supportedApis } = await api.require('/iaas/api/about', About);
+        const offered = supportedApis.map(({ apiVersion }) => apiVersion);
+        if (offered.includes(IAAS_VERSION)) return `It serves the API of ${IAAS_VERSION}.`;
+        throw new Refusal('endpoint-misconfigured', `It serves only the APIs of ${listOf(offered)}.`);
+      },
+      remedy: `Use a release of vRA that serves the IaaS API of ${IAAS_VERSION}, and an account with a service role in it.`,
+    },
+    placement: {
+      run: () => projectIdOf(api, subject).then(() => `The project ${placement} is there.`),
+      remedy: 'Set placement to a project’s exact name, and make the account a member of that project.',
+    },
+    rights: {
+      async run() {
+        const projectId = await projectIdOf(api, subject);
+        const [items, blueprints, images] = await Promise.all([
+          listCatalog(api, projectId),
+          listBlueprints(api, projectId).catch(orNone),
+          listImages(api).catch(orNone),
+        ]);
+        if (items.length + blueprints.length + images.length === 0)
+          throw new Refusal('platform-refused', `The account sees nothing to deploy in ${placement}.`);
+        return `It sees ${countOf(items.length, 'catalog item')}, ${countOf(blueprints.length, 'blueprint')} and ${countOf(images.length, 'image')}.`;
+      },
+      remedy:
+        'Give the account the Service Broker user role, and share catalog items with the project. Blueprints and machines also need the Assembler user role.',
+    },
+  };
+}
