@@ -7,8 +7,11 @@ endpoints:
     credentials: { secret: tenure/vra8 }
 admins:
   - arn:aws:iam::123456789012:role/PlatformTeam
+oidc: { issuer: 'https://login.example.com', clientId: tenure }
 lease: { default: 14d, maxTerm: 30d, maxTotal: 90d }
 notify:
   - webhook: https://hooks.example.com/tenure
   - slack: { secret: tenure/slack }
   - email: platform@example.com
+aws:
+  alarmEmails: [platform@example.com]

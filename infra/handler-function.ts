@@ -10,15 +10,22 @@ import {
   type FunctionOptions,
   Runtime,
 } from 'aws-cdk-lib/aws-lambda';
+import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
-import { logGroup } from './logs.ts';
+import { allowJoiningVpc } from './network-rights.ts';
 
 const bundles = fileURLToPath(new URL('../dist/functions', import.meta.url));
 
-export interface HandlerFunctionProps extends Pick<FunctionOptions, 'functionName' | 'deadLetterQueue'> {
-  bundle: 'api' | 'admit' | 'step' | 'tick' | 'refresh' | 'notify';
+export type Bundle = 'api' | 'admit' | 'step' | 'tick' | 'refresh' | 'notify';
+
+export interface HandlerFunctionProps extends Pick<
+  FunctionOptions,
+  'functionName' | 'deadLetterQueue' | 'vpc' | 'vpcSubnets' | 'securityGroups'
+> {
+  bundle: Bundle;
+  retention: RetentionDays;
   description: string;
   timeout: Duration;
   config: Config;
@@ -29,15 +36,16 @@ export interface HandlerFunctionProps extends Pick<FunctionOptions, 'functionNam
 export class HandlerFunction extends Construct {
   readonly function: LambdaFunction;
 
-  constructor(scope: Construct, id: string, { bundle, config, ...props }: HandlerFunctionProps) {
+  constructor(scope: Construct, id: string, { bundle, config, retention, ...props }: HandlerFunctionProps) {
     super(scope, id);
     const folder = FileSystem.mkdtemp('tenure-');
     cpSync(path.join(bundles, bundle), folder, { recursive: true });
     writeFileSync(path.join(folder, 'config.json'), JSON.stringify(config));
 
-    const logs = logGroup(this, 'Logs');
+    const logs = new LogGroup(this, 'Logs', { retention });
     const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logs.grantWrite(role);
+    if (props.vpc) allowJoiningVpc(role);
 
     this.function = new LambdaFunction(this, 'Function', {
       ...props,

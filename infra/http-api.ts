@@ -1,35 +1,53 @@
+import { Validations } from 'aws-cdk-lib';
 import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
 import { HttpApi, HttpMethod, HttpStage, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
-import { HttpIamAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
+import { HttpIamAuthorizer, HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
-import { logGroup } from './logs.ts';
+import { audienceOf, type Oidc, SIGN_IN_PATH } from '../model/sign-in.ts';
+import type { Foundation } from './functions.ts';
 
-export function httpApi(scope: Construct, handler: IFunction): HttpApi {
+const accessLogLine = {
+  requestId: '$context.requestId',
+  at: '$context.requestTime',
+  address: '$context.identity.sourceIp',
+  role: '$context.identity.userArn',
+  person: '$context.authorizer.claims.sub',
+  method: '$context.httpMethod',
+  path: '$context.path',
+  status: '$context.status',
+  milliseconds: '$context.responseLatency',
+  refusal: '$context.authorizer.error',
+};
+
+export function httpApi(scope: Construct, handler: IFunction, { config, settings }: Foundation): HttpApi {
   const api = new HttpApi(scope, 'HttpApi', { apiName: 'Tenure', createDefaultStage: false });
-  api.addRoutes({
-    path: '/iam/v1/{proxy+}',
-    methods: [HttpMethod.ANY],
-    integration: new HttpLambdaIntegration('Handler', handler),
-    authorizer: new HttpIamAuthorizer(),
-  });
+  const integration = new HttpLambdaIntegration('Handler', handler);
+  api.addRoutes({ path: '/iam/v1/{proxy+}', integration, authorizer: new HttpIamAuthorizer() });
+  if (config.oidc) addRoutesForPeople(api, integration, config.oidc);
+
+  const { requestsPerSecond, logRetention: retention } = settings;
   new HttpStage(scope, 'Stage', {
     httpApi: api,
     autoDeploy: true,
+    throttle: { rateLimit: requestsPerSecond, burstLimit: 2 * requestsPerSecond },
     accessLogSettings: {
-      destination: new LogGroupLogDestination(logGroup(scope, 'AccessLogs')),
-      format: AccessLogFormat.custom(
-        JSON.stringify({
-          requestId: '$context.requestId',
-          at: '$context.requestTime',
-          caller: '$context.identity.userArn',
-          method: '$context.httpMethod',
-          path: '$context.path',
-          status: '$context.status',
-        }),
-      ),
+      destination: new LogGroupLogDestination(new LogGroup(scope, 'AccessLogs', { retention })),
+      format: AccessLogFormat.custom(JSON.stringify(accessLogLine)),
     },
   });
   return api;
+}
+
+function addRoutesForPeople(api: HttpApi, integration: HttpLambdaIntegration, oidc: Oidc): void {
+  const authorizer = new HttpJwtAuthorizer('People', oidc.issuer, { jwtAudience: [audienceOf(oidc)] });
+  api.addRoutes({ path: '/v1/{proxy+}', integration, authorizer });
+  for (const route of api.addRoutes({ path: SIGN_IN_PATH, methods: [HttpMethod.GET], integration })) {
+    Validations.of(route).acknowledge({
+      id: 'AwsSolutions-APIG4',
+      reason: 'It tells a client where to get a token, and nothing that is secret.',
+    });
+  }
 }

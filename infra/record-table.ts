@@ -1,5 +1,6 @@
 import { RemovalPolicy } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
+import { Key } from 'aws-cdk-lib/aws-kms';
 import type { Construct } from 'constructs';
 import { indexAttributes, indexNames } from '../functions/aws/table-layout.ts';
 
@@ -26,4 +27,13 @@ export function recordTable(scope: Construct): Table {
     });
   }
   return table;
+}
+
+/** It outlives the stack too, since neither the table nor a backup of it can be read without it. */
+export function sealingKey(scope: Construct): Key {
+  return new Key(scope, 'Key', {
+    description: 'Seals inputs and platform tokens in the Tenure table',
+    enableKeyRotation: true,
+    removalPolicy: RemovalPolicy.RETAIN,
+  });
 }

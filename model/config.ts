@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
+import { AwsSettings } from './aws.ts';
 import { Term } from './duration.ts';
 import { Name, Text, wholeNumber } from './fields.ts';
 import { LeasePolicy } from './lease.ts';
@@ -50,6 +51,7 @@ export const ConfigFile = z.strictObject({
   notify: Channels.default([]),
   mail: Mail.optional(),
   oidc: Oidc.optional(),
+  aws: AwsSettings.optional(),
 });
 
 /** An endpoint as the functions get it: named, and with the text of its `caFile`. */

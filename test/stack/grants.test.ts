@@ -18,6 +18,7 @@ const toRunOperations = [
   'states:StartExecution stateMachine:Tenure-Teardown',
 ];
 const toCheckRequests = [...toRunOperations, 'secretsmanager:GetSecretValue secret:tenure/vra8-??????'];
+const unattended = 'sqs:SendMessage DeadLetters.Arn';
 const ownLog = (group) => [`logs:CreateLogStream ${group}.Arn`, `logs:PutLogEvents ${group}.Arn`];
 
 const shorten = (resource) =>
@@ -26,12 +27,13 @@ const shorten = (resource) =>
 test.each([
   ['api', [...ownLog('ApiLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
   ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
-  ['refresh', [...ownLog('RefreshLogs'), ...toCheckRequests]],
+  ['refresh', [...ownLog('RefreshLogs'), unattended, ...toCheckRequests]],
   ['step', [...ownLog('StepLogs'), ...toCheckRequests]],
   [
     'tick',
     [
       ...ownLog('TickLogs'),
+      unattended,
       ...toRunOperations,
       'lambda:InvokeFunction function:Tenure-Notify',
       'lambda:InvokeFunction function:Tenure-Refresh',
@@ -48,7 +50,7 @@ test.each([
       'secretsmanager:GetSecretValue secret:tenure/slack-??????',
       'ses:SendEmail identity/example.com',
       'ses:SendEmail identity/platform@example.com',
-      'sqs:SendMessage DeadLetters.Arn',
+      unattended,
     ],
   ],
 ])('%s has these grants and no others', (name, own) => {

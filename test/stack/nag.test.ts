@@ -9,6 +9,6 @@ test('only these rules have exceptions, each with a reason, and a wildcard is ex
     /AwsSolutions-(.*)/.exec(id)[1].replace(/\[.*:execution:.*\]/, '[executions]'),
   );
 
-  expect(new Set(rules)).toEqual(new Set(['L1', 'IAM5[executions]', 'SF1', 'SF2', 'SQS3']));
+  expect(new Set(rules)).toEqual(new Set(['APIG4', 'L1', 'IAM5[executions]', 'SF1', 'SF2', 'SQS3']));
   for (const [, reason] of nag.exceptions) expect(reason).toMatch(/^[A-Z].{30,}\.$/);
 });

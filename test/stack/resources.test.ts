@@ -1,6 +1,6 @@
 import { indexNames } from '../../functions/aws/table-layout.ts';
 import { Environment } from '../../model/environment.ts';
-import { functions, resourcesOf, stateMachines } from '../support/stack/template.ts';
+import { arnOf, functions, resourcesOf, stateMachines } from '../support/stack/template.ts';
 
 test('the table outlives the stack, and keeps its logical id, since a new one would replace it', () => {
   const tables = resourcesOf('DynamoDB::Table');
@@ -62,15 +62,27 @@ function invokersOf({ arn }) {
     .filter(({ FunctionName }) => FunctionName === arn);
 }
 
-test('every route of the HTTP API needs an IAM signature, and leads to the API function', () => {
-  const routes = resourcesOf('ApiGatewayV2::Route');
+test('every route but the one for signing in needs a signature or a token, and leads to the API function', () => {
+  const routes = resourcesOf('ApiGatewayV2::Route').map(({ Properties }) => [
+    Properties.RouteKey,
+    Properties.AuthorizationType,
+  ]);
 
   expect(resourcesOf('ApiGatewayV2::Api')).toMatchObject([{ Properties: { ProtocolType: 'HTTP' } }]);
-  expect(new Set(routes.map(({ Properties }) => Properties.AuthorizationType))).toEqual(new Set(['AWS_IAM']));
+  expect(Object.fromEntries(routes)).toEqual({
+    'ANY /iam/v1/{proxy+}': 'AWS_IAM',
+    'ANY /v1/{proxy+}': 'JWT',
+    'GET /v1/sign-in': 'NONE',
+  });
+  expect(resourcesOf('ApiGatewayV2::Authorizer')).toMatchObject([
+    { Properties: { JwtConfiguration: { Issuer: 'https://login.example.com', Audience: ['tenure'] } } },
+  ]);
   expect(resourcesOf('ApiGatewayV2::Integration')).toMatchObject([
     { Properties: { IntegrationUri: functions.api.arn, PayloadFormatVersion: '2.0' } },
   ]);
-  expect(invokersOf(functions.api)).toMatchObject([{ Principal: 'apigateway.amazonaws.com' }]);
+  expect(invokersOf(functions.api)).toMatchObject(
+    routes.map(() => ({ Principal: 'apigateway.amazonaws.com' })),
+  );
   expect(resourcesOf('Lambda::Url')).toEqual([]);
 });
 
@@ -90,7 +102,7 @@ test('rules call the tick once a minute and when an execution is stopped, and ma
 
 test('every event on the bus goes to the notify function, or failing that to the dead-letter queue', () => {
   const [queue] = resourcesOf('SQS::Queue');
-  const rules = resourcesOf('Events::Rule').filter(({ Properties }) => Properties.EventBusName);
+  const rules = resourcesOf('Events::Rule').filter(({ id }) => id.startsWith('ServiceNotices'));
 
   expect(rules.map(({ Properties }) => Properties)).toMatchObject([
     {
@@ -99,4 +111,33 @@ test('every event on the bus goes to the notify function, or failing that to the
     },
   ]);
   expect(invokersOf(functions.notify)).toMatchObject([{ SourceArn: `${rules[0].id}.Arn` }]);
+});
+
+test('whatever nobody waits for ends in the dead-letter queue if it fails', () => {
+  const queue = `${resourcesOf('SQS::Queue')[0].id}.Arn`;
+  const targets = resourcesOf('Events::Rule').flatMap(({ Properties }) => Properties.Targets);
+  const guarded = resourcesOf('Lambda::Function').filter(
+    ({ Properties }) => Properties.DeadLetterConfig?.TargetArn === queue,
+  );
+
+  expect(new Set(targets.map(({ DeadLetterConfig }) => DeadLetterConfig?.Arn))).toEqual(new Set([queue]));
+  expect(guarded.map(({ id }) => arnOf(id))).toEqual([
+    functions.tick.arn,
+    functions.refresh.arn,
+    functions.notify.arn,
+  ]);
+});
+
+test('the API is throttled and logged, and no log is kept for ever', () => {
+  expect(resourcesOf('ApiGatewayV2::Stage')).toMatchObject([
+    {
+      Properties: {
+        DefaultRouteSettings: { ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200 },
+        AccessLogSettings: { Format: expect.stringContaining('$context.requestId') },
+      },
+    },
+  ]);
+  expect(new Set(resourcesOf('Logs::LogGroup').map(({ Properties }) => Properties.RetentionInDays))).toEqual(
+    new Set([90]),
+  );
 });

@@ -4,7 +4,7 @@ import { Validations } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { app } from '../../../infra/app.ts';
 
-const { template } = app.synth().getStackByName('Tenure');
+const [{ template, stackName }] = app.synth().stacks;
 const { violations } = new AwsSolutionsChecks(app).validateScope(app);
 const exceptions = app.node
   .findAll()
@@ -12,4 +12,4 @@ const exceptions = app.node
   .filter(({ type }) => type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY)
   .flatMap(({ data }) => Object.entries(data));
 
-writeFileSync(process.argv[2], JSON.stringify({ template, nag: { violations, exceptions } }));
+writeFileSync(process.argv[2], JSON.stringify({ template, stackName, nag: { violations, exceptions } }));

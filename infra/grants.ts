@@ -1,0 +1,91 @@
+// Every right that a function has, beyond its own log, dead letters and network interfaces.
+import { Stack, Validations } from 'aws-cdk-lib';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import type { Construct } from 'constructs';
+import type { CredentialSource } from '../model/address.ts';
+import { credentialSources, senderOf } from '../model/config.ts';
+import { Workflow } from '../model/workflow.ts';
+import type { Foundation, Functions } from './functions.ts';
+import { arnIn, stateMachineArn, stateMachineName } from './names.ts';
+
+function allow(
+  handlers: IFunction[],
+  actions: string[],
+  resources: string[],
+  conditions?: Record<string, unknown>,
+): void {
+  if (resources.length === 0) return;
+  for (const handler of handlers)
+    handler.addToRolePolicy(new PolicyStatement({ actions, resources, conditions }));
+}
+
+export function grantRights(scope: Construct, functions: Functions, foundation: Foundation): void {
+  const { api, admit, step, tick, refresh, notify } = functions;
+  const { table, key, bus, config } = foundation;
+  const all = Object.values(functions);
+  const runOperations = [api, admit, step, tick, refresh];
+  const index = (name: string) => `${table.tableArn}/index/${name}`;
+
+  allow(all, ['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:DeleteItem'], [table.tableArn]);
+  allow(all, ['kms:Decrypt', 'kms:GenerateDataKey'], [key.keyArn]);
+  allow(runOperations, ['dynamodb:Query'], [table.tableArn, index('history')]);
+  allow([api, admit], ['dynamodb:Query'], [index('list')]);
+  allow([tick], ['dynamodb:Query'], [index('due')]);
+  allow(runOperations, ['events:PutEvents'], [bus.eventBusArn]);
+  allow(
+    runOperations,
+    ['states:StartExecution'],
+    Workflow.options.map((workflow) => stateMachineArn(scope, workflow)),
+  );
+  allow([tick], ['lambda:InvokeFunction'], [notify.functionArn, refresh.functionArn]);
+  allowDescribingExecutions(scope, tick);
+
+  const secrets = credentialSources(config);
+  allowSecrets(scope, [api, admit, step, refresh], secrets.platforms, foundation);
+  allowSecrets(scope, [notify], secrets.channels, foundation);
+  allowEmail(scope, notify, foundation);
+}
+
+function allowDescribingExecutions(scope: Construct, tick: IFunction): void {
+  const names = Workflow.options.map((workflow) => `${stateMachineName(scope, workflow)}:*`);
+  allow(
+    [tick],
+    ['states:DescribeExecution'],
+    names.map((name) => arnIn(scope, 'states', 'execution', name)),
+  );
+  Validations.of(tick.role ?? tick).acknowledge(
+    ...names.map((name) => ({
+      id: `AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:states:<AWS::Region>:<AWS::AccountId>:execution:${name}]`,
+      reason:
+        'An execution is named when it starts. The wildcard covers those of one state machine, for reading.',
+    })),
+  );
+}
+
+function allowSecrets(
+  scope: Construct,
+  readers: IFunction[],
+  sources: { source: CredentialSource }[],
+  { settings }: Foundation,
+): void {
+  if (sources.length === 0) return;
+  // Secrets Manager ends an ARN with a hyphen and six characters of its own.
+  const arns = sources.map(({ source: { secret = '' } }) =>
+    secret.startsWith('arn:') ? secret : arnIn(scope, 'secretsmanager', 'secret', `${secret}-??????`),
+  );
+  allow(readers, ['secretsmanager:GetSecretValue'], arns);
+  allow(readers, ['kms:Decrypt'], settings.secretKeys?.map(({ keyArn }) => keyArn) ?? [], {
+    StringEquals: { 'kms:ViaService': `secretsmanager.${Stack.of(scope).region}.amazonaws.com` },
+  });
+}
+
+function allowEmail(scope: Construct, notify: IFunction, { config }: Foundation): void {
+  const sender = senderOf(config);
+  if (!sender || config.mail?.smtp) return;
+  // SES takes either the address or its domain as the verified identity.
+  const identities = [sender, sender.slice(sender.indexOf('@') + 1)].map((resourceName) =>
+    Stack.of(scope).formatArn({ service: 'ses', resource: 'identity', resourceName }),
+  );
+  allow([notify], ['ses:SendEmail'], identities);
+}

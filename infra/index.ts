@@ -1,0 +1,3 @@
+// What `tenure/cdk` exports.
+export type { TenureProps } from './props.ts';
+export { Tenure } from './tenure.ts';

@@ -1,0 +1,107 @@
+import { Annotations, Fn } from 'aws-cdk-lib';
+import { type ITable, Table } from 'aws-cdk-lib/aws-dynamodb';
+import {
+  type ISecurityGroup,
+  type IVpc,
+  SecurityGroup,
+  Subnet,
+  type SubnetSelection,
+  Vpc,
+} from 'aws-cdk-lib/aws-ec2';
+import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import type { Construct } from 'constructs';
+import type { AwsSettings } from '../model/aws.ts';
+
+/** A prop that is left out is taken from `aws` in the configuration, and failing that has its default. */
+export interface TenureProps {
+  /** The path of `tenure.yaml`. A wrong one throws, with its lines. */
+  readonly configFile: string;
+
+  /**
+   * Where the functions that call platforms and channels run. Its subnets need a way to those, and to AWS's APIs.
+   * @default - no VPC, so that only the internet can be reached
+   */
+  readonly vpc?: IVpc;
+
+  /** @default - the VPC's private subnets */
+  readonly vpcSubnets?: SubnetSelection;
+
+  /** @default - one new group, which lets everything out and nothing in */
+  readonly securityGroups?: ISecurityGroup[];
+
+  /**
+   * Your own keys that the secrets in the configuration are encrypted with.
+   * @default - none, which suits secrets under `aws/secretsmanager`
+   */
+  readonly secretKeys?: IKey[];
+
+  /**
+   * Where alarms go. Its policy must let CloudWatch publish.
+   * @default - a new topic
+   */
+  readonly alarmTopic?: ITopic;
+
+  /** Addresses to subscribe to that topic. */
+  readonly alarmEmails?: string[];
+
+  /** @default RetentionDays.THREE_MONTHS */
+  readonly logRetention?: RetentionDays;
+
+  /**
+   * What each way into the API takes, from all callers together. Bursts may be twice this.
+   * @default 100
+   */
+  readonly requestsPerSecond?: number;
+
+  /**
+   * A table that was restored from a backup, or kept from a deleted stack.
+   * @default - a new table
+   */
+  readonly existingTable?: ITable;
+
+  /**
+   * The key that sealed `existingTable`, if it was another stack's.
+   * @default - a new key
+   */
+  readonly existingKey?: IKey;
+}
+
+export type Settings = TenureProps & Required<Pick<TenureProps, 'logRetention' | 'requestsPerSecond'>>;
+
+export function settingsOf(scope: Construct, props: TenureProps, aws: AwsSettings = {}): Settings {
+  const keyAt = (id: string, arn: string) => Key.fromKeyArn(scope, id, arn);
+  const { vpc, existingTable: table, existingKey: key } = aws;
+  return {
+    ...props,
+    ...(vpc && !props.vpc && networkOf(scope, vpc)),
+    secretKeys: props.secretKeys ?? aws.secretKeys?.map((arn, index) => keyAt(`SecretKey${index}`, arn)),
+    alarmEmails: props.alarmEmails ?? aws.alarmEmails,
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- The schema takes only this enum's values.
+    logRetention: props.logRetention ?? aws.logRetentionDays ?? RetentionDays.THREE_MONTHS,
+    requestsPerSecond: props.requestsPerSecond ?? aws.requestsPerSecond ?? 100,
+    existingTable:
+      props.existingTable ?? (table ? Table.fromTableName(scope, 'ExistingTable', table) : undefined),
+    existingKey: props.existingKey ?? (key ? keyAt('ExistingKey', key) : undefined),
+  };
+}
+
+/** From ids alone, so that synthesizing needs no look-up in the account. */
+function networkOf(scope: Construct, { id, subnets, securityGroups }: NonNullable<AwsSettings['vpc']>) {
+  Annotations.of(scope).acknowledgeWarning(
+    '@aws-cdk/aws-ec2:noSubnetRouteTableId',
+    'No route is read or added.',
+  );
+  return {
+    vpc: Vpc.fromVpcAttributes(scope, 'Vpc', { vpcId: id, availabilityZones: [Fn.select(0, Fn.getAzs())] }),
+    vpcSubnets: {
+      subnets: [...new Set(subnets)].map((subnet) => Subnet.fromSubnetId(scope, subnet, subnet)),
+    },
+    ...(securityGroups && {
+      securityGroups: [...new Set(securityGroups)].map((group) =>
+        SecurityGroup.fromSecurityGroupId(scope, group, group, { mutable: false }),
+      ),
+    }),
+  };
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { wholeNumber } from './fields.ts';
+import { EmailAddress } from './notices.ts';
+
+const idOf = (kind: string) =>
+  z
+    .string()
+    .regex(new RegExp(`^${kind}-[0-9a-f]{8,17}$`), `Must be an id such as ${kind}-0123456789abcdef0.`);
+
+/** An alias will not do, since IAM grants on a key only by this. */
+const KeyArn = z
+  .string()
+  .regex(
+    /^arn:[\w-]+:kms:[\w-]+:\d{12}:key\/[\w-]+$/,
+    'Must be a key’s ARN, such as arn:aws:kms:REGION:ACCOUNT:key/ID.',
+  );
+
+/** The periods that CloudWatch Logs takes. */
+const retentionDays = [
+  1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
+];
+
+/** The `aws` of the configuration. Only the stack reads it. */
+export const AwsSettings = z.strictObject({
+  stackName: z
+    .string()
+    .regex(
+      /^[A-Za-z][A-Za-z0-9-]{0,49}$/,
+      'Must be a letter, and then at most 49 letters, digits or hyphens.',
+    )
+    .optional(),
+  vpc: z
+    .strictObject({
+      id: idOf('vpc'),
+      subnets: z.array(idOf('subnet')).min(1).max(16),
+      securityGroups: z.array(idOf('sg')).min(1).max(5).optional(),
+    })
+    .optional(),
+  secretKeys: z.array(KeyArn).optional(),
+  alarmEmails: z.array(EmailAddress).optional(),
+  logRetentionDays: z
+    .int()
+    .refine((days) => retentionDays.includes(days), `Must be one of ${retentionDays.join(', ')}.`)
+    .optional(),
+  requestsPerSecond: wholeNumber(1, 2500).optional(),
+  existingTable: z
+    .string()
+    .regex(/^[\w.-]{3,255}$/, 'Must be a table’s name.')
+    .optional(),
+  existingKey: KeyArn.optional(),
+});
+export type AwsSettings = z.infer<typeof AwsSettings>;

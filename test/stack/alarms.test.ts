@@ -1,0 +1,112 @@
+// Each alarm's rule, as it is in the template, against the events that Tenure really publishes.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { functions, resourcesOf } from '../support/stack/template.ts';
+import { linuxServer, startTenure } from '../support/tenure.ts';
+import { vra8As } from '../support/vra8-colleague.ts';
+
+const alarms = resourcesOf('CloudWatch::Alarm').map(({ Properties }) => ({
+  name: Properties.AlarmName.replace('Tenure-', ''),
+  ...Properties,
+}));
+const rules = resourcesOf('Events::Rule').map(({ Properties }) => Properties);
+
+/** As much of EventBridge's matching as the rules use: lists of exact values, and $or. */
+function matches(pattern, value) {
+  if (Array.isArray(pattern)) return pattern.includes(value);
+  return Object.entries(pattern).every(([field, inner]) =>
+    field === '$or' ? inner.some((choice) => matches(choice, value)) : matches(inner, value?.[field]),
+  );
+}
+
+/** The alarms whose metric counts a rule that matches an event since the last look. */
+function raisedBy({ published }) {
+  const events = published.splice(0).map((detail) => ({ source: 'tenure', detail }));
+  return alarms
+    .filter(({ Dimensions = [] }) => {
+      const { EventBusName, RuleName } = Object.fromEntries(
+        Dimensions.map(({ Name, Value }) => [Name, Value]),
+      );
+      const rule = RuleName && rules.find((it) => it.Name === RuleName && it.EventBusName === EventBusName);
+      return rule && events.some((event) => matches(rule.EventPattern, event));
+    })
+    .map(({ name }) => name);
+}
+
+test('slow work and a failed destroy raise their alarms, and ordinary work and failures none', async () => {
+  const tenure = await startTenure();
+  await tenure.provision();
+  await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });
+  expect((await tenure.act('shop', { action: 'reboot' })).status).toBe('failed');
+  expect(raisedBy(tenure)).toEqual([]);
+
+  await tenure.sim.set({ taskFaults: [{ do: 'slow', ms: 35 * 60_000 }] });
+  await tenure.succeed('shop', { action: 'reboot' });
+  expect(raisedBy(tenure)).toEqual(['overdue-operation']);
+
+  await tenure.sim.set({ taskFaults: [{ do: 'fail', times: 20 }] });
+  await tenure.act('shop', { action: 'destroy' });
+  expect(raisedBy(tenure)).toEqual(['failed-teardown']);
+});
+
+test('a request whose fate cannot be learnt raises its alarm', async () => {
+  const tenure = await startTenure({
+    settings: { faults: [{ method: 'POST', path: '/request', do: 'lose-request' }] },
+  });
+  const started = await tenure.submit('/deployments', linuxServer());
+  await tenure.idle();
+  await (await vra8As(tenure.sim)).deploy('shop');
+
+  await tenure.finish(started);
+
+  expect(raisedBy(tenure)).toEqual(['unknown-outcome']);
+});
+
+test('a refused login raises its alarm, whether a refresh or an operation meets it', async () => {
+  const tenure = await startTenure();
+  await tenure.provision();
+  const { credentials } = tenure.options.config.endpoints.find(({ name }) => name === 'vra8');
+  writeFileSync(credentials.file, JSON.stringify({ username: 'tenure', password: 'changed' }));
+  await tenure.sim.set({ faults: [{ path: '/deployment/', do: 'status', status: 401, times: 100 }] });
+
+  await tenure.skip(180);
+  await tenure.tick();
+  expect(raisedBy(tenure)).toEqual(['endpoint-refusing']);
+
+  expect((await tenure.act('shop', { action: 'refresh' })).error.code).toBe('login-refused');
+  expect(raisedBy(tenure)).toEqual(['endpoint-refusing']);
+});
+
+test('a tick that does not run counts as silent, and one dead letter is enough', () => {
+  const [tick, letters] = ['silent-tick', 'dead-letters'].map((wanted) =>
+    alarms.find(({ name }) => name === wanted),
+  );
+  const ofTick = (MetricName) => ({
+    MetricStat: { Metric: { MetricName, Dimensions: [{ Value: functions.tick.arn.split(':').at(-1) }] } },
+  });
+
+  expect(tick).toMatchObject({
+    ComparisonOperator: 'LessThanThreshold',
+    TreatMissingData: 'breaching',
+    Metrics: [{ Expression: 'runs - failures' }, ofTick('Invocations'), ofTick('Errors')],
+  });
+  expect(letters).toMatchObject({
+    Threshold: 1,
+    Dimensions: [{ Value: `${resourcesOf('SQS::Queue')[0].id}.QueueName` }],
+  });
+});
+
+test('every alarm goes to a topic that lets it publish, and has its entry in the runbook', () => {
+  const [topic] = resourcesOf('SNS::Topic');
+  const entries = [...readFileSync('docs/runbook.md', 'utf8').matchAll(/^## (.*)$/gm)].map(
+    ([, name]) => name,
+  );
+
+  for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([topic.id]);
+  expect(resourcesOf('SNS::TopicPolicy')[0].Properties.PolicyDocument.Statement).toContainEqual(
+    expect.objectContaining({ Effect: 'Allow', Principal: { Service: 'cloudwatch.amazonaws.com' } }),
+  );
+  expect(resourcesOf('SNS::Subscription')).toMatchObject([
+    { Properties: { Endpoint: 'platform@example.com' } },
+  ]);
+  expect(entries).toEqual(alarms.map(({ name }) => name));
+});

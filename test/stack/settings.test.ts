@@ -1,0 +1,109 @@
+// The stack of a company that uses every setting under `aws`.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { readDeployable } from '../../infra/deployable.ts';
+import { temporaryFolder } from '../support/cleanup.ts';
+import { cdkEnvironment } from '../support/stack/cdk-environment.js';
+
+const keyArn = (id) => `arn:aws:kms:eu-west-1:123456789012:key/${id}`;
+const endpoints = {
+  vra8: { platform: 'vra8', url: 'https://vra.example.com', credentials: { secret: 'tenure/vra8' } },
+};
+const aws = {
+  stackName: 'Machines',
+  vpc: {
+    id: 'vpc-0123abcd',
+    subnets: ['subnet-0123abcd', 'subnet-4567abcd'],
+    securityGroups: ['sg-0123abcd'],
+  },
+  secretKeys: [keyArn('secrets')],
+  logRetentionDays: 400,
+  requestsPerSecond: 7,
+  existingTable: 'Restored',
+  existingKey: keyArn('sealing'),
+};
+
+function written(config) {
+  const file = path.join(temporaryFolder(), 'tenure.json');
+  writeFileSync(file, JSON.stringify(config, null, 2));
+  return file;
+}
+
+let synthesized;
+function company() {
+  if (synthesized) return synthesized;
+  const [file, folder] = [written({ endpoints, aws }), temporaryFolder()];
+  const result = path.join(folder, 'result.json');
+  execFileSync(process.execPath, ['.cache/synthesize.js', result], { env: cdkEnvironment(file, folder) });
+  return (synthesized = JSON.parse(readFileSync(result, 'utf8')));
+}
+
+/** The properties of each resource of a type, by the first word of its id. */
+const each = (type) =>
+  Object.entries(company().template.Resources)
+    .filter(([, { Type }]) => Type === `AWS::${type}`)
+    .map(([id, { Properties }]) => ({ owner: /^Service([A-Z][a-z]+)/.exec(id)[1], ...Properties }));
+
+const whoHas = (isIt) =>
+  each('IAM::Policy')
+    .filter(({ PolicyDocument }) => PolicyDocument.Statement.some(isIt))
+    .map(({ owner }) => owner);
+
+test('it has the name and the limits that were asked for, and passes cdk-nag', () => {
+  expect(company()).toMatchObject({ stackName: 'Machines', nag: { violations: [] } });
+  expect(new Set(each('Logs::LogGroup').map(({ RetentionInDays }) => RetentionInDays))).toEqual(
+    new Set([400]),
+  );
+  expect(each('ApiGatewayV2::Stage')).toMatchObject([{ DefaultRouteSettings: { ThrottlingRateLimit: 7 } }]);
+});
+
+test('without oidc, only a signature opens the API', () => {
+  expect(each('ApiGatewayV2::Route')).toMatchObject([{ AuthorizationType: 'AWS_IAM' }]);
+});
+
+test('the functions that reach out are in the VPC, and their code cannot touch its interfaces', () => {
+  const inside = each('Lambda::Function').filter(({ VpcConfig }) => VpcConfig);
+  const names = ['Api', 'Admit', 'Step', 'Refresh', 'Notify'];
+  const onInterfaces =
+    (effect) =>
+    ({ Effect, Action }) =>
+      Effect === effect && Action.includes('ec2:CreateNetworkInterface');
+
+  expect(inside).toMatchObject(
+    names.map((owner) => ({
+      owner,
+      VpcConfig: { SubnetIds: aws.vpc.subnets, SecurityGroupIds: aws.vpc.securityGroups },
+    })),
+  );
+  expect([whoHas(onInterfaces('Allow')), whoHas(onInterfaces('Deny'))]).toEqual([names, names]);
+});
+
+test('only those that call platforms may use the secrets’ key, and only through Secrets Manager', () => {
+  const usesKey = ({ Resource }) => [Resource].flat().includes(keyArn('secrets'));
+
+  expect(whoHas(usesKey)).toEqual(['Api', 'Admit', 'Step', 'Refresh']);
+  expect(
+    whoHas((statement) => usesKey(statement) && !statement.Condition?.StringEquals['kms:ViaService']),
+  ).toEqual([]);
+});
+
+test('a restored table and its key take the place of new ones, for every function', () => {
+  const isOnIndex = ({ Resource }) => JSON.stringify(Resource).includes(':table/Restored/index/due');
+
+  expect([...each('DynamoDB::Table'), ...each('KMS::Key')]).toEqual([]);
+  for (const { Environment } of each('Lambda::Function'))
+    expect(Environment.Variables).toMatchObject({ TENURE_TABLE: 'Restored', TENURE_KEY: aws.existingKey });
+  expect(whoHas(isOnIndex)).toEqual(['Tick']);
+});
+
+test.each([
+  [{ aws: { logRetentionDays: 100 } }, /:12: aws.logRetentionDays: Must be one of/],
+  [{ aws: { secretKeys: ['alias/mine'] } }, /:13: aws.secretKeys\[0\]: Must be a key’s ARN/],
+  [
+    { oidc: { issuer: 'http://127.0.0.1:9000', clientId: 'tenure' } },
+    /:12: oidc.issuer: On AWS this must be https/,
+  ],
+])('%j is refused with its line', (wrong, message) => {
+  expect(() => readDeployable(written({ endpoints, ...wrong }))).toThrow(message);
+});
