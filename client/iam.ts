@@ -5,7 +5,7 @@ import type { Authentication } from './connection.ts';
 interface IamOptions {
   /** Needed only for a custom domain. API Gateway's own addresses name their region. */
   region?: string;
-  credentials?: () => Promise<aws4.Credentials>;
+  credentials?: () => Promise<{ accessKeyId: string; secretAccessKey: string; sessionToken?: string }>;
 }
 
 /** Signs with SigV4, using the usual AWS credentials unless given others. */

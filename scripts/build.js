@@ -9,7 +9,13 @@ await rm('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { tenure: 'cli/main.ts', 'cdk-app': 'infra/app.ts' },
+    entryPoints: {
+      tenure: 'cli/main.ts',
+      'cdk-app': 'infra/app.ts',
+      cdk: 'infra/index.ts',
+      client: 'client/index.ts',
+      'client-iam': 'client/iam.ts',
+    },
     outdir: 'dist',
     target: 'node20',
     packages: 'external',
