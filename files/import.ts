@@ -13,6 +13,9 @@ import { InvalidFile, LARGEST_FILE_BYTES, readText } from './text.ts';
 /** A state of 100 MB is twice that once PowerShell has saved it as UTF-16. */
 const LARGEST_STATE_BYTES = 256 * 1024 * 1024;
 
+/** Perhaps after comments, or the fence of a code block. */
+const START_OF_LIST = /^(?:[#/`].*\r?\n)*[\s{]*"?items"?\s*:/;
+
 /** Something to import, as a file gives it. */
 export interface Wish {
   address?: string;
@@ -62,7 +65,7 @@ const List = z.strictObject({ items: z.array(ListItem) });
 export function readImportFile(file: string): ImportFile {
   const text = readText(file, LARGEST_STATE_BYTES);
   // A list is edited by hand, and the YAML reader forgives a stray comma and knows each field's line.
-  const isSmallList = /^[\s{]*"?items"?\s*:/.test(text) && text.length * 2 < LARGEST_FILE_BYTES;
+  const isSmallList = text.length * 2 < LARGEST_FILE_BYTES && START_OF_LIST.test(text);
   if (isSmallList && statSync(file).isFile()) return fromList(readDocument(file, List).value);
 
   const data = parseObject(file, text);

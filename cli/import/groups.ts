@@ -17,13 +17,13 @@ export interface Placed {
   where: Whereabouts;
 }
 
-export interface Group<More = unknown> {
+export interface Group {
   where: Whereabouts;
-  members: (Placed & More)[];
+  members: Placed[];
 }
 
-export function groupsOf<More>(placed: (Placed & More)[]): Group<More>[] {
-  const groups = new Map<string, Group<More>>();
+export function groupsOf(placed: Placed[]): Group[] {
+  const groups = new Map<string, Group>();
   for (const member of placed) {
     const group = groups.get(member.where.platformId) ?? { where: member.where, members: [] };
     group.members.push(member);
@@ -32,11 +32,11 @@ export function groupsOf<More>(placed: (Placed & More)[]): Group<More>[] {
   return [...groups.values()];
 }
 
-export function specsFor<More>(
+export function specsFor(
   endpoint: string,
-  groups: Group<More>[],
+  groups: Group[],
   choices: Choices,
-): { group: Group<More>; spec: ImportSpec }[] {
+): { group: Group; spec: ImportSpec }[] {
   checkOwnedAreKnown(groups, choices);
   const nameFor = namer(groups);
   return groups.map((group) => ({

@@ -1,7 +1,7 @@
 // What `tenure import` and `tenure discover --import` share: preview, ask, import, and say what is left to do.
 import type { Command } from 'commander';
 import pLimit from 'p-limit';
-import type { ImportFile } from '../../files/import.ts';
+import type { ImportFile, Wish } from '../../files/import.ts';
 import { handoverOf } from '../../files/terraform/handover.ts';
 import type { EndpointSummary, Operation } from '../../model/api.ts';
 import { Name } from '../../model/fields.ts';
@@ -14,17 +14,12 @@ import { paragraphs } from '../show/format.ts';
 import { handoverText, itemTable, ownershipText, summaryOf } from '../show/imports.ts';
 import { awaitEnd, type WaitOptions, withWaiting } from '../waiting.ts';
 import type { Choices } from './groups.ts';
-import { type Item, type Preview, preview, refusalIn, REQUESTS_AT_A_TIME } from './preview.ts';
+import type { Result } from './items.ts';
+import { type Preview, preview, refusalIn, REQUESTS_AT_A_TIME } from './preview.ts';
 
 export interface ImportOptions extends Choices, WaitOptions {
   endpoint: string;
   yes?: boolean;
-}
-
-/** An item once the import has been asked for. */
-export interface Result extends Omit<Item, 'outcome'> {
-  outcome: Item['outcome'] | 'imported' | 'importing' | 'failed';
-  operationId?: string;
 }
 
 export function withImportOptions(command: Command): Command {
@@ -56,6 +51,7 @@ export async function runImport(
   const { client, terminal } = session;
   const { colors } = terminal;
   const seen = await preview(client, await requireEndpoint(session, options.endpoint), wishes, options);
+  const foreseen = [...seen.items.values()];
   const overview = (items: Result[]) =>
     paragraphs(itemTable(colors, items), ownershipText(colors, items), summaryOf(items));
   const handoverFor = (items: Result[], ...outcomes: Result['outcome'][]) =>
@@ -65,8 +61,8 @@ export async function runImport(
     );
 
   if (options.dryRun) {
-    const handover = handoverFor(seen.items, 'importable', 'already-managed');
-    present(session, { items: seen.items }, ({ items }) =>
+    const handover = handoverFor(foreseen, 'importable', 'already-managed');
+    present(session, { items: foreseen }, ({ items }) =>
       paragraphs(
         overview(items),
         handoverText('After the import, make Terraform let go', handover, state !== undefined),
@@ -76,7 +72,7 @@ export async function runImport(
     return;
   }
   if (terminal.ask && !options.yes && seen.imports.length > 0) {
-    terminal.say(`${overview(seen.items)}\n`);
+    terminal.say(`${overview(foreseen)}\n`);
     await requireYes(
       terminal,
       `Make ${countOf(seen.imports.length, 'import')}? Nothing changes on the platform.`,
@@ -102,27 +98,27 @@ async function carryOut(
   { items, imports }: Preview,
   options: WaitOptions,
 ): Promise<Result[]> {
-  const news = new Map<Item, Partial<Result>>();
-  const accepted: { operation: Operation; items: Item[] }[] = [];
-  await pLimit(REQUESTS_AT_A_TIME).map(imports, async ({ spec, items }) => {
+  const news = new Map<Wish, Partial<Result>>();
+  const accepted: { operation: Operation; wishes: Wish[] }[] = [];
+  await pLimit(REQUESTS_AT_A_TIME).map(imports, async ({ spec, wishes }) => {
     try {
-      accepted.push({ operation: await session.client.import(spec), items });
+      accepted.push({ operation: await session.client.import(spec), wishes });
     } catch (error) {
       const { detail } = refusalIn(error);
-      for (const item of items) news.set(item, { outcome: 'failed', reason: detail });
+      for (const wish of wishes) news.set(wish, { outcome: 'failed', reason: detail });
     }
   });
 
   const deadline = Date.now() + (options.timeout ?? Infinity);
-  for (const { operation, items } of accepted) {
+  for (const { operation, wishes } of accepted) {
     const latest = await session.client.operation(operation.id);
     const { id, done, error } = (
       await awaitEnd(session, latest, { ...options, timeout: deadline - Date.now() })
     ).operation;
     const outcome = error ? 'failed' : done ? 'imported' : 'importing';
-    for (const item of items) news.set(item, { outcome, reason: error?.detail ?? null, operationId: id });
+    for (const wish of wishes) news.set(wish, { outcome, reason: error?.detail ?? null, operationId: id });
   }
-  return items.map((item) => ({ ...item, ...news.get(item) }));
+  return [...items].map(([wish, item]) => ({ ...item, ...news.get(wish) }));
 }
 
 /** A state can outlive some of its machines, so what was not found fails the command only if nothing else was there. */

@@ -3,7 +3,7 @@ import type { Handover } from '../../files/terraform/handover.ts';
 import { platformOf } from '../../files/terraform/types.ts';
 import type { Importable } from '../../model/import.ts';
 import { listOf } from '../../model/wording.ts';
-import type { Result } from '../import/run.ts';
+import type { Result } from '../import/items.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { paragraphs, table } from './format.ts';
 
@@ -61,7 +61,7 @@ export function handoverText(heading: string, handover: Handover, isFromState: b
       partlyMoved.length > 0 &&
       `Only the commands will do for ${listOf(partlyMoved)}, since a block takes every instance.`,
     dependents.length > 0 &&
-      'These stay in the state and depend on what leaves it. Give them fixed values or data sources:',
+      'These stay in the state and depend on what leaves it. Give them fixed values or data sources.\nOne that is part of it, such as a vApp’s network, needs a terraform state rm too:',
     dependents
       .map(({ address, dependsOn }) => plain(`  ${address} needs ${dependsOn.join(', ')}`))
       .join('\n'),

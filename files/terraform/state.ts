@@ -19,7 +19,7 @@ const Key = z.union([z.string(), z.number()]).nullish();
 const Addresses = z.array(z.string()).nullish();
 const Id = z.string().min(1).optional().catch(undefined);
 const Attributes = z.object({ id: Id, deployment_id: Id }).nullish();
-const header = { mode: z.string(), type: z.string(), name: z.string() };
+const header = { mode: z.enum(['managed', 'data', 'ephemeral']), type: z.string(), name: z.string() };
 
 /** Format 4, which is terraform.tfstate and what `terraform state pull` prints. */
 const Stored = z.object({
@@ -77,8 +77,11 @@ export function resourcesIn(file: string, state: Record<string, unknown>): State
     'format_version' in state
       ? fromShown(read(Shown, state), (module) => read(ShownModule, module))
       : fromStored(read(Stored, state));
-  if (resources.every(({ address }) => isAddress(address))) return resources;
-  throw new InvalidFile(`${file}: A resource’s module, type or name is not as Terraform writes it.`);
+  const odd = resources.findIndex(({ address }) => !isAddress(address));
+  if (odd === -1) return resources;
+  throw new InvalidFile(
+    `${file}: In resource number ${odd + 1}, the module, type or name is not as Terraform writes it.`,
+  );
 }
 
 function whyUnreadable(state: Record<string, unknown>): string | undefined {

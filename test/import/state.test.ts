@@ -80,6 +80,8 @@ test.each([
   [{ version: 3, modules: [] }, 'format 3'],
   [{ version: 3, backend: { config: { secret_key: SECRET } } }, 'only says where the state is kept'],
   [{ format_version: '1.2', planned_values: {} }, 'a plan, not a state'],
+  [stateOf(resource('vcd_vm', 'a', 'vm', { mode: 'Managed' })), 'resources[0].mode is not as'],
+  ['```json\n{ "items": [] }\n```\n', 'Take out the lines of backticks'],
   [{ encrypted_data: SECRET }, 'encrypted'],
   [{ [SECRET]: 1 }, 'neither a Terraform state nor a list'],
   [
