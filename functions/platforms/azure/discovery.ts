@@ -37,7 +37,14 @@ async function locate(api: ArmApi, subject: Subject, given: string): Promise<Loc
 
   const walk = await walkOperations(api, id, properties.correlationId);
   const ours = walk.targets.map((target) => target.id);
-  const { ledger, unseen } = await ledgerFrom(api, subject, { kind: 'deploy', id, ours, borrowed: [] }, walk);
+  const { ledger, unseen } = await ledgerFrom(
+    api,
+    subject,
+    { kind: 'deploy', id, ours, borrowed: [] },
+    walk,
+    api.http.now,
+  );
+  // What is only suspected of being the deployment's is not offered for confirming.
   const present = ledger.filter(({ platformId, doubt }) => !doubt && !unseen.includes(platformId));
   const self = { kind: 'deployment', name, platformId: id } as const;
   return {
