@@ -174,13 +174,14 @@ export interface Page<Item> {
   cursor?: string;
 }
 
-export interface EndpointSummary {
-  name: string;
-  platform: string;
-  url: string;
-  placement: string | null;
-  concurrency: number;
-}
+export const EndpointSummary = z.object({
+  name: z.string(),
+  platform: z.string(),
+  url: z.string(),
+  placement: z.string().nullable(),
+  concurrency: z.int(),
+});
+export type EndpointSummary = z.infer<typeof EndpointSummary>;
 
 export const KeptDiskView = z.object({
   id: z.string(),
@@ -198,27 +199,30 @@ export const KeptDiskView = z.object({
 });
 export type KeptDiskView = z.infer<typeof KeptDiskView>;
 
-export interface InputSummary {
-  name: string;
-  type: string;
-  required: boolean;
-  secure: boolean;
-  title?: string;
-  default?: unknown;
-  choices?: unknown[];
-}
+export const InputSummary = z.object({
+  name: z.string(),
+  type: z.string(),
+  required: z.boolean(),
+  secure: z.boolean(),
+  title: z.string().optional(),
+  default: z.unknown().optional(),
+  choices: z.array(z.unknown()).optional(),
+});
+export type InputSummary = z.infer<typeof InputSummary>;
 
 /** Something that a spec can name. */
-export interface CatalogEntry {
-  kind: 'catalog' | 'blueprint' | 'image' | 'size' | 'network' | 'storage-profile';
-  name: string;
-  description?: string;
-  inputs?: InputSummary[];
-}
+export const CatalogEntry = z.object({
+  kind: z.enum(['catalog', 'blueprint', 'image', 'size', 'network', 'storage-profile']),
+  name: z.string(),
+  description: z.string().optional(),
+  inputs: z.array(InputSummary).optional(),
+});
+export type CatalogEntry = z.infer<typeof CatalogEntry>;
 
 /** One of the platform's own actions, which `run` can start now. */
-export interface Offer {
-  name: string;
+export const Offer = z.object({
+  name: z.string(),
   /** Null for an action on the deployment. */
-  machine: string | null;
-}
+  machine: z.string().nullable(),
+});
+export type Offer = z.infer<typeof Offer>;

@@ -21,23 +21,25 @@ export const ImportSpec = z.strictObject({
 export type ImportSpec = z.infer<typeof ImportSpec>;
 
 /** What one import takes: a deployment, or a disk that is on no machine. */
-export interface Importable {
-  kind: 'deployment' | 'disk';
-  platformId: string;
+export const Importable = z.object({
+  kind: z.enum(['deployment', 'disk']),
+  platformId: z.string(),
   /** The platform's name for it, made fit to be a deployment's. */
-  name: string;
-  placement: string;
-}
+  name: z.string(),
+  placement: z.string(),
+});
+export type Importable = z.infer<typeof Importable>;
 
 /** What an id would be imported with. */
-export interface Whereabouts extends Importable {
+export const Whereabouts = Importable.extend({
   /** The machine or the disk in it that the id stands for. */
-  partId: string | null;
+  partId: z.string().nullable(),
   /** The deployment or the kept disk that it is in Tenure. */
-  managedAs: string | null;
+  managedAs: z.string().nullable(),
   /** What `owned` can list. Null where the platform shows what a deployment holds. */
-  ownable: string[] | null;
-}
+  ownable: z.array(z.string()).nullable(),
+});
+export type Whereabouts = z.infer<typeof Whereabouts>;
 
 export const ImportOutcome = z.enum(['importable', 'not-found', 'already-managed', 'skipped']);
 export type ImportOutcome = z.infer<typeof ImportOutcome>;

@@ -56,11 +56,12 @@ export function needsTls(smtp: string): boolean {
   return !isLoopback(new URL(smtp).hostname);
 }
 
-export interface ChannelView {
-  kind: Recipient['kind'];
+export const ChannelView = z.object({
+  kind: z.enum(channelKinds),
   /** Without its path, which may be a secret. */
-  to: string;
-  events: string[];
+  to: z.string(),
+  events: z.array(z.string()),
   /** For a webhook: what its receiver verifies signatures with. */
-  signingSecret?: string;
-}
+  signingSecret: z.string().optional(),
+});
+export type ChannelView = z.infer<typeof ChannelView>;

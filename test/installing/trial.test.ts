@@ -22,10 +22,14 @@ async function trial(tenure, spec) {
 const actionsThat = ({ steps }, wanted) =>
   steps.filter(({ outcome }) => outcome === wanted).map(({ action }) => action);
 
-test('a trial has a step for every action, but for one that only combines others and one that would leave things', () => {
+test('a trial has a step for every action, but for those that combine others, or begin and end custody', () => {
   const tried = new Set(['provision', ...steps.map(({ action }) => action), 'destroy']);
 
-  expect(ActionName.options.filter((action) => !tried.has(action))).toEqual(['apply', 'release']);
+  expect(ActionName.options.filter((action) => !tried.has(action)).sort()).toEqual([
+    'apply',
+    'import',
+    'release',
+  ]);
 });
 
 test.each([

@@ -20,7 +20,7 @@ const TagFilter = z
     pair.slice(pair.indexOf('=') + 1),
   ]);
 
-const listQuery = {
+export const listQuery = {
   ...pagingQuery,
   team: z.string().optional(),
   endpoint: z.string().optional(),
@@ -29,7 +29,7 @@ const listQuery = {
 };
 
 const consent = Flag.default(false);
-const applyQuery = {
+export const applyQuery = {
   ...changeQuery,
   recreate: consent,
   allowRestart: consent,

@@ -10,6 +10,7 @@ import { deploymentRoutes } from './deployments.ts';
 import { diskRoutes } from './disks.ts';
 import { endpointRoutes } from './endpoints.ts';
 import { importRoutes } from './imports.ts';
+import { openApiRoutes } from './openapi/document.ts';
 import { operationRoutes } from './operations.ts';
 import { ApiRequest } from './request.ts';
 import { scheduleRoutes } from './schedules.ts';
@@ -18,6 +19,7 @@ import { signInFor } from './sign-in.ts';
 type Response = APIGatewayProxyStructuredResultV2;
 
 export const routes = [
+  ...openApiRoutes,
   ...deploymentRoutes,
   ...operationRoutes,
   ...diskRoutes,

@@ -15,7 +15,7 @@ import { boundariesAfter, lastBoundary } from '../../rules/timekeeping/boundarie
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 
-const previewQuery = { from: Moment.optional(), count: wholeNumber(1, 1000).default(10) };
+export const previewQuery = { from: Moment.optional(), count: wholeNumber(1, 1000).default(10) };
 
 function previewOf(request: ApiRequest, schedule: Schedule): Reply {
   const { from = request.services.clock.now(), count } = request.query(previewQuery);
