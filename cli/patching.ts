@@ -11,18 +11,21 @@ export function patchCommand(parent: Command, name: string, description: string)
     .command(name)
     .description(description)
     .argument('<name>', 'the deployment')
+    .option('--reason <text>', 'why, for the audit trail')
     .option('--dry-run', 'show what would change');
 }
 
 export async function runPatch(
   terminal: Terminal,
   command: Command,
-  patch: DeploymentPatch,
+  fields: DeploymentPatch,
   describe: (deployment: Deployment) => string,
 ): Promise<void> {
   const session = await openSession(terminal, command);
   const [name = ''] = command.args;
-  if (command.opts().dryRun)
+  const { dryRun, reason } = command.opts<{ dryRun?: boolean; reason?: string }>();
+  const patch = { ...fields, reason };
+  if (dryRun)
     present(session, await session.client.planPatch(name, patch), (plan) => planTable(terminal.colors, plan));
   else present(session, await session.client.patch(name, patch), describe);
 }

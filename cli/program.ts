@@ -22,6 +22,7 @@ import { addPausing } from './commands/pause.ts';
 import { addPower } from './commands/power.ts';
 import { addSchedule } from './commands/schedule.ts';
 import { addSnapshot } from './commands/snapshot.ts';
+import { addTeamCommands } from './commands/team.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
 import { addHosting } from './hosting/commands.ts';
 import { plain, type Terminal } from './terminal.ts';
@@ -60,6 +61,7 @@ export function buildProgram(terminal: Terminal): Command {
     addSchedule,
     addPausing,
     addOperationCommands,
+    addTeamCommands,
     addLogin,
     addInit,
     addDoctor,

@@ -18,6 +18,7 @@ import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
 import type { SignIn } from '../model/sign-in.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
+import type { Decision, Me, TeamView } from '../model/teams.ts';
 import { type ChangeOptions, Connection } from './connection.ts';
 
 export {
@@ -58,6 +59,14 @@ export class TenureClient extends Connection {
   /** Where and how people get a token. */
   signIn(): Promise<SignIn> {
     return this.send('GET', '/sign-in');
+  }
+
+  me(): Promise<Me> {
+    return this.send('GET', '/me');
+  }
+
+  team(name: string): Promise<TeamView> {
+    return this.send('GET', `/teams/${encodeURIComponent(name)}`);
   }
 
   provision(spec: DeploymentSpec, options?: ChangeOptions): Promise<Operation> {
@@ -102,8 +111,9 @@ export class TenureClient extends Connection {
     return this.collect('/deployments', { ...filter });
   }
 
-  events(name: string): Promise<Event[]> {
-    return this.collect(`${deploymentPath(name)}/events`);
+  /** With `id`, those of an earlier holder of the name. */
+  events(name: string, id?: string): Promise<Event[]> {
+    return this.collect(`${deploymentPath(name)}/events`, { id });
   }
 
   endpoints(): Promise<EndpointSummary[]> {
@@ -169,6 +179,14 @@ export class TenureClient extends Connection {
 
   cancel(id: string): Promise<Operation> {
     return this.send('POST', `${operationPath(id)}/cancel`);
+  }
+
+  approve(id: string, decision: Decision = {}): Promise<Operation> {
+    return this.send('POST', `${operationPath(id)}/approve`, { body: decision });
+  }
+
+  reject(id: string, decision: Decision = {}): Promise<Operation> {
+    return this.send('POST', `${operationPath(id)}/reject`, { body: decision });
   }
 
   retry(id: string): Promise<Operation> {

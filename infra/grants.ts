@@ -30,8 +30,8 @@ export function grantRights(scope: Construct, functions: Functions, foundation: 
   allow(all, ['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:DeleteItem'], [table.tableArn]);
   allow(all, ['kms:Decrypt', 'kms:GenerateDataKey'], [key.keyArn]);
   allow(runOperations, ['dynamodb:Query'], [table.tableArn, index('history')]);
-  allow([api, admit], ['dynamodb:Query'], [index('list')]);
-  allow([tick], ['dynamodb:Query'], [index('due')]);
+  allow([api, admit], ['dynamodb:Query'], [index('list'), index('team')]);
+  allow([api, tick], ['dynamodb:Query'], [index('due')]);
   allow(runOperations, ['events:PutEvents'], [bus.eventBusArn]);
   allow(
     runOperations,

@@ -25,15 +25,20 @@ export const Operation = z.object({
   id: z.string(),
   deployment: z.string(),
   deploymentId: z.string(),
+  team: z.string(),
   action: ActionName,
   trigger: Trigger,
   actor: z.string(),
+  /** The actor's principal, which cannot approve it. */
+  requestedBy: z.string(),
   reason: z.string().nullable(),
   retryOf: z.string().nullable(),
   status: z.enum(['awaiting-approval', 'queued', 'running', ...EndStatus.options]),
   done: z.boolean(),
   step: Stage.nullable(),
   waitingFor: z.string().nullable(),
+  /** Set while it waits for one of its team's approvers. */
+  lapsesAt: Time.nullable(),
   /** The platform's own word for the request being followed. */
   platformStatus: z.string().nullable(),
   overdue: z.boolean(),
@@ -84,6 +89,8 @@ const MachineView = Machine.pick({
 export const Deployment = z.object({
   name: z.string(),
   id: z.string(),
+  /** The last few deployments that had its name, the latest first. Their events can still be read. */
+  formerIds: z.array(z.string()),
   endpoint: z.string(),
   platform: z.string(),
   placement: z.string(),
@@ -103,7 +110,7 @@ export const Deployment = z.object({
   /** Its own disks that are on none of its machines, as after an attach that failed. */
   looseDisks: z.array(DiskView),
   outputs: z.record(z.string(), z.json()),
-  /** The actions that its state and its platform allow now. */
+  /** The actions that its state and its platform allow now. None for a caller who is not an operator. */
   actions: z.array(ActionName),
   lease: z.object({
     expiresAt: Time.nullable(),
@@ -125,6 +132,8 @@ export const Deployment = z.object({
   next: z.object({ at: Time, action: ActionName, reason: z.string() }).nullable(),
   /** Ids of the operations that have not ended, the one that holds the deployment first. */
   queue: z.array(z.string()),
+  /** Ids of those that wait for an approver, and are not in the queue yet. */
+  pending: z.array(z.string()),
   /** Calls whose end Tenure never saw. */
   unresolved: z.array(z.object({ operationId: z.string(), call: z.string(), summary: z.string() })),
 });

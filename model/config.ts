@@ -3,9 +3,11 @@ import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
 import { AwsSettings } from './aws.ts';
 import { Term } from './duration.ts';
 import { Name, Text, wholeNumber } from './fields.ts';
-import { LeasePolicy } from './lease.ts';
+import { LeasePolicy, limitBelowDefault } from './lease.ts';
 import { Channels, Mail, recipientOf } from './notices.ts';
 import { Oidc } from './sign-in.ts';
+import { DEFAULT_TEAM, Team } from './teams.ts';
+import { suggest } from './wording.ts';
 
 const connection = {
   url: SecureAddress,
@@ -41,18 +43,36 @@ const EndpointConfig = z.discriminatedUnion('platform', [
 export type PlatformName = z.infer<typeof EndpointConfig>['platform'];
 
 /** `tenure.yaml` */
-export const ConfigFile = z.strictObject({
-  endpoints: z
-    .record(Name, EndpointConfig)
-    .refine((endpoints) => Object.keys(endpoints).length > 0, 'Must have at least one endpoint.'),
-  admins: z.array(z.string().min(1)).default([]),
-  refreshEvery: Term.default('1h'),
-  lease: LeasePolicy.prefault({}),
-  notify: Channels.default([]),
-  mail: Mail.optional(),
-  oidc: Oidc.optional(),
-  aws: AwsSettings.optional(),
-});
+export const ConfigFile = z
+  .strictObject({
+    endpoints: z
+      .record(Name, EndpointConfig)
+      .refine((endpoints) => Object.keys(endpoints).length > 0, 'Must have at least one endpoint.'),
+    admins: z.array(z.string().min(1)).default([]),
+    refreshEvery: Term.default('1h'),
+    lease: LeasePolicy.prefault({}),
+    notify: Channels.default([]),
+    mail: Mail.optional(),
+    oidc: Oidc.optional(),
+    aws: AwsSettings.optional(),
+    teams: z
+      .record(Name, Team)
+      .refine((teams) => Object.keys(teams).length > 0, 'Must have at least one team, or be left out.')
+      .optional(),
+  })
+  .superRefine(({ teams = {}, endpoints, lease }, context) => {
+    const known = Object.keys(endpoints);
+    for (const [name, team] of Object.entries(teams)) {
+      const complain = (message: string, ...path: (string | number)[]) =>
+        context.addIssue({ code: 'custom', path: ['teams', name, ...path], message });
+      team.endpoints?.forEach((endpoint, index) => {
+        if (!known.includes(endpoint))
+          complain(`There is no endpoint "${endpoint}". ${suggest(endpoint, known)}`, 'endpoints', index);
+      });
+      const limit = limitBelowDefault({ ...lease, ...team.lease });
+      if (limit) complain(`The default lease would be longer than ${limit}.`, 'lease');
+    }
+  });
 
 /** An endpoint as the functions get it: named, and with the text of its `caFile`. */
 export type Endpoint = z.infer<typeof EndpointConfig> & { name: string; ca?: string };
@@ -63,17 +83,42 @@ export function orgOf(endpoint: Endpoint): string | undefined {
 
 export type Config = Omit<z.infer<typeof ConfigFile>, 'endpoints'> & { endpoints: Endpoint[] };
 
-export function hasChannels({ notify, mail }: Config): boolean {
-  return notify.length > 0 || mail !== undefined;
+export function teamNames({ teams }: Config): string[] {
+  return teams ? Object.keys(teams) : [DEFAULT_TEAM];
+}
+
+const teamWithNoSettings = Team.parse({});
+
+/** A team that was taken out of the configuration still has its records, which only administrators see. */
+export function teamOf({ teams = {} }: Config, name: string): Team {
+  return (Object.hasOwn(teams, name) ? teams[name] : undefined) ?? teamWithNoSettings;
+}
+
+export function leasePolicyOf(config: Config, team: string): LeasePolicy {
+  return { ...config.lease, ...teamOf(config, team).lease };
+}
+
+/** Each with the setting that names it. One with no team hears of every team. */
+export function allChannels({ notify, teams = {} }: Config) {
+  return [
+    ...notify.map((channel, index) => ({ channel, team: undefined, path: `notify[${index}]` })),
+    ...Object.entries(teams).flatMap(([team, own]) =>
+      own.notify.map((channel, index) => ({ channel, team, path: `teams.${team}.notify[${index}]` })),
+    ),
+  ];
+}
+
+export function hasChannels(config: Config): boolean {
+  return allChannels(config).length > 0 || config.mail !== undefined;
 }
 
 /** Where credentials are read from, by the setting that names each. */
-export function credentialSources({ endpoints, notify, mail }: Config) {
-  const ofChannels = notify
-    .map(recipientOf)
-    .flatMap(({ kind, address }, index) =>
-      typeof address === 'string' ? [] : [{ path: `notify[${index}].${kind}`, source: address }],
-    );
+export function credentialSources(config: Config) {
+  const { endpoints, mail } = config;
+  const ofChannels = allChannels(config).flatMap(({ channel, path }) => {
+    const { kind, address } = recipientOf(channel);
+    return typeof address === 'string' ? [] : [{ path: `${path}.${kind}`, source: address }];
+  });
   return {
     platforms: endpoints.map(({ name, credentials }) => ({
       path: `endpoints.${name}.credentials`,
@@ -87,6 +132,6 @@ export function credentialSources({ endpoints, notify, mail }: Config) {
 }
 
 /** The address that email comes from. Nothing, if none is sent. */
-export function senderOf({ notify, mail }: Config): string | undefined {
-  return mail?.from ?? notify.find(({ email }) => email)?.email;
+export function senderOf(config: Config): string | undefined {
+  return config.mail?.from ?? allChannels(config).find(({ channel }) => channel.email)?.channel.email;
 }

@@ -2,25 +2,35 @@ import * as z from 'zod';
 import { Duration, secondsIn, Term } from './duration.ts';
 import { wholeNumber } from './fields.ts';
 
+const Warnings = z.array(Term).max(10);
+
+/** What a team can set for itself. */
+export const LeaseOverrides = z.strictObject({
+  default: Term.optional(),
+  /** The furthest ahead that a lease may end. */
+  maxTerm: Term.optional(),
+  /** The longest that a lease may last, with all its extensions. */
+  maxTotal: Term.optional(),
+  warnings: Warnings.optional(),
+  grace: Duration.optional(),
+});
+
 /** The `lease` of the configuration. */
-export const LeasePolicy = z
-  .strictObject({
-    default: Term.optional(),
-    /** The furthest ahead that a lease may end. */
-    maxTerm: Term.optional(),
-    /** The longest that a lease may last, with all its extensions. */
-    maxTotal: Term.optional(),
-    warnings: z.array(Term).max(10).default(['3d', '1d']),
-    grace: Duration.default('7d'),
-    maxDestroysPerHour: wholeNumber(0, 1000).default(20),
-  })
-  .superRefine((policy, context) => {
-    for (const limit of ['maxTerm', 'maxTotal'] as const) {
-      if (policy.default && policy[limit] && secondsIn(policy.default) > secondsIn(policy[limit]))
-        context.addIssue({ code: 'custom', path: ['default'], message: `Must be at most ${limit}.` });
-    }
-  });
+export const LeasePolicy = LeaseOverrides.extend({
+  warnings: Warnings.default(['3d', '1d']),
+  grace: Duration.default('7d'),
+  maxDestroysPerHour: wholeNumber(0, 1000).default(20),
+}).superRefine((policy, context) => {
+  const limit = limitBelowDefault(policy);
+  if (limit) context.addIssue({ code: 'custom', path: ['default'], message: `Must be at most ${limit}.` });
+});
 export type LeasePolicy = z.infer<typeof LeasePolicy>;
+
+export function limitBelowDefault(policy: z.infer<typeof LeaseOverrides>): string | undefined {
+  return (['maxTerm', 'maxTotal'] as const).find(
+    (limit) => policy.default && policy[limit] && secondsIn(policy.default) > secondsIn(policy[limit]),
+  );
+}
 
 /** A term, or a term with a grace of its own. */
 export const LeaseSpec = z.preprocess(

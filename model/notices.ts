@@ -61,6 +61,8 @@ export const ChannelView = z.object({
   /** Without its path, which may be a secret. */
   to: z.string(),
   events: z.array(z.string()),
+  /** Left out if it hears of every team. */
+  team: z.string().optional(),
   /** For a webhook: what its receiver verifies signatures with. */
   signingSecret: z.string().optional(),
 });

@@ -7,6 +7,7 @@ import { Time } from './fields.ts';
 import { Note, Observation, Resource } from './observation.ts';
 import { Pause } from './pause.ts';
 import { Problem } from './problem.ts';
+import { Usage } from './teams.ts';
 import { timekeepingFields } from './timekeeping.ts';
 import { Stage } from './workflow.ts';
 
@@ -185,6 +186,7 @@ export type Outcome = z.infer<typeof Outcome>;
 export const DeploymentRecord = z.object({
   name: z.string(),
   id: z.string(),
+  formerIds: z.array(z.string()).optional(),
   endpoint: z.string(),
   platform: z.string(),
   placement: z.string(),
@@ -230,6 +232,8 @@ export const DeploymentRecord = z.object({
   observedAt: Time.optional(),
   /** The first one holds the deployment. */
   queue: z.array(OperationHeader),
+  /** These wait for an approver, and hold nothing up. */
+  pending: z.array(OperationHeader.extend({ lapsesAt: Time })),
   run: Run.optional(),
   calls: z.array(Call),
   /** Disks, outcomes and events wait here until they have been passed to where they belong. */
@@ -244,6 +248,11 @@ export type DeploymentRecord = z.infer<typeof DeploymentRecord>;
 export const OperationRecord = OperationHeader.extend({
   deployment: z.string(),
   deploymentId: z.string(),
+  /** Its deployment's, when it was asked for. */
+  team: z.string(),
+  requestedBy: z.string(),
+  /** Set if it needs an approval. */
+  lapsesAt: Time.optional(),
   reason: z.string().optional(),
   retryOf: z.string().optional(),
   origin: z.string(),
@@ -270,6 +279,18 @@ export type SlotsRecord = z.infer<typeof SlotsRecord>;
 export const WaiterRecord = Seat.extend({ endpoint: z.string(), since: Time, isAutomatic: z.boolean() });
 export type WaiterRecord = z.infer<typeof WaiterRecord>;
 
+/** Holds room for a request until its deployment's own record shows the result. */
+const Reservation = z.object({
+  deployment: z.string(),
+  /** The most that the deployment will use. */
+  ceiling: Usage,
+  at: Time,
+});
+export type Reservation = z.infer<typeof Reservation>;
+
+/** By the operation's id, so that reserving twice is harmless. */
+export const QuotaRecord = z.object({ team: z.string(), reservations: z.record(z.string(), Reservation) });
+
 export const SessionRecord = z.object({
   endpoint: z.string(),
   session: Sealed.optional(),
@@ -294,6 +315,8 @@ export type ClaimRecord = z.infer<typeof ClaimRecord>;
 
 export const ScheduleRecord = z.object({
   name: z.string(),
+  /** With none, every team can use it. */
+  team: z.string().optional(),
   timeZone: z.string(),
   rules: z.array(z.object({ days: z.string(), start: z.string().optional(), stop: z.string().optional() })),
   holidays: z.array(z.string()),

@@ -116,7 +116,7 @@ export const Schedule = z.strictObject({
   enforce: Flag.default(false),
 });
 export type Schedule = z.infer<typeof Schedule>;
-export type NamedSchedule = Schedule & { name: string };
+export type NamedSchedule = Schedule & { name: string; team?: string };
 
 export const Boundary = z.object({ at: z.iso.datetime(), power: z.enum(['on', 'off']) });
 export type Boundary = z.infer<typeof Boundary>;
@@ -130,6 +130,6 @@ export const SchedulePreview = z.object({
 export type SchedulePreview = z.infer<typeof SchedulePreview>;
 
 /** A file, or the body of a request. What a GET gave can be sent back, name and all. */
-export const ScheduleFile = Schedule.extend({ name: Name.optional() }).transform(
+export const ScheduleFile = Schedule.extend({ name: Name.optional(), team: Name.optional() }).transform(
   ({ name, ...schedule }) => schedule,
 );

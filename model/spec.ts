@@ -147,8 +147,11 @@ export const DeploymentPatch = z.strictObject({
   tags: Tags.optional(),
   protected: Flag.optional(),
   owner: Text.optional(),
+  team: Name.optional(),
   schedule: Name.nullable().optional(),
   lease: LeaseGrant.optional(),
   management: Management.optional(),
+  /** For the audit trail. */
+  reason: z.string().max(1000).optional(),
 });
 export type DeploymentPatch = z.infer<typeof DeploymentPatch>;

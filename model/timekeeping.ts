@@ -15,7 +15,7 @@ const Expiry = z.object({
     failure: z.string().optional(),
   }),
   /** The last obstacle to the destroy that was reported. */
-  heldBy: z.enum(['running', 'notice', 'protection', 'rate']).optional(),
+  heldBy: z.enum(['running', 'notice', 'protection', 'rate', 'approval']).optional(),
 });
 export type Expiry = z.infer<typeof Expiry>;
 

@@ -64,7 +64,7 @@ const guards = {
   'resuming from the tick': {
     promise: 'every operation ends',
     file: 'functions/lifecycle/tick.ts',
-    from: 'await resume(services, record);',
+    from: 'await resume(services, found);',
     to: '',
   },
   'keeping an event until the bus has it': {
@@ -84,6 +84,18 @@ const guards = {
     file: `${rules}/timekeeping/entries.ts`,
     from: 'sentAt: now',
     to: 'sentAt: now, deliveredAt: now',
+  },
+  'counting open requests against a quota': {
+    promise: 'a quota holds',
+    file: 'functions/lifecycle/quotas.ts',
+    from: '({ isOpen }) => isOpen',
+    to: '() => false',
+  },
+  'keeping what needs an approval out of the queue': {
+    promise: 'nothing goes ahead unapproved',
+    file: 'functions/lifecycle/commit.ts',
+    from: 'lapsesAt && !record.gone',
+    to: 'lapsesAt && !record.gone && !operation.retryOf',
   },
   'sealing requests': {
     promise: 'no secret gets out',

@@ -81,8 +81,11 @@ export function addInspection(program: Command, terminal: Terminal): void {
     .command('history')
     .description('show a deployment’s audit trail')
     .argument('<name>', 'the deployment')
-    .action(async (name: string, _, command: Command) => {
+    .option('--id <id>', 'an earlier deployment of that name')
+    .action(async (name: string, { id }: { id?: string }, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.events(name) }, ({ items }) => eventList(colors, items));
+      present(session, { items: await session.client.events(name, id) }, ({ items }) =>
+        eventList(colors, items),
+      );
     });
 }

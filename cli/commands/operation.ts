@@ -1,16 +1,17 @@
 import { Argument, type Command } from 'commander';
 import type { Resolution } from '../../model/actions.ts';
+import type { Decision } from '../../model/teams.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { Exit, exitCodes } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { openSession, present } from '../session.ts';
 import { operationDetails, operationList, operationResult, planTable } from '../show/operations.ts';
-import type { Terminal } from '../terminal.ts';
+import { plain, type Terminal } from '../terminal.ts';
 import { awaitEnd, exitCodeOf, report, timeoutOption, type WaitOptions, withWaiting } from '../waiting.ts';
 
 export function addOperationCommands(program: Command, terminal: Terminal): void {
   const { colors } = terminal;
-  const op = program.command('op').description('follow, cancel, retry and resolve operations');
+  const op = program.command('op').description('follow, approve, cancel, retry and resolve operations');
   const about = (name: string, description: string) =>
     op.command(name).description(description).argument('<id>', 'the operation');
 
@@ -75,6 +76,20 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
       }
       report(session, await awaitEnd(session, await session.client.retry(id), options));
     });
+
+  for (const [verb, description, done] of [
+    ['approve', 'let someone else’s request go ahead (approvers)', 'Approved'],
+    ['reject', 'turn a request down (approvers)', 'Rejected'],
+  ] as const) {
+    about(verb, description)
+      .option('--reason <text>', 'why, for the audit trail')
+      .action(async (id: string, decision: Decision, command: Command) => {
+        const session = await openSession(terminal, command);
+        present(session, await session.client[verb](id, decision), ({ action, deployment, actor }) =>
+          plain(`${done}: ${action} ${deployment}, which ${actor} asked for.`),
+        );
+      });
+  }
 
   about('resolve', 'say what became of a call whose outcome is unknown (administrators)')
     .addArgument(new Argument('<outcome>', 'what you saw on the platform').choices(['made', 'not-made']))

@@ -58,6 +58,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Status: status,
     Endpoint: `${endpoint}, in ${placement}`,
     'Platform id': platformId,
+    Team: deployment.team,
     Owner: owner,
     Tags: tagsOf(deployment),
     Protected: deployment.protected && 'yes',
@@ -66,6 +67,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Stale: staleness(deployment),
     Observed: moment(deployment.observedAt),
     Operations: queue.join(', '),
+    'Awaiting approval': deployment.pending.join(', '),
   });
   const machineRows = machines.map(
     ({ name, component, power, stillAllocated, cpus, memoryMb, addresses }) => [

@@ -27,6 +27,7 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     Status: status,
     Step: operation.step,
     'Waiting for': operation.waitingFor,
+    Lapses: moment(operation.lapsesAt),
     'Platform says': operation.platformStatus,
     Overdue: operation.overdue && 'yes',
     Requested: `${moment(operation.createdAt) ?? ''} by ${actor}, through the ${trigger}`,

@@ -1,11 +1,16 @@
 import type { Operation, Plan } from '../../model/api.ts';
+import { teamOf } from '../../model/config.ts';
+import { secondsIn } from '../../model/duration.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { OperationRecord } from '../../model/records.ts';
+import { needsApproval } from '../rules/approvals.ts';
 import { digest } from '../rules/digest.ts';
+import { addSeconds } from '../rules/time.ts';
 import { commit, isSettled } from './commit.ts';
 import { checkConsent, planOf } from './consent.ts';
-import { type Application, examine, type Examined, preview } from './examine.ts';
+import { type Application, examine, type Examined, growthBy, preview } from './examine.ts';
 import { openOrder, sealOrder } from './order.ts';
+import { reserve } from './quotas.ts';
 import { showOperation } from './read.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
@@ -85,14 +90,21 @@ async function draft(
   application: Application,
   examined: Examined,
 ): Promise<OperationRecord> {
-  const { store, clock } = services;
-  const { request, actor, trigger, retryOf, duty } = application;
-  const { record, order, deletes, origin, addsSecrets } = examined;
+  const { store, clock, config } = services;
+  const { request, actor, owner = actor, trigger, retryOf, duty } = application;
+  const { record, order, deletes, origin, addsSecrets, convergent, changes = [] } = examined;
   checkConsent(services, examined);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
   const lastHolder = order.founding && (await store.deployments.get(record.name));
   if (lastHolder && !isSettled(lastHolder)) await settle(services, lastHolder);
+
+  await reserve(services, id, growthBy(examined));
+  const team = teamOf(config, record.team);
+  const waits = needsApproval(team, request, {
+    isAutomatic: duty !== undefined,
+    parts: convergent ? changes : [],
+  });
 
   return {
     id,
@@ -105,6 +117,9 @@ async function draft(
     holdUntil: 'holdUntil' in request ? request.holdUntil : undefined,
     deployment: record.name,
     deploymentId: record.id,
+    team: record.team,
+    requestedBy: owner,
+    lapsesAt: waits ? addSeconds(clock.now(), secondsIn(team.approvalsLapseAfter)) : undefined,
     reason: 'reason' in request ? request.reason : undefined,
     retryOf,
     origin,

@@ -1,16 +1,21 @@
 import type { Deployment, Plan, PlannedChange } from '../../model/api.ts';
+import { leasePolicyOf, teamOf } from '../../model/config.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import type { DeploymentPatch } from '../../model/spec.ts';
 import { digest } from '../rules/digest.ts';
 import { noteDrift } from '../rules/drift/compare.ts';
 import { addEvent } from '../rules/events.ts';
+import { checkRole } from '../rules/rights.ts';
 import { applyPatch } from '../rules/settings.ts';
-import { deletionUnderWay, statusOf } from '../rules/standing.ts';
+import { deletionUnderWay, openOperations, statusOf } from '../rules/standing.ts';
+import { usageOf } from '../rules/usage.ts';
+import { checkQuota, type Growth, reserve } from './quotas.ts';
 import { checkIdentity, requireDeployment, viewOf } from './read.ts';
 import { requireSchedule } from './schedules.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
+import { checkMayUse, chooseTeam } from './teams.ts';
 
 export interface Amendment {
   deployment: string;
@@ -24,14 +29,24 @@ export async function amend(
   services: Services,
   { deployment, patch, actor, ifMatch }: Amendment,
 ): Promise<Deployment> {
-  const { id } = await requireDeployment(services, deployment, ifMatch);
+  const before = await requireDeployment(services, deployment, ifMatch);
   const checked = await withScheduleChecked(services, patch);
+  change(services, structuredClone(before), checked);
+  const arrival = arrivalOf(before, patch);
+  if (arrival) await reserve(services, `move-${before.id}`, arrival);
   const record = await services.store.deployments.update(deployment, (record) => {
-    checkIdentity(deployment, record, id);
+    checkIdentity(deployment, record, before.id);
     const changes = change(services, record, checked);
     if (changes.length === 0) return;
     const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');
-    addEvent(record, { type: 'deployment.updated', at: services.clock.now(), message, actor });
+    addEvent(record, {
+      type: 'deployment.updated',
+      at: services.clock.now(),
+      message,
+      actor,
+      trigger: 'api',
+      reason: patch.reason,
+    });
     // A schedule outranks the power that is wanted.
     if (record.queue.length === 0) noteDrift(record, services.clock.now());
   });
@@ -44,7 +59,9 @@ export async function previewAmendment(
   { deployment, patch, ifMatch }: Amendment,
 ): Promise<Plan> {
   const record = await requireDeployment(services, deployment, ifMatch);
+  const arrival = arrivalOf(record, patch);
   const changes = change(services, record, await withScheduleChecked(services, patch));
+  if (arrival) await checkQuota(services, arrival);
   return { planId: digest(changes), changes };
 }
 
@@ -54,13 +71,34 @@ async function withScheduleChecked(services: Services, patch: DeploymentPatch): 
     : patch;
 }
 
-function change(
-  { config, clock }: Services,
-  record: DeploymentRecord,
-  patch: DeploymentPatch,
-): PlannedChange[] {
+function change(services: Services, record: DeploymentRecord, patch: DeploymentPatch): PlannedChange[] {
+  const { config, clock, rights } = services;
+  checkRole(rights, 'operator', record.team);
   checkNotTooLate(record, patch);
-  return applyPatch(record, patch, config.lease, clock.now());
+  const { team = record.team } = patch;
+  if (team !== record.team) checkMayMove(services, record, team);
+  return applyPatch(record, patch, leasePolicyOf(config, team), clock.now());
+}
+
+function arrivalOf(record: DeploymentRecord, { team = record.team }: DeploymentPatch): Growth | undefined {
+  return team === record.team ? undefined : { team, deployment: record.name, adds: usageOf(record) };
+}
+
+function checkMayMove(services: Services, record: DeploymentRecord, to: string): void {
+  const { name, team, endpoint } = record;
+  checkMayUse(services, chooseTeam(services, to), endpoint);
+  // Otherwise moving it would be a way round them.
+  if (teamOf(services.config, team).approvals.length > 0 && services.rights?.isAdmin === false)
+    throw new Refusal(
+      'forbidden',
+      `The team ${team} has approvals, so only an administrator may move ${name} out of it.`,
+    );
+  const [open] = openOperations(record);
+  if (open)
+    throw new Refusal(
+      'wrong-state',
+      `${name} can move to another team once operation ${open.id} (${open.action}) has ended.`,
+    );
 }
 
 function checkNotTooLate(record: DeploymentRecord, patch: DeploymentPatch): void {

@@ -11,12 +11,19 @@ import { noteDrift } from '../rules/drift/compare.ts';
 import { planChanged } from '../rules/files/plan.ts';
 import { specOf } from '../rules/files/wishes.ts';
 import { recordObservation } from '../rules/inventory.ts';
-import { isVacant, statusOf } from '../rules/standing.ts';
+import { checkRole, may } from '../rules/rights.ts';
+import { isVacant, openOperations, statusOf } from '../rules/standing.ts';
 import { admit, operationIdOf } from './admit.ts';
 import { planOf } from './consent.ts';
 import { type Application, examine, type Examined, preview } from './examine.ts';
 import { openOrder } from './order.ts';
-import { checkIdentity, requireDeployment, requireOperation, showOperation } from './read.ts';
+import {
+  checkIdentity,
+  noSuchDeployment,
+  requireDeployment,
+  requireOperation,
+  showOperation,
+} from './read.ts';
 import { recall, secretsOf } from './recall.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
@@ -36,7 +43,7 @@ export async function applyFile(
   if (first)
     return admit(services, { ...given, request: first.action === 'provision' ? creation() : request });
 
-  const record = await services.store.deployments.get(request.spec.name);
+  const record = await holderOf(services, request.spec.name);
   checkIdentity(request.spec.name, record, given.ifMatch);
   if (record && !recreate) checkMayComeBack(record);
   const exists = record && !isVacant(record);
@@ -55,6 +62,15 @@ export async function applyFile(
   return admit(services, application, { examined });
 }
 
+/** Another team's reads as not found. Once it is gone, its name is anyone's. */
+async function holderOf({ store, rights }: Services, name: string): Promise<DeploymentRecord | undefined> {
+  const record = await store.deployments.get(name);
+  if (!record || (isVacant(record) && !may(rights, 'operator', record.team))) return undefined;
+  if (!may(rights, 'viewer', record.team)) throw noSuchDeployment(name);
+  checkRole(rights, 'operator', record.team);
+  return record;
+}
+
 /** A pipeline that applies its files again must not bring back what someone let go on purpose. */
 function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): void {
   const why = destroyedByLease
@@ -64,8 +80,8 @@ function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): v
     throw new Refusal('wrong-state', `${name} ${why}. To make a new one all the same, apply with recreate.`);
 }
 
-async function sameFileUnderWay(services: Services, { queue }: DeploymentRecord, { spec }: ApplyRequest) {
-  const last = queue.findLast(({ action }) => action === 'provision' || action === 'apply');
+async function sameFileUnderWay(services: Services, record: DeploymentRecord, { spec }: ApplyRequest) {
+  const last = openOperations(record).findLast(({ action }) => action === 'provision' || action === 'apply');
   const { request } = last ? await openOrder(services, await requireOperation(services, last.id)) : {};
   return request && 'spec' in request && digest(request.spec) === digest(spec) ? last?.id : undefined;
 }
@@ -105,6 +121,8 @@ async function takeNote(services: Services, { record: before, convergent }: Exam
 
 export async function exportSpec(services: Services, name: string): Promise<DeploymentSpec> {
   const record = await requireDeployment(services, name);
+  // It has the inputs and the user data.
+  checkRole(services.rights, 'operator', record.team);
   checkIsBuilt(record);
   return specOf(record, await recall(services, record), await secretsOf(services, record));
 }

@@ -1,4 +1,5 @@
 import { Refusal } from '../../model/problem.ts';
+import type { DeploymentRecord } from '../../model/records.ts';
 import { type Need, ofKind } from '../rules/change.ts';
 import { listKeptDisks } from './list.ts';
 import type { Services } from './services.ts';
@@ -6,7 +7,7 @@ import type { Services } from './services.ts';
 /** Someone who rebuilds a machine expects its data back, and would not notice a blank disk until too late. */
 export async function checkNoKeptDiskWaits(
   services: Services,
-  deployment: string,
+  { name: deployment, team }: DeploymentRecord,
   changes: Need[],
 ): Promise<void> {
   const specs = [
@@ -25,7 +26,7 @@ export async function checkNoKeptDiskWaits(
   const wanted = new Set(blanks.map(({ machine, name }) => `${machine}/${name}`.toLowerCase()));
 
   for (let cursor: string | undefined, more = wanted.size > 0; more; more = cursor !== undefined) {
-    const page = await listKeptDisks(services, { deployment }, { limit: 200, cursor });
+    const page = await listKeptDisks(services, { deployment, team }, { limit: 200, cursor });
     const waiting = page.items.find(({ machine, name }) =>
       wanted.has(`${machine ?? ''}/${name}`.toLowerCase()),
     );

@@ -1,3 +1,4 @@
+import { leasePolicyOf } from '../../model/config.ts';
 import { secondsIn } from '../../model/duration.ts';
 import type { DeploymentRecord, ScheduleRecord } from '../../model/records.ts';
 import type { Circumstances } from '../rules/timekeeping/duty.ts';
@@ -22,7 +23,7 @@ export function circumstancesReader(services: Services): ReadCircumstances {
     ]);
     return {
       now: clock.now(),
-      policy: config.lease,
+      policy: leasePolicyOf(config, record.team),
       refreshEverySeconds: secondsIn(config.refreshEvery),
       pauses: all.filter((pause) => covers(pause, record)),
       schedule,

@@ -1,8 +1,12 @@
 import type { ActionName, RequestTo } from '../../model/actions.ts';
+import { leasePolicyOf } from '../../model/config.ts';
 import { Refusal } from '../../model/problem.ts';
 import { type DeploymentRecord, OperationHeader, type OperationRecord } from '../../model/records.ts';
+import type { Lease } from '../../model/timekeeping.ts';
+import { awaitApproval } from '../rules/approvals.ts';
 import { aboutOperation, addEvent } from '../rules/events.ts';
-import { checkAllowed, isVacant, statusOf } from '../rules/standing.ts';
+import { may } from '../rules/rights.ts';
+import { checkAllowed, isVacant, openOperations, statusOf } from '../rules/standing.ts';
 import { extended } from '../rules/timekeeping/lease-terms.ts';
 import { applyExtension } from './extension.ts';
 import { openOrder } from './order.ts';
@@ -10,12 +14,15 @@ import type { Services } from './services.ts';
 
 /** Keeps a deployment's record well inside an item's size. */
 const LONGEST_QUEUE = 500;
+const FORMER_IDS_KEPT = 20;
 
 /** After these, the names in an earlier request still mean the same machines and disks. */
 const leavesNamesAlone: ActionName[] = ['refresh', 'extend-lease', 'renew-lease'];
 
-export function nameTaken(record: DeploymentRecord): Refusal {
-  const detail = `There is already a deployment "${record.name}" (${statusOf(record)}). Choose another name, or destroy it first.`;
+export function nameTaken({ rights }: Services, record: DeploymentRecord): Refusal {
+  const detail = may(rights, 'viewer', record.team)
+    ? `There is already a deployment "${record.name}" (${statusOf(record)}). Choose another name, or destroy it first.`
+    : `The name "${record.name}" is in use. Choose another.`;
   return new Refusal('name-taken', detail);
 }
 
@@ -24,7 +31,7 @@ export function checkMayJoin(
   asked: Pick<OperationRecord, 'action' | 'deletes'>,
 ): void {
   checkAllowed(record, asked);
-  if (record.queue.length >= LONGEST_QUEUE) {
+  if (openOperations(record).length >= LONGEST_QUEUE) {
     throw new Refusal(
       'queue-full',
       `${record.name} has ${LONGEST_QUEUE} operations waiting, which is the limit.`,
@@ -33,12 +40,12 @@ export function checkMayJoin(
 }
 
 /**
- * Appends a saved operation to its deployment's queue, which is what makes it happen. It is safe to
- * repeat. A refusal at this late point is written on the deployment too, so that two tries cannot differ.
+ * Appends a saved operation to its deployment's queue, or to those that wait for an approver. It is safe
+ * to repeat. A refusal at this late point is written on the deployment too, so that two tries cannot differ.
  */
 export function commit(services: Services, operation: OperationRecord): Promise<DeploymentRecord> {
   const { store, clock } = services;
-  const { id, action, duty } = operation;
+  const { id, duty } = operation;
 
   return store.deployments.replace(operation.deployment, async (current) => {
     if (current && (await wasCommitted(services, current, id))) return current;
@@ -48,21 +55,25 @@ export function commit(services: Services, operation: OperationRecord): Promise<
     const record = founding && (!current || (isVacant(current) && isSettled(current))) ? founding : current;
     if (!record) throw new Error(`Operation ${id} has no deployment.`);
 
+    if (record === founding && current)
+      record.formerIds = [current.id, ...(current.formerIds ?? [])].slice(0, FORMER_IDS_KEPT);
     if (duty) record.automaticCount = (record.automaticCount ?? 0) + 1;
+    const at = clock.now();
     let lease;
     try {
       if (record.id !== operation.deploymentId) {
         throw founding
-          ? nameTaken(record)
+          ? nameTaken(services, record)
           : new Refusal('not-found', `${record.name} is now another deployment.`);
       }
-      checkMayJoin(record, operation);
-      lease = await leaseAskedFor(services, record, operation);
+      if (record.team !== operation.team)
+        throw new Refusal('wrong-state', `${record.name} has just moved to another team.`);
+      lease = await checkMayQueue(services, record, operation);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const outcome = {
         status: 'rejected' as const,
-        endedAt: clock.now(),
+        endedAt: at,
         platformRequestIds: [],
         error: error.problem,
       };
@@ -70,35 +81,52 @@ export function commit(services: Services, operation: OperationRecord): Promise<
       return record;
     }
 
-    record.queue.push(OperationHeader.parse(operation));
-    if (!duty && !leavesNamesAlone.includes(action)) record.lastAsked = operation.origin;
-    record.secrets = operation.secrets ?? record.secrets;
-    addEvent(record, {
-      type: 'operation.accepted',
-      at: clock.now(),
-      message: `${action} was requested.`,
-      ...aboutOperation(operation),
-      reason: operation.reason,
-    });
-    if (lease) applyExtension(record, operation, lease, clock.now());
+    const { lapsesAt, reason } = operation;
+    if (lapsesAt && !record.gone)
+      awaitApproval(record, { ...OperationHeader.parse(operation), lapsesAt }, { at, reason });
+    else enqueue(record, operation, lease, at);
     return record;
   });
 }
 
-/** A retry only carries on with the revival. */
-async function leaseAskedFor(services: Services, record: DeploymentRecord, operation: OperationRecord) {
+/** Answers with the lease that it asks for, if it is an extension. A retry only carries on with the revival. */
+export async function checkMayQueue(
+  services: Services,
+  record: DeploymentRecord,
+  operation: OperationRecord,
+): Promise<Lease | undefined> {
+  checkMayJoin(record, operation);
   if (operation.action !== 'extend-lease' || operation.retryOf) return undefined;
   const request = (await openOrder(services, operation)).request as RequestTo<'extend-lease'>;
-  return extended(record, request, services.config.lease, services.clock.now());
+  return extended(record, request, leasePolicyOf(services.config, record.team), services.clock.now());
+}
+
+export function enqueue(
+  record: DeploymentRecord,
+  operation: OperationRecord,
+  lease: Lease | undefined,
+  at: string,
+): void {
+  const { action, duty, origin, reason } = operation;
+  record.queue.push(OperationHeader.parse(operation));
+  if (!duty && !leavesNamesAlone.includes(action)) record.lastAsked = origin;
+  record.secrets = operation.secrets ?? record.secrets;
+  addEvent(record, {
+    type: 'operation.accepted',
+    at,
+    message: `${action} was requested.`,
+    ...aboutOperation(operation),
+    reason,
+  });
+  if (lease) applyExtension(record, operation, lease, at);
 }
 
 /** An id leaves the deployment only after its outcome is filed, so reading in this order cannot miss it. */
-async function wasCommitted(
-  { store }: Services,
-  { queue, ended }: DeploymentRecord,
-  id: string,
-): Promise<boolean> {
-  return [...queue, ...ended].some((entry) => entry.id === id) || !!(await store.operations.get(id))?.outcome;
+async function wasCommitted({ store }: Services, record: DeploymentRecord, id: string): Promise<boolean> {
+  return (
+    [...openOperations(record), ...record.ended].some((entry) => entry.id === id) ||
+    !!(await store.operations.get(id))?.outcome
+  );
 }
 
 export function isSettled({ transfers, ended, unsent }: DeploymentRecord): boolean {

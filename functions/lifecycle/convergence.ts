@@ -2,11 +2,12 @@
 import * as z from 'zod';
 import type { ActionRequest } from '../../model/actions.ts';
 import type { PlannedChange } from '../../model/api.ts';
+import { leasePolicyOf } from '../../model/config.ts';
 import type { Observation } from '../../model/observation.ts';
 import { type FieldError, invalidFields, Refusal } from '../../model/problem.ts';
 import { checkBuildable, MachineSpecs } from '../../model/spec.ts';
 import { validate } from '../../model/validate.ts';
-import { type Change, isChores, ofKind, type Phase } from '../rules/change.ts';
+import { type Change, changesIn, ofKind, type Phase } from '../rules/change.ts';
 import {
   changedInputs,
   checkNothingIsReplaced,
@@ -71,7 +72,7 @@ export async function examineConvergence(
   }
   const consenting = { ...order, request: { ...request, allowRestart: true, allowDataLoss: true } };
   const goal = goalGiven(services, { ...examined, order: consenting }, seen);
-  const needs = goal.flatMap((phase) => (isChores(phase) ? [] : phase));
+  const needs = changesIn(goal);
 
   const changes = [
     ...(await checkUpdate(services, examined, origins, seen, check, checked)),
@@ -95,11 +96,18 @@ export async function examineConvergence(
     const part = asAction(change);
     if (part) await check(part, [change]);
   }
-  await checkNoKeptDiskWaits(services, record.name, needs);
+  await checkNoKeptDiskWaits(services, record, needs);
 
   if (request.action === 'apply') {
     const supposed = { ...structuredClone(record), observed: structuredClone(seen) };
-    changes.push(...applyFileSettings(supposed, request.spec, services.config.lease, services.clock.now()));
+    changes.push(
+      ...applyFileSettings(
+        supposed,
+        request.spec,
+        leasePolicyOf(services.config, record.team),
+        services.clock.now(),
+      ),
+    );
   }
   checked.deletes = changes.some(({ losesData }) => losesData);
   return { checked: { ...checked, permits: permitsOf(goal) }, changes, goal, seen };

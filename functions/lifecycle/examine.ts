@@ -1,14 +1,18 @@
 // The checks that a request must pass. They change nothing, so a dry run makes the same ones.
 import type { ImportRequest, Request } from '../../model/actions.ts';
 import type { PlannedChange, Trigger } from '../../model/api.ts';
+import { leasePolicyOf } from '../../model/config.ts';
 import { invalidFields, invalidInput, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
+import { type Change, changesIn } from '../rules/change.ts';
 import { isConvergence } from '../rules/goals/index.ts';
 import { describeImport } from '../rules/import.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
 import { describeAll, planLine } from '../rules/plan.ts';
+import { checkRole } from '../rules/rights.ts';
 import { deletes, isVacant } from '../rules/standing.ts';
 import { checkNotPast, extended } from '../rules/timekeeping/lease-terms.ts';
+import { growthOf } from '../rules/usage.ts';
 import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import { checkMayJoin, nameTaken } from './commit.ts';
 import { type Convergent, examineConvergence } from './convergence.ts';
@@ -19,6 +23,7 @@ import { checkSourceIsNotProtected, lookUpKeptDisks } from './kept-disks.ts';
 import type { Order } from './order.ts';
 import { foresee, goalGiven, lookAt } from './outlook.ts';
 import type { Checked } from './ports/adapter.ts';
+import { checkQuota, type Growth } from './quotas.ts';
 import { checkIdentity, requireDeployment, requireOperation } from './read.ts';
 import { secretsOf } from './recall.ts';
 import { adapterFor, type Services } from './services.ts';
@@ -49,6 +54,8 @@ export interface Examined {
   deletes: boolean;
   addsSecrets?: boolean;
   convergent?: Convergent;
+  /** What it would change, if that can be told now. */
+  changes?: Change[];
 }
 
 export async function examine(
@@ -64,6 +71,7 @@ export async function examine(
       : undefined;
   if (founding) await checkNameIsVacant(services, application);
   const record = founding ?? (await requireDeployment(services, application.deployment, application.ifMatch));
+  checkRole(services.rights, 'operator', record.team);
   const order: Order = { request, lookups: {}, findings: {}, secrets: [], founding };
   const origin = retryOf ? (await requireOperation(services, retryOf)).origin : operationId;
   const examined: Examined = { record, order, origin, deletes: deletes(request) };
@@ -73,7 +81,8 @@ export async function examine(
   const now = services.clock.now();
   if ('holdUntil' in request && request.holdUntil && !retryOf)
     checkNotPast('holdUntil', request.holdUntil, now);
-  if (request.action === 'extend-lease' && !retryOf) extended(record, request, services.config.lease, now);
+  if (request.action === 'extend-lease' && !retryOf)
+    extended(record, request, leasePolicyOf(services.config, record.team), now);
   // These are accepted whatever state the platform is in, and the tick never calls one.
   if (request.action === 'release' || request.action === 'extend-lease' || record.gone || application.duty)
     return examined;
@@ -86,6 +95,7 @@ export async function examine(
 
   if (isConvergence(request)) {
     examined.convergent = await examineConvergence(services, examined, request);
+    examined.changes = changesIn(examined.convergent.goal);
     await takeIn(services, examined, examined.convergent.checked, trigger);
     return examined;
   }
@@ -94,8 +104,9 @@ export async function examine(
   const outlook = await foresee(services, examined);
   await takeIn(services, examined, await adapter.check(request, outlook), trigger);
   // What a named size comes to is known only now.
-  if (order.lookups.sizes && !founding) await foresee(services, examined);
-  await checkNoKeptDiskWaits(services, record.name, outlook?.isCertain ? outlook.changes : []);
+  examined.changes = (order.lookups.sizes && !founding ? await foresee(services, examined) : outlook)
+    ?.changes;
+  await checkNoKeptDiskWaits(services, record, outlook?.isCertain ? outlook.changes : []);
   return examined;
 }
 
@@ -122,11 +133,20 @@ async function takeIn(
   checkMayJoin(record, { action: order.request.action, deletes: examined.deletes });
 }
 
+export function growthBy({ record, order, changes }: Examined): Growth {
+  return {
+    team: record.team,
+    deployment: record.name,
+    adds: growthOf(record, order.request, order.lookups, changes),
+  };
+}
+
 /** What the request would change, going by the platform as it is now. */
 export async function preview(services: Services, examined: Examined): Promise<PlannedChange[]> {
   const { record, order } = examined;
   if (record.gone) return [];
   if (order.takes) return describeImport(record, order.takes);
+  await checkQuota(services, growthBy(examined));
   if (examined.convergent) return examined.convergent.changes;
   if (order.request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
   if (order.request.action === 'extend-lease') return previewExtension(services, record, order.request);
@@ -146,10 +166,10 @@ async function examineImport(
   return { record: founding, order, origin: operationId, deletes: false };
 }
 
-async function checkNameIsVacant({ store }: Services, { deployment, ifMatch }: Application): Promise<void> {
-  const current = await store.deployments.get(deployment);
+async function checkNameIsVacant(services: Services, { deployment, ifMatch }: Application): Promise<void> {
+  const current = await services.store.deployments.get(deployment);
   checkIdentity(deployment, current, ifMatch);
-  if (current && !isVacant(current)) throw nameTaken(current);
+  if (current && !isVacant(current)) throw nameTaken(services, current);
 }
 
 async function checkPrerequisite(services: Services, id: string): Promise<void> {

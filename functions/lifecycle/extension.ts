@@ -2,6 +2,7 @@
 // one that is accepted always wins.
 import type { RequestTo } from '../../model/actions.ts';
 import type { PlannedChange } from '../../model/api.ts';
+import { leasePolicyOf } from '../../model/config.ts';
 import type { DeploymentRecord, OperationHeader } from '../../model/records.ts';
 import type { Lease } from '../../model/timekeeping.ts';
 import { timeText } from '../../model/wording.ts';
@@ -34,7 +35,7 @@ export function previewExtension(
   record: DeploymentRecord,
   request: RequestTo<'extend-lease'>,
 ): PlannedChange[] {
-  const lease = extended(record, request, config.lease, clock.now());
+  const lease = extended(record, request, leasePolicyOf(config, record.team), clock.now());
   const revived = new Set(machinesToRevive({ ...record, lease }));
   return [
     planLine(record.name, 'lease.expiresAt', record.lease?.expiresAt, lease.expiresAt),

@@ -1,4 +1,4 @@
-import type { Endpoint } from '../../model/config.ts';
+import { type Endpoint, leasePolicyOf } from '../../model/config.ts';
 import { invalidInput } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { type DeploymentSpec, sourceOf } from '../../model/spec.ts';
@@ -9,13 +9,12 @@ import { firstLease } from '../rules/timekeeping/lease-terms.ts';
 import { attachedNow } from '../rules/timekeeping/schedule.ts';
 import { requireSchedule } from './schedules.ts';
 import { findEndpoint, type Services } from './services.ts';
+import { checkMayUse, chooseTeam, visibleEndpoints } from './teams.ts';
 
-const ONLY_TEAM = 'default';
-
-export function noSuchEndpoint({ config }: Services, name: string): string {
+export function noSuchEndpoint(services: Services, name: string): string {
   return `There is no endpoint "${name.slice(0, 80)}". ${suggest(
     name,
-    config.endpoints.map((endpoint) => endpoint.name),
+    visibleEndpoints(services).map((endpoint) => endpoint.name),
   )}`;
 }
 
@@ -28,14 +27,6 @@ export function placementOn(endpoint: Endpoint, given: string | undefined): stri
   });
 }
 
-export function checkTeam(team = ONLY_TEAM): void {
-  if (team !== ONLY_TEAM)
-    throw invalidInput({
-      path: 'team',
-      message: `There is no team "${team}". The only one is "${ONLY_TEAM}".`,
-    });
-}
-
 /** The record that a provision starts. */
 export async function newRecord(
   services: Services,
@@ -43,6 +34,7 @@ export async function newRecord(
   owner: string,
   provisionId: string,
 ): Promise<DeploymentRecord> {
+  const team = chooseTeam(services, spec.team);
   const endpoint = findEndpoint(services, spec.endpoint);
   if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, spec.endpoint) });
   if (spec.template && endpoint.platform !== 'azure') {
@@ -51,7 +43,7 @@ export async function newRecord(
       message: `Only Azure takes a template, and ${endpoint.name} is ${endpoint.platform}.`,
     });
   }
-  checkTeam(spec.team);
+  checkMayUse(services, team, endpoint.name);
   const now = services.clock.now();
   const schedule = spec.schedule && (await requireSchedule(services, spec.schedule, 'schedule'));
   return {
@@ -61,12 +53,12 @@ export async function newRecord(
     endpoint: endpoint.name,
     platform: endpoint.platform,
     placement: placementOn(endpoint, spec.placement),
-    team: ONLY_TEAM,
+    team,
     owner,
     tags: spec.tags ?? {},
     protected: spec.protected ?? false,
     waitFor: spec.waitFor,
-    lease: firstLease(spec.lease, services.config.lease, now),
+    lease: firstLease(spec.lease, leasePolicyOf(services.config, team), now),
     schedule: schedule ? attachedNow(schedule.name, now) : undefined,
     reviewAt: now,
     createdAt: now,

@@ -9,7 +9,8 @@ import { callsRiddenBy } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
 import { addEvent } from '../rules/events.ts';
 import { recordMade } from '../rules/inventory.ts';
-import { unresolvedCalls } from '../rules/standing.ts';
+import { checkRole } from '../rules/rights.ts';
+import { openOperations, unresolvedCalls } from '../rules/standing.ts';
 import { claim } from './claims.ts';
 import { commit } from './commit.ts';
 import type { Application } from './examine.ts';
@@ -22,6 +23,7 @@ import { launch, nextAttempt } from './start.ts';
 /** An operation that has not begun ends at once. A running one makes no new call, and stops its open ones. */
 export async function cancel(services: Services, id: string, actor: string): Promise<Operation> {
   const operation = await requireOperation(services, id);
+  checkRole(services.rights, 'operator', operation.team);
   const { done, status } = await showOperation(services, id);
   if (done && status !== 'cancelled')
     throw new Refusal('wrong-state', `Operation ${id} has already ended: it ${status}.`);
@@ -29,9 +31,8 @@ export async function cancel(services: Services, id: string, actor: string): Pro
   await commit(services, operation);
   const at = services.clock.now();
   const record = await services.store.deployments.update(operation.deployment, (record) => {
-    const position = record.queue.findIndex((queued) => queued.id === id);
-    if (position === -1) return;
-    const run = position === 0 ? record.run : undefined;
+    if (!openOperations(record).some((open) => open.id === id)) return;
+    const run = record.queue[0]?.id === id ? record.run : undefined;
     if (run?.cancelledAt) return;
     const [shared] = callsRiddenBy(record, id);
     if (shared)
@@ -46,6 +47,7 @@ export async function cancel(services: Services, id: string, actor: string): Pro
       message: 'Cancelling was requested.',
       operationId: id,
       actor,
+      trigger: 'api',
     });
     if (run?.begunAt) {
       run.cancelledAt = at;
@@ -63,7 +65,8 @@ export async function cancel(services: Services, id: string, actor: string): Pro
 /** A new operation that carries on from a failed one. Retrying the same one twice gives the same retry. */
 export async function retryOf(services: Services, id: string, actor: string): Promise<Application> {
   const operation = await requireOperation(services, id);
-  const { done, status } = await showOperation(services, id);
+  checkRole(services.rights, 'operator', operation.team);
+  const { done, status, step } = await showOperation(services, id);
   if (!done || status === 'succeeded') {
     throw new Refusal(
       'wrong-state',
@@ -79,7 +82,7 @@ export async function retryOf(services: Services, id: string, actor: string): Pr
   if (record.id !== operation.deploymentId) {
     throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);
   }
-  if (operation.action === 'extend-lease' && status === 'rejected')
+  if (operation.action === 'extend-lease' && (status === 'rejected' || (operation.lapsesAt && !step)))
     throw new Refusal('wrong-state', `Operation ${id} was refused, and extended nothing. Ask for it anew.`);
   // A name may mean another disk or machine by now.
   if (operation.deletes && operation.action !== 'destroy' && record.lastAsked !== operation.origin) {
@@ -116,7 +119,15 @@ export async function resolve(
       record.calls = record.calls.filter((other) => other !== call);
     }
     const message = `"${call.summary}" was resolved as ${outcome}.`;
-    addEvent(record, { type: 'operation.resolved', at, message, operationId: id, actor, reason });
+    addEvent(record, {
+      type: 'operation.resolved',
+      at,
+      message,
+      operationId: id,
+      actor,
+      trigger: 'api',
+      reason,
+    });
   });
   await settle(services, record);
   return showOperation(services, id);

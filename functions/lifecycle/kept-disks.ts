@@ -3,10 +3,15 @@ import type { Request } from '../../model/actions.ts';
 import { invalidInput, Refusal } from '../../model/problem.ts';
 import { type DeploymentRecord, KeptDisk } from '../../model/records.ts';
 import { keptDiskId, keptDiskRecord, keptDiskRecordName } from '../rules/custody.ts';
+import { may } from '../rules/rights.ts';
 import type { Services } from './services.ts';
 
-export async function findKeptDisk({ store }: Services, id: string): Promise<DeploymentRecord | undefined> {
-  return /^\w{24}$/.test(id) ? store.deployments.get(keptDiskRecordName(id)) : undefined;
+export async function findKeptDisk(
+  { store, rights }: Services,
+  id: string,
+): Promise<DeploymentRecord | undefined> {
+  const record = /^\w{24}$/.test(id) ? await store.deployments.get(keptDiskRecordName(id)) : undefined;
+  return record && may(rights, 'viewer', record.team) ? record : undefined;
 }
 
 function idsNamedBy(request: Request): { id: string; path: string; sizeGb?: number }[] {
@@ -37,6 +42,11 @@ export async function lookUpKeptDisks(
     const disk = record?.keptDisk;
     if (!disk || record.gone === 'destroyed')
       throw invalidInput({ path, message: `There is no kept disk "${id}". See: tenure disk list` });
+    if (record.team !== taker.team && !record.gone)
+      throw invalidInput({
+        path,
+        message: `That disk is the team ${record.team}’s, and only its deployments can have it.`,
+      });
     if (record.endpoint !== taker.endpoint || record.placement !== taker.placement) {
       throw invalidInput({
         path,
@@ -59,10 +69,10 @@ export async function lookUpKeptDisks(
 /** Otherwise detaching a disk and then deleting it would be a way round protection. */
 export async function checkSourceIsNotProtected(
   { store }: Services,
-  { keptDisk }: DeploymentRecord,
+  { keptDisk, team }: DeploymentRecord,
 ): Promise<void> {
   const source = keptDisk && (await store.deployments.get(keptDisk.deployment));
-  if (!source?.protected || source.gone) return;
+  if (!source?.protected || source.gone || source.team !== team) return;
   throw new Refusal(
     'protected',
     `The disk came from ${source.name}, which is protected. First run: tenure unprotect ${source.name}`,

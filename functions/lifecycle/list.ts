@@ -1,8 +1,18 @@
-import type { Deployment, DeploymentStatus, Event, KeptDiskView, Operation, Page } from '../../model/api.ts';
+import {
+  type Deployment,
+  type DeploymentStatus,
+  EndStatus,
+  type Event,
+  type KeptDiskView,
+  type Operation,
+  type Page,
+} from '../../model/api.ts';
+import { sameName } from '../rules/goals/situation.ts';
+import { may } from '../rules/rights.ts';
 import { keptDiskView } from '../rules/views.ts';
 import { circumstancesReader } from './circumstances.ts';
 import { pageOf, type Paging } from './paging.ts';
-import { requireDeployment, viewOf, withProgress } from './read.ts';
+import { noSuchDeployment, requireDeployment, viewOf, withProgress } from './read.ts';
 import type { Services } from './services.ts';
 import { partitions, trailKey } from './store.ts';
 
@@ -13,6 +23,14 @@ export interface DeploymentFilter {
   tags: [key: string, value: string][];
 }
 
+/** Someone in one team reads that team's part of the index, and so not the whole company's records. */
+function listOf({ rights }: Services, partition: string, team?: string) {
+  if (rights && !rights.isAdmin && rights.roles.size === 1) team ??= [...rights.roles.keys()][0];
+  return team
+    ? { index: 'team' as const, pk: partitions.ofTeam(team, partition) }
+    : { index: 'list' as const, pk: partition };
+}
+
 /** By name. Destroyed and released deployments are listed only when asked for by status. */
 export function listDeployments(
   services: Services,
@@ -20,11 +38,12 @@ export function listDeployments(
   paging: Paging,
 ): Promise<Page<Deployment>> {
   const gone = filter.status === 'destroyed' || filter.status === 'released';
-  const source = { index: 'list' as const, pk: partitions.deployments(gone ? 'gone' : 'live') };
+  const source = listOf(services, partitions.deployments(gone ? 'gone' : 'live'), filter.team);
   const circumstancesOf = circumstancesReader(services);
   return pageOf(services, source, paging, async (key) => {
     const record = (await services.store.deployments.readAt(key))?.value;
-    if (!record || Boolean(record.gone) !== gone) return undefined;
+    if (!record || Boolean(record.gone) !== gone || !may(services.rights, 'viewer', record.team))
+      return undefined;
     const deployment = await viewOf(services, record, circumstancesOf);
     const matches =
       (['team', 'endpoint', 'status'] as const).every(
@@ -41,10 +60,10 @@ export function listKeptDisks(
 ): Promise<Page<KeptDiskView>> {
   const source = filter.deployment
     ? { index: 'history' as const, pk: partitions.keptDisksFrom(filter.deployment) }
-    : { index: 'list' as const, pk: partitions.keptDisks };
+    : listOf(services, partitions.keptDisks, filter.team);
   return pageOf(services, source, paging, async (key) => {
     const record = (await services.store.deployments.readAt(key))?.value;
-    const disk = record && keptDiskView(record);
+    const disk = record && may(services.rights, 'viewer', record.team) ? keptDiskView(record) : undefined;
     const matches = (['team', 'endpoint'] as const).every(
       (field) => !filter[field] || filter[field] === disk?.[field],
     );
@@ -60,27 +79,41 @@ export async function listOperations(
 ): Promise<Page<Operation>> {
   const record =
     filter.deployment === undefined ? undefined : await requireDeployment(services, filter.deployment);
+  const isOpen = filter.status && !EndStatus.safeParse(filter.status).success;
   const source = record
     ? { index: 'history' as const, pk: partitions.operationsOf(record.id) }
-    : { index: 'list' as const, pk: partitions.operations };
+    : isOpen
+      ? { index: 'due' as const, pk: partitions.openOperations }
+      : listOf(services, partitions.operations);
   return pageOf(services, { ...source, descending: true }, paging, async (key) => {
     const stored = await services.store.operations.readAt(key);
-    const operation = stored && (await withProgress(services, stored.value));
-    return !filter.status || operation?.status === filter.status ? operation : undefined;
+    if (!stored || !(record ?? may(services.rights, 'viewer', stored.value.team))) return undefined;
+    const operation = await withProgress(services, stored.value);
+    return !filter.status || operation.status === filter.status ? operation : undefined;
   });
 }
 
 /** Oldest first, including those that have not been copied to the trail yet. */
 export async function listEvents(
   services: Services,
-  name: string,
+  { name, formerId }: { name: string; formerId?: string },
   { limit, cursor }: Paging,
 ): Promise<Page<Event>> {
-  const { id, unsent } = await requireDeployment(services, name);
+  const former = formerId === undefined ? undefined : await formerHolder(services, name, formerId);
+  const { id, unsent } = former ?? (await requireDeployment(services, name, formerId));
   const filed = await services.store.trail.under(partitions.trailOf(id), { limit: limit + 1, after: cursor });
   const later = unsent.filter(({ sequence }) => trailKey(sequence) > (cursor ?? ''));
   const events = [...new Map([...filed, ...later].map((event) => [event.id, event])).values()];
   const items = events.sort((a, b) => a.sequence - b.sequence).slice(0, limit);
   const last = events.length > limit ? items.at(-1) : undefined;
   return { items, ...(last && { cursor: trailKey(last.sequence) }) };
+}
+
+/** Its record has been replaced, so its last event says whose it was. Answers nothing for the present holder. */
+async function formerHolder({ store, rights }: Services, name: string, id: string) {
+  const [last] = await store.trail.under(partitions.trailOf(id), { limit: 1, descending: true });
+  const current = last && (await store.deployments.get(last.deployment));
+  if (!last || current?.id === id) return undefined;
+  if (!sameName(last.deployment, name) || !may(rights, 'viewer', last.team)) throw noSuchDeployment(name);
+  return { id, unsent: [] };
 }

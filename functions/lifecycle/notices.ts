@@ -1,6 +1,7 @@
 // Takes events from the bus to the channels. Each recipient is tried until it has the event, and no more.
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Event } from '../../model/api.ts';
+import { allChannels } from '../../model/config.ts';
 import { type ChannelView, type Recipient, recipientOf } from '../../model/notices.ts';
 import { messageOf } from '../../model/problem.ts';
 import { sentence } from '../../model/wording.ts';
@@ -79,10 +80,16 @@ async function signingSecretFor({ store, sealer }: Services, { address }: Recipi
 
 export function listChannels(services: Services): Promise<ChannelView[]> {
   return Promise.all(
-    services.config.notify.map(async (channel) => {
+    allChannels(services.config).map(async ({ channel, team }) => {
       const recipient = recipientOf(channel);
       const signingSecret = channel.webhook && (await signingSecretFor(services, recipient));
-      return { kind: recipient.kind, to: labelOf(recipient), events: typesSentTo(channel), signingSecret };
+      return {
+        kind: recipient.kind,
+        to: labelOf(recipient),
+        events: typesSentTo(channel),
+        team,
+        signingSecret,
+      };
     }),
   );
 }

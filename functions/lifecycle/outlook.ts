@@ -1,7 +1,7 @@
 // What a request would come to, going by the record or by the platform as it is now.
 import { absent, type Observation } from '../../model/observation.ts';
 import { Refusal } from '../../model/problem.ts';
-import { isChores, type Phase } from '../rules/change.ts';
+import { changesIn, type Phase } from '../rules/change.ts';
 import { wholeGoalOf } from '../rules/goals/index.ts';
 import { needsSnapshots } from '../rules/goals/snapshots.ts';
 import { withInventory } from '../rules/inventory.ts';
@@ -30,7 +30,7 @@ export async function foresee(services: Services, examined: Examined): Promise<O
   const given = (seen: Observation) => ({
     seen,
     isCertain,
-    changes: goalGiven(services, examined, seen).flatMap((phase) => (isChores(phase) ? [] : phase)),
+    changes: changesIn(goalGiven(services, examined, seen)),
   });
   try {
     return given(observed ?? absent);

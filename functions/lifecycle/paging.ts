@@ -14,7 +14,7 @@ export interface Paging {
 /** One page of what an index names. `load` reads each candidate, and answers nothing to leave it out. */
 export async function pageOf<Item>(
   { store }: Services,
-  { index, pk, descending }: { index: IndexName; pk: string; descending?: boolean },
+  { index, pk, descending }: Omit<Source, 'after'>,
   { limit, cursor }: Paging,
   load: (key: Key) => Promise<Item | undefined>,
 ): Promise<Page<Item>> {
@@ -35,18 +35,20 @@ export async function pageOf<Item>(
   return { items, cursor: after };
 }
 
-/** All that an index names before a sort key. */
-export async function keysBefore(
-  { store }: Services,
-  index: IndexName,
-  pk: string,
-  sortKey: string,
-): Promise<Key[]> {
+interface Source {
+  index: IndexName;
+  pk: string;
+  /** Start beyond this sort key. */
+  after?: string;
+  descending?: boolean;
+}
+
+export async function allKeys({ store }: Services, { index, pk, descending, after }: Source): Promise<Key[]> {
   const keys: Key[] = [];
-  for (let after: string | undefined = sortKey; after;) {
-    const page = await store.search(index, pk, { after, descending: true, limit: KEYS_AT_A_TIME });
+  do {
+    const page = await store.search(index, pk, { after, descending, limit: KEYS_AT_A_TIME });
     keys.push(...page.map(({ key }) => key));
     after = page[KEYS_AT_A_TIME - 1]?.sortKey;
-  }
+  } while (after);
   return keys;
 }

@@ -1,9 +1,11 @@
 import type { Pause, PauseRequest, PauseScope } from '../../model/pause.ts';
 import { invalidInput, Refusal } from '../../model/problem.ts';
+import { may } from '../rules/rights.ts';
 import { checkNotPast } from '../rules/timekeeping/lease-terms.ts';
 import { covers, isInForce } from '../rules/timekeeping/pauses.ts';
-import { checkTeam, noSuchEndpoint } from './founding.ts';
+import { noSuchEndpoint } from './founding.ts';
 import { findEndpoint, type Services } from './services.ts';
+import { checkTeamExists } from './teams.ts';
 
 /** Far more than one grace can span, and still a small item. */
 const MOST_REMEMBERED = 300;
@@ -15,7 +17,9 @@ export async function listPauses({ store }: Services): Promise<Pause[]> {
 
 export async function pausesInForce(services: Services): Promise<Pause[]> {
   const now = services.clock.now();
-  return (await listPauses(services)).filter((pause) => isInForce(pause, now));
+  return (await listPauses(services)).filter(
+    (pause) => isInForce(pause, now) && (!pause.team || may(services.rights, 'viewer', pause.team)),
+  );
 }
 
 /** Pausing the same thing again replaces its `until`. */
@@ -57,5 +61,5 @@ async function endPauses({ store }: Services, now: string, ends: (pause: Pause) 
 function checkScope(services: Services, { endpoint, team }: PauseScope): void {
   if (endpoint && !findEndpoint(services, endpoint))
     throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, endpoint) });
-  checkTeam(team);
+  if (team) checkTeamExists(services, team);
 }

@@ -3,18 +3,24 @@ import { Name } from '../../model/fields.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import { possibleActions } from '../rules/possible.ts';
+import { may } from '../rules/rights.ts';
+import { openOperations } from '../rules/standing.ts';
 import { deploymentView, operationView } from '../rules/views.ts';
 import { circumstancesReader } from './circumstances.ts';
 import { adapterFor, findEndpoint, type Services } from './services.ts';
 
+export function noSuchDeployment(name: string): Refusal {
+  return new Refusal('not-found', `There is no deployment "${name.slice(0, 80)}".`);
+}
+
 export async function requireDeployment(
-  { store }: Services,
+  { store, rights }: Services,
   name: string,
   ifMatch?: string,
 ): Promise<DeploymentRecord> {
   const isName = Name.safeParse(name).success || /^disk:\w{24}$/.test(name);
   const record = isName ? await store.deployments.get(name) : undefined;
-  if (!record) throw new Refusal('not-found', `There is no deployment "${name.slice(0, 80)}".`);
+  if (!record || !may(rights, 'viewer', record.team)) throw noSuchDeployment(name);
   checkIdentity(name, record, ifMatch);
   return record;
 }
@@ -26,7 +32,8 @@ export async function viewOf(
 ): Promise<Deployment> {
   const isConfigured = findEndpoint(services, record.endpoint)?.platform === record.platform;
   const adapter = isConfigured ? adapterFor(services, record) : undefined;
-  const actions = possibleActions(record).filter((action) =>
+  const possible = may(services.rights, 'operator', record.team) ? possibleActions(record) : [];
+  const actions = possible.filter((action) =>
     adapter ? !adapter.whyUnsupported(action) : action === 'release',
   );
   return deploymentView(record, actions, await circumstancesOf(record));
@@ -45,10 +52,18 @@ export function checkIdentity(
   );
 }
 
-export async function requireOperation({ store }: Services, id: string): Promise<OperationRecord> {
-  const operation = Name.safeParse(id).success ? await store.operations.get(id) : undefined;
-  if (!operation) throw new Refusal('not-found', `There is no operation "${id.slice(0, 80)}".`);
+export async function requireOperation(services: Services, id: string): Promise<OperationRecord> {
+  const operation = Name.safeParse(id).success ? await services.store.operations.get(id) : undefined;
+  if (!operation || !(await maySee(services, operation)))
+    throw new Refusal('not-found', `There is no operation "${id.slice(0, 80)}".`);
   return operation;
+}
+
+/** A deployment takes its history with it to another team, and the team that asked keeps sight of what it asked. */
+export async function maySee({ store, rights }: Services, operation: OperationRecord): Promise<boolean> {
+  if (may(rights, 'viewer', operation.team)) return true;
+  const record = await store.deployments.get(operation.deployment);
+  return record?.id === operation.deploymentId && may(rights, 'viewer', record.team);
 }
 
 export async function showOperation(services: Services, id: string): Promise<Operation> {
@@ -58,7 +73,8 @@ export async function showOperation(services: Services, id: string): Promise<Ope
 export async function withProgress(services: Services, operation: OperationRecord): Promise<Operation> {
   if (operation.outcome) return operationView(operation);
   const record = await services.store.deployments.get(operation.deployment);
-  const isOnRecord = record && [...record.queue, ...record.ended].some(({ id }) => id === operation.id);
+  const isOnRecord =
+    record && [...openOperations(record), ...record.ended].some(({ id }) => id === operation.id);
   // If not, its outcome was filed between the two reads, or it has not reached the queue yet.
   return isOnRecord
     ? operationView(operation, record)

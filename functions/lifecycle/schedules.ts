@@ -6,24 +6,68 @@ import type { ScheduleRecord } from '../../model/records.ts';
 import type { NamedSchedule, Schedule } from '../../model/schedule.ts';
 import { listOf, suggest } from '../../model/wording.ts';
 import { digest } from '../rules/digest.ts';
+import { checkRole, may } from '../rules/rights.ts';
 import { addSeconds, MINUTE } from '../rules/time.ts';
-import { keysBefore, pageOf, type Paging } from './paging.ts';
+import { allKeys, pageOf, type Paging } from './paging.ts';
 import type { Key } from './ports/infrastructure.ts';
 import type { Services } from './services.ts';
 import { partitions } from './store.ts';
+import { chooseTeam } from './teams.ts';
 
 /** Longer than a tick can run, and than the index lags. */
 const EDIT_SETTLES_SECONDS = 6 * MINUTE;
 const AT_A_TIME = 10;
 
-export function scheduleView({ name, timeZone, rules, holidays, enforce }: ScheduleRecord): NamedSchedule {
-  return { name, timeZone, rules, holidays, enforce };
+export function scheduleView({
+  name,
+  team,
+  timeZone,
+  rules,
+  holidays,
+  enforce,
+}: ScheduleRecord): NamedSchedule {
+  return { name, team, timeZone, rules, holidays, enforce };
+}
+
+function isVisible({ rights }: Services, { team }: ScheduleRecord): boolean {
+  return team === undefined || may(rights, 'viewer', team);
+}
+
+/** An edit stops and starts the machines of all who use a schedule, so one that teams share is an administrator's. */
+export function checkMayEdit(
+  { rights, config }: Services,
+  { name, team }: Pick<ScheduleRecord, 'name' | 'team'>,
+): void {
+  if (team !== undefined) checkRole(rights, 'operator', team);
+  else if (config.teams && rights && !rights.isAdmin)
+    throw new Refusal(
+      'forbidden',
+      `Every team can use the schedule ${name}, so only an administrator may change it.`,
+    );
+}
+
+/** Whose a schedule is once it has been put. It stays whose it was, unless an administrator says otherwise. */
+export function ownerOfSchedule(
+  services: Services,
+  name: string,
+  current: ScheduleRecord | undefined,
+  asked?: string,
+): string | undefined {
+  const { config, rights } = services;
+  if (current && !isVisible(services, current))
+    throw new Refusal('name-taken', `Another team has a schedule called ${name}. Choose another name.`);
+  if (current) checkMayEdit(services, current);
+  const isAdmin = rights?.isAdmin ?? true;
+  if (current && (asked === undefined || asked === current.team)) return current.team;
+  if (current && !isAdmin)
+    throw new Refusal('forbidden', 'Only an administrator may give a schedule to another team.');
+  return asked === undefined && (isAdmin || !config.teams) ? undefined : chooseTeam(services, asked);
 }
 
 export function listSchedules(services: Services, paging: Paging): Promise<Page<NamedSchedule>> {
   return pageOf(services, { index: 'list', pk: partitions.schedules }, paging, async (key) => {
     const stored = await services.store.schedules.readAt(key);
-    return stored && scheduleView(stored.value);
+    return stored && isVisible(services, stored.value) ? scheduleView(stored.value) : undefined;
   });
 }
 
@@ -34,7 +78,7 @@ export async function requireSchedule(
   field?: string,
 ): Promise<ScheduleRecord> {
   const schedule = Name.safeParse(name).success ? await services.store.schedules.get(name) : undefined;
-  if (schedule) return schedule;
+  if (schedule && isVisible(services, schedule)) return schedule;
   const known = (await listSchedules(services, { limit: 200 })).items.map((other) => other.name);
   const message = `There is no schedule "${name.slice(0, 80)}". ${suggest(name, known)}`;
   throw field ? invalidInput({ path: field, message }) : new Refusal('not-found', message);
@@ -42,11 +86,13 @@ export async function requireSchedule(
 
 /** The tick then moves the deployments that use it. */
 export async function putSchedule(
-  { store, clock }: Services,
+  services: Services,
   name: string,
-  schedule: Schedule,
+  given: Schedule & { team?: string },
 ): Promise<NamedSchedule> {
+  const { store, clock } = services;
   const saved = await store.schedules.replace(name, (current) => {
+    const schedule = { ...given, team: ownerOfSchedule(services, name, current, given.team) };
     if (current && digest(scheduleView(current)) === digest({ ...schedule, name: current.name }))
       return current;
     const now = clock.now();
@@ -66,7 +112,7 @@ export async function spreadEdit(services: Services, key: Key): Promise<Key[]> {
   const { value: schedule, version } = stored;
   const [now, settledAt] = [clock.now(), addSeconds(schedule.editedAt, EDIT_SETTLES_SECONDS)];
 
-  const users = await keysBefore(services, 'history', partitions.usersOf(schedule.name), '~');
+  const users = await allKeys(services, { index: 'history', pk: partitions.usersOf(schedule.name) });
   const limit = pLimit(AT_A_TIME);
   const makeDue = async (user: Key) => {
     const name = (await store.deployments.readAt(user))?.value.name;

@@ -2,6 +2,7 @@ import type { Config, Endpoint } from '../../model/config.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { isInCustody } from '../rules/import.ts';
+import type { Rights } from '../rules/rights.ts';
 import { platformIdOf } from '../rules/standing.ts';
 import type { Adapter, Subject } from './ports/adapter.ts';
 import type { Clock, EventBus, Log, Sealer, Workers, Workflows } from './ports/infrastructure.ts';
@@ -19,6 +20,8 @@ export interface Services {
   sealer: Sealer;
   workers: Workers;
   connect: (endpoint: Endpoint, subject: Subject) => Adapter;
+  /** Set for one API request. What it hides reads as not found. */
+  rights?: Rights;
 }
 
 export function findEndpoint({ config }: Services, name: string): Endpoint | undefined {

@@ -8,6 +8,7 @@ import {
   OperationRecord,
   OrderPart,
   PausesRecord,
+  QuotaRecord,
   ScheduleRecord,
   SessionRecord,
   SigningKeyRecord,
@@ -27,6 +28,10 @@ export const partitions = {
   keptDisks: 'disks',
   keptDisksFrom: (deployment: string) => `disks#${deployment.toLowerCase()}`,
   operations: 'operations',
+  /** In the due index, since an operation is in the others already. */
+  openOperations: 'open',
+  /** One team's share of a partition of the list index. */
+  ofTeam: (team: string, partition: string) => `${team}#${partition}`,
   operationsOf: (deploymentId: string) => `operations#${deploymentId}`,
   trailOf: (deploymentId: string) => `trail#${deploymentId}`,
   schedules: 'schedules',
@@ -44,36 +49,46 @@ function dueIndex(at: string | undefined, id: string): { due?: Key } {
   return at ? { due: { pk, sk: `${at}#${id}` } } : {};
 }
 
+function listed(team: string, pk: string, sk: string): { list: Key; team: Key } {
+  return { list: { pk, sk }, team: { pk: partitions.ofTeam(team, pk), sk } };
+}
+
+/** The open operations that sort after this are those that the tick has not seen in a queue yet. */
+export const UNCHECKED = 'new';
+
 /** A kind of which there is one record. */
 const single = (name: string) => ({ keyOf: () => ({ pk: name, sk: name }), idOf: () => 'all' as const });
 
 function deploymentIndexes(record: DeploymentRecord) {
-  const { name, gone, keptDisk, queue, transfers, ended, unsent, schedule } = record;
+  const { name, team, gone, keptDisk, queue, pending, transfers, ended, unsent, schedule } = record;
   const sk = name.toLowerCase();
   const busy = queue.length + transfers.length + ended.length + unsent.length > 0 || keptDisk?.takenBy;
   const reviewAt = gone || keptDisk ? undefined : record.reviewAt;
-  const due = dueIndex(busy ? AT_EVERY_TICK : reviewAt, sk);
+  const [next] = [reviewAt, ...pending.map(({ lapsesAt }) => lapsesAt)].sort();
+  const due = dueIndex(busy ? AT_EVERY_TICK : next, sk);
   if (!keptDisk) {
     return {
       ...due,
-      list: { pk: partitions.deployments(gone ? 'gone' : 'live'), sk },
+      ...listed(team, partitions.deployments(gone ? 'gone' : 'live'), sk),
       ...(schedule && !gone && { history: { pk: partitions.usersOf(schedule.name), sk } }),
     };
   }
   if (gone) return due;
   return {
     ...due,
-    list: { pk: partitions.keptDisks, sk },
+    ...listed(team, partitions.keptDisks, sk),
     history: { pk: partitions.keptDisksFrom(keptDisk.deployment), sk },
   };
 }
 
-function operationIndexes({ id, deploymentId, createdAt, outcome, commitChecked }: OperationRecord) {
+function operationIndexes({ id, deploymentId, team, createdAt, outcome, commitChecked }: OperationRecord) {
   const sk = `${createdAt}#${id}`;
   return {
-    list: { pk: partitions.operations, sk },
+    ...listed(team, partitions.operations, sk),
     history: { pk: partitions.operationsOf(deploymentId), sk },
-    ...(!outcome && !commitChecked && dueIndex(AT_EVERY_TICK, id)),
+    ...(!outcome && {
+      due: { pk: partitions.openOperations, sk: `${commitChecked ? 'checked' : UNCHECKED}#${sk}` },
+    }),
   };
 }
 
@@ -118,6 +133,11 @@ export function openStore(table: Table) {
         sk: `${Number(isAutomatic)}#${since}#${operationId}`,
       }),
       idOf: (waiter) => waiter,
+    }),
+    quotas: new Collection(table, {
+      schema: QuotaRecord,
+      keyOf: (team: string) => ({ pk: `team#${team}`, sk: 'quota' }),
+      idOf: ({ team }) => team,
     }),
     sessions: new Collection(table, {
       schema: SessionRecord,

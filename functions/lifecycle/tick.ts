@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
+import { endLapsed } from '../rules/approvals.ts';
 import { circumstancesReader, type ReadCircumstances } from './circumstances.ts';
 import { commit } from './commit.ts';
 import { dropLapsedHold } from './kept-disks.ts';
 import { retryDelivery } from './notices.ts';
-import { keysBefore } from './paging.ts';
+import { allKeys } from './paging.ts';
 import type { Key } from './ports/infrastructure.ts';
 import { refreshJobs } from './refresh.ts';
 import { review } from './review.ts';
@@ -12,7 +13,7 @@ import type { Services } from './services.ts';
 import { settle } from './settle.ts';
 import { freeAbandonedSlots } from './slots.ts';
 import { resume, startWaiting } from './start.ts';
-import { dueShards } from './store.ts';
+import { dueShards, partitions, UNCHECKED } from './store.ts';
 
 const AT_A_TIME = 10;
 
@@ -25,9 +26,12 @@ export interface TickReport {
 export async function tick(services: Services): Promise<TickReport> {
   const { clock, config, log } = services;
   // Going backwards from now reads nothing that is not yet due. "~" sorts after every id.
-  const shards = await Promise.all(
-    dueShards.map((shard) => keysBefore(services, 'due', shard, `${clock.now()}~`)),
-  );
+  const shards = await Promise.all([
+    ...dueShards.map((pk) =>
+      allKeys(services, { index: 'due', pk, after: `${clock.now()}~`, descending: true }),
+    ),
+    allKeys(services, { index: 'due', pk: partitions.openOperations, after: UNCHECKED }),
+  ]);
   const due = shards.flat();
   const dueOf = (kind: string) => due.filter(({ sk }) => sk === kind);
 
@@ -77,7 +81,10 @@ async function attendTo(services: Services, key: Key, circumstancesOf: ReadCircu
   if (!found) return undefined;
   if (found.keptDisk?.takenBy) await dropLapsedHold(services, found.name);
   await resume(services, found);
-  const record = (found.run && (await store.deployments.get(found.name))) ?? found;
+  const mayHaveChanged = found.run !== undefined || found.pending.length > 0;
+  const record = mayHaveChanged
+    ? await store.deployments.update(found.name, (latest) => endLapsed(latest, clock.now()))
+    : found;
   await settle(services, record);
   const isDue = record.reviewAt !== undefined && record.reviewAt <= clock.now();
   return isDue ? review(services, record.name, circumstancesOf) : undefined;

@@ -64,6 +64,10 @@ export function isChores(phase: Phase): phase is Chore[] {
   return phase.some(({ kind }) => choreKinds.has(kind));
 }
 
+export function changesIn(goal: Phase[]): Change[] {
+  return goal.flatMap((phase) => (isChores(phase) ? [] : phase));
+}
+
 export function ofKind<Kind extends Need['kind']>(needs: Need[], kind: Kind): NeedOf<Kind>[] {
   return needs.filter((need): need is NeedOf<Kind> => need.kind === kind);
 }

@@ -45,6 +45,7 @@ export function conclude(
   };
 
   record.queue = record.queue.filter(({ id }) => id !== operation.id);
+  record.pending = record.pending.filter(({ id }) => id !== operation.id);
   if (run) {
     (error ? afterFailure : afterSuccess)(record, operation, run, outcome);
     record.run = undefined;
@@ -61,12 +62,20 @@ export function conclude(
   });
   keepTime(record, operation, outcome, run);
   if (run) noteDrift(record, at);
+  const [pointless] = record.gone ? record.pending : [];
+  if (pointless)
+    conclude(
+      record,
+      pointless,
+      at,
+      problem('superseded', `${record.name} was ${record.gone ?? ''} before it was approved.`),
+    );
 }
 
 function statusFor(error: Problem | undefined): EndStatus {
   if (!error) return 'succeeded';
   if (error.code === 'cancelled' || error.code === 'superseded') return 'cancelled';
-  return error.code === 'approval-rejected' ? 'rejected' : 'failed';
+  return error.code === 'approval-rejected' || error.code === 'approval-lapsed' ? 'rejected' : 'failed';
 }
 
 function afterFailure(

@@ -91,6 +91,7 @@ export function emptyRecord() {
     inputsChangedBy: [],
     drift: [],
     queue: [],
+    pending: [],
     calls: [],
     transfers: [],
     ended: [],

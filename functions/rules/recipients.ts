@@ -1,6 +1,6 @@
 // Who hears of an event.
 import type { Event } from '../../model/api.ts';
-import { type Config, senderOf } from '../../model/config.ts';
+import { type Config, senderOf, teamOf } from '../../model/config.ts';
 import { type Channel, EmailAddress, type Recipient, recipientOf } from '../../model/notices.ts';
 
 /** People are sent only what may need one of them. A webhook is a program, and gets everything. */
@@ -17,10 +17,11 @@ export function typesSentTo({ events, webhook }: Channel): string[] {
   return events ?? (webhook ? ['*'] : forPeople);
 }
 
-export function recipientsOf({ type, owner }: Event, config: Config): Recipient[] {
+export function recipientsOf({ type, owner, team: name }: Event, config: Config): Recipient[] {
   const matches = (pattern: string) =>
     pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : type === pattern;
-  const team = config.notify.filter((channel) => typesSentTo(channel).some(matches)).map(recipientOf);
+  const channels = [...config.notify, ...teamOf(config, name).notify];
+  const team = channels.filter((channel) => typesSentTo(channel).some(matches)).map(recipientOf);
 
   const isNewsToOwner =
     type.startsWith('lease.') &&

@@ -20,7 +20,7 @@ export function applyPatch(
   policy: LeasePolicy,
   now: string,
 ): PlannedChange[] {
-  const { lease, schedule, ...plain } = patch;
+  const { lease, schedule, reason, ...plain } = patch;
   const before = settingsOf(record);
   Object.assign(record, plain);
   if (lease !== undefined) replaceLease(record, lease ? newLease(lease, policy, now) : undefined, now);
@@ -35,11 +35,12 @@ export function applyPatch(
   return changes;
 }
 
-function settingsOf({ tags, owner, schedule, lease, management, ...record }: DeploymentRecord) {
+function settingsOf({ tags, owner, team, schedule, lease, management, ...record }: DeploymentRecord) {
   return {
     tags,
     protected: record.protected,
     owner,
+    team,
     management,
     schedule: schedule?.name ?? null,
     'lease.expiresAt': lease?.expiresAt ?? null,

@@ -8,10 +8,15 @@ import { callsRiddenBy, isOpen } from './calls.ts';
 export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (record.gone) return record.gone;
   if (record.queue[0]?.action === 'destroy' && record.run?.begunAt) return 'destroying';
-  if (record.queue.some(({ action }) => action === 'provision' || action === 'import')) return 'creating';
+  if (openOperations(record).some(({ action }) => action === 'provision' || action === 'import'))
+    return 'creating';
   if (record.observed?.exists === false && platformIdOf(record)) return 'missing';
   if (record.lease?.expiry || hasPlatformExpired(record)) return 'expired';
   return record.whole ? 'ready' : 'failed';
+}
+
+export function openOperations({ queue, pending }: DeploymentRecord): OperationHeader[] {
+  return [...queue, ...pending];
 }
 
 function hasPlatformExpired({ observed, observedAt = '' }: DeploymentRecord): boolean {
@@ -35,7 +40,11 @@ export function unresolvedCalls({ calls, queue }: DeploymentRecord): Call[] {
 /** A name is free when nothing is on the platform under it, or might be, and no work is waiting. */
 export function isVacant(record: DeploymentRecord): boolean {
   const neverMade = !record.whole && record.inventory.length === 0;
-  return (record.gone !== undefined || neverMade) && record.queue.length === 0 && !record.calls.some(isOpen);
+  return (
+    (record.gone !== undefined || neverMade) &&
+    openOperations(record).length === 0 &&
+    !record.calls.some(isOpen)
+  );
 }
 
 export function deletesByNature(action: ActionName): boolean {

@@ -60,6 +60,7 @@ export function deploymentView(
   return {
     name,
     id,
+    formerIds: record.formerIds ?? [],
     endpoint,
     platform,
     placement,
@@ -80,6 +81,7 @@ export function deploymentView(
     actions,
     ...explainTimekeeping(record, circumstances),
     queue: record.queue.map((operation) => operation.id),
+    pending: record.pending.map((operation) => operation.id),
     unresolved: unresolvedCalls(record).map(({ operationId, key, summary }) => ({
       operationId,
       call: key,
@@ -90,21 +92,24 @@ export function deploymentView(
 
 /** `deployment` is needed until the operation's outcome has been copied from it. */
 export function operationView(operation: OperationRecord, deployment?: DeploymentRecord): Operation {
-  const { id, deploymentId, action, trigger, actor, createdAt } = operation;
+  const { id, deploymentId, team, action, trigger, actor, requestedBy, createdAt } = operation;
   const outcome = operation.outcome ?? deployment?.ended.find((ended) => ended.id === id)?.outcome;
   return {
     id,
     deployment: operation.deployment,
     deploymentId,
+    team,
     action,
     trigger,
     actor,
+    requestedBy,
     reason: operation.reason ?? null,
     retryOf: operation.retryOf ?? null,
     status: outcome?.status ?? 'queued',
     done: outcome !== undefined,
     step: outcome?.stage ?? null,
     waitingFor: null,
+    lapsesAt: null,
     platformStatus: null,
     overdue: false,
     platformRequestIds: outcome?.platformRequestIds ?? [],
@@ -118,8 +123,11 @@ export function operationView(operation: OperationRecord, deployment?: Deploymen
 
 function progressOf(
   id: string,
-  { queue: [holder], run, calls, endpoint }: DeploymentRecord,
+  { queue: [holder], pending, run, calls, endpoint, team }: DeploymentRecord,
 ): Partial<Operation> {
+  const lapsesAt = pending.find((operation) => operation.id === id)?.lapsesAt;
+  if (lapsesAt)
+    return { status: 'awaiting-approval', waitingFor: `an approver of the team ${team}`, lapsesAt };
   if (!holder) return {};
   if (holder.id !== id) return { waitingFor: `operation ${holder.id} (${holder.action})` };
   if (!run) return { waitingFor: `a free slot on ${endpoint}` };

@@ -65,10 +65,11 @@ describe('a service that dies', () => {
     );
   });
 
-  test('a tick finds nothing to do once all has ended', async () => {
+  test('a tick finds nothing to do once all has ended and been reviewed', async () => {
     const tenure = await startTenure();
     await tenure.provision();
 
+    expect(await tenure.tick()).toEqual({ due: 1, failed: 0 });
     expect(await tenure.tick()).toEqual({ due: 0, failed: 0 });
   });
 });

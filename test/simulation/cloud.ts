@@ -7,6 +7,7 @@ import { Executions } from './executions.ts';
 import { MemoryTable } from './memory-table.ts';
 import { networkTo } from './network.ts';
 import { Crash, servicesFor } from './services.ts';
+import { teamsOf } from './steps/teams.ts';
 
 const notifying = (services) => (event) => notify(services, services.couriers, event);
 const handlers = {
@@ -47,6 +48,7 @@ export class Cloud {
       refreshEvery: '1h',
       lease: LeasePolicy.parse({ warnings: ['1m'] }),
       notify,
+      teams: teamsOf(stage.history),
     };
 
     this.executions = new Executions(clock, (name, event) => {
@@ -65,9 +67,9 @@ export class Cloud {
   }
 
   /** Answers nothing if the function died. */
-  async request(method, target, body = undefined, headers = {}) {
+  async request(method, target, body = undefined, headers = {}, user = 'user') {
     const [path, rawQueryString = ''] = `/v1${target}`.split('?');
-    const authorizer = { jwt: { claims: { sub: 'user', groups: ['admins'] } } };
+    const authorizer = { jwt: { claims: { sub: user, groups: ['admins'] } } };
     const event = {
       version: '2.0',
       rawQueryString,

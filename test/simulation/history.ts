@@ -4,6 +4,7 @@ import { Chance } from './chance.ts';
 import { faultKinds } from './faults.ts';
 import { platforms } from './platforms.ts';
 import { stepKinds } from './steps/index.ts';
+import { drawTeam, teamOfWay } from './steps/teams.ts';
 import { drawTimekeeping } from './steps/timekeeping.ts';
 
 /** Some requests are refused, so a history has steps to spare, which are skipped once it has this many operations. */
@@ -35,6 +36,7 @@ export function historyOf(seed) {
     const spec = {
       name: way.name,
       endpoint: way.endpoint,
+      team: teamOfWay(way),
       protected: chance.happens(0.2),
       ...drawTimekeeping(chance),
       ...way.source(all, way.name),
@@ -58,7 +60,7 @@ export function historyOf(seed) {
     spec,
     fromConsole: !components && chance.happens(0.2),
   }));
-  steps.unshift({ pause: 0, kind: 'define-schedule' });
+  steps.unshift({ pause: 0, kind: 'define-schedule' }, { pause: 0, kind: 'watch-for-approvals' });
   while (steps.length < STEPS) steps.push(...drawStep(chance.pick(deployments)));
 
   const { ask, ...disturbances } = stepKinds;
@@ -69,5 +71,6 @@ export function historyOf(seed) {
     );
   }
   const bystanders = Object.fromEntries(deployments.map(({ name, bystander }) => [name, bystander]));
-  return { seed, steps, bystanders, faults: faultKinds.filter(() => chance.happens(0.7)) };
+  const faults = faultKinds.filter(() => chance.happens(0.7));
+  return { seed, steps, bystanders, faults, team: drawTeam(chance, deployments) };
 }

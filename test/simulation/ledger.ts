@@ -21,6 +21,9 @@ export class Ledger {
   lapsed = new Set();
   /** What an owner does, once, on hearing that a lease's destroy has been admitted. */
   whenDestroyIsQueued = new Map();
+  /** The ids of the operations that the team's approver has said yes to. */
+  approved = new Set();
+  whenApprovalIsNeeded = undefined;
   /** Tenure's latest record of each deployment: a claim to be checked, and no evidence. */
   records = new Map();
 
@@ -36,7 +39,8 @@ export class Ledger {
     return key;
   }
 
-  noteOperation({ id, action, deployment, reason, createdAt, duty }) {
+  noteOperation({ id, action, deployment, reason, createdAt, duty, lapsesAt }) {
+    if (lapsesAt) this.whenApprovalIsNeeded?.({ id, action, deployment });
     if (duty && action === 'destroy') {
       this.whenDestroyIsQueued.get(deployment)?.();
       this.whenDestroyIsQueued.delete(deployment);

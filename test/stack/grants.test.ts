@@ -18,6 +18,7 @@ const toRunOperations = [
   'states:StartExecution stateMachine:Tenure-Teardown',
 ];
 const toCheckRequests = [...toRunOperations, 'secretsmanager:GetSecretValue secret:tenure/vra8-??????'];
+const toList = ['dynamodb:Query table/Table/index/list', 'dynamodb:Query table/Table/index/team'];
 const unattended = 'sqs:SendMessage DeadLetters.Arn';
 const ownLog = (group) => [`logs:CreateLogStream ${group}.Arn`, `logs:PutLogEvents ${group}.Arn`];
 
@@ -25,8 +26,8 @@ const shorten = (resource) =>
   resource.replace(/^arn:(?:[^:]*:){4}/, '').replace(/Service(\w+)[0-9A-F]{8}/, '$1');
 
 test.each([
-  ['api', [...ownLog('ApiLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
-  ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests, 'dynamodb:Query table/Table/index/list']],
+  ['api', [...ownLog('ApiLogs'), ...toCheckRequests, ...toList, 'dynamodb:Query table/Table/index/due']],
+  ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests, ...toList]],
   ['refresh', [...ownLog('RefreshLogs'), unattended, ...toCheckRequests]],
   ['step', [...ownLog('StepLogs'), ...toCheckRequests]],
   [

@@ -29,7 +29,7 @@ describe('durations', () => {
     holds(
       fc.property(
         fc.nat(),
-        fc.constantFrom(...'smhdwSMHDW'),
+        fc.constantFrom(...'smhdwSHDW'),
         fc.constantFrom('', ' '),
         (amount, unit, space) => {
           expect(durationMs(`${space}${amount}${space}${unit}`)).toBe(amount * unitsInMs[unit.toLowerCase()]);

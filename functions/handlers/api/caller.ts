@@ -2,18 +2,17 @@ import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
+import { type Rights, rolesOf } from '../../rules/rights.ts';
 
-export interface Caller {
-  /** For the audit trail. */
-  name: string;
+/** The name is the one for the audit trail. */
+export interface Caller extends Rights {
   /** The same from one login to the next. */
   principal: string;
   /** The provider's groups or, for IAM, the ARN of the role as `principalOf` gives it. */
   groups: string[];
-  isAdmin: boolean;
 }
 
-type Identity = Omit<Caller, 'isAdmin'>;
+type Identity = Omit<Caller, 'isAdmin' | 'roles'>;
 
 const Claims = z.looseObject({ sub: z.string(), iss: z.string().optional() });
 type Claims = z.infer<typeof Claims>;
@@ -32,8 +31,10 @@ export function callerOf(authorizer: unknown, config: Config, authorization?: st
   const identity = jwt ? personOf(jwt.claims, config, authorization) : iam && roleOf(iam.userArn);
   if (!identity)
     throw new Refusal('unauthenticated', 'The request has neither a bearer token nor a signature.');
-  const isAdmin = config.admins.some((admin) => identity.groups.includes(principalOf(admin)));
-  return { ...identity, isAdmin };
+  const isAmong = (members: string[]) =>
+    members.some((member) => identity.groups.includes(principalOf(member)));
+  const isAdmin = isAmong(config.admins);
+  return { ...identity, isAdmin, roles: rolesOf(config, isAdmin, isAmong) };
 }
 
 /** An assumed role's ARN ends in a name that changes between logins, and leaves out the role's path. */

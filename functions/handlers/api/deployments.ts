@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ActionRequest } from '../../../model/actions.ts';
 import { DeploymentStatus } from '../../../model/api.ts';
-import { Flag, Text } from '../../../model/fields.ts';
+import { Flag, Name, Text } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { DeploymentFile, DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
 import { amend, previewAmendment } from '../../lifecycle/amend.ts';
@@ -99,7 +99,8 @@ async function offers(request: ApiRequest): Promise<Reply> {
 }
 
 async function events(request: ApiRequest): Promise<Reply> {
-  return ok(await listEvents(request.services, request.param('name'), request.query(pagingQuery)));
+  const { id, ...paging } = request.query({ ...pagingQuery, id: Name.optional() });
+  return ok(await listEvents(request.services, { name: request.param('name'), formerId: id }, paging));
 }
 
 export const deploymentRoutes: Route[] = [

@@ -2,11 +2,12 @@ import type { EndpointSummary } from '../../../model/api.ts';
 import { Text } from '../../../model/fields.ts';
 import { listCatalog } from '../../lifecycle/browse.ts';
 import { checkEndpoint } from '../../lifecycle/checkup.ts';
+import { visibleEndpoints } from '../../lifecycle/teams.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 
 function list({ services }: ApiRequest): Reply {
-  const items = services.config.endpoints.map(
+  const items = visibleEndpoints(services).map(
     ({ name, platform, url, placement, concurrency }): EndpointSummary => ({
       name,
       platform,

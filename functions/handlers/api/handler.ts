@@ -15,6 +15,7 @@ import { operationRoutes } from './operations.ts';
 import { ApiRequest } from './request.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { signInFor } from './sign-in.ts';
+import { teamRoutes } from './teams.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
 
@@ -27,6 +28,7 @@ export const routes = [
   ...importRoutes,
   ...scheduleRoutes,
   ...automationRoutes,
+  ...teamRoutes,
 ];
 
 /** The same routes take a bearer token under the first, and a SigV4 signature under the second. */

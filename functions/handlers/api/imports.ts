@@ -7,7 +7,13 @@ import { digest } from '../../rules/digest.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route, submit } from './route.ts';
 
+/** What Tenure does not manage is no team's, and whoever imports it can then delete it. */
+function checkMayImport(request: ApiRequest): void {
+  if (request.services.config.teams) request.requireAdmin('discover and import');
+}
+
 async function takeOver(request: ApiRequest): Promise<Reply> {
+  checkMayImport(request);
   const { services, identity } = request;
   const { dryRun } = request.query(changeQuery);
   const asked = { action: 'import' as const, ...request.body(ImportSpec) };
@@ -19,11 +25,13 @@ async function takeOver(request: ApiRequest): Promise<Reply> {
 }
 
 async function unmanaged(request: ApiRequest): Promise<Reply> {
+  checkMayImport(request);
   const { placement, ...paging } = request.query({ ...pagingQuery, placement: Text.optional() });
   return ok(await listUnmanaged(request.services, request.param('name'), placement, paging));
 }
 
 async function find(request: ApiRequest): Promise<Reply> {
+  checkMayImport(request);
   const { platformId } = request.query({ platformId: PlatformId });
   return ok(await whereabouts(request.services, request.param('name'), platformId));
 }

@@ -1,5 +1,7 @@
 import { Resolution } from '../../../model/actions.ts';
 import { Operation } from '../../../model/api.ts';
+import { Decision } from '../../../model/teams.ts';
+import { approve, reject } from '../../lifecycle/approvals.ts';
 import { cancel, resolve, retryOf } from '../../lifecycle/intervene.ts';
 import { listOperations } from '../../lifecycle/list.ts';
 import { showOperation } from '../../lifecycle/read.ts';
@@ -28,6 +30,12 @@ async function resolveOperation(request: ApiRequest): Promise<Reply> {
   return ok(await resolve(services, request.param('id'), request.body(Resolution), caller.name));
 }
 
+async function decide(request: ApiRequest, rule: typeof approve): Promise<Reply> {
+  request.query({});
+  const ruling = { operationId: request.param('id'), approver: request.caller, ...request.body(Decision) };
+  return ok(await rule(request.services, ruling));
+}
+
 export const operationRoutes: Route[] = [
   ['GET', '/operations', (request) => list(request)],
   ['GET', '/deployments/{name}/operations', (request) => list(request, request.param('name'))],
@@ -38,5 +46,7 @@ export const operationRoutes: Route[] = [
   ],
   ['POST', '/operations/{id}/cancel', cancelOperation],
   ['POST', '/operations/{id}/retry', retry],
+  ['POST', '/operations/{id}/approve', (request) => decide(request, approve)],
+  ['POST', '/operations/{id}/reject', (request) => decide(request, reject)],
   ['POST', '/operations/{id}/resolve', resolveOperation],
 ];

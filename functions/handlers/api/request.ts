@@ -23,13 +23,16 @@ export const pagingQuery = {
 /** One API request, read through schemas. */
 export class ApiRequest {
   readonly caller: Caller;
+  /** With the caller's rights, so that no route can forget to check the team. */
+  readonly services: Services;
 
   constructor(
-    readonly services: Services,
+    services: Services,
     private readonly event: APIGatewayProxyEventV2,
   ) {
     const { authorizer } = event.requestContext as { authorizer?: unknown };
     this.caller = callerOf(authorizer, services.config, event.headers.authorization);
+    this.services = { ...services, rights: this.caller };
   }
 
   /** `what` follows "Only an administrator may". */

@@ -3,8 +3,10 @@ import { Moment, Name, wholeNumber } from '../../../model/fields.ts';
 import { type Boundary, Schedule, ScheduleFile } from '../../../model/schedule.ts';
 import { validate } from '../../../model/validate.ts';
 import {
+  checkMayEdit,
   checkUnused,
   listSchedules,
+  ownerOfSchedule,
   putSchedule,
   requireSchedule,
   scheduleView,
@@ -35,15 +37,17 @@ async function put(request: ApiRequest): Promise<Reply> {
   const { services } = request;
   const { name } = validate(z.object({ name: Name }), { name: request.param('name') });
   const schedule = request.body(ScheduleFile);
-  return request.query(changeQuery).dryRun
-    ? plan(name, await services.store.schedules.get(name), schedule)
-    : ok(await putSchedule(services, name, schedule));
+  if (!request.query(changeQuery).dryRun) return ok(await putSchedule(services, name, schedule));
+  const current = await services.store.schedules.get(name);
+  ownerOfSchedule(services, name, current, schedule.team);
+  return plan(name, current, schedule);
 }
 
 async function remove(request: ApiRequest): Promise<Reply> {
   const { services } = request;
   const { dryRun } = request.query(changeQuery);
   const schedule = await named(request);
+  checkMayEdit(services, schedule);
   await checkUnused(services, schedule);
   if (dryRun) return plan(schedule.name, schedule);
   await services.store.schedules.remove(schedule.name);

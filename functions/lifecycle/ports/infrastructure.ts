@@ -13,7 +13,7 @@ export interface Key {
   sk: string;
 }
 
-export type IndexName = 'due' | 'list' | 'history';
+export type IndexName = 'due' | 'list' | 'history' | 'team';
 
 export interface Item extends Key {
   format: number;

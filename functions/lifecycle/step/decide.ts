@@ -43,7 +43,7 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
       checkWithinPlan(goal, situation, request.action === 'apply' && request.planId !== undefined);
     }
     // An operation that was ahead in the queue may have kept a disk since admission.
-    if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record.name, goal.flat());
+    if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record, goal.flat());
     const { phases, riders } = await withRiders(turn, goal, latest);
     const decision = await workOn(turn, phases, latest, onlyLooks(stage));
     if (decision === 'stage-done' && stage === 'Delete the rest') return nextPass(turn) ?? decision;

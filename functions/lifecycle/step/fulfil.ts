@@ -1,3 +1,4 @@
+import { leasePolicyOf } from '../../../model/config.ts';
 import { type Problem, problem } from '../../../model/problem.ts';
 import { wantWhatWasAsked } from '../../rules/drift/asked.ts';
 import { describeDrift, driftOf } from '../../rules/drift/compare.ts';
@@ -7,7 +8,8 @@ import type { Turn } from './turn.ts';
 /** Puts on the record what a request that has reached its goal asked for. Answers with why it has failed after all. */
 export function fulfil({ services, record, operation, order, now }: Turn): Problem | undefined {
   const { request, lookups } = order;
-  if (request.action === 'apply') applyFileSettings(record, request.spec, services.config.lease, now);
+  if (request.action === 'apply')
+    applyFileSettings(record, request.spec, leasePolicyOf(services.config, record.team), now);
   if (request.action === 'update-inputs' || lookups.inputs) record.inputsChangedBy.push(operation.id);
   wantWhatWasAsked(record, request);
 

@@ -72,7 +72,7 @@ async function goalOfQueued(
   if (('after' in request && request.after) || refusalOf(record, queued) || wasRejected) return undefined;
   try {
     const phases = goalOf('Act', request, situationOf(record, adapter, { origin, lookups, latest }));
-    await checkNoKeptDiskWaits(services, record.name, phases.flat());
+    await checkNoKeptDiskWaits(services, record, phases.flat());
     return { origin, phases };
   } catch (error) {
     if (error instanceof Refusal) return undefined;

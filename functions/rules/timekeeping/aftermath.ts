@@ -6,6 +6,7 @@ import { addSeconds, backOffSeconds, HOUR, latestOf } from '../time.ts';
 import { lastsLongEnough } from './platform-lease.ts';
 
 const LONGEST_BACK_OFF = 4 * HOUR;
+const PAUSE_AFTER_A_NO = 24 * HOUR;
 
 const powerAfter: Partial<Record<OperationHeader['action'], 'on' | 'off'>> = {
   'power-on': 'on',
@@ -60,7 +61,7 @@ function afterRenewal(record: DeploymentRecord, at: string, run?: Run): void {
 function afterDuty(
   record: DeploymentRecord,
   operation: OperationHeader & { duty: string },
-  { endedAt: at, error }: Outcome,
+  { endedAt: at, error, status }: Outcome,
   run?: Run,
 ): void {
   const { action, trigger, duty } = operation;
@@ -78,7 +79,7 @@ function afterDuty(
   // A person who cancels a start or a scheduled stop has overruled it. Only an extension overrules an expiry.
   const wasOverruled = error?.code === 'cancelled' && (trigger === 'schedule' || action === 'power-on');
   if (error && !hadNothingToDo && !wasOverruled) {
-    setBack(record, operation, at, error.detail);
+    setBack(record, operation, at, error.detail, status === 'rejected' && error.code.startsWith('approval-'));
     return;
   }
 
@@ -97,10 +98,14 @@ function setBack(
   operation: OperationHeader & { duty: string },
   at: string,
   detail: string,
+  wasTurnedDown: boolean,
 ): void {
   const { action, trigger, duty } = operation;
   const failures = record.setback?.duty === duty ? record.setback.failures + 1 : 1;
-  const retryAt = addSeconds(at, backOffSeconds(failures, LONGEST_BACK_OFF));
+  const retryAt = addSeconds(
+    at,
+    wasTurnedDown ? PAUSE_AFTER_A_NO : backOffSeconds(failures, LONGEST_BACK_OFF),
+  );
   record.setback = { duty, failures, retryAt, detail: detail.slice(0, 500) };
   const message = `The ${trigger}’s ${action} of ${record.name} did not succeed, and is tried again at ${timeText(retryAt)}. ${detail}`;
   addEvent(record, { type: `${trigger}.failed`, at, message, ...aboutOperation(operation) });

@@ -12,7 +12,8 @@ import { scheduleDuties } from './schedule.ts';
 /** The earliest first. It takes no account of a pause that is in force, which holds back all of it. */
 export function agendaOf(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
   if (record.gone || record.keptDisk || isVacant(record) || statusOf(record) === 'destroying') return [];
-  const { setback } = record;
+  const { setback, pending, inventory } = record;
+  if (inventory.length === 0 && pending.some(({ action }) => action === 'provision')) return [];
   const changes =
     record.management === 'observe'
       ? []

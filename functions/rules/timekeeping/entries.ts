@@ -1,8 +1,10 @@
 // The duties that are done by a write to the record.
 import type { Event } from '../../../model/api.ts';
+import { problem } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
+import { conclude } from '../conclude.ts';
 import { addEvent } from '../events.ts';
 import type { Circumstances, Duty } from './duty.ts';
 import { adviceToExtend, afterGrace, commandToExtend } from './lease.ts';
@@ -58,4 +60,6 @@ export function noteDelivery(record: DeploymentRecord, event: Event, at: string,
 export function replaceLease(record: DeploymentRecord, lease: Lease | undefined, at: string): void {
   const isSameEnd = lease?.expiresAt === record.lease?.expiresAt;
   Object.assign(record, { lease, reviewAt: at, setback: undefined }, !isSameEnd && { warned: undefined });
+  for (const destroy of record.pending.filter(({ duty }) => duty))
+    conclude(record, destroy, at, problem('superseded', 'The lease was changed before it was approved.'));
 }

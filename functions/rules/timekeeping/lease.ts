@@ -118,7 +118,7 @@ function expiredDuties(
   const hold = holdOn(record, circumstances);
   if (hold && hold.by !== expiry.heldBy) duties.push(hold);
   const destroyAt = destroyTime(record, circumstances);
-  if (destroyAt) duties.push(operation('destroy', destroyAt));
+  if (destroyAt && !record.pending.some(({ duty }) => duty)) duties.push(operation('destroy', destroyAt));
   return duties;
 }
 
@@ -144,6 +144,9 @@ export function holdOn(record: DeploymentRecord, { now }: Circumstances): DutyOf
 
   if (record.protected)
     return hold('protection', `it is protected. To let it go, run: tenure unprotect ${name}`);
+  const asked = record.pending.find(({ duty }) => duty);
+  if (asked)
+    return hold('approval', `that waits for an approver, who can run: tenure op approve ${asked.id}`);
   if (!notice.deliveredAt && notice.failure)
     return hold('notice', `the notice of that cannot be delivered. ${notice.failure}`);
   if (!stoppedAt && setback) return hold('running', `its machines cannot be stopped. ${setback.detail}`);

@@ -5,6 +5,7 @@ import { events } from './events.ts';
 import { records } from './records.ts';
 import { secrets } from './secrets.ts';
 import { success } from './success.ts';
+import { teams } from './teams.ts';
 import { timekeeping } from './timekeeping.ts';
 import { turns } from './turns.ts';
 import { untouched } from './untouched.ts';
@@ -19,7 +20,7 @@ import { untouched } from './untouched.ts';
  * - `afterMeddling(inventory)`: someone else has acted
  * - `atRest(inventory)`: the faults have stopped, all work has ended and every deployment has been refreshed
  */
-const checks = [secrets, turns, accounting, success, untouched, records, events, timekeeping, drift];
+const checks = [secrets, turns, accounting, success, untouched, records, events, timekeeping, drift, teams];
 
 /** Tells the checks what happens. */
 export class Checks {

@@ -3,6 +3,7 @@ import { askingSteps } from './asking.ts';
 import { executionSteps } from './executions.ts';
 import { interveningSteps } from './intervening.ts';
 import { outsiderSteps } from './outsiders.ts';
+import { teamSteps } from './teams.ts';
 import { timekeepingSteps } from './timekeeping.ts';
 
 /**
@@ -18,4 +19,5 @@ export const stepKinds = {
   ...outsiderSteps,
   ...approvalSteps,
   ...timekeepingSteps,
+  ...teamSteps,
 };

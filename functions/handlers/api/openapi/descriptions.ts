@@ -75,7 +75,7 @@ export const descriptions: Record<`${Route[0]} /${string}`, Description> = {
   'GET /deployments/{name}/events': {
     id: 'listEvents',
     summary: 'Read its audit trail, the oldest first',
-    query: pagingQuery,
+    query: { ...pagingQuery, id: Name.optional() },
     gives: ['Event'],
   },
   'GET /deployments/{name}/offers': {
@@ -99,6 +99,18 @@ export const descriptions: Record<`${Route[0]} /${string}`, Description> = {
   'GET /operations/{id}': { id: 'getOperation', summary: 'Show an operation', gives: 'Operation' },
   'POST /operations/{id}/cancel': { id: 'cancel', summary: 'Cancel an operation', gives: 'accepted' },
   'POST /operations/{id}/retry': { id: 'retry', summary: 'Carry on in a new operation', ...change },
+  'POST /operations/{id}/approve': {
+    id: 'approve',
+    summary: 'Let a request go ahead',
+    body: 'Decision',
+    gives: 'Operation',
+  },
+  'POST /operations/{id}/reject': {
+    id: 'reject',
+    summary: 'Turn a request down',
+    body: 'Decision',
+    gives: 'Operation',
+  },
   'POST /operations/{id}/resolve': {
     id: 'resolve',
     summary: 'Settle an unknown outcome',
@@ -185,6 +197,8 @@ export const descriptions: Record<`${Route[0]} /${string}`, Description> = {
   'POST /resume': { id: 'resume', summary: 'End a pause', body: 'PauseScope', gives: ['Pause'] },
   'GET /channels': { id: 'listChannels', summary: 'List where notices go', gives: ['Channel'] },
 
+  'GET /me': { id: 'getMe', summary: 'Show the caller’s roles', gives: 'Me' },
+  'GET /teams/{name}': { id: 'getTeam', summary: 'Show a team’s quota and usage', gives: 'Team' },
   'GET /sign-in': { id: 'getSignIn', summary: 'Say where people get a token', gives: 'SignIn', isOpen: true },
   'GET /openapi.json': { id: 'getOpenApi', summary: 'Describe the API', gives: 'OpenApi' },
 };

@@ -19,11 +19,13 @@ import { Problem } from '../../../../model/problem.ts';
 import { ScheduleFile, SchedulePreview } from '../../../../model/schedule.ts';
 import { SignIn } from '../../../../model/sign-in.ts';
 import { DeploymentFile, DeploymentPatch } from '../../../../model/spec.ts';
+import { Decision, Me, TeamView } from '../../../../model/teams.ts';
 
 export const schemas = {
   ActionRequest,
   CatalogEntry,
   Channel: ChannelView,
+  Decision,
   Deployment,
   DeploymentPatch,
   DeploymentSpec: DeploymentFile,
@@ -33,6 +35,7 @@ export const schemas = {
   Importable,
   ImportSpec,
   KeptDisk: KeptDiskView,
+  Me,
   Offer,
   OpenApi: z.looseObject({ openapi: z.string() }),
   Operation,
@@ -45,6 +48,7 @@ export const schemas = {
   Schedule: ScheduleFile,
   SchedulePreview,
   SignIn,
+  Team: TeamView,
   Whereabouts,
 };
 export type SchemaName = keyof typeof schemas;

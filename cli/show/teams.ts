@@ -1,0 +1,35 @@
+import type { Me, TeamView, Usage } from '../../model/teams.ts';
+import type { Colors } from '../terminal.ts';
+import { facts, paragraphs, table } from './format.ts';
+
+const labels: [keyof Usage, string][] = [
+  ['machines', 'Machines'],
+  ['cpus', 'CPUs'],
+  ['memoryMb', 'Memory (MB)'],
+  ['diskGb', 'Disks (GB)'],
+];
+
+export function identity(colors: Colors, { name, isAdmin, teams }: Me): string {
+  const rows = teams.map((team) => [team.name, team.roles.join(', ')]);
+  return paragraphs(
+    facts(colors, { Name: name, Administrator: isAdmin ? 'yes' : 'no' }),
+    rows.length > 0
+      ? table(colors, ['team', 'roles'], rows)
+      : 'You are in no team. An administrator can add one of your groups to one.',
+  );
+}
+
+export function teamDetails(colors: Colors, { name, endpoints, approvals, quota, usage }: TeamView): string {
+  return paragraphs(
+    facts(colors, {
+      Team: name,
+      Endpoints: endpoints.join(', '),
+      'Needs approval': approvals.join(', ') || 'nothing',
+    }),
+    table(
+      colors,
+      ['what', 'used', 'quota'],
+      labels.map(([measure, label]) => [label, String(usage[measure]), String(quota[measure] ?? 'none')]),
+    ),
+  );
+}

@@ -1,0 +1,27 @@
+import { teamOf } from '../../../model/config.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { Me, TeamView } from '../../../model/teams.ts';
+import { teamUsage } from '../../lifecycle/quotas.ts';
+import { endpointsOf, visibleTeams } from '../../lifecycle/teams.ts';
+import type { ApiRequest } from './request.ts';
+import { ok, type Reply, type Route } from './route.ts';
+
+function me({ caller: { name, principal, isAdmin, roles } }: ApiRequest): Reply {
+  const teams = [...roles].map(([team, held]) => ({ name: team, roles: held }));
+  return ok({ name, principal, isAdmin, teams } satisfies Me);
+}
+
+async function show(request: ApiRequest): Promise<Reply> {
+  const { services } = request;
+  const name = request.param('name');
+  if (!visibleTeams(services).includes(name))
+    throw new Refusal('not-found', `There is no team "${name.slice(0, 80)}".`);
+  const { approvals, quota } = teamOf(services.config, name);
+  const usage = await teamUsage(services, name);
+  return ok({ name, endpoints: endpointsOf(services, name), approvals, quota, usage } satisfies TeamView);
+}
+
+export const teamRoutes: Route[] = [
+  ['GET', '/me', me],
+  ['GET', '/teams/{name}', show],
+];

@@ -1,0 +1,136 @@
+// What counts against a team's quota.
+import type { Request } from '../../model/actions.ts';
+import { Refusal } from '../../model/problem.ts';
+import type { DeploymentRecord } from '../../model/records.ts';
+import { type MachineSpec, sourceOf } from '../../model/spec.ts';
+import { type Quota, Usage } from '../../model/teams.ts';
+import { type Change, creationKey, ofKind, type Size } from './change.ts';
+import type { Lookups } from './goals/situation.ts';
+import { unresolvedCalls } from './standing.ts';
+
+const measures = Usage.keyof().options;
+
+const units: Record<keyof Usage, string> = {
+  machines: 'machines',
+  cpus: 'CPUs',
+  memoryMb: 'MB of memory',
+  diskGb: 'GB of disk',
+};
+
+/** What a machine counts as while only its image or its template knows its size. */
+const leastMachine: Usage = { machines: 1, cpus: 1, memoryMb: 1, diskGb: 0 };
+
+function combine(parts: Partial<Usage>[], how: (a: number, b: number) => number): Usage {
+  const total = { machines: 0, cpus: 0, memoryMb: 0, diskGb: 0 };
+  for (const part of parts)
+    for (const measure of measures) total[measure] = how(total[measure], part[measure] ?? 0);
+  return total;
+}
+
+export const sumOf = (parts: Partial<Usage>[]) => combine(parts, (a, b) => a + b);
+export const mostOf = (parts: Partial<Usage>[]) => combine(parts, Math.max);
+export const isNothing = (usage: Usage) => measures.every((measure) => usage[measure] === 0);
+
+/** A machine that is off counts, since it can be started. So does a kept disk. */
+export function usageOf(record: DeploymentRecord): Usage {
+  const { gone, observed, keptDisk, transfers } = record;
+  // A call that was left running may yet make them.
+  const unseen = unresolvedCalls(record).flatMap(({ covers }) =>
+    covers.filter((key) => key.startsWith(creationKey(''))),
+  );
+  const leaving = transfers.filter(({ direction }) => direction === 'out');
+  const { machines = [], looseDisks = [] } = (gone || keptDisk ? undefined : observed) ?? {};
+  const disks = [
+    ...machines.flatMap((machine) => machine.disks.filter(({ foreign }) => !foreign)),
+    ...looseDisks,
+    ...leaving,
+    ...(keptDisk && !gone ? [keptDisk] : []),
+  ];
+  return sumOf([
+    ...machines.map(({ cpus, memoryMb }) => ({ machines: 1, cpus, memoryMb })),
+    ...unseen.map(() => leastMachine),
+    ...disks.map(({ sizeGb }) => ({ diskGb: sizeGb })),
+  ]);
+}
+
+/** What a request adds. `changes` are unknown while the operations ahead of it have yet to make what it names. */
+export function growthOf(
+  record: DeploymentRecord,
+  request: Request,
+  lookups: Lookups,
+  changes?: Change[],
+): Usage {
+  const resized = (record.observed?.machines ?? []).map((machine) =>
+    rise(machine, lookups.expects?.sizes[machine.platformId] ?? {}),
+  );
+  return mostOf([
+    sumOf(changes ? growthFrom(changes, lookups) : worstCase(record, request, lookups)),
+    sumOf(resized),
+  ]);
+}
+
+function growthFrom(changes: Change[], lookups: Lookups): Partial<Usage>[] {
+  const [spec] = ofKind(changes, 'create').map((change) => change.spec);
+  if (spec)
+    return sourceOf(spec) && !spec.machines?.length ? [leastMachine] : making(spec.machines ?? [], lookups);
+  return [
+    ...making(
+      ofKind(changes, 'create-machine').map((change) => change.spec),
+      lookups,
+    ),
+    ...ofKind(changes, 'resize').map(({ machine, to }) => rise(machine, to)),
+    ...ofKind(changes, 'add-disk').map(({ sizeGb }) => ({ diskGb: sizeGb })),
+    ...ofKind(changes, 'grow-disk').map(({ disk, sizeGb }) => ({ diskGb: sizeGb - disk.sizeGb })),
+  ];
+}
+
+function worstCase({ observed }: DeploymentRecord, request: Request, lookups: Lookups): Partial<Usage>[] {
+  const forEach = (names: string[] | undefined, part: Partial<Usage>) =>
+    Array.from({ length: names?.length ?? Math.max(1, observed?.machines.length ?? 0) }, () => part);
+  switch (request.action) {
+    case 'provision':
+      return growthFrom([{ kind: 'create', key: 'create', spec: request.spec }], lookups);
+    case 'add-machines':
+      return making(request.machines, lookups);
+    case 'resize':
+      return forEach(
+        request.machines,
+        rise({}, request.size ? (lookups.sizes?.[request.size] ?? {}) : request),
+      );
+    case 'add-disk':
+    case 'grow-disk':
+      return forEach(request.machines, { diskGb: request.sizeGb });
+    default:
+      return [];
+  }
+}
+
+function making(specs: MachineSpec[], { sizes = {} }: Lookups): Usage[] {
+  return specs.map(({ size, disks = [], ...own }) => {
+    const { cpus, memoryMb } = size ? (sizes[size] ?? {}) : own;
+    // A kept disk is the team's already.
+    const { diskGb } = sumOf(disks.map(({ id, sizeGb }) => ({ diskGb: id ? 0 : sizeGb })));
+    return mostOf([leastMachine, { cpus, memoryMb, diskGb }]);
+  });
+}
+
+function rise(from: Size, to: Size): Partial<Usage> {
+  const of = (measure: 'cpus' | 'memoryMb') => Math.max(0, (to[measure] ?? 0) - (from[measure] ?? 0));
+  return { cpus: of('cpus'), memoryMb: of('memoryMb') };
+}
+
+/** A team that is over one limit can still have more of the others. */
+export function checkFits(team: string, quota: Quota, used: Usage, growth: Usage): void {
+  const over = measures.filter(
+    (measure) => growth[measure] > 0 && used[measure] + growth[measure] > (quota[measure] ?? Infinity),
+  );
+  if (over.length === 0) return;
+  const lines = over.map(
+    (measure) =>
+      `It has ${used[measure]} of its ${quota[measure] ?? 0} ${units[measure]}, and this needs ${growth[measure]} more.`,
+  );
+  throw new Refusal(
+    'quota-exceeded',
+    `The team ${team} would be over its quota. ${lines.join(' ')} Open requests and kept disks count.`,
+  );
+}

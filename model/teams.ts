@@ -1,0 +1,67 @@
+// Who may do what, and how much.
+import * as z from 'zod';
+import { ActionName } from './actions.ts';
+import { Term } from './duration.ts';
+import { Name, wholeNumber } from './fields.ts';
+import { LeaseOverrides } from './lease.ts';
+import { Channels } from './notices.ts';
+
+export const Role = z.enum(['viewer', 'operator', 'approver']);
+export type Role = z.infer<typeof Role>;
+
+export const Usage = z.object({
+  machines: z.number(),
+  cpus: z.number(),
+  memoryMb: z.number(),
+  diskGb: z.number(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+const limit = wholeNumber(0, 1_000_000_000).optional();
+export const Quota = z.strictObject({ machines: limit, cpus: limit, memoryMb: limit, diskGb: limit });
+export type Quota = z.infer<typeof Quota>;
+
+/** The identity provider's groups, or the ARNs of IAM roles. */
+const Members = z.array(z.string().min(1)).default([]);
+
+/** One entry of the configuration's `teams`. */
+export const Team = z.strictObject({
+  viewers: Members,
+  operators: Members,
+  approvers: Members,
+  /** Left out, it may use them all. */
+  endpoints: z.array(Name).optional(),
+  quota: Quota.default({}),
+  approvals: z.array(ActionName).default([]),
+  approvalsLapseAfter: Term.default('3d'),
+  lease: LeaseOverrides.default({}),
+  notify: Channels.default([]),
+});
+export type Team = z.infer<typeof Team>;
+
+/** The one team that there is when the configuration has none. */
+export const DEFAULT_TEAM = 'default';
+
+/** An approver's yes or no. */
+export const Decision = z.strictObject({ reason: z.string().max(1000).optional() });
+export type Decision = z.infer<typeof Decision>;
+
+/** The caller, as Tenure sees them. */
+export const Me = z.object({
+  name: z.string(),
+  /** What `owner` and `requestedBy` hold. */
+  principal: z.string(),
+  isAdmin: z.boolean(),
+  teams: z.array(z.object({ name: z.string(), roles: z.array(Role) })),
+});
+export type Me = z.infer<typeof Me>;
+
+export const TeamView = z.object({
+  name: z.string(),
+  endpoints: z.array(z.string()),
+  approvals: z.array(ActionName),
+  quota: Usage.partial(),
+  /** What it has, with what its open requests will add. */
+  usage: Usage,
+});
+export type TeamView = z.infer<typeof TeamView>;

@@ -1,0 +1,159 @@
+import { startCompany, webShop } from '../support/teams.ts';
+import { builtFrom, linuxServer, startTenure } from '../support/tenure.ts';
+
+const schedule = { timeZone: 'UTC', rules: [{ days: 'mon-fri', stop: '19:00' }] };
+const namesIn = ({ body }) => body.items.map(({ name }) => name);
+
+describe('a new deployment', () => {
+  test('is of the caller’s only team, and has to be given one if there are two', async () => {
+    const { people } = await startCompany();
+
+    const own = await people.operator.post('/v1/deployments', linuxServer());
+    const unsure = await people.both.post('/v1/deployments', linuxServer('other'));
+
+    expect(own.body).toMatchObject({ team: 'web', requestedBy: 'operator' });
+    expect(unsure.body.detail).toBe('team: Required: one of "web", "data".');
+  });
+
+  test('goes only on an endpoint that its team may use', async () => {
+    const { people } = await startCompany({ web: { endpoints: ['vcd'] } });
+
+    const { status, body } = await people.admin.post('/v1/deployments', webShop());
+
+    expect([status, body.detail]).toEqual([
+      403,
+      'The team web may not use the endpoint vra8. It may use "vcd".',
+    ]);
+  });
+
+  test('gets its team’s lease, within the company’s limits', async () => {
+    const { tenure } = await startCompany({
+      web: { lease: { default: '2d' } },
+      config: { lease: { default: '9d', maxTerm: '10d' } },
+    });
+
+    const { lease, createdAt } = await tenure.provision(webShop());
+
+    expect(Date.parse(lease.expiresAt) - Date.parse(createdAt)).toBe(2 * 86_400_000);
+    expect((await tenure.refusal('shop', { action: 'extend-lease', by: '9d' })).code).toBe('lease-limit');
+  });
+
+  test('cannot have another team’s name, and learns nothing else of it', async () => {
+    const { tenure, people } = await startCompany();
+    await tenure.provision(webShop());
+
+    const { body } = await people.neighbour.post('/v1/deployments', linuxServer());
+
+    expect(body).toMatchObject({ code: 'name-taken', detail: 'The name "shop" is in use. Choose another.' });
+  });
+});
+
+test('without teams, everyone is an operator of the one team', async () => {
+  const tenure = await startTenure();
+  const { token } = (await tenure.api.post('/_local/tokens', { user: 'anyone' })).body;
+
+  expect((await tenure.as(token).get('/v1/me')).body.teams).toEqual([
+    { name: 'default', roles: ['operator'] },
+  ]);
+});
+
+test('a viewer is offered no action', async () => {
+  const { tenure, people } = await startCompany();
+  await tenure.provision(webShop());
+
+  expect((await people.viewer.get('/v1/deployments/shop')).body.actions).toEqual([]);
+  expect((await people.operator.get('/v1/deployments/shop')).body.actions).toContain('destroy');
+});
+
+test('a kept disk cannot be attached by another team', async () => {
+  const { tenure, people } = await startCompany();
+  await tenure.provision(builtFrom([{ name: 'db', disks: [{ name: 'data', sizeGb: 1 }] }], { team: 'web' }));
+  await tenure.provision(builtFrom(['etl'], { name: 'lake', team: 'data' }));
+  await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+  const [{ id }] = await tenure.keptDisks();
+  const attachAs = async (person) =>
+    (await people[person].post('/v1/deployments/lake/operations', { action: 'attach-disk', disk: id })).body
+      .detail;
+
+  expect(await attachAs('neighbour')).toContain('There is no kept disk');
+  expect(await attachAs('both')).toContain('That disk is the team web’s');
+});
+
+describe('moving to another team', () => {
+  test('takes an operator of both, and the history goes along', async () => {
+    const { tenure, people } = await startCompany();
+    await tenure.provision(webShop());
+
+    expect((await people.operator.patch('/v1/deployments/shop', { team: 'data' })).status).toBe(403);
+    await people.both.patch('/v1/deployments/shop', { team: 'data', reason: 'Reorganised' });
+
+    expect(namesIn(await people.operator.get('/v1/deployments'))).toEqual([]);
+    expect(namesIn(await people.neighbour.get('/v1/deployments'))).toEqual(['shop']);
+    expect((await people.neighbour.get('/v1/deployments/shop/spec')).body.team).toBe('data');
+    expect((await people.neighbour.get('/v1/deployments/shop/events')).body.items.at(-1)).toMatchObject({
+      message: 'team is now "data".',
+      actor: 'both',
+      trigger: 'api',
+      reason: 'Reorganised',
+    });
+  });
+
+  test('is no way round approvals or a quota', async () => {
+    const { tenure, people } = await startCompany({
+      web: { approvals: ['destroy'] },
+      data: { quota: { machines: 0 } },
+    });
+    await tenure.provision(webShop());
+
+    expect((await people.both.patch('/v1/deployments/shop', { team: 'data' })).body.code).toBe('forbidden');
+    expect((await people.admin.patch('/v1/deployments/shop', { team: 'data' })).body.code).toBe(
+      'quota-exceeded',
+    );
+  });
+});
+
+test('a schedule that an administrator makes is everyone’s to use, and nobody else’s to edit', async () => {
+  const { people } = await startCompany();
+  await people.admin.put('/v1/schedules/nights', schedule);
+
+  expect(
+    (await people.operator.post('/v1/deployments', linuxServer('shop', { schedule: 'nights' }))).status,
+  ).toBe(202);
+  expect((await people.operator.put('/v1/schedules/nights', { ...schedule, enforce: true })).status).toBe(
+    403,
+  );
+  expect((await people.operator.delete('/v1/schedules/nights')).status).toBe(403);
+});
+
+test('the audit trail says who, what, why and through which door, and outlives the deployment and its name', async () => {
+  const { tenure, people } = await startCompany();
+  const { id } = await tenure.provision(webShop());
+  const destroy = await tenure.finish(
+    (await people.operator.delete('/v1/deployments/shop', { reason: 'Sale is over' })).body,
+  );
+  const next = await tenure.provision(webShop({ team: 'data' }));
+
+  const { items } = (await people.viewer.get(`/v1/deployments/shop/events?id=${id}`)).body;
+
+  expect(next.formerIds).toEqual([id]);
+  expect(items.filter(({ operationId }) => operationId === destroy.id)).toMatchObject([
+    {
+      type: 'operation.accepted',
+      actor: 'operator',
+      action: 'destroy',
+      reason: 'Sale is over',
+      trigger: 'api',
+    },
+    { type: 'operation.succeeded', platformRequestIds: [expect.any(String)] },
+  ]);
+  expect((await people.neighbour.get(`/v1/deployments/shop/events?id=${id}`)).status).toBe(404);
+  expect((await people.viewer.get(`/v1/deployments/shop/events?id=${next.id}`)).status).toBe(404);
+});
+
+test.each([
+  [{ endpoints: ['vcf'] }, /teams\.web\.endpoints\[0\].*There is no endpoint "vcf"/s],
+  [{ approvals: ['delete'] }, /teams\.web\.approvals\[0\]/],
+  [{ lease: { default: '9d', maxTerm: '2d' } }, /teams\.web\.lease.*longer than maxTerm/s],
+])('a team with %j stops the start', async (web, message) => {
+  await expect(startCompany({ web })).rejects.toThrow(message);
+});

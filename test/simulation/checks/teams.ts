@@ -1,0 +1,24 @@
+import { LIMITED_TEAM } from '../steps/teams.ts';
+
+/** A team never has more machines on the platforms than its quota, and what needs an approval never begins without. */
+export function teams({ history: { team }, ledger, broken }) {
+  if (!team) return {};
+  return {
+    onPlatform(inventory) {
+      const machines = [...ledger.specs.values()]
+        .filter((spec) => spec.team === LIMITED_TEAM)
+        .flatMap(({ name }) => inventory.machinesOf(name));
+      if (machines.length > team.quota.machines)
+        broken('a quota holds', `${machines.map(({ name }) => name)} are more than ${team.quota.machines}`);
+    },
+
+    onRecord({ name, team: owner, queue }) {
+      const unapproved = queue.find(
+        ({ id, action }) => team.approvals.includes(action) && !ledger.approved.has(id),
+      );
+      // Destroying again what is gone does nothing, and needs nobody's yes.
+      if (owner === LIMITED_TEAM && unapproved && !ledger.records.get(name)?.gone)
+        broken('nothing goes ahead unapproved', `${unapproved.action} of ${name}`);
+    },
+  };
+}
