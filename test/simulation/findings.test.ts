@@ -133,3 +133,25 @@ test('a disk that has left its deployment’s inventory gets its own record, tho
 
   expect(await tenure.until(async () => (await tenure.keptDisks())[0])).toMatchObject({ name: 'data' });
 });
+
+test('the disk that was detached with its answer lost is not drift', async () => {
+  const tenure = await startTenure({ settings: { taskMs: 100 } });
+  await tenure.provision(builtFrom([{ name: 'web', disks: [{ name: 'data', sizeGb: 20, keep: true }] }]));
+  await tenure.sim.set({ faults: [{ method: 'DELETE', path: '/disks/', do: 'garbage' }] });
+
+  const destroy = await tenure.submit('/deployments/lab/operations', { action: 'destroy' });
+  await tenure.until(async () => (await tenure.sim.requests('DELETE', '/disks/')).length > 0);
+  await tenure.api.post(`/v1/operations/${destroy.id}/cancel`);
+
+  expect((await tenure.finish(destroy)).status).toBe('cancelled');
+  expect((await tenure.deployment('lab')).drift).toEqual([]);
+});
+
+test('the kept disk that a failed destroy had detached is not drift', async () => {
+  const tenure = await startTenure({ settings: { taskMs: 100 } });
+  await tenure.provision(builtFrom([{ name: 'web', disks: [{ name: 'data', sizeGb: 20, keep: true }] }]));
+  await tenure.sim.set({ taskFaults: [{ kind: 'delete-machine', do: 'fail' }] });
+
+  expect((await tenure.act('lab', { action: 'destroy' })).status).toBe('failed');
+  expect((await tenure.deployment('lab')).drift).toEqual([]);
+});

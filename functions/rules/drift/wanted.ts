@@ -26,6 +26,8 @@ const aspectsOf: Partial<Record<ActionName, Aspect[]>> = {
   'remove-disk': ['disks'],
   'add-machines': ['machines', 'disks'],
   'remove-machines': ['machines'],
+  // One that fails or is cancelled has stopped, detached or deleted some of it.
+  destroy: everything,
   apply: everything,
   'repair-drift': ['machines'],
   'update-inputs': everything,
@@ -38,12 +40,14 @@ const LATE_EFFECT_SECONDS = 5 * MINUTE;
 
 /** Takes the difference between two observations as wanted, as far as a call of ours can account for it. */
 export function followOwnChanges(record: DeploymentRecord, before: Observation, after: Observation): void {
-  const { calls, queue, observedAt = '' } = record;
+  const { calls, queue, run, observedAt = '' } = record;
   const mayShowNow = (call: Call) =>
     call.operationId === queue[0]?.id ||
     (isOpen(call) && call.state !== 'unknown') ||
     observedAt < addSeconds(call.changedAt, LATE_EFFECT_SECONDS);
-  const aspects = new Set(calls.filter(mayShowNow).flatMap(({ action }) => aspectsOf[action] ?? []));
+  // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
+  const causes = [...calls.filter(mayShowNow), ...(run?.lostCalls ? queue.slice(0, 1) : [])];
+  const aspects = new Set(causes.flatMap(({ action }) => aspectsOf[action] ?? []));
   if (aspects.size === 0) return;
 
   const [earlier, later] = [byId(before.machines), byId(after.machines)];
