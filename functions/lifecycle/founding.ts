@@ -37,12 +37,6 @@ export async function newRecord(
   const team = chooseTeam(services, spec.team);
   const endpoint = findEndpoint(services, spec.endpoint);
   if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, spec.endpoint) });
-  if (spec.template && endpoint.platform !== 'azure') {
-    throw invalidInput({
-      path: 'template',
-      message: `Only Azure takes a template, and ${endpoint.name} is ${endpoint.platform}.`,
-    });
-  }
   checkMayUse(services, team, endpoint.name);
   const now = services.clock.now();
   const schedule = spec.schedule && (await requireSchedule(services, spec.schedule, 'schedule'));

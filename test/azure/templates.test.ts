@@ -66,6 +66,12 @@ describeWithSpecs('the destroy that left the machine', () => {
   );
 });
 
+test.each(['vra8', 'vra7', 'vcd'])('a template is unsupported on %s', async (endpoint) => {
+  const tenure = await startQuickly();
+
+  expect((await refusalOf(tenure, deploying(server('web'), {}, { endpoint }))).code).toBe('unsupported');
+});
+
 describe('parameters', () => {
   const declared = {
     count: { type: 'int', allowedValues: [1, 2] },
@@ -113,7 +119,6 @@ describe('parameters', () => {
         'placement: azure refused with 404: ResourceGroupNotFound',
       ],
       [deploying(server('web'), {}, { placement: '../..' }), 'Must be the name of a resource group.'],
-      [deploying(server('web'), {}, { endpoint: 'vcd' }), 'Only Azure takes a template'],
     ];
 
     for (const [spec, words] of cases)

@@ -52,11 +52,11 @@ export async function checkRequest(
   for (const change of outlook?.isCertain ? outlook.changes : []) checkPossible(change, subject);
   switch (request.action) {
     case 'provision': {
-      const { catalog, blueprint, machines = [] } = request.spec;
-      if (catalog ?? blueprint) {
+      const { catalog, blueprint, template, machines = [] } = request.spec;
+      if (catalog ?? blueprint ?? template) {
         throw new Refusal(
           'unsupported',
-          'vCD has no catalog items or blueprints. List machines, each with an image such as Linux/ubuntu.',
+          'vCD has no catalog items or blueprints, and takes no ARM template. List machines, each with an image such as Linux/ubuntu.',
         );
       }
       const checked = await checkMachines(api, subject, machines, outlook);

@@ -1,6 +1,7 @@
 // What admission asks vRA before it accepts a request.
 import type { Request, RequestTo } from '../../../model/actions.ts';
 import type { Inputs } from '../../../model/fields.ts';
+import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
 import { ofKind } from '../../rules/change.ts';
@@ -51,8 +52,10 @@ function sizesOf(api: Vra8Api, machines: MachineSpec[]) {
 async function checkProvision(
   api: Vra8Api,
   subject: Subject,
-  { catalog, blueprint, machines = [] }: DeploymentSpec,
+  { catalog, blueprint, template, machines = [] }: DeploymentSpec,
 ): Promise<Checked> {
+  if (template)
+    throw new Refusal('unsupported', 'vRA 8 takes no ARM template. Give catalog, blueprint or machines.');
   const project = { id: await projectIdOf(api, subject), name: subject.placement };
   let checked: Checked;
   if (catalog) checked = await checkCatalogRequest(api, catalog, project);
