@@ -50,6 +50,8 @@ export const Machine = z.object({
   /** Left out where the platform does not show them. */
   networks: z.array(z.object({ name: z.string(), address: z.string().optional() })).optional(),
   disks: z.array(Disk),
+  /** For now the platform does not tell which disk is which, so one that is not listed by its id may still be there. */
+  disksInDoubt: z.boolean().optional(),
   /** Left out when they were not read this time. */
   snapshots: z.array(Snapshot).optional(),
   /** The marker of the call that made it, where the platform carries one. */

@@ -12,12 +12,13 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
-     "DeliveryRecord": "5500ffcfa6d8472e4cf73474",
-     "DeploymentRecord": "d5b009b54ea26ed03526ba99",
+     "DeliveryRecord": "60ac0689d6dcf28d39ce0499",
+     "DeploymentRecord": "98481a55f246bb14da4bbc7b",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
-     "OperationRecord": "75f1d1f90d2cb0ac084e83db",
+     "OperationRecord": "36f5b3d92011a82add65bb3a",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
-     "ScheduleRecord": "ee3a77e37a6b64c1f00ccaa3",
+     "QuotaRecord": "f763caac0ea90b0a699c87b0",
+     "ScheduleRecord": "ef8723ca5d638c55dde7d626",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SigningKeyRecord": "68084fe19adacf556988ce73",
      "SlotsRecord": "92e088a7015ac05041427f7a",

@@ -106,7 +106,11 @@ describe('Reconfigure', () => {
     await tenure.sim.set({ taskFaults: [{ kind: RECONFIGURE, do: 'fail' }] });
     const removal = { action: 'remove-disk', disk: 'data' };
 
-    expect((await tenure.act('lab', removal)).error.code).toBe('machine-parked');
+    const first = await tenure.submit('/deployments/lab/operations', removal);
+    const queued = await tenure.submit('/deployments/lab/operations', removal);
+
+    expect((await tenure.finish(first)).error.code).toBe('machine-parked');
+    expect((await tenure.finish(queued)).error.detail).toContain('cannot be told apart');
     expect((await tenure.refusal('lab', removal)).detail).toContain('cannot be told apart');
 
     await tenure.succeed('lab', { action: 'run', name: 'Cancel Reconfigure' });

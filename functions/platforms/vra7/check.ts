@@ -4,16 +4,13 @@ import type { Inputs } from '../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import { suggest } from '../../../model/wording.ts';
-import { type Checked, type Outlook, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
+import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
 import { ofKind } from '../../rules/change.ts';
-import { sameName } from '../../rules/goals/situation.ts';
 import { pickByName } from '../pick.ts';
 import type { Vra7Api } from './api.ts';
 import { listItems, templateOfItem } from './catalog.ts';
-import { isPlaceOn } from './disks.ts';
 import { groupOf } from './groups.ts';
 import { checkInputs, componentsIn, withInputs } from './inputs.ts';
-import { observe } from './observe.ts';
 import { checkRun, checkRunByName } from './run.ts';
 import { checkConsent, scalingsFor } from './scaling.ts';
 
@@ -47,7 +44,6 @@ export async function checkRequest(
       ? checkRun(api, { kind: 'run', deploymentId, change }, outlook.isCertain)
       : checkRunByName(request);
   }
-  if (request.action === 'remove-disk') await checkDiskCanBeToldApart(api, subject, request.disk);
   if (request.action === 'update-inputs') checkScaling(request, outlook);
   refuseIf(request.action === 'resize' && request.size, NO_NAMED_SIZES);
   refuseIf(request.action === 'add-disk' && request.keep, NO_LOOSE_DISKS);
@@ -103,26 +99,4 @@ function checkMachineNames(machines: MachineSpec[], data: Inputs): void {
 /** A component is looked up, and consent judged again, just before the request is sent. */
 function checkScaling({ inputs, allowDataLoss }: RequestTo<'update-inputs'>, outlook?: Outlook): void {
   checkConsent(scalingsFor(inputs, outlook?.isCertain ? outlook.seen.machines : []), allowDataLoss);
-}
-
-/** While a machine's disks are known only by place, one of ours would look deleted although it is there. */
-async function checkDiskCanBeToldApart(api: Vra7Api, subject: Subject, disk: string): Promise<void> {
-  const seen = await observe(api, subject, false).catch((error: unknown) => {
-    // The operation itself waits that out.
-    if (error instanceof TryLater) return undefined;
-    throw error;
-  });
-  const meant = subject.inventory.filter(
-    ({ kind, name, platformId }) => kind === 'disk' && (platformId === disk || sameName(name, disk)),
-  );
-  const unsure = seen?.machines.find(
-    ({ platformId: id, disks }) =>
-      disks.some(({ platformId }) => isPlaceOn(id, platformId)) &&
-      meant.some(({ machineId, platformId }) => machineId === id && !isPlaceOn(id, platformId)),
-  );
-  if (!unsure) return;
-  throw new Refusal(
-    'not-on-offer',
-    `${unsure.name} offers no Reconfigure now, so its disks cannot be told apart. It may be suspended, or held by a failed one.`,
-  );
 }

@@ -1,6 +1,6 @@
 // A machine's data lists its disks only by place, and removing one can renumber the rest. The lasting ids are
 // in its Reconfigure template.
-import type { Disk } from '../../../model/observation.ts';
+import type { Machine } from '../../../model/observation.ts';
 import { actions, offerOf, templateOf } from './actions.ts';
 import { unlessRefused } from './api.ts';
 import type { Inspection } from './inspection.ts';
@@ -15,9 +15,9 @@ interface Volume {
 const naturalOrder = new Intl.Collator('en', { numeric: true });
 
 /** The id of a disk that is known only by its place starts with its machine's. */
-export const isPlaceOn = (machineId: string, diskId: string) => diskId.startsWith(`${machineId}/`);
+const isPlaceOn = (machineId: string, diskId: string) => diskId.startsWith(`${machineId}/`);
 
-export async function readDisks(inspection: Inspection): Promise<Disk[]> {
+export async function readDisks(inspection: Inspection): Promise<Pick<Machine, 'disks' | 'disksInDoubt'>> {
   const { id: machineId, data } = inspection.view;
   const byPlace = data.DISK_VOLUMES.map(({ data: volume }) => ({
     id: `${machineId}/${volume.DISK_INPUT_ID}`,
@@ -25,13 +25,18 @@ export async function readDisks(inspection: Inspection): Promise<Disk[]> {
     label: volume.DISK_LABEL,
   })).sort((a, b) => naturalOrder.compare(a.id, b.id));
 
-  return (await identify(byPlace, inspection)).map(({ id, sizeGb, label }, index) => ({
+  const volumes = await identify(byPlace, inspection);
+  const disks = volumes.map(({ id, sizeGb, label }, index) => ({
     name: label ?? `Hard disk ${index + 1}`,
     platformId: id,
     sizeGb,
     boot: index === 0,
     independent: false,
   }));
+  const hasLostItsIds =
+    volumes === byPlace &&
+    inspection.known.some(({ kind, platformId }) => kind === 'disk' && !isPlaceOn(machineId, platformId));
+  return { disks, ...(hasLostItsIds && { disksInDoubt: true }) };
 }
 
 /** The machine's data is what proves a change, so it says which disks there are unless nothing else agrees with it. */

@@ -92,7 +92,7 @@ async function readMachine(inspection: Inspection, withSnapshots: boolean): Prom
     cpus: data.MachineCPU,
     memoryMb: data.MachineMemory,
     addresses: [...new Set(addresses.flatMap((address) => (address ? [address] : [])))],
-    disks: await readDisks(inspection),
+    ...(await readDisks(inspection)),
     snapshots: hasSnapshots ? snapshots : [],
     note: { iaasId: data.machineId, hasSnapshots },
   };

@@ -41,9 +41,10 @@ function fieldLines(wanted: WantedMachine, machine: Machine): DriftLine[] {
 
 function diskLines(
   { name: machine, disks }: WantedMachine,
-  { disks: attached }: Machine,
+  { disks: attached, disksInDoubt }: Machine,
   { looseDisks }: Observation,
 ) {
+  if (disksInDoubt) return [];
   return disks.flatMap(({ name, platformId, sizeGb }): DriftLine[] => {
     const isIt = (disk: { platformId: string }) => disk.platformId === platformId;
     const actual = attached.find(isIt)?.sizeGb;

@@ -185,7 +185,22 @@ export function cannotOutliveMachine({ name }: Disk): Refusal {
   );
 }
 
+/** A disk would look deleted although it is there. */
+function checkCanBeToldApart({ disk, machines }: RequestTo<'remove-disk'>, situation: Situation): void {
+  const { first, latest, carriedOut } = situation;
+  const meant = pickDisks(disk, machines, situation).filter((each) => !carriedOut.has(deletionKey(each)));
+  const unsure = [...first.machines, ...latest.machines].find(
+    ({ platformId, disksInDoubt }) => disksInDoubt && meant.some(({ machineId }) => machineId === platformId),
+  );
+  if (!unsure) return;
+  throw new Refusal(
+    'not-on-offer',
+    `The disks of ${unsure.name} cannot be told apart now. It may be suspended, or held by a change that failed.`,
+  );
+}
+
 export function removingDisks(request: RequestTo<'remove-disk'>, situation: Situation): Phase[] {
+  checkCanBeToldApart(request, situation);
   const disks = namedDisks(request, situation).flatMap(({ disk, machine, keptAs }) => {
     if (!disk && keptAs)
       throw new Refusal(
