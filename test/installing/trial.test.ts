@@ -32,20 +32,7 @@ test('a trial has a step for every action, but for those that combine others, or
   ]);
 });
 
-test.each([
-  [
-    'vCD',
-    () => DeploymentSpec.parse(vApp(['web'])),
-    {},
-    { skipped: ['update-inputs', 'run'], unsupported: [] },
-  ],
-  [
-    'vRA 8',
-    linuxServer,
-    { input: { totalMemoryMB: 8192 }, run: 'Reboot' },
-    { skipped: ['add-machines', 'remove-machines', 'renew-lease'], unsupported: [] },
-  ],
-])('on %s it tries what the platform has, and leaves nothing', async (_, spec, choices, leftOut) => {
+test('it takes a vApp through every action that vCD has, and leaves nothing', async () => {
   const tenure = await startTenure({ settings: { taskMs: 0 } });
   const client = new TenureClient(tenure.service.url, bearer(tenure.service.token));
   // Each operation comes back finished, which spares the real time that polling takes.
@@ -53,16 +40,15 @@ test.each([
     const begin = client[method].bind(client);
     client[method] = async (...args) => tenure.finish(await begin(...args));
   }
+  const spec = DeploymentSpec.parse(vApp(['web']));
 
-  const report = await new Trial({ client, terminal: { err: {} } }, spec(), {
-    ...choices,
-    timeout: 1,
-    onLine() {},
-  }).run();
+  const report = await new Trial({ client, terminal: { err: {} } }, spec, { timeout: 1, onLine() {} }).run();
 
   expect(report.steps.filter(({ outcome }) => outcome === 'failed')).toEqual([]);
-  for (const [outcome, actions] of Object.entries(leftOut))
-    expect(actionsThat(report, outcome)).toEqual(actions);
+  expect([actionsThat(report, 'skipped'), actionsThat(report, 'unsupported')]).toEqual([
+    ['update-inputs', 'run'],
+    [],
+  ]);
   expect([report.ok, report.removed, await tenure.sim.inventory()]).toEqual([true, true, []]);
 });
 

@@ -15,6 +15,8 @@ s3, ssm, sts, cloudformation = (
 template = json.loads((assembly / "Tenure.template.json").read_text())
 # moto's CloudFormation skips the HTTP API, and then fails on the output that names it.
 del template["Outputs"]["Url"]
+# The same goes for the alarms, and the dashboard that names them.
+del template["Resources"][template["Outputs"].pop("DashboardName")["Value"]["Ref"]]
 
 bucket = f"cdk-hnb659fds-assets-{sts.get_caller_identity()['Account']}-{s3.meta.region_name}"
 s3.create_bucket(Bucket=bucket)
