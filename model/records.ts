@@ -32,6 +32,8 @@ export const InventoryItem = Resource.extend({
   onLoan: z.boolean().optional(),
   /** It has become the kept disk with this id, and is the deployment's no more. */
   handedOver: z.string().optional(),
+  /** It was made by this operation, was kept, and has come back. */
+  returnedAfter: z.string().optional(),
   /** Where an id is only a name, this tells it from a later thing with the same id. */
   fingerprint: z.string().optional(),
   /** Why it is not ours to delete, though a call of ours changed it. */

@@ -48,6 +48,7 @@ export function takeIn(
 ): void {
   const { platformId, fingerprint } = disk;
   const machineId = machine.platformId;
+  const earlier = [...record.removed, ...record.inventory].findLast((item) => item.platformId === platformId);
   putInInventory(record, {
     kind: 'disk',
     name,
@@ -58,6 +59,7 @@ export function takeIn(
     keep,
     machineId,
     onLoan: true,
+    returnedAfter: earlier?.returnedAfter ?? earlier?.origin,
   });
   record.transfers.push({ ...disk, direction: 'in' });
 }

@@ -155,3 +155,20 @@ test('the kept disk that a failed destroy had detached is not drift', async () =
   expect((await tenure.act('lab', { action: 'destroy' })).status).toBe('failed');
   expect((await tenure.deployment('lab')).drift).toEqual([]);
 });
+
+test('a retry makes no second disk when the one that it could not attach has been taken elsewhere', async () => {
+  const tenure = await startTenure({ settings: { taskFaults: [{ kind: 'attach-disk', do: 'fail' }] } });
+  await tenure.provision(builtFrom(['a', 'b']));
+  const failed = await tenure.act('lab', { action: 'add-disk', machines: ['a'], name: 'data', sizeGb: 140 });
+  await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+  await tenure.succeed('lab', {
+    action: 'attach-disk',
+    machines: ['b'],
+    disk: (await tenure.keptDisks())[0].id,
+  });
+
+  const { body } = await tenure.api.post(`/v1/operations/${failed.id}/retry`);
+
+  expect(body.detail).toContain('An earlier try made the disk data');
+  expect((await tenure.sim.inventory('disk')).filter(({ sizeGb }) => sizeGb === 140)).toHaveLength(1);
+});

@@ -5,6 +5,8 @@ import { inventoryOf } from './platforms.ts';
 export class Ledger {
   /** Each request by its key, which it carries as its `reason`. A provision's key is its deployment's name. */
   asked = new Map();
+  /** A file has no `reason`, so its key is found by its operation's id. */
+  keysById = new Map();
   specs = new Map();
   /** The request behind each operation, from the moment that it is saved, by the operation's id. */
   requests = new Map();
@@ -45,7 +47,7 @@ export class Ledger {
       this.whenDestroyIsQueued.get(deployment)?.();
       this.whenDestroyIsQueued.delete(deployment);
     }
-    const request = this.asked.get(action === 'provision' ? deployment : reason);
+    const request = this.asked.get(action === 'provision' ? deployment : (this.keysById.get(id) ?? reason));
     if (request) this.requests.set(id, { ...request, acceptedAt: createdAt });
   }
 

@@ -5,7 +5,14 @@ import type { Change, Chore, Phase } from '../change.ts';
 import { digest } from '../digest.ts';
 import { machinesOrAll, machinesOrOnly, pickDisks } from '../select.ts';
 import { addingMachines } from './building.ts';
-import { detachingDisks, disksAsTheyWere, growingDisks, providingDisks, removingDisks } from './disks.ts';
+import {
+  checkOwnDisksHaveStayed,
+  detachingDisks,
+  disksAsTheyWere,
+  growingDisks,
+  providingDisks,
+  removingDisks,
+} from './disks.ts';
 import { renewing, reviving } from './leases.ts';
 import { powerAsItWas, powerChanges, restartChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
@@ -85,6 +92,7 @@ function onMachines(request: RequestTo<MachineAction>, situation: Situation): Ph
         ),
       ];
     case 'add-disk':
+      checkOwnDisksHaveStayed(situation);
       return providingDisks(
         named().map((machine) => ({ machine, disk: request, path: 'name' })),
         situation,

@@ -40,6 +40,16 @@ export function providingDisks(wishes: DiskWish[], situation: Situation): Phase[
   ];
 }
 
+/** A retry must not make a second disk because someone has taken the first one elsewhere in the meantime. */
+export function checkOwnDisksHaveStayed({ inventory, removed, origin }: Situation): void {
+  const moved = [...inventory, ...removed].find(
+    (item) => item.returnedAfter === origin || (item.origin === origin && item.handedOver),
+  );
+  if (!moved) return;
+  const detail = `An earlier try made the disk ${moved.name}, which has been detached since. Use that one, or ask anew.`;
+  throw new Refusal('wrong-state', detail);
+}
+
 function nameIsTaken({ machine, path }: DiskWish, { name, sizeGb }: Disk, what = `of ${sizeGb} GB`): Refusal {
   return invalidInput({
     path,

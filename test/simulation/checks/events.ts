@@ -4,11 +4,14 @@ export function events(stage) {
   return {
     atRest() {
       const { table, published } = stage.cloud;
-      for (const { id, outcome } of table.records('operation')) {
+      for (const { id, outcome, lapsesAt } of table.records('operation')) {
         const types = published.filter(({ operationId }) => operationId === id).map(({ type }) => type);
-        const wasRefusedLate = outcome.status === 'rejected' && !outcome.stage;
+        const wasRefusedLate =
+          outcome.status === 'rejected' && !outcome.stage && !outcome.error.code.startsWith('approval-');
+        // One that was never approved never joined the queue.
+        const first = lapsesAt && !outcome.stage ? 'awaiting-approval' : 'accepted';
         const hasEvents =
-          types.includes('operation.accepted') && types.includes(`operation.${outcome.status}`);
+          types.includes(`operation.${first}`) && types.includes(`operation.${outcome.status}`);
         if (!hasEvents && !wasRefusedLate) missing(`${id} has ${types}`);
       }
       for (const { id, name, eventCount, keptDisk } of table.records('deployment')) {

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { accounting } from './accounting.ts';
 import { drift } from './drift.ts';
 import { events } from './events.ts';
+import { ownership } from './ownership.ts';
 import { records } from './records.ts';
 import { secrets } from './secrets.ts';
 import { success } from './success.ts';
@@ -20,7 +21,19 @@ import { untouched } from './untouched.ts';
  * - `afterMeddling(inventory)`: someone else has acted
  * - `atRest(inventory)`: the faults have stopped, all work has ended and every deployment has been refreshed
  */
-const checks = [secrets, turns, accounting, success, untouched, records, events, timekeeping, drift, teams];
+const checks = [
+  secrets,
+  turns,
+  accounting,
+  success,
+  untouched,
+  records,
+  events,
+  timekeeping,
+  drift,
+  teams,
+  ownership,
+];
 
 /** Tells the checks what happens. */
 export class Checks {

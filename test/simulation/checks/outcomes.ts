@@ -12,6 +12,7 @@ export const outcomes = {
       (change) => change.machine === machine?.id && change.to === 'on' && change.at >= request.askedAt,
     ),
   resize: ({ request, machine }) => machine?.cpus === request.cpus,
+  apply: ({ request, machine }) => machine?.cpus === request.cpus,
   snapshot: ({ request, machine }) =>
     machine?.snapshots.some(
       ({ name = request.name, takenAt }) => name === request.name && takenAt >= Date.parse(request.askedAt),

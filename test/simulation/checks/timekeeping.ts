@@ -90,8 +90,10 @@ export function timekeeping({ clock, ledger, world, broken }) {
       if (holder.action === 'destroy') checkDestroyIsDue(name);
     },
 
-    onOutcome({ record, request }) {
-      if (request && request.action !== 'refresh') touchedAt.set(record.name, clock.time);
+    onOutcome({ record, request, outcome }) {
+      // Whoever cancels a schedule's operation, or stops its execution, has overruled that boundary.
+      const wasOverruled = !request && outcome.error?.code === 'cancelled';
+      if (wasOverruled || (request && request.action !== 'refresh')) touchedAt.set(record.name, clock.time);
     },
 
     afterMeddling() {

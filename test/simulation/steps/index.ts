@@ -1,6 +1,7 @@
 import { approvalSteps } from './approvals.ts';
 import { askingSteps } from './asking.ts';
 import { executionSteps } from './executions.ts';
+import { fileSteps } from './files.ts';
 import { interveningSteps } from './intervening.ts';
 import { outsiderSteps } from './outsiders.ts';
 import { teamSteps } from './teams.ts';
@@ -20,4 +21,5 @@ export const stepKinds = {
   ...approvalSteps,
   ...timekeepingSteps,
   ...teamSteps,
+  ...fileSteps,
 };
