@@ -49,7 +49,7 @@ export type Decision = z.infer<typeof Decision>;
 /** The caller, as Tenure sees them. */
 export const Me = z.object({
   name: z.string(),
-  /** What `owner` and `requestedBy` hold. */
+  /** What an operation's `requestedBy` holds. */
   principal: z.string(),
   isAdmin: z.boolean(),
   teams: z.array(z.object({ name: z.string(), roles: z.array(Role) })),

@@ -91,7 +91,7 @@ async function draft(
   examined: Examined,
 ): Promise<OperationRecord> {
   const { store, clock, config } = services;
-  const { request, actor, owner = actor, trigger, retryOf, duty } = application;
+  const { request, actor, principal = actor, trigger, retryOf, duty } = application;
   const { record, order, deletes, origin, addsSecrets, convergent, changes = [] } = examined;
   checkConsent(services, examined);
 
@@ -118,7 +118,7 @@ async function draft(
     deployment: record.name,
     deploymentId: record.id,
     team: record.team,
-    requestedBy: owner,
+    requestedBy: principal,
     lapsesAt: waits ? addSeconds(clock.now(), secondsIn(team.approvalsLapseAfter)) : undefined,
     reason: 'reason' in request ? request.reason : undefined,
     retryOf,

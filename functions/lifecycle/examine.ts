@@ -34,6 +34,8 @@ export interface Application {
   deployment: string;
   request: Request;
   actor: string;
+  /** Tells the actor from others, if the name does not. */
+  principal?: string;
   /** Who owns what it makes, if not the actor. */
   owner?: string;
   trigger: Trigger;

@@ -1,3 +1,4 @@
+import { EmailAddress } from '../../../model/notices.ts';
 import { admit, dryRun } from '../../lifecycle/admit.ts';
 import type { Application } from '../../lifecycle/examine.ts';
 import type { ApiRequest } from './request.ts';
@@ -17,7 +18,10 @@ export const ok = (body: object): Reply => ({ status: 200, body });
 
 /** Every change that becomes an operation takes the same headers. */
 export function onBehalfOf({ caller, identity, ifMatch }: ApiRequest) {
-  return { actor: caller.name, owner: caller.principal, trigger: 'api' as const, ifMatch, identity };
+  const { name, principal } = caller;
+  // A provider's subject is opaque, and a lease's warnings have to reach the owner.
+  const owner = EmailAddress.safeParse(name).success ? name : principal;
+  return { actor: name, principal, owner, trigger: 'api' as const, ifMatch, identity };
 }
 
 export async function submit(
