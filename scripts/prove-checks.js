@@ -95,7 +95,7 @@ const guards = {
     promise: 'nothing goes ahead unapproved',
     file: 'functions/lifecycle/commit.ts',
     from: 'lapsesAt && !record.gone',
-    to: 'lapsesAt && !record.gone && !operation.retryOf',
+    to: 'false',
   },
   'sealing requests': {
     promise: 'no secret gets out',
@@ -105,8 +105,12 @@ const guards = {
   },
 };
 
-await pLimit(availableParallelism()).map(Object.entries(guards), async ([guard, { promise, ...patch }]) => {
-  const { printed } = await runSimulation(['--count', '200', '--jobs', '1', '--until', promise], patch);
+const [wanted = ''] = process.argv.slice(2);
+const chosen = Object.entries(guards).filter(([guard]) => guard.includes(wanted));
+if (chosen.length === 0) throw new Error(`No guard has "${wanted}" in its name.`);
+
+await pLimit(availableParallelism()).map(chosen, async ([guard, { promise, ...patch }]) => {
+  const { printed } = await runSimulation(['--count', '400', '--jobs', '1', '--until', promise], patch);
   const found = printed.match(/^Seed \d+ breaks "[^"]+"/gm)?.find((line) => line.endsWith(`"${promise}"`));
   console.log(`Without ${guard}: ${found ?? `NOT NOTICED. It should break "${promise}".`}`);
   if (!found) process.exitCode = 1;

@@ -11,6 +11,8 @@ export interface InventoryItem {
   attachedTo?: string;
   /** What its template calls a machine. */
   component?: string;
+  /** A failed change holds it, and it takes no other. */
+  isParked?: boolean;
   tags?: Record<string, string>;
   snapshots?: { name?: string; takenAt: number }[];
 }

@@ -22,6 +22,7 @@ export function inventoryOf(vra: Vra): InventoryItem[] {
         power,
         cpus,
         memoryMb,
+        ...(resource.parked && { isParked: true }),
         snapshots: snapshots.map(({ name, takenAt }) => ({ name, takenAt })),
       },
       ...disks.map(({ externalId, label, sizeGb }, place) => ({

@@ -54,6 +54,15 @@ test.each([
   expect(kept.map((file) => statSync(file).mode & 0o777)).toEqual([0o700, 0o600]);
 });
 
+test('what a person makes is owned by their email address, so that its lease’s warnings reach them', async () => {
+  const { command, logIn } = await company({});
+  await logIn();
+
+  await command('apply examples/vra8.yaml --no-wait');
+
+  expect(JSON.parse((await command('list --json')).out).items).toMatchObject([{ owner: 'dana@example.com' }]);
+});
+
 test('a token near its end is renewed, each time with the newest refresh token, until the logout', async () => {
   const { provider, command, logIn, logins } = await company({ tokenSeconds: 50 });
   await logIn();

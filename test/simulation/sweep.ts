@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
 import { historyOf } from './history.ts';
+import { mayBreak } from './leads.ts';
 import { play } from './play.ts';
 
 async function playSeed(seed) {
@@ -31,6 +32,7 @@ export async function sweep({ from, count, jobs, until, program }) {
   async function work(playOne) {
     while (next < end) {
       const seed = next++;
+      if (until && !mayBreak(until, historyOf(seed))) continue;
       const { broken, operations } = await playOne(seed).catch((cause) => {
         throw new Error(`Seed ${seed} could not be played.`, { cause });
       });

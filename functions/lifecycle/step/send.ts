@@ -29,11 +29,14 @@ export async function sendCalls(turn: Turn, planned: PlannedCall[]): Promise<Try
   }));
 
   // If one call of a batch is refused beforehand, none is sent, so that a bad request changes nothing.
+  // A schedule or an expiry has nobody to ask again, so one machine that is stuck does not hold back the rest.
   const refused = prepared.filter(({ ready }) => ready instanceof Refusal);
+  const { duty, deletes } = turn.operation;
+  const sendsNone = refused.length > 0 && (!duty || deletes);
   // A large batch gets a second more for each round. What misses its time is planned again.
   const seconds =
     Math.min(turn.endpoint.timeoutSeconds, SECONDS_TO_SEND) + Math.floor(planned.length / AT_A_TIME);
-  const batch = (refused.length > 0 ? refused : prepared).map(({ plan, ready }) =>
+  const batch = (sendsNone ? refused : prepared).map(({ plan, ready }) =>
     ready instanceof Refusal
       ? { call: newCall(turn, plan, ready, seconds) }
       : {
@@ -44,10 +47,11 @@ export async function sendCalls(turn: Turn, planned: PlannedCall[]): Promise<Try
   record.calls.push(...batch.map(({ call }) => call));
   run.seenSinceLastCall = false;
   await turn.save();
-  if (refused.length > 0) return undefined;
+  const toSend = batch.filter(({ call }) => call.state === 'unconfirmed');
+  if (toSend.length === 0) return undefined;
 
-  const answers = await limit.map(batch, ({ order, call }) => submit(turn, adapter, order, call));
-  await saveAnswers(turn, new Map(batch.map(({ call }, index) => [identityOf(call), answers[index]])));
+  const answers = await limit.map(toSend, ({ order, call }) => submit(turn, adapter, order, call));
+  await saveAnswers(turn, new Map(toSend.map(({ call }, index) => [identityOf(call), answers[index]])));
   return answers.every((answer) => answer instanceof TryLater) ? answers[0] : undefined;
 }
 

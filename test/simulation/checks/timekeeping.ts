@@ -56,7 +56,11 @@ export function timekeeping({ clock, ledger, world, broken }) {
 
   function checkAtRest({ name, gone, whole, createdAt }, inventory) {
     const spec = ledger.specs.get(name);
-    const powers = inventory.machinesOf(name).map(({ power }) => power);
+    // Nothing can change a parked machine's power until a person frees it.
+    const powers = inventory
+      .machinesOf(name)
+      .filter(({ isParked }) => !isParked)
+      .map(({ power }) => power);
     const extensionsAsked = [...ledger.asked.values()].filter(
       (request) => request.deployment === name && request.until,
     );

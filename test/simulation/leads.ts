@@ -1,0 +1,22 @@
+// Some promises are at stake only in a few histories. A search for one passes over the rest without playing them.
+import { LIMITED_TEAM } from './steps/teams.ts';
+
+/** About as many as are played before a history has its operations. */
+const early = ({ steps }) => steps.slice(0, 30);
+
+const leads = {
+  'a lease never destroys without warning': (history) =>
+    early(history).some(
+      ({ name, spec }) =>
+        spec?.lease?.term === '2m' &&
+        spec.lease.grace !== '20m' &&
+        !spec.protected &&
+        early(history).some((step) => step.name === name && step.kind === 'extend-at-the-last-moment'),
+    ),
+  'a quota holds': (history) =>
+    early(history).filter(({ request }) => request?.action === 'add-machines').length > 1,
+  'nothing goes ahead unapproved': ({ team, steps }) =>
+    team.approvals.length > 0 && steps.some(({ spec }) => spec?.team === LIMITED_TEAM),
+};
+
+export const mayBreak = (promise, history) => leads[promise]?.(history) ?? true;
