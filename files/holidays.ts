@@ -1,6 +1,20 @@
 import { Holiday } from '../model/schedule.ts';
 import { InvalidFile, readText } from './text.ts';
 
+const DATE = /(?<![\d/.-])(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/g;
+const YEAR_LAST = /\d\d?[-/.]\d\d?[-/.]\d\d/;
+/** Stands for each date that was read, so that what is left of its line can be judged. */
+const READ = '¤';
+/** Of each of these, only the first day or the two ends would be read. */
+const ranges = [
+  /¤[-–—/]\d/,
+  /¤\s*(\.{2,}|…|to|through|thru|until)\s*\d/i,
+  /¤\s*[-–—]\s*\d\d?(?![\da-z])/i,
+  /¤[^,;\t¤]*[-–—/\p{L}][^,;\t¤]*¤/u,
+  // A row with a name, a first day and a last.
+  /^(?=.*\p{L})[^[¤]*¤["'\s]*[,;\t]["'\s]*¤[^¤]*$/u,
+];
+
 /**
  * Reads a list of dates, one to a line, as a text file, a YAML or JSON list, or a spreadsheet saves it. What follows
  * a date on its line is taken as its name.
@@ -14,7 +28,7 @@ export function readHolidays(file: string): string[] {
   const dates = lines.flatMap((line, index) => {
     const isHeading = index < firstLine || /^[-\s,;"'[\]`]*$/.test(line);
     if (isHeading) return [];
-    const found = [...line.matchAll(/(?<![\d/.-])(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/g)].map(
+    const found = [...line.matchAll(DATE)].map(
       ([, year = '', month = '', day = '']) => `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`,
     );
     const flaw = flawIn(line, found);
@@ -22,16 +36,17 @@ export function readHolidays(file: string): string[] {
     return found;
   });
   if (dates.length === 0) throw new InvalidFile(`${file}: It has no dates.`);
-  return dates;
+  return [...new Set(dates)];
 }
 
 function flawIn(line: string, dates: string[]): string | undefined {
-  if (dates.length === 0) {
-    return /\d\d?[-/.]\d\d?[-/.]\d\d/.test(line)
-      ? 'Day and month could be either way round. Write the year first, as in 2030-12-25.'
-      : 'There is no date here. Write one such as 2030-12-25.';
-  }
-  if (/\d\s*(\.\.|[-–]|to)\s*\d{4}[-/.]/.test(line)) return 'This looks like a range. Give each date a line.';
+  const rest = line.replaceAll(DATE, READ);
+  const isOneDayTwice = dates.length === 2 && dates[0] === dates[1];
+  if (!isOneDayTwice && ranges.some((range) => range.test(rest)))
+    return 'This looks like a range. Give each date a line.';
+  if (YEAR_LAST.test(rest))
+    return 'Day and month could be either way round. Write the year first, as in 2030-12-25.';
+  if (dates.length === 0) return 'There is no date here. Write one such as 2030-12-25.';
   const wrong = dates.find((date) => !Holiday.safeParse(date).success);
   return wrong && `There is no such day as ${wrong}.`;
 }
