@@ -22,10 +22,11 @@ export async function notify(services: Services, couriers: Couriers, event: Even
   const { store, clock, config, log } = services;
   const earlier = await store.deliveries.get(event.id);
   const reached = earlier?.reached ?? [];
-  const recipients = recipientsOf(event, config);
+  // An address can be among everyone's channels and among a team's.
+  const recipients = new Map(recipientsOf(event, config).map((to) => [digest(to), to]));
   const failures: string[] = [];
 
-  const open = recipients.filter((recipient) => !reached.includes(digest(recipient)));
+  const open = [...recipients.values()].filter((recipient) => !reached.includes(digest(recipient)));
   await Promise.all(
     open.map((to) =>
       couriers

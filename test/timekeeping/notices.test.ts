@@ -114,6 +114,17 @@ test('a warning goes to the owner as well as the team, and people are spared the
     );
 });
 
+test('a channel that both the team and everyone have hears once', async () => {
+  const chat = await receiver();
+  const notify = [{ slack: chat.url }];
+  const tenure = await startQuickly({}, { config: { notify, teams: { web: { notify } } } });
+  await tenure.provision(linuxServer('shop', { team: 'web', lease: '5d' }));
+
+  await goTo(tenure, jan('09 10:00'));
+
+  expect(chat.requests).toHaveLength(1);
+});
+
 test('a reason stays plain text in every channel', async () => {
   const [chat, { letters, smtp }] = [await receiver(), await mailServer()];
   const events = ['operation.accepted'];
