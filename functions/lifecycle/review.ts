@@ -5,6 +5,7 @@ import { addSeconds, earliestOf, HOUR } from '../rules/time.ts';
 import { agendaOf, dueNow, isPaused } from '../rules/timekeeping/agenda.ts';
 import type { Circumstances, Duty, DutyOf } from '../rules/timekeeping/duty.ts';
 import { enter } from '../rules/timekeeping/entries.ts';
+import { holdByRate } from '../rules/timekeeping/lease.ts';
 import { admit } from './admit.ts';
 import type { ReadCircumstances } from './circumstances.ts';
 import type { Services } from './services.ts';
@@ -35,8 +36,13 @@ export async function review(
   if (record.unsent.length > 0) await settle(services, record);
   const resend = due.find((duty) => duty.kind === 'resend-notice');
   if (resend) await resendNotice(services, record, resend.sequence);
-  const work = due.find((duty) => duty.kind === 'operation');
-  if (work) await carryOut(services, record, work, await circumstancesOf(record));
+  const [first, second] = due.filter((duty) => duty.kind === 'operation');
+  // While a destroy waits its turn the platform's lease is still renewed, or the platform would do the deleting.
+  const isHeld =
+    first?.request.action === 'destroy' &&
+    !(await mayDestroy(services, record, await circumstancesOf(record)));
+  const work = isHeld ? second : first;
+  if (work) await carryOut(services, record, work);
   return due.some(({ kind }) => kind === 'refresh') ? record : undefined;
 }
 
@@ -62,10 +68,8 @@ async function carryOut(
   services: Services,
   record: DeploymentRecord,
   { trigger, request, key, reason }: DutyOf<'operation'>,
-  circumstances: Circumstances,
 ): Promise<void> {
   const { name, id, automaticCount = 0 } = record;
-  if (request.action === 'destroy' && !(await mayDestroy(services, record, circumstances))) return;
   await admit(services, {
     deployment: name,
     ifMatch: id,
@@ -97,9 +101,8 @@ async function mayDestroy(services: Services, { name, id }: DeploymentRecord, ci
   });
   if (admitted[id]) return true;
 
-  const reason = `${name} has expired, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
   const held = await store.deployments.update(name, (record) =>
-    enter(record, { kind: 'report-hold', by: 'rate', at: now, reason }, circumstances),
+    enter(record, holdByRate(record, circumstances), circumstances),
   );
   await settle(services, held);
   return false;

@@ -133,6 +133,39 @@ test('leases destroy no more than maxDestroysPerHour, and the rest wait their tu
   expect(await powerOf(tenure)).toBe('');
 });
 
+test('while maxDestroysPerHour holds a destroy, it says so and the platform’s own lease is still renewed', async () => {
+  const tenure = await start(
+    { grace: '0m', maxDestroysPerHour: 0 },
+    { vra8: { leaseDays: 2, maxLeaseDays: 4 } },
+  );
+  await tenure.provision(linuxServer('shop', { lease: '1h' }));
+
+  for (const time of ['07 11:00', '08 23:00', '11 11:00', '14 11:00']) await goTo(tenure, jan(time));
+
+  const { lease } = await tenure.deployment();
+  expect([await powerOf(tenure), lease.platformExpiresAt > jan('15 00:00')]).toEqual(['off', true]);
+  expect([lease.heldBecause, eventsOf(tenure, 'lease.held').length]).toEqual([
+    expect.stringContaining('waits its turn'),
+    1,
+  ]);
+});
+
+test('an expired machine that is started on the platform is stopped again, and not destroyed in use', async () => {
+  const tenure = await start({ grace: '1d' });
+  await tenure.provision(linuxServer('shop', { lease: '1h' }));
+  await goTo(tenure, jan('07 11:00'));
+
+  await tenure.sim.outside((await tenure.sim.inventory('machine'))[0].id, 'power-on');
+  for (const time of ['08 09:00', '08 09:01', '08 12:00']) await goTo(tenure, jan(time));
+
+  expect(await powerOf(tenure)).toBe('off');
+  expect(eventsOf(tenure, 'lease.held')).toMatchObject([
+    { message: expect.stringContaining('started from outside') },
+  ]);
+  await goTo(tenure, jan('09 09:10'));
+  expect(await tenure.sim.inventory()).toEqual([]);
+});
+
 test('a lease that ran out is cleaned up although another deployment’s record is broken', async () => {
   let table;
   const adjustHost = (host) => ((table = host.aws.dynamoDb), host);
@@ -213,6 +246,43 @@ describe('an extension', () => {
     await tenure.idle();
 
     expect((await tenure.refusal('shop', extend({ by: '2d' }))).detail).toBe('shop is being destroyed.');
+  });
+
+  test('is refused while the platform may still carry out a destroy that was cancelled', async () => {
+    const tenure = await start({ grace: '1h' });
+    await tenure.provision(linuxServer('shop', { lease: '1h' }));
+    await goTo(tenure, jan('07 10:05'));
+    const faults = [
+      { method: 'POST', path: '/deployment/api/requests/', do: 'status', status: 403, times: 10 },
+    ];
+    await tenure.sim.set({ faults, taskFaults: [{ do: 'slow', ms: 600_000 }] });
+    await tenure.skip(65);
+    await tenure.tick();
+    await tenure.idle();
+    const [destroy] = (await tenure.api.get('/v1/deployments/shop/operations')).body.items;
+    await tenure.api.post(`/v1/operations/${destroy.id}/cancel`);
+    expect(await tenure.finish(destroy)).toMatchObject({ action: 'destroy', status: 'cancelled' });
+
+    expect((await tenure.refusal('shop', extend({ by: '2d' }))).detail).toContain('may still be running');
+    await tenure.skip(15);
+    expect(await tenure.sim.inventory()).toEqual([]);
+  });
+
+  test('that waits for an approver holds the destroy until it is answered or lapses', async () => {
+    const teams = { web: { approvals: ['extend-lease'], approvers: ['leads'], approvalsLapseAfter: '1d' } };
+    const tenure = await startQuickly({}, { config: { teams, lease: { grace: '1h' } } });
+    await tenure.provision(linuxServer('shop', { team: 'web', lease: '1h' }));
+    await goTo(tenure, jan('07 10:05'));
+
+    await tenure.ask('shop', extend({ by: '2d' }));
+
+    await goTo(tenure, jan('08 09:00'));
+    expect([await powerOf(tenure), (await tenure.deployment()).lease.heldBecause]).toEqual([
+      'off',
+      expect.stringContaining('an extension waits for an approver'),
+    ]);
+    await goTo(tenure, jan('08 10:10'));
+    expect(await tenure.sim.inventory()).toEqual([]);
   });
 
   test('beyond maxTerm or maxTotal is refused with the latest date allowed, which is then accepted', async () => {

@@ -75,6 +75,10 @@ function afterDuty(
     record.stoppedByLease = [...new Set([...(record.stoppedByLease ?? []), ...(wereOn ?? [])])];
   }
 
+  // A boundary takes over from a revival that fails. Otherwise each would undo the other's back-off, and the
+  // revival could start the machines just after the night's stop.
+  if (trigger === 'schedule' && record.setback?.duty === 'revive') record.stoppedByLease = undefined;
+
   const hadNothingToDo = error?.code === 'missing' && action !== 'destroy' && !observed?.machines.length;
   // A person who cancels a start or a scheduled stop has overruled it. Only an extension overrules an expiry.
   const wasOverruled = error?.code === 'cancelled' && (trigger === 'schedule' || action === 'power-on');
@@ -88,7 +92,7 @@ function afterDuty(
     schedule.handledUpTo = latestOf(schedule.handledUpTo, duty);
     schedule.holdUntil = undefined;
   }
-  if (isExpiry && lease?.expiry) lease.expiry.stoppedAt ??= at;
+  if (isExpiry && lease?.expiry) lease.expiry.stoppedAt = at;
   if (trigger === 'lease' && action === 'power-on') afterPersonsChange(record, operation, at);
   if (action === 'destroy') record.destroyedByLease = true;
 }

@@ -6,6 +6,7 @@ import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
+import { isOpen } from '../calls.ts';
 import { addSeconds, latestOf } from '../time.ts';
 
 export function newLease({ term, grace }: LeaseSpec, policy: LeasePolicy, now: string): Lease {
@@ -24,12 +25,14 @@ export function firstLease(
 }
 
 export function extended(
-  { name, lease }: DeploymentRecord,
+  record: DeploymentRecord,
   { by = '', until }: RequestTo<'extend-lease'>,
   policy: LeasePolicy,
   now: string,
 ): Lease {
+  const { name, lease } = record;
   if (!lease) throw new Refusal('wrong-state', `${name} has no lease, so there is nothing to extend.`);
+  checkNothingIsBeingDeleted(record);
   if (until) checkNotPast('until', until, now);
   if (until && timeText(until) < timeText(lease.expiresAt)) {
     const message = `The lease already runs until ${timeText(lease.expiresAt)}. Only an administrator can shorten it.`;
@@ -40,6 +43,19 @@ export function extended(
     until ?? addSeconds(latestOf(lease.expiresAt, now), secondsIn(by)),
   );
   return withinLimits({ ...lease, setAt: now, expiresAt, expiry: undefined }, policy, now);
+}
+
+/** A destroy that was cancelled or gave up can leave its call running, and an extension could not beat that. */
+function checkNothingIsBeingDeleted({ name, endpoint, calls }: DeploymentRecord): void {
+  const deletion = calls.find(
+    (call) =>
+      call.action === 'destroy' && isOpen(call) && call.covers.some((key) => key.startsWith('delete')),
+  );
+  if (deletion)
+    throw new Refusal(
+      'wrong-state',
+      `It may be too late: "${deletion.summary}" may still be running on ${endpoint}. To see how it ended, run: tenure refresh ${name}`,
+    );
 }
 
 /** The tighter of the policy's limits on a lease's end. */

@@ -107,7 +107,7 @@ function expiredDuties(
   });
 
   const duties: Duty[] = [];
-  if (!expiry.stoppedAt) duties.push(operation('power-off', expiresAt));
+  if (!stoppedSince(record)) duties.push(operation('power-off', expiresAt));
   if (!deliveredAt)
     duties.push({
       kind: 'resend-notice',
@@ -122,18 +122,34 @@ function expiredDuties(
   return duties;
 }
 
+/** Someone can start an expired machine on the platform itself, and would then lose it in use. */
+function stoppedSince({ lease, observed }: DeploymentRecord): string | undefined {
+  return observed?.machines.some(({ power }) => power === 'on') ? undefined : lease?.expiry?.stoppedAt;
+}
+
+function extensionAwaitingApproval({ pending }: DeploymentRecord) {
+  return pending.find(({ action }) => action === 'extend-lease');
+}
+
 /** Grace counts from when the machines were really stopped and the notice really delivered, and not while paused. */
-export function destroyTime({ lease, protected: isProtected }: DeploymentRecord, { pauses }: Circumstances) {
-  const { stoppedAt, notice } = lease?.expiry ?? {};
-  if (!lease || !stoppedAt || !notice?.deliveredAt || isProtected) return undefined;
-  return afterUnpaused(latestOf(stoppedAt, notice.deliveredAt), lease.graceSeconds, pauses);
+export function destroyTime(record: DeploymentRecord, { pauses }: Circumstances): string | undefined {
+  const { lease } = record;
+  const [stoppedAt, deliveredAt] = [stoppedSince(record), lease?.expiry?.notice.deliveredAt];
+  if (!lease || !stoppedAt || !deliveredAt) return undefined;
+  if (record.protected || extensionAwaitingApproval(record)) return undefined;
+  return afterUnpaused(latestOf(stoppedAt, deliveredAt), lease.graceSeconds, pauses);
 }
 
 /** What keeps an expired deployment from being destroyed, and from when that is worth saying. */
-export function holdOn(record: DeploymentRecord, { now }: Circumstances): DutyOf<'report-hold'> | undefined {
-  const { name, lease, setback } = record;
+export function holdOn(
+  record: DeploymentRecord,
+  circumstances: Circumstances,
+): DutyOf<'report-hold'> | undefined {
+  const { name, lease, setback, queue } = record;
   if (!lease?.expiry) return undefined;
-  const { stoppedAt, notice } = lease.expiry;
+  const { now } = circumstances;
+  const { notice, heldBy } = lease.expiry;
+  const stoppedAt = stoppedSince(record);
   const hold = (by: DutyOf<'report-hold'>['by'], why: string, at = now) =>
     ({
       kind: 'report-hold',
@@ -144,14 +160,31 @@ export function holdOn(record: DeploymentRecord, { now }: Circumstances): DutyOf
 
   if (record.protected)
     return hold('protection', `it is protected. To let it go, run: tenure unprotect ${name}`);
-  const asked = record.pending.find(({ duty }) => duty);
-  if (asked)
-    return hold('approval', `that waits for an approver, who can run: tenure op approve ${asked.id}`);
+  const asked = extensionAwaitingApproval(record) ?? record.pending.find(({ duty }) => duty);
+  if (asked) {
+    const what = asked.duty ? 'that' : 'an extension';
+    return hold('approval', `${what} waits for an approver, who can run: tenure op approve ${asked.id}`);
+  }
   if (!notice.deliveredAt && notice.failure)
     return hold('notice', `the notice of that cannot be delivered. ${notice.failure}`);
   if (!stoppedAt && setback) return hold('running', `its machines cannot be stopped. ${setback.detail}`);
+  if (!stoppedAt && lease.expiry.stoppedAt)
+    return hold(
+      'running',
+      'it runs. It was started from outside, so it is stopped again and its grace starts afresh.',
+    );
   // Nothing has failed, and yet it is not done.
   const at = addSeconds(lease.expiry.at, 2 * HOUR);
   if (!notice.deliveredAt) return hold('notice', 'the notice of that has not been delivered.', at);
-  return stoppedAt ? undefined : hold('running', 'its machines have not been stopped.', at);
+  if (!stoppedAt) return hold('running', 'its machines have not been stopped.', at);
+  const isStillInLine = heldBy === 'rate' && !setback && !queue.some(({ action }) => action === 'destroy');
+  return isStillInLine ? holdByRate(record, circumstances) : undefined;
+}
+
+export function holdByRate(
+  { name }: DeploymentRecord,
+  { now, policy }: Circumstances,
+): DutyOf<'report-hold'> {
+  const reason = `${name} has expired, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
+  return { kind: 'report-hold', by: 'rate', at: now, reason };
 }
