@@ -129,7 +129,12 @@ export const SchedulePreview = z.object({
 });
 export type SchedulePreview = z.infer<typeof SchedulePreview>;
 
-/** A file, or the body of a request. What a GET gave can be sent back, name and all. */
-export const ScheduleFile = Schedule.extend({ name: Name.optional(), team: Name.optional() }).transform(
-  ({ name, ...schedule }) => schedule,
-);
+const Written = Schedule.extend({ name: Name.optional(), team: Name.optional() });
+
+/** The body of a request. What a GET gave can be sent back, name and all. */
+export const ScheduleFile = Written.transform(({ name, ...schedule }) => schedule);
+
+/** A file on disk. It may say nothing of holidays, which often come from a list of their own. */
+export const ScheduleEdit = Written.extend({
+  holidays: Schedule.shape.holidays.unwrap().optional(),
+}).transform(({ name, ...schedule }) => schedule);

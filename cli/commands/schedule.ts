@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { ApiError } from '../../client/index.ts';
 import { readDocument } from '../../files/document.ts';
 import { readHolidays } from '../../files/holidays.ts';
 import { Moment } from '../../model/fields.ts';
-import { type Schedule, ScheduleFile } from '../../model/schedule.ts';
+import { type Schedule, ScheduleEdit } from '../../model/schedule.ts';
 import { UsageError } from '../exit.ts';
 import { parsedBy } from '../options.ts';
 import { patchCommand, runPatch } from '../patching.ts';
@@ -16,16 +17,28 @@ interface Sources {
   holidays?: string;
 }
 
-/** From the file if there is one, and otherwise as it is saved. A list of holidays replaces its own. */
+/** From the file if there is one, and otherwise as it is saved. The saved holidays stay unless others are given. */
 async function scheduleFrom(
   { client }: Session,
   name: string | undefined,
   { file, holidays }: Sources,
 ): Promise<Schedule> {
-  const dates = holidays === undefined ? {} : { holidays: readHolidays(holidays) };
-  if (file) return { ...readDocument(file, ScheduleFile).value, ...dates };
-  if (name) return { ...(await client.schedule(name)), ...dates };
+  const dates = holidays === undefined ? undefined : readHolidays(holidays);
+  if (file) {
+    const written = readDocument(file, ScheduleEdit).value;
+    return { ...written, holidays: dates ?? written.holidays ?? (await savedHolidays(client, name)) };
+  }
+  if (name) return { ...(await client.schedule(name)), ...(dates && { holidays: dates }) };
   throw new UsageError('Name a schedule, or give --file.');
+}
+
+async function savedHolidays(client: Session['client'], name: string | undefined): Promise<string[]> {
+  try {
+    return name ? (await client.schedule(name)).holidays : [];
+  } catch (error) {
+    if (error instanceof ApiError && error.problem.code === 'not-found') return [];
+    throw error;
+  }
 }
 
 export function addSchedule(program: Command, terminal: Terminal): void {

@@ -119,6 +119,27 @@ test('a schedule never starts an expired deployment', async () => {
   expect(await powerAt(tenure, '09 06:10')).toEqual(['on']);
 });
 
+test('a revival that failed does not start the machines after the night’s stop', async () => {
+  const tenure = await onSchedule({}, linuxServer('shop', { lease: '1h' }));
+  await goTo(tenure, jan('07 17:00'));
+  await tenure.sim.set({ taskFaults: [{ do: 'fail', times: 100, message: 'No capacity.' }] });
+  await tenure.api.patch('/v1/deployments/shop', { lease: '5d' });
+  await goTo(tenure, jan('07 17:30'));
+  await tenure.sim.set({ taskFaults: [] });
+
+  expect(await powerAt(tenure, '07 18:00', '07 23:00', '08 06:00')).toEqual(['off', 'off', 'on']);
+});
+
+test('setting a schedule from a file that names no holidays keeps those that it has', async () => {
+  const tenure = await onSchedule({ holidays: ['2030-01-08'] });
+  const set = (name) =>
+    tenureCommand(tenure, ['schedule', 'set', name, '--file', 'examples/schedules/office-hours.yaml']);
+
+  expect([(await set('office')).code, (await set('another')).code]).toEqual([0, 0]);
+
+  expect(await powerAt(tenure, '07 18:00', '08 09:00')).toEqual(['off', 'off']);
+});
+
 test('editing a schedule moves the deployments that use it, and one in use cannot be deleted', async () => {
   const tenure = await onSchedule();
   await goTo(tenure, jan('07 10:00'));
