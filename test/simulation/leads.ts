@@ -13,6 +13,13 @@ const leads = {
         !spec.protected &&
         early(history).some((step) => step.name === name && step.kind === 'extend-at-the-last-moment'),
     ),
+  'siblings keep their power': (history) =>
+    early(history).some(
+      ({ name, spec }) =>
+        spec?.endpoint === 'vcd' &&
+        !(spec.protected || spec.lease || spec.schedule) &&
+        early(history).some((step) => step.name === name && step.request?.action === 'remove-machines'),
+    ),
   'a quota holds': (history) =>
     early(history).filter(({ request }) => request?.action === 'add-machines').length > 1,
   'nothing goes ahead unapproved': ({ team, steps }) =>
