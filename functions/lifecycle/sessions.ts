@@ -9,6 +9,7 @@ import type { Services } from './services.ts';
 
 /** Directories commonly lock an account after five bad logins in a quarter or half of an hour. */
 const REFUSAL_STANDS_SECONDS = 30 * 60;
+const RESTED_SECONDS = 5 * 60;
 const PAUSE_MS = 250;
 const MOST_PAUSES = 20;
 
@@ -21,6 +22,7 @@ interface Held {
 /** Keeps an endpoint's session sealed in the table. One function at a time logs in, and the rest share it. */
 export class SharedSessions implements Sessions {
   private held?: Held;
+  private usedAt?: string;
   private obtaining?: Promise<Held>;
 
   constructor(
@@ -30,6 +32,11 @@ export class SharedSessions implements Sessions {
   ) {}
 
   async current<Session>(logIn: LogIn<Session>): Promise<Session> {
+    // After a rest, the session in the table can be newer than the one held here and yet have lapsed too.
+    // Starting from the table keeps the one renewal that a request has for a real login.
+    const now = this.services.clock.now();
+    if (this.usedAt && secondsBetween(this.usedAt, now) > RESTED_SECONDS) this.held = undefined;
+    this.usedAt = now;
     return (this.held ?? (await this.obtainOnce(logIn, undefined))).session as Session;
   }
 

@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { startQuickly } from '../support/platforms.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
+import { goTo, jan } from '../support/timekeeping.ts';
 
 const passwordLogins = (tenure) => tenure.sim.requests('POST', '/csp/gateway');
 
@@ -81,4 +83,13 @@ test('a login that fails in the middle of a long request does not lose the reque
 
   expect((await tenure.finish(provision)).status).toBe('succeeded');
   expect(await tenure.sim.tasks()).toEqual(['Create']);
+});
+
+test('a function whose own token and the shared one have both lapsed logs in again', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision(linuxServer('shop', { lease: { term: '2d', grace: '0m' } }));
+  await goTo(tenure, jan('10 09:00'));
+  await goTo(tenure, jan('12 09:00'));
+
+  expect((await tenure.provision(linuxServer('other'))).status).toBe('ready');
 });
