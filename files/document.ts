@@ -2,6 +2,7 @@ import { type Document, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, 
 import type * as z from 'zod';
 import { type FieldError, messageOf, Refusal } from '../model/problem.ts';
 import { formatPath, validate } from '../model/validate.ts';
+import { checkAliases } from './aliases.ts';
 import { InvalidFile, readText } from './text.ts';
 
 export interface SourceFile<Value> {
@@ -70,9 +71,8 @@ function checkDocument<Schema extends z.ZodType>(
 
 function valueOf(file: string, document: Document): unknown {
   try {
-    return document.toJS();
+    return document.toJS({ maxAliasCount: -1 });
   } catch (error) {
-    // The parser refuses to expand aliases without end.
     throw new InvalidFile(`${file}: ${messageOf(error)}`);
   }
 }
@@ -80,11 +80,35 @@ function valueOf(file: string, document: Document): unknown {
 function parseAll(file: string, lineCounter: LineCounter, at: (offset: number) => string): Document[] {
   const text = readText(file).replaceAll(/\r\n?/g, '\n');
   // Pretty errors would quote the line, which may hold a password.
-  const documents = [...parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true })];
+  const documents = [
+    ...parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false }),
+  ];
   const [error] = documents.flatMap(({ errors }) => errors);
+  if (error?.code === 'RESOURCE_EXHAUSTION')
+    throw new InvalidFile(`${at(error.pos[0])}: It nests too deeply.`);
   if (error) throw new InvalidFile(`${at(error.pos[0])}: ${error.message}.${likelyCause(text)}`);
+  checkAliases(documents, at);
+  for (const document of documents) checkKeysAreUnique(document, at);
 
   return documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
+}
+
+/** The parser's own check compares every pair of keys, which takes minutes on a long file of the wrong kind. */
+function checkKeysAreUnique(document: Document, at: (offset: number) => string): void {
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const { key } of items) {
+        // A merge key is a symbol, and may come twice.
+        if (!isScalar(key) || typeof key.value === 'symbol') continue;
+        if (seen.has(String(key.value)))
+          throw new InvalidFile(
+            `${at(key.range?.[0] ?? 0)}: This field is given twice. Each must be unique.`,
+          );
+        seen.add(String(key.value));
+      }
+    },
+  });
 }
 
 /** Text that was copied from a web page brings these along, and neither shows in the parser's message. */

@@ -18,10 +18,13 @@ const WithFiles = z.looseObject({
 /** Templates, their parameters, schedules and the configuration may share a folder with deployment files. */
 function isOfAnotherKind(file: string): boolean {
   const marks = ['$schema', 'contentVersion', 'endpoints', 'timeZone'];
-  const read = () =>
-    /\.json$/i.test(file) ? readTemplateJson(file) : readDocuments(file, z.unknown())[0].value;
-  const fields = Object.keys(z.looseObject({}).catch({}).parse(read()));
-  return !fields.includes('endpoint') && marks.some((mark) => fields.includes(mark));
+  // A deployment that misspells `endpoint`, or follows a schedule in one file, must not be passed over in silence.
+  const ownMarks = ['endpoint', 'machines', 'catalog', 'blueprint', 'template'];
+  const documents = /\.json$/i.test(file)
+    ? [readTemplateJson(file)]
+    : readDocuments(file, z.unknown()).map(({ value }) => value);
+  const fields = documents.flatMap((value) => Object.keys(z.looseObject({}).catch({}).parse(value)));
+  return marks.some((mark) => fields.includes(mark)) && !ownMarks.some((mark) => fields.includes(mark));
 }
 
 /** Reads every deployment in some files and folders. No name may come twice. */

@@ -10,6 +10,7 @@ export function readTemplateJson(file: string): unknown {
   const text = readText(file, LARGEST_TEMPLATE_BYTES)
     .replaceAll(/\r\n?/g, '\n')
     .replaceAll(commentOrString, (token) => (token.startsWith('"') ? onOneLine(token) : token));
+  if (!/\S/.test(text)) throw new InvalidFile(`${file}: It is empty.`);
   const errors: ParseError[] = [];
   let value: unknown;
   try {

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readConfig } from '../../files/config.ts';
 import { readDocument } from '../../files/document.ts';
+import { readSpecs } from '../../files/spec.ts';
 import { DeploymentSpec } from '../../model/spec.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 
@@ -66,10 +67,47 @@ describe('a deployment file', () => {
         { length: 30 },
         (_, level) => `a${level}: &a${level} [${level ? `*a${level - 1}, *a${level - 1}` : 1}]`,
       ).join('\n'),
-      /alias/,
+      /:\d+: Its aliases repeat more than 1 MiB/,
     ],
+    [
+      'aliases of nothing that multiply',
+      Array.from(
+        { length: 40 },
+        (_, level) => `a${level}: &a${level} [${level ? `*a${level - 1}, *a${level - 1}` : ''}]`,
+      ).join('\n'),
+      /:\d+: Its aliases repeat more than 1 MiB/,
+    ],
+    [
+      'thousands of fields that it cannot have',
+      clean + Array.from({ length: 20_000 }, (_, index) => `k${index}: 1\n`).join(''),
+      /:10: k0: Unknown field/,
+    ],
+    ['an alias of itself', 'a: &a { <<: *a }', /:1: Its aliases repeat/],
+    ['too many aliases', `a: &a 1\nb: [${'*a,'.repeat(5001)}]`, /:2: Its aliases number more than 5000/],
+    ['lists 65 deep', `a: ${'['.repeat(65)}${']'.repeat(65)}`, /more than 64 levels/],
+    ['lists deeper than the parser can go', `a: ${'['.repeat(9000)}${']'.repeat(9000)}`, /:1: It nests/],
   ])('one with %s is refused with the cause', (_, content, message) => {
     expect(() => readSpec(content)).toThrow(message);
+  });
+
+  test('a lease may be spelled out', () => {
+    expect(readSpec(`${clean}lease: 14 days\n`)).toEqual(readSpec(`${clean}lease: 14d\n`));
+  });
+
+  test('500 machines can share their settings through an alias', () => {
+    const others = Array.from({ length: 499 }, (_, index) => `  - { <<: *base, name: vm-${index} }\n`);
+    const first = '  - &base { name: first, image: ubuntu, networks: [lan] }\n';
+
+    const { machines } = readSpec(`name: lab\nendpoint: vcd\nmachines:\n${first}${others.join('')}`);
+
+    expect([machines.length, machines[499]]).toMatchObject([500, { name: 'vm-498', image: 'ubuntu' }]);
+  });
+
+  test.each([
+    ['says endpoints for endpoint', clean.replace('endpoint', 'endpoints'), /:2: endpoints: Unknown field/],
+    ['follows a schedule in its file', `timeZone: UTC\n---\n${clean}`, /:1: timeZone: Unknown field/],
+  ])('one in a folder that %s is not passed over', (_, content, message) => {
+    expect(() => readSpecs([path.dirname(fileOf(content))])).toThrow(message);
   });
 
   test('a variable’s text stays text', () => {
