@@ -3,11 +3,12 @@ import pLimit from 'p-limit';
 import { ApiError } from '../client/index.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Plan } from '../model/api.ts';
+import type { DriftLine } from '../model/drift.ts';
 import { DeploymentSpec } from '../model/spec.ts';
 import { countOf } from '../model/wording.ts';
 import { blaming } from './blame.ts';
 import type { Session } from './session.ts';
-import { paragraphs } from './show/format.ts';
+import { paragraphs, table } from './show/format.ts';
 import { planTable } from './show/operations.ts';
 import type { Colors } from './terminal.ts';
 
@@ -17,7 +18,7 @@ export type SpecFile = SourceFile<DeploymentSpec>;
 
 export interface Planned {
   source: SpecFile;
-  plan: Plan;
+  plan: Plan & { drift?: DriftLine[] };
 }
 
 /** Whether a file says enough depends on whether its deployment exists. If it does not, that is the file's fault. */
@@ -54,6 +55,24 @@ export function plansAsJson(planned: Planned[]): object {
 }
 
 export function plansText(colors: Colors, planned: Planned[]): string {
+  return paragraphs(changesText(colors, planned), driftText(colors, planned));
+}
+
+export function driftText(colors: Colors, planned: Planned[]): string | false {
+  const rows = planned.flatMap(({ source, plan: { drift = [] } }) =>
+    drift.map(({ machine, field, wanted, actual }) => [source.value.name, machine, field, wanted, actual]),
+  );
+  return (
+    rows.length > 0 &&
+    paragraphs(
+      'This was changed outside Tenure, and no file speaks of it:',
+      table(colors, ['drift', 'machine', 'field', 'wanted', 'actual'], rows),
+      'Settle it with: tenure drift accept NAME, or tenure drift repair NAME',
+    )
+  );
+}
+
+function changesText(colors: Colors, planned: Planned[]): string {
   const changing = planned.filter(({ plan }) => plan.changes.length > 0);
   const changes = changing.flatMap(({ plan }) => plan.changes);
   if (changes.length === 0) return 'Nothing would change.';

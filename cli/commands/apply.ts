@@ -8,6 +8,7 @@ import { Exit, exitCodes, UsageError } from '../exit.ts';
 import {
   about,
   AT_A_TIME,
+  driftText,
   planAll,
   type Planned,
   plansAsJson,
@@ -16,6 +17,7 @@ import {
 } from '../planning.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails } from '../show/deployments.ts';
+import { paragraphs } from '../show/format.ts';
 import { operationResult } from '../show/operations.ts';
 import { plain, type Terminal } from '../terminal.ts';
 import { awaitAll, awaitEnd, type Refused, report, type WaitOptions, withWaiting } from '../waiting.ts';
@@ -83,7 +85,8 @@ async function apply(session: Session, sources: SpecFile[], options: Options): P
       terminal.say(`${terminal.colors.red('✗')} ${source.value.name}: ${plain(error.message)}`);
     }
   });
-  if (accepted.length + refused.length === 0 && !session.json) terminal.print('Nothing had to change.');
+  if (accepted.length + refused.length === 0 && !session.json)
+    terminal.print(paragraphs('Nothing had to change.', driftText(terminal.colors, planned)));
   return awaitAll(session, accepted, refused, options);
 }
 

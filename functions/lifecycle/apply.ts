@@ -9,6 +9,7 @@ import { digest } from '../rules/digest.ts';
 import { wantFile } from '../rules/drift/asked.ts';
 import { noteDrift } from '../rules/drift/compare.ts';
 import { planChanged } from '../rules/files/plan.ts';
+import { driftLeftBy } from '../rules/files/unsettled.ts';
 import { specOf } from '../rules/files/wishes.ts';
 import { recordObservation } from '../rules/inventory.ts';
 import { checkRole, may } from '../rules/rights.ts';
@@ -54,12 +55,17 @@ export async function applyFile(
   const application = { ...given, identity, request: exists ? request : creation() };
   const examined = await examine(services, application, isDryRun ? 'dry-run' : id);
   const plan = planOf(examined, await preview(services, examined));
-  if (isDryRun) return plan;
+  if (isDryRun) return withDrift(services, plan, examined, request.spec);
   // What is ahead in the queue may undo what the file says.
   if (plan.changes.length === 0 && record?.queue.every(({ duty }) => duty))
     return takeNote(services, examined, request.spec);
   if (!exists && request.planId && request.planId !== plan.planId) throw planChanged('Nothing was done.');
   return admit(services, application, { examined });
+}
+
+function withDrift({ clock }: Services, plan: Plan, { record, convergent }: Examined, spec: DeploymentSpec) {
+  const drift = convergent ? driftLeftBy(spec, record, convergent.seen, clock.now()) : [];
+  return drift.length > 0 ? { ...plan, drift } : plan;
 }
 
 /** Another team's reads as not found. Once it is gone, its name is anyone's. */

@@ -10,12 +10,14 @@ import { validate } from '../../model/validate.ts';
 import { type Change, changesIn, ofKind, type Phase } from '../rules/change.ts';
 import {
   changedInputs,
+  checkNoImportIsMadeTwice,
   checkNothingIsReplaced,
   inputsIn,
   inputsPath,
   type Origins,
 } from '../rules/files/origins.ts';
 import { inputLines, linesFor, permitsOf } from '../rules/files/plan.ts';
+import { checkNamesNoLostMachine } from '../rules/files/unsettled.ts';
 import { cannotRepair, wishesToRepair } from '../rules/files/wishes.ts';
 import type { Convergence } from '../rules/goals/converging.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
@@ -124,6 +126,7 @@ async function aimsOf(
   if (request.action === 'apply') {
     const { spec } = request;
     checkNothingIsReplaced({ ...record, observed: seen }, spec, origins);
+    checkNoImportIsMadeTwice(record, spec, origins, seen.machines);
     if (spec.schedule) await requireSchedule(services, spec.schedule, 'schedule');
     // A machine that has to be made again is made as it was, except as the file now says.
     const wishes = spec.machines?.map((wish) => {
@@ -131,7 +134,13 @@ async function aimsOf(
         origins.machines.get(wish.name.toLowerCase()) ?? {};
       return { ...(image && { image, networks, hostname, storageProfile, userData }), ...wish };
     });
-    return { wishes, inputs: changedInputs(origins.inputs, inputsIn(spec), adapter.nestsInputs ?? false) };
+    // What an imported template was given is not known and cannot change, so it is taken as the file has it.
+    const isTakenAsGiven = !origins.spec && adapter.whyUnsupported('update-inputs') !== undefined;
+    const inputs = isTakenAsGiven
+      ? undefined
+      : changedInputs(origins.inputs, inputsIn(spec), adapter.nestsInputs ?? false);
+    if (!inputs) checkNamesNoLostMachine(spec, record, seen);
+    return { wishes, inputs };
   }
 
   const lost = record.wanted.filter(
@@ -174,8 +183,13 @@ async function checkUpdate(
     ({ platformId, power }) =>
       power === 'on' && Object.keys(checked.expects?.sizes[platformId] ?? {}).length > 0,
   );
+  const isUnknown =
+    !origins.spec &&
+    request.action === 'apply' &&
+    Object.keys(inputs).every((input) => !Object.hasOwn(origins.inputs, input));
   return inputLines(record.name, origins.inputs, inputs, isSecure, {
     restarts,
+    ...(isUnknown && { note: 'It was imported, so Tenure does not know the value that it has now.' }),
     ...(note && { losesData: true, note }),
   });
 }

@@ -1,3 +1,4 @@
+import { driftOf } from '../../functions/rules/drift/compare.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
 import { linuxServer, vApp } from '../support/tenure.ts';
@@ -92,6 +93,16 @@ describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
 
     expect([(await anHourOn(tenure)).stale, eventsOf(tenure, 'deployment.stale').length]).toEqual([null, 1]);
   });
+});
+
+test('a new address, or lists in another order, are no drift', () => {
+  const disks = [5, 6].map((sizeGb) => ({ name: `disk-${sizeGb}`, platformId: `d${sizeGb}`, sizeGb }));
+  const wanted = [1, 2].map((cpus) => ({ name: `vm-${cpus}`, platformId: `m${cpus}`, cpus, disks }));
+  const machines = wanted.map((machine) => ({ ...machine, address: '10.9.9.9', disks: disks.toReversed() }));
+
+  expect(
+    driftOf({ whole: true, wanted, observed: { machines: machines.toReversed(), looseDisks: [] } }),
+  ).toEqual([]);
 });
 
 test('a vApp deleted by hand is missing, with its machines by name, and destroying it succeeds', async () => {

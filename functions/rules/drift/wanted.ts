@@ -115,7 +115,10 @@ export function wantMachine(record: DeploymentRecord, machine: Machine): WantedM
   const predecessor = record.wanted.find(
     (wanted) => sameName(wanted.component ?? wanted.name, component ?? name) && !isThere(wanted.platformId),
   );
-  if (predecessor) return Object.assign(predecessor, { name, platformId });
+  if (predecessor) {
+    if (!record.listsMachines) wantTemplatesDisks(record, predecessor, machine);
+    return Object.assign(predecessor, { name, platformId });
+  }
 
   const wanted: WantedMachine = { name, platformId, component, disks: [] };
   // What a catalog item or a template chose was asked for through it. What an image happens to have was not.
@@ -128,6 +131,17 @@ export function wantMachine(record: DeploymentRecord, machine: Machine): WantedM
   );
   record.wanted.push(wanted);
   return wanted;
+}
+
+/** A template makes a machine again with disks of its own. Only one that was asked for by name can still be missing. */
+function wantTemplatesDisks({ inventory }: DeploymentRecord, wanted: WantedMachine, machine: Machine): void {
+  const items = byId(inventory);
+  wantDisks(
+    wanted,
+    machine,
+    ({ name, platformId }) =>
+      !items.get(platformId)?.named || machine.disks.some((disk) => sameName(disk.name, name)),
+  );
 }
 
 /** For a deployment that is taken over: its sizes and disks are wanted as they are, and its power is not. */

@@ -1,10 +1,12 @@
 // What a deployment was made from, and what a later file may change of that.
 import { Inputs } from '../../../model/fields.ts';
-import { Refusal } from '../../../model/problem.ts';
+import type { Machine } from '../../../model/observation.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { type DeploymentSpec, fixedAtCreation, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
 import { sameName } from '../goals/situation.ts';
+import { machinesMatching } from '../select.ts';
 
 export interface Origins {
   /** Its first spec. One that was imported has none. */
@@ -78,13 +80,12 @@ export function checkNothingIsReplaced(
     check('catalog.item', catalog?.item, spec.catalog?.item, anew);
     check('blueprint.name', blueprint?.name, spec.blueprint?.name, anew);
     const version = (catalog ?? blueprint)?.version;
-    if (version)
-      check(
-        `${kind ?? ''}.version`,
-        version,
-        (spec.catalog ?? spec.blueprint)?.version,
-        `Put the old version back. ${anew}`,
-      );
+    check(
+      `${kind ?? ''}.version`,
+      version,
+      (spec.catalog ?? spec.blueprint)?.version,
+      `${version ? 'Put the old version back.' : 'It was made without one, so leave it out.'} ${anew}`,
+    );
     check('template', template?.content, spec.template?.content, anew);
   }
 
@@ -97,5 +98,28 @@ export function checkNothingIsReplaced(
       if (exists && (made ?? (origins.spec && !listsMachines)))
         check(`machines[${index}].${field}`, made?.[field], wish[field], advice);
     }
+  });
+}
+
+/** A platform can add to the name that a machine was asked for by. A file with the short name would make it twice. */
+export function checkNoImportIsMadeTwice(
+  { name: deployment, listsMachines, declared }: DeploymentRecord,
+  { machines: wishes = [] }: DeploymentSpec,
+  origins: Origins,
+  present: Machine[],
+): void {
+  if (origins.spec || !listsMachines) return;
+  const named = new Set(wishes.flatMap(({ name }) => machinesMatching(name, present)));
+  const unnamed = present.filter((machine) => {
+    const key = machine.name.toLowerCase();
+    return !named.has(machine) && !origins.machines.has(key) && !Object.hasOwn(declared, key);
+  });
+  wishes.forEach(({ name }, index) => {
+    const alike = unnamed.find((machine) => machine.name.toLowerCase().startsWith(`${name.toLowerCase()}-`));
+    if (!alike || machinesMatching(name, present).length > 0) return;
+    throw invalidInput({
+      path: `machines[${index}].name`,
+      message: `If this is ${alike.name}, which was imported, use that name. To add another, list both. See: tenure export ${deployment}`,
+    });
   });
 }

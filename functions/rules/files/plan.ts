@@ -1,6 +1,7 @@
 // An apply or a repair as it is shown, and the limit that this sets on what is then done.
 import type { PlannedChange } from '../../../model/api.ts';
 import type { Inputs } from '../../../model/fields.ts';
+import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { isChores, keysOf, type Need, type Phase } from '../change.ts';
@@ -30,12 +31,10 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
         const lost = need.machine.disks
           .filter(({ boot, independent }) => !boot && !independent)
           .map(({ name }) => name);
-        return lines
-          .slice(0, 1)
-          .map((line) => ({
-            ...line,
-            ...(lost.length > 0 && { note: `Its disks go with it: ${lost.join(', ')}.` }),
-          }));
+        return lines.slice(0, 1).map((line) => ({
+          ...line,
+          ...(lost.length > 0 && { note: `Its disks go with it: ${lost.join(', ')}.` }),
+        }));
       }
       case 'delete-disk': {
         const { machine, disk } = need;
@@ -79,9 +78,13 @@ function permitsFor(need: Need): string[] {
   const keys = 'alsoCovers' in need ? keysOf(need) : [need.key];
   if (need.kind === 'resize')
     keys.push(...differingFields(need.machine, need.to).map((field) => `${need.key} ${field}`));
-  if ('restarts' in need && need.restarts && need.machine) keys.push(`power on ${need.machine.platformId}`);
+  const restarted = restartedBy(need);
+  if (restarted) keys.push(restartPermit(restarted), `power on ${restarted.platformId}`);
   return keys;
 }
+
+const restartedBy = (need: Need) => ('restarts' in need && need.restarts ? need.machine : undefined);
+const restartPermit = ({ platformId }: Machine) => `restart ${platformId}`;
 
 export function permitsOf(goal: Phase[]): string[] {
   return [...new Set(goal.flat().flatMap(permitsFor))];
@@ -112,7 +115,10 @@ export function checkWithinPlan(goal: Phase[], { permits = [], first }: Situatio
         return false;
       return permitsFor(change).some((permit) => !allowed.has(permit));
     });
-  const [line] = beyond ? describe(beyond) : [];
+  if (!beyond) return;
+  const [[line], restarted] = [describe(beyond), restartedBy(beyond)];
+  if (restarted && allowed.has(beyond.key) && !allowed.has(restartPermit(restarted)))
+    throw planChanged(`It would now also restart ${restarted.name}.`);
   if (line) throw planChanged(`It would now also change ${line.field} of ${line.target}.`);
 }
 

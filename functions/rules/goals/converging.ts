@@ -3,7 +3,7 @@ import type { RequestTo } from '../../../model/actions.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { DiskSpec, MachineSpec } from '../../../model/spec.ts';
-import type { Change, Phase } from '../change.ts';
+import { type Change, type Phase, resizeKey } from '../change.ts';
 import { machinesCalled, machinesMatching } from '../select.ts';
 import { addingMachines } from './building.ts';
 import { checkExists, updatingInputs } from './day2.ts';
@@ -33,7 +33,7 @@ export function converging(request: Convergence, situation: Situation): Phase[] 
   checkExists(situation);
   const allowRestart = request.allowRestart ?? true;
   const allowDataLoss = request.allowDataLoss ?? false;
-  const { inputs } = situation;
+  const { inputs, latest } = situation;
   const updating = inputs
     ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss }, situation)
     : [];
@@ -43,14 +43,13 @@ export function converging(request: Convergence, situation: Situation): Phase[] 
       ? []
       : matches.filter(({ wish }) => wish.power === power).map(({ machine }) => machine);
   const [goingOff, goingOn] = [wantedAs('off'), wantedAs('on')];
-  // One that is to be off anyway is resized then, and needs no consent to a restart.
-  const whenResized = (machine: Machine): Machine =>
+  // One that is to be off anyway is changed then, and needs no consent to a restart.
+  const whenChanged = (machine: Machine): Machine =>
     goingOff.includes(machine) ? { ...machine, power: 'off' } : machine;
 
   // As they were at first, since a disk may have to come off its machine to grow.
-  const growing = matchesAtFirst(situation).flatMap((match) =>
-    growths(match, allowRestart || match.wish.power === 'off'),
-  );
+  const growing = matchesAtFirst(situation).flatMap((match) => growths(match, allowRestart));
+  const onceOff = { ...situation, latest: { ...latest, machines: latest.machines.map(whenChanged) } };
   const [putBack = [], restarting = []] = restoring(situation);
 
   return [
@@ -62,9 +61,9 @@ export function converging(request: Convergence, situation: Situation): Phase[] 
       situation,
     ),
     matches.flatMap(({ wish, machine }) =>
-      resizeChanges(whenResized(machine), wish, allowRestart, situation),
+      resizeChanges(whenChanged(machine), wish, allowRestart, situation),
     ),
-    growing.flatMap((growth) => growingDisks(growth, situation).flat() as Change[]),
+    growing.flatMap((growth) => growingDisks(growth, onceOff).flat() as Change[]),
     putBack,
     ...providingDisks(
       matches.flatMap((match) => missingDisks(match, situation)),
@@ -81,7 +80,7 @@ export function restoring(situation: Situation): Phase[] {
   const { powerIsOverruled } = situation;
   const matches = matchesAtFirst(situation);
   const restarted = matches.filter(
-    (match) => mayRestart(match) && (powerIsOverruled || match.wish.power !== 'off'),
+    (match) => mayHaveBeenStopped(match, situation) && (powerIsOverruled || match.wish.power !== 'off'),
   );
   return [
     matches.flatMap((match) => growths(match, true)).flatMap((growth) => disksAsTheyWere(growth, situation)),
@@ -102,9 +101,17 @@ function matchesAtFirst({ first, wishes = [] }: Situation): Match[] {
   );
 }
 
-function mayRestart(match: Match): boolean {
-  const { cpus, memoryMb, size } = match.wish;
-  return (cpus ?? memoryMb ?? size) !== undefined || growths(match, true).length > 0;
+/** Any other machine that is off was stopped by someone else, and stays so. */
+function mayHaveBeenStopped(match: Match, situation: Situation): boolean {
+  const { wish, machine } = match;
+  const now = situation.latest.machines.filter(({ platformId }) => platformId === machine.platformId);
+  const needsResizing = (seen: Machine) =>
+    resizeChanges({ ...seen, power: 'off' }, wish, true, situation).length > 0;
+  return (
+    situation.carriedOut.has(resizeKey(machine.name)) ||
+    [machine, ...now].some(needsResizing) ||
+    growths(match, true).length > 0
+  );
 }
 
 /** An update that is still to come may make machines that a file already names. */
@@ -125,7 +132,30 @@ function sortWishes(situation: Situation, isUpdating: boolean): { toMake: Machin
         })),
       );
   });
+  checkWishesAgree(matches);
   return { toMake, matches };
+}
+
+/** `Web` and `Web[0]` can both name one machine. If they differed, each apply would undo the last. */
+function checkWishesAgree(matches: Match[]): void {
+  const asked = new Map<string, { value: string; path: string }>();
+  for (const { wish, machine, path } of matches) {
+    const { size, cpus, memoryMb, power, disks = [] } = wish;
+    const aspects = [
+      ['size', (size ?? cpus ?? memoryMb) === undefined ? undefined : [size, cpus, memoryMb].join()],
+      ['power', power],
+      ...disks.map(({ name, sizeGb, keep, id }) => [`disk ${name.toLowerCase()}`, [sizeGb, keep, id].join()]),
+    ];
+    for (const [aspect = '', value] of aspects) {
+      if (!value) continue;
+      const key = `${machine.platformId} ${aspect}`;
+      const earlier = asked.get(key) ?? { value, path };
+      asked.set(key, earlier);
+      if (earlier.value === value) continue;
+      const message = `${earlier.path} also sets the ${aspect} of ${machine.name}, differently. Set it in one place.`;
+      throw invalidInput({ path, message });
+    }
+  }
 }
 
 const diskFor = ({ disks }: Machine, { name }: DiskSpec) =>

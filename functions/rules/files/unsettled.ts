@@ -1,0 +1,44 @@
+// Drift that a file does not settle. A plan that left it unsaid would pass for "all is well".
+import type { DriftLine } from '../../../model/drift.ts';
+import type { Observation } from '../../../model/observation.ts';
+import { invalidInput } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentSpec } from '../../../model/spec.ts';
+import { wantFile } from '../drift/asked.ts';
+import { driftOf } from '../drift/compare.ts';
+import { sameName } from '../goals/situation.ts';
+import { recordObservation } from '../inventory.ts';
+import { machinesMatching } from '../select.ts';
+
+export function driftLeftBy(
+  spec: DeploymentSpec,
+  record: DeploymentRecord,
+  seen: Observation,
+  now: string,
+): DriftLine[] {
+  // Another operation's work is not drift.
+  if (record.queue.length > 0) return [];
+  const supposed = structuredClone(record);
+  recordObservation(supposed, structuredClone(seen), now, 'apply');
+  wantFile(supposed, spec);
+  const isMadeAgain = ({ machine, field }: DriftLine) =>
+    field === 'machine' && record.listsMachines && spec.machines?.some(({ name }) => sameName(name, machine));
+  return driftOf(supposed).filter((line) => !isMadeAgain(line));
+}
+
+/** Only its catalog item or template can make such a machine again, and "there is no machine" would suggest a typo. */
+export function checkNamesNoLostMachine(
+  { machines: wishes = [] }: DeploymentSpec,
+  { name: deployment, listsMachines, wanted }: DeploymentRecord,
+  seen: Observation,
+): void {
+  if (listsMachines || !seen.exists) return;
+  wishes.forEach(({ name }, index) => {
+    const wasThere = wanted.some((each) => sameName(each.name, name) || sameName(each.component ?? '', name));
+    if (!wasThere || machinesMatching(name, seen.machines).length > 0) return;
+    throw invalidInput({
+      path: `machines[${index}]`,
+      message: `${name} was deleted outside Tenure. Take it out of the file, or run: tenure drift repair ${deployment}`,
+    });
+  });
+}
