@@ -101,7 +101,14 @@ test('a new address, or lists in another order, are no drift', () => {
   const machines = wanted.map((machine) => ({ ...machine, address: '10.9.9.9', disks: disks.toReversed() }));
 
   expect(
-    driftOf({ whole: true, wanted, observed: { machines: machines.toReversed(), looseDisks: [] } }),
+    driftOf({
+      whole: true,
+      queue: [],
+      pending: [],
+      inventory: [],
+      wanted,
+      observed: { machines: machines.toReversed(), looseDisks: [] },
+    }),
   ).toEqual([]);
 });
 

@@ -183,6 +183,17 @@ describe('what was imported', () => {
     expect(await powerOf(tenure)).toBe('on on');
   });
 
+  test('gets no blank disk beside the one that a file means', async () => {
+    const file = vApp([{ name: 'a', disks: [{ name: 'orders', sizeGb: 10, keep: true }] }]);
+    const tenure = await importedFrom(file);
+
+    const { errors } = await put(tenure, file);
+    await tenure.skip(5);
+
+    expect(errors).toMatchObject([{ path: 'machines[0].disks[0].name' }]);
+    expect(await tenure.sim.inventory('disk')).toHaveLength(2);
+  });
+
   test('takes a template’s parameters as the file has them', async () => {
     const tenure = await importedFrom(withPassword);
 

@@ -17,6 +17,10 @@ export interface Origins {
   machines: Map<string, MachineSpec>;
 }
 
+interface Named {
+  name: string;
+}
+
 export function inputsIn({ catalog, blueprint, template }: DeploymentSpec): Inputs {
   return catalog?.inputs ?? blueprint?.inputs ?? template?.parameters ?? {};
 }
@@ -101,25 +105,37 @@ export function checkNothingIsReplaced(
   });
 }
 
-/** A platform can add to the name that a machine was asked for by. A file with the short name would make it twice. */
+/** A platform can add to the name that a machine or a disk was asked for by. A file with the short name would make it twice. */
 export function checkNoImportIsMadeTwice(
   { name: deployment, listsMachines, declared }: DeploymentRecord,
   { machines: wishes = [] }: DeploymentSpec,
   origins: Origins,
   present: Machine[],
 ): void {
-  if (origins.spec || !listsMachines) return;
-  const named = new Set(wishes.flatMap(({ name }) => machinesMatching(name, present)));
-  const unnamed = present.filter((machine) => {
-    const key = machine.name.toLowerCase();
-    return !named.has(machine) && !origins.machines.has(key) && !Object.hasOwn(declared, key);
-  });
-  wishes.forEach(({ name }, index) => {
-    const alike = unnamed.find((machine) => machine.name.toLowerCase().startsWith(`${name.toLowerCase()}-`));
-    if (!alike || machinesMatching(name, present).length > 0) return;
-    throw invalidInput({
-      path: `machines[${index}].name`,
-      message: `If this is ${alike.name}, which was imported, use that name. To add another, list both. See: tenure export ${deployment}`,
+  if (origins.spec) return;
+  /** `known` are those that a file had before, or that Tenure named itself. */
+  function check(path: string, listed: Named[], existing: Named[], known: string[]): void {
+    const isAmong = (things: Named[], { name }: Named) => things.some((other) => sameName(other.name, name));
+    const unlisted = existing.filter(
+      (each) => !isAmong(listed, each) && !known.includes(each.name.toLowerCase()),
+    );
+    listed.forEach((wish, index) => {
+      const alike = unlisted.find(({ name }) => name.toLowerCase().startsWith(`${wish.name.toLowerCase()}-`));
+      if (!alike || isAmong(existing, wish)) return;
+      throw invalidInput({
+        path: `${path}[${index}].name`,
+        message: `If this is ${alike.name}, use that name. To add another, list both. See: tenure export ${deployment}`,
+      });
     });
+  }
+
+  if (listsMachines)
+    check('machines', wishes, present, [...Object.keys(declared), ...origins.machines.keys()]);
+  const declaredDisks = new Map(Object.entries(declared));
+  wishes.forEach(({ name, disks = [] }, index) => {
+    for (const machine of machinesMatching(name, present)) {
+      const existing = machine.disks.filter(({ boot, foreign }) => !boot && !foreign);
+      check(`machines[${index}].disks`, disks, existing, declaredDisks.get(machine.name.toLowerCase()) ?? []);
+    }
   });
 }
