@@ -10,12 +10,12 @@ import { checkRole } from '../rules/rights.ts';
 import { applyPatch } from '../rules/settings.ts';
 import { deletionUnderWay, openOperations, statusOf } from '../rules/standing.ts';
 import { usageOf } from '../rules/usage.ts';
-import { checkQuota, type Growth, reserve } from './quotas.ts';
+import { checkQuota, giveBack, type Growth, moveOf, reserve } from './quotas.ts';
 import { checkIdentity, requireDeployment, viewOf } from './read.ts';
 import { requireSchedule } from './schedules.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
-import { checkMayUse, chooseTeam } from './teams.ts';
+import { checkMayFollow, checkMayUse, chooseTeam } from './teams.ts';
 
 export interface Amendment {
   deployment: string;
@@ -30,11 +30,11 @@ export async function amend(
   { deployment, patch, actor, ifMatch }: Amendment,
 ): Promise<Deployment> {
   const before = await requireDeployment(services, deployment, ifMatch);
-  const checked = await withScheduleChecked(services, patch);
+  const checked = await withScheduleChecked(services, before, patch);
   change(services, structuredClone(before), checked);
   const arrival = arrivalOf(before, patch);
-  if (arrival) await reserve(services, `move-${before.id}`, arrival);
-  const record = await services.store.deployments.update(deployment, (record) => {
+  if (arrival) await reserve(services, moveOf(before), arrival);
+  const saving = services.store.deployments.update(deployment, (record) => {
     checkIdentity(deployment, record, before.id);
     const changes = change(services, record, checked);
     if (changes.length === 0) return;
@@ -50,6 +50,7 @@ export async function amend(
     // A schedule outranks the power that is wanted.
     if (record.queue.length === 0) noteDrift(record, services.clock.now());
   });
+  const record = await saving.finally(() => arrival && giveBack(services, moveOf(before), arrival));
   await settle(services, record);
   return viewOf(services, record);
 }
@@ -60,15 +61,25 @@ export async function previewAmendment(
 ): Promise<Plan> {
   const record = await requireDeployment(services, deployment, ifMatch);
   const arrival = arrivalOf(record, patch);
-  const changes = change(services, record, await withScheduleChecked(services, patch));
+  const changes = change(services, record, await withScheduleChecked(services, record, patch));
   if (arrival) await checkQuota(services, arrival);
   return { planId: digest(changes), changes };
 }
 
-async function withScheduleChecked(services: Services, patch: DeploymentPatch): Promise<DeploymentPatch> {
-  return patch.schedule
-    ? { ...patch, schedule: (await requireSchedule(services, patch.schedule, 'schedule')).name }
-    : patch;
+async function withScheduleChecked(
+  services: Services,
+  record: DeploymentRecord,
+  patch: DeploymentPatch,
+): Promise<DeploymentPatch> {
+  const { team = record.team } = patch;
+  if (patch.schedule) {
+    const { name } = await requireSchedule(services, patch.schedule, 'schedule');
+    await checkMayFollow(services, team, name);
+    return { ...patch, schedule: name };
+  }
+  if (team !== record.team && patch.schedule === undefined)
+    await checkMayFollow(services, chooseTeam(services, team), record.schedule?.name);
+  return patch;
 }
 
 function change(services: Services, record: DeploymentRecord, patch: DeploymentPatch): PlannedChange[] {
@@ -92,6 +103,11 @@ function checkMayMove(services: Services, record: DeploymentRecord, to: string):
     throw new Refusal(
       'forbidden',
       `The team ${team} has approvals, so only an administrator may move ${name} out of it.`,
+    );
+  if (teamOf(services.config, to).approvals.includes('provision') && services.rights?.isAdmin === false)
+    throw new Refusal(
+      'forbidden',
+      `The team ${to} approves its new deployments, so only an administrator may move ${name} into it.`,
     );
   const [open] = openOperations(record);
   if (open)

@@ -2,10 +2,10 @@
 // turns at its one item of reservations, so two cannot both have the last machine.
 import pLimit from 'p-limit';
 import { teamOf } from '../../model/config.ts';
-import type { Reservation } from '../../model/records.ts';
+import type { DeploymentRecord, Reservation } from '../../model/records.ts';
 import type { Usage } from '../../model/teams.ts';
 import { addSeconds, MINUTE } from '../rules/time.ts';
-import { checkFits, isNothing, mostOf, sumOf, usageOf } from '../rules/usage.ts';
+import { checkFits, isNothing, type Share, sumOf, usageWith } from '../rules/usage.ts';
 import { allKeys } from './paging.ts';
 import type { Services } from './services.ts';
 import { partitions } from './store.ts';
@@ -23,11 +23,19 @@ export interface Growth {
   team: string;
   deployment: string;
   adds: Usage;
+  /** Room to keep for it, should what is ahead of it shrink the deployment. */
+  keeps?: Usage;
 }
 
+/** A reservation's key is its operation's id, for what that adds, or the id and this, for what it keeps. */
+const KEEPS = ' keeps';
+const operationOf = (key: string) => key.replace(KEEPS, '');
+
+/** A move to another team is no operation, and reserves under this id. */
+export const moveOf = ({ id }: DeploymentRecord) => `move-${id}`;
+
 export async function teamUsage(services: Services, team: string): Promise<Usage> {
-  const { byDeployment } = await count(services, team, (await services.store.quotas.get(team))?.reservations);
-  return sumOf([...byDeployment.values()]);
+  return (await count(services, team, (await services.store.quotas.get(team))?.reservations)).used;
 }
 
 export async function checkQuota(services: Services, growth: Growth): Promise<void> {
@@ -40,19 +48,30 @@ export async function checkQuota(services: Services, growth: Growth): Promise<vo
 export async function reserve(services: Services, id: string, growth: Growth): Promise<void> {
   if (!isLimited(services, growth)) return;
   const { store, config, clock } = services;
-  const { team, adds } = growth;
+  const { team, adds, keeps } = growth;
   const deployment = growth.deployment.toLowerCase();
   await store.quotas.replace(team, async (current) => {
-    const others = Object.entries(current?.reservations ?? {}).filter(([other]) => other !== id);
-    const { byDeployment, stillNeeded } = await count(services, team, Object.fromEntries(others));
-    checkFits(team, teamOf(config, team).quota, sumOf([...byDeployment.values()]), adds);
-    const ceiling = sumOf([byDeployment.get(deployment) ?? {}, adds]);
-    return { team, reservations: { ...stillNeeded, [id]: { deployment, ceiling, at: clock.now() } } };
+    const others = Object.entries(current?.reservations ?? {}).filter(([key]) => operationOf(key) !== id);
+    const { used, stillNeeded } = await count(services, team, Object.fromEntries(others));
+    checkFits(team, teamOf(config, team).quota, used, adds);
+    const of = (ceiling: Usage) => ({ deployment, ceiling, at: clock.now() });
+    return {
+      team,
+      reservations: { ...stillNeeded, [id]: of(adds), ...(keeps && { [id + KEEPS]: of(keeps) }) },
+    };
   });
 }
 
-function isLimited({ config }: Services, { team, adds }: Growth): boolean {
-  return Object.keys(teamOf(config, team).quota).length > 0 && !isNothing(adds);
+/** For a reservation that has no operation to end it. */
+export async function giveBack(services: Services, id: string, growth: Growth): Promise<void> {
+  if (!isLimited(services, growth)) return;
+  await services.store.quotas.update(growth.team, ({ reservations: { [id]: reservation } }) => {
+    if (reservation) reservation.ceiling = sumOf([]);
+  });
+}
+
+function isLimited({ config }: Services, { team, adds, keeps }: Growth): boolean {
+  return Object.keys(teamOf(config, team).quota).length > 0 && (!isNothing(adds) || keeps !== undefined);
 }
 
 async function count(services: Services, team: string, reservations: Record<string, Reservation> = {}) {
@@ -60,7 +79,7 @@ async function count(services: Services, team: string, reservations: Record<stri
   const now = clock.now();
   // Operations are read first: what one that has ended made is then sure to be on the records.
   const judged = await limit(Object.entries(reservations), async ([id, reservation]) => {
-    const operation = await store.operations.get(id);
+    const operation = await store.operations.get(operationOf(id));
     const endsAt = operation ? operation.outcome?.endedAt : addSeconds(reservation.at, UNSAVED_SECONDS);
     const isOpen = operation ? !operation.outcome : now < (endsAt ?? now);
     return { id, reservation, isOpen, isNeeded: !endsAt || now < addSeconds(endsAt, INDEX_LAG_SECONDS) };
@@ -81,16 +100,27 @@ async function count(services: Services, team: string, reservations: Record<stri
     ...(await limit([...new Set(unindexed)], (name) => store.deployments.get(name))),
   ];
 
-  const byDeployment = new Map<string, Usage>();
-  for (const record of records)
-    if (record?.team === team) byDeployment.set(record.name.toLowerCase(), usageOf(record));
-  for (const { deployment, ceiling } of judged
-    .filter(({ isOpen }) => isOpen)
-    .map(({ reservation }) => reservation))
-    byDeployment.set(deployment, mostOf([byDeployment.get(deployment) ?? {}, ceiling]));
+  const own = new Map(
+    records.flatMap((record) =>
+      record?.team === team ? [[record.name.toLowerCase(), record] as const] : [],
+    ),
+  );
+  const open = judged.filter(({ isOpen }) => isOpen);
+  const names = new Set([...own.keys(), ...open.map(({ reservation }) => reservation.deployment)]);
+  const used = [...names].map((name) => {
+    const record = own.get(name);
+    const shares = open
+      .filter(({ id, reservation }) => reservation.deployment === name && !(record && id === moveOf(record)))
+      .map(({ id, reservation }) => shareOf(id, reservation));
+    return usageWith(record, shares);
+  });
 
   const needed = judged
     .filter(({ isNeeded }) => isNeeded)
     .map(({ id, reservation }) => [id, reservation] as const);
-  return { byDeployment, stillNeeded: Object.fromEntries(needed) };
+  return { used: sumOf(used), stillNeeded: Object.fromEntries(needed) };
+}
+
+function shareOf(key: string, { ceiling }: Reservation): Share {
+  return { operationId: operationOf(key), [key.endsWith(KEEPS) ? 'keeps' : 'adds']: ceiling };
 }

@@ -42,6 +42,14 @@ export function checkMayUse(services: Services, team: string, endpoint: string):
   throw new Refusal('forbidden', `The team ${team} may not use the endpoint ${endpoint}.${others}`);
 }
 
+/** Whoever can edit a schedule stops and starts the machines that follow it. */
+export async function checkMayFollow({ store }: Services, team: string, schedule?: string): Promise<void> {
+  const owner = schedule && (await store.schedules.get(schedule))?.team;
+  if (!owner || owner === team) return;
+  const message = `${schedule} is another team’s. A deployment of ${team} needs one of that team’s, a shared one, or none.`;
+  throw invalidInput({ path: 'schedule', message });
+}
+
 export function visibleEndpoints(services: Services): Endpoint[] {
   const { config, rights } = services;
   const usable = new Set(visibleTeams(services).flatMap((team) => endpointsOf(services, team)));

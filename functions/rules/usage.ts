@@ -1,5 +1,5 @@
 // What counts against a team's quota.
-import type { Request } from '../../model/actions.ts';
+import type { ActionName, Request } from '../../model/actions.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { type MachineSpec, sourceOf } from '../../model/spec.ts';
@@ -50,6 +50,39 @@ export function usageOf(record: DeploymentRecord): Usage {
     ...machines.map(({ cpus, memoryMb }) => ({ machines: 1, cpus, memoryMb })),
     ...unseen.map(() => leastMachine),
     ...disks.map(({ sizeGb }) => ({ diskGb: sizeGb })),
+  ]);
+}
+
+/** Room that an open operation holds. */
+export interface Share {
+  operationId: string;
+  adds?: Usage;
+  /** What its deployment used when `adds` was worked out. */
+  keeps?: Usage;
+}
+
+/** These say how things should end up, so they add more if something shrinks before their turn. */
+export function namesEndState(action: ActionName): boolean {
+  return ['resize', 'grow-disk', 'apply', 'repair-drift'].includes(action);
+}
+
+/** The most that a deployment will use, in whatever order its open operations run, and whichever of them do. */
+export function usageWith(record: DeploymentRecord | undefined, shares: Share[]): Usage {
+  const total = (some: Share[]) => sumOf(some.map(({ adds = {} }) => adds));
+  if (!record) return total(shares);
+  const { queue, run, pending, ended } = record;
+  const isIn = (list: { id: string }[], share: Share) => list.some(({ id }) => id === share.operationId);
+  const open = shares.filter((share) => !isIn(ended, share));
+  // Part of what the running one adds may be there already, so it counts from how things were when it began.
+  const running = open.filter((share) => run?.first && isIn(queue.slice(0, 1), share));
+  const start = mostOf([
+    usageOf(running.length > 0 ? { ...record, observed: run?.first } : record),
+    // One that waits for an approver is worked out again at its approval.
+    ...open.filter((share) => !isIn(pending, share)).map(({ keeps = {} }) => keeps),
+  ]);
+  return sumOf([
+    mostOf([usageOf(record), sumOf([start, total(running)])]),
+    total(open.filter((share) => !running.includes(share))),
   ]);
 }
 
