@@ -8,12 +8,13 @@ import { digest } from '../rules/digest.ts';
 import { addSeconds } from '../rules/time.ts';
 import { commit, isSettled } from './commit.ts';
 import { checkConsent, planOf } from './consent.ts';
-import { type Application, examine, type Examined, growthBy, preview } from './examine.ts';
+import { checkFollowsNothingPending, reserveFor } from './entry.ts';
+import { type Application, examine, type Examined, preview } from './examine.ts';
 import { openOrder, sealOrder } from './order.ts';
-import { reserve } from './quotas.ts';
 import { showOperation } from './read.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
+import { checkMayFollow } from './teams.ts';
 
 /**
  * The only door to a change. It checks the request, saves it and queues it, and never waits for the work.
@@ -45,7 +46,22 @@ export function operationIdOf(services: Services, { identity }: Pick<Application
 
 export async function dryRun(services: Services, application: Application): Promise<Plan> {
   const examined = await examine(services, application, 'dry-run');
+  await checkForTeam(services, application, examined);
   return planOf(examined, await preview(services, examined));
+}
+
+/** Answers whether it has to wait for an approver. */
+async function checkForTeam(services: Services, { duty }: Application, examined: Examined): Promise<boolean> {
+  const { record, order, convergent, changes = [] } = examined;
+  const { request, lookups } = order;
+  if ('spec' in request) await checkMayFollow(services, record.team, request.spec.schedule ?? undefined);
+  const waits = needsApproval(teamOf(services.config, record.team), record, request, {
+    isAutomatic: duty !== undefined,
+    parts: convergent ? changes : [],
+    wishes: lookups.wishes ?? [],
+  });
+  if (!waits) await checkFollowsNothingPending(services, request);
+  return waits;
 }
 
 async function findRepeat(services: Services, id: string, application: Application) {
@@ -92,19 +108,16 @@ async function draft(
 ): Promise<OperationRecord> {
   const { store, clock, config } = services;
   const { request, actor, principal = actor, trigger, retryOf, duty } = application;
-  const { record, order, deletes, origin, addsSecrets, convergent, changes = [] } = examined;
+  const { record, order, deletes, origin, addsSecrets } = examined;
   checkConsent(services, examined);
+  const waits = await checkForTeam(services, application, examined);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
   const lastHolder = order.founding && (await store.deployments.get(record.name));
   if (lastHolder && !isSettled(lastHolder)) await settle(services, lastHolder);
 
-  await reserve(services, id, growthBy(examined));
+  await reserveFor(services, id, examined);
   const team = teamOf(config, record.team);
-  const waits = needsApproval(team, request, {
-    isAutomatic: duty !== undefined,
-    parts: convergent ? changes : [],
-  });
 
   return {
     id,

@@ -6,7 +6,11 @@ import { endLapsed, startLeaseAfresh } from '../rules/approvals.ts';
 import { conclude } from '../rules/conclude.ts';
 import { addEvent } from '../rules/events.ts';
 import { checkRole } from '../rules/rights.ts';
+import { namesEndState } from '../rules/usage.ts';
 import { checkMayQueue, commit, enqueue } from './commit.ts';
+import { checkFollowsNothingPending, reserveFor } from './entry.ts';
+import { openOrder } from './order.ts';
+import { foresee } from './outlook.ts';
 import { requireOperation, showOperation } from './read.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
@@ -24,9 +28,21 @@ export function approve(services: Services, ruling: Ruling): Promise<Operation> 
       throw new Refusal('forbidden', 'Nobody approves their own request. Ask another approver.');
     record.pending = record.pending.filter(({ id }) => id !== operation.id);
     if (operation.action === 'provision' && record.inventory.length === 0) startLeaseAfresh(record, at);
-    enqueue(record, operation, await checkMayQueue(services, record, operation), at);
+    const lease = await checkMayQueue(services, record, operation);
+    await checkAgain(services, record, operation);
+    enqueue(record, operation, lease, at);
     record.reviewAt = at;
   });
+}
+
+/** Days may have gone by, in which the deployment has shrunk and others have taken the room. */
+async function checkAgain(services: Services, record: DeploymentRecord, operation: OperationRecord) {
+  const { id, action, origin, deletes } = operation;
+  const order = await openOrder(services, operation);
+  await checkFollowsNothingPending(services, order.request);
+  if (!namesEndState(action)) return;
+  const examined = { record, order, origin, deletes };
+  await reserveFor(services, id, { ...examined, changes: (await foresee(services, examined))?.changes });
 }
 
 export function reject(services: Services, ruling: Ruling): Promise<Operation> {

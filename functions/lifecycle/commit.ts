@@ -5,6 +5,7 @@ import { type DeploymentRecord, OperationHeader, type OperationRecord } from '..
 import type { Lease } from '../../model/timekeeping.ts';
 import { awaitApproval } from '../rules/approvals.ts';
 import { aboutOperation, addEvent } from '../rules/events.ts';
+import { detailsOf } from '../rules/request-details.ts';
 import { may } from '../rules/rights.ts';
 import { checkAllowed, isVacant, openOperations, statusOf } from '../rules/standing.ts';
 import { extended } from '../rules/timekeeping/lease-terms.ts';
@@ -14,6 +15,7 @@ import type { Services } from './services.ts';
 
 /** Keeps a deployment's record well inside an item's size. */
 const LONGEST_QUEUE = 500;
+const MOST_PENDING = 50;
 const FORMER_IDS_KEPT = 20;
 
 /** After these, the names in an earlier request still mean the same machines and disks. */
@@ -31,12 +33,19 @@ export function checkMayJoin(
   asked: Pick<OperationRecord, 'action' | 'deletes'>,
 ): void {
   checkAllowed(record, asked);
-  if (openOperations(record).length >= LONGEST_QUEUE) {
+  if (record.queue.length >= LONGEST_QUEUE) {
     throw new Refusal(
       'queue-full',
       `${record.name} has ${LONGEST_QUEUE} operations waiting, which is the limit.`,
     );
   }
+}
+
+/** These are counted apart from the queue, so that they cannot fill it. A lease asks only once. */
+function checkMayWait({ name, pending }: DeploymentRecord, { lapsesAt, duty }: OperationRecord): void {
+  if (!lapsesAt || duty || pending.length < MOST_PENDING) return;
+  const detail = `${name} has ${MOST_PENDING} requests that wait for an approver, which is the limit.`;
+  throw new Refusal('queue-full', detail);
 }
 
 /**
@@ -68,6 +77,7 @@ export function commit(services: Services, operation: OperationRecord): Promise<
       }
       if (record.team !== operation.team)
         throw new Refusal('wrong-state', `${record.name} has just moved to another team.`);
+      checkMayWait(record, operation);
       lease = await checkMayQueue(services, record, operation);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -82,9 +92,11 @@ export function commit(services: Services, operation: OperationRecord): Promise<
     }
 
     const { lapsesAt, reason } = operation;
-    if (lapsesAt && !record.gone)
-      awaitApproval(record, { ...OperationHeader.parse(operation), lapsesAt }, { at, reason });
-    else enqueue(record, operation, lease, at);
+    if (lapsesAt && !record.gone) {
+      const { request, lookups } = await openOrder(services, operation);
+      const details = detailsOf(record, request, lookups);
+      awaitApproval(record, { ...OperationHeader.parse(operation), lapsesAt }, { at, reason, details });
+    } else enqueue(record, operation, lease, at);
     return record;
   });
 }

@@ -31,12 +31,18 @@ function listOf({ rights }: Services, partition: string, team?: string) {
     : { index: 'list' as const, pk: partition };
 }
 
+/** Reading on would find nothing, and a page's cursor would name what it had passed over. */
+function seesNothingOf({ rights }: Services, team?: string): boolean {
+  return team ? !may(rights, 'viewer', team) : rights?.roles.size === 0;
+}
+
 /** By name. Destroyed and released deployments are listed only when asked for by status. */
 export function listDeployments(
   services: Services,
   filter: DeploymentFilter,
   paging: Paging,
 ): Promise<Page<Deployment>> {
+  if (seesNothingOf(services, filter.team)) return Promise.resolve({ items: [] });
   const gone = filter.status === 'destroyed' || filter.status === 'released';
   const source = listOf(services, partitions.deployments(gone ? 'gone' : 'live'), filter.team);
   const circumstancesOf = circumstancesReader(services);

@@ -2,6 +2,7 @@
 import type { ActionName, Request } from '../../model/actions.ts';
 import { problem } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationHeader } from '../../model/records.ts';
+import type { MachineSpec } from '../../model/spec.ts';
 import type { Team } from '../../model/teams.ts';
 import { timeText } from '../../model/wording.ts';
 import type { Change } from './change.ts';
@@ -25,28 +26,50 @@ function actionOf(change: Change): ActionName | undefined {
   return actions[change.kind];
 }
 
+/** A plan goes by what is there now. What is ahead in the queue may leave these to do besides. */
+function actionsToRestore({ power, cpus, memoryMb, size, disks = [] }: MachineSpec): ActionName[] {
+  return [
+    ...(power ? [`power-${power}` as const] : []),
+    ...((cpus ?? memoryMb ?? size) ? ['resize' as const] : []),
+    ...(disks.length > 0 ? (['add-disk', 'grow-disk'] as const) : []),
+  ];
+}
+
+interface Particulars {
+  isAutomatic: boolean;
+  /** Of an apply or a repair: what it would change, and the machines as they should be. */
+  parts: Change[];
+  wishes: MachineSpec[];
+}
+
 /** Of what is automatic only a lease's destroy waits: nobody would approve every evening's power-off. */
 export function needsApproval(
   { approvals }: Team,
-  { action }: Request,
-  { isAutomatic, parts }: { isAutomatic: boolean; parts: Change[] },
+  { keptDisk, queue }: DeploymentRecord,
+  request: Request,
+  { isAutomatic, parts, wishes }: Particulars,
 ): boolean {
+  const { action } = request;
   if (isAutomatic && action !== 'destroy') return false;
   const asked = new Set([action, ...parts.map(actionOf)]);
+  if (action === 'destroy' && keptDisk) asked.add('remove-disk');
+  if (action === 'snapshot' && request.replace) asked.add('delete-snapshot');
+  if (queue.some((ahead) => !ahead.duty && ahead.action !== 'refresh'))
+    for (const possible of wishes.flatMap(actionsToRestore)) asked.add(possible);
   return approvals.some((listed) => asked.has(listed));
 }
 
 export function awaitApproval(
   record: DeploymentRecord,
   operation: OperationHeader & { lapsesAt: string },
-  { at, reason }: { at: string; reason?: string },
+  { at, reason, details }: { at: string; reason?: string; details: string },
 ): void {
   const { id, action, actor, lapsesAt } = operation;
   record.pending.push(operation);
   addEvent(record, {
     type: 'operation.awaiting-approval',
     at,
-    message: `${actor} asks for ${action} of ${record.name}. It lapses at ${timeText(lapsesAt)}, unless an approver runs: tenure op approve ${id}`,
+    message: `${actor} asks for ${action} of ${record.name}${details && ` (${details})`}. It lapses at ${timeText(lapsesAt)}, unless an approver runs: tenure op approve ${id}`,
     command: `tenure op approve ${id}`,
     ...aboutOperation(operation),
     reason,

@@ -1,5 +1,5 @@
 import { startCompany, webShop } from '../support/teams.ts';
-import { builtFrom } from '../support/tenure.ts';
+import { builtFrom, vApp, vcdMachine } from '../support/tenure.ts';
 
 const DAY = 24 * 60;
 
@@ -121,6 +121,87 @@ test('a file is no way round an approval', async () => {
   const smaller = await people.operator.put('/v1/deployments/lab?allowDataLoss=true', builtFrom(['a']));
 
   expect(smaller.body.status).toBe('awaiting-approval');
+  expect(tenure.published.at(-1).message).toMatch(/asks for apply of lab \(.*delete \S*b/);
+  await people.approver.post(`/v1/operations/${smaller.body.id}/approve`);
+  expect((await tenure.finish(smaller.body)).status).toBe('succeeded');
+});
+
+test('nor is a file that undoes what is ahead of it in the queue', async () => {
+  const { tenure, people } = await startCompany({ web: { approvals: ['power-on'] } });
+  const file = vApp([{ name: 'a', power: 'on' }], { team: 'web' });
+  await tenure.provision(file);
+  await tenure.ask('lab', { action: 'power-off' });
+
+  expect((await people.operator.put('/v1/deployments/lab', file)).body.status).toBe('awaiting-approval');
+});
+
+test('nor is detaching a disk to delete it, or replacing a snapshot', async () => {
+  const { tenure, people } = await startCompany({ web: { approvals: ['remove-disk', 'delete-snapshot'] } });
+  await tenure.provision(
+    vApp([{ name: 'a', disks: [{ name: 'data', sizeGb: 1, keep: true }] }], { team: 'web' }),
+  );
+  await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+  await tenure.succeed('lab', { action: 'snapshot', name: 'old' });
+  const [disk] = await tenure.keptDisks();
+
+  const deletion = (await people.operator.delete(`/v1/disks/${disk.id}`)).body;
+  const replacement = await tenure.ask('lab', { action: 'snapshot', name: 'new', replace: true });
+
+  expect([deletion.status, replacement.status]).toEqual(['awaiting-approval', 'awaiting-approval']);
+  await people.approver.post(`/v1/operations/${deletion.id}/approve`);
+  expect((await tenure.finish(deletion)).status).toBe('succeeded');
+});
+
+test('nothing can be built on a provision that was not approved', async () => {
+  const { tenure, people } = await startCompany({ web: { approvals: ['provision'] } });
+  await tenure.submit('/deployments', vApp(['a'], { team: 'web' }));
+
+  for (const request of [
+    { action: 'add-machines', machines: [vcdMachine('b')] },
+    { action: 'repair-drift' },
+  ]) {
+    const { status, body } = await people.operator.post('/v1/deployments/lab/operations', request);
+    if (status === 202) await tenure.finish(body);
+  }
+
+  expect(await tenure.sim.tasks()).toEqual([]);
+});
+
+test('the approver is told what is asked, and no value that may be secret', async () => {
+  const { tenure } = await startCompany({ web: { approvals: ['add-machines', 'resize', 'update-inputs'] } });
+  await tenure.provision(vApp(['a'], { team: 'web' }));
+  await tenure.provision(webShop());
+
+  await tenure.ask('lab', { action: 'resize', machines: ['a'], cpus: 4, allowRestart: true });
+  await tenure.ask('lab', { action: 'add-machines', machines: [vcdMachine('b', { userData: 'hunter2' })] });
+  await tenure.ask('shop', { action: 'update-inputs', inputs: { cpuCount: 2 } });
+
+  expect(tenure.published.slice(-3).map(({ message }) => /\((.*)\)/.exec(message)[1])).toEqual([
+    'machines: a; cpus: 4; allowRestart: true',
+    'machine: b, image: Linux/ubuntu',
+    'inputs: cpuCount',
+  ]);
+});
+
+test('what is to follow a pending request cannot get into the queue ahead of it', async () => {
+  const { tenure, people } = await startCompany({ web: { approvals: ['power-off', 'power-on'] } });
+  const approve = async ({ id }) => (await people.approver.post(`/v1/operations/${id}/approve`)).body;
+  await tenure.provision(webShop());
+  const off = await tenure.ask('shop', { action: 'power-off' });
+  const on = await tenure.ask('shop', { action: 'power-on', after: off.id });
+
+  expect((await tenure.refusal('shop', { action: 'refresh', after: off.id })).code).toBe('wrong-state');
+  expect((await approve(on)).code).toBe('wrong-state');
+  await approve(off);
+  expect((await tenure.finish(await approve(on))).status).toBe('succeeded');
+});
+
+test('only so many can wait, and they leave the queue open', async () => {
+  const { tenure } = await withDestroyPending();
+  for (let count = 1; count < 50; count++) await tenure.ask('shop', { action: 'destroy' });
+
+  expect((await tenure.refusal('shop', { action: 'destroy' })).code).toBe('queue-full');
+  await tenure.succeed('shop', { action: 'power-off' });
 });
 
 describe('a lease’s destroy', () => {

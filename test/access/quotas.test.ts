@@ -1,5 +1,5 @@
 import { startCompany } from '../support/teams.ts';
-import { vApp } from '../support/tenure.ts';
+import { vApp, vcdMachine } from '../support/tenure.ts';
 
 const server = (name, more = {}) =>
   vApp([{ name: 'vm', cpus: 2, memoryMb: 2048, ...more }], { name, team: 'web' });
@@ -79,4 +79,82 @@ test('what a catalog item turned out to hold counts, and one team’s use is not
 
   expect((await people.operator.post('/v1/deployments', server('a'))).body.code).toBe('quota-exceeded');
   expect((await people.neighbour.post('/v1/deployments', { ...server('a'), team: 'data' })).status).toBe(202);
+});
+
+describe('a request that waits for an approver', () => {
+  const addMachine = { action: 'add-machines', machines: [vcdMachine('extra', { cpus: 2 })] };
+  const resize = (cpus) => ({ action: 'resize', cpus, allowRestart: true });
+
+  test('keeps its room while others overtake it', async () => {
+    const { tenure, people } = await startCompany({
+      web: { quota: { cpus: 6 }, approvals: ['add-machines'] },
+    });
+    await tenure.provision(server('a'));
+    await tenure.ask('a', addMachine);
+
+    await tenure.succeed('a', resize(4));
+
+    expect((await usageOf(tenure)).cpus).toBe(6);
+    expect((await people.operator.post('/v1/deployments', server('b'))).body.code).toBe('quota-exceeded');
+  });
+
+  test('holds no more than it adds, and nothing once it is rejected', async () => {
+    const { tenure, people } = await startCompany({
+      web: { quota: { cpus: 9 }, approvals: ['add-machines'] },
+    });
+    await tenure.provision(server('a'));
+    const first = await tenure.ask('a', addMachine);
+    await tenure.ask('a', addMachine);
+
+    await people.approver.post(`/v1/operations/${first.id}/reject`);
+    await tenure.succeed('a', resize(1));
+
+    expect((await usageOf(tenure)).cpus).toBe(3);
+  });
+
+  test('is not approved if it has come to need more than there is', async () => {
+    const { tenure, people } = await startCompany({ web: { quota: { cpus: 4 }, approvals: ['resize'] } });
+    const approve = ({ id }) => people.approver.post(`/v1/operations/${id}/approve`);
+    await tenure.provision(server('a'));
+    const [grow, shrink] = [await tenure.ask('a', resize(3)), await tenure.ask('a', resize(1))];
+    await tenure.finish((await approve(shrink)).body);
+    await tenure.provision(server('b'));
+
+    expect((await approve(grow)).body.code).toBe('quota-exceeded');
+  });
+});
+
+test('room that a queued resize will take back is not given to another', async () => {
+  const { tenure, people } = await startCompany({ web: { quota: { cpus: 4 } } });
+  await tenure.provision(server('a', { cpus: 4 }));
+  const shrink = await tenure.ask('a', { action: 'resize', cpus: 1, allowRestart: true });
+  const regrow = await tenure.ask('a', { action: 'resize', cpus: 4, allowRestart: true });
+  await tenure.finish(shrink);
+
+  expect((await people.operator.post('/v1/deployments', server('b'))).body.code).toBe('quota-exceeded');
+  expect((await tenure.finish(regrow)).status).toBe('succeeded');
+});
+
+test('what is being made counts once', async () => {
+  const { tenure } = await startCompany({ web: { quota: { machines: 2 } } });
+  const provision = await tenure.submit('/deployments', server('a'));
+  const seen = new Set();
+
+  await tenure.until(async () => {
+    seen.add((await usageOf(tenure)).machines);
+    return (await tenure.operation(provision.id)).done;
+  });
+
+  expect([...seen]).toEqual([1]);
+});
+
+test('a deployment that moved in and out again leaves its room free', async () => {
+  const { tenure, people } = await startCompany({ web: { quota: { machines: 1 } } });
+  await tenure.provision({ ...server('a'), team: 'data' });
+
+  await people.both.patch('/v1/deployments/a', { team: 'web' });
+  expect((await usageOf(tenure)).machines).toBe(1);
+  await people.both.patch('/v1/deployments/a', { team: 'data' });
+
+  expect((await people.operator.post('/v1/deployments', server('b'))).status).toBe(202);
 });

@@ -57,6 +57,18 @@ test('without teams, everyone is an operator of the one team', async () => {
   ]);
 });
 
+test('an outsider’s list reads none of a team’s deployments, so no cursor can name one', async () => {
+  const { tenure, people } = await startCompany();
+  await tenure.provision(webShop());
+  await tenure.idle();
+  const itemsRead = async () => (await tenure.api.get('/_local/usage')).body.itemsRead;
+  const before = await itemsRead();
+
+  expect((await people.neighbour.get('/v1/deployments?team=web')).body).toEqual({ items: [] });
+  expect((await people.nobody.get('/v1/deployments')).body).toEqual({ items: [] });
+  expect(await itemsRead()).toBe(before);
+});
+
 test('a viewer is offered no action', async () => {
   const { tenure, people } = await startCompany();
   await tenure.provision(webShop());
@@ -110,6 +122,34 @@ describe('moving to another team', () => {
       'quota-exceeded',
     );
   });
+
+  test('is no way round the approval of a new deployment', async () => {
+    const { tenure, people } = await startCompany({ data: { approvals: ['provision'] } });
+    await tenure.provision(webShop());
+
+    expect((await people.both.patch('/v1/deployments/shop', { team: 'data' })).body.code).toBe('forbidden');
+    expect((await people.admin.patch('/v1/deployments/shop', { team: 'data' })).body.team).toBe('data');
+  });
+});
+
+test('no team’s schedule gets to stop another team’s machines', async () => {
+  const { tenure, people } = await startCompany();
+  await people.operator.put('/v1/schedules/nights', schedule);
+  await tenure.provision(webShop({ schedule: 'nights' }));
+  const lake = linuxServer('lake', { team: 'data' });
+  await tenure.provision(lake);
+
+  const answers = [
+    await people.both.patch('/v1/deployments/shop', { team: 'data' }),
+    await people.both.patch('/v1/deployments/lake', { schedule: 'nights' }),
+    await people.both.put('/v1/deployments/lake', { ...lake, schedule: 'nights' }),
+    await people.both.post('/v1/deployments', { ...lake, name: 'pond', schedule: 'nights' }),
+  ];
+
+  expect(answers.map(({ body }) => body.errors?.[0].path)).toEqual(Array(4).fill('schedule'));
+  expect((await people.both.patch('/v1/deployments/shop', { team: 'data', schedule: null })).status).toBe(
+    200,
+  );
 });
 
 test('a schedule that an administrator makes is everyone’s to use, and nobody else’s to edit', async () => {
