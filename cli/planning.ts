@@ -3,7 +3,6 @@ import pLimit from 'p-limit';
 import { ApiError } from '../client/index.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Plan } from '../model/api.ts';
-import type { DriftLine } from '../model/drift.ts';
 import { DeploymentSpec } from '../model/spec.ts';
 import { countOf } from '../model/wording.ts';
 import { blaming } from './blame.ts';
@@ -18,7 +17,7 @@ export type SpecFile = SourceFile<DeploymentSpec>;
 
 export interface Planned {
   source: SpecFile;
-  plan: Plan & { drift?: DriftLine[] };
+  plan: Plan;
 }
 
 /** Whether a file says enough depends on whether its deployment exists. If it does not, that is the file's fault. */

@@ -1,9 +1,12 @@
-import { type Document, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml';
+import { type Document, isMap, isScalar, isSeq, Lexer, LineCounter, parseAllDocuments, visit } from 'yaml';
 import type * as z from 'zod';
 import { type FieldError, messageOf, Refusal } from '../model/problem.ts';
 import { formatPath, validate } from '../model/validate.ts';
 import { checkAliases } from './aliases.ts';
 import { InvalidFile, readText } from './text.ts';
+
+/** Far past what validation allows, which gives the better message. */
+const MOST_OPEN_BRACKETS = 500;
 
 export interface SourceFile<Value> {
   value: Value;
@@ -79,6 +82,7 @@ function valueOf(file: string, document: Document): unknown {
 
 function parseAll(file: string, lineCounter: LineCounter, at: (offset: number) => string): Document[] {
   const text = readText(file).replaceAll(/\r\n?/g, '\n');
+  checkBrackets(file, text);
   // Pretty errors would quote the line, which may hold a password.
   const documents = [
     ...parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false }),
@@ -91,6 +95,17 @@ function parseAll(file: string, lineCounter: LineCounter, at: (offset: number) =
   for (const document of documents) checkKeysAreUnique(document, at);
 
   return documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
+}
+
+/** The parser reads to the end before it says so, which takes seconds on a file of nothing but brackets. */
+function checkBrackets(file: string, text: string): void {
+  let [depth, line] = [0, 1];
+  for (const token of new Lexer().lex(text)) {
+    line += token.split('\n').length - 1;
+    if (token === ']' || token === '}') depth--;
+    if ((token === '[' || token === '{') && ++depth > MOST_OPEN_BRACKETS)
+      throw new InvalidFile(`${file}:${line}: It nests too deeply.`);
+  }
 }
 
 /** The parser's own check compares every pair of keys, which takes minutes on a long file of the wrong kind. */

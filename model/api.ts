@@ -150,7 +150,12 @@ export const PlannedChange = z.object({
 });
 export type PlannedChange = z.infer<typeof PlannedChange>;
 
-export const Plan = z.object({ planId: z.string(), changes: z.array(PlannedChange) });
+export const Plan = z.object({
+  planId: z.string(),
+  changes: z.array(PlannedChange),
+  /** For a file: the outside changes that applying it does not settle. */
+  drift: z.array(DriftLine).optional(),
+});
 export type Plan = z.infer<typeof Plan>;
 
 export const Event = z.object({

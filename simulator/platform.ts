@@ -25,6 +25,8 @@ export const OutsideAct = z.discriminatedUnion('do', [
   z.strictObject({ id, do: z.literal('resize'), cpus: z.int().min(1) }),
   z.strictObject({ id, do: z.literal('tag'), key: z.string(), value: z.string() }),
   z.strictObject({ id, do: z.literal('attach-disk'), name: z.string(), sizeGb: z.int().min(1) }),
+  /** A machine gets another address, and comes last where the platform lists machines by age. */
+  z.strictObject({ id, do: z.literal('re-register'), address: z.ipv4() }),
   /** Someone else's task holds it for that long. */
   z.strictObject({ id, do: z.literal('busy'), ms: z.int().min(0) }),
   /** `id` is the request that waits for approval. */
@@ -46,4 +48,9 @@ export interface Platform {
   awaitingApproval?(): string[];
   /** False if it has nothing with that id to which that can be done. */
   outside(act: OutsideAct): boolean;
+}
+
+export function moveToEnd<Value>(map: Map<string, Value>, value: Value): void {
+  const [key] = [...map].find(([, other]) => other === value) ?? [];
+  if (key !== undefined && map.delete(key)) map.set(key, value);
 }

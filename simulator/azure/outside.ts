@@ -1,7 +1,7 @@
 // What is really there, and what others can do to it.
-import type { InventoryItem, OutsideAct } from '../platform.ts';
+import { type InventoryItem, moveToEnd, type OutsideAct } from '../platform.ts';
 import { attach, checkSize, detach, isMachine, type Machine, setPower } from './compute.ts';
-import { fieldsAt, same, textAt } from './json.ts';
+import { fieldsAt, listAt, same, textAt } from './json.ts';
 import { closeOperation, openOperation } from './protocol.ts';
 import { putResource, removeResource } from './resources.ts';
 import { sizes } from './seed.ts';
@@ -97,6 +97,13 @@ function actOnMachine(cloud: Cloud, vm: Machine, act: OutsideAct): boolean {
         .sort((a, b) => gapOf(a) - gapOf(b));
       if (size) vm.host.size = fieldsAt(vm.properties, 'hardwareProfile').vmSize = size.name;
       return size !== undefined;
+    }
+    case 're-register': {
+      const [link] = listAt(vm.properties, 'networkProfile', 'networkInterfaces');
+      const [configuration] = listAt(cloud.find(textAt(link, 'id'))?.properties, 'ipConfigurations');
+      fieldsAt(configuration, 'properties').privateIPAddress = act.address;
+      moveToEnd(cloud.resources, vm);
+      return true;
     }
     case 'attach-disk': {
       const id = `${groupIn(vm.id)}/providers/Microsoft.Compute/disks/${act.name}`;

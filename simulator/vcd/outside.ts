@@ -78,6 +78,10 @@ function actOnMachines(vcd: Vcd, target: VApp | Vm, act: OutsideAct): boolean {
     if (act.do === 'power-on') powerOn(vcd, vm);
     if (act.do === 'power-off') undeploy(vcd, vm);
     if (act.do === 'resize') Object.assign(vm, { cpus: act.cpus, coresPerSocket: 1 });
+    if (act.do === 're-register') {
+      vm.nics = vm.nics.map((nic, index) => (index === 0 ? { ...nic, address: act.address } : nic));
+      vm.vapp.machines = [...vm.vapp.machines.filter((other) => other !== vm), vm];
+    }
   }
   return true;
 }

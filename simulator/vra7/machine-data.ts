@@ -22,7 +22,8 @@ export function machineData(vra: Vra, actual: Machine): Json {
   const machine = asShown(vra, actual);
   const { leaseEnd, item, group } = vra.deploymentOf(actual);
   const { serial, addressAt } = machine;
-  const address = vra.world.now < addressAt ? '' : `10.7.${Math.floor(serial / 250)}.${(serial % 250) + 1}`;
+  const usual = `10.7.${Math.floor(serial / 250)}.${(serial % 250) + 1}`;
+  const address = vra.world.now < addressAt ? '' : (machine.address ?? usual);
   // A flag is there or not, and never false. ChangeOwner is there although no such action is listed.
   const flags = ['ChangeOwner', ...offeredOn(vra, actual).map(({ binding }) => binding.replace(/.*\./, ''))];
   return {

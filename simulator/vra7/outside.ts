@@ -1,5 +1,5 @@
 // What is really there, and what others can do to it.
-import type { InventoryItem, OutsideAct } from '../platform.ts';
+import { type InventoryItem, moveToEnd, type OutsideAct } from '../platform.ts';
 import { isDeployment, isMachine, type Machine, type Resource, type Snapshot } from './records.ts';
 import { accounts } from './seed.ts';
 import { deleteSnapshot } from './snapshots.ts';
@@ -63,6 +63,10 @@ function actOnMachine(vra: Vra, machine: Machine, act: OutsideAct): void {
   if (act.do === 'power-on') vra.setPower(machine, 'on');
   if (act.do === 'power-off') vra.setPower(machine, 'off');
   if (act.do === 'resize') machine.cpus = act.cpus;
+  if (act.do === 're-register') {
+    machine.address = act.address;
+    moveToEnd(vra.resources, machine);
+  }
   // Custom properties are the nearest that vRA 7 has to tags.
   if (act.do === 'tag') machine.properties = { ...machine.properties, [act.key]: act.value };
   if (act.do === 'attach-disk')

@@ -67,6 +67,8 @@ export interface Machine extends Entity, Hardware {
   /** Such as `TurningOn`, shown in place of its power. */
   transition?: string;
   addressAt: number;
+  /** In place of the one that follows from its serial. */
+  address?: string;
   properties: Json;
   snapshots: Snapshot[];
   currentSnapshotId?: string;

@@ -1,5 +1,5 @@
 // What is really there, and what others can do to it.
-import type { InventoryItem, OutsideAct } from '../platform.ts';
+import { type InventoryItem, moveToEnd, type OutsideAct } from '../platform.ts';
 import { deleteSnapshot } from './hardware.ts';
 import type { Deployment, Disk, Machine, Tag } from './records.ts';
 import { accounts } from './seed.ts';
@@ -81,6 +81,10 @@ function actOnMachine(vra: Vra, deployment: Deployment, machine: Machine, act: O
   if (act.do === 'power-off') vra.setPower(machine, 'OFF');
   if (act.do === 'resize') machine.cpus = act.cpus;
   if (act.do === 'tag') setTag(machine, act);
+  if (act.do === 're-register') {
+    for (const nic of machine.nics.slice(0, 1)) nic.address = act.address;
+    moveToEnd(vra.machines, machine);
+  }
   if (act.do === 'attach-disk') {
     const { name, sizeGb } = act;
     const owner = accounts.colleague.username;

@@ -37,6 +37,21 @@ describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
     ]);
   });
 
+  test('a new address, and machines listed in another order, are no drift and no change', async () => {
+    const tenure = await startQuickly();
+    const file = spec(2);
+    const [{ platformId }] = (await tenure.provision(file)).machines;
+    await tenure.sim.outside(platformId, 're-register', { address: '10.9.9.9' });
+
+    const { drift, machines } = await anHourOn(tenure);
+
+    expect(machines.find((machine) => machine.platformId === platformId).addresses).toContain('10.9.9.9');
+    expect([drift, (await tenure.api.put('/v1/deployments/lab?dryRun=true', file)).body.changes]).toEqual([
+      [],
+      [],
+    ]);
+  });
+
   test('a real change is one line and one event, until it is repaired or accepted', async () => {
     const tenure = await startQuickly();
     const [machine] = (await tenure.provision(spec(1, [sized]))).machines;
@@ -95,10 +110,10 @@ describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
   });
 });
 
-test('a new address, or lists in another order, are no drift', () => {
+test('disks in another order are no drift', () => {
   const disks = [5, 6].map((sizeGb) => ({ name: `disk-${sizeGb}`, platformId: `d${sizeGb}`, sizeGb }));
   const wanted = [1, 2].map((cpus) => ({ name: `vm-${cpus}`, platformId: `m${cpus}`, cpus, disks }));
-  const machines = wanted.map((machine) => ({ ...machine, address: '10.9.9.9', disks: disks.toReversed() }));
+  const machines = wanted.map((machine) => ({ ...machine, disks: disks.toReversed() }));
 
   expect(
     driftOf({
