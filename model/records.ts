@@ -284,7 +284,7 @@ export type WaiterRecord = z.infer<typeof WaiterRecord>;
 /** Holds room for a request until its deployment's own record shows the result. */
 const Reservation = z.object({
   deployment: z.string(),
-  /** The most that the deployment will use. */
+  /** The most that it adds to the deployment or, under a key that says so, keeps for it. */
   ceiling: Usage,
   at: Time,
 });

@@ -65,7 +65,9 @@ export async function cancel(services: Services, id: string, actor: string): Pro
 /** A new operation that carries on from a failed one. Retrying the same one twice gives the same retry. */
 export async function retryOf(services: Services, id: string, actor: string): Promise<Application> {
   const operation = await requireOperation(services, id);
-  checkRole(services.rights, 'operator', operation.team);
+  const record = await requireDeployment(services, operation.deployment);
+  // It may have moved to another team since.
+  checkRole(services.rights, 'operator', record.team);
   const { done, status, step } = await showOperation(services, id);
   if (!done || status === 'succeeded') {
     throw new Refusal(
@@ -78,7 +80,6 @@ export async function retryOf(services: Services, id: string, actor: string): Pr
       'wrong-state',
       `Operation ${id} imported nothing, and has let go of its name. Import it anew.`,
     );
-  const record = await requireDeployment(services, operation.deployment);
   if (record.id !== operation.deploymentId) {
     throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);
   }

@@ -1,7 +1,8 @@
 // A kept disk has a record of its own. Whoever writes that record first wins the disk.
 import type { Request } from '../../model/actions.ts';
-import { invalidInput, Refusal } from '../../model/problem.ts';
+import { invalidInput, problem, Refusal } from '../../model/problem.ts';
 import { type DeploymentRecord, KeptDisk } from '../../model/records.ts';
+import { conclude } from '../rules/conclude.ts';
 import { keptDiskId, keptDiskRecord, keptDiskRecordName } from '../rules/custody.ts';
 import { may } from '../rules/rights.ts';
 import type { Services } from './services.ts';
@@ -104,6 +105,12 @@ export async function winKeptDisk(services: Services, id: string, operationId: s
     if (!record?.keptDisk) throw new Error(`The kept disk ${id} has no record.`);
     await checkAvailable(services, record, operationId);
     record.keptDisk.takenBy = operationId;
+    // The record is replaced if the disk is kept again, and a request left on it would then never end.
+    const withdrawn = problem(
+      'superseded',
+      `Operation ${operationId} took the disk before this was approved.`,
+    );
+    for (const deletion of record.pending) conclude(record, deletion, services.clock.now(), withdrawn);
     return record;
   });
   return KeptDisk.parse(won.keptDisk);
@@ -124,7 +131,10 @@ export async function transferDisks({ store }: Services, from: DeploymentRecord)
     // A disk can be kept many times. The time tells a transfer that is repeated late from the current one.
     await store.deployments.replace(keptDiskRecordName(disk.id), (current) => {
       const keptAt = current?.keptDisk?.keptAt ?? '';
-      if (direction === 'out') return keptAt < disk.keptAt ? keptDiskRecord(from, disk) : undefined;
+      // What its last record had yet to file and send goes along.
+      const { ended = [], unsent = [] } = current ?? {};
+      if (direction === 'out')
+        return keptAt < disk.keptAt ? { ...keptDiskRecord(from, disk), ended, unsent } : undefined;
       return current && keptAt === disk.keptAt
         ? { ...current, gone: 'released' as const, keptDisk: disk }
         : undefined;

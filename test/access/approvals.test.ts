@@ -152,6 +152,24 @@ test('nor is detaching a disk to delete it, or replacing a snapshot', async () =
   expect((await tenure.finish(deletion)).status).toBe('succeeded');
 });
 
+test('a kept disk’s pending deletion ends when the disk is attached again', async () => {
+  const { tenure, people } = await startCompany({ web: { approvals: ['destroy'] } });
+  await tenure.provision(
+    vApp([{ name: 'a', disks: [{ name: 'data', sizeGb: 1, keep: true }] }], { team: 'web' }),
+  );
+  await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+  const [disk] = await tenure.keptDisks();
+  const deletion = (await people.operator.delete(`/v1/disks/${disk.id}`)).body;
+
+  await tenure.succeed('lab', { action: 'attach-disk', disk: disk.id });
+  await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+
+  expect(await tenure.operation(deletion.id)).toMatchObject({
+    status: 'cancelled',
+    error: { code: 'superseded' },
+  });
+});
+
 test('nothing can be built on a provision that was not approved', async () => {
   const { tenure, people } = await startCompany({ web: { approvals: ['provision'] } });
   await tenure.submit('/deployments', vApp(['a'], { team: 'web' }));

@@ -110,6 +110,17 @@ describe('moving to another team', () => {
     });
   });
 
+  test('lets the new team retry what did not succeed before', async () => {
+    const { tenure, people } = await startCompany({ web: { approvals: ['power-off'] } });
+    await tenure.provision(webShop());
+    const { id } = await tenure.ask('shop', { action: 'power-off' });
+    await people.approver.post(`/v1/operations/${id}/reject`);
+    await people.admin.patch('/v1/deployments/shop', { team: 'data' });
+
+    expect((await people.operator.post(`/v1/operations/${id}/retry`)).status).toBe(404);
+    expect((await people.neighbour.post(`/v1/operations/${id}/retry`)).status).toBe(202);
+  });
+
   test('is no way round approvals or a quota', async () => {
     const { tenure, people } = await startCompany({
       web: { approvals: ['destroy'] },
