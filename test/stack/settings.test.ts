@@ -94,7 +94,7 @@ test('a restored table and its key take the place of new ones, for every functio
   expect([...each('DynamoDB::Table'), ...each('KMS::Key')]).toEqual([]);
   for (const { Environment } of each('Lambda::Function'))
     expect(Environment.Variables).toMatchObject({ TENURE_TABLE: 'Restored', TENURE_KEY: aws.existingKey });
-  expect(whoHas(isOnIndex)).toEqual(['Tick']);
+  expect(whoHas(isOnIndex)).toEqual(['Api', 'Tick']);
 });
 
 test.each([
