@@ -36,6 +36,8 @@ export interface ApplyOptions {
   allowRestart?: boolean;
   allowDataLoss?: boolean;
   recreate?: boolean;
+  /** For the audit trail. */
+  reason?: string;
 }
 
 export type * from '../model/api.ts';

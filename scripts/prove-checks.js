@@ -100,7 +100,7 @@ const guards = {
   'sealing requests': {
     promise: 'no secret gets out',
     file: 'functions/lifecycle/admit.ts',
-    from: "reason: 'reason' in request ? request.reason : undefined",
+    from: "reason: 'reason' in request ? request.reason : application.reason",
     to: 'reason: JSON.stringify(request)',
   },
 };

@@ -41,6 +41,7 @@ export function addApply(program: Command, terminal: Terminal): void {
 
   withWaiting(onFiles('apply', 'create or change deployments to match their files'))
     .option('--plan-id <id>', 'do nothing beyond the plan that tenure plan showed')
+    .option('--reason <text>', 'why, for the audit trail')
     .option('--allow-restart', 'do not ask before restarting a machine')
     .option('--allow-data-loss', 'do not ask before deleting a machine or a disk')
     .option('-y, --yes', 'both of those')
@@ -70,7 +71,8 @@ async function apply(session: Session, sources: SpecFile[], options: Options): P
   const consent = await obtainConsent(session, planned, options);
   const submit = (source: SpecFile) => {
     const planId = options.planId ?? planned.find((each) => each.source === source)?.plan.planId;
-    return about(source, (spec) => client.apply(spec, { recreate: options.recreate, planId, ...consent }));
+    const { recreate, reason } = options;
+    return about(source, (spec) => client.apply(spec, { recreate, reason, planId, ...consent }));
   };
   if (only) return finish(session, only.value.name, await submit(only), options);
 

@@ -133,7 +133,7 @@ async function draft(
     team: record.team,
     requestedBy: principal,
     lapsesAt: waits ? addSeconds(clock.now(), secondsIn(team.approvalsLapseAfter)) : undefined,
-    reason: 'reason' in request ? request.reason : undefined,
+    reason: 'reason' in request ? request.reason : application.reason,
     retryOf,
     origin,
     order: await sealOrder(services, order),

@@ -39,6 +39,8 @@ export interface Application {
   /** Who owns what it makes, if not the actor. */
   owner?: string;
   trigger: Trigger;
+  /** For a request that has no such field of its own. */
+  reason?: string;
   /** The id that the deployment must have. */
   ifMatch?: string;
   /** Applications with the same identity are one request, made again. */

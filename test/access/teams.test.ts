@@ -201,6 +201,18 @@ test('the audit trail says who, what, why and through which door, and outlives t
   expect((await people.viewer.get(`/v1/deployments/shop/events?id=${next.id}`)).status).toBe(404);
 });
 
+test.each(['post /v1/deployments', 'put /v1/deployments/shop'])(
+  '%s takes a reason for the trail',
+  async (route) => {
+    const { people } = await startCompany();
+    const [method, path] = route.split(' ');
+
+    await people.operator[method](`${path}?reason=Winter+sale`, webShop());
+
+    expect((await people.viewer.get('/v1/deployments/shop/events')).body.items[0].reason).toBe('Winter sale');
+  },
+);
+
 test.each([
   [{ endpoints: ['vcf'] }, /teams\.web\.endpoints\[0\].*There is no endpoint "vcf"/s],
   [{ approvals: ['delete'] }, /teams\.web\.approvals\[0\]/],

@@ -29,8 +29,11 @@ export const listQuery = {
 };
 
 const consent = Flag.default(false);
+/** The body is a file, which has no place for a reason. */
+export const provisionQuery = { ...changeQuery, reason: z.string().max(1000).optional() };
+
 export const applyQuery = {
-  ...changeQuery,
+  ...provisionQuery,
   recreate: consent,
   allowRestart: consent,
   allowDataLoss: consent,
@@ -42,12 +45,14 @@ async function list(request: ApiRequest): Promise<Reply> {
   return ok(await listDeployments(request.services, { ...filter, tags: tag }, { limit, cursor }));
 }
 
-function provision(request: ApiRequest, spec: DeploymentSpec, isDryRun: boolean): Promise<Reply> {
-  return submit(request, { deployment: spec.name, request: { action: 'provision', spec } }, isDryRun);
+function provision(request: ApiRequest): Promise<Reply> {
+  const spec = request.body(DeploymentSpec);
+  const { dryRun, reason } = request.query(provisionQuery);
+  return submit(request, { deployment: spec.name, request: { action: 'provision', spec }, reason }, dryRun);
 }
 
 async function apply(request: ApiRequest): Promise<Reply> {
-  const { dryRun: isDryRun, recreate, ...terms } = request.query(applyQuery);
+  const { dryRun: isDryRun, recreate, reason, ...terms } = request.query(applyQuery);
   const spec = request.body(DeploymentFile);
   if (spec.name.toLowerCase() !== request.param('name').toLowerCase()) {
     throw invalidInput({
@@ -55,7 +60,7 @@ async function apply(request: ApiRequest): Promise<Reply> {
       message: `Must be the name in the address, "${request.param('name')}".`,
     });
   }
-  const application = { ...onBehalfOf(request), deployment: spec.name, recreate, isDryRun };
+  const application = { ...onBehalfOf(request), deployment: spec.name, recreate, reason, isDryRun };
   const body = await applyFile(request.services, {
     ...application,
     request: { action: 'apply', spec, ...terms },
@@ -105,11 +110,7 @@ async function events(request: ApiRequest): Promise<Reply> {
 
 export const deploymentRoutes: Route[] = [
   ['GET', '/deployments', list],
-  [
-    'POST',
-    '/deployments',
-    (request) => provision(request, request.body(DeploymentSpec), request.query(changeQuery).dryRun),
-  ],
+  ['POST', '/deployments', provision],
   ['GET', '/deployments/{name}', show],
   ['PUT', '/deployments/{name}', apply],
   ['PATCH', '/deployments/{name}', patch],

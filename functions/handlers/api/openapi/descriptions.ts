@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { Operation } from '../../../../model/api.ts';
 import { Name, Text } from '../../../../model/fields.ts';
 import { PlatformId } from '../../../../model/import.ts';
-import { applyQuery, listQuery } from '../deployments.ts';
+import { applyQuery, listQuery, provisionQuery } from '../deployments.ts';
 import { changeQuery, pagingQuery } from '../request.ts';
 import type { Route } from '../route.ts';
 import { previewQuery } from '../schedules.ts';
@@ -42,6 +42,7 @@ export const descriptions: Record<`${Route[0]} /${string}`, Description> = {
     id: 'provision',
     summary: 'Provision a deployment',
     ...change,
+    query: provisionQuery,
     body: 'DeploymentSpec',
   },
   'GET /deployments/{name}': { id: 'getDeployment', summary: 'Show a deployment', gives: 'Deployment' },
