@@ -192,3 +192,15 @@ test('an expiry stops the other machines when one cannot be stopped, and destroy
   expect(running.map(({ component }) => component)).toEqual(['Db']);
   expect(held).toContain('its machines cannot be stopped');
 });
+
+test('an update does not take someone else’s change for its own result, while its new machine is still to show', async () => {
+  const tenure = await startTenure({ endpoint: { settleSeconds: 60 } });
+  const [machine] = (await tenure.provision(webFarm(1))).machines;
+  await tenure.sim.set({ vra8: { readLagMs: 40_000, searchLagMs: 40_000 } });
+  const update = await tenure.ask('farm', { action: 'update-inputs', inputs: { count: 2 } });
+  await tenure.reach(update, ({ platformStatus }) => platformStatus);
+  await tenure.sim.outside(machine.platformId, 'power-off');
+
+  expect((await tenure.finish(update)).status).toBe('succeeded');
+  expect((await tenure.deployment('farm')).machines).toHaveLength(2);
+});

@@ -132,9 +132,19 @@ function onlyOne([machine, another]: Machine[]): Machine {
 }
 
 /** For changes whose result cannot be told in advance: the record should still show it, if it shows at all. */
-function untraced(changes: Change[], { first, latest, expects }: Situation): Phase[] {
-  const awaitSign: Chore = { kind: 'await-sign', key: 'sign', isRequired: expects?.aDifference ?? false };
-  return [changes, digest(first.machines) === digest(latest.machines) ? [awaitSign] : []];
+function untraced(
+  changes: Change[],
+  { first, latest, expects }: Situation,
+  { mayAddMachines = false } = {},
+): Phase[] {
+  const isSame = digest(first.machines) === digest(latest.machines);
+  const awaitSign: Chore = { kind: 'await-sign', key: 'sign', isRequired: isSame && !!expects?.aDifference };
+  // Any other difference may be someone else's work, with a machine of ours still to show.
+  const before = new Set(first.machines.map(({ platformId }) => platformId));
+  const hasShown = mayAddMachines
+    ? latest.machines.some(({ platformId }) => !before.has(platformId))
+    : !isSame;
+  return [changes, hasShown ? [] : [awaitSign]];
 }
 
 function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situation: Situation): Change[] {
@@ -165,5 +175,6 @@ export function updatingInputs(
       : [];
   });
   const isOpen = !situation.carriedOut.has(update.key);
-  return sizes.length > 0 ? [isOpen ? [update] : [], sizes] : untraced(isOpen ? [update] : [], situation);
+  const changes = isOpen ? [update] : [];
+  return sizes.length > 0 ? [changes, sizes] : untraced(changes, situation, { mayAddMachines: true });
 }
