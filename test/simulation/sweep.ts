@@ -5,6 +5,8 @@ import { historyOf } from './history.ts';
 import { mayBreak } from './leads.ts';
 import { play } from './play.ts';
 
+const REPORT_EVERY = 100;
+
 async function playSeed(seed) {
   const { violations, operations } = await play(historyOf(seed));
   return { broken: violations[0], operations };
@@ -37,6 +39,8 @@ export async function sweep({ from, count, jobs, until, program }) {
         throw new Error(`Seed ${seed} could not be played.`, { cause });
       });
       totals.histories++;
+      if (totals.histories % REPORT_EVERY === 0 && totals.histories < count)
+        console.error(`${totals.histories} of ${count} played`);
       totals.operations += operations;
       totals.fewest = Math.min(totals.fewest, operations);
       if (!broken) continue;
