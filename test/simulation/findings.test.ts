@@ -1,5 +1,6 @@
 // What the simulation has found. Each is its shrunk history with the faults set on purpose, so that it
 // does not depend on the order of random draws.
+import { declare, deploying, server } from '../support/azure.ts';
 import { builtFrom, startTenure, webFarm } from '../support/tenure.ts';
 
 const createFails = { taskFaults: [{ kind: 'create-machine', do: 'fail' }] };
@@ -203,4 +204,15 @@ test('an update does not take someone else’s change for its own result, while 
 
   expect((await tenure.finish(update)).status).toBe('succeeded');
   expect((await tenure.deployment('farm')).machines).toHaveLength(2);
+});
+
+test('a retried template that puts a size back has made a change of ours, and no drift', async () => {
+  const tenure = await startTenure({ settings: { taskFaults: [{ do: 'fail' }] } });
+  const template = deploying([declare('Storage/storageAccounts', 'labfiles'), ...server('web')]);
+  const failed = await tenure.finish(await tenure.submit('/deployments', template));
+  await tenure.succeed('lab', { action: 'resize', cpus: 2, memoryMb: 4096, allowRestart: true });
+
+  expect([failed.status, (await tenure.retry(failed)).status]).toEqual(['failed', 'succeeded']);
+
+  expect(await tenure.deployment('lab')).toMatchObject({ machines: [{ cpus: 1 }], drift: [] });
 });

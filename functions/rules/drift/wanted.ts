@@ -14,6 +14,8 @@ const everything: Aspect[] = ['power', 'size', 'disks', 'machines'];
 
 /** What each action's calls can change. */
 const aspectsOf: Partial<Record<ActionName, Aspect[]>> = {
+  // A retry deploys the template again, over whatever was changed in between.
+  provision: ['power', 'size', 'disks'],
   'power-on': ['power'],
   'power-off': ['power'],
   suspend: ['power'],
