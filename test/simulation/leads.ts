@@ -6,13 +6,12 @@ const early = ({ steps }) => steps.slice(0, 30);
 
 const leads = {
   'a lease never destroys without warning': (history) =>
-    early(history).some(
-      ({ name, spec }) =>
-        spec?.lease?.term === '2m' &&
-        spec.lease.grace !== '20m' &&
-        !spec.protected &&
-        early(history).some((step) => step.name === name && step.kind === 'extend-at-the-last-moment'),
-    ),
+    early(history).some(({ name, spec }) => {
+      if (spec?.lease?.term !== '2m' || spec.lease.grace === '20m' || spec.protected) return false;
+      const has = (kind) => early(history).some((step) => step.name === name && step.kind === kind);
+      const noticeMayBeLate = history.faults.includes('webhook-down') && !has('extend');
+      return noticeMayBeLate || has('extend-at-the-last-moment');
+    }),
   'siblings keep their power': (history) =>
     early(history).some(
       ({ name, spec }) =>
