@@ -91,6 +91,24 @@ describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
     ]);
   });
 
+  test('machines with data disks that were all deleted by hand are missing by name, and destroying succeeds', async () => {
+    const tenure = await startQuickly();
+    const { machines } = await tenure.provision(spec(2));
+    await tenure.succeed('lab', {
+      action: 'add-disk',
+      machines: [machines[0].name],
+      name: 'data',
+      sizeGb: 5,
+    });
+    for (const { platformId } of machines) await tenure.sim.outside(platformId, 'delete');
+
+    const { drift } = await anHourOn(tenure);
+
+    expect(drift).toMatchObject(machines.map((machine) => ({ machine: machine.name, actual: 'missing' })));
+    await tenure.succeed('lab', { action: 'destroy' });
+    expect(await tenure.sim.inventory('disk')).toEqual([]);
+  });
+
   test('an endpoint that is down or refuses us makes the record stale, never missing', async () => {
     const tenure = await startQuickly();
     await tenure.provision(spec());
