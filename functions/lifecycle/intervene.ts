@@ -106,6 +106,7 @@ export async function resolve(
   const operation = await requireOperation(services, id);
   const current = await requireDeployment(services, operation.deployment);
   const { outcome, platformId, reason } = resolution;
+  await checkPlatformCannotTell(services, current, pickCall(current, id, resolution));
   if (outcome === 'made') await checkMade(services, current, pickCall(current, id, resolution), platformId);
 
   const at = services.clock.now();
@@ -141,6 +142,22 @@ function pickCall(record: DeploymentRecord, id: string, resolution: Resolution):
   const [call, another] = calls.filter(({ key }) => key === (resolution.call ?? key));
   if (call && !another) return call;
   throw invalidInput({ path: 'call', message: `Must be one of ${listOf(calls.map(({ key }) => key))}.` });
+}
+
+/** A person's word would replace the platform's own account, and with it the list of all that the call made. */
+async function checkPlatformCannotTell(
+  services: Services,
+  record: DeploymentRecord,
+  call: Call,
+): Promise<void> {
+  const { handle, state, summary } = call;
+  if (handle === undefined || state === 'unknown') return;
+  const progress = await adapterFor(services, record).follow({ ...call, handle });
+  if (progress.state !== 'succeeded' && progress.state !== 'failed') return;
+  throw new Refusal(
+    'wrong-state',
+    `${record.endpoint} can now tell how "${summary}" ended. Run: tenure refresh ${record.name}`,
+  );
 }
 
 /** A mistyped id would make Tenure delete a stranger's server, so the object must exist and be nobody's. */

@@ -216,3 +216,22 @@ test('a retried template that puts a size back has made a change of ours, and no
 
   expect(await tenure.deployment('lab')).toMatchObject({ machines: [{ cpus: 1 }], drift: [] });
 });
+
+test('nobody can resolve a call whose end the platform can tell, so a destroy still finds what it made', async () => {
+  const tenure = await startTenure({
+    settings: { taskFaults: [{ kind: 'deploy', do: 'slow', ms: 600_000 }] },
+  });
+  const provision = await tenure.submit('/deployments', deploying(server('web')));
+  await tenure.until(async () => (await tenure.sim.journal()).tasks.some(({ kind }) => kind === 'deploy'));
+  await tenure.sim.set({
+    faults: [{ method: 'POST', path: '/cancel', do: 'status', status: 502, times: 100 }],
+  });
+  await tenure.finish(await tenure.submit(`/operations/${provision.id}/cancel`));
+  await tenure.skip(20);
+
+  const { body } = await tenure.api.post(`/v1/operations/${provision.id}/resolve`, { outcome: 'not-made' });
+
+  expect(body.detail).toContain('can now tell how "Deploy the template" ended');
+  await tenure.succeed('lab', { action: 'destroy' });
+  expect(await tenure.sim.inventory('machine')).toEqual([]);
+});
