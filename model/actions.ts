@@ -10,6 +10,8 @@ function action<const Action extends string, Shape extends z.ZodRawShape>(name: 
     ...shape,
     reason: z.string().max(1000).optional(),
     after: Text.optional(),
+    /** The plan that was confirmed. No data is lost that it did not show. */
+    planId: Text.optional(),
   });
 }
 

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { ActionName } from './actions.ts';
 import { DriftLine, Management } from './drift.ts';
 import { Time } from './fields.ts';
-import { Disk, Machine, Resource, Snapshot } from './observation.ts';
+import { Disk, Machine, Power, Resource, Snapshot } from './observation.ts';
 import { Problem } from './problem.ts';
 import { Stage } from './workflow.ts';
 
@@ -20,6 +20,31 @@ export const ReceiptLine = Resource.extend({
   reason: z.string().optional(),
 });
 export type ReceiptLine = z.infer<typeof ReceiptLine>;
+
+/** Something that an operation did or could not do, which its status does not tell. */
+export const Warning = z.object({
+  code: z.enum(['forced-off', 'cancel-too-late', 'clean-up-failed']),
+  detail: z.string(),
+});
+export type Warning = z.infer<typeof Warning>;
+
+/** An administrator's word on the call whose outcome an operation could not learn. */
+export const Resolved = z.object({ outcome: z.enum(['made', 'not-made']), actor: z.string(), at: Time });
+export type Resolved = z.infer<typeof Resolved>;
+
+/** The last change of a machine's power, as it was recorded when Tenure saw it. */
+export const PowerChange = z.object({
+  to: Power,
+  at: Time,
+  /** A trigger if an operation did it. `found` means that the machine was so when Tenure first saw it. */
+  cause: z.enum([...Trigger.options, 'platform-lease', 'outside', 'found']),
+  actor: z.string().optional(),
+  action: ActionName.optional(),
+  operationId: z.string().optional(),
+  /** The schedule that acted. */
+  schedule: z.string().optional(),
+});
+export type PowerChange = z.infer<typeof PowerChange>;
 
 export const Operation = z.object({
   id: z.string(),

@@ -12,6 +12,8 @@ export const WantedMachine = Machine.pick({
   size: true,
 }).extend({
   power: Machine.shape.power.optional(),
+  /** Its file says `power: off`. While this is `off`, nothing automatic starts it; a person's start makes it `on`. */
+  standby: z.enum(['off', 'on']).optional(),
   disks: z.array(Disk.pick({ name: true, platformId: true, sizeGb: true })),
 });
 export type WantedMachine = z.infer<typeof WantedMachine>;

@@ -1,9 +1,10 @@
 // What the table holds. A change to a shape here needs a new FORMAT, and a migration from the last one.
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
-import { EndStatus, Event, ReceiptLine, Trigger } from './api.ts';
+import { EndStatus, Event, ReceiptLine, Resolved, Trigger, Warning } from './api.ts';
 import { DriftLine, Management, WantedMachine } from './drift.ts';
 import { Time } from './fields.ts';
+import { installationFields } from './installation.ts';
 import { Note, Observation, Resource } from './observation.ts';
 import { Pause } from './pause.ts';
 import { Problem } from './problem.ts';
@@ -11,7 +12,7 @@ import { Usage } from './teams.ts';
 import { timekeepingFields } from './timekeeping.ts';
 import { Stage } from './workflow.ts';
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** Ciphertext from the sealer. */
 const Sealed = z.string();
@@ -91,6 +92,8 @@ export const CallIntent = z.object({
     .optional(),
   /** What to try if it fails. */
   advice: z.string().optional(),
+  /** What people must be told if it succeeds. */
+  warning: Warning.optional(),
   /** What it brings into being, where the platform picks the id. */
   makes: InventoryItem.pick({
     kind: true,
@@ -144,6 +147,8 @@ export const OperationHeader = z.object({
   /** For automatic work: what called for it. It goes ahead only if that still stands. */
   duty: z.string().optional(),
   holdUntil: Time.optional(),
+  /** It overtakes an operation that only waits. */
+  isUrgent: z.literal(true).optional(),
 });
 export type OperationHeader = z.infer<typeof OperationHeader>;
 
@@ -178,6 +183,9 @@ export const Run = z.object({
   pace: Pace.optional(),
   overdue: z.boolean().optional(),
   cancelledAt: Time.optional(),
+  /** Set if it was cancelled to make way for this. */
+  overtakenBy: z.string().optional(),
+  warnings: z.array(Warning).optional(),
   platformRequestIds: z.array(z.string()),
 });
 export type Run = z.infer<typeof Run>;
@@ -189,6 +197,7 @@ export const Outcome = z.object({
   platformRequestIds: z.array(z.string()),
   error: Problem.optional(),
   receipt: z.array(ReceiptLine).optional(),
+  warnings: z.array(Warning).optional(),
 });
 export type Outcome = z.infer<typeof Outcome>;
 
@@ -197,8 +206,7 @@ export const DeploymentRecord = z.object({
   name: z.string(),
   id: z.string(),
   formerIds: z.array(z.string()).optional(),
-  endpoint: z.string(),
-  platform: z.string(),
+  ...installationFields,
   placement: z.string(),
   team: z.string(),
   owner: z.string(),
@@ -217,6 +225,12 @@ export const DeploymentRecord = z.object({
   /** Whether it was built to the end, and no teardown has taken a part of it since. */
   whole: z.boolean(),
   gone: z.enum(['destroyed', 'released']).optional(),
+  /** Set if its provision was stopped by a person, and has not been retried since. */
+  abandoned: z.enum(['rejected', 'cancelled']).optional(),
+  /** The last operation that failed, until someone has dealt with it. */
+  failure: z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }).optional(),
+  /** It was read in format 1, and what that kept only in its sealed requests is not on it yet. */
+  awaitsUpgrade: z.boolean().optional(),
   /** Everything of ours that was ever seen. */
   inventory: z.array(InventoryItem),
   /** The latest things that operations took out of it, so that asking again succeeds. */
@@ -243,7 +257,13 @@ export const DeploymentRecord = z.object({
   /** The first one holds the deployment. */
   queue: z.array(OperationHeader),
   /** These wait for an approver, and hold nothing up. */
-  pending: z.array(OperationHeader.extend({ lapsesAt: Time })),
+  pending: z.array(
+    OperationHeader.extend({
+      lapsesAt: Time,
+      /** The first approver's principal, where it takes two. */
+      approvedBy: z.string().optional(),
+    }),
+  ),
   run: Run.optional(),
   /** The holder has its place in the line for a slot, so the tick need not look before this. */
   inLineUntil: Time.optional(),
@@ -275,7 +295,12 @@ export const OperationRecord = OperationHeader.extend({
   secrets: Sealed.optional(),
   /** The tick makes sure once that it reached its queue. */
   commitChecked: z.boolean().optional(),
+  /** Fingerprints of the data that whoever confirmed it was shown it would lose. It loses no other. */
+  confirmedLosses: z.array(z.string()).optional(),
+  /** The same for its approver: the losses at the request, until an approver is shown a newer plan. */
+  approvedLosses: z.array(z.string()).optional(),
   outcome: Outcome.optional(),
+  resolution: Resolved.optional(),
 });
 export type OperationRecord = z.infer<typeof OperationRecord>;
 
@@ -326,15 +351,6 @@ export type SessionRecord = z.infer<typeof SessionRecord>;
 export const ThrottleRecord = z.object({ endpoint: z.string(), until: Time });
 export type ThrottleRecord = z.infer<typeof ThrottleRecord>;
 
-/** Names the one deployment that a platform object belongs to. */
-export const ClaimRecord = z.object({
-  endpoint: z.string(),
-  platformId: z.string(),
-  deployment: z.string(),
-  deploymentId: z.string(),
-});
-export type ClaimRecord = z.infer<typeof ClaimRecord>;
-
 export const ScheduleRecord = z.object({
   name: z.string(),
   /** With none, every team can use it. */
@@ -354,6 +370,18 @@ export const PausesRecord = z.object({ pauses: z.array(Pause) });
 
 /** When leases were let through to destroy in the last hour, by the operation's identity. */
 export const DestroysRecord = z.object({ admitted: z.record(z.string(), Time) });
+
+/** The tick's own record, from which it tells an outage or a clock that was put back. */
+export const HeartbeatRecord = z.object({
+  tickedAt: Time,
+  /** When ticks began again after the last outage. */
+  resumedAt: Time,
+  /** The clock was moved here on purpose, which is no outage. */
+  excusedUntil: Time.optional(),
+  /** When it last looked for what is due implausibly far ahead. */
+  sweptAt: Time.optional(),
+});
+export type HeartbeatRecord = z.infer<typeof HeartbeatRecord>;
 
 /** An event that has not reached everyone yet. */
 export const DeliveryRecord = z.object({

@@ -1,6 +1,6 @@
 // What a deployment's record holds about its lease and its schedule.
 import * as z from 'zod';
-import { Trigger } from './api.ts';
+import { PowerChange } from './api.ts';
 import { Time } from './fields.ts';
 
 const Expiry = z.object({
@@ -57,9 +57,10 @@ export const timekeepingFields = {
   stoppedByLease: z.array(z.string()).optional(),
   destroyedByLease: z.boolean().optional(),
   schedule: ScheduleUse.optional(),
-  lastPowerChange: z
-    .object({ to: z.enum(['on', 'off']), at: Time, actor: z.string(), trigger: Trigger })
-    .optional(),
+  /** By the machine's platform id. */
+  powerChanges: z.record(z.string(), PowerChange).optional(),
+  /** The last operation to end that had sent calls, whose effect on the power may be still to show. */
+  lastPowerCause: PowerChange.omit({ to: true, at: true }).optional(),
   /** Automatic work that has failed, and is tried again. */
   setback: z.object({ duty: z.string(), failures: z.int(), retryAt: Time, detail: z.string() }).optional(),
   /** Counts automatic operations, so that two ticks that decide alike admit one. */

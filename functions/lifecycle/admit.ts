@@ -7,6 +7,7 @@ import { needsApproval } from '../rules/approvals.ts';
 import { digest } from '../rules/digest.ts';
 import { detailsOf } from '../rules/request-details.ts';
 import { addSeconds } from '../rules/time.ts';
+import { isUrgent } from '../rules/waits.ts';
 import { commit, isSettled } from './commit.ts';
 import { checkConsent, planOf } from './consent.ts';
 import { checkFollowsNothingPending, reserveFor } from './entry.ts';
@@ -128,6 +129,7 @@ async function draft(
     createdAt: clock.now(),
     deletes,
     duty,
+    isUrgent: isUrgent(request, trigger) || undefined,
     holdUntil: 'holdUntil' in request ? request.holdUntil : undefined,
     deployment: record.name,
     deploymentId: record.id,

@@ -13,6 +13,8 @@ export interface Versioned<Value> {
 
 interface Layout<Value, Id> {
   schema: z.ZodType<Value>;
+  /** Brings what an earlier format stored to the present shape. Left out where that needs no change. */
+  migrate?: (stored: unknown) => unknown;
   keyOf: (id: Id) => Key;
   idOf: (value: Value) => Id;
   indexesOf?: (value: Value) => Item['indexes'];
@@ -89,6 +91,8 @@ export class Collection<Value, Id> {
         `${pk} was written by a newer Tenure (format ${format}). Upgrade to read it.`,
       );
     }
-    return this.layout.schema.parse(JSON.parse(data));
+    const { schema, migrate } = this.layout;
+    const stored: unknown = JSON.parse(data);
+    return schema.parse(format < FORMAT && migrate ? migrate(stored) : stored);
   }
 }

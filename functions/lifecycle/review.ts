@@ -51,7 +51,7 @@ function nextReview({ reviewAt, lease }: DeploymentRecord, [next]: Duty[], circu
   const { now } = circumstances;
   // When a grace ends depends on when the pause does.
   const graceIsPaused = lease?.expiry !== undefined && isPaused(circumstances);
-  return graceIsPaused || (next && next.at <= now) ? earliestOf(reviewAt, now) : next?.at;
+  return graceIsPaused || (next && next.at <= now) ? earliestOf(now, reviewAt) : next?.at;
 }
 
 /** If its deliveries are still being tried, they go on as they are. */

@@ -1,10 +1,11 @@
 // Where each kind of record lives in the table, and how the indexes find it.
 import { Event } from '../../model/api.ts';
+import { ClaimRecord } from '../../model/installation.ts';
 import {
-  ClaimRecord,
   DeliveryRecord,
   DeploymentRecord,
   DestroysRecord,
+  HeartbeatRecord,
   OperationRecord,
   OrderPart,
   PausesRecord,
@@ -19,6 +20,7 @@ import {
 } from '../../model/records.ts';
 import { digest } from '../rules/digest.ts';
 import { Collection } from './collection.ts';
+import { migrateDeployment } from './migrations.ts';
 import type { Key, Table } from './ports/infrastructure.ts';
 
 /** Spreads the due index's writes over partitions. Changing it would strand what is already due. */
@@ -99,6 +101,7 @@ export function openStore(table: Table) {
     search: table.search.bind(table),
     deployments: new Collection(table, {
       schema: DeploymentRecord,
+      migrate: migrateDeployment,
       keyOf: (name: string) => ({ pk: `deployment#${name.toLowerCase()}`, sk: 'deployment' }),
       idOf: ({ name }) => name,
       indexesOf: deploymentIndexes,
@@ -173,6 +176,7 @@ export function openStore(table: Table) {
     }),
     pauses: new Collection(table, { schema: PausesRecord, ...single('pauses') }),
     destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),
+    heartbeat: new Collection(table, { schema: HeartbeatRecord, ...single('heartbeat') }),
     signingKey: new Collection(table, { schema: SigningKeyRecord, ...single('signing-key') }),
     claims: new Collection<ClaimRecord, { endpoint: string; platformId: string }>(table, {
       schema: ClaimRecord,

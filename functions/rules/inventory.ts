@@ -5,7 +5,7 @@ import { creationKey } from './change.ts';
 import { followOwnChanges } from './drift/wanted.ts';
 import { addEvent } from './events.ts';
 import { statusOf } from './standing.ts';
-import { notePlatformLease } from './timekeeping/platform-lease.ts';
+import { noteSighting, whyMissing } from './timekeeping/sighting.ts';
 
 const naturalOrder = new Intl.Collator('en', { numeric: true });
 const byName = (a: { name: string }, b: { name: string }) => naturalOrder.compare(a.name, b.name);
@@ -120,14 +120,14 @@ export function recordObservation(
   const before = record.observed;
   Object.assign(record, { observed, inventory: [...items.values()], removed, stale: undefined });
   if (before) followOwnChanges(record, before, observed);
+  noteSighting(record, before, at);
   record.observedAt = at;
-  notePlatformLease(record, observed.platformExpiresAt, at);
 
   if (!wasMissing && statusOf(record) === 'missing') {
     addEvent(record, {
       type: 'deployment.missing',
       at,
-      message: 'It was deleted on the platform by someone else.',
+      message: whyMissing(record, before, at),
     });
   }
   return observed;

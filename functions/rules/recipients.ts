@@ -10,6 +10,7 @@ const forPeople = [
   'operation.overdue',
   'operation.awaiting-approval',
   'deployment.missing',
+  'deployment.unreadable',
   'drift.found',
 ];
 

@@ -11,11 +11,11 @@ test('a stored shape does not change unannounced', () => {
   // Before updating this: will a record that an earlier release stored still open? If not, raise FORMAT and migrate.
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
-     "ClaimRecord": "5c480568fc689fcc0a0bbaa0",
      "DeliveryRecord": "60ac0689d6dcf28d39ce0499",
-     "DeploymentRecord": "c91943e6cf167066efd32e0a",
+     "DeploymentRecord": "3d8cbed1c3088ca0cdbff313",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
-     "OperationRecord": "171a072012de14124e871115",
+     "HeartbeatRecord": "1c89cc74bb77ca8aab20ec06",
+     "OperationRecord": "8cbe4f732a63aedc8e8f2081",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
      "ScheduleRecord": "ef8723ca5d638c55dde7d626",
@@ -25,7 +25,7 @@ test('a stored shape does not change unannounced', () => {
      "ThrottleRecord": "51469ae7a3371df98bca8644",
      "TimingsRecord": "fc3411cd357b66f6198f10f4",
      "WaiterRecord": "04f2a864d71bc080952b535b",
-     "format": 1,
+     "format": 2,
    }
   `);
 });

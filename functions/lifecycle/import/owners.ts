@@ -1,7 +1,8 @@
 // One platform object never belongs to two records.
+import type { ClaimRecord } from '../../../model/installation.ts';
 import type { Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { ClaimRecord, DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
 import { isOpen } from '../../rules/calls.ts';
 import { keptDiskId, keptDiskRecordName } from '../../rules/custody.ts';
 import { holds } from '../../rules/import.ts';

@@ -4,6 +4,7 @@ import type { Call } from '../../../model/records.ts';
 import { isOpen, judgeMiss } from '../../rules/calls.ts';
 import { recordLedger, recordMade } from '../../rules/inventory.ts';
 import { latestOf, secondsBetween } from '../../rules/time.ts';
+import { awaitedCalls } from '../../rules/waits.ts';
 import type { AcceptedCall, Adapter, Progress } from '../ports/adapter.ts';
 import { isTooSoon, learnFrom } from './pace.ts';
 import type { Turn, Wait } from './turn.ts';
@@ -14,8 +15,8 @@ const MOST_TIMES_SENT = 3;
 
 /** Brings every open call up to date, those left by earlier operations too, and says if one must be waited for. */
 export async function followCalls(turn: Turn): Promise<Wait | undefined> {
-  const { adapter, record, now } = turn;
-  const awaited = awaitedCalls(turn);
+  const { adapter, record, operation, now } = turn;
+  const awaited = awaitedCalls(record, operation, now);
   const before = waitFor(awaited);
   if (isTooSoon(turn, awaited)) return before;
 
@@ -26,13 +27,7 @@ export async function followCalls(turn: Turn): Promise<Wait | undefined> {
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 
   await learnFrom(turn, awaited, secondsBetween(before?.since ?? now, now));
-  return waitFor(awaitedCalls(turn));
-}
-
-/** A refresh reports on what others left open, and does not wait for it. */
-function awaitedCalls({ operation, record }: Turn): Call[] {
-  const calls = operation.action === 'refresh' ? [] : record.calls;
-  return calls.filter((call) => isOpen(call) && call.state !== 'unknown');
+  return waitFor(awaitedCalls(record, operation, now));
 }
 
 function waitFor(awaited: Call[]): Wait | undefined {

@@ -32,7 +32,10 @@ export function wantWhatWasAsked(record: DeploymentRecord, request: Request): vo
     case 'power-off':
     case 'suspend':
       for (const machine of named(request.machines))
-        for (const wanted of wantedOf(machine)) wanted.power &&= machine.power;
+        for (const wanted of wantedOf(machine)) {
+          wanted.power &&= machine.power;
+          if (!record.queue[0]?.duty) wanted.standby &&= machine.power === 'on' ? 'on' : 'off';
+        }
       break;
     case 'resize':
       for (const machine of named(request.machines)) wantSize(record, machine, request);
@@ -88,6 +91,7 @@ function wantWishes(record: DeploymentRecord, wishes: MachineSpec[]): void {
       const wanted = wantSize(record, machine, wish);
       // A schedule or an expiry may be outranking the file, and what they did is not drift when they end.
       if (wish.power) wanted.power = machine.power;
+      wanted.standby = wish.power === 'off' ? 'off' : undefined;
       wantDisks(wanted, machine, ({ name }) => (wish.disks ?? []).some((disk) => sameName(disk.name, name)));
     }
   }

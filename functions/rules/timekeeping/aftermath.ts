@@ -4,6 +4,7 @@ import { timeText } from '../../../model/wording.ts';
 import { aboutOperation, addEvent } from '../events.ts';
 import { addSeconds, backOffSeconds, HOUR, latestOf } from '../time.ts';
 import { lastsLongEnough } from './platform-lease.ts';
+import { causeOf } from './power-changes.ts';
 
 const LONGEST_BACK_OFF = 4 * HOUR;
 const PAUSE_AFTER_A_NO = 24 * HOUR;
@@ -20,29 +21,28 @@ export function keepTime(
   outcome: Outcome,
   run?: Run,
 ): void {
-  const { action, trigger, actor, duty } = operation;
+  const { action, duty } = operation;
   const { endedAt: at, error } = outcome;
   record.reviewAt = at;
+  if (record.calls.some(({ operationId }) => operationId === operation.id))
+    record.lastPowerCause = causeOf(record, operation);
   if (error?.code === 'superseded') return;
 
   const to = powerAfter[action];
-  if (to && !error) record.lastPowerChange = { to, at, actor, trigger };
   if (action === 'renew-lease') afterRenewal(record, at, run);
   else if (action === 'refresh') record.refreshAskedAt = at;
   else if (duty) afterDuty(record, { ...operation, duty }, outcome, run);
-  else if (!error && (to || (action === 'extend-lease' && run))) afterPersonsChange(record, operation, at);
+  else if (!error && (to || (action === 'extend-lease' && run))) afterPersonsChange(record, operation);
 }
 
 /** What a person did to the power holds until the next boundary, or for as long as they said. */
 function afterPersonsChange(
   record: DeploymentRecord,
   { action, createdAt, holdUntil }: OperationHeader,
-  at: string,
 ): void {
   const { schedule, lease, stoppedByLease } = record;
   if (lease?.expiry || (action === 'extend-lease' && !stoppedByLease?.length)) return;
   record.stoppedByLease = undefined;
-  if (action === 'extend-lease') record.lastPowerChange = { to: 'on', at, actor: 'lease', trigger: 'lease' };
   if (schedule)
     Object.assign(schedule, { handledUpTo: latestOf(schedule.handledUpTo, createdAt), holdUntil });
 }
@@ -93,7 +93,7 @@ function afterDuty(
     schedule.holdUntil = undefined;
   }
   if (isExpiry && lease?.expiry) lease.expiry.stoppedAt = at;
-  if (trigger === 'lease' && action === 'power-on') afterPersonsChange(record, operation, at);
+  if (trigger === 'lease' && action === 'power-on') afterPersonsChange(record, operation);
   if (action === 'destroy') record.destroyedByLease = true;
 }
 

@@ -2,13 +2,12 @@
 import type { Deployment } from '../../../model/api.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { timeText } from '../../../model/wording.ts';
-import { statusOf } from '../standing.ts';
 import { agendaOf, isPaused } from './agenda.ts';
 import type { Circumstances } from './duty.ts';
 import { limitOn } from './lease-terms.ts';
 import { destroyTime, holdOn } from './lease.ts';
 import { afterUnpaused } from './pauses.ts';
+import { whyOff } from './why-off.ts';
 
 export type Timekeeping = Pick<Deployment, 'lease' | 'schedule' | 'holdUntil' | 'paused' | 'whyOff' | 'next'>;
 
@@ -45,21 +44,4 @@ function whatIsNext(record: DeploymentRecord, circumstances: Circumstances): Dep
       return { at, action, reason: duty.reason };
   }
   return null;
-}
-
-function whyOff(record: DeploymentRecord): string | null {
-  const { lease, schedule, observed, lastPowerChange: last, endpoint } = record;
-  if (!observed?.machines.some(({ power }) => power === 'off' || power === 'suspended')) return null;
-  if (lease?.expiry) return `Its lease ended at ${timeText(lease.expiresAt)}.`;
-  if (statusOf(record) === 'expired') return `The lease that ${endpoint} itself has on it has ended.`;
-  if (last?.to !== 'off')
-    return 'No request, schedule or lease stopped it. It was made that way, or stopped from outside.';
-
-  const by = {
-    schedule: `The schedule${schedule ? ` ${schedule.name}` : ''}`,
-    lease: 'Its lease',
-    api: last.actor,
-    console: last.actor,
-  };
-  return `${by[last.trigger]} stopped it at ${timeText(last.at)}.`;
 }

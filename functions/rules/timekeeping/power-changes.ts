@@ -1,0 +1,71 @@
+// Who changed each machine's power. It is recorded when the change is seen, while the cause can still be told.
+import type { PowerChange } from '../../../model/api.ts';
+import type { Machine, Observation } from '../../../model/observation.ts';
+import type { Call, DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import { isOpen } from '../calls.ts';
+import { addSeconds, hasCome, isBefore, MINUTE } from '../time.ts';
+
+type Cause = Omit<PowerChange, 'to' | 'at'>;
+
+/** A call that an operation left behind can show its effect this long after it ended. */
+const LATE_EFFECT_SECONDS = 5 * MINUTE;
+
+/** Changes that may stop or start a machine on their way, by the first word of their keys. */
+const touchesPower = /^(create|delete|resize|grow|revert|run|update-inputs)\b/;
+
+export function causeOf(
+  { schedule }: DeploymentRecord,
+  { id, action, actor, trigger }: OperationHeader,
+): Cause {
+  return {
+    cause: trigger,
+    actor,
+    action,
+    operationId: id,
+    ...(trigger === 'schedule' && { schedule: schedule?.name }),
+  };
+}
+
+/** For a record that has the new observation, and still the time of the one before. */
+export function notePowerChanges(
+  record: DeploymentRecord,
+  before: Observation | undefined,
+  at: string,
+): void {
+  const earlier = new Map(before?.machines.map((machine) => [machine.platformId, machine]));
+  const changes = (record.observed?.machines ?? []).flatMap((machine) => {
+    const { platformId, power } = machine;
+    const [was, known] = [earlier.get(platformId), record.powerChanges?.[platformId]];
+    const isUnchanged = power === 'unknown' || power === (known?.to ?? was?.power);
+    const change = isUnchanged
+      ? known
+      : { to: power, at, ...(ownCause(record, machine) ?? otherCause(machine, was && before, at)) };
+    return change ? [[platformId, change] as const] : [];
+  });
+  record.powerChanges = Object.fromEntries(changes);
+}
+
+function ownCause(record: DeploymentRecord, { platformId, power }: Machine): Cause | undefined {
+  const { calls, queue, run, observedAt, lastPowerCause } = record;
+  const [holder] = queue;
+  const accountsForIt = (key: string) =>
+    key === `power ${power} ${platformId}` ||
+    (key === `stop ${platformId}` && power === 'off') ||
+    touchesPower.test(key);
+  const mayShowNow = (call: Call) =>
+    (call.state !== 'failed' || call.handle !== undefined) &&
+    (isOpen(call) || !observedAt || isBefore(observedAt, addSeconds(call.changedAt, LATE_EFFECT_SECONDS)));
+
+  const call = calls.findLast((each) => mayShowNow(each) && each.covers.some(accountsForIt));
+  // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
+  if (holder && (call ? call.operationId === holder.id : run?.lostCalls)) return causeOf(record, holder);
+  return call && lastPowerCause;
+}
+
+/** `before` is the last observation that had the machine. */
+function otherCause({ power }: Machine, before: Observation | undefined, at: string): Cause {
+  if (!before) return { cause: 'found' };
+  const { platformExpiresAt } = before;
+  const hasLapsed = power !== 'on' && platformExpiresAt !== undefined && hasCome(platformExpiresAt, at);
+  return { cause: hasLapsed ? 'platform-lease' : 'outside' };
+}

@@ -1,0 +1,51 @@
+import type { PowerChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { listOf, timeText } from '../../../model/wording.ts';
+
+const MOST_CAUSES_SHOWN = 5;
+
+/** What was recorded when each machine that is not running stopped. */
+export function whyOff(record: DeploymentRecord): string | null {
+  const machines = record.observed?.machines ?? [];
+  const byCause = new Map<string, { change?: PowerChange; names: string[] }>();
+  for (const { name, platformId, power } of machines) {
+    if (power !== 'off' && power !== 'suspended') continue;
+    const change = record.powerChanges?.[platformId];
+    const key = change?.operationId ?? JSON.stringify(change ?? null);
+    const group = byCause.get(key) ?? { change, names: [] };
+    group.names.push(name);
+    byCause.set(key, group);
+  }
+  const sentences = [...byCause.values()].map(({ change, names }) =>
+    describeStop(record, change, names.length === machines.length ? 'it' : listOf(names)),
+  );
+  return sentences.slice(0, MOST_CAUSES_SHOWN).join(' ') || null;
+}
+
+function describeStop(
+  { endpoint, lease }: DeploymentRecord,
+  change: PowerChange | undefined,
+  what: string,
+): string {
+  if (!change) return `Tenure has no record of what stopped ${what}.`;
+  const { cause, actor = cause, action = 'power-off', schedule } = change;
+  const at = timeText(change.at);
+  switch (cause) {
+    case 'found':
+      return `Tenure found ${what} stopped when it first looked, at ${at}.`;
+    case 'outside':
+      return `Someone or something outside Tenure stopped ${what}, which Tenure saw at ${at}.`;
+    case 'platform-lease':
+      return `The lease that ${endpoint} itself has on it ended and stopped ${what}, which Tenure saw at ${at}.`;
+    case 'schedule':
+      return `The schedule${schedule ? ` ${schedule}` : ''} stopped ${what} at ${at}.`;
+    case 'lease':
+      return lease?.expiry && what === 'it'
+        ? `Its lease ended at ${timeText(lease.expiresAt)}.`
+        : `Its lease stopped ${what} at ${at}.`;
+    default:
+      return action === 'power-off' || action === 'suspend'
+        ? `${actor} stopped ${what} at ${at}.`
+        : `The ${action} that ${actor} asked for left ${what} stopped at ${at}.`;
+  }
+}
