@@ -1,64 +1,149 @@
-// Each format-N.jsonl is a table as that format stored it, row by row. It is never made again: a new format adds a file.
-import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { PutItemCommand } from '@aws-sdk/client-dynamodb';
-import { DynamoTable, toItem } from '../../functions/aws/table.ts';
-import { openStore } from '../../functions/lifecycle/store.ts';
-import { TABLE_NAME } from '../../local/embedded-table.ts';
-import { startCompany } from '../support/teams.ts';
+import { Webhook } from 'standardwebhooks';
+import { toItem } from '../../functions/aws/table.ts';
+import { goTo, jan } from '../support/timekeeping.ts';
+import { inPlaceOf, layOutFolder, putRows, rowsOf } from './releases.ts';
 
-const SEALED_WITH = Buffer.alloc(32, 'dummy');
-
+/** By a row's sort key or, where that is an order, by its partition. */
 const collections = {
   claim: 'claims',
+  delivery: 'deliveries',
   deployment: 'deployments',
+  destroys: 'destroys',
   line: 'waiters',
   operation: 'operations',
+  part: 'orderParts',
   pauses: 'pauses',
+  quota: 'quotas',
   schedule: 'schedules',
   session: 'sessions',
+  'signing-key': 'signingKey',
   slots: 'slots',
-  team: 'quotas',
+  throttle: 'throttles',
   timings: 'timings',
   trail: 'trail',
 };
+const collectionOf = ({ pk, sk }) => collections[sk] ?? collections[pk.split('#')[0]];
 
-function rowsOf(format) {
-  const lines = readFileSync(`test/stored/format-${format}.jsonl`, 'utf8').trim().split('\n');
-  return lines.map((line) =>
-    JSON.parse(line, (key, value) => (key === 'B' ? Buffer.from(value, 'base64') : value)),
-  );
+async function restoredTable() {
+  const upgraded = await inPlaceOf(1);
+  await upgraded.tenure.start();
+  await upgraded.tenure.tick();
+  await putRows(upgraded.client(), rowsOf(1));
+  return upgraded;
 }
 
-async function restored(rows) {
-  let host;
-  const { tenure } = await startCompany({ onDisk: true, adjustHost: (given) => (host = given) });
-  writeFileSync(path.join(tenure.options.data, 'key'), SEALED_WITH);
-  await tenure.restart();
-  for (const Item of rows) await host.aws.dynamoDb.send(new PutItemCommand({ TableName: TABLE_NAME, Item }));
-  return { api: tenure.api, store: openStore(new DynamoTable(host.aws.dynamoDb, TABLE_NAME)) };
+async function dataFolder() {
+  const upgraded = await inPlaceOf(1);
+  await layOutFolder(upgraded.tenure.options.data, rowsOf(1));
+  await upgraded.tenure.start();
+  return upgraded;
 }
 
-test('a table of format 1 opens with every field, and the API shows what it holds', async () => {
-  const rows = rowsOf(1);
-  const { api, store } = await restored(rows);
-  const get = async (route) => (await api.get(`/v1${route}`)).body;
-  const listed = async (route, field) => (await get(route)).items.map((item) => item[field]);
+const itemsAt = async ({ api }, route) => (await api.get(`/v1${route}`)).body.items;
 
-  for (const { pk, sk, data } of rows.map(toItem)) {
-    const collection = store[collections[pk.split('#')[0]] ?? collections[sk]];
-    expect((await collection.readAt({ pk, sk })).value).toMatchObject(JSON.parse(data));
-  }
-  expect(await listed('/deployments', 'name')).toEqual(['cloud', 'legacy', 'next', 'shop', 'store']);
-  expect(await listed('/deployments?status=destroyed', 'name')).toEqual(['old']);
-  expect(await listed('/disks', 'name')).toEqual(['data']);
-  expect(await listed('/schedules', 'name')).toEqual(['office']);
-  expect(await listed('/operations?status=awaiting-approval', 'reason')).toEqual(['Not needed']);
-  expect(await listed('/deployments/shop/operations', 'status')).toEqual(['queued', 'running', 'succeeded']);
-  expect(await listed('/deployments/old/events', 'type')).toContain('operation.succeeded');
-  // This comes from a sealed request.
-  expect(await get('/deployments/shop/spec')).toMatchObject({
-    catalog: { item: 'Linux Server' },
-    schedule: 'office',
+async function openOperations(tenure) {
+  const operations = await itemsAt(tenure, '/operations?limit=200');
+  return operations.filter(({ done }) => !done);
+}
+
+test('every kind of record of format 1 opens with every field', async () => {
+  const store = (await restoredTable()).store();
+  const items = rowsOf(1).map(toItem);
+
+  expect(new Set(items.map(collectionOf))).toEqual(new Set(Object.values(collections)));
+  for (const item of items)
+    expect((await store[collectionOf(item)].readAt(item)).value).toMatchObject(JSON.parse(item.data));
+});
+
+describe.each([
+  ['a table of format 1', restoredTable],
+  ['a data folder of version 0.1.0', dataFolder],
+])('%s', (_, open) => {
+  test('shows all that it holds', async () => {
+    const { tenure } = await open();
+    const listed = async (route, field) => (await itemsAt(tenure, route)).map((item) => item[field]);
+
+    expect(await itemsAt(tenure, '/deployments')).toMatchObject([
+      { name: 'building', status: 'creating' },
+      { name: 'cloud', status: 'ready' },
+      { name: 'forever', status: 'ready', lease: { expiresAt: '9999-12-31T00:00:00.000Z' } },
+      { name: 'legacy', status: 'ready' },
+      { name: 'next', status: 'creating' },
+      { name: 'plain', status: 'ready', lease: { expiresAt: expect.stringMatching(/^2030-01-21T09:00/) } },
+      { name: 'shop', status: 'ready', machines: [{ power: 'off' }] },
+      { name: 'store', status: 'ready' },
+      { name: 'trial', status: 'expired', lease: { destroyAt: expect.stringMatching(/^2030-01-14T11:10/) } },
+      { name: 'unaddressed', status: 'creating' },
+    ]);
+    expect(await listed('/deployments?status=destroyed', 'name')).toEqual(['old']);
+    expect(await listed('/disks', 'name')).toEqual(['data']);
+    expect(await listed('/schedules', 'name')).toEqual(['office']);
+    expect(await listed('/pause', 'reason')).toEqual(['Upgrade']);
+    expect(await listed('/deployments/old/events', 'type')).toContain('lease.expired');
+    expect(await openOperations(tenure)).toMatchObject([
+      { deployment: 'next', status: 'queued', waitingFor: 'a free slot on azure' },
+      { deployment: 'cloud', status: 'running', action: 'power-off' },
+      { deployment: 'shop', status: 'awaiting-approval', reason: 'Not needed' },
+      { deployment: 'store', status: 'queued', action: 'power-off' },
+      { deployment: 'legacy', status: 'running', action: 'reboot' },
+      { deployment: 'store', status: 'running', action: 'snapshot' },
+      { deployment: 'building', status: 'running', waitingFor: expect.stringContaining('vra8 to finish') },
+      { deployment: 'unaddressed', status: 'running', waitingFor: 'an address on "app"' },
+    ]);
+    // This comes from a sealed request.
+    expect((await tenure.api.get('/v1/deployments/shop/spec')).body).toMatchObject({
+      catalog: { item: 'Linux Server' },
+      schedule: 'office',
+    });
+  });
+
+  test('its operations under way finish, and nothing is made twice', async () => {
+    const { tenure, platforms } = await open();
+    const underWay = await openOperations(tenure);
+    const tasksBefore = platforms.tasks();
+    const { id } = underWay.find(({ status }) => status === 'awaiting-approval');
+
+    await tenure.tick();
+    expect((await tenure.api.post(`/v1/operations/${id}/approve`, {})).status).toBeLessThan(300);
+    await goTo(tenure, jan('07 18:40'));
+
+    for (const operation of underWay)
+      expect(await tenure.finish(operation)).toMatchObject({ status: 'succeeded', error: null });
+    // Only the three that had not begun start a task.
+    expect(platforms.tasks().slice(tasksBefore.length).sort()).toEqual([
+      'azure deploy',
+      'vcd vappUndeployPowerOff',
+      'vra8 Delete',
+    ]);
+    expect((await tenure.deployment('unaddressed')).machines[0].addresses).toHaveLength(1);
+    for (const { name, machines } of await itemsAt(tenure, '/deployments'))
+      for (const { platformId, power } of machines)
+        expect([name, platforms.machine(platformId)?.power]).toEqual([name, power]);
+  });
+
+  test('its leases, its schedule, its kept disk and its undelivered events go on', async () => {
+    const { tenure, platforms, hook } = await open();
+    const powerOf = async (name) =>
+      platforms.machine((await tenure.deployment(name)).machines[0].platformId)?.power;
+    const undelivered = rowsOf(1)
+      .map(toItem)
+      .filter(({ sk }) => sk === 'delivery')
+      .map(({ data }) => JSON.parse(data).event.id);
+
+    await goTo(tenure, jan('07 18:40'));
+    const [{ signingSecret }] = await itemsAt(tenure, '/channels');
+    const delivered = hook.requests.map(({ body, headers }) =>
+      new Webhook(signingSecret).verify(body, headers),
+    );
+    expect(delivered.map(({ id }) => id)).toEqual(expect.arrayContaining(undelivered));
+
+    await goTo(tenure, jan('08 06:05'));
+    expect([await powerOf('shop'), await powerOf('trial')]).toEqual(['on', 'off']);
+    const [disk] = await tenure.keptDisks();
+    await tenure.succeed('store', { action: 'attach-disk', disk: disk.id });
+
+    await goTo(tenure, jan('14 11:15'));
+    expect((await tenure.deployment('trial')).status).toBe('destroyed');
+    expect([await powerOf('plain'), await powerOf('forever')]).toEqual(['on', 'on']);
   });
 });
