@@ -1,14 +1,19 @@
-// Installs the packages when the lockfile has changed, so that `npm start` works on a fresh clone.
+// Installs the packages unless the lockfile's are there already, so that `npm start` works on a fresh clone.
 import { execSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-const stamp = 'node_modules/.tenure-lockfile';
-const lockfile = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
+const packagesIn = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).packages : {});
 
-if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== lockfile) {
+// npm writes this at the end of every install, whoever ran it.
+const installed = packagesIn('node_modules/.package-lock.json');
+
+function isInPlace([folder, { version, optional }]) {
+  // Most optional packages are for other systems.
+  return folder in installed ? installed[folder].version === version : folder === '' || optional;
+}
+
+if (!Object.entries(packagesIn('package-lock.json')).every(isInPlace)) {
   console.error('Installing packages…');
   // Every native part ships prebuilt in its package, so no install script has to run.
   execSync('npm ci --include=dev --ignore-scripts --loglevel=error', { stdio: ['ignore', 2, 2] });
-  writeFileSync(stamp, lockfile);
 }
