@@ -26,6 +26,8 @@ export const Disk = z.object({
   broken: z.boolean().optional(),
   keep: z.boolean().optional(),
   foreign: z.boolean().optional(),
+  /** It goes with its machine, and Tenure neither made it nor was given it. */
+  stranger: z.boolean().optional(),
 });
 export type Disk = z.infer<typeof Disk>;
 
@@ -59,6 +61,11 @@ export const Machine = z.object({
   /** Its making failed, and this is what was left. */
   broken: z.boolean().optional(),
   note: Note.optional(),
+  // These are added from the record.
+  /** What the platform calls it, where that is not the name that Tenure knows it by. */
+  platformName: z.string().optional(),
+  /** Tenure neither made it nor was given it. */
+  stranger: z.boolean().optional(),
 });
 export type Machine = z.infer<typeof Machine>;
 
@@ -80,7 +87,7 @@ export const Observation = z.object({
   /** Our independent disks that are on none of these machines. They can outlive the deployment. */
   looseDisks: z.array(Disk),
   /** All the rest, including the platform's own deployment. */
-  others: z.array(Resource),
+  others: z.array(Resource.extend({ stranger: z.boolean().optional() })),
   platformExpiresAt: z.string().optional(),
   /** The platform's lease has a fixed length, so renewing it early gains little. */
   leaseHasFixedTerm: z.boolean().optional(),

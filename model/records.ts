@@ -27,6 +27,8 @@ export const InventoryItem = Resource.extend({
   machineId: z.string().optional(),
   keep: z.boolean().optional(),
   independent: z.boolean().optional(),
+  /** Someone else put it in the deployment, and nobody has adopted it. */
+  stranger: z.boolean().optional(),
   /** The call that made it failed. */
   broken: z.boolean().optional(),
   /** Set while an operation has it from the kept disks, and has not attached it yet. */

@@ -25,6 +25,11 @@ export const OutsideAct = z.discriminatedUnion('do', [
   z.strictObject({ id, do: z.literal('resize'), cpus: z.int().min(1) }),
   z.strictObject({ id, do: z.literal('tag'), key: z.string(), value: z.string() }),
   z.strictObject({ id, do: z.literal('attach-disk'), name: z.string(), sizeGb: z.int().min(1) }),
+  /** The disk is part of its machine. */
+  z.strictObject({ id, do: z.literal('add-disk'), name: z.string(), sizeGb: z.int().min(1) }),
+  /** `id` is the deployment, or a machine in it. */
+  z.strictObject({ id, do: z.literal('add-machine'), name: z.string() }),
+  z.strictObject({ id, do: z.literal('rename'), name: z.string() }),
   /** A machine gets another address, and comes last where the platform lists machines by age. */
   z.strictObject({ id, do: z.literal('re-register'), address: z.ipv4() }),
   /** Someone else's task holds it for that long. */

@@ -18,6 +18,7 @@ import { admit, operationIdOf } from './admit.ts';
 import { planOf } from './consent.ts';
 import { type Application, examine, type Examined, preview } from './examine.ts';
 import { openOrder } from './order.ts';
+import { DRY_RUN } from './outlook.ts';
 import {
   checkIdentity,
   noSuchDeployment,
@@ -53,7 +54,7 @@ export async function applyFile(
   if (exists) checkIsBuilt(record);
 
   const application = { ...given, identity, request: exists ? request : creation() };
-  const examined = await examine(services, application, isDryRun ? 'dry-run' : id);
+  const examined = await examine(services, application, isDryRun ? DRY_RUN : id);
   const plan = planOf(examined, await preview(services, examined));
   if (isDryRun) return withDrift(services, plan, examined, request.spec);
   // What is ahead in the queue may undo what the file says.

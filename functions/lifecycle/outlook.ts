@@ -3,12 +3,16 @@ import { absent, type Observation } from '../../model/observation.ts';
 import { Refusal } from '../../model/problem.ts';
 import { changesIn, type Phase } from '../rules/change.ts';
 import { wholeGoalOf } from '../rules/goals/index.ts';
+import { checkStrangersWereShown } from '../rules/goals/removing.ts';
 import { needsSnapshots } from '../rules/goals/snapshots.ts';
 import { withInventory } from '../rules/inventory.ts';
 import type { Examined } from './examine.ts';
 import type { Outlook } from './ports/adapter.ts';
 import { adapterFor, type Services } from './services.ts';
 import { situationOf } from './situation.ts';
+
+/** A dry run is examined under this id, in place of an operation's. */
+export const DRY_RUN = 'dry-run';
 
 export function goalGiven(
   services: Services,
@@ -23,15 +27,14 @@ export function goalGiven(
 
 /** Refuses now what would fail at the first step. The record may be stale, so the platform has the last word. */
 export async function foresee(services: Services, examined: Examined): Promise<Outlook | undefined> {
-  const { queue, observed, inventory } = examined.record;
+  const { queue, observed, inventory, listsMachines } = examined.record;
   if (!observed && inventory.length + queue.length > 0) return undefined;
   // Operations ahead of this one may change what is there.
   const isCertain = queue.length === 0;
-  const given = (seen: Observation) => ({
-    seen,
-    isCertain,
-    changes: changesIn(goalGiven(services, examined, seen)),
-  });
+  const given = (seen: Observation) => {
+    if (examined.origin !== DRY_RUN) checkStrangersWereShown(examined.order.request, seen, listsMachines);
+    return { seen, isCertain, changes: changesIn(goalGiven(services, examined, seen)) };
+  };
   try {
     return given(observed ?? absent);
   } catch (error) {

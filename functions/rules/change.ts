@@ -1,5 +1,5 @@
 import type { Inputs } from '../../model/fields.ts';
-import type { Disk, Machine, Note, Resource, Snapshot } from '../../model/observation.ts';
+import type { Disk, Machine, Note, Observation, Resource, Snapshot } from '../../model/observation.ts';
 import type { KeptDisk } from '../../model/records.ts';
 import type { DeploymentSpec, MachineSpec, NetworkSpec } from '../../model/spec.ts';
 
@@ -38,7 +38,7 @@ export type Change = { key: string } & (
   | { kind: 'delete-machine'; machine: Machine; inTeardown: boolean; alsoCovers: string[] }
   | { kind: 'delete-disk'; machine?: Machine; disk: Disk; inTeardown?: boolean }
   | { kind: 'delete-snapshot'; machine: Machine; snapshot: Snapshot }
-  | { kind: 'delete-deployment'; contents: Resource[]; alsoCovers: string[] }
+  | { kind: 'delete-deployment'; contents: Resource[]; seen: Observation; alsoCovers: string[] }
 );
 
 /** What the life cycle brings about by itself, with no call. */

@@ -5,6 +5,7 @@ import { creationKey } from './change.ts';
 import { followOwnChanges } from './drift/wanted.ts';
 import { addEvent } from './events.ts';
 import { statusOf } from './standing.ts';
+import { withStrangersMarked } from './strangers.ts';
 import { noteSighting, whyMissing } from './timekeeping/sighting.ts';
 
 const naturalOrder = new Intl.Collator('en', { numeric: true });
@@ -45,10 +46,18 @@ export function recordLedger(record: DeploymentRecord, { origin }: Call, ledger:
 export function withInventory(observation: Observation, record: DeploymentRecord): Observation {
   const items = itemsById(record);
   const before = new Map(record.observed?.machines.map((machine) => [machine.platformId, machine]));
+  const wantedNames = new Map(record.wanted.map(({ platformId, name }) => [platformId, name]));
 
   function named<Thing extends { name: string; platformId: string }>(thing: Thing): Thing {
     const item = items.get(thing.platformId);
     return item?.named ? { ...thing, name: item.name } : thing;
+  }
+  // A machine is known by its id. Files and people go on calling it what they did, whoever renames it.
+  function knownAs({ name, platformName = name, platformId }: Machine) {
+    const item = items.get(platformId);
+    const isAsAsked = item?.named ?? (record.listsMachines && item?.origin !== undefined);
+    const known = wantedNames.get(platformId) ?? (item && isAsAsked ? item.name : platformName);
+    return { name: known, platformName: known === platformName ? undefined : platformName };
   }
   function disks(seen: Disk[]): Disk[] {
     const marked = seen.map((disk) => {
@@ -63,17 +72,19 @@ export function withInventory(observation: Observation, record: DeploymentRecord
   }
 
   const machines = observation.machines.map((machine) => ({
-    ...named(machine),
+    ...machine,
+    ...knownAs(machine),
     ...(items.get(machine.platformId)?.broken && { broken: true }),
     disks: disks(machine.disks),
     snapshots: (machine.snapshots ?? before.get(machine.platformId)?.snapshots)?.map(named).sort(byName),
   }));
-  return {
+  const ordered = {
     ...observation,
     machines: machines.sort(byName),
     looseDisks: disks(observation.looseDisks),
     others: observation.others.map(named).sort(byName),
   };
+  return withStrangersMarked(ordered, record);
 }
 
 /** Whose work a machine is, going by the marker on it. One without a marker of this deployment is nobody's. */
@@ -111,9 +122,20 @@ export function recordObservation(
     ]),
     ...observed.others,
   ];
+  const things = [
+    ...observed.machines,
+    ...observed.machines.flatMap(({ disks }) => disks),
+    ...observed.others,
+  ];
+  const strangers = new Set(things.filter(({ stranger }) => stranger).map(({ platformId }) => platformId));
   for (const item of seen) {
     const known = items.get(item.platformId);
-    items.set(item.platformId, { ...known, ...item, ...(known && { origin: known.origin }) });
+    items.set(item.platformId, {
+      ...known,
+      ...item,
+      ...(known ? { origin: known.origin } : strangers.has(item.platformId) && { origin: undefined }),
+      stranger: strangers.has(item.platformId) || undefined,
+    });
   }
   // A platform can give the id of something that was removed to something new.
   const removed = record.removed.filter(({ platformId }) => !items.has(platformId));

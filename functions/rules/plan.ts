@@ -5,6 +5,7 @@ import { asResource, partsOf, type Resource } from '../../model/observation.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { type MachineSpec, sourceOf } from '../../model/spec.ts';
 import { type Need, type NeedOf, ofKind } from './change.ts';
+import { aboutDisk, aboutEach } from './plan-notes.ts';
 
 type Value = PlannedChange['to'];
 
@@ -116,14 +117,14 @@ export function describe(need: Need): PlannedChange[] {
         ...need.machine,
         disks: need.machine.disks.filter(({ independent }) => !independent),
       });
-      return [asResource('machine', need.machine), ...going].map(deletionLine);
+      return deletionLines([asResource('machine', need.machine), ...going], { machines: [need.machine] });
     }
     case 'delete-disk':
-      return [deletionLine(asResource('disk', need.disk))];
+      return [deletionLine(asResource('disk', need.disk), aboutDisk(need.disk))];
     case 'delete-snapshot':
       return [planLine(need.machine.name, 'snapshot', need.snapshot.name, null, { losesData: true })];
     case 'delete-deployment':
-      return need.contents.map(deletionLine);
+      return deletionLines(need.contents, need.seen);
     case 'stop-to-delete':
     case 'await-address':
     case 'await-sign':
@@ -144,14 +145,24 @@ function sizeLines(
   });
 }
 
-function deletionLine({ kind, name, platformId }: Resource): PlannedChange {
-  return planLine(name, kind, platformId, null, { losesData: kind === 'machine' || kind === 'disk' });
+function deletionLines(resources: Resource[], seen: Parameters<typeof aboutEach>[0]): PlannedChange[] {
+  const notes = aboutEach(seen);
+  return resources.map((resource) => deletionLine(resource, notes.get(resource.platformId)));
+}
+
+function deletionLine({ kind, name, platformId }: Resource, note: string | undefined): PlannedChange {
+  return planLine(name, kind, platformId, null, {
+    losesData: kind === 'machine' || kind === 'disk',
+    ...(note && { note }),
+  });
 }
 
 /** The machine does not exist yet, so what will be done to it is told from its spec. */
-function settingsOf({ name, image, size, cpus, memoryMb, power, disks = [] }: MachineSpec): PlannedChange[] {
+function settingsOf(spec: MachineSpec): PlannedChange[] {
+  const { name, image, size, cpus, memoryMb, power, disks = [] } = spec;
+  const networks = spec.networks?.map(({ name, address }) => (address ? `${name} (${address})` : name));
   return [
-    ...Object.entries({ machine: image, size, cpus, memoryMb, power }).flatMap(([field, to]) =>
+    ...Object.entries({ machine: image, size, cpus, memoryMb, power, networks }).flatMap(([field, to]) =>
       to ? [planLine(name, field, null, to)] : [],
     ),
     ...disks.map(({ name: disk, id, sizeGb }) =>

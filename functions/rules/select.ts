@@ -11,7 +11,10 @@ function componentNames({ component }: Machine): string[] {
 }
 
 function withIdOrName(name: string, machines: Machine[]): Machine[] {
-  return machines.filter((machine) => machine.platformId === name || sameName(machine.name, name));
+  const known = machines.filter((machine) => machine.platformId === name || sameName(machine.name, name));
+  return known.length > 0
+    ? known
+    : machines.filter(({ platformName }) => platformName !== undefined && sameName(platformName, name));
 }
 
 /** Those with this id or name, or else those of this component. There may be none. */
@@ -20,6 +23,15 @@ export function machinesMatching(name: string, machines: Machine[]): Machine[] {
   return named.length > 0
     ? named
     : machines.filter((machine) => componentNames(machine).some((other) => sameName(other, name)));
+}
+
+/** Those that an entry of a file means. A stranger never stands in for one of ours by having its name. */
+export function machinesInFile(name: string, machines: Machine[]): Machine[] {
+  const own = machinesMatching(
+    name,
+    machines.filter(({ stranger }) => !stranger),
+  );
+  return own.length > 0 ? own : machinesMatching(name, machines);
 }
 
 /** The one machine with this id or name, or else all those of this component. */

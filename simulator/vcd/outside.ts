@@ -1,10 +1,11 @@
 // What is really there, and what others can do to it.
 import type { InventoryItem, OutsideAct } from '../platform.ts';
+import { makeMachine, orderFrom } from './cloning.ts';
 import { attach } from './disks.ts';
 import { machinesOf, type Disk, type Entity, type VApp, type Vm, type VmDisk } from './entities.ts';
 import { urnOf, uuidIn } from './links.ts';
 import { powerOn, undeploy, undeployAll } from './running.ts';
-import { accounts } from './seed.ts';
+import { accounts, templates } from './seed.ts';
 import { adapterOf, diskIdOf, freeSlot } from './slots.ts';
 import type { Vcd } from './state.ts';
 import { closeTask, openTask } from './work.ts';
@@ -58,6 +59,8 @@ function actOn(vcd: Vcd, entity: Entity, act: OutsideAct): boolean {
     vcd.remove(entity);
   } else if (act.do === 'tag') {
     entity.metadata.set(act.key, { type: 'MetadataStringValue', value: act.value });
+  } else if (act.do === 'rename') {
+    entity.name = act.name;
   } else if (act.do === 'busy') {
     const task = openTask(vcd, accounts.colleague, entity, busyWith[entity.kind]);
     vcd.world.after(act.ms, () => closeTask(vcd, task, 'success'));
@@ -72,6 +75,11 @@ function actOnMachines(vcd: Vcd, target: VApp | Vm, act: OutsideAct): boolean {
     if (target.kind === 'vm') attachNewDisk(vcd, target, act.name, act.sizeGb);
     return target.kind === 'vm';
   }
+  if (act.do === 'add-disk') {
+    if (target.kind === 'vm') addInternalDisk(target, act.sizeGb);
+    return target.kind === 'vm';
+  }
+  if (act.do === 'add-machine') return addMachine(vcd, target.kind === 'vm' ? target.vapp : target, act.name);
   // "Power off" in the portal undeploys.
   if (act.do === 'power-off' && target.kind === 'vapp') undeployAll(vcd, target);
   for (const vm of machinesOf(target)) {
@@ -84,6 +92,16 @@ function actOnMachines(vcd: Vcd, target: VApp | Vm, act: OutsideAct): boolean {
     }
   }
   return true;
+}
+
+function addMachine(vcd: Vcd, vapp: VApp, name: string): boolean {
+  const source = templates[0]?.machines[0];
+  if (source) powerOn(vcd, makeMachine(vcd, vapp, { ...orderFrom(vcd, source, vapp), name }));
+  return source !== undefined;
+}
+
+function addInternalDisk(vm: Vm, sizeGb: number): void {
+  vm.disks = [...vm.disks, { ...freeSlot(vm.disks, PARAVIRTUAL), sizeMb: sizeGb * 1024 }];
 }
 
 function attachNewDisk(vcd: Vcd, vm: Vm, name: string, sizeGb: number): void {

@@ -1,6 +1,14 @@
 // What is really there, and what others can do to it.
 import { type InventoryItem, moveToEnd, type OutsideAct } from '../platform.ts';
-import { isDeployment, isMachine, type Machine, type Resource, type Snapshot } from './records.ts';
+import { addMachines } from './provisioning.ts';
+import {
+  type Deployment,
+  isDeployment,
+  isMachine,
+  type Machine,
+  type Resource,
+  type Snapshot,
+} from './records.ts';
 import { accounts } from './seed.ts';
 import { deleteSnapshot } from './snapshots.ts';
 import type { Vra } from './state.ts';
@@ -52,9 +60,18 @@ export function actFromOutside(vra: Vra, act: OutsideAct): boolean {
   if (!resource) return act.do === 'delete' && vra.machines.some((machine) => deletePart(machine, act.id));
   if (act.do === 'delete') vra.remove(resource);
   else if (act.do === 'busy') hold(vra, resource, act.ms);
+  else if (act.do === 'add-machine') return scaleOut(vra, vra.deploymentOf(resource), act.name);
   else if (isMachine(resource)) actOnMachine(vra, resource, act);
-  else if (!isDeployment(resource) || act.do === 'attach-disk') return false;
+  else if (!isDeployment(resource) || ['attach-disk', 'add-disk', 'rename'].includes(act.do)) return false;
   else for (const machine of vra.machinesOf(resource)) actOnMachine(vra, machine, act);
+  return true;
+}
+
+function scaleOut(vra: Vra, deployment: Deployment, name: string): boolean {
+  const [component = ''] = Object.keys(deployment.settings);
+  const before = new Set(vra.machinesOf(deployment));
+  addMachines(vra, deployment, component, 1, vra.world.uuid());
+  for (const machine of vra.machinesOf(deployment)) if (!before.has(machine)) machine.name = name;
   return true;
 }
 
@@ -69,7 +86,8 @@ function actOnMachine(vra: Vra, machine: Machine, act: OutsideAct): void {
   }
   // Custom properties are the nearest that vRA 7 has to tags.
   if (act.do === 'tag') machine.properties = { ...machine.properties, [act.key]: act.value };
-  if (act.do === 'attach-disk')
+  if (act.do === 'rename') machine.name = act.name;
+  if (act.do === 'attach-disk' || act.do === 'add-disk')
     machine.disks = [...machine.disks, vra.newDisk(act.sizeGb, act.name, machine.disks)];
 }
 

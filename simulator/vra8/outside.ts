@@ -49,12 +49,21 @@ export function actFromOutside(vra: Vra, act: OutsideAct): boolean {
   if (disk) return actOnDisk(vra, disk, act);
   if (!deployment)
     return act.do === 'delete' && (vra.forgottenDisks.delete(act.id) || deleteAnySnapshot(vra, act.id));
-  if (!machine && act.do === 'attach-disk') return false;
+  if (act.do === 'add-machine') return addMachine(vra, deployment, act.name);
+  if (!machine && ['attach-disk', 'add-disk', 'rename'].includes(act.do)) return false;
   if (act.do === 'busy') return keepBusy(vra, deployment, act.ms);
   if (!machine && act.do === 'delete') vra.removeDeployment(deployment);
   else
     for (const each of machine ? [machine] : vra.machinesOf(deployment))
       actOnMachine(vra, deployment, each, act);
+  return true;
+}
+
+function addMachine(vra: Vra, deployment: Deployment, component: string): boolean {
+  const settings = { origin: 'iaas', type: 'Cloud.Machine', component, cpus: 1, memoryMb: 1024 } as const;
+  const machine = vra.addMachine(deployment, { ...settings, owner: accounts.colleague.username });
+  machine.name = component;
+  vra.setPower(machine, 'ON');
   return true;
 }
 
@@ -81,6 +90,8 @@ function actOnMachine(vra: Vra, deployment: Deployment, machine: Machine, act: O
   if (act.do === 'power-off') vra.setPower(machine, 'OFF');
   if (act.do === 'resize') machine.cpus = act.cpus;
   if (act.do === 'tag') setTag(machine, act);
+  if (act.do === 'rename') machine.name = act.name;
+  if (act.do === 'add-disk') vra.addDiskTo(machine, { origin: 'action', name: act.name, sizeGb: act.sizeGb });
   if (act.do === 're-register') {
     for (const nic of machine.nics.slice(0, 1)) nic.address = act.address;
     moveToEnd(vra.machines, machine);

@@ -5,7 +5,7 @@ import type { Machine } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import type { DeploymentSpec, MachineSpec, SizeSpec } from '../../../model/spec.ts';
 import { sameName } from '../goals/situation.ts';
-import { machinesMatching } from '../select.ts';
+import { machinesInFile, machinesMatching } from '../select.ts';
 import { byId, copyFields, sizeFields, wantDisks, wantMachine } from './wanted.ts';
 
 export function wantWhatWasAsked(record: DeploymentRecord, request: Request): void {
@@ -16,7 +16,7 @@ export function wantWhatWasAsked(record: DeploymentRecord, request: Request): vo
 
   switch (request.action) {
     case 'provision':
-      for (const machine of machines) wantMachine(record, machine);
+      for (const machine of machines) if (!machine.stranger) wantMachine(record, machine);
       wantFile(record, request.spec);
       break;
     case 'apply':
@@ -72,7 +72,7 @@ export function wantFile(record: DeploymentRecord, { machines: wishes }: Deploym
   wantWishes(record, wishes ?? []);
 
   const declared = (wishes ?? []).flatMap(({ name, disks = [] }) =>
-    machinesMatching(name, machines).map(
+    machinesInFile(name, machines).map(
       (machine) => [machine.name.toLowerCase(), disks.map((disk) => disk.name.toLowerCase())] as const,
     ),
   );
@@ -87,7 +87,7 @@ export function wantFile(record: DeploymentRecord, { machines: wishes }: Deploym
 
 function wantWishes(record: DeploymentRecord, wishes: MachineSpec[]): void {
   for (const wish of wishes) {
-    for (const machine of machinesMatching(wish.name, record.observed?.machines ?? [])) {
+    for (const machine of machinesInFile(wish.name, record.observed?.machines ?? [])) {
       const wanted = wantSize(record, machine, wish);
       // A schedule or an expiry may be outranking the file, and what they did is not drift when they end.
       if (wish.power) wanted.power = machine.power;

@@ -3,9 +3,8 @@ import type { ActionName } from '../../../model/actions.ts';
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Disk, Machine, Observation } from '../../../model/observation.ts';
 import type { Call, DeploymentRecord } from '../../../model/records.ts';
-import { isOpen } from '../calls.ts';
 import { sameName } from '../goals/situation.ts';
-import { addSeconds, MINUTE } from '../time.ts';
+import { mayShowNext } from '../own-work.ts';
 
 type Aspect = 'power' | 'size' | 'disks' | 'machines';
 
@@ -38,16 +37,10 @@ const aspectsOf: Partial<Record<ActionName, Aspect[]>> = {
   run: everything,
 };
 
-/** A call that an operation left behind can show its effect this long after it ended. */
-const LATE_EFFECT_SECONDS = 5 * MINUTE;
-
 /** Takes the difference between two observations as wanted, as far as a call of ours can account for it. */
 export function followOwnChanges(record: DeploymentRecord, before: Observation, after: Observation): void {
-  const { calls, queue, run, observedAt = '' } = record;
-  const mayShowNow = (call: Call) =>
-    call.operationId === queue[0]?.id ||
-    (isOpen(call) && call.state !== 'unknown') ||
-    observedAt < addSeconds(call.changedAt, LATE_EFFECT_SECONDS);
+  const { calls, queue, run } = record;
+  const mayShowNow = (call: Call) => call.operationId === queue[0]?.id || mayShowNext(record, call);
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
   const causes = [...calls.filter(mayShowNow), ...(run?.lostCalls ? queue.slice(0, 1) : [])];
   const aspects = new Set(causes.flatMap(({ action }) => aspectsOf[action] ?? []));
@@ -58,7 +51,8 @@ export function followOwnChanges(record: DeploymentRecord, before: Observation, 
     record.wanted = record.wanted.filter(
       ({ platformId }) => later.has(platformId) || !earlier.has(platformId),
     );
-    for (const machine of after.machines) if (!earlier.has(machine.platformId)) wantMachine(record, machine);
+    for (const machine of after.machines)
+      if (!earlier.has(machine.platformId) && !machine.stranger) wantMachine(record, machine);
   }
   for (const wanted of record.wanted) {
     const [was, is] = [earlier.get(wanted.platformId), later.get(wanted.platformId)];
@@ -104,7 +98,7 @@ export function wantDisks(
   wanted.disks = [
     ...wanted.disks.filter((disk) => !isMeant(disk)),
     ...disks
-      .filter((disk) => !disk.foreign && isMeant(disk))
+      .filter((disk) => !disk.foreign && !disk.stranger && isMeant(disk))
       .map(({ name, platformId, sizeGb }) => ({ name, platformId, sizeGb })),
   ];
 }

@@ -6,7 +6,7 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import { type DeploymentSpec, fixedAtCreation, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
 import { sameName } from '../goals/situation.ts';
-import { machinesMatching } from '../select.ts';
+import { machinesInFile } from '../select.ts';
 
 export interface Origins {
   /** Its first spec. One that was imported has none. */
@@ -94,12 +94,12 @@ export function checkNothingIsReplaced(
   }
 
   spec.machines?.forEach((wish, index) => {
-    const made = origins.machines.get(wish.name.toLowerCase());
-    const exists = observed?.machines.some((machine) => sameName(machine.name, wish.name));
+    const [machine] = machinesInFile(wish.name, observed?.machines ?? []);
+    const made = origins.machines.get((machine ?? wish).name.toLowerCase());
     const advice =
       'A machine is never replaced implicitly: add one under a new name, and then take this one out.';
     for (const field of fixedAtCreation) {
-      if (exists && (made ?? (origins.spec && !listsMachines)))
+      if (machine && (made ?? (origins.spec && !listsMachines)))
         check(`machines[${index}].${field}`, made?.[field], wish[field], advice);
     }
   });
@@ -133,7 +133,7 @@ export function checkNoImportIsMadeTwice(
     check('machines', wishes, present, [...Object.keys(declared), ...origins.machines.keys()]);
   const declaredDisks = new Map(Object.entries(declared));
   wishes.forEach(({ name, disks = [] }, index) => {
-    for (const machine of machinesMatching(name, present)) {
+    for (const machine of machinesInFile(name, present)) {
       const existing = machine.disks.filter(({ boot, foreign }) => !boot && !foreign);
       check(`machines[${index}].disks`, disks, existing, declaredDisks.get(machine.name.toLowerCase()) ?? []);
     }

@@ -8,6 +8,7 @@ import { isChores, keysOf, type Need, type Phase } from '../change.ts';
 import { differingFields } from '../goals/size.ts';
 import type { Situation } from '../goals/situation.ts';
 import { describe, planLine } from '../plan.ts';
+import { aboutDisk, sentences } from '../plan-notes.ts';
 import { refusalOf } from '../standing.ts';
 
 /** One line for each thing that a person would call a change. Inputs have lines of their own. */
@@ -30,17 +31,20 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
       case 'delete-machine': {
         const lost = need.machine.disks
           .filter(({ boot, independent }) => !boot && !independent)
-          .map(({ name }) => name);
+          .map(({ name, sizeGb, stranger }) => `${name} (${sizeGb} GB${stranger ? ', someone else’s' : ''})`);
         return lines.slice(0, 1).map((line) => ({
           ...line,
-          ...(lost.length > 0 && { note: `Its disks go with it: ${lost.join(', ')}.` }),
+          note: sentences(line.note, lost.length > 0 && `Its disks go with it: ${lost.join(', ')}.`),
         }));
       }
       case 'delete-disk': {
         const { machine, disk } = need;
-        const note = 'It is part of its machine, so it cannot be detached and kept.';
+        const note = sentences(
+          aboutDisk(disk),
+          'It is part of its machine, so it cannot be detached and kept.',
+        );
         return machine && !disk.independent
-          ? [planLine(machine.name, `disks.${disk.name}`, 'attached', null, { losesData: true, note })]
+          ? [planLine(machine.name, `disks.${disk.name}`, disk.platformId, null, { losesData: true, note })]
           : lines;
       }
       default:

@@ -71,15 +71,15 @@ export function specOf(record: DeploymentRecord, origins: Origins, secrets: stri
   const [present, wanted] = [observed?.machines ?? [], byId(record.wanted)];
 
   const machines = present
-    .filter(({ platformId }) => !listsMachines || wanted.has(platformId))
+    .filter(({ platformId, stranger }) => !stranger && (!listsMachines || wanted.has(platformId)))
     .map((machine): MachineSpec => {
       const { image, networks, hostname, storageProfile } =
         origins.machines.get(machine.name.toLowerCase()) ?? {};
       const isPowerWanted = wanted.get(machine.platformId)?.power !== undefined && !powerIsOverruled(record);
       const disks = machine.disks
         .filter(
-          ({ boot, foreign, name, sizeGb }) =>
-            !boot && !foreign && Name.safeParse(name).success && Number.isInteger(sizeGb),
+          ({ boot, foreign, stranger, name, sizeGb }) =>
+            !boot && !foreign && !stranger && Name.safeParse(name).success && Number.isInteger(sizeGb),
         )
         .map(({ name, sizeGb, keep }) => ({ name, sizeGb, keep }));
       return {

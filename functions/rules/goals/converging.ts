@@ -4,7 +4,7 @@ import type { Disk, Machine } from '../../../model/observation.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { DiskSpec, MachineSpec } from '../../../model/spec.ts';
 import { type Change, type Phase, resizeKey } from '../change.ts';
-import { machinesCalled, machinesMatching } from '../select.ts';
+import { machinesCalled, machinesInFile } from '../select.ts';
 import { addingMachines } from './building.ts';
 import { checkExists, updatingInputs } from './day2.ts';
 import {
@@ -93,7 +93,7 @@ export function restoring(situation: Situation): Phase[] {
 
 function matchesAtFirst({ first, wishes = [] }: Situation): Match[] {
   return wishes.flatMap((wish, index) =>
-    machinesMatching(wish.name, first.machines).map((machine) => ({
+    machinesInFile(wish.name, first.machines).map((machine) => ({
       wish,
       machine,
       path: `machines[${index}]`,
@@ -120,20 +120,35 @@ function sortWishes(situation: Situation, isUpdating: boolean): { toMake: Machin
   const [toMake, matches]: [MachineSpec[], Match[]] = [[], []];
   wishes.forEach((wish, index) => {
     const path = `machines[${index}]`;
-    const found = machinesMatching(wish.name, latest.machines);
+    const found = machinesInFile(wish.name, latest.machines);
+    if (listsMachines) checkIsItsOwn(wish, found, matches, `${path}.name`);
     if (listsMachines && found.every((machine) => machine.broken === true || isOwnWork(situation, machine)))
       toMake.push(wish);
     else if (found.length > 0 || !isUpdating)
       matches.push(
-        ...machinesCalled(wish.name, latest.machines, `${path}.name`).map((machine) => ({
-          wish,
-          machine,
-          path,
-        })),
+        ...machinesCalled(wish.name, found.length > 0 ? found : latest.machines, `${path}.name`).map(
+          (machine) => ({
+            wish,
+            machine,
+            path,
+          }),
+        ),
       );
   });
   checkWishesAgree(matches);
   return { toMake, matches };
+}
+
+/** Where a file lists the machines, each entry is one machine of the deployment's own. */
+function checkIsItsOwn({ name }: MachineSpec, found: Machine[], earlier: Match[], path: string): void {
+  if (found.some(({ stranger }) => stranger)) {
+    const message = `Someone else has put a machine "${name}" in the deployment. Choose another name, or adopt that one with accept-drift.`;
+    throw invalidInput({ path, message });
+  }
+  const twin = earlier.find(({ machine }) => found.includes(machine));
+  if (!twin) return;
+  const message = `"${name}" and "${twin.wish.name}" are one machine, which has another name on the platform. List it once.`;
+  throw invalidInput({ path, message });
 }
 
 /** `Web` and `Web[0]` can both name one machine. If they differed, each apply would undo the last. */
@@ -188,8 +203,10 @@ function growths({ wish: { disks = [] }, machine }: Match, allowRestart: boolean
 /** The machines that the last file had and this one has not. */
 function machinesTakenOut({ first, declared, listsMachines, wishes }: Situation): Machine[] {
   if (!wishes || !listsMachines) return [];
-  const kept = new Set(wishes.flatMap(({ name }) => machinesMatching(name, first.machines)));
-  return first.machines.filter((machine) => declared.has(machine.name.toLowerCase()) && !kept.has(machine));
+  const kept = new Set(wishes.flatMap(({ name }) => machinesInFile(name, first.machines)));
+  return first.machines.filter(
+    (machine) => declared.has(machine.name.toLowerCase()) && !kept.has(machine) && !machine.stranger,
+  );
 }
 
 /** What an action added was never in a file, and is left alone. A disk is kept, unless it is part of its machine. */
@@ -199,12 +216,13 @@ function takingAway(situation: Situation): Phase[] {
   const leaving = machinesTakenOut(situation);
   const stillListed = new Map<Machine, DiskSpec[]>();
   for (const { name, disks = [] } of wishes ?? [])
-    for (const machine of machinesMatching(name, first.machines))
+    for (const machine of machinesInFile(name, first.machines))
       stillListed.set(machine, [...(stillListed.get(machine) ?? []), ...disks]);
 
-  const isTakenOut = (machine: Machine, { name, boot, foreign }: Disk) =>
+  const isTakenOut = (machine: Machine, { name, boot, foreign, stranger }: Disk) =>
     !boot &&
     !foreign &&
+    !stranger &&
     declared.get(machine.name.toLowerCase())?.includes(name.toLowerCase()) &&
     !stillListed.get(machine)?.some((disk) => sameName(disk.name, name));
   const disks = first.machines

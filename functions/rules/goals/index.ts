@@ -6,10 +6,15 @@ import type { Phase } from '../change.ts';
 import { provisioning } from './building.ts';
 import { type Convergence, converging, restoring } from './converging.ts';
 import { day2Goal, restoration } from './day2.ts';
-import { checkNothingSparedIsDeleted, tearingDown } from './removing.ts';
+import { checkNothingSparedIsDeleted, checkStrangersWereShown, tearingDown } from './removing.ts';
 import type { Situation } from './situation.ts';
 
 export function goalOf(stage: Stage, request: Request, situation: Situation): Phase[] {
+  checkStrangersWereShown(request, situation.latest, situation.listsMachines);
+  return phasesOf(stage, request, situation);
+}
+
+function phasesOf(stage: Stage, request: Request, situation: Situation): Phase[] {
   if (request.action === 'provision') return provisioning(stage, request.spec, situation);
   if (request.action === 'import') return [];
   if (request.action === 'destroy') return tearingDown(stage, request.keepDisks ?? false, situation);
@@ -47,7 +52,7 @@ export function wholeGoalOf(request: Request, situation: Situation): Phase[] {
   const stages: readonly Stage[] = stagesOf[workflowOf(request.action)];
   const { exists, unfinished } = situation.latest;
   const isNew = request.action === 'provision' && (!exists || unfinished);
-  return goalOf((isNew ? undefined : stages.at(-1)) ?? 'Create', request, situation);
+  return phasesOf((isNew ? undefined : stages.at(-1)) ?? 'Create', request, situation);
 }
 
 /** These stages make no call. They only look, and fail the operation if anything is outstanding. */

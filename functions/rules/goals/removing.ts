@@ -1,6 +1,12 @@
 // Deleting machines, for a teardown and for remove-machines alike.
-import type { RequestTo } from '../../../model/actions.ts';
-import { type Disk, type Machine, partsOf, resourcesIn } from '../../../model/observation.ts';
+import type { Request, RequestTo } from '../../../model/actions.ts';
+import {
+  type Disk,
+  type Machine,
+  type Observation,
+  partsOf,
+  resourcesIn,
+} from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf } from '../../../model/workflow.ts';
@@ -70,8 +76,8 @@ export function removingMachines(
 /** A machine that has gone is found in the inventory, so that removing it again succeeds. */
 export function machinesToRemove(names: string[], { first, inventory, removed }: Situation): Set<string> {
   const machines = names.flatMap((name, index): { platformId: string }[] => {
-    const isIt = (other: { name: string; platformId: string }) =>
-      other.platformId === name || sameName(other.name, name);
+    const isIt = (other: Pick<Machine, 'name' | 'platformId' | 'platformName'>) =>
+      other.platformId === name || sameName(other.name, name) || sameName(other.platformName ?? '', name);
     const known = [...inventory, ...removed].filter((item) => item.kind === 'machine' && isIt(item));
     return known.length > 0 && !first.machines.some(isIt)
       ? known
@@ -85,7 +91,6 @@ export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situati
   const { isKeptDisk } = situation;
   const machines = situation.latest.machines.filter((machine) => !itemFor(situation, machine)?.spared);
   const latest = { ...situation.latest, machines };
-  checkNoMachineIsAStrangers(situation);
   const reached = (stagesOf.teardown as readonly Stage[]).indexOf(stage);
   if (isKeptDisk)
     return reached < stagesOf.teardown.indexOf('Delete the rest')
@@ -106,7 +111,15 @@ export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situati
       .filter(({ platformId }) => looseIds.has(platformId))
       .map((disk) => ({ ...deleting(disk), inTeardown: true })),
     latest.exists
-      ? [{ kind: 'delete-deployment', key: 'delete', contents, alsoCovers: contents.map(deletionKey) }]
+      ? [
+          {
+            kind: 'delete-deployment',
+            key: 'delete',
+            contents,
+            seen: latest,
+            alsoCovers: contents.map(deletionKey),
+          },
+        ]
       : [],
   ];
   const phasesOfStages: Phase[][] = [[], [stop], [detach, handOver], [deleteMachines], rest];
@@ -121,16 +134,18 @@ export function checkNothingSparedIsDeleted(phases: Phase[], situation: Situatio
   }
 }
 
-/** Deleting a deployment takes all that is in it. */
-function checkNoMachineIsAStrangers(situation: Situation): void {
-  const strangers = situation.latest.machines.filter(
-    (machine) => situation.listsMachines && !itemFor(situation, machine)?.origin,
-  );
-  if (strangers.length === 0) return;
-  const names = listOf(strangers.map(({ name }) => name));
+/** Deleting a deployment takes all that is in it. A machine that its spec never listed goes only if a plan showed it. */
+export function checkStrangersWereShown(
+  request: Request,
+  { machines }: Observation,
+  listsMachines: boolean,
+): void {
+  if (request.action !== 'destroy' || request.planId !== undefined || !listsMachines) return;
+  const names = machines.filter(({ stranger }) => stranger).map(({ name }) => name);
+  if (names.length === 0) return;
   throw new Refusal(
     'wrong-state',
-    `Tenure did not make ${names}, which would be deleted too. Move it out, or name it in remove-machines first.`,
+    `Tenure did not make ${listOf(names)}, which would be deleted too. Move it out, adopt it with accept-drift, or confirm this destroy’s plan by its planId.`,
   );
 }
 
