@@ -1,12 +1,14 @@
 // Just enough of Step Functions, EventBridge, KMS, Lambda and SQS for the real SDK clients to talk to.
+// DynamoDB is served the same way, from ./table.
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { decrypt, encrypt } from '../functions/aws/cipher.ts';
 import { parseJson } from '../functions/platforms/http.ts';
+import { messageOf } from '../model/problem.ts';
 import { Engine, type Execution } from './engine.ts';
 
-class ServiceError extends Error {
+export class ServiceError extends Error {
   constructor(
     readonly type: string,
     message: string,
@@ -15,7 +17,7 @@ class ServiceError extends Error {
   }
 }
 
-export type Actions = Record<string, (body: unknown) => object>;
+export type Actions = Record<string, (body: unknown) => object | Promise<object>>;
 
 const StartRequest = z.object({
   stateMachineArn: z.string(),
@@ -143,17 +145,22 @@ export function awsFront(servicesBySecret: Map<string, Actions>): Hono {
       const action = Object.hasOwn(actions, name) ? actions[name] : undefined;
       if (!action)
         throw new ServiceError('UnknownOperationException', `tenure local does not serve ${name} here.`);
-      return c.body(JSON.stringify(action(parseJson(await c.req.text()))), 200, headers);
+      return c.body(JSON.stringify(await action(parseJson(await c.req.text()))), 200, headers);
     } catch (error) {
-      if (!(error instanceof ServiceError || error instanceof z.ZodError)) throw error;
-      const type = error instanceof ServiceError ? error.type : 'ValidationException';
-      return c.body(JSON.stringify({ __type: type, message: error.message }), 400, headers);
+      const isRefused = error instanceof ServiceError || error instanceof z.ZodError;
+      const type =
+        error instanceof ServiceError ? error.type : isRefused ? 'ValidationException' : 'InternalFailure';
+      return c.body(
+        JSON.stringify({ __type: type, message: messageOf(error) }),
+        isRefused ? 400 : 500,
+        headers,
+      );
     }
   });
   // Lambda alone has a REST protocol.
   app.post('/:secret/2015-03-31/functions/:name/invocations', async (c) => {
     const invoke = servicesBySecret.get(c.req.param('secret'))?.Invoke;
-    invoke?.({ name: c.req.param('name'), event: parseJson(await c.req.text()) });
+    await invoke?.({ name: c.req.param('name'), event: parseJson(await c.req.text()) });
     return c.body(null, invoke ? 202 : 404);
   });
   return app;

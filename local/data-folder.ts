@@ -1,23 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import {
-  appendFileSync,
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidFile } from '../files/text.ts';
+import { cannotWrite, isDiskFull } from './disk-errors.ts';
 
 const KEY_BYTES = 32;
 
 export interface DataFolder {
   tablePath: string;
-  /** Stands in for the dead-letter queue: one line of JSON for each event that could not be delivered. */
-  addDeadLetter(text: string): void;
   /** Seals secrets and signs tokens. The table's secrets cannot be read without it. */
   key: Buffer;
   /** Whether the last process to use the folder died without closing it. */
@@ -26,6 +16,14 @@ export interface DataFolder {
 }
 
 export function openDataFolder(folder: string): DataFolder {
+  try {
+    return layOut(folder);
+  } catch (error) {
+    throw isDiskFull(error) ? cannotWrite(folder, error) : error;
+  }
+}
+
+function layOut(folder: string): DataFolder {
   const [keyFile, tablePath, inUseMark] = [
     path.join(folder, 'key'),
     path.join(folder, 'table'),
@@ -50,7 +48,5 @@ export function openDataFolder(folder: string): DataFolder {
 
   const crashed = existsSync(inUseMark);
   writeFileSync(inUseMark, '', { mode: 0o600 });
-  const addDeadLetter = (text: string) =>
-    appendFileSync(path.join(folder, 'dead-letters.jsonl'), `${text}\n`, { mode: 0o600 });
-  return { tablePath, key, crashed, addDeadLetter, close: () => rmSync(inUseMark, { force: true }) };
+  return { tablePath, key, crashed, close: () => rmSync(inUseMark, { force: true }) };
 }

@@ -1,23 +1,20 @@
+// For tests: dynalite, an implementation of DynamoDB that is not Tenure's own. `tenure local` uses ./table.
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import {
   CreateTableCommand,
   type DynamoDBClient,
   ListTablesCommand,
-  paginateScan,
-  PutItemCommand,
   waitUntilTableExists,
 } from '@aws-sdk/client-dynamodb';
 import dynalite from 'dynalite';
-import { Level } from 'level';
 import { indexAttributes, indexNames } from '../functions/aws/table-layout.ts';
-import { messageOf } from '../model/problem.ts';
 import { listen, type Listening } from './listen.ts';
+import { TABLE_NAME } from './table/keys.ts';
 
-export const TABLE_NAME = 'Tenure';
+export { TABLE_NAME };
 
 /** Serves DynamoDB's API from `path`, or from memory, to callers that sign with `accessKeyId`. */
-export async function startDynalite(path: string | undefined, accessKeyId: string): Promise<Listening> {
-  if (path) await checkNotInUse(path);
+export function startDynalite(path: string | undefined, accessKeyId: string): Promise<Listening> {
   const server = dynalite({ path, createTableMs: 0 });
   // On its own it answers anyone on this machine, web pages included.
   const [answer] = server.listeners('request') as RequestListener[];
@@ -26,17 +23,6 @@ export async function startDynalite(path: string | undefined, accessKeyId: strin
     else response.writeHead(403).end();
   });
   return listen(server);
-}
-
-/** dynalite would crash at its first request, with nothing to say why. */
-async function checkNotInUse(path: string): Promise<void> {
-  const database = new Level(path);
-  await database.open().catch((error: unknown) => {
-    const { cause } = error as { cause?: { code?: string } };
-    if (cause?.code === 'LEVEL_LOCKED') throw new Error('Another tenure local is using this data folder.');
-    throw new Error(`The table in ${path} cannot be opened: ${messageOf(cause ?? error)}`);
-  });
-  await database.close();
 }
 
 export async function ensureTable(client: DynamoDBClient): Promise<void> {
@@ -67,18 +53,4 @@ export async function ensureTable(client: DynamoDBClient): Promise<void> {
     { client, minDelay: 0.01, maxDelay: 0.1, maxWaitTime: 10 },
     { TableName: TABLE_NAME },
   );
-}
-
-/**
- * dynalite writes an item's index rows before the item, so a crash can lose a row that the item still needs.
- * Writing the item again restores it. Rows that are left over do no harm, since an index only names candidates.
- */
-export async function mendIndexes(client: DynamoDBClient): Promise<void> {
-  const movable = {
-    FilterExpression: 'attribute_exists(duePk) OR sk = :head',
-    ExpressionAttributeValues: { ':head': { S: 'deployment' } },
-  };
-  for await (const { Items = [] } of paginateScan({ client }, { TableName: TABLE_NAME, ...movable })) {
-    for (const Item of Items) await client.send(new PutItemCommand({ TableName: TABLE_NAME, Item }));
-  }
 }

@@ -29,11 +29,11 @@ export type ServiceAddresses = Record<keyof LocalClients, string>;
 export const REGION = 'us-east-1';
 
 /** Everything is given, so that the SDK never looks for a profile or at a metadata address. */
-export function localClients(addresses: ServiceAddresses, accessKeyId: string): LocalClients {
+export function localClients(addresses: ServiceAddresses): LocalClients {
   const at = (endpoint: string) => ({
     endpoint,
     region: REGION,
-    credentials: { accessKeyId, secretAccessKey: 'local' },
+    credentials: { accessKeyId: 'local', secretAccessKey: 'local' },
     defaultsMode: 'standard' as const,
     useFipsEndpoint: false,
     useDualstackEndpoint: false,

@@ -13,11 +13,13 @@ import {
   sqsActions,
   stepFunctionsActions,
 } from './aws-front.ts';
+import { Breakdown } from './breakdown.ts';
 import { JumpingClock, type MovableClock } from './clock.ts';
 import { controlRoutes, LOCAL_ADMINS } from './controls.ts';
 import { readLocalCredentials } from './credentials.ts';
 import { openDataFolder } from './data-folder.ts';
-import { ensureTable, mendIndexes, startDynalite, TABLE_NAME } from './embedded-table.ts';
+import { addDeadLetter } from './dead-letters.ts';
+import { cannotWrite } from './disk-errors.ts';
 import { Engine } from './engine.ts';
 import {
   type FunctionName,
@@ -29,7 +31,13 @@ import {
 } from './functions.ts';
 import { gateway } from './gateway.ts';
 import { listen, serverFor } from './listen.ts';
+import { dynamoDbActions } from './table/actions.ts';
+import { Database } from './table/database.ts';
+import { TABLE_NAME } from './table/keys.ts';
+import { mendIndexes } from './table/mend-indexes.ts';
+import { Ticker } from './ticker.ts';
 import { Tokens } from './tokens.ts';
+import { untilStopped } from './until-stopped.ts';
 import { webConsole } from './web-console.ts';
 
 export interface LocalOptions {
@@ -40,6 +48,8 @@ export interface LocalOptions {
   /** Giving a clock also lets `/_local/clock` move it. */
   clock?: MovableClock;
   log: Log;
+  /** Answer as soon as the API listens. After an outage, the first tick can have a whole fleet to attend to. */
+  ticksInBackground?: boolean;
   /** Receives what is published on the event bus. */
   onEvent?: (event: unknown) => void;
   /** Lets a test watch or replace what a function is given. */
@@ -55,10 +65,10 @@ export interface LocalService {
   engine: Engine;
   /** Runs one now, and waits for the work that it hands out. */
   tick: () => Promise<unknown>;
+  /** Settles if the data folder stops taking writes. The service is then of no use, and should be closed. */
+  broken: Promise<Error>;
   close(): Promise<void>;
 }
-
-const TICK_MS = 60_000;
 
 const arnOf = (workflow: Workflow) =>
   `arn:aws:states:${REGION}:000000000000:stateMachine:Tenure-${stateMachineNames[workflow]}`;
@@ -84,7 +94,6 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     data,
     port,
     clock = new JumpingClock(),
-    log,
     onEvent = () => undefined,
     adjustHost,
     onPayload,
@@ -93,14 +102,18 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
   process.env.AWS_EC2_METADATA_DISABLED ??= 'true';
   const folder = data === undefined ? undefined : openDataFolder(data);
   const key = folder?.key ?? randomBytes(32);
-  const accessKeyId = newSecret();
+  const breakdown = new Breakdown();
+  const log = breakdown.quieten(options.log);
 
-  const table = await startDynalite(folder?.tablePath, accessKeyId);
-  onClose(() => table.close());
+  const database = await Database.open(folder?.tablePath, (failure) => breakdown.report(failure));
+  onClose(() => database.close());
+  if (folder?.crashed) await mendIndexes(database);
+  onClose(() => folder?.close());
   const services = new Map<string, Actions>();
   const front = await listen(serverFor(awsFront(services)));
   onClose(() => front.close());
 
+  const stopping = new AbortController();
   const functions = new LocalFunctions((name) => {
     const host: LocalHost = {
       environment: {
@@ -116,12 +129,13 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
         ...(name === 'notify' && { TENURE_CONSOLE: api.url }),
       },
       config: { ...config, admins: [...config.admins, LOCAL_ADMINS] },
-      aws: localClients(addresses, accessKeyId),
+      aws: localClients(addresses),
       clock,
       log,
       readCredentials: readLocalCredentials,
     };
-    return adjustHost?.(host, name) ?? host;
+    const adjusted = adjustHost?.(host, name) ?? host;
+    return name === 'refresh' ? untilStopped(adjusted, stopping.signal) : adjusted;
   });
   onClose(() => functions.backgroundDone().then(() => functions.close()));
 
@@ -135,14 +149,17 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     return result;
   });
 
-  // One tick at a time, so that a caller's own tick sees all that was due when it asked.
-  let lastTick: Promise<unknown> = Promise.resolve();
-  const tick = () => {
-    const running = lastTick.then(() => functions.invoke('tick', {}));
-    lastTick = running.catch(() => undefined);
-    return running.finally(() => functions.backgroundDone());
-  };
-  const tickUnattended = () => void tick().catch(() => undefined);
+  const ticker = new Ticker(() => functions.invoke('tick', {}));
+  const tick = () => ticker.tick().finally(() => functions.backgroundDone());
+
+  function keepDeadLetter(text: string): void {
+    if (data === undefined) return;
+    try {
+      addDeadLetter(data, text);
+    } catch (error) {
+      throw breakdown.report(cannotWrite(data, error));
+    }
+  }
 
   const serve = (actions: Actions) => {
     const secret = newSecret();
@@ -150,8 +167,8 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     return `${front.url}/${secret}`;
   };
   const addresses: ServiceAddresses = {
-    dynamoDb: table.url,
-    stepFunctions: serve(stepFunctionsActions(engine, tickUnattended)),
+    dynamoDb: serve(dynamoDbActions(database)),
+    stepFunctions: serve(stepFunctionsActions(engine, () => ticker.tickUnattended())),
     eventBridge: serve(
       eventBridgeActions((detail) => {
         onEvent(detail);
@@ -160,32 +177,36 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     ),
     kms: serve(kmsActions(key)),
     lambda: serve(lambdaActions((name, event) => functions.invokeLater(name as FunctionName, event))),
-    sqs: serve(sqsActions((text) => folder?.addDeadLetter(text))),
+    sqs: serve(sqsActions(keepDeadLetter)),
   };
 
-  const { dynamoDb } = localClients(addresses, accessKeyId);
-  onClose(() => dynamoDb.destroy());
-  await ensureTable(dynamoDb);
-  if (folder?.crashed) await mendIndexes(dynamoDb);
-  onClose(() => folder?.close());
   onClose(() => engine.close());
 
   const tokens = new Tokens(key, config.oidc);
   const usage = () => ({ transitions: engine.transitions, ...functions.usage });
   const controls = controlRoutes({ tokens, clock: options.clock, tick, usage });
-  const api = await listen(
-    serverFor(gateway(tokens, (event) => functions.invoke('api', event), controls, webConsole(config.oidc))),
-    port,
-  );
+  async function callApi(event: unknown): Promise<unknown> {
+    const answer = (await functions.invoke('api', event)) as { statusCode: number };
+    // The handler would send its caller to a log that says nothing of this.
+    if (breakdown.failure && answer.statusCode === 500) throw breakdown.failure;
+    return answer;
+  }
+  const api = await listen(serverFor(gateway(tokens, callApi, controls, webConsole(config.oidc))), port);
   onClose(() => api.close());
 
-  await tick();
-  const timer = setInterval(tickUnattended, TICK_MS);
-  onClose(() => {
-    clearInterval(timer);
-    return lastTick;
-  });
+  // What the tick hands out calls the platforms, and one of those may hang.
+  const firstTick = ticker.start();
+  onClose(() => ticker.stop());
+  onClose(() => stopping.abort());
+  if (!options.ticksInBackground) await firstTick;
 
   const token = await tokens.issue('admin', [LOCAL_ADMINS]);
-  return { url: api.url, token, stepFunctions: { endpoint: addresses.stepFunctions, ...arns }, engine, tick };
+  return {
+    url: api.url,
+    token,
+    stepFunctions: { endpoint: addresses.stepFunctions, ...arns },
+    engine,
+    tick,
+    broken: breakdown.happened,
+  };
 }

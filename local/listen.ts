@@ -1,7 +1,10 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+
+/** How long closing waits for the answers that are still owed. */
+const GRACE_MS = 2000;
 
 export interface Listening {
   url: string;
@@ -9,14 +12,28 @@ export interface Listening {
 }
 
 export async function listen(server: Server, port = 0): Promise<Listening> {
+  const unanswered = new Set<ServerResponse>();
+  let isClosing = false;
+  const hangUpIfDone = () => isClosing && unanswered.size === 0 && server.closeAllConnections();
+  server.on('request', (_, response: ServerResponse) => {
+    unanswered.add(response);
+    response.once('close', () => {
+      unanswered.delete(response);
+      hangUpIfDone();
+    });
+  });
+
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      const timer = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      isClosing = true;
+      hangUpIfDone();
+      await closed;
+      clearTimeout(timer);
+    },
   };
 }
 

@@ -17,13 +17,18 @@ interface Options {
 
 export async function runLocal(terminal: Terminal, options: Options): Promise<void> {
   const { data, port } = options;
-  // The embedded table makes files of its own, and takes no mode for them.
+  // LevelDB makes files of its own, and takes no mode for them.
   process.umask(0o077);
   const config = readConfig(options.config).value;
   const clock = options.clock === undefined ? undefined : new JumpingClock(options.clock);
-  const service = await startLocal({ config, data, port, clock, log: logTo(terminal) }).catch(
-    explainStartFailure,
-  );
+  const service = await startLocal({
+    config,
+    data,
+    port,
+    clock,
+    log: logTo(terminal),
+    ticksInBackground: true,
+  }).catch(explainStartFailure);
   const stopped = whenStopped();
   const withdraw = announce(service, terminal.env);
 
@@ -44,8 +49,10 @@ export async function runLocal(terminal: Terminal, options: Options): Promise<vo
     terminal.print('\nOther tenure commands on this machine find it by themselves. Stop it with Ctrl-C.');
   }
 
-  await stopped;
+  const failure = await Promise.race([stopped, service.broken]);
   withdraw();
-  terminal.say('Stopping, once the calls under way are answered. Operations resume at the next start.');
+  if (!failure)
+    terminal.say('Stopping, once the calls under way are answered. Operations resume at the next start.');
   await service.close();
+  if (failure) throw failure;
 }

@@ -1,3 +1,6 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Level } from 'level';
 import { Webhook } from 'standardwebhooks';
 import { toItem } from '../../functions/aws/table.ts';
 import { goTo, jan } from '../support/timekeeping.ts';
@@ -146,4 +149,19 @@ describe.each([
     expect((await tenure.deployment('trial')).status).toBe('destroyed');
     expect([await powerOf('plain'), await powerOf('forever')]).toEqual(['on', 'on']);
   });
+});
+
+test('a data folder whose indexes lost rows when version 0.1.0 crashed lists everything again', async () => {
+  const { tenure } = await inPlaceOf(1);
+  const { data } = tenure.options;
+  await layOutFolder(data, rowsOf(1));
+  const table = new Level(path.join(data, 'table'));
+  await table.clear({ gt: 'index-', lt: 'index.' });
+  await table.close();
+  writeFileSync(path.join(data, 'in-use'), '');
+
+  await tenure.start();
+
+  expect(await itemsAt(tenure, '/deployments')).toHaveLength(10);
+  expect(await openOperations(tenure)).toHaveLength(8);
 });
