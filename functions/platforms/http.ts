@@ -6,7 +6,14 @@ import { formatPath } from '../../model/validate.ts';
 import { sentence } from '../../model/wording.ts';
 import { OutcomeUnknown, TryLater } from '../lifecycle/ports/adapter.ts';
 import type { Clock } from '../lifecycle/ports/infrastructure.ts';
-import { NO_TUNNEL, NoAnswer, type Transport, type WireRequest, type WireResponse } from './transport.ts';
+import {
+  NO_TUNNEL,
+  NoAnswer,
+  TOO_LARGE,
+  type Transport,
+  type WireRequest,
+  type WireResponse,
+} from './transport.ts';
 
 export type Query = Record<string, string | number | boolean | undefined>;
 
@@ -24,6 +31,8 @@ export interface HttpRequest {
 const neverConnected = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', NO_TUNNEL];
 const untrusted = /CERT|UNABLE_TO_VERIFY|ERR_TLS_/;
 const LONGEST_RETRY_AFTER_SECONDS = 600;
+/** Parsing XML takes up to 1 KB for each, however short it is, and a function that calls a platform has 512 MB. */
+export const MOST_XML_NODES = 250_000;
 
 /** A template tag that keeps each value inside its own path segment. */
 export function path(parts: TemplateStringsArray, ...values: string[]): string {
@@ -68,6 +77,11 @@ export class Http {
   async send(request: HttpRequest): Promise<WireResponse> {
     const { name, url } = this.endpoint;
     const response = await this.exchange(request);
+    if (hasTooManyNodes(response.body))
+      throw this.tooLarge(
+        request,
+        `XML with more than ${MOST_XML_NODES.toLocaleString('en')} elements and attributes`,
+      );
     const { status, headers } = response;
     const answered = `${url} answered ${status} to ${request.method} ${request.path}${reasonIn(response)}`;
 
@@ -91,7 +105,7 @@ export class Http {
       await this.transport({ method: 'GET', url: this.addressOf({ method: 'GET', path: '/' }), headers: {} });
       return undefined;
     } catch (error) {
-      if (error instanceof NoAnswer) return error;
+      if (error instanceof NoAnswer) return error.code === TOO_LARGE ? undefined : error;
       throw error;
     }
   }
@@ -120,6 +134,13 @@ export class Http {
     return sendBy ? new OutcomeUnknown(message) : new TryLater('unavailable', message, retryAfterSeconds);
   }
 
+  private tooLarge(request: HttpRequest, what: string): Error {
+    return this.unusable(
+      request,
+      `The answer of ${this.endpoint.url} to ${request.method} ${request.path} is ${what}, which is more than Tenure reads.`,
+    );
+  }
+
   private async exchange(request: HttpRequest, mayRepeat = request.method === 'GET'): Promise<WireResponse> {
     const { name, url } = this.endpoint;
     const { method, headers = {}, body, sendBy } = request;
@@ -129,6 +150,7 @@ export class Http {
       return await this.transport({ method, url: this.addressOf(request), headers, body });
     } catch (error) {
       if (!(error instanceof NoAnswer)) throw error;
+      if (error.code === TOO_LARGE) throw this.tooLarge(request, error.message);
       if (mayRepeat && error.code === 'ECONNRESET') return this.exchange(request, false);
       if (untrusted.test(error.code)) {
         const advice = `Give the endpoint ${name} a caFile with the authority that signed it.`;
@@ -158,6 +180,15 @@ export class Http {
       : (Date.parse(value) - Date.parse(this.clock.now())) / 1000;
     return seconds > 0 ? Math.min(LONGEST_RETRY_AFTER_SECONDS, Math.ceil(seconds)) : undefined;
   }
+}
+
+/** Counts start tags and attributes without parsing them. */
+function hasTooManyNodes(body: string): boolean {
+  if (body.length <= MOST_XML_NODES || !/^\s*</.test(body)) return false;
+  const node = /<(?!\/)|=\s*["']/g;
+  let count = 0;
+  while (count <= MOST_XML_NODES && node.test(body)) count++;
+  return count > MOST_XML_NODES;
 }
 
 /** Errors in JSON and in XML both have a field called message. */

@@ -5,7 +5,11 @@ import axios, { type AxiosError } from 'axios';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import type { Endpoint } from '../../model/config.ts';
 
-const LARGEST_ANSWER_BYTES = 64 * 1024 * 1024;
+/** Parsed JSON can take 22 times its length, and a function that calls a platform has 512 MB. */
+export const LARGEST_ANSWER_MIB = 16;
+
+/** The code for an answer that was broken off at that size. */
+export const TOO_LARGE = 'ETOOLARGE';
 
 /** The code for a proxy that would not connect us, so that the platform has seen nothing. */
 export const NO_TUNNEL = 'ENOTUNNEL';
@@ -62,7 +66,7 @@ export function axiosTransport({ ca, proxy, timeoutSeconds }: Endpoint): Transpo
         signal: AbortSignal.timeout(timeoutSeconds * 1000),
         proxy: false,
         maxRedirects: 0,
-        maxContentLength: LARGEST_ANSWER_BYTES,
+        maxContentLength: LARGEST_ANSWER_MIB * 1024 * 1024,
         responseType: 'text',
         transformRequest: [],
         validateStatus: null,
@@ -75,6 +79,8 @@ export function axiosTransport({ ca, proxy, timeoutSeconds }: Endpoint): Transpo
     } catch (error) {
       // The axios error holds the request's headers and body, so only its words go on.
       const { code = 'UNKNOWN', message } = error as AxiosError;
+      if (message.startsWith('maxContentLength'))
+        throw new NoAnswer(TOO_LARGE, `larger than ${LARGEST_ANSWER_MIB} MiB`);
       throw code === 'ERR_CANCELED'
         ? new NoAnswer('ETIMEDOUT', `no answer within ${timeoutSeconds} s`)
         : new NoAnswer(code, message || code);

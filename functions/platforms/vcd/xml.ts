@@ -2,12 +2,50 @@
 import {
   DOMImplementation,
   DOMParser,
-  type Element,
+  type Element as DomElement,
   onErrorStopParsing,
   XMLSerializer,
 } from '@xmldom/xmldom';
 
-export type { Element };
+interface Name {
+  /** With its prefix. */
+  name: string;
+  localName: string | null;
+  namespaceURI: string | null;
+}
+
+/**
+ * What is kept of a parsed element. The library's own takes several times the memory, and a function holds the
+ * answers about several vApps at once.
+ */
+export class Element {
+  readonly name: string;
+  readonly localName: string | null;
+  readonly namespaceURI: string | null;
+  readonly attributes: (Name & { value: string })[];
+  readonly children: (Element | string)[];
+
+  constructor({ tagName, localName, namespaceURI, attributes, childNodes }: DomElement) {
+    [this.name, this.localName, this.namespaceURI] = [tagName, localName, namespaceURI];
+    this.attributes = [...attributes].map(({ name, localName, namespaceURI, value }) => ({
+      name,
+      localName,
+      namespaceURI,
+      value,
+    }));
+    this.children = [...childNodes]
+      .filter(
+        (node) => node.nodeType !== node.COMMENT_NODE && node.nodeType !== node.PROCESSING_INSTRUCTION_NODE,
+      )
+      .map((node) =>
+        node.nodeType === node.ELEMENT_NODE ? new Element(node as DomElement) : (node.nodeValue ?? ''),
+      );
+  }
+
+  get textContent(): string | null {
+    return this.children.map((child) => (typeof child === 'string' ? child : child.textContent)).join('');
+  }
+}
 
 const namespaces: Record<string, string> = {
   '': 'http://www.vmware.com/vcloud/v1.5',
@@ -20,10 +58,9 @@ const normalizeLineEndings = (source: string) => source.replaceAll(/\r\n?/g, '\n
 
 export function parseXml(text: string): Element | undefined {
   try {
-    return (
-      new DOMParser({ onError: onErrorStopParsing, normalizeLineEndings }).parseFromString(text, 'text/xml')
-        .documentElement ?? undefined
-    );
+    const parser = new DOMParser({ onError: onErrorStopParsing, normalizeLineEndings, locator: false });
+    const root = parser.parseFromString(text, 'text/xml').documentElement;
+    return root ? new Element(root) : undefined;
   } catch {
     return undefined;
   }
@@ -32,8 +69,8 @@ export function parseXml(text: string): Element | undefined {
 /** The elements at a path such as `Children/Vm`. `*` stands for any name. */
 export function all(parent: Element | undefined, path: string): Element[] {
   const childrenCalled = (name: string) => (element: Element) =>
-    [...element.childNodes].filter(
-      (node): node is Element => node.nodeType === node.ELEMENT_NODE && [node.localName, '*'].includes(name),
+    element.children.filter(
+      (child): child is Element => child instanceof Element && [child.localName, '*'].includes(name),
     );
   return path.split('/').reduce((found, name) => found.flatMap(childrenCalled(name)), parent ? [parent] : []);
 }
@@ -48,7 +85,7 @@ export function textAt(parent: Element | undefined, path: string): string | unde
 }
 
 export function attribute(element: Element | undefined, name: string): string | undefined {
-  return [...(element?.attributes ?? [])].find(({ localName }) => localName === name)?.value;
+  return element?.attributes.find(({ localName }) => localName === name)?.value;
 }
 
 export interface Tree {
@@ -84,13 +121,19 @@ export function edited(element: Element | undefined, changes: Record<string, Con
 export function serialize(root: Tree): string {
   const document = new DOMImplementation().createDocument(null, '');
 
-  function append(parent: Element, content: Content): void {
+  function append(parent: DomElement, content: Content): void {
     if (Array.isArray(content)) content.forEach((item) => append(parent, item));
     else if (typeof content === 'object')
-      parent.appendChild('nodeType' in content ? document.importNode(content, true) : build(content));
+      parent.appendChild(content instanceof Element ? copy(content) : build(content));
     else if (content !== undefined) parent.appendChild(document.createTextNode(String(content)));
   }
-  function build({ name, attributes, content }: Tree): Element {
+  function copy({ name, namespaceURI, attributes, children }: Element): DomElement {
+    const element = document.createElementNS(namespaceURI, name);
+    for (const each of attributes) element.setAttributeNS(each.namespaceURI, each.name, each.value);
+    append(element, children);
+    return element;
+  }
+  function build({ name, attributes, content }: Tree): DomElement {
     const element = document.createElementNS(
       namespaces[name.includes(':') ? (name.split(':')[0] ?? '') : ''] ?? null,
       name,
