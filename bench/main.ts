@@ -1,4 +1,5 @@
 import '../test/support/offline.ts';
+import { localDisk, localIdle } from './endurance.ts';
 import { vcd } from './race/vcd.ts';
 import { vra7 } from './race/vra7.ts';
 import { vra8 } from './race/vra8.ts';
@@ -8,6 +9,17 @@ import { cost } from './virtual/cost.ts';
 import { morning, scale } from './virtual/fleet.ts';
 import { polling } from './virtual/polling.ts';
 
-const status = await runBenchmark([polling, morning, scale, cost, startUp, vcd, vra7, vra8]);
+const status = await runBenchmark([
+  polling,
+  morning,
+  scale,
+  cost,
+  startUp,
+  localDisk,
+  localIdle,
+  vcd,
+  vra7,
+  vra8,
+]);
 // The timers of abandoned executions would keep the process alive.
 process.stdout.write('', () => process.exit(status));
