@@ -3,7 +3,7 @@ import type { Clock } from '../functions/lifecycle/ports/infrastructure.ts';
 export interface MovableClock extends Clock {
   milliseconds(): number;
   sleep(milliseconds: number, signal?: AbortSignal): Promise<void>;
-  /** Goes forward as after an outage, and ends the waits that it passes. */
+  /** Goes forward, and ends the waits that it passes. */
   jumpTo(time: number): void;
 }
 

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
 import { parseJson } from '../functions/platforms/http.ts';
-import { Text } from '../model/fields.ts';
+import { Moment, Text } from '../model/fields.ts';
 import { invalidInput, Refusal } from '../model/problem.ts';
 import { validate } from '../model/validate.ts';
 import type { MovableClock } from './clock.ts';
@@ -42,10 +42,11 @@ export function controlRoutes({ tokens, clock, tick, usage }: Controlled): Hono<
         'wrong-state',
         'The clock can be moved only if tenure local was started with --clock.',
       );
-    const { to } = await bodyOf(c, { to: z.iso.datetime({ offset: true }) });
+    const { to } = await bodyOf(c, { to: Moment });
     if (Date.parse(to) < clock.milliseconds()) {
       throw invalidInput({ path: 'to', message: `The clock only goes forward, and it is ${clock.now()}.` });
     }
+    clock.skippedUntil = to;
     clock.jumpTo(Date.parse(to));
     await tick();
     return c.json({ now: clock.now() });

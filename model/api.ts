@@ -74,6 +74,9 @@ export const Operation = z.object({
   endedAt: Time.nullable(),
   error: Problem.nullable(),
   receipt: z.array(ReceiptLine).nullable(),
+  warnings: z.array(Warning),
+  /** Set once an administrator has settled what it left unknown. */
+  resolution: Resolved.nullable(),
 });
 export type Operation = z.infer<typeof Operation>;
 
@@ -81,6 +84,8 @@ export const DeploymentStatus = z.enum([
   'creating',
   'ready',
   'failed',
+  'rejected',
+  'cancelled',
   'expired',
   'missing',
   'destroying',
@@ -109,6 +114,7 @@ const MachineView = Machine.pick({
 }).extend({
   /** It is off and still holds its resources, which Azure bills. Powering it off releases them. */
   stillAllocated: z.boolean(),
+  lastPowerChange: PowerChange.nullable(),
   disks: z.array(DiskView),
   snapshots: z.array(Snapshot),
 });
@@ -116,6 +122,8 @@ const MachineView = Machine.pick({
 export const Deployment = z.object({
   name: z.string(),
   id: z.string(),
+  /** Changes with what a PATCH can set. As If-Match, it makes a change conditional on what was read. */
+  version: z.string(),
   /** The last few deployments that had its name, the latest first. Their events can still be read. */
   formerIds: z.array(z.string()),
   endpoint: z.string(),
@@ -125,6 +133,8 @@ export const Deployment = z.object({
   team: z.string(),
   owner: z.string(),
   status: DeploymentStatus,
+  /** The last operation that failed, while it needs attention. */
+  failure: z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }).nullable(),
   management: Management,
   protected: z.boolean(),
   tags: z.record(z.string(), z.string()),
@@ -206,6 +216,7 @@ export const Event = z.object({
   trigger: Trigger.optional(),
   reason: z.string().optional(),
   code: Problem.shape.code.optional(),
+  warning: Warning.shape.code.optional(),
   platformRequestIds: z.array(z.string()).optional(),
 });
 export type Event = z.infer<typeof Event>;
@@ -232,7 +243,7 @@ export const KeptDiskView = z.object({
   endpoint: z.string(),
   placement: z.string(),
   team: z.string(),
-  status: z.enum(['available', 'attaching', 'deleting']),
+  status: z.enum(['available', 'attaching', 'awaiting-approval', 'deleting']),
   /** Where it came from. */
   deployment: z.string(),
   machine: z.string().nullable(),

@@ -2,11 +2,11 @@ import * as z from 'zod';
 import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
 import { AwsSettings } from './aws.ts';
 import { Term } from './duration.ts';
-import { Name, Text, wholeNumber } from './fields.ts';
+import { Flag, Name, Text, wholeNumber } from './fields.ts';
 import { LeasePolicy, limitBelowDefault } from './lease.ts';
 import { Channels, Mail, recipientOf } from './notices.ts';
 import { Oidc } from './sign-in.ts';
-import { DEFAULT_TEAM, Team } from './teams.ts';
+import { DEFAULT_TEAM, Members, NamedMembers, Team } from './teams.ts';
 import { suggest } from './wording.ts';
 
 const connection = {
@@ -48,10 +48,14 @@ export const ConfigFile = z
     endpoints: z
       .record(Name, EndpointConfig)
       .refine((endpoints) => Object.keys(endpoints).length > 0, 'Must have at least one endpoint.'),
-    admins: z.array(z.string().min(1)).default([]),
+    admins: NamedMembers,
+    /** Who may operate when there are no teams. */
+    operators: Members,
     refreshEvery: Term.default('1h'),
     lease: LeasePolicy.prefault({}),
     notify: Channels.default([]),
+    /** Something reads the event bus and tells people, so a notice on it has been delivered. */
+    notifyByBus: Flag.default(false),
     mail: Mail.optional(),
     oidc: Oidc.optional(),
     aws: AwsSettings.optional(),
@@ -59,6 +63,10 @@ export const ConfigFile = z
       .record(Name, Team)
       .refine((teams) => Object.keys(teams).length > 0, 'Must have at least one team, or be left out.')
       .optional(),
+  })
+  .refine(({ teams, operators }) => !teams || operators.length === 0, {
+    path: ['operators'],
+    error: 'With teams, list the operators of each team under that team.',
   })
   .superRefine(({ teams = {}, endpoints, lease }, context) => {
     const known = Object.keys(endpoints);

@@ -17,6 +17,10 @@ export const Moment = z
   .union([z.iso.datetime({ offset: true }), z.iso.datetime({ offset: true, precision: -1 }), z.iso.date()], {
     error: 'Must be a time with its zone, such as 2030-01-31T18:00:00Z, or a date.',
   })
+  .refine((time) => Date.parse(time) >= 0 && Date.parse(time) < Date.UTC(2200, 0), {
+    error: 'Must be between 1970-01-01 and 2199-12-31.',
+    when: ({ issues }) => issues.length === 0,
+  })
   .transform((time) => new Date(time).toISOString());
 
 export function wholeNumber(least: number, most: number) {

@@ -33,12 +33,10 @@ export function limitBelowDefault(policy: z.infer<typeof LeaseOverrides>): strin
 }
 
 /** A term, or a term with a grace of its own. */
-export const LeaseSpec = z.preprocess(
+const LeaseSpec = z.preprocess(
   (value, context) => {
     if (typeof value === 'object') return value;
-    const message = isNever(value)
-      ? 'Only an administrator can take a lease away, with: tenure lease set NAME never'
-      : Term.safeParse(value).error?.issues[0]?.message;
+    const message = Term.safeParse(value).error?.issues[0]?.message;
     if (message) context.addIssue({ code: 'custom', message });
     return { term: value };
   },
@@ -46,7 +44,7 @@ export const LeaseSpec = z.preprocess(
 );
 export type LeaseSpec = z.infer<typeof LeaseSpec>;
 
-/** What an administrator can set. `never` and null both mean no lease. */
+/** `never` and null both mean no lease, which only an administrator may ask for. */
 export const LeaseGrant = z.preprocess((value) => (isNever(value) ? null : value), LeaseSpec.nullable());
 
 function isNever(value: unknown): boolean {

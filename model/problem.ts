@@ -23,6 +23,7 @@ export const problemStatuses = {
   'approval-rejected': 409,
   'approval-lapsed': 409,
   'prerequisite-failed': 409,
+  resolved: 409,
   'precondition-failed': 412,
   'too-large': 413,
   unsupported: 422,
@@ -39,6 +40,7 @@ export const problemStatuses = {
   'outcome-unknown': 502,
   'left-behind': 502,
   'endpoint-unavailable': 503,
+  'timed-out': 504,
 } as const;
 export type ProblemCode = keyof typeof problemStatuses;
 

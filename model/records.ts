@@ -58,6 +58,8 @@ export const KeptDisk = z.object({
   deployment: z.string(),
   machine: z.string().optional(),
   keptAt: Time,
+  /** When it last came back from an attach that failed. */
+  returnedAt: Time.optional(),
 });
 export type KeptDisk = z.infer<typeof KeptDisk>;
 
@@ -378,8 +380,6 @@ export const HeartbeatRecord = z.object({
   tickedAt: Time,
   /** When ticks began again after the last outage. */
   resumedAt: Time,
-  /** The clock was moved here on purpose, which is no outage. */
-  excusedUntil: Time.optional(),
   /** When it last looked for what is due implausibly far ahead. */
   sweptAt: Time.optional(),
 });

@@ -13,7 +13,7 @@ import {
   uniqueNames,
   wholeNumber,
 } from './fields.ts';
-import { LeaseGrant, LeaseSpec } from './lease.ts';
+import { LeaseGrant } from './lease.ts';
 import { TemplateSpec } from './template.ts';
 
 function complain(context: z.RefinementCtx, path: (string | number)[], message: string): void {
@@ -101,7 +101,7 @@ export const DeploymentFile = z
     placement: Text.optional(),
     team: Name.optional(),
     tags: Tags.optional(),
-    lease: LeaseSpec.optional(),
+    lease: LeaseGrant.optional(),
     schedule: Name.optional(),
     protected: Flag.optional(),
     waitFor: z.literal('address').optional(),
@@ -151,6 +151,8 @@ export const DeploymentPatch = z.strictObject({
   schedule: Name.nullable().optional(),
   lease: LeaseGrant.optional(),
   management: Management.optional(),
+  /** Says that the last failure needs no more attention. */
+  failure: z.null().optional(),
   /** For the audit trail. */
   reason: z.string().max(1000).optional(),
 });

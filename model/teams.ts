@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
 import { Term } from './duration.ts';
-import { Name, Time, wholeNumber } from './fields.ts';
+import { Name, Text, Time, wholeNumber } from './fields.ts';
 import { LeaseOverrides } from './lease.ts';
 import { Channels } from './notices.ts';
 
@@ -21,14 +21,22 @@ const limit = wholeNumber(0, 1_000_000_000).optional();
 export const Quota = z.strictObject({ machines: limit, cpus: limit, memoryMb: limit, diskGb: limit });
 export type Quota = z.infer<typeof Quota>;
 
+/** Among members, it stands for everyone who can sign in. */
+export const EVERYONE = '*';
+
 /** The identity provider's groups, or the ARNs of IAM roles. */
-const Members = z.array(z.string().min(1)).default([]);
+export const Members = z.array(z.string().min(1)).default([]);
+
+export const NamedMembers = Members.refine(
+  (members) => !members.includes(EVERYONE),
+  'Must name groups or roles. "*" is allowed only among viewers and operators.',
+);
 
 /** One entry of the configuration's `teams`. */
 export const Team = z.strictObject({
   viewers: Members,
   operators: Members,
-  approvers: Members,
+  approvers: NamedMembers,
   /** Left out, it may use them all. */
   endpoints: z.array(Name).optional(),
   quota: Quota.default({}),
@@ -42,8 +50,15 @@ export type Team = z.infer<typeof Team>;
 /** The one team that there is when the configuration has none. */
 export const DEFAULT_TEAM = 'default';
 
+/** The body of a retry: the plan that was confirmed for it. */
+export const Confirmation = z.strictObject({ planId: Text.optional() });
+
 /** An approver's yes or no. */
-export const Decision = z.strictObject({ reason: z.string().max(1000).optional() });
+export const Decision = z.strictObject({
+  reason: z.string().max(1000).optional(),
+  /** The plan that the approver was shown. */
+  planId: Text.optional(),
+});
 export type Decision = z.infer<typeof Decision>;
 
 /** The caller, as Tenure sees them. */

@@ -14,8 +14,12 @@ const Expiry = z.object({
     deliveredAt: Time.optional(),
     failure: z.string().optional(),
   }),
+  /** Set once the notice has been repeated after an outage: when the first one was delivered. */
+  firstNoticeAt: Time.optional(),
+  /** A machine was seen running after it had been stopped. */
+  wasRestarted: z.boolean().optional(),
   /** The last obstacle to the destroy that was reported. */
-  heldBy: z.enum(['running', 'notice', 'protection', 'rate', 'approval']).optional(),
+  heldBy: z.enum(['running', 'notice', 'protection', 'rate', 'approval', 'strangers']).optional(),
 });
 export type Expiry = z.infer<typeof Expiry>;
 
@@ -26,6 +30,8 @@ export const Lease = z.object({
   setAt: Time,
   expiresAt: Time,
   graceSeconds: z.int(),
+  /** Nobody asked for it: it came from the policy, and has not been extended. */
+  isDefault: z.boolean().optional(),
   expiry: Expiry.optional(),
 });
 export type Lease = z.infer<typeof Lease>;
@@ -38,6 +44,8 @@ const PlatformLease = z.object({
   isStuck: z.boolean().optional(),
   /** The end of Tenure's own lease at the last renewal. */
   renewedFor: Time.optional(),
+  /** The most urgent warning of this end that has gone out. */
+  warnedSecondsAhead: z.int().optional(),
 });
 
 const ScheduleUse = z.object({

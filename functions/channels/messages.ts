@@ -11,6 +11,8 @@ const headlines: Record<string, string> = {
   'lease.held': 'has expired, and is not being destroyed',
   'lease.extended': 'was extended',
   'lease.failed': 'needs attention',
+  'lease.platform-expired': 'was stopped by its platform’s lease',
+  'deployment.unreadable': 'cannot be read',
   'schedule.failed': 'did not follow its schedule',
 };
 

@@ -3,8 +3,8 @@ import { teamOf } from '../../model/config.ts';
 import { secondsIn } from '../../model/duration.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { OperationRecord } from '../../model/records.ts';
-import { needsApproval } from '../rules/approvals.ts';
 import { digest } from '../rules/digest.ts';
+import { needsApproval } from '../rules/outcomes.ts';
 import { detailsOf } from '../rules/request-details.ts';
 import { addSeconds } from '../rules/time.ts';
 import { isUrgent } from '../rules/waits.ts';
@@ -16,6 +16,7 @@ import { openOrder, sealOrder } from './order.ts';
 import { showOperation } from './read.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
+import { lossesShown } from './shown.ts';
 import { checkMayFollow } from './teams.ts';
 
 /**
@@ -54,13 +55,14 @@ export async function dryRun(services: Services, application: Application): Prom
 
 /** Answers whether it has to wait for an approver. */
 async function checkForTeam(services: Services, { duty }: Application, examined: Examined): Promise<boolean> {
-  const { record, order, convergent, changes = [] } = examined;
+  const { record, order, deletes, changes } = examined;
   const { request, lookups } = order;
   if ('spec' in request) await checkMayFollow(services, record.team, request.spec.schedule ?? undefined);
   const waits = needsApproval(teamOf(services.config, record.team), record, request, {
     isAutomatic: duty !== undefined,
-    parts: convergent ? changes : [],
-    wishes: lookups.wishes ?? [],
+    deletes,
+    changes,
+    lookups,
   });
   if (!waits) await checkFollowsNothingPending(services, request);
   return waits;
@@ -113,6 +115,7 @@ async function draft(
   const { record, order, deletes, origin, addsSecrets } = examined;
   checkConsent(services, examined);
   const waits = await checkForTeam(services, application, examined);
+  const shown = await lossesShown(services, application, examined, waits);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
   const lastHolder = order.founding && (await store.deployments.get(record.name));
@@ -136,10 +139,11 @@ async function draft(
     team: record.team,
     requestedBy: principal,
     lapsesAt: waits ? addSeconds(clock.now(), secondsIn(team.approvalsLapseAfter)) : undefined,
-    details: (waits && detailsOf(record, request, order.lookups)) || undefined,
+    details: (waits && detailsOf(record, request, order)) || undefined,
     reason: 'reason' in request ? request.reason : application.reason,
     retryOf,
     origin,
+    ...shown,
     order: await sealOrder(services, order),
     secrets: addsSecrets ? await services.sealer.seal(JSON.stringify(order.secrets)) : undefined,
   };

@@ -35,7 +35,7 @@ export async function amend(
   const arrival = arrivalOf(before, patch);
   if (arrival) await reserve(services, moveOf(before), arrival);
   const saving = services.store.deployments.update(deployment, (record) => {
-    checkIdentity(deployment, record, before.id);
+    checkIdentity(deployment, record, ifMatch ?? before.id);
     const changes = change(services, record, checked);
     if (changes.length === 0) return;
     const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');

@@ -1,37 +1,98 @@
 // An approver's yes or no.
-import type { Operation } from '../../model/api.ts';
+import type { Operation, Plan } from '../../model/api.ts';
 import { problem, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import { endLapsed, startLeaseAfresh } from '../rules/approvals.ts';
 import { conclude } from '../rules/conclude.ts';
 import { addEvent } from '../rules/events.ts';
+import { planChanged } from '../rules/files/plan.ts';
+import { checkLosesNoMore, lossesIn } from '../rules/losses.ts';
 import { checkRole } from '../rules/rights.ts';
 import { namesEndState } from '../rules/usage.ts';
 import { checkMayQueue, commit, enqueue } from './commit.ts';
 import { checkFollowsNothingPending, reserveFor } from './entry.ts';
-import { openOrder } from './order.ts';
+import { openOrder, sealOrder } from './order.ts';
 import { foresee } from './outlook.ts';
 import { requireOperation, showOperation } from './read.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
+import { planAgain } from './shown.ts';
 
 export interface Ruling {
   operationId: string;
   approver: { name: string; principal: string };
   reason?: string;
+  planId?: string;
+}
+
+/** What an approval would now let go ahead. */
+export async function previewApproval(services: Services, { operationId }: Ruling): Promise<Plan> {
+  const operation = await requireOperation(services, operationId);
+  checkRole(services.rights, 'approver', operation.team);
+  const record = await commit(services, operation);
+  if (!record.pending.some(({ id }) => id === operationId)) throw await notWaiting(services, operationId);
+  return (await planAgain(services, record, operation)).plan;
 }
 
 /** If the deployment no longer allows it, the approval is refused and the request goes on waiting. */
 export function approve(services: Services, ruling: Ruling): Promise<Operation> {
+  const { principal } = ruling.approver;
   return rule(services, ruling, 'approved', async (record, operation, at) => {
-    if (operation.requestedBy === ruling.approver.principal)
+    const waiting = record.pending.find(({ id }) => id === operation.id);
+    if (operation.requestedBy === principal)
       throw new Refusal('forbidden', 'Nobody approves their own request. Ask another approver.');
-    record.pending = record.pending.filter(({ id }) => id !== operation.id);
-    if (operation.action === 'provision' && record.inventory.length === 0) startLeaseAfresh(record, at);
+    if (waiting?.approvedBy === principal)
+      throw new Refusal('forbidden', 'You have approved it already. It needs a second approver.');
+    // Nobody knows who started an execution, so the first approver may be the one who asked.
+    const needsSecond = operation.trigger === 'console' && !waiting?.approvedBy;
     const lease = await checkMayQueue(services, record, operation);
+    await bindToPlan(services, record, operation, ruling.planId, !waiting?.approvedBy);
+    if (waiting && needsSecond) {
+      waiting.approvedBy = principal;
+      return;
+    }
+
+    record.pending = record.pending.filter((other) => other !== waiting);
+    if (operation.action === 'provision' && record.inventory.length === 0) startLeaseAfresh(record, at);
     await checkAgain(services, record, operation);
     enqueue(record, operation, lease, at);
     record.reviewAt = at;
+  });
+}
+
+/** With a `planId`, the approval is of the present plan. Without, it is of the plan at the request. */
+async function bindToPlan(
+  services: Services,
+  record: DeploymentRecord,
+  operation: OperationRecord,
+  planId: string | undefined,
+  isFirstApprover: boolean,
+): Promise<void> {
+  const { id, deploymentId, confirmedLosses, approvedLosses } = operation;
+  if (!planId && !approvedLosses) return;
+  const { plan, examined } = await planAgain(services, record, operation);
+  if (planId && planId !== plan.planId) throw planChanged('Nothing was approved.');
+  checkLosesNoMore(
+    deploymentId,
+    plan.changes,
+    confirmedLosses,
+    `${operation.actor} confirmed less. Reject it, so that it can be asked for anew.`,
+  );
+  if (!planId || !isFirstApprover) {
+    const advice = isFirstApprover
+      ? 'Look at the present plan, and approve that.'
+      : 'The first approver saw less. Reject it.';
+    checkLosesNoMore(deploymentId, plan.changes, approvedLosses, advice);
+    return;
+  }
+
+  const { order, convergent } = examined;
+  const isBoundByRequester = 'planId' in order.request && order.request.planId !== undefined;
+  if (convergent && !isBoundByRequester) order.lookups.permits = convergent.checked.permits;
+  const sealed = convergent && !isBoundByRequester ? await sealOrder(services, order) : operation.order;
+  await services.store.operations.update(id, (latest) => {
+    latest.order = sealed;
+    latest.approvedLosses &&= lossesIn(deploymentId, plan.changes);
   });
 }
 
@@ -92,11 +153,15 @@ async function rule(
   });
   if (record) await settle(services, record);
 
-  const latest = await showOperation(services, operationId);
-  if (wasPending) return latest;
-  const state = latest.waitingFor ? `It waits for ${latest.waitingFor}.` : `It is ${latest.status}.`;
-  throw new Refusal(
+  if (!wasPending) throw await notWaiting(services, operationId);
+  return showOperation(services, operationId);
+}
+
+async function notWaiting(services: Services, operationId: string): Promise<Refusal> {
+  const { waitingFor, status, error } = await showOperation(services, operationId);
+  const state = waitingFor ? `It waits for ${waitingFor}.` : `It is ${status}.`;
+  return new Refusal(
     'wrong-state',
-    `Operation ${operationId} is not waiting for one of its team’s approvers. ${latest.error?.detail ?? state}`,
+    `Operation ${operationId} is not waiting for one of its team’s approvers. ${error?.detail ?? state}`,
   );
 }

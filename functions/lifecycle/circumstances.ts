@@ -1,8 +1,9 @@
 import { leasePolicyOf } from '../../model/config.ts';
 import { secondsIn } from '../../model/duration.ts';
-import type { DeploymentRecord, ScheduleRecord } from '../../model/records.ts';
+import type { DeploymentRecord, HeartbeatRecord, ScheduleRecord } from '../../model/records.ts';
 import type { Circumstances } from '../rules/timekeeping/duty.ts';
 import { covers } from '../rules/timekeeping/pauses.ts';
+import { beatBy } from './heartbeat.ts';
 import { listPauses } from './pauses.ts';
 import type { Services } from './services.ts';
 
@@ -13,16 +14,21 @@ export function circumstancesReader(services: Services): ReadCircumstances {
   const { store, clock, config } = services;
   const schedules = new Map<string, Promise<ScheduleRecord | undefined>>();
   let pauses: ReturnType<typeof listPauses> | undefined;
+  let heartbeat: Promise<HeartbeatRecord | undefined> | undefined;
 
   return async (record) => {
     const name = record.schedule?.name;
     if (name && !schedules.has(name)) schedules.set(name, store.schedules.get(name));
-    const [all, schedule] = await Promise.all([
+    const [all, schedule, lastBeat] = await Promise.all([
       (pauses ??= listPauses(services)),
       name ? schedules.get(name) : undefined,
+      // Only an expired lease asks whether there was an outage.
+      record.lease?.expiry && (heartbeat ??= store.heartbeat.get('all')),
     ]);
+    const { tickedAt: now, resumedAt } = beatBy(clock, lastBeat);
     return {
-      now: clock.now(),
+      now,
+      resumedAt,
       policy: leasePolicyOf(config, record.team),
       refreshEverySeconds: secondsIn(config.refreshEvery),
       pauses: all.filter((pause) => covers(pause, record)),

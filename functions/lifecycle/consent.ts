@@ -1,16 +1,16 @@
 // A plan shows all that would be done. Doing it takes more than showing it.
 import type { Plan, PlannedChange } from '../../model/api.ts';
 import { Refusal } from '../../model/problem.ts';
-import { digest } from '../rules/digest.ts';
 import { checkMayChangePlatform, planChanged } from '../rules/files/plan.ts';
 import { isConvergence } from '../rules/goals/index.ts';
+import { planIdOf } from '../rules/losses.ts';
 import type { Examined } from './examine.ts';
 import { goalGiven } from './outlook.ts';
 import type { Services } from './services.ts';
 
 export function planOf({ record, order }: Examined, changes: PlannedChange[]): Plan {
   // A deployment that is still to be made has no id of its own yet.
-  return { planId: digest(order.founding ? record.name.toLowerCase() : record.id, changes), changes };
+  return { planId: planIdOf(order.founding ? record.name.toLowerCase() : record.id, changes), changes };
 }
 
 export function checkConsent(services: Services, examined: Examined): void {

@@ -9,6 +9,7 @@ import { isConvergence } from '../rules/goals/index.ts';
 import { describeImport } from '../rules/import.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
 import { describeAll, describeSpared, planLine } from '../rules/plan.ts';
+import { describeInputs, describeNewRecord } from '../rules/request-details.ts';
 import { checkRole } from '../rules/rights.ts';
 import { deletes, isVacant } from '../rules/standing.ts';
 import { checkNotPast, extended } from '../rules/timekeeping/lease-terms.ts';
@@ -48,6 +49,9 @@ export interface Application {
   retryOf?: string;
   /** For automatic work: what called for it. */
   duty?: string;
+  /** For a retry: the plan that was confirmed for it or, without one, what was confirmed for the try before. */
+  planId?: string;
+  confirmedLosses?: string[];
 }
 
 export interface Examined {
@@ -145,17 +149,28 @@ export function growthBy({ record, order, changes }: Examined): Growth {
   };
 }
 
-/** What the request would change, going by the platform as it is now. */
+/** What a dry run shows. */
 export async function preview(services: Services, examined: Examined): Promise<PlannedChange[]> {
+  if (!examined.record.gone && !examined.order.takes) await checkQuota(services, growthBy(examined));
+  return changesOf(services, examined);
+}
+
+/** What the request would change, going by the platform as it is now. */
+export async function changesOf(services: Services, examined: Examined): Promise<PlannedChange[]> {
   const { record, order } = examined;
+  const { request } = order;
   if (record.gone) return [];
   if (order.takes) return describeImport(record, order.takes);
-  await checkQuota(services, growthBy(examined));
   if (examined.convergent) return examined.convergent.changes;
-  if (order.request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
-  if (order.request.action === 'extend-lease') return previewExtension(services, record, order.request);
+  if (request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
+  if (request.action === 'extend-lease') return previewExtension(services, record, request);
   const needs = goalGiven(services, examined, await lookAt(services, examined)).flat();
-  return [...describeAll(needs), ...describeSpared(record, order.request.action, needs)];
+  return [
+    ...describeAll(needs),
+    ...(order.founding ? describeNewRecord(record) : []),
+    ...describeInputs(record.name, request, order),
+    ...describeSpared(record, request.action, needs),
+  ];
 }
 
 async function examineImport(

@@ -9,6 +9,7 @@ import { timeText } from '../../model/wording.ts';
 import { conclude } from '../rules/conclude.ts';
 import { aboutOperation, addEvent } from '../rules/events.ts';
 import { planLine } from '../rules/plan.ts';
+import { hasCome } from '../rules/time.ts';
 import { replaceLease } from '../rules/timekeeping/entries.ts';
 import { extended } from '../rules/timekeeping/lease-terms.ts';
 import { machinesToRevive } from '../rules/timekeeping/lease.ts';
@@ -27,7 +28,11 @@ export function applyExtension(
   addEvent(record, { type: 'lease.extended', at, message, expiresAt, ...aboutOperation(operation) });
 
   const isBeingStopped = record.queue[0]?.trigger === 'lease' && record.run?.begunAt !== undefined;
-  if (!isBeingStopped && machinesToRevive(record).length === 0) conclude(record, operation, at);
+  // The platform may have stopped them since the last look.
+  const hasLapsedThere =
+    record.management === 'full' && !!record.platformLease && hasCome(record.platformLease.endsAt, at);
+  if (!isBeingStopped && !hasLapsedThere && machinesToRevive(record).length === 0)
+    conclude(record, operation, at);
 }
 
 export function previewExtension(

@@ -52,7 +52,12 @@ export async function newRecord(
     tags: spec.tags ?? {},
     protected: spec.protected ?? false,
     waitFor: spec.waitFor,
-    lease: firstLease(spec.lease, leasePolicyOf(services.config, team), now),
+    lease: firstLease(
+      spec.lease,
+      leasePolicyOf(services.config, team),
+      now,
+      services.rights?.isAdmin ?? false,
+    ),
     schedule: schedule ? attachedNow(schedule.name, now) : undefined,
     reviewAt: now,
     createdAt: now,

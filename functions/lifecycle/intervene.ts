@@ -1,23 +1,18 @@
-// What people can do about an operation: cancel it, retry it, or resolve what it left unknown.
-import type { Resolution } from '../../model/actions.ts';
+// What people can do about an operation: cancel it or retry it.
 import type { Operation } from '../../model/api.ts';
-import { resourcesIn } from '../../model/observation.ts';
-import { invalidInput, problem, Refusal } from '../../model/problem.ts';
-import type { Call, DeploymentRecord } from '../../model/records.ts';
-import { listOf } from '../../model/wording.ts';
+import { problem, Refusal } from '../../model/problem.ts';
+import type { OperationRecord } from '../../model/records.ts';
 import { callsRiddenBy } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
 import { addEvent } from '../rules/events.ts';
-import { recordMade } from '../rules/inventory.ts';
 import { checkRole } from '../rules/rights.ts';
-import { openOperations, unresolvedCalls } from '../rules/standing.ts';
-import { claim } from './claims.ts';
+import { openOperations } from '../rules/standing.ts';
+import { operationIdOf } from './admit.ts';
 import { commit } from './commit.ts';
 import type { Application } from './examine.ts';
 import { openOrder } from './order.ts';
-import type { Adapter } from './ports/adapter.ts';
 import { requireDeployment, requireOperation, showOperation } from './read.ts';
-import { adapterFor, type Services } from './services.ts';
+import type { Services } from './services.ts';
 import { settle } from './settle.ts';
 import { launch, nextAttempt } from './start.ts';
 
@@ -64,8 +59,11 @@ export async function cancel(services: Services, id: string, actor: string): Pro
 }
 
 /** A new operation that carries on from a failed one. Retrying the same one twice gives the same retry. */
-export async function retryOf(services: Services, id: string, actor: string): Promise<Application> {
-  const operation = await requireOperation(services, id);
+export async function retryOf(services: Services, askedId: string, actor: string): Promise<Application> {
+  const line = await lineOfRetries(services, askedId);
+  // The retries that failed for want of a resolution would otherwise stand in for the one that is asked for now.
+  const operation = line.findLast(({ resolution }) => resolution) ?? line[0];
+  const { id } = operation;
   const record = await requireDeployment(services, operation.deployment);
   // It may have moved to another team since.
   checkRole(services.rights, 'operator', record.team);
@@ -98,113 +96,26 @@ export async function retryOf(services: Services, id: string, actor: string): Pr
   }
   const { request: asked } = await openOrder(services, operation);
   // What is left of a plan has another id.
-  const request = asked.action === 'apply' ? { ...asked, planId: undefined } : asked;
-  const { deployment, deploymentId: ifMatch } = operation;
-  return { deployment, ifMatch, request, actor, trigger: 'api', identity: ['retry', id], retryOf: id };
+  const request = 'planId' in asked ? { ...asked, planId: undefined } : asked;
+  const { deployment, deploymentId: ifMatch, confirmedLosses } = operation;
+  return {
+    deployment,
+    ifMatch,
+    request,
+    actor,
+    trigger: 'api',
+    identity: ['retry', id],
+    retryOf: id,
+    confirmedLosses,
+  };
 }
 
-export async function resolve(
+/** An operation, its retry, that one's retry, and so on. */
+export async function lineOfRetries(
   services: Services,
   id: string,
-  resolution: Resolution,
-  actor: string,
-): Promise<Operation> {
+): Promise<[OperationRecord, ...OperationRecord[]]> {
   const operation = await requireOperation(services, id);
-  const current = await requireDeployment(services, operation.deployment);
-  const { outcome, platformId, reason } = resolution;
-  await checkPlatformCannotTell(services, current, pickCall(current, id, resolution));
-  if (outcome === 'made') await checkMade(services, current, pickCall(current, id, resolution), platformId);
-
-  const at = services.clock.now();
-  const record = await services.store.deployments.update(operation.deployment, (record) => {
-    const call = pickCall(record, id, resolution);
-    if (outcome === 'made') {
-      Object.assign(call, { state: 'succeeded', changedAt: at });
-      recordMade(record, call, platformId);
-      // What was last seen is from before this was known.
-      if (record.observed?.exists === false) record.observed = undefined;
-    } else {
-      record.calls = record.calls.filter((other) => other !== call);
-    }
-    const message = `"${call.summary}" was resolved as ${outcome}.`;
-    addEvent(record, {
-      type: 'operation.resolved',
-      at,
-      message,
-      operationId: id,
-      actor,
-      trigger: 'api',
-      reason,
-    });
-  });
-  await settle(services, record);
-  return showOperation(services, id);
-}
-
-function pickCall(record: DeploymentRecord, id: string, resolution: Resolution): Call {
-  const calls = unresolvedCalls(record).filter(({ operationId }) => operationId === id);
-  if (calls.length === 0)
-    throw new Refusal('wrong-state', `Operation ${id} has no call whose outcome is unknown.`);
-  const [call, another] = calls.filter(({ key }) => key === (resolution.call ?? key));
-  if (call && !another) return call;
-  throw invalidInput({ path: 'call', message: `Must be one of ${listOf(calls.map(({ key }) => key))}.` });
-}
-
-/** A person's word would replace the platform's own account, and with it the list of all that the call made. */
-async function checkPlatformCannotTell(
-  services: Services,
-  record: DeploymentRecord,
-  call: Call,
-): Promise<void> {
-  const { state, summary } = call;
-  if (call.handle !== undefined && state === 'unknown') return;
-  const adapter = adapterFor(services, record);
-  const handle = call.handle ?? (await findHandle(adapter, call));
-  if (handle === undefined) return;
-  const progress = await adapter.follow({ ...call, handle });
-  if (progress.state !== 'succeeded' && progress.state !== 'failed') return;
-  throw new Refusal(
-    'wrong-state',
-    `${record.endpoint} can now tell how "${summary}" ended. Run: tenure refresh ${record.name}`,
-  );
-}
-
-async function findHandle(adapter: Adapter, call: Call): Promise<string | undefined> {
-  const found = await adapter.find(call).catch((error: unknown) => {
-    // A platform that will not be searched cannot tell.
-    if (!(error instanceof Refusal)) throw error;
-  });
-  return typeof found === 'object' ? found.handle : undefined;
-}
-
-/** A mistyped id would make Tenure delete a stranger's server, so the object must exist and be nobody's. */
-async function checkMade(
-  services: Services,
-  record: DeploymentRecord,
-  call: Call,
-  platformId?: string,
-): Promise<void> {
-  if (!call.makes) return;
-  const { kind, name } = call.makes;
-  if (!platformId)
-    throw invalidInput({ path: 'platformId', message: `Required: the id of the ${kind} "${name}".` });
-
-  const supposed = structuredClone(record);
-  recordMade(supposed, { ...call }, platformId);
-  const found = resourcesIn(await adapterFor(services, supposed).observe({ snapshots: true })).find(
-    (seen) => seen.platformId === platformId,
-  );
-  if (found?.kind !== kind) {
-    throw invalidInput({
-      path: 'platformId',
-      message: `${record.endpoint} has no such ${kind} for ${record.name}.`,
-    });
-  }
-  if (!found.name.toLowerCase().includes(name.toLowerCase())) {
-    throw invalidInput({
-      path: 'platformId',
-      message: `That is the ${kind} "${found.name}", not "${name}".`,
-    });
-  }
-  await claim(services, record, platformId);
+  const retry = await services.store.operations.get(operationIdOf(services, { identity: ['retry', id] }));
+  return retry ? [operation, ...(await lineOfRetries(services, retry.id))] : [operation];
 }

@@ -4,7 +4,7 @@ import { invalidInput, problem, Refusal } from '../../model/problem.ts';
 import { type DeploymentRecord, KeptDisk } from '../../model/records.ts';
 import { isOpen } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
-import { keptDiskId, keptDiskRecord, keptDiskRecordName } from '../rules/custody.ts';
+import { afterTransfer, inCustodySince, keptDiskId, keptDiskRecordName } from '../rules/custody.ts';
 import { may } from '../rules/rights.ts';
 import type { Services } from './services.ts';
 
@@ -130,25 +130,14 @@ export async function dropLapsedHold(services: Services, name: string): Promise<
 /** Makes the records of disks that a deployment has given up, and closes those of disks that it has taken in. */
 export async function transferDisks({ store }: Services, from: DeploymentRecord): Promise<void> {
   if (from.transfers.length === 0) return;
-  for (const { direction, ...disk } of from.transfers) {
-    // A disk can be kept many times. The time tells a transfer that is repeated late from the current one.
-    await store.deployments.replace(keptDiskRecordName(disk.id), (current) => {
-      const keptAt = current?.keptDisk?.keptAt ?? '';
-      // What its last record had yet to file and send goes along.
-      const { ended = [], unsent = [] } = current ?? {};
-      if (direction === 'out')
-        return keptAt < disk.keptAt ? { ...keptDiskRecord(from, disk), ended, unsent } : undefined;
-      return current && keptAt === disk.keptAt
-        ? { ...current, gone: 'released' as const, keptDisk: disk }
-        : undefined;
-    });
-  }
-  const done = new Set(
-    from.transfers.map((transfer) => JSON.stringify([transfer.direction, transfer.id, transfer.keptAt])),
-  );
-  await store.deployments.update(from.name, (record) => {
-    record.transfers = record.transfers.filter(
-      ({ direction, id, keptAt }) => !done.has(JSON.stringify([direction, id, keptAt])),
+  for (const transfer of from.transfers)
+    await store.deployments.replace(keptDiskRecordName(transfer.id), (current) =>
+      afterTransfer(current, from, transfer),
     );
+  const keyOf = (transfer: DeploymentRecord['transfers'][number]) =>
+    `${transfer.direction} ${transfer.id} ${inCustodySince(transfer)}`;
+  const done = new Set(from.transfers.map(keyOf));
+  await store.deployments.update(from.name, (record) => {
+    record.transfers = record.transfers.filter((transfer) => !done.has(keyOf(transfer)));
   });
 }

@@ -1,12 +1,14 @@
 // Brings records of format 1 to format 2 as they are read. The next write stores them so.
 import * as z from 'zod';
 import { Trigger } from '../../model/api.ts';
+import { WantedMachine } from '../../model/drift.ts';
 import { Time } from '../../model/fields.ts';
 import { Observation } from '../../model/observation.ts';
 
 /** The fields that format 2 holds differently. */
 const DeploymentOfFormat1 = z.looseObject({
   observed: Observation.optional(),
+  wanted: z.array(WantedMachine),
   lastPowerChange: z
     .object({ to: z.enum(['on', 'off']), at: Time, actor: z.string(), trigger: Trigger })
     .optional(),
@@ -25,6 +27,10 @@ export function migrateDeployment(stored: unknown): unknown {
   return {
     ...record,
     powerChanges: Object.fromEntries(powerChanges),
+    // A machine that is wanted off, and that Tenure did not stop, is so because its file says so.
+    wanted: record.wanted.map((machine) =>
+      machine.power === 'off' && last?.to !== 'off' ? { ...machine, standby: 'off' } : machine,
+    ),
     awaitsUpgrade: true,
   };
 }

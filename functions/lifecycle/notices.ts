@@ -7,7 +7,7 @@ import { messageOf } from '../../model/problem.ts';
 import { sentence } from '../../model/wording.ts';
 import { digest } from '../rules/digest.ts';
 import { labelOf, recipientsOf, typesSentTo } from '../rules/recipients.ts';
-import { addSeconds, backOffSeconds, HOUR, MINUTE } from '../rules/time.ts';
+import { addSeconds, backOffSeconds, HOUR, MINUTE, secondsBetween } from '../rules/time.ts';
 import { noteDelivery } from '../rules/timekeeping/entries.ts';
 import type { Couriers } from './ports/couriers.ts';
 import type { Key } from './ports/infrastructure.ts';
@@ -39,9 +39,9 @@ export async function notify(services: Services, couriers: Couriers, event: Even
     ),
   );
 
-  // One recipient is enough for a notice to have gone out. With none, the event on the bus was the notice.
+  // One recipient is enough for a notice to have gone out.
   const failure = reached.length > 0 ? undefined : failures.sort()[0]?.slice(0, 500);
-  if (event.type === 'lease.expired')
+  if (event.type === 'lease.expired' && recipients.size > 0)
     await store.deployments.update(event.deployment, (record) =>
       noteDelivery(record, event, clock.now(), failure),
     );
@@ -62,7 +62,9 @@ export async function notify(services: Services, couriers: Couriers, event: Even
 
 export async function retryDelivery({ store, clock, workers }: Services, key: Key): Promise<void> {
   const stored = await store.deliveries.readAt(key);
-  if (!stored || stored.value.retryAt > clock.now()) return;
+  // One that is further off than any back-off was put there by a clock that ran ahead.
+  const secondsLeft = stored ? secondsBetween(clock.now(), stored.value.retryAt) : 0;
+  if (!stored || (secondsLeft > 0 && secondsLeft <= 2 * HOUR)) return;
   const retryAt = addSeconds(clock.now(), HANDED_OUT_SECONDS);
   if (await store.deliveries.write({ ...stored.value, retryAt }, stored.version))
     await workers.notify(stored.value.event);

@@ -1,3 +1,4 @@
+import { escape } from 'node:querystring';
 import type { Request } from '../../model/actions.ts';
 import type { Note } from '../../model/observation.ts';
 import type { DeploymentRecord, InventoryItem, OperationRecord } from '../../model/records.ts';
@@ -44,13 +45,28 @@ export async function openOrder({ sealer, store }: Services, { order }: Operatio
   return JSON.parse(await sealer.open(sealed)) as Order;
 }
 
+/** Secrets can overlap, so all are found before any is struck. A platform may quote one inside JSON or an address. */
 export function withoutSecrets(text: string, { secrets }: Pick<Order, 'secrets'>): string {
-  return secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, '(secret)'), text);
+  const spellings = secrets
+    .filter(Boolean)
+    .flatMap((secret) => [
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      escape(Buffer.from(secret).toString()),
+    ]);
+  const isSecret = new Uint8Array(text.length);
+  for (const spelling of new Set(spellings))
+    for (let at = text.indexOf(spelling); at !== -1; at = text.indexOf(spelling, at + 1))
+      isSecret.fill(1, at, at + spelling.length);
+  return text.replaceAll(/[^]/g, (letter, at: number) =>
+    !isSecret[at] ? letter : isSecret[at - 1] ? '' : '(secret)',
+  );
 }
 
 /** For a message. A value inside a longer word or a path stays: there it is part of something's name. */
 export function withoutValues(text: string, order: Order): string {
-  return Object.entries(order.masked ?? {}).reduce(
+  const longestFirst = Object.entries(order.masked ?? {}).sort(([, a], [, b]) => b.length - a.length);
+  return longestFirst.reduce(
     (rest, [label, value]) =>
       rest.split(value).reduce((before, after) => {
         const isInName = /[\w/-]/.test(before.slice(-1)) || /^[\w-]/.test(after);

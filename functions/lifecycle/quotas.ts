@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { teamOf } from '../../model/config.ts';
 import type { DeploymentRecord, Reservation } from '../../model/records.ts';
 import type { Usage } from '../../model/teams.ts';
-import { addSeconds, MINUTE } from '../rules/time.ts';
+import { addSeconds, isBefore, MINUTE } from '../rules/time.ts';
 import { checkFits, isNothing, type Share, sumOf, usageWith } from '../rules/usage.ts';
 import { allKeys } from './paging.ts';
 import type { Services } from './services.ts';
@@ -81,8 +81,13 @@ async function count(services: Services, team: string, reservations: Record<stri
   const judged = await limit(Object.entries(reservations), async ([id, reservation]) => {
     const operation = await store.operations.get(operationOf(id));
     const endsAt = operation ? operation.outcome?.endedAt : addSeconds(reservation.at, UNSAVED_SECONDS);
-    const isOpen = operation ? !operation.outcome : now < (endsAt ?? now);
-    return { id, reservation, isOpen, isNeeded: !endsAt || now < addSeconds(endsAt, INDEX_LAG_SECONDS) };
+    const isOpen = operation ? !operation.outcome : isBefore(now, endsAt ?? now);
+    return {
+      id,
+      reservation,
+      isOpen,
+      isNeeded: !endsAt || isBefore(now, addSeconds(endsAt, INDEX_LAG_SECONDS)),
+    };
   });
 
   const keys = await Promise.all(

@@ -4,6 +4,7 @@ import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import { possibleActions } from '../rules/possible.ts';
 import { may } from '../rules/rights.ts';
+import { versionOf } from '../rules/settings.ts';
 import { openOperations } from '../rules/standing.ts';
 import { deploymentView, operationView } from '../rules/views.ts';
 import { circumstancesReader } from './circumstances.ts';
@@ -39,16 +40,16 @@ export async function viewOf(
   return deploymentView(record, actions, await circumstancesOf(record));
 }
 
-/** Keeps a late request from hitting the next holder of a name. */
+/** Keeps a late request from hitting the next holder of a name or, given a version, undoing another person's change. */
 export function checkIdentity(
   name: string,
   record: DeploymentRecord | undefined,
   ifMatch: string | undefined,
 ): void {
-  if (ifMatch === undefined || record?.id === ifMatch) return;
+  if (ifMatch === undefined || record?.id === ifMatch || (record && versionOf(record) === ifMatch)) return;
   throw new Refusal(
     'precondition-failed',
-    `If-Match names another deployment than the one now called ${name}.`,
+    `If-Match is neither the id nor the version of ${name}. It has been changed or replaced since it was read, so read it again.`,
   );
 }
 

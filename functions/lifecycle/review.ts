@@ -1,15 +1,19 @@
 // Does what a deployment's lease and schedule call for now, and notes when to look again.
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import { addSeconds, earliestOf, HOUR } from '../rules/time.ts';
-import { agendaOf, dueNow, isPaused } from '../rules/timekeeping/agenda.ts';
+import { busIsEnough, recipientsOf } from '../rules/recipients.ts';
+import { earliestOf, hasCome, HOUR, secondsBetween } from '../rules/time.ts';
+import { agendaOf, dueNow } from '../rules/timekeeping/agenda.ts';
 import type { Circumstances, Duty, DutyOf } from '../rules/timekeeping/duty.ts';
-import { enter } from '../rules/timekeeping/entries.ts';
-import { holdByRate } from '../rules/timekeeping/lease.ts';
+import { enter, notePublished } from '../rules/timekeeping/entries.ts';
+import { holdByRate } from '../rules/timekeeping/expiry.ts';
+import { forgetTheFuture } from '../rules/timekeeping/heartbeat.ts';
+import { isPaused } from '../rules/timekeeping/pauses.ts';
 import { admit } from './admit.ts';
 import type { ReadCircumstances } from './circumstances.ts';
 import type { Services } from './services.ts';
 import { settle } from './settle.ts';
+import { completeUpgrade } from './upgrade.ts';
 
 /** Answers with the record if it is due for a refresh, which is the caller's to hand out. */
 export async function review(
@@ -20,6 +24,8 @@ export async function review(
   let due: Duty[] = [];
   const record = await services.store.deployments.replace(name, async (record) => {
     if (!record) return undefined;
+    if (record.awaitsUpgrade) await completeUpgrade(services, record);
+    forgetTheFuture(record, services.clock.now());
     const circumstances = await circumstancesOf(record);
     const entries = dueNow(record, circumstances).filter((duty) => duty.kind !== 'operation');
     for (const entry of entries) enter(record, entry, circumstances);
@@ -51,17 +57,22 @@ function nextReview({ reviewAt, lease }: DeploymentRecord, [next]: Duty[], circu
   const { now } = circumstances;
   // When a grace ends depends on when the pause does.
   const graceIsPaused = lease?.expiry !== undefined && isPaused(circumstances);
-  return graceIsPaused || (next && next.at <= now) ? earliestOf(now, reviewAt) : next?.at;
+  return graceIsPaused || (next && hasCome(next.at, now)) ? earliestOf(now, reviewAt) : next?.at;
 }
 
 /** If its deliveries are still being tried, they go on as they are. */
 async function resendNotice(
-  { store, workers }: Services,
-  { id }: DeploymentRecord,
+  services: Services,
+  { name, id, lease }: DeploymentRecord,
   sequence: number,
 ): Promise<void> {
+  const { store, workers, bus, config, clock } = services;
   const event = await store.trail.get({ deploymentId: id, sequence });
-  if (event && !(await store.deliveries.get(event.id))) await workers.notify(event);
+  if (!event) return;
+  if (recipientsOf(event, config).length > 0 && !(await store.deliveries.get(event.id)))
+    await workers.notify(event);
+  if (busIsEnough(event, lease, config) && (await bus.publish([event])).length > 0)
+    await store.deployments.update(name, (record) => notePublished(record, event, config, clock.now()));
 }
 
 async function carryOut(
@@ -91,7 +102,7 @@ async function mayDestroy(services: Services, { name, id }: DeploymentRecord, ci
   const { now, policy } = circumstances;
   const { admitted } = await store.destroys.replace('all', (destroys = { admitted: {} }) => {
     const recent = Object.entries(destroys.admitted).filter(
-      ([other, at]) => at > addSeconds(now, -HOUR) && other !== id,
+      ([other, at]) => Math.abs(secondsBetween(at, now)) < HOUR && other !== id,
     );
     return {
       admitted: Object.fromEntries(

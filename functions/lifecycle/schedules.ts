@@ -7,7 +7,7 @@ import type { NamedSchedule, Schedule } from '../../model/schedule.ts';
 import { listOf, suggest } from '../../model/wording.ts';
 import { digest } from '../rules/digest.ts';
 import { checkRole, may } from '../rules/rights.ts';
-import { addSeconds, MINUTE } from '../rules/time.ts';
+import { addSeconds, isBefore, MINUTE } from '../rules/time.ts';
 import { allKeys, pageOf, type Paging } from './paging.ts';
 import type { Key } from './ports/infrastructure.ts';
 import type { Services } from './services.ts';
@@ -89,12 +89,18 @@ export async function putSchedule(
   services: Services,
   name: string,
   given: Schedule & { team?: string },
+  ifMatch?: string,
 ): Promise<NamedSchedule> {
   const { store, clock } = services;
   const saved = await store.schedules.replace(name, (current) => {
     const schedule = { ...given, team: ownerOfSchedule(services, name, current, given.team) };
     if (current && digest(scheduleView(current)) === digest({ ...schedule, name: current.name }))
       return current;
+    if (ifMatch !== undefined && ifMatch !== (current && digest(scheduleView(current))))
+      throw new Refusal(
+        'precondition-failed',
+        `The schedule ${name} has been changed since it was read, so read it again.`,
+      );
     const now = clock.now();
     return { ...schedule, name: current?.name ?? name, editedAt: now, spreadAt: current && now };
   });
@@ -121,7 +127,10 @@ export async function spreadEdit(services: Services, key: Key): Promise<Key[]> {
   const results = await Promise.allSettled(users.map((user) => limit(makeDue, user)));
   // Otherwise it stays due. The tick reports a deployment that cannot be read when it comes to it.
   if (results.every(({ status }) => status === 'fulfilled'))
-    await store.schedules.write({ ...schedule, spreadAt: now < settledAt ? settledAt : undefined }, version);
+    await store.schedules.write(
+      { ...schedule, spreadAt: isBefore(now, settledAt) ? settledAt : undefined },
+      version,
+    );
   return users;
 }
 

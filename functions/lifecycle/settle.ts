@@ -1,6 +1,5 @@
 import type { DeploymentRecord } from '../../model/records.ts';
-import { recipientsOf } from '../rules/recipients.ts';
-import { noteDelivery } from '../rules/timekeeping/entries.ts';
+import { notePublished } from '../rules/timekeeping/entries.ts';
 import { transferDisks } from './kept-disks.ts';
 import type { Services } from './services.ts';
 import { freeSlots } from './slots.ts';
@@ -49,10 +48,8 @@ async function sendEvents(
   if (unsent.length === 0) return;
   for (const event of unsent) await store.trail.write(event, 0);
   const sent = new Set(await bus.publish(unsent));
-  // With nobody to send it to, the event on the bus is the notice.
-  const delivered = unsent.filter((event) => sent.has(event.id) && recipientsOf(event, config).length === 0);
   await store.deployments.update(name, (record) => {
     record.unsent = record.unsent.filter(({ id }) => !sent.has(id));
-    for (const event of delivered) noteDelivery(record, event, clock.now());
+    for (const event of unsent) if (sent.has(event.id)) notePublished(record, event, config, clock.now());
   });
 }

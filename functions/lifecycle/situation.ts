@@ -3,7 +3,7 @@ import type { DeploymentRecord } from '../../model/records.ts';
 import { coveredBy } from '../rules/calls.ts';
 import type { Lookups, Situation } from '../rules/goals/situation.ts';
 import { itemsById } from '../rules/inventory.ts';
-import { powerIsOverruled } from '../rules/standing.ts';
+import { hasPlatformExpired, powerIsOverruled } from '../rules/standing.ts';
 import { machinesToRevive } from '../rules/timekeeping/lease.ts';
 import { platformLeaseNeeded } from '../rules/timekeeping/platform-lease.ts';
 import type { Adapter } from './ports/adapter.ts';
@@ -40,6 +40,7 @@ export function situationOf(
     holdsOneSnapshot: adapter.holdsOneSnapshot,
     powerIsOverruled: powerIsOverruled(record),
     declared: new Map(Object.entries(record.declared)),
+    platformLeaseHasLapsed: hasPlatformExpired(record),
     toRevive: machinesToRevive(record),
     platformLeaseNeeded: platformLeaseNeeded(record, record.observedAt ?? record.createdAt),
   };

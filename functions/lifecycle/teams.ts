@@ -26,7 +26,12 @@ export function chooseTeam(services: Services, asked: string | undefined): strin
   const teams = visibleTeams(services).filter((team) => may(rights, 'operator', team));
   const [only, another] = teams;
   if (!only)
-    throw new Refusal('forbidden', `This takes an operator, and ${rights?.name ?? ''} is one in no team.`);
+    throw new Refusal(
+      'forbidden',
+      services.config.teams
+        ? `This takes an operator, and ${rights?.name ?? ''} is one in no team.`
+        : `This takes an operator, and ${rights?.name ?? ''} is not among the configuration’s operators.`,
+    );
   if (another) throw invalidInput({ path: 'team', message: `Required: one of ${listOf(teams)}.` });
   return only;
 }

@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
 import { endLapsed } from '../rules/approvals.ts';
+import { hasCome, isAfter } from '../rules/time.ts';
 import { circumstancesReader, type ReadCircumstances } from './circumstances.ts';
 import { commit } from './commit.ts';
+import { beat, noteSwept } from './heartbeat.ts';
 import { dropLapsedHold } from './kept-disks.ts';
 import { retryDelivery } from './notices.ts';
 import { allKeys } from './paging.ts';
@@ -24,6 +26,7 @@ export interface TickReport {
 /** Does what leases and schedules call for, and finishes what a crash left. It never calls a platform. */
 export async function tick(services: Services): Promise<TickReport> {
   const { clock, config, log } = services;
+  const swept = await beat(services);
   // Going backwards from now reads nothing that is not yet due. "~" sorts after every id.
   const shards = await Promise.all([
     ...dueShards.map((pk) =>
@@ -31,7 +34,8 @@ export async function tick(services: Services): Promise<TickReport> {
     ),
     allKeys(services, { index: 'due', pk: partitions.openOperations, after: UNCHECKED }),
   ]);
-  const due = shards.flat();
+  const due = [...shards.flat(), ...(swept ?? [])];
+  const mistimed = new Set(swept?.map(({ pk }) => pk));
   const dueOf = (kind: string) => due.filter(({ sk }) => sk === kind);
 
   let failed = 0;
@@ -56,11 +60,12 @@ export async function tick(services: Services): Promise<TickReport> {
   });
   const circumstancesOf = circumstancesReader(services);
   const reviewed = await forEach([...deployments.values()], (key) =>
-    attendTo(services, key, circumstancesOf),
+    attendTo(services, key, circumstancesOf, mistimed.has(key.pk)),
   );
   await forEach(refreshJobs(reviewed.filter((record) => record !== undefined)), (job) =>
     services.workers.refresh(job),
   );
+  if (swept) await noteSwept(services);
   return { due: due.length, failed };
 }
 
@@ -72,7 +77,12 @@ async function checkCommitted(services: Services, key: Key): Promise<void> {
   await operations.update(operation.id, (latest) => (latest.commitChecked = true));
 }
 
-async function attendTo(services: Services, key: Key, circumstancesOf: ReadCircumstances) {
+async function attendTo(
+  services: Services,
+  key: Key,
+  circumstancesOf: ReadCircumstances,
+  isMistimed: boolean,
+) {
   const { store, clock } = services;
   const found = (await store.deployments.readAt(key))?.value;
   if (!found) return undefined;
@@ -83,6 +93,12 @@ async function attendTo(services: Services, key: Key, circumstancesOf: ReadCircu
     ? await store.deployments.update(found.name, (latest) => endLapsed(latest, clock.now()))
     : found;
   await settle(services, record);
-  const isDue = record.reviewAt !== undefined && record.reviewAt <= clock.now();
+  // A running operation keeps its record due at every tick, where no sweep looks.
+  const isAhead = record.run !== undefined && isAfter(record.observedAt ?? clock.now(), clock.now());
+  const isDue =
+    isMistimed ||
+    isAhead ||
+    record.awaitsUpgrade === true ||
+    (!!record.reviewAt && hasCome(record.reviewAt, clock.now()));
   return isDue ? review(services, record.name, circumstancesOf) : undefined;
 }

@@ -2,16 +2,19 @@ import type { EndStatus } from '../../model/api.ts';
 import { resourcesIn } from '../../model/observation.ts';
 import { type Problem, problem } from '../../model/problem.ts';
 import type { DeploymentRecord, InventoryItem, OperationHeader, Outcome, Run } from '../../model/records.ts';
-import { listOf } from '../../model/wording.ts';
+import { countOf, listOf } from '../../model/wording.ts';
+import { noteEnding } from './attention.ts';
 import { hasRiderWaiting, isOpen } from './calls.ts';
 import { handOver } from './custody.ts';
 import { noteDrift } from './drift/compare.ts';
-import { aboutOperation, addEvent } from './events.ts';
+import { aboutOperation, addEvent, addWarning } from './events.ts';
 import { afterImport } from './import.ts';
 import { receiptFor, STILL_THERE } from './receipt.ts';
 import { keepTime } from './timekeeping/aftermath.ts';
 
 const MOST_REMOVED_REMEMBERED = 100;
+/** Each is an event, and all of them have to fit in the record. */
+const MOST_WARNINGS = 20;
 
 /** Ends an operation, with `error` unless it succeeded, and takes it out of the queue. */
 export function conclude(
@@ -35,6 +38,7 @@ export function conclude(
       `Left behind: ${listOf(left.map(({ name }) => name))}. ${cause.reason ?? ''}`,
     );
   }
+  if (run) warnOfWhatWasDone(record, operation, at, !error);
   const outcome: Outcome = {
     status: statusFor(error),
     endedAt: at,
@@ -42,6 +46,7 @@ export function conclude(
     platformRequestIds: run?.platformRequestIds ?? [],
     error,
     receipt,
+    warnings: run?.warnings,
   };
 
   record.queue = record.queue.filter(({ id }) => id !== operation.id);
@@ -52,6 +57,7 @@ export function conclude(
     record.run = undefined;
   }
   if (operation.action === 'import') afterImport(record, !error);
+  noteEnding(record, operation, outcome);
   record.ended.push({ id: operation.id, outcome });
   addEvent(record, {
     type: `operation.${outcome.status}`,
@@ -71,6 +77,30 @@ export function conclude(
       at,
       problem('superseded', `${record.name} was ${record.gone ?? ''} before it was approved.`),
     );
+}
+
+function warnOfWhatWasDone(
+  record: DeploymentRecord,
+  operation: OperationHeader,
+  at: string,
+  hasSucceeded: boolean,
+): void {
+  const warnings = record.calls.flatMap(({ operationId, state, warning }) =>
+    operationId === operation.id && state === 'succeeded' && warning ? [warning] : [],
+  );
+  for (const warning of warnings.slice(0, MOST_WARNINGS)) addWarning(record, operation, warning, at);
+  const rest = warnings.slice(MOST_WARNINGS);
+  if (rest[0])
+    addWarning(
+      record,
+      operation,
+      { code: rest[0].code, detail: `The same happened ${countOf(rest.length, 'more time')}.` },
+      at,
+    );
+
+  if (!hasSucceeded || !record.run?.cancelledAt) return;
+  const detail = `The cancel came too late: ${record.endpoint} had already carried out the ${operation.action}.`;
+  addWarning(record, operation, { code: 'cancel-too-late', detail }, at);
 }
 
 function statusFor(error: Problem | undefined): EndStatus {

@@ -5,6 +5,7 @@ import type { NeedOf } from './change.ts';
 import { digest } from './digest.ts';
 import { addEvent } from './events.ts';
 import { putInInventory } from './inventory.ts';
+import { byTime } from './time.ts';
 
 export function keptDiskId(endpoint: string, platformId: string): string {
   return digest('disk', endpoint, platformId);
@@ -13,6 +14,29 @@ export function keptDiskId(endpoint: string, platformId: string): string {
 /** No deployment's name has a colon. */
 export function keptDiskRecordName(id: string): string {
   return `disk:${id}`;
+}
+
+/** A disk can be kept many times. This tells a transfer that is repeated late from the current one. */
+export function inCustodySince({ keptAt, returnedAt }: KeptDisk): string {
+  return returnedAt ?? keptAt;
+}
+
+/** A kept disk's record after a transfer. Nothing, if that transfer has been overtaken. */
+export function afterTransfer(
+  current: DeploymentRecord | undefined,
+  from: DeploymentRecord,
+  { direction, ...disk }: DeploymentRecord['transfers'][number],
+): DeploymentRecord | undefined {
+  if (!current?.keptDisk) return direction === 'out' ? keptDiskRecord(from, disk) : undefined;
+  const order = byTime(inCustodySince(current.keptDisk), inCustodySince(disk));
+  if (direction === 'in') return order === 0 ? { ...current, gone: 'released', keptDisk: disk } : undefined;
+  if (order >= 0) return undefined;
+
+  // It was never attached, so it is still the disk that it was, from where it came.
+  const { returnedAt } = disk;
+  if (returnedAt) return { ...current, gone: undefined, keptDisk: { ...current.keptDisk, returnedAt } };
+  // What its last record had yet to file and send goes along.
+  return { ...keptDiskRecord(from, disk), ended: current.ended, unsent: current.unsent };
 }
 
 /** Gives up a loose disk. Settling then makes its own record. */
@@ -24,6 +48,7 @@ export function handOver(record: DeploymentRecord, { name, platformId, sizeGb }:
   const machine = observed.machines.find(isItsMachine)?.component ?? inventory.find(isItsMachine)?.name;
 
   const id = keptDiskId(record.endpoint, platformId);
+  const returnedAt = item.onLoan ? at : undefined;
   Object.assign(item, { handedOver: id, onLoan: undefined });
   observed.looseDisks = observed.looseDisks.filter((disk) => disk.platformId !== platformId);
   record.transfers.push({
@@ -36,6 +61,7 @@ export function handOver(record: DeploymentRecord, { name, platformId, sizeGb }:
     deployment: record.name,
     machine,
     keptAt: at,
+    returnedAt,
   });
   addEvent(record, { type: 'disk.kept', at, message: `The disk ${name} is kept as ${id}.` });
 }

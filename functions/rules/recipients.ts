@@ -2,6 +2,7 @@
 import type { Event } from '../../model/api.ts';
 import { type Config, senderOf, teamOf } from '../../model/config.ts';
 import { type Channel, EmailAddress, type Recipient, recipientOf } from '../../model/notices.ts';
+import type { Lease } from '../../model/timekeeping.ts';
 
 /** People are sent only what may need one of them. A webhook is a program, and gets everything. */
 const forPeople = [
@@ -35,4 +36,12 @@ export function recipientsOf({ type, owner, team: name }: Event, config: Config)
 export function labelOf({ kind, address }: Recipient): string {
   if (typeof address !== 'string') return `the address in ${address.secret ?? address.env ?? 'a file'}`;
   return kind === 'email' ? address : new URL(address).host;
+}
+
+export const NO_CHANNEL =
+  'Nobody asked for its lease, and no channel is configured to tell anyone. Add one under notify, or destroy it yourself.';
+
+/** Whether an expiry's notice is delivered by being on the bus. Whoever asked for a lease knows when it ends. */
+export function busIsEnough(event: Event, lease: Lease | undefined, config: Config): boolean {
+  return config.notifyByBus || (!lease?.isDefault && recipientsOf(event, config).length === 0);
 }

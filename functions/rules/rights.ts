@@ -16,7 +16,10 @@ export function rolesOf(
   isAmong: (members: string[]) => boolean,
 ): Rights['roles'] {
   const has = (role: Role, team: string) =>
-    isAdmin || (config.teams ? isAmong(teamOf(config, team)[`${role}s`]) : role === 'operator');
+    isAdmin ||
+    (config.teams
+      ? isAmong(teamOf(config, team)[`${role}s`])
+      : role === 'operator' && isAmong(config.operators));
   const all = teamNames(config).map(
     (team) => [team, Role.options.filter((role) => has(role, team))] as const,
   );

@@ -20,9 +20,11 @@ export function applyPatch(
   policy: LeasePolicy,
   now: string,
 ): PlannedChange[] {
-  const { lease, schedule, reason, ...plain } = patch;
+  const { lease, schedule, failure, reason, ...plain } = patch;
   const before = settingsOf(record);
   Object.assign(record, plain);
+  const dismissed = failure === null && record.failure;
+  if (dismissed) record.failure = undefined;
   if (lease !== undefined) replaceLease(record, lease ? newLease(lease, policy, now) : undefined, now);
   if (schedule !== undefined && !sameName(schedule ?? '', before.schedule ?? ''))
     record.schedule = schedule ? attachedNow(schedule, now) : undefined;
@@ -32,7 +34,12 @@ export function applyPatch(
     return digest(from) === digest(to) ? [] : [planLine(record.name, field, from, to)];
   });
   if (changes.length > 0) record.reviewAt = now;
-  return changes;
+  return dismissed ? [...changes, planLine(record.name, 'failure', dismissed.operationId, null)] : changes;
+}
+
+/** Refreshes and operations do not change it, so a conditional change is refused only for another person's. */
+export function versionOf(record: DeploymentRecord): string {
+  return digest(record.id, settingsOf(record));
 }
 
 function settingsOf({ tags, owner, team, schedule, lease, management, ...record }: DeploymentRecord) {

@@ -4,6 +4,7 @@ import type { DeploymentStatus } from '../../model/api.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { Call, DeploymentRecord, OperationHeader } from '../../model/records.ts';
 import { callsRiddenBy, isOpen } from './calls.ts';
+import { hasCome } from './time.ts';
 
 export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (record.gone) return record.gone;
@@ -12,15 +13,18 @@ export function statusOf(record: DeploymentRecord): DeploymentStatus {
     return 'creating';
   if (record.observed?.exists === false && platformIdOf(record)) return 'missing';
   if (record.lease?.expiry || hasPlatformExpired(record)) return 'expired';
-  return record.whole ? 'ready' : 'failed';
+  if (record.whole) return 'ready';
+  // One that has machines is half built, whatever stopped it.
+  const hasMachines = !!record.observed?.machines.length || record.calls.some(isOpen);
+  return (hasMachines ? undefined : record.abandoned) ?? 'failed';
 }
 
 export function openOperations({ queue, pending }: DeploymentRecord): OperationHeader[] {
   return [...queue, ...pending];
 }
 
-function hasPlatformExpired({ observed, observedAt = '' }: DeploymentRecord): boolean {
-  return observed?.platformExpiresAt !== undefined && observed.platformExpiresAt <= observedAt;
+export function hasPlatformExpired({ observed, observedAt }: DeploymentRecord): boolean {
+  return !!observed?.platformExpiresAt && !!observedAt && hasCome(observed.platformExpiresAt, observedAt);
 }
 
 export function platformIdOf({ inventory }: DeploymentRecord): string | undefined {
@@ -103,6 +107,8 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
       ? undefined
       : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
   }
+  if (action === 'extend-lease' && isVacant(record))
+    return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
   if (record.management === 'observe' && !leavesPlatformAlone.includes(action)) return onlyObserved(name);
   if (deletes && record.protected) {
     return new Refusal(

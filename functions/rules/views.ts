@@ -2,8 +2,11 @@
 import type { ActionName } from '../../model/actions.ts';
 import type { Deployment, DiskView, KeptDiskView, Operation } from '../../model/api.ts';
 import type { Disk, Machine } from '../../model/observation.ts';
+import { type Problem, problem } from '../../model/problem.ts';
 import type { Call, DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import { timeText } from '../../model/wording.ts';
 import { isOpen } from './calls.ts';
+import { versionOf } from './settings.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './standing.ts';
 import type { Circumstances } from './timekeeping/duty.ts';
 import { explainTimekeeping } from './timekeeping/explain.ts';
@@ -20,7 +23,7 @@ function diskView({
   return { name, platformId, sizeGb, boot, keep, detachable: independent, foreign };
 }
 
-function machineView(machine: Machine): Deployment['machines'][number] {
+function machineView(machine: Machine, { powerChanges }: DeploymentRecord): Deployment['machines'][number] {
   const { name, platformId, component, power, cpus, memoryMb, addresses, disks, snapshots = [] } = machine;
   return {
     name,
@@ -28,6 +31,7 @@ function machineView(machine: Machine): Deployment['machines'][number] {
     component,
     power,
     stillAllocated: machine.stillAllocated ?? false,
+    lastPowerChange: powerChanges?.[platformId] ?? null,
     size: machine.size,
     cpus,
     memoryMb,
@@ -43,11 +47,13 @@ export function keptDiskView({
   placement,
   team,
   queue,
+  pending,
   gone,
 }: DeploymentRecord): KeptDiskView | undefined {
   if (!keptDisk || gone) return undefined;
-  const { takenBy, fingerprint, machine = null, ...disk } = keptDisk;
-  const status = takenBy ? 'attaching' : queue.some(({ deletes }) => deletes) ? 'deleting' : 'available';
+  const { takenBy, fingerprint, returnedAt, machine = null, ...disk } = keptDisk;
+  const whenIdle = pending.length > 0 ? 'awaiting-approval' : 'available';
+  const status = takenBy ? 'attaching' : queue.some(({ deletes }) => deletes) ? 'deleting' : whenIdle;
   return { ...disk, machine, endpoint, placement, team, status };
 }
 
@@ -60,6 +66,7 @@ export function deploymentView(
   return {
     name,
     id,
+    version: versionOf(record),
     formerIds: record.formerIds ?? [],
     endpoint,
     platform,
@@ -68,6 +75,7 @@ export function deploymentView(
     team,
     owner,
     status: statusOf(record),
+    failure: record.failure ?? null,
     management: record.management,
     protected: record.protected,
     tags,
@@ -75,7 +83,7 @@ export function deploymentView(
     observedAt: record.observedAt ?? null,
     stale: record.stale ?? null,
     drift: record.drift,
-    machines: observed?.machines.map(machineView) ?? [],
+    machines: observed?.machines.map((machine) => machineView(machine, record)) ?? [],
     looseDisks: observed?.looseDisks.map(diskView) ?? [],
     outputs: record.outputs,
     actions,
@@ -116,19 +124,31 @@ export function operationView(operation: OperationRecord, deployment?: Deploymen
     platformRequestIds: outcome?.platformRequestIds ?? [],
     createdAt,
     endedAt: outcome?.endedAt ?? null,
-    error: outcome?.error ?? null,
+    error: (outcome?.error && afterResolution(outcome.error, operation)) ?? null,
     receipt: outcome?.receipt ?? null,
+    warnings: outcome?.warnings ?? [],
+    resolution: operation.resolution ?? null,
     ...(!outcome && deployment && progressOf(id, deployment)),
   };
+}
+
+/** Its own error would still ask for what has been done. */
+function afterResolution(error: Problem, { id, resolution }: OperationRecord): Problem {
+  if (!resolution || error.code !== 'outcome-unknown') return error;
+  const { actor, outcome, at } = resolution;
+  return problem(
+    'resolved',
+    `Tenure could not tell how a request ended, and ${actor} resolved it as ${outcome} at ${timeText(at)}. To carry on, run: tenure op retry ${id}`,
+  );
 }
 
 function progressOf(
   id: string,
   { queue: [holder], pending, run, calls, endpoint, team }: DeploymentRecord,
 ): Partial<Operation> {
-  const lapsesAt = pending.find((operation) => operation.id === id)?.lapsesAt;
-  if (lapsesAt)
-    return { status: 'awaiting-approval', waitingFor: `an approver of the team ${team}`, lapsesAt };
+  const { lapsesAt, approvedBy, trigger } = pending.find((operation) => operation.id === id) ?? {};
+  const who = approvedBy ? 'a second approver' : trigger === 'console' ? 'two approvers' : 'an approver';
+  if (lapsesAt) return { status: 'awaiting-approval', waitingFor: `${who} of the team ${team}`, lapsesAt };
   if (!holder) return {};
   if (holder.id !== id) return { waitingFor: `operation ${holder.id} (${holder.action})` };
   if (!run) return { waitingFor: `a free slot on ${endpoint}` };

@@ -84,9 +84,11 @@ test('it can be cancelled, and cannot be approved past a protection that came la
 });
 
 test('it ends when its deployment goes another way', async () => {
-  const { tenure, destroy } = await withDestroyPending();
+  const { tenure, people, destroy } = await withDestroyPending();
 
-  await tenure.succeed('shop', { action: 'release' });
+  const release = await tenure.ask('shop', { action: 'release' });
+  await people.approver.post(`/v1/operations/${release.id}/approve`);
+  await tenure.finish(release);
 
   expect((await tenure.operation(destroy.id)).error.code).toBe('superseded');
 });

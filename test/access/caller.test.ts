@@ -4,6 +4,7 @@ import { callerOf } from '../../functions/handlers/api/caller.ts';
 
 const config = {
   admins: ['admins', 'arn:aws:iam::123456789012:role/teams/Platform'],
+  operators: [],
   oidc: { groupsClaim: 'roles', nameClaim: 'email' },
 };
 const person = { iss: 'https://id.example.com', sub: 'u-17' };

@@ -48,14 +48,23 @@ describe('a new deployment', () => {
   });
 });
 
-test('without teams, everyone is an operator of the one team', async () => {
-  const tenure = await startTenure();
-  const { token } = (await tenure.api.post('/_local/tokens', { user: 'anyone' })).body;
+test.each([
+  [undefined, ['sales'], 404],
+  [['ops'], ['sales'], 404],
+  [['ops'], ['ops'], 200],
+  [['*'], [], 200],
+])(
+  'without teams and with the operators %j, someone in %j who unprotects gets %d',
+  async (operators, groups, status) => {
+    const tenure = await startTenure({ config: { operators } });
+    await tenure.provision(linuxServer('shop', { protected: true }));
+    const { token } = (await tenure.api.post('/_local/tokens', { user: 'anyone', groups })).body;
 
-  expect((await tenure.as(token).get('/v1/me')).body.teams).toEqual([
-    { name: 'default', roles: ['operator'] },
-  ]);
-});
+    const answer = await tenure.as(token).patch('/v1/deployments/shop', { protected: false });
+
+    expect([answer.status, (await tenure.deployment()).protected]).toEqual([status, status !== 200]);
+  },
+);
 
 test('an outsider’s list reads none of a team’s deployments, so no cursor can name one', async () => {
   const { tenure, people } = await startCompany();

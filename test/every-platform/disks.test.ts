@@ -98,7 +98,7 @@ describe.each(platforms)('on $name', (platform) => {
       await tenure.sim.set({ taskFaults: [{ kind: attach, do: 'fail' }] });
       const failed = await tenure.act('other', { action: 'attach-disk', disk: kept[0].id, name: 'old-data' });
 
-      expect(await tenure.keptDisks()).toMatchObject([{ id: kept[0].id, status: 'available' }]);
+      expect(await tenure.keptDisks()).toEqual(kept);
       expect((await tenure.retry(failed)).status).toBe('succeeded');
       expect(await tenure.sim.inventory('disk')).toContainEqual(
         expect.objectContaining({ id: platformId, attachedTo: machine.platformId }),

@@ -28,7 +28,7 @@ describe('cancelling', () => {
     expect((await tenure.finish(provision)).status).toBe('cancelled');
     const [leftOver] = await tenure.sim.inventory();
     expect(await tenure.deployment()).toMatchObject({
-      status: 'failed',
+      status: 'cancelled',
       platformId: leftOver.id,
       unresolved: [],
     });

@@ -131,7 +131,7 @@ describe('idempotency keys', () => {
   });
 
   test('another body is refused, and another caller’s key is their own', async () => {
-    const tenure = await startTenure();
+    const tenure = await startTenure({ config: { operators: ['*'] } });
     await tenure.submit('/deployments', linuxServer(), key);
     const { token } = (await tenure.api.post('/_local/tokens', { user: 'pipeline' })).body;
 
@@ -166,7 +166,10 @@ describe('a dry run', () => {
       'machine',
       'disk',
     ]);
-    expect(create.body.changes).toMatchObject([{ target: 'other', to: 'Linux Server' }]);
+    expect(create.body.changes).toMatchObject([
+      { target: 'other', to: 'Linux Server' },
+      { field: 'placement', to: 'Sandbox' },
+    ]);
     expect(patch.body.changes).toMatchObject([{ field: 'protected', from: false, to: true }]);
     expect(await tenure.sim.tasks()).toEqual(['Create']);
     expect((await tenure.api.get('/v1/operations')).body.items).toHaveLength(1);

@@ -54,8 +54,19 @@ test('every kind of record of format 1 opens with every field', async () => {
   const items = rowsOf(1).map(toItem);
 
   expect(new Set(items.map(collectionOf))).toEqual(new Set(Object.values(collections)));
-  for (const item of items)
-    expect((await store[collectionOf(item)].readAt(item)).value).toMatchObject(JSON.parse(item.data));
+  for (const item of items) {
+    const { lastPowerChange: last, ...unmoved } = JSON.parse(item.data);
+    const { value } = await store[collectionOf(item)].readAt(item);
+    expect(value).toMatchObject(unmoved);
+    // Format 2 keeps this for each machine.
+    for (const { platformId } of value.observed?.machines.filter(({ power }) => power === last?.to) ?? [])
+      expect(value.powerChanges[platformId]).toEqual({
+        to: last.to,
+        at: last.at,
+        actor: last.actor,
+        cause: last.trigger,
+      });
+  }
 });
 
 describe.each([

@@ -11,10 +11,11 @@ export const officeHours = {
 /** `jan('08 06:00')` is that day of January 2030, in UTC. */
 export const jan = (dayAndTime) => `2030-01-${dayAndTime.replace(' ', 'T')}:00.000Z`;
 
-/** Jumps as after an outage, and lets the tick and all that it starts come to rest. */
-export async function goTo(tenure, time) {
+/** Jumps, and lets the tick and all that it starts come to rest. With `wasDown`, the service did not run meanwhile. */
+export async function goTo(tenure, time, { wasDown = false } = {}) {
   await tenure.idle();
   tenure.clock.jumpTo(Date.parse(time));
+  if (wasDown) tenure.clock.skippedUntil = undefined;
   for (let isBusy = true; isBusy;) {
     await tenure.tick();
     await tenure.idle();

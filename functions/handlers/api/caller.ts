@@ -2,6 +2,7 @@ import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
+import { EVERYONE } from '../../../model/teams.ts';
 import { type Rights, rolesOf } from '../../rules/rights.ts';
 
 /** The name is the one for the audit trail. */
@@ -32,7 +33,7 @@ export function callerOf(authorizer: unknown, config: Config, authorization?: st
   if (!identity)
     throw new Refusal('unauthenticated', 'The request has neither a bearer token nor a signature.');
   const isAmong = (members: string[]) =>
-    members.some((member) => identity.groups.includes(principalOf(member)));
+    members.some((member) => member === EVERYONE || identity.groups.includes(principalOf(member)));
   const isAdmin = isAmong(config.admins);
   return { ...identity, isAdmin, roles: rolesOf(config, isAdmin, isAmong) };
 }

@@ -9,7 +9,7 @@ import { applyFile, exportSpec } from '../../lifecycle/apply.ts';
 import { listOffers } from '../../lifecycle/browse.ts';
 import { listDeployments, listEvents } from '../../lifecycle/list.ts';
 import { requireDeployment, viewOf } from '../../lifecycle/read.ts';
-import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
+import { type ApiRequest, changeQuery, deletionQuery, pagingQuery } from './request.ts';
 import { ok, onBehalfOf, type Reply, type Route, submit } from './route.ts';
 
 const TagFilter = z
@@ -81,11 +81,8 @@ async function patch(request: ApiRequest): Promise<Reply> {
 }
 
 function act(request: ApiRequest, action: ActionRequest): Promise<Reply> {
-  return submit(
-    request,
-    { deployment: request.param('name'), request: action },
-    request.query(changeQuery).dryRun,
-  );
+  const { dryRun, planId = action.planId } = request.query(deletionQuery);
+  return submit(request, { deployment: request.param('name'), request: { ...action, planId } }, dryRun);
 }
 
 /** A DELETE may carry the fields of the destroy action. */
@@ -95,7 +92,11 @@ function destroy(request: ApiRequest): Promise<Reply> {
 }
 
 async function show(request: ApiRequest): Promise<Reply> {
-  return ok(await viewOf(request.services, await requireDeployment(request.services, request.param('name'))));
+  const deployment = await viewOf(
+    request.services,
+    await requireDeployment(request.services, request.param('name')),
+  );
+  return { ...ok(deployment), version: deployment.version };
 }
 
 async function offers(request: ApiRequest): Promise<Reply> {
@@ -105,7 +106,7 @@ async function offers(request: ApiRequest): Promise<Reply> {
 
 async function events(request: ApiRequest): Promise<Reply> {
   const { id, ...paging } = request.query({ ...pagingQuery, id: Name.optional() });
-  return ok(await listEvents(request.services, { name: request.param('name'), formerId: id }, paging));
+  return ok(await listEvents(request.services, { name: request.anyName, formerId: id }, paging));
 }
 
 export const deploymentRoutes: Route[] = [

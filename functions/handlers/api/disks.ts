@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
 import { findKeptDisk } from '../../lifecycle/kept-disks.ts';
 import { listKeptDisks } from '../../lifecycle/list.ts';
-import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
+import { type ApiRequest, deletionQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route, submit } from './route.ts';
 
 async function list(request: ApiRequest): Promise<Reply> {
@@ -16,18 +17,23 @@ async function list(request: ApiRequest): Promise<Reply> {
   return ok(await listKeptDisks(request.services, filter, { limit, cursor }));
 }
 
-/** A kept disk's record is torn down like a deployment's, with the same queue and receipt. */
-async function remove(request: ApiRequest): Promise<Reply> {
+async function requireKeptDisk(request: ApiRequest): Promise<DeploymentRecord> {
   const id = request.param('id');
   const record = await findKeptDisk(request.services, id);
-  if (!record) throw new Refusal('not-found', `There is no kept disk "${id.slice(0, 80)}".`);
-  if (record.gone === 'released')
-    throw new Refusal('disk-taken', `The disk ${id} has gone to a deployment. Use remove-disk there.`);
-  return submit(
-    request,
-    { deployment: record.name, request: { action: 'destroy' } },
-    request.query(changeQuery).dryRun,
-  );
+  if (record) return record;
+  throw new Refusal('not-found', `There is no kept disk "${id.slice(0, 80)}".`);
+}
+
+/** A kept disk's record is torn down like a deployment's, with the same queue and receipt. */
+async function remove(request: ApiRequest): Promise<Reply> {
+  const { name, gone } = await requireKeptDisk(request);
+  if (gone === 'released')
+    throw new Refusal(
+      'disk-taken',
+      `The disk ${request.param('id')} has gone to a deployment. Use remove-disk there.`,
+    );
+  const { dryRun, planId } = request.query(deletionQuery);
+  return submit(request, { deployment: name, request: { action: 'destroy', planId } }, dryRun);
 }
 
 export const diskRoutes: Route[] = [

@@ -60,8 +60,8 @@ export function apiHandler(given: Services) {
           method,
           path: prefix + path,
           async handler(event: APIGatewayProxyEventV2) {
-            const { status, body } = await answer(new ApiRequest(services, event));
-            return respond(status, 'application/json', body);
+            const { status, body, version } = await answer(new ApiRequest(services, event));
+            return respond(status, 'application/json', body, version);
           },
         })),
       ),
@@ -90,11 +90,12 @@ function problemFor({ log }: Services, error: unknown, requestId: string): Probl
   );
 }
 
-function respond(statusCode: number, contentType: string, body: object): Response {
+function respond(statusCode: number, contentType: string, body: object, version?: string): Response {
   const headers = {
     'content-type': contentType,
     'cache-control': 'no-store',
     'x-content-type-options': 'nosniff',
+    ...(version && { etag: `"${version}"` }),
   };
   return { statusCode, headers, body: JSON.stringify(body) };
 }

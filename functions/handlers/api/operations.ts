@@ -1,10 +1,11 @@
 import { Resolution } from '../../../model/actions.ts';
 import { Operation } from '../../../model/api.ts';
-import { Decision } from '../../../model/teams.ts';
-import { approve, reject } from '../../lifecycle/approvals.ts';
-import { cancel, resolve, retryOf } from '../../lifecycle/intervene.ts';
+import { Confirmation, Decision } from '../../../model/teams.ts';
+import { approve, previewApproval, reject } from '../../lifecycle/approvals.ts';
+import { cancel, retryOf } from '../../lifecycle/intervene.ts';
 import { listOperations } from '../../lifecycle/list.ts';
 import { showOperation } from '../../lifecycle/read.ts';
+import { resolve } from '../../lifecycle/resolve.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route, submit } from './route.ts';
 
@@ -15,7 +16,8 @@ async function list(request: ApiRequest, deployment?: string): Promise<Reply> {
 
 async function retry(request: ApiRequest): Promise<Reply> {
   const { dryRun } = request.query(changeQuery);
-  return submit(request, await retryOf(request.services, request.param('id'), request.caller.name), dryRun);
+  const application = await retryOf(request.services, request.param('id'), request.caller.name);
+  return submit(request, { ...application, ...request.body(Confirmation) }, dryRun);
 }
 
 async function cancelOperation(request: ApiRequest): Promise<Reply> {
@@ -30,15 +32,23 @@ async function resolveOperation(request: ApiRequest): Promise<Reply> {
   return ok(await resolve(services, request.param('id'), request.body(Resolution), caller.name));
 }
 
-async function decide(request: ApiRequest, rule: typeof approve): Promise<Reply> {
+function rulingOf(request: ApiRequest) {
+  return { operationId: request.param('id'), approver: request.caller, ...request.body(Decision) };
+}
+
+async function approveOperation(request: ApiRequest): Promise<Reply> {
+  const { dryRun } = request.query(changeQuery);
+  return ok(await (dryRun ? previewApproval : approve)(request.services, rulingOf(request)));
+}
+
+async function rejectOperation(request: ApiRequest): Promise<Reply> {
   request.query({});
-  const ruling = { operationId: request.param('id'), approver: request.caller, ...request.body(Decision) };
-  return ok(await rule(request.services, ruling));
+  return ok(await reject(request.services, rulingOf(request)));
 }
 
 export const operationRoutes: Route[] = [
   ['GET', '/operations', (request) => list(request)],
-  ['GET', '/deployments/{name}/operations', (request) => list(request, request.param('name'))],
+  ['GET', '/deployments/{name}/operations', (request) => list(request, request.anyName)],
   [
     'GET',
     '/operations/{id}',
@@ -46,7 +56,7 @@ export const operationRoutes: Route[] = [
   ],
   ['POST', '/operations/{id}/cancel', cancelOperation],
   ['POST', '/operations/{id}/retry', retry],
-  ['POST', '/operations/{id}/approve', (request) => decide(request, approve)],
-  ['POST', '/operations/{id}/reject', (request) => decide(request, reject)],
+  ['POST', '/operations/{id}/approve', approveOperation],
+  ['POST', '/operations/{id}/reject', rejectOperation],
   ['POST', '/operations/{id}/resolve', resolveOperation],
 ];

@@ -1,6 +1,6 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as z from 'zod';
-import { Flag, wholeNumber } from '../../../model/fields.ts';
+import { Flag, Text, wholeNumber } from '../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { validate } from '../../../model/validate.ts';
 import type { Services } from '../../lifecycle/services.ts';
@@ -14,6 +14,9 @@ export const tooLarge = () =>
   new Refusal('too-large', 'The body is larger than the limit of 256 KiB, or 5 MiB with a template.');
 
 export const changeQuery = { dryRun: Flag.default(false) };
+
+/** A DELETE need not have a body. */
+export const deletionQuery = { ...changeQuery, planId: Text.optional() };
 
 export const pagingQuery = {
   limit: wholeNumber(1, 200).default(100),
@@ -50,6 +53,11 @@ export class ApiRequest {
     // The records of kept disks have such names, and are reached only through /disks.
     if (value.includes(':')) throw new Refusal('not-found', `Nothing is called "${value.slice(0, 80)}".`);
     return value;
+  }
+
+  /** For reading: the name of a deployment, or the `disk:<id>` that a kept disk's operations and events carry. */
+  get anyName(): string {
+    return this.event.pathParameters?.name?.replace(/%3a/i, ':') ?? '';
   }
 
   /** What makes this request the same as an earlier one, if it has an Idempotency-Key. */

@@ -6,6 +6,8 @@ import type { ApiRequest } from './request.ts';
 export interface Reply {
   status: number;
   body: object;
+  /** Sent as the ETag. */
+  version?: string;
 }
 
 export type Route = [

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Moment, Name, wholeNumber } from '../../../model/fields.ts';
-import { type Boundary, Schedule, ScheduleFile } from '../../../model/schedule.ts';
+import { type Boundary, type NamedSchedule, Schedule, ScheduleFile } from '../../../model/schedule.ts';
 import { validate } from '../../../model/validate.ts';
 import {
   checkMayEdit,
@@ -33,11 +33,14 @@ function plan(name: string, before: Partial<Schedule> = {}, after: Partial<Sched
   return ok({ planId: digest(changes), changes });
 }
 
+const tagged = (schedule: NamedSchedule): Reply => ({ ...ok(schedule), version: digest(schedule) });
+
 async function put(request: ApiRequest): Promise<Reply> {
   const { services } = request;
   const { name } = validate(z.object({ name: Name }), { name: request.param('name') });
   const schedule = request.body(ScheduleFile);
-  if (!request.query(changeQuery).dryRun) return ok(await putSchedule(services, name, schedule));
+  if (!request.query(changeQuery).dryRun)
+    return tagged(await putSchedule(services, name, schedule, request.ifMatch));
   const current = await services.store.schedules.get(name);
   ownerOfSchedule(services, name, current, schedule.team);
   return plan(name, current, schedule);
@@ -62,7 +65,7 @@ export const scheduleRoutes: Route[] = [
     '/schedules',
     async (request) => ok(await listSchedules(request.services, request.query(pagingQuery))),
   ],
-  ['GET', '/schedules/{name}', async (request) => ok(scheduleView(await named(request)))],
+  ['GET', '/schedules/{name}', async (request) => tagged(scheduleView(await named(request)))],
   ['PUT', '/schedules/{name}', put],
   ['DELETE', '/schedules/{name}', remove],
   ['GET', '/schedules/{name}/preview', async (request) => previewOf(request, await named(request))],

@@ -6,6 +6,8 @@ import type { RefreshJob, Ticket, Workflow } from '../../../model/workflow.ts';
 export interface Clock {
   now(): string;
   sleep(milliseconds: number): Promise<void>;
+  /** Where `tenure local` has moved it on purpose. The time up to there is no outage. */
+  skippedUntil?: string;
 }
 
 export interface Key {

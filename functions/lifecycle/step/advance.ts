@@ -1,14 +1,15 @@
 import { Refusal } from '../../../model/problem.ts';
-import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
-import { callsRiddenBy, isOpen } from '../../rules/calls.ts';
+import { callsRiddenBy } from '../../rules/calls.ts';
 import { checkAllowed } from '../../rules/standing.ts';
-import { dueNow, isPaused } from '../../rules/timekeeping/agenda.ts';
+import { dueNow } from '../../rules/timekeeping/agenda.ts';
+import { isPaused } from '../../rules/timekeeping/pauses.ts';
 import { circumstancesReader } from '../circumstances.ts';
 import { showOperation } from '../read.ts';
 import { placeInLine, takeSlot } from '../slots.ts';
 import { decide } from './decide.ts';
 import { allowForEarlierCalls } from './effect.ts';
+import { cancellation } from './endings.ts';
 import { followCalls } from './follow.ts';
 import { look } from './look.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
@@ -44,19 +45,11 @@ export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedC
   return turn.heldUpBy('slot', `a free slot on ${record.endpoint}`);
 }
 
-export function cancellation({ ownCalls, record }: Turn): Refusal {
-  const open = ownCalls.find(isOpen);
-  const rest =
-    open && ` "${open.summary}" may still be running on ${record.endpoint}; a refresh will look for it.`;
-  const done = ownCalls.filter(({ state }) => state === 'succeeded').map(({ summary }) => summary);
-  const sofar = done.length > 0 ? ` It had done ${listOf(done)}, and a retry carries on from there.` : '';
-  return new Refusal('cancelled', `It was cancelled.${sofar}${rest ?? ''}`);
-}
-
 /** Admission is not enough: the deployment may have been protected or extended since. This write settles it. */
 async function begin(turn: Turn): Promise<Wait | undefined> {
   const { record, run, operation, order } = turn;
   if (operation.duty) await checkStillDue(turn);
+  if (operation.duty && operation.deletes) await checkOnFreshRead(turn);
   checkAllowed(record, operation);
 
   const after = 'after' in order.request ? order.request.after : undefined;
@@ -74,6 +67,14 @@ async function begin(turn: Turn): Promise<Wait | undefined> {
   run.platformRequestIds = callsRiddenBy(record, operation.id).flatMap(({ requestId }) => requestId ?? []);
   await turn.save();
   return undefined;
+}
+
+/** The last refresh can be an hour old, and someone may have started a machine or added one since. */
+async function checkOnFreshRead(turn: Turn): Promise<void> {
+  await look(turn);
+  // The teardown takes its own inventory, and one that does not begin has no receipt.
+  Object.assign(turn.run, { first: undefined, seenSinceLastCall: false });
+  await checkStillDue(turn);
 }
 
 async function checkStillDue({ services, record, operation }: Turn): Promise<void> {

@@ -1,14 +1,16 @@
 // Given what is there, says what a stage does next.
 import type { Observation } from '../../../model/observation.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { callsRiddenBy, isBlocked } from '../../rules/calls.ts';
 import { type Change, isChores, maySkip, type Phase } from '../../rules/change.ts';
 import { checkMayChangePlatform, checkWithinPlan } from '../../rules/files/plan.ts';
-import { cleanUpOf, goalOf, onlyLooks } from '../../rules/goals/index.ts';
+import { cleanUpOf, goalOf, onlyLooks, wholeGoalOf } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
+import { checkWithinShown } from '../../rules/losses.ts';
 import { checkNoKeptDiskWaits } from '../blank-disks.ts';
+import { withoutValues } from '../order.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { situationOf } from '../situation.ts';
 import { doChores } from './chores.ts';
@@ -42,6 +44,9 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
     if (request.action === 'apply' || request.action === 'repair-drift') {
       checkMayChangePlatform(record, goal);
       checkWithinPlan(goal, situation, request.action === 'apply' && request.planId !== undefined);
+    } else if (operation.confirmedLosses ?? operation.approvedLosses) {
+      // All its stages, so that a teardown does not stop machines and then find that it may not delete them.
+      checkWithinShown(operation, wholeGoalOf(request, situation));
     }
     // An operation that was ahead in the queue may have kept a disk since admission.
     if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record, goal.flat());
@@ -52,12 +57,23 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
   } catch (error) {
     if (!(error instanceof Refusal) || !turn.ownCalls.some(({ state }) => state === 'succeeded')) throw error;
     // The first failure is the one to report, whatever becomes of putting things back.
-    const cleanUp = await workOn(turn, cleanUpOf(request, situation), latest, false).catch(
-      () => 'stage-done' as const,
+    const cleanUp = await workOn(turn, cleanUpOf(request, situation), latest, false).catch((cause: unknown) =>
+      reportFailedCleanUp(turn, cause),
     );
     if (cleanUp === 'stage-done') throw error;
     return cleanUp;
   }
+}
+
+function reportFailedCleanUp(turn: Turn, cause: unknown): 'stage-done' {
+  const why = withoutValues(messageOf(cause), turn.order);
+  const level = cause instanceof Refusal ? 'info' : 'error';
+  turn.services.log[level]('Putting things back failed', { operationId: turn.operation.id, why });
+  turn.warn({
+    code: 'clean-up-failed',
+    detail: `What it had stopped or detached could not be put back. ${why}`,
+  });
+  return 'stage-done';
 }
 
 function mayHaveLeftSomething({ state, handle, makes, madeId }: Call): boolean {

@@ -2,7 +2,7 @@ import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Need } from '../../rules/change.ts';
 import { describe } from '../../rules/plan.ts';
-import { secondsBetween } from '../../rules/time.ts';
+import { byTime, secondsBetween } from '../../rules/time.ts';
 import type { Move, Turn, Wait } from './turn.ts';
 
 /** Reads lag, so what the last call did gets a little time to show. Answers nothing once that is up. */
@@ -11,7 +11,7 @@ export function allowForLag(turn: Turn): Wait | undefined {
   const since =
     ownCalls
       .map(({ changedAt }) => changedAt)
-      .sort()
+      .sort(byTime)
       .at(-1) ??
     run.begunAt ??
     now;

@@ -4,6 +4,7 @@ import { isOpen } from '../../rules/calls.ts';
 import { conclude } from '../../rules/conclude.ts';
 import { blindWait, informedWait, OVERDUE_AFTER_SECONDS } from '../../rules/polling.ts';
 import { secondsBetween } from '../../rules/time.ts';
+import { hasTimedOut, overtakerOf } from '../../rules/waits.ts';
 import type { TryLater } from '../ports/adapter.ts';
 import { showOperation } from '../read.ts';
 import type { Services } from '../services.ts';
@@ -11,7 +12,8 @@ import { settle } from '../settle.ts';
 import { freeSlots } from '../slots.ts';
 import { startWaiting } from '../start.ts';
 import { verdictOn, verdictOnError } from '../verdict.ts';
-import { advance, cancellation } from './advance.ts';
+import { advance } from './advance.ts';
+import { cancellation, timedOut } from './endings.ts';
 import { fulfil } from './fulfil.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
@@ -85,6 +87,13 @@ async function pause(turn: Turn, { ticket }: StepInput, wait: Wait): Promise<Ver
   if (patience <= 0) return end(turn, cancellation(turn).problem);
 
   const waited = secondsBetween(wait.since, now);
+  const waiting = {
+    kind: wait.obstacle?.kind ?? (wait.for === 'person' ? 'person' : 'task'),
+    seconds: waited,
+  } as const;
+  if (hasTimedOut(waiting)) return end(turn, timedOut(turn, wait, waited));
+  const overtaker = run.cancelledAt ? undefined : overtakerOf(record, waiting);
+  if (overtaker) Object.assign(run, { cancelledAt: now, overtakenBy: overtaker });
   run.obstacle = wait.obstacle && { ...wait.obstacle, since: wait.since };
   // Time that is lost to an outage or a cancel says nothing about the work.
   if (wait.obstacle ?? run.cancelledAt) run.pace = undefined;
@@ -104,7 +113,8 @@ async function pause(turn: Turn, { ticket }: StepInput, wait: Wait): Promise<Ver
     await startWaiting(services, record.endpoint);
   }
   await settle(services, record);
-  return { next: 'wait', ticket, seconds: Math.min(secondsToWait(turn, wait, now), Math.ceil(patience)) };
+  const seconds = overtaker ? 1 : Math.min(secondsToWait(turn, wait, now), Math.ceil(patience));
+  return { next: 'wait', ticket, seconds };
 }
 
 function secondsToWait({ run }: Turn, wait: Wait, now: string): number {

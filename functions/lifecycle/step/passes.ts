@@ -1,6 +1,6 @@
 // Where a deployment is many things that hold on to one another, a teardown deletes in passes.
 import { isBlocked } from '../../rules/calls.ts';
-import { addSeconds } from '../../rules/time.ts';
+import { addSeconds, byTime, isBefore } from '../../rules/time.ts';
 import type { Move, Turn } from './turn.ts';
 
 /**
@@ -12,14 +12,15 @@ export function nextPass(turn: Turn): Move | undefined {
   const lastProgress = ownCalls
     .filter(({ state }) => state === 'succeeded')
     .map(({ changedAt }) => changedAt)
-    .sort()
+    .sort(byTime)
     .at(-1);
   if (!lastProgress) return undefined;
 
   const settledAt = addSeconds(lastProgress, endpoint.settleSeconds);
-  const tooEarly = ownCalls.filter((call) => isBlocked(call) && call.savedAt < settledAt);
+  const tooEarly = ownCalls.filter((call) => isBlocked(call) && isBefore(call.savedAt, settledAt));
   if (!tooEarly[0]) return undefined;
-  if (turn.now < settledAt) return turn.heldUpBy('stale-read', `another try at "${tooEarly[0].summary}"`);
+  if (isBefore(turn.now, settledAt))
+    return turn.heldUpBy('stale-read', `another try at "${tooEarly[0].summary}"`);
   record.calls = record.calls.filter((call) => !tooEarly.includes(call));
   return 'again';
 }

@@ -6,6 +6,7 @@ import type { CallIntent, OperationHeader } from '../../../model/records.ts';
 import { callsRiddenBy } from '../../rules/calls.ts';
 import { type Change, isChores, type Phase } from '../../rules/change.ts';
 import { goalOf } from '../../rules/goals/index.ts';
+import { checkWithinShown } from '../../rules/losses.ts';
 import { refusalOf } from '../../rules/standing.ts';
 import { checkNoKeptDiskWaits } from '../blank-disks.ts';
 import { openOrder } from '../order.ts';
@@ -72,6 +73,7 @@ async function goalOfQueued(
   if (('after' in request && request.after) || refusalOf(record, queued) || wasRejected) return undefined;
   try {
     const phases = goalOf('Act', request, situationOf(record, adapter, { origin, lookups, latest }));
+    checkWithinShown(operation, phases);
     await checkNoKeptDiskWaits(services, record, phases.flat());
     return { origin, phases };
   } catch (error) {

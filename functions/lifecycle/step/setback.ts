@@ -2,7 +2,7 @@ import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { isOpen } from '../../rules/calls.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { TryLater } from '../ports/adapter.ts';
-import { cancellation } from './advance.ts';
+import { cancellation } from './endings.ts';
 import type { Turn, Wait } from './turn.ts';
 
 /** With nothing sent, giving up loses nothing. With work under way, it is worth outlasting an outage. */

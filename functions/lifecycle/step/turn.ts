@@ -1,9 +1,10 @@
+import type { Warning } from '../../../model/api.ts';
 import type { Endpoint } from '../../../model/config.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Problem } from '../../../model/problem.ts';
 import type { Call, DeploymentRecord, Obstacle, OperationRecord, Run } from '../../../model/records.ts';
 import type { StepInput } from '../../../model/workflow.ts';
-import { aboutOperation, addEvent } from '../../rules/events.ts';
+import { aboutOperation, addEvent, addWarning } from '../../rules/events.ts';
 import { openOrder, type Order, withoutSecrets, withoutValues } from '../order.ts';
 import type { Adapter } from '../ports/adapter.ts';
 import { requireOperation } from '../read.ts';
@@ -89,6 +90,10 @@ export class Turn {
 
   report(type: string, message: string): void {
     addEvent(this.record, { type, at: this.now, message, ...aboutOperation(this.operation) });
+  }
+
+  warn(warning: Warning): void {
+    addWarning(this.record, this.operation, warning, this.now);
   }
 
   /** A platform may quote our inputs back in its errors. */

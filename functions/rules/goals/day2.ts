@@ -24,7 +24,7 @@ type Day2Request = Exclude<ActionRequest, { action: 'destroy' | 'repair-drift' }
 
 export function day2Goal(request: Day2Request, situation: Situation): Phase[] {
   if (request.action === 'refresh' || request.action === 'release') return [];
-  if (request.action === 'extend-lease') return [reviving(situation)];
+  if (request.action === 'extend-lease') return reviving(situation);
   checkExists(situation);
   switch (request.action) {
     case 'accept-drift':

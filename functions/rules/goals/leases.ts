@@ -1,21 +1,20 @@
 import { Refusal } from '../../../model/problem.ts';
-import type { Change } from '../change.ts';
+import type { Change, Phase } from '../change.ts';
+import { hasCome, isAfter } from '../time.ts';
 import { powerChanges } from './power.ts';
 import type { Situation } from './situation.ts';
 
-/** The extension itself was made at admission. */
-export function reviving(situation: Situation): Change[] {
-  const stopped = new Set(situation.toRevive);
-  return powerChanges(
-    situation.latest.machines.filter(({ platformId }) => stopped.has(platformId)),
-    'on',
-    situation,
-  );
+/** The extension itself was made at admission. A platform starts nothing whose own lease has lapsed. */
+export function reviving(situation: Situation): Phase[] {
+  const { latest, toRevive, platformLeaseHasLapsed } = situation;
+  const stopped = latest.machines.filter(({ platformId }) => toRevive.includes(platformId));
+  return [platformLeaseHasLapsed ? renewing(situation) : [], powerChanges(stopped, 'on', situation)];
 }
 
 /** The platform's policy may allow less than is needed, so any later end that is read back will do. */
 export function renewing({ first, latest, platformLeaseNeeded: until }: Situation): Change[] {
   const [before, now] = [first.platformExpiresAt, latest.platformExpiresAt];
   if (!before) throw new Refusal('wrong-state', 'The platform has no lease of its own on this deployment.');
-  return !now || now > before || now >= until ? [] : [{ kind: 'renew-lease', key: 'renew-lease', until }];
+  const isRenewed = !now || isAfter(now, before) || hasCome(until, now);
+  return isRenewed ? [] : [{ kind: 'renew-lease', key: 'renew-lease', until }];
 }

@@ -41,6 +41,7 @@ export interface Situation extends Lookups {
   holdsOneSnapshot: boolean;
   /** The ids of the machines that an expiry stopped, and that an extension starts again. */
   toRevive: string[];
+  platformLeaseHasLapsed: boolean;
   powerIsOverruled: boolean;
   declared: Map<string, string[]>;
   platformLeaseNeeded: string;

@@ -2,7 +2,7 @@
 import type { DeploymentRecord, OperationHeader, Outcome, Run } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
 import { aboutOperation, addEvent } from '../events.ts';
-import { addSeconds, backOffSeconds, HOUR, latestOf } from '../time.ts';
+import { addSeconds, backOffSeconds, HOUR, isAfter, latestOf } from '../time.ts';
 import { lastsLongEnough } from './platform-lease.ts';
 import { causeOf } from './power-changes.ts';
 
@@ -29,7 +29,7 @@ export function keepTime(
   if (error?.code === 'superseded') return;
 
   const to = powerAfter[action];
-  if (action === 'renew-lease') afterRenewal(record, at, run);
+  if (action === 'renew-lease') afterRenewal(record, operation, outcome, run);
   else if (action === 'refresh') record.refreshAskedAt = at;
   else if (duty) afterDuty(record, { ...operation, duty }, outcome, run);
   else if (!error && (to || (action === 'extend-lease' && run))) afterPersonsChange(record, operation);
@@ -47,15 +47,23 @@ function afterPersonsChange(
     Object.assign(schedule, { handledUpTo: latestOf(schedule.handledUpTo, createdAt), holdUntil });
 }
 
-function afterRenewal(record: DeploymentRecord, at: string, run?: Run): void {
-  const { platformLease, lease } = record;
+function afterRenewal(
+  record: DeploymentRecord,
+  operation: OperationHeader,
+  { endedAt: at, error }: Outcome,
+  run?: Run,
+): void {
+  const { name, endpoint, platformLease, lease } = record;
   if (!platformLease) return;
-  const hasMoved = platformLease.endsAt > (run?.first?.platformExpiresAt ?? platformLease.endsAt);
-  Object.assign(platformLease, {
-    checkedAt: at,
-    isStuck: !hasMoved && !lastsLongEnough(record, at),
-    renewedFor: lease?.expiresAt,
-  });
+  const { endsAt, isStuck: wasStuck } = platformLease;
+  const hasMoved = isAfter(endsAt, run?.first?.platformExpiresAt ?? endsAt);
+  const isStuck = !hasMoved && !lastsLongEnough(record, at);
+  Object.assign(platformLease, { checkedAt: at, isStuck, renewedFor: lease?.expiresAt });
+
+  // A policy that allows no more for now is no fault, and the warnings tell of that end in time.
+  if (!isStuck || wasStuck || !error || error.code === 'not-on-offer') return;
+  const message = `The lease that ${endpoint} itself has on ${name} ends at ${timeText(endsAt)}, and could not be renewed. Tenure keeps trying. ${error.detail}`;
+  addEvent(record, { type: 'lease.failed', at, message, expiresAt: endsAt, ...aboutOperation(operation) });
 }
 
 function afterDuty(
@@ -92,7 +100,7 @@ function afterDuty(
     schedule.handledUpTo = latestOf(schedule.handledUpTo, duty);
     schedule.holdUntil = undefined;
   }
-  if (isExpiry && lease?.expiry) lease.expiry.stoppedAt = at;
+  if (isExpiry && lease?.expiry) Object.assign(lease.expiry, { stoppedAt: at, wasRestarted: undefined });
   if (trigger === 'lease' && action === 'power-on') afterPersonsChange(record, operation);
   if (action === 'destroy') record.destroyedByLease = true;
 }

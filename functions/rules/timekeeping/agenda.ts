@@ -1,15 +1,16 @@
 // What Tenure will do to a deployment by itself. The tick acts on this answer, and `tenure show` explains it.
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { isVacant, statusOf } from '../standing.ts';
-import { latestOf } from '../time.ts';
+import { byTime, hasCome, latestOf } from '../time.ts';
 import type { Circumstances, Duty } from './duty.ts';
 import { leaseDuties } from './lease.ts';
-import { isInForce } from './pauses.ts';
+import { isPaused } from './pauses.ts';
 import { renewalDuties } from './platform-lease.ts';
 import { refreshDuties } from './refreshing.ts';
 import { scheduleDuties } from './schedule.ts';
+import { platformLeaseWarnings } from './warnings.ts';
 
-/** The earliest first. It takes no account of a pause that is in force, which holds back all of it. */
+/** The earliest first. It takes no account of a pause that is in force. */
 export function agendaOf(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
   if (record.gone || record.keptDisk || isVacant(record) || statusOf(record) === 'destroying') return [];
   const { setback, pending, inventory } = record;
@@ -22,21 +23,28 @@ export function agendaOf(record: DeploymentRecord, circumstances: Circumstances)
           ...renewalDuties(record, circumstances.now),
           ...scheduleDuties(record, circumstances),
         ];
-  return [...changes, ...refreshDuties(record, circumstances)]
+  return [
+    ...changes,
+    ...platformLeaseWarnings(record, circumstances),
+    ...refreshDuties(record, circumstances),
+  ]
     .map((duty) =>
       duty.kind === 'operation' && duty.key === setback?.duty
         ? { ...duty, at: latestOf(duty.at, setback.retryAt) }
         : duty,
     )
-    .sort((a, b) => a.at.localeCompare(b.at));
+    .sort((a, b) => byTime(a.at, b.at));
 }
 
-export function isPaused({ pauses, now }: Circumstances): boolean {
-  return pauses.some((pause) => isInForce(pause, now));
+/** A pause holds only these. What keeps machines alive, and what tells people, goes on. */
+export function stopsStartsOrDeletes(duty: Duty): boolean {
+  if (duty.kind !== 'operation') return duty.kind === 'expire' || duty.kind === 'announce-again';
+  return duty.request.action !== 'renew-lease' && duty.request.action !== 'refresh';
 }
 
 export function dueNow(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
-  return isPaused(circumstances)
-    ? []
-    : agendaOf(record, circumstances).filter(({ at }) => at <= circumstances.now);
+  const isHeld = (duty: Duty) => isPaused(circumstances) && stopsStartsOrDeletes(duty);
+  return agendaOf(record, circumstances).filter(
+    (duty) => hasCome(duty.at, circumstances.now) && !isHeld(duty),
+  );
 }

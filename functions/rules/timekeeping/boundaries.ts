@@ -2,12 +2,15 @@
 import { Temporal } from 'temporal-polyfill';
 import { dateOf, includesDay, readDays } from '../../../model/days.ts';
 import { type Boundary, MINUTES_PER_DAY, minutesOf, type Schedule } from '../../../model/schedule.ts';
+import { END_OF_TIME, hasCome } from '../time.ts';
 
 type Calendar = Pick<Schedule, 'timeZone' | 'rules' | 'holidays'>;
 
 const MS_PER_MINUTE = 60_000;
 /** A fifth Thursday can be months away, and holidays can take out several. */
 const DAYS_SEARCHED = 800;
+/** In any zone, the days before this one end before time does. */
+const LAST_DAY = Math.floor(Date.parse(END_OF_TIME) / MS_PER_MINUTE / MINUTES_PER_DAY);
 
 /** `minute` counts from the start of 1970 on the wall clock. */
 interface WallBoundary {
@@ -19,7 +22,7 @@ interface WallBoundary {
 export function* boundariesAfter(schedule: Calendar, time: string): Generator<Boundary, void> {
   let pending: Boundary | undefined;
   for (const boundary of walk(schedule, time, 1)) {
-    if (boundary.at <= time) continue;
+    if (hasCome(boundary.at, time)) continue;
     // Daylight saving can push several into one moment, where the last of them counts.
     if (pending && pending.at !== boundary.at) yield pending;
     pending = boundary;
@@ -33,7 +36,7 @@ export function nextBoundary(schedule: Calendar, after: string): Boundary | unde
 }
 
 export function lastBoundary(schedule: Calendar, upTo: string): Boundary | undefined {
-  for (const boundary of walk(schedule, upTo, -1)) if (boundary.at <= upTo) return boundary;
+  for (const boundary of walk(schedule, upTo, -1)) if (hasCome(boundary.at, upTo)) return boundary;
   return undefined;
 }
 
@@ -44,7 +47,7 @@ function* walk(schedule: Calendar, time: string, direction: 1 | -1): Generator<B
   const today = Math.floor((Date.parse(time) + offsetNanoseconds / 1e6) / MS_PER_MINUTE / MINUTES_PER_DAY);
 
   for (let day = today - direction, emptyDays = 0; emptyDays < DAYS_SEARCHED; day += direction) {
-    const found = boundariesOn(day).sort((a, b) => direction * (a.minute - b.minute));
+    const found = (day < LAST_DAY ? boundariesOn(day) : []).sort((a, b) => direction * (a.minute - b.minute));
     emptyDays = found.length > 0 ? 0 : emptyDays + 1;
     for (const { minute, power } of found) yield { at: momentOf(minute, schedule.timeZone), power };
   }

@@ -12,12 +12,15 @@ export interface Circumstances {
   /** Those that cover the deployment, past ones too. */
   pauses: Pause[];
   schedule?: Schedule;
+  /** When ticks began again after the last outage. */
+  resumedAt: string;
 }
 
 /** Something that Tenure is to do by itself, when, and why. */
 export type Duty = { at: string; reason: string } & (
-  | { kind: 'warn'; end: string; secondsAhead: number; command: string }
+  | { kind: 'warn'; of: 'tenure' | 'platform'; end: string; secondsAhead: number; command: string }
   | { kind: 'expire' }
+  | { kind: 'announce-again' }
   | { kind: 'report-hold'; by: NonNullable<Expiry['heldBy']> }
   | { kind: 'refresh' }
   | { kind: 'resend-notice'; sequence: number }

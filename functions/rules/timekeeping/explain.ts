@@ -2,18 +2,22 @@
 import type { Deployment } from '../../../model/api.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { agendaOf, isPaused } from './agenda.ts';
-import type { Circumstances } from './duty.ts';
+import { isVacant } from '../standing.ts';
+import { addSeconds, hasCome, latestOf } from '../time.ts';
+import { agendaOf } from './agenda.ts';
+import type { Circumstances, DutyOf } from './duty.ts';
+import { destroyTime, holdOn } from './expiry.ts';
 import { limitOn } from './lease-terms.ts';
-import { destroyTime, holdOn } from './lease.ts';
-import { afterUnpaused } from './pauses.ts';
+import { afterUnpaused, isPaused } from './pauses.ts';
 import { whyOff } from './why-off.ts';
 
 export type Timekeeping = Pick<Deployment, 'lease' | 'schedule' | 'holdUntil' | 'paused' | 'whyOff' | 'next'>;
 
 export function explainTimekeeping(record: DeploymentRecord, circumstances: Circumstances): Timekeeping {
   const { now, policy } = circumstances;
-  const { lease, schedule, observed, gone } = record;
+  const { schedule, observed, gone } = record;
+  // What was never made has no lease to run out or to extend.
+  const lease = !gone && isVacant(record) ? undefined : record.lease;
   const hold = gone ? undefined : holdOn(record, circumstances);
   return {
     lease: {
@@ -22,7 +26,7 @@ export function explainTimekeeping(record: DeploymentRecord, circumstances: Circ
       platformExpiresAt: observed?.platformExpiresAt ?? null,
       grace: lease ? formatDuration(lease.graceSeconds) : null,
       extendableUntil: (lease && limitOn(lease, policy, now)?.latest) ?? null,
-      heldBecause: hold && hold.at <= now ? hold.reason : null,
+      heldBecause: hold && hasCome(hold.at, now) ? hold.reason : null,
     },
     schedule: schedule?.name ?? null,
     holdUntil: schedule?.holdUntil ?? null,
@@ -34,14 +38,34 @@ export function explainTimekeeping(record: DeploymentRecord, circumstances: Circ
 
 /** The next thing that its machines will notice. */
 function whatIsNext(record: DeploymentRecord, circumstances: Circumstances): Deployment['next'] {
-  const { pauses, now } = circumstances;
-  const resumesAt = afterUnpaused(now, 0, pauses);
+  const { lease, observed } = record;
+  const resumesAt = afterUnpaused(circumstances.now, 0, circumstances.pauses);
   if (!resumesAt) return null;
-  for (const duty of agendaOf(record, { ...circumstances, now: resumesAt })) {
-    const action = duty.kind === 'expire' ? 'power-off' : duty.kind === 'operation' && duty.request.action;
-    const at = isPaused(circumstances) && duty.at < resumesAt ? resumesAt : duty.at;
-    if (action && action !== 'renew-lease' && action !== 'refresh')
-      return { at, action, reason: duty.reason };
+  const then = { ...circumstances, now: resumesAt };
+  const isAllOff = !!observed?.machines.length && observed.machines.every(({ power }) => power === 'off');
+
+  for (const duty of agendaOf(record, then)) {
+    const at = isPaused(circumstances) ? latestOf(duty.at, resumesAt) : duty.at;
+    const { reason } = duty;
+    if (duty.kind === 'operation' && changesSomething(record, duty))
+      return { at, action: duty.request.action, reason };
+    if (duty.kind === 'announce-again') return destroyAt(destroyTime(record, then));
+    if (duty.kind !== 'expire' || !lease) continue;
+    if (!isAllOff) return { at, action: 'power-off', reason };
+    return record.protected ? null : destroyAt(addSeconds(at, lease.graceSeconds));
   }
   return null;
+}
+
+function destroyAt(at: string | undefined): Deployment['next'] {
+  return at ? { at, action: 'destroy', reason: 'Its lease and its grace end.' } : null;
+}
+
+function changesSomething({ observed }: DeploymentRecord, { request }: DutyOf<'operation'>): boolean {
+  if (request.action !== 'power-on' && request.action !== 'power-off') return request.action === 'destroy';
+  const named = request.machines && new Set(request.machines);
+  return (observed?.machines ?? []).some(
+    ({ platformId, power, stillAllocated = false }) =>
+      (named?.has(platformId) ?? true) && (`power-${power}` !== request.action || stillAllocated),
+  );
 }

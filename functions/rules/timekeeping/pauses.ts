@@ -1,18 +1,23 @@
 import type { Pause, PauseScope } from '../../../model/pause.ts';
-import { addSeconds, latestOf, secondsBetween } from '../time.ts';
+import { addSeconds, byTime, isBefore, latestOf, secondsBetween } from '../time.ts';
+import type { Circumstances } from './duty.ts';
 
 export function covers({ endpoint, team }: PauseScope, subject: PauseScope): boolean {
   return (!endpoint || endpoint === subject.endpoint) && (!team || team === subject.team);
 }
 
 export function isInForce({ until }: Pause, now: string): boolean {
-  return until === undefined || now < until;
+  return until === undefined || isBefore(now, until);
+}
+
+export function isPaused({ pauses, now }: Circumstances): boolean {
+  return pauses.some((pause) => isInForce(pause, now));
 }
 
 /** When this many seconds without a pause will have gone by. Nothing, if that waits for someone to resume. */
 export function afterUnpaused(from: string, seconds: number, pauses: Pause[]): string | undefined {
   let [time, left] = [from, seconds];
-  for (const { since, until } of pauses.toSorted((a, b) => a.since.localeCompare(b.since))) {
+  for (const { since, until } of pauses.toSorted((a, b) => byTime(a.since, b.since))) {
     const free = Math.max(0, secondsBetween(time, since));
     if (free > left) break;
     if (until === undefined) return undefined;

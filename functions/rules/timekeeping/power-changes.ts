@@ -63,9 +63,13 @@ function ownCause(record: DeploymentRecord, { platformId, power }: Machine): Cau
 }
 
 /** `before` is the last observation that had the machine. */
-function otherCause({ power }: Machine, before: Observation | undefined, at: string): Cause {
+function otherCause(
+  { power }: Machine,
+  before: Observation | undefined,
+  at: string,
+): Cause & { at?: string } {
   if (!before) return { cause: 'found' };
   const { platformExpiresAt } = before;
   const hasLapsed = power !== 'on' && platformExpiresAt !== undefined && hasCome(platformExpiresAt, at);
-  return { cause: hasLapsed ? 'platform-lease' : 'outside' };
+  return hasLapsed ? { cause: 'platform-lease', at: platformExpiresAt } : { cause: 'outside' };
 }

@@ -6,7 +6,9 @@ import type { Circumstances, Duty } from './duty.ts';
 /** Within one interval of the last look, at a point in it that depends on the id, so that a fleet is spread out. */
 export function refreshDuties(record: DeploymentRecord, { refreshEverySeconds }: Circumstances): Duty[] {
   const { id, createdAt, observedAt, refreshAskedAt, calls } = record;
-  const latest = Date.parse(latestOf(createdAt, observedAt, refreshAskedAt)) + refreshEverySeconds * 1000;
+  const latest =
+    Date.parse(latestOf(observedAt ?? refreshAskedAt ?? createdAt, refreshAskedAt)) +
+    refreshEverySeconds * 1000;
   const spacing = refreshEverySeconds * 500;
   const at = new Date(latest - ((latest - parseInt(id.slice(0, 8), 16)) % spacing)).toISOString();
 

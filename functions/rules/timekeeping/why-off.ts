@@ -36,7 +36,7 @@ function describeStop(
     case 'outside':
       return `Someone or something outside Tenure stopped ${what}, which Tenure saw at ${at}.`;
     case 'platform-lease':
-      return `The lease that ${endpoint} itself has on it ended and stopped ${what}, which Tenure saw at ${at}.`;
+      return `The lease that ${endpoint} itself has on it ended at ${at}, and stopped ${what}.`;
     case 'schedule':
       return `The schedule${schedule ? ` ${schedule}` : ''} stopped ${what} at ${at}.`;
     case 'lease':

@@ -4,7 +4,7 @@ import { Operation } from '../../../../model/api.ts';
 import { Name, Text } from '../../../../model/fields.ts';
 import { PlatformId } from '../../../../model/import.ts';
 import { applyQuery, listQuery, provisionQuery } from '../deployments.ts';
-import { changeQuery, pagingQuery } from '../request.ts';
+import { changeQuery, deletionQuery, pagingQuery } from '../request.ts';
 import type { Route } from '../route.ts';
 import { previewQuery } from '../schedules.ts';
 import type { SchemaName } from './schemas.ts';
@@ -60,11 +60,17 @@ export const descriptions: Record<`${Route[0]} /${string}`, Description> = {
     body: 'DeploymentPatch',
     gives: 'Deployment',
   },
-  'DELETE /deployments/{name}': { id: 'destroy', summary: 'Destroy a deployment', ...change },
+  'DELETE /deployments/{name}': {
+    id: 'destroy',
+    summary: 'Destroy a deployment',
+    ...change,
+    query: deletionQuery,
+  },
   'POST /deployments/{name}/operations': {
     id: 'act',
     summary: 'Ask for an action',
     ...change,
+    query: deletionQuery,
     body: 'ActionRequest',
   },
   'GET /deployments/{name}/operations': {
@@ -99,10 +105,16 @@ export const descriptions: Record<`${Route[0]} /${string}`, Description> = {
   },
   'GET /operations/{id}': { id: 'getOperation', summary: 'Show an operation', gives: 'Operation' },
   'POST /operations/{id}/cancel': { id: 'cancel', summary: 'Cancel an operation', gives: 'accepted' },
-  'POST /operations/{id}/retry': { id: 'retry', summary: 'Carry on in a new operation', ...change },
+  'POST /operations/{id}/retry': {
+    id: 'retry',
+    summary: 'Carry on in a new operation',
+    ...change,
+    body: 'Confirmation',
+  },
   'POST /operations/{id}/approve': {
     id: 'approve',
-    summary: 'Let a request go ahead',
+    summary: 'Let a request go ahead or, with dryRun, see its present plan',
+    query: changeQuery,
     body: 'Decision',
     gives: 'Operation',
   },
@@ -120,7 +132,12 @@ export const descriptions: Record<`${Route[0]} /${string}`, Description> = {
   },
 
   'GET /disks': { id: 'listKeptDisks', summary: 'List kept disks', query: disksQuery, gives: ['KeptDisk'] },
-  'DELETE /disks/{id}': { id: 'deleteKeptDisk', summary: 'Delete a kept disk', ...change },
+  'DELETE /disks/{id}': {
+    id: 'deleteKeptDisk',
+    summary: 'Delete a kept disk',
+    ...change,
+    query: deletionQuery,
+  },
 
   'GET /endpoints': { id: 'listEndpoints', summary: 'List endpoints', gives: ['Endpoint'] },
   'GET /endpoints/{name}/check': {

@@ -7,7 +7,7 @@ const SCHEMAS = '#/components/schemas';
 
 const changeHeaders = Object.entries({
   'Idempotency-Key': 'The same caller, key and body give the first operation.',
-  'If-Match': 'The id that the deployment must have.',
+  'If-Match': 'The id or the version that the deployment must have.',
 }).map(([name, description]) => ({ name, in: 'header', description, schema: { type: 'string' } }));
 
 const named = (name: SchemaName) => ({ $ref: `${SCHEMAS}/${name}` });
@@ -80,7 +80,9 @@ function openApiDocument() {
       operationId: id,
       summary,
       parameters: parametersOf(path, description),
-      ...(body && { requestBody: { required: true, ...asJson(named(body)) } }),
+      ...(body && {
+        requestBody: { required: !schemas[body].safeParse({}).success, ...asJson(named(body)) },
+      }),
       responses: responsesOf(description),
       ...(isOpen && { security: [] }),
     };

@@ -19,12 +19,13 @@ import { Problem } from '../../../../model/problem.ts';
 import { ScheduleFile, SchedulePreview } from '../../../../model/schedule.ts';
 import { SignIn } from '../../../../model/sign-in.ts';
 import { DeploymentFile, DeploymentPatch } from '../../../../model/spec.ts';
-import { Decision, Me, TeamView } from '../../../../model/teams.ts';
+import { Confirmation, Decision, Me, TeamView } from '../../../../model/teams.ts';
 
 export const schemas = {
   ActionRequest,
   CatalogEntry,
   Channel: ChannelView,
+  Confirmation,
   Decision,
   Deployment,
   DeploymentPatch,

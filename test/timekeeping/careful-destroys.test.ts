@@ -1,0 +1,138 @@
+// A lease deletes only on a fresh read, and only after its notice.
+import { platforms, startQuickly } from '../support/platforms.ts';
+import { startCompany, webShop } from '../support/teams.ts';
+import { builtFrom, linuxServer } from '../support/tenure.ts';
+import { eventsOf, goTo, jan, officeHours, powerOf, receiver } from '../support/timekeeping.ts';
+
+const start = (config) => startQuickly({}, { config });
+
+test.each(platforms)(
+  'on $name a machine that is started just before its grace ends is not deleted',
+  async ({ spec }) => {
+    const tenure = await start({ refreshEvery: '1d', lease: { grace: '2h' } });
+    const { machines } = await tenure.provision(spec(1, [], { lease: '1h' }));
+    await goTo(tenure, jan('07 10:05'));
+    await goTo(tenure, jan('07 11:50'));
+    await tenure.sim.outside(machines[0].platformId, 'power-on');
+
+    for (const time of ['07 12:10', '07 12:15', '07 14:10']) await goTo(tenure, jan(time));
+    expect(await powerOf(tenure)).toBe('off');
+    await goTo(tenure, jan('07 14:30'));
+    expect(await powerOf(tenure)).toBe('');
+  },
+);
+
+test.each([
+  ['3d', '12 09:55', '12 10:05'],
+  ['2h', '11 11:55', '11 12:05'],
+])(
+  'after an outage, a destroy with a grace of %s is announced once more and waits',
+  async (grace, before, after) => {
+    const tenure = await start({ lease: { grace } });
+    await tenure.provision(linuxServer('shop', { lease: '1h' }));
+    await goTo(tenure, jan('07 10:05'));
+
+    await goTo(tenure, jan('11 10:00'), { wasDown: true });
+    await goTo(tenure, jan(before), { wasDown: true });
+    expect([await powerOf(tenure), eventsOf(tenure, 'lease.expired').length]).toEqual(['off', 2]);
+
+    await goTo(tenure, jan(after));
+    expect(await powerOf(tenure)).toBe('');
+  },
+);
+
+test('an outage does not put off a destroy that is more than a day away', async () => {
+  const tenure = await start({ lease: { grace: '3d' } });
+  await tenure.provision(linuxServer('shop', { lease: '1h' }));
+  await goTo(tenure, jan('07 10:05'));
+
+  await goTo(tenure, jan('08 10:00'), { wasDown: true });
+  await goTo(tenure, jan('10 10:10'));
+
+  expect([await powerOf(tenure), eventsOf(tenure, 'lease.expired').length]).toEqual(['', 1]);
+});
+
+describe('a lease that nobody asked for', () => {
+  const lease = { default: '1d', grace: '1d' };
+
+  test('stops the machines, and is not destroyed until a channel has its notice', async () => {
+    const tenure = await startQuickly({}, { config: { lease }, onDisk: true });
+    await tenure.provision();
+    for (const day of ['08', '20']) await goTo(tenure, jan(`${day} 10:00`));
+    expect([await powerOf(tenure), (await tenure.deployment()).lease.heldBecause]).toEqual([
+      'off',
+      expect.stringContaining('no channel is configured'),
+    ]);
+
+    tenure.options.config.notify = [{ webhook: (await receiver()).url }];
+    await tenure.restart();
+    for (const time of ['20 12:00', '21 11:55']) await goTo(tenure, jan(time));
+    expect(await powerOf(tenure)).toBe('off');
+    await goTo(tenure, jan('21 12:05'));
+    expect(await powerOf(tenure)).toBe('');
+  });
+
+  test('runs out where the bus is configured as a channel', async () => {
+    const tenure = await start({ lease, notifyByBus: true });
+    await tenure.provision();
+
+    for (const day of ['08', '10']) await goTo(tenure, jan(`${day} 10:00`));
+
+    expect(await powerOf(tenure)).toBe('');
+  });
+
+  test('is in the plan, with all else that a create sets', async () => {
+    const tenure = await start({ lease });
+    await tenure.api.put('/v1/schedules/office', officeHours);
+    const spec = builtFrom([{ name: 'a', networks: ['lan'] }], {
+      protected: true,
+      tags: { env: 'dev' },
+      schedule: 'office',
+    });
+
+    const { changes, planId } = (await tenure.api.put('/v1/deployments/lab?dryRun=true', spec)).body;
+
+    expect(Object.fromEntries(changes.map(({ field, to }) => [field, to]))).toMatchObject({
+      lease: '1d',
+      'lease.grace': '1d',
+      protected: true,
+      tags: { env: 'dev' },
+      schedule: 'office',
+      placement: 'Sandbox',
+      networks: ['lan'],
+    });
+    await tenure.skip(5);
+    expect((await tenure.api.put(`/v1/deployments/lab?planId=${planId}`, spec)).status).toBe(202);
+  });
+});
+
+test.each([
+  ['never', 'lease', null],
+  [{ term: '1d', grace: '3650d' }, 'lease.grace', '3650d'],
+])('the lease %j is refused to an operator, and given to an administrator', async (lease, path, grace) => {
+  const { tenure, people } = await startCompany({ config: { lease: { default: '1d', maxTotal: '90d' } } });
+
+  expect((await people.operator.post('/v1/deployments', webShop({ lease }))).body.errors).toMatchObject([
+    { path },
+  ]);
+  expect((await tenure.provision(webShop({ lease }))).lease.grace).toBe(grace);
+});
+
+test.each(platforms.filter(({ lacks }) => lacks?.includes('detachable disks')))(
+  'on $name a disk that someone else added holds a lease’s destroy, by name',
+  async ({ spec }) => {
+    const tenure = await start({ refreshEvery: '1d', lease: { grace: '1h' } });
+    const { machines } = await tenure.provision(spec(1, [], { lease: '1h' }));
+    await goTo(tenure, jan('07 10:05'));
+    await tenure.sim.outside(machines[0].platformId, 'attach-disk', { name: 'theirs', sizeGb: 7 });
+
+    for (const time of ['07 11:10', '07 11:15']) await goTo(tenure, jan(time));
+
+    const {
+      lease,
+      machines: [{ disks }],
+    } = await tenure.deployment('lab');
+    expect(lease.heldBecause).toContain(`"${disks.at(-1).name}", which Tenure did not make`);
+    expect(await powerOf(tenure)).toBe('off');
+  },
+);
