@@ -1,21 +1,21 @@
 // What every command that runs an action has in common.
 import type { Command } from 'commander';
-import { ApiError } from '../client/index.ts';
 import type { ActionRequest } from '../model/actions.ts';
-import type { Deployment, Operation } from '../model/api.ts';
+import type { Deployment, Operation, Plan } from '../model/api.ts';
 import { countOf, listOf } from '../model/wording.ts';
+import { type ConfirmOptions, planIdOption, showToConfirm, unlessPlanChanged } from './confirming.ts';
 import { requireTerminal, requireYes } from './consent.ts';
 import { UsageError } from './exit.ts';
+import type { Replan } from './new-plan.ts';
 import { tagPairs, wholeNumber } from './options.ts';
 import { openSession, present, type Session } from './session.ts';
-import { planTable } from './show/operations.ts';
-import { plain, type Terminal } from './terminal.ts';
-import { awaitAll, awaitEnd, type Refused, report, type WaitOptions, withWaiting } from './waiting.ts';
+import { planTable, planWithId } from './show/plans.ts';
+import type { Terminal } from './terminal.ts';
+import { awaitAll, awaitEnd, noteRefusal, type Refused, report, withWaiting } from './waiting.ts';
 
-interface ActionOptions extends WaitOptions {
+interface ActionOptions extends ConfirmOptions {
   tag?: string[];
   expect?: number;
-  yes?: boolean;
   reason?: string;
   after?: string;
   idempotencyKey?: string;
@@ -25,6 +25,8 @@ interface Target {
   name: string;
   /** Known once the deployment has been looked at, so that the name's next holder cannot be hit. */
   id?: string;
+  /** Of the plan that was shown for it. */
+  planId?: string;
 }
 
 /** Adds a command that runs an action on one deployment, or on all that have some tags. */
@@ -33,6 +35,7 @@ export function actionCommand(parent: Command, name: string, description: string
     .option('--tag <key=value>', 'in place of a name: all deployments with this tag (repeatable)', tagPairs)
     .option('--expect <count>', 'refuse unless the tags select exactly this many', wholeNumber)
     .option('-y, --yes', 'do not ask before losing data')
+    .addOption(planIdOption().conflicts('tag'))
     .option('--reason <text>', 'why, for the audit trail')
     .option('--after <operation>', 'run only if this operation succeeds')
     .option('--idempotency-key <key>', 'repeating the command with this key repeats nothing');
@@ -55,27 +58,36 @@ export async function runAction(
   const targets = await selectTargets(session, command.args[0], options);
 
   if (options.dryRun) return showPlans(session, targets, action, !!options.tag);
-  if (warning) await confirm(session, targets, action, warning, options);
+  const refused = warning ? await confirm(session, targets, action, warning, options) : [];
 
   const [only] = targets;
-  if (only && !options.tag) {
-    const operation = await session.client.act(only.name, action, {
-      ifMatch: only.id,
-      idempotencyKey: options.idempotencyKey,
-    });
-    if (onAcceptance && !session.json)
-      terminal.print(onAcceptance(await session.client.deployment(only.name)));
-    return report(session, await awaitEnd(session, operation, options));
-  }
-  return runOnAll(session, targets, action, options);
+  if (!only || options.tag) return runOnAll(session, targets, refused, action, options);
+  const replan = replanOf(session, only.name, action);
+  const sending = send(session, only, action, options.idempotencyKey);
+  const operation = await unlessPlanChanged(session, sending, replan);
+  if (onAcceptance && !session.json) terminal.print(onAcceptance(await session.client.deployment(only.name)));
+  return report(session, await awaitEnd(session, operation, options), replan);
+}
+
+function send(
+  { client }: Session,
+  { name, id, planId }: Target,
+  action: ActionRequest,
+  idempotencyKey?: string,
+) {
+  return client.act(name, { ...action, planId }, { ifMatch: id, idempotencyKey });
+}
+
+function replanOf({ client }: Session, name: string, action: ActionRequest): Replan {
+  return { read: () => client.planAction(name, action) };
 }
 
 async function selectTargets(
   { client }: Session,
   name: string | undefined,
-  { tag, expect }: ActionOptions,
+  { tag, expect, planId }: ActionOptions,
 ): Promise<Target[]> {
-  if (name !== undefined && !tag) return [{ name }];
+  if (name !== undefined && !tag) return [{ name, planId }];
   if (name !== undefined || !tag) throw new UsageError('Give either a deployment’s name or --tag.');
   const targets = await client.deployments({ tag });
   if (expect === undefined || expect === targets.length) return targets;
@@ -91,53 +103,74 @@ async function showPlans(
   action: ActionRequest,
   many: boolean,
 ): Promise<void> {
-  const items = [];
+  const items: (Plan & { deployment: string })[] = [];
   for (const { name } of targets)
     items.push({ deployment: name, ...(await session.client.planAction(name, action)) });
-  const all = { planId: '', changes: items.flatMap(({ changes }) => changes) };
-  present(session, many ? { items } : items[0], () => planTable(session.terminal.colors, all));
+  const { colors } = session.terminal;
+  const [only] = many ? [] : items;
+  if (only) present(session, only, (plan) => planWithId(colors, plan));
+  else
+    present(session, { items }, () =>
+      planTable(colors, { changes: items.flatMap(({ changes }) => changes) }),
+    );
 }
 
+/** Binds each target to the plan that was shown for it. Answers with those of several that cannot be planned. */
 async function confirm(
   session: Session,
   targets: Target[],
   action: ActionRequest,
   warning: string,
   options: ActionOptions,
-) {
+): Promise<Refused[]> {
   const { terminal, client } = session;
-  const { yes, tag, expect } = options;
-  if (yes && (!tag || expect !== undefined)) return;
-  requireTerminal(terminal, tag ? `--yes and --expect ${targets.length}` : '--yes');
-  if (targets.length === 0) return;
+  const { tag, expect, idempotencyKey } = options;
+  const yes = options.yes && (!tag || expect !== undefined);
+  if (!yes) requireTerminal(terminal, tag ? `--yes and --expect ${targets.length}` : '--yes');
 
+  const refused: Refused[] = [];
   for (const target of targets) {
-    target.id ??= (await client.deployment(target.name)).id;
-    terminal.say(`${planTable(terminal.colors, await client.planAction(target.name, action))}\n`);
+    const { name } = target;
+    if (!yes) target.id ??= (await client.deployment(name)).id;
+    if (tag) terminal.say(terminal.colors.bold(name));
+    try {
+      const read = () => client.planAction(name, action);
+      target.planId = await showToConfirm(session, read, { ...options, yes, mayBeRepeat: !!idempotencyKey });
+    } catch (error) {
+      if (!tag) throw error;
+      refused.push(await noteRefusal(session, name, error));
+    }
   }
-  await requireYes(terminal, `${warning} ${listOf(targets.map(({ name }) => name))}?`);
+  const names = without(refused, targets).map(({ name }) => name);
+  if (!yes && names.length > 0) await requireYes(terminal, `${warning} ${listOf(names)}?`);
+  return refused;
 }
 
-/** All are submitted before any is waited for, and one that is refused does not stop the others. */
+function without(refused: Refused[], targets: Target[]): Target[] {
+  const names = new Set(refused.map(({ deployment }) => deployment));
+  return targets.filter(({ name }) => !names.has(name));
+}
+
+/** All are submitted before any is waited for. */
 async function runOnAll(
   session: Session,
   targets: Target[],
+  unplanned: Refused[],
   action: ActionRequest,
   options: ActionOptions,
 ): Promise<void> {
-  const { terminal, client, json } = session;
-  const [accepted, refused]: [Operation[], Refused[]] = [[], []];
-  for (const { name, id } of targets) {
-    const idempotencyKey = options.idempotencyKey && `${options.idempotencyKey} ${name}`;
+  const [accepted, refused]: [Operation[], Refused[]] = [[], [...unplanned]];
+  for (const target of without(unplanned, targets)) {
+    const { name } = target;
     try {
-      accepted.push(await client.act(name, action, { ifMatch: id, idempotencyKey }));
+      accepted.push(
+        await send(session, target, action, options.idempotencyKey && `${options.idempotencyKey} ${name}`),
+      );
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      refused.push({ deployment: name, error: error.problem });
-      terminal.say(`${terminal.colors.red('✗')} ${name}: ${plain(error.message)}`);
+      refused.push(await noteRefusal(session, name, error, replanOf(session, name, action)));
     }
   }
 
-  if (targets.length === 0 && !json) terminal.print('No deployment has these tags.');
-  return awaitAll(session, accepted, refused, options);
+  if (targets.length === 0 && !session.json) session.terminal.print('No deployment has these tags.');
+  return awaitAll(session, accepted, refused, options, (name) => replanOf(session, name, action));
 }

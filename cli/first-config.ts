@@ -40,9 +40,10 @@ const endpointExtras = [
 
 const extras = [
   'admins: [platform-team, arn:aws:iam::123456789012:role/PlatformTeam]',
+  'operators: [developers] # signing in grants nothing by itself; with teams, each has its own',
   'oidc: { issuer: https://login.example.com, clientId: tenure } # for tenure login',
   'lease: { default: 14d, maxTerm: 30d, maxTotal: 90d } # without it, nothing expires unasked',
-  'notify: [{ webhook: https://hooks.example.com/tenure }]',
+  'notify: [{ webhook: https://hooks.example.com/tenure }] # a default lease destroys nothing until its notice arrives',
   'aws: { alarmEmails: [platform@example.com] }',
 ];
 

@@ -8,7 +8,7 @@ import { countOf } from '../model/wording.ts';
 import { blaming } from './blame.ts';
 import type { Session } from './session.ts';
 import { paragraphs, table } from './show/format.ts';
-import { planTable } from './show/operations.ts';
+import { planTable } from './show/plans.ts';
 import type { Colors } from './terminal.ts';
 
 export const AT_A_TIME = 4;

@@ -1,7 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { ApiError } from '../client/index.ts';
 import { InvalidFile } from '../files/text.ts';
-import { messageOf } from '../model/problem.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { addApply } from './commands/apply.ts';
 import { addDeploymentCommands } from './commands/deployment.ts';
@@ -25,7 +24,9 @@ import { addSnapshot } from './commands/snapshot.ts';
 import { addTeamCommands } from './commands/team.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
 import { addHosting } from './hosting/commands.ts';
-import { plain, type Terminal } from './terminal.ts';
+import { explainIfNoRole, sayError } from './refusals.ts';
+import { openSession } from './session.ts';
+import type { Terminal } from './terminal.ts';
 
 export function buildProgram(terminal: Terminal): Command {
   const program = new Command('tenure')
@@ -82,9 +83,9 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     if (error instanceof Exit) return error.code;
     if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.done : exitCodes.usage;
 
-    if (error instanceof ApiError && program.opts().json) terminal.printJson(error.problem);
-    for (const line of messageOf(error).split('\n'))
-      terminal.say(`${terminal.colors.red('error:')} ${plain(line)}`);
+    sayError(terminal, error, program.opts().json === true);
+    if (error instanceof ApiError && ['not-found', 'forbidden'].includes(error.problem.code))
+      await openSession(terminal, program).then(explainIfNoRole, () => undefined);
     return error instanceof UsageError || error instanceof InvalidFile ? exitCodes.usage : exitCodes.failed;
   }
 }

@@ -1,11 +1,14 @@
 import { type Command, Option } from 'commander';
+import { ApiError } from '../client/index.ts';
 import type { Operation } from '../model/api.ts';
 import type { Problem } from '../model/problem.ts';
 import { Exit, exitCodes } from './exit.ts';
+import { type Replan, showNewPlan } from './new-plan.ts';
 import { durationMs } from './options.ts';
 import { follow } from './progress.ts';
 import { present, type Session } from './session.ts';
 import { operationResult } from './show/operations.ts';
+import { plain } from './terminal.ts';
 
 export interface WaitOptions {
   wait?: boolean;
@@ -56,8 +59,9 @@ export function exitCodeOf({ operation, waited }: Ending): number {
   return waited ? exitCodes.stillRunning : exitCodes.done;
 }
 
-export function report(session: Session, ending: Ending): never {
+export async function report(session: Session, ending: Ending, replan?: Replan): Promise<never> {
   present(session, ending.operation, (operation) => operationResult(session.terminal.colors, operation));
+  await showNewPlan(session, ending.operation.error, replan);
   throw new Exit(exitCodeOf(ending));
 }
 
@@ -66,12 +70,27 @@ export interface Refused {
   error: Problem;
 }
 
+/** One that is refused does not stop the others. Anything but a refusal is thrown again. */
+export async function noteRefusal(
+  session: Session,
+  deployment: string,
+  error: unknown,
+  replan?: Replan,
+): Promise<Refused> {
+  if (!(error instanceof ApiError)) throw error;
+  const { terminal } = session;
+  terminal.say(`${terminal.colors.red('✗')} ${deployment}: ${plain(error.message)}`);
+  await showNewPlan(session, error.problem, replan);
+  return { deployment, error: error.problem };
+}
+
 /** Ends a command that was about several deployments. */
 export async function awaitAll(
   session: Session,
   accepted: Operation[],
   refused: Refused[],
   options: WaitOptions,
+  replanOf?: (deployment: string) => Replan | undefined,
 ): Promise<never> {
   const { terminal, client, json } = session;
   const deadline = Date.now() + (options.timeout ?? Infinity);
@@ -82,6 +101,7 @@ export async function awaitAll(
       timeout: deadline - Date.now(),
     });
     if (!json) terminal.print(operationResult(terminal.colors, ending.operation));
+    await showNewPlan(session, ending.operation.error, replanOf?.(ending.operation.deployment));
     endings.push(ending);
   }
   if (json) terminal.printJson({ items: endings.map(({ operation }) => operation), refused });

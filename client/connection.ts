@@ -49,7 +49,7 @@ export class ConnectionError extends Error {
 
 export interface ChangeOptions {
   idempotencyKey?: string;
-  /** The id that the deployment must have. */
+  /** The id that the deployment must have, or the version that it or a schedule must still be at. */
   ifMatch?: string;
 }
 
@@ -78,7 +78,16 @@ export class Connection {
     return items;
   }
 
-  protected async send<Answer>(method: string, path: string, call: Call = {}): Promise<Answer> {
+  protected async send<Answer>(method: string, path: string, call?: Call): Promise<Answer> {
+    return (await this.exchange(method, path, call)).answer as Answer;
+  }
+
+  /** `version` is the answer's ETag, which a proxy that compresses may have marked as weak. */
+  protected async exchange(
+    method: string,
+    path: string,
+    call: Call = {},
+  ): Promise<{ answer: unknown; version?: string }> {
     const request = this.build(method, path, call);
     const headers = await this.authentication.headersFor(request);
     let response: Response, text: string;
@@ -93,7 +102,8 @@ export class Connection {
     }
 
     const answer = parse(text);
-    if (response.ok && answer !== undefined) return answer as Answer;
+    const version = /^(?:W\/)?"(.+)"$/.exec(response.headers.get('etag') ?? '')?.[1];
+    if (response.ok && answer !== undefined) return { answer, version };
     if (answer && response.headers.get('content-type')?.includes('problem+json'))
       throw new ApiError(answer as Problem);
     throw new ConnectionError(

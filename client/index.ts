@@ -40,6 +40,17 @@ export interface ApplyOptions {
   reason?: string;
 }
 
+export interface Confirmed {
+  /** Lose no more than this plan showed. */
+  planId?: string;
+}
+
+export interface VersionedSchedule {
+  schedule: NamedSchedule;
+  /** As `ifMatch`, it keeps a save from undoing another person's. */
+  version?: string;
+}
+
 export type * from '../model/api.ts';
 export type { ActionRequest, DeploymentPatch, DeploymentSpec, EndpointCheck, Schedule };
 export type { Problem, ProblemCode } from '../model/problem.ts';
@@ -105,8 +116,8 @@ export class TenureClient extends Connection {
     return this.send('PATCH', deploymentPath(name), { body: patch, ...options });
   }
 
-  planPatch(name: string, patch: DeploymentPatch): Promise<Plan> {
-    return this.send('PATCH', deploymentPath(name), { body: patch, query: { dryRun: true } });
+  planPatch(name: string, patch: DeploymentPatch, options?: ChangeOptions): Promise<Plan> {
+    return this.send('PATCH', deploymentPath(name), { body: patch, query: { dryRun: true }, ...options });
   }
 
   deployment(name: string): Promise<Deployment> {
@@ -167,8 +178,12 @@ export class TenureClient extends Connection {
     return this.collect('/disks', filter);
   }
 
-  deleteKeptDisk(id: string, options?: ChangeOptions): Promise<Operation> {
-    return this.send('DELETE', `/disks/${encodeURIComponent(id)}`, options);
+  keptDiskEvents(id: string): Promise<Event[]> {
+    return this.events(`disk:${id}`);
+  }
+
+  deleteKeptDisk(id: string, { planId, ...options }: ChangeOptions & Confirmed = {}): Promise<Operation> {
+    return this.send('DELETE', `/disks/${encodeURIComponent(id)}`, { query: { planId }, ...options });
   }
 
   planDeleteKeptDisk(id: string): Promise<Plan> {
@@ -196,12 +211,17 @@ export class TenureClient extends Connection {
     return this.send('POST', `${operationPath(id)}/approve`, { body: decision });
   }
 
+  /** What an approval would let go ahead now. */
+  planApproval(id: string): Promise<Plan> {
+    return this.send('POST', `${operationPath(id)}/approve`, { body: {}, query: { dryRun: true } });
+  }
+
   reject(id: string, decision: Decision = {}): Promise<Operation> {
     return this.send('POST', `${operationPath(id)}/reject`, { body: decision });
   }
 
-  retry(id: string): Promise<Operation> {
-    return this.send('POST', `${operationPath(id)}/retry`);
+  retry(id: string, { planId }: Confirmed = {}): Promise<Operation> {
+    return this.send('POST', `${operationPath(id)}/retry`, { body: { planId } });
   }
 
   planRetry(id: string): Promise<Plan> {
@@ -220,8 +240,17 @@ export class TenureClient extends Connection {
     return this.send('GET', schedulePath(name));
   }
 
-  putSchedule(name: string, schedule: Schedule): Promise<NamedSchedule> {
-    return this.send('PUT', schedulePath(name), { body: schedule });
+  async scheduleWithVersion(name: string): Promise<VersionedSchedule> {
+    const { answer, version } = await this.exchange('GET', schedulePath(name));
+    return { schedule: answer as NamedSchedule, version };
+  }
+
+  putSchedule(
+    name: string,
+    schedule: Schedule,
+    options?: Pick<ChangeOptions, 'ifMatch'>,
+  ): Promise<NamedSchedule> {
+    return this.send('PUT', schedulePath(name), { body: schedule, ...options });
   }
 
   planPutSchedule(name: string, schedule: Schedule): Promise<Plan> {

@@ -1,6 +1,14 @@
 // What the command line and the web console say in the same words.
-import type { DiskView, Operation } from '../model/api.ts';
+import type { Deployment, DiskView, Operation, PlannedChange, PowerChange } from '../model/api.ts';
 import type { Rule } from '../model/schedule.ts';
+import type { Me } from '../model/teams.ts';
+
+export const NO_ROLE =
+  'You have no role, and signing in grants nothing by itself. An administrator can add one of your groups to a team in Tenure’s configuration, or to its operators if it has no teams.';
+
+export const PAUSED = 'No lease or schedule stops, starts or deletes its machines until it is resumed.';
+
+export const hasNoRole = ({ isAdmin, teams }: Me) => !isAdmin && teams.length === 0;
 
 export function elapsed(milliseconds: number): string {
   const seconds = Math.max(0, milliseconds) / 1000;
@@ -15,9 +23,51 @@ export function timeTaken({ createdAt, endedAt }: Operation): string | undefined
   return endedAt ? elapsed(Date.parse(endedAt) - Date.parse(createdAt)) : undefined;
 }
 
+export function whyTwoApprovers({ trigger, lapsesAt }: Operation): string | undefined {
+  return lapsesAt && trigger === 'console'
+    ? 'It needs two different approvers, because it came from the Step Functions console and its author is unknown.'
+    : undefined;
+}
+
 export function valueText(value: unknown): string {
   if (value === null) return '-';
   return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** A value in a plan, with tags and networks as a person would write them. */
+export function plannedText(field: string, value: PlannedChange['to']): string {
+  if (typeof value !== 'object' || value === null || (field !== 'tags' && field !== 'networks'))
+    return valueText(value);
+  const items = Array.isArray(value)
+    ? value.map(valueText)
+    : Object.entries(value).map(([key, each]) => `${key}=${valueText(each)}`);
+  return items.join(', ') || 'none';
+}
+
+/** Who or what changed a machine's power, as the end of a sentence. */
+export function causeText({ cause, actor = cause, action, schedule }: PowerChange): string {
+  switch (cause) {
+    case 'found':
+      return 'when Tenure first saw it';
+    case 'outside':
+      return 'from outside Tenure';
+    case 'platform-lease':
+      return 'by the platform’s own lease';
+    case 'lease':
+      return 'by its lease';
+    case 'schedule':
+      return schedule ? `by the schedule ${schedule}` : 'by its schedule';
+    case 'api':
+    case 'console':
+      return !action || /^(power-|suspend)/.test(action) ? `by ${actor}` : `by ${actor}’s ${action}`;
+  }
+}
+
+/** Either lease makes a deployment `expired`, so its status does not tell which of them has ended. */
+export function endedLeases({ status, observedAt, lease }: Deployment): { own: boolean; platform: boolean } {
+  const hadCome = (time: string | null) => Date.parse(time ?? '') <= Date.parse(observedAt ?? '');
+  const platform = hadCome(lease.platformExpiresAt);
+  return { own: status === 'expired' && (!platform || hadCome(lease.expiresAt)), platform };
 }
 
 export function ruleText({ days, start, stop }: Rule): string {

@@ -7,6 +7,8 @@ endpoints:
     credentials: { secret: tenure/vra8 }
 admins:
   - arn:aws:iam::123456789012:role/PlatformTeam
+# Signing in grants nothing by itself. These groups may make, change and destroy deployments.
+operators: [developers]
 oidc: { issuer: 'https://login.example.com', clientId: tenure }
 lease: { default: 14d, maxTerm: 30d, maxTotal: 90d }
 notify:

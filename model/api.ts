@@ -192,6 +192,8 @@ export const Plan = z.object({
   changes: z.array(PlannedChange),
   /** For a file: the outside changes that applying it does not settle. */
   drift: z.array(DriftLine).optional(),
+  /** Set if the request would wait for one of its team's approvers. */
+  needsApproval: z.boolean().optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 

@@ -3,8 +3,10 @@ import pLimit from 'p-limit';
 import { ApiError, type ApplyOptions } from '../../client/index.ts';
 import { readSpecs } from '../../files/spec.ts';
 import type { Operation } from '../../model/api.ts';
+import { unlessPlanChanged } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { Exit, exitCodes, UsageError } from '../exit.ts';
+import type { Replan } from '../new-plan.ts';
 import {
   about,
   AT_A_TIME,
@@ -19,8 +21,16 @@ import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails } from '../show/deployments.ts';
 import { paragraphs } from '../show/format.ts';
 import { operationResult } from '../show/operations.ts';
-import { plain, type Terminal } from '../terminal.ts';
-import { awaitAll, awaitEnd, type Refused, report, type WaitOptions, withWaiting } from '../waiting.ts';
+import type { Terminal } from '../terminal.ts';
+import {
+  awaitAll,
+  awaitEnd,
+  noteRefusal,
+  type Refused,
+  report,
+  type WaitOptions,
+  withWaiting,
+} from '../waiting.ts';
 
 type Options = WaitOptions & ApplyOptions & { yes?: boolean; check?: boolean };
 
@@ -74,7 +84,13 @@ async function apply(session: Session, sources: SpecFile[], options: Options): P
     const { recreate, reason } = options;
     return about(source, (spec) => client.apply(spec, { recreate, reason, planId, ...consent }));
   };
-  if (only) return finish(session, only.value.name, await submit(only), options);
+  const replanOf = ({ value }: SpecFile): Replan => ({
+    read: () => client.planApply(value, { recreate: options.recreate }),
+  });
+  if (only) {
+    const answer = await unlessPlanChanged(session, submit(only), replanOf(only));
+    return finish(session, only.value.name, answer, options, replanOf(only));
+  }
 
   const [accepted, refused]: [Operation[], Refused[]] = [[], []];
   await pLimit(AT_A_TIME).map(sources, async (source) => {
@@ -82,14 +98,15 @@ async function apply(session: Session, sources: SpecFile[], options: Options): P
       const answer = await submit(source);
       if ('id' in answer) accepted.push(answer);
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      refused.push({ deployment: source.value.name, error: error.problem });
-      terminal.say(`${terminal.colors.red('✗')} ${source.value.name}: ${plain(error.message)}`);
+      refused.push(await noteRefusal(session, source.value.name, error, replanOf(source)));
     }
   });
   if (accepted.length + refused.length === 0 && !session.json)
     terminal.print(paragraphs('Nothing had to change.', driftText(terminal.colors, planned)));
-  return awaitAll(session, accepted, refused, options);
+  return awaitAll(session, accepted, refused, options, (name) => {
+    const source = sources.find(({ value }) => value.name === name);
+    return source && replanOf(source);
+  });
 }
 
 async function exists({ client }: Session, name: string): Promise<boolean> {
@@ -123,10 +140,11 @@ async function finish(
   name: string,
   answer: Operation | { changes: [] },
   options: Options,
+  replan: Replan,
 ): Promise<void> {
   const { colors } = session.terminal;
   const ending = 'id' in answer ? await awaitEnd(session, answer, options) : undefined;
-  if (ending && ending.operation.status !== 'succeeded') report(session, ending);
+  if (ending && ending.operation.status !== 'succeeded') return report(session, ending, replan);
 
   const headline = ending
     ? operationResult(colors, ending.operation)

@@ -26,6 +26,16 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
       ),
     );
 
+  patchCommand(program, 'dismiss', 'say that a deployment’s last failure needs no more attention').action(
+    (_, __, command: Command) =>
+      runPatch(
+        terminal,
+        command,
+        { failure: null },
+        ({ name }) => `${name} has no failure that needs attention.`,
+      ),
+  );
+
   patchCommand(program, 'protect', 'refuse everything that deletes').action((_, __, command: Command) =>
     runPatch(terminal, command, { protected: true }, ({ name }) => `${name} is protected.`),
   );

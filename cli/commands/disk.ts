@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import { actionCommand, runAction } from '../action.ts';
+import { type ConfirmOptions, planIdOption, showToConfirm, unlessPlanChanged } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { machineOption, restartOption, wholeNumber } from '../options.ts';
+import { explainIfNoRole } from '../refusals.ts';
 import { openSession, present } from '../session.ts';
-import { keptDiskList } from '../show/deployments.ts';
-import { planTable } from '../show/operations.ts';
+import { eventList, keptDiskList } from '../show/deployments.ts';
+import { planWithId } from '../show/plans.ts';
 import type { Terminal } from '../terminal.ts';
-import { awaitEnd, report, type WaitOptions, withWaiting } from '../waiting.ts';
+import { awaitEnd, report, withWaiting } from '../waiting.ts';
 
 interface Options {
   machine?: string[];
@@ -65,8 +67,19 @@ function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
     .option('--endpoint <name>', 'only those on this endpoint')
     .action(async (filter: { endpoint?: string }, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.keptDisks(filter) }, ({ items }) =>
-        keptDiskList(colors, items),
+      const items = await session.client.keptDisks(filter);
+      present(session, { items }, () => keptDiskList(colors, items));
+      if (items.length === 0) await explainIfNoRole(session);
+    });
+
+  parent
+    .command('history')
+    .description('show what has been asked of a kept disk')
+    .argument('<id>', 'from: tenure disk list')
+    .action(async (id: string, _, command: Command) => {
+      const session = await openSession(terminal, command);
+      present(session, { items: await session.client.keptDiskEvents(id) }, ({ items }) =>
+        eventList(colors, items),
       );
     });
 
@@ -77,18 +90,19 @@ function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
       .argument('<id>', 'from: tenure disk list'),
   )
     .option('-y, --yes', 'do not ask')
-    .action(async (id: string, options: WaitOptions & { yes?: boolean }, command: Command) => {
+    .addOption(planIdOption())
+    .action(async (id: string, options: ConfirmOptions, command: Command) => {
       const session = await openSession(terminal, command);
       const { client } = session;
+      const read = () => client.planDeleteKeptDisk(id);
       if (options.dryRun) {
-        present(session, await client.planDeleteKeptDisk(id), (plan) => planTable(colors, plan));
+        present(session, await read(), (plan) => planWithId(colors, plan));
         return;
       }
-      if (!options.yes) {
-        requireTerminal(terminal, '--yes');
-        terminal.say(`${planTable(colors, await client.planDeleteKeptDisk(id))}\n`);
-        await requireYes(terminal, 'Delete this disk?');
-      }
-      report(session, await awaitEnd(session, await client.deleteKeptDisk(id), options));
+      if (!options.yes) requireTerminal(terminal, '--yes');
+      const planId = await showToConfirm(session, read, { ...options, mayBeRepeat: false });
+      if (!options.yes) await requireYes(terminal, 'Delete this disk?');
+      const operation = await unlessPlanChanged(session, client.deleteKeptDisk(id, { planId }), { read });
+      await report(session, await awaitEnd(session, operation, options), { read });
     });
 }

@@ -56,7 +56,7 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
   terminal.print(
     local
       ? `  2. Run: tenure local --config ${file}`
-      : `  2. Set admins, and run: npx cdk deploy -c config=${file}`,
+      : `  2. Set admins and operators, and run: npx cdk deploy -c config=${file}`,
   );
   terminal.print('  3. Run: tenure doctor');
 }

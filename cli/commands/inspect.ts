@@ -4,6 +4,7 @@ import type { Offer } from '../../model/api.ts';
 import { messageOf } from '../../model/problem.ts';
 import { suggest } from '../../model/wording.ts';
 import { tagPairs } from '../options.ts';
+import { explainIfNoRole } from '../refusals.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails, deploymentList, eventList, possibleActions } from '../show/deployments.ts';
 import { catalogInputs, catalogList } from '../show/catalog.ts';
@@ -32,9 +33,9 @@ export function addInspection(program: Command, terminal: Terminal): void {
     .option('--status <status>', 'only those in this status; destroyed and released ones show only this way')
     .action(async (filter: DeploymentFilter, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.deployments(filter) }, ({ items }) =>
-        deploymentList(colors, items),
-      );
+      const items = await session.client.deployments(filter);
+      present(session, { items }, () => deploymentList(colors, items));
+      if (items.length === 0) await explainIfNoRole(session);
     });
 
   program

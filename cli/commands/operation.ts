@@ -1,13 +1,22 @@
 import { Argument, type Command } from 'commander';
 import type { Resolution } from '../../model/actions.ts';
-import type { Decision } from '../../model/teams.ts';
+import {
+  type ConfirmOptions,
+  losesData,
+  planIdOption,
+  showToConfirm,
+  unlessPlanChanged,
+} from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { Exit, exitCodes } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
-import { openSession, present } from '../session.ts';
-import { operationDetails, operationList, operationResult, planTable } from '../show/operations.ts';
-import { plain, type Terminal } from '../terminal.ts';
+import { explainIfNoRole } from '../refusals.ts';
+import { openSession, present, type Session } from '../session.ts';
+import { operationDetails, operationList, operationResult } from '../show/operations.ts';
+import { planWithId } from '../show/plans.ts';
+import type { Terminal } from '../terminal.ts';
 import { awaitEnd, exitCodeOf, report, timeoutOption, type WaitOptions, withWaiting } from '../waiting.ts';
+import { addApprovalCommands } from './approval.ts';
 
 export function addOperationCommands(program: Command, terminal: Terminal): void {
   const { colors } = terminal;
@@ -29,6 +38,7 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
         const session = await openSession(terminal, command);
         const items = await session.client.operations({ deployment, status, most: limit });
         present(session, { items }, () => operationList(colors, items));
+        if (items.length === 0) await explainIfNoRole(session);
       },
     );
 
@@ -45,7 +55,11 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
     .addOption(timeoutOption())
     .action(async (id: string, options: WaitOptions, command: Command) => {
       const session = await openSession(terminal, command);
-      report(session, await awaitEnd(session, await session.client.operation(id), options));
+      const { client } = session;
+      await report(session, await awaitEnd(session, await client.operation(id), options), {
+        read: () => client.planRetry(id),
+        advice: () => `To go ahead with that, run: tenure op retry ${id}`,
+      });
     });
 
   about('cancel', 'make no new call, and ask the platform to stop')
@@ -62,34 +76,15 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
 
   withWaiting(about('retry', 'carry on from an operation that did not succeed'))
     .option('-y, --yes', 'do not ask before losing data')
-    .action(async (id: string, options: WaitOptions & { yes?: boolean }, command: Command) => {
+    .addOption(planIdOption())
+    .action(async (id: string, options: ConfirmOptions, command: Command) => {
       const session = await openSession(terminal, command);
-      const plan = options.dryRun || !options.yes ? await session.client.planRetry(id) : undefined;
-      if (plan && options.dryRun) {
-        present(session, plan, () => planTable(colors, plan));
-        return;
-      }
-      if (plan?.changes.some(({ losesData }) => losesData)) {
-        requireTerminal(terminal, '--yes');
-        terminal.say(`${planTable(colors, plan)}\n`);
-        await requireYes(terminal, 'Carry on with this?');
-      }
-      report(session, await awaitEnd(session, await session.client.retry(id), options));
+      if (options.dryRun)
+        present(session, await session.client.planRetry(id), (plan) => planWithId(colors, plan));
+      else await retry(session, id, options);
     });
 
-  for (const [verb, description, done] of [
-    ['approve', 'let someone else’s request go ahead (approvers)', 'Approved'],
-    ['reject', 'turn a request down (approvers)', 'Rejected'],
-  ] as const) {
-    about(verb, description)
-      .option('--reason <text>', 'why, for the audit trail')
-      .action(async (id: string, decision: Decision, command: Command) => {
-        const session = await openSession(terminal, command);
-        present(session, await session.client[verb](id, decision), ({ action, deployment, actor }) =>
-          plain(`${done}: ${action} ${deployment}, which ${actor} asked for.`),
-        );
-      });
-  }
+  addApprovalCommands(op, terminal);
 
   about('resolve', 'say what became of a call whose outcome is unknown (administrators)')
     .addArgument(new Argument('<outcome>', 'what you saw on the platform').choices(['made', 'not-made']))
@@ -105,7 +100,29 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
       ) => {
         const session = await openSession(terminal, command);
         const operation = await session.client.resolve(id, { ...options, outcome });
-        present(session, operation, () => `Resolved as ${outcome}. To carry on: tenure op retry ${id}`);
+        const next = operation.resolution
+          ? `To carry on: tenure op retry ${id}`
+          : `To see whether other calls are left: tenure show ${operation.deployment}`;
+        present(session, operation, () => `Resolved as ${outcome}. ${next}`);
       },
     );
+}
+
+/** Only a retry that loses data asks first. One that loses none is held to that. */
+async function retry(session: Session, id: string, options: ConfirmOptions): Promise<never> {
+  const { client, terminal } = session;
+  const read = () => client.planRetry(id);
+  const plan = options.yes ? undefined : await read();
+  const asks = plan !== undefined && losesData(plan);
+  if (asks) requireTerminal(terminal, '--yes');
+  // Retrying an operation twice gives the same retry.
+  const planId = await showToConfirm(session, async () => plan ?? read(), { ...options, mayBeRepeat: true });
+  if (asks) await requireYes(terminal, 'Carry on with this?');
+
+  const sending = client.retry(id, { planId });
+  const operation = await unlessPlanChanged(session, sending, { read });
+  return report(session, await awaitEnd(session, operation, options), {
+    read: () => client.planRetry(operation.id),
+    advice: () => `To go ahead with that, run: tenure op retry ${operation.id}`,
+  });
 }

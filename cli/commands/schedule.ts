@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ApiError } from '../../client/index.ts';
+import { ApiError, type VersionedSchedule } from '../../client/index.ts';
 import { readDocument } from '../../files/document.ts';
 import { readHolidays } from '../../files/holidays.ts';
 import { Moment } from '../../model/fields.ts';
@@ -8,7 +8,7 @@ import { UsageError } from '../exit.ts';
 import { parsedBy } from '../options.ts';
 import { patchCommand, runPatch } from '../patching.ts';
 import { openSession, present, type Session } from '../session.ts';
-import { planTable } from '../show/operations.ts';
+import { planTable } from '../show/plans.ts';
 import { scheduleDetails, scheduleList, whatIsNext } from '../show/timekeeping.ts';
 import type { Terminal } from '../terminal.ts';
 
@@ -17,27 +17,46 @@ interface Sources {
   holidays?: string;
 }
 
-/** From the file if there is one, and otherwise as it is saved. The saved holidays stay unless others are given. */
+/**
+ * From the file if there is one, and otherwise as it is saved. The saved holidays stay unless others are given.
+ * `version` is that of the saved schedule, if any of it was used.
+ */
 async function scheduleFrom(
   { client }: Session,
   name: string | undefined,
   { file, holidays }: Sources,
-): Promise<Schedule> {
+): Promise<{ schedule: Schedule; version?: string }> {
   const dates = holidays === undefined ? undefined : readHolidays(holidays);
   if (file) {
     const written = readDocument(file, ScheduleEdit).value;
-    return { ...written, holidays: dates ?? written.holidays ?? (await savedHolidays(client, name)) };
+    const given = dates ?? written.holidays;
+    const saved = given || !name ? undefined : await findSchedule(client, name);
+    return {
+      schedule: { ...written, holidays: given ?? saved?.schedule.holidays ?? [] },
+      version: saved?.version,
+    };
   }
-  if (name) return { ...(await client.schedule(name)), ...(dates && { holidays: dates }) };
-  throw new UsageError('Name a schedule, or give --file.');
+  if (!name) throw new UsageError('Name a schedule, or give --file.');
+  const { schedule, version } = await client.scheduleWithVersion(name);
+  return { schedule: { ...schedule, ...(dates && { holidays: dates }) }, version };
 }
 
-async function savedHolidays(client: Session['client'], name: string | undefined): Promise<string[]> {
+async function findSchedule(client: Session['client'], name: string): Promise<VersionedSchedule | undefined> {
   try {
-    return name ? (await client.schedule(name)).holidays : [];
+    return await client.scheduleWithVersion(name);
   } catch (error) {
-    if (error instanceof ApiError && error.problem.code === 'not-found') return [];
+    if (error instanceof ApiError && error.problem.code === 'not-found') return undefined;
     throw error;
+  }
+}
+
+async function save({ client }: Session, name: string, schedule: Schedule, ifMatch?: string) {
+  try {
+    return await client.putSchedule(name, schedule, { ifMatch });
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.problem.code !== 'precondition-failed') throw error;
+    const detail = `Someone else has just changed the schedule ${name}, so nothing was saved. Run the command again to start from theirs.`;
+    throw new ApiError({ ...error.problem, detail });
   }
 }
 
@@ -57,18 +76,20 @@ export function addSchedule(program: Command, terminal: Terminal): void {
       if (!options.file && !options.holidays) throw new UsageError('Give --file, --holidays or both.');
       const session = await openSession(terminal, command);
       const { client } = session;
-      const schedule = await scheduleFrom(session, name, options);
+      const { schedule, version } = await scheduleFrom(session, name, options);
       if (options.dryRun)
         present(session, await client.planPutSchedule(name, schedule), (plan) => planTable(colors, plan));
       else
-        present(session, await client.putSchedule(name, schedule), (saved) => scheduleDetails(colors, saved));
+        present(session, await save(session, name, schedule, version), (saved) =>
+          scheduleDetails(colors, saved),
+        );
     });
 
   withSources(about('preview', 'draw the coming week, with the hours saved', '[schedule]'))
     .option('--from <time>', 'another week', parsedBy(Moment))
     .action(async (name: string | undefined, options: Sources & { from?: string }, command: Command) => {
       const session = await openSession(terminal, command);
-      const schedule = await scheduleFrom(session, name, options);
+      const { schedule } = await scheduleFrom(session, name, options);
       const [{ weekOf }, { drawWeek }] = await Promise.all([
         import('../../client/week.ts'),
         import('../show/week.ts'),

@@ -1,5 +1,6 @@
-import { purposeOf, valueText } from '../../client/wording.ts';
+import { causeText, purposeOf, valueText } from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
+import { countOf } from '../../model/wording.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { driftTable, staleness } from './drift.ts';
 import { facts, moment, paragraphs, table, wordLists } from './format.ts';
@@ -10,8 +11,13 @@ const tagsOf = ({ tags }: Deployment) =>
     .map(([key, value]) => `${key}=${value}`)
     .join(' ');
 
-const notesOn = ({ drift, stale, management }: Deployment) =>
-  [drift.length > 0 && 'drift', stale && 'stale', management === 'observe' && 'observe']
+const notesOn = ({ failure, drift, stale, management }: Deployment) =>
+  [
+    failure && `${failure.action} failed`,
+    drift.length > 0 && 'drift',
+    stale && 'stale',
+    management === 'observe' && 'observe',
+  ]
     .filter(Boolean)
     .join(', ');
 
@@ -34,7 +40,7 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
       tagsOf(deployment),
     ];
   });
-  return table(
+  const list = table(
     colors,
     [
       'name',
@@ -49,6 +55,23 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
       'tags',
     ],
     rows,
+  );
+  const failed = deployments.filter(({ failure }) => failure).length;
+  return paragraphs(
+    list,
+    failed > 0 &&
+      `${countOf(failed, 'deployment')} ${failed === 1 ? 'needs' : 'need'} attention after a failure. See: tenure show NAME`,
+  );
+}
+
+function attention(colors: Colors, { name, failure }: Deployment): string | null {
+  return (
+    failure &&
+    [
+      `${colors.red('Needs attention:')} ${failure.action} failed at ${moment(failure.at) ?? ''}. ${plain(failure.detail)}`,
+      `  See it with: tenure op show ${failure.operationId}`,
+      `  If nothing is left to do: tenure dismiss ${name}`,
+    ].join('\n')
   );
 }
 
@@ -71,13 +94,14 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     'Awaiting approval': deployment.pending.join(', '),
   });
   const machineRows = machines.map(
-    ({ name, component, power, stillAllocated, cpus, memoryMb, addresses }) => [
+    ({ name, component, power, stillAllocated, cpus, memoryMb, addresses, lastPowerChange: change }) => [
       name,
       component,
       stillAllocated ? `off, still ${deployment.platform === 'azure' ? 'billed' : 'allocated'}` : power,
       cpus,
       memoryMb && `${memoryMb} MB`,
       addresses.join(', '),
+      change && `${moment(change.at) ?? ''}, ${causeText(change)}`,
     ],
   );
   const diskRow = (disk: DiskView, machine: string) => [
@@ -97,8 +121,13 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
   const outputRows = Object.entries(deployment.outputs).map(([name, value]) => [name, valueText(value)]);
   return paragraphs(
     summary,
+    attention(colors, deployment),
     machineRows.length > 0 &&
-      table(colors, ['machine', 'component', 'power', 'cpus', 'memory', 'addresses'], machineRows),
+      table(
+        colors,
+        ['machine', 'component', 'power', 'cpus', 'memory', 'addresses', 'last power change'],
+        machineRows,
+      ),
     diskRows.length > 0 && table(colors, ['disk', 'machine', 'size', 'use', 'platform id'], diskRows),
     driftTable(colors, [deployment]),
     snapshotRows.length > 0 && table(colors, ['snapshot', 'machine'], snapshotRows),
@@ -136,6 +165,7 @@ export function keptDiskList(colors: Colors, disks: KeptDiskView[]): string {
 }
 
 export function eventList(colors: Colors, events: Event[]): string {
+  if (events.length === 0) return 'Nothing has happened yet.';
   const rows = events.map(({ at, type, actor, operationId, message, reason }) => [
     moment(at),
     type,

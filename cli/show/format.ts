@@ -20,6 +20,7 @@ const colorsOfWords: Record<string, 'green' | 'red' | 'yellow' | 'dim'> = {
   'awaiting-approval': 'yellow',
   kept: 'yellow',
   off: 'dim',
+  cancelled: 'dim',
   'already-gone': 'dim',
 };
 

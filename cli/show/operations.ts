@@ -1,23 +1,47 @@
-import { timeTaken, valueText } from '../../client/wording.ts';
-import type { Operation, Plan, ReceiptLine } from '../../model/api.ts';
+import { timeTaken, whyTwoApprovers } from '../../client/wording.ts';
+import type { Operation, ReceiptLine } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { facts, moment, paragraphs, table, tinted } from './format.ts';
 
 export function operationList(colors: Colors, operations: Operation[]): string {
   if (operations.length === 0) return 'There are no operations.';
   const rows = operations.map((operation) => {
-    const { id, deployment, action, status, actor, createdAt, error } = operation;
-    return [id, deployment, action, status, actor, moment(createdAt), timeTaken(operation), error?.code];
+    const { id, deployment, action, status, actor, createdAt, error, warnings } = operation;
+    const codes = [...new Set(warnings.map(({ code }) => code))].join(', ');
+    return [
+      id,
+      deployment,
+      action,
+      status,
+      actor,
+      moment(createdAt),
+      timeTaken(operation),
+      error?.code,
+      codes,
+    ];
   });
   return table(
     colors,
-    ['operation', 'deployment', 'action', 'status', 'actor', 'requested', 'took', 'error'],
+    ['operation', 'deployment', 'action', 'status', 'actor', 'requested', 'took', 'error', 'warning'],
     rows,
   );
 }
 
+/** What an approver is asked. */
+export function requestDetails(colors: Colors, operation: Operation): string {
+  const { action, deployment, details, reason, actor, createdAt, waitingFor } = operation;
+  return facts(colors, {
+    Action: `${action} ${deployment}`,
+    'Asks for': details,
+    Requested: `${moment(createdAt) ?? ''} by ${actor}`,
+    Reason: reason,
+    'Waiting for': waitingFor,
+    Approvers: whyTwoApprovers(operation),
+  });
+}
+
 export function operationDetails(colors: Colors, operation: Operation): string {
-  const { id, action, deployment, status, actor, trigger, error, receipt } = operation;
+  const { id, action, deployment, status, actor, trigger, error, receipt, resolution } = operation;
   const summary = facts(colors, {
     Operation: id,
     Action: `${action} ${deployment}`,
@@ -25,6 +49,7 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     Status: status,
     Step: operation.step,
     'Waiting for': operation.waitingFor,
+    Approvers: whyTwoApprovers(operation),
     Lapses: moment(operation.lapsesAt),
     'Platform says': operation.platformStatus,
     Overdue: operation.overdue && 'yes',
@@ -34,21 +59,37 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     Took: timeTaken(operation),
     'Platform requests': operation.platformRequestIds.join(', '),
     Error: error && `${error.code}: ${error.detail}`,
+    Resolved:
+      resolution && `as ${resolution.outcome}, by ${resolution.actor}, ${moment(resolution.at) ?? ''}`,
   });
-  return paragraphs(summary, receipt?.length ? receiptTable(colors, receipt) : undefined);
+  return paragraphs(
+    summary,
+    warningLines(colors, operation).join('\n'),
+    receipt?.length ? receiptTable(colors, receipt) : undefined,
+  );
 }
 
 /** What a change prints at its end. */
 export function operationResult(colors: Colors, operation: Operation): string {
   const { id, action, deployment, status, done, error, receipt } = operation;
-  if (!done)
-    return `${action} ${deployment} is ${tinted(colors, status)}. Follow it with: tenure op wait ${id}`;
+  if (!done) {
+    const approver = operation.lapsesAt ? `It waits for ${plain(operation.waitingFor ?? '')}. ` : '';
+    return `${action} ${deployment} is ${tinted(colors, status)}. ${approver}Follow it with: tenure op wait ${id}`;
+  }
   const mark = error ? colors.red('✗') : colors.green('✓');
   const headline = `${mark} ${action} ${deployment} ${tinted(colors, status)} after ${timeTaken(operation) ?? ''}`;
   const explanation = error
     ? `\n  ${error.code}: ${plain(error.detail)}\n  ${colors.dim(`Operation ${id}`)}`
     : '';
-  return paragraphs(headline + explanation, receipt?.length ? receiptTable(colors, receipt) : undefined);
+  const warnings = warningLines(colors, operation).map((line) => `\n  ${line}`);
+  return paragraphs(
+    headline + warnings.join('') + explanation,
+    receipt?.length ? receiptTable(colors, receipt) : undefined,
+  );
+}
+
+function warningLines(colors: Colors, { warnings }: Operation): string[] {
+  return warnings.map(({ code, detail }) => `${colors.yellow('warning:')} ${code}: ${plain(detail)}`);
 }
 
 function receiptTable(colors: Colors, receipt: ReceiptLine[]): string {
@@ -60,17 +101,4 @@ function receiptTable(colors: Colors, receipt: ReceiptLine[]): string {
     reason,
   ]);
   return table(colors, ['receipt', 'name', 'outcome', 'platform id', 'reason'], rows);
-}
-
-export function planTable(colors: Colors, { changes }: Plan): string {
-  if (changes.length === 0) return 'Nothing would change.';
-  const rows = changes.map(({ target, field, from, to, restarts, losesData, note }) => [
-    target,
-    field,
-    valueText(from),
-    valueText(to),
-    [restarts && 'restarts', losesData && 'loses data'].filter(Boolean).join(', '),
-    note,
-  ]);
-  return table(colors, ['target', 'field', 'from', 'to', 'warning', 'note'], rows);
 }

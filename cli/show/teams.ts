@@ -1,3 +1,4 @@
+import { NO_ROLE } from '../../client/wording.ts';
 import type { Me, TeamView, Usage } from '../../model/teams.ts';
 import type { Colors } from '../terminal.ts';
 import { facts, paragraphs, table } from './format.ts';
@@ -13,9 +14,7 @@ export function identity(colors: Colors, { name, isAdmin, teams }: Me): string {
   const rows = teams.map((team) => [team.name, team.roles.join(', ')]);
   return paragraphs(
     facts(colors, { Name: name, Administrator: isAdmin ? 'yes' : 'no' }),
-    rows.length > 0
-      ? table(colors, ['team', 'roles'], rows)
-      : 'You are in no team. An administrator can add one of your groups to one.',
+    rows.length > 0 ? table(colors, ['team', 'roles'], rows) : !isAdmin && NO_ROLE,
   );
 }
 

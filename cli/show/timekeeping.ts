@@ -1,4 +1,4 @@
-import { ruleText } from '../../client/wording.ts';
+import { endedLeases, PAUSED, ruleText } from '../../client/wording.ts';
 import type { Deployment } from '../../model/api.ts';
 import type { ChannelView } from '../../model/notices.ts';
 import type { Pause } from '../../model/pause.ts';
@@ -13,16 +13,19 @@ export function whatIsNext({ next }: Deployment): string | undefined {
 
 /** The lines of `tenure show` that say why it is off and what happens next. */
 export function timekeepingFacts(deployment: Deployment): Record<string, string | false | null | undefined> {
-  const { status, lease, schedule, holdUntil, paused, whyOff } = deployment;
-  const verb = status === 'expired' ? 'ended' : 'ends';
+  const { lease, schedule, holdUntil, paused, whyOff } = deployment;
+  const ended = endedLeases(deployment);
   return {
     Lease:
-      lease.expiresAt && `${verb} ${moment(lease.expiresAt) ?? ''}, with a grace of ${lease.grace ?? ''}`,
-    'Platform lease': lease.platformExpiresAt && `until ${moment(lease.platformExpiresAt) ?? ''}`,
+      lease.expiresAt &&
+      `${ended.own ? 'ended' : 'ends'} ${moment(lease.expiresAt) ?? ''}, with a grace of ${lease.grace ?? ''}`,
+    'Platform lease':
+      lease.platformExpiresAt &&
+      `${ended.platform ? 'ended' : 'until'} ${moment(lease.platformExpiresAt) ?? ''}`,
     Schedule: schedule && schedule + (holdUntil ? `, held until ${moment(holdUntil) ?? ''}` : ''),
     'Why off': whyOff,
     Held: lease.heldBecause,
-    Paused: paused && 'Nothing automatic happens until it is resumed.',
+    Paused: paused && PAUSED,
     Next: whatIsNext(deployment),
   };
 }

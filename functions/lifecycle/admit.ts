@@ -1,3 +1,4 @@
+import type { Request } from '../../model/actions.ts';
 import type { Operation, Plan } from '../../model/api.ts';
 import { teamOf } from '../../model/config.ts';
 import { secondsIn } from '../../model/duration.ts';
@@ -49,8 +50,8 @@ export function operationIdOf(services: Services, { identity }: Pick<Application
 
 export async function dryRun(services: Services, application: Application): Promise<Plan> {
   const examined = await examine(services, application, 'dry-run');
-  await checkForTeam(services, application, examined);
-  return planOf(examined, await preview(services, examined));
+  const waits = await checkForTeam(services, application, examined);
+  return { ...planOf(examined, await preview(services, examined)), ...(waits && { needsApproval: true }) };
 }
 
 /** Answers whether it has to wait for an approver. */
@@ -68,13 +69,18 @@ async function checkForTeam(services: Services, { duty }: Application, examined:
   return waits;
 }
 
+/** A client plans before each sending, and the first request's own work gives its repeat another plan. */
+function digestOf(request: Request): string {
+  return digest({ ...request, planId: undefined });
+}
+
 async function findRepeat(services: Services, id: string, application: Application) {
   const first = application.identity && (await services.store.operations.get(id));
   if (!first) return undefined;
 
   const { request } = await openOrder(services, first);
   const sameTarget = first.deployment.toLowerCase() === application.deployment.toLowerCase();
-  if (sameTarget && digest(request) === digest(application.request)) return first;
+  if (sameTarget && digestOf(request) === digestOf(application.request)) return first;
   const detail = `This Idempotency-Key was used for a different request, operation ${id}. Use a new key.`;
   throw new Refusal('idempotency-key-reused', detail);
 }

@@ -11,6 +11,8 @@ import { describeAll } from './plan.ts';
 /** More would make an id too long for an address. Such a plan then has to stay exactly as it was. */
 const MOST_LOSSES_IN_AN_ID = 20;
 
+const LEASE_ENDS = ['lease.expiresAt', 'lease.platformExpiresAt'];
+
 /** A line that deletes a resource has its platform id, so a rename does not make it another loss. */
 function fingerprint(scope: string, { target, field, from, to }: PlannedChange): string {
   const isById = Resource.shape.kind.safeParse(field).success;
@@ -25,7 +27,9 @@ export function lossesIn(scope: string, changes: PlannedChange[]): string[] {
 /** The id names each loss, so that a plan which has since lost less can be told from one that loses more. */
 export function planIdOf(scope: string, changes: PlannedChange[]): string {
   const losses = lossesIn(scope, changes);
-  return [digest(scope, changes), ...(losses.length <= MOST_LOSSES_IN_AN_ID ? losses : [])].join('.');
+  // A lease's new end can count from now, so a plan with one would never be the same twice.
+  const timeless = changes.map((line) => (LEASE_ENDS.includes(line.field) ? { ...line, to: null } : line));
+  return [digest(scope, timeless), ...(losses.length <= MOST_LOSSES_IN_AN_ID ? losses : [])].join('.');
 }
 
 /** The losses that the plan with this id showed, as far as that can be told from the plan as it is now. */

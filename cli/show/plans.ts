@@ -1,0 +1,26 @@
+import { plannedText } from '../../client/wording.ts';
+import type { Plan } from '../../model/api.ts';
+import type { Colors } from '../terminal.ts';
+import { paragraphs, table } from './format.ts';
+
+export function planTable(colors: Colors, { changes, needsApproval }: Omit<Plan, 'planId'>): string {
+  if (changes.length === 0) return 'Nothing would change.';
+  const rows = changes.map(({ target, field, from, to, restarts, losesData, note }) => [
+    target,
+    field,
+    plannedText(field, from),
+    plannedText(field, to),
+    [restarts && 'restarts', losesData && 'loses data'].filter(Boolean).join(', '),
+    note,
+  ]);
+  return paragraphs(
+    table(colors, ['target', 'field', 'from', 'to', 'warning', 'note'], rows),
+    needsApproval && 'This waits for one of the team’s approvers.',
+  );
+}
+
+/** For a dry run, whose plan `--plan-id` can name. */
+export function planWithId(colors: Colors, plan: Plan): string {
+  const id = plan.changes.length > 0 ? `\n\n${colors.dim(`Plan ${plan.planId}`)}` : '';
+  return planTable(colors, plan) + id;
+}
