@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { bearer, TenureClient } from '../../client/index.ts';
 import { readConfig } from '../../files/config.ts';
-import { JumpingClock } from '../../local/clock.ts';
+import { JumpingClock, type MovableClock } from '../../local/clock.ts';
 import { type LocalService, startLocal } from '../../local/index.ts';
 import { signInLink } from '../../model/web-console.ts';
 import { startSimulator } from '../../simulator/index.ts';
@@ -27,8 +27,10 @@ function aRecentMonday(): number {
 }
 
 /** Lets the tick act on the new time, and waits for what it starts. */
-async function skipTo(time: number, clock: JumpingClock, { url, token, tick }: LocalService): Promise<void> {
+async function skipTo(time: number, clock: MovableClock, { url, token, tick }: LocalService): Promise<void> {
   clock.jumpTo(time);
+  // Otherwise the tick takes the gap for an outage, and puts off the lease's destroy.
+  clock.skippedUntil = clock.now();
   await tick();
   const client = new TenureClient(url, bearer(token));
   while ((await client.deployments()).some(({ queue }) => queue.length > 0)) await setTimeout(100);

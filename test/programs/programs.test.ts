@@ -80,7 +80,8 @@ test('tenure local keeps its folder to itself, moves its clock when asked, and s
   expect((await api.get('/_local/usage')).body).toMatchObject({
     transitions: 0,
     invocations: 2,
-    itemsWritten: 0,
+    // Each of the two ticks notes that it has run, and that it has swept.
+    itemsWritten: 4,
   });
   expect(await service.stop()).toBe(0);
   expect((await run('list')).err).toContain('No service was found');
