@@ -5,6 +5,7 @@ import { workflowOf } from '../../model/workflow.ts';
 import { callsRiddenBy } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
 import { digest } from '../rules/digest.ts';
+import { secondsLeft } from '../rules/holding-off.ts';
 import { addSeconds, HOUR } from '../rules/time.ts';
 import type { Services } from './services.ts';
 import { countFreeSlots, firstInLine, freeSlots, placeInLine, takeSlot } from './slots.ts';
@@ -27,10 +28,10 @@ export async function startHolder(
   record: DeploymentRecord,
   volunteer?: Volunteer,
 ): Promise<void> {
-  const { name, endpoint, queue, run, inLineUntil = '' } = record;
+  const { name, endpoint, queue, run, inLineUntil } = record;
   const [holder] = queue;
   const now = services.clock.now();
-  if (!holder || run || inLineUntil > now) return;
+  if (!holder || run || secondsLeft(inLineUntil, now, LINE_TRUSTED_SECONDS) > 0) return;
 
   const place = placeInLine(record, holder);
   // Otherwise a morning's schedules, as they are admitted, would snatch each slot from a person who waits.

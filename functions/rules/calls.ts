@@ -1,6 +1,6 @@
 import type { Endpoint } from '../../model/config.ts';
 import type { Call, DeploymentRecord } from '../../model/records.ts';
-import { addSeconds } from './time.ts';
+import { addSeconds, isBefore } from './time.ts';
 
 /** Starts the marker of every call of a deployment, so that what it made is known even when the call is forgotten. */
 export function markerPrefix(deploymentId: string): string {
@@ -39,7 +39,7 @@ export function judgeMiss(
   searchedAt: string,
   { timeoutSeconds, settleSeconds }: Endpoint,
 ): 'too-early' | 'first-miss' | 'conclusive' {
-  if (searchedAt < addSeconds(call.sendBy, timeoutSeconds)) return 'too-early';
+  if (isBefore(searchedAt, addSeconds(call.sendBy, timeoutSeconds))) return 'too-early';
   if (!call.missedAt) return 'first-miss';
-  return searchedAt < addSeconds(call.missedAt, settleSeconds) ? 'too-early' : 'conclusive';
+  return isBefore(searchedAt, addSeconds(call.missedAt, settleSeconds)) ? 'too-early' : 'conclusive';
 }
