@@ -3,7 +3,7 @@ import type { LocalHost } from './functions.ts';
 
 /**
  * For the refresh, which reads hundreds of deployments in one invocation and would keep the service from stopping
- * while a platform hangs. A plain error records nothing, so a deployment is not called stale for being skipped.
+ * while a platform hangs. A plain error is not the platform's, so a deployment is not called stale for being skipped.
  */
 export function untilStopped(host: LocalHost, stopped: AbortSignal): LocalHost {
   const { log, transportFor = axiosTransport } = host;

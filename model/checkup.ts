@@ -2,7 +2,11 @@
 import * as z from 'zod';
 
 /** In the order in which they are made. Each needs the one before it. */
-export const CheckName = z.enum(['dns', 'connection', 'tls', 'login', 'version', 'placement', 'rights']);
+export const PlatformCheck = z.enum(['dns', 'connection', 'tls', 'login', 'version', 'placement', 'rights']);
+export type PlatformCheck = z.infer<typeof PlatformCheck>;
+
+/** The last is about Tenure's own records, and is made whatever became of the others. */
+export const CheckName = z.enum([...PlatformCheck.options, 'records']);
 export type CheckName = z.infer<typeof CheckName>;
 
 export const Finding = z.object({

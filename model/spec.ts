@@ -151,6 +151,8 @@ export const DeploymentPatch = z.strictObject({
   schedule: Name.nullable().optional(),
   lease: LeaseGrant.optional(),
   management: Management.optional(),
+  /** For administrators: it is on this endpoint, so what is absent there counts as gone. */
+  endpoint: Name.optional(),
   /** Says that the last failure needs no more attention. */
   failure: z.null().optional(),
   /** For the audit trail. */

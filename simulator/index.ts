@@ -10,6 +10,7 @@ import { withChanges } from './settings.ts';
 import { vcd } from './vcd/index.ts';
 import { vra7 } from './vra7/index.ts';
 import { vra8 } from './vra8/index.ts';
+import { orgId } from './vra8/seed.ts';
 import { World } from './world.ts';
 
 export interface SimulatorOptions {
@@ -30,15 +31,16 @@ export interface Simulator {
   close(): Promise<void>;
 }
 
-export function simulatedPlatforms(world: World): Platform[] {
-  return [vra8(world), vra7(world), vcd(world), azure(world)];
+/** `installation` is the UUID by which they tell a client that they are not another simulator's. */
+export function simulatedPlatforms(world: World, installation = orgId): Platform[] {
+  return [vra8, vra7, vcd, azure].map((platform) => platform(world, installation));
 }
 
 export async function startSimulator(options: SimulatorOptions): Promise<Simulator> {
   const { folder, port = 0, tls, clock = Date.now, seed = randomUUID(), settings = {} } = options;
   const world = new World(clock, seed);
   world.settings = withChanges(world.settings, settings);
-  const platforms = simulatedPlatforms(world);
+  const platforms = simulatedPlatforms(world, randomUUID());
 
   function write(name: string, text: string): string {
     mkdirSync(folder, { recursive: true });

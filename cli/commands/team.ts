@@ -26,13 +26,18 @@ export function addTeamCommands(program: Command, terminal: Terminal): void {
       present(session, await session.client.team(name), (team) => teamDetails(colors, team));
     });
 
-  patchCommand(program, 'set', 'give a deployment to another team or owner')
+  patchCommand(program, 'set', 'give a deployment to another team or owner, or say where it is')
     .option('--team <name>', 'a team in which you are an operator too')
     .option('--owner <who>', 'an email address gets the lease’s warnings')
-    .action((_, { team, owner }: DeploymentPatch, command: Command) => {
-      if (!team && !owner) throw new UsageError('Give --team, --owner or both.');
-      return runPatch(terminal, command, { team, owner }, (deployment) =>
-        plain(`${deployment.name} is the team ${deployment.team}’s, and its owner is ${deployment.owner}.`),
+    .option('--endpoint <name>', 'where it is; what is absent there counts as gone (administrators)')
+    .action((_, { team, owner, endpoint }: DeploymentPatch, command: Command) => {
+      if (!team && !owner && !endpoint) throw new UsageError('Give --team, --owner or --endpoint.');
+      return runPatch(terminal, command, { team, owner, endpoint }, (deployment) =>
+        plain(
+          (team ?? owner)
+            ? `${deployment.name} is the team ${deployment.team}’s, and its owner is ${deployment.owner}.`
+            : `${deployment.name} is on ${deployment.endpoint}.`,
+        ),
       );
     });
 }

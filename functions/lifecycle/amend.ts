@@ -10,6 +10,8 @@ import { checkRole } from '../rules/rights.ts';
 import { applyPatch } from '../rules/settings.ts';
 import { deletionUnderWay, openOperations, statusOf } from '../rules/standing.ts';
 import { usageOf } from '../rules/usage.ts';
+import { type Assignment, prepareAssignment } from './installation/assign.ts';
+import { leaveEndpoint } from './installation/rename.ts';
 import { checkQuota, giveBack, type Growth, moveOf, reserve } from './quotas.ts';
 import { checkIdentity, requireDeployment, viewOf } from './read.ts';
 import { requireSchedule } from './schedules.ts';
@@ -31,12 +33,15 @@ export async function amend(
 ): Promise<Deployment> {
   const before = await requireDeployment(services, deployment, ifMatch);
   const checked = await withScheduleChecked(services, before, patch);
-  change(services, structuredClone(before), checked);
+  const assign = await prepareAssignment(services, before, patch);
+  change(services, structuredClone(before), checked, assign);
+  if (patch.endpoint && patch.endpoint !== before.endpoint)
+    await leaveEndpoint(services, before, patch.endpoint);
   const arrival = arrivalOf(before, patch);
   if (arrival) await reserve(services, moveOf(before), arrival);
   const saving = services.store.deployments.update(deployment, (record) => {
     checkIdentity(deployment, record, ifMatch ?? before.id);
-    const changes = change(services, record, checked);
+    const changes = change(services, record, checked, assign);
     if (changes.length === 0) return;
     const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');
     addEvent(record, {
@@ -61,7 +66,8 @@ export async function previewAmendment(
 ): Promise<Plan> {
   const record = await requireDeployment(services, deployment, ifMatch);
   const arrival = arrivalOf(record, patch);
-  const changes = change(services, record, await withScheduleChecked(services, record, patch));
+  const checked = await withScheduleChecked(services, record, patch);
+  const changes = change(services, record, checked, await prepareAssignment(services, record, patch));
   if (arrival) await checkQuota(services, arrival);
   return { planId: digest(changes), changes };
 }
@@ -82,13 +88,19 @@ async function withScheduleChecked(
   return patch;
 }
 
-function change(services: Services, record: DeploymentRecord, patch: DeploymentPatch): PlannedChange[] {
+function change(
+  services: Services,
+  record: DeploymentRecord,
+  patch: DeploymentPatch,
+  assign: Assignment,
+): PlannedChange[] {
   const { config, clock, rights } = services;
   checkRole(rights, 'operator', record.team);
   checkNotTooLate(record, patch);
   const { team = record.team } = patch;
+  const assigned = assign(record);
   if (team !== record.team) checkMayMove(services, record, team);
-  return applyPatch(record, patch, leasePolicyOf(config, team), clock.now());
+  return [...assigned, ...applyPatch(record, patch, leasePolicyOf(config, team), clock.now())];
 }
 
 function arrivalOf(record: DeploymentRecord, { team = record.team }: DeploymentPatch): Growth | undefined {

@@ -4,7 +4,7 @@ import { Refusal } from '../../model/problem.ts';
 import { machinesCalled } from '../rules/select.ts';
 import { noSuchEndpoint, placementOn } from './founding.ts';
 import { requireDeployment } from './read.ts';
-import { adapterFor, type Services } from './services.ts';
+import { adapterFor, connectTo, type Services } from './services.ts';
 import { visibleEndpoints } from './teams.ts';
 
 /** Each machine costs a request. */
@@ -13,9 +13,7 @@ const MOST_MACHINES_ASKED = 5;
 export function listCatalog(services: Services, name: string, placement?: string): Promise<CatalogEntry[]> {
   const endpoint = visibleEndpoints(services).find((candidate) => candidate.name === name);
   if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
-  return services
-    .connect(endpoint, { id: '', name, placement: placementOn(endpoint, placement), inventory: [], note: {} })
-    .catalog();
+  return connectTo(services, endpoint, placementOn(endpoint, placement)).catalog();
 }
 
 export async function listOffers(services: Services, name: string, machine?: string): Promise<Offer[]> {

@@ -1,10 +1,11 @@
 // Finds the first thing that stands between the functions and an endpoint.
-import { CheckName, type EndpointCheck, type Finding } from '../../model/checkup.ts';
+import { type CheckName, type EndpointCheck, type Finding, PlatformCheck } from '../../model/checkup.ts';
 import { Refusal } from '../../model/problem.ts';
 import { noSuchEndpoint } from './founding.ts';
+import { checkRecords } from './installation/finding.ts';
 import { TryLater } from './ports/adapter.ts';
 import type { Probe } from './ports/checkup.ts';
-import { findEndpoint, type Services } from './services.ts';
+import { connectTo, findEndpoint, type Services } from './services.ts';
 
 const needsPlacement: CheckName[] = ['placement', 'rights'];
 
@@ -16,7 +17,7 @@ export async function checkEndpoint(
   const endpoint = findEndpoint(services, name);
   if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
   const placement = given ?? endpoint.placement ?? '';
-  const probes = services.connect(endpoint, { id: '', name, placement, inventory: [], note: {} }).checkup();
+  const probes = connectTo(services, endpoint, placement).checkup();
 
   const checks: Finding[] = [];
   const failure = () => checks.find(({ status }) => status === 'failed');
@@ -27,10 +28,12 @@ export async function checkEndpoint(
       ? 'The endpoint has no default placement. Name one.'
       : undefined;
   }
-  for (const check of CheckName.options) {
+  for (const check of PlatformCheck.options) {
     const detail = whySkipped(check);
     checks.push(detail ? { name: check, status: 'skipped', detail } : await attempt(check, probes[check]));
   }
+  const isUp = checks.some((check) => check.name === 'login' && check.status === 'passed');
+  checks.push(await checkRecords(services, endpoint, isUp));
   return { endpoint: name, ok: !failure(), checks };
 }
 

@@ -2,23 +2,42 @@ import { type Observation, resourcesIn } from '../../model/observation.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { isVacant } from '../rules/standing.ts';
-import type { Services } from './services.ts';
+import { Owners } from './import/owners.ts';
+import { Claimants } from './installation/claimants.ts';
+import { collectEndpointNames } from './installation/names.ts';
+import { adapterFor, endpointOf, type Services } from './services.ts';
 
-/** Makes a platform object this deployment's, unless it belongs to another that is still managed. */
-export async function claim(
-  { store }: Services,
+function belongsTo(platformId: string, { name, keptDisk }: DeploymentRecord): Refusal {
+  const whose = keptDisk ? `is the kept disk ${keptDisk.id}` : `belongs to the deployment ${name}`;
+  return new Refusal('wrong-state', `${platformId} ${whose}.`);
+}
+
+/** Makes what a deployment made, or is about to, its own, unless it belongs to another that is still managed. */
+export async function claimMade(
+  services: Services,
   record: DeploymentRecord,
   platformId: string,
 ): Promise<void> {
-  const id = { endpoint: record.endpoint, platformId };
-  await store.claims.replace(id, async (current) => {
-    const owner =
-      current && current.deploymentId !== record.id && (await store.deployments.get(current.deployment));
-    if (owner && owner.id === current.deploymentId && !owner.gone && !isVacant(owner)) {
-      throw new Refusal('wrong-state', `${platformId} belongs to the deployment ${owner.name}.`);
-    }
-    return { ...id, deployment: record.name, deploymentId: record.id };
+  await new Claimants(services, endpointOf(services, record)).replace(platformId, record, (others) => {
+    const owner = others.find((other) => !other.gone && !isVacant(other));
+    if (owner) throw belongsTo(platformId, owner);
   });
+}
+
+/** The same for an id that a person gave, which can also be that of a kept disk or of a part of another deployment. */
+export async function claim(services: Services, record: DeploymentRecord, platformId: string): Promise<void> {
+  await collectEndpointNames(services);
+  const { discovery } = adapterFor(services, record);
+  const holder = await discovery.locate(platformId).catch((error: unknown) => {
+    // What cannot be imported is in no deployment that another record could have.
+    if (!(error instanceof Refusal && error.problem.status < 500)) throw error;
+  });
+  const owners = new Owners(services, record.endpoint);
+  const owner =
+    (holder && (await owners.of(holder, record))) ??
+    (await owners.of({ kind: 'disk', name: platformId, platformId }, record));
+  if (owner) throw belongsTo(platformId, owner);
+  await claimMade(services, record, platformId);
 }
 
 /**
@@ -26,7 +45,7 @@ export async function claim(
  * Whose it is has been settled by the kept disks' records, and an earlier claim is only out of date.
  */
 export async function signForNewDisks(
-  { store }: Services,
+  services: Services,
   record: DeploymentRecord,
   seen: Observation,
 ): Promise<void> {
@@ -35,7 +54,6 @@ export async function signForNewDisks(
   const [before, now] = [idsIn(record.observed), idsIn(seen)];
   for (const { platformId, independent, handedOver } of record.inventory) {
     if (!independent || handedOver || before.has(platformId) || !now.has(platformId)) continue;
-    const id = { endpoint: record.endpoint, platformId };
-    await store.claims.replace(id, () => ({ ...id, deployment: record.name, deploymentId: record.id }));
+    await new Claimants(services, endpointOf(services, record)).replace(platformId, record, () => undefined);
   }
 }

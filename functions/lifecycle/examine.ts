@@ -20,6 +20,7 @@ import { type Convergent, examineConvergence } from './convergence.ts';
 import { previewExtension } from './extension.ts';
 import { newRecord } from './founding.ts';
 import { survey } from './import/survey.ts';
+import { withRenameFollowed } from './installation/rename.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from './kept-disks.ts';
 import type { Order } from './order.ts';
 import { foresee, goalGiven, lookAt } from './outlook.ts';
@@ -78,8 +79,10 @@ export async function examine(
       ? await newRecord(services, request.spec, application.owner ?? application.actor, operationId)
       : undefined;
   if (founding) await checkNameIsVacant(services, application);
-  const record = founding ?? (await requireDeployment(services, application.deployment, application.ifMatch));
-  checkRole(services.rights, 'operator', record.team);
+  const stored = founding ?? (await requireDeployment(services, application.deployment, application.ifMatch));
+  checkRole(services.rights, 'operator', stored.team);
+  // The tick calls no platform. Its operations follow a renamed endpoint at their first step.
+  const record = application.duty ? stored : await withRenameFollowed(services, stored);
   const order: Order = { request, lookups: {}, findings: {}, secrets: [], founding };
   const origin = retryOf ? (await requireOperation(services, retryOf)).origin : operationId;
   const examined: Examined = { record, order, origin, deletes: deletes(request) };

@@ -5,15 +5,36 @@ import { type DeploymentRecord, KeptDisk } from '../../model/records.ts';
 import { isOpen } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
 import { afterTransfer, inCustodySince, keptDiskId, keptDiskRecordName } from '../rules/custody.ts';
+import { addressOf } from '../rules/installation.ts';
 import { may } from '../rules/rights.ts';
-import type { Services } from './services.ts';
+import { collectEndpointNames, endpointNames, rememberEndpoints } from './installation/names.ts';
+import { withRenameFollowed } from './installation/rename.ts';
+import { adapterFor, endpointOf, type Services } from './services.ts';
 
-export async function findKeptDisk(
-  { store, rights }: Services,
-  id: string,
-): Promise<DeploymentRecord | undefined> {
+export async function findKeptDisk(services: Services, id: string): Promise<DeploymentRecord | undefined> {
+  const { store, rights } = services;
   const record = /^\w{24}$/.test(id) ? await store.deployments.get(keptDiskRecordName(id)) : undefined;
-  return record && may(rights, 'viewer', record.team) ? record : undefined;
+  return record && may(rights, 'viewer', record.team) ? withRenameFollowed(services, record) : undefined;
+}
+
+/** A kept disk's id comes from the name that its endpoint had at the time. */
+async function findByPlatformId(
+  services: Services,
+  taker: DeploymentRecord,
+  platformId: string,
+): Promise<DeploymentRecord | undefined> {
+  await collectEndpointNames(services);
+  const names = await endpointNames(services, taker.platform);
+  const found = await Promise.all(names.map((name) => findKeptDisk(services, keptDiskId(name, platformId))));
+  const rank = ({ endpoint, gone }: DeploymentRecord) =>
+    2 * Number(gone !== undefined) + Number(endpoint !== taker.endpoint);
+  return found.filter((record) => record !== undefined).sort((a, b) => rank(a) - rank(b))[0];
+}
+
+/** Otherwise a disk that is on another installation would be taken in, and then be taken for gone. */
+async function checkIsOnItsEndpoint(services: Services, disk: DeploymentRecord): Promise<void> {
+  if (disk.installation?.address !== addressOf(endpointOf(services, disk)))
+    await adapterFor(services, disk).observe();
 }
 
 function idsNamedBy(request: Request): { id: string; path: string; sizeGb?: number }[] {
@@ -39,8 +60,7 @@ export async function lookUpKeptDisks(
 ): Promise<Record<string, KeptDisk>> {
   const found: Record<string, KeptDisk> = {};
   for (const { id, path, sizeGb } of idsNamedBy(request)) {
-    const record =
-      (await findKeptDisk(services, id)) ?? (await findKeptDisk(services, keptDiskId(taker.endpoint, id)));
+    const record = (await findKeptDisk(services, id)) ?? (await findByPlatformId(services, taker, id));
     const disk = record?.keptDisk;
     if (!disk || record.gone === 'destroyed')
       throw invalidInput({ path, message: `There is no kept disk "${id}". See: tenure disk list` });
@@ -63,6 +83,7 @@ export async function lookUpKeptDisks(
       ({ platformId, handedOver }) => platformId === disk.platformId && !handedOver,
     );
     if (!isOursAlready) await checkAvailable(services, record);
+    if (!isOursAlready) await checkIsOnItsEndpoint(services, record);
     if (!isOursAlready && !taker.protected) await checkSourceIsNotProtected(services, record);
     found[id] = KeptDisk.parse(disk);
   }
@@ -128,8 +149,10 @@ export async function dropLapsedHold(services: Services, name: string): Promise<
 }
 
 /** Makes the records of disks that a deployment has given up, and closes those of disks that it has taken in. */
-export async function transferDisks({ store }: Services, from: DeploymentRecord): Promise<void> {
+export async function transferDisks(services: Services, from: DeploymentRecord): Promise<void> {
+  const { store } = services;
   if (from.transfers.length === 0) return;
+  await rememberEndpoints(services, [from]);
   for (const transfer of from.transfers)
     await store.deployments.replace(keptDiskRecordName(transfer.id), (current) =>
       afterTransfer(current, from, transfer),

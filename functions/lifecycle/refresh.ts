@@ -7,6 +7,8 @@ import { digest } from '../rules/digest.ts';
 import { noteDrift } from '../rules/drift/compare.ts';
 import { addEvent } from '../rules/events.ts';
 import { recordObservation } from '../rules/inventory.ts';
+import { noteUnreadable } from '../rules/unreadable.ts';
+import { followRename } from './installation/rename.ts';
 import { withoutSecrets } from './order.ts';
 import { TryLater } from './ports/adapter.ts';
 import { secretsOf } from './recall.ts';
@@ -48,11 +50,19 @@ async function refresh(services: Services, name: string): Promise<void> {
 
   const [at, before] = [clock.now(), digest(record.observed)];
   try {
+    await followRename(services, record);
     recordObservation(record, await adapterFor(services, record).observe(), at, 'refresh');
+    record.unreadable = undefined;
     noteDrift(record, at);
   } catch (error) {
-    if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
-    noteStale(record, at, withoutSecrets(error.message, { secrets: await secretsOf(services, record) }));
+    const isExpected = error instanceof Refusal || error instanceof TryLater;
+    if (!isExpected) services.log.error('A refresh failed', { deployment: name, error });
+    const reason = isExpected
+      ? withoutSecrets(error.message, { secrets: await secretsOf(services, record) })
+      : 'The log of the refresh function has the cause.';
+    // A fault of our own, such as being shut down, says nothing of the platform. It is news only if it lasts.
+    if (isExpected) noteStale(record, at, reason);
+    noteUnreadable(record, at, error, reason);
   }
   // A schedule that is enforced, and the platform's own lease, go by what was seen.
   if (digest(record.observed) !== before) record.reviewAt = at;

@@ -1,9 +1,10 @@
 import type { Config, Endpoint } from '../../model/config.ts';
-import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { isInCustody } from '../rules/import.ts';
+import { endpointIsGone } from '../rules/installation.ts';
 import type { Rights } from '../rules/rights.ts';
 import { platformIdOf } from '../rules/standing.ts';
+import { demandingProof } from './installation/proof.ts';
 import type { Adapter, Subject } from './ports/adapter.ts';
 import type { Clock, EventBus, Log, Sealer, Workers, Workflows } from './ports/infrastructure.ts';
 import type { Store } from './store.ts';
@@ -28,18 +29,36 @@ export function findEndpoint({ config }: Services, name: string): Endpoint | und
   return config.endpoints.find((endpoint) => endpoint.name === name);
 }
 
-export function endpointOf(services: Services, record: DeploymentRecord): Endpoint {
+/** The endpoint that a record names, if it is still configured for that platform. */
+export function ownEndpointOf(services: Services, record: DeploymentRecord): Endpoint | undefined {
   const endpoint = findEndpoint(services, record.endpoint);
-  if (endpoint?.platform === record.platform) return endpoint;
-  const detail = `${record.name} is on the ${record.platform} endpoint "${record.endpoint}", which is not in the configuration.`;
-  throw new Refusal('endpoint-misconfigured', detail);
+  return endpoint?.platform === record.platform ? endpoint : undefined;
 }
 
-export function adapterFor(services: Services, record: DeploymentRecord): Adapter {
+export function endpointOf(services: Services, record: DeploymentRecord): Endpoint {
+  const endpoint = ownEndpointOf(services, record);
+  if (!endpoint) throw endpointIsGone(record);
+  return endpoint;
+}
+
+export function subjectOf(record: DeploymentRecord): Subject {
   const { id, name, placement, note } = record;
   // A teardown ends when the adapter finds nothing, so it must not look for a machine that is spared.
   const isTeardown = record.queue[0]?.action === 'destroy';
   const inventory = record.inventory.filter((item) => isInCustody(item) && !(isTeardown && item.spared));
-  const subject = { id, name, placement, platformId: platformIdOf(record), inventory, note };
-  return services.connect(endpointOf(services, record), subject);
+  return { id, name, placement, platformId: platformIdOf(record), inventory, note };
+}
+
+export function adapterFor(services: Services, record: DeploymentRecord): Adapter {
+  const endpoint = endpointOf(services, record);
+  return demandingProof(services.connect(endpoint, subjectOf(record)), endpoint, record);
+}
+
+/** An adapter for questions that are about no deployment. */
+export function connectTo(
+  services: Services,
+  endpoint: Endpoint,
+  placement = endpoint.placement ?? '',
+): Adapter {
+  return services.connect(endpoint, { id: '', name: endpoint.name, placement, inventory: [], note: {} });
 }

@@ -1,6 +1,11 @@
 // Where each kind of record lives in the table, and how the indexes find it.
 import { Event } from '../../model/api.ts';
-import { ClaimRecord } from '../../model/installation.ts';
+import {
+  ClaimRecord,
+  EarlierLoginRecord,
+  EndpointNamesRecord,
+  OwnersRecord,
+} from '../../model/installation.ts';
 import {
   DeliveryRecord,
   DeploymentRecord,
@@ -19,6 +24,7 @@ import {
   WaiterRecord,
 } from '../../model/records.ts';
 import { digest } from '../rules/digest.ts';
+import { byTime } from '../rules/time.ts';
 import { Collection } from './collection.ts';
 import { migrateDeployment } from './migrations.ts';
 import type { Key, Table } from './ports/infrastructure.ts';
@@ -68,7 +74,9 @@ function deploymentIndexes(record: DeploymentRecord) {
   const isWorking = queue.length > 0 && !record.inLineUntil;
   const busy = isWorking || transfers.length + ended.length + unsent.length > 0 || keptDisk?.takenBy;
   const reviewAt = gone || keptDisk ? undefined : record.reviewAt;
-  const [next] = [reviewAt, record.inLineUntil, ...pending.map(({ lapsesAt }) => lapsesAt)].sort();
+  const [next] = [reviewAt, record.inLineUntil, ...pending.map(({ lapsesAt }) => lapsesAt)]
+    .filter((time) => time !== undefined)
+    .sort(byTime);
   const due = dueIndex(busy ? AT_EVERY_TICK : next, sk);
   if (!keptDisk) {
     return {
@@ -178,6 +186,17 @@ export function openStore(table: Table) {
     destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),
     heartbeat: new Collection(table, { schema: HeartbeatRecord, ...single('heartbeat') }),
     signingKey: new Collection(table, { schema: SigningKeyRecord, ...single('signing-key') }),
+    endpointNames: new Collection(table, { schema: EndpointNamesRecord, ...single('endpoint-names') }),
+    earlierLogins: new Collection(table, {
+      schema: EarlierLoginRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'earlier-login' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    owners: new Collection<OwnersRecord, { platform: string; platformId: string }>(table, {
+      schema: OwnersRecord,
+      keyOf: ({ platform, platformId }) => ({ pk: `owners#${platform}#${platformId}`, sk: 'owners' }),
+      idOf: (owners) => owners,
+    }),
     claims: new Collection<ClaimRecord, { endpoint: string; platformId: string }>(table, {
       schema: ClaimRecord,
       keyOf: ({ endpoint, platformId }) => ({

@@ -92,14 +92,14 @@ export function takeIn(
 
 /** A kept disk's record, with the settings of the deployment that it came from. */
 export function keptDiskRecord(from: DeploymentRecord, disk: KeptDisk): DeploymentRecord {
-  const { endpoint, platform, placement, team, owner, tags, provisionId, note } = from;
+  const { endpoint, installation, platform, placement, team, owner, tags, provisionId, note } = from;
   const { id, name, platformId, fingerprint, keptAt } = disk;
   return {
     ...emptyRecord(),
     name: keptDiskRecordName(id),
     id: digest(id, keptAt),
     createdAt: keptAt,
-    ...{ endpoint, platform, placement, team, owner, tags, provisionId, note },
+    ...{ endpoint, installation, platform, placement, team, owner, tags, provisionId, note },
     protected: false,
     listsMachines: false,
     whole: true,

@@ -20,7 +20,7 @@ export function applyPatch(
   policy: LeasePolicy,
   now: string,
 ): PlannedChange[] {
-  const { lease, schedule, failure, reason, ...plain } = patch;
+  const { lease, schedule, failure, endpoint, reason, ...plain } = patch;
   const before = settingsOf(record);
   Object.assign(record, plain);
   const dismissed = failure === null && record.failure;

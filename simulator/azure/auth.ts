@@ -8,7 +8,16 @@ export class Identity {
   readonly routes = new Hono();
   private readonly expiries = new Map<string, number>();
 
-  constructor(private readonly cloud: Cloud) {
+  constructor(
+    private readonly cloud: Cloud,
+    installation: string,
+  ) {
+    // Resource Manager serves this without a token, to tell a client how to get one.
+    this.routes.get('/metadata/endpoints', (c) => {
+      const { origin } = new URL(c.req.url);
+      const audiences = [`https://management.simulator.invalid/${installation}`];
+      return c.json({ resourceManager: `${origin}/`, authentication: { loginEndpoint: origin, audiences } });
+    });
     this.routes.get('/:tenant/v2.0/.well-known/openid-configuration', (c) => {
       const base = `${new URL(c.req.url).origin}/${tenant}`;
       return c.json({

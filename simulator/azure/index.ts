@@ -21,9 +21,9 @@ const routes = [...operationRoutes, ...deploymentRoutes, ...machineRoutes, ...re
   }),
 );
 
-export function azure(world: World): Platform {
+export function azure(world: World, installation: string): Platform {
   const cloud = new Cloud(world);
-  const [identity, limits] = [new Identity(cloud), new Limits(cloud)];
+  const [identity, limits] = [new Identity(cloud, installation), new Limits(cloud)];
   putResource(cloud, sharedNetwork.id, { location, properties: sharedNetwork.properties }).createdAt = 0;
 
   async function manage(request: Request, url: URL): Promise<Response> {

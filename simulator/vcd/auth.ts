@@ -109,6 +109,7 @@ function sessionJson(c: Call, user: Account): Response {
     id: `urn:vcloud:session:${user.uuid}`,
     user: { name: user.name, id: urnOf(user) },
     org: { name: user.org.name, id: urnOf(user.org) },
+    location: `${user.org.uuid}@${c.var.vcd.siteId}`,
     roles: [roleOf(c, user)],
     sessionIdleTimeoutMinutes: Math.ceil(c.var.vcd.switches.sessionIdleMs / 60_000),
   });

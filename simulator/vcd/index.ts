@@ -19,8 +19,8 @@ import { Vcd } from './state.ts';
 import { addTaskRoutes } from './tasks.ts';
 import { addVAppRoutes } from './vapps.ts';
 
-export function vcd(world: World): Platform {
-  const cloud = new Vcd(world);
+export function vcd(world: World, installation: string): Platform {
+  const cloud = new Vcd(world, installation);
   // Section addresses occur with and without a final slash.
   const app: Routes = new Hono({ strict: false });
   addProtocol(app, cloud);

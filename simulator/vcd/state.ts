@@ -17,7 +17,10 @@ export class Vcd {
   busyAnswers = 0;
   private macs = 0;
 
-  constructor(readonly world: World) {}
+  constructor(
+    readonly world: World,
+    readonly siteId: string,
+  ) {}
 
   get switches() {
     return this.world.settings.vcd;

@@ -1,4 +1,4 @@
-// Tokens and business groups.
+// Tokens, business groups and the registry of services.
 import type { Context } from 'hono';
 import * as z from 'zod';
 import { page } from './paging.ts';
@@ -42,6 +42,14 @@ export function addIdentityRoutes(app: Routes, vra: Vra): void {
     c.set('user', userOf(/^Bearer (.+)$/.exec(c.req.header('authorization') ?? '')?.[1]));
     return next();
   });
+
+  app.get('/component-registry/services/status', (c) =>
+    page(vra, c, {
+      items: [{ id: vra.catalogServiceId, name: 'catalog-service' }],
+      fieldsOf: ({ id, name }) => ({ id, name }),
+      show: ({ id, name }) => ({ serviceId: id, serviceName: name, notAvailable: false }),
+    }),
+  );
 
   function groupsPage(c: Context, items: Group[]): Response {
     if (c.req.param('tenant') !== TENANT) refuse(403, 'Access to this tenant is denied.');

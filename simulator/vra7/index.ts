@@ -11,8 +11,8 @@ import { addResourceRoutes } from './resources.ts';
 import { accounts, TENANT } from './seed.ts';
 import { Vra } from './state.ts';
 
-export function vra7(world: World): Platform {
-  const vra = new Vra(world);
+export function vra7(world: World, installation: string): Platform {
+  const vra = new Vra(world, installation);
   const app: Routes = new Hono();
   addIdentityRoutes(app, vra);
   addCatalogRoutes(app, vra);

@@ -22,7 +22,10 @@ export class Vra {
   private readonly actionIds = new Map<string, string>();
   private serials = 0;
 
-  constructor(readonly world: World) {}
+  constructor(
+    readonly world: World,
+    readonly catalogServiceId: string,
+  ) {}
 
   get switches(): Switches {
     return this.world.settings.vra7;

@@ -14,8 +14,8 @@ import { addRequestRoutes } from './requests.ts';
 import { accounts } from './seed.ts';
 import { Vra } from './state.ts';
 
-export function vra8(world: World): Platform {
-  const vra = new Vra(world);
+export function vra8(world: World, installation: string): Platform {
+  const vra = new Vra(world, installation);
   const app: Routes = new Hono();
   addAuthentication(app, vra);
   addProjectRoutes(app, vra);

@@ -1,6 +1,6 @@
 import { iaasPage } from './iaas/protocol.ts';
 import { page, refuse, type Routes } from './protocol.ts';
-import { orgId, projects } from './seed.ts';
+import { projects } from './seed.ts';
 import type { Vra } from './state.ts';
 
 export function visibleProjects({ switches }: Vra) {
@@ -12,7 +12,7 @@ export function addProjectRoutes(app: Routes, vra: Vra): void {
     visibleProjects(vra).map(({ id, name }) => ({
       id,
       name,
-      orgId,
+      orgId: vra.orgId,
       _links: { self: { href: `/iaas/api/projects/${id}` } },
     }));
 

@@ -21,7 +21,10 @@ export class Vra {
   private serial = 0;
   private addressSerial = 0;
 
-  constructor(readonly world: World) {}
+  constructor(
+    readonly world: World,
+    readonly orgId: string,
+  ) {}
 
   get switches() {
     return this.world.settings.vra8;

@@ -26,7 +26,7 @@ test('on every platform it passes, changes nothing, and finds a wrong placement 
   const tenure = await startTenure();
 
   const { code, out } = await doctor(tenure);
-  expect([code, out.match(/✓/g).length]).toEqual([0, 28]);
+  expect([code, out.match(/✓/g).length]).toEqual([0, 32]);
   expect(await tenure.sim.tasks()).toEqual([]);
   expect(await failuresOf(tenure, '--placement', 'Nowhere')).toEqual(onAll('placement'));
 

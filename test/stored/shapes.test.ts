@@ -11,11 +11,11 @@ test('a stored shape does not change unannounced', () => {
   // Before updating this: will a record that an earlier release stored still open? If not, raise FORMAT and migrate.
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
-     "DeliveryRecord": "60ac0689d6dcf28d39ce0499",
-     "DeploymentRecord": "3d8cbed1c3088ca0cdbff313",
+     "DeliveryRecord": "7299c378bb5a8c8a7d7a3610",
+     "DeploymentRecord": "2e5e1656ccbe6b0631323b8b",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
-     "HeartbeatRecord": "1c89cc74bb77ca8aab20ec06",
-     "OperationRecord": "8cbe4f732a63aedc8e8f2081",
+     "HeartbeatRecord": "3930381bd59002a91c1a0852",
+     "OperationRecord": "1bb06c68a2107c6142d0be19",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
      "ScheduleRecord": "ef8723ca5d638c55dde7d626",

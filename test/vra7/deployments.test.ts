@@ -34,14 +34,16 @@ describe('looking up', () => {
     );
   });
 
-  test('making and destroying a machine takes 15 requests besides the login and the polls', async () => {
+  test('making and destroying a machine takes 15 requests besides the login, the installation’s id and the polls', async () => {
     const tenure = await startQuickly();
 
     await tenure.provision(server());
     await tenure.succeed('lab', { action: 'destroy' });
 
     const { requests } = await tenure.sim.journal();
-    expect(requests.filter(({ path }) => !/tokens$|consumer\/requests\/[\w-]+$/.test(path))).toHaveLength(15);
+    expect(
+      requests.filter(({ path }) => !/tokens$|services\/status$|consumer\/requests\/[\w-]+$/.test(path)),
+    ).toHaveLength(15);
   });
 
   test('a provision that has waited for its turn is sent from a fresh template', async () => {

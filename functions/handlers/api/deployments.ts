@@ -7,6 +7,7 @@ import { DeploymentFile, DeploymentPatch, DeploymentSpec } from '../../../model/
 import { amend, previewAmendment } from '../../lifecycle/amend.ts';
 import { applyFile, exportSpec } from '../../lifecycle/apply.ts';
 import { listOffers } from '../../lifecycle/browse.ts';
+import { withRenameFollowed } from '../../lifecycle/installation/rename.ts';
 import { listDeployments, listEvents } from '../../lifecycle/list.ts';
 import { requireDeployment, viewOf } from '../../lifecycle/read.ts';
 import { type ApiRequest, changeQuery, deletionQuery, pagingQuery } from './request.ts';
@@ -77,6 +78,7 @@ async function patch(request: ApiRequest): Promise<Reply> {
     ifMatch,
   };
   if (amendment.patch.lease !== undefined) request.requireAdmin('set a lease');
+  if (amendment.patch.endpoint !== undefined) request.requireAdmin('say which endpoint a deployment is on');
   return ok(await (request.query(changeQuery).dryRun ? previewAmendment : amend)(services, amendment));
 }
 
@@ -92,10 +94,9 @@ function destroy(request: ApiRequest): Promise<Reply> {
 }
 
 async function show(request: ApiRequest): Promise<Reply> {
-  const deployment = await viewOf(
-    request.services,
-    await requireDeployment(request.services, request.param('name')),
-  );
+  const { services } = request;
+  const record = await requireDeployment(services, request.param('name'));
+  const deployment = await viewOf(services, await withRenameFollowed(services, record));
   return { ...ok(deployment), version: deployment.version };
 }
 

@@ -5,16 +5,18 @@ import { Refusal } from '../../../model/problem.ts';
 import { digest } from '../../rules/digest.ts';
 import { holds, ownableAmong } from '../../rules/import.ts';
 import { noSuchEndpoint } from '../founding.ts';
+import { collectEndpointNames } from '../installation/names.ts';
 import type { Paging } from '../paging.ts';
 import type { Discovery, Located } from '../ports/discovery.ts';
-import { findEndpoint, type Services } from '../services.ts';
+import { connectTo, findEndpoint, type Services } from '../services.ts';
 import { Owners } from './owners.ts';
 
-function discoveryOn(services: Services, name: string, given?: string): Discovery {
+async function discoveryOn(services: Services, name: string, placement?: string): Promise<Discovery> {
   const endpoint = findEndpoint(services, name);
   if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
-  const placement = given ?? endpoint.placement ?? '';
-  return services.connect(endpoint, { id: '', name, placement, inventory: [], note: {} }).discovery;
+  // Whatever is found is next looked up under every endpoint's name.
+  await collectEndpointNames(services);
+  return connectTo(services, endpoint, placement).discovery;
 }
 
 function viewOf({ kind, platformId, name, placement }: Importable): Importable {
@@ -22,7 +24,7 @@ function viewOf({ kind, platformId, name, placement }: Importable): Importable {
 }
 
 export async function locate(services: Services, endpoint: string, platformId: string): Promise<Located> {
-  const found = await discoveryOn(services, endpoint).locate(platformId);
+  const found = await (await discoveryOn(services, endpoint)).locate(platformId);
   if (found) return found;
   throw new Refusal(
     'not-found',
@@ -56,7 +58,8 @@ export async function listUnmanaged(
   placement: string | undefined,
   { limit, cursor = '' }: Paging,
 ): Promise<Page<Importable>> {
-  const remaining = (await discoveryOn(services, endpoint, placement).list())
+  const discovery = await discoveryOn(services, endpoint, placement);
+  const remaining = (await discovery.list())
     .filter((thing) => !placement || thing.placement.toLowerCase() === placement.toLowerCase())
     .map((thing) => ({ thing, key: `${nameLike(thing.name).toLowerCase()} ${digest(thing.platformId)}` }))
     .filter(({ key }) => key > cursor)

@@ -1,5 +1,4 @@
-// One platform object never belongs to two records.
-import type { ClaimRecord } from '../../../model/installation.ts';
+// One platform object never belongs to two records, whichever endpoints see it.
 import type { Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
@@ -7,8 +6,9 @@ import { isOpen } from '../../rules/calls.ts';
 import { keptDiskId, keptDiskRecordName } from '../../rules/custody.ts';
 import { holds } from '../../rules/import.ts';
 import { isVacant } from '../../rules/standing.ts';
+import { Claimants } from '../installation/claimants.ts';
 import type { Located } from '../ports/discovery.ts';
-import type { Services } from '../services.ts';
+import { findEndpoint, type Services } from '../services.ts';
 
 type Thing = Resource & Pick<Located, 'requestId'>;
 
@@ -19,61 +19,60 @@ export function alreadyManaged({ name }: { name: string }, owner: DeploymentReco
   return new Refusal('already-managed', `${name} ${whose}.`);
 }
 
-/** Who has what on one endpoint. It reads the running operations once, so it serves one request. */
+/** Who has what on the installation that an endpoint reaches. It reads the running operations once, so it serves one request. */
 export class Owners {
+  private readonly claimants: Claimants;
   private atWork?: Promise<DeploymentRecord[]>;
 
   constructor(
     private readonly services: Services,
-    private readonly endpoint: string,
-  ) {}
+    name: string,
+  ) {
+    const endpoint = findEndpoint(services, name);
+    if (!endpoint)
+      throw new Refusal('endpoint-misconfigured', `The endpoint "${name}" is not in the configuration.`);
+    this.claimants = new Claimants(services, endpoint);
+  }
 
-  async of(thing: Thing): Promise<DeploymentRecord | undefined> {
-    const claim = await this.services.store.claims.get({
-      endpoint: this.endpoint,
-      platformId: thing.platformId,
-    });
-    return this.given(claim, thing);
+  async of(thing: Thing, besides?: DeploymentRecord): Promise<DeploymentRecord | undefined> {
+    return this.given(await this.claimants.of(thing.platformId), thing, besides);
   }
 
   /** Of two imports that want one object, this lets one through. */
-  async win(thing: Thing, taker: DeploymentRecord): Promise<void> {
-    const id = { endpoint: this.endpoint, platformId: thing.platformId };
-    await this.services.store.claims.replace(id, async (claim) => {
-      const owner = await this.given(claim, thing);
-      if (owner && owner.id !== taker.id) throw alreadyManaged(thing, owner);
-      return { ...id, deployment: taker.name, deploymentId: taker.id };
+  win(thing: Thing, taker: DeploymentRecord): Promise<void> {
+    return this.claimants.replace(thing.platformId, taker, async (others) => {
+      const owner = await this.given(others, thing, taker);
+      if (owner) throw alreadyManaged(thing, owner);
     });
   }
 
-  private async given(claim: ClaimRecord | undefined, thing: Thing): Promise<DeploymentRecord | undefined> {
-    return (claim && (await this.claimant(claim))) ?? (await this.keeper(thing)) ?? (await this.maker(thing));
+  private async given(
+    claimants: DeploymentRecord[],
+    thing: Thing,
+    besides?: DeploymentRecord,
+  ): Promise<DeploymentRecord | undefined> {
+    const isAnother = ({ id }: DeploymentRecord) => id !== besides?.id;
+    const claimant = claimants.find((record) => isAnother(record) && standsByClaim(record, thing));
+    if (claimant) return claimant;
+    const others = [...(await this.keepers(thing)), ...(await this.makers(thing))].filter(isAnother);
+    return (await this.claimants.here(others))[0];
   }
 
-  /** A claim outlives custody. It counts while the object is on the record, or is yet to be put there. */
-  private async claimant(claim: ClaimRecord): Promise<DeploymentRecord | undefined> {
-    const record = await this.services.store.deployments.get(claim.deployment);
-    if (record?.id !== claim.deploymentId) return undefined;
-    const isUnfinished = !record.whole && !record.gone && !isVacant(record);
-    return isUnfinished || holds(record, claim.platformId) ? record : undefined;
-  }
-
-  private async keeper({ kind, platformId }: Thing): Promise<DeploymentRecord | undefined> {
-    if (kind !== 'disk') return undefined;
-    const record = await this.services.store.deployments.get(
-      keptDiskRecordName(keptDiskId(this.endpoint, platformId)),
+  private async keepers({ kind, platformId }: Thing): Promise<DeploymentRecord[]> {
+    if (kind !== 'disk') return [];
+    const names = (await this.claimants.names()).map((endpoint) =>
+      keptDiskRecordName(keptDiskId(endpoint, platformId)),
     );
-    return record && holds(record, platformId) ? record : undefined;
+    return (await this.read(names)).filter((record) => holds(record, platformId));
   }
 
   /** What Tenure makes is on the platform before its id is known, and so before it can be claimed. */
-  private async maker({ kind, name, platformId, requestId }: Thing): Promise<DeploymentRecord | undefined> {
-    const namesake = kind === 'deployment' ? await this.services.store.deployments.get(name) : undefined;
+  private async makers({ kind, name, platformId, requestId }: Thing): Promise<DeploymentRecord[]> {
     const suspects = [
-      ...(namesake?.endpoint === this.endpoint ? [namesake] : []),
+      ...(await this.read(kind === 'deployment' ? [name] : [])),
       ...(await this.recordsAtWork()),
     ];
-    return suspects.find(
+    return suspects.filter(
       (record) =>
         holds(record, platformId) ||
         record.calls.some(
@@ -86,12 +85,20 @@ export class Owners {
   }
 
   private recordsAtWork(): Promise<DeploymentRecord[]> {
-    const { slots, deployments } = this.services.store;
-    return (this.atWork ??= slots.get(this.endpoint).then(async (taken) => {
-      const records = await Promise.all(
-        (taken?.holders ?? []).map((seat) => deployments.get(seat.deployment)),
-      );
-      return records.filter((record) => record !== undefined);
+    return (this.atWork ??= this.claimants.names().then(async (names) => {
+      const slots = await Promise.all(names.map((name) => this.services.store.slots.get(name)));
+      return this.read(slots.flatMap((taken) => taken?.holders.map((seat) => seat.deployment) ?? []));
     }));
   }
+
+  private async read(names: string[]): Promise<DeploymentRecord[]> {
+    const records = await Promise.all(names.map((name) => this.services.store.deployments.get(name)));
+    return records.filter((record) => record !== undefined);
+  }
+}
+
+/** A claim outlives custody. It counts while the object is on the record, or is yet to be put there. */
+function standsByClaim(record: DeploymentRecord, { platformId }: Thing): boolean {
+  const isUnfinished = !record.whole && !record.gone && !isVacant(record);
+  return isUnfinished || holds(record, platformId);
 }

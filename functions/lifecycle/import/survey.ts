@@ -12,9 +12,10 @@ import {
   disksToKeep,
   isInCustody,
 } from '../../rules/import.ts';
+import { addressOf } from '../../rules/installation.ts';
 import { newRecord } from '../founding.ts';
 import type { Located } from '../ports/discovery.ts';
-import { adapterFor, type Services } from '../services.ts';
+import { adapterFor, endpointOf, type Services } from '../services.ts';
 import { locate } from './discover.ts';
 import { alreadyManaged, Owners } from './owners.ts';
 
@@ -42,6 +43,7 @@ export async function survey(
     management: 'observe',
     lease: undefined,
   };
+  record.installation = { address: addressOf(endpointOf(services, record)) };
   const unproven = confirmed(found.unproven, request);
   const owners = new Owners(services, endpoint);
   const result =
@@ -88,7 +90,8 @@ async function surveyDisk(
     deployment: NO_DEPLOYMENT,
     keptAt: record.createdAt,
   };
-  return { founding: { ...keptDiskRecord(record, kept), id: record.id, whole: false, inventory: [] }, takes };
+  const own = { id: record.id, installation: record.installation, whole: false, inventory: [] };
+  return { founding: { ...keptDiskRecord(record, kept), ...own }, takes };
 }
 
 async function surveyDeployment(

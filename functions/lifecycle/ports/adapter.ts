@@ -8,6 +8,7 @@ import type { Problem } from '../../../model/problem.ts';
 import type { Call, CallIntent, Expectation, InventoryItem } from '../../../model/records.ts';
 import type { Change } from '../../rules/change.ts';
 import type { Lookups } from '../../rules/goals/situation.ts';
+import type { Access, Identity, LoginHistory } from './access.ts';
 import type { Discovery } from './discovery.ts';
 import type { Checkup } from './checkup.ts';
 
@@ -132,6 +133,9 @@ export interface Adapter<Order = unknown> {
   /** The inputs of an update that makes a template's lost machines again. Left out where none does. Pure. */
   inputsToRebuild?(lost: WantedMachine[], all: WantedMachine[]): Inputs;
 
+  /** Which installation this is, and whose account. */
+  access: Access;
+
   /** Finds what there is to import. */
   discovery: Discovery;
 
@@ -178,9 +182,14 @@ export interface Adapter<Order = unknown> {
 export type LogIn<Session> = (credentials: unknown, previous: Session | undefined) => Promise<Session>;
 
 /** An endpoint's one session, shared by all functions. */
-export interface Sessions {
+export interface Sessions extends LoginHistory {
   current<Session>(logIn: LogIn<Session>): Promise<Session>;
   renew<Session>(lapsed: Session, logIn: LogIn<Session>): Promise<Session>;
+  /** What `ask` answered in this session. It is asked if nobody has yet. */
+  identity<Session>(
+    logIn: LogIn<Session>,
+    ask: (credentials: unknown) => Promise<Identity>,
+  ): Promise<Identity>;
   /** Tells every function that the endpoint wants no requests for this long. */
   throttle(seconds: number): Promise<void>;
   /** How many seconds of that are left. */

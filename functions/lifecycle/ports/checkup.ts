@@ -1,4 +1,4 @@
-import type { CheckName } from '../../../model/checkup.ts';
+import type { PlatformCheck } from '../../../model/checkup.ts';
 
 export interface Probe {
   /** Says what it found, or throws a Refusal or TryLater. It changes nothing on the platform. */
@@ -7,4 +7,4 @@ export interface Probe {
   remedy: string;
 }
 
-export type Checkup = Record<CheckName, Probe>;
+export type Checkup = Record<PlatformCheck, Probe>;

@@ -13,12 +13,14 @@ import { cancellation } from './endings.ts';
 import { followCalls } from './follow.ts';
 import { look } from './look.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
+import { reachEndpoint } from './reach.ts';
 import { takeOver } from './take-over.ts';
 import type { Move, Turn, Wait } from './turn.ts';
 
 /** Takes a stage one move on: follow the open calls, look, and decide. Calls to send are handed back. */
 export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedCall[]> {
   const { run, operation, record } = turn;
+  if (operation.action !== 'release') await reachEndpoint(turn);
   const prerequisite = run.begunAt ? undefined : await begin(turn);
   if (prerequisite) return prerequisite;
 

@@ -7,6 +7,7 @@ import { latestOf, secondsBetween } from '../../rules/time.ts';
 import { awaitedCalls } from '../../rules/waits.ts';
 import type { AcceptedCall, Adapter, Progress } from '../ports/adapter.ts';
 import { isTooSoon, learnFrom } from './pace.ts';
+import { reading } from './reach.ts';
 import type { Turn, Wait } from './turn.ts';
 
 const AT_A_TIME = 10;
@@ -20,14 +21,17 @@ export async function followCalls(turn: Turn): Promise<Wait | undefined> {
   const before = waitFor(awaited);
   if (isTooSoon(turn, awaited)) return before;
 
-  const limit = pLimit(AT_A_TIME);
-  const results = await Promise.allSettled(
-    record.calls.filter(isOpen).map((call) => limit(() => followCall(turn, adapter, call))),
-  );
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
+  const open = record.calls.filter(isOpen);
+  if (open.length > 0) await reading(turn, () => followAll(turn, adapter, open));
 
   await learnFrom(turn, awaited, secondsBetween(before?.since ?? now, now));
   return waitFor(awaitedCalls(record, operation, now));
+}
+
+async function followAll(turn: Turn, adapter: Adapter, calls: Call[]): Promise<void> {
+  const limit = pLimit(AT_A_TIME);
+  const results = await Promise.allSettled(calls.map((call) => limit(() => followCall(turn, adapter, call))));
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 
 function waitFor(awaited: Call[]): Wait | undefined {

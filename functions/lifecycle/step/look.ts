@@ -3,7 +3,8 @@ import { recordMade, recordObservation } from '../../rules/inventory.ts';
 import { platformIdOf } from '../../rules/standing.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { needsSnapshots } from '../../rules/goals/snapshots.ts';
-import { claim, signForNewDisks } from '../claims.ts';
+import { claimMade, signForNewDisks } from '../claims.ts';
+import { reading } from './reach.ts';
 import type { Turn } from './turn.ts';
 
 /** Stages that follow one another without a call or a wait between them share one look. */
@@ -17,7 +18,7 @@ export async function look(turn: Turn): Promise<Observation> {
     run.seenSinceLastCall &&
     observed &&
     observedAt &&
-    secondsBetween(observedAt, turn.now) < LOOK_LASTS_SECONDS
+    Math.abs(secondsBetween(observedAt, turn.now)) < LOOK_LASTS_SECONDS
   ) {
     return observed;
   }
@@ -27,7 +28,9 @@ export async function look(turn: Turn): Promise<Observation> {
   const seen =
     record.gone || record.inventory.length === 0
       ? absent
-      : await turn.adapter.observe({ snapshots: needsSnapshots(action), inTeardown: action === 'destroy' });
+      : await reading(turn, () =>
+          turn.adapter.observe({ snapshots: needsSnapshots(action), inTeardown: action === 'destroy' }),
+        );
   for (const call of record.calls) {
     if (!seen.exists || !call.makes || call.madeId) continue;
     const madeId = turn.adapter.recognise(call, seen);
@@ -36,7 +39,7 @@ export async function look(turn: Turn): Promise<Observation> {
   }
 
   const platformId = platformIdOf(record);
-  if (platformId && seen.exists && !observed?.exists) await claim(turn.services, record, platformId);
+  if (platformId && seen.exists && !observed?.exists) await claimMade(turn.services, record, platformId);
 
   await signForNewDisks(turn.services, record, seen);
 

@@ -7,7 +7,7 @@ import { digest } from '../../rules/digest.ts';
 import { recordMade } from '../../rules/inventory.ts';
 import { addSeconds } from '../../rules/time.ts';
 import { type Accepted, type Adapter, OutcomeUnknown, type PlannedCall, TryLater } from '../ports/adapter.ts';
-import { claim } from '../claims.ts';
+import { claimMade } from '../claims.ts';
 import { withoutValues } from '../order.ts';
 import { paceFor } from './pace.ts';
 import type { Turn } from './turn.ts';
@@ -61,7 +61,7 @@ export async function sendCalls(turn: Turn, planned: PlannedCall[]): Promise<Try
 /** Claims are made in one order, so that of two deployments that want the same ids, one gets them all. */
 async function prepare({ adapter, services, record }: Turn, { order }: PlannedCall) {
   const ready = await adapter.prepare(order);
-  for (const platformId of ready.claims?.toSorted() ?? []) await claim(services, record, platformId);
+  for (const platformId of ready.claims?.toSorted() ?? []) await claimMade(services, record, platformId);
   return ready;
 }
 

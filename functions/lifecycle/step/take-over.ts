@@ -1,6 +1,7 @@
 import { isInCustody } from '../../rules/import.ts';
 import { Owners } from '../import/owners.ts';
 import { vanished } from '../import/survey.ts';
+import { rememberEndpoints } from '../installation/names.ts';
 import { look } from './look.ts';
 import type { Move, Turn } from './turn.ts';
 
@@ -8,6 +9,9 @@ import type { Move, Turn } from './turn.ts';
 export async function takeOver(turn: Turn): Promise<Move> {
   const { services, record, order } = turn;
   const { takes = [] } = order;
+
+  // An imported disk is filed under this name.
+  await rememberEndpoints(services, [record]);
 
   // In one order, so that two imports cannot each win a part and both fail.
   const owners = new Owners(services, record.endpoint);

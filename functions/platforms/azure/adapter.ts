@@ -9,6 +9,7 @@ import { choose } from './choose.ts';
 import { deploy, deploymentIdOf, findDeploy, followDeploy } from './deploy.ts';
 import { discoveryOf } from './discovery.ts';
 import { findWrite } from './find.ts';
+import { azureAccess } from './identity.ts';
 import { observe } from './observe.ts';
 import { Clues, type Order } from './orders.ts';
 import { prepare } from './prepare.ts';
@@ -29,6 +30,7 @@ const unsupported: Partial<Record<ActionName, string>> = {
 export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new ArmApi(http, sessions);
   return {
+    access: azureAccess(api, sessions, subject),
     checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: false,
     sharesCalls: false,

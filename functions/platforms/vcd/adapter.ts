@@ -2,6 +2,7 @@ import type { ActionName } from '../../../model/actions.ts';
 import type { Observation } from '../../../model/observation.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
+import { accessOf } from '../access.ts';
 import type { Http } from '../http.ts';
 import { VcdApi } from './api.ts';
 import { Clues, find, type Order, prepare, submit } from './calls.ts';
@@ -10,6 +11,7 @@ import { checkup } from './checkup.ts';
 import { choose } from './choose.ts';
 import { discoveryOf } from './discovery.ts';
 import { pathOf } from './ids.ts';
+import { logInTo } from './login.ts';
 import { observe } from './observe.ts';
 import { FINISHED, progressOf } from './tasks.ts';
 
@@ -22,6 +24,7 @@ const unsupported: Partial<Record<ActionName, string>> = {
 export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new VcdApi(http, sessions);
   return {
+    access: accessOf(sessions, logInTo(http), () => api.identify()),
     checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: true,
     sharesCalls: true,

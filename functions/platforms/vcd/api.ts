@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
 import { sentence } from '../../../model/wording.ts';
+import type { Identity } from '../../lifecycle/ports/access.ts';
 import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { Http, HttpRequest } from '../http.ts';
 import { inSession } from '../in-session.ts';
@@ -11,6 +12,12 @@ import { all, attribute, type Element, parseXml, serialize, type Tree } from './
 
 const PAGE_SIZE = 128;
 const MOST_PAGES = 200;
+
+const CurrentSession = z.object({
+  user: z.object({ name: z.string(), id: z.string().nullish() }),
+  org: z.object({ id: z.string().nullish() }).nullish(),
+  location: z.string().nullish(),
+});
 
 export interface Change {
   method: 'POST' | 'PUT' | 'DELETE';
@@ -36,12 +43,13 @@ export class VcdApi {
   }
 
   async userName(): Promise<string> {
-    const request: HttpRequest = { method: 'GET', path: '/cloudapi/1.0.0/sessions/current' };
-    return this.http.json(
-      request,
-      await this.send(request),
-      z.object({ user: z.object({ name: z.string() }) }),
-    ).user.name;
+    return (await this.currentSession()).user.name;
+  }
+
+  /** An organization's id is drawn when it is made, and the location tells the sites of one organization apart. */
+  async identify(): Promise<Identity> {
+    const { user, org, location } = await this.currentSession();
+    return { id: org?.id ? `${org.id} ${location ?? ''}` : undefined, account: user.id ?? user.name };
   }
 
   /** Answers nothing for a 403, which vCD gives alike for what is gone and what is forbidden. */
@@ -97,6 +105,11 @@ export class VcdApi {
     const request: HttpRequest = { method, path, headers, body: body && serialize(body), sendBy };
     const response = await this.send(request);
     return response.status === 204 ? undefined : this.read(request, response);
+  }
+
+  private async currentSession(): Promise<z.infer<typeof CurrentSession>> {
+    const request: HttpRequest = { method: 'GET', path: '/cloudapi/1.0.0/sessions/current' };
+    return this.http.json(request, await this.send(request), CurrentSession);
   }
 
   private read(request: HttpRequest, { status, body }: WireResponse): Element {

@@ -1,6 +1,7 @@
 import type { Call } from '../../../model/records.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
+import { accessOf } from '../access.ts';
 import type { Http } from '../http.ts';
 import { Vra7Api } from './api.ts';
 import { describeCatalog, followItem, prepareItem } from './catalog.ts';
@@ -17,6 +18,8 @@ import {
 } from './day2.ts';
 import { discoveryOf } from './discovery.ts';
 import { groupOf } from './groups.ts';
+import { identify } from './identity.ts';
+import { logInTo } from './login.ts';
 import { observe } from './observe.ts';
 import { fileRequest, type Filing, findRequest } from './requests.ts';
 import { checkIdle } from './resources.ts';
@@ -35,6 +38,7 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
   const { platformId = '' } = subject;
 
   return {
+    access: accessOf(sessions, logInTo(http), () => identify(api)),
     checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: false,
     sharesCalls: false,

@@ -2,6 +2,7 @@ import type { ActionName } from '../../../model/actions.ts';
 import { absent, type Machine } from '../../../model/observation.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
+import { accessOf } from '../access.ts';
 import type { Http } from '../http.ts';
 import { Vra8Api } from './api.ts';
 import { callKind, type Order } from './call-kinds.ts';
@@ -12,6 +13,8 @@ import { checkup } from './checkup.ts';
 import { chooseIaas } from './iaas/choose.ts';
 import { locateDisks } from './iaas/disks.ts';
 import { observeIaas } from './iaas/observe.ts';
+import { identify } from './identity.ts';
+import { logInTo } from './login.ts';
 import { projectIdOf } from './project.ts';
 import { chooseTemplated } from './templated/choose.ts';
 import { observeTemplated } from './templated/observe.ts';
@@ -45,6 +48,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
   }
 
   return {
+    access: accessOf(sessions, logInTo(http), () => identify(api)),
     checkup: () => checkup(http, sessions, subject),
     holdsOneSnapshot: false,
     sharesCalls: false,

@@ -1,0 +1,38 @@
+// Whether a step can get at its deployment's installation.
+import { messageOf, Refusal } from '../../../model/problem.ts';
+import { addressOf, endpointIsGone, isUnplaced } from '../../rules/installation.ts';
+import { noteUnreadable } from '../../rules/unreadable.ts';
+import { followRename } from '../installation/rename.ts';
+import { withoutValues } from '../order.ts';
+import { TryLater } from '../ports/adapter.ts';
+import { ownEndpointOf } from '../services.ts';
+import type { Turn } from './turn.ts';
+
+/** Comes before the first use of an adapter. It follows a renamed endpoint, and notes where a new deployment goes. */
+export async function reachEndpoint(turn: Turn): Promise<void> {
+  const { services, record } = turn;
+  if (record.gone) return;
+  if (await followRename(services, record)) await turn.save();
+  if (!ownEndpointOf(services, record)) return reading(turn, () => Promise.reject(endpointIsGone(record)));
+
+  const address = addressOf(turn.endpoint);
+  if (!isUnplaced(record) || record.installation?.address === address) return;
+  // It is learned at the first read, if not now.
+  const identity = await turn.adapter.access.identify().catch((error: unknown) => {
+    if (!(error instanceof TryLater)) throw error;
+  });
+  record.installation = { address, ...identity };
+}
+
+/** Refreshes pass over a deployment that is held, so its holder keeps count of how long it cannot be read. */
+export async function reading<Result>(turn: Turn, read: () => Promise<Result>): Promise<Result> {
+  try {
+    const result = await read();
+    turn.record.unreadable = undefined;
+    return result;
+  } catch (error) {
+    if (error instanceof Refusal || (error instanceof TryLater && error.why === 'unavailable'))
+      noteUnreadable(turn.record, turn.now, error, withoutValues(messageOf(error), turn.order));
+    throw error;
+  }
+}
