@@ -3,6 +3,8 @@ import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import { isOpen } from '../../rules/calls.ts';
 import { HOUR } from '../../rules/time.ts';
+import { TryLater } from '../ports/adapter.ts';
+import { look } from './look.ts';
 import type { Turn, Wait } from './turn.ts';
 
 export function cancellation(turn: Turn): Refusal {
@@ -18,16 +20,29 @@ export function timedOut(turn: Turn, { obstacle }: Wait, seconds: number): Probl
   return problem('timed-out', [why, ...whatIsLeft(turn)].join(' '));
 }
 
-function whatIsLeft({ ownCalls, record, operation, hasSentCalls }: Turn): string[] {
+function mayHaveChangedMachines({ operation, hasSentCalls }: Turn): boolean {
+  return (
+    hasSentCalls && ['provision', 'add-machines', 'destroy', 'remove-machines'].includes(operation.action)
+  );
+}
+
+/** Nothing is read while a call runs, so the record is from before it. A platform that is down holds up no ending. */
+export async function lookAtWhatIsLeft(turn: Turn): Promise<void> {
+  if (!mayHaveChangedMachines(turn)) return;
+  await look(turn).catch((error: unknown) => {
+    if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
+  });
+}
+
+function whatIsLeft(turn: Turn): string[] {
+  const { ownCalls, record, run } = turn;
   const open = ownCalls.find(isOpen);
   const done = ownCalls.filter(({ state }) => state === 'succeeded').map(({ summary }) => summary);
   const machines = (record.observed?.machines ?? []).map(({ name, power }) => `${name} (${power})`);
-  const changesMachines = ['provision', 'add-machines', 'destroy', 'remove-machines'].includes(
-    operation.action,
-  );
+  const has = run.seenSinceLastCall ? 'now has' : 'was last seen with';
   return [
     done.length > 0 && `It had done ${listOf(done)}, and a retry carries on from there.`,
-    changesMachines && hasSentCalls && machines.length > 0 && `${record.name} now has ${listOf(machines)}.`,
+    mayHaveChangedMachines(turn) && machines.length > 0 && `${record.name} ${has} ${listOf(machines)}.`,
     open && `"${open.summary}" may still be running on ${record.endpoint}; a refresh will look for it.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

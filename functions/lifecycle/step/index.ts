@@ -13,7 +13,7 @@ import { freeSlots } from '../slots.ts';
 import { startWaiting } from '../start.ts';
 import { verdictOn, verdictOnError } from '../verdict.ts';
 import { advance } from './advance.ts';
-import { cancellation, timedOut } from './endings.ts';
+import { cancellation, lookAtWhatIsLeft, timedOut } from './endings.ts';
 import { fulfil } from './fulfil.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
@@ -81,17 +81,22 @@ async function end(turn: Turn, error?: Problem): Promise<Verdict> {
   return verdictOn(await showOperation(services, operation.id));
 }
 
+async function giveUp(turn: Turn, lastWord: () => Problem): Promise<Verdict> {
+  await lookAtWhatIsLeft(turn);
+  return end(turn, lastWord());
+}
+
 async function pause(turn: Turn, { ticket }: StepInput, wait: Wait): Promise<Verdict> {
   const { services, record, run, operation, now } = turn;
   const patience = patienceLeft(turn, now);
-  if (patience <= 0) return end(turn, cancellation(turn).problem);
+  if (patience <= 0) return giveUp(turn, () => cancellation(turn).problem);
 
   const waited = secondsBetween(wait.since, now);
   const waiting = {
     kind: wait.obstacle?.kind ?? (wait.for === 'person' ? 'person' : 'task'),
     seconds: waited,
   } as const;
-  if (hasTimedOut(waiting)) return end(turn, timedOut(turn, wait, waited));
+  if (hasTimedOut(waiting)) return giveUp(turn, () => timedOut(turn, wait, waited));
   const overtaker = run.cancelledAt ? undefined : overtakerOf(record, waiting);
   if (overtaker) Object.assign(run, { cancelledAt: now, overtakenBy: overtaker });
   run.obstacle = wait.obstacle && { ...wait.obstacle, since: wait.since };

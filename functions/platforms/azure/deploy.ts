@@ -87,7 +87,13 @@ export async function followDeploy(
 
   const endedAgo = secondsBetween(timestamp ?? call.changedAt, api.http.now);
   const walk = await walkOperations(api, clues.id, requestId);
-  if (walk.targets.some(({ state }) => !isFinal(state)) && endedAgo < STRAGGLER_SECONDS) return running;
+  if (walk.targets.some(({ state }) => !isFinal(state)) && endedAgo < STRAGGLER_SECONDS) {
+    // A cancelled operation does not wait for these, and has to say what has been built.
+    const built = { targets: walk.targets.filter(({ state }) => isSuccess(state)), isComplete: true };
+    return call.stopAsked
+      ? { ...running, ledger: (await ledgerFrom(api, subject, clues, built, call.savedAt)).ledger }
+      : running;
+  }
   const { ledger, unseen } = await ledgerFrom(api, subject, clues, walk, call.savedAt);
   if (unseen.length > 0 && endedAgo < api.endpoint.settleSeconds) return running;
 
