@@ -23,6 +23,29 @@ test.each(platforms)(
 );
 
 test.each([
+  ['power-on', {}, 1],
+  ['add-machine', { name: 'theirs' }, 2],
+])(
+  'a lease’s destroy that waits for a busy platform stops for a colleague’s %s',
+  async (act, fields, left) => {
+    const tenure = await start({ lease: { grace: '2h' } });
+    const { machines } = await tenure.provision(linuxServer('shop', { lease: '1h' }));
+    await goTo(tenure, jan('07 10:05'));
+    await tenure.sim.outside(machines[0].platformId, 'busy', { ms: 132 * 60_000 });
+    tenure.clock.jumpTo(Date.parse(jan('07 12:10')));
+    await tenure.tick();
+    await tenure.until(async () => (await tenure.deployment()).status === 'destroying');
+    await tenure.idle();
+
+    await tenure.sim.outside(machines[0].platformId, act, fields);
+    await goTo(tenure, jan('07 12:30'));
+
+    expect(await tenure.sim.inventory('machine')).toHaveLength(left);
+    expect((await tenure.deployment()).status).toBe('expired');
+  },
+);
+
+test.each([
   ['3d', '12 09:55', '12 10:05'],
   ['2h', '11 11:55', '11 12:05'],
 ])(

@@ -9,6 +9,7 @@ import { checkMayChangePlatform, checkWithinPlan } from '../../rules/files/plan.
 import { cleanUpOf, goalOf, onlyLooks, wholeGoalOf } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
 import { checkWithinShown } from '../../rules/losses.ts';
+import { checkStillAbandoned } from '../../rules/timekeeping/expiry.ts';
 import { checkNoKeptDiskWaits } from '../blank-disks.ts';
 import { withoutValues } from '../order.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
@@ -40,6 +41,7 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
   try {
     for (const call of turn.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
     for (const call of callsRiddenBy(record, operation.id)) failUnlessFallback(call);
+    if (operation.duty && operation.deletes) checkStillAbandoned(record);
     const goal = goalOf(stage, request, situation);
     if (request.action === 'apply' || request.action === 'repair-drift') {
       checkMayChangePlatform(record, goal);

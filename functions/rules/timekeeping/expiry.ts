@@ -1,4 +1,5 @@
 // From a lease's end to its destroy: what is due, when, and what holds it back.
+import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import type { Expiry, Lease } from '../../../model/timekeeping.ts';
 import { listOf, timeText } from '../../../model/wording.ts';
@@ -44,6 +45,14 @@ export function expiredDuties(
 /** Someone can start an expired machine on the platform itself, and would then lose it in use. */
 function stoppedSince({ lease, observed }: DeploymentRecord): string | undefined {
   return observed?.machines.some(({ power }) => power === 'on') ? undefined : lease?.expiry?.stoppedAt;
+}
+
+/** A lease's destroy can wait long for its platform after it has begun, and people go on working there. */
+export function checkStillAbandoned(record: DeploymentRecord): void {
+  const strangers = strangersIn(record).map(({ name }) => name);
+  if (strangers.length > 0)
+    throw new Refusal('superseded', `It now holds ${listOf(strangers)}, which Tenure did not make.`);
+  if (!stoppedSince(record)) throw new Refusal('superseded', 'Someone has started it on the platform.');
 }
 
 function extensionAwaitingApproval({ pending }: DeploymentRecord) {
