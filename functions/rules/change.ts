@@ -93,3 +93,8 @@ export function creationKey(machineName: string): string {
 export function resizeKey(machineName: string): string {
   return `resize ${machineName.toLowerCase()}`;
 }
+
+/** The key of the change that a call's key is one way to, or one part of. */
+export function wholeKey(key: string): string {
+  return key.replace(/ (by .*|in part)$/, '');
+}

@@ -3,6 +3,7 @@ import type { PowerChange } from '../../../model/api.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
 import type { Call, DeploymentRecord, OperationHeader } from '../../../model/records.ts';
 import { isOpen } from '../calls.ts';
+import { creationKey, resizeKey, wholeKey } from '../change.ts';
 import { addSeconds, hasCome, isBefore, MINUTE } from '../time.ts';
 
 type Cause = Omit<PowerChange, 'to' | 'at'>;
@@ -10,8 +11,19 @@ type Cause = Omit<PowerChange, 'to' | 'at'>;
 /** A call that an operation left behind can show its effect this long after it ended. */
 const LATE_EFFECT_SECONDS = 5 * MINUTE;
 
-/** Changes that may stop or start a machine on their way, by the first word of their keys. */
-const touchesPower = /^(create|delete|resize|grow|revert|run|update-inputs)\b/;
+/** The keys of the changes that can leave a machine with the power that it has, if only on their way. */
+function keysThatExplain({ platformId, name, power, disks }: Machine): string[] {
+  return [
+    `power ${power} ${platformId}`,
+    ...(power === 'off' ? [`stop ${platformId}`] : []),
+    ...['reboot', 'reset', 'revert', 'run', 'delete'].map((verb) => `${verb} ${platformId}`),
+    creationKey(name),
+    resizeKey(name),
+    ...disks.map((disk) => `grow ${disk.platformId}`),
+    // These are changes to the whole deployment.
+    ...['create', 'delete', 'run', 'update-inputs'],
+  ];
+}
 
 export function causeOf(
   { schedule }: DeploymentRecord,
@@ -45,13 +57,11 @@ export function notePowerChanges(
   record.powerChanges = Object.fromEntries(changes);
 }
 
-function ownCause(record: DeploymentRecord, { platformId, power }: Machine): Cause | undefined {
+function ownCause(record: DeploymentRecord, machine: Machine): Cause | undefined {
   const { calls, queue, run, observedAt, lastPowerCause } = record;
   const [holder] = queue;
-  const accountsForIt = (key: string) =>
-    key === `power ${power} ${platformId}` ||
-    (key === `stop ${platformId}` && power === 'off') ||
-    touchesPower.test(key);
+  const keys = keysThatExplain(machine);
+  const accountsForIt = (key: string) => keys.includes(wholeKey(key));
   const mayShowNow = (call: Call) =>
     (call.state !== 'failed' || call.handle !== undefined) &&
     (isOpen(call) || !observedAt || isBefore(observedAt, addSeconds(call.changedAt, LATE_EFFECT_SECONDS)));
