@@ -38,7 +38,7 @@ const guards = {
     to: '[disk.foreign,',
   },
   'leaving others’ disks alone': {
-    promise: 'what must stay is not deleted',
+    promise: 'what is someone else’s stays',
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.keep,',
@@ -88,14 +88,50 @@ const guards = {
   'checking a lease again as its destroy begins': {
     promise: 'a lease never destroys without warning',
     file: `${step}/advance.ts`,
-    from: 'if (operation.duty) await checkStillDue(turn);',
-    to: "if (operation.duty && operation.action !== 'destroy') await checkStillDue(turn);",
+    from: 'const circumstances = await circumstancesReader(services)(record);',
+    to: "if (operation.action === 'destroy') return; const circumstances = await circumstancesReader(services)(record);",
   },
   'waiting for the notice to be delivered': {
     promise: 'a lease never destroys without warning',
     file: `${rules}/timekeeping/entries.ts`,
     from: 'sentAt: now',
     to: 'sentAt: now, deliveredAt: now',
+  },
+  'holding a lease’s destroy for what others have added': {
+    promise: 'what is someone else’s stays',
+    file: `${rules}/strangers.ts`,
+    from: 'return placedStrangersIn(record).map(',
+    to: 'return [].map(',
+  },
+  'announcing a destroy again': {
+    promise: 'a destroy is announced again after an outage',
+    file: `${rules}/timekeeping/heartbeat.ts`,
+    from: 'wasDown ? now : last.resumedAt',
+    to: 'last.resumedAt',
+  },
+  'renewing and warning through a pause': {
+    promise: 'a platform’s lease never ends unannounced',
+    file: `${rules}/timekeeping/agenda.ts`,
+    from: 'isPaused(circumstances) && stopsStartsOrDeletes(duty)',
+    to: 'isPaused(circumstances)',
+  },
+  'binding a request to its plan': {
+    promise: 'what is done is what was shown',
+    file: `${rules}/losses.ts`,
+    from: 'if (more.length === 0) return;',
+    to: 'return;',
+  },
+  'the deadline for a task': {
+    promise: 'every wait ends',
+    file: `${rules}/waits.ts`,
+    from: 'task: 2 * DAY,',
+    to: '',
+  },
+  'telling Tenure’s own power changes from others’': {
+    promise: 'a recorded cause is true',
+    file: `${rules}/timekeeping/power-changes.ts`,
+    from: 'ownCause(record, machine) ?? ',
+    to: '',
   },
   'counting open requests against a quota': {
     promise: 'a quota holds',

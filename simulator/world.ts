@@ -5,6 +5,8 @@ export interface Journal {
   requests: { at: string; platform: string; method: string; path: string; status: number }[];
   tasks: { platform: string; kind: string; startedAt: string; endedAt: string | null }[];
   power: { at: string; machine: string; to: string }[];
+  /** Each time that a platform's own lease has stopped or deleted a deployment, by its name. */
+  expiries: { at: string; deployment: string }[];
 }
 
 export interface Task {
@@ -19,7 +21,7 @@ export interface Task {
  */
 export class World {
   settings = Settings.parse({});
-  readonly journal: Journal = { requests: [], tasks: [], power: [] };
+  readonly journal: Journal = { requests: [], tasks: [], power: [], expiries: [] };
   private readonly agenda: { at: number; happen: () => void }[] = [];
   private offset = 0;
   private replaying?: number;
@@ -75,6 +77,10 @@ export class World {
 
   notePower(machine: string, to: string): void {
     this.journal.power.push({ at: this.time, machine, to });
+  }
+
+  noteExpiry(deployment: string): void {
+    this.journal.expiries.push({ at: this.time, deployment });
   }
 
   /** From 0 up to 1, and the same for the same seed. */

@@ -48,6 +48,7 @@ export function restartLease(vcd: Vcd, vapp: VApp): void {
   vcd.world.after(ms, () => {
     const { runtimeLeaseEnd, storageLeaseEnd } = vcd.switches;
     if (vapp.runningLease !== lease) return;
+    vcd.world.noteExpiry(vapp.name);
     if (vapp.deployed) {
       if (runtimeLeaseEnd !== 'nothing')
         undeployAll(vcd, vapp, runtimeLeaseEnd === 'suspend' ? 'suspended' : 'off');

@@ -17,6 +17,7 @@ export function setLease(vra: Vra, deployment: Deployment, end: number): void {
 
   function expire(): void {
     deployment.isExpired = true;
+    world.noteExpiry(deployment.name);
     for (const machine of vra.machinesOf(deployment)) vra.setPower(machine, 'off');
     world.after(
       vra.switches.archiveDays * DAY_MS,

@@ -30,6 +30,7 @@ export function setLease(vra: Vra, deployment: Deployment, until: number): void 
       requestedBy: systemUser,
       perform: doing(() => {
         lease.expired = true;
+        world.noteExpiry(deployment.name);
         for (const machine of vra.machinesOf(deployment)) vra.setPower(machine, 'OFF');
         const { leaseGraceDays } = vra.switches;
         if (leaseGraceDays !== null) world.after(leaseGraceDays * DAY_MS, destroy);

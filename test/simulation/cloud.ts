@@ -45,8 +45,9 @@ export class Cloud {
     this.config = {
       endpoints,
       admins: ['admins'],
+      operators: [],
       refreshEvery: '1h',
-      lease: LeasePolicy.parse({ warnings: ['1m'] }),
+      lease: LeasePolicy.parse({ warnings: ['12h', '1m'] }),
       notify,
       teams: teamsOf(stage.history),
     };

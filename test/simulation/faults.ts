@@ -20,6 +20,9 @@ const rates = {
 export const faultKinds = Object.keys(rates);
 
 export class Faults {
+  /** Set by a step, in milliseconds. */
+  nextTaskTakes = undefined;
+
   constructor(
     public chance,
     public kinds,

@@ -43,6 +43,9 @@ export function historyOf(seed) {
     };
     return { ...way, spec, bystander, machines, disks: [] };
   });
+  // A restore matters most to a deployment that is in its grace.
+  const restored = chance.happens(0.2) ? deployments[1] : undefined;
+  if (restored) restored.spec.lease = { term: '2m', grace: '180m' };
   // Otherwise there may soon be nothing left to ask anything of.
   if (deployments.every(({ spec }) => spec.lease)) delete deployments[0].spec.lease;
 
@@ -75,8 +78,11 @@ export function historyOf(seed) {
       ];
     return chance.happens(0.4) ? [{ pause: 1000, kind: 'hand-over', name }] : [];
   }
-  steps.push(...deployments.flatMap(drawEnding).map((step) => ({ ...step, isEnding: true })));
+  const days =
+    !restored && chance.happens(0.35) ? drawStep(chance.pick(deployments), { 'days-pass': {} }) : [];
+  const endings = deployments.filter((each) => each !== restored).flatMap(drawEnding);
+  steps.push(...[...days, ...endings].map((step) => ({ ...step, isEnding: true })));
   const bystanders = Object.fromEntries(deployments.map(({ name, bystander }) => [name, bystander]));
   const faults = faultKinds.filter(() => chance.happens(0.7));
-  return { seed, steps, bystanders, faults, team: drawTeam(chance, deployments) };
+  return { seed, steps, bystanders, faults, team: drawTeam(chance, deployments), restores: restored?.name };
 }

@@ -3,11 +3,13 @@
 /** Tens above this tell data disks apart. Growing adds only units. */
 const SMALLEST_DISK_GB = 100;
 
+/** What others append to a machine's name. */
+export const RENAMED = '-renamed';
+
 export const sizeOfDisk = (name) => SMALLEST_DISK_GB + Number(name.slice(1)) * 10;
 const diskOf = (sizeGb) => `the disk of ${Math.floor(sizeGb / 10) * 10} GB`;
 export const diskNamed = (name) => diskOf(sizeOfDisk(name));
 export const machineNamed = (name) => `the machine ${/^m\d+/.exec(name)?.[0] ?? name}`;
-export const isSomeoneElses = ({ name }) => name.startsWith('theirs');
 
 export function identityOf({ kind, name, sizeGb }) {
   if (kind === 'disk') return sizeGb > SMALLEST_DISK_GB && diskOf(sizeGb);

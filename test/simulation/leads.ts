@@ -12,6 +12,20 @@ const leads = {
       const noticeMayBeLate = history.faults.includes('webhook-down') && !has('extend');
       return noticeMayBeLate || has('extend-at-the-last-moment');
     }),
+  'a destroy is announced again after an outage': ({ restores }) => restores !== undefined,
+  'a platform’s lease never ends unannounced': ({ steps }) => steps.some(({ isPaused }) => isPaused),
+  'every wait ends': ({ steps }) => steps.some(({ hangs }) => hangs),
+  'what is someone else’s stays': (history) =>
+    early(history).some(
+      ({ name, spec }) =>
+        spec &&
+        !spec.protected &&
+        early(history).some(
+          (step) =>
+            step.name === name &&
+            (step.kind === 'they-attach-disk' || (spec.lease && step.kind.startsWith('they-add'))),
+        ),
+    ),
   'siblings keep their power': (history) =>
     early(history).some(
       ({ name, spec }) =>

@@ -17,6 +17,14 @@ export class Ledger {
   /** The deployments whose provision has succeeded, with when. */
   built = new Map();
   meddlings = [];
+  /** The machines and disks that others have put into a deployment, by id: its name, and the machine they are on. */
+  strangers = new Map();
+  /** What each plan that was shown would lose, as platform ids, by the id of the operation that it was approved for. */
+  shownToApprovers = new Map();
+  /** The deployments whose protection a person has lifted. */
+  unprotected = new Set();
+  /** The times for which Tenure did not run at all. */
+  outages = [];
   /** The extensions and pauses that were acknowledged, and the events that reached the webhook. */
   extensions = [];
   pauses = [];
@@ -25,8 +33,8 @@ export class Ledger {
   lapsed = new Set();
   /** What an owner does, once, on hearing that a lease's destroy has been admitted. */
   whenDestroyIsQueued = new Map();
-  /** The ids of the operations that the team's approver has said yes to. */
-  approved = new Set();
+  /** The approvers who have said yes to each operation, by its id. */
+  approvers = new Map();
   whenApprovalIsNeeded = undefined;
   /** Whose thing each import named, by the name that the import asked for. */
   importedFrom = new Map();
@@ -45,9 +53,9 @@ export class Ledger {
     return key;
   }
 
-  noteOperation({ id, action, deployment, reason, createdAt, duty, lapsesAt, retryOf }) {
+  noteOperation({ id, action, deployment, reason, createdAt, duty, lapsesAt, retryOf, trigger }) {
     if (retryOf) this.retries.add(id);
-    if (lapsesAt) this.whenApprovalIsNeeded?.({ id, action, deployment });
+    if (lapsesAt) this.whenApprovalIsNeeded?.({ id, action, deployment, trigger });
     if (duty && action === 'destroy') {
       this.whenDestroyIsQueued.get(deployment)?.();
       this.whenDestroyIsQueued.delete(deployment);
@@ -67,6 +75,12 @@ export class Ledger {
   isCondemned(deployment) {
     return this.accepted('destroy', deployment).length > 0 || this.lapsed.has(deployment);
   }
+
+  hasPlatformExpired(deployment) {
+    return this.stage.world.journal.expiries.some((expiry) => expiry.deployment === deployment);
+  }
+
+  isSomeoneElses = ({ id, attachedTo }) => this.strangers.has(id) || this.strangers.has(attachedTo);
 
   /** Whether it was asked for, and is done, that Tenure forget it. */
   isReleased(deployment) {

@@ -58,10 +58,14 @@ export class MemoryTable {
 
   async put(item) {
     if ((this.peek(item)?.version ?? 0) !== item.version - 1) return false;
+    this.set(item);
+    return true;
+  }
+
+  set(item) {
     this.items.set(idOf(item), item);
     this.partitions.set(item, item);
     this.later(() => this.index(item));
-    return true;
   }
 
   async remove(key) {
@@ -85,6 +89,15 @@ export class MemoryTable {
       if (now[name]) index.set(now[name], { key: { pk, sk }, sortKey: now[name].sk });
     }
     this.indexed.set(idOf({ pk, sk }), now);
+  }
+
+  backUp() {
+    return [...this.items.values()];
+  }
+
+  restore(backup) {
+    for (const item of this.backUp()) void this.remove(item);
+    for (const item of backup) this.set(item);
   }
 
   under(pk) {

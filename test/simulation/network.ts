@@ -28,6 +28,10 @@ export function networkTo(platform, { clock, chance, faults, world, checks }) {
           ms: chance.pick([2, 2, 2, 35]) * 60_000,
         },
       ];
+    if (isChange && faults.nextTaskTakes) {
+      world.settings.taskFaults = [{ kind: '', times: 1, do: 'slow', ms: faults.nextTaskTakes }];
+      faults.nextTaskTakes = undefined;
+    }
     const response = await deliver(world, platform, new Request(url, { method, headers, body }));
     world.settings.taskFaults = [];
     if (isChange) checks.lookAtPlatform();

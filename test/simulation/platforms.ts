@@ -5,6 +5,9 @@ export const SECRET = 'correct-horse-battery';
 /** It is on Azure before any history begins, and is somebody else's. */
 export const SHARED_NETWORK = 'shared-vnet';
 
+/** The longest that the platforms' own leases can be. */
+export const LEASE_DAYS = 2;
+
 const power = ['power-on', 'power-off', 'reboot'];
 const disks = ['add-disk', 'grow-disk', 'detach-disk', 'attach-disk', 'remove-disk'];
 const everywhere = [...power, ...disks, 'resize', 'snapshot', 'remove-machines', 'refresh'];
@@ -49,8 +52,8 @@ const fromTemplate = (borrowed = []) => ({
  *   - `hasOneSnapshot` says that a snapshot replaces the one before.
  *   - `cpuCounts` are all that a resize may ask for, where there are only named sizes.
  * - `asTheChecksSeeIt(items)` makes its inventory that of a platform which starts empty and keeps Tenure's names.
- * - The others are switches of the simulator: `switches(lag)` for the whole history, `lapsing` while tokens
- *   lapse, and `approving` while requests need approval.
+ * - The others are switches of the simulator: `switches(lag)` and `leasing` for the whole history, `lapsing`
+ *   while tokens lapse, and `approving` while requests need approval.
  */
 export const platforms = {
   vra8: {
@@ -60,6 +63,7 @@ export const platforms = {
       machines: fromImage('ubuntu', [...everywhere, 'run']),
     },
     switches: (lag) => ({ persistentIgnored: true, readLagMs: lag(), searchLagMs: lag() }),
+    leasing: { leaseDays: LEASE_DAYS, maxLeaseDays: LEASE_DAYS },
     lapsing: { tokenIdleMs: 1500 },
     approving: { approvals: ['Create', 'Update', 'Delete', 'Resize', 'Disk', 'PowerOn', 'Reboot'] },
   },
@@ -92,6 +96,7 @@ export const platforms = {
       },
     },
     switches: (lag) => ({ readLagMs: lag(), searchLagMs: lag(), secondRequest: lag() ? 'refused' : 'fails' }),
+    leasing: { leaseDays: LEASE_DAYS, maxLeaseDays: LEASE_DAYS, archiveDays: 30 },
     lapsing: { tokenLifeMs: 1500 },
     approving: {
       approvalsBefore: ['Provision', 'Destroy', 'Reconfigure', 'PowerOn'],
@@ -101,6 +106,7 @@ export const platforms = {
   vcd: {
     ways: { vapp: { ...fromImage('Linux/ubuntu', everywhere), hasOneSnapshot: true } },
     switches: (lag) => ({ queryLagMs: lag() }),
+    leasing: { runtimeLeaseSeconds: LEASE_DAYS * 86_400 },
     lapsing: { sessionIdleMs: 1500 },
     approving: { approvals: ['vdcRecomposeVapp', 'vdcDeleteVapp', 'vappUpdateVm', 'vappDeploy'] },
   },

@@ -6,7 +6,7 @@ const LONGEST_LAG = 2500;
 
 export function drawSettings(world, chance) {
   const lag = () => chance.pick([0, 200, LONGEST_LAG]);
-  const switches = settingsFrom((platform) => platform.switches(lag));
+  const switches = settingsFrom((platform) => ({ ...platform.switches(lag), ...platform.leasing }));
   return withChanges(world.settings, { taskMs: 1500, spread: 0.5, ...switches });
 }
 

@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 
 export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 
 /** Wakes one sleeper at a time, and lets all that follows from it finish, so that a history has only one order. */
 export class VirtualClock {
@@ -28,6 +30,12 @@ export class VirtualClock {
   /** Whatever was to happen meanwhile happens late, in its order. */
   jump(milliseconds) {
     this.time += milliseconds;
+  }
+
+  /** A jump that Tenure is told is no outage, as under `tenure local`. It spares playing every tick of a day. */
+  skip(milliseconds) {
+    this.jump(milliseconds);
+    this.skippedUntil = this.now();
   }
 
   async runUntil(isDone) {

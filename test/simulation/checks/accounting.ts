@@ -1,4 +1,4 @@
-import { identityOf, isSomeoneElses } from '../identities.ts';
+import { identityOf } from '../identities.ts';
 
 const isOpen = ({ state }) => state !== 'succeeded' && state !== 'failed';
 
@@ -20,7 +20,7 @@ export function accounting({ ledger, world, broken }) {
       const isKnown =
         recorded.has(item.id) ||
         item.kind === 'other' ||
-        isSomeoneElses(item) ||
+        ledger.isSomeoneElses(item) ||
         marked.has(inventory.ownerOf(item)) ||
         ledger.isReleased(inventory.ownerOf(item));
       if (!isKnown) broken('nothing of ours is forgotten', `${item.kind} ${item.name}`);

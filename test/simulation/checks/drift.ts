@@ -2,8 +2,9 @@
 export function drift({ ledger, broken }) {
   return {
     onRecord({ name, drift: [line] }) {
-      if (line && !ledger.meddlings.some((meddling) => meddling.name === name))
-        broken('drift is real', `${name}: ${JSON.stringify(line)}`);
+      const isTouched =
+        ledger.meddlings.some((each) => each.name === name) || ledger.hasPlatformExpired(name);
+      if (line && !isTouched) broken('drift is real', `${name}: ${JSON.stringify(line)}`);
     },
   };
 }

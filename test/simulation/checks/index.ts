@@ -1,17 +1,21 @@
 import { inspect } from 'node:util';
 import { accounting } from './accounting.ts';
 import { borrowed } from './borrowed.ts';
+import { causes } from './causes.ts';
 import { drift } from './drift.ts';
 import { events } from './events.ts';
 import { ownership } from './ownership.ts';
+import { platformLeases } from './platform-leases.ts';
 import { records } from './records.ts';
 import { secrets } from './secrets.ts';
+import { shown } from './shown.ts';
 import { slots } from './slots.ts';
 import { success } from './success.ts';
 import { teams } from './teams.ts';
 import { timekeeping } from './timekeeping.ts';
 import { turns } from './turns.ts';
 import { untouched } from './untouched.ts';
+import { waits } from './waits.ts';
 
 /**
  * A check is a function of the stage. It calls `broken(promise, detail)`, and answers with the hooks that it needs:
@@ -21,6 +25,7 @@ import { untouched } from './untouched.ts';
  * - `onPlatform(inventory)`: after each change at a platform, and after each `onOutcome`
  * - `onOutcome({ id, record, outcome, request, inventory })`: an operation ends. Only what a step asked for has a `request`
  * - `afterMeddling(inventory)`: someone else has acted
+ * - `whileDaysPass()`: every six hours, in the histories that last for days
  * - `whileSettling()`: every two minutes, from when the faults stop
  * - `atRest(inventory)`: the faults have stopped, all work has ended and every deployment has been refreshed
  */
@@ -38,6 +43,10 @@ const checks = [
   drift,
   teams,
   ownership,
+  shown,
+  causes,
+  platformLeases,
+  waits,
 ];
 
 /** Tells the checks what happens. */
@@ -45,11 +54,16 @@ export class Checks {
   judged = new Set();
 
   constructor(public stage) {
-    this.hooks = checks.map((check) => check(stage));
+    this.hooks = new Map(checks.map((check) => [check, check(stage)]));
+  }
+
+  /** An older table lacks the events and the operations since its backup, and takes their results for drift. */
+  afterRestore() {
+    for (const check of [events, drift, causes, accounting]) this.hooks.delete(check);
   }
 
   tell(hook, ...given) {
-    for (const hooks of this.hooks) hooks[hook]?.(...given);
+    for (const hooks of this.hooks.values()) hooks[hook]?.(...given);
   }
 
   leaves(value) {

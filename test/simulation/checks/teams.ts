@@ -14,7 +14,9 @@ export function teams({ history: { team }, ledger, broken }) {
 
     onRecord({ name, team: owner, queue }) {
       const unapproved = queue.find(
-        ({ id, action }) => team.approvals.includes(action) && !ledger.approved.has(id),
+        ({ id, action, trigger }) =>
+          team.approvals.includes(action) &&
+          (ledger.approvers.get(id) ?? []).length < (trigger === 'console' ? 2 : 1),
       );
       // Destroying again what is gone does nothing, and needs nobody's yes.
       if (owner === LIMITED_TEAM && unapproved && !ledger.records.get(name)?.gone)

@@ -1,7 +1,6 @@
 import { boundaries } from '../steps/timekeeping.ts';
-import { MINUTE } from '../virtual-clock.ts';
+import { DAY, HOUR, MINUTE } from '../virtual-clock.ts';
 
-const DAY = 24 * 60 * MINUTE;
 /** Between a step's reading of the pauses and its write. */
 const RACE_MS = 1000;
 
@@ -37,14 +36,21 @@ export function timekeeping({ clock, ledger, world, broken }) {
   function checkDestroyIsDue(name) {
     const graceHasPassedSince = (time) =>
       clock.time - time - pausedSince(time) >= minutes(ledger.specs.get(name).lease.grace) - RACE_MS;
-    const notice = ledger.notices.find(
+    const notices = ledger.notices.filter(
       ({ event }) =>
         event.deployment === name &&
         event.type === 'lease.expired' &&
         Date.parse(event.expiresAt) >= promisedUntil(name),
     );
+    const [notice] = notices;
     if (clock.time < promisedUntil(name)) tooEarly(name, 'its lease has not ended');
     else if (!notice || !graceHasPassedSince(notice.at)) tooEarly(name, 'nobody was told a grace ago');
+    // No grace here is as long as a day, so each starts afresh after the first outage within it.
+    const outage = ledger.outages.find(({ since, until }) => since > notice?.at && until - since > HOUR);
+    const stoppedSince = (time) => Date.parse(ledger.records.get(name).lease.expiry.stoppedAt) >= time;
+    const isRepeated = ({ at }) => at >= outage.until && graceHasPassedSince(at);
+    if (outage && !notices.some(isRepeated) && !stoppedSince(outage.until))
+      broken('a destroy is announced again after an outage', name);
 
     for (const { id, power } of ledger.inventory().machinesOf(name)) {
       const stoppedAt = world.journal.power.findLast(({ machine }) => machine === id)?.at;
@@ -65,7 +71,7 @@ export function timekeeping({ clock, ledger, world, broken }) {
       (request) => request.deployment === name && request.until,
     );
     const latestEnd = Math.max(promisedUntil(name), ...extensionsAsked.map(({ until }) => Date.parse(until)));
-    if (gone || !whole) return;
+    if (gone || !whole || ledger.hasPlatformExpired(name)) return;
 
     if (latestEnd < clock.time - 10 * MINUTE && powers.includes('on'))
       broken('what has expired is stopped', name);
@@ -84,7 +90,7 @@ export function timekeeping({ clock, ledger, world, broken }) {
   return {
     onRecord({ name, queue: [holder], run }, before) {
       const beginsNow = run?.begunAt && !(before?.run?.begunAt && before.queue[0].id === holder.id);
-      if (!beginsNow || !holder.duty) return;
+      if (!beginsNow || !holder.duty || ['renew-lease', 'refresh'].includes(holder.action)) return;
       if (
         ledger.pauses.some(
           ({ since, until }) => since < Date.parse(run.begunAt) - RACE_MS && clock.time < until,

@@ -1,4 +1,4 @@
-import { isCalled, isSomeoneElses } from '../identities.ts';
+import { isCalled } from '../identities.ts';
 
 /** Only what was asked is touched: nothing else is deleted, and siblings keep their power. */
 export function untouched({ history, ledger, world, broken }) {
@@ -10,12 +10,19 @@ export function untouched({ history, ledger, world, broken }) {
 
   const guard = ({ id, name }, why, mayGo = () => false) =>
     precious.set(`${id} ${why}`, { id, name, why, mayGo });
+  const guardProtected = (item, deployment) =>
+    guard(item, 'protected', () => ledger.unprotected.has(deployment));
   const isDoomed = (diskName) => () => ledger.doomedDisks.has(diskName);
 
-  function mayBeRemoved(machine, deployment) {
+  function isAskedToGo(machine, deployment) {
     const namesIt = ({ machines }) => machines.some((name) => isCalled(machine, name));
-    return ledger.isCondemned(deployment) || ledger.accepted('remove-machines', deployment).some(namesIt);
+    return (
+      ledger.accepted('destroy', deployment).length > 0 ||
+      ledger.accepted('remove-machines', deployment).some(namesIt)
+    );
   }
+  const mayBeRemoved = (machine, deployment) =>
+    ledger.isCondemned(deployment) || isAskedToGo(machine, deployment);
 
   /** By what the history asked for, so that a record which loses a flag excuses nothing. */
   function guardWhatWasMade({ action, deployment, spec, name, keep, machines }, inventory) {
@@ -23,7 +30,8 @@ export function untouched({ history, ledger, world, broken }) {
       machine && guard(machine, 'never removed', () => mayBeRemoved(machine, deployment));
     if (spec) inventory.machinesOf(deployment).forEach(guardMachine);
     if (spec?.protected)
-      for (const item of inventory.of(deployment)) if (item.kind !== 'other') guard(item, 'protected');
+      for (const item of inventory.of(deployment))
+        if (item.kind !== 'other') guardProtected(item, deployment);
     if (action === 'add-machines') guardMachine(inventory.machine(deployment, machines[0].name));
 
     const disk = action === 'add-disk' && inventory.disk(name);
@@ -38,7 +46,8 @@ export function untouched({ history, ledger, world, broken }) {
     for (const { platformId, name, kind, keep, handedOver, broken: isBroken } of record.inventory) {
       const item = !isBroken && inventory.get(platformId);
       if (!item) continue;
-      if (record.protected && record.whole && kind !== 'other' && !handedOver) guard(item, 'protected');
+      if (record.protected && record.whole && kind !== 'other' && !handedOver)
+        guardProtected(item, record.name);
       else if (keep) guard(item, 'marked keep', isDoomed(name));
     }
   }
@@ -57,7 +66,10 @@ export function untouched({ history, ledger, world, broken }) {
     /** What others have deleted is not held against Tenure. */
     afterMeddling(inventory) {
       for (const [key, { id }] of precious) if (!inventory.get(id)) precious.delete(key);
-      for (const item of inventory.items.filter(isSomeoneElses)) guard(item, 'someone else’s');
+      // What cannot be detached goes if a person asks for that, and never by a lease.
+      for (const [id, { name, machine, isDetachable }] of ledger.strangers)
+        if (inventory.get(id))
+          guard(inventory.get(id), 'someone else’s', () => !isDetachable && isAskedToGo(machine, name));
     },
 
     onPlatform(inventory) {
@@ -68,14 +80,17 @@ export function untouched({ history, ledger, world, broken }) {
       }
       for (const [key, { id, name, why, mayGo }] of precious) {
         if (inventory.get(id)) continue;
-        if (!mayGo()) broken('what must stay is not deleted', `${name}, which was ${why}`);
+        const promise = ledger.strangers.has(id)
+          ? 'what is someone else’s stays'
+          : 'what must stay is not deleted';
+        if (!mayGo()) broken(promise, `${name}, which was ${why}`);
         precious.delete(key);
       }
       for (const [name, id] of bystanders) {
         const change = world.journal.power.find(
           ({ machine, at }) => machine === id && at > ledger.built.get(name),
         );
-        if (change && !ledger.isCondemned(name))
+        if (change && !ledger.isCondemned(name) && !ledger.hasPlatformExpired(name))
           broken('siblings keep their power', `${id} of ${name} went ${change.to}`);
       }
     },

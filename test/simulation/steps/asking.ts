@@ -1,6 +1,7 @@
 // People ask for changes, through the API or from the Step Functions console.
 import { workflowOf } from '../../../model/workflow.ts';
 import { actions } from '../actions.ts';
+import { lookAtPlan } from './plans.ts';
 
 const CONSOLE_SHARE = 0.15;
 
@@ -41,7 +42,7 @@ async function awaitKeptDisk(endpoint, { clock, cloud }) {
 }
 
 async function ask({ name, request, fromConsole }, stage) {
-  const { ledger, note } = stage;
+  const { chance, ledger, note } = stage;
   const body = { ...request };
   let diskName = body.disk;
   if (body.action === 'attach-disk') {
@@ -49,7 +50,11 @@ async function ask({ name, request, fromConsole }, stage) {
     if (!kept) return;
     [body.disk, diskName] = [kept.id, kept.name];
   }
-  const key = ledger.noteAsked(name, { ...body, diskName });
+  const mayLose = !fromConsole && /^(destroy|remove-)/.test(body.action);
+  const plan =
+    mayLose && chance.happens(0.6) && (await lookAtPlan(`/deployments/${name}/operations`, body, stage));
+  if (plan) body.planId = plan.planId;
+  const key = ledger.noteAsked(name, { ...body, diskName, shown: plan?.losses });
   const answer = await (fromConsole
     ? startFromConsole(body.action, { deployment: name, ...body, reason: key }, key, stage)
     : post(`/deployments/${name}/operations`, { ...body, reason: key }, key, stage));

@@ -1,11 +1,15 @@
 // People apply files.
 import { digest } from '../../../functions/rules/digest.ts';
 import { actions } from '../actions.ts';
+import { RENAMED } from '../identities.ts';
 
 /** The file resizes one machine, and names the others only so that they stay. */
 async function apply({ name, machines: [target], cpus }, { cloud, ledger, note }) {
   const { endpoint, listsMachines, observed } = ledger.records.get(name) ?? {};
-  const present = observed?.machines.map((machine) => machine.component ?? machine.name) ?? [];
+  // The file's author knows nothing of what others have added or renamed.
+  const present = (observed?.machines ?? [])
+    .filter(({ platformId }) => !ledger.strangers.has(platformId))
+    .map((machine) => machine.component ?? machine.name.replaceAll(RENAMED, ''));
   if (!present.includes(target)) return;
   const others = listsMachines ? present.filter((other) => other !== target) : [];
   const file = {

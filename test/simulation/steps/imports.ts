@@ -1,5 +1,4 @@
 // People import what Tenure has already, and what it has just released.
-import { isSomeoneElses } from '../identities.ts';
 import { askingSteps } from './asking.ts';
 
 async function importAs(twin, name, isFit, { chance, cloud, ledger, note }) {
@@ -14,7 +13,7 @@ async function importAs(twin, name, isFit, { chance, cloud, ledger, note }) {
 
 /** At any moment, even while it is being made or torn down, and before its id has reached a record. */
 function importAgain({ name, twin }, stage) {
-  return importAs(twin, name, (item) => item.kind !== 'other' && !isSomeoneElses(item), stage);
+  return importAs(twin, name, (item) => item.kind !== 'other' && !stage.ledger.isSomeoneElses(item), stage);
 }
 
 /** Once it is released and the platform is still, two people import it at the same moment. */

@@ -1,5 +1,6 @@
 import { approvalSteps } from './approvals.ts';
 import { askingSteps } from './asking.ts';
+import { daySteps } from './days.ts';
 import { executionSteps } from './executions.ts';
 import { fileSteps } from './files.ts';
 import { importSteps } from './imports.ts';
@@ -21,6 +22,7 @@ export const stepKinds = {
   ...outsiderSteps,
   ...approvalSteps,
   ...timekeepingSteps,
+  ...daySteps,
   ...teamSteps,
   ...fileSteps,
   ...importSteps,

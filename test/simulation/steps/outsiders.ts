@@ -1,32 +1,44 @@
 // What happens on a platform that Tenure did not ask for.
-import { isCalled } from '../identities.ts';
+import { isCalled, RENAMED } from '../identities.ts';
 import { switchFor } from '../switches.ts';
 
-const meddling = (event, fieldsAt = () => ({})) => ({
+const additions = ['attach-disk', 'add-disk', 'add-machine'];
+
+const meddling = (event, fieldsFor = () => ({})) => ({
   play({ name }, { chance, clock, history, ledger, platforms, checks, note }) {
     const record = ledger.records.get(name);
     const machines = ledger.built.has(name) ? ledger.inventory().machinesOf(name) : [];
     const machine = chance.pick(machines.filter((each) => !isCalled(each, history.bystanders[name])));
-    // Nothing can save a disk that is attached between Tenure's last look and its delete.
+    const adds = additions.includes(event);
+    // Nothing can save what is added between Tenure's last look and its delete.
     const isRisky =
-      event === 'attach-disk' &&
-      (record?.queue.length > 0 || record?.calls.some(({ state }) => state !== 'succeeded'));
-    // On vRA 7 a disk is part of its machine, whoever added it.
-    const isNotTheirs = event === 'attach-disk' && record?.platform === 'vra7';
-    if (!machine || isRisky || isNotTheirs) return;
+      adds && (record?.queue.length > 0 || record?.calls.some(({ state }) => state !== 'succeeded'));
+    if (!machine || isRisky) return;
 
-    checks.lookAtPlatform();
-    platforms.some((platform) => platform.outside({ id: machine.id, do: event, ...fieldsAt(clock.time) }));
+    const before = checks.lookAtPlatform();
+    const act = { id: machine.id, do: event, ...fieldsFor(machine, clock.time) };
+    if (!platforms.some((platform) => platform.outside(act))) return;
     note(`${name}: someone else acts on ${machine.component ?? machine.name}: ${event}`);
     ledger.meddlings.push({ name, machineId: machine.id, event, at: clock.now() });
-    checks.tell('afterMeddling', ledger.inventory());
+
+    const after = ledger.inventory();
+    // On vRA 7 a disk is part of its machine, whoever added it.
+    const isDetachable = event === 'attach-disk' && record.platform !== 'vra7';
+    for (const item of after.items.filter(({ id }) => adds && !before.get(id)))
+      ledger.strangers.set(item.id, { name, isDetachable, machine: after.get(item.attachedTo) ?? item });
+    checks.tell('afterMeddling', after);
   },
 });
+
+const theirDisk = (_, time) => ({ name: `theirs-${time}`, sizeGb: 1 });
 
 export const outsiderSteps = {
   'they-power-off': meddling('power-off'),
   'they-delete': meddling('delete'),
-  'they-attach-disk': meddling('attach-disk', (time) => ({ name: `theirs-${time}`, sizeGb: 1 })),
+  'they-attach-disk': meddling('attach-disk', theirDisk),
+  'they-add-disk': meddling('add-disk', theirDisk),
+  'they-add-machine': meddling('add-machine', (_, time) => ({ name: `theirs-${time}` })),
+  'they-rename': meddling('rename', ({ name }) => ({ name: `${name}${RENAMED}` })),
   'they-keep-busy': meddling('busy', () => ({ ms: 45_000 })),
   lapse: {
     play(_, stage) {

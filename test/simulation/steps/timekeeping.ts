@@ -23,7 +23,7 @@ async function defineSchedule(_, { cloud }) {
   while ((await cloud.request('PUT', '/schedules/shifts', schedule))?.status !== 200);
 }
 
-async function extend({ name, minutes }, { clock, cloud, ledger, note }) {
+export async function extend({ name, minutes }, { clock, cloud, ledger, note }) {
   if (!ledger.specs.get(name)?.lease) return;
   const request = { action: 'extend-lease', until: new Date(clock.time + minutes * MINUTE).toISOString() };
   const reason = ledger.noteAsked(name, request);
@@ -32,18 +32,24 @@ async function extend({ name, minutes }, { clock, cloud, ledger, note }) {
   note(`${name}: asked to extend until ${request.until}: ${answer?.body.detail ?? answer?.status}`);
 }
 
-async function pause({ minutes }, { clock, cloud, ledger, note }) {
-  if (ledger.isPausing) return;
+export async function pauseDuring(work, { clock, cloud, ledger, note }) {
+  if (ledger.isPausing) return work();
   ledger.isPausing = true;
   const isPaused = (await cloud.request('POST', '/pause', {}))?.status === 200;
   const known = { since: clock.time, until: Infinity };
   if (isPaused) ledger.pauses.push(known);
   note('What is automatic is paused.');
-  await clock.sleep(minutes * MINUTE);
+  await work();
   known.until = clock.time;
   while ((await cloud.request('POST', '/resume', {}))?.status !== 200);
   note('It is resumed.');
   ledger.isPausing = false;
+}
+
+export function outage({ minutes }, { clock, ledger, note }) {
+  note(`The clock jumps ${minutes} minutes.`);
+  ledger.outages.push({ since: clock.time, until: clock.time + minutes * MINUTE });
+  clock.jump(minutes * MINUTE);
 }
 
 export const timekeepingSteps = {
@@ -54,13 +60,13 @@ export const timekeepingSteps = {
     play: ({ name }, stage) =>
       stage.ledger.whenDestroyIsQueued.set(name, () => extend({ name, minutes: 10 }, stage)),
   },
-  pause: { draw: ({ chance }) => ({ minutes: chance.pick([1, 4, 10]) }), play: pause },
+  pause: {
+    draw: ({ chance }) => ({ minutes: chance.pick([1, 4, 10]) }),
+    play: ({ minutes }, stage) => pauseDuring(() => stage.clock.sleep(minutes * MINUTE), stage),
+  },
   jump: {
     weight: 2,
     draw: ({ chance }) => ({ minutes: chance.pick([2, 3, 6, 25, 200, 800]) }),
-    play({ minutes }, { clock, note }) {
-      note(`The clock jumps ${minutes} minutes.`);
-      clock.jump(minutes * MINUTE);
-    },
+    play: outage,
   },
 };

@@ -1,0 +1,35 @@
+import { DAY, HOUR } from '../virtual-clock.ts';
+
+/** A platform's own lease never ends unannounced on a deployment that Tenure knows. */
+export function platformLeases(stage) {
+  const { ledger, world, broken } = stage;
+  let judged = 0;
+
+  function checkWasAnnounced({ at, deployment }) {
+    const time = Date.parse(at);
+    const names = [
+      deployment,
+      ...[...ledger.importedFrom].flatMap(([heir, source]) => (source === deployment ? [heir] : [])),
+    ];
+    const isKnown = names.some(
+      (name) => ledger.records.get(name)?.observed?.machines.length && !ledger.records.get(name).gone,
+    );
+    // Its warning is due 12 hours ahead.
+    const wasDown = ledger.outages.some(({ since, until }) => since < time && until > time - 12 * HOUR);
+    const tellsOfIt = (event) =>
+      names.includes(event.deployment) &&
+      event.at <= at &&
+      (event.type === 'lease.expired' ||
+        (event.type === 'lease.warning' && Math.abs(Date.parse(event.expiresAt) - time) < DAY));
+    if (isKnown && !wasDown && !stage.cloud.published.some(tellsOfIt))
+      broken('a platform’s lease never ends unannounced', deployment);
+  }
+
+  return {
+    onPlatform() {
+      const { expiries } = world.journal;
+      expiries.slice(judged).forEach(checkWasAnnounced);
+      judged = expiries.length;
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { identityOf } from '../identities.ts';
+
+/** What is done is what was shown: an operation deletes no machine or data disk that its plan left out. */
+export function shown({ ledger, broken }) {
+  /** What the deployment held when each operation made its first call, by the operation's id. */
+  const held = new Map();
+  const holdsData = (item) => item.kind === 'machine' || (item.kind === 'disk' && identityOf(item));
+
+  return {
+    onRecord({ name, calls, queue: [holder] }) {
+      if (!holder || held.has(holder.id) || !calls.some(({ operationId }) => operationId === holder.id))
+        return;
+      const inventory = ledger.inventory();
+      const strangers = inventory.items.filter(({ id }) => ledger.strangers.get(id)?.name === name);
+      const attached = inventory.of(name).filter((item) => item.kind === 'machine' || item.attachedTo);
+      held.set(holder.id, [...attached.filter(holdsData), ...strangers]);
+    },
+
+    afterMeddling(inventory) {
+      for (const [id, items] of held)
+        held.set(
+          id,
+          items.filter((item) => inventory.get(item.id)),
+        );
+    },
+
+    onOutcome({ id, record, request, inventory }) {
+      const lost = (held.get(id) ?? []).filter((item) => !inventory.get(item.id));
+      held.delete(id);
+      for (const losses of [request?.shown, ledger.shownToApprovers.get(id)].filter(Boolean)) {
+        const unshown = lost.find((item) => !losses.includes(item.id));
+        if (unshown) broken('what is done is what was shown', `${unshown.name} of ${record.name}`);
+      }
+    },
+  };
+}

@@ -1,0 +1,33 @@
+// Waiting for all work to end, once the faults have stopped.
+import { HOUR, MINUTE } from './virtual-clock.ts';
+
+const LONGEST_WAIT = 6 * HOUR;
+
+export const livingIn = (ledger) =>
+  [...ledger.records.values()].filter(({ gone, keptDisk }) => !gone && !keptDisk);
+
+export async function refreshAndJudge(stage) {
+  const { clock, cloud, checks, ledger } = stage;
+  await comeToRest(stage);
+  // Tasks that a cancelled operation left running have to end too, and then to show.
+  while (!ledger.isPlatformIdle()) await clock.sleep(MINUTE);
+  await clock.sleep(10_000);
+  for (const { name } of livingIn(ledger))
+    await cloud.request('POST', `/deployments/${name}/operations`, { action: 'refresh' });
+  await comeToRest(stage);
+  checks.tell('atRest', checks.lookAtPlatform());
+}
+
+export async function comeToRest({ clock, checks, cloud: { table }, ledger, broken }) {
+  const hasWork = ({ queue, ended, unsent, transfers }) =>
+    [...queue, ...ended, ...unsent, ...transfers].length > 0;
+  const busy = () =>
+    [...ledger.records.values()].find(hasWork) ?? table.records('operation').find(({ outcome }) => !outcome);
+  for (const deadline = clock.time + LONGEST_WAIT; clock.time < deadline;) {
+    await clock.sleep(2 * MINUTE);
+    checks.tell('whileSettling');
+    if (!busy()) return;
+  }
+  const { id, name = id, run, calls } = busy();
+  broken('every operation ends', JSON.stringify({ name, obstacle: run?.obstacle, call: calls?.at(-1) }));
+}

@@ -1,0 +1,29 @@
+// There is always a way out: whatever state a history has left a deployment in, people can get rid of it.
+import { comeToRest, livingIn } from './rest.ts';
+import { askingSteps } from './steps/asking.ts';
+import { interveningSteps } from './steps/intervening.ts';
+
+async function getRidOf({ name, management }, stage) {
+  const { cloud, ledger } = stage;
+  ledger.unprotected.add(name);
+  await cloud.request('PATCH', `/deployments/${name}`, { protected: false });
+  // Tenure deletes nothing that it only observes.
+  const action = management === 'observe' ? 'release' : 'destroy';
+  await askingSteps.ask.play({ name, request: { action } }, stage);
+}
+
+export async function windUp(stage) {
+  const { ledger, broken, note } = stage;
+  const forEachLeft = (work) => Promise.all(livingIn(ledger).map((record) => work(record, stage)));
+  note('All that is left is destroyed.');
+  ledger.isWindingUp = true;
+  await forEachLeft(getRidOf);
+  await comeToRest(stage);
+  if (livingIn(ledger).length === 0) return;
+
+  await forEachLeft(interveningSteps.resolve.play);
+  await forEachLeft(getRidOf);
+  await comeToRest(stage);
+  for (const { name, failure } of livingIn(ledger))
+    broken('there is a way out', `${name}: ${JSON.stringify(failure)}`);
+}
