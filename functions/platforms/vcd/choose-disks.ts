@@ -110,7 +110,7 @@ function waysToGrow(change: NeedOf<'grow-disk'>): Call[] {
       ),
     ];
   }
-  if (restarts) return waysToStop(change, machine, machine.power === 'on');
+  if (restarts) return waysToStop(change, machine, [machine]);
   if (disk.independent) return [detaching(change, machine)];
   return [
     callFor(

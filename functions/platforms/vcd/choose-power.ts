@@ -1,6 +1,7 @@
 import type { Machine } from '../../../model/observation.ts';
 import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, ofKind } from '../../rules/change.ts';
+import { forcedOff } from '../forced-off.ts';
 import { callFor } from '../ways.ts';
 import type { Order } from './calls.ts';
 import { powering, undeploying } from './orders.ts';
@@ -12,20 +13,22 @@ interface Target {
   platformId: string;
 }
 
+/** `guests` are the machines that are meant to shut down, and not just to lose their power. */
 export function waysToStop(
   change: Change,
   { name, platformId }: Target,
-  askGuest: boolean,
+  guests: Machine[],
   covered = [change],
 ): Call[] {
   const covers = covered.map(({ key }) => key);
+  const askGuest = guests.some(({ power }) => power === 'on' || power === 'unknown');
   return (askGuest ? (['shutdown', 'powerOff'] as const) : (['powerOff'] as const)).map((how) =>
     callFor(
       change,
       how,
       `${how === 'shutdown' ? 'Shut down' : 'Power off'} ${name}`,
       undeploying(platformId, how),
-      { key: `${how} ${platformId}`, covers },
+      { key: `${how} ${platformId}`, covers, ...(how === 'powerOff' && forcedOff(guests)) },
     ),
   );
 }
@@ -43,12 +46,7 @@ export function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subjec
   const covered = forAll ? ofKind(changes, 'power') : [change];
   const target = forAll ? vAppOf(subject) : machine;
   if (to === 'off')
-    return waysToStop(
-      change,
-      target,
-      !hard && covered.some((other) => other.machine.power === 'on'),
-      covered,
-    );
+    return waysToStop(change, target, hard ? [] : covered.map((other) => other.machine), covered);
   const starting = ({ name, platformId }: Target, covered: Change[]) =>
     callFor(change, 'powerOn', `Power on ${name}`, powering(platformId, 'powerOn'), {
       key: `powerOn ${platformId}`,
@@ -68,11 +66,11 @@ export function waysToStopForDeletion({ changes }: Choice, subject: Subject): Ca
   const deployed = ofKind(changes, 'stop-to-delete').filter(({ machine }) => machine.note?.deployed);
   const [first] = deployed;
   if (!first) return [];
-  if (!first.inTeardown) return waysToStop(first, first.machine, hasDisksThatStay(first.machine));
+  if (!first.inTeardown) return waysToStop(first, first.machine, [first.machine].filter(hasDisksThatStay));
   return waysToStop(
     first,
     vAppOf(subject),
-    deployed.some(({ machine }) => hasDisksThatStay(machine)),
+    deployed.map(({ machine }) => machine).filter(hasDisksThatStay),
     deployed,
   );
 }

@@ -88,7 +88,7 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
     case 'delete-deployment':
       // A vApp stays deployed after its machines have been stopped one by one.
       return choice.latest.note?.deployed
-        ? waysToStop(change, vApp, false)
+        ? waysToStop(change, vApp, [])
         : [callFor(change, 'delete', `Delete ${vApp.name}`, deleting(vApp.platformId))];
     case 'renew-lease': {
       const request = order(
@@ -196,7 +196,7 @@ function waysToResize(change: NeedOf<'resize'>): Call[] {
     reconfiguring(machine.platformId, (vm) => resized(vm, to)),
   );
   if (machine.power === 'off') return [resize];
-  return [...(live ? [resize] : []), ...(restarts ? waysToStop(change, machine, true) : [])];
+  return [...(live ? [resize] : []), ...(restarts ? waysToStop(change, machine, [machine]) : [])];
 }
 
 function onSnapshot(change: NeedOf<'snapshot' | 'revert' | 'delete-snapshot'>): Call {

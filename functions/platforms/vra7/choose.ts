@@ -3,6 +3,7 @@ import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent } from '../../../model/records.ts';
 import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Change, NeedOf } from '../../rules/change.ts';
+import { warningFor } from '../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../ways.ts';
 import { actions, type Known } from './actions.ts';
 import { ItemFindings, type ItemOrder } from './catalog.ts';
@@ -46,7 +47,9 @@ function waysTo(change: Change, { latest, findings }: Choice, subject: Subject):
       ];
     }
     case 'power':
-      return powerActions(change).map((action) => by(action));
+      return powerActions(change).map((action) =>
+        by(action, action === actions.powerOff ? warningFor(change) : {}),
+      );
     case 'restart':
       return [by(actions[change.how], onceOnly)];
     case 'resize':

@@ -3,6 +3,7 @@ import { Refusal } from '../../../../model/problem.ts';
 import type { CallIntent } from '../../../../model/records.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, resizeKey } from '../../../rules/change.ts';
+import { warningFor } from '../../forced-off.ts';
 import { path } from '../../http.ts';
 import type { Call, Order } from '../call-kinds.ts';
 import { bestOf, callFor, onceOnly } from '../../ways.ts';
@@ -68,7 +69,9 @@ function waysTo(change: Change, subject: Subject): Call[] {
         suspended: ['suspend'],
         off: hard || machine.power !== 'on' ? ['power-off'] : ['shutdown', 'power-off'],
       };
-      return verbs[to].map((verb) => onMachine(change, machine, verb));
+      return verbs[to].map((verb) =>
+        onMachine(change, machine, verb, {}, verb === 'power-off' ? warningFor(change) : {}),
+      );
     }
     case 'restart':
       return [onMachine(change, change.machine, change.how, { word: change.how }, onceOnly)];

@@ -4,6 +4,7 @@ import { sourceOf } from '../../../../model/spec.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, ofKind } from '../../../rules/change.ts';
 import { waysForIndependentDisk } from '../iaas/choose.ts';
+import { warningFor } from '../../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../../ways.ts';
 import type { Call } from '../call-kinds.ts';
 import { SourceFindings } from './catalog.ts';
@@ -130,7 +131,7 @@ function resizeInputs({ machine, to }: NeedOf<'resize'>) {
 
 function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subject: Subject): Call[] {
   const { to, hard, machine, forAll } = change;
-  const by = (action: string) => onMachine(subject, change, machine, action);
+  const by = (action: string, intent = {}) => onMachine(subject, change, machine, action, {}, intent);
   if (to === 'suspended') return [by('Suspend')];
   const action = to === 'on' ? 'PowerOn' : 'PowerOff';
   const askGuest = to === 'off' && !hard && machine.power === 'on';
@@ -142,11 +143,12 @@ function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subject: Subj
   const onDeployment = callFor(change, action, `${action} ${subject.name}`, order, {
     key: actionId,
     covers: alike.map(({ key }) => key),
+    ...warningFor(change),
   });
   return [
     ...(askGuest ? [by('Shutdown')] : []),
     ...(forAll && sparesNoGuest ? [onDeployment] : []),
-    by(action),
+    by(action, warningFor(change)),
   ];
 }
 
