@@ -80,6 +80,8 @@ export interface Choice {
   failed: Set<string>;
   /** The results of its calls that succeeded, by their keys. */
   results: Map<string, Note>;
+  /** Where the platform lets one task displace another, these do not wait for what is running. */
+  isUrgent?: boolean;
 }
 
 export type PlannedCall<Order = unknown> = CallIntent & {

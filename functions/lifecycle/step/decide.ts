@@ -111,7 +111,8 @@ function callsFor(
   const failed = new Set(ownCalls.filter(({ state }) => state === 'failed').map(({ key }) => key));
   const succeeded = ownCalls.filter(({ state }) => state === 'succeeded');
   const results = new Map(succeeded.map(({ key, result = {} }) => [key, result]));
-  const planned = turn.adapter.choose({ changes, latest, findings: order.findings, failed, results });
+  const [{ findings }, { isUrgent }] = [order, turn.operation];
+  const planned = turn.adapter.choose({ changes, latest, findings, failed, results, isUrgent });
   if (planned.length === 0 && (changes.every(maySkip) || ownCalls.some(isBlocked))) return undefined;
 
   for (const call of ownCalls.filter(stillMatters)) failUnlessFallback(call);

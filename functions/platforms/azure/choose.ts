@@ -20,9 +20,18 @@ export function choose(choice: Choice, subject: Subject, deploymentId: () => str
     choice.changes.flatMap((change) =>
       change.kind === 'create'
         ? creating(change, choice, subject, deploymentId())
-        : callsFor(change, choice, subject),
+        : callsFor(change, choice, subject).map((call) => withUrgency(call, change, choice)),
     ),
   );
+}
+
+/** A machine can stay `Updating` for ever, and has to be stopped and deleted all the same. */
+function withUrgency(call: Planned, change: Change, choice: Choice): Planned {
+  const { order } = call;
+  const isUrgent = choice.isUrgent === true || (change.kind === 'power' && change.hard);
+  return isUrgent && (order.kind === 'write' || order.kind === 'spare')
+    ? { ...call, order: { ...order, displaces: true } }
+    : call;
 }
 
 /** A second operation on a machine displaces the first. */

@@ -19,7 +19,12 @@ export const Sign = z.discriminatedUnion('is', [
 ]);
 export type Sign = z.infer<typeof Sign>;
 
-export type WriteOrder = Write & { kind: 'write'; sign: Sign };
+interface Urgency {
+  /** It is sent although another operation is running on its machine, and Azure then cancels that one. */
+  displaces?: boolean;
+}
+
+export type WriteOrder = Write & Urgency & { kind: 'write'; sign: Sign };
 
 export interface TemplateRun {
   /** The deployment's id on Azure. */
@@ -43,13 +48,13 @@ export interface DeployOrder extends TemplateRun {
 }
 
 /** These need a fresh reading of their machine to become a write. */
-export type MachineOrder = { machineId: string } & (
-  | { kind: 'resize'; to: Size }
-  | { kind: 'add-disk'; name: string; sizeGb: number }
-  | { kind: 'snapshot'; diskId: string; place: string }
-  | { kind: 'spare'; ids: string[] }
-  | { kind: 'restart' }
-);
+export type MachineOrder = Urgency & { machineId: string } & (
+    | { kind: 'resize'; to: Size }
+    | { kind: 'add-disk'; name: string; sizeGb: number }
+    | { kind: 'snapshot'; diskId: string; place: string }
+    | { kind: 'spare'; ids: string[] }
+    | { kind: 'restart' }
+  );
 
 export type Order =
   | WriteOrder

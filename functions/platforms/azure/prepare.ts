@@ -13,20 +13,27 @@ import { isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf, type Vm }
 export async function prepare(api: ArmApi, order: Order) {
   if (order.kind === 'deploy') return prepareDeploy(api, order);
   if (order.kind === 'what-if' || order.kind === 'decline') return { order, clues: { kind: order.kind } };
-  if (order.kind === 'write' && order.method !== 'DELETE' && typeOf(order.id) === types.machine)
-    await idleMachine(api, order.id);
+  if (order.kind !== 'write')
+    return withClues(await writeFor(api, order, await readyMachine(api, order.machineId, order.displaces)));
+  if (order.method === 'DELETE' || typeOf(order.id) !== types.machine) return withClues(order);
 
-  const write =
-    order.kind === 'write' ? order : await writeFor(api, order, await idleMachine(api, order.machineId));
-  return { order: write, clues: { kind: 'write', id: write.id, sign: write.sign } };
+  const vm = await readyMachine(api, order.id, order.displaces);
+  // If its answer is lost, a search would wait for what it was to displace. Sending it again is harmless.
+  return withClues(
+    isFinal(vm.properties.provisioningState) ? order : { ...order, sign: { is: 'not-looked-for' } },
+  );
 }
 
-/** Azure lets a new operation displace a running one, which may be someone else's. */
-async function idleMachine(api: ArmApi, id: string): Promise<Vm> {
+function withClues(order: WriteOrder) {
+  return { order, clues: { kind: 'write', id: order.id, sign: order.sign } };
+}
+
+/** Azure lets a new operation displace a running one, which may be someone else's. Nothing displaces a deletion. */
+async function readyMachine(api: ArmApi, id: string, displaces = false): Promise<Vm> {
   const vm = await api.machine(id);
   if (!vm) throw new Refusal('missing', `The machine ${nameOf(id)} was deleted on the platform.`);
   const state = vm.properties.provisioningState;
-  if (isFinal(state)) return vm;
+  if (isFinal(state) || (displaces && state !== 'Deleting')) return vm;
   throw new TryLater('busy', `Another operation is running on ${vm.name} (${state ?? ''}).`, 10);
 }
 
