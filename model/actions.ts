@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DriftLineName } from './drift.ts';
 import { Term } from './duration.ts';
 import { DiskSizeGb, Flag, Inputs, Label, Moment, MOST_MACHINES, Name, Text } from './fields.ts';
 import type { ImportSpec } from './import.ts';
@@ -20,6 +21,8 @@ const MachineNames = z.array(Text).min(1).max(MOST_MACHINES);
 const machines = MachineNames.optional();
 const allowRestart = Flag.optional();
 const holdUntil = Moment.optional();
+/** An empty list is refused here too. */
+const lines = z.array(DriftLineName).min(1).max(2000).optional();
 
 export const ActionRequest = z.discriminatedUnion('action', [
   action('power-on', { machines, holdUntil }),
@@ -52,8 +55,8 @@ export const ActionRequest = z.discriminatedUnion('action', [
     .refine(({ after }) => !after, { path: ['after'], error: 'An extension takes effect at once.' }),
   action('renew-lease', {}),
   action('refresh', {}),
-  action('accept-drift', {}),
-  action('repair-drift', { allowRestart, allowDataLoss: Flag.optional() }),
+  action('accept-drift', { lines, adopt: z.array(Text).min(1).max(1000).optional() }),
+  action('repair-drift', { lines, allowRestart, allowDataLoss: Flag.optional() }),
   action('destroy', { keepDisks: Flag.optional() }),
   action('release', {}),
 ]);

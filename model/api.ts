@@ -135,6 +135,8 @@ export const Deployment = z.object({
   status: DeploymentStatus,
   /** The last operation that failed, while it needs attention. */
   failure: z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }).nullable(),
+  /** Set where its provision failed and only a destroy leads on. */
+  whyNoRetry: z.string().nullable(),
   management: Management,
   protected: z.boolean(),
   tags: z.record(z.string(), z.string()),
@@ -143,6 +145,8 @@ export const Deployment = z.object({
   /** Set while the platform cannot be read, so that all else here is as it was last observed. */
   stale: z.object({ since: Time, reason: z.string() }).nullable(),
   drift: z.array(DriftLine),
+  /** What Tenure neither made nor was given, and a destroy would delete. A disk names the machine that it is on. */
+  strangers: z.array(Resource.extend({ machine: z.string().nullable() })),
   machines: z.array(MachineView),
   /** Its own disks that are on none of its machines, as after an attach that failed. */
   looseDisks: z.array(DiskView),

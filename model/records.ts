@@ -5,7 +5,7 @@ import { EndStatus, Event, ReceiptLine, Resolved, Trigger, Warning } from './api
 import { DriftLine, Management, WantedMachine } from './drift.ts';
 import { Time } from './fields.ts';
 import { installationFields } from './installation.ts';
-import { Note, Observation, Resource } from './observation.ts';
+import { Disk, Machine, Note, Observation, Resource } from './observation.ts';
 import { Pause } from './pause.ts';
 import { Problem } from './problem.ts';
 import { Usage } from './teams.ts';
@@ -17,10 +17,20 @@ export const FORMAT = 2;
 /** Ciphertext from the sealer. */
 const Sealed = z.string();
 
+/** A machine's size and the disks that are part of it, which a revert to a snapshot brings back. */
+export const Hardware = Machine.pick({ cpus: true, memoryMb: true }).extend({
+  disks: z.array(Disk.pick({ platformId: true, sizeGb: true })),
+});
+export type Hardware = z.infer<typeof Hardware>;
+
 /** Something of ours on the platform, with what only Tenure knows about it. */
 export const InventoryItem = Resource.extend({
   /** The name is the one that was asked for, whatever the platform has made of it. */
   named: z.boolean().optional(),
+  /** What the platform last called a machine, where that is not `name`. */
+  platformName: z.string().optional(),
+  /** For a snapshot that Tenure took: its machine at the time. */
+  hardware: Hardware.optional(),
   /** The operation that it came with, or the first in that one's line of retries. */
   origin: z.string().optional(),
   /** The machine that it was last on, or was made for. */

@@ -13,6 +13,7 @@ import { driftLeftBy } from '../rules/files/unsettled.ts';
 import { specOf } from '../rules/files/wishes.ts';
 import { recordObservation } from '../rules/inventory.ts';
 import { checkRole, may } from '../rules/rights.ts';
+import { whyNoRetry } from '../rules/shell.ts';
 import { isVacant, openOperations, statusOf } from '../rules/standing.ts';
 import { admit, operationIdOf } from './admit.ts';
 import { planOf } from './consent.ts';
@@ -95,9 +96,13 @@ async function sameFileUnderWay(services: Services, record: DeploymentRecord, { 
 
 function checkIsBuilt(record: DeploymentRecord): void {
   const status = statusOf(record);
+  const retry = whyNoRetry(record)
+    ? 'A retry does not clear what it holds. Destroy it, and apply again'
+    : 'Retry its last operation, or destroy it';
   const advice: Partial<Record<typeof status, string>> = {
     creating: 'It is being made from another file. Apply this one once that has ended',
-    failed: 'Retry its last operation, or destroy it',
+    failed: retry,
+    cancelled: retry,
     missing: 'Destroy it to close its record, and apply again',
   };
   if (!record.whole || (status !== 'ready' && status !== 'expired'))

@@ -17,14 +17,18 @@ import {
   type Origins,
 } from '../rules/files/origins.ts';
 import { inputLines, linesFor, permitsOf } from '../rules/files/plan.ts';
+import { replacementsIn } from '../rules/files/replacements.ts';
 import { checkNamesNoLostMachine } from '../rules/files/unsettled.ts';
-import { cannotRepair, wishesToRepair } from '../rules/files/wishes.ts';
+import { cannotRepair, leaveOtherLines, wishesToRepair } from '../rules/files/wishes.ts';
 import type { Convergence } from '../rules/goals/converging.ts';
+import { asSeen, itemsById } from '../rules/inventory.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
+import { replacementLine } from '../rules/plan.ts';
 import { applyFileSettings } from '../rules/settings.ts';
 import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import type { Examined } from './examine.ts';
 import { lookUpKeptDisks } from './kept-disks.ts';
+import { reportLossesSeen } from './losses-seen.ts';
 import { goalGiven, lookAt } from './outlook.ts';
 import type { Checked } from './ports/adapter.ts';
 import { recall, secretsOf } from './recall.ts';
@@ -43,9 +47,12 @@ export async function examineConvergence(
   services: Services,
   examined: Examined,
   request: Convergence,
+  { reportsLosses = false } = {},
 ): Promise<Convergent> {
   const { record, order } = examined;
+  const at = services.clock.now();
   const [seen, origins] = await Promise.all([lookAt(services, examined), recall(services, record)]);
+  if (reportsLosses) await reportLossesSeen(services, record, seen, at);
   Object.assign(order.lookups, await aimsOf(services, examined, request, seen, origins));
   const { wishes = [] } = order.lookups;
   order.lookups.keptDisks = await lookUpKeptDisks(services, record, {
@@ -111,7 +118,10 @@ export async function examineConvergence(
       ),
     );
   }
+  // A replacement needs consent, and deletes nothing that protection guards.
   checked.deletes = changes.some(({ losesData }) => losesData);
+  const replacedBy = replacementsIn({ wanted: record.wanted, latest: seen, items: itemsById(record) });
+  changes.unshift(...needs.flatMap(replacedBy).map(replacementLine));
   return { checked: { ...checked, permits: permitsOf(goal) }, changes, goal, seen };
 }
 
@@ -143,14 +153,16 @@ async function aimsOf(
     return { wishes, inputs };
   }
 
-  const lost = record.wanted.filter(
+  const aim = request.lines ? asSeen(record, seen, services.clock.now()) : record;
+  const linesLeft = request.lines && leaveOtherLines(aim, request.lines);
+  const lost = aim.wanted.filter(
     (wanted) => !seen.machines.some(({ platformId }) => platformId === wanted.platformId),
   );
   const needsUpdate = seen.exists && lost.length > 0 && !record.listsMachines;
-  const inputs = needsUpdate ? adapter.inputsToRebuild?.(lost, record.wanted) : undefined;
+  const inputs = needsUpdate ? adapter.inputsToRebuild?.(lost, aim.wanted) : undefined;
   if (needsUpdate && !inputs)
     throw cannotRepair(`Only its template can make ${lost[0]?.name ?? ''} again`, record);
-  return { wishes: seen.exists ? wishesToRepair(record, seen.machines, origins) : [], inputs };
+  return { wishes: seen.exists ? wishesToRepair(aim, seen.machines, origins) : [], inputs, linesLeft };
 }
 
 /** Whether an update could lose data is learned by asking without consent. */

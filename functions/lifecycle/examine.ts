@@ -1,10 +1,11 @@
-// The checks that a request must pass. They change nothing, so a dry run makes the same ones.
+// The checks that a request must pass. They change nothing on a platform, so a dry run makes the same ones.
 import type { ImportRequest, Request } from '../../model/actions.ts';
 import type { PlannedChange, Trigger } from '../../model/api.ts';
 import { leasePolicyOf } from '../../model/config.ts';
 import { invalidFields, invalidInput, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { type Change, changesIn } from '../rules/change.ts';
+import { describeAcceptance } from '../rules/drift/accept.ts';
 import { isConvergence } from '../rules/goals/index.ts';
 import { describeImport } from '../rules/import.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
@@ -14,6 +15,7 @@ import { checkRole } from '../rules/rights.ts';
 import { deletes, isVacant } from '../rules/standing.ts';
 import { checkNotPast, extended } from '../rules/timekeeping/lease-terms.ts';
 import { growthOf } from '../rules/usage.ts';
+import { examineAcceptance } from './acceptance.ts';
 import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import { checkMayJoin, nameTaken } from './commit.ts';
 import { type Convergent, examineConvergence } from './convergence.ts';
@@ -23,7 +25,7 @@ import { survey } from './import/survey.ts';
 import { withRenameFollowed } from './installation/rename.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from './kept-disks.ts';
 import type { Order } from './order.ts';
-import { foresee, goalGiven, lookAt } from './outlook.ts';
+import { DRY_RUN, foresee, goalGiven, lookAt } from './outlook.ts';
 import type { Checked } from './ports/adapter.ts';
 import { checkQuota, type Growth } from './quotas.ts';
 import { checkIdentity, requireDeployment, requireOperation } from './read.ts';
@@ -104,8 +106,11 @@ export async function examine(
   checkWithinLimit(record, request);
   if (examined.deletes) await checkSourceIsNotProtected(services, record);
 
+  const isDryRun = operationId === DRY_RUN;
+  if (request.action === 'accept-drift')
+    order.lookups.acceptance = await examineAcceptance(services, examined, request, { isDryRun, retryOf });
   if (isConvergence(request)) {
-    examined.convergent = await examineConvergence(services, examined, request);
+    examined.convergent = await examineConvergence(services, examined, request, { reportsLosses: !isDryRun });
     examined.changes = changesIn(examined.convergent.goal);
     await takeIn(services, examined, examined.convergent.checked, trigger);
     return examined;
@@ -165,6 +170,7 @@ export async function changesOf(services: Services, examined: Examined): Promise
   if (record.gone) return [];
   if (order.takes) return describeImport(record, order.takes);
   if (examined.convergent) return examined.convergent.changes;
+  if (order.lookups.acceptance) return describeAcceptance(order.lookups.acceptance);
   if (request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
   if (request.action === 'extend-lease') return previewExtension(services, record, request);
   const needs = goalGiven(services, examined, await lookAt(services, examined)).flat();

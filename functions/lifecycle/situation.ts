@@ -41,6 +41,8 @@ export function situationOf(
     powerIsOverruled: powerIsOverruled(record),
     declared: new Map(Object.entries(record.declared)),
     platformLeaseHasLapsed: hasPlatformExpired(record),
+    wanted: record.wanted,
+    nestsInputs: adapter.nestsInputs ?? false,
     toRevive: machinesToRevive(record),
     platformLeaseNeeded: platformLeaseNeeded(record, record.observedAt ?? record.createdAt),
   };

@@ -1,6 +1,7 @@
+import type { WantedMachine } from '../../model/drift.ts';
 import type { Inputs } from '../../model/fields.ts';
 import type { Disk, Machine, Note, Observation, Resource, Snapshot } from '../../model/observation.ts';
-import type { KeptDisk } from '../../model/records.ts';
+import type { Hardware, KeptDisk } from '../../model/records.ts';
 import type { DeploymentSpec, MachineSpec, NetworkSpec } from '../../model/spec.ts';
 
 export interface Size {
@@ -8,6 +9,12 @@ export interface Size {
   memoryMb?: number;
   /** The platform's name for it, if it was asked for by one. */
   name?: string;
+}
+
+/** A wanted machine that has gone or, with `disk`, a wanted disk of one that has not. */
+export interface Missing {
+  machine: WantedMachine;
+  disk?: WantedMachine['disks'][number];
 }
 
 /** One difference between what was asked and what is there. Adapters turn these into calls. */
@@ -26,10 +33,11 @@ export type Change = { key: string } & (
   /** A loose disk has no `machine`. */
   | { kind: 'grow-disk'; machine?: Machine; disk: Disk; sizeGb: number; restarts: boolean }
   | { kind: 'snapshot'; machine: Machine; name: string; replaces?: Snapshot }
-  | { kind: 'revert'; machine: Machine; snapshot: Snapshot }
+  /** `to` is unknown for a snapshot that Tenure did not see taken. */
+  | { kind: 'revert'; machine: Machine; snapshot: Snapshot; to?: Hardware }
   /** Moves the platform's own lease to `until`, or as near to it as the platform allows. It never shortens it. */
   | { kind: 'renew-lease'; until: string }
-  | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean }
+  | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean; remakes: Missing[] }
   /** With no `machine` it is an action of the deployment, or failing that of `onlyMachine`. */
   | { kind: 'run'; name: string; inputs: Inputs; machine?: Machine; onlyMachine?: Machine }
   // With `inTeardown`, the whole deployment goes next. An adapter makes no call where that is enough,

@@ -10,6 +10,7 @@ import { noteDrift } from './drift/compare.ts';
 import { aboutOperation, addEvent, addWarning } from './events.ts';
 import { afterImport } from './import.ts';
 import { receiptFor, STILL_THERE } from './receipt.ts';
+import { withAdvice } from './shell.ts';
 import { keepTime } from './timekeeping/aftermath.ts';
 
 const MOST_REMOVED_REMEMBERED = 100;
@@ -38,6 +39,7 @@ export function conclude(
       `Left behind: ${listOf(left.map(({ name }) => name))}. ${cause.reason ?? ''}`,
     );
   }
+  if (error && operation.action === 'provision') error = withAdvice(record, error);
   if (run) warnOfWhatWasDone(record, operation, at, !error);
   const outcome: Outcome = {
     status: statusFor(error),
@@ -124,7 +126,11 @@ function afterFailure(
     if (isCertain && onLoan.has(disk.platformId)) handOver(record, disk, endedAt);
   }
   const done = record.calls.find((call) => call.operationId === id && call.state === 'succeeded');
-  if (done && run.first && ['resize', 'grow-disk', 'apply', 'repair-drift'].includes(action))
+  if (
+    done &&
+    run.first &&
+    ['resize', 'grow-disk', 'revert-snapshot', 'apply', 'repair-drift'].includes(action)
+  )
     record.interrupted = { origin: done.origin, first: run.first };
   // The calls that succeeded stay, so that a retry does not reboot a machine twice.
   record.calls = record.calls.filter((call) => call.state !== 'failed' || hasRiderWaiting(record, call));

@@ -2,8 +2,11 @@ import { asResource, type Disk, type Machine, type Observation, partsOf } from '
 import type { Call, DeploymentRecord, InventoryItem } from '../../model/records.ts';
 import { markerPrefix } from './calls.ts';
 import { creationKey } from './change.ts';
+import { noteLosses } from './drift/compare.ts';
+import { lostBetween } from './drift/lost.ts';
 import { followOwnChanges } from './drift/wanted.ts';
 import { addEvent } from './events.ts';
+import { forgetClearedShell } from './shell.ts';
 import { statusOf } from './standing.ts';
 import { withStrangersMarked } from './strangers.ts';
 import { noteSighting, whyMissing } from './timekeeping/sighting.ts';
@@ -98,6 +101,32 @@ function originOfMachine(
   return rider?.origin ?? call?.origin ?? provisionId;
 }
 
+/** No platform says what a snapshot holds, so its machine is noted when one that Tenure took is first seen. */
+function noteSnapshotsTaken(record: DeploymentRecord, before: Observation, { machines }: Observation): void {
+  const items = itemsById(record);
+  const known = new Set(
+    before.machines.flatMap(({ snapshots = [] }) => snapshots.map(({ platformId }) => platformId)),
+  );
+  for (const { cpus, memoryMb, disks, snapshots = [] } of machines) {
+    for (const { platformId } of snapshots) {
+      const item = items.get(platformId);
+      if (!item?.named || known.has(platformId)) continue;
+      item.hardware ??= {
+        cpus,
+        memoryMb,
+        disks: disks.map(({ platformId, sizeGb }) => ({ platformId, sizeGb })),
+      };
+    }
+  }
+}
+
+/** A copy of the record, as it would be with this observation. */
+export function asSeen(record: DeploymentRecord, seen: Observation, at: string): DeploymentRecord {
+  const supposed = structuredClone(record);
+  recordObservation(supposed, structuredClone(seen), at, 'preview');
+  return supposed;
+}
+
 /** `observer` is the origin of the operation that looked. */
 export function recordObservation(
   record: DeploymentRecord,
@@ -112,7 +141,11 @@ export function recordObservation(
   const origin = record.calls.some((call) => call.origin === observer) ? observer : undefined;
   const seen: InventoryItem[] = [
     ...observed.machines.flatMap((machine) => [
-      { ...asResource('machine', machine), origin: originOfMachine(record, machine) },
+      {
+        ...asResource('machine', machine),
+        platformName: machine.platformName,
+        origin: originOfMachine(record, machine),
+      },
       ...partsOf(machine).map((part) => ({
         ...part,
         origin,
@@ -141,7 +174,13 @@ export function recordObservation(
   const removed = record.removed.filter(({ platformId }) => !items.has(platformId));
   const before = record.observed;
   Object.assign(record, { observed, inventory: [...items.values()], removed, stale: undefined });
-  if (before) followOwnChanges(record, before, observed);
+  forgetClearedShell(record);
+  if (before) {
+    const lostIds = lostBetween(record, before, observed);
+    followOwnChanges(record, before, observed, lostIds);
+    noteLosses(record, lostIds, at);
+    noteSnapshotsTaken(record, before, observed);
+  }
   noteSighting(record, before, at);
   record.observedAt = at;
 

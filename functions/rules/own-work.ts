@@ -15,11 +15,16 @@ export function mayShowNext({ observedAt }: DeploymentRecord, call: Call): boole
   );
 }
 
-/** The keys of the changes that Tenure's calls may have brought about since the last observation. */
-export function recentChanges(record: DeploymentRecord): string[] {
+/**
+ * The keys of the changes that Tenure's calls may have brought about since the last observation.
+ * The calls of the operation `allOf` count however long ago they ended.
+ */
+export function recentChanges(record: DeploymentRecord, allOf?: string): string[] {
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
   const forgotten = Object.keys(record.run?.lostCalls ?? {});
-  const covered = record.calls.filter((call) => mayShowNext(record, call)).flatMap(({ covers }) => covers);
+  const covered = record.calls
+    .filter((call) => call.operationId === allOf || mayShowNext(record, call))
+    .flatMap(({ covers }) => covers);
   return [...covered, ...forgotten].map((key) => key.replace(/ (by .*|in part)$/, ''));
 }
 

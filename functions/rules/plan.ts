@@ -4,8 +4,8 @@ import type { PlannedChange } from '../../model/api.ts';
 import { asResource, partsOf, type Resource } from '../../model/observation.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { type MachineSpec, sourceOf } from '../../model/spec.ts';
-import { type Need, type NeedOf, ofKind } from './change.ts';
-import { aboutDisk, aboutEach } from './plan-notes.ts';
+import { type Missing, type Need, type NeedOf, ofKind } from './change.ts';
+import { aboutDisk, aboutEach, sentences } from './plan-notes.ts';
 
 type Value = PlannedChange['to'];
 
@@ -97,17 +97,15 @@ export function describe(need: Need): PlannedChange[] {
         }),
       ];
     case 'revert':
-      return [
-        planLine(need.machine.name, 'state', 'current', need.snapshot.name, {
-          restarts: need.machine.power === 'on',
-          losesData: true,
-        }),
-      ];
+      return revertLines(need);
     case 'update-inputs':
       // The values may be secure.
-      return Object.keys(need.inputs).map((name) =>
-        planLine('inputs', name, null, 'set', { losesData: need.allowDataLoss }),
-      );
+      return [
+        ...Object.keys(need.inputs).map((name) =>
+          planLine('inputs', name, null, 'set', { losesData: need.allowDataLoss }),
+        ),
+        ...need.remakes.map(replacementLine),
+      ];
     case 'renew-lease':
       return [planLine('deployment', 'lease.platformExpiresAt', null, need.until)];
     case 'run':
@@ -130,6 +128,48 @@ export function describe(need: Need): PlannedChange[] {
     case 'await-sign':
       return [];
   }
+}
+
+export function replacementLine({ machine, disk }: Missing): PlannedChange {
+  const { name, platformId } = disk ?? machine;
+  return planLine(machine.name, disk ? `disks.${name}` : 'machine', platformId, 'empty', {
+    losesData: true,
+    note: `${name} was deleted outside Tenure. Its replacement is empty.`,
+  });
+}
+
+/** A revert also takes the machine back to the size and the disks that it had. */
+function revertLines({ machine, snapshot, to }: NeedOf<'revert'>): PlannedChange[] {
+  const { name, power } = machine;
+  const loss = (field: string, from: Value, to: Value, note: string) =>
+    planLine(name, field, from, to, { losesData: true, note });
+  const disks = machine.disks
+    .filter(({ independent }) => !independent)
+    .flatMap((disk) => {
+      const then = to?.disks.find(({ platformId }) => platformId === disk.platformId)?.sizeGb;
+      if (then !== undefined && then !== disk.sizeGb)
+        return [loss(`disks.${disk.name}.sizeGb`, disk.sizeGb, then, 'It was grown after the snapshot.')];
+      if (then !== undefined || disk.boot) return [];
+      const fate = to
+        ? 'It was added after the snapshot, and is deleted.'
+        : 'It is deleted if it was added after the snapshot.';
+      return [loss(`disks.${disk.name}`, disk.platformId, null, sentences(aboutDisk(disk), fate))];
+    });
+  const note = sentences(
+    'All that was written after the snapshot is lost.',
+    !to && 'Tenure has no record of what the snapshot holds, so a resize may be undone too.',
+    power === 'on' ? 'The machine is started again.' : 'The machine ends off.',
+  );
+  return [
+    { ...loss('state', 'current', snapshot.name, note), restarts: power === 'on' },
+    ...disks,
+    ...sizeLines(machine, to ?? {}, false).map((line) => ({
+      ...line,
+      losesData: true,
+      note: 'It was resized after the snapshot.',
+    })),
+    ...(power === 'on' || power === 'off' ? [] : [planLine(name, 'power', power, 'off')]),
+  ];
 }
 
 function sizeLines(

@@ -1,6 +1,7 @@
 import { ActionName } from '../../model/actions.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { deletesByNature, refusalOf } from './standing.ts';
+import { strangersIn } from './strangers.ts';
 
 /** The actions that make sense in a deployment's present state, whatever its platform can do. */
 export function possibleActions(record: DeploymentRecord): ActionName[] {
@@ -36,7 +37,7 @@ export function possibleActions(record: DeploymentRecord): ActionName[] {
     'extend-lease': record.lease !== undefined,
     'renew-lease': record.platformLease !== undefined,
     refresh: true,
-    'accept-drift': exists && record.drift.length > 0,
+    'accept-drift': exists && (record.drift.length > 0 || strangersIn(record).length > 0),
     'repair-drift': exists && record.drift.length > 0,
     destroy: true,
     release: true,

@@ -5,6 +5,7 @@ import { formatDuration } from '../../model/duration.ts';
 import { resourcesIn } from '../../model/observation.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import { type MachineSpec, sourceOf } from '../../model/spec.ts';
+import { describeDrift } from './drift/compare.ts';
 import { inputsIn } from './files/origins.ts';
 import type { Lookups } from './goals/situation.ts';
 import { planLine } from './plan.ts';
@@ -74,6 +75,10 @@ function partsOf(record: DeploymentRecord, request: Request, lookups: Lookups): 
     }
     case 'add-machines':
       return request.machines.map(machine);
+    case 'accept-drift': {
+      const { lines = [], strangers = [] } = lookups.acceptance ?? {};
+      return [...lines.map(describeDrift), ...strangers.map(({ name }) => `adopt: ${name}`)];
+    }
     case 'apply':
     case 'repair-drift':
       return [...new Set(lookups.permits), ...settings({ inputs: lookups.inputs })];

@@ -7,7 +7,9 @@ import type { Call, DeploymentRecord, OperationRecord } from '../../model/record
 import { timeText } from '../../model/wording.ts';
 import { isOpen } from './calls.ts';
 import { versionOf } from './settings.ts';
+import { whyNoRetry } from './shell.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './standing.ts';
+import { placedStrangersIn } from './strangers.ts';
 import type { Circumstances } from './timekeeping/duty.ts';
 import { explainTimekeeping } from './timekeeping/explain.ts';
 
@@ -76,6 +78,7 @@ export function deploymentView(
     owner,
     status: statusOf(record),
     failure: record.failure ?? null,
+    whyNoRetry: whyNoRetry(record) ?? null,
     management: record.management,
     protected: record.protected,
     tags,
@@ -83,6 +86,12 @@ export function deploymentView(
     observedAt: record.observedAt ?? null,
     stale: record.stale ?? null,
     drift: record.drift,
+    strangers: placedStrangersIn(record).map(({ kind, name, platformId, on }) => ({
+      kind,
+      name,
+      platformId,
+      machine: on?.name ?? null,
+    })),
     machines: observed?.machines.map((machine) => machineView(machine, record)) ?? [],
     looseDisks: observed?.looseDisks.map(diskView) ?? [],
     outputs: record.outputs,

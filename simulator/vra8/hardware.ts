@@ -53,7 +53,7 @@ export function takeSnapshot(
 ): void {
   const { cpus, memoryMb, power } = machine;
   const snapshot = { ...settings, id: world.uuid(), createdAt: world.now, cpus, memoryMb, power };
-  machine.snapshots.push(snapshot);
+  machine.snapshots.push({ ...snapshot, diskIds: [...machine.diskIds] });
   machine.currentSnapshotId = snapshot.id;
 }
 
@@ -62,6 +62,9 @@ export function revertToSnapshot(vra: Vra, machine: Machine, id: string): Failur
   if (!snapshot) return 'The snapshot was not found.';
   const { cpus, memoryMb, power, withMemory } = snapshot;
   Object.assign(machine, { cpus, memoryMb, currentSnapshotId: id });
+  // vSphere puts back the machine's whole configuration. A block device exists apart from it.
+  for (const disk of vra.disksOf(machine))
+    if (disk.origin !== 'iaas' && !snapshot.diskIds.includes(disk.id)) vra.removeDisk(disk);
   vra.setPower(machine, withMemory || !vra.switches.revertPowersOff ? power : 'OFF');
   return undefined;
 }

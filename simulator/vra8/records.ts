@@ -85,6 +85,7 @@ export interface Snapshot extends Size {
   description?: string;
   createdAt: number;
   withMemory: boolean;
+  diskIds: string[];
   power: Machine['power'];
 }
 

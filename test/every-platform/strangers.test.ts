@@ -104,13 +104,15 @@ test('a file does not take over a colleague’s machine by naming it', async () 
   expect(body.errors).toMatchObject([{ path: 'machines[1].name', message: expect.stringMatching(/adopt/) }]);
 });
 
-test('the plan of a new machine shows its networks', async () => {
+test.each(platforms)('on $name, a create’s plan shows disk sizes and networks', async ({ spec }) => {
   const tenure = await startQuickly();
-  const { spec } = platforms.find(({ name }) => name === 'vCD');
+  const file = spec(1, [{ disks: [{ name: 'data', sizeGb: 5 }] }]);
+  const [machine] = file.machines;
+  if (machine.image) machine.networks = ['lan'];
 
-  const { body } = await tenure.api.put('/v1/deployments/lab?dryRun=true', spec());
+  const { body } = await tenure.api.put('/v1/deployments/lab?dryRun=true', file);
 
-  expect(body.changes).toContainEqual(
-    expect.objectContaining({ target: 'vm-0', field: 'networks', to: ['lan'] }),
-  );
+  const shown = body.changes.filter(({ target }) => target === machine.name);
+  const values = Object.fromEntries(shown.map(({ field, to }) => [field, to]));
+  expect([values['disks.data.sizeGb'], values.networks]).toEqual([5, machine.networks]);
 });

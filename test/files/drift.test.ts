@@ -1,14 +1,9 @@
 import { driftOf } from '../../functions/rules/drift/compare.ts';
 import { tenureCommand } from '../support/cli.ts';
+import { anHourOn } from '../support/outsiders.ts';
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
 import { linuxServer, vApp } from '../support/tenure.ts';
-import { eventsOf, goTo, officeHours, powerOf } from '../support/timekeeping.ts';
-
-/** Lets the hourly refresh come round. */
-async function anHourOn(tenure, name = 'lab') {
-  await goTo(tenure, new Date(tenure.clock.time + 3_600_000).toISOString());
-  return tenure.deployment(name);
-}
+import { eventsOf, officeHours, powerOf } from '../support/timekeeping.ts';
 
 describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
   const sized = sizeNames ? {} : { size: undefined, cpus: 2 };
@@ -84,7 +79,10 @@ describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
     const canRebuild = name !== 'Azure';
     if (!canRebuild)
       expect((await tenure.refusal('lab', { action: 'repair-drift' })).detail).toContain('drift accept');
-    await tenure.succeed('lab', { action: canRebuild ? 'repair-drift' : 'accept-drift' });
+    await tenure.succeed(
+      'lab',
+      canRebuild ? { action: 'repair-drift', allowDataLoss: true } : { action: 'accept-drift' },
+    );
     expect([(await anHourOn(tenure)).drift, await powerOf(tenure)]).toEqual([
       [],
       canRebuild ? 'on on' : 'on',

@@ -112,7 +112,7 @@ describe('when one of a template’s machines was deleted outside', () => {
   test('an update that makes it again leaves no drift', async () => {
     const { tenure } = await withOneLost(webFarm(2));
 
-    expect(await tenure.finish(await put(tenure, webFarm(3), 'allowRestart=true'))).toMatchObject(succeeded);
+    expect(await tenure.finish(await put(tenure, webFarm(3), 'allowDataLoss=true'))).toMatchObject(succeeded);
 
     expect([(await tenure.deployment('farm')).drift, await powerOf(tenure)]).toEqual([[], 'on on on']);
   });

@@ -14,9 +14,6 @@ describe('provisioning', () => {
     });
     const [leftOver] = await tenure.sim.inventory();
     expect(await tenure.deployment()).toMatchObject({ status: 'failed', platformId: leftOver.id });
-    expect((await tenure.api.post(`/v1/operations/${failed.id}/retry`)).body.detail).toContain(
-      'Destroy shop and create it again',
-    );
     await tenure.succeed('shop', { action: 'destroy' });
     expect(await tenure.sim.inventory()).toEqual([]);
   });

@@ -12,7 +12,7 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "DeliveryRecord": "7299c378bb5a8c8a7d7a3610",
-     "DeploymentRecord": "2e5e1656ccbe6b0631323b8b",
+     "DeploymentRecord": "3b6e70371b530191bee9598e",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
      "OperationRecord": "1bb06c68a2107c6142d0be19",

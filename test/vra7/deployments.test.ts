@@ -134,7 +134,7 @@ describe('provisioning', () => {
 
       const failed = await attempt(tenure, fromItem('Two Tier'));
 
-      expect(failed.error.detail).toContain('only partly successful');
+      expect(failed.error.detail).toMatch(/only partly successful.*Destroy lab and create it again/);
       const retry = await tenure.api.post(`/v1/operations/${failed.id}/retry`);
       expect(retry.body.detail).toContain('Destroy lab and create it again');
       await tenure.succeed('lab', { action: 'destroy' });

@@ -111,7 +111,8 @@ export type Progress = {
   ledger?: InventoryItem[];
 } & (
   | { state: 'running' | 'awaiting-person' | 'succeeded' }
-  | { state: 'failed'; error: Problem }
+  /** With `madeIsHidden`, the platform does not show what the call made, which may be too new. */
+  | { state: 'failed'; error: Problem; madeIsHidden?: boolean }
   /** The platform does not know the handle, which it may also say of a very new one. */
   | { state: 'unseen' }
 );

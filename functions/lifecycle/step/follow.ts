@@ -110,6 +110,10 @@ function noteProgress(turn: Turn, call: Call, progress: Progress): void {
   if (progress.state === 'succeeded')
     Object.assign(turn.record.outputs, turn.scrubValues(progress.outputs ?? {}));
 
+  // A look now would take what it made for deleted, and a retry would make a second.
+  const isNew = secondsBetween(call.changedAt, turn.now) <= endpoint.settleSeconds;
+  if (progress.state === 'failed' && progress.madeIsHidden && isNew) return;
+
   if (progress.state !== 'unseen') {
     call.missedAt = undefined;
     if (progress.state === 'failed') call.error = turn.scrub(progress.error);

@@ -1,14 +1,21 @@
 // What a request asked for is wanted once it has succeeded, even if it found nothing to do.
 import type { Request } from '../../../model/actions.ts';
-import type { WantedMachine } from '../../../model/drift.ts';
+import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
 import type { Machine } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import type { DeploymentSpec, MachineSpec, SizeSpec } from '../../../model/spec.ts';
 import { sameName } from '../goals/situation.ts';
 import { machinesInFile, machinesMatching } from '../select.ts';
+import { isAbout } from './accept.ts';
+import { type Difference, differencesOf } from './compare.ts';
 import { byId, copyFields, sizeFields, wantDisks, wantMachine } from './wanted.ts';
 
-export function wantWhatWasAsked(record: DeploymentRecord, request: Request): void {
+/** `linesLeft` is the drift that a repair was not asked to put right. */
+export function wantWhatWasAsked(
+  record: DeploymentRecord,
+  request: Request,
+  linesLeft: DriftLine[] = [],
+): void {
   const machines = record.observed?.machines ?? [];
   const named = (names?: string[]) => names?.flatMap((name) => machinesMatching(name, machines)) ?? machines;
   const wantedOf = (machine: Machine) =>
@@ -50,12 +57,17 @@ export function wantWhatWasAsked(record: DeploymentRecord, request: Request): vo
           wantDisks(wanted, machine, ({ name, platformId }) => platformId === meant || sameName(name, meant));
       break;
     }
-    case 'accept-drift':
-      wantWhatIsThere(record);
+    case 'repair-drift': {
+      const isLeft = ({ line }: Difference) => linesLeft.some((left) => isAbout(left, line));
+      const left = new Set(
+        differencesOf(record)
+          .filter(isLeft)
+          .map(({ diskId }) => diskId),
+      );
+      for (const machine of machines)
+        for (const wanted of wantedOf(machine)) wantSameDisks(wanted, machine, left);
       break;
-    case 'repair-drift':
-      for (const machine of machines) for (const wanted of wantedOf(machine)) wantSameDisks(wanted, machine);
-      break;
+    }
     default:
   }
 }
@@ -110,24 +122,9 @@ function wantSize(record: DeploymentRecord, machine: Machine, asked: SizeSpec) {
   return wanted;
 }
 
-function wantWhatIsThere(record: DeploymentRecord): void {
-  const present = byId(record.observed?.machines ?? []);
-  record.wanted = record.wanted.filter(({ platformId }) => present.has(platformId));
-  for (const wanted of record.wanted) {
-    const machine = present.get(wanted.platformId);
-    if (!machine) continue;
-    copyFields(
-      wanted,
-      machine,
-      (['power', ...sizeFields] as const).filter((field) => wanted[field] !== undefined),
-    );
-    wantSameDisks(wanted, machine);
-  }
-}
-
 /** A disk that has been made again has its old name and a new id. */
-function wantSameDisks(wanted: WantedMachine, machine: Machine): void {
-  const { disks } = wanted;
+function wantSameDisks(wanted: WantedMachine, machine: Machine, exceptIds: Set<string | undefined>): void {
+  const disks = wanted.disks.filter(({ platformId }) => !exceptIds.has(platformId));
   wantDisks(wanted, machine, ({ name, platformId }) =>
     disks.some((disk) => disk.platformId === platformId || sameName(disk.name, name)),
   );

@@ -11,16 +11,45 @@ import { byId } from './wanted.ts';
 /** More new lines than this make one event between them. */
 const MOST_EVENTS = 10;
 
-export function driftOf(record: DeploymentRecord): DriftLine[] {
+/** A line, with what it is about. */
+export interface Difference {
+  line: DriftLine;
+  wanted: WantedMachine;
+  diskId?: string;
+}
+
+export function differencesOf(record: DeploymentRecord): Difference[] {
   const { observed, whole, gone } = record;
   if (!observed || !whole || gone) return [];
   const present = byId(observed.machines);
-  return record.wanted.flatMap((wanted) => {
+  return record.wanted.flatMap((wanted): Difference[] => {
     const machine = present.get(wanted.platformId);
-    if (!machine) return [{ machine: wanted.name, field: 'machine', wanted: 'present', actual: 'missing' }];
+    if (!machine)
+      return [
+        { wanted, line: { machine: wanted.name, field: 'machine', wanted: 'present', actual: 'missing' } },
+      ];
     const settings = powerIsOverruled(record) ? { ...wanted, power: undefined } : wanted;
-    return [...fieldLines(settings, machine), ...diskLines(wanted, machine, observed)];
+    return [
+      ...fieldLines(settings, machine).map((line) => ({ wanted, line })),
+      ...wanted.disks.flatMap((disk) =>
+        diskLines(wanted.name, disk, machine, observed).map((line) => ({
+          wanted,
+          line,
+          diskId: disk.platformId,
+        })),
+      ),
+    ];
   });
+}
+
+export function driftOf(record: DeploymentRecord): DriftLine[] {
+  return differencesOf(record).map(({ line }) => line);
+}
+
+/** Picks the lines that are among these, with the same values. */
+export function among(lines: DriftLine[]): (line: DriftLine) => boolean {
+  const digests = new Set(lines.map((line) => digest(line)));
+  return (line) => digests.has(digest(line));
 }
 
 function fieldLines(wanted: WantedMachine, machine: Machine): DriftLine[] {
@@ -40,25 +69,19 @@ function fieldLines(wanted: WantedMachine, machine: Machine): DriftLine[] {
 }
 
 function diskLines(
-  { name: machine, disks }: WantedMachine,
+  machine: string,
+  { name, platformId, sizeGb }: WantedMachine['disks'][number],
   { disks: attached, disksInDoubt }: Machine,
   { looseDisks }: Observation,
-) {
+): DriftLine[] {
   if (disksInDoubt) return [];
-  return disks.flatMap(({ name, platformId, sizeGb }): DriftLine[] => {
-    const isIt = (disk: { platformId: string }) => disk.platformId === platformId;
-    const actual = attached.find(isIt)?.sizeGb;
-    if (actual === undefined)
-      return [
-        {
-          machine,
-          field: `disks.${name}`,
-          wanted: 'attached',
-          actual: looseDisks.some(isIt) ? 'detached' : 'missing',
-        },
-      ];
-    return actual === sizeGb ? [] : [{ machine, field: `disks.${name}.sizeGb`, wanted: sizeGb, actual }];
-  });
+  const isIt = (disk: { platformId: string }) => disk.platformId === platformId;
+  const actual = attached.find(isIt)?.sizeGb;
+  if (actual === undefined) {
+    const where = looseDisks.some(isIt) ? 'detached' : 'missing';
+    return [{ machine, field: `disks.${name}`, wanted: 'attached', actual: where }];
+  }
+  return actual === sizeGb ? [] : [{ machine, field: `disks.${name}.sizeGb`, wanted: sizeGb, actual }];
 }
 
 export function describeDrift({ machine, field, wanted, actual }: DriftLine): string {
@@ -69,18 +92,37 @@ export function describeDrift({ machine, field, wanted, actual }: DriftLine): st
 
 /** Reports each difference once, when it is first seen. */
 export function noteDrift(record: DeploymentRecord, at: string): void {
-  const known = new Set(record.drift.map((line) => digest(line)));
+  const known = record.drift;
   record.drift = driftOf(record);
   // A deployment that has gone altogether has had its own event.
   if (record.gone || !record.whole || !record.observed?.exists) return;
 
-  const fresh = record.drift.filter((line) => !known.has(digest(line)));
+  const isKnown = among(known);
+  report(
+    record,
+    record.drift.filter((line) => !isKnown(line)),
+    at,
+  );
+  if (known.length > 0 && record.drift.length === 0)
+    addEvent(record, { type: 'drift.cleared', at, message: `${record.name} is as it is wanted.` });
+}
+
+/** A loss is reported at once. By the end of the operation that saw it, an empty replacement may hide it. */
+export function noteLosses(record: DeploymentRecord, lostIds: Set<string>, at: string): void {
+  if (lostIds.size === 0 || !record.observed?.exists) return;
+  const isKnown = among(record.drift);
+  const lines = differencesOf(record)
+    .filter(({ line, wanted, diskId }) => lostIds.has(diskId ?? wanted.platformId) && !isKnown(line))
+    .map(({ line }) => line);
+  record.drift = [...record.drift, ...lines];
+  report(record, lines, at);
+}
+
+function report(record: DeploymentRecord, fresh: DriftLine[], at: string): void {
   for (const drift of fresh.length > MOST_EVENTS ? [fresh] : fresh.map((line) => [line])) {
     const what =
       drift.length > 1 ? `${countOf(drift.length, 'thing')} differ.` : drift.map(describeDrift).join();
     const message = `${record.name} was changed outside Tenure: ${what} See: tenure drift ${record.name}`;
     addEvent(record, { type: 'drift.found', at, message, drift: drift.slice(0, MOST_EVENTS) });
   }
-  if (known.size > 0 && record.drift.length === 0)
-    addEvent(record, { type: 'drift.cleared', at, message: `${record.name} is as it is wanted.` });
 }

@@ -38,7 +38,12 @@ const aspectsOf: Partial<Record<ActionName, Aspect[]>> = {
 };
 
 /** Takes the difference between two observations as wanted, as far as a call of ours can account for it. */
-export function followOwnChanges(record: DeploymentRecord, before: Observation, after: Observation): void {
+export function followOwnChanges(
+  record: DeploymentRecord,
+  before: Observation,
+  after: Observation,
+  lostIds: Set<string>,
+): void {
   const { calls, queue, run } = record;
   const mayShowNow = (call: Call) => call.operationId === queue[0]?.id || mayShowNext(record, call);
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
@@ -49,7 +54,7 @@ export function followOwnChanges(record: DeploymentRecord, before: Observation, 
   const [earlier, later] = [byId(before.machines), byId(after.machines)];
   if (aspects.has('machines')) {
     record.wanted = record.wanted.filter(
-      ({ platformId }) => later.has(platformId) || !earlier.has(platformId),
+      ({ platformId }) => later.has(platformId) || !earlier.has(platformId) || lostIds.has(platformId),
     );
     for (const machine of after.machines)
       if (!earlier.has(machine.platformId) && !machine.stranger) wantMachine(record, machine);
@@ -72,7 +77,9 @@ export function followOwnChanges(record: DeploymentRecord, before: Observation, 
       wantDisks(
         wanted,
         is,
-        ({ platformId }) => sizesBefore.get(platformId)?.sizeGb !== sizesNow.get(platformId)?.sizeGb,
+        ({ platformId }) =>
+          !lostIds.has(platformId) &&
+          sizesBefore.get(platformId)?.sizeGb !== sizesNow.get(platformId)?.sizeGb,
       );
   }
 }

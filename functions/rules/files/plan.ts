@@ -10,6 +10,7 @@ import type { Situation } from '../goals/situation.ts';
 import { describe, planLine } from '../plan.ts';
 import { aboutDisk, sentences } from '../plan-notes.ts';
 import { refusalOf } from '../standing.ts';
+import { replacementsIn } from './replacements.ts';
 
 /** One line for each thing that a person would call a change. Inputs have lines of their own. */
 export function linesFor(goal: Phase[]): PlannedChange[] {
@@ -82,6 +83,8 @@ function permitsFor(need: Need): string[] {
   const keys = 'alsoCovers' in need ? keysOf(need) : [need.key];
   if (need.kind === 'resize')
     keys.push(...differingFields(need.machine, need.to).map((field) => `${need.key} ${field}`));
+  if (need.kind === 'update-inputs')
+    keys.push(...need.remakes.map(({ machine, disk }) => `replace ${(disk ?? machine).platformId}`));
   const restarted = restartedBy(need);
   if (restarted) keys.push(restartPermit(restarted), `power on ${restarted.platformId}`);
   return keys;
@@ -104,7 +107,9 @@ const makesOrDeletes = new Set<Need['kind']>([
 ]);
 
 /** Things can change between admission and an operation's turn. Without a `planId`, only making and deleting are held to it. */
-export function checkWithinPlan(goal: Phase[], { permits = [], first }: Situation, isStrict: boolean): void {
+export function checkWithinPlan(goal: Phase[], situation: Situation, isStrict: boolean): void {
+  const { permits = [], first } = situation;
+  const replacedBy = replacementsIn(situation);
   const allowed = new Set(permits);
   const wasThere = new Set(
     first.machines.flatMap((machine) => [machine, ...machine.disks]).map(({ platformId }) => platformId),
@@ -114,7 +119,10 @@ export function checkWithinPlan(goal: Phase[], { permits = [], first }: Situatio
     .find((change) => {
       const subject = 'disk' in change ? change.disk : 'machine' in change ? change.machine : undefined;
       // An update can undo what the file sets besides.
-      const isFree = !makesOrDeletes.has(change.kind) && (!isStrict || allowed.has('update-inputs'));
+      const isFree =
+        !makesOrDeletes.has(change.kind) &&
+        (!isStrict || allowed.has('update-inputs')) &&
+        replacedBy(change).length === 0;
       if (isFree || followUps.has(change.kind) || (subject && !wasThere.has(subject.platformId)))
         return false;
       return permitsFor(change).some((permit) => !allowed.has(permit));

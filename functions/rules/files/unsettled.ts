@@ -7,7 +7,7 @@ import type { DeploymentSpec } from '../../../model/spec.ts';
 import { wantFile } from '../drift/asked.ts';
 import { driftOf } from '../drift/compare.ts';
 import { sameName } from '../goals/situation.ts';
-import { recordObservation } from '../inventory.ts';
+import { asSeen } from '../inventory.ts';
 import { machinesMatching } from '../select.ts';
 
 export function driftLeftBy(
@@ -18,8 +18,7 @@ export function driftLeftBy(
 ): DriftLine[] {
   // Another operation's work is not drift.
   if (record.queue.length > 0) return [];
-  const supposed = structuredClone(record);
-  recordObservation(supposed, structuredClone(seen), now, 'apply');
+  const supposed = asSeen(record, seen, now);
   wantFile(supposed, spec);
   const isMadeAgain = ({ machine, field }: DriftLine) =>
     field === 'machine' && record.listsMachines && spec.machines?.some(({ name }) => sameName(name, machine));

@@ -1,10 +1,12 @@
 // A deployment's machines, written as a file would have them.
-import type { WantedMachine } from '../../../model/drift.ts';
+import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/drift.ts';
 import { Name } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
+import { linesNamed, wantDifference } from '../drift/accept.ts';
+import { among, differencesOf, driftOf } from '../drift/compare.ts';
 import { byId } from '../drift/wanted.ts';
 import { itemsById } from '../inventory.ts';
 import { machinesMatching } from '../select.ts';
@@ -53,6 +55,14 @@ export function wishesToRepair(
     const dataDisks = disks.filter((_, index) => items.get(wanted.disks[index]?.platformId ?? '')?.named);
     return [{ ...made, name, size: undefined, ...settingsOf(wanted), disks: dataDisks }];
   });
+}
+
+/** Makes a copy of a record want the drift that a repair does not name, and answers with those lines. */
+export function leaveOtherLines(copy: DeploymentRecord, names: DriftLineName[]): DriftLine[] {
+  const isNamed = among(linesNamed(names, driftOf(copy)));
+  const others = differencesOf(copy).filter(({ line }) => !isNamed(line));
+  for (const difference of others) wantDifference(copy, difference);
+  return others.map(({ line }) => line);
 }
 
 export function cannotRepair(why: string, { name }: DeploymentRecord): Refusal {

@@ -1,13 +1,14 @@
 // Making machines and setting them up, for a provision and for add-machines alike.
-import { type Machine, resourcesIn } from '../../../model/observation.ts';
+import { type Machine, type Observation, resourcesIn } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { type Change, type Chore, creationKey, type Phase } from '../change.ts';
 import { machinesCalled } from '../select.ts';
+import { adviceToDestroy, isShell } from '../shell.ts';
 import { providingDisks } from './disks.ts';
 import { powerChanges } from './power.ts';
-import { removal } from './removing.ts';
+import { deletingDeployment, removal } from './removing.ts';
 import { isOwnWork, itemFor, type Situation } from './situation.ts';
 import { resizeChanges } from './size.ts';
 
@@ -105,16 +106,37 @@ export function addingMachines(
   ];
 }
 
+/** Whether what an earlier try left is still there, and still only a shell. */
+function hasOldShell({ first, latest, inventory }: Situation): boolean {
+  const idIn = ({ others }: Observation) => others.find(({ kind }) => kind === 'deployment')?.platformId;
+  // While it is being deleted, the platform no longer shows its fault.
+  return (
+    latest.exists && idIn(first) === idIn(latest) && isShell({ ...latest, fault: first.fault }, inventory)
+  );
+}
+
+export function isToBeCreated(situation: Situation): boolean {
+  const { exists, unfinished = false } = situation.latest;
+  return !exists || unfinished || hasOldShell(situation);
+}
+
 /** Each stage includes those before it, so that what they achieved is checked again. */
 export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situation): Phase[] {
   const { latest } = situation;
   const { name, machines: wishes = [] } = spec;
-  if (stage === 'Create' && (!latest.exists || latest.unfinished))
-    return [[{ kind: 'create', key: 'create', spec }]];
+  if (stage === 'Create' && isToBeCreated(situation))
+    return [
+      hasOldShell(situation) ? [deletingDeployment(latest)] : [],
+      [{ kind: 'create', key: 'create', spec }],
+    ];
   if (!latest.exists)
     throw new Refusal('missing', `${name} was deleted on the platform while it was being set up.`);
-  if (latest.fault)
-    throw new Refusal('platform-failed', `${latest.fault} Destroy ${name} and create it again.`);
+  if (latest.fault) {
+    const advice = isShell(latest, situation.inventory)
+      ? 'A retry clears it, and builds again.'
+      : adviceToDestroy(name);
+    throw new Refusal('platform-failed', `${latest.fault} ${advice}`);
+  }
 
   // What a source makes is its own affair, but an empty deployment is not a success.
   if (sourceOf(spec) && resourcesIn(latest).every(({ kind }) => kind === 'deployment'))

@@ -1,8 +1,10 @@
 import type { ActionRequest, RequestTo } from '../../../model/actions.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { listOf } from '../../../model/wording.ts';
 import type { Change, Chore, Phase } from '../change.ts';
 import { digest } from '../digest.ts';
+import { remadeByUpdate } from '../files/replacements.ts';
 import { machinesOrAll, machinesOrOnly, pickDisks } from '../select.ts';
 import { addingMachines } from './building.ts';
 import {
@@ -18,7 +20,7 @@ import { powerAsItWas, powerChanges, restartChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
 import { asTheyAreNow, type Situation } from './situation.ts';
 import { differingFields, resizeChanges } from './size.ts';
-import { deletingSnapshots, reverting, takingSnapshots } from './snapshots.ts';
+import { deletingSnapshots, powerAfterRevert, reverting, takingSnapshots } from './snapshots.ts';
 
 type Day2Request = Exclude<ActionRequest, { action: 'destroy' | 'repair-drift' }>;
 
@@ -107,7 +109,7 @@ function onMachines(request: RequestTo<MachineAction>, situation: Situation): Ph
     case 'snapshot':
       return takingSnapshots(picked(), request, situation);
     case 'revert-snapshot':
-      return untraced(reverting(picked(), request.name, situation), situation);
+      return reverting(picked(), request.name, situation);
     case 'delete-snapshot':
       return [deletingSnapshots(picked(), request.name, situation)];
   }
@@ -118,6 +120,7 @@ export function restoration(request: Day2Request, situation: Situation): Phase[]
   const { first } = situation;
   if (request.action === 'resize')
     return [powerAsItWas(machinesOrOnly(request.machines, first.machines), situation)];
+  if (request.action === 'revert-snapshot') return powerAfterRevert(first.machines, situation);
   if (request.action !== 'grow-disk') return [];
   const theirs = new Set(
     pickDisks(request.disk, request.machines, situation).map(({ machineId }) => machineId),
@@ -168,7 +171,8 @@ export function updatingInputs(
   { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
   situation: Situation,
 ): Phase[] {
-  const update: Change = { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss };
+  const remakes = remadeByUpdate(inputs, situation);
+  const update: Change = { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss, remakes };
   const sizes = situation.latest.machines.flatMap((machine): Chore[] => {
     const size = situation.expects?.sizes[machine.platformId] ?? {};
     return differingFields(machine, size).length > 0
@@ -176,6 +180,13 @@ export function updatingInputs(
       : [];
   });
   const isOpen = !situation.carriedOut.has(update.key);
+  if (isOpen && remakes.length > 0 && !allowDataLoss) {
+    const names = listOf(remakes.map(({ machine, disk }) => (disk ?? machine).name));
+    throw new Refusal(
+      'needs-consent',
+      `The update makes again, empty, what was deleted outside Tenure: ${names}. To go ahead, ask again with allowDataLoss.`,
+    );
+  }
   const changes = isOpen ? [update] : [];
   return sizes.length > 0 ? [changes, sizes] : untraced(changes, situation, { mayAddMachines: true });
 }

@@ -3,7 +3,7 @@ import type { Request } from '../../../model/actions.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import type { Phase } from '../change.ts';
-import { provisioning } from './building.ts';
+import { isToBeCreated, provisioning } from './building.ts';
 import { type Convergence, converging, restoring } from './converging.ts';
 import { day2Goal, restoration } from './day2.ts';
 import { checkNothingSparedIsDeleted, checkStrangersWereShown, tearingDown } from './removing.ts';
@@ -50,8 +50,7 @@ export function cleanUpOf(request: Request, situation: Situation): Phase[] {
 /** All that can be foreseen of a request before it begins. */
 export function wholeGoalOf(request: Request, situation: Situation): Phase[] {
   const stages: readonly Stage[] = stagesOf[workflowOf(request.action)];
-  const { exists, unfinished } = situation.latest;
-  const isNew = request.action === 'provision' && (!exists || unfinished);
+  const isNew = request.action === 'provision' && isToBeCreated(situation);
   return phasesOf((isNew ? undefined : stages.at(-1)) ?? 'Create', request, situation);
 }
 

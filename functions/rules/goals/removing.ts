@@ -103,27 +103,21 @@ export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situati
     { keepDisks, inTeardown: true },
   );
   const looseIds = new Set(latest.looseDisks.map(({ platformId }) => platformId));
-  const contents = resourcesIn({ ...latest, looseDisks: [] }).filter(
-    ({ platformId }) => !staying.has(platformId),
-  );
   const rest: Phase[] = [
     disksToDelete
       .filter(({ platformId }) => looseIds.has(platformId))
       .map((disk) => ({ ...deleting(disk), inTeardown: true })),
-    latest.exists
-      ? [
-          {
-            kind: 'delete-deployment',
-            key: 'delete',
-            contents,
-            seen: latest,
-            alsoCovers: contents.map(deletionKey),
-          },
-        ]
-      : [],
+    latest.exists ? [deletingDeployment(latest, staying)] : [],
   ];
   const phasesOfStages: Phase[][] = [[], [stop], [detach, handOver], [deleteMachines], rest];
   return phasesOfStages.slice(0, reached + 1).flat();
+}
+
+export function deletingDeployment(seen: Observation, staying = new Set<string>()): Change {
+  const contents = resourcesIn({ ...seen, looseDisks: [] }).filter(
+    ({ platformId }) => !staying.has(platformId),
+  );
+  return { kind: 'delete-deployment', key: 'delete', contents, seen, alsoCovers: contents.map(deletionKey) };
 }
 
 /** An import can bring machines that Tenure runs, and that nobody has confirmed as ours to delete. */

@@ -1,9 +1,15 @@
+import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
-import type { Machine, Note, Observation } from '../../../model/observation.ts';
+import type { Machine, Note, Observation, Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Expectation, InventoryItem, KeptDisk } from '../../../model/records.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
 import type { Size } from '../change.ts';
+
+export interface Acceptance {
+  lines: DriftLine[];
+  strangers: Resource[];
+}
 
 /** What admission looked up for a request. */
 export interface Lookups {
@@ -17,6 +23,10 @@ export interface Lookups {
   /** For an apply or a repair: the machines as they should be, and the inputs that have to change for that. */
   wishes?: MachineSpec[];
   inputs?: Inputs;
+  /** For an accept-drift: what it takes, as that was at admission. */
+  acceptance?: Acceptance;
+  /** The drift that a repair was not asked to put right. */
+  linesLeft?: DriftLine[];
   /** What its plan allows it to do. */
   permits?: string[];
 }
@@ -44,6 +54,8 @@ export interface Situation extends Lookups {
   platformLeaseHasLapsed: boolean;
   powerIsOverruled: boolean;
   declared: Map<string, string[]>;
+  wanted: WantedMachine[];
+  nestsInputs: boolean;
   platformLeaseNeeded: string;
 }
 

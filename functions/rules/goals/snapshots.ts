@@ -3,7 +3,8 @@ import type { Machine, Snapshot } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { type Change, deletionKey, type Phase } from '../change.ts';
-import { asTheyAreNow, isOwnWork, type Situation } from './situation.ts';
+import { powerChanges } from './power.ts';
+import { asTheyAreNow, isOwnWork, itemFor, type Situation } from './situation.ts';
 
 function deleting(machine: Machine, snapshot: Snapshot): Change {
   return { kind: 'delete-snapshot', key: deletionKey(snapshot), machine, snapshot };
@@ -51,16 +52,39 @@ function snapshotCalled(name: string | undefined, { name: machine, snapshots = [
   throw invalidInput({ path: 'name', message });
 }
 
+const revertKey = ({ platformId }: Machine) => `revert ${platformId}`;
+
 /** A revert leaves nothing to read back, so the finished task is its proof. */
-export function reverting(machines: Machine[], name: string | undefined, situation: Situation): Change[] {
-  return machines
-    .map((machine): Change => ({
+export function reverting(machines: Machine[], name: string | undefined, situation: Situation): Phase[] {
+  const { carriedOut, latest } = situation;
+  const changes = machines.map((machine): Change => {
+    const snapshot = snapshotCalled(name, machine);
+    return {
       kind: 'revert',
-      key: `revert ${machine.platformId}`,
+      key: revertKey(machine),
       machine,
-      snapshot: snapshotCalled(name, machine),
-    }))
-    .filter(({ key }) => !situation.carriedOut.has(key));
+      snapshot,
+      to: itemFor(situation, snapshot)?.hardware,
+    };
+  });
+  // A read that lags still has the power from before, which would pass for the power that is wanted.
+  const hasShown = ({ platformId, power }: Machine) =>
+    ['on', 'off'].some((to) => carriedOut.has(`power ${to} ${platformId}`)) ||
+    latest.machines.some((now) => now.platformId === platformId && now.power !== power);
+  return [
+    changes.filter(({ key }) => !carriedOut.has(key)),
+    machines.every(hasShown) ? [] : [{ kind: 'await-sign', key: 'sign', isRequired: false }],
+  ];
+}
+
+/** A revert leaves a machine with the power that its snapshot has. One that was running runs again, and any other is off. */
+export function powerAfterRevert(before: Machine[], situation: Situation): Phase[] {
+  const reverted = before.filter((machine) => situation.carriedOut.has(revertKey(machine)));
+  const ending = (isOn: boolean) =>
+    situation.latest.machines.filter((now) =>
+      reverted.some(({ platformId, power }) => platformId === now.platformId && (power === 'on') === isOn),
+    );
+  return [powerChanges(ending(true), 'on', situation), powerChanges(ending(false), 'off', situation)];
 }
 
 export function deletingSnapshots(

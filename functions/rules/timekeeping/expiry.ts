@@ -122,7 +122,7 @@ export function holdOn(
   if (strangers.length > 0)
     return hold(
       'strangers',
-      `it holds ${listOf(strangers)}, which Tenure did not make. Move that out, adopt it with tenure drift accept ${name}, or run: tenure destroy ${name}`,
+      `it holds ${listOf(strangers)}, which Tenure did not make. Move that out, adopt it with tenure drift accept ${name} --adopt NAME, or run: tenure destroy ${name}`,
     );
   const asked = extensionAwaitingApproval(record) ?? record.pending.find(({ duty }) => duty);
   if (asked) {

@@ -108,7 +108,7 @@ export const requestBlueprint = defineCall({
 
     const about = { requestId: id, platformStatus, madeId };
     return error
-      ? { state: 'failed', error, ...about }
+      ? { state: 'failed', error, madeIsHidden: madeId !== undefined && !creation, ...about }
       : { state: platformStatus === 'FINISHED' ? 'succeeded' : 'running', ...about };
   },
 

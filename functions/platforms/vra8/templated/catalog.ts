@@ -4,7 +4,7 @@ import { Inputs } from '../../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../../model/spec.ts';
 import { listOf } from '../../../../model/wording.ts';
-import type { Checked } from '../../../lifecycle/ports/adapter.ts';
+import { type Checked, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { type InputSchema, typeInputs } from '../../inputs.ts';
 import type { Vra8Api } from '../api.ts';
@@ -107,6 +107,7 @@ export const requestCatalogItem = defineCall({
 
   async stop(api, _, deploymentId) {
     const request = await creationOf(api, deploymentId);
-    if (request) await stopRequest(api, request.id);
+    if (!request) throw new TryLater('busy', `Deployment ${deploymentId} is too new to be cancelled.`);
+    await stopRequest(api, request.id);
   },
 });

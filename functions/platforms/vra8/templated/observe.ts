@@ -35,9 +35,11 @@ export async function observeTemplated(api: Vra8Api, id: string, subject: Subjec
     .filter(({ platformId }) => !onMachines.has(platformId));
 
   const { name, status } = deployment;
+  // Clearing away a creation that failed can fail too.
+  const isFaulty = status === 'CREATE_FAILED' || (status === 'DELETE_FAILED' && machines.length === 0);
   return {
     exists: true,
-    ...(status === 'CREATE_FAILED' && { fault: `${api.name} lists the deployment as CREATE_FAILED.` }),
+    ...(isFaulty && { fault: `${api.name} lists the deployment as ${status}.` }),
     ...(await locateDisks(api, subject, machines)),
     others: [{ kind: 'deployment', name, platformId: id }, ...rest],
     platformExpiresAt: leaseEndOf(deployment),
