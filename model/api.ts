@@ -23,7 +23,7 @@ export type ReceiptLine = z.infer<typeof ReceiptLine>;
 
 /** Something that an operation did or could not do, which its status does not tell. */
 export const Warning = z.object({
-  code: z.enum(['forced-off', 'cancel-too-late', 'clean-up-failed']),
+  code: z.enum(['forced-off', 'cancel-too-late', 'clean-up-failed', 'may-have-duplicate']),
   detail: z.string(),
 });
 export type Warning = z.infer<typeof Warning>;
@@ -177,6 +177,8 @@ export const Deployment = z.object({
   pending: z.array(z.string()),
   /** Calls whose end Tenure never saw. */
   unresolved: z.array(z.object({ operationId: z.string(), call: z.string(), summary: z.string() })),
+  /** What a create made twice because its answer was lost. A destroy deletes these too. */
+  duplicates: z.array(Resource),
 });
 export type Deployment = z.infer<typeof Deployment>;
 

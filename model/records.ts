@@ -39,6 +39,8 @@ export const InventoryItem = Resource.extend({
   independent: z.boolean().optional(),
   /** Someone else put it in the deployment, and nobody has adopted it. */
   stranger: z.boolean().optional(),
+  /** It came of a call that was sent twice, and nobody asked for it. */
+  duplicate: z.boolean().optional(),
   /** The call that made it failed. */
   broken: z.boolean().optional(),
   /** Set while an operation has it from the kept disks, and has not attached it yet. */
@@ -148,6 +150,17 @@ export const Call = CallIntent.extend({
   error: Problem.optional(),
 });
 export type Call = z.infer<typeof Call>;
+
+/** A create that was given up for lost, and may have been carried out all the same. */
+export const LostCreate = Call.extend({
+  /** What it made when it was sent again. */
+  successorId: z.string().optional(),
+  /** When it was sent again, its name was taken. */
+  hasTakenName: z.boolean().optional(),
+  /** The platform is still working on a request that has its marker. */
+  isAtWork: z.boolean().optional(),
+});
+export type LostCreate = z.infer<typeof LostCreate>;
 
 /** The part of an operation that its events and its place in the queue need. */
 export const OperationHeader = z.object({
@@ -282,6 +295,9 @@ export const DeploymentRecord = z.object({
   /** The holder has its place in the line for a slot, so the tick need not look before this. */
   inLineUntil: Time.optional(),
   calls: z.array(Call),
+  lostCreates: z.array(LostCreate).default([]),
+  /** The extra deployments that those made, as last observed. */
+  duplicates: z.array(Observation).default([]),
   /** Disks, outcomes and events wait here until they have been passed to where they belong. */
   transfers: z.array(KeptDisk.extend({ direction: z.enum(['out', 'in']) })),
   ended: z.array(z.object({ id: z.string(), outcome: Outcome })),

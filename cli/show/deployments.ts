@@ -132,6 +132,12 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     driftTable(colors, [deployment]),
     snapshotRows.length > 0 && table(colors, ['snapshot', 'machine'], snapshotRows),
     outputRows.length > 0 && table(colors, ['output', 'value'], outputRows),
+    deployment.duplicates.length > 0 &&
+      table(
+        colors,
+        ['duplicate', 'kind', 'platform id'],
+        deployment.duplicates.map((extra) => [extra.name, extra.kind, extra.platformId]),
+      ),
     unresolved.length > 0 &&
       table(
         colors,

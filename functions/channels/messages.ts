@@ -12,6 +12,7 @@ const headlines: Record<string, string> = {
   'lease.extended': 'was extended',
   'lease.failed': 'needs attention',
   'lease.platform-expired': 'was stopped by its platform’s lease',
+  'deployment.duplicate': 'has a duplicate',
   'deployment.unreadable': 'cannot be read',
   'schedule.failed': 'did not follow its schedule',
 };

@@ -4,6 +4,7 @@ import { Refusal } from '../../model/problem.ts';
 import { type DeploymentRecord, OperationHeader, type OperationRecord } from '../../model/records.ts';
 import type { Lease } from '../../model/timekeeping.ts';
 import { awaitApproval } from '../rules/approvals.ts';
+import { emptyRecord } from '../rules/custody.ts';
 import { aboutOperation, addEvent } from '../rules/events.ts';
 import { may } from '../rules/rights.ts';
 import { checkAllowed, isVacant, openOperations, statusOf } from '../rules/standing.ts';
@@ -58,13 +59,18 @@ export function commit(services: Services, operation: OperationRecord): Promise<
   return store.deployments.replace(operation.deployment, async (current) => {
     if (current && (await wasCommitted(services, current, id))) return current;
 
-    const founding =
+    const sealed =
       current?.id === operation.deploymentId ? undefined : (await openOrder(services, operation)).founding;
+    // An earlier release may have sealed it, without the lists that a record has gained since.
+    const founding = sealed && { ...emptyRecord(), ...sealed };
     const record = founding && (!current || (isVacant(current) && isSettled(current))) ? founding : current;
     if (!record) throw new Error(`Operation ${id} has no deployment.`);
 
-    if (record === founding && current)
+    if (record === founding && current) {
       record.formerIds = [current.id, ...(current.formerIds ?? [])].slice(0, FORMER_IDS_KEPT);
+      // What an earlier try under this name sent may still turn up.
+      if (current.endpoint === record.endpoint) record.lostCreates = current.lostCreates;
+    }
     if (duty) record.automaticCount = (record.automaticCount ?? 0) + 1;
     const at = clock.now();
     let lease;

@@ -8,6 +8,7 @@ import { noteDrift } from '../rules/drift/compare.ts';
 import { addEvent } from '../rules/events.ts';
 import { recordObservation } from '../rules/inventory.ts';
 import { noteUnreadable } from '../rules/unreadable.ts';
+import { rereadDuplicates, seekLostCreates } from './duplicates.ts';
 import { followRename } from './installation/rename.ts';
 import { withoutSecrets } from './order.ts';
 import { TryLater } from './ports/adapter.ts';
@@ -46,12 +47,20 @@ async function refresh(services: Services, name: string): Promise<void> {
   const stored = await store.deployments.read(name);
   if (!stored) return;
   const { value: record, version } = stored;
-  if (record.gone || record.queue.length > 0 || record.inventory.length === 0) return;
+  if (
+    record.gone ||
+    record.queue.length > 0 ||
+    record.inventory.length + record.lostCreates.length + record.duplicates.length === 0
+  )
+    return;
 
   const [at, before] = [clock.now(), digest(record.observed)];
   try {
     await followRename(services, record);
-    recordObservation(record, await adapterFor(services, record).observe(), at, 'refresh');
+    await rereadDuplicates(services, record);
+    await seekLostCreates(services, record);
+    if (record.inventory.length > 0)
+      recordObservation(record, await adapterFor(services, record).observe(), at, 'refresh');
     record.unreadable = undefined;
     noteDrift(record, at);
   } catch (error) {

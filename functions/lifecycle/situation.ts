@@ -26,6 +26,7 @@ export function situationOf(
     ...lookups,
     first: first ?? latest,
     latest,
+    duplicates: record.duplicates,
     inventory: record.inventory,
     items: itemsById(record),
     removed: record.removed,

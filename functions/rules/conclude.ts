@@ -142,6 +142,7 @@ function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, { f
   if (action === 'provision') record.whole = true;
   if (action === 'destroy') record.gone = 'destroyed';
   if (action === 'release') record.gone = 'released';
+  if (record.gone) Object.assign(record, { lostCreates: [], duplicates: [] });
   record.calls = record.gone
     ? []
     : record.calls.filter((call) => isOpen(call) || hasRiderWaiting(record, call));

@@ -121,6 +121,8 @@ export function emptyRecord() {
     queue: [],
     pending: [],
     calls: [],
+    lostCreates: [],
+    duplicates: [],
     transfers: [],
     ended: [],
     unsent: [],

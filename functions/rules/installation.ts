@@ -34,8 +34,8 @@ export function showsAnything({ exists, looseDisks }: Observation): boolean {
 }
 
 /** Nothing of it is on any installation, or can be. */
-export function isUnplaced({ inventory, calls }: DeploymentRecord): boolean {
-  return inventory.length === 0 && !calls.some(isOpen);
+export function isUnplaced({ inventory, duplicates, calls }: DeploymentRecord): boolean {
+  return inventory.length + duplicates.length === 0 && !calls.some(isOpen);
 }
 
 export function endpointIsGone({ name, platform, endpoint }: DeploymentRecord): OutOfReach {

@@ -66,7 +66,12 @@ export function receiptFor(
       reason: `The outcome of "${summary}" is unknown. An administrator can resolve operation ${operationId}.`,
     }),
   );
-  return [...ours, ...theirs, ...unaccounted].sort(
+  const duplicates = (machineIds ? [] : record.duplicates.flatMap(resourcesIn)).map((thing): ReceiptLine => ({
+    ...asResource(thing.kind, thing),
+    outcome: 'left',
+    reason: STILL_THERE,
+  }));
+  return [...ours, ...theirs, ...unaccounted, ...duplicates].sort(
     (a, b) => kindsInOrder.indexOf(a.kind) - kindsInOrder.indexOf(b.kind),
   );
 }

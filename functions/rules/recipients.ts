@@ -10,6 +10,7 @@ const forPeople = [
   'schedule.failed',
   'operation.overdue',
   'operation.awaiting-approval',
+  'deployment.duplicate',
   'deployment.missing',
   'deployment.unreadable',
   'drift.found',

@@ -43,7 +43,7 @@ export function unresolvedCalls({ calls, queue }: DeploymentRecord): Call[] {
 
 /** A name is free when nothing is on the platform under it, or might be, and no work is waiting. */
 export function isVacant(record: DeploymentRecord): boolean {
-  const neverMade = !record.whole && record.inventory.length === 0;
+  const neverMade = !record.whole && record.inventory.length + record.duplicates.length === 0;
   return (
     (record.gone !== undefined || neverMade) &&
     openOperations(record).length === 0 &&

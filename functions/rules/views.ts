@@ -6,6 +6,7 @@ import { type Problem, problem } from '../../model/problem.ts';
 import type { Call, DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import { timeText } from '../../model/wording.ts';
 import { isOpen } from './calls.ts';
+import { duplicatesOf } from './duplicates.ts';
 import { versionOf } from './settings.ts';
 import { whyNoRetry } from './shell.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './standing.ts';
@@ -99,6 +100,7 @@ export function deploymentView(
     ...explainTimekeeping(record, circumstances),
     queue: record.queue.map((operation) => operation.id),
     pending: record.pending.map((operation) => operation.id),
+    duplicates: duplicatesOf(record),
     unresolved: unresolvedCalls(record).map(({ operationId, key, summary }) => ({
       operationId,
       call: key,

@@ -34,7 +34,10 @@ export function deploymentHolding(vra: Vra, resourceId: string): Deployment {
 
 export function addDeploymentRoutes(app: Routes, vra: Vra): void {
   const base = '/deployment/api/deployments';
-  const visible = () => [...vra.deployments.values()].filter((deployment) => isVisible(vra, deployment));
+  const isIndexed = ({ createdAt }: Deployment) =>
+    createdAt + vra.switches.deploymentSearchLagMs <= vra.world.now;
+  const visible = () =>
+    [...vra.deployments.values()].filter((deployment) => isVisible(vra, deployment) && isIndexed(deployment));
   const resourceIn = (deployment: Deployment, wanted: string) =>
     resourceViews(vra, deployment).find(({ id }) => id === wanted) ?? refuse(404, 'Resource not found.');
 

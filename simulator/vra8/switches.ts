@@ -24,6 +24,8 @@ export const vra8Switches = z.strictObject({
   deletedMachinesStayListed: z.boolean().default(true),
   /** How long IaaS lists leave out something new. */
   searchLagMs: ms(200),
+  /** How long the deployment service's list, and its check of a name, leave out a new deployment. */
+  deploymentSearchLagMs: ms(0),
   /** How long after power-on a machine that was made through the IaaS API has no address. */
   addressLagMs: ms(200),
   failedCreateLeavesMachine: z.boolean().default(true),

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Level } from 'level';
 import { Webhook } from 'standardwebhooks';
 import { toItem } from '../../functions/aws/table.ts';
+import { configure } from '../endpoints/support.ts';
 import { goTo, jan } from '../support/timekeeping.ts';
 import { inPlaceOf, layOutFolder, putRows, rowsOf } from './releases.ts';
 
@@ -160,6 +161,20 @@ describe.each([
     expect((await tenure.deployment('trial')).status).toBe('destroyed');
     expect([await powerOf('plain'), await powerOf('forever')]).toEqual(['on', 'on']);
   });
+});
+
+test('what format 1 claimed under an endpoint’s old name is not another endpoint’s to import', async () => {
+  const { tenure } = await dataFolder();
+  const held = [...(await itemsAt(tenure, '/deployments')), ...(await tenure.keptDisks())];
+  const renamed = tenure.options.config.endpoints.map((each) => ({ ...each, name: `new-${each.name}` }));
+
+  await configure(tenure, ...renamed);
+
+  for (const { name, endpoint, platformId } of held.filter(({ status }) => status !== 'creating')) {
+    const request = { endpoint: `new-${endpoint}`, platformId, name: 'taken', team: 'web' };
+    const { body } = await tenure.api.post('/v1/imports', request);
+    expect([name, body.code]).toEqual([name, 'already-managed']);
+  }
 });
 
 test('a data folder whose indexes lost rows when version 0.1.0 crashed lists everything again', async () => {

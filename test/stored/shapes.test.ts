@@ -1,21 +1,26 @@
 import * as z from 'zod';
 import { openStore } from '../../functions/lifecycle/store.ts';
 import { digest } from '../../functions/rules/digest.ts';
+import * as installation from '../../model/installation.ts';
 import * as records from '../../model/records.ts';
 
 test('a stored shape does not change unannounced', () => {
-  const shapes = Object.entries(records)
+  const shapes = Object.entries({ ...records, ...installation })
     .filter(([name]) => name.endsWith('Record'))
     .map(([name, schema]) => [name, digest(z.toJSONSchema(schema))]);
 
   // Before updating this: will a record that an earlier release stored still open? If not, raise FORMAT and migrate.
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
-     "DeliveryRecord": "7299c378bb5a8c8a7d7a3610",
-     "DeploymentRecord": "3b6e70371b530191bee9598e",
+     "ClaimRecord": "63f0b8214419aba212dc5bfb",
+     "DeliveryRecord": "c3b62b05573928285e8b6af6",
+     "DeploymentRecord": "d455acf798d782ad7669cc39",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
+     "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
+     "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
-     "OperationRecord": "1bb06c68a2107c6142d0be19",
+     "OperationRecord": "b1ad1f896e460367a8fcb503",
+     "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
      "ScheduleRecord": "ef8723ca5d638c55dde7d626",

@@ -19,6 +19,7 @@ export async function lastKnownPlace(
  */
 export function demandingProof(adapter: Adapter, endpoint: Endpoint, record: DeploymentRecord): Adapter {
   const { access } = adapter;
+  const findAll = adapter.findAll?.bind(adapter);
 
   /** It follows the request that it vouches for, which has renewed a session that another installation turned away. */
   async function confirm(isSeen: boolean, mayLook: boolean): Promise<void> {
@@ -50,6 +51,13 @@ export function demandingProof(adapter: Adapter, endpoint: Endpoint, record: Dep
       await confirm(typeof found === 'object' && call.makes !== undefined, true);
       return found;
     },
+    findAll:
+      findAll &&
+      (async (call) => {
+        const found = await findAll(call);
+        await confirm(found.length > 0, true);
+        return found;
+      }),
     async follow(call) {
       const progress = await adapter.follow(call);
       await confirm(progress.state !== 'unseen' && progress.platformStatus !== undefined, true);

@@ -99,6 +99,8 @@ export interface Accepted {
   pollAfterSeconds?: number;
 }
 
+export type Made = Accepted & { madeId: string };
+
 export type Progress = {
   platformStatus?: string;
   requestId?: string;
@@ -171,6 +173,12 @@ export interface Adapter<Order = unknown> {
 
   /** Looks for a call whose answer was lost. */
   find(call: Call): Promise<Accepted | 'not-there' | 'cannot-tell'>;
+
+  /**
+   * Every deployment, machine or independent disk that a create has made, however often it was sent. It throws
+   * TryLater, as `busy`, while one is yet to get its id. Left out where sending a create twice makes one thing.
+   */
+  findAll?(call: Call): Promise<Made[]>;
 
   follow(call: AcceptedCall): Promise<Progress>;
 

@@ -12,6 +12,7 @@ import { allowForEarlierCalls } from './effect.ts';
 import { cancellation } from './endings.ts';
 import { followCalls } from './follow.ts';
 import { look } from './look.ts';
+import { accountForLostCreates } from './lost-creates.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { reachEndpoint } from './reach.ts';
 import { takeOver } from './take-over.ts';
@@ -32,7 +33,7 @@ export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedC
   if (operation.action === 'release') return 'stage-done';
   if (operation.action === 'import') return takeOver(turn);
 
-  const wait = (await followCalls(turn)) ?? allowForEarlierCalls(turn);
+  const wait = (await followCalls(turn)) ?? allowForEarlierCalls(turn) ?? (await accountForLostCreates(turn));
   if (wait) return wait;
   // What was learned is saved first, so that it is not lost if the look fails.
   await turn.save();

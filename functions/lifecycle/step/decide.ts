@@ -16,6 +16,7 @@ import type { PlannedCall } from '../ports/adapter.ts';
 import { situationOf } from '../situation.ts';
 import { doChores } from './chores.ts';
 import { allowForLag, awaitEffect } from './effect.ts';
+import { nextDuplicate } from './lost-creates.ts';
 import { namedForTiming } from './pace.ts';
 import { nextPass } from './passes.ts';
 import { carrying, withRiders } from './riders.ts';
@@ -54,7 +55,8 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
     if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record, goal.flat());
     const { phases, riders } = await withRiders(turn, goal, latest);
     const decision = await workOn(turn, phases, latest, onlyLooks(stage));
-    if (decision === 'stage-done' && stage === 'Delete the rest') return nextPass(turn) ?? decision;
+    if (decision === 'stage-done' && stage === 'Delete the rest')
+      return nextPass(turn) ?? (await nextDuplicate(turn)) ?? decision;
     return Array.isArray(decision) ? decision.map((call) => carrying(call, riders)) : decision;
   } catch (error) {
     if (!(error instanceof Refusal) || !turn.ownCalls.some(({ state }) => state === 'succeeded')) throw error;

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { problem, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import { isOpen, judgeMiss } from '../../rules/calls.ts';
+import { noteResent, rememberLost, standsAlone } from '../../rules/duplicates.ts';
 import { recordLedger, recordMade } from '../../rules/inventory.ts';
 import { latestOf, secondsBetween } from '../../rules/time.ts';
 import { awaitedCalls } from '../../rules/waits.ts';
@@ -59,6 +60,7 @@ async function followCall(turn: Turn, adapter: Adapter, call: Call): Promise<voi
   const progress = await adapter.follow(call);
   noteProgress(turn, call, progress);
   recordMade(turn.record, call, progress.madeId);
+  noteResent(turn.record, call);
   if (progress.ledger) recordLedger(turn.record, call, progress.ledger);
 }
 
@@ -87,10 +89,11 @@ async function search(turn: Turn, adapter: Adapter, call: Call): Promise<void> {
     return;
   }
 
+  if (adapter.findAll && standsAlone(call)) rememberLost(record, call);
   const lostCalls = (turn.run.lostCalls ??= {});
   const times = (lostCalls[call.key] = (lostCalls[call.key] ?? 0) + 1);
   if (times < MOST_TIMES_SENT) {
-    // Forgotten, it is planned again if it is still needed.
+    // Off the list, it is planned again if it is still needed.
     record.calls = record.calls.filter((other) => other !== call);
     return;
   }

@@ -5,7 +5,7 @@ import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.t
 import { accessOf } from '../access.ts';
 import type { Http } from '../http.ts';
 import { VcdApi } from './api.ts';
-import { Clues, find, type Order, prepare, submit } from './calls.ts';
+import { Clues, find, findAll, type Order, prepare, submit } from './calls.ts';
 import { checkRequest, listEverything } from './check.ts';
 import { checkup } from './checkup.ts';
 import { choose } from './choose.ts';
@@ -38,6 +38,7 @@ export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Ad
     prepare: (order) => prepare(api, subject, order),
     submit: (order, call) => submit(api, order, call),
     find: (call) => find(api, call),
+    findAll: (call) => findAll(api, call),
 
     async follow({ handle }) {
       if (handle === FINISHED) return { state: 'succeeded' };

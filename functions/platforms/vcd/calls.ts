@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
-import type { Accepted, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Accepted, Made, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Change, VcdApi } from './api.ts';
 import { idBehind, pathOf } from './ids.ts';
 import { Slot } from './machine.ts';
@@ -79,10 +79,7 @@ export async function submit(
 
 export async function find(api: VcdApi, call: Call): Promise<Accepted | 'not-there' | 'cannot-tell'> {
   const { on, operation, isDeletion, known } = Clues.parse(call.clues);
-  if (!on) {
-    const made = await findMade(api, call);
-    return made ? { handle: handleOf(made), madeId: attribute(made, 'id') } : 'not-there';
-  }
+  if (!on) return (await findAll(api, call))[0] ?? 'not-there';
   const tasks = await ourNewTasks(api, on, known);
   const [only, another] = tasks.filter(
     (task) => attribute(task, 'operationName') === (operation ?? attribute(task, 'operationName')),
@@ -93,10 +90,17 @@ export async function find(api: VcdApi, call: Call): Promise<Accepted | 'not-the
   return tasks.length > 0 ? 'cannot-tell' : 'not-there';
 }
 
-async function findMade(api: VcdApi, { makes, marker }: Call): Promise<Element | undefined> {
+export async function findAll(api: VcdApi, { makes, marker }: Call): Promise<Made[]> {
   const name = makes?.name ?? '';
-  if (makes?.kind === 'deployment')
-    return (await vAppsCalled(api, name)).find((vApp) => textAt(vApp, 'Description') === marker);
-  const [record] = await api.query('disk', { name: markedName(name, marker) });
-  return record && api.get(pathOf(idBehind('disk', record)));
+  const made =
+    makes?.kind === 'deployment'
+      ? (await vAppsCalled(api, name)).filter((vApp) => textAt(vApp, 'Description') === marker)
+      : await disksCalled(api, markedName(name, marker));
+  return made.map((entity) => ({ handle: handleOf(entity), madeId: attribute(entity, 'id') ?? '' }));
+}
+
+async function disksCalled(api: VcdApi, name: string): Promise<Element[]> {
+  const listed = await api.query('disk', { name });
+  const disks = await Promise.all(listed.map((record) => api.get(pathOf(idBehind('disk', record)))));
+  return disks.filter((disk) => disk !== undefined);
 }

@@ -4,7 +4,7 @@ import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.t
 import { accessOf } from '../access.ts';
 import type { Http } from '../http.ts';
 import { Vra7Api } from './api.ts';
-import { describeCatalog, followItem, prepareItem } from './catalog.ts';
+import { describeCatalog, followItem, madeByAll, prepareItem } from './catalog.ts';
 import { checkRequest, unsupported } from './check.ts';
 import { checkup } from './checkup.ts';
 import { chooseCalls, type Wish } from './choose.ts';
@@ -21,7 +21,7 @@ import { groupOf } from './groups.ts';
 import { identify } from './identity.ts';
 import { logInTo } from './login.ts';
 import { observe } from './observe.ts';
-import { fileRequest, type Filing, findRequest } from './requests.ts';
+import { fileRequest, type Filing, findRequests } from './requests.ts';
 import { checkIdle } from './resources.ts';
 import { listRunnable, prepareRun } from './run.ts';
 import { inputsToRebuild } from './scaling.ts';
@@ -73,11 +73,14 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
     },
 
     async find(call) {
-      const handle = await findRequest(api, call.marker, String(call.clues.filter));
+      const [handle] = await findRequests(api, call.marker, String(call.clues.filter));
       if (handle) return { handle };
       const clues = actionCluesOf(call);
       return clues && (await wasDestroyed(api, clues)) ? { handle: UNTRACEABLE } : 'not-there';
     },
+
+    findAll: async ({ marker, clues }) =>
+      madeByAll(api, await findRequests(api, marker, String(clues.filter))),
 
     follow(call) {
       const clues = actionCluesOf(call);

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { CatalogEntry } from '../../../model/api.ts';
 import { Inputs } from '../../../model/fields.ts';
-import type { Progress, Subject } from '../../lifecycle/ports/adapter.ts';
+import { type Made, type Progress, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { path } from '../http.ts';
 import { pickByName } from '../pick.ts';
@@ -107,4 +107,15 @@ export async function followItem(api: Vra7Api, requestId: string): Promise<Progr
   return !madeId && progress.state === 'succeeded'
     ? { ...progress, state: 'unseen' }
     : { ...progress, madeId };
+}
+
+export async function madeByAll(api: Vra7Api, requestIds: string[]): Promise<Made[]> {
+  const made: Made[] = [];
+  for (const handle of requestIds) {
+    const { state, madeId } = await followItem(api, handle);
+    if (state === 'running' || state === 'awaiting-person')
+      throw new TryLater('busy', `Request ${handle} has not ended.`);
+    if (madeId) made.push({ handle, madeId });
+  }
+  return made;
 }

@@ -33,17 +33,15 @@ export function fileRequest(
 }
 
 /** No vendor's document has these filters or this order, so a refusal leads to a plainer question. */
-export async function findRequest(
-  api: Vra7Api,
-  marker: string,
-  $filter: string,
-): Promise<string | undefined> {
+export async function findRequests(api: Vra7Api, marker: string, $filter: string): Promise<string[]> {
   const list = (query = {}) => api.list(`${CONSUMER}/requests`, Request, query);
   const requests =
     (await list({ $filter, $orderby: 'dateSubmitted desc' }).catch(unlessRefused)) ??
     (await list({ $filter }).catch(unlessRefused)) ??
     (await list());
-  return requests.find(({ description, reasons }) => reasons === marker || description?.includes(marker))?.id;
+  return requests
+    .filter(({ description, reasons }) => reasons === marker || description?.includes(marker))
+    .map(({ id }) => id);
 }
 
 export function readRequest(api: Vra7Api, id: string): Promise<Request | undefined> {

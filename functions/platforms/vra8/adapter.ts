@@ -79,6 +79,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     },
     submit: (order, call) => callKind(order.kind).submit(api, order, call),
     find: (call) => kindOf(call).find(api, cluesOf(call), call),
+    findAll: async (call) => (await kindOf(call).findAll?.(api, cluesOf(call), call)) ?? [],
     follow: (call) => kindOf(call).follow(api, cluesOf(call), call.handle),
     stop: async (call) => kindOf(call).stop?.(api, cluesOf(call), call.handle),
     // A call that was refused before it was prepared has no clues.

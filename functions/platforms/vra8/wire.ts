@@ -25,6 +25,7 @@ export const BlueprintRequest = z.object({
 export const Deployment = Named.extend({
   status: z.string().optional(),
   description: z.string().optional(),
+  createdAt: z.string().optional(),
   createdBy: z.string().optional(),
   catalogItemId: z.string().optional(),
   inputs: Inputs.default({}),

@@ -51,7 +51,11 @@ export function cleanUpOf(request: Request, situation: Situation): Phase[] {
 export function wholeGoalOf(request: Request, situation: Situation): Phase[] {
   const stages: readonly Stage[] = stagesOf[workflowOf(request.action)];
   const isNew = request.action === 'provision' && isToBeCreated(situation);
-  return phasesOf((isNew ? undefined : stages.at(-1)) ?? 'Create', request, situation);
+  const stage = (isNew ? undefined : stages.at(-1)) ?? 'Create';
+  const duplicates = request.action === 'destroy' ? situation.duplicates : [];
+  return [situation.latest, ...duplicates].flatMap((latest) =>
+    phasesOf(stage, request, { ...situation, latest }),
+  );
 }
 
 /** These stages make no call. They only look, and fail the operation if anything is outstanding. */

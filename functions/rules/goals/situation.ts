@@ -35,6 +35,8 @@ export interface Situation extends Lookups {
   /** What was there when the operation began. */
   first: Observation;
   latest: Observation;
+  /** The extra deployments that a create made, which a teardown deletes after this one. */
+  duplicates: Observation[];
   inventory: InventoryItem[];
   /** The same, by platform id. */
   items: Map<string, InventoryItem>;

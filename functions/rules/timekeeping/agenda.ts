@@ -12,7 +12,8 @@ import { platformLeaseWarnings } from './warnings.ts';
 
 /** The earliest first. It takes no account of a pause that is in force. */
 export function agendaOf(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
-  if (record.gone || record.keptDisk || isVacant(record) || statusOf(record) === 'destroying') return [];
+  if (record.gone || record.keptDisk || statusOf(record) === 'destroying') return [];
+  if (isVacant(record)) return record.lostCreates.length > 0 ? refreshDuties(record, circumstances) : [];
   const { setback, pending, inventory } = record;
   if (inventory.length === 0 && pending.some(({ action }) => action === 'provision')) return [];
   const changes =

@@ -38,6 +38,11 @@ export function Notes({ deployment }: { deployment: Deployment }) {
           {summary}
         </Note>
       ))}
+      {deployment.duplicates.map(({ kind, name, platformId }) => (
+        <Note key={platformId} tone="warning" title={`A lost answer left an extra ${kind}, ${name}`}>
+          Its id is {platformId}. Destroying this deployment deletes it too.
+        </Note>
+      ))}
       {stale && (
         <Note tone="warning" title="The platform cannot be read, so this is as it was last seen">
           <Prose text={stale.reason} /> That began <Relative at={stale.since} />.

@@ -1,8 +1,9 @@
 // The IaaS service answers a change with a request tracker, which carries no marker and cannot be cancelled.
 import * as z from 'zod';
 import { problem, Refusal } from '../../../../model/problem.ts';
+import type { Call } from '../../../../model/records.ts';
 import { sentence } from '../../../../model/wording.ts';
-import { type Progress, TryLater } from '../../../lifecycle/ports/adapter.ts';
+import { type Made, type Progress, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import type { Change, Vra8Api } from '../api.ts';
 import { defineCall } from '../call-kind.ts';
@@ -60,6 +61,18 @@ function allTrackers(api: Vra8Api): Promise<Tracker[]> {
   return trackers;
 }
 
+async function markedDeployments(
+  api: Vra8Api,
+  { name }: { name: string },
+  { marker }: Call,
+): Promise<Made[]> {
+  // A deployment's name has no character that a filter would have to escape.
+  const query = { $filter: `startswith(name,'${name}')`, $count: true };
+  return (await api.list('/iaas/api/deployments', Deployment, query))
+    .filter(({ description }) => description === marker)
+    .map(({ id }) => ({ handle: id, madeId: id }));
+}
+
 export const createDeployment = defineCall({
   clues: z.object({ name: z.string() }),
 
@@ -77,15 +90,8 @@ export const createDeployment = defineCall({
     return { handle: id, madeId: id };
   },
 
-  async find(api, { name }, { marker }) {
-    // A deployment's name has no character that a filter would have to escape.
-    const named = await api.list('/iaas/api/deployments', Deployment, {
-      $filter: `startswith(name,'${name}')`,
-      $count: true,
-    });
-    const ours = named.find(({ description }) => description === marker);
-    return ours ? { handle: ours.id, madeId: ours.id } : 'not-there';
-  },
+  find: async (api, clues, call) => (await markedDeployments(api, clues, call))[0] ?? 'not-there',
+  findAll: markedDeployments,
 
   follow: async (api, _, id) => ({
     state: (await api.isFound(path`/iaas/api/deployments/${id}`, {})) ? 'succeeded' : 'unseen',
@@ -99,6 +105,17 @@ interface MakeOrder {
   json: object;
   /** The machine that a block device is for, where it is not certain that the IaaS service knows it. */
   forMachine?: string;
+}
+
+async function markedObjects(
+  api: Vra8Api,
+  { collection }: Pick<MakeOrder, 'collection'>,
+  { marker }: Call,
+): Promise<Made[]> {
+  const $filter = `tags.item.key eq '${MARKER_TAG}' and tags.item.value eq '${marker}'`;
+  return (await api.list(collection, IaasObject, { $filter, $count: true }))
+    .filter((found) => markerOn(found) === marker)
+    .map(({ id }) => ({ handle: BY_OBJECT + id, madeId: id }));
 }
 
 /** Makes a machine or a block device. Names may repeat and are rewritten, so only the tag finds it again. */
@@ -123,13 +140,8 @@ export const makeObject = defineCall({
     };
   },
 
-  async find(api, { collection }, { marker }) {
-    const $filter = `tags.item.key eq '${MARKER_TAG}' and tags.item.value eq '${marker}'`;
-    const ours = (await api.list(collection, IaasObject, { $filter, $count: true })).find(
-      (found) => markerOn(found) === marker,
-    );
-    return ours ? { handle: BY_OBJECT + ours.id, madeId: ours.id } : 'not-there';
-  },
+  find: async (api, clues, call) => (await markedObjects(api, clues, call))[0] ?? 'not-there',
+  findAll: markedObjects,
 
   async follow(api, { collection }, handle) {
     if (!handle.startsWith(BY_OBJECT)) {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { invalidInput, problem, Refusal } from '../../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../../model/spec.ts';
-import type { Checked } from '../../../lifecycle/ports/adapter.ts';
+import { type Checked, type Made, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { InputSchema, typeInputs } from '../../inputs.ts';
 import { pickByName } from '../../pick.ts';
@@ -61,6 +61,10 @@ function failureOf(
     : undefined;
 }
 
+async function firstRequestOn(api: Vra8Api, deploymentId: string): Promise<string | undefined> {
+  return (await api.list(REQUESTS, BlueprintRequest, { deploymentId, $orderby: 'createdAt asc' }))[0]?.id;
+}
+
 export const requestBlueprint = defineCall({
   clues: z.object({ name: z.string(), projectId: z.string() }),
 
@@ -89,11 +93,19 @@ export const requestBlueprint = defineCall({
     const named = await api.list('/deployment/api/deployments', Deployment, { name, projects: projectId });
     const ours = named.find(({ description }) => description?.includes(marker));
     if (!ours) return 'not-there';
-    const [request] = await api.list(REQUESTS, BlueprintRequest, {
-      deploymentId: ours.id,
-      $orderby: 'createdAt asc',
-    });
-    return request ? { handle: request.id, madeId: ours.id } : 'cannot-tell';
+    const handle = await firstRequestOn(api, ours.id);
+    return handle ? { handle, madeId: ours.id } : 'cannot-tell';
+  },
+
+  async findAll(api, { name, projectId }, { marker }) {
+    const named = await api.list('/deployment/api/deployments', Deployment, { name, projects: projectId });
+    const made: Made[] = [];
+    for (const { id: madeId } of named.filter(({ description }) => description?.includes(marker))) {
+      const handle = await firstRequestOn(api, madeId);
+      if (!handle) throw new TryLater('busy', `The request that made ${madeId} is not listed yet.`);
+      made.push({ handle, madeId });
+    }
+    return made;
   },
 
   async follow(api, _, id) {

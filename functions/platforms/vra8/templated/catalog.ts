@@ -4,7 +4,8 @@ import { Inputs } from '../../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../../model/spec.ts';
 import { listOf } from '../../../../model/wording.ts';
-import { type Checked, TryLater } from '../../../lifecycle/ports/adapter.ts';
+import { type Checked, type Made, TryLater } from '../../../lifecycle/ports/adapter.ts';
+import { MINUTE, secondsBetween } from '../../../rules/time.ts';
 import { path } from '../../http.ts';
 import { type InputSchema, typeInputs } from '../../inputs.ts';
 import type { Vra8Api } from '../api.ts';
@@ -12,6 +13,8 @@ import { pickByName } from '../../pick.ts';
 import { creationOf, followRequest, stopRequest } from './requests.ts';
 import { defineCall } from '../call-kind.ts';
 import { CatalogAnswer, CatalogItem, CatalogVersion, Deployment, pageOf } from '../wire.ts';
+
+const RESENT_WITHIN_SECONDS = 15 * MINUTE;
 
 /** The catalog item or blueprint that a spec names, and its inputs with their types. */
 export const SourceFindings = z.object({
@@ -98,6 +101,20 @@ export const requestCatalogItem = defineCall({
       only.catalogItemId === itemId &&
       (await api.isOurAccount(only.createdBy));
     return isOurs ? { handle: only.id, madeId: only.id } : 'cannot-tell';
+  },
+
+  async findAll(api, { name, projectId, itemId }, { marker, sendBy }) {
+    const named = await api.list('/deployment/api/deployments', Deployment, { name, projects: projectId });
+    const made: Made[] = [];
+    for (const { id, description, catalogItemId, createdAt, createdBy } of named) {
+      // Without a marker, one that the same account asked for later on is somebody's own attempt.
+      const isOfThatTime = !!createdAt && Math.abs(secondsBetween(sendBy, createdAt)) < RESENT_WITHIN_SECONDS;
+      const isOurs = description
+        ? description.includes(marker)
+        : isOfThatTime && catalogItemId === itemId && (await api.isOurAccount(createdBy));
+      if (isOurs) made.push({ handle: id, madeId: id });
+    }
+    return made;
   },
 
   async follow(api, _, deploymentId) {
