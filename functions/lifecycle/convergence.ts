@@ -4,7 +4,7 @@ import type { ActionRequest } from '../../model/actions.ts';
 import type { PlannedChange } from '../../model/api.ts';
 import { leasePolicyOf } from '../../model/config.ts';
 import type { Observation } from '../../model/observation.ts';
-import { type FieldError, invalidFields, Refusal } from '../../model/problem.ts';
+import { Refusal } from '../../model/problem.ts';
 import { checkBuildable, MachineSpecs } from '../../model/spec.ts';
 import { validate } from '../../model/validate.ts';
 import { type Change, changesIn, ofKind, type Phase } from '../rules/change.ts';
@@ -13,17 +13,17 @@ import {
   checkNoImportIsMadeTwice,
   checkNothingIsReplaced,
   inputsIn,
-  inputsPath,
   type Origins,
 } from '../rules/files/origins.ts';
-import { inputLines, linesFor, permitsOf } from '../rules/files/plan.ts';
+import { within } from '../rules/files/paths.ts';
+import { linesFor, permitsOf } from '../rules/files/plan.ts';
 import { replacementsIn } from '../rules/files/replacements.ts';
 import { checkNamesNoLostMachine } from '../rules/files/unsettled.ts';
 import { cannotRepair, leaveOtherLines, wishesToRepair } from '../rules/files/wishes.ts';
 import type { Convergence } from '../rules/goals/converging.ts';
 import { asSeen, itemsById } from '../rules/inventory.ts';
 import { checkWithinLimit } from '../rules/limit.ts';
-import { replacementLine } from '../rules/plan.ts';
+import { replacementLine, riskLine } from '../rules/plan.ts';
 import { applyFileSettings } from '../rules/settings.ts';
 import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import type { Examined } from './examine.ts';
@@ -31,9 +31,10 @@ import { lookUpKeptDisks } from './kept-disks.ts';
 import { reportLossesSeen } from './losses-seen.ts';
 import { goalGiven, lookAt } from './outlook.ts';
 import type { Checked } from './ports/adapter.ts';
-import { recall, secretsOf } from './recall.ts';
+import { recall } from './recall.ts';
 import { requireSchedule } from './schedules.ts';
 import { adapterFor, type Services } from './services.ts';
+import { checkUpdate } from './update-plan.ts';
 
 export interface Convergent {
   checked: Checked;
@@ -53,7 +54,9 @@ export async function examineConvergence(
   const at = services.clock.now();
   const [seen, origins] = await Promise.all([lookAt(services, examined), recall(services, record)]);
   if (reportsLosses) await reportLossesSeen(services, record, seen, at);
-  Object.assign(order.lookups, await aimsOf(services, examined, request, seen, origins));
+  Object.assign(order.lookups, await aimsOf(services, examined, request, seen, origins), {
+    shownAtRisk: undefined,
+  });
   const { wishes = [] } = order.lookups;
   order.lookups.keptDisks = await lookUpKeptDisks(services, record, {
     action: 'add-machines',
@@ -83,10 +86,11 @@ export async function examineConvergence(
   const goal = goalGiven(services, { ...examined, order: consenting }, seen);
   const needs = changesIn(goal);
 
-  const changes = [
-    ...(await checkUpdate(services, examined, origins, seen, check, checked)),
-    ...linesFor(goal),
-  ];
+  const update = await checkUpdate(services, examined, origins, seen, check, checked);
+  const isRisky = update.some(({ losesData }) => losesData);
+  const atRisk = isRisky ? ofKind(needs, 'update-inputs').flatMap((need) => need.atRisk) : [];
+  order.lookups.shownAtRisk = atRisk.map(({ platformId }) => platformId);
+  const changes = [...update, ...atRisk.map(riskLine), ...linesFor(goal)];
   const makings = ofKind(needs, 'create-machine');
   const machines = makings.map(({ spec }) => spec);
   const indexInFile = (_: string, index: string) =>
@@ -165,47 +169,6 @@ async function aimsOf(
   return { wishes: seen.exists ? wishesToRepair(aim, seen.machines, origins) : [], inputs, linesLeft };
 }
 
-/** Whether an update could lose data is learned by asking without consent. */
-async function checkUpdate(
-  services: Services,
-  { record, order: { request, lookups } }: Examined,
-  origins: Origins,
-  seen: Observation,
-  check: (part: ActionRequest) => Promise<void>,
-  checked: Checked,
-): Promise<PlannedChange[]> {
-  const { inputs } = lookups;
-  if (!inputs) return [];
-  const inFile = (path: string) =>
-    request.action === 'apply' ? path.replace(/^inputs/, inputsPath(request.spec)) : path;
-  const ask = (allowDataLoss: boolean) =>
-    within(() => check({ action: 'update-inputs', inputs, allowDataLoss }), inFile);
-  const note = await ask(false).catch(async (error: unknown) => {
-    if (!(error instanceof Refusal) || error.problem.code !== 'needs-consent') throw error;
-    await ask(true);
-    return error.message.replace(/ To go ahead.*/, '');
-  });
-
-  const secrets = [...(await secretsOf(services, record)), ...Object.values(checked.secrets ?? {})];
-  const isSecure = (input: string) =>
-    secrets.some((secret) =>
-      JSON.stringify([inputs[input], origins.inputs[input]]).includes(JSON.stringify(secret).slice(1, -1)),
-    );
-  const restarts = seen.machines.some(
-    ({ platformId, power }) =>
-      power === 'on' && Object.keys(checked.expects?.sizes[platformId] ?? {}).length > 0,
-  );
-  const isUnknown =
-    !origins.spec &&
-    request.action === 'apply' &&
-    Object.keys(inputs).every((input) => !Object.hasOwn(origins.inputs, input));
-  return inputLines(record.name, origins.inputs, inputs, isSecure, {
-    restarts,
-    ...(isUnknown && { note: 'It was imported, so Tenure does not know the value that it has now.' }),
-    ...(note && { losesData: true, note }),
-  });
-}
-
 /** The action that would make this change by itself. */
 function asAction(change: Change): ActionRequest | undefined {
   switch (change.kind) {
@@ -227,17 +190,5 @@ function asAction(change: Change): ActionRequest | undefined {
       return { action: 'remove-machines', machines: [change.machine.platformId] };
     default:
       return undefined;
-  }
-}
-
-/** Puts a part's errors on the file's own fields. */
-async function within(work: () => Promise<void>, pathInFile: (path: string) => string): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    const errors: FieldError[] | undefined = error instanceof Refusal ? error.problem.errors : undefined;
-    throw errors
-      ? invalidFields(errors.map(({ path, message }) => ({ path: pathInFile(path), message })))
-      : error;
   }
 }

@@ -37,7 +37,8 @@ export type Change = { key: string } & (
   | { kind: 'revert'; machine: Machine; snapshot: Snapshot; to?: Hardware }
   /** Moves the platform's own lease to `until`, or as near to it as the platform allows. It never shortens it. */
   | { kind: 'renew-lease'; until: string }
-  | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean; remakes: Missing[] }
+  /** `atRisk` is what it is allowed to delete. The platform decides whether it does. */
+  | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean; atRisk: Resource[]; remakes: Missing[] }
   /** With no `machine` it is an action of the deployment, or failing that of `onlyMachine`. */
   | { kind: 'run'; name: string; inputs: Inputs; machine?: Machine; onlyMachine?: Machine }
   // With `inTeardown`, the whole deployment goes next. An adapter makes no call where that is enough,

@@ -104,6 +104,7 @@ export function describe(need: Need): PlannedChange[] {
         ...Object.keys(need.inputs).map((name) =>
           planLine('inputs', name, null, 'set', { losesData: need.allowDataLoss }),
         ),
+        ...need.atRisk.map(riskLine),
         ...need.remakes.map(replacementLine),
       ];
     case 'renew-lease':
@@ -128,6 +129,13 @@ export function describe(need: Need): PlannedChange[] {
     case 'await-sign':
       return [];
   }
+}
+
+export function riskLine({ kind, name, platformId }: Resource): PlannedChange {
+  return planLine(name, kind, platformId, 'at risk', {
+    losesData: true,
+    note: 'The platform decides whether the update deletes it.',
+  });
 }
 
 export function replacementLine({ machine, disk }: Missing): PlannedChange {

@@ -55,10 +55,10 @@ export function deletesByNature(action: ActionName): boolean {
   return ['destroy', 'remove-machines', 'remove-disk', 'delete-snapshot', 'revert-snapshot'].includes(action);
 }
 
-/** Whether protection refuses a request. */
+/** Whether protection refuses a request. For an apply or a repair, only its plan can tell. */
 export function deletes(request: Request): boolean {
   if (request.action === 'snapshot') return request.replace ?? false;
-  return request.action === 'update-inputs' || request.action === 'repair-drift'
+  return request.action === 'update-inputs'
     ? (request.allowDataLoss ?? false)
     : deletesByNature(request.action);
 }

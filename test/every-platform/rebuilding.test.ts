@@ -1,7 +1,9 @@
 // A retry clears what a failed creation left, as long as no machine can have run in it.
 import { startQuickly } from '../support/platforms.ts';
+import { startCompany, webShop } from '../support/teams.ts';
 import { linuxServer, vApp, webFarm } from '../support/tenure.ts';
 import { eventsOf, powerOf } from '../support/timekeeping.ts';
+import { fromItem } from '../support/vra7.ts';
 
 const blueprint = { name: 'lab', endpoint: 'vra8', blueprint: { name: 'Linux Server', version: '2' } };
 const ways = [
@@ -71,6 +73,25 @@ describe.each(ways)('for $name', ({ file, creation, deletion }) => {
 
     await expectRebuilt(tenure, shell);
   });
+});
+
+test('on vRA 7, a retry clears a deployment that was kept with no machine', async () => {
+  const tenure = await startQuickly({ vra7: { keepsFailedDeployments: true }, taskFaults: [{ do: 'fail' }] });
+  const failed = await tenure.finish(await tenure.submit('/deployments', fromItem('Linux Server')));
+  const [shell] = await tenure.sim.inventory('deployment');
+
+  expect(await tenure.retry(failed)).toMatchObject({ status: 'succeeded' });
+
+  await expectRebuilt(tenure, shell);
+});
+
+test('clearing a shell is no destroy, and needs no approval', async () => {
+  const settings = { taskMs: 100, taskFaults: [{ do: 'fail' }] };
+  const { tenure } = await startCompany({ web: { approvals: ['destroy'] }, settings });
+  const failed = await tenure.finish(await tenure.submit('/deployments', webShop()));
+
+  expect(await tenure.retry(failed)).toMatchObject({ status: 'succeeded' });
+  expect(eventsOf(tenure, 'operation.awaiting-approval')).toEqual([]);
 });
 
 test('a failed deployment that holds a machine is left to a destroy, and the advice says so', async () => {

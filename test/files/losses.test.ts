@@ -37,9 +37,9 @@ describe.each(platforms)('on $name', ({ name, spec }) => {
     });
 
   if (name !== 'Azure')
-    test('a repair makes a lost machine again only with consent, and the loss is an event', async () => {
+    test('a repair makes a lost machine again only with consent, protected or not, and reports the loss', async () => {
       const tenure = await startQuickly();
-      const [, lost] = (await tenure.provision(spec(2))).machines;
+      const [, lost] = (await tenure.provision(spec(2, [], { protected: true }))).machines;
       await deleteOutside(tenure, lost);
       const repair = { action: 'repair-drift' };
 

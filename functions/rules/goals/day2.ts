@@ -1,10 +1,7 @@
 import type { ActionRequest, RequestTo } from '../../../model/actions.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import { listOf } from '../../../model/wording.ts';
-import type { Change, Chore, Phase } from '../change.ts';
-import { digest } from '../digest.ts';
-import { remadeByUpdate } from '../files/replacements.ts';
+import type { Change, Phase } from '../change.ts';
 import { machinesOrAll, machinesOrOnly, pickDisks } from '../select.ts';
 import { addingMachines } from './building.ts';
 import {
@@ -19,8 +16,10 @@ import { renewing, reviving } from './leases.ts';
 import { powerAsItWas, powerChanges, restartChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
 import { asTheyAreNow, type Situation } from './situation.ts';
-import { differingFields, resizeChanges } from './size.ts';
+import { resizeChanges } from './size.ts';
 import { deletingSnapshots, powerAfterRevert, reverting, takingSnapshots } from './snapshots.ts';
+import { untraced } from './untraced.ts';
+import { updatingInputs } from './updating.ts';
 
 type Day2Request = Exclude<ActionRequest, { action: 'destroy' | 'repair-drift' }>;
 
@@ -134,23 +133,6 @@ function onlyOne([machine, another]: Machine[]): Machine {
   throw invalidInput({ path: 'machines', message: 'A disk is attached to one machine. Name just that one.' });
 }
 
-/** For changes whose result cannot be told in advance: the record should still show it, if it shows at all. */
-function untraced(
-  changes: Change[],
-  { first, latest, expects }: Situation,
-  { mayAddMachines = false } = {},
-): Phase[] {
-  const isSame = digest(first.machines) === digest(latest.machines);
-  // Any other difference may be someone else's work, with a machine of ours still to show.
-  const before = new Set(first.machines.map(({ platformId }) => platformId));
-  const hasShown = mayAddMachines
-    ? latest.machines.some(({ platformId }) => !before.has(platformId))
-    : !isSame;
-  const isRequired = !!expects?.aNewMachine || (isSame && !!expects?.aDifference);
-  const awaitSign: Chore = { kind: 'await-sign', key: 'sign', isRequired };
-  return [changes, hasShown ? [] : [awaitSign]];
-}
-
 function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situation: Situation): Change[] {
   const { machines } = situation.first;
   const onlyMachine = machines.length === 1 ? machines[0] : undefined;
@@ -164,29 +146,4 @@ function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situa
       }))
     : [{ kind: 'run', key: 'run', name, inputs, onlyMachine }];
   return changes.filter(({ key }) => !situation.carriedOut.has(key));
-}
-
-/** Platforms echo inputs that they failed to apply, so the update is always sent, and only real sizes count. */
-export function updatingInputs(
-  { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
-  situation: Situation,
-): Phase[] {
-  const remakes = remadeByUpdate(inputs, situation);
-  const update: Change = { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss, remakes };
-  const sizes = situation.latest.machines.flatMap((machine): Chore[] => {
-    const size = situation.expects?.sizes[machine.platformId] ?? {};
-    return differingFields(machine, size).length > 0
-      ? [{ kind: 'expect', key: `expect ${machine.platformId}`, machine, size }]
-      : [];
-  });
-  const isOpen = !situation.carriedOut.has(update.key);
-  if (isOpen && remakes.length > 0 && !allowDataLoss) {
-    const names = listOf(remakes.map(({ machine, disk }) => (disk ?? machine).name));
-    throw new Refusal(
-      'needs-consent',
-      `The update makes again, empty, what was deleted outside Tenure: ${names}. To go ahead, ask again with allowDataLoss.`,
-    );
-  }
-  const changes = isOpen ? [update] : [];
-  return sizes.length > 0 ? [changes, sizes] : untraced(changes, situation, { mayAddMachines: true });
 }

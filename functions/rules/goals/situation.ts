@@ -23,6 +23,8 @@ export interface Lookups {
   /** For an apply or a repair: the machines as they should be, and the inputs that have to change for that. */
   wishes?: MachineSpec[];
   inputs?: Inputs;
+  /** The platform ids of what their plan showed that this update may delete. */
+  shownAtRisk?: string[];
   /** For an accept-drift: what it takes, as that was at admission. */
   acceptance?: Acceptance;
   /** The drift that a repair was not asked to put right. */

@@ -1,0 +1,55 @@
+// An update applies a template again. What that deletes is up to the platform, so all that it could is shown.
+import type { RequestTo } from '../../../model/actions.ts';
+import type { Inputs } from '../../../model/fields.ts';
+import { asResource, type Resource } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { listOf } from '../../../model/wording.ts';
+import type { Change, Chore, Phase } from '../change.ts';
+import { planChanged } from '../files/plan.ts';
+import { remadeByUpdate } from '../files/replacements.ts';
+import type { Situation } from './situation.ts';
+import { differingFields } from './size.ts';
+import { untraced } from './untraced.ts';
+
+/** Platforms echo inputs that they failed to apply, so the update is always sent, and only real sizes count. */
+export function updatingInputs(request: RequestTo<'update-inputs'>, situation: Situation): Phase[] {
+  const sizes = situation.latest.machines.flatMap((machine): Chore[] => {
+    const size = situation.expects?.sizes[machine.platformId] ?? {};
+    return differingFields(machine, size).length > 0
+      ? [{ kind: 'expect', key: `expect ${machine.platformId}`, machine, size }]
+      : [];
+  });
+  const changes = situation.carriedOut.has('update-inputs') ? [] : [updating(request, situation)];
+  return sizes.length > 0 ? [changes, sizes] : untraced(changes, situation, { mayAddMachines: true });
+}
+
+function updating(
+  { inputs, allowDataLoss: hasConsent = false }: RequestTo<'update-inputs'>,
+  situation: Situation,
+): Change {
+  const remakes = remadeByUpdate(inputs, situation);
+  if (remakes.length > 0 && !hasConsent) {
+    const names = listOf(remakes.map(({ machine, disk }) => (disk ?? machine).name));
+    throw new Refusal(
+      'needs-consent',
+      `The update makes again, empty, what was deleted outside Tenure: ${names}. To go ahead, ask again with allowDataLoss.`,
+    );
+  }
+
+  // Consent to another line of a plan, such as an empty replacement, is none to what an update deletes.
+  const { shownAtRisk: shown } = situation;
+  const allowDataLoss = hasConsent && shown?.length !== 0;
+  const atRisk = allowDataLoss ? withinReachOf(inputs, situation) : [];
+  const unshown = shown && atRisk.find(({ platformId }) => !shown.includes(platformId));
+  if (unshown) throw planChanged(`The update could now also delete ${unshown.name}.`);
+  return { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss, atRisk, remakes };
+}
+
+function withinReachOf(inputs: Inputs, { latest, nestsInputs }: Situation): Resource[] {
+  return latest.machines
+    .filter(({ name, component = name }) => !nestsInputs || Object.hasOwn(inputs, component))
+    .flatMap((machine) => [
+      asResource('machine', machine),
+      ...machine.disks.filter(({ boot }) => !boot).map((disk) => asResource('disk', disk)),
+    ]);
+}
