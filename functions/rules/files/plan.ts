@@ -30,13 +30,10 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
           ? lines.map((line) => ({ ...line, note: 'It is kept.' }))
           : [];
       case 'delete-machine': {
-        const lost = need.machine.disks
-          .filter(({ boot, independent }) => !boot && !independent)
-          .map(({ name, sizeGb, stranger }) => `${name} (${sizeGb} GB${stranger ? ', someone else’s' : ''})`);
-        return lines.slice(0, 1).map((line) => ({
-          ...line,
-          note: sentences(line.note, lost.length > 0 && `Its disks go with it: ${lost.join(', ')}.`),
-        }));
+        // Each data disk is a loss of its own, so that an approval does not cover one that is added later.
+        const { platformId, disks } = need.machine;
+        const shown = [platformId, ...disks.filter(({ boot }) => !boot).map((disk) => disk.platformId)];
+        return lines.filter(({ from }) => shown.some((id) => id === from));
       }
       case 'delete-disk': {
         const { machine, disk } = need;
