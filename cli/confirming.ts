@@ -1,6 +1,7 @@
 // Whatever loses data is sent with the id of the plan that was shown, and Tenure then loses no more than that.
 import { Option } from 'commander';
 import { ApiError } from '../client/index.ts';
+import { NOTHING_SHOWN } from '../client/plans.ts';
 import type { Plan } from '../model/api.ts';
 import { Exit, exitCodes } from './exit.ts';
 import { type Replan, showNewPlan } from './new-plan.ts';
@@ -10,9 +11,6 @@ import { planTable } from './show/plans.ts';
 import { plain } from './terminal.ts';
 import type { WaitOptions } from './waiting.ts';
 
-/** The id of no plan, which therefore lets nothing be lost. */
-const NOTHING_SHOWN = 'none';
-
 export interface ConfirmOptions extends WaitOptions {
   yes?: boolean;
   planId?: string;
@@ -21,8 +19,6 @@ export interface ConfirmOptions extends WaitOptions {
 export function planIdOption(): Option {
   return new Option('--plan-id <id>', 'lose no more than the plan that --dry-run showed');
 }
-
-export const losesData = ({ changes }: Plan) => changes.some((change) => change.losesData);
 
 /** Shows the plan, and answers with the id to send. `mayBeRepeat` says that Tenure may have this request already. */
 export async function showToConfirm(

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Route, Switch } from 'wouter';
+import { hasNoRole } from '../client/wording.ts';
 import { isUnauthenticated } from './data/api.ts';
 import { meQuery } from './data/queries.ts';
 import { ActivityPage } from './pages/activity.tsx';
@@ -8,6 +9,7 @@ import { CreatePage } from './pages/create/page.tsx';
 import { DeploymentPage } from './pages/deployment/page.tsx';
 import { DisksPage } from './pages/disks.tsx';
 import { FleetPage } from './pages/fleet/page.tsx';
+import { NoRolePage } from './pages/no-role.tsx';
 import { NotFoundPage } from './pages/not-found.tsx';
 import { OperationPage } from './pages/operation/page.tsx';
 import { EditSchedulePage, NewSchedulePage } from './pages/schedules/edit-page.tsx';
@@ -24,9 +26,7 @@ export function App({ signInFailure }: { signInFailure?: string }) {
   if (me.data)
     return (
       <MeContext value={me.data}>
-        <Shell>
-          <Pages />
-        </Shell>
+        <Shell>{hasNoRole(me.data) ? <NoRolePage /> : <Pages />}</Shell>
       </MeContext>
     );
   if (!hasLogin()) return <SignInPage failure={signInFailure} />;

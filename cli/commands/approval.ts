@@ -48,7 +48,7 @@ async function approve(session: Session, id: string, options: Options): Promise<
   const planId = options.planId ?? (await review(session, id, options));
   const approved = await unlessPlanChanged(session, client.approve(id, { reason: options.reason, planId }), {
     read: () => client.planApproval(id),
-    advice: (plan) => `To approve that, run: tenure op approve ${id} --plan-id ${plan.planId}`,
+    advice: (plan) => `An approval of this plan is: tenure op approve ${id} --plan-id ${plan.planId}`,
   });
   present(session, approved, ({ lapsesAt, waitingFor }) =>
     [verdict('Approved', approved), lapsesAt && `It still waits for ${waitingFor ?? ''}.`]

@@ -1,12 +1,7 @@
 import { Argument, type Command } from 'commander';
+import { losesData } from '../../client/plans.ts';
 import type { Resolution } from '../../model/actions.ts';
-import {
-  type ConfirmOptions,
-  losesData,
-  planIdOption,
-  showToConfirm,
-  unlessPlanChanged,
-} from '../confirming.ts';
+import { type ConfirmOptions, planIdOption, showToConfirm, unlessPlanChanged } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { Exit, exitCodes } from '../exit.ts';
 import { wholeNumber } from '../options.ts';

@@ -47,7 +47,7 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
       settings: { taskMs: TASK_MS },
     });
     const configFile = path.join(folder, 'tenure.json');
-    writeFileSync(configFile, JSON.stringify(simulator.config));
+    writeFileSync(configFile, JSON.stringify({ ...simulator.config, operators: ['developers'] }));
     const service = await startLocal({ config: readConfig(configFile).value, clock, log: logTo(terminal) });
     const { url, token } = service;
 

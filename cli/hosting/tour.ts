@@ -9,6 +9,10 @@ export interface Stop {
 /** The tour types real commands, so all that it shows is what a user would see. */
 export const tour: Stop[] = [
   {
+    says: 'Signing in grants nothing by itself. Here the operators are the group developers, and you are an administrator.',
+    runs: ['whoami'],
+  },
+  {
     says: 'Provision from the vRA 8 catalog. It succeeds only once the machine has been read back.',
     runs: ['apply examples/tour.yaml'],
   },

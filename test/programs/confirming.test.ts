@@ -120,7 +120,7 @@ describe('an approver', () => {
     expect([overtaken.code, unattended.code, await hasLateDisk(tenure)]).toEqual([1, 1, true]);
     expect(overtaken.err).toMatch(/a +machine .*loses data[^]*Approve this\?[^]*late +disk .*100 GB/);
 
-    const [, line] = /To approve that, run: tenure (.*)/.exec(overtaken.err);
+    const [, line] = /An approval of this plan is: tenure (.*)/.exec(overtaken.err);
     expect([(await approver(line)).code, (await tenure.finish({ id })).status]).toEqual([0, 'succeeded']);
   });
 

@@ -26,7 +26,9 @@ export async function busyCompany() {
 
   await tenure.sim.set({ taskFaults: [{ do: 'fail', message: 'No host in cluster-2 has 2048 MB free.' }] });
   const failed = await tenure.finish(await make(linuxServer('reports')));
-  const destroyed = await tenure.succeed('old', { action: 'destroy' });
+  const destroyed = await tenure.ask('old', { action: 'destroy' });
+  await people.approver.post(`/v1/operations/${destroyed.id}/approve`);
+  await tenure.finish(destroyed);
   const [{ platformId }] = (await tenure.deployment('store')).machines;
   await tenure.sim.outside(platformId, 'resize', { cpus: 4 });
   await tenure.succeed('store', { action: 'refresh' });

@@ -16,6 +16,8 @@ import {
 
 useChromium();
 
+const hasLateDisk = async (tenure, name = 'shop') =>
+  (await tenure.deployment(name)).machines.flatMap(({ disks }) => disks).some((disk) => disk.name === 'late');
 const addDisk = (name) => ({ action: 'add-disk', name, sizeGb: 5 });
 
 async function aboutToDestroy(tenure, name = 'shop') {
@@ -57,6 +59,101 @@ test('a disk that is added while the dialog is open is shown before anything is 
   await sees(card(page, 'Will be deleted'), 'late');
   expect(await tenure.deployment()).toMatchObject({ status: 'ready', queue: [] });
   await confirm(page, 'Destroy');
+});
+
+test('a destroy that is confirmed while a colleague’s disk is being added leaves that disk', async () => {
+  const tenure = await startTenure();
+  await tenure.provision();
+  await tenure.ask('shop', { action: 'reboot' });
+  await tenure.ask('shop', addDisk('late'));
+  const page = await aboutToDestroy(tenure);
+
+  await confirm(page, 'Destroy');
+  await letWorkEnd(tenure);
+
+  await sees(page.getByRole('alert'), 'Retry to see the plan as it is now');
+  expect(await hasLateDisk(tenure)).toBe(true);
+  await button(page, 'Retry').click();
+  await sees(card(page, 'Will be deleted'), 'late');
+  await field(page, 'Type shop to confirm').fill('shop');
+  await confirm(page, 'Retry');
+  await letWorkEnd(tenure);
+  expect(await tenure.sim.inventory()).toEqual([]);
+});
+
+test('a destroy whose answer was lost is the same operation when it is sent again', async () => {
+  const tenure = await startTenure();
+  await tenure.provision();
+  const page = await aboutToDestroy(tenure);
+  await page.route('**/shop/operations', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+
+  await button(dialogOf(page), 'Destroy').click();
+  await sees(dialogOf(page), 'Tenure cannot be reached');
+  await confirm(page, 'Destroy');
+
+  expect((await tenure.deployment()).queue).toHaveLength(1);
+});
+
+test('retrying a revert shows first that it loses data', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(vApp(['a']));
+  await tenure.succeed('lab', { action: 'snapshot' });
+  await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });
+  const { id } = await tenure.act('lab', { action: 'revert-snapshot' });
+  const page = await openConsole(tenure, { at: `/operations/${id}` });
+
+  await button(page, 'Retry').click();
+  await sees(dialogOf(page), 'Loses data');
+  const sent = page.waitForRequest(/retry$/);
+  await confirm(page, 'Retry');
+
+  expect((await sent).postDataJSON().planId).toMatch(/\w\.\w/);
+});
+
+test('replacing a snapshot shows what is lost before it is sent', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(vApp(['a']));
+  await tenure.succeed('lab', { action: 'snapshot' });
+  const page = await openConsole(tenure, { at: '/deployments/lab' });
+  await choose(page, 'Actions on a', 'Take snapshot');
+  await field(page, 'Replace a snapshot that is in the way').check();
+
+  await button(page, 'Review the plan').click();
+  await sees(dialogOf(page), 'Loses data');
+  expect((await tenure.deployment('lab')).queue).toEqual([]);
+  await confirm(page, 'Take snapshot');
+
+  await letWorkEnd(tenure);
+  await sees(page.getByRole('status', { name: 'Your requests' }), 'Succeeded');
+});
+
+test('a destroy’s plan says which machine is someone else’s', async () => {
+  const tenure = await startTenure();
+  const { platformId } = await tenure.provision(vApp(['a']));
+  await tenure.sim.outside(platformId, 'add-machine', { name: 'theirs' });
+
+  const page = await aboutToDestroy(tenure, 'lab');
+
+  expect(await card(page, 'Will be deleted').innerText()).toMatch(/theirs.*someone else’s/);
+});
+
+test('a kept disk’s deletion shows its plan, and then that it awaits approval', async () => {
+  const { tenure } = await startCompany({ web: { approvals: ['remove-disk'] } });
+  await tenure.provision(
+    vApp([{ name: 'a', disks: [{ name: 'data', sizeGb: 9, keep: true }] }], { team: 'web' }),
+  );
+  await tenure.succeed('lab', { action: 'detach-disk', disk: 'data' });
+  const page = await openConsole(tenure, { at: '/disks' });
+
+  await choose(page, 'Actions on the disk data', 'Delete');
+  await sees(card(page, 'Will be deleted'), '9 GB');
+  await sees(dialogOf(page), 'This will wait for an approver');
+  await field(page, 'Type data to confirm').fill('data');
+  const sent = page.waitForRequest(/disks\/.*planId=/);
+  await confirm(page, 'Delete disk');
+
+  await sent;
+  await sees(page.getByRole('table'), 'Awaiting approval');
 });
 
 test('a dialog that was opened for one deployment does nothing to the next holder of its name', async () => {

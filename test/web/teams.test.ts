@@ -1,5 +1,17 @@
 import { startCompany, webShop } from '../support/teams.ts';
-import { button, card, confirm, field, letWorkEnd, link, openConsole, sees, useChromium } from './browser.ts';
+import { vApp, webFarm } from '../support/tenure.ts';
+import {
+  button,
+  card,
+  confirm,
+  dialogOf,
+  field,
+  letWorkEnd,
+  link,
+  openConsole,
+  sees,
+  useChromium,
+} from './browser.ts';
 
 useChromium();
 
@@ -28,6 +40,61 @@ test('an approver approves one request and rejects another, and is not offered t
   expect(await page.locator('main').getByRole('button').allTextContents()).toEqual(['Cancel operation']);
   expect(await tenure.sim.inventory('machine')).toMatchObject([{ power: 'off' }]);
   expect((await tenure.operation(destroy.id)).error.detail).toBe('lead rejected it: Still in use');
+});
+
+test('an approver sees the present plan, and approves no more than that', async () => {
+  const { tenure, tokens } = await startCompany({ web: { approvals: ['destroy'] } });
+  await tenure.provision(vApp(['a'], { team: 'web' }));
+  const { id } = await tenure.ask('lab', { action: 'destroy' });
+  const page = await openConsole(tenure, { at: '/approvals', token: tokens.approver });
+  await button(page, 'Approve').click();
+  await sees(card(page, 'Will be deleted'), '1 CPU');
+  await tenure.succeed('lab', { action: 'add-disk', name: 'late', sizeGb: 100 });
+
+  await button(dialogOf(page), 'Approve').click();
+
+  await sees(dialogOf(page).getByRole('alert'), 'Nothing was approved');
+  await sees(card(page, 'Will be deleted'), '100 GB');
+  expect((await tenure.operation(id)).status).toBe('awaiting-approval');
+  await confirm(page, 'Approve');
+  expect((await tenure.finish({ id })).status).toBe('succeeded');
+});
+
+test('the approver of a provision sees its inputs and all that it sets', async () => {
+  const { tenure, tokens } = await startCompany({
+    web: { approvals: ['provision'], lease: { default: '3d' } },
+  });
+  await tenure.submit('/deployments', { ...webFarm(4), team: 'web', tags: { env: 'dev' } });
+  const page = await openConsole(tenure, { at: '/approvals', token: tokens.approver });
+
+  await button(page, 'Approve').click();
+
+  expect(await page.getByRole('list', { name: 'Plan' }).innerText()).toMatch(
+    /Placement\s+Sandbox\s+Lease\s+3d[^]*Tags\s+env=dev\s+Input count\s+4/,
+  );
+});
+
+test('a request that needs two approvers says so, and then that it waits for the second', async () => {
+  const { tenure, tokens } = await startCompany({ web: { approvals: ['destroy'] } });
+  await tenure.provision(vApp(['a'], { team: 'web' }));
+  const { engine, stepFunctions } = tenure.service;
+  engine.start(stepFunctions.teardown, 'by-hand', JSON.stringify({ deployment: 'lab' }));
+  await tenure.until(async () => (await tenure.deployment('lab')).pending[0]);
+  const page = await openConsole(tenure, { at: '/approvals', token: tokens.approver });
+
+  await sees(card(page, 'Destroy: lab'), 'two different approvers');
+  await button(page, 'Approve').click();
+  await confirm(page, 'Approve');
+
+  await sees(card(page, 'Destroy: lab'), 'It waits for a second approver');
+});
+
+test('someone with no role is told why, whichever page they open', async () => {
+  const { tenure, tokens } = await startCompany();
+  await tenure.provision(webShop());
+
+  for (const at of ['/', '/deployments/shop'])
+    await sees(await openConsole(tenure, { at, token: tokens.nobody }), 'You have no role');
 });
 
 test('a schedule is previewed as it is typed, saved, and given to a deployment, which shows its week', async () => {

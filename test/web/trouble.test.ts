@@ -118,6 +118,37 @@ test('editing the tags leaves one of several lines as it is', async () => {
   expect((await tenure.deployment()).tags).toEqual({ env: 'dev', note: 'a\nb=c', tier: 'web' });
 });
 
+describe('when a colleague edits the tags at the same time', () => {
+  async function editingWhile(theirs, mine) {
+    const tenure = await startTenure();
+    await tenure.provision(linuxServer('shop', { tags: { env: 'dev', old: '1' } }));
+    const page = await openConsole(tenure, { at: '/deployments/shop' });
+    await button(page, 'Settings').click();
+    await field(page, 'Tags').fill(mine);
+    await tenure.api.patch('/v1/deployments/shop', { tags: { env: 'dev', old: '1', ...theirs } });
+    return { page, tags: async () => (await tenure.deployment()).tags };
+  }
+
+  test('both people’s changes are kept', async () => {
+    const { page, tags } = await editingWhile({ theirs: '1', env: 'test' }, 'env=dev\nmine=1');
+
+    await confirm(page, 'Save');
+
+    expect(await tags()).toEqual({ env: 'test', theirs: '1', mine: '1' });
+  });
+
+  test('a tag that both have changed is replaced only once that has been said', async () => {
+    const { page, tags } = await editingWhile({ theirs: '1', env: 'test' }, 'env=live\nold=1');
+
+    await button(page, 'Save').click();
+    await sees(dialogOf(page), 'Someone else has just set env=test');
+    expect((await tags()).env).toBe('test');
+    await confirm(page, 'Save');
+
+    expect(await tags()).toEqual({ env: 'live', old: '1', theirs: '1' });
+  });
+});
+
 test('saving a schedule does not undo what a colleague has changed meanwhile', async () => {
   const tenure = await startTenure();
   await tenure.api.put('/v1/schedules/office', officeHours);

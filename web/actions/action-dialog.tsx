@@ -1,5 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { useLocation } from 'wouter';
+import type { ActionRequest } from '../../client/index.ts';
+import { losesData } from '../../client/plans.ts';
 import { pages } from '../../model/web-console.ts';
 import { act } from '../data/act.ts';
 import { useAgreedPlan } from '../data/agreed-plan.ts';
@@ -10,8 +13,7 @@ import { Confirmation, isConfirmed } from '../ui/confirmation.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
 import { Form, useValues } from '../ui/form.tsx';
-import { Note } from '../ui/note.tsx';
-import { PlanList } from '../ui/plan.tsx';
+import { ApprovalNote, PlanList } from '../ui/plan.tsx';
 import { ErrorNote, Loaded, Loading } from '../ui/states.tsx';
 import { textIn } from '../ui/typed.ts';
 import { titleOf } from '../words/names.ts';
@@ -60,16 +62,24 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
   const { explanation, fields = [], confirmedBy, request } = intent;
   const { values, bind } = useValues(Object.fromEntries(fields.map(({ path, initial }) => [path, initial])));
   const [follow, [, navigate]] = [useFollow(), useLocation()];
-  const needsApproval = useQuery(teamQuery(deployment.team)).data?.approvals.includes(action);
-  const planned = intent.shows && request(values);
-  const { plan, isShown, checkUnchanged } = useAgreedPlan(
+  const isListed = useQuery(teamQuery(deployment.team)).data?.approvals.includes(action);
+  // What is typed is not planned letter by letter, since each plan reads the platform.
+  const typed = JSON.stringify(fields.map(({ path }) => values[path]));
+  const [reviewed, setReviewed] = useState<{ typed: string; request: ActionRequest }>();
+  const planned = intent.shows ? request(values) : reviewed?.typed === typed ? reviewed.request : undefined;
+  const needsReview = !planned && intent.mayLoseData?.(values);
+  const { plan, isShown, sendBound } = useAgreedPlan(
     [deployment.id, planned],
     planned && (() => api.planAction(deployment.name, planned)),
   );
 
   async function submit() {
-    await checkUnchanged();
-    const operation = await act(deployment, { ...request(values), reason: textIn(values.reason) });
+    if (needsReview) {
+      setReviewed({ typed, request: request(values) });
+      return;
+    }
+    const asked = { ...request(values), reason: textIn(values.reason) };
+    const operation = await sendBound((planId) => act(deployment, asked, planId));
     follow(operation);
     close();
     if (action === 'destroy') navigate(pages.operation(operation.id));
@@ -78,9 +88,9 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
   return (
     <Form
       submit={submit}
-      submitText={titleOf(action)}
+      submitText={needsReview ? 'Review the plan' : titleOf(action)}
       cancel={close}
-      isDangerous={confirmedBy !== undefined || intent.isDangerous}
+      isDangerous={confirmedBy !== undefined || intent.isDangerous || (plan.data && losesData(plan.data))}
       isReady={isShown && isConfirmed(confirmedBy, values)}
     >
       <p className="muted">{explanation}</p>
@@ -94,9 +104,7 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
           }
         </Loaded>
       )}
-      {needsApproval && (
-        <Note tone="info" title={`This will wait for an approver of the team ${deployment.team}.`} />
-      )}
+      {(plan.data?.needsApproval ?? isListed) && <ApprovalNote team={deployment.team} />}
       <Confirmation name={confirmedBy} bind={bind} />
       <Field label="Reason (optional)" {...bind('reason')} />
     </Form>

@@ -1,14 +1,15 @@
 import { Archive, Trash2 } from 'lucide-react';
 import type { Deployment, Plan, PlannedChange } from '../../client/index.ts';
 
-/** What a deletion's plan deletes, and what it keeps. The deployment, if it is at hand, adds the disks' sizes. */
+/** What a deletion's plan deletes, and what it keeps. The deployment, if it is at hand, adds where each disk is. */
 export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }) {
   const { machines = [], looseDisks = [] } = of ?? {};
   const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
-  function describe({ target, field, from, note }: PlannedChange) {
+  function describe({ target, field, from, to, note }: PlannedChange) {
     const disk = disks.find(({ platformId }) => platformId === from);
     const holder = machines.length > 1 && machines.find((machine) => disk && machine.disks.includes(disk));
-    const kind = disk ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
+    // The plan's own note has the size of a disk that goes.
+    const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
     return { name: target, about: kind + (holder ? ` of ${holder.name}` : '') + (note ? `. ${note}` : '') };
   }
   const deleted = changes.filter(({ to }) => to === null).map(describe);

@@ -20,5 +20,7 @@ export interface Intent {
   confirmedBy?: string;
   /** Its plan is shown first: as a list of changes, or as what goes and what stays. */
   shows?: 'changes' | 'fates';
+  /** With these values it may, so its plan is shown between a first press and a second. */
+  mayLoseData?: (values: Values) => boolean;
   isDangerous?: boolean;
 }

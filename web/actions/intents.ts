@@ -177,6 +177,7 @@ export function intentsFor(
         { path: 'name', label: 'Snapshot name', initial: 'snapshot', isRequired: true },
         tick('replace', 'Replace a snapshot that is in the way'),
       ],
+      mayLoseData: (typed) => typed.replace === 'true',
       request: (typed) => ({
         action: 'snapshot',
         machines,
@@ -195,6 +196,7 @@ export function intentsFor(
       explanation: 'The machine stays as it is now.',
       fields: [snapshotChoice(target)],
       isDangerous: true,
+      shows: 'changes',
       request: (typed) => ({ action: 'delete-snapshot', machines, name: typed.name }),
     },
     'add-machines': {
@@ -216,6 +218,7 @@ export function intentsFor(
     'update-inputs': {
       explanation: 'Inputs that you leave out keep their values.',
       fields: [{ ...inputs, isRequired: true }, allowDataLoss],
+      mayLoseData: (typed) => typed.allowDataLoss === 'true',
       request: (typed) => ({
         action: 'update-inputs',
         inputs: objectIn(typed.inputs, 'inputs'),
@@ -286,6 +289,7 @@ export function intentsFor(
       explanation:
         'Tenure forgets the deployment, with its lease and schedule. Nothing is deleted, and what runs goes on running.',
       confirmedBy: deployment.name,
+      shows: 'changes',
       request: () => ({ action: 'release' }),
     },
   };

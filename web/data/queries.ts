@@ -54,10 +54,13 @@ export const operationsQuery = (status?: string) =>
       data?.some(({ status }) => status === 'running') ? 5 * WHILE_BUSY_MS : AT_REST_MS,
   });
 
-export const lastFailureQuery = (deployment: string) =>
+export const lastProvisionQuery = (deployment: string) =>
   queryOptions({
-    queryKey: ['failure', deployment],
-    queryFn: () => api.operations({ deployment, status: 'failed', most: 1 }),
+    queryKey: ['provision', deployment],
+    queryFn: async () =>
+      (await api.operations({ deployment, most: MOST_OPERATIONS })).find(
+        ({ action }) => action === 'provision',
+      ) ?? null,
   });
 
 export const approvalsQuery = queryOptions({

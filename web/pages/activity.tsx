@@ -5,7 +5,7 @@ import { timeTaken } from '../../client/wording.ts';
 import { Operation } from '../../model/api.ts';
 import { pages } from '../../model/web-console.ts';
 import { MOST_OPERATIONS, operationsQuery } from '../data/queries.ts';
-import { Status } from '../ui/badge.tsx';
+import { Status, Warnings } from '../ui/badge.tsx';
 import { Field } from '../ui/field.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -59,7 +59,15 @@ export function ActivityPage() {
                       </Link>
                     ),
                   },
-                  { title: 'Status', cell: (row) => <Status is={row.status} /> },
+                  {
+                    title: 'Status',
+                    cell: (row) => (
+                      <span className="inline">
+                        <Status is={row.status} />
+                        <Warnings of={row} />
+                      </span>
+                    ),
+                  },
                   { title: 'By', cell: ({ actor }) => actor },
                   { title: 'Asked', cell: ({ createdAt }) => <Relative at={createdAt} /> },
                   { title: 'Took', cell: timeTaken },

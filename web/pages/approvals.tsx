@@ -10,6 +10,7 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { Prose, Relative } from '../ui/time.tsx';
 import { headingOf, subjectOf } from '../words/names.ts';
 import { Interventions } from './operation/interventions.tsx';
+import { TwoApprovers } from './operation/remarks.tsx';
 
 export function ApprovalsPage() {
   return (
@@ -47,6 +48,7 @@ function Request({ operation }: { operation: Operation }) {
           Lapses: lapsesAt && <Relative at={lapsesAt} />,
         }}
       />
+      <TwoApprovers operation={operation} />
       <p className="inline">
         <Link href={pages.operation(id)}>View the operation</Link> ·{' '}
         <Link href={pages.deployment(deployment)}>View {subjectOf(deployment)}</Link>

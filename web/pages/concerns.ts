@@ -7,6 +7,9 @@ const SOON_MS = 3 * DAY_MS;
 
 export const isGone = ({ status }: Deployment) => status === 'destroyed' || status === 'released';
 
+/** Its provision ended before it made anything. */
+export const wasNeverMade = ({ status }: Deployment) => status === 'rejected' || status === 'cancelled';
+
 export function endsSoon({ status, lease: { expiresAt } }: Deployment, now: number): boolean {
   return status === 'expired' || (expiresAt !== null && Date.parse(expiresAt) - now < SOON_MS);
 }
@@ -21,6 +24,11 @@ interface Concern {
 const concerns: Concern[] = [
   { text: 'Expired', tone: 'danger', applies: ({ status }) => status === 'expired' },
   { text: 'Failed', tone: 'danger', applies: ({ status }) => status === 'failed' },
+  {
+    text: 'Operation failed',
+    tone: 'danger',
+    applies: ({ status, failure }) => failure !== null && status !== 'failed',
+  },
   { text: 'Missing', tone: 'danger', applies: ({ status }) => status === 'missing' },
   { text: 'Outcome unknown', tone: 'danger', applies: ({ unresolved }) => unresolved.length > 0 },
   {

@@ -2,18 +2,21 @@ import { useQuery } from '@tanstack/react-query';
 import { HardDrive } from 'lucide-react';
 import { useState } from 'react';
 import type { KeptDiskView } from '../../client/index.ts';
+import { Fates } from '../actions/fates.tsx';
+import { useAgreedPlan } from '../data/agreed-plan.ts';
 import { api } from '../data/api.ts';
 import { once } from '../data/idempotency.ts';
 import { keptDisksQuery } from '../data/queries.ts';
 import { holds, useMe } from '../session/me.ts';
 import { useFollow } from '../shell/following.tsx';
 import { Status } from '../ui/badge.tsx';
+import { Confirmation, isConfirmed } from '../ui/confirmation.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Field } from '../ui/field.tsx';
 import { Form, useValues } from '../ui/form.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Menu, type MenuItem } from '../ui/menu.tsx';
 import { Paged } from '../ui/pager.tsx';
+import { ApprovalNote } from '../ui/plan.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { Relative } from '../ui/time.tsx';
@@ -85,7 +88,7 @@ export function DisksPage() {
 }
 
 function DeleteDialog({
-  disk: { id, name, sizeGb, deployment },
+  disk: { id, name, deployment, team },
   close,
 }: {
   disk: KeptDiskView;
@@ -93,8 +96,11 @@ function DeleteDialog({
 }) {
   const { values, bind } = useValues();
   const follow = useFollow();
+  const { plan, isShown, sendBound } = useAgreedPlan(id, () => api.planDeleteKeptDisk(id));
   async function submit() {
-    follow(await once(id, 'delete', (idempotencyKey) => api.deleteKeptDisk(id, { idempotencyKey })));
+    const send = (planId?: string) =>
+      once(id, 'delete', (idempotencyKey) => api.deleteKeptDisk(id, { idempotencyKey, planId }));
+    follow(await sendBound(send));
     close();
   }
   return (
@@ -104,12 +110,12 @@ function DeleteDialog({
         submitText="Delete disk"
         cancel={close}
         isDangerous
-        isReady={values.confirmation?.trim() === name.trim()}
+        isReady={isShown && isConfirmed(name, values)}
       >
-        <p className="muted">
-          Its {sizeGb} GB from {deployment} are deleted. This cannot be undone.
-        </p>
-        <Field label={`Type ${name} to confirm`} {...bind('confirmation')} />
+        <p className="muted">It came from {deployment}. This cannot be undone.</p>
+        <Loaded query={plan}>{(shown) => <Fates plan={shown} />}</Loaded>
+        {plan.data?.needsApproval && <ApprovalNote team={team} />}
+        <Confirmation name={name} bind={bind} />
       </Form>
     </Dialog>
   );

@@ -9,6 +9,7 @@ import { readAgain } from '../data/api.ts';
 import { operationQuery } from '../data/queries.ts';
 import { Button } from '../ui/button.tsx';
 import { Status } from '../ui/badge.tsx';
+import { Prose } from '../ui/time.tsx';
 import { subjectOf, titleOf } from '../words/names.ts';
 
 const SUCCESS_SHOWN_MS = 6000;
@@ -42,14 +43,19 @@ export function Following({ children }: { children: ReactNode }) {
 }
 
 function Toast({ accepted, drop }: { accepted: Operation; drop: (id: string) => void }) {
-  const { id, action, deployment, status, done, error } =
+  const { id, action, deployment, status, done, error, warnings, waitingFor } =
     useQuery(operationQuery(accepted.id)).data ?? accepted;
+  const isPlainSuccess = status === 'succeeded' && warnings.length === 0;
+  const remark =
+    error?.detail ??
+    warnings[0]?.detail ??
+    (status === 'awaiting-approval' && `Waiting for ${waitingFor ?? ''}.`);
   useEffect(() => {
     if (done) readAgain();
-    if (status !== 'succeeded') return;
+    if (!isPlainSuccess) return;
     const timer = setTimeout(drop, SUCCESS_SHOWN_MS, id);
     return () => clearTimeout(timer);
-  }, [id, status, done, drop]);
+  }, [id, isPlainSuccess, done, drop]);
 
   return (
     <div className="toast">
@@ -57,7 +63,11 @@ function Toast({ accepted, drop }: { accepted: Operation; drop: (id: string) => 
         <Link href={pages.operation(id)}>
           {titleOf(action)}: {subjectOf(deployment)}
         </Link>
-        {error && <p className="muted clamped">{error.detail}</p>}
+        {remark && (
+          <p className="muted clamped">
+            <Prose text={remark} />
+          </p>
+        )}
       </div>
       <Status is={status} />
       <Button look="quiet" icon={X} label="Dismiss" onClick={() => drop(id)} />

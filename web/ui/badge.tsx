@@ -1,6 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { phraseOf } from '../words/names.ts';
+import type { Operation } from '../../client/index.ts';
+import { phraseOf, warningTitle } from '../words/names.ts';
 
 export type Tone = 'neutral' | 'good' | 'info' | 'warning' | 'danger';
 
@@ -24,6 +25,14 @@ export function Status({ is: word }: { is: string }) {
       {phraseOf(word)}
     </Badge>
   );
+}
+
+export function Warnings({ of: { warnings } }: { of: Operation }) {
+  return [...new Set(warnings.map(({ code }) => code))].map((code) => (
+    <Badge key={code} tone="warning">
+      {warningTitle(code)}
+    </Badge>
+  ));
 }
 
 export function Tags({ tags }: { tags: Record<string, string> }) {

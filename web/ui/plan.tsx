@@ -1,8 +1,9 @@
 import { ArrowRight } from 'lucide-react';
 import type { Plan, PlannedChange } from '../../client/index.ts';
-import { valueText } from '../../client/wording.ts';
+import { plannedText, valueText } from '../../client/wording.ts';
 import { fieldText } from '../words/names.ts';
 import { Badge } from './badge.tsx';
+import { Note } from './note.tsx';
 import { Paged } from './pager.tsx';
 import { Prose } from './time.tsx';
 
@@ -30,6 +31,10 @@ export function PlanList({ plan: { changes } }: { plan: Plan }) {
   );
 }
 
+export function ApprovalNote({ team }: { team: string }) {
+  return <Note tone="info" title={`This will wait for an approver of the team ${team}.`} />;
+}
+
 function Change({
   change: { target, field, from, to, restarts, losesData, note },
 }: {
@@ -43,11 +48,11 @@ function Change({
       <span className="muted">{fieldText(field)}</span>
       {from !== null && to !== null && (
         <>
-          <Prose text={valueText(from)} />
+          <Prose text={plannedText(field, from)} />
           <ArrowRight role="img" aria-hidden={false} aria-label="becomes" />
         </>
       )}
-      <Prose text={to === null ? 'is deleted' : valueText(to)} />
+      <Prose text={to === null ? 'is deleted' : plannedText(field, to)} />
       {restarts && <Badge tone="warning">Restarts</Badge>}
       {losesData && <Badge tone="danger">Loses data</Badge>}
       {note && <span className="muted">{note}</span>}

@@ -23,6 +23,9 @@ const advice: Partial<Record<ProblemCode, string>> = {
   superseded: 'Something newer has taken its place, so there is nothing to do.',
   missing: 'It was deleted outside Tenure. Destroying the deployment closes its record.',
   protected: 'Turn protection off in the deployment’s settings, if it really is to go.',
+  'timed-out': 'Look at how it stands on the platform. Retry to wait again.',
+  'plan-changed':
+    'It stopped before it lost anything that you were not shown. Retry to see the plan as it is now.',
   stalled: 'Retry. If it stalls again, give this operation’s id to an administrator.',
   internal: 'Retry. If it fails again, give this operation’s id to an administrator.',
 };

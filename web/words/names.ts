@@ -1,4 +1,5 @@
 import type { ActionName } from '../../model/actions.ts';
+import type { Warning } from '../../model/api.ts';
 
 export function phraseOf(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).replaceAll('-', ' ');
@@ -14,6 +15,15 @@ const unusualTitles: Partial<Record<ActionName, string>> = {
 };
 
 export const titleOf = (action: ActionName) => unusualTitles[action] ?? phraseOf(action);
+
+const warningTitles: Record<Warning['code'], string> = {
+  'forced-off': 'The power was cut',
+  'cancel-too-late': 'The cancel came too late',
+  'clean-up-failed': 'Something was not put back',
+  'may-have-duplicate': 'A duplicate may be left',
+};
+
+export const warningTitle = (code: Warning['code']) => warningTitles[code];
 
 /** A kept disk's operations name it as `disk:<id>`. */
 export const isKeptDisk = (deployment: string) => deployment.startsWith('disk:');
@@ -33,6 +43,8 @@ export function memoryText(memoryMb: number): string {
 const fieldNames = new Map([
   ['cpus', 'CPUs'],
   ['memoryMb', 'Memory (MB)'],
+  ['waitFor', 'Wait for'],
+  ['lease.grace', 'Grace'],
   ['lease.expiresAt', 'Lease ends'],
   ['lease.platformExpiresAt', 'Platform’s lease ends'],
 ]);
@@ -41,5 +53,6 @@ const fieldNames = new Map([
 export function fieldText(field: string): string {
   const [, disk, size] = /^disks\.(.+?)(\.sizeGb)?$/.exec(field) ?? [];
   if (disk) return `Disk ${disk}${size ? ' (GB)' : ''}`;
+  if (field.startsWith('inputs.')) return `Input ${field.slice('inputs.'.length)}`;
   return fieldNames.get(field) ?? phraseOf(field);
 }

@@ -13,6 +13,9 @@ const adviceOnThePage: [RegExp, string][] = [
     'Protection is turned off in the settings of $2.',
   ],
   [/First run: tenure lease extend .*$/, 'Extend its lease first.'],
+  [/To carry on, run: tenure op retry \S+$/, 'Retry to carry on.'],
+  [/, then run: tenure op resolve .*$/, ', and then resolve it.'],
+  [/ Plan again\.$/, ' Look at the plan as it is now, and confirm again.'],
   [/, run: tenure refresh \S+$/, ', refresh the deployment.'],
 ];
 

@@ -141,7 +141,7 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
         </Card>
       </Form>
       {teamView && <Quota team={teamView} />}
-      {proposal && <Review proposal={proposal} team={teamView} close={() => propose(undefined)} />}
+      {proposal && <Review proposal={proposal} close={() => propose(undefined)} />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useLocation } from 'wouter';
 import type { DeploymentSpec, Plan } from '../../../client/index.ts';
-import type { TeamView } from '../../../model/teams.ts';
+import { DEFAULT_TEAM } from '../../../model/teams.ts';
 import { pages } from '../../../model/web-console.ts';
 import { api } from '../../data/api.ts';
 import { once } from '../../data/idempotency.ts';
@@ -8,8 +8,7 @@ import { useFollow } from '../../shell/following.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Facts } from '../../ui/layout.tsx';
-import { Note } from '../../ui/note.tsx';
-import { PlanList } from '../../ui/plan.tsx';
+import { ApprovalNote, PlanList } from '../../ui/plan.tsx';
 
 export interface Proposal {
   spec: DeploymentSpec;
@@ -19,13 +18,13 @@ export interface Proposal {
 
 export function Review({
   proposal: { spec, inputs, plan },
-  team,
   close,
 }: {
   proposal: Proposal;
-  team?: TeamView;
   close: () => void;
 }) {
+  const besidesInputs = plan.changes.filter(({ field }) => !field.startsWith('inputs.'));
+  const hasLease = plan.changes.some(({ field }) => field === 'lease');
   const [follow, [, navigate]] = [useFollow(), useLocation()];
   async function submit() {
     const operation = await once(spec.name, spec, (idempotencyKey) =>
@@ -37,20 +36,10 @@ export function Review({
   return (
     <Dialog title={`The plan for ${spec.name}`} close={close}>
       <Form submit={submit} submitText="Provision" cancel={close} cancelText="Back to the form">
-        <Facts
-          of={{
-            Endpoint: spec.endpoint,
-            Placement: spec.placement,
-            Team: spec.team,
-            Lease: spec.lease?.term ?? (team && (team.defaultLease ?? 'None')),
-            Schedule: spec.schedule,
-          }}
-        />
-        <PlanList plan={plan} />
+        <Facts of={{ Endpoint: spec.endpoint, Team: spec.team, Lease: !hasLease && 'None' }} />
+        <PlanList plan={{ ...plan, changes: besidesInputs }} />
         {Object.values(inputs).some(Boolean) && <Facts of={inputs} />}
-        {team?.approvals.includes('provision') && (
-          <Note tone="info" title="This will wait for one of the team’s approvers." />
-        )}
+        {plan.needsApproval && <ApprovalNote team={spec.team ?? DEFAULT_TEAM} />}
       </Form>
     </Dialog>
   );

@@ -50,7 +50,7 @@ export function sourceIn({ kind, entry }: Source, platform: string, values: Valu
   return kind === 'catalog' ? { catalog: { item: name, ...settings } } : { blueprint: { name, ...settings } };
 }
 
-/** What was typed for the source's inputs, by their titles. A plan leaves inputs out, since some are secret. */
+/** What was typed for the source's inputs, by the titles that the form gave them. */
 export function inputsToShow({ kind, entry }: Source, values: Values): Record<string, string | undefined> {
   const [root, inputs] =
     kind === 'template'

@@ -85,7 +85,6 @@ export function Lease({ deployment, ask }: { deployment: Deployment; ask: Ask })
       ) : (
         <p className="muted">It has none, and stays until someone destroys it.</p>
       )}
-      {lease.heldBecause && <Prose text={lease.heldBecause} />}
       {next && (
         <p>
           <strong>
@@ -94,11 +93,24 @@ export function Lease({ deployment, ask }: { deployment: Deployment; ask: Ask })
           <Prose text={next.reason} />
         </p>
       )}
-      {lease.platformExpiresAt && (
-        <p className="muted small">
-          The platform’s own lease, which Tenure renews, runs until <Moment at={lease.platformExpiresAt} />.
-        </p>
-      )}
+      <PlatformLease deployment={deployment} now={now} />
     </Card>
+  );
+}
+
+function PlatformLease({ deployment: { lease, management }, now }: { deployment: Deployment; now: number }) {
+  const end = lease.platformExpiresAt;
+  if (!end) return null;
+  if (Date.parse(end) <= now)
+    return (
+      <p className="toned danger">
+        The platform’s own lease ended on <Moment at={end} />.
+      </p>
+    );
+  return (
+    <p className="muted small">
+      The platform’s own lease, which Tenure {management === 'full' ? 'renews' : 'does not renew'}, runs until{' '}
+      <Moment at={end} />.
+    </p>
   );
 }

@@ -1,6 +1,6 @@
 import { HardDrive } from 'lucide-react';
 import type { Deployment, DiskView } from '../../../client/index.ts';
-import { purposeOf } from '../../../client/wording.ts';
+import { causeText, purposeOf } from '../../../client/wording.ts';
 import { countOf } from '../../../model/wording.ts';
 import type { Machine, Target } from '../../actions/intent.ts';
 import { type Ask, menuFor } from '../../actions/offered.ts';
@@ -9,7 +9,8 @@ import { Card } from '../../ui/layout.tsx';
 import { Menu } from '../../ui/menu.tsx';
 import { Paged } from '../../ui/pager.tsx';
 import { Power } from '../../ui/power.tsx';
-import { memoryText } from '../../words/names.ts';
+import { Moment } from '../../ui/time.tsx';
+import { memoryText, phraseOf } from '../../words/names.ts';
 
 export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask }) {
   const { machines, looseDisks, status, platform } = deployment;
@@ -32,6 +33,7 @@ export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask
                     )}
                   </div>
                   <p className="muted">{summaryOf(machine)}</p>
+                  <LastPowerChange of={machine} />
                 </div>
                 <Menu
                   text="Actions"
@@ -59,6 +61,15 @@ function summaryOf({ size, cpus, memoryMb, addresses, snapshots }: Machine): str
   return [size, cpus && countOf(cpus, 'CPU'), memoryMb && memoryText(memoryMb), ...addresses, ...ofSnapshots]
     .filter(Boolean)
     .join(' · ');
+}
+
+function LastPowerChange({ of: { lastPowerChange: change } }: { of: Machine }) {
+  if (!change) return null;
+  return (
+    <p className="muted small">
+      {phraseOf(change.to)} since <Moment at={change.at} />, {causeText(change)}.
+    </p>
+  );
 }
 
 function Disks({ disks, on, ask }: { disks: DiskView[]; on: Target; ask: Ask }) {

@@ -1,19 +1,22 @@
 // What someone arriving at a deployment has to know before anything else.
 import { useQuery } from '@tanstack/react-query';
-import { Link } from 'wouter';
 import type { Deployment } from '../../../client/index.ts';
-import { pages } from '../../../model/web-console.ts';
+import { PAUSED } from '../../../client/wording.ts';
 import { countOf } from '../../../model/wording.ts';
-import { lastFailureQuery, operationQuery } from '../../data/queries.ts';
+import { operationQuery } from '../../data/queries.ts';
 import { Note } from '../../ui/note.tsx';
 import { Prose, Relative } from '../../ui/time.tsx';
 import { titleOf } from '../../words/names.ts';
 import { isGone } from '../concerns.ts';
+import { Failure } from './failure.tsx';
+import { ToOperation } from './to-operation.tsx';
 
 const MOST_PENDING_SHOWN = 3;
 
 export function Notes({ deployment }: { deployment: Deployment }) {
-  const { status, endpoint, queue, pending, unresolved, stale, whyOff, paused } = deployment;
+  const { status, endpoint, queue, pending, unresolved, stale, whyOff, paused, lease, actions, management } =
+    deployment;
+  const canBeRevived = status === 'expired' && management === 'full' && actions.includes('extend-lease');
   if (isGone(deployment))
     return <Note tone="neutral" title={`It has been ${status}. Only its history is left here.`} />;
   return (
@@ -22,7 +25,7 @@ export function Notes({ deployment }: { deployment: Deployment }) {
       {pending.slice(0, MOST_PENDING_SHOWN).map((id) => (
         <UnderWay key={id} id={id} behind={0} />
       ))}
-      {status === 'failed' && queue.length === 0 && <Failure deployment={deployment} />}
+      <Failure deployment={deployment} />
       {status === 'missing' && (
         <Note tone="danger" title={`Someone has deleted it on ${endpoint}`}>
           Destroying it closes the record.
@@ -48,21 +51,22 @@ export function Notes({ deployment }: { deployment: Deployment }) {
           <Prose text={stale.reason} /> That began <Relative at={stale.since} />.
         </Note>
       )}
-      {paused && <Note tone="warning" title="An administrator has paused its lease and its schedule" />}
+      {paused && (
+        <Note tone="warning" title="An administrator has paused its lease and its schedule">
+          {PAUSED}
+        </Note>
+      )}
+      {lease.heldBecause && (
+        <Note tone="warning" title="Why it is not being destroyed">
+          <Prose text={lease.heldBecause} />
+        </Note>
+      )}
       {whyOff && (
         <Note tone="neutral" title="Why it is off">
-          <Prose text={whyOff} /> {status === 'expired' && 'Extending the lease starts it again.'}
+          <Prose text={whyOff} /> {canBeRevived && 'Extending the lease starts it again.'}
         </Note>
       )}
     </>
-  );
-}
-
-function ToOperation({ id }: { id: string }) {
-  return (
-    <Link href={pages.operation(id)} className="button plain">
-      View the operation
-    </Link>
   );
 }
 
@@ -79,19 +83,6 @@ function UnderWay({ id, behind }: { id: string; behind: number }) {
     >
       {waitingFor && `Waiting for ${waitingFor}. `}
       {behind > 0 && `${countOf(behind, 'other request')} will follow.`}
-    </Note>
-  );
-}
-
-function Failure({ deployment }: { deployment: Deployment }) {
-  const [failed] = useQuery(lastFailureQuery(deployment.name)).data ?? [];
-  return (
-    <Note
-      tone="danger"
-      title="It failed. Retry, or destroy it"
-      actions={failed && <ToOperation id={failed.id} />}
-    >
-      {failed?.error && <Prose text={failed.error.detail} />}
     </Note>
   );
 }

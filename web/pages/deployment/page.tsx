@@ -12,7 +12,7 @@ import { Page } from '../../ui/layout.tsx';
 import { Menu } from '../../ui/menu.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { titleOf } from '../../words/names.ts';
-import { isGone } from '../concerns.ts';
+import { isGone, wasNeverMade } from '../concerns.ts';
 import { NotFound } from '../not-found.tsx';
 import { Details } from './details.tsx';
 import { Drift } from './drift.tsx';
@@ -59,7 +59,7 @@ export function DeploymentPage({ name }: { name: string }) {
             <Notes deployment={deployment} />
             <div className="columns">
               <div className="stack">
-                {!isGone(deployment) && (
+                {!isGone(deployment) && !wasNeverMade(deployment) && (
                   <>
                     <Lease deployment={deployment} ask={ask} />
                     <Drift deployment={deployment} ask={ask} />

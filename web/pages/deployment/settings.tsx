@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Deployment } from '../../../client/index.ts';
-import { api, readAgain } from '../../data/api.ts';
+import { invalidInput } from '../../../model/problem.ts';
+import { api, codeOf, readAgain } from '../../data/api.ts';
 import { holds, useMe } from '../../session/me.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -9,6 +10,7 @@ import { Form, useValues } from '../../ui/form.tsx';
 import { tagsIn, textIn } from '../../ui/typed.ts';
 import { isGone } from '../concerns.ts';
 import { ScheduleField } from '../schedules/schedule-field.tsx';
+import { clashes, type Edits, editsBetween, patchOver } from './edits.ts';
 
 /** For those who may change the settings. */
 export function SettingsButton({ deployment, text }: { deployment: Deployment; text: string }) {
@@ -24,31 +26,47 @@ export function SettingsButton({ deployment, text }: { deployment: Deployment; t
 }
 
 function SettingsDialog({ deployment, close }: { deployment: Deployment; close: () => void }) {
-  const { name, id, team, owner, schedule, tags } = deployment;
+  const { name, team, owner, schedule, tags } = deployment;
   // A tag of several lines would be read back as several tags, so it is not shown, and stays as it is.
-  const spansLines = (pair: [string, string]) => /[\r\n]/.test(pair.join());
-  const unshown = Object.fromEntries(Object.entries(tags).filter(spansLines));
-  const initial = {
+  const shownTags = Object.entries(tags)
+    .map((pair) => pair.join('='))
+    .filter((line) => !/[\r\n]/.test(line))
+    .join('\n');
+  const { values, bind } = useValues({
     owner,
     schedule: schedule ?? '',
-    tags: Object.entries(tags)
-      .filter((pair) => !spansLines(pair))
-      .map((pair) => pair.join('='))
-      .join('\n'),
+    tags: shownTags,
     protected: deployment.protected ? 'true' : '',
-  };
-  const { values, bind } = useValues(initial);
-  // Only what was changed is sent, so that a colleague's change to the rest is not undone.
-  const isChanged = (field: keyof typeof initial) => values[field] !== initial[field];
+  });
+  // As the person last knew it: when the dialog opened, or when they were told of a clash.
+  const [known, setKnown] = useState(deployment);
+
+  /** A colleague's change since `read` is kept, unless it is to the same thing. Then the person decides. */
+  async function save(edits: Edits, read: Deployment): Promise<void> {
+    try {
+      await api.patch(name, patchOver(read, edits), { ifMatch: read.version });
+    } catch (error) {
+      if (codeOf(error) !== 'precondition-failed') throw error;
+      const latest = await api.deployment(name);
+      if (latest.id !== read.id || latest.version === read.version) throw error;
+      const [clash, ...more] = clashes(edits, editsBetween(read, latest));
+      if (!clash) return save(edits, latest);
+      setKnown(latest);
+      throw invalidInput(clash, ...more);
+    }
+  }
 
   async function submit() {
-    const patch = {
-      ...(isChanged('owner') && { owner: textIn(values.owner) ?? '' }),
-      ...(isChanged('schedule') && { schedule: textIn(values.schedule) ?? null }),
-      ...(isChanged('tags') && { tags: { ...unshown, ...tagsIn(values.tags) } }),
-      ...(isChanged('protected') && { protected: values.protected === 'true' }),
-    };
-    if (Object.keys(patch).length > 0) await api.patch(name, patch, { ifMatch: id });
+    const edits = editsBetween(
+      { ...deployment, tags: tagsIn(shownTags) },
+      {
+        owner: textIn(values.owner) ?? '',
+        schedule: textIn(values.schedule) ?? null,
+        protected: values.protected === 'true',
+        tags: tagsIn(values.tags),
+      },
+    );
+    if (Object.keys(patchOver(known, edits)).length > 0) await save(edits, known);
     readAgain();
     close();
   }

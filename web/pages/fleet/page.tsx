@@ -45,7 +45,7 @@ function sizeOf({ deployments, isWhole }: Fleet): string {
 
 function Listing({ fleet: { deployments } }: { fleet: Fleet }) {
   const { filters, change, clear } = useFilters();
-  const [now, me] = [useNow(), useMe()];
+  const now = useNow();
   const [ticked, setTicked] = useState(new Set<string>());
   const found = matching(deployments, filters);
   const view = views.find(({ show }) => show === filters.show);
@@ -54,12 +54,6 @@ function Listing({ fleet: { deployments } }: { fleet: Fleet }) {
   const selectable = listed.filter(({ actions }) => actions.length > 0);
   useWatchOnBusy(page.items);
 
-  if (me.teams.length === 0)
-    return (
-      <Empty icon={Server} title="You are in no team yet">
-        <p>Ask an administrator to add one of your groups to a team.</p>
-      </Empty>
-    );
   return (
     <>
       <div className="tiles">

@@ -116,8 +116,15 @@ function PowerAndWhy({ of: { machines, whyOff } }: { of: Deployment }) {
 }
 
 function TimeLeft({ of: deployment, now }: RowProps) {
-  const { expiresAt } = deployment.lease;
+  const { expiresAt, platformExpiresAt } = deployment.lease;
   if (isGone(deployment)) return <span className="muted">None</span>;
+  if (platformExpiresAt && Date.parse(platformExpiresAt) <= now)
+    return (
+      <div>
+        <span className="toned danger">Platform’s lease ended</span>
+        <p className="muted small">{momentText(platformExpiresAt, now)}</p>
+      </div>
+    );
   if (!expiresAt) return <span className="muted">No lease</span>;
   const left = Date.parse(expiresAt) - now;
   const tone = left <= 0 ? 'danger' : endsSoon(deployment, now) ? 'warning' : undefined;
@@ -134,7 +141,7 @@ function TimeLeft({ of: deployment, now }: RowProps) {
 function Next({ of: { next, paused, lease }, now }: RowProps) {
   if (!next)
     return (
-      <span className="muted">
+      <span className="muted" title={lease.heldBecause ?? undefined}>
         {paused ? 'Paused' : lease.heldBecause ? 'Destroy is held' : 'Nothing planned'}
       </span>
     );

@@ -1,35 +1,22 @@
 // What a person can do about an operation: approve, reject, cancel, retry or resolve it.
+import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { useLocation } from 'wouter';
-import type { Operation } from '../../../client/index.ts';
+import type { Deployment, Operation } from '../../../client/index.ts';
+import { NOTHING_SHOWN } from '../../../client/plans.ts';
 import type { Me } from '../../../model/teams.ts';
-import { pages } from '../../../model/web-console.ts';
-import { Fates } from '../../actions/fates.tsx';
-import { useAgreedPlan } from '../../data/agreed-plan.ts';
-import { api, readAgain } from '../../data/api.ts';
+import { api } from '../../data/api.ts';
+import { deploymentQuery } from '../../data/queries.ts';
 import { holds, useMe } from '../../session/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Confirmation, isConfirmed } from '../../ui/confirmation.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { Field, type FieldSpec } from '../../ui/field.tsx';
-import { Form, useValues, type Values } from '../../ui/form.tsx';
-import { Facts } from '../../ui/layout.tsx';
-import { Loaded } from '../../ui/states.tsx';
 import { textIn } from '../../ui/typed.ts';
-import { isKeptDisk, subjectOf, titleOf } from '../../words/names.ts';
+import { isKeptDisk } from '../../words/names.ts';
+import { InterventionDialog, type Question } from './intervention-dialog.tsx';
 
-interface Intervention {
-  verb: string;
-  explanation: string;
+interface Intervention extends Question {
   isPrimary?: boolean;
-  fields?: FieldSpec[];
-  /** It does the operation's work again, so one that deletes is shown and confirmed again. */
-  repeats?: boolean;
-  isOffered: (operation: Operation, me: Me) => boolean;
-  send: (id: string, typed: Values) => Promise<Operation>;
+  isOffered: (operation: Operation, me: Me, unresolved: Deployment['unresolved']) => boolean;
 }
 
-const deletions: Operation['action'][] = ['destroy', 'remove-machines', 'remove-disk'];
 const reason = { path: 'reason', label: 'Reason (optional)' };
 const mayDecide = ({ lapsesAt, team, requestedBy }: Operation, me: Me) =>
   lapsesAt !== null && requestedBy !== me.principal && holds(me, 'approver', team);
@@ -40,11 +27,13 @@ const mayBeRetried = ({ error, action, trigger }: Operation) =>
 const interventions: Intervention[] = [
   {
     verb: 'Approve',
-    explanation: 'It joins the deployment’s queue, and is carried out.',
+    explanation: 'You approve this plan. Nothing is lost that it does not show.',
+    plan: (id) => api.planApproval(id),
+    isFollowed: true,
     isPrimary: true,
     fields: [reason],
     isOffered: mayDecide,
-    send: (id, typed) => api.approve(id, { reason: textIn(typed.reason) }),
+    send: (id, typed, planId) => api.approve(id, { reason: textIn(typed.reason), planId }),
   },
   {
     verb: 'Reject',
@@ -63,9 +52,10 @@ const interventions: Intervention[] = [
     verb: 'Retry',
     explanation: 'A new operation carries on from where this one stopped. Nothing is made twice.',
     isPrimary: true,
+    plan: (id) => api.planRetry(id),
     repeats: true,
     isOffered: (operation, me) => mayBeRetried(operation) && holds(me, 'operator', operation.team),
-    send: (id) => api.retry(id),
+    send: (id, _, planId = NOTHING_SHOWN) => api.retry(id, { planId }),
   },
   {
     verb: 'Resolve',
@@ -86,7 +76,10 @@ const interventions: Intervention[] = [
       { path: 'call', label: 'Which call', hint: 'Only if the operation left several.' },
       reason,
     ],
-    isOffered: ({ error }, me) => error?.code === 'outcome-unknown' && me.isAdmin,
+    isOffered: ({ id, error, resolution }, me, unresolved) =>
+      me.isAdmin &&
+      !resolution &&
+      (error?.code === 'outcome-unknown' || unresolved.some(({ operationId }) => operationId === id)),
     send: (id, typed) =>
       api.resolve(id, {
         outcome: typed.outcome === 'made' ? 'made' : 'not-made',
@@ -100,10 +93,15 @@ const interventions: Intervention[] = [
 export function Interventions({ operation }: { operation: Operation }) {
   const me = useMe();
   const [chosen, choose] = useState<Intervention>();
+  const { deployment, error } = operation;
+  // One that was cancelled or timed out can leave a call of unknown outcome too.
+  const mayHaveLeftCalls = me.isAdmin && error !== null && !isKeptDisk(deployment);
+  const { unresolved = [] } =
+    useQuery({ ...deploymentQuery(deployment), enabled: mayHaveLeftCalls }).data ?? {};
   return (
     <>
       {interventions
-        .filter(({ isOffered }) => isOffered(operation, me))
+        .filter(({ isOffered }) => isOffered(operation, me, unresolved))
         .map((intervention) => (
           <Button
             key={intervention.verb}
@@ -114,59 +112,8 @@ export function Interventions({ operation }: { operation: Operation }) {
           </Button>
         ))}
       {chosen && (
-        <InterventionDialog operation={operation} intervention={chosen} close={() => choose(undefined)} />
+        <InterventionDialog operation={operation} question={chosen} close={() => choose(undefined)} />
       )}
     </>
-  );
-}
-
-function InterventionDialog({
-  operation,
-  intervention,
-  close,
-}: {
-  operation: Operation;
-  intervention: Intervention;
-  close: () => void;
-}) {
-  const { verb, explanation, fields = [], repeats, send } = intervention;
-  const deletes = repeats && deletions.includes(operation.action);
-  const { plan, isShown, checkUnchanged } = useAgreedPlan(
-    operation.id,
-    deletes ? () => api.planRetry(operation.id) : undefined,
-  );
-  const keptDiskName = isKeptDisk(operation.deployment) ? plan.data?.changes[0]?.target : undefined;
-  const confirmedBy = deletes ? (keptDiskName ?? operation.deployment) : undefined;
-  const { values, bind } = useValues();
-  const [, navigate] = useLocation();
-  async function submit() {
-    await checkUnchanged();
-    const { id } = await send(operation.id, values);
-    readAgain();
-    close();
-    if (id !== operation.id) navigate(pages.operation(id));
-  }
-  return (
-    <Dialog
-      title={`${verb}: ${titleOf(operation.action).toLowerCase()}, ${subjectOf(operation.deployment)}`}
-      close={close}
-    >
-      <Form
-        submit={submit}
-        submitText={verb}
-        cancel={close}
-        cancelText="Back"
-        isDangerous={deletes}
-        isReady={isShown && isConfirmed(confirmedBy, values)}
-      >
-        <p className="muted">{explanation}</p>
-        {operation.details && <Facts of={{ 'Asks for': operation.details }} />}
-        {deletes && <Loaded query={plan}>{(shown) => <Fates plan={shown} />}</Loaded>}
-        <Confirmation name={confirmedBy} bind={bind} />
-        {fields.map((field) => (
-          <Field key={field.path} {...field} {...bind(field.path)} />
-        ))}
-      </Form>
-    </Dialog>
   );
 }

@@ -10,14 +10,13 @@ import { eventsQuery, operationQuery } from '../../data/queries.ts';
 import { Badge, Status } from '../../ui/badge.tsx';
 import { Events } from '../../ui/events.tsx';
 import { Card, Facts, Page } from '../../ui/layout.tsx';
-import { Note } from '../../ui/note.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Moment, Prose, Relative } from '../../ui/time.tsx';
-import { adviceOn } from '../../words/advice.ts';
 import { headingOf, subjectOf } from '../../words/names.ts';
 import { NotFound } from '../not-found.tsx';
 import { Interventions } from './interventions.tsx';
 import { Receipt } from './receipt.tsx';
+import { Remarks } from './remarks.tsx';
 import { Steps } from './steps.tsx';
 
 export function OperationPage({ id }: { id: string }) {
@@ -51,20 +50,11 @@ export function OperationPage({ id }: { id: string }) {
 }
 
 function Account({ operation }: { operation: Operation }) {
-  const { id, deployment, deploymentId, error, receipt, retryOf, lapsesAt, platformRequestIds } = operation;
+  const { id, deployment, deploymentId, receipt, retryOf, lapsesAt, platformRequestIds } = operation;
   const events = useQuery(eventsQuery(deployment, deploymentId));
   return (
     <>
-      {error && (
-        <Note tone={operation.status === 'cancelled' ? 'neutral' : 'danger'} title={error.title} isAlert>
-          <blockquote>
-            <Prose text={error.detail} />
-          </blockquote>
-          <p>
-            <strong>What to do next:</strong> {adviceOn(error.code)}
-          </p>
-        </Note>
-      )}
+      <Remarks operation={operation} />
       <div className="columns">
         <div className="stack">
           {receipt && receipt.length > 0 && <Receipt lines={receipt} />}

@@ -5,7 +5,6 @@ import { ruleText } from '../../../client/wording.ts';
 import type { NamedSchedule } from '../../../model/schedule.ts';
 import { DEFAULT_TEAM, type Me } from '../../../model/teams.ts';
 import { api, codeOf } from '../../data/api.ts';
-import { scheduleQuery } from '../../data/queries.ts';
 import { holds, teamsWhere, useMe } from '../../session/me.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -33,8 +32,8 @@ export function NewSchedulePage() {
 export function EditSchedulePage({ name }: { name: string }) {
   // The editor starts from what is saved now, and never from what an earlier visit left in the cache.
   const query = useQuery({
-    ...scheduleQuery(name),
     queryKey: ['edited-schedule', name],
+    queryFn: () => api.scheduleWithVersion(name),
     gcTime: 0,
     refetchInterval: false,
   });
@@ -50,12 +49,16 @@ export function EditSchedulePage({ name }: { name: string }) {
       back={back}
       actions={
         query.data &&
-        mayEdit(me, query.data) && <Button onClick={() => setDeleting(true)}>Delete schedule</Button>
+        mayEdit(me, query.data.schedule) && <Button onClick={() => setDeleting(true)}>Delete schedule</Button>
       }
     >
       <Loaded query={query}>
-        {(schedule) =>
-          mayEdit(me, schedule) ? <Editor saved={schedule} /> : <Reading schedule={schedule} />
+        {({ schedule, version }) =>
+          mayEdit(me, schedule) ? (
+            <Editor saved={schedule} version={version} />
+          ) : (
+            <Reading schedule={schedule} />
+          )
         }
       </Loaded>
       {isDeleting && (

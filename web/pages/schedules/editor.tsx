@@ -25,7 +25,7 @@ function scheduleIn(values: Values, rules: Rule[]): Schedule {
   });
 }
 
-export function Editor({ saved }: { saved?: NamedSchedule }) {
+export function Editor({ saved, version }: { saved?: NamedSchedule; version?: string }) {
   const me = useMe();
   const teams = [
     ...(me.isAdmin ? [{ value: '', text: 'Every team' }] : []),
@@ -38,14 +38,15 @@ export function Editor({ saved }: { saved?: NamedSchedule }) {
     enforce: saved?.enforce ? 'true' : '',
   });
   const [rules, setRules] = useState(saved?.rules ?? [officeHours]);
-  const [opened] = useState(saved);
+  // The fields keep what was first read, however often the page reads the schedule again.
+  const [ifMatch] = useState(version);
   const [, navigate] = useLocation();
 
   async function submit() {
     const name = saved?.name ?? textIn(values.name) ?? '';
     const schedule = { ...scheduleIn(values, rules), team: textIn(values.team) };
-    await (opened ? checkIsAsItWas(opened) : checkIsFree(name));
-    await api.putSchedule(name, schedule);
+    if (!saved) await checkIsFree(name);
+    await api.putSchedule(name, schedule, { ifMatch }).catch(explainIfChanged);
     navigate('/schedules');
     readAgain();
   }
@@ -90,8 +91,8 @@ async function checkIsFree(name: string): Promise<void> {
   throw invalidInput({ path: 'name', message: `There is a schedule called ${name} already.` });
 }
 
-async function checkIsAsItWas(opened: NamedSchedule): Promise<void> {
-  if (JSON.stringify(await api.schedule(opened.name)) === JSON.stringify(opened)) return;
+function explainIfChanged(error: unknown): never {
+  if (codeOf(error) !== 'precondition-failed') throw error;
   throw new Refusal(
     'wrong-state',
     'Someone has changed this schedule since you opened it. Reload the page to start from theirs.',

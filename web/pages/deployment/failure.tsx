@@ -1,0 +1,79 @@
+// What went wrong with a deployment, and the ways on from there.
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { Deployment } from '../../../client/index.ts';
+import { api, readAgain } from '../../data/api.ts';
+import { lastProvisionQuery } from '../../data/queries.ts';
+import { holds, useMe } from '../../session/me.ts';
+import { Button } from '../../ui/button.tsx';
+import { Note } from '../../ui/note.tsx';
+import { ErrorNote } from '../../ui/states.tsx';
+import { Prose, Relative } from '../../ui/time.tsx';
+import { titleOf } from '../../words/names.ts';
+import { ToOperation } from './to-operation.tsx';
+
+const unbuilt = {
+  failed: { tone: 'danger', title: 'It failed. Retry, or destroy it' },
+  rejected: { tone: 'neutral', title: 'Its provision was rejected. Retry to ask again, or destroy it' },
+  cancelled: { tone: 'neutral', title: 'Its provision was cancelled. Retry, or destroy it' },
+} as const;
+
+export function Failure({ deployment }: { deployment: Deployment }) {
+  const { status, failure, queue } = deployment;
+  const isUnbuilt = status === 'failed' || status === 'rejected' || status === 'cancelled';
+  // Dismissing a failed provision would change nothing, since its status says the same.
+  const isToldByStatus = isUnbuilt && failure?.action === 'provision';
+  return (
+    <>
+      {isUnbuilt && queue.length === 0 && <Unbuilt deployment={deployment} status={status} />}
+      {failure && !isToldByStatus && <FailedOperation deployment={deployment} failure={failure} />}
+    </>
+  );
+}
+
+function Unbuilt({ deployment, status }: { deployment: Deployment; status: keyof typeof unbuilt }) {
+  const provision = useQuery(lastProvisionQuery(deployment.name)).data;
+  return (
+    <Note {...unbuilt[status]} actions={provision && <ToOperation id={provision.id} />}>
+      {provision?.error && <Prose text={provision.error.detail} />}
+    </Note>
+  );
+}
+
+function FailedOperation({
+  deployment: { name, id, team },
+  failure: { operationId, action, at, detail },
+}: {
+  deployment: Deployment;
+  failure: NonNullable<Deployment['failure']>;
+}) {
+  const mayDismiss = holds(useMe(), 'operator', team);
+  const dismissal = useMutation({
+    mutationFn: () => api.patch(name, { failure: null }, { ifMatch: id }),
+    onSuccess: readAgain,
+  });
+  return (
+    <>
+      <Note
+        tone="danger"
+        title={
+          <>
+            {titleOf(action)} failed <Relative at={at} />
+          </>
+        }
+        actions={
+          <>
+            <ToOperation id={operationId} />
+            {mayDismiss && (
+              <Button isBusy={dismissal.isPending} onClick={() => dismissal.mutate()}>
+                Dismiss the failure
+              </Button>
+            )}
+          </>
+        }
+      >
+        <Prose text={detail} />
+      </Note>
+      {dismissal.error && <ErrorNote error={dismissal.error} />}
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+// What an operation's status does not tell.
+import type { Operation, Resolved } from '../../../client/index.ts';
+import { whyTwoApprovers } from '../../../client/wording.ts';
+import { Note } from '../../ui/note.tsx';
+import { Moment, Prose } from '../../ui/time.tsx';
+import { adviceOn } from '../../words/advice.ts';
+import { warningTitle } from '../../words/names.ts';
+
+export function Remarks({ operation }: { operation: Operation }) {
+  const { status, error, warnings, resolution } = operation;
+  return (
+    <>
+      {error && error.code !== 'resolved' && (
+        <Note tone={status === 'cancelled' ? 'neutral' : 'danger'} title={error.title} isAlert>
+          <blockquote>
+            <Prose text={error.detail} />
+          </blockquote>
+          <p>
+            <strong>What to do next:</strong> {adviceOn(error.code)}
+          </p>
+        </Note>
+      )}
+      {resolution && <Resolution resolution={resolution} />}
+      {warnings.map(({ code, detail }, index) => (
+        <Note key={index} tone="warning" title={warningTitle(code)}>
+          <Prose text={detail} />
+        </Note>
+      ))}
+      <TwoApprovers operation={operation} />
+    </>
+  );
+}
+
+function Resolution({ resolution: { outcome, actor, at } }: { resolution: Resolved }) {
+  return (
+    <Note tone="info" title={`Resolved: it was ${outcome === 'made' ? 'made' : 'not made'}`} isAlert>
+      <p>
+        Tenure could not tell how a request ended. {actor} looked on the platform, and said so on{' '}
+        <Moment at={at} />.
+      </p>
+      <p>
+        <strong>What to do next:</strong> Retry to carry on.
+      </p>
+    </Note>
+  );
+}
+
+export function TwoApprovers({ operation }: { operation: Operation }) {
+  const why = whyTwoApprovers(operation);
+  return (
+    why && (
+      <Note tone="info" title={`It waits for ${operation.waitingFor ?? ''}`}>
+        {why}
+      </Note>
+    )
+  );
+}
