@@ -13,7 +13,7 @@ import { planTable, planWithId } from './show/plans.ts';
 import type { Terminal } from './terminal.ts';
 import { awaitAll, awaitEnd, noteRefusal, type Refused, report, withWaiting } from './waiting.ts';
 
-interface ActionOptions extends ConfirmOptions {
+export interface ActionOptions extends ConfirmOptions {
   tag?: string[];
   expect?: number;
   reason?: string;
@@ -28,6 +28,13 @@ interface Target {
   /** Of the plan that was shown for it. */
   planId?: string;
 }
+
+interface Job extends Target {
+  action: ActionRequest;
+}
+
+/** A request, or a way to work it out for each deployment. */
+type Asked = ActionRequest | ((session: Session, name: string) => Promise<ActionRequest>);
 
 /** Adds a command that runs an action on one deployment, or on all that have some tags. */
 export function actionCommand(parent: Command, name: string, description: string): Command {
@@ -48,38 +55,52 @@ export function actionCommand(parent: Command, name: string, description: string
 export async function runAction(
   terminal: Terminal,
   command: Command,
-  asked: ActionRequest,
+  asked: Asked,
   warning?: string,
   onAcceptance?: (deployment: Deployment) => string,
 ): Promise<void> {
   const options = command.opts<ActionOptions>();
-  const action = { ...asked, reason: options.reason, after: options.after };
+  const { reason, after } = options;
   const session = await openSession(terminal, command);
-  const targets = await selectTargets(session, command.args[0], options);
+  const jobs: Job[] = [];
+  const refused: Refused[] = [];
+  for (const { name, id, planId } of await selectTargets(session, command.args[0], options)) {
+    try {
+      const request = typeof asked === 'function' ? await asked(session, name) : asked;
+      jobs.push({
+        name,
+        id,
+        planId: planId ?? request.planId,
+        action: { ...request, reason, after, planId: undefined },
+      });
+    } catch (error) {
+      if (!options.tag) throw error;
+      refused.push(await noteRefusal(session, name, error));
+    }
+  }
 
-  if (options.dryRun) return showPlans(session, targets, action, !!options.tag);
-  const refused = warning ? await confirm(session, targets, action, warning, options) : [];
+  if (options.dryRun) return showPlans(session, jobs, !!options.tag);
+  if (warning) refused.push(...(await confirm(session, jobs, warning, options)));
 
-  const [only] = targets;
-  if (!only || options.tag) return runOnAll(session, targets, refused, action, options);
-  const replan = replanOf(session, only.name, action);
-  const sending = send(session, only, action, options.idempotencyKey);
-  const operation = await unlessPlanChanged(session, sending, replan);
+  const [only] = jobs;
+  if (!only || options.tag) return runOnAll(session, jobs, refused, options);
+  const replan = replanOf(session, only);
+  const operation = await unlessPlanChanged(session, send(session, only, options.idempotencyKey), replan);
   if (onAcceptance && !session.json) terminal.print(onAcceptance(await session.client.deployment(only.name)));
   return report(session, await awaitEnd(session, operation, options), replan);
 }
 
-function send(
-  { client }: Session,
-  { name, id, planId }: Target,
-  action: ActionRequest,
-  idempotencyKey?: string,
-) {
+function send({ client }: Session, { name, id, planId, action }: Job, idempotencyKey?: string) {
   return client.act(name, { ...action, planId }, { ifMatch: id, idempotencyKey });
 }
 
-function replanOf({ client }: Session, name: string, action: ActionRequest): Replan {
-  return { read: () => client.planAction(name, action) };
+function replanOf({ client }: Session, { name, action }: Job): Replan {
+  if (action.action !== 'accept-drift') return { read: () => client.planAction(name, action) };
+  // Its lines no longer hold, and running it again would send the same ones.
+  return {
+    read: () => client.planAction(name, { action: 'accept-drift', adopt: action.adopt }),
+    advice: () => `Read the drift afresh with tenure drift ${name}, and then accept it.`,
+  };
 }
 
 async function selectTargets(
@@ -97,14 +118,9 @@ async function selectTargets(
   );
 }
 
-async function showPlans(
-  session: Session,
-  targets: Target[],
-  action: ActionRequest,
-  many: boolean,
-): Promise<void> {
+async function showPlans(session: Session, jobs: Job[], many: boolean): Promise<void> {
   const items: (Plan & { deployment: string })[] = [];
-  for (const { name } of targets)
+  for (const { name, action } of jobs)
     items.push({ deployment: name, ...(await session.client.planAction(name, action)) });
   const { colors } = session.terminal;
   const [only] = many ? [] : items;
@@ -118,8 +134,7 @@ async function showPlans(
 /** Binds each target to the plan that was shown for it. Answers with those of several that cannot be planned. */
 async function confirm(
   session: Session,
-  targets: Target[],
-  action: ActionRequest,
+  targets: Job[],
   warning: string,
   options: ActionOptions,
 ): Promise<Refused[]> {
@@ -130,7 +145,7 @@ async function confirm(
 
   const refused: Refused[] = [];
   for (const target of targets) {
-    const { name } = target;
+    const { name, action } = target;
     if (!yes) target.id ??= (await client.deployment(name)).id;
     if (tag) terminal.say(terminal.colors.bold(name));
     try {
@@ -146,7 +161,7 @@ async function confirm(
   return refused;
 }
 
-function without(refused: Refused[], targets: Target[]): Target[] {
+function without(refused: Refused[], targets: Job[]): Job[] {
   const names = new Set(refused.map(({ deployment }) => deployment));
   return targets.filter(({ name }) => !names.has(name));
 }
@@ -154,9 +169,8 @@ function without(refused: Refused[], targets: Target[]): Target[] {
 /** All are submitted before any is waited for. */
 async function runOnAll(
   session: Session,
-  targets: Target[],
+  targets: Job[],
   unplanned: Refused[],
-  action: ActionRequest,
   options: ActionOptions,
 ): Promise<void> {
   const [accepted, refused]: [Operation[], Refused[]] = [[], [...unplanned]];
@@ -164,13 +178,15 @@ async function runOnAll(
     const { name } = target;
     try {
       accepted.push(
-        await send(session, target, action, options.idempotencyKey && `${options.idempotencyKey} ${name}`),
+        await send(session, target, options.idempotencyKey && `${options.idempotencyKey} ${name}`),
       );
     } catch (error) {
-      refused.push(await noteRefusal(session, name, error, replanOf(session, name, action)));
+      refused.push(await noteRefusal(session, name, error, replanOf(session, target)));
     }
   }
 
-  if (targets.length === 0 && !session.json) session.terminal.print('No deployment has these tags.');
-  return awaitAll(session, accepted, refused, options, (name) => replanOf(session, name, action));
+  if (targets.length + refused.length === 0 && !session.json)
+    session.terminal.print('No deployment has these tags.');
+  const replans = new Map(targets.map((job) => [job.name, replanOf(session, job)]));
+  return awaitAll(session, accepted, refused, options, (name) => replans.get(name));
 }

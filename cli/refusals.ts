@@ -7,8 +7,8 @@ import { plain, type Terminal } from './terminal.ts';
 
 export function sayError(terminal: Terminal, error: unknown, json: boolean): void {
   if (error instanceof ApiError && json) terminal.printJson(error.problem);
-  for (const line of messageOf(error).split('\n'))
-    terminal.say(`${terminal.colors.red('error:')} ${plain(line)}`);
+  const message = messageOf(error).replace('ask again with allowDataLoss', 'add --allow-data-loss');
+  for (const line of message.split('\n')) terminal.say(`${terminal.colors.red('error:')} ${plain(line)}`);
 }
 
 /** To someone with no role every list is empty and nothing is found, which would read as if nothing existed. */

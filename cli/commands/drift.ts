@@ -3,8 +3,9 @@ import { ApiError } from '../../client/index.ts';
 import type { Deployment } from '../../model/api.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { Exit, exitCodes } from '../exit.ts';
-import { tagPairs } from '../options.ts';
+import { repeated, tagPairs } from '../options.ts';
 import { openSession, present, type Session } from '../session.ts';
+import { acceptance, lineOption, repair, type SettlingOptions } from '../settling.ts';
 import { driftReport } from '../show/drift.ts';
 import type { Terminal } from '../terminal.ts';
 import { awaitEnd } from '../waiting.ts';
@@ -39,26 +40,35 @@ export function addDrift(program: Command, terminal: Terminal): void {
       ) => {
         const session = await openSession(terminal, command);
         const all = name ? [await afresh(session, name)] : await session.client.deployments({ tag });
-        const items = all.filter(({ drift, stale }) => drift.length > 0 || stale);
+        const items = all.filter(
+          ({ drift, strangers, stale }) => drift.length + strangers.length > 0 || stale,
+        );
         present(session, name ? all[0] : { items }, () => driftReport(terminal.colors, items));
         if (check && items.some(({ drift }) => drift.length > 0)) throw new Exit(exitCodes.differences);
       },
     );
 
-  actionCommand(parent, 'accept', 'take things as they are now').action((_, __, command: Command) =>
-    runAction(terminal, command, { action: 'accept-drift' }),
-  );
+  actionCommand(parent, 'accept', 'record what tenure drift shows as the desired state')
+    .addOption(lineOption())
+    .option(
+      '--adopt <name>',
+      'make someone else’s machine or disk the deployment’s own (repeatable)',
+      repeated,
+    )
+    .action((_, options: SettlingOptions, command: Command) =>
+      runAction(terminal, command, (session, name) => acceptance(session, name, options)),
+    );
 
   actionCommand(parent, 'repair', 'put things back as they were wanted, restarting machines if need be')
+    .addOption(lineOption())
     .option('--no-restart', 'refuse if a machine would have to restart')
-    .option('--allow-data-loss', 'go ahead although making a template’s machine again could drop a disk')
-    .action(
-      (_, { restart, allowDataLoss }: { restart: boolean; allowDataLoss?: boolean }, command: Command) =>
-        runAction(
-          terminal,
-          command,
-          { action: 'repair-drift', allowRestart: restart, allowDataLoss },
-          allowDataLoss ? 'Risk dropping disks of' : undefined,
-        ),
+    .option('--allow-data-loss', 'go ahead although what is made again is empty, or a disk could be dropped')
+    .action((_, options: SettlingOptions, command: Command) =>
+      runAction(
+        terminal,
+        command,
+        (session, name) => repair(session, name, options),
+        options.allowDataLoss ? 'Risk losing data of' : undefined,
+      ),
     );
 }

@@ -2,7 +2,7 @@ import { causeText, purposeOf, valueText } from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { countOf } from '../../model/wording.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { driftTable, staleness } from './drift.ts';
+import { driftTable, staleness, strangerTable } from './drift.ts';
 import { facts, moment, paragraphs, table, wordLists } from './format.ts';
 import { timekeepingFacts } from './timekeeping.ts';
 
@@ -80,6 +80,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
   const summary = facts(colors, {
     Deployment: name,
     Status: status,
+    'No retry': deployment.whyNoRetry,
     Endpoint: `${endpoint}, in ${placement}`,
     'Platform id': platformId,
     Team: deployment.team,
@@ -130,6 +131,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
       ),
     diskRows.length > 0 && table(colors, ['disk', 'machine', 'size', 'use', 'platform id'], diskRows),
     driftTable(colors, [deployment]),
+    strangerTable(colors, [deployment]),
     snapshotRows.length > 0 && table(colors, ['snapshot', 'machine'], snapshotRows),
     outputRows.length > 0 && table(colors, ['output', 'value'], outputRows),
     deployment.duplicates.length > 0 &&

@@ -2,11 +2,27 @@ import type { Deployment } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { moment, paragraphs, table } from './format.ts';
 
-export function driftTable(colors: Colors, deployments: Deployment[]): string | false {
+export function driftTable(
+  colors: Colors,
+  deployments: Pick<Deployment, 'name' | 'drift'>[],
+): string | false {
   const rows = deployments.flatMap(({ name, drift }) =>
     drift.map(({ machine, field, wanted, actual }) => [name, machine, field, wanted, actual]),
   );
   return rows.length > 0 && table(colors, ['drift', 'machine', 'field', 'wanted', 'actual'], rows);
+}
+
+export function strangerTable(colors: Colors, deployments: Deployment[]): string | false {
+  const rows = deployments.flatMap(({ name: deployment, strangers }) =>
+    strangers.map(({ kind, name, machine, platformId }) => [deployment, kind, name, machine, platformId]),
+  );
+  return (
+    rows.length > 0 &&
+    paragraphs(
+      table(colors, ['someone else’s', 'kind', 'name', 'on machine', 'platform id'], rows),
+      'No lease destroys a deployment that holds one. Adopt it with: tenure drift accept NAME --adopt ITS-NAME',
+    )
+  );
 }
 
 export function staleness({ stale }: Deployment): string | undefined {
@@ -20,8 +36,9 @@ export function driftReport(colors: Colors, deployments: Deployment[]): string {
   );
   return paragraphs(
     drift
-      ? `${drift}\n\nSettle it with: tenure drift accept NAME, or tenure drift repair NAME`
+      ? `${drift}\n\nSettle it with: tenure drift accept NAME, or tenure drift repair NAME\nFor one line, add: --line MACHINE:FIELD`
       : 'No drift is known.',
+    strangerTable(colors, deployments),
     stale.join('\n'),
   );
 }

@@ -1,8 +1,6 @@
 // What whoever confirms or approves a deletion is told of each thing that goes.
 import type { Disk, Machine, Observation } from '../../model/observation.ts';
-import { countOf } from '../../model/wording.ts';
-
-const SOMEONE_ELSES = 'It is someone else’s: Tenure neither made it nor was given it.';
+import { countOf, SOMEONE_ELSES } from '../../model/wording.ts';
 
 export function sentences(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' ');

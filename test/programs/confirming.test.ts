@@ -88,6 +88,18 @@ test('retrying a revert shows what it loses, and asks', async () => {
   expect((await run(`op retry ${id}`, { answer: 'yes' })).code).toBe(0);
 });
 
+test('a revert’s plan names the disk and the size that it loses', async () => {
+  const { tenure, run } = await lab();
+  for (const action of [{ action: 'snapshot' }, addDisk, { action: 'resize', cpus: 4, allowRestart: true }])
+    await tenure.succeed('lab', action);
+
+  const { code, err } = await run('snapshot revert lab', { answer: 'yes' });
+
+  expect(err).toMatch(/disks\.late .*loses data/);
+  expect(err).toMatch(/cpus +4 +1/);
+  expect([code, await powerOf(tenure)]).toEqual([0, 'on']);
+});
+
 test('a retry loses no more than its plan showed', async () => {
   const { tenure, run } = await lab();
   await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });

@@ -46,6 +46,17 @@ test('a failure needs attention until it is dismissed', async () => {
   expect((await run('list')).out).not.toContain('attention');
 });
 
+test('a power-off that had to be forced says so', async () => {
+  const { tenure, run } = await lab();
+  await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });
+
+  expect(await run('power off lab')).toMatchObject({
+    code: 0,
+    out: expect.stringContaining('warning: forced-off'),
+  });
+  expect((await run('op list lab')).out).toMatch(/power-off +succeeded .*forced-off/);
+});
+
 test('a cancel that came too late says so', async () => {
   const { tenure, run } = await lab();
   await tenure.sim.set({ taskMs: 20_000 });

@@ -31,6 +31,7 @@ export async function busyCompany() {
   await tenure.finish(destroyed);
   const [{ platformId }] = (await tenure.deployment('store')).machines;
   await tenure.sim.outside(platformId, 'resize', { cpus: 4 });
+  await tenure.sim.outside(platformId, 'add-disk', { name: 'theirs', sizeGb: 7 });
   await tenure.succeed('store', { action: 'refresh' });
   await tenure.skip(90);
   await tenure.tick();

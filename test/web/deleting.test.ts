@@ -1,6 +1,6 @@
 // Nothing is deleted that the person was not shown, or did not mean.
 import { startCompany } from '../support/teams.ts';
-import { builtFrom, linuxServer, startTenure, vApp } from '../support/tenure.ts';
+import { builtFrom, linuxServer, startTenure, vApp, webFarm } from '../support/tenure.ts';
 import {
   button,
   card,
@@ -97,13 +97,13 @@ test('a destroy whose answer was lost is the same operation when it is sent agai
 test('retrying a revert shows first that it loses data', async () => {
   const tenure = await startTenure();
   await tenure.provision(vApp(['a']));
-  await tenure.succeed('lab', { action: 'snapshot' });
+  for (const action of [{ action: 'snapshot' }, addDisk('late')]) await tenure.succeed('lab', action);
   await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });
   const { id } = await tenure.act('lab', { action: 'revert-snapshot' });
   const page = await openConsole(tenure, { at: `/operations/${id}` });
 
   await button(page, 'Retry').click();
-  await sees(dialogOf(page), 'Loses data');
+  await sees(dialogOf(page), /Disk late.*Loses data/);
   const sent = page.waitForRequest(/retry$/);
   await confirm(page, 'Retry');
 
@@ -125,6 +125,22 @@ test('replacing a snapshot shows what is lost before it is sent', async () => {
 
   await letWorkEnd(tenure);
   await sees(page.getByRole('status', { name: 'Your requests' }), 'Succeeded');
+});
+
+test('an update that may lose data lists what is at risk before it is sent', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(webFarm(2));
+  const page = await openConsole(tenure, { at: '/deployments/farm' });
+  await choose(page, 'More', 'Update inputs');
+  await field(page, 'Inputs, as JSON').fill('{"count": 1}');
+  await field(page, 'Go ahead even if data would be lost').check();
+
+  await button(page, 'Review the plan').click();
+  await sees(dialogOf(page), /Machine\s*at risk/);
+  await confirm(page, 'Update inputs');
+
+  await letWorkEnd(tenure);
+  expect(await tenure.sim.inventory('machine')).toHaveLength(1);
 });
 
 test('a destroy’s plan says which machine is someone else’s', async () => {

@@ -98,6 +98,21 @@ test('a cancel that came too late is said to have', async () => {
   await sees(page.getByRole('table'), 'The cancel came too late');
 });
 
+test('a power-off that had to be forced says so where its success is shown', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision(vApp(['a']));
+  await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });
+  const page = await openConsole(tenure, { at: '/deployments/lab' });
+
+  await button(page, 'Power off').click();
+  await confirm(page, 'Power off');
+  await letWorkEnd(tenure);
+
+  await sees(page.getByRole('status', { name: 'Your requests' }), 'the guest did not shut down');
+  await link(page, 'Power off: lab').click();
+  await sees(page, 'The power was cut');
+});
+
 test('a wait that has timed out says what to do next', async () => {
   const tenure = await startQuickly({ vra8: { addressLagMs: 86_400_000 } });
   const { id } = await tenure.submit('/deployments', builtFrom(['a'], { waitFor: 'address' }));
@@ -121,6 +136,22 @@ test.each([
   expect(await page.locator('main').innerText()).not.toMatch(/extend|failed/i);
   await link(page, 'View the operation').click();
   await button(page, 'Retry').waitFor();
+});
+
+test('a failed provision that only a destroy can clear is not offered a retry', async () => {
+  const tenure = await startQuickly({ taskFaults: [{ kind: 'Create', do: 'fail' }] });
+  await tenure.finish(await tenure.submit('/deployments', linuxServer()));
+  const [shell] = await tenure.sim.inventory('deployment');
+  await tenure.sim.outside(shell.id, 'add-machine', { name: 'theirs' });
+  await tenure.skip(1);
+  await tenure.succeed('shop', { action: 'refresh' });
+  const page = await openConsole(tenure, { at: '/deployments/shop' });
+
+  await sees(page, 'Destroy it, and create it again');
+  await link(page, 'View the operation').click();
+
+  await sees(page, 'What to do next');
+  expect(await button(page, 'Retry').count()).toBe(0);
 });
 
 test('a lease that nobody asked for says why its destroy is held', async () => {

@@ -29,7 +29,7 @@ interface Props {
 }
 
 export function ActionDialog({ asking, close }: Props) {
-  const { action, deployment, machine, disk } = asking;
+  const { action, deployment, machine, disk, stranger } = asking;
   const keptDisks = useQuery({ ...keptDisksQuery, enabled: action === 'attach-disk' });
   const offers = useQuery({
     ...offersQuery(deployment.name, machine?.platformId),
@@ -47,7 +47,10 @@ export function ActionDialog({ asking, close }: Props) {
   })[action];
 
   return (
-    <Dialog title={`${titleOf(action)}: ${(disk ?? machine ?? deployment).name}`} close={close}>
+    <Dialog
+      title={`${intent.title ?? titleOf(action)}: ${(stranger ?? disk ?? machine ?? deployment).name}`}
+      close={close}
+    >
       {needed?.error && <ErrorNote error={needed.error} retry={() => void needed.refetch()} />}
       {needed && !needed.isFetchedAfterMount && needed.isFetching ? (
         <Loading />
@@ -88,7 +91,7 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
   return (
     <Form
       submit={submit}
-      submitText={needsReview ? 'Review the plan' : titleOf(action)}
+      submitText={needsReview ? 'Review the plan' : (intent.title ?? titleOf(action))}
       cancel={close}
       isDangerous={confirmedBy !== undefined || intent.isDangerous || (plan.data && losesData(plan.data))}
       isReady={isShown && isConfirmed(confirmedBy, values)}

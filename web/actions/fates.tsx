@@ -1,5 +1,6 @@
 import { Archive, Trash2 } from 'lucide-react';
 import type { Deployment, Plan, PlannedChange } from '../../client/index.ts';
+import { SOMEONE_ELSES } from '../../model/wording.ts';
 
 /** What a deletion's plan deletes, and what it keeps. The deployment, if it is at hand, adds where each disk is. */
 export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }) {
@@ -10,7 +11,9 @@ export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }
     const holder = machines.length > 1 && machines.find((machine) => disk && machine.disks.includes(disk));
     // The plan's own note has the size of a disk that goes.
     const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
-    return { name: target, about: kind + (holder ? ` of ${holder.name}` : '') + (note ? `. ${note}` : '') };
+    const rest = note?.replace(SOMEONE_ELSES, '').trim();
+    const about = kind + (holder ? ` of ${holder.name}` : '') + (rest ? `. ${rest}` : '');
+    return { name: target, about, isStranger: note?.includes(SOMEONE_ELSES) };
   }
   const deleted = changes.filter(({ to }) => to === null).map(describe);
   const kept = changes.filter(({ to }) => to === 'kept').map(describe);
@@ -33,9 +36,10 @@ export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }
             <Icon /> {title}
           </h3>
           <ul>
-            {items.map(({ name, about }, index) => (
+            {items.map(({ name, about, isStranger }, index) => (
               <li key={index}>
-                <strong>{name}</strong> · {about}
+                <strong>{name}</strong> · {about}{' '}
+                {isStranger && <strong className="toned danger">{SOMEONE_ELSES}</strong>}
               </li>
             ))}
             {items.length === 0 && <li>{none}</li>}

@@ -9,10 +9,15 @@ export interface Target {
   deployment: Deployment;
   machine?: Machine;
   disk?: DiskView;
+  /** One line of its drift. */
+  line?: Deployment['drift'][number];
+  stranger?: Deployment['strangers'][number];
 }
 
 /** An action that a person can ask for, and what has to be asked of them first. */
 export interface Intent {
+  /** In place of the action's own. */
+  title?: string;
   explanation: string;
   fields?: (FieldSpec & { initial?: string })[];
   request: (values: Values) => ActionRequest;

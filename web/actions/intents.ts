@@ -48,7 +48,9 @@ export function intentsFor(
   target: Target,
   { keptDisks = [], catalog = [], offers = [] }: Choices,
 ): Record<Askable, Intent> {
-  const { deployment, machine } = target;
+  const { deployment, machine, line, stranger } = target;
+  // Those on the page, with their values, so that a later change is not settled unseen.
+  const lines = line ? [line] : deployment.drift;
   const machines = machine && [machine.platformId];
   const disk = target.disk?.platformId ?? '';
   const sizes = namesOf(catalog, 'size');
@@ -264,16 +266,25 @@ export function intentsFor(
       explanation: 'Reads the platform again, and changes nothing there.',
       request: () => ({ action: 'refresh' }),
     },
-    'accept-drift': {
-      explanation: 'What is on the platform now becomes what is wanted. Nothing is changed there.',
-      request: () => ({ action: 'accept-drift' }),
-    },
+    'accept-drift': stranger
+      ? {
+          title: 'Adopt',
+          explanation: `It becomes part of ${deployment.name}. Nothing is changed on the platform.`,
+          shows: 'changes',
+          request: () => ({ action: 'accept-drift', adopt: [stranger.platformId] }),
+        }
+      : {
+          explanation: 'This becomes what is wanted. Nothing is changed on the platform.',
+          shows: 'changes',
+          request: () => ({ action: 'accept-drift', lines }),
+        },
     'repair-drift': {
       explanation: 'Changes the machines back to what is wanted.',
       fields: [{ ...allowRestart, initial: 'true' }, allowDataLoss],
       shows: 'changes',
       request: (typed) => ({
         action: 'repair-drift',
+        lines,
         allowRestart: flagIn(typed.allowRestart) ?? false,
         allowDataLoss: flagIn(typed.allowDataLoss),
       }),

@@ -9,8 +9,10 @@ import { Prose } from './time.tsx';
 
 export function PlanList({ plan: { changes } }: { plan: Plan }) {
   if (changes.length === 0) return <p className="muted">Nothing would change.</p>;
+  // A loss must not be on a page that nobody turns to.
+  const lossesFirst = [...changes.filter(({ losesData }) => losesData), ...changes];
   return (
-    <Paged items={[...new Set(changes.map(({ target }) => target))]} size={10} of="changes">
+    <Paged items={[...new Set(lossesFirst.map(({ target }) => target))]} size={10} of="changes">
       {(targets) => (
         <ul className="plan" aria-label="Plan">
           {targets.map((target) => (
@@ -41,12 +43,13 @@ function Change({
   change: PlannedChange;
 }) {
   const isNew = from === null && (field === 'deployment' || field === 'machine');
+  const isFromAnId = to === 'empty' || to === 'adopted' || to === 'at risk';
   if (isNew && !note)
     return <p>{to === target ? `A new ${field}` : `A new ${field}, from ${valueText(to)}`}</p>;
   return (
     <p className="inline">
       <span className="muted">{fieldText(field)}</span>
-      {from !== null && to !== null && (
+      {from !== null && to !== null && !isFromAnId && (
         <>
           <Prose text={plannedText(field, from)} />
           <ArrowRight role="img" aria-hidden={false} aria-label="becomes" />

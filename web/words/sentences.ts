@@ -15,6 +15,10 @@ const adviceOnThePage: [RegExp, string][] = [
   [/First run: tenure lease extend .*$/, 'Extend its lease first.'],
   [/To carry on, run: tenure op retry \S+$/, 'Retry to carry on.'],
   [/, then run: tenure op resolve .*$/, ', and then resolve it.'],
+  [/, adopt it with tenure drift accept .*$/, ', adopt it, or destroy the deployment yourself.'],
+  [/To take things as they are, run: tenure drift accept .*$/, 'You can accept the drift instead.'],
+  [/ask again with allowDataLoss\./, 'tick “Go ahead even if data would be lost”.'],
+  [/(as it was shown, and nothing was done\.) Plan again\.$/, '$1 Close this, and refresh the deployment.'],
   [/ Plan again\.$/, ' Look at the plan as it is now, and confirm again.'],
   [/, run: tenure refresh \S+$/, ', refresh the deployment.'],
 ];

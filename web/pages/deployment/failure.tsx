@@ -33,7 +33,11 @@ export function Failure({ deployment }: { deployment: Deployment }) {
 function Unbuilt({ deployment, status }: { deployment: Deployment; status: keyof typeof unbuilt }) {
   const provision = useQuery(lastProvisionQuery(deployment.name)).data;
   return (
-    <Note {...unbuilt[status]} actions={provision && <ToOperation id={provision.id} />}>
+    <Note
+      {...unbuilt[status]}
+      {...(deployment.whyNoRetry && { title: 'It was not finished. Destroy it, and create it again' })}
+      actions={provision && <ToOperation id={provision.id} />}
+    >
       {provision?.error && <Prose text={provision.error.detail} />}
     </Note>
   );

@@ -21,6 +21,7 @@ import { Lease } from './lease.tsx';
 import { Machines } from './machines.tsx';
 import { Notes } from './notes.tsx';
 import { ScheduleCard } from './schedule.tsx';
+import { Strangers } from './strangers.tsx';
 
 export function DeploymentPage({ name }: { name: string }) {
   const query = useQuery(deploymentQuery(name));
@@ -63,6 +64,7 @@ export function DeploymentPage({ name }: { name: string }) {
                   <>
                     <Lease deployment={deployment} ask={ask} />
                     <Drift deployment={deployment} ask={ask} />
+                    <Strangers deployment={deployment} ask={ask} />
                     <Machines deployment={deployment} ask={ask} />
                     <ScheduleCard deployment={deployment} />
                   </>

@@ -14,15 +14,18 @@ import { InterventionDialog, type Question } from './intervention-dialog.tsx';
 
 interface Intervention extends Question {
   isPrimary?: boolean;
-  isOffered: (operation: Operation, me: Me, unresolved: Deployment['unresolved']) => boolean;
+  isOffered: (operation: Operation, me: Me, deployment?: Deployment) => boolean;
 }
 
 const reason = { path: 'reason', label: 'Reason (optional)' };
 const mayDecide = ({ lapsesAt, team, requestedBy }: Operation, me: Me) =>
   lapsesAt !== null && requestedBy !== me.principal && holds(me, 'approver', team);
 /** A lease tries its own destroy again, if that is still due. */
-const mayBeRetried = ({ error, action, trigger }: Operation) =>
-  error !== null && error.code !== 'superseded' && !(action === 'destroy' && trigger === 'lease');
+const mayBeRetried = ({ error, action, trigger }: Operation, deployment?: Deployment) =>
+  error !== null &&
+  error.code !== 'superseded' &&
+  !(action === 'destroy' && trigger === 'lease') &&
+  !(action === 'provision' && deployment?.whyNoRetry);
 
 const interventions: Intervention[] = [
   {
@@ -54,7 +57,8 @@ const interventions: Intervention[] = [
     isPrimary: true,
     plan: (id) => api.planRetry(id),
     repeats: true,
-    isOffered: (operation, me) => mayBeRetried(operation) && holds(me, 'operator', operation.team),
+    isOffered: (operation, me, deployment) =>
+      mayBeRetried(operation, deployment) && holds(me, 'operator', operation.team),
     send: (id, _, planId = NOTHING_SHOWN) => api.retry(id, { planId }),
   },
   {
@@ -76,10 +80,11 @@ const interventions: Intervention[] = [
       { path: 'call', label: 'Which call', hint: 'Only if the operation left several.' },
       reason,
     ],
-    isOffered: ({ id, error, resolution }, me, unresolved) =>
+    isOffered: ({ id, error, resolution }, me, deployment) =>
       me.isAdmin &&
       !resolution &&
-      (error?.code === 'outcome-unknown' || unresolved.some(({ operationId }) => operationId === id)),
+      (error?.code === 'outcome-unknown' ||
+        (deployment?.unresolved ?? []).some(({ operationId }) => operationId === id)),
     send: (id, typed) =>
       api.resolve(id, {
         outcome: typed.outcome === 'made' ? 'made' : 'not-made',
@@ -93,15 +98,13 @@ const interventions: Intervention[] = [
 export function Interventions({ operation }: { operation: Operation }) {
   const me = useMe();
   const [chosen, choose] = useState<Intervention>();
-  const { deployment, error } = operation;
-  // One that was cancelled or timed out can leave a call of unknown outcome too.
-  const mayHaveLeftCalls = me.isAdmin && error !== null && !isKeptDisk(deployment);
-  const { unresolved = [] } =
-    useQuery({ ...deploymentQuery(deployment), enabled: mayHaveLeftCalls }).data ?? {};
+  // What can follow a failure also depends on what it has left in its deployment.
+  const hasFailed = operation.error !== null && !isKeptDisk(operation.deployment);
+  const deployment = useQuery({ ...deploymentQuery(operation.deployment), enabled: hasFailed }).data;
   return (
     <>
       {interventions
-        .filter(({ isOffered }) => isOffered(operation, me, unresolved))
+        .filter(({ isOffered }) => isOffered(operation, me, deployment))
         .map((intervention) => (
           <Button
             key={intervention.verb}
