@@ -1,6 +1,5 @@
 // A clock that ran ahead has been put right, and what it stamped is in the future.
 import { writeFileSync } from 'node:fs';
-import { azureWays } from '../support/azure.ts';
 import { startQuickly } from '../support/platforms.ts';
 import { onePerPlatform, settingsOf } from './support.ts';
 
@@ -42,7 +41,7 @@ test('a throttle from then holds nothing back, and a new one does', async () => 
   };
   await whileAhead(tenure, throttled);
 
-  await tenure.provision(azureWays[0].spec());
+  expect(await catalog(tenure, 'azure')).toHaveProperty('items');
 
   await throttled();
   expect((await catalog(tenure, 'azure')).detail).toContain('fewer requests');
