@@ -11,7 +11,8 @@ export const LEASE_END = 'provider-ExpirationDate';
 const Component = z.object({ classId: z.literal('Blueprint.Component.Declaration'), data: Inputs });
 
 /** A template does not say which properties are encrypted, so their names have to. */
-const soundsSecure = /pass(word|wd|phrase)|pwd|secret|token|credential|(api|private|access|licen[sc]e).?key/i;
+const soundsSecure =
+  /pass(word|wd|phrase|code)|(?<!by)pass$|pwd|pw$|secret|token|credential|connection.?string|(api|private|access|licen[sc]e|activation|product|encryption|shared).?key/i;
 
 const declared = new Map<string, InputSchema>([
   ['_cluster', { type: 'integer', minimum: 1 }],
