@@ -5,7 +5,9 @@ import { checkMayChangePlatform, planChanged } from '../rules/files/plan.ts';
 import { isConvergence } from '../rules/goals/index.ts';
 import { planIdOf } from '../rules/losses.ts';
 import type { Examined } from './examine.ts';
+import { openOrder } from './order.ts';
 import { goalGiven } from './outlook.ts';
+import { requireOperation } from './read.ts';
 import type { Services } from './services.ts';
 
 export function planOf({ record, order }: Examined, changes: PlannedChange[]): Plan {
@@ -35,5 +37,18 @@ export function checkConsent(services: Services, examined: Examined): void {
     throw new Refusal(
       'needs-consent',
       `Changing ${update.field} may restart machines. To go ahead, ask again with allowRestart.`,
+    );
+}
+
+/** A retry carries its request's consent, which was not for what has been lost since. */
+export async function checkRetryReplacesNoMore(
+  services: Services,
+  { order }: Examined,
+  retryOf: string,
+): Promise<void> {
+  const { lookups } = await openOrder(services, await requireOperation(services, retryOf));
+  if (order.lookups.shownReplaced?.some((id) => !lookups.shownReplaced?.includes(id)))
+    throw planChanged(
+      'More has been deleted outside Tenure, and a retry would put something empty in its place.',
     );
 }

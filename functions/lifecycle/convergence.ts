@@ -125,7 +125,9 @@ export async function examineConvergence(
   // A replacement needs consent, and deletes nothing that protection guards.
   checked.deletes = changes.some(({ losesData }) => losesData);
   const replacedBy = replacementsIn({ wanted: record.wanted, latest: seen, items: itemsById(record) });
-  changes.unshift(...needs.flatMap(replacedBy).map(replacementLine));
+  const replaced = needs.flatMap(replacedBy);
+  order.lookups.shownReplaced = replaced.map(({ machine, disk }) => (disk ?? machine).platformId);
+  changes.unshift(...replaced.map(replacementLine));
   return { checked: { ...checked, permits: permitsOf(goal) }, changes, goal, seen };
 }
 

@@ -18,6 +18,7 @@ import { growthOf } from '../rules/usage.ts';
 import { examineAcceptance } from './acceptance.ts';
 import { checkNoKeptDiskWaits } from './blank-disks.ts';
 import { checkMayJoin, nameTaken } from './commit.ts';
+import { checkRetryReplacesNoMore } from './consent.ts';
 import { type Convergent, examineConvergence } from './convergence.ts';
 import { previewExtension } from './extension.ts';
 import { newRecord } from './founding.ts';
@@ -111,6 +112,8 @@ export async function examine(
     order.lookups.acceptance = await examineAcceptance(services, examined, request, { isDryRun, retryOf });
   if (isConvergence(request)) {
     examined.convergent = await examineConvergence(services, examined, request, { reportsLosses: !isDryRun });
+    if (retryOf && !isDryRun && !application.planId)
+      await checkRetryReplacesNoMore(services, examined, retryOf);
     examined.changes = changesIn(examined.convergent.goal);
     await takeIn(services, examined, examined.convergent.checked, trigger);
     return examined;

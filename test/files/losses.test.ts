@@ -104,6 +104,22 @@ test('a machine that is deleted while an apply waits is reported, and not replac
   expect([await powerOf(tenure), lossesReported(tenure)]).toMatchObject(['on', [{ machine: 'db' }]]);
 });
 
+test('a retry replaces what its request had consent for, and nothing that was lost since', async () => {
+  const tenure = await startQuickly();
+  const file = vApp(['cache', 'db', 'web']);
+  const [cache, db] = (await tenure.provision(file)).machines;
+  await deleteOutside(tenure, cache);
+  await tenure.sim.set({ taskFaults: [{ do: 'fail', times: 2 }] });
+  const failed = await tenure.retry(await tenure.finish(await put(tenure, file, '?allowDataLoss=true')));
+  await deleteOutside(tenure, db);
+  const retry = `/operations/${failed.id}/retry`;
+
+  expect((await tenure.api.post(`/v1${retry}`)).body).toMatchObject({ code: 'plan-changed' });
+
+  const { planId } = (await tenure.api.post(`/v1${retry}?dryRun=true`)).body;
+  expect(await tenure.finish(await tenure.submit(retry, { planId }))).toMatchObject({ status: 'succeeded' });
+});
+
 test('adding another machine does not hide a loss that the same operation sees', async () => {
   const tenure = await startQuickly();
   const [lost] = (await tenure.provision(vApp(['db', 'web']))).machines;

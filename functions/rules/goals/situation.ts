@@ -25,6 +25,8 @@ export interface Lookups {
   inputs?: Inputs;
   /** The platform ids of what their plan showed that this update may delete. */
   shownAtRisk?: string[];
+  /** The platform ids of what their plan showed as deleted outside, and to be replaced. */
+  shownReplaced?: string[];
   /** For an accept-drift: what it takes, as that was at admission. */
   acceptance?: Acceptance;
   /** The drift that a repair was not asked to put right. */
