@@ -47,7 +47,7 @@ export function restartLease(vcd: Vcd, vapp: VApp): void {
   if (!lease) return;
   vcd.world.after(ms, () => {
     const { runtimeLeaseEnd, storageLeaseEnd } = vcd.switches;
-    if (vapp.runningLease !== lease) return;
+    if (vapp.runningLease !== lease || !vcd.entities.has(vapp.uuid)) return;
     vcd.world.noteExpiry(vapp.name);
     if (vapp.deployed) {
       if (runtimeLeaseEnd !== 'nothing')

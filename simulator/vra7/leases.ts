@@ -12,7 +12,7 @@ export function setLease(vra: Vra, deployment: Deployment, end: number): void {
   const { world } = vra;
   Object.assign(deployment, { leaseEnd: end, isExpired: false });
   const unlessRenewed = (happen: () => void) => () => {
-    if (deployment.leaseEnd === end) happen();
+    if (deployment.leaseEnd === end && vra.resources.has(deployment.id)) happen();
   };
 
   function expire(): void {

@@ -92,7 +92,7 @@ test('an approved apply may remove what its approver was shown', async () => {
 test('the approver of a provision sees its inputs, except those that are secure', async () => {
   const { tenure, people } = await startCompany({ web: { approvals: ['provision'] } });
   const farm = await tenure.submit('/deployments', { ...webFarm(4), team: 'web' });
-  const catalog = { item: 'Linux Server', inputs: { adminPassword: 'Winter2030-x9Qz' } };
+  const catalog = { item: 'Web Farm', inputs: { count: 1, adminPassword: 'Winter2030-x9Qz' } };
   const shop = await tenure.submit('/deployments', webShop({ catalog }));
 
   const planFor = async ({ id }) =>

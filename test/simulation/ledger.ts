@@ -8,6 +8,8 @@ export class Ledger {
   /** A file has no `reason`, so its key is found by its operation's id. */
   keysById = new Map();
   specs = new Map();
+  /** What to call each operation in the story, by its id. */
+  actions = new Map();
   /** The request behind each operation, from the moment that it is saved, by the operation's id. */
   requests = new Map();
   /** The ids of the operations that a person began by retrying another, which may have been automatic. */
@@ -54,6 +56,7 @@ export class Ledger {
   }
 
   noteOperation({ id, action, deployment, reason, createdAt, duty, lapsesAt, retryOf, trigger }) {
+    this.actions.set(id, `the ${trigger}’s ${action}`);
     if (retryOf) this.retries.add(id);
     if (lapsesAt) this.whenApprovalIsNeeded?.({ id, action, deployment, trigger });
     if (duty && action === 'destroy') {

@@ -96,7 +96,7 @@ export class Checks {
       this.judged.add(id);
       const request = ledger.requests.get(id);
       note(
-        `${record.name}: ${request?.action ?? 'an operation'} ${outcome.status} ${outcome.error?.detail ?? ''}`,
+        `${record.name}: ${request?.action ?? this.stage.ledger.actions.get(id)} ${outcome.status} ${outcome.error?.detail ?? ''}`,
       );
       if (request?.spec && outcome.status === 'succeeded' && !ledger.built.has(record.name))
         ledger.built.set(record.name, clock.now());

@@ -22,7 +22,10 @@ export function platformLeases(stage) {
       (event.type === 'lease.expired' ||
         (event.type === 'lease.warning' && Math.abs(Date.parse(event.expiresAt) - time) < DAY));
     if (isKnown && !wasDown && !stage.cloud.published.some(tellsOfIt))
-      broken('a platform’s lease never ends unannounced', deployment);
+      broken(
+        'a platform’s lease never ends unannounced',
+        `${deployment} at ${at}: ${JSON.stringify(ledger.records.get(deployment)?.platformLease)}`,
+      );
   }
 
   return {

@@ -52,7 +52,9 @@ async function ask({ name, request, fromConsole }, stage) {
   }
   const mayLose = !fromConsole && /^(destroy|remove-)/.test(body.action);
   const plan =
-    mayLose && chance.happens(0.6) && (await lookAtPlan(`/deployments/${name}/operations`, body, stage));
+    mayLose &&
+    (ledger.isWindingUp || chance.happens(0.6)) &&
+    (await lookAtPlan(`/deployments/${name}/operations`, body, stage));
   if (plan) body.planId = plan.planId;
   const key = ledger.noteAsked(name, { ...body, diskName, shown: plan?.losses });
   const answer = await (fromConsole
