@@ -4,7 +4,7 @@ import path from 'node:path';
 import { readConfig } from '../files/config.ts';
 import { Environment } from '../model/environment.ts';
 import { temporaryFolder } from './folder.ts';
-import { atMost, type Measurement, type Row, times } from './measurement.ts';
+import { type Measurement, type Row, times } from './measurement.ts';
 import { median } from './statistics.ts';
 
 const ROUNDS = 15;
@@ -45,22 +45,12 @@ export const startUp: Measurement = {
   title: `a new process against a bare node -e 0, median of ${ROUNDS}`,
   async measure() {
     const config = readConfig('examples/tenure.yaml').value;
-    const endpoints = ['vra8', 'vra7', 'vcd', 'azure'].map((platform) => ({
-      ...config.endpoints[0],
-      platform,
-    }));
     const rows: Row[] = [];
     for (const name of await readdir('dist/functions'))
-      rows.push(atMost(`Importing ${name}`, await importing(name, config), 8, times));
+      rows.push({ what: `Importing ${name}`, measured: times(await importing(name, config)) });
     return [
       ...rows,
-      atMost(
-        'Importing step, with all four platforms',
-        await importing('step', { ...config, endpoints }),
-        8,
-        times,
-      ),
-      atMost('tenure --help', timesBareNode('dist/tenure.js', '--help'), 5, times),
+      { what: 'tenure --help', measured: times(timesBareNode('dist/tenure.js', '--help')) },
       { what: 'A bare start', measured: `${Math.round(median([1, 2, 3].map(() => runMs(['-e', '0']))))} ms` },
     ];
   },

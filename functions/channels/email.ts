@@ -1,5 +1,4 @@
 import { SendEmailCommand, type SESv2Client } from '@aws-sdk/client-sesv2';
-import { createTransport } from 'nodemailer';
 import * as z from 'zod';
 import { type Mail, needsTls } from '../../model/notices.ts';
 import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
@@ -37,6 +36,8 @@ export async function sendBySmtp(
   const login = credentials && Login.safeParse(await readCredentials(credentials)).data;
   if (credentials && !login) throw new Error('the mail credentials must be {"username", "password"}');
   const { hostname: host, port, protocol } = new URL(smtp);
+  // Most installations send by SES, and need not load this.
+  const { createTransport } = await import('nodemailer');
   await createTransport({
     host,
     port: Number(port) || undefined,

@@ -11,8 +11,6 @@ import type { Config } from '../../model/config.ts';
 import { Environment } from '../../model/environment.ts';
 import { secretsManagerCredentials } from '../aws/secrets.ts';
 import type { Services } from '../lifecycle/services.ts';
-import { adapters } from '../platforms/index.ts';
-import { loadNow, onFirstUse } from './on-first-use.ts';
 import { type Host, wire } from './wiring.ts';
 
 /** The SDK has no timeout of its own, and a hung connection would use up the whole invocation. */
@@ -32,7 +30,7 @@ export function lambdaHost(): Host {
       stepFunctions: new SFNClient(clientSettings),
       eventBridge: new EventBridgeClient(clientSettings),
       kms: new KMSClient(clientSettings),
-      lambda: onFirstUse(() => new LambdaClient(clientSettings)),
+      lambda: new LambdaClient(clientSettings),
     },
     clock: { now: () => new Date().toISOString(), sleep: setTimeout },
     log: new Logger({ serviceName: 'tenure' }),
@@ -42,11 +40,4 @@ export function lambdaHost(): Host {
 
 export function servicesOnLambda(): Services {
   return wire(lambdaHost());
-}
-
-/** The build leaves each adapter to its first use. With only one platform, its adapter is sure to be needed. */
-export function withAdapterLoaded(services: Services): Services {
-  const [platform, another] = new Set(services.config.endpoints.map(({ platform }) => platform));
-  if (platform && !another) loadNow(adapters[platform]);
-  return services;
 }

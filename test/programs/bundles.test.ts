@@ -1,4 +1,4 @@
-// The built Lambda bundles, whose seldom-used parts load from files of their own.
+// The built Lambda bundles, started as Lambda starts them.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
@@ -6,8 +6,6 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
-import { onFirstUse } from '../../functions/handlers/on-first-use.ts';
 import { afterTest, temporaryFolder } from '../support/cleanup.ts';
 import { linuxServer, startTenure, vApp } from '../support/tenure.ts';
 import { fromItem } from '../support/vra7.ts';
@@ -57,7 +55,7 @@ async function invoke(name, events) {
   return JSON.parse((await run).stdout.trim().split('\n').at(-1));
 }
 
-test('the API’s bundle loads each adapter, and what checks inputs and schedules, when it needs them', async () => {
+test('the API’s bundle reaches every platform, and checks inputs and schedules', async () => {
   const requests = [
     ['POST', '/v1/deployments', 'dryRun=true', linuxServer()],
     ['POST', '/v1/deployments', 'dryRun=true', vApp(['web'])],
@@ -96,18 +94,4 @@ test('the API’s bundle loads each adapter, and what checks inputs and schedule
 
 test.each(['step', 'refresh', 'notify'])('%s starts with an endpoint on every platform', async (name) => {
   expect(await invoke(name, () => [])).toEqual([]);
-});
-
-test('an AWS client that is made on first use is made once, and sends like any other', async () => {
-  const received = [];
-  const endpoint = await serveJson((job) => received.push(job));
-  let made = 0;
-  const client = onFirstUse(() => (made++, new LambdaClient({ endpoint })));
-  expect(made).toBe(0);
-
-  for (const Payload of ['1', '2'])
-    await client.send(new InvokeCommand({ FunctionName: 'refresh', Payload }));
-  client.destroy();
-
-  expect({ made, received }).toEqual({ made: 1, received: [1, 2] });
 });

@@ -1,10 +1,9 @@
 import { SESv2Client } from '@aws-sdk/client-sesv2';
 import { SQSClient } from '@aws-sdk/client-sqs';
 import { notifyHandler } from '../notify.ts';
-import { onFirstUse } from '../on-first-use.ts';
 import { clientSettings, lambdaHost } from '../on-lambda.ts';
 
 export const handler = notifyHandler(lambdaHost(), {
-  ses: onFirstUse(() => new SESv2Client(clientSettings)),
-  sqs: onFirstUse(() => new SQSClient(clientSettings)),
+  ses: new SESv2Client(clientSettings),
+  sqs: new SQSClient(clientSettings),
 });

@@ -1,4 +1,4 @@
-import { servicesOnLambda, withAdapterLoaded } from '../on-lambda.ts';
+import { servicesOnLambda } from '../on-lambda.ts';
 import { refreshHandler } from '../tasks.ts';
 
-export const handler = refreshHandler(withAdapterLoaded(servicesOnLambda()));
+export const handler = refreshHandler(servicesOnLambda());

@@ -1,4 +1,4 @@
-import { servicesOnLambda, withAdapterLoaded } from '../on-lambda.ts';
+import { servicesOnLambda } from '../on-lambda.ts';
 import { stepHandler } from '../tasks.ts';
 
-export const handler = stepHandler(withAdapterLoaded(servicesOnLambda()));
+export const handler = stepHandler(servicesOnLambda());
