@@ -8,7 +8,7 @@ import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
-import { TASK_FUNCTION_SECONDS } from '../statemachines/fragments.ts';
+import { TASK_FUNCTION_SECONDS } from '../statemachines/states.ts';
 import { type Bundle, HandlerFunction, type HandlerFunctionProps } from './handler-function.ts';
 import { nameIn, stateMachineArn } from './names.ts';
 import type { Settings } from './props.ts';

@@ -155,8 +155,8 @@ export class Engine {
       context: { Execution: { Id: execution.executionArn, Name: execution.name } },
     });
     stopped.addEventListener('abort', abort);
-    const [output] = await Promise.all([result, this.follow(execution, eventLogs)]);
-    return output;
+    await Promise.allSettled([result, this.follow(execution, eventLogs)]);
+    return result;
   }
 
   private async follow(

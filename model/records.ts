@@ -195,6 +195,8 @@ export const Run = z.object({
   /** The only execution that may act for it. */
   execution: z.string(),
   attemptsWithoutProgress: z.int(),
+  /** Why the last execution that was interrupted could not go on. */
+  lastFailure: z.string().optional(),
   /** Set by the write that checks, for the last time, that it may go ahead. */
   begunAt: Time.optional(),
   stage: Stage.optional(),

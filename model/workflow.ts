@@ -1,8 +1,8 @@
 // What the state machines and the functions they call agree on.
 import * as z from 'zod';
-import type { ActionName } from './actions.ts';
+import { ActionName } from './actions.ts';
 
-/** Each workflow's stages, in order. The names are those of the states, and an operation's `step`. */
+/** Each workflow's stages, in order. An operation's `step` is one of these. */
 export const stagesOf = {
   provision: ['Create', 'Configure', 'Start', 'Read back'],
   day2: ['Act'],
@@ -28,12 +28,33 @@ export function workflowOf(action: ActionName): Workflow {
   return action === 'destroy' ? 'teardown' : 'day2';
 }
 
-/** All that an execution carries from state to state. */
-export const Ticket = z.object({ deployment: z.string(), operationId: z.string() });
+/** A name may have 80 characters and no colon, which a kept disk's has. The id keeps it unique. */
+export function executionName(
+  deployment: string,
+  { action, id }: { action: ActionName; id: string },
+  attempt: number,
+): string {
+  return [deployment.slice(0, 30).replace(/[^\w-]/g, '_'), action, id, attempt].join('-');
+}
+
+/** All that an execution carries from state to state. One that began before an upgrade from 0.1.0 has no action. */
+export const Ticket = z.object({
+  deployment: z.string(),
+  operationId: z.string(),
+  action: ActionName.optional(),
+});
 export type Ticket = z.infer<typeof Ticket>;
 
 export const StepInput = z.object({ ticket: Ticket, stage: Stage, execution: z.string() });
 export type StepInput = z.infer<typeof StepInput>;
+
+/** What a state machine hands over once a step has used up its retries. `failure` is as Step Functions writes it. */
+export const StepFailure = z.object({
+  ticket: Ticket,
+  execution: z.string(),
+  failure: z.object({ Error: z.string(), Cause: z.string().nullish() }),
+});
+export type StepFailure = z.infer<typeof StepFailure>;
 
 export const ConsoleInput = z.object({
   workflow: Workflow,
@@ -43,12 +64,13 @@ export const ConsoleInput = z.object({
 });
 export type ConsoleInput = z.infer<typeof ConsoleInput>;
 
-/** What a function tells its state machine to do next. */
+/** What a function answers. The definitions choose by `why`, and an execution that 0.1.0 began chooses by `next`. */
 export type Verdict =
-  | { next: 'continue'; ticket: Ticket }
-  | { next: 'wait'; ticket: Ticket; seconds: number }
-  | { next: 'finish'; operation: object }
-  | { next: 'fail'; code: string; detail: string };
+  | { next: 'continue'; why: 'may-go-on'; ticket: Ticket }
+  | { next: 'wait'; why: 'waits-for-platform' | 'waits-for-others'; ticket: Ticket; seconds: number }
+  | { next: 'finish'; why: 'succeeded' | 'handed-over'; operation: object }
+  | { next: 'fail'; why: 'cancelled' | 'needs-a-person' | 'failed'; code: string; detail: string };
+export type Reason = Verdict['why'];
 
 export const RefreshJob = z.object({ endpoint: z.string(), deployments: z.array(z.string()) });
 export type RefreshJob = z.infer<typeof RefreshJob>;

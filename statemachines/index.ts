@@ -1,6 +1,8 @@
 import type { Workflow } from '../model/workflow.ts';
-import { stateMachine } from './fragments.ts';
+import { day2 } from './day2.ts';
 import type { Definition, TaskFunctions } from './language.ts';
+import { provision } from './provision.ts';
+import { teardown } from './teardown.ts';
 
 export const stateMachineNames: Record<Workflow, string> = {
   provision: 'Provision',
@@ -8,23 +10,6 @@ export const stateMachineNames: Record<Workflow, string> = {
   teardown: 'Teardown',
 };
 
-/** The comments are what a person sees in the console, so they say what to type. */
 export function definitions(functions: TaskFunctions): Record<Workflow, Definition> {
-  return {
-    provision: stateMachine(
-      'provision',
-      'Creates a deployment. Input: a spec, such as {"name": "shop", "endpoint": "vra8", "catalog": {"item": "Linux Server"}}',
-      functions,
-    ),
-    day2: stateMachine(
-      'day2',
-      'Runs one action on a deployment. Input: {"deployment": "shop", "action": "power-off"}',
-      functions,
-    ),
-    teardown: stateMachine(
-      'teardown',
-      'Deletes a deployment and writes a receipt. Input: {"deployment": "shop"}',
-      functions,
-    ),
-  };
+  return { provision: provision(functions), day2: day2(functions), teardown: teardown(functions) };
 }

@@ -1,13 +1,21 @@
 // The part of the Amazon States Language that both Step Functions and the local engine run alike.
 
-export interface Retrier {
+interface Retrier {
   ErrorEquals: string[];
   IntervalSeconds: number;
   BackoffRate: number;
   MaxAttempts: number;
 }
 
-type Condition = { Variable: string } & ({ StringEquals: string } | { IsPresent: boolean });
+interface Catcher {
+  ErrorEquals: string[];
+  ResultPath: string;
+  Next: string;
+}
+
+/** The local engine takes `IsPresent: false` for a rule that never matches, so that is written with `Not`. */
+type Condition = { Variable: string } & ({ StringEquals: string } | { IsPresent: true });
+export type Rule = (Condition | { Not: Condition }) & { Next: string };
 
 export type State = { Comment?: string } & (
   | {
@@ -16,18 +24,22 @@ export type State = { Comment?: string } & (
       Parameters: Record<string, string>;
       TimeoutSeconds: number;
       Retry: Retrier[];
+      Catch?: Catcher[];
       Next: string;
     }
-  | { Type: 'Choice'; Choices: (Condition & { Next: string })[]; Default: string }
+  | { Type: 'Choice'; Choices: Rule[]; Default: string }
   | { Type: 'Wait'; SecondsPath: string; Next: string }
   | { Type: 'Succeed'; OutputPath: string }
   | { Type: 'Fail'; ErrorPath: string; CausePath: string }
 );
 
+export type States = Record<string, State>;
+
 export interface Definition {
+  /** What a person sees in the console, so it says what to type. */
   Comment: string;
   StartAt: string;
-  States: Record<string, State>;
+  States: States;
 }
 
 /** The ARNs of the functions that the states call. */

@@ -25,7 +25,8 @@ export async function admitFromConsole(services: Services, started: ConsoleInput
     const record = await services.store.deployments.get(operation.deployment);
     const carries = record?.queue[0]?.id === operation.id && record.run?.execution === execution;
     if (!carries) return verdictOn(operation);
-    return { next: 'continue', ticket: { deployment: record.name, operationId: operation.id } };
+    const ticket = { deployment: record.name, operationId: operation.id, action: operation.action };
+    return { next: 'continue', why: 'may-go-on', ticket };
   } catch (error) {
     return verdictOnError(error);
   }

@@ -48,7 +48,7 @@ export async function cancel(services: Services, id: string, actor: string): Pro
     if (run?.begunAt) {
       run.cancelledAt = at;
       // Its execution may be asleep for minutes, in which an approver could still say yes.
-      nextAttempt(run, id);
+      nextAttempt(record);
     } else {
       conclude(record, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
     }

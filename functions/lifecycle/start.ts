@@ -1,7 +1,7 @@
 // Gives the first operation in a queue its slot and its execution.
 import { problem } from '../../model/problem.ts';
-import type { DeploymentRecord, Run, Seat } from '../../model/records.ts';
-import { workflowOf } from '../../model/workflow.ts';
+import type { DeploymentRecord, Seat } from '../../model/records.ts';
+import { executionName, workflowOf } from '../../model/workflow.ts';
 import { callsRiddenBy } from '../rules/calls.ts';
 import { conclude } from '../rules/conclude.ts';
 import { digest } from '../rules/digest.ts';
@@ -19,8 +19,6 @@ export interface Volunteer {
   operationId: string;
   execution: string;
 }
-
-const executionName = (operationId: string, attempt: number) => `${operationId}-${attempt}`;
 
 /** Starts the first in a deployment's queue, or puts it in the line for a slot. */
 export async function startHolder(
@@ -48,14 +46,18 @@ export async function startHolder(
 }
 
 async function begin(services: Services, { operationId, deployment }: Seat, volunteer?: Volunteer) {
-  const ownName = executionName(operationId, 1);
-  const execution = volunteer?.operationId === operationId ? volunteer.execution : ownName;
+  const offered = volunteer?.operationId === operationId ? volunteer.execution : undefined;
   const started = await services.store.deployments.update(deployment, (latest) => {
-    if (latest.queue[0]?.id !== operationId) return;
+    const [holder] = latest.queue;
+    if (holder?.id !== operationId) return;
+    const execution = offered ?? executionName(latest.name, holder, 1);
     latest.run ??= { attempt: 1, execution, attemptsWithoutProgress: 0, platformRequestIds: [] };
     latest.inLineUntil = undefined;
   });
-  if (started.run?.execution === ownName) await launch(services, started);
+  const [holder] = started.queue;
+  const isOwn =
+    holder?.id === operationId && started.run?.execution === executionName(started.name, holder, 1);
+  if (isOwn) await launch(services, started);
 }
 
 /** Hands an endpoint's free slots to people first, and otherwise to those that have waited longest. */
@@ -100,18 +102,18 @@ export async function resume(services: Services, record: DeploymentRecord): Prom
     if (latest.queue[0]?.id !== holder.id || latest.run?.execution !== run.execution) return;
     if (status === 'stopped' && callsRiddenBy(latest, holder.id).length === 0) latest.run.cancelledAt ??= now;
     if (++latest.run.attemptsWithoutProgress >= MOST_ATTEMPTS_WITHOUT_PROGRESS) {
-      const detail = `${MOST_ATTEMPTS_WITHOUT_PROGRESS} executions in a row ended without progress. The last was ${run.execution}; its history has the cause.`;
+      const detail = `${MOST_ATTEMPTS_WITHOUT_PROGRESS} executions in a row ended without progress. ${latest.run.lastFailure ?? `The last was ${run.execution}.`} Its history has the cause.`;
       conclude(latest, holder, now, problem('stalled', detail));
       return;
     }
-    nextAttempt(latest.run, holder.id);
+    nextAttempt(latest);
   });
   await launch(services, resumed);
 }
 
 /** Retires the present execution, which leaves at its next step. */
-export function nextAttempt(run: Run, operationId: string): void {
-  run.execution = executionName(operationId, ++run.attempt);
+export function nextAttempt({ name, run, queue: [holder] }: DeploymentRecord): void {
+  if (run && holder) run.execution = executionName(name, holder, ++run.attempt);
 }
 
 export async function launch(
@@ -122,5 +124,6 @@ export async function launch(
   await workflows.start(workflowOf(holder.action), run.execution, {
     deployment: name,
     operationId: holder.id,
+    action: holder.action,
   });
 }

@@ -74,8 +74,10 @@ function endOf(executionArn) {
 }
 
 /** The operation, once the first execution that Tenure started for it has succeeded. */
-async function finish(machine, { id }) {
-  expect(await endOf(executionOf(machine, `${id}-1`))).toMatchObject({ status: 'SUCCEEDED' });
+async function finish(machine, { id, deployment, action }) {
+  expect(await endOf(executionOf(machine, `${deployment}-${action}-${id}-1`))).toMatchObject({
+    status: 'SUCCEEDED',
+  });
   return (await api('GET', `/operations/${id}`)).body;
 }
 
@@ -151,12 +153,12 @@ test('the scheduled tick finds an execution that a person stopped, and cancels i
   const tasksBefore = (await sim.tasks()).length;
   const { id } = await submit('POST', '/deployments/shop/operations', { action: 'power-on' });
   await until(async () => (await sim.tasks()).length > tasksBefore);
-  await aws.call('states', 'StopExecution', { executionArn: executionOf('Day2', `${id}-1`) });
-  await endOf(executionOf('Day2', `${id}-1`));
+  await aws.call('states', 'StopExecution', { executionArn: executionOf('Day2', `shop-power-on-${id}-1`) });
+  await endOf(executionOf('Day2', `shop-power-on-${id}-1`));
 
   expect(await fireSchedule()).toMatchObject({ failed: 0 });
 
-  await endOf(executionOf('Day2', `${id}-2`));
+  await endOf(executionOf('Day2', `shop-power-on-${id}-2`));
   expect((await api('GET', `/operations/${id}`)).body.status).toBe('cancelled');
   expect(await sim.tasks()).toHaveLength(tasksBefore + 1);
 });

@@ -101,7 +101,7 @@ test('a state machine does only its own work, and a ticket that is nobody’s fa
   const ended = [
     await run('day2', { deployment: 'shop', action: 'destroy' }),
     await run('teardown', { deployment: 'shop', action: 'power-off' }),
-    await run('day2', { ticket: { deployment: 'shop', operationId: 'nothing' } }),
+    await run('day2', { ticket: { deployment: 'shop', operationId: 'nothing', action: 'refresh' } }),
   ];
 
   expect(ended.map(({ error }) => error)).toEqual(['invalid-input', 'invalid-input', 'not-found']);
@@ -144,7 +144,9 @@ test('a second execution with a running operation’s ticket does nothing', asyn
   const { tenure, run } = await openConsole();
   const provision = await tenure.submit('/deployments', linuxServer());
 
-  const copy = await run('provision', { ticket: { deployment: 'shop', operationId: provision.id } });
+  const copy = await run('provision', {
+    ticket: { deployment: 'shop', operationId: provision.id, action: 'provision' },
+  });
 
   expect(copy.output).toMatchObject({ id: provision.id, done: false });
   await tenure.finish(provision);

@@ -105,6 +105,10 @@ class Tenure {
       onEvent: (event) => this.published.push(event),
     });
     this.api = this.as(this.service.token);
+    // The engine would wait between retries on the real clock.
+    for (const { States } of this.service.engine.definitions.values())
+      for (const retrier of Object.values(States).flatMap(({ Retry = [] }) => Retry))
+        retrier.IntervalSeconds = 0;
   }
 
   /** Every execution is forgotten, as when the process dies. */

@@ -38,7 +38,7 @@ export async function step(services: Services, input: StepInput): Promise<Verdic
       if (!(error instanceof Overtaken)) throw error;
     }
   }
-  return { next: 'wait', ticket: input.ticket, seconds: 1 };
+  return { next: 'wait', why: 'waits-for-others', ticket: input.ticket, seconds: 1 };
 }
 
 /** Answers with a verdict, or else asks for a new turn, which is told why its calls were put off. */
@@ -70,7 +70,7 @@ async function finishStage(turn: Turn, { ticket, stage }: StepInput): Promise<Ve
   // Passing through a stage that an earlier attempt finished is no progress.
   if (stage === turn.run.stage) Object.assign(turn.run, { attemptsWithoutProgress: 0, obstacle: undefined });
   await turn.save();
-  return { next: 'continue', ticket };
+  return { next: 'continue', why: 'may-go-on', ticket };
 }
 
 async function end(turn: Turn, error?: Problem): Promise<Verdict> {
@@ -119,7 +119,8 @@ async function pause(turn: Turn, { ticket }: StepInput, wait: Wait): Promise<Ver
   }
   await settle(services, record);
   const seconds = overtaker ? 1 : Math.min(secondsToWait(turn, wait, now), Math.ceil(patience));
-  return { next: 'wait', ticket, seconds };
+  const isForOthers = wait.for === 'person' || wait.obstacle?.kind === 'slot';
+  return { next: 'wait', why: isForOthers ? 'waits-for-others' : 'waits-for-platform', ticket, seconds };
 }
 
 function secondsToWait({ run }: Turn, wait: Wait, now: string): number {

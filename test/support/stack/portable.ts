@@ -2,7 +2,7 @@
 // what is allowed, and anything new is refused until someone has tried it.
 const flow = ['Type', 'Comment', 'InputPath', 'OutputPath'];
 const fieldsByType = {
-  Task: [...flow, 'Resource', 'Parameters', 'ResultPath', 'TimeoutSeconds', 'Retry', 'Next', 'End'],
+  Task: [...flow, 'Resource', 'Parameters', 'ResultPath', 'TimeoutSeconds', 'Retry', 'Catch', 'Next', 'End'],
   Choice: [...flow, 'Choices', 'Default'],
   // local/engine.ts rewrites a Wait, and keeps only these.
   Wait: ['Type', 'Comment', 'SecondsPath', 'Next'],
@@ -10,7 +10,8 @@ const fieldsByType = {
   Fail: ['Type', 'Comment', 'Error', 'Cause', 'ErrorPath', 'CausePath'],
 };
 const fieldsOfLists = {
-  Choices: ['Variable', 'StringEquals', 'IsPresent', 'Next'],
+  Choices: ['Variable', 'StringEquals', 'IsPresent', 'Not', 'Next'],
+  Catch: ['ErrorEquals', 'ResultPath', 'Next'],
   Retry: ['ErrorEquals', 'IntervalSeconds', 'BackoffRate', 'MaxAttempts'],
 };
 
