@@ -20,8 +20,9 @@ function truthAbout({ makes, summary, savedAt }, deployment, { ledger, world }) 
         identityOf(item) === machineNamed(makes.name));
     const made = makes.kind === 'disk' ? inventory.disk(makes.name) : inventory.items.find(isIt);
     if (made) return { outcome: 'made', platformId: made.id };
-    // Not every platform's inventory lists snapshots.
-    return makes.kind === 'other' ? undefined : { outcome: 'not-made' };
+    // Not every platform's inventory lists snapshots, but none outlives its machine there.
+    const mayBeHidden = makes.kind === 'other' && inventory.machinesOf(deployment).length > 0;
+    return mayBeHidden ? undefined : { outcome: 'not-made' };
   }
   const rebooted = /^reboot (\S+)$/i.exec(summary)?.[1];
   const machine = rebooted && inventory.machine(deployment, rebooted);
