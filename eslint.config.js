@@ -9,13 +9,15 @@ import { importDirection } from './scripts/import-direction.js';
 const layers = {
   model: [],
   files: ['model'],
-  'functions/rules': ['model'],
-  'functions/lifecycle': ['model', 'functions/rules'],
+  // An action is made of rules, and other rules ask the actions. A test keeps their files free of cycles.
+  'functions/actions': ['model', 'functions/rules'],
+  'functions/rules': ['model', 'functions/actions'],
+  'functions/lifecycle': ['model', 'functions/actions', 'functions/rules'],
   'functions/platforms': ['model', 'functions/rules', 'functions/lifecycle/ports'],
   'functions/aws': ['model', 'functions/lifecycle/ports'],
   'functions/channels': ['model', 'functions/lifecycle/ports'],
   'functions/handlers': ['model', 'functions'],
-  statemachines: ['model'],
+  statemachines: ['model', 'functions/actions'],
   infra: ['model', 'files', 'statemachines', 'functions/aws/table-layout.ts'],
   local: ['model', 'files', 'statemachines', 'functions'],
   client: ['model'],

@@ -51,7 +51,7 @@ const guards = {
   },
   protection: {
     promise: 'what must stay is not deleted',
-    file: `${rules}/standing.ts`,
+    file: `${rules}/allowed.ts`,
     from: 'deletes && record.protected',
     to: 'false',
   },

@@ -1,24 +1,20 @@
-import type { ActionName } from '../model/actions.ts';
+import type { Family } from '../functions/actions/definition.ts';
+import { definitionOf } from '../functions/actions/index.ts';
+import { ActionName } from '../model/actions.ts';
+import { workflowOf } from '../model/workflow.ts';
 import type { Definition, Rule, TaskFunctions } from './language.ts';
 import { admission, endings, loop, SUCCEEDED, unlessAdmitted } from './states.ts';
 
-const families: Record<string, ActionName[]> = {
-  Power: ['power-on', 'power-off', 'reboot', 'reset', 'suspend'],
-  Resize: ['resize'],
-  Disks: ['add-disk', 'grow-disk', 'detach-disk', 'attach-disk', 'remove-disk'],
-  Snapshots: ['snapshot', 'revert-snapshot', 'delete-snapshot'],
-  Machines: ['add-machines', 'remove-machines'],
-  Apply: ['apply', 'repair-drift'],
-  'Platform action': ['run', 'update-inputs', 'renew-lease', 'extend-lease'],
-  Import: ['import'],
-};
-
-const routes = Object.entries(families).flatMap(([family, actions]) =>
-  actions.map((action): Rule => ({ Variable: '$.ticket.action', StringEquals: action, Next: family })),
-);
+const routes = ActionName.options
+  .filter((action) => workflowOf(action) === 'day2')
+  .map((action): Rule => ({
+    Variable: '$.ticket.action',
+    StringEquals: action,
+    Next: definitionOf(action).family,
+  }));
 
 export function day2(functions: TaskFunctions): Definition {
-  const branch = (family: string) => loop(functions, 'Act', SUCCEEDED, family);
+  const branch = (family: Family) => loop(functions, 'Act', SUCCEEDED, family);
   return {
     Comment: 'Runs one action on a deployment. Input: {"deployment": "shop", "action": "power-off"}',
     StartAt: 'Which kind of work?',

@@ -59,12 +59,8 @@ async function checkForTeam(services: Services, { duty }: Application, examined:
   const { record, order, deletes, changes } = examined;
   const { request, lookups } = order;
   if ('spec' in request) await checkMayFollow(services, record.team, request.spec.schedule ?? undefined);
-  const waits = needsApproval(teamOf(services.config, record.team), record, request, {
-    isAutomatic: duty !== undefined,
-    deletes,
-    changes,
-    lookups,
-  });
+  const admission = { record, lookups, deletes, changes };
+  const waits = needsApproval(teamOf(services.config, record.team), request, admission, duty !== undefined);
   if (!waits) await checkFollowsNothingPending(services, request);
   return waits;
 }

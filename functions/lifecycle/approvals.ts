@@ -2,13 +2,13 @@
 import type { Operation, Plan } from '../../model/api.ts';
 import { problem, Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import { definitionOf } from '../actions/index.ts';
 import { endLapsed, startLeaseAfresh } from '../rules/approvals.ts';
 import { conclude } from '../rules/conclude.ts';
 import { addEvent } from '../rules/events.ts';
 import { planChanged } from '../rules/files/plan.ts';
 import { checkLosesNoMore, lossesIn } from '../rules/losses.ts';
 import { checkRole } from '../rules/rights.ts';
-import { namesEndState } from '../rules/usage.ts';
 import { checkMayQueue, commit, enqueue } from './commit.ts';
 import { checkFollowsNothingPending, reserveFor } from './entry.ts';
 import { openOrder, sealOrder } from './order.ts';
@@ -101,7 +101,7 @@ async function checkAgain(services: Services, record: DeploymentRecord, operatio
   const { id, action, origin, deletes } = operation;
   const order = await openOrder(services, operation);
   await checkFollowsNothingPending(services, order.request);
-  if (!namesEndState(action)) return;
+  if (!definitionOf(action).namesEndState) return;
   const examined = { record, order, origin, deletes };
   await reserveFor(services, id, { ...examined, changes: (await foresee(services, examined))?.changes });
 }

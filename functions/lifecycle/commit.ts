@@ -1,13 +1,15 @@
-import type { ActionName, RequestTo } from '../../model/actions.ts';
+import type { RequestTo } from '../../model/actions.ts';
 import { leasePolicyOf } from '../../model/config.ts';
 import { Refusal } from '../../model/problem.ts';
 import { type DeploymentRecord, OperationHeader, type OperationRecord } from '../../model/records.ts';
 import type { Lease } from '../../model/timekeeping.ts';
+import { definitionOf } from '../actions/index.ts';
 import { awaitApproval } from '../rules/approvals.ts';
 import { emptyRecord } from '../rules/custody.ts';
 import { aboutOperation, addEvent } from '../rules/events.ts';
 import { may } from '../rules/rights.ts';
-import { checkAllowed, isVacant, openOperations, statusOf } from '../rules/standing.ts';
+import { checkAllowed } from '../rules/allowed.ts';
+import { isVacant, openOperations, statusOf } from '../rules/standing.ts';
 import { extended } from '../rules/timekeeping/lease-terms.ts';
 import { applyExtension } from './extension.ts';
 import { openOrder } from './order.ts';
@@ -17,9 +19,6 @@ import type { Services } from './services.ts';
 const LONGEST_QUEUE = 500;
 const MOST_PENDING = 50;
 const FORMER_IDS_KEPT = 20;
-
-/** After these, the names in an earlier request still mean the same machines and disks. */
-const leavesNamesAlone: ActionName[] = ['refresh', 'extend-lease', 'renew-lease'];
 
 export function nameTaken({ rights }: Services, record: DeploymentRecord): Refusal {
   const detail = may(rights, 'viewer', record.team)
@@ -126,7 +125,7 @@ export function enqueue(
   record.queue.push(OperationHeader.parse(operation));
   // A person who joins the queue moves its holder up the line.
   record.inLineUntil = undefined;
-  if (!duty && !leavesNamesAlone.includes(action)) record.lastAsked = origin;
+  if (!duty && !definitionOf(action).isRoutine) record.lastAsked = origin;
   record.secrets = operation.secrets ?? record.secrets;
   addEvent(record, {
     type: 'operation.accepted',

@@ -1,7 +1,8 @@
 // A plan shows all that would be done. Doing it takes more than showing it.
 import type { Plan, PlannedChange } from '../../model/api.ts';
 import { Refusal } from '../../model/problem.ts';
-import { checkMayChangePlatform, planChanged } from '../rules/files/plan.ts';
+import { checkMayChangePlatform } from '../rules/allowed.ts';
+import { planChanged } from '../rules/files/plan.ts';
 import { isConvergence } from '../rules/goals/index.ts';
 import { planIdOf } from '../rules/losses.ts';
 import type { Examined } from './examine.ts';

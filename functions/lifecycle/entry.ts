@@ -1,13 +1,16 @@
 // What teams add to the checks of a request. They are made at admission, and again at an approval.
 import type { Request } from '../../model/actions.ts';
 import { Refusal } from '../../model/problem.ts';
-import { namesEndState, usageOf } from '../rules/usage.ts';
+import { definitionOf } from '../actions/index.ts';
+import { usageOf } from '../rules/usage.ts';
 import { type Examined, growthBy } from './examine.ts';
 import { reserve } from './quotas.ts';
 import type { Services } from './services.ts';
 
 export function reserveFor(services: Services, operationId: string, examined: Examined): Promise<void> {
-  const keeps = namesEndState(examined.order.request.action) ? usageOf(examined.record) : undefined;
+  const keeps = definitionOf(examined.order.request.action).namesEndState
+    ? usageOf(examined.record)
+    : undefined;
   return reserve(services, operationId, { ...growthBy(examined), keeps });
 }
 

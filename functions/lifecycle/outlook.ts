@@ -1,10 +1,10 @@
 // What a request would come to, going by the record or by the platform as it is now.
 import { absent, type Observation } from '../../model/observation.ts';
 import { Refusal } from '../../model/problem.ts';
+import { definitionOf } from '../actions/index.ts';
 import { changesIn, type Phase } from '../rules/change.ts';
 import { wholeGoalOf } from '../rules/goals/index.ts';
 import { checkStrangersWereShown } from '../rules/goals/removing.ts';
-import { needsSnapshots } from '../rules/goals/snapshots.ts';
 import { withInventory } from '../rules/inventory.ts';
 import type { Examined } from './examine.ts';
 import type { Outlook } from './ports/adapter.ts';
@@ -46,7 +46,7 @@ export async function foresee(services: Services, examined: Examined): Promise<O
 export async function lookAt(services: Services, { record, order }: Examined): Promise<Observation> {
   if (record.inventory.length === 0) return absent;
   const seen = await adapterFor(services, record).observe({
-    snapshots: needsSnapshots(order.request.action),
+    snapshots: definitionOf(order.request.action).readsSnapshots,
   });
   return withInventory(seen, record);
 }

@@ -2,7 +2,7 @@ import type { Deployment, Operation } from '../../model/api.ts';
 import { Name } from '../../model/fields.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
-import { possibleActions } from '../rules/possible.ts';
+import { possibleActions } from '../rules/allowed.ts';
 import { may } from '../rules/rights.ts';
 import { versionOf } from '../rules/settings.ts';
 import { openOperations } from '../rules/standing.ts';

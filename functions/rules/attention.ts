@@ -1,5 +1,6 @@
 // What the end of an operation leaves for a person to know about its deployment.
 import type { DeploymentRecord, OperationHeader, Outcome } from '../../model/records.ts';
+import { definitionOf } from '../actions/index.ts';
 
 export function noteEnding(record: DeploymentRecord, operation: OperationHeader, outcome: Outcome): void {
   const { id, action } = operation;
@@ -17,5 +18,5 @@ export function noteEnding(record: DeploymentRecord, operation: OperationHeader,
 
 /** A person who changes a deployment has seen how it stands. The evening's stop says nothing of the morning's start. */
 function dealsWith({ action, duty }: OperationHeader, failed: string | undefined): boolean {
-  return action === failed || (!duty && !['refresh', 'extend-lease', 'renew-lease'].includes(action));
+  return action === failed || (!duty && !definitionOf(action).isRoutine);
 }

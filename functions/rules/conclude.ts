@@ -3,6 +3,7 @@ import { resourcesIn } from '../../model/observation.ts';
 import { type Problem, problem } from '../../model/problem.ts';
 import type { DeploymentRecord, InventoryItem, OperationHeader, Outcome, Run } from '../../model/records.ts';
 import { countOf, listOf } from '../../model/wording.ts';
+import { definitionOf } from '../actions/index.ts';
 import { noteEnding } from './attention.ts';
 import { hasRiderWaiting, isOpen } from './calls.ts';
 import { handOver } from './custody.ts';
@@ -126,11 +127,7 @@ function afterFailure(
     if (isCertain && onLoan.has(disk.platformId)) handOver(record, disk, endedAt);
   }
   const done = record.calls.find((call) => call.operationId === id && call.state === 'succeeded');
-  if (
-    done &&
-    run.first &&
-    ['resize', 'grow-disk', 'revert-snapshot', 'apply', 'repair-drift'].includes(action)
-  )
+  if (done && run.first && definitionOf(action).putBack)
     record.interrupted = { origin: done.origin, first: run.first };
   // The calls that succeeded stay, so that a retry does not reboot a machine twice.
   record.calls = record.calls.filter((call) => call.state !== 'failed' || hasRiderWaiting(record, call));

@@ -4,7 +4,7 @@ import { markerPrefix } from './calls.ts';
 import { creationKey } from './change.ts';
 import { noteLosses } from './drift/compare.ts';
 import { lostBetween } from './drift/lost.ts';
-import { followOwnChanges } from './drift/wanted.ts';
+import { followOwnChanges } from './drift/follow.ts';
 import { addEvent } from './events.ts';
 import { forgetClearedShell } from './shell.ts';
 import { statusOf } from './standing.ts';

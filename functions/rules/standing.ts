@@ -1,7 +1,5 @@
-// Where a deployment stands, and what that allows. Its status is derived, so it can never be left stale.
-import type { ActionName, Request } from '../../model/actions.ts';
+// Where a deployment stands. Its status is derived, so it can never be left stale.
 import type { DeploymentStatus } from '../../model/api.ts';
-import { Refusal } from '../../model/problem.ts';
 import type { Call, DeploymentRecord, OperationHeader } from '../../model/records.ts';
 import { callsRiddenBy, isOpen } from './calls.ts';
 import { hasCome } from './time.ts';
@@ -51,82 +49,9 @@ export function isVacant(record: DeploymentRecord): boolean {
   );
 }
 
-export function deletesByNature(action: ActionName): boolean {
-  return ['destroy', 'remove-machines', 'remove-disk', 'delete-snapshot', 'revert-snapshot'].includes(action);
-}
-
-/** Whether protection refuses a request. For an apply or a repair, only its plan can tell. */
-export function deletes(request: Request): boolean {
-  if (request.action === 'snapshot') return request.replace ?? false;
-  return request.action === 'update-inputs'
-    ? (request.allowDataLoss ?? false)
-    : deletesByNature(request.action);
-}
-
 /** An operation that deletes, and that protection can no longer stop. */
 export function deletionUnderWay(record: DeploymentRecord): OperationHeader | undefined {
   const hasBegun = ({ id }: OperationHeader, position: number) =>
     (position === 0 && record.run?.begunAt !== undefined) || callsRiddenBy(record, id).length > 0;
   return record.queue.find((operation, position) => operation.deletes && hasBegun(operation, position));
-}
-
-/** Each of these can leave a machine running. */
-const mayStartMachines: ActionName[] = [
-  'provision',
-  'power-on',
-  'add-machines',
-  'revert-snapshot',
-  'update-inputs',
-  'run',
-  'repair-drift',
-];
-
-const leavesPlatformAlone: ActionName[] = [
-  'import',
-  'refresh',
-  'accept-drift',
-  'release',
-  'extend-lease',
-  'apply',
-];
-
-export function onlyObserved(name: string): Refusal {
-  return new Refusal(
-    'wrong-state',
-    `Tenure only observes ${name}, and changes nothing of it. First run: tenure manage ${name}`,
-  );
-}
-
-type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
-
-export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked): Refusal | undefined {
-  const { name, gone } = record;
-  if (gone) {
-    const isRepeat = action === (gone === 'destroyed' ? 'destroy' : 'release');
-    return isRepeat
-      ? undefined
-      : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
-  }
-  if (action === 'extend-lease' && isVacant(record))
-    return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
-  if (record.management === 'observe' && !leavesPlatformAlone.includes(action)) return onlyObserved(name);
-  if (deletes && record.protected) {
-    return new Refusal(
-      'protected',
-      `${name} is protected, and this ${action} deletes. First run: tenure unprotect ${name}`,
-    );
-  }
-  if (record.lease?.expiry && mayStartMachines.includes(action)) {
-    return new Refusal('wrong-state', `${name} has expired. First run: tenure lease extend ${name} --by 7d`);
-  }
-  if (record.keptDisk?.takenBy)
-    return new Refusal('disk-taken', `Operation ${record.keptDisk.takenBy} is attaching this disk.`);
-  const isDoomed = statusOf(record) === 'destroying' && action !== 'destroy' && action !== 'refresh';
-  return isDoomed ? new Refusal('wrong-state', `${name} is being destroyed.`) : undefined;
-}
-
-/** Checked at admission, and again by the write that lets the operation begin. */
-export function checkAllowed(record: DeploymentRecord, asked: Asked): void {
-  const refusal = refusalOf(record, asked);
-  if (refusal) throw refusal;
 }

@@ -1,11 +1,8 @@
 // What counts against a team's quota.
-import type { ActionName, Request } from '../../model/actions.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import { type MachineSpec, sourceOf } from '../../model/spec.ts';
 import { type Quota, Usage } from '../../model/teams.ts';
-import { type Change, creationKey, ofKind, type Size } from './change.ts';
-import type { Lookups } from './goals/situation.ts';
+import { creationKey } from './change.ts';
 import { unresolvedCalls } from './standing.ts';
 
 const measures = Usage.keyof().options;
@@ -18,7 +15,7 @@ const units: Record<keyof Usage, string> = {
 };
 
 /** What a machine counts as while only its image or its template knows its size. */
-const leastMachine: Usage = { machines: 1, cpus: 1, memoryMb: 1, diskGb: 0 };
+export const leastMachine: Usage = { machines: 1, cpus: 1, memoryMb: 1, diskGb: 0 };
 
 function combine(parts: Partial<Usage>[], how: (a: number, b: number) => number): Usage {
   const total = { machines: 0, cpus: 0, memoryMb: 0, diskGb: 0 };
@@ -61,11 +58,6 @@ export interface Share {
   keeps?: Usage;
 }
 
-/** These say how things should end up, so they add more if something shrinks before their turn. */
-export function namesEndState(action: ActionName): boolean {
-  return ['resize', 'grow-disk', 'apply', 'repair-drift'].includes(action);
-}
-
 /** The most that a deployment will use, in whatever order its open operations run, and whichever of them do. */
 export function usageWith(record: DeploymentRecord | undefined, shares: Share[]): Usage {
   const total = (some: Share[]) => sumOf(some.map(({ adds = {} }) => adds));
@@ -84,72 +76,6 @@ export function usageWith(record: DeploymentRecord | undefined, shares: Share[])
     mostOf([usageOf(record), sumOf([start, total(running)])]),
     total(open.filter((share) => !running.includes(share))),
   ]);
-}
-
-/** What a request adds. `changes` are unknown while the operations ahead of it have yet to make what it names. */
-export function growthOf(
-  record: DeploymentRecord,
-  request: Request,
-  lookups: Lookups,
-  changes?: Change[],
-): Usage {
-  const resized = (record.observed?.machines ?? []).map((machine) =>
-    rise(machine, lookups.expects?.sizes[machine.platformId] ?? {}),
-  );
-  return mostOf([
-    sumOf(changes ? growthFrom(changes, lookups) : worstCase(record, request, lookups)),
-    sumOf(resized),
-  ]);
-}
-
-function growthFrom(changes: Change[], lookups: Lookups): Partial<Usage>[] {
-  const [spec] = ofKind(changes, 'create').map((change) => change.spec);
-  if (spec)
-    return sourceOf(spec) && !spec.machines?.length ? [leastMachine] : making(spec.machines ?? [], lookups);
-  return [
-    ...making(
-      ofKind(changes, 'create-machine').map((change) => change.spec),
-      lookups,
-    ),
-    ...ofKind(changes, 'resize').map(({ machine, to }) => rise(machine, to)),
-    ...ofKind(changes, 'add-disk').map(({ sizeGb }) => ({ diskGb: sizeGb })),
-    ...ofKind(changes, 'grow-disk').map(({ disk, sizeGb }) => ({ diskGb: sizeGb - disk.sizeGb })),
-  ];
-}
-
-function worstCase({ observed }: DeploymentRecord, request: Request, lookups: Lookups): Partial<Usage>[] {
-  const forEach = (names: string[] | undefined, part: Partial<Usage>) =>
-    Array.from({ length: names?.length ?? Math.max(1, observed?.machines.length ?? 0) }, () => part);
-  switch (request.action) {
-    case 'provision':
-      return growthFrom([{ kind: 'create', key: 'create', spec: request.spec }], lookups);
-    case 'add-machines':
-      return making(request.machines, lookups);
-    case 'resize':
-      return forEach(
-        request.machines,
-        rise({}, request.size ? (lookups.sizes?.[request.size] ?? {}) : request),
-      );
-    case 'add-disk':
-    case 'grow-disk':
-      return forEach(request.machines, { diskGb: request.sizeGb });
-    default:
-      return [];
-  }
-}
-
-function making(specs: MachineSpec[], { sizes = {} }: Lookups): Usage[] {
-  return specs.map(({ size, disks = [], ...own }) => {
-    const { cpus, memoryMb } = size ? (sizes[size] ?? {}) : own;
-    // A kept disk is the team's already.
-    const { diskGb } = sumOf(disks.map(({ id, sizeGb }) => ({ diskGb: id ? 0 : sizeGb })));
-    return mostOf([leastMachine, { cpus, memoryMb, diskGb }]);
-  });
-}
-
-function rise(from: Size, to: Size): Partial<Usage> {
-  const of = (measure: 'cpus' | 'memoryMb') => Math.max(0, (to[measure] ?? 0) - (from[measure] ?? 0));
-  return { cpus: of('cpus'), memoryMb: of('memoryMb') };
 }
 
 /** A team that is over one limit can still have more of the others. */

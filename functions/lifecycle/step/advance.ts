@@ -1,7 +1,7 @@
 import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import { callsRiddenBy } from '../../rules/calls.ts';
-import { checkAllowed } from '../../rules/standing.ts';
+import { checkAllowed } from '../../rules/allowed.ts';
 import { dueNow } from '../../rules/timekeeping/agenda.ts';
 import { isPaused } from '../../rules/timekeeping/pauses.ts';
 import { circumstancesReader } from '../circumstances.ts';

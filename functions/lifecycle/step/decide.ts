@@ -5,8 +5,9 @@ import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { callsRiddenBy, isBlocked } from '../../rules/calls.ts';
 import { type Change, isChores, maySkip, type Phase } from '../../rules/change.ts';
-import { checkMayChangePlatform, checkWithinPlan } from '../../rules/files/plan.ts';
-import { cleanUpOf, goalOf, onlyLooks, wholeGoalOf } from '../../rules/goals/index.ts';
+import { checkMayChangePlatform } from '../../rules/allowed.ts';
+import { checkWithinPlan } from '../../rules/files/plan.ts';
+import { cleanUpOf, goalOf, isConvergence, onlyLooks, wholeGoalOf } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
 import { checkWithinShown } from '../../rules/losses.ts';
 import { checkStillAbandoned } from '../../rules/timekeeping/expiry.ts';
@@ -44,7 +45,7 @@ export async function decide(turn: Turn, stage: Stage, latest: Observation): Pro
     for (const call of callsRiddenBy(record, operation.id)) failUnlessFallback(call);
     if (operation.duty && operation.deletes) checkStillAbandoned(record);
     const goal = goalOf(stage, request, situation);
-    if (request.action === 'apply' || request.action === 'repair-drift') {
+    if (isConvergence(request)) {
       checkMayChangePlatform(record, goal);
       checkWithinPlan(goal, situation, request.action === 'apply' && request.planId !== undefined);
     } else if (operation.confirmedLosses ?? operation.approvedLosses) {

@@ -1,8 +1,8 @@
 import { absent, type Observation } from '../../../model/observation.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { recordMade, recordObservation } from '../../rules/inventory.ts';
 import { platformIdOf } from '../../rules/standing.ts';
 import { secondsBetween } from '../../rules/time.ts';
-import { needsSnapshots } from '../../rules/goals/snapshots.ts';
 import { claimMade, signForNewDisks } from '../claims.ts';
 import { reading } from './reach.ts';
 import type { Turn } from './turn.ts';
@@ -29,7 +29,10 @@ export async function look(turn: Turn): Promise<Observation> {
     record.gone || record.inventory.length === 0
       ? absent
       : await reading(turn, () =>
-          turn.adapter.observe({ snapshots: needsSnapshots(action), inTeardown: action === 'destroy' }),
+          turn.adapter.observe({
+            snapshots: definitionOf(action).readsSnapshots,
+            inTeardown: action === 'destroy',
+          }),
         );
   for (const call of record.calls) {
     if (!seen.exists || !call.makes || call.madeId) continue;

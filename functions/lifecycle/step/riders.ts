@@ -3,11 +3,12 @@
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent, OperationHeader } from '../../../model/records.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { callsRiddenBy } from '../../rules/calls.ts';
 import { type Change, isChores, type Phase } from '../../rules/change.ts';
 import { goalOf } from '../../rules/goals/index.ts';
 import { checkWithinShown } from '../../rules/losses.ts';
-import { refusalOf } from '../../rules/standing.ts';
+import { refusalOf } from '../../rules/allowed.ts';
 import { checkNoKeptDiskWaits } from '../blank-disks.ts';
 import { openOrder } from '../order.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
@@ -16,12 +17,6 @@ import { situationOf } from '../situation.ts';
 import type { Turn } from './turn.ts';
 
 const MOST_RIDERS = 50;
-
-/** The kind of change that is worth sharing a call for. What has to come before it is shared too. */
-const sharedKinds: Partial<Record<OperationHeader['action'], Change['kind']>> = {
-  'add-machines': 'create-machine',
-  'remove-machines': 'delete-machine',
-};
 
 type Rider = NonNullable<CallIntent['riders']>[number];
 
@@ -32,7 +27,9 @@ export async function withRiders(
   latest: Observation,
 ): Promise<{ phases: Phase[]; riders: Rider[] }> {
   const { operation, record, ownCalls } = turn;
-  const last = own.findIndex(([change]) => change && change.kind === sharedKinds[operation.action]);
+  const last = own.findIndex(
+    ([change]) => change && change.kind === definitionOf(operation.action).sharesCallsFor,
+  );
   const [phases, riders]: [Phase[], Rider[]] = [[...own], []];
   // The holder goes alone once a call has failed that a rider may have been the cause of.
   const isSpoiled = ownCalls.some(

@@ -1,5 +1,4 @@
 // What a request asked for is wanted once it has succeeded, even if it found nothing to do.
-import type { Request } from '../../../model/actions.ts';
 import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
 import type { Machine } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
@@ -10,66 +9,44 @@ import { isAbout } from './accept.ts';
 import { type Difference, differencesOf } from './compare.ts';
 import { byId, copyFields, sizeFields, wantDisks, wantMachine } from './wanted.ts';
 
-/** `linesLeft` is the drift that a repair was not asked to put right. */
-export function wantWhatWasAsked(
-  record: DeploymentRecord,
-  request: Request,
-  linesLeft: DriftLine[] = [],
-): void {
-  const machines = record.observed?.machines ?? [];
-  const named = (names?: string[]) => names?.flatMap((name) => machinesMatching(name, machines)) ?? machines;
-  const wantedOf = (machine: Machine) =>
-    record.wanted.filter(({ platformId }) => platformId === machine.platformId);
+function named({ observed }: DeploymentRecord, names: string[] | undefined): Machine[] {
+  const machines = observed?.machines ?? [];
+  return names?.flatMap((name) => machinesMatching(name, machines)) ?? machines;
+}
 
-  switch (request.action) {
-    case 'provision':
-      for (const machine of machines) if (!machine.stranger) wantMachine(record, machine);
-      wantFile(record, request.spec);
-      break;
-    case 'apply':
-      wantFile(record, request.spec);
-      break;
-    case 'add-machines':
-      wantWishes(record, request.machines);
-      break;
-    case 'remove-machines':
-      record.wanted = record.wanted.filter(({ platformId }) => !record.run?.removing?.includes(platformId));
-      break;
-    case 'power-on':
-    case 'power-off':
-    case 'suspend':
-      for (const machine of named(request.machines))
-        for (const wanted of wantedOf(machine)) {
-          wanted.power &&= machine.power;
-          if (!record.queue[0]?.duty) wanted.standby &&= machine.power === 'on' ? 'on' : 'off';
-        }
-      break;
-    case 'resize':
-      for (const machine of named(request.machines)) wantSize(record, machine, request);
-      break;
-    case 'add-disk':
-    case 'grow-disk':
-    case 'detach-disk':
-    case 'remove-disk': {
-      const meant = 'disk' in request ? request.disk : request.name;
-      for (const machine of named(request.machines))
-        for (const wanted of wantedOf(machine))
-          wantDisks(wanted, machine, ({ name, platformId }) => platformId === meant || sameName(name, meant));
-      break;
+function wantedOf({ wanted }: DeploymentRecord, machine: Machine): WantedMachine[] {
+  return wanted.filter(({ platformId }) => platformId === machine.platformId);
+}
+
+export function wantPower(record: DeploymentRecord, names: string[] | undefined): void {
+  for (const machine of named(record, names))
+    for (const wanted of wantedOf(record, machine)) {
+      wanted.power &&= machine.power;
+      if (!record.queue[0]?.duty) wanted.standby &&= machine.power === 'on' ? 'on' : 'off';
     }
-    case 'repair-drift': {
-      const isLeft = ({ line }: Difference) => linesLeft.some((left) => isAbout(left, line));
-      const left = new Set(
-        differencesOf(record)
-          .filter(isLeft)
-          .map(({ diskId }) => diskId),
-      );
-      for (const machine of machines)
-        for (const wanted of wantedOf(machine)) wantSameDisks(wanted, machine, left);
-      break;
-    }
-    default:
-  }
+}
+
+export function wantSizes(record: DeploymentRecord, names: string[] | undefined, asked: SizeSpec): void {
+  for (const machine of named(record, names)) wantSize(record, machine, asked);
+}
+
+/** `meant` is the disk's name or its platform id. */
+export function wantDisk(record: DeploymentRecord, names: string[] | undefined, meant: string): void {
+  for (const machine of named(record, names))
+    for (const wanted of wantedOf(record, machine))
+      wantDisks(wanted, machine, ({ name, platformId }) => platformId === meant || sameName(name, meant));
+}
+
+/** `linesLeft` is the drift that the repair was not asked to put right. */
+export function wantRepairedDisks(record: DeploymentRecord, linesLeft: DriftLine[]): void {
+  const isLeft = ({ line }: Difference) => linesLeft.some((left) => isAbout(left, line));
+  const left = new Set(
+    differencesOf(record)
+      .filter(isLeft)
+      .map(({ diskId }) => diskId),
+  );
+  for (const machine of named(record, undefined))
+    for (const wanted of wantedOf(record, machine)) wantSameDisks(wanted, machine, left);
 }
 
 /** Also notes what the file has, since only what was in a file is ever taken away for not being in one. */
@@ -97,7 +74,7 @@ export function wantFile(record: DeploymentRecord, { machines: wishes }: Deploym
   }
 }
 
-function wantWishes(record: DeploymentRecord, wishes: MachineSpec[]): void {
+export function wantWishes(record: DeploymentRecord, wishes: MachineSpec[]): void {
   for (const wish of wishes) {
     for (const machine of machinesInFile(wish.name, record.observed?.machines ?? [])) {
       const wanted = wantSize(record, machine, wish);

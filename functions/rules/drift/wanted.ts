@@ -1,88 +1,10 @@
-// What is wanted follows Tenure's own changes, and never anyone else's.
-import type { ActionName } from '../../../model/actions.ts';
+// The desired state of each machine, which drift is measured against.
 import type { WantedMachine } from '../../../model/drift.ts';
-import type { Disk, Machine, Observation } from '../../../model/observation.ts';
-import type { Call, DeploymentRecord } from '../../../model/records.ts';
+import type { Disk, Machine } from '../../../model/observation.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
 import { sameName } from '../goals/situation.ts';
-import { mayShowNext } from '../own-work.ts';
-
-type Aspect = 'power' | 'size' | 'disks' | 'machines';
 
 export const sizeFields = ['cpus', 'memoryMb', 'size'] as const;
-const everything: Aspect[] = ['power', 'size', 'disks', 'machines'];
-
-/** What each action's calls can change. */
-const aspectsOf: Partial<Record<ActionName, Aspect[]>> = {
-  // A retry deploys the template again, over whatever was changed in between.
-  provision: ['power', 'size', 'disks'],
-  'power-on': ['power'],
-  'power-off': ['power'],
-  suspend: ['power'],
-  'extend-lease': ['power'],
-  resize: ['size'],
-  'add-disk': ['disks'],
-  'attach-disk': ['disks'],
-  'grow-disk': ['disks'],
-  'detach-disk': ['disks'],
-  'remove-disk': ['disks'],
-  'add-machines': ['machines', 'disks'],
-  // One that fails may have stopped the machine, and detached what is kept.
-  'remove-machines': ['machines', 'disks', 'power'],
-  // One that fails or is cancelled has stopped, detached or deleted some of it.
-  destroy: everything,
-  apply: everything,
-  'repair-drift': ['machines'],
-  'update-inputs': everything,
-  'revert-snapshot': everything,
-  run: everything,
-};
-
-/** Takes the difference between two observations as wanted, as far as a call of ours can account for it. */
-export function followOwnChanges(
-  record: DeploymentRecord,
-  before: Observation,
-  after: Observation,
-  lostIds: Set<string>,
-): void {
-  const { calls, queue, run } = record;
-  const mayShowNow = (call: Call) => call.operationId === queue[0]?.id || mayShowNext(record, call);
-  // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  const causes = [...calls.filter(mayShowNow), ...(run?.lostCalls ? queue.slice(0, 1) : [])];
-  const aspects = new Set(causes.flatMap(({ action }) => aspectsOf[action] ?? []));
-  if (aspects.size === 0) return;
-
-  const [earlier, later] = [byId(before.machines), byId(after.machines)];
-  if (aspects.has('machines')) {
-    record.wanted = record.wanted.filter(
-      ({ platformId }) => later.has(platformId) || !earlier.has(platformId) || lostIds.has(platformId),
-    );
-    for (const machine of after.machines)
-      if (!earlier.has(machine.platformId) && !machine.stranger) wantMachine(record, machine);
-  }
-  for (const wanted of record.wanted) {
-    const [was, is] = [earlier.get(wanted.platformId), later.get(wanted.platformId)];
-    if (!was || !is) continue;
-    const fields = [
-      ...(aspects.has('power') ? (['power'] as const) : []),
-      ...(aspects.has('size') ? sizeFields : []),
-    ];
-    copyFields(
-      wanted,
-      is,
-      fields.filter((field) => wanted[field] !== undefined && was[field] !== is[field]),
-    );
-
-    const [sizesBefore, sizesNow] = [byId(was.disks), byId(is.disks)];
-    if (aspects.has('disks'))
-      wantDisks(
-        wanted,
-        is,
-        ({ platformId }) =>
-          !lostIds.has(platformId) &&
-          sizesBefore.get(platformId)?.sizeGb !== sizesNow.get(platformId)?.sizeGb,
-      );
-  }
-}
 
 export function byId<Thing extends { platformId: string }>(things: Thing[]): Map<string, Thing> {
   return new Map(things.map((thing) => [thing.platformId, thing]));

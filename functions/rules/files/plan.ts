@@ -3,13 +3,11 @@ import type { PlannedChange } from '../../../model/api.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { isChores, keysOf, type Need, type Phase } from '../change.ts';
 import { differingFields } from '../goals/size.ts';
 import type { Situation } from '../goals/situation.ts';
 import { describe, planLine } from '../plan.ts';
 import { aboutDisk, sentences } from '../plan-notes.ts';
-import { refusalOf } from '../standing.ts';
 import { replacementsIn } from './replacements.ts';
 
 /** One line for each thing that a person would call a change. Inputs have lines of their own. */
@@ -133,10 +131,4 @@ export function checkWithinPlan(goal: Phase[], situation: Situation, isStrict: b
 
 export function planChanged(how: string): Refusal {
   return new Refusal('plan-changed', `Things have changed since the plan was made. ${how} Plan again.`);
-}
-
-/** A file's own settings can be applied to what is expired or only observed. Its machines cannot. */
-export function checkMayChangePlatform(record: DeploymentRecord, goal: Phase[]): void {
-  const refusal = goal.flat().length > 0 && refusalOf(record, { action: 'add-machines', deletes: false });
-  if (refusal) throw refusal;
 }

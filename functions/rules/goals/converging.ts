@@ -6,7 +6,6 @@ import type { DiskSpec, MachineSpec } from '../../../model/spec.ts';
 import { type Change, type Phase, resizeKey } from '../change.ts';
 import { machinesCalled, machinesInFile } from '../select.ts';
 import { addingMachines } from './building.ts';
-import { checkExists } from './day2.ts';
 import {
   cannotOutliveMachine,
   detachingDisks,
@@ -19,6 +18,7 @@ import { powerAsItWas, powerChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
 import { isOwnWork, sameName, type Situation } from './situation.ts';
 import { resizeChanges } from './size.ts';
+import { checkExists } from './targets.ts';
 import { updatingInputs } from './updating.ts';
 
 export type Convergence = RequestTo<'apply' | 'repair-drift'>;

@@ -2,11 +2,11 @@
 import type { Request } from '../../../model/actions.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
+import { definitionOf } from '../../actions/index.ts';
 import type { Phase } from '../change.ts';
-import { isToBeCreated, provisioning } from './building.ts';
-import { type Convergence, converging, restoring } from './converging.ts';
-import { day2Goal, restoration } from './day2.ts';
-import { checkNothingSparedIsDeleted, checkStrangersWereShown, tearingDown } from './removing.ts';
+import { isToBeCreated } from './building.ts';
+import type { Convergence } from './converging.ts';
+import { checkNothingSparedIsDeleted, checkStrangersWereShown } from './removing.ts';
 import type { Situation } from './situation.ts';
 
 export function goalOf(stage: Stage, request: Request, situation: Situation): Phase[] {
@@ -15,12 +15,8 @@ export function goalOf(stage: Stage, request: Request, situation: Situation): Ph
 }
 
 function phasesOf(stage: Stage, request: Request, situation: Situation): Phase[] {
-  if (request.action === 'provision') return provisioning(stage, request.spec, situation);
-  if (request.action === 'import') return [];
-  if (request.action === 'destroy') return tearingDown(stage, request.keepDisks ?? false, situation);
-  const phases = isConvergence(request)
-    ? converging(request, situation)
-    : [...day2Goal(request, situation), ...restoration(request, situation)];
+  const phases = definitionOf(request.action).goal(request, situation, stage);
+  if (workflowOf(request.action) !== 'day2') return phases;
   // Even a request that only adds may have to clear away what a failed try left.
   if (
     situation.isProtected &&
@@ -41,10 +37,7 @@ export function isConvergence(request: Request): request is Convergence {
 
 /** What is put back even when the operation fails: a machine that was stopped for a change starts again. */
 export function cleanUpOf(request: Request, situation: Situation): Phase[] {
-  if (isConvergence(request)) return restoring(situation);
-  return request.action === 'provision' || request.action === 'import' || request.action === 'destroy'
-    ? []
-    : restoration(request, situation);
+  return definitionOf(request.action).putBack?.(request, situation) ?? [];
 }
 
 /** All that can be foreseen of a request before it begins. */

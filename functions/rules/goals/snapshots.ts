@@ -1,4 +1,4 @@
-import type { ActionName, RequestTo } from '../../../model/actions.ts';
+import type { RequestTo } from '../../../model/actions.ts';
 import type { Machine, Snapshot } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
@@ -108,6 +108,3 @@ export function deletingSnapshots(
 }
 
 /** Reading snapshots can cost a request for each machine, so most actions go without. */
-export function needsSnapshots(action: ActionName): boolean {
-  return action === 'refresh' || action === 'run' || action.endsWith('snapshot');
-}

@@ -1,6 +1,7 @@
 // What the end of an operation means for a deployment's lease and schedule.
 import type { DeploymentRecord, OperationHeader, Outcome, Run } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { aboutOperation, addEvent } from '../events.ts';
 import { addSeconds, backOffSeconds, HOUR, isAfter, latestOf } from '../time.ts';
 import { lastsLongEnough } from './platform-lease.ts';
@@ -8,12 +9,6 @@ import { causeOf } from './power-changes.ts';
 
 const LONGEST_BACK_OFF = 4 * HOUR;
 const PAUSE_AFTER_A_NO = 24 * HOUR;
-
-const powerAfter: Partial<Record<OperationHeader['action'], 'on' | 'off'>> = {
-  'power-on': 'on',
-  'power-off': 'off',
-  suspend: 'off',
-};
 
 export function keepTime(
   record: DeploymentRecord,
@@ -28,11 +23,11 @@ export function keepTime(
     record.lastPowerCause = causeOf(record, operation);
   if (error?.code === 'superseded') return;
 
-  const to = powerAfter[action];
+  const { setsPower } = definitionOf(action);
   if (action === 'renew-lease') afterRenewal(record, operation, outcome, run);
   else if (action === 'refresh') record.refreshAskedAt = at;
   else if (duty) afterDuty(record, { ...operation, duty }, outcome, run);
-  else if (!error && (to || (action === 'extend-lease' && run))) afterPersonsChange(record, operation);
+  else if (!error && (setsPower ?? (action === 'extend-lease' && run))) afterPersonsChange(record, operation);
 }
 
 /** What a person did to the power holds until the next boundary, or for as long as they said. */

@@ -1,0 +1,104 @@
+// All that the life cycle has to know about an action. Protection, approvals, quotas, plans and the Day2 graph ask this.
+import type { ActionName, RequestTo } from '../../model/actions.ts';
+import type { Disk, Machine } from '../../model/observation.ts';
+import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import type { Usage } from '../../model/teams.ts';
+import type { Stage } from '../../model/workflow.ts';
+import type { Change, Phase } from '../rules/change.ts';
+import type { Lookups, Situation } from '../rules/goals/situation.ts';
+
+/** The kind of work. Each but the first two is a branch of the Day2 state machine. */
+export type Family =
+  | 'Provision'
+  | 'Teardown'
+  | 'Power'
+  | 'Resize'
+  | 'Disks'
+  | 'Snapshots'
+  | 'Machines'
+  | 'Apply'
+  | 'Platform action'
+  | 'Import'
+  | 'Record only';
+
+export type Aspect = 'power' | 'size' | 'disks' | 'machines';
+export const everything: Aspect[] = ['power', 'size', 'disks', 'machines'];
+
+/** A deployment as it was last read. */
+export interface LastSeen {
+  record: DeploymentRecord;
+  exists: boolean;
+  machines: Machine[];
+  disks: Disk[];
+}
+
+/** What admission has learned about a request. */
+export interface Admission {
+  record: DeploymentRecord;
+  lookups: Lookups;
+  /** Protection would refuse it. */
+  deletes: boolean;
+  /** Unknown while the operations ahead of it have yet to make what it names. */
+  changes?: Change[];
+}
+
+export interface Success {
+  record: DeploymentRecord;
+  operation: OperationRecord;
+  lookups: Lookups;
+  now: string;
+}
+
+export interface ActionDefinition<Action extends ActionName> {
+  family: Family;
+  /** If so, it is refused on a deployment that Tenure only observes. */
+  touchesPlatform: boolean;
+  /** If it can leave a machine running, it is refused once the lease has expired. */
+  mayStartMachines: boolean;
+  /** Whether protection refuses it: always, never, or going by the request. */
+  deletes: boolean | ((request: RequestTo<Action>) => boolean);
+  /** What its calls can change. Such a change is then the desired state, and not drift. */
+  changes: Aspect[];
+  /** Whether it makes sense now, whatever the platform can do. */
+  isAvailable: (deployment: LastSeen) => boolean;
+  /** The other actions whose work it does or may do, so that an approval of those guards it too. */
+  amountsTo: (request: RequestTo<Action>, admission: Admission) => ActionName[];
+  /** The most that it can add to its team's usage, for when its changes cannot be foreseen. */
+  addsAtMost: (
+    request: RequestTo<Action>,
+    admission: Pick<Admission, 'record' | 'lookups'>,
+  ) => Partial<Usage>[];
+  /** What is still to do, given what is there. It refuses a request that does not fit. */
+  goal: (request: RequestTo<Action>, situation: Situation, stage: Stage) => Phase[];
+  /** Puts on the record what was asked for. It may still refuse, which fails the operation. */
+  afterSuccess: (request: RequestTo<Action>, success: Success) => void;
+
+  /** What is put back even if it fails or is retried, such as a machine that was stopped for the change. */
+  putBack?: (request: RequestTo<Action>, situation: Situation) => Phase[];
+  /** How many machines and data disks it adds to the record. */
+  itemsAdded?: (request: RequestTo<Action>) => number;
+  /** It says how things should end up, so it adds more if something shrinks before its turn. */
+  namesEndState?: true;
+  /** A person's request of this kind overrules the schedule until its next boundary. */
+  setsPower?: true;
+  /** It changes no machine or disk: earlier requests still mean the same, and an earlier failure still needs attention. */
+  isRoutine?: true;
+  readsSnapshots?: true;
+  /** The kind of change for which queued operations of this action can share one call. */
+  sharesCallsFor?: Change['kind'];
+}
+
+/** For a part of a definition that has nothing to give or to do. */
+export const nothing = (): never[] => [];
+
+/** The parts that are the same for every action that changes nothing on a platform. */
+export const recordOnly = {
+  family: 'Record only' as const,
+  touchesPlatform: false,
+  mayStartMachines: false,
+  deletes: false,
+  changes: [],
+  amountsTo: nothing,
+  addsAtMost: nothing,
+  goal: nothing,
+};

@@ -1,0 +1,26 @@
+// The two ends of a deployment.
+import { tearingDown } from '../rules/goals/removing.ts';
+import { type ActionDefinition, everything, nothing, recordOnly } from './definition.ts';
+import { actionsOfRemoval } from './equivalents.ts';
+
+export const destroy: ActionDefinition<'destroy'> = {
+  family: 'Teardown',
+  touchesPlatform: true,
+  mayStartMachines: false,
+  deletes: true,
+  // One that fails or is cancelled has stopped, detached or deleted some of it.
+  changes: everything,
+  isAvailable: () => true,
+  amountsTo: (_, admission) => actionsOfRemoval(admission),
+  addsAtMost: nothing,
+  goal: ({ keepDisks = false }, situation, stage) => tearingDown(stage, keepDisks, situation),
+  afterSuccess: nothing,
+};
+
+export const release: ActionDefinition<'release'> = {
+  ...recordOnly,
+  isAvailable: () => true,
+  // Its machines run on with no lease, and count against no quota.
+  amountsTo: () => ['destroy'],
+  afterSuccess: nothing,
+};

@@ -1,0 +1,30 @@
+import { renewing, reviving } from '../rules/goals/leases.ts';
+import { existing } from '../rules/goals/targets.ts';
+import { type ActionDefinition, nothing } from './definition.ts';
+
+const onLeases = {
+  family: 'Platform action',
+  mayStartMachines: false,
+  deletes: false,
+  isRoutine: true,
+  amountsTo: nothing,
+  addsAtMost: nothing,
+  afterSuccess: nothing,
+} as const;
+
+/** The extension itself is made at admission. Its operation starts what the expiry stopped. */
+export const extendLease: ActionDefinition<'extend-lease'> = {
+  ...onLeases,
+  touchesPlatform: false,
+  changes: ['power'],
+  isAvailable: ({ record }) => record.lease !== undefined,
+  goal: (_, situation) => reviving(situation),
+};
+
+export const renewLease: ActionDefinition<'renew-lease'> = {
+  ...onLeases,
+  touchesPlatform: true,
+  changes: [],
+  isAvailable: ({ record }) => record.platformLease !== undefined,
+  goal: (_, situation) => [renewing(existing(situation))],
+};

@@ -1,0 +1,39 @@
+import { wantWishes } from '../rules/drift/asked.ts';
+import { addingMachines } from '../rules/goals/building.ts';
+import { removingMachines } from '../rules/goals/removing.ts';
+import { existing } from '../rules/goals/targets.ts';
+import { itemsIn, making } from '../rules/growth.ts';
+import { type ActionDefinition, nothing } from './definition.ts';
+import { actionsOfRemoval } from './equivalents.ts';
+
+export const addMachines: ActionDefinition<'add-machines'> = {
+  family: 'Machines',
+  touchesPlatform: true,
+  mayStartMachines: true,
+  deletes: false,
+  changes: ['machines', 'disks'],
+  sharesCallsFor: 'create-machine',
+  isAvailable: ({ exists }) => exists,
+  amountsTo: nothing,
+  addsAtMost: ({ machines }, { lookups }) => making(machines, lookups),
+  itemsAdded: ({ machines }) => itemsIn(machines),
+  goal: ({ machines }, situation) => addingMachines(machines, existing(situation)),
+  afterSuccess: ({ machines }, { record }) => wantWishes(record, machines),
+};
+
+export const removeMachines: ActionDefinition<'remove-machines'> = {
+  family: 'Machines',
+  touchesPlatform: true,
+  mayStartMachines: false,
+  deletes: true,
+  // One that fails may have stopped the machine, and detached what is kept.
+  changes: ['machines', 'disks', 'power'],
+  sharesCallsFor: 'delete-machine',
+  isAvailable: ({ machines }) => machines.length > 0,
+  amountsTo: (_, admission) => actionsOfRemoval(admission),
+  addsAtMost: nothing,
+  goal: (request, situation) => removingMachines(request, existing(situation)),
+  afterSuccess(_, { record }) {
+    record.wanted = record.wanted.filter(({ platformId }) => !record.run?.removing?.includes(platformId));
+  },
+};

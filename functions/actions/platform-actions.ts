@@ -1,0 +1,52 @@
+// With these the platform decides what happens to the machines.
+import type { RequestTo } from '../../model/actions.ts';
+import type { Change } from '../rules/change.ts';
+import type { Situation } from '../rules/goals/situation.ts';
+import { existing } from '../rules/goals/targets.ts';
+import { untraced } from '../rules/goals/untraced.ts';
+import { updatingInputs } from '../rules/goals/updating.ts';
+import { machinesOrAll } from '../rules/select.ts';
+import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';
+import { actionsOfUpdate, deletionsByPlatform } from './equivalents.ts';
+
+const upToThePlatform = {
+  family: 'Platform action' as const,
+  touchesPlatform: true,
+  mayStartMachines: true,
+  changes: everything,
+  isAvailable: ({ exists }: LastSeen) => exists,
+  addsAtMost: nothing,
+};
+
+export const updateInputs: ActionDefinition<'update-inputs'> = {
+  ...upToThePlatform,
+  deletes: ({ allowDataLoss = false }) => allowDataLoss,
+  amountsTo: (_, admission) => actionsOfUpdate(admission),
+  goal: (request, situation) => updatingInputs(request, existing(situation)),
+  afterSuccess: (_, { record, operation }) => record.inputsChangedBy.push(operation.id),
+};
+
+export const run: ActionDefinition<'run'> = {
+  ...upToThePlatform,
+  // The adapter says at admission whether the one that is named does.
+  deletes: false,
+  readsSnapshots: true,
+  amountsTo: (_, admission) => deletionsByPlatform(admission),
+  goal: (request, situation) => untraced(running(request, existing(situation)), situation),
+  afterSuccess: nothing,
+};
+
+function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situation: Situation): Change[] {
+  const { machines } = situation.first;
+  const onlyMachine = machines.length === 1 ? machines[0] : undefined;
+  const changes: Change[] = names
+    ? machinesOrAll(names, machines).map((machine) => ({
+        kind: 'run',
+        key: `run ${machine.platformId}`,
+        name,
+        inputs,
+        machine,
+      }))
+    : [{ kind: 'run', key: 'run', name, inputs, onlyMachine }];
+  return changes.filter(({ key }) => !situation.carriedOut.has(key));
+}

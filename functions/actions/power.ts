@@ -1,0 +1,62 @@
+import type { RequestTo } from '../../model/actions.ts';
+import type { Machine } from '../../model/observation.ts';
+import { wantPower } from '../rules/drift/asked.ts';
+import { powerChanges, restartChanges } from '../rules/goals/power.ts';
+import type { Situation } from '../rules/goals/situation.ts';
+import { namedOrAll } from '../rules/goals/targets.ts';
+import { type ActionDefinition, nothing, type Success } from './definition.ts';
+
+const onPower = {
+  family: 'Power',
+  touchesPlatform: true,
+  mayStartMachines: false,
+  deletes: false,
+  amountsTo: nothing,
+  addsAtMost: nothing,
+} as const;
+
+const settingPower = {
+  ...onPower,
+  changes: ['power' as const],
+  setsPower: true as const,
+  afterSuccess: ({ machines }: { machines?: string[] }, { record }: Success) => wantPower(record, machines),
+};
+
+const someAreOn = ({ machines }: { machines: Machine[] }) => machines.some(({ power }) => power === 'on');
+
+export const powerOn: ActionDefinition<'power-on'> = {
+  ...settingPower,
+  mayStartMachines: true,
+  isAvailable: ({ machines }) => machines.some(({ power }) => power !== 'on'),
+  goal: (request, situation) => [powerChanges(namedOrAll(request, situation), 'on', situation)],
+};
+
+export const powerOff: ActionDefinition<'power-off'> = {
+  ...settingPower,
+  isAvailable: ({ machines }) =>
+    machines.some(({ power, stillAllocated }) => power !== 'off' || stillAllocated),
+  goal: (request, situation) => [
+    powerChanges(namedOrAll(request, situation), 'off', situation, request.hard),
+  ],
+};
+
+export const suspend: ActionDefinition<'suspend'> = {
+  ...settingPower,
+  isAvailable: someAreOn,
+  amountsTo: () => ['power-off'],
+  goal: (request, situation) => [powerChanges(namedOrAll(request, situation), 'suspended', situation)],
+};
+
+const restarting = {
+  ...onPower,
+  changes: [],
+  isAvailable: someAreOn,
+  goal: (request: RequestTo<'reboot' | 'reset'>, situation: Situation) => [
+    restartChanges(namedOrAll(request, situation), request.action, situation),
+  ],
+  afterSuccess: nothing,
+};
+
+export const reboot: ActionDefinition<'reboot'> = restarting;
+
+export const reset: ActionDefinition<'reset'> = { ...restarting, amountsTo: () => ['reboot'] };

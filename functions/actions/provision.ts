@@ -1,0 +1,32 @@
+// The two beginnings of a deployment. Neither is asked of one that exists.
+import { wantFile } from '../rules/drift/asked.ts';
+import { wantMachine } from '../rules/drift/wanted.ts';
+import { provisioning } from '../rules/goals/building.ts';
+import { creating, itemsIn } from '../rules/growth.ts';
+import { type ActionDefinition, nothing, recordOnly } from './definition.ts';
+
+export const provision: ActionDefinition<'provision'> = {
+  family: 'Provision',
+  touchesPlatform: true,
+  mayStartMachines: true,
+  deletes: false,
+  // A retry deploys the template again, over whatever was changed in between.
+  changes: ['power', 'size', 'disks'],
+  isAvailable: () => false,
+  amountsTo: nothing,
+  addsAtMost: ({ spec }, { lookups }) => creating(spec, lookups),
+  itemsAdded: ({ spec }) => itemsIn(spec.machines ?? []),
+  goal: ({ spec }, situation, stage) => provisioning(stage, spec, situation),
+  afterSuccess({ spec }, { record }) {
+    for (const machine of record.observed?.machines ?? [])
+      if (!machine.stranger) wantMachine(record, machine);
+    wantFile(record, spec);
+  },
+};
+
+export const importExisting: ActionDefinition<'import'> = {
+  ...recordOnly,
+  family: 'Import',
+  isAvailable: () => false,
+  afterSuccess: nothing,
+};

@@ -1,0 +1,32 @@
+// These read the platform, and change only the record.
+import { accept } from '../rules/drift/accept.ts';
+import { checkExists } from '../rules/goals/targets.ts';
+import { strangersIn } from '../rules/strangers.ts';
+import { type ActionDefinition, nothing, recordOnly } from './definition.ts';
+
+export const refresh: ActionDefinition<'refresh'> = {
+  ...recordOnly,
+  isRoutine: true,
+  readsSnapshots: true,
+  isAvailable: () => true,
+  afterSuccess: nothing,
+};
+
+export const acceptDrift: ActionDefinition<'accept-drift'> = {
+  ...recordOnly,
+  isAvailable: ({ exists, record }) => exists && (record.drift.length > 0 || strangersIn(record).length > 0),
+  goal(_, situation) {
+    checkExists(situation);
+    return [];
+  },
+  afterSuccess(_, { record, operation, lookups, now }) {
+    // One that an earlier release admitted has no lines, and was about the drift that had been reported.
+    const refusal = accept(
+      record,
+      lookups.acceptance ?? { lines: record.drift, strangers: [] },
+      operation,
+      now,
+    );
+    if (refusal) throw refusal;
+  },
+};

@@ -1,0 +1,38 @@
+import type { RequestTo } from '../../model/actions.ts';
+import { wantSizes } from '../rules/drift/asked.ts';
+import { powerAsItWas } from '../rules/goals/power.ts';
+import type { Situation } from '../rules/goals/situation.ts';
+import { resizeChanges } from '../rules/goals/size.ts';
+import { namedOrOnly } from '../rules/goals/targets.ts';
+import { forEachMachine, rise } from '../rules/growth.ts';
+import { machinesOrOnly } from '../rules/select.ts';
+import { type ActionDefinition, nothing } from './definition.ts';
+
+function putBack({ machines }: RequestTo<'resize'>, situation: Situation) {
+  return [powerAsItWas(machinesOrOnly(machines, situation.first.machines), situation)];
+}
+
+export const resize: ActionDefinition<'resize'> = {
+  family: 'Resize',
+  touchesPlatform: true,
+  mayStartMachines: false,
+  deletes: false,
+  changes: ['size'],
+  namesEndState: true,
+  isAvailable: ({ machines }) => machines.some(({ power }) => power === 'on' || power === 'off'),
+  amountsTo: nothing,
+  addsAtMost: (request, { record, lookups }) =>
+    forEachMachine(
+      record,
+      request.machines,
+      rise({}, request.size ? (lookups.sizes?.[request.size] ?? {}) : request),
+    ),
+  goal: (request, situation) => [
+    namedOrOnly(request, situation).flatMap((machine) =>
+      resizeChanges(machine, request, request.allowRestart ?? false, situation),
+    ),
+    ...putBack(request, situation),
+  ],
+  putBack,
+  afterSuccess: (request, { record }) => wantSizes(record, request.machines, request),
+};

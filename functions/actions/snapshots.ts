@@ -1,0 +1,52 @@
+import type { Situation } from '../rules/goals/situation.ts';
+import { deletingSnapshots, powerAfterRevert, reverting, takingSnapshots } from '../rules/goals/snapshots.ts';
+import { pickedAtFirst } from '../rules/goals/targets.ts';
+import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';
+
+const onSnapshots = {
+  family: 'Snapshots' as const,
+  touchesPlatform: true,
+  mayStartMachines: false,
+  changes: [],
+  readsSnapshots: true as const,
+  amountsTo: nothing,
+  addsAtMost: nothing,
+  afterSuccess: nothing,
+};
+
+const hasSnapshots = ({ machines }: LastSeen) => machines.some(({ snapshots = [] }) => snapshots.length > 0);
+
+export const snapshot: ActionDefinition<'snapshot'> = {
+  ...onSnapshots,
+  deletes: ({ replace = false }) => replace,
+  isAvailable: ({ machines }) => machines.length > 0,
+  amountsTo: ({ replace }) => (replace ? ['delete-snapshot'] : []),
+  goal: (request, situation) => takingSnapshots(pickedAtFirst(request, situation), request, situation),
+};
+
+const putPowerBack = (_: unknown, situation: Situation) =>
+  powerAfterRevert(situation.first.machines, situation);
+
+export const revertSnapshot: ActionDefinition<'revert-snapshot'> = {
+  ...onSnapshots,
+  mayStartMachines: true,
+  deletes: true,
+  changes: everything,
+  isAvailable: hasSnapshots,
+  // It takes away the disks that were added since.
+  amountsTo: () => ['remove-disk'],
+  goal: (request, situation) => [
+    ...reverting(pickedAtFirst(request, situation), request.name, situation),
+    ...putPowerBack(request, situation),
+  ],
+  putBack: putPowerBack,
+};
+
+export const deleteSnapshot: ActionDefinition<'delete-snapshot'> = {
+  ...onSnapshots,
+  deletes: true,
+  isAvailable: hasSnapshots,
+  goal: (request, situation) => [
+    deletingSnapshots(pickedAtFirst(request, situation), request.name, situation),
+  ],
+};
