@@ -4,8 +4,8 @@ import type { Disk, Machine } from '../../model/observation.ts';
 import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import type { Usage } from '../../model/teams.ts';
 import type { Stage } from '../../model/workflow.ts';
-import type { Change, Phase } from '../rules/change.ts';
-import type { Lookups, Situation } from '../rules/goals/situation.ts';
+import type { Change, Phase } from '../rules/goals/change.ts';
+import type { Lookups, Situation } from '../rules/goals/context.ts';
 
 /** The kind of work. Each but the first two is a branch of the Day2 state machine. */
 export type Family =

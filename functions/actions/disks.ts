@@ -10,10 +10,10 @@ import {
   removingDisks,
 } from '../rules/goals/disks.ts';
 import { powerAsItWas } from '../rules/goals/power.ts';
-import type { Situation } from '../rules/goals/situation.ts';
+import type { Situation } from '../rules/goals/context.ts';
 import { existing, namedOrOnly, requireMachines } from '../rules/goals/targets.ts';
-import { forEachMachine } from '../rules/growth.ts';
-import { pickDisks } from '../rules/select.ts';
+import { forEachMachine } from '../rules/teams/growth.ts';
+import { pickDisks } from '../rules/goals/select.ts';
 import { type ActionDefinition, nothing, type Success } from './definition.ts';
 
 const onDisks = {

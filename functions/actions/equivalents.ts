@@ -1,7 +1,7 @@
 // The other actions whose work a request does. An approval guards an outcome, whichever action leads to it.
 import type { ActionName } from '../../model/actions.ts';
 import type { MachineSpec } from '../../model/spec.ts';
-import type { Change } from '../rules/change.ts';
+import type { Change } from '../rules/goals/change.ts';
 import type { Admission } from './definition.ts';
 
 function isBehindOthers({ record }: Admission): boolean {

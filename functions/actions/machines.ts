@@ -2,7 +2,7 @@ import { wantWishes } from '../rules/drift/asked.ts';
 import { addingMachines } from '../rules/goals/building.ts';
 import { removingMachines } from '../rules/goals/removing.ts';
 import { existing } from '../rules/goals/targets.ts';
-import { itemsIn, making } from '../rules/growth.ts';
+import { itemsIn, making } from '../rules/teams/growth.ts';
 import { type ActionDefinition, nothing } from './definition.ts';
 import { actionsOfRemoval } from './equivalents.ts';
 

@@ -1,11 +1,11 @@
 // With these the platform decides what happens to the machines.
 import type { RequestTo } from '../../model/actions.ts';
-import type { Change } from '../rules/change.ts';
-import type { Situation } from '../rules/goals/situation.ts';
+import type { Change } from '../rules/goals/change.ts';
+import type { Situation } from '../rules/goals/context.ts';
 import { existing } from '../rules/goals/targets.ts';
 import { untraced } from '../rules/goals/untraced.ts';
 import { updatingInputs } from '../rules/goals/updating.ts';
-import { machinesOrAll } from '../rules/select.ts';
+import { machinesOrAll } from '../rules/goals/select.ts';
 import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';
 import { actionsOfUpdate, deletionsByPlatform } from './equivalents.ts';
 

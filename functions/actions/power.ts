@@ -2,7 +2,7 @@ import type { RequestTo } from '../../model/actions.ts';
 import type { Machine } from '../../model/observation.ts';
 import { wantPower } from '../rules/drift/asked.ts';
 import { powerChanges, restartChanges } from '../rules/goals/power.ts';
-import type { Situation } from '../rules/goals/situation.ts';
+import type { Situation } from '../rules/goals/context.ts';
 import { namedOrAll } from '../rules/goals/targets.ts';
 import { type ActionDefinition, nothing, type Success } from './definition.ts';
 

@@ -2,7 +2,7 @@
 import { wantFile } from '../rules/drift/asked.ts';
 import { wantMachine } from '../rules/drift/wanted.ts';
 import { provisioning } from '../rules/goals/building.ts';
-import { creating, itemsIn } from '../rules/growth.ts';
+import { creating, itemsIn } from '../rules/teams/growth.ts';
 import { type ActionDefinition, nothing, recordOnly } from './definition.ts';
 
 export const provision: ActionDefinition<'provision'> = {

@@ -1,7 +1,7 @@
 // These read the platform, and change only the record.
 import { accept } from '../rules/drift/accept.ts';
 import { checkExists } from '../rules/goals/targets.ts';
-import { strangersIn } from '../rules/strangers.ts';
+import { strangersIn } from '../rules/inventory/strangers.ts';
 import { type ActionDefinition, nothing, recordOnly } from './definition.ts';
 
 export const refresh: ActionDefinition<'refresh'> = {

@@ -1,11 +1,11 @@
 import type { RequestTo } from '../../model/actions.ts';
 import { wantSizes } from '../rules/drift/asked.ts';
 import { powerAsItWas } from '../rules/goals/power.ts';
-import type { Situation } from '../rules/goals/situation.ts';
+import type { Situation } from '../rules/goals/context.ts';
 import { resizeChanges } from '../rules/goals/size.ts';
 import { namedOrOnly } from '../rules/goals/targets.ts';
-import { forEachMachine, rise } from '../rules/growth.ts';
-import { machinesOrOnly } from '../rules/select.ts';
+import { forEachMachine, rise } from '../rules/teams/growth.ts';
+import { machinesOrOnly } from '../rules/goals/select.ts';
 import { type ActionDefinition, nothing } from './definition.ts';
 
 function putBack({ machines }: RequestTo<'resize'>, situation: Situation) {

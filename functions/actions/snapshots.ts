@@ -1,4 +1,4 @@
-import type { Situation } from '../rules/goals/situation.ts';
+import type { Situation } from '../rules/goals/context.ts';
 import { deletingSnapshots, powerAfterRevert, reverting, takingSnapshots } from '../rules/goals/snapshots.ts';
 import { pickedAtFirst } from '../rules/goals/targets.ts';
 import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { SecureAddress } from '../../model/address.ts';
 import { type Config, senderOf } from '../../model/config.ts';
 import type { Recipient } from '../../model/notices.ts';
-import type { Couriers } from '../lifecycle/ports/couriers.ts';
+import type { Couriers } from '../lifecycle/ports/notifiers.ts';
 import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
 import { type Letter, sendBySes, sendBySmtp } from './email.ts';
 import { post, signatureHeaders } from './hooks.ts';

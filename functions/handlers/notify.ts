@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Event } from '../../model/api.ts';
 import { couriers, type PostOffice } from '../channels/index.ts';
-import { notify } from '../lifecycle/notices.ts';
+import { notify } from '../lifecycle/automation/notices.ts';
 import { task } from './tasks.ts';
 import { type Host, wire } from './wiring.ts';
 

@@ -2,13 +2,13 @@
 import middy from '@middy/core';
 import * as z from 'zod';
 import { ConsoleInput, RefreshJob, StepFailure, StepInput, Ticket } from '../../model/workflow.ts';
-import { admitFromConsole } from '../lifecycle/console.ts';
-import { refreshAll } from '../lifecycle/refresh.ts';
+import { admitFromConsole } from '../lifecycle/admission/console.ts';
+import { refreshAll } from '../lifecycle/automation/refresh.ts';
 import type { Log } from '../lifecycle/ports/infrastructure.ts';
 import type { Services } from '../lifecycle/services.ts';
 import { step } from '../lifecycle/step/index.ts';
 import { recordInterruption } from '../lifecycle/step/interruption.ts';
-import { tick } from '../lifecycle/tick.ts';
+import { tick } from '../lifecycle/automation/tick.ts';
 
 const HasTicket = z.object({ ticket: Ticket });
 const StepEvent = z.union([StepInput, StepFailure]);

@@ -1,13 +1,13 @@
 import type { Config, Endpoint } from '../../model/config.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
-import { isInCustody } from '../rules/import.ts';
-import { endpointIsGone } from '../rules/installation.ts';
-import type { Rights } from '../rules/rights.ts';
-import { platformIdOf } from '../rules/standing.ts';
-import { demandingProof } from './installation/proof.ts';
+import { isInCustody } from '../rules/inventory/import.ts';
+import { endpointIsGone } from '../rules/inventory/installation.ts';
+import type { Rights } from '../rules/teams/rights.ts';
+import { platformIdOf } from '../rules/status/status.ts';
+import { demandingProof } from './endpoints/proof.ts';
 import type { Adapter, Subject } from './ports/adapter.ts';
 import type { Clock, EventBus, Log, Sealer, Workers, Workflows } from './ports/infrastructure.ts';
-import type { Store } from './store.ts';
+import type { Store } from './store/index.ts';
 
 /** All that the life cycle works with. */
 export interface Services {

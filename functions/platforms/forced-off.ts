@@ -2,7 +2,7 @@
 import type { Machine } from '../../model/observation.ts';
 import type { CallIntent } from '../../model/records.ts';
 import { listOf } from '../../model/wording.ts';
-import type { NeedOf } from '../rules/change.ts';
+import type { NeedOf } from '../rules/goals/change.ts';
 
 type Warned = Pick<CallIntent, 'warning'>;
 

@@ -1,6 +1,6 @@
 // For choosing calls: a change can have several ways of being brought about, the best first.
 import type { PlannedCall } from '../lifecycle/ports/adapter.ts';
-import { type Change, keysOf } from '../rules/change.ts';
+import { type Change, keysOf } from '../rules/goals/change.ts';
 
 /** A call for one change. Unless `more` says otherwise, it is safe to repeat and is proved by reading back. */
 export function callFor<const Order>(

@@ -5,13 +5,13 @@ import type { LeasePolicy } from '../../model/lease.ts';
 import type { DeploymentRecord } from '../../model/records.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../../model/spec.ts';
 import { digest } from './digest.ts';
-import { sameName } from './goals/situation.ts';
-import { itemsById } from './inventory.ts';
-import { planLine } from './plan.ts';
-import { machinesMatching } from './select.ts';
-import { replaceLease } from './timekeeping/entries.ts';
-import { newLease } from './timekeeping/lease-terms.ts';
-import { attachedNow } from './timekeeping/schedule.ts';
+import { sameName } from './goals/context.ts';
+import { itemsById } from './inventory/inventory.ts';
+import { planLine } from './plan/lines.ts';
+import { machinesMatching } from './goals/select.ts';
+import { replaceLease } from './automation/entries.ts';
+import { newLease } from './leases/terms.ts';
+import { attachedNow } from './schedules/schedule.ts';
 
 /** Answers with what it changed. */
 export function applyPatch(

@@ -1,4 +1,4 @@
-import { strangersIn } from '../../functions/rules/strangers.ts';
+import { strangersIn } from '../../functions/rules/inventory/strangers.ts';
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
 import { anHourOn, planFor, startWithRecords } from '../support/outsiders.ts';
 import { webFarm } from '../support/tenure.ts';

@@ -1,7 +1,7 @@
 // The real handlers and state machines, with what AWS keeps between invocations.
 import { apiHandler } from '../../functions/handlers/api/handler.ts';
 import { admitHandler, refreshHandler, stepHandler, tickHandler } from '../../functions/handlers/tasks.ts';
-import { notify } from '../../functions/lifecycle/notices.ts';
+import { notify } from '../../functions/lifecycle/automation/notices.ts';
 import { LeasePolicy } from '../../model/lease.ts';
 import { Executions } from './executions.ts';
 import { MemoryTable } from './memory-table.ts';

@@ -1,6 +1,6 @@
 // What one invocation is given: ports that can be slow, can fail, and can kill their function.
-import { SharedSessions } from '../../functions/lifecycle/sessions.ts';
-import { openStore } from '../../functions/lifecycle/store.ts';
+import { SharedSessions } from '../../functions/lifecycle/endpoints/sessions.ts';
+import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { Http } from '../../functions/platforms/http.ts';
 import { adapters } from '../../functions/platforms/index.ts';
 

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import dynalite from 'dynalite';
 import { DynamoTable } from '../../functions/aws/table.ts';
-import { openStore } from '../../functions/lifecycle/store.ts';
+import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { ensureTable, TABLE_NAME } from '../../local/embedded-table.ts';
 import { listen } from '../../local/listen.ts';
 import { startCompany } from '../support/teams.ts';

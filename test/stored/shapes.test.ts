@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { openStore } from '../../functions/lifecycle/store.ts';
+import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { digest } from '../../functions/rules/digest.ts';
 import * as installation from '../../model/installation.ts';
 import * as records from '../../model/records.ts';

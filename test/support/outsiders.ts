@@ -1,6 +1,6 @@
 // For scenarios in which someone changes things behind Tenure's back.
 import { DynamoTable } from '../../functions/aws/table.ts';
-import { openStore } from '../../functions/lifecycle/store.ts';
+import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { TABLE_NAME } from '../../local/embedded-table.ts';
 import { startQuickly } from './platforms.ts';
 import { goTo } from './timekeeping.ts';

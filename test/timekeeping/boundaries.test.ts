@@ -1,6 +1,6 @@
 // The schedule rules, held against a plain model that watches a wall clock minute by minute for a year.
 import fc from 'fast-check';
-import { boundariesAfter, lastBoundary } from '../../functions/rules/timekeeping/boundaries.ts';
+import { boundariesAfter, lastBoundary } from '../../functions/rules/schedules/boundaries.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
 

@@ -1,7 +1,7 @@
 // Pausing what is automatic, and where its notices go.
 import { PauseRequest, PauseScope } from '../../../model/pause.ts';
-import { listChannels } from '../../lifecycle/notices.ts';
-import { pause, pausesInForce, resume } from '../../lifecycle/pauses.ts';
+import { listChannels } from '../../lifecycle/automation/notices.ts';
+import { pause, pausesInForce, resume } from '../../lifecycle/automation/pauses.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 

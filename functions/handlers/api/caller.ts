@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { EVERYONE } from '../../../model/teams.ts';
-import { type Rights, rolesOf } from '../../rules/rights.ts';
+import { type Rights, rolesOf } from '../../rules/teams/rights.ts';
 
 /** The name is the one for the audit trail. */
 export interface Caller extends Rights {

@@ -4,12 +4,12 @@ import { DeploymentStatus } from '../../../model/api.ts';
 import { Flag, Name, Text } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { DeploymentFile, DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
-import { amend, previewAmendment } from '../../lifecycle/amend.ts';
-import { applyFile, exportSpec } from '../../lifecycle/apply.ts';
-import { listOffers } from '../../lifecycle/browse.ts';
-import { withRenameFollowed } from '../../lifecycle/installation/rename.ts';
-import { listDeployments, listEvents } from '../../lifecycle/list.ts';
-import { requireDeployment, viewOf } from '../../lifecycle/read.ts';
+import { amend, previewAmendment } from '../../lifecycle/admission/patch.ts';
+import { applyFile, exportSpec } from '../../lifecycle/admission/apply.ts';
+import { listOffers } from '../../lifecycle/queries/browse.ts';
+import { withRenameFollowed } from '../../lifecycle/endpoints/rename.ts';
+import { listDeployments, listEvents } from '../../lifecycle/queries/list.ts';
+import { requireDeployment, viewOf } from '../../lifecycle/queries/read.ts';
 import { type ApiRequest, changeQuery, deletionQuery, pagingQuery } from './request.ts';
 import { ok, onBehalfOf, type Reply, type Route, submit } from './route.ts';
 

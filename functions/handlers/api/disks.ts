@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { findKeptDisk } from '../../lifecycle/kept-disks.ts';
-import { listKeptDisks } from '../../lifecycle/list.ts';
+import { findKeptDisk } from '../../lifecycle/disks/kept-disks.ts';
+import { listKeptDisks } from '../../lifecycle/queries/list.ts';
 import { type ApiRequest, deletionQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route, submit } from './route.ts';
 

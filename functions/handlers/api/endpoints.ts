@@ -1,8 +1,8 @@
 import type { EndpointSummary } from '../../../model/api.ts';
 import { Text } from '../../../model/fields.ts';
-import { listCatalog } from '../../lifecycle/browse.ts';
-import { checkEndpoint } from '../../lifecycle/checkup.ts';
-import { visibleEndpoints } from '../../lifecycle/teams.ts';
+import { listCatalog } from '../../lifecycle/queries/browse.ts';
+import { checkEndpoint } from '../../lifecycle/queries/checkup.ts';
+import { visibleEndpoints } from '../../lifecycle/teams/membership.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 

@@ -2,7 +2,7 @@ import { Text } from '../../../model/fields.ts';
 import { ImportSpec, PlatformId } from '../../../model/import.ts';
 import { aimOf } from '../../lifecycle/import/aim.ts';
 import { listUnmanaged, whereabouts } from '../../lifecycle/import/discover.ts';
-import { showOperation } from '../../lifecycle/read.ts';
+import { showOperation } from '../../lifecycle/queries/read.ts';
 import { digest } from '../../rules/digest.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route, submit } from './route.ts';

@@ -1,11 +1,11 @@
 import { Resolution } from '../../../model/actions.ts';
 import { Operation } from '../../../model/api.ts';
 import { Confirmation, Decision } from '../../../model/teams.ts';
-import { approve, previewApproval, reject } from '../../lifecycle/approvals.ts';
-import { cancel, retryOf } from '../../lifecycle/intervene.ts';
-import { listOperations } from '../../lifecycle/list.ts';
-import { showOperation } from '../../lifecycle/read.ts';
-import { resolve } from '../../lifecycle/resolve.ts';
+import { approve, previewApproval, reject } from '../../lifecycle/admission/approvals.ts';
+import { cancel, retryOf } from '../../lifecycle/queue/cancel-and-retry.ts';
+import { listOperations } from '../../lifecycle/queries/list.ts';
+import { showOperation } from '../../lifecycle/queries/read.ts';
+import { resolve } from '../../lifecycle/queue/resolve.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route, submit } from './route.ts';
 

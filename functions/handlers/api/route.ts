@@ -1,6 +1,6 @@
 import { EmailAddress } from '../../../model/notices.ts';
-import { admit, dryRun } from '../../lifecycle/admit.ts';
-import type { Application } from '../../lifecycle/examine.ts';
+import { admit, dryRun } from '../../lifecycle/admission/admit.ts';
+import type { Application } from '../../lifecycle/admission/validate.ts';
 import type { ApiRequest } from './request.ts';
 
 export interface Reply {

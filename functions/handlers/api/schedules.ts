@@ -10,10 +10,10 @@ import {
   putSchedule,
   requireSchedule,
   scheduleView,
-} from '../../lifecycle/schedules.ts';
+} from '../../lifecycle/automation/schedules.ts';
 import { digest } from '../../rules/digest.ts';
-import { planLine } from '../../rules/plan.ts';
-import { boundariesAfter, lastBoundary } from '../../rules/timekeeping/boundaries.ts';
+import { planLine } from '../../rules/plan/lines.ts';
+import { boundariesAfter, lastBoundary } from '../../rules/schedules/boundaries.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 

@@ -1,8 +1,8 @@
 import { leasePolicyOf, teamOf } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Me, TeamView } from '../../../model/teams.ts';
-import { teamUsage } from '../../lifecycle/quotas.ts';
-import { endpointsOf, visibleTeams } from '../../lifecycle/teams.ts';
+import { teamUsage } from '../../lifecycle/teams/quotas.ts';
+import { endpointsOf, visibleTeams } from '../../lifecycle/teams/membership.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, type Route } from './route.ts';
 

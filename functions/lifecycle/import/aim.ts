@@ -1,11 +1,11 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import { nameLike } from '../../../model/import.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import { keptDiskId, keptDiskRecordName } from '../../rules/custody.ts';
+import { keptDiskId, keptDiskRecordName } from '../../rules/inventory/custody.ts';
 import { digest } from '../../rules/digest.ts';
-import { noSuchEndpoint } from '../founding.ts';
-import { openOrder } from '../order.ts';
-import { requireOperation } from '../read.ts';
+import { noSuchEndpoint } from '../admission/new-record.ts';
+import { openOrder } from '../store/payload.ts';
+import { requireOperation } from '../queries/read.ts';
 import { findEndpoint, type Services } from '../services.ts';
 import { locate } from './discover.ts';
 import { alreadyManaged, Owners } from './owners.ts';

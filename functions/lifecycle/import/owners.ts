@@ -2,11 +2,11 @@
 import type { Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { isOpen } from '../../rules/calls.ts';
-import { keptDiskId, keptDiskRecordName } from '../../rules/custody.ts';
-import { holds } from '../../rules/import.ts';
-import { isVacant } from '../../rules/standing.ts';
-import { Claimants } from '../installation/claimants.ts';
+import { isOpen } from '../../rules/operations/calls.ts';
+import { keptDiskId, keptDiskRecordName } from '../../rules/inventory/custody.ts';
+import { holds } from '../../rules/inventory/import.ts';
+import { isVacant } from '../../rules/status/status.ts';
+import { Claimants } from '../endpoints/claimants.ts';
 import type { Located } from '../ports/discovery.ts';
 import { findEndpoint, type Services } from '../services.ts';
 

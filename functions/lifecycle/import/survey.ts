@@ -4,16 +4,16 @@ import { nameLike } from '../../../model/import.ts';
 import { asResource, type Machine, type Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
-import { keptDiskId, keptDiskRecord } from '../../rules/custody.ts';
+import { keptDiskId, keptDiskRecord } from '../../rules/inventory/custody.ts';
 import {
   checkFitsOneRecord,
   checkNoMachineIsUnlisted,
   confirmed,
   disksToKeep,
   isInCustody,
-} from '../../rules/import.ts';
-import { addressOf } from '../../rules/installation.ts';
-import { newRecord } from '../founding.ts';
+} from '../../rules/inventory/import.ts';
+import { addressOf } from '../../rules/inventory/installation.ts';
+import { newRecord } from '../admission/new-record.ts';
 import type { Located } from '../ports/discovery.ts';
 import { adapterFor, endpointOf, type Services } from '../services.ts';
 import { locate } from './discover.ts';

@@ -1,12 +1,12 @@
 import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
-import { callsRiddenBy } from '../../rules/calls.ts';
-import { checkAllowed } from '../../rules/allowed.ts';
-import { dueNow } from '../../rules/timekeeping/agenda.ts';
-import { isPaused } from '../../rules/timekeeping/pauses.ts';
-import { circumstancesReader } from '../circumstances.ts';
-import { showOperation } from '../read.ts';
-import { placeInLine, takeSlot } from '../slots.ts';
+import { callsRiddenBy } from '../../rules/operations/calls.ts';
+import { checkAllowed } from '../../rules/status/allowed.ts';
+import { dueNow } from '../../rules/automation/agenda.ts';
+import { isPaused } from '../../rules/automation/pauses.ts';
+import { circumstancesReader } from '../automation/policy-context.ts';
+import { showOperation } from '../queries/read.ts';
+import { placeInLine, takeSlot } from '../queue/slots.ts';
 import { decide } from './decide.ts';
 import { allowForEarlierCalls } from './effect.ts';
 import { cancellation } from './endings.ts';
@@ -16,7 +16,7 @@ import { accountForLostCreates } from './lost-creates.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { reachEndpoint } from './reach.ts';
 import { takeOver } from './take-over.ts';
-import type { Move, Turn, Wait } from './turn.ts';
+import type { Move, Turn, Wait } from './context.ts';
 
 /** Takes a stage one move on: follow the open calls, look, and decide. Calls to send are handed back. */
 export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedCall[]> {

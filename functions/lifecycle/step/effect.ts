@@ -1,9 +1,9 @@
 import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
-import type { Need } from '../../rules/change.ts';
-import { describe } from '../../rules/plan.ts';
+import type { Need } from '../../rules/goals/change.ts';
+import { describe } from '../../rules/plan/lines.ts';
 import { byTime, secondsBetween } from '../../rules/time.ts';
-import type { Move, Turn, Wait } from './turn.ts';
+import type { Move, Turn, Wait } from './context.ts';
 
 /** Reads lag, so what the last call did gets a little time to show. Answers nothing once that is up. */
 export function allowForLag(turn: Turn): Wait | undefined {

@@ -1,11 +1,11 @@
 // The last word of an operation that does not get to its end. It says what was done, and what exists.
 import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
-import { isOpen } from '../../rules/calls.ts';
+import { isOpen } from '../../rules/operations/calls.ts';
 import { HOUR } from '../../rules/time.ts';
 import { TryLater } from '../ports/adapter.ts';
 import { look } from './look.ts';
-import type { Turn, Wait } from './turn.ts';
+import type { Turn, Wait } from './context.ts';
 
 export function cancellation(turn: Turn): Refusal {
   const { overtakenBy } = turn.run;

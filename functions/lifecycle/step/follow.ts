@@ -1,15 +1,15 @@
 import pLimit from 'p-limit';
 import { problem, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
-import { isOpen, judgeMiss } from '../../rules/calls.ts';
-import { noteResent, rememberLost, standsAlone } from '../../rules/duplicates.ts';
-import { recordLedger, recordMade } from '../../rules/inventory.ts';
+import { isOpen, judgeMiss } from '../../rules/operations/calls.ts';
+import { noteResent, rememberLost, standsAlone } from '../../rules/inventory/duplicates.ts';
+import { recordLedger, recordMade } from '../../rules/inventory/inventory.ts';
 import { latestOf, secondsBetween } from '../../rules/time.ts';
-import { awaitedCalls } from '../../rules/waits.ts';
+import { awaitedCalls } from '../../rules/operations/waits.ts';
 import type { AcceptedCall, Adapter, Progress } from '../ports/adapter.ts';
 import { isTooSoon, learnFrom } from './pace.ts';
 import { reading } from './reach.ts';
-import type { Turn, Wait } from './turn.ts';
+import type { Turn, Wait } from './context.ts';
 
 const AT_A_TIME = 10;
 /** A 500 can be permanent. */

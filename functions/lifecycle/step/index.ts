@@ -1,23 +1,23 @@
 import type { Problem } from '../../../model/problem.ts';
 import { stagesOf, type StepInput, type Verdict, workflowOf } from '../../../model/workflow.ts';
-import { isOpen } from '../../rules/calls.ts';
-import { conclude } from '../../rules/conclude.ts';
-import { blindWait, informedWait, OVERDUE_AFTER_SECONDS } from '../../rules/polling.ts';
+import { isOpen } from '../../rules/operations/calls.ts';
+import { conclude } from '../../rules/operations/conclude.ts';
+import { blindWait, informedWait, OVERDUE_AFTER_SECONDS } from '../../rules/operations/polling.ts';
 import { secondsBetween } from '../../rules/time.ts';
-import { hasTimedOut, overtakerOf } from '../../rules/waits.ts';
+import { hasTimedOut, overtakerOf } from '../../rules/operations/waits.ts';
 import type { TryLater } from '../ports/adapter.ts';
-import { showOperation } from '../read.ts';
+import { showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
-import { settle } from '../settle.ts';
-import { freeSlots } from '../slots.ts';
-import { startWaiting } from '../start.ts';
-import { verdictOn, verdictOnError } from '../verdict.ts';
+import { settle } from '../queue/settle.ts';
+import { freeSlots } from '../queue/slots.ts';
+import { startWaiting } from '../queue/start.ts';
+import { verdictOn, verdictOnError } from './result.ts';
 import { advance } from './advance.ts';
 import { cancellation, lookAtWhatIsLeft, timedOut } from './endings.ts';
 import { fulfil } from './fulfil.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
-import { Overtaken, Turn, type Wait } from './turn.ts';
+import { Overtaken, Turn, type Wait } from './context.ts';
 
 const MOST_TURNS = 10;
 /** How long a cancelled operation watches for its calls to stop, before it leaves them unresolved. */

@@ -1,9 +1,9 @@
 // A step has used up its retries. The tick starts the next attempt, and people are told why this one ended.
 import type { StepFailure, Verdict } from '../../../model/workflow.ts';
-import { aboutOperation, addEvent } from '../../rules/events.ts';
+import { aboutOperation, addEvent } from '../../rules/operations/events.ts';
 import type { Services } from '../services.ts';
-import { settle } from '../settle.ts';
-import { failure } from '../verdict.ts';
+import { settle } from '../queue/settle.ts';
+import { failure } from './result.ts';
 
 /**
  * Only the error's name goes into the record, where the whole team can read it. Its message is in the log and the

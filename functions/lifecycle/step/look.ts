@@ -1,11 +1,11 @@
 import { absent, type Observation } from '../../../model/observation.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { recordMade, recordObservation } from '../../rules/inventory.ts';
-import { platformIdOf } from '../../rules/standing.ts';
+import { recordMade, recordObservation } from '../../rules/inventory/inventory.ts';
+import { platformIdOf } from '../../rules/status/status.ts';
 import { secondsBetween } from '../../rules/time.ts';
-import { claimMade, signForNewDisks } from '../claims.ts';
+import { claimMade, signForNewDisks } from '../endpoints/claims.ts';
 import { reading } from './reach.ts';
-import type { Turn } from './turn.ts';
+import type { Turn } from './context.ts';
 
 /** Stages that follow one another without a call or a wait between them share one look. */
 const LOOK_LASTS_SECONDS = 5;

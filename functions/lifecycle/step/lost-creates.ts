@@ -1,9 +1,9 @@
 // An operation's part in accounting for creates that were given up for lost.
-import { isOpen } from '../../rules/calls.ts';
-import { isWorthWaitingFor, noteResent, searchIsBehind, takeUpDuplicate } from '../../rules/duplicates.ts';
-import { rereadDuplicates, seekLostCreates } from '../duplicates.ts';
+import { isOpen } from '../../rules/operations/calls.ts';
+import { isWorthWaitingFor, noteResent, searchIsBehind, takeUpDuplicate } from '../../rules/inventory/duplicates.ts';
+import { rereadDuplicates, seekLostCreates } from './duplicates.ts';
 import { reading } from './reach.ts';
-import type { Move, Turn } from './turn.ts';
+import type { Move, Turn } from './context.ts';
 
 /** Answers nothing if the operation may go on. */
 export async function accountForLostCreates(turn: Turn): Promise<Move | undefined> {

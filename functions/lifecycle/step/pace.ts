@@ -1,11 +1,11 @@
 // Learns how long each kind of work takes on an endpoint, so that a step sleeps through it.
 import type { Call, Pace } from '../../../model/records.ts';
-import type { Change } from '../../rules/change.ts';
+import type { Change } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
-import { firstLookFrom, nameForTiming, withTiming } from '../../rules/polling.ts';
+import { firstLookFrom, nameForTiming, withTiming } from '../../rules/operations/polling.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
-import type { Turn } from './turn.ts';
+import type { Turn } from './context.ts';
 
 /** The shortest Wait. Sooner than this after sending, it is still the step that sent. */
 const A_MOMENT_SECONDS = 1;

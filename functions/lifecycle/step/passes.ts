@@ -1,7 +1,7 @@
 // Where a deployment is many things that hold on to one another, a teardown deletes in passes.
-import { isBlocked } from '../../rules/calls.ts';
+import { isBlocked } from '../../rules/operations/calls.ts';
 import { addSeconds, byTime, isBefore } from '../../rules/time.ts';
-import type { Move, Turn } from './turn.ts';
+import type { Move, Turn } from './context.ts';
 
 /**
  * Begins another pass, unless the blocked deletions were tried after the last thing had gone and the platform

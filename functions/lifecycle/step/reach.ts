@@ -1,12 +1,12 @@
 // Whether a step can get at its deployment's installation.
 import { messageOf, Refusal } from '../../../model/problem.ts';
-import { addressOf, endpointIsGone, isUnplaced } from '../../rules/installation.ts';
-import { noteUnreadable } from '../../rules/unreadable.ts';
-import { followRename } from '../installation/rename.ts';
-import { withoutValues } from '../order.ts';
+import { addressOf, endpointIsGone, isUnplaced } from '../../rules/inventory/installation.ts';
+import { noteUnreadable } from '../../rules/status/unreadable.ts';
+import { followRename } from '../endpoints/rename.ts';
+import { withoutValues } from '../store/payload.ts';
 import { TryLater } from '../ports/adapter.ts';
 import { ownEndpointOf } from '../services.ts';
-import type { Turn } from './turn.ts';
+import type { Turn } from './context.ts';
 
 /** Comes before the first use of an adapter. It follows a renamed endpoint, and notes where a new deployment goes. */
 export async function reachEndpoint(turn: Turn): Promise<void> {

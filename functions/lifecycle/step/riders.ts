@@ -4,17 +4,17 @@ import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent, OperationHeader } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { callsRiddenBy } from '../../rules/calls.ts';
-import { type Change, isChores, type Phase } from '../../rules/change.ts';
+import { callsRiddenBy } from '../../rules/operations/calls.ts';
+import { type Change, isChores, type Phase } from '../../rules/goals/change.ts';
 import { goalOf } from '../../rules/goals/index.ts';
-import { checkWithinShown } from '../../rules/losses.ts';
-import { refusalOf } from '../../rules/allowed.ts';
-import { checkNoKeptDiskWaits } from '../blank-disks.ts';
-import { openOrder } from '../order.ts';
+import { checkWithinShown } from '../../rules/plan/losses.ts';
+import { refusalOf } from '../../rules/status/allowed.ts';
+import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
+import { openOrder } from '../store/payload.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
-import { requireOperation } from '../read.ts';
-import { situationOf } from '../situation.ts';
-import type { Turn } from './turn.ts';
+import { requireOperation } from '../queries/read.ts';
+import { situationOf } from './goal-context.ts';
+import type { Turn } from './context.ts';
 
 const MOST_RIDERS = 50;
 

@@ -1,9 +1,9 @@
 import { type Problem, problem, Refusal } from '../../../model/problem.ts';
-import { isOpen } from '../../rules/calls.ts';
+import { isOpen } from '../../rules/operations/calls.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { TryLater } from '../ports/adapter.ts';
 import { cancellation } from './endings.ts';
-import type { Turn, Wait } from './turn.ts';
+import type { Turn, Wait } from './context.ts';
 
 /** With nothing sent, giving up loses nothing. With work under way, it is worth outlasting an outage. */
 const PATIENCE_SECONDS = { nothingSent: 2 * 60, underWay: 24 * 60 * 60 };

@@ -1,9 +1,9 @@
-import { isInCustody } from '../../rules/import.ts';
+import { isInCustody } from '../../rules/inventory/import.ts';
 import { Owners } from '../import/owners.ts';
 import { vanished } from '../import/survey.ts';
-import { rememberEndpoints } from '../installation/names.ts';
+import { rememberEndpoints } from '../endpoints/names.ts';
 import { look } from './look.ts';
-import type { Move, Turn } from './turn.ts';
+import type { Move, Turn } from './context.ts';
 
 /** The whole of an import: it wins what admission found, and reads it back. It makes no call. */
 export async function takeOver(turn: Turn): Promise<Move> {

@@ -5,7 +5,7 @@ import type { CatalogEntry } from '../../../model/api.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
 import { type Checked, type Outlook, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
-import { ofKind, type Size } from '../../rules/change.ts';
+import { ofKind, type Size } from '../../rules/goals/change.ts';
 import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
 import { deploymentIdOf } from './deploy.ts';

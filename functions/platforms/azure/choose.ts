@@ -1,7 +1,7 @@
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
-import type { Change, NeedOf } from '../../rules/change.ts';
+import type { Change, NeedOf } from '../../rules/goals/change.ts';
 import { callFor, onceOnly } from '../ways.ts';
 import { nameOf } from './ids.ts';
 import { isAllocated } from './machine.ts';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Call } from '../../../model/records.ts';
 import { type Accepted, TryLater } from '../../lifecycle/ports/adapter.ts';
-import { sameName } from '../../rules/goals/situation.ts';
+import { sameName } from '../../rules/goals/context.ts';
 import { addSeconds } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Disk, Machine, Power } from '../../../model/observation.ts';
 import type { InventoryItem } from '../../../model/records.ts';
-import { sameName } from '../../rules/goals/situation.ts';
+import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';
 import { nameOf } from './ids.ts';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Call } from '../../../model/records.ts';
 import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
-import type { Size } from '../../rules/change.ts';
+import type { Size } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
 import type { Write } from './api.ts';
 

@@ -1,8 +1,8 @@
 // Completes an order from how its machine is right now.
 import { Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
-import type { Size } from '../../rules/change.ts';
-import { sameName } from '../../rules/goals/situation.ts';
+import type { Size } from '../../rules/goals/change.ts';
+import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
 import { prepareDeploy } from './deploy.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';

@@ -2,7 +2,7 @@
 // in the same stamp. The boot disk's stands for the set: it is taken last and deleted last.
 import type { Observation, Resource, Snapshot } from '../../../model/observation.ts';
 import type { Choice } from '../../lifecycle/ports/adapter.ts';
-import { type Change, deletionKey, type NeedOf } from '../../rules/change.ts';
+import { type Change, deletionKey, type NeedOf } from '../../rules/goals/change.ts';
 import { callFor } from '../ways.ts';
 import { typeOf, types } from './ids.ts';
 import { deletion, type Planned } from './orders.ts';

@@ -2,7 +2,7 @@
 import type { Resource } from '../../../model/observation.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
-import { type Change, deletionKey, type NeedOf } from '../../rules/change.ts';
+import { type Change, deletionKey, type NeedOf } from '../../rules/goals/change.ts';
 import { callFor } from '../ways.ts';
 import { typeOf, types } from './ids.ts';
 import { MachineNote } from './machine.ts';

@@ -4,7 +4,7 @@ import type { CatalogEntry } from '../../../model/api.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
 import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
-import { type Change, ofKind } from '../../rules/change.ts';
+import { type Change, ofKind } from '../../rules/goals/change.ts';
 import { pickByName } from '../pick.ts';
 import type { VcdApi } from './api.ts';
 import { checkNameIsFree } from './calls.ts';

@@ -1,7 +1,7 @@
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
-import type { NeedOf } from '../../rules/change.ts';
+import type { NeedOf } from '../../rules/goals/change.ts';
 import { callFor, onceOnly } from '../ways.ts';
 import { grownIndependentDisk, independentDisk, withGrownDisk, withNewDisk, withoutDisk } from './bodies.ts';
 import { markedName, type Order } from './calls.ts';

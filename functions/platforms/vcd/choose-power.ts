@@ -1,6 +1,6 @@
 import type { Machine } from '../../../model/observation.ts';
 import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
-import { type Change, type NeedOf, ofKind } from '../../rules/change.ts';
+import { type Change, type NeedOf, ofKind } from '../../rules/goals/change.ts';
 import { forcedOff } from '../forced-off.ts';
 import { callFor } from '../ways.ts';
 import type { Order } from './calls.ts';

@@ -1,6 +1,6 @@
 import { countOf } from '../../../model/wording.ts';
 import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
-import { type Change, keysOf, type NeedOf, ofKind } from '../../rules/change.ts';
+import { type Change, keysOf, type NeedOf, ofKind } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
 import { bestOf, callFor, onceOnly } from '../ways.ts';
 import {

@@ -5,7 +5,7 @@ import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import { suggest } from '../../../model/wording.ts';
 import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
-import { ofKind } from '../../rules/change.ts';
+import { ofKind } from '../../rules/goals/change.ts';
 import type { Vra7Api } from './api.ts';
 import { findItem, templateOfItem } from './catalog.ts';
 import { checkInputs, componentsIn, withInputs } from './inputs.ts';

@@ -2,7 +2,7 @@ import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent } from '../../../model/records.ts';
 import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
-import type { Change, NeedOf } from '../../rules/change.ts';
+import type { Change, NeedOf } from '../../rules/goals/change.ts';
 import { warningFor } from '../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../ways.ts';
 import { actions, type Known } from './actions.ts';

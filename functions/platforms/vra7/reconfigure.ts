@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Disk } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Size } from '../../rules/change.ts';
+import type { Size } from '../../rules/goals/change.ts';
 import type { Fill } from './day2.ts';
 
 const ConfiguredDisk = z

@@ -6,7 +6,7 @@ import type { Machine } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Checked } from '../../lifecycle/ports/adapter.ts';
-import type { NeedOf } from '../../rules/change.ts';
+import type { NeedOf } from '../../rules/goals/change.ts';
 import { actions, listOffers, type Offer, templateOf } from './actions.ts';
 import type { Vra7Api } from './api.ts';
 import { type Found, prepareOffer, requireResource } from './day2.ts';

@@ -4,7 +4,7 @@ import type { Inputs } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
-import { ofKind } from '../../rules/change.ts';
+import { ofKind } from '../../rules/goals/change.ts';
 import type { Vra8Api } from './api.ts';
 import { checkMachines, lookUpSizes } from './iaas/check.ts';
 import { projectIdOf } from './project.ts';

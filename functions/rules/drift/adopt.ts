@@ -4,10 +4,10 @@ import type { Resource } from '../../../model/observation.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
 import { listOf } from '../../../model/wording.ts';
-import { aboutOperation, addEvent } from '../events.ts';
-import { sameName } from '../goals/situation.ts';
-import { planLine } from '../plan.ts';
-import { adopt, placedStrangersIn, strangersIn } from '../strangers.ts';
+import { aboutOperation, addEvent } from '../operations/events.ts';
+import { sameName } from '../goals/context.ts';
+import { planLine } from '../plan/lines.ts';
+import { adopt, placedStrangersIn, strangersIn } from '../inventory/strangers.ts';
 import { byId, wantDisks, wantMachine } from './wanted.ts';
 
 /** Each of `names` is a name or a platform id. */

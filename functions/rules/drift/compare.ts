@@ -4,8 +4,8 @@ import type { Machine, Observation } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { countOf } from '../../../model/wording.ts';
 import { digest } from '../digest.ts';
-import { addEvent } from '../events.ts';
-import { powerIsOverruled } from '../standing.ts';
+import { addEvent } from '../operations/events.ts';
+import { powerIsOverruled } from '../status/status.ts';
 import { byId } from './wanted.ts';
 
 /** More new lines than this make one event between them. */

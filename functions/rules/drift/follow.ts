@@ -2,7 +2,7 @@
 import type { Observation } from '../../../model/observation.ts';
 import type { Call, DeploymentRecord } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { mayShowNext } from '../own-work.ts';
+import { mayShowNext } from '../inventory/own-work.ts';
 import { byId, copyFields, sizeFields, wantDisks, wantMachine } from './wanted.ts';
 
 /** Takes the difference between two observations as wanted, as far as a call of ours can account for it. */

@@ -1,9 +1,9 @@
 // The machines and disks that have gone between two observations, though Tenure did not delete them.
 import { type Observation, resourcesIn } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { deletionKey } from '../change.ts';
-import { earlierSelves } from '../disk-ids.ts';
-import { recentChanges } from '../own-work.ts';
+import { deletionKey } from '../goals/change.ts';
+import { earlierSelves } from '../inventory/disk-ids.ts';
+import { recentChanges } from '../inventory/own-work.ts';
 import { byId } from './wanted.ts';
 
 /** Answers with their platform ids. */

@@ -2,7 +2,7 @@
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { sameName } from '../goals/situation.ts';
+import { sameName } from '../goals/context.ts';
 
 export const sizeFields = ['cpus', 'memoryMb', 'size'] as const;
 

@@ -5,8 +5,8 @@ import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { type DeploymentSpec, fixedAtCreation, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
-import { sameName } from '../goals/situation.ts';
-import { machinesInFile } from '../select.ts';
+import { sameName } from '../goals/context.ts';
+import { machinesInFile } from '../goals/select.ts';
 
 export interface Origins {
   /** Its first spec. One that was imported has none. */

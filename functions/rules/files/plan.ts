@@ -3,11 +3,11 @@ import type { PlannedChange } from '../../../model/api.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { isChores, keysOf, type Need, type Phase } from '../change.ts';
+import { isChores, keysOf, type Need, type Phase } from '../goals/change.ts';
 import { differingFields } from '../goals/size.ts';
-import type { Situation } from '../goals/situation.ts';
-import { describe, planLine } from '../plan.ts';
-import { aboutDisk, sentences } from '../plan-notes.ts';
+import type { Situation } from '../goals/context.ts';
+import { describe, planLine } from '../plan/lines.ts';
+import { aboutDisk, sentences } from '../plan/notes.ts';
 import { replacementsIn } from './replacements.ts';
 
 /** One line for each thing that a person would call a change. Inputs have lines of their own. */

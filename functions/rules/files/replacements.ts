@@ -1,8 +1,8 @@
 // What is made in place of something that was deleted outside has none of its data, and must not pass for an addition.
 import type { Inputs } from '../../../model/fields.ts';
 import { resourcesIn } from '../../../model/observation.ts';
-import type { Missing, Need } from '../change.ts';
-import { sameName, type Situation } from '../goals/situation.ts';
+import type { Missing, Need } from '../goals/change.ts';
+import { sameName, type Situation } from '../goals/context.ts';
 
 type Standpoint = Pick<Situation, 'wanted' | 'latest' | 'items'>;
 

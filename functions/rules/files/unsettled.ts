@@ -6,9 +6,9 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
 import { wantFile } from '../drift/asked.ts';
 import { driftOf } from '../drift/compare.ts';
-import { sameName } from '../goals/situation.ts';
-import { asSeen } from '../inventory.ts';
-import { machinesMatching } from '../select.ts';
+import { sameName } from '../goals/context.ts';
+import { asSeen } from '../inventory/inventory.ts';
+import { machinesMatching } from '../goals/select.ts';
 
 export function driftLeftBy(
   spec: DeploymentSpec,

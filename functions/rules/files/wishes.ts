@@ -8,9 +8,9 @@ import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import { linesNamed, wantDifference } from '../drift/accept.ts';
 import { among, differencesOf, driftOf } from '../drift/compare.ts';
 import { byId } from '../drift/wanted.ts';
-import { itemsById } from '../inventory.ts';
-import { machinesMatching } from '../select.ts';
-import { powerIsOverruled } from '../standing.ts';
+import { itemsById } from '../inventory/inventory.ts';
+import { machinesMatching } from '../goals/select.ts';
+import { powerIsOverruled } from '../status/status.ts';
 import type { Origins } from './origins.ts';
 
 function settingsOf({

@@ -3,13 +3,13 @@ import { type Machine, type Observation, resourcesIn } from '../../../model/obse
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { type Change, type Chore, creationKey, type Phase } from '../change.ts';
-import { machinesCalled } from '../select.ts';
-import { adviceToDestroy, isShell } from '../shell.ts';
+import { type Change, type Chore, creationKey, type Phase } from './change.ts';
+import { machinesCalled } from './select.ts';
+import { adviceToDestroy, isShell } from '../inventory/shell.ts';
 import { providingDisks } from './disks.ts';
 import { powerChanges } from './power.ts';
 import { deletingDeployment, removal } from './removing.ts';
-import { isOwnWork, itemFor, type Situation } from './situation.ts';
+import { isOwnWork, itemFor, type Situation } from './context.ts';
 import { resizeChanges } from './size.ts';
 
 interface Match {

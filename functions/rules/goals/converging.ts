@@ -3,8 +3,8 @@ import type { RequestTo } from '../../../model/actions.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { DiskSpec, MachineSpec } from '../../../model/spec.ts';
-import { type Change, type Phase, resizeKey } from '../change.ts';
-import { machinesCalled, machinesInFile } from '../select.ts';
+import { type Change, type Phase, resizeKey } from './change.ts';
+import { machinesCalled, machinesInFile } from './select.ts';
 import { addingMachines } from './building.ts';
 import {
   cannotOutliveMachine,
@@ -16,7 +16,7 @@ import {
 } from './disks.ts';
 import { powerAsItWas, powerChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
-import { isOwnWork, sameName, type Situation } from './situation.ts';
+import { isOwnWork, sameName, type Situation } from './context.ts';
 import { resizeChanges } from './size.ts';
 import { checkExists } from './targets.ts';
 import { updatingInputs } from './updating.ts';

@@ -2,10 +2,10 @@ import type { RequestTo } from '../../../model/actions.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DiskSpec } from '../../../model/spec.ts';
-import { type Change, type Chore, deletionKey, type Phase } from '../change.ts';
-import { pickDisks } from '../select.ts';
+import { type Change, type Chore, deletionKey, type Phase } from './change.ts';
+import { pickDisks } from './select.ts';
 import { restartNeedsConsent } from './power.ts';
-import { isOwnWork, itemFor, sameName, type Situation } from './situation.ts';
+import { isOwnWork, itemFor, sameName, type Situation } from './context.ts';
 
 export function attaching(machine: Machine, disk: Disk): Change {
   return { kind: 'attach-disk', key: `attach ${disk.platformId}`, machine, disk };

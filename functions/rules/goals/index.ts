@@ -3,11 +3,11 @@ import type { Request } from '../../../model/actions.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import { definitionOf } from '../../actions/index.ts';
-import type { Phase } from '../change.ts';
+import type { Phase } from './change.ts';
 import { isToBeCreated } from './building.ts';
 import type { Convergence } from './converging.ts';
 import { checkNothingSparedIsDeleted, checkStrangersWereShown } from './removing.ts';
-import type { Situation } from './situation.ts';
+import type { Situation } from './context.ts';
 
 export function goalOf(stage: Stage, request: Request, situation: Situation): Phase[] {
   checkStrangersWereShown(request, situation.latest, situation.listsMachines);

@@ -1,8 +1,8 @@
 import { Refusal } from '../../../model/problem.ts';
-import type { Change, Phase } from '../change.ts';
+import type { Change, Phase } from './change.ts';
 import { hasCome, isAfter } from '../time.ts';
 import { powerChanges } from './power.ts';
-import type { Situation } from './situation.ts';
+import type { Situation } from './context.ts';
 
 /** The extension itself was made at admission. A platform starts nothing whose own lease has lapsed. */
 export function reviving(situation: Situation): Phase[] {

@@ -1,7 +1,7 @@
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Change, NeedOf } from '../change.ts';
-import type { Situation } from './situation.ts';
+import type { Change, NeedOf } from './change.ts';
+import type { Situation } from './context.ts';
 
 export function powerChanges(
   machines: Machine[],

@@ -10,10 +10,10 @@ import {
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf } from '../../../model/workflow.ts';
-import { type Change, deletionKey, ofKind, type Phase } from '../change.ts';
-import { machinesCalled } from '../select.ts';
+import { type Change, deletionKey, ofKind, type Phase } from './change.ts';
+import { machinesCalled } from './select.ts';
 import { cannotOutliveMachine, deleting, detaching, handingOver } from './disks.ts';
-import { itemFor, sameName, type Situation } from './situation.ts';
+import { itemFor, sameName, type Situation } from './context.ts';
 
 /** Platforms delete what is attached along with its machine, whatever it is marked, so what stays is detached first. */
 export function removal(

@@ -1,9 +1,9 @@
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { SizeSpec } from '../../../model/spec.ts';
-import { type Change, resizeKey, type Size } from '../change.ts';
+import { type Change, resizeKey, type Size } from './change.ts';
 import { restartNeedsConsent } from './power.ts';
-import { sameName, type Situation } from './situation.ts';
+import { sameName, type Situation } from './context.ts';
 
 const fields = ['cpus', 'memoryMb'] as const;
 

@@ -2,9 +2,9 @@ import type { RequestTo } from '../../../model/actions.ts';
 import type { Machine, Snapshot } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
-import { type Change, deletionKey, type Phase } from '../change.ts';
+import { type Change, deletionKey, type Phase } from './change.ts';
 import { powerChanges } from './power.ts';
-import { asTheyAreNow, isOwnWork, itemFor, type Situation } from './situation.ts';
+import { asTheyAreNow, isOwnWork, itemFor, type Situation } from './context.ts';
 
 function deleting(machine: Machine, snapshot: Snapshot): Change {
   return { kind: 'delete-snapshot', key: deletionKey(snapshot), machine, snapshot };

@@ -1,8 +1,8 @@
 // The machines that a request is about. They are picked as the operation begins, and followed by id from then on.
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { machinesOrAll, machinesOrOnly } from '../select.ts';
-import { asTheyAreNow, type Situation } from './situation.ts';
+import { machinesOrAll, machinesOrOnly } from './select.ts';
+import { asTheyAreNow, type Situation } from './context.ts';
 
 interface OnMachines {
   machines?: string[];

@@ -1,6 +1,6 @@
-import type { Change, Chore, Phase } from '../change.ts';
+import type { Change, Chore, Phase } from './change.ts';
 import { digest } from '../digest.ts';
-import type { Situation } from './situation.ts';
+import type { Situation } from './context.ts';
 
 /** For changes whose result cannot be told in advance: the record should still show it, if it shows at all. */
 export function untraced(

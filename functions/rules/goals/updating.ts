@@ -4,10 +4,10 @@ import type { Inputs } from '../../../model/fields.ts';
 import { asResource, type Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
-import type { Change, Chore, Phase } from '../change.ts';
+import type { Change, Chore, Phase } from './change.ts';
 import { planChanged } from '../files/plan.ts';
 import { remadeByUpdate } from '../files/replacements.ts';
-import type { Situation } from './situation.ts';
+import type { Situation } from './context.ts';
 import { differingFields } from './size.ts';
 import { untraced } from './untraced.ts';
 

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { type FieldError, invalidFields } from '../../../../model/problem.ts';
 import type { MachineSpec } from '../../../../model/spec.ts';
-import type { Size } from '../../../rules/change.ts';
+import type { Size } from '../../../rules/goals/change.ts';
 import { pickByName } from '../../pick.ts';
 import type { Vra8Api } from '../api.ts';
 import { Named } from '../wire.ts';

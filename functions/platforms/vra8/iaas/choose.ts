@@ -2,7 +2,7 @@ import type { Machine } from '../../../../model/observation.ts';
 import { Refusal } from '../../../../model/problem.ts';
 import type { CallIntent } from '../../../../model/records.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
-import { type Change, type NeedOf, resizeKey } from '../../../rules/change.ts';
+import { type Change, type NeedOf, resizeKey } from '../../../rules/goals/change.ts';
 import { warningFor } from '../../forced-off.ts';
 import { path } from '../../http.ts';
 import type { Call, Order } from '../call-kinds.ts';

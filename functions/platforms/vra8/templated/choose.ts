@@ -2,7 +2,7 @@ import type { Disk, Machine } from '../../../../model/observation.ts';
 import type { CallIntent } from '../../../../model/records.ts';
 import { sourceOf } from '../../../../model/spec.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
-import { type Change, type NeedOf, ofKind } from '../../../rules/change.ts';
+import { type Change, type NeedOf, ofKind } from '../../../rules/goals/change.ts';
 import { waysForIndependentDisk } from '../iaas/choose.ts';
 import { warningFor } from '../../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../../ways.ts';

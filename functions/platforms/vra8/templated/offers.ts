@@ -6,7 +6,7 @@ import type { Machine } from '../../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../../model/problem.ts';
 import { listOf } from '../../../../model/wording.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
-import type { NeedOf } from '../../../rules/change.ts';
+import type { NeedOf } from '../../../rules/goals/change.ts';
 import { path } from '../../http.ts';
 import { type InputSchema, typeInputs } from '../../inputs.ts';
 import type { Vra8Api } from '../api.ts';

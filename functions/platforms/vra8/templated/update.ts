@@ -5,7 +5,7 @@ import type { Machine, Observation } from '../../../../model/observation.ts';
 import { Refusal } from '../../../../model/problem.ts';
 import type { Expectation } from '../../../../model/records.ts';
 import { listOf } from '../../../../model/wording.ts';
-import type { Size } from '../../../rules/change.ts';
+import type { Size } from '../../../rules/goals/change.ts';
 import { path } from '../../http.ts';
 import { typeInputs } from '../../inputs.ts';
 import type { Vra8Api } from '../api.ts';

@@ -1,0 +1,39 @@
+// Settles at admission what an accept-drift is about, so that nothing which happens later is accepted with it.
+import type { RequestTo } from '../../../model/actions.ts';
+import { describeAcceptance, linesNamed } from '../../rules/drift/accept.ts';
+import { strangersNamed } from '../../rules/drift/adopt.ts';
+import { among, driftOf } from '../../rules/drift/compare.ts';
+import { planChanged } from '../../rules/files/plan.ts';
+import type { Acceptance } from '../../rules/goals/context.ts';
+import { asSeen } from '../../rules/inventory/inventory.ts';
+import { planIdOf } from '../../rules/plan/losses.ts';
+import type { Examined } from './validate.ts';
+import { openOrder } from '../store/payload.ts';
+import { lookAt } from './preview.ts';
+import { requireOperation } from '../queries/read.ts';
+import type { Services } from '../services.ts';
+
+export async function examineAcceptance(
+  services: Services,
+  examined: Examined,
+  { lines: names, adopt, planId }: RequestTo<'accept-drift'>,
+  { isDryRun, retryOf }: { isDryRun: boolean; retryOf?: string },
+): Promise<Acceptance> {
+  const earlier = retryOf ? await openOrder(services, await requireOperation(services, retryOf)) : undefined;
+  if (earlier?.lookups.acceptance) return earlier.lookups.acceptance;
+
+  const { record } = examined;
+  // Another operation's work is not drift.
+  const isIdle = record.queue.length === 0;
+  const current = isIdle ? asSeen(record, await lookAt(services, examined), services.clock.now()) : record;
+  const drift = isIdle ? driftOf(current) : record.drift;
+  const strangers = strangersNamed(adopt ?? [], current);
+  const lines = (names ?? adopt) ? linesNamed(names ?? [], drift) : drift;
+  if (planId && planId !== planIdOf(record.id, describeAcceptance({ lines, strangers })))
+    throw planChanged('Nothing was accepted.');
+  if (names || planId || isDryRun) return { lines, strangers };
+
+  // The caller has not said what they saw, and cannot have seen a loss that was never reported.
+  const wasReported = among(record.drift);
+  return { lines: lines.filter((line) => line.actual !== 'missing' || wasReported(line)), strangers };
+}

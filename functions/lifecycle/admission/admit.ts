@@ -1,0 +1,152 @@
+import type { Request } from '../../../model/actions.ts';
+import type { Operation, Plan } from '../../../model/api.ts';
+import { teamOf } from '../../../model/config.ts';
+import { secondsIn } from '../../../model/duration.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { OperationRecord } from '../../../model/records.ts';
+import { digest } from '../../rules/digest.ts';
+import { needsApproval } from '../../rules/teams/outcomes.ts';
+import { detailsOf } from '../../rules/plan/request-details.ts';
+import { addSeconds } from '../../rules/time.ts';
+import { isUrgent } from '../../rules/operations/waits.ts';
+import { commit, isSettled } from '../queue/commit.ts';
+import { checkConsent, planOf } from './consent.ts';
+import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
+import { type Application, examine, type Examined, preview } from './validate.ts';
+import { openOrder, sealOrder } from '../store/payload.ts';
+import { showOperation } from '../queries/read.ts';
+import type { Services } from '../services.ts';
+import { settle } from '../queue/settle.ts';
+import { lossesShown } from './shown.ts';
+import { checkMayFollow } from '../teams/membership.ts';
+
+/**
+ * The only door to a change. It checks the request, saves it and queues it, and never waits for the work.
+ * `execution` is one that a person started, which then carries the operation if it can start at once.
+ * `examined` spares a caller that has just examined it, under its operation's id, a second reading of the platform.
+ */
+export async function admit(
+  services: Services,
+  application: Application,
+  { execution, examined }: { execution?: string; examined?: Examined } = {},
+): Promise<Operation> {
+  const id = operationIdOf(services, application);
+  const operation =
+    (await findRepeat(services, id, application)) ?? (await save(services, id, application, examined));
+
+  const record = await commit(services, operation);
+  await settle(services, record, execution ? { operationId: id, execution } : undefined);
+
+  const lateRefusal = record.ended.find((ended) => ended.id === id)?.outcome;
+  if (lateRefusal?.error && !lateRefusal.stage && lateRefusal.status === 'rejected') {
+    throw Refusal.from(lateRefusal.error);
+  }
+  return showOperation(services, id);
+}
+
+export function operationIdOf(services: Services, { identity }: Pick<Application, 'identity'>): string {
+  return digest(identity ?? services.randomId());
+}
+
+export async function dryRun(services: Services, application: Application): Promise<Plan> {
+  const examined = await examine(services, application, 'dry-run');
+  const waits = await checkForTeam(services, application, examined);
+  return { ...planOf(examined, await preview(services, examined)), ...(waits && { needsApproval: true }) };
+}
+
+/** Answers whether it has to wait for an approver. */
+async function checkForTeam(services: Services, { duty }: Application, examined: Examined): Promise<boolean> {
+  const { record, order, deletes, changes } = examined;
+  const { request, lookups } = order;
+  if ('spec' in request) await checkMayFollow(services, record.team, request.spec.schedule ?? undefined);
+  const admission = { record, lookups, deletes, changes };
+  const waits = needsApproval(teamOf(services.config, record.team), request, admission, duty !== undefined);
+  if (!waits) await checkFollowsNothingPending(services, request);
+  return waits;
+}
+
+/** A client plans before each sending, and the first request's own work gives its repeat another plan. */
+function digestOf(request: Request): string {
+  return digest({ ...request, planId: undefined });
+}
+
+async function findRepeat(services: Services, id: string, application: Application) {
+  const first = application.identity && (await services.store.operations.get(id));
+  if (!first) return undefined;
+
+  const { request } = await openOrder(services, first);
+  const sameTarget = first.deployment.toLowerCase() === application.deployment.toLowerCase();
+  if (sameTarget && digestOf(request) === digestOf(application.request)) return first;
+  const detail = `This Idempotency-Key was used for a different request, operation ${id}. Use a new key.`;
+  throw new Refusal('idempotency-key-reused', detail);
+}
+
+async function save(
+  services: Services,
+  id: string,
+  application: Application,
+  examined?: Examined,
+): Promise<OperationRecord> {
+  const { store } = services;
+  let failure: unknown;
+  try {
+    const operation = await draft(
+      services,
+      id,
+      application,
+      examined ?? (await examine(services, application, id)),
+    );
+    if (await store.operations.write(operation, 0)) return operation;
+  } catch (error) {
+    failure = error;
+  }
+  // A twin of this request may have got in first. Its work is then no reason to refuse this one.
+  const twin = await findRepeat(services, id, { identity: [], ...application });
+  if (twin) return twin;
+  throw failure;
+}
+
+async function draft(
+  services: Services,
+  id: string,
+  application: Application,
+  examined: Examined,
+): Promise<OperationRecord> {
+  const { store, clock, config } = services;
+  const { request, actor, principal = actor, trigger, retryOf, duty } = application;
+  const { record, order, deletes, origin, addsSecrets } = examined;
+  checkConsent(services, examined);
+  const waits = await checkForTeam(services, application, examined);
+  const shown = await lossesShown(services, application, examined, waits);
+
+  // A name passes to a new deployment only when its last holder has nothing left to send.
+  const lastHolder = order.founding && (await store.deployments.get(record.name));
+  if (lastHolder && !isSettled(lastHolder)) await settle(services, lastHolder);
+
+  await reserveFor(services, id, examined);
+  const team = teamOf(config, record.team);
+
+  return {
+    id,
+    action: request.action,
+    actor,
+    trigger,
+    createdAt: clock.now(),
+    deletes,
+    duty,
+    isUrgent: isUrgent(request, trigger) || undefined,
+    holdUntil: 'holdUntil' in request ? request.holdUntil : undefined,
+    deployment: record.name,
+    deploymentId: record.id,
+    team: record.team,
+    requestedBy: principal,
+    lapsesAt: waits ? addSeconds(clock.now(), secondsIn(team.approvalsLapseAfter)) : undefined,
+    details: (waits && detailsOf(record, request, order)) || undefined,
+    reason: 'reason' in request ? request.reason : application.reason,
+    retryOf,
+    origin,
+    ...shown,
+    order: await sealOrder(services, order),
+    secrets: addsSecrets ? await services.sealer.seal(JSON.stringify(order.secrets)) : undefined,
+  };
+}

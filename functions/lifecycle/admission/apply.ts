@@ -1,0 +1,140 @@
+// Applying a file creates its deployment, changes it, or finds that there is nothing to do.
+import type { ApplyRequest, Request } from '../../../model/actions.ts';
+import type { Operation, Plan } from '../../../model/api.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { DeploymentSpec } from '../../../model/spec.ts';
+import { validate } from '../../../model/validate.ts';
+import { digest } from '../../rules/digest.ts';
+import { wantFile } from '../../rules/drift/asked.ts';
+import { noteDrift } from '../../rules/drift/compare.ts';
+import { planChanged } from '../../rules/files/plan.ts';
+import { driftLeftBy } from '../../rules/files/unsettled.ts';
+import { specOf } from '../../rules/files/wishes.ts';
+import { recordObservation } from '../../rules/inventory/inventory.ts';
+import { checkRole, may } from '../../rules/teams/rights.ts';
+import { whyNoRetry } from '../../rules/inventory/shell.ts';
+import { isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
+import { admit, operationIdOf } from './admit.ts';
+import { planOf } from './consent.ts';
+import { type Application, examine, type Examined, preview } from './validate.ts';
+import { openOrder } from '../store/payload.ts';
+import { DRY_RUN } from './preview.ts';
+import {
+  checkIdentity,
+  noSuchDeployment,
+  requireDeployment,
+  requireOperation,
+  showOperation,
+} from '../queries/read.ts';
+import { recall, secretsOf } from './desired-spec.ts';
+import type { Services } from '../services.ts';
+import { settle } from '../queue/settle.ts';
+
+export type Applying = Application & { request: ApplyRequest; recreate: boolean; isDryRun: boolean };
+
+export async function applyFile(
+  services: Services,
+  given: Applying,
+): Promise<Operation | Plan | { changes: [] }> {
+  const { request, isDryRun, recreate } = given;
+  const identity = given.identity ?? [services.randomId()];
+  const id = operationIdOf(services, { identity });
+  const creation = (): Request => ({ action: 'provision', spec: validate(DeploymentSpec, request.spec) });
+
+  const first = given.identity && !isDryRun && (await services.store.operations.get(id));
+  if (first)
+    return admit(services, { ...given, request: first.action === 'provision' ? creation() : request });
+
+  const record = await holderOf(services, request.spec.name);
+  checkIdentity(request.spec.name, record, given.ifMatch);
+  if (record && !recreate) checkMayComeBack(record);
+  const exists = record && !isVacant(record);
+  const underWay = exists && (await sameFileUnderWay(services, record, request));
+  if (underWay) return isDryRun ? { planId: digest([]), changes: [] } : showOperation(services, underWay);
+  if (exists) checkIsBuilt(record);
+
+  const application = { ...given, identity, request: exists ? request : creation() };
+  const examined = await examine(services, application, isDryRun ? DRY_RUN : id);
+  const plan = planOf(examined, await preview(services, examined));
+  if (isDryRun) return withDrift(services, plan, examined, request.spec);
+  // What is ahead in the queue may undo what the file says.
+  if (plan.changes.length === 0 && record?.queue.every(({ duty }) => duty))
+    return takeNote(services, examined, request.spec);
+  if (!exists && request.planId && request.planId !== plan.planId) throw planChanged('Nothing was done.');
+  return admit(services, application, { examined });
+}
+
+function withDrift({ clock }: Services, plan: Plan, { record, convergent }: Examined, spec: DeploymentSpec) {
+  const drift = convergent ? driftLeftBy(spec, record, convergent.seen, clock.now()) : [];
+  return drift.length > 0 ? { ...plan, drift } : plan;
+}
+
+/** Another team's reads as not found. Once it is gone, its name is anyone's. */
+async function holderOf({ store, rights }: Services, name: string): Promise<DeploymentRecord | undefined> {
+  const record = await store.deployments.get(name);
+  if (!record || (isVacant(record) && !may(rights, 'operator', record.team))) return undefined;
+  if (!may(rights, 'viewer', record.team)) throw noSuchDeployment(name);
+  checkRole(rights, 'operator', record.team);
+  return record;
+}
+
+/** A pipeline that applies its files again must not bring back what someone let go on purpose. */
+function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): void {
+  const why = destroyedByLease
+    ? 'was destroyed when its lease ran out, and a new one starts empty'
+    : gone === 'released' && 'was released, and may still be running';
+  if (why)
+    throw new Refusal('wrong-state', `${name} ${why}. To make a new one all the same, apply with recreate.`);
+}
+
+async function sameFileUnderWay(services: Services, record: DeploymentRecord, { spec }: ApplyRequest) {
+  const last = openOperations(record).findLast(({ action }) => action === 'provision' || action === 'apply');
+  const { request } = last ? await openOrder(services, await requireOperation(services, last.id)) : {};
+  return request && 'spec' in request && digest(request.spec) === digest(spec) ? last?.id : undefined;
+}
+
+function checkIsBuilt(record: DeploymentRecord): void {
+  const status = statusOf(record);
+  const retry = whyNoRetry(record)
+    ? 'A retry does not clear what it holds. Destroy it, and apply again'
+    : 'Retry its last operation, or destroy it';
+  const advice: Partial<Record<typeof status, string>> = {
+    creating: 'It is being made from another file. Apply this one once that has ended',
+    failed: retry,
+    cancelled: retry,
+    missing: 'Destroy it to close its record, and apply again',
+  };
+  if (!record.whole || (status !== 'ready' && status !== 'expired'))
+    throw new Refusal(
+      'wrong-state',
+      `${record.name} is ${status}. ${advice[status] ?? 'Apply again once it is destroyed'}.`,
+    );
+}
+
+/** A file that changes nothing still says what is wanted from now on, and what a later file can take out. */
+async function takeNote(services: Services, { record: before, convergent }: Examined, spec: DeploymentSpec) {
+  const at = services.clock.now();
+  const record = await services.store.deployments.update(before.name, (record) => {
+    if (
+      !convergent ||
+      record.id !== before.id ||
+      record.queue.length > 0 ||
+      record.observedAt !== before.observedAt
+    )
+      return;
+    recordObservation(record, convergent.seen, at, 'apply');
+    wantFile(record, spec);
+    noteDrift(record, at);
+  });
+  await settle(services, record);
+  return { changes: [] as [] };
+}
+
+export async function exportSpec(services: Services, name: string): Promise<DeploymentSpec> {
+  const record = await requireDeployment(services, name);
+  // It has the inputs and the user data.
+  checkRole(services.rights, 'operator', record.team);
+  checkIsBuilt(record);
+  return specOf(record, await recall(services, record), await secretsOf(services, record));
+}

@@ -1,0 +1,196 @@
+// Examines an apply or a repair: works out its plan, and has the adapter check each part as the action that it is.
+import * as z from 'zod';
+import type { ActionRequest } from '../../../model/actions.ts';
+import type { PlannedChange } from '../../../model/api.ts';
+import { leasePolicyOf } from '../../../model/config.ts';
+import type { Observation } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { checkBuildable, MachineSpecs } from '../../../model/spec.ts';
+import { validate } from '../../../model/validate.ts';
+import { type Change, changesIn, ofKind, type Phase } from '../../rules/goals/change.ts';
+import {
+  changedInputs,
+  checkNoImportIsMadeTwice,
+  checkNothingIsReplaced,
+  inputsIn,
+  type Origins,
+} from '../../rules/files/origins.ts';
+import { within } from '../../rules/files/paths.ts';
+import { linesFor, permitsOf } from '../../rules/files/plan.ts';
+import { replacementsIn } from '../../rules/files/replacements.ts';
+import { checkNamesNoLostMachine } from '../../rules/files/unsettled.ts';
+import { cannotRepair, leaveOtherLines, wishesToRepair } from '../../rules/files/wishes.ts';
+import type { Convergence } from '../../rules/goals/converging.ts';
+import { asSeen, itemsById } from '../../rules/inventory/inventory.ts';
+import { checkWithinLimit } from '../../rules/teams/limit.ts';
+import { replacementLine, riskLine } from '../../rules/plan/lines.ts';
+import { applyFileSettings } from '../../rules/settings.ts';
+import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
+import type { Examined } from './validate.ts';
+import { lookUpKeptDisks } from '../disks/kept-disks.ts';
+import { reportLossesSeen } from './losses-seen.ts';
+import { goalGiven, lookAt } from './preview.ts';
+import type { Checked } from '../ports/adapter.ts';
+import { recall } from './desired-spec.ts';
+import { requireSchedule } from '../automation/schedules.ts';
+import { adapterFor, type Services } from '../services.ts';
+import { checkUpdate } from './update-plan.ts';
+
+export interface Convergent {
+  checked: Checked;
+  changes: PlannedChange[];
+  /** What it would do with every consent given. */
+  goal: Phase[];
+  seen: Observation;
+}
+
+export async function examineConvergence(
+  services: Services,
+  examined: Examined,
+  request: Convergence,
+  { reportsLosses = false } = {},
+): Promise<Convergent> {
+  const { record, order } = examined;
+  const at = services.clock.now();
+  const [seen, origins] = await Promise.all([lookAt(services, examined), recall(services, record)]);
+  if (reportsLosses) await reportLossesSeen(services, record, seen, at);
+  Object.assign(order.lookups, await aimsOf(services, examined, request, seen, origins), {
+    shownAtRisk: undefined,
+  });
+  const { wishes = [] } = order.lookups;
+  order.lookups.keptDisks = await lookUpKeptDisks(services, record, {
+    action: 'add-machines',
+    machines: wishes,
+  });
+
+  const checked: Checked = {};
+  const check = async (part: ActionRequest, changes: Change[] = []) => {
+    const adapter = adapterFor(services, record);
+    const reason = adapter.whyUnsupported(part.action);
+    if (reason) throw new Refusal('unsupported', reason);
+    checkWithinLimit(record, part);
+    const found = await adapter.check(part, { seen, changes, isCertain: record.queue.length === 0 });
+    Object.assign(checked, found, { sizes: { ...checked.sizes, ...found.sizes } });
+    order.lookups.sizes = checked.sizes;
+  };
+
+  // What a named size comes to decides whether there is anything to do about it.
+  for (const size of new Set(wishes.flatMap((wish) => wish.size ?? []))) {
+    const index = wishes.findIndex((wish) => wish.size === size);
+    await within(
+      () => check({ action: 'resize', size }),
+      (path) => `machines[${index}].${path}`,
+    );
+  }
+  const consenting = { ...order, request: { ...request, allowRestart: true, allowDataLoss: true } };
+  const goal = goalGiven(services, { ...examined, order: consenting }, seen);
+  const needs = changesIn(goal);
+
+  const update = await checkUpdate(services, examined, origins, seen, check, checked);
+  const isRisky = update.some(({ losesData }) => losesData);
+  const atRisk = isRisky ? ofKind(needs, 'update-inputs').flatMap((need) => need.atRisk) : [];
+  order.lookups.shownAtRisk = atRisk.map(({ platformId }) => platformId);
+  const changes = [...update, ...atRisk.map(riskLine), ...linesFor(goal)];
+  const makings = ofKind(needs, 'create-machine');
+  const machines = makings.map(({ spec }) => spec);
+  const indexInFile = (_: string, index: string) =>
+    `machines[${wishes.findIndex((wish) => wish === machines[Number(index)])}]`;
+  if (machines.length > 0) {
+    const making = async () => {
+      validate(
+        z.object({ machines: MachineSpecs }).superRefine((_, context) => checkBuildable(machines, context)),
+        { machines },
+      );
+      await check({ action: 'add-machines', machines }, makings);
+    };
+    await within(making, (path) => path.replace(/^machines\[(\d+)\]/, indexInFile));
+  }
+  for (const change of needs) {
+    const part = asAction(change);
+    if (part) await check(part, [change]);
+  }
+  await checkNoKeptDiskWaits(services, record, needs);
+
+  if (request.action === 'apply') {
+    const supposed = { ...structuredClone(record), observed: structuredClone(seen) };
+    changes.push(
+      ...applyFileSettings(
+        supposed,
+        request.spec,
+        leasePolicyOf(services.config, record.team),
+        services.clock.now(),
+      ),
+    );
+  }
+  // A replacement needs consent, and deletes nothing that protection guards.
+  checked.deletes = changes.some(({ losesData }) => losesData);
+  const replacedBy = replacementsIn({ wanted: record.wanted, latest: seen, items: itemsById(record) });
+  const replaced = needs.flatMap(replacedBy);
+  order.lookups.shownReplaced = replaced.map(({ machine, disk }) => (disk ?? machine).platformId);
+  changes.unshift(...replaced.map(replacementLine));
+  return { checked: { ...checked, permits: permitsOf(goal) }, changes, goal, seen };
+}
+
+async function aimsOf(
+  services: Services,
+  { record }: Examined,
+  request: Convergence,
+  seen: Observation,
+  origins: Origins,
+) {
+  const adapter = adapterFor(services, record);
+  if (request.action === 'apply') {
+    const { spec } = request;
+    checkNothingIsReplaced({ ...record, observed: seen }, spec, origins);
+    checkNoImportIsMadeTwice(record, spec, origins, seen.machines);
+    if (spec.schedule) await requireSchedule(services, spec.schedule, 'schedule');
+    // A machine that has to be made again is made as it was, except as the file now says.
+    const wishes = spec.machines?.map((wish) => {
+      const { image, networks, hostname, storageProfile, userData } =
+        origins.machines.get(wish.name.toLowerCase()) ?? {};
+      return { ...(image && { image, networks, hostname, storageProfile, userData }), ...wish };
+    });
+    // What an imported template was given is not known and cannot change, so it is taken as the file has it.
+    const isTakenAsGiven = !origins.spec && adapter.whyUnsupported('update-inputs') !== undefined;
+    const inputs = isTakenAsGiven
+      ? undefined
+      : changedInputs(origins.inputs, inputsIn(spec), adapter.nestsInputs ?? false);
+    if (!inputs) checkNamesNoLostMachine(spec, record, seen);
+    return { wishes, inputs };
+  }
+
+  const aim = request.lines ? asSeen(record, seen, services.clock.now()) : record;
+  const linesLeft = request.lines && leaveOtherLines(aim, request.lines);
+  const lost = aim.wanted.filter(
+    (wanted) => !seen.machines.some(({ platformId }) => platformId === wanted.platformId),
+  );
+  const needsUpdate = seen.exists && lost.length > 0 && !record.listsMachines;
+  const inputs = needsUpdate ? adapter.inputsToRebuild?.(lost, aim.wanted) : undefined;
+  if (needsUpdate && !inputs)
+    throw cannotRepair(`Only its template can make ${lost[0]?.name ?? ''} again`, record);
+  return { wishes: seen.exists ? wishesToRepair(aim, seen.machines, origins) : [], inputs, linesLeft };
+}
+
+/** The action that would make this change by itself. */
+function asAction(change: Change): ActionRequest | undefined {
+  switch (change.kind) {
+    case 'resize': {
+      const { name: size, cpus, memoryMb } = change.to;
+      return {
+        action: 'resize',
+        machines: [change.machine.platformId],
+        ...(size ? { size } : { cpus, memoryMb }),
+      };
+    }
+    case 'add-disk':
+      return { action: 'add-disk', name: change.name, sizeGb: change.sizeGb, keep: change.keep };
+    case 'grow-disk':
+      return { action: 'grow-disk', disk: change.disk.platformId, sizeGb: change.sizeGb };
+    case 'delete-disk':
+      return { action: 'remove-disk', disk: change.disk.platformId };
+    case 'delete-machine':
+      return { action: 'remove-machines', machines: [change.machine.platformId] };
+    default:
+      return undefined;
+  }
+}

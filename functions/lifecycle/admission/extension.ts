@@ -1,0 +1,51 @@
+// An extension is made by the write that queues it. That is the item that a destroy has to write to begin, so
+// one that is accepted always wins.
+import type { RequestTo } from '../../../model/actions.ts';
+import type { PlannedChange } from '../../../model/api.ts';
+import { leasePolicyOf } from '../../../model/config.ts';
+import type { DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import type { Lease } from '../../../model/timekeeping.ts';
+import { timeText } from '../../../model/wording.ts';
+import { conclude } from '../../rules/operations/conclude.ts';
+import { aboutOperation, addEvent } from '../../rules/operations/events.ts';
+import { planLine } from '../../rules/plan/lines.ts';
+import { hasCome } from '../../rules/time.ts';
+import { replaceLease } from '../../rules/automation/entries.ts';
+import { extended } from '../../rules/leases/terms.ts';
+import { machinesToRevive } from '../../rules/leases/lease.ts';
+import type { Services } from '../services.ts';
+
+/** The operation stays in the queue only if it has machines to start. */
+export function applyExtension(
+  record: DeploymentRecord,
+  operation: OperationHeader,
+  lease: Lease,
+  at: string,
+): void {
+  const { expiresAt } = lease;
+  replaceLease(record, lease, at);
+  const message = `The lease of ${record.name} now ends at ${timeText(expiresAt)}.`;
+  addEvent(record, { type: 'lease.extended', at, message, expiresAt, ...aboutOperation(operation) });
+
+  const isBeingStopped = record.queue[0]?.trigger === 'lease' && record.run?.begunAt !== undefined;
+  // The platform may have stopped them since the last look.
+  const hasLapsedThere =
+    record.management === 'full' && !!record.platformLease && hasCome(record.platformLease.endsAt, at);
+  if (!isBeingStopped && !hasLapsedThere && machinesToRevive(record).length === 0)
+    conclude(record, operation, at);
+}
+
+export function previewExtension(
+  { config, clock }: Services,
+  record: DeploymentRecord,
+  request: RequestTo<'extend-lease'>,
+): PlannedChange[] {
+  const lease = extended(record, request, leasePolicyOf(config, record.team), clock.now());
+  const revived = new Set(machinesToRevive({ ...record, lease }));
+  return [
+    planLine(record.name, 'lease.expiresAt', record.lease?.expiresAt, lease.expiresAt),
+    ...(record.observed?.machines ?? [])
+      .filter(({ platformId, power }) => revived.has(platformId) && power !== 'on')
+      .map(({ name, power }) => planLine(name, 'power', power, 'on')),
+  ];
+}

@@ -1,0 +1,145 @@
+import type { Deployment, Plan, PlannedChange } from '../../../model/api.ts';
+import { leasePolicyOf, teamOf } from '../../../model/config.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentPatch } from '../../../model/spec.ts';
+import { digest } from '../../rules/digest.ts';
+import { noteDrift } from '../../rules/drift/compare.ts';
+import { addEvent } from '../../rules/operations/events.ts';
+import { checkRole } from '../../rules/teams/rights.ts';
+import { applyPatch } from '../../rules/settings.ts';
+import { deletionUnderWay, openOperations, statusOf } from '../../rules/status/status.ts';
+import { usageOf } from '../../rules/teams/usage.ts';
+import { type Assignment, prepareAssignment } from '../endpoints/assign.ts';
+import { leaveEndpoint } from '../endpoints/rename.ts';
+import { checkQuota, giveBack, type Growth, moveOf, reserve } from '../teams/quotas.ts';
+import { checkIdentity, requireDeployment, viewOf } from '../queries/read.ts';
+import { requireSchedule } from '../automation/schedules.ts';
+import type { Services } from '../services.ts';
+import { settle } from '../queue/settle.ts';
+import { checkMayFollow, checkMayUse, chooseTeam } from '../teams/membership.ts';
+
+export interface Amendment {
+  deployment: string;
+  patch: DeploymentPatch;
+  actor: string;
+  ifMatch?: string;
+}
+
+/** Changes the record alone. It does not queue, so protecting a deployment beats a destroy that is waiting. */
+export async function amend(
+  services: Services,
+  { deployment, patch, actor, ifMatch }: Amendment,
+): Promise<Deployment> {
+  const before = await requireDeployment(services, deployment, ifMatch);
+  const checked = await withScheduleChecked(services, before, patch);
+  const assign = await prepareAssignment(services, before, patch);
+  change(services, structuredClone(before), checked, assign);
+  if (patch.endpoint && patch.endpoint !== before.endpoint)
+    await leaveEndpoint(services, before, patch.endpoint);
+  const arrival = arrivalOf(before, patch);
+  if (arrival) await reserve(services, moveOf(before), arrival);
+  const saving = services.store.deployments.update(deployment, (record) => {
+    checkIdentity(deployment, record, ifMatch ?? before.id);
+    const changes = change(services, record, checked, assign);
+    if (changes.length === 0) return;
+    const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');
+    addEvent(record, {
+      type: 'deployment.updated',
+      at: services.clock.now(),
+      message,
+      actor,
+      trigger: 'api',
+      reason: patch.reason,
+    });
+    // A schedule outranks the power that is wanted.
+    if (record.queue.length === 0) noteDrift(record, services.clock.now());
+  });
+  const record = await saving.finally(() => arrival && giveBack(services, moveOf(before), arrival));
+  await settle(services, record);
+  return viewOf(services, record);
+}
+
+export async function previewAmendment(
+  services: Services,
+  { deployment, patch, ifMatch }: Amendment,
+): Promise<Plan> {
+  const record = await requireDeployment(services, deployment, ifMatch);
+  const arrival = arrivalOf(record, patch);
+  const checked = await withScheduleChecked(services, record, patch);
+  const changes = change(services, record, checked, await prepareAssignment(services, record, patch));
+  if (arrival) await checkQuota(services, arrival);
+  return { planId: digest(changes), changes };
+}
+
+async function withScheduleChecked(
+  services: Services,
+  record: DeploymentRecord,
+  patch: DeploymentPatch,
+): Promise<DeploymentPatch> {
+  const { team = record.team } = patch;
+  if (patch.schedule) {
+    const { name } = await requireSchedule(services, patch.schedule, 'schedule');
+    await checkMayFollow(services, team, name);
+    return { ...patch, schedule: name };
+  }
+  if (team !== record.team && patch.schedule === undefined)
+    await checkMayFollow(services, chooseTeam(services, team), record.schedule?.name);
+  return patch;
+}
+
+function change(
+  services: Services,
+  record: DeploymentRecord,
+  patch: DeploymentPatch,
+  assign: Assignment,
+): PlannedChange[] {
+  const { config, clock, rights } = services;
+  checkRole(rights, 'operator', record.team);
+  checkNotTooLate(record, patch);
+  const { team = record.team } = patch;
+  const assigned = assign(record);
+  if (team !== record.team) checkMayMove(services, record, team);
+  return [...assigned, ...applyPatch(record, patch, leasePolicyOf(config, team), clock.now())];
+}
+
+function arrivalOf(record: DeploymentRecord, { team = record.team }: DeploymentPatch): Growth | undefined {
+  return team === record.team ? undefined : { team, deployment: record.name, adds: usageOf(record) };
+}
+
+function checkMayMove(services: Services, record: DeploymentRecord, to: string): void {
+  const { name, team, endpoint } = record;
+  checkMayUse(services, chooseTeam(services, to), endpoint);
+  // Otherwise moving it would be a way round them.
+  if (teamOf(services.config, team).approvals.length > 0 && services.rights?.isAdmin === false)
+    throw new Refusal(
+      'forbidden',
+      `The team ${team} has approvals, so only an administrator may move ${name} out of it.`,
+    );
+  if (teamOf(services.config, to).approvals.includes('provision') && services.rights?.isAdmin === false)
+    throw new Refusal(
+      'forbidden',
+      `The team ${to} approves its new deployments, so only an administrator may move ${name} into it.`,
+    );
+  const [open] = openOperations(record);
+  if (open)
+    throw new Refusal(
+      'wrong-state',
+      `${name} can move to another team once operation ${open.id} (${open.action}) has ended.`,
+    );
+}
+
+function checkNotTooLate(record: DeploymentRecord, patch: DeploymentPatch): void {
+  if (record.gone) throw new Refusal('wrong-state', `${record.name} was ${record.gone}.`);
+  const deletion = deletionUnderWay(record);
+  const wouldSaveIt =
+    (patch.protected === true && !record.protected) ||
+    patch.management === 'observe' ||
+    (patch.lease !== undefined && statusOf(record) === 'destroying');
+  if (deletion && wouldSaveIt) {
+    throw new Refusal(
+      'wrong-state',
+      `It is too late: ${deletion.action} has begun on ${record.name}, as operation ${deletion.id}.`,
+    );
+  }
+}

@@ -1,0 +1,83 @@
+// The lines that changed inputs add to the plan of an apply or a repair.
+import type { ActionRequest } from '../../../model/actions.ts';
+import type { PlannedChange } from '../../../model/api.ts';
+import type { Inputs } from '../../../model/fields.ts';
+import type { Observation } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { inputsPath, type Origins } from '../../rules/files/origins.ts';
+import { within } from '../../rules/files/paths.ts';
+import { inputLines } from '../../rules/files/plan.ts';
+import type { Examined } from './validate.ts';
+import type { Checked } from '../ports/adapter.ts';
+import { secretsOf } from './desired-spec.ts';
+import { adapterFor, type Services } from '../services.ts';
+
+/** Whether an update could lose data is learned by asking without consent. */
+export async function checkUpdate(
+  services: Services,
+  { record, order: { request, lookups } }: Examined,
+  origins: Origins,
+  seen: Observation,
+  check: (part: ActionRequest) => Promise<void>,
+  checked: Checked,
+): Promise<PlannedChange[]> {
+  const { inputs } = lookups;
+  if (!inputs) return [];
+  const inFile = (path: string) =>
+    request.action === 'apply' ? path.replace(/^inputs/, inputsPath(request.spec)) : path;
+  const ask = (allowDataLoss: boolean) =>
+    within(() => check({ action: 'update-inputs', inputs, allowDataLoss }), inFile);
+  const refusal = await ask(false).then(
+    () => (record.queue.length > 0 ? refusalAsThingsAre(services, record, inputs, seen) : undefined),
+    async (error: unknown) => {
+      if (!needsConsent(error)) throw error;
+      await ask(true);
+      return error;
+    },
+  );
+  const note = refusal?.message.replace(/ To go ahead.*/, '');
+
+  const secrets = [...(await secretsOf(services, record)), ...Object.values(checked.secrets ?? {})];
+  const isSecure = (input: string) =>
+    secrets.some((secret) =>
+      JSON.stringify([inputs[input], origins.inputs[input]]).includes(JSON.stringify(secret).slice(1, -1)),
+    );
+  const restarts = seen.machines.some(
+    ({ platformId, power }) =>
+      power === 'on' && Object.keys(checked.expects?.sizes[platformId] ?? {}).length > 0,
+  );
+  const isUnknown =
+    !origins.spec &&
+    request.action === 'apply' &&
+    Object.keys(inputs).every((input) => !Object.hasOwn(origins.inputs, input));
+  return inputLines(record.name, origins.inputs, inputs, isSecure, {
+    restarts,
+    ...(isUnknown && { note: 'It was imported, so Tenure does not know the value that it has now.' }),
+    ...(note && { losesData: true, note }),
+  });
+}
+
+function needsConsent(error: unknown): error is Refusal {
+  return error instanceof Refusal && error.problem.code === 'needs-consent';
+}
+
+/** Behind other operations an adapter judges an update only at its turn, but consent has to be asked for now. */
+async function refusalAsThingsAre(
+  services: Services,
+  record: DeploymentRecord,
+  inputs: Inputs,
+  seen: Observation,
+): Promise<Refusal | undefined> {
+  try {
+    await adapterFor(services, record).check(
+      { action: 'update-inputs', inputs },
+      { seen, changes: [], isCertain: true },
+    );
+  } catch (error) {
+    if (needsConsent(error)) return error;
+    // What is ahead of it may remove any other obstacle.
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return undefined;
+}

@@ -1,0 +1,38 @@
+import { leasePolicyOf } from '../../../model/config.ts';
+import { secondsIn } from '../../../model/duration.ts';
+import type { DeploymentRecord, HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
+import type { Circumstances } from '../../rules/automation/duty.ts';
+import { covers } from '../../rules/automation/pauses.ts';
+import { beatBy } from './heartbeat.ts';
+import { listPauses } from './pauses.ts';
+import type { Services } from '../services.ts';
+
+export type ReadCircumstances = (record: DeploymentRecord) => Promise<Circumstances>;
+
+/** For one request or one tick. It reads the pauses and each schedule once, however many deployments ask. */
+export function circumstancesReader(services: Services): ReadCircumstances {
+  const { store, clock, config } = services;
+  const schedules = new Map<string, Promise<ScheduleRecord | undefined>>();
+  let pauses: ReturnType<typeof listPauses> | undefined;
+  let heartbeat: Promise<HeartbeatRecord | undefined> | undefined;
+
+  return async (record) => {
+    const name = record.schedule?.name;
+    if (name && !schedules.has(name)) schedules.set(name, store.schedules.get(name));
+    const [all, schedule, lastBeat] = await Promise.all([
+      (pauses ??= listPauses(services)),
+      name ? schedules.get(name) : undefined,
+      // Only an expired lease asks whether there was an outage.
+      record.lease?.expiry && (heartbeat ??= store.heartbeat.get('all')),
+    ]);
+    const { tickedAt: now, resumedAt } = beatBy(clock, lastBeat);
+    return {
+      now,
+      resumedAt,
+      policy: leasePolicyOf(config, record.team),
+      refreshEverySeconds: secondsIn(config.refreshEvery),
+      pauses: all.filter((pause) => covers(pause, record)),
+      schedule,
+    };
+  };
+}

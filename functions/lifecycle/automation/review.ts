@@ -1,0 +1,120 @@
+// Does what a deployment's lease and schedule call for now, and notes when to look again.
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { busIsEnough, recipientsOf } from '../../rules/teams/recipients.ts';
+import { earliestOf, hasCome, HOUR, secondsBetween } from '../../rules/time.ts';
+import { agendaOf, dueNow } from '../../rules/automation/agenda.ts';
+import type { Circumstances, Duty, DutyOf } from '../../rules/automation/duty.ts';
+import { enter, notePublished } from '../../rules/automation/entries.ts';
+import { holdByRate } from '../../rules/leases/expiry.ts';
+import { forgetTheFuture } from '../../rules/automation/heartbeat.ts';
+import { isPaused } from '../../rules/automation/pauses.ts';
+import { admit } from '../admission/admit.ts';
+import type { ReadCircumstances } from './policy-context.ts';
+import type { Services } from '../services.ts';
+import { settle } from '../queue/settle.ts';
+import { completeUpgrade } from '../store/upgrade.ts';
+
+/** Answers with the record if it is due for a refresh, which is the caller's to hand out. */
+export async function review(
+  services: Services,
+  name: string,
+  circumstancesOf: ReadCircumstances,
+): Promise<DeploymentRecord | undefined> {
+  let due: Duty[] = [];
+  const record = await services.store.deployments.replace(name, async (record) => {
+    if (!record) return undefined;
+    if (record.awaitsUpgrade) await completeUpgrade(services, record);
+    forgetTheFuture(record, services.clock.now());
+    const circumstances = await circumstancesOf(record);
+    const entries = dueNow(record, circumstances).filter((duty) => duty.kind !== 'operation');
+    for (const entry of entries) enter(record, entry, circumstances);
+
+    // One automatic operation at a time. Its end calls for the next review.
+    const isBusy = record.queue.some(({ duty }) => duty);
+    const canBeDone = (duty: Duty) => !isBusy || duty.kind !== 'operation';
+    due = [...entries, ...dueNow(record, circumstances).filter(canBeDone)];
+    record.reviewAt = nextReview(record, agendaOf(record, circumstances).filter(canBeDone), circumstances);
+    return record;
+  });
+  if (!record) return undefined;
+
+  if (record.unsent.length > 0) await settle(services, record);
+  const resend = due.find((duty) => duty.kind === 'resend-notice');
+  if (resend) await resendNotice(services, record, resend.sequence);
+  const [first, second] = due.filter((duty) => duty.kind === 'operation');
+  // While a destroy waits its turn the platform's lease is still renewed, or the platform would do the deleting.
+  const isHeld =
+    first?.request.action === 'destroy' &&
+    !(await mayDestroy(services, record, await circumstancesOf(record)));
+  const work = isHeld ? second : first;
+  if (work) await carryOut(services, record, work);
+  return due.some(({ kind }) => kind === 'refresh') ? record : undefined;
+}
+
+/** What is due stays due until it has been done, through a crash or a pause, without being written again. */
+function nextReview({ reviewAt, lease }: DeploymentRecord, [next]: Duty[], circumstances: Circumstances) {
+  const { now } = circumstances;
+  // When a grace ends depends on when the pause does.
+  const graceIsPaused = lease?.expiry !== undefined && isPaused(circumstances);
+  return graceIsPaused || (next && hasCome(next.at, now)) ? earliestOf(now, reviewAt) : next?.at;
+}
+
+/** If its deliveries are still being tried, they go on as they are. */
+async function resendNotice(
+  services: Services,
+  { name, id, lease }: DeploymentRecord,
+  sequence: number,
+): Promise<void> {
+  const { store, workers, bus, config, clock } = services;
+  const event = await store.trail.get({ deploymentId: id, sequence });
+  if (!event) return;
+  if (recipientsOf(event, config).length > 0 && !(await store.deliveries.get(event.id)))
+    await workers.notify(event);
+  if (busIsEnough(event, lease, config) && (await bus.publish([event])).length > 0)
+    await store.deployments.update(name, (record) => notePublished(record, event, config, clock.now()));
+}
+
+async function carryOut(
+  services: Services,
+  record: DeploymentRecord,
+  { trigger, request, key, reason }: DutyOf<'operation'>,
+): Promise<void> {
+  const { name, id, automaticCount = 0 } = record;
+  await admit(services, {
+    deployment: name,
+    ifMatch: id,
+    request: { ...request, reason },
+    actor: trigger,
+    trigger,
+    duty: key,
+    identity: ['automatic', id, String(automaticCount), key, reason],
+  }).catch((error: unknown) => {
+    // Someone got in since the review, with a destroy, say. Whatever they wrote calls for the next one.
+    if (!(error instanceof Refusal) || error.problem.status >= 500) throw error;
+    services.log.info('Automatic work was overtaken', { deployment: name, why: error.message });
+  });
+}
+
+/** A wrong clock or a wrong policy must not be able to empty a fleet before anyone notices. */
+async function mayDestroy(services: Services, { name, id }: DeploymentRecord, circumstances: Circumstances) {
+  const { store } = services;
+  const { now, policy } = circumstances;
+  const { admitted } = await store.destroys.replace('all', (destroys = { admitted: {} }) => {
+    const recent = Object.entries(destroys.admitted).filter(
+      ([other, at]) => Math.abs(secondsBetween(at, now)) < HOUR && other !== id,
+    );
+    return {
+      admitted: Object.fromEntries(
+        recent.length < policy.maxDestroysPerHour ? [...recent, [id, now]] : recent,
+      ),
+    };
+  });
+  if (admitted[id]) return true;
+
+  const held = await store.deployments.update(name, (record) =>
+    enter(record, holdByRate(record, circumstances), circumstances),
+  );
+  await settle(services, held);
+  return false;
+}

@@ -1,0 +1,104 @@
+import pLimit from 'p-limit';
+import { endLapsed } from '../../rules/teams/approvals.ts';
+import { hasCome, isAfter } from '../../rules/time.ts';
+import { circumstancesReader, type ReadCircumstances } from './policy-context.ts';
+import { commit } from '../queue/commit.ts';
+import { beat, noteSwept } from './heartbeat.ts';
+import { dropLapsedHold } from '../disks/kept-disks.ts';
+import { retryDelivery } from './notices.ts';
+import { allKeys } from '../store/paging.ts';
+import type { Key } from '../ports/infrastructure.ts';
+import { refreshJobs } from './refresh.ts';
+import { review } from './review.ts';
+import { spreadEdit } from './schedules.ts';
+import type { Services } from '../services.ts';
+import { settle } from '../queue/settle.ts';
+import { mendSlots, resume, startWaiting } from '../queue/start.ts';
+import { dueShards, partitions, UNCHECKED } from '../store/index.ts';
+
+const AT_A_TIME = 25;
+
+export interface TickReport {
+  due: number;
+  failed: number;
+}
+
+/** Does what leases and schedules call for, and finishes what a crash left. It never calls a platform. */
+export async function tick(services: Services): Promise<TickReport> {
+  const { clock, config, log } = services;
+  const swept = await beat(services);
+  // Going backwards from now reads nothing that is not yet due. "~" sorts after every id.
+  const shards = await Promise.all([
+    ...dueShards.map((pk) =>
+      allKeys(services, { index: 'due', pk, after: `${clock.now()}~`, descending: true }),
+    ),
+    allKeys(services, { index: 'due', pk: partitions.openOperations, after: UNCHECKED }),
+  ]);
+  const due = [...shards.flat(), ...(swept ?? [])];
+  const mistimed = new Set(swept?.map(({ pk }) => pk));
+  const dueOf = (kind: string) => due.filter(({ sk }) => sk === kind);
+
+  let failed = 0;
+  // One item's failure never stops the others.
+  const forEach = <Item, Result>(items: Item[], work: (item: Item) => Promise<Result>) =>
+    pLimit(AT_A_TIME).map(items, (item) =>
+      work(item).catch((error: unknown) => {
+        failed++;
+        log.error('The tick could not finish an item', { item, error });
+        return undefined;
+      }),
+    );
+
+  const endpoints = config.endpoints.map(({ name }) => name);
+  await forEach(endpoints, (name) => mendSlots(services, name).then(() => startWaiting(services, name)));
+  await forEach(dueOf('operation'), (key) => checkCommitted(services, key));
+  await forEach(dueOf('delivery'), (key) => retryDelivery(services, key));
+
+  const deployments = new Map(dueOf('deployment').map((key) => [key.pk, key]));
+  await forEach(dueOf('schedule'), async (key) => {
+    for (const user of await spreadEdit(services, key)) deployments.set(user.pk, user);
+  });
+  const circumstancesOf = circumstancesReader(services);
+  const reviewed = await forEach([...deployments.values()], (key) =>
+    attendTo(services, key, circumstancesOf, mistimed.has(key.pk)),
+  );
+  await forEach(refreshJobs(reviewed.filter((record) => record !== undefined)), (job) =>
+    services.workers.refresh(job),
+  );
+  if (swept) await noteSwept(services);
+  return { due: due.length, failed };
+}
+
+async function checkCommitted(services: Services, key: Key): Promise<void> {
+  const { operations } = services.store;
+  const operation = (await operations.readAt(key))?.value;
+  if (!operation || operation.outcome) return;
+  await settle(services, await commit(services, operation));
+  await operations.update(operation.id, (latest) => (latest.commitChecked = true));
+}
+
+async function attendTo(
+  services: Services,
+  key: Key,
+  circumstancesOf: ReadCircumstances,
+  isMistimed: boolean,
+) {
+  const { store, clock } = services;
+  const found = (await store.deployments.readAt(key))?.value;
+  if (!found) return undefined;
+  if (found.keptDisk?.takenBy) await dropLapsedHold(services, found.name);
+  await resume(services, found);
+  const mayHaveChanged = found.run !== undefined || found.pending.length > 0;
+  const record = mayHaveChanged
+    ? await store.deployments.update(found.name, (latest) => endLapsed(latest, clock.now()))
+    : found;
+  await settle(services, record);
+  // A running operation keeps its record due at every tick, where no sweep looks.
+  const isAhead = record.run !== undefined && isAfter(record.observedAt ?? clock.now(), clock.now());
+  const isDue =
+    isMistimed ||
+    isAhead ||
+    record.awaitsUpgrade === true ||
+    (!!record.reviewAt && hasCome(record.reviewAt, clock.now()));
+  return isDue ? review(services, record.name, circumstancesOf) : undefined;
+}

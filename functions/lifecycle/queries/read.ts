@@ -1,0 +1,83 @@
+import type { Deployment, Operation } from '../../../model/api.ts';
+import { Name } from '../../../model/fields.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import { possibleActions } from '../../rules/status/allowed.ts';
+import { may } from '../../rules/teams/rights.ts';
+import { versionOf } from '../../rules/settings.ts';
+import { openOperations } from '../../rules/status/status.ts';
+import { deploymentView, operationView } from '../../rules/status/views.ts';
+import { circumstancesReader } from '../automation/policy-context.ts';
+import { adapterFor, findEndpoint, type Services } from '../services.ts';
+
+export function noSuchDeployment(name: string): Refusal {
+  return new Refusal('not-found', `There is no deployment "${name.slice(0, 80)}".`);
+}
+
+export async function requireDeployment(
+  { store, rights }: Services,
+  name: string,
+  ifMatch?: string,
+): Promise<DeploymentRecord> {
+  const isName = Name.safeParse(name).success || /^disk:\w{24}$/.test(name);
+  const record = isName ? await store.deployments.get(name) : undefined;
+  if (!record || !may(rights, 'viewer', record.team)) throw noSuchDeployment(name);
+  checkIdentity(name, record, ifMatch);
+  return record;
+}
+
+export async function viewOf(
+  services: Services,
+  record: DeploymentRecord,
+  circumstancesOf = circumstancesReader(services),
+): Promise<Deployment> {
+  const isConfigured = findEndpoint(services, record.endpoint)?.platform === record.platform;
+  const adapter = isConfigured ? adapterFor(services, record) : undefined;
+  const possible = may(services.rights, 'operator', record.team) ? possibleActions(record) : [];
+  const actions = possible.filter((action) =>
+    adapter ? !adapter.whyUnsupported(action) : action === 'release',
+  );
+  return deploymentView(record, actions, await circumstancesOf(record));
+}
+
+/** Keeps a late request from hitting the next holder of a name or, given a version, undoing another person's change. */
+export function checkIdentity(
+  name: string,
+  record: DeploymentRecord | undefined,
+  ifMatch: string | undefined,
+): void {
+  if (ifMatch === undefined || record?.id === ifMatch || (record && versionOf(record) === ifMatch)) return;
+  throw new Refusal(
+    'precondition-failed',
+    `If-Match is neither the id nor the version of ${name}. It has been changed or replaced since it was read, so read it again.`,
+  );
+}
+
+export async function requireOperation(services: Services, id: string): Promise<OperationRecord> {
+  const operation = Name.safeParse(id).success ? await services.store.operations.get(id) : undefined;
+  if (!operation || !(await maySee(services, operation)))
+    throw new Refusal('not-found', `There is no operation "${id.slice(0, 80)}".`);
+  return operation;
+}
+
+/** A deployment takes its history with it to another team, and the team that asked keeps sight of what it asked. */
+export async function maySee({ store, rights }: Services, operation: OperationRecord): Promise<boolean> {
+  if (may(rights, 'viewer', operation.team)) return true;
+  const record = await store.deployments.get(operation.deployment);
+  return record?.id === operation.deploymentId && may(rights, 'viewer', record.team);
+}
+
+export async function showOperation(services: Services, id: string): Promise<Operation> {
+  return withProgress(services, await requireOperation(services, id));
+}
+
+export async function withProgress(services: Services, operation: OperationRecord): Promise<Operation> {
+  if (operation.outcome) return operationView(operation);
+  const record = await services.store.deployments.get(operation.deployment);
+  const isOnRecord =
+    record && [...openOperations(record), ...record.ended].some(({ id }) => id === operation.id);
+  // If not, its outcome was filed between the two reads, or it has not reached the queue yet.
+  return isOnRecord
+    ? operationView(operation, record)
+    : operationView(await requireOperation(services, operation.id));
+}

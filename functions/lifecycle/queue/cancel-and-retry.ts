@@ -1,0 +1,121 @@
+// What people can do about an operation: cancel it or retry it.
+import type { Operation } from '../../../model/api.ts';
+import { problem, Refusal } from '../../../model/problem.ts';
+import type { OperationRecord } from '../../../model/records.ts';
+import { callsRiddenBy } from '../../rules/operations/calls.ts';
+import { conclude } from '../../rules/operations/conclude.ts';
+import { addEvent } from '../../rules/operations/events.ts';
+import { checkRole } from '../../rules/teams/rights.ts';
+import { openOperations } from '../../rules/status/status.ts';
+import { operationIdOf } from '../admission/admit.ts';
+import { commit } from './commit.ts';
+import type { Application } from '../admission/validate.ts';
+import { openOrder } from '../store/payload.ts';
+import { requireDeployment, requireOperation, showOperation } from '../queries/read.ts';
+import type { Services } from '../services.ts';
+import { settle } from './settle.ts';
+import { launch, nextAttempt } from './start.ts';
+
+/** An operation that has not begun ends at once. A running one makes no new call, and stops its open ones. */
+export async function cancel(services: Services, id: string, actor: string): Promise<Operation> {
+  const operation = await requireOperation(services, id);
+  checkRole(services.rights, 'operator', operation.team);
+  const { done, status } = await showOperation(services, id);
+  if (done && status !== 'cancelled')
+    throw new Refusal('wrong-state', `Operation ${id} has already ended: it ${status}.`);
+
+  await commit(services, operation);
+  const at = services.clock.now();
+  const record = await services.store.deployments.update(operation.deployment, (record) => {
+    if (!openOperations(record).some((open) => open.id === id)) return;
+    const run = record.queue[0]?.id === id ? record.run : undefined;
+    if (run?.cancelledAt) return;
+    const [shared] = callsRiddenBy(record, id);
+    if (shared)
+      throw new Refusal(
+        'wrong-state',
+        `It is too late: "${shared.summary}" was sent for it, by operation ${shared.operationId}.`,
+      );
+
+    addEvent(record, {
+      type: 'operation.cancel-requested',
+      at,
+      message: 'Cancelling was requested.',
+      operationId: id,
+      actor,
+      trigger: 'api',
+    });
+    if (run?.begunAt) {
+      run.cancelledAt = at;
+      // Its execution may be asleep for minutes, in which an approver could still say yes.
+      nextAttempt(record);
+    } else {
+      conclude(record, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
+    }
+  });
+  await settle(services, record);
+  if (record.queue[0]?.id === id) await launch(services, record);
+  return showOperation(services, id);
+}
+
+/** A new operation that carries on from a failed one. Retrying the same one twice gives the same retry. */
+export async function retryOf(services: Services, askedId: string, actor: string): Promise<Application> {
+  const line = await lineOfRetries(services, askedId);
+  // The retries that failed for want of a resolution would otherwise stand in for the one that is asked for now.
+  const operation = line.findLast(({ resolution }) => resolution) ?? line[0];
+  const { id } = operation;
+  const record = await requireDeployment(services, operation.deployment);
+  // It may have moved to another team since.
+  checkRole(services.rights, 'operator', record.team);
+  const { done, status, step } = await showOperation(services, id);
+  if (!done || status === 'succeeded') {
+    throw new Refusal(
+      'wrong-state',
+      `Operation ${id} is ${status}. Only one that ended without success can be retried.`,
+    );
+  }
+  if (operation.action === 'import')
+    throw new Refusal(
+      'wrong-state',
+      `Operation ${id} imported nothing, and has let go of its name. Import it anew.`,
+    );
+  if (record.id !== operation.deploymentId) {
+    throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);
+  }
+  if (operation.action === 'extend-lease' && (status === 'rejected' || (operation.lapsesAt && !step)))
+    throw new Refusal('wrong-state', `Operation ${id} was refused, and extended nothing. Ask for it anew.`);
+  // A retry is a person's request, so it would go ahead though the lease has been extended since.
+  if (operation.duty && operation.deletes) {
+    const detail = `The lease asked for operation ${id}, and tries again if it is still due. To destroy it now: tenure destroy ${record.name}`;
+    throw new Refusal('wrong-state', detail);
+  }
+  // A name may mean another disk or machine by now.
+  if (operation.deletes && operation.action !== 'destroy' && record.lastAsked !== operation.origin) {
+    const detail = `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`;
+    throw new Refusal('wrong-state', detail);
+  }
+  const { request: asked } = await openOrder(services, operation);
+  // What is left of a plan has another id.
+  const request = 'planId' in asked ? { ...asked, planId: undefined } : asked;
+  const { deployment, deploymentId: ifMatch, confirmedLosses } = operation;
+  return {
+    deployment,
+    ifMatch,
+    request,
+    actor,
+    trigger: 'api',
+    identity: ['retry', id],
+    retryOf: id,
+    confirmedLosses,
+  };
+}
+
+/** An operation, its retry, that one's retry, and so on. */
+export async function lineOfRetries(
+  services: Services,
+  id: string,
+): Promise<[OperationRecord, ...OperationRecord[]]> {
+  const operation = await requireOperation(services, id);
+  const retry = await services.store.operations.get(operationIdOf(services, { identity: ['retry', id] }));
+  return retry ? [operation, ...(await lineOfRetries(services, retry.id))] : [operation];
+}

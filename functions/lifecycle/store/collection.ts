@@ -1,0 +1,98 @@
+import type * as z from 'zod';
+import { Refusal } from '../../../model/problem.ts';
+import { FORMAT } from '../../../model/records.ts';
+import type { Item, Key, Range, Table } from '../ports/infrastructure.ts';
+
+/** Some writer wins every round, so only a fault can use these up. */
+const MOST_ROUNDS = 200;
+
+export interface Versioned<Value> {
+  value: Value;
+  version: number;
+}
+
+interface Layout<Value, Id> {
+  schema: z.ZodType<Value>;
+  /** Brings what an earlier format stored to the present shape. Left out where that needs no change. */
+  migrate?: (stored: unknown) => unknown;
+  keyOf: (id: Id) => Key;
+  idOf: (value: Value) => Id;
+  indexesOf?: (value: Value) => Item['indexes'];
+}
+
+/** The records of one kind. It offers only conditional writes, so no caller can skip the check. */
+export class Collection<Value, Id> {
+  constructor(
+    private readonly table: Table,
+    private readonly layout: Layout<Value, Id>,
+  ) {}
+
+  async get(id: Id): Promise<Value | undefined> {
+    return (await this.read(id))?.value;
+  }
+
+  read(id: Id): Promise<Versioned<Value> | undefined> {
+    return this.readAt(this.layout.keyOf(id));
+  }
+
+  async readAt(key: Key): Promise<Versioned<Value> | undefined> {
+    const item = await this.table.get(key);
+    return item && { value: this.decode(item), version: item.version };
+  }
+
+  async under(pk: string, range: Range): Promise<Value[]> {
+    return (await this.table.query(pk, range)).map((item) => this.decode(item));
+  }
+
+  /** Writes over `version`, which is 0 for a new record. False if someone else wrote first. */
+  write(value: Value, version: number): Promise<boolean> {
+    const { keyOf, idOf, indexesOf } = this.layout;
+    return this.table.put({
+      ...keyOf(idOf(value)),
+      format: FORMAT,
+      version: version + 1,
+      data: JSON.stringify(value),
+      indexes: indexesOf?.(value) ?? {},
+    });
+  }
+
+  remove(id: Id): Promise<void> {
+    return this.table.remove(this.layout.keyOf(id));
+  }
+
+  /** Saves what `decide` makes of the current record, asking again for as long as others write first. */
+  async replace<Next extends Value | undefined>(
+    id: Id,
+    decide: (current: Value | undefined) => Next | Promise<Next>,
+  ): Promise<Next> {
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const current = await this.read(id);
+      const before = JSON.stringify(current?.value);
+      const next = await decide(current?.value);
+      if (next === undefined || JSON.stringify(next) === before) return next;
+      if (await this.write(next, current?.version ?? 0)) return next;
+    }
+    throw new Error(`${this.layout.keyOf(id).pk} kept changing while it was being updated.`);
+  }
+
+  /** Like `replace`, for a record that exists and is edited in place. */
+  update(id: Id, edit: (record: Value) => void): Promise<Value> {
+    return this.replace(id, (record) => {
+      if (record === undefined) throw new Error(`${this.layout.keyOf(id).pk} is not in the table.`);
+      edit(record);
+      return record;
+    });
+  }
+
+  private decode({ pk, format, data }: Item): Value {
+    if (format > FORMAT) {
+      throw new Refusal(
+        'newer-format',
+        `${pk} was written by a newer Tenure (format ${format}). Upgrade to read it.`,
+      );
+    }
+    const { schema, migrate } = this.layout;
+    const stored: unknown = JSON.parse(data);
+    return schema.parse(format < FORMAT && migrate ? migrate(stored) : stored);
+  }
+}

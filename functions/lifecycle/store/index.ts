@@ -1,0 +1,211 @@
+// Where each kind of record lives in the table, and how the indexes find it.
+import { Event } from '../../../model/api.ts';
+import {
+  ClaimRecord,
+  EarlierLoginRecord,
+  EndpointNamesRecord,
+  OwnersRecord,
+} from '../../../model/installation.ts';
+import {
+  DeliveryRecord,
+  DeploymentRecord,
+  DestroysRecord,
+  HeartbeatRecord,
+  OperationRecord,
+  OrderPart,
+  PausesRecord,
+  QuotaRecord,
+  ScheduleRecord,
+  SessionRecord,
+  SigningKeyRecord,
+  SlotsRecord,
+  ThrottleRecord,
+  TimingsRecord,
+  WaiterRecord,
+} from '../../../model/records.ts';
+import { digest } from '../../rules/digest.ts';
+import { byTime } from '../../rules/time.ts';
+import { Collection } from './collection.ts';
+import { migrateDeployment } from './migrations.ts';
+import type { Key, Table } from '../ports/infrastructure.ts';
+
+/** Spreads the due index's writes over partitions. Changing it would strand what is already due. */
+export const dueShards = ['due#0', 'due#1', 'due#2', 'due#3'];
+
+export const partitions = {
+  deployments: (which: 'live' | 'gone') => `deployments#${which}`,
+  keptDisks: 'disks',
+  keptDisksFrom: (deployment: string) => `disks#${deployment.toLowerCase()}`,
+  operations: 'operations',
+  /** In the due index, since an operation is in the others already. */
+  openOperations: 'open',
+  /** One team's share of a partition of the list index. */
+  ofTeam: (team: string, partition: string) => `${team}#${partition}`,
+  operationsOf: (deploymentId: string) => `operations#${deploymentId}`,
+  trailOf: (deploymentId: string) => `trail#${deploymentId}`,
+  schedules: 'schedules',
+  usersOf: (schedule: string) => `scheduled#${schedule.toLowerCase()}`,
+  lineFor: (endpoint: string) => `line#${endpoint}`,
+};
+
+export const trailKey = (sequence: number) => String(sequence).padStart(10, '0');
+
+/** A time that is always past, so that what stays due never has to be moved in the index. */
+const AT_EVERY_TICK = '1970-01-01T00:00:00.000Z';
+
+function dueIndex(at: string | undefined, id: string): { due?: Key } {
+  const pk = `due#${parseInt(digest(id).slice(0, 4), 16) % dueShards.length}`;
+  return at ? { due: { pk, sk: `${at}#${id}` } } : {};
+}
+
+function listed(team: string, pk: string, sk: string): { list: Key; team: Key } {
+  return { list: { pk, sk }, team: { pk: partitions.ofTeam(team, pk), sk } };
+}
+
+/** The open operations that sort after this are those that the tick has not seen in a queue yet. */
+export const UNCHECKED = 'new';
+
+/** A kind of which there is one record. */
+const single = (name: string) => ({ keyOf: () => ({ pk: name, sk: name }), idOf: () => 'all' as const });
+
+function deploymentIndexes(record: DeploymentRecord) {
+  const { name, team, gone, keptDisk, queue, pending, transfers, ended, unsent, schedule } = record;
+  const sk = name.toLowerCase();
+  const isWorking = queue.length > 0 && !record.inLineUntil;
+  const busy = isWorking || transfers.length + ended.length + unsent.length > 0 || keptDisk?.takenBy;
+  const reviewAt = gone || keptDisk ? undefined : record.reviewAt;
+  const [next] = [reviewAt, record.inLineUntil, ...pending.map(({ lapsesAt }) => lapsesAt)]
+    .filter((time) => time !== undefined)
+    .sort(byTime);
+  const due = dueIndex(busy ? AT_EVERY_TICK : next, sk);
+  if (!keptDisk) {
+    return {
+      ...due,
+      ...listed(team, partitions.deployments(gone ? 'gone' : 'live'), sk),
+      ...(schedule && !gone && { history: { pk: partitions.usersOf(schedule.name), sk } }),
+    };
+  }
+  if (gone) return due;
+  return {
+    ...due,
+    ...listed(team, partitions.keptDisks, sk),
+    history: { pk: partitions.keptDisksFrom(keptDisk.deployment), sk },
+  };
+}
+
+function operationIndexes({ id, deploymentId, team, createdAt, outcome, commitChecked }: OperationRecord) {
+  const sk = `${createdAt}#${id}`;
+  return {
+    ...listed(team, partitions.operations, sk),
+    history: { pk: partitions.operationsOf(deploymentId), sk },
+    ...(!outcome && {
+      due: { pk: partitions.openOperations, sk: `${commitChecked ? 'checked' : UNCHECKED}#${sk}` },
+    }),
+  };
+}
+
+export function openStore(table: Table) {
+  return {
+    search: table.search.bind(table),
+    deployments: new Collection(table, {
+      schema: DeploymentRecord,
+      migrate: migrateDeployment,
+      keyOf: (name: string) => ({ pk: `deployment#${name.toLowerCase()}`, sk: 'deployment' }),
+      idOf: ({ name }) => name,
+      indexesOf: deploymentIndexes,
+    }),
+    operations: new Collection(table, {
+      schema: OperationRecord,
+      keyOf: (id: string) => ({ pk: `operation#${id}`, sk: 'operation' }),
+      idOf: ({ id }) => id,
+      indexesOf: operationIndexes,
+    }),
+    orderParts: new Collection(table, {
+      schema: OrderPart,
+      keyOf: (id: string) => ({ pk: `order#${id}`, sk: 'part' }),
+      idOf: ({ id }) => id,
+    }),
+    trail: new Collection<Event, Pick<Event, 'deploymentId' | 'sequence'>>(table, {
+      schema: Event,
+      keyOf: ({ deploymentId, sequence }) => ({
+        pk: partitions.trailOf(deploymentId),
+        sk: trailKey(sequence),
+      }),
+      idOf: (event) => event,
+    }),
+    slots: new Collection(table, {
+      schema: SlotsRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'slots' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    waiters: new Collection(table, {
+      schema: WaiterRecord,
+      keyOf: ({ endpoint, since, operationId, isAutomatic }: WaiterRecord) => ({
+        pk: partitions.lineFor(endpoint),
+        // People go before schedules and leases.
+        sk: `${Number(isAutomatic)}#${since}#${operationId}`,
+      }),
+      idOf: (waiter) => waiter,
+    }),
+    timings: new Collection(table, {
+      schema: TimingsRecord,
+      keyOf: (work: string) => ({ pk: `timings#${work}`, sk: 'timings' }),
+      idOf: ({ work }) => work,
+    }),
+    quotas: new Collection(table, {
+      schema: QuotaRecord,
+      keyOf: (team: string) => ({ pk: `team#${team}`, sk: 'quota' }),
+      idOf: ({ team }) => team,
+    }),
+    sessions: new Collection(table, {
+      schema: SessionRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'session' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    throttles: new Collection(table, {
+      schema: ThrottleRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'throttle' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    schedules: new Collection(table, {
+      schema: ScheduleRecord,
+      keyOf: (name: string) => ({ pk: `schedule#${name.toLowerCase()}`, sk: 'schedule' }),
+      idOf: ({ name }) => name,
+      indexesOf: ({ name, spreadAt }) => ({
+        list: { pk: partitions.schedules, sk: name.toLowerCase() },
+        ...dueIndex(spreadAt, `schedule:${name.toLowerCase()}`),
+      }),
+    }),
+    deliveries: new Collection(table, {
+      schema: DeliveryRecord,
+      keyOf: (eventId: string) => ({ pk: `delivery#${eventId}`, sk: 'delivery' }),
+      idOf: ({ event }) => event.id,
+      indexesOf: ({ event, retryAt }) => dueIndex(retryAt, `delivery:${event.id}`),
+    }),
+    pauses: new Collection(table, { schema: PausesRecord, ...single('pauses') }),
+    destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),
+    heartbeat: new Collection(table, { schema: HeartbeatRecord, ...single('heartbeat') }),
+    signingKey: new Collection(table, { schema: SigningKeyRecord, ...single('signing-key') }),
+    endpointNames: new Collection(table, { schema: EndpointNamesRecord, ...single('endpoint-names') }),
+    earlierLogins: new Collection(table, {
+      schema: EarlierLoginRecord,
+      keyOf: (endpoint: string) => ({ pk: `endpoint#${endpoint}`, sk: 'earlier-login' }),
+      idOf: ({ endpoint }) => endpoint,
+    }),
+    owners: new Collection<OwnersRecord, { platform: string; platformId: string }>(table, {
+      schema: OwnersRecord,
+      keyOf: ({ platform, platformId }) => ({ pk: `owners#${platform}#${platformId}`, sk: 'owners' }),
+      idOf: (owners) => owners,
+    }),
+    claims: new Collection<ClaimRecord, { endpoint: string; platformId: string }>(table, {
+      schema: ClaimRecord,
+      keyOf: ({ endpoint, platformId }) => ({
+        pk: `claim#${endpoint}#${platformId}`,
+        sk: 'claim',
+      }),
+      idOf: (claim) => claim,
+    }),
+  };
+}
+
+export type Store = ReturnType<typeof openStore>;

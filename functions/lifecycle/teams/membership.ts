@@ -1,0 +1,62 @@
+// Which team something new belongs to, and what a team may use.
+import { type Endpoint, teamNames, teamOf } from '../../../model/config.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { listOf, suggest } from '../../../model/wording.ts';
+import { checkRole, may } from '../../rules/teams/rights.ts';
+import type { Services } from '../services.ts';
+
+export function visibleTeams({ config, rights }: Services): string[] {
+  return teamNames(config).filter((team) => may(rights, 'viewer', team));
+}
+
+export function checkTeamExists(services: Services, team: string): void {
+  if (teamNames(services.config).includes(team)) return;
+  const message = `There is no team "${team}". ${suggest(team, visibleTeams(services))}`;
+  throw invalidInput({ path: 'team', message });
+}
+
+/** The team that was asked for or, with none, the only one for which the caller may act. */
+export function chooseTeam(services: Services, asked: string | undefined): string {
+  const { rights } = services;
+  if (asked !== undefined) {
+    checkTeamExists(services, asked);
+    checkRole(rights, 'operator', asked);
+    return asked;
+  }
+  const teams = visibleTeams(services).filter((team) => may(rights, 'operator', team));
+  const [only, another] = teams;
+  if (!only)
+    throw new Refusal(
+      'forbidden',
+      services.config.teams
+        ? `This takes an operator, and ${rights?.name ?? ''} is one in no team.`
+        : `This takes an operator, and ${rights?.name ?? ''} is not among the configuration’s operators.`,
+    );
+  if (another) throw invalidInput({ path: 'team', message: `Required: one of ${listOf(teams)}.` });
+  return only;
+}
+
+export function endpointsOf({ config }: Services, team: string): string[] {
+  return teamOf(config, team).endpoints ?? config.endpoints.map(({ name }) => name);
+}
+
+export function checkMayUse(services: Services, team: string, endpoint: string): void {
+  const allowed = endpointsOf(services, team);
+  if (allowed.includes(endpoint)) return;
+  const others = allowed.length > 0 ? ` It may use ${listOf(allowed)}.` : '';
+  throw new Refusal('forbidden', `The team ${team} may not use the endpoint ${endpoint}.${others}`);
+}
+
+/** Whoever can edit a schedule stops and starts the machines that follow it. */
+export async function checkMayFollow({ store }: Services, team: string, schedule?: string): Promise<void> {
+  const owner = schedule && (await store.schedules.get(schedule))?.team;
+  if (!owner || owner === team) return;
+  const message = `${schedule} is another team’s. A deployment of ${team} needs one of that team’s, a shared one, or none.`;
+  throw invalidInput({ path: 'schedule', message });
+}
+
+export function visibleEndpoints(services: Services): Endpoint[] {
+  const { config, rights } = services;
+  const usable = new Set(visibleTeams(services).flatMap((team) => endpointsOf(services, team)));
+  return config.endpoints.filter(({ name }) => !rights || rights.isAdmin || usable.has(name));
+}

@@ -1,0 +1,71 @@
+// A deployment's lease and schedule, as the API shows them.
+import type { Deployment } from '../../../model/api.ts';
+import { formatDuration } from '../../../model/duration.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { isVacant } from '../status/status.ts';
+import { addSeconds, hasCome, latestOf } from '../time.ts';
+import { agendaOf } from './agenda.ts';
+import type { Circumstances, DutyOf } from './duty.ts';
+import { destroyTime, holdOn } from '../leases/expiry.ts';
+import { limitOn } from '../leases/terms.ts';
+import { afterUnpaused, isPaused } from './pauses.ts';
+import { whyOff } from './why-off.ts';
+
+export type Timekeeping = Pick<Deployment, 'lease' | 'schedule' | 'holdUntil' | 'paused' | 'whyOff' | 'next'>;
+
+export function explainTimekeeping(record: DeploymentRecord, circumstances: Circumstances): Timekeeping {
+  const { now, policy } = circumstances;
+  const { schedule, observed, gone } = record;
+  // What was never made has no lease to run out or to extend.
+  const lease = !gone && isVacant(record) ? undefined : record.lease;
+  const hold = gone ? undefined : holdOn(record, circumstances);
+  return {
+    lease: {
+      expiresAt: lease?.expiresAt ?? null,
+      destroyAt: destroyTime(record, circumstances) ?? null,
+      platformExpiresAt: observed?.platformExpiresAt ?? null,
+      grace: lease ? formatDuration(lease.graceSeconds) : null,
+      extendableUntil: (lease && limitOn(lease, policy, now)?.latest) ?? null,
+      heldBecause: hold && hasCome(hold.at, now) ? hold.reason : null,
+    },
+    schedule: schedule?.name ?? null,
+    holdUntil: schedule?.holdUntil ?? null,
+    paused: !gone && isPaused(circumstances),
+    whyOff: whyOff(record),
+    next: whatIsNext(record, circumstances),
+  };
+}
+
+/** The next thing that its machines will notice. */
+function whatIsNext(record: DeploymentRecord, circumstances: Circumstances): Deployment['next'] {
+  const { lease, observed } = record;
+  const resumesAt = afterUnpaused(circumstances.now, 0, circumstances.pauses);
+  if (!resumesAt) return null;
+  const then = { ...circumstances, now: resumesAt };
+  const isAllOff = !!observed?.machines.length && observed.machines.every(({ power }) => power === 'off');
+
+  for (const duty of agendaOf(record, then)) {
+    const at = isPaused(circumstances) ? latestOf(duty.at, resumesAt) : duty.at;
+    const { reason } = duty;
+    if (duty.kind === 'operation' && changesSomething(record, duty))
+      return { at, action: duty.request.action, reason };
+    if (duty.kind === 'announce-again') return destroyAt(destroyTime(record, then));
+    if (duty.kind !== 'expire' || !lease) continue;
+    if (!isAllOff) return { at, action: 'power-off', reason };
+    return record.protected ? null : destroyAt(addSeconds(at, lease.graceSeconds));
+  }
+  return null;
+}
+
+function destroyAt(at: string | undefined): Deployment['next'] {
+  return at ? { at, action: 'destroy', reason: 'Its lease and its grace end.' } : null;
+}
+
+function changesSomething({ observed }: DeploymentRecord, { request }: DutyOf<'operation'>): boolean {
+  if (request.action !== 'power-on' && request.action !== 'power-off') return request.action === 'destroy';
+  const named = request.machines && new Set(request.machines);
+  return (observed?.machines ?? []).some(
+    ({ platformId, power, stillAllocated = false }) =>
+      (named?.has(platformId) ?? true) && (`power-${power}` !== request.action || stillAllocated),
+  );
+}

@@ -1,0 +1,85 @@
+// Who changed each machine's power. It is recorded when the change is seen, while the cause can still be told.
+import type { PowerChange } from '../../../model/api.ts';
+import type { Machine, Observation } from '../../../model/observation.ts';
+import type { Call, DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import { isOpen } from '../operations/calls.ts';
+import { creationKey, resizeKey, wholeKey } from '../goals/change.ts';
+import { addSeconds, hasCome, isBefore, MINUTE } from '../time.ts';
+
+type Cause = Omit<PowerChange, 'to' | 'at'>;
+
+/** A call that an operation left behind can show its effect this long after it ended. */
+const LATE_EFFECT_SECONDS = 5 * MINUTE;
+
+/** The keys of the changes that can leave a machine with the power that it has, if only on their way. */
+function keysThatExplain({ platformId, name, power, disks }: Machine): string[] {
+  return [
+    `power ${power} ${platformId}`,
+    ...(power === 'off' ? [`stop ${platformId}`] : []),
+    ...['reboot', 'reset', 'revert', 'run', 'delete'].map((verb) => `${verb} ${platformId}`),
+    creationKey(name),
+    resizeKey(name),
+    ...disks.map((disk) => `grow ${disk.platformId}`),
+    // These are changes to the whole deployment.
+    ...['create', 'delete', 'run', 'update-inputs'],
+  ];
+}
+
+export function causeOf(
+  { schedule }: DeploymentRecord,
+  { id, action, actor, trigger }: OperationHeader,
+): Cause {
+  return {
+    cause: trigger,
+    actor,
+    action,
+    operationId: id,
+    ...(trigger === 'schedule' && { schedule: schedule?.name }),
+  };
+}
+
+/** For a record that has the new observation, and still the time of the one before. */
+export function notePowerChanges(
+  record: DeploymentRecord,
+  before: Observation | undefined,
+  at: string,
+): void {
+  const earlier = new Map(before?.machines.map((machine) => [machine.platformId, machine]));
+  const changes = (record.observed?.machines ?? []).flatMap((machine) => {
+    const { platformId, power } = machine;
+    const [was, known] = [earlier.get(platformId), record.powerChanges?.[platformId]];
+    const isUnchanged = power === 'unknown' || power === (known?.to ?? was?.power);
+    const change = isUnchanged
+      ? known
+      : { to: power, at, ...(ownCause(record, machine) ?? otherCause(machine, was && before, at)) };
+    return change ? [[platformId, change] as const] : [];
+  });
+  record.powerChanges = Object.fromEntries(changes);
+}
+
+function ownCause(record: DeploymentRecord, machine: Machine): Cause | undefined {
+  const { calls, queue, run, observedAt, lastPowerCause } = record;
+  const [holder] = queue;
+  const keys = keysThatExplain(machine);
+  const accountsForIt = (key: string) => keys.includes(wholeKey(key));
+  const mayShowNow = (call: Call) =>
+    (call.state !== 'failed' || call.handle !== undefined) &&
+    (isOpen(call) || !observedAt || isBefore(observedAt, addSeconds(call.changedAt, LATE_EFFECT_SECONDS)));
+
+  const call = calls.findLast((each) => mayShowNow(each) && each.covers.some(accountsForIt));
+  // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
+  if (holder && (call ? call.operationId === holder.id : run?.lostCalls)) return causeOf(record, holder);
+  return call && lastPowerCause;
+}
+
+/** `before` is the last observation that had the machine. */
+function otherCause(
+  { power }: Machine,
+  before: Observation | undefined,
+  at: string,
+): Cause & { at?: string } {
+  if (!before) return { cause: 'found' };
+  const { platformExpiresAt } = before;
+  const hasLapsed = power !== 'on' && platformExpiresAt !== undefined && hasCome(platformExpiresAt, at);
+  return hasLapsed ? { cause: 'platform-lease', at: platformExpiresAt } : { cause: 'outside' };
+}

@@ -1,0 +1,25 @@
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { isOpen } from '../operations/calls.ts';
+import { latestOf } from '../time.ts';
+import type { Circumstances, Duty } from './duty.ts';
+
+/** Within one interval of the last look, at a point in it that depends on the id, so that a fleet is spread out. */
+export function refreshDuties(record: DeploymentRecord, { refreshEverySeconds }: Circumstances): Duty[] {
+  const { id, createdAt, observedAt, refreshAskedAt, calls } = record;
+  const latest =
+    Date.parse(latestOf(observedAt ?? refreshAskedAt ?? createdAt, refreshAskedAt)) +
+    refreshEverySeconds * 1000;
+  const spacing = refreshEverySeconds * 500;
+  const at = new Date(latest - ((latest - parseInt(id.slice(0, 8), 16)) % spacing)).toISOString();
+
+  // Only an operation follows a call to its end.
+  if (
+    !calls.some((call) => isOpen(call) && call.state !== 'unknown') ||
+    record.queue.some(({ duty }) => duty !== 'refresh')
+  )
+    return [{ kind: 'refresh', at, reason: 'It is read again.' }];
+  const reason = 'An earlier operation left a call running.';
+  return [
+    { kind: 'operation', trigger: 'schedule', key: 'refresh', at, request: { action: 'refresh' }, reason },
+  ];
+}

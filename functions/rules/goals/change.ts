@@ -1,0 +1,109 @@
+import type { WantedMachine } from '../../../model/drift.ts';
+import type { Inputs } from '../../../model/fields.ts';
+import type { Disk, Machine, Note, Observation, Resource, Snapshot } from '../../../model/observation.ts';
+import type { Hardware, KeptDisk } from '../../../model/records.ts';
+import type { DeploymentSpec, MachineSpec, NetworkSpec } from '../../../model/spec.ts';
+
+export interface Size {
+  cpus?: number;
+  memoryMb?: number;
+  /** The platform's name for it, if it was asked for by one. */
+  name?: string;
+}
+
+/** A wanted machine that has gone or, with `disk`, a wanted disk of one that has not. */
+export interface Missing {
+  machine: WantedMachine;
+  disk?: WantedMachine['disks'][number];
+}
+
+/** One difference between what was asked and what is there. Adapters turn these into calls. */
+export type Change = { key: string } & (
+  | { kind: 'create'; spec: DeploymentSpec }
+  | { kind: 'create-machine'; spec: MachineSpec; recipe?: Note }
+  | { kind: 'connect'; machine: Machine; networks: NetworkSpec[]; recipe?: Note }
+  /** `forAll`: the same is wanted of every machine of the deployment. */
+  | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean; forAll: boolean }
+  | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }
+  /** `live`: it may work while the machine runs. `restarts`: stopping the machine is allowed, and may be needed. */
+  | { kind: 'resize'; machine: Machine; to: Size; live: boolean; restarts: boolean }
+  | { kind: 'add-disk'; machine: Machine; name: string; sizeGb: number; keep: boolean }
+  | { kind: 'attach-disk'; machine: Machine; disk: Disk }
+  | { kind: 'detach-disk'; machine: Machine; disk: Disk }
+  /** A loose disk has no `machine`. */
+  | { kind: 'grow-disk'; machine?: Machine; disk: Disk; sizeGb: number; restarts: boolean }
+  | { kind: 'snapshot'; machine: Machine; name: string; replaces?: Snapshot }
+  /** `to` is unknown for a snapshot that Tenure did not see taken. */
+  | { kind: 'revert'; machine: Machine; snapshot: Snapshot; to?: Hardware }
+  /** Moves the platform's own lease to `until`, or as near to it as the platform allows. It never shortens it. */
+  | { kind: 'renew-lease'; until: string }
+  /** `atRisk` is what it is allowed to delete. The platform decides whether it does. */
+  | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean; atRisk: Resource[]; remakes: Missing[] }
+  /** With no `machine` it is an action of the deployment, or failing that of `onlyMachine`. */
+  | { kind: 'run'; name: string; inputs: Inputs; machine?: Machine; onlyMachine?: Machine }
+  // With `inTeardown`, the whole deployment goes next. An adapter makes no call where that is enough,
+  // nor to stop a machine that its platform deletes running.
+  | { kind: 'stop-to-delete'; machine: Machine; inTeardown: boolean }
+  | { kind: 'delete-machine'; machine: Machine; inTeardown: boolean; alsoCovers: string[] }
+  | { kind: 'delete-disk'; machine?: Machine; disk: Disk; inTeardown?: boolean }
+  | { kind: 'delete-snapshot'; machine: Machine; snapshot: Snapshot }
+  | { kind: 'delete-deployment'; contents: Resource[]; seen: Observation; alsoCovers: string[] }
+);
+
+/** What the life cycle brings about by itself, with no call. */
+export type Chore = { key: string } & (
+  | { kind: 'take-disk'; disk: KeptDisk; name: string; keep: boolean; machine: Machine }
+  | { kind: 'hand-over'; disk: Disk }
+  | { kind: 'await-address'; machine: Machine }
+  /** Gives lagging reads time to show what a call did, when it is not known what that is. */
+  | { kind: 'await-sign'; isRequired: boolean }
+  /** A result that no call can bring about any more, and that has to be there. */
+  | { kind: 'expect'; machine: Machine; size: Size }
+);
+
+export type Need = Change | Chore;
+export type NeedOf<Kind extends Need['kind']> = Extract<Need, { kind: Kind }>;
+
+/** Needs that can be met side by side. A goal is a list of these, and only its first that is not empty is worked on. */
+export type Phase = Change[] | Chore[];
+
+const choreKinds = new Set<Need['kind']>(['take-disk', 'hand-over', 'await-address', 'await-sign', 'expect']);
+
+export function isChores(phase: Phase): phase is Chore[] {
+  return phase.some(({ kind }) => choreKinds.has(kind));
+}
+
+export function changesIn(goal: Phase[]): Change[] {
+  return goal.flatMap((phase) => (isChores(phase) ? [] : phase));
+}
+
+export function ofKind<Kind extends Need['kind']>(needs: Need[], kind: Kind): NeedOf<Kind>[] {
+  return needs.filter((need): need is NeedOf<Kind> => need.kind === kind);
+}
+
+export function maySkip(change: Change): boolean {
+  if (change.kind === 'delete-machine') return change.inTeardown;
+  return ['stop-to-delete', 'renew-lease', 'update-inputs'].includes(change.kind);
+}
+
+/** The keys that a call for this change covers. The receipt reads them to tell what Tenure deleted. */
+export function keysOf(change: Change): string[] {
+  return [change.key, ...('alsoCovers' in change ? change.alsoCovers : [])];
+}
+
+export function deletionKey({ platformId }: { platformId: string }): string {
+  return `delete ${platformId}`;
+}
+
+export function creationKey(machineName: string): string {
+  return `create ${machineName.toLowerCase()}`;
+}
+
+export function resizeKey(machineName: string): string {
+  return `resize ${machineName.toLowerCase()}`;
+}
+
+/** The key of the change that a call's key is one way to, or one part of. */
+export function wholeKey(key: string): string {
+  return key.replace(/ (by .*|in part)$/, '');
+}

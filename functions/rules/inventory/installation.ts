@@ -1,0 +1,62 @@
+// An endpoint's name and address can change, and several endpoints can reach one installation.
+import type { Endpoint } from '../../../model/config.ts';
+import type { Installation } from '../../../model/installation.ts';
+import type { Observation } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { isOpen } from '../operations/calls.ts';
+
+/** No endpoint is known to reach a record's installation. Waiting does not mend that, and a person has to. */
+export class OutOfReach extends Refusal {
+  constructor(detail: string) {
+    super('endpoint-misconfigured', detail);
+  }
+}
+
+export function addressOf(endpoint: Endpoint): string {
+  const { origin, pathname } = new URL(endpoint.url);
+  const scope = [
+    'org' in endpoint && endpoint.org,
+    'tenant' in endpoint && endpoint.tenant,
+    'subscription' in endpoint && endpoint.subscription,
+  ].filter(Boolean);
+  const url = origin + pathname.replace(/\/+$/, '');
+  return scope.length > 0 ? `${url} (${scope.join(', ').toLowerCase()})` : url;
+}
+
+/** Only ids can show that. Two addresses may be aliases. */
+export function areApart(one: Partial<Installation>, other: Partial<Installation>): boolean {
+  return one.id !== undefined && other.id !== undefined && one.id !== other.id;
+}
+
+export function showsAnything({ exists, looseDisks }: Observation): boolean {
+  return exists || looseDisks.length > 0;
+}
+
+/** Nothing of it is on any installation, or can be. */
+export function isUnplaced({ inventory, duplicates, calls }: DeploymentRecord): boolean {
+  return inventory.length + duplicates.length === 0 && !calls.some(isOpen);
+}
+
+export function endpointIsGone({ name, platform, endpoint }: DeploymentRecord): OutOfReach {
+  return new OutOfReach(
+    `${name} is on the ${platform} endpoint "${endpoint}", which is not in the configuration, and no other is known ` +
+      `to reach it with the same account. Restore that endpoint, or have an administrator run: tenure set ${name} --endpoint NAME`,
+  );
+}
+
+export function notSeenThere(
+  { name }: DeploymentRecord,
+  endpoint: Endpoint,
+  before: string | undefined,
+): OutOfReach {
+  const address = addressOf(endpoint);
+  const change =
+    before === address
+      ? `another installation now answers at ${address}`
+      : `${endpoint.name} now points to ${address}, and it was last seen ${before ? `at ${before}` : 'with other settings'}`;
+  return new OutOfReach(
+    `Tenure cannot tell whether ${name} still exists: ${change}. Point an endpoint to where it is. If this is the ` +
+      `right place, have an administrator run: tenure set ${name} --endpoint ${endpoint.name}`,
+  );
+}

@@ -1,0 +1,34 @@
+// Which differences between two observations a call of Tenure's can account for.
+import type { Call, DeploymentRecord } from '../../../model/records.ts';
+import { isOpen } from '../operations/calls.ts';
+import { addSeconds, isBefore, MINUTE } from '../time.ts';
+
+/** A call can show its effect this long after it ended. */
+const LATE_EFFECT_SECONDS = 5 * MINUTE;
+
+/** Whether the next observation may be the first to show what a call did. */
+export function mayShowNext({ observedAt }: DeploymentRecord, call: Call): boolean {
+  return (
+    (isOpen(call) && call.state !== 'unknown') ||
+    !observedAt ||
+    isBefore(observedAt, addSeconds(call.changedAt, LATE_EFFECT_SECONDS))
+  );
+}
+
+/**
+ * The keys of the changes that Tenure's calls may have brought about since the last observation.
+ * The calls of the operation `allOf` count however long ago they ended.
+ */
+export function recentChanges(record: DeploymentRecord, allOf?: string): string[] {
+  // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
+  const forgotten = Object.keys(record.run?.lostCalls ?? {});
+  const covered = record.calls
+    .filter((call) => call.operationId === allOf || mayShowNext(record, call))
+    .flatMap(({ covers }) => covers);
+  return [...covered, ...forgotten].map((key) => key.replace(/ (by .*|in part)$/, ''));
+}
+
+/** For these changes the platform decides which machines and disks there are afterwards. */
+export function isUpToPlatform(key: string): boolean {
+  return ['create', 'update-inputs', 'run'].includes(key) || key.startsWith('run ');
+}

@@ -1,0 +1,77 @@
+import type { ReceiptLine } from '../../../model/api.ts';
+import { asResource, type Observation, resourcesIn } from '../../../model/observation.ts';
+import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import { coveredBy, isBlocked } from '../operations/calls.ts';
+import { deletionKey } from '../goals/change.ts';
+import { unresolvedCalls } from '../status/status.ts';
+
+export const STILL_THERE = 'It is still on the platform.';
+
+const kindsInOrder = ['machine', 'disk', 'other', 'deployment'];
+
+const idsIn = (observation: Observation) =>
+  new Set(resourcesIn(observation).map(({ platformId }) => platformId));
+
+/** Accounts for all that a teardown was about or, given `machineIds`, for those machines and what was on them. */
+export function receiptFor(
+  record: DeploymentRecord,
+  first: Observation,
+  latest: Observation,
+  machineIds?: Set<string>,
+): ReceiptLine[] {
+  const inScope = ({ platformId, machineId = platformId }: { platformId: string; machineId?: string }) =>
+    machineIds?.has(machineId) ?? true;
+  const [wasThere, isThere, deletedByUs] = [idsIn(first), idsIn(latest), coveredBy(record.calls)];
+  // A batch that failed may have deleted some before it did.
+  const attempted = new Set(record.calls.filter(({ handle }) => handle).flatMap(({ covers }) => covers));
+
+  function fateOf(item: InventoryItem): Pick<ReceiptLine, 'outcome' | 'reason'> {
+    const { platformId, handedOver, machineId } = item;
+    if (handedOver) return { outcome: 'kept', reason: `It is now the kept disk ${handedOver}.` };
+    if (item.spared) return { outcome: 'kept', reason: item.spared };
+    const key = deletionKey(item);
+    if (isThere.has(platformId)) {
+      const blocked = record.calls.findLast((call) => isBlocked(call) && call.covers.includes(key));
+      return { outcome: 'left', reason: item.doubt ?? blocked?.error?.detail ?? STILL_THERE };
+    }
+    if (deletedByUs.has(key) || (attempted.has(key) && wasThere.has(platformId)))
+      return { outcome: 'deleted' };
+    if (!wasThere.has(platformId))
+      return { outcome: 'already-gone', reason: 'It was gone before this operation.' };
+    return {
+      outcome: 'already-gone',
+      reason: machineId ? 'It went with its machine.' : 'It went before Tenure came to delete it.',
+    };
+  }
+  const ours = record.inventory
+    .filter(inScope)
+    .map((item) => ({ ...asResource(item.kind, item), ...fateOf(item) }));
+
+  const accounted = new Set(ours.map(({ platformId }) => platformId));
+  const theirs = first.machines
+    .filter(inScope)
+    .flatMap(({ disks }) => disks.filter(({ foreign, platformId }) => foreign && !accounted.has(platformId)))
+    .map((disk): ReceiptLine => ({
+      ...asResource('disk', disk),
+      outcome: 'kept',
+      reason: 'Someone else attached it, so it is left alone.',
+    }));
+
+  const unaccounted = (machineIds ? [] : unresolvedCalls(record)).map(
+    ({ makes, summary, operationId }): ReceiptLine => ({
+      kind: makes?.kind ?? 'other',
+      name: makes?.name ?? summary,
+      platformId: null,
+      outcome: 'left',
+      reason: `The outcome of "${summary}" is unknown. An administrator can resolve operation ${operationId}.`,
+    }),
+  );
+  const duplicates = (machineIds ? [] : record.duplicates.flatMap(resourcesIn)).map((thing): ReceiptLine => ({
+    ...asResource(thing.kind, thing),
+    outcome: 'left',
+    reason: STILL_THERE,
+  }));
+  return [...ours, ...theirs, ...unaccounted, ...duplicates].sort(
+    (a, b) => kindsInOrder.indexOf(a.kind) - kindsInOrder.indexOf(b.kind),
+  );
+}

@@ -1,0 +1,157 @@
+// From a lease's end to its destroy: what is due, when, and what holds it back.
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import type { Expiry, Lease } from '../../../model/timekeeping.ts';
+import { listOf, timeText } from '../../../model/wording.ts';
+import { strangersIn } from '../inventory/strangers.ts';
+import { addSeconds, DAY, hasCome, HOUR, isBefore, latestOf } from '../time.ts';
+import type { Circumstances, Duty, DutyOf } from '../automation/duty.ts';
+import { afterUnpaused } from '../automation/pauses.ts';
+
+export function expiredDuties(
+  record: DeploymentRecord,
+  lease: Lease,
+  expiry: Expiry,
+  circumstances: Circumstances,
+): Duty[] {
+  const { expiresAt } = lease;
+  const { sequence, sentAt, deliveredAt } = expiry.notice;
+  const operation = (action: 'power-off' | 'destroy', at: string): Duty => ({
+    kind: 'operation',
+    trigger: 'lease',
+    key: `${action} ${expiresAt}`,
+    at,
+    request: { action },
+    reason: `Its lease ended at ${timeText(expiresAt)}.`,
+  });
+
+  const duties: Duty[] = [];
+  if (!stoppedSince(record)) duties.push(operation('power-off', expiresAt));
+  if (!deliveredAt)
+    duties.push({
+      kind: 'resend-notice',
+      sequence,
+      at: addSeconds(sentAt, HOUR),
+      reason: 'Nobody has been told.',
+    });
+  const hold = holdOn(record, circumstances);
+  if (hold && hold.by !== expiry.heldBy) duties.push(hold);
+  const destroyAt = destroyTime(record, circumstances);
+  if (!destroyAt || record.pending.some(({ duty }) => duty)) return duties;
+  const again: Duty = { kind: 'announce-again', at: circumstances.now, reason: 'Tenure was not running.' };
+  return [...duties, mustAnnounceAgain(record, circumstances) ? again : operation('destroy', destroyAt)];
+}
+
+/** Someone can start an expired machine on the platform itself, and would then lose it in use. */
+function stoppedSince({ lease, observed }: DeploymentRecord): string | undefined {
+  return observed?.machines.some(({ power }) => power === 'on') ? undefined : lease?.expiry?.stoppedAt;
+}
+
+/** A lease's destroy can wait long for its platform after it has begun, and people go on working there. */
+export function checkStillAbandoned(record: DeploymentRecord): void {
+  const strangers = strangersIn(record).map(({ name }) => name);
+  if (strangers.length > 0)
+    throw new Refusal('superseded', `It now holds ${listOf(strangers)}, which Tenure did not make.`);
+  if (!stoppedSince(record)) throw new Refusal('superseded', 'Someone has started it on the platform.');
+}
+
+function extensionAwaitingApproval({ pending }: DeploymentRecord) {
+  return pending.find(({ action }) => action === 'extend-lease');
+}
+
+/** Grace counts from when the machines were really stopped and the notice really delivered, and not while paused. */
+function graceOf(record: DeploymentRecord, { pauses }: Circumstances) {
+  const { expiry, graceSeconds = 0 } = record.lease ?? {};
+  const [stoppedAt, toldAt] = [stoppedSince(record), expiry?.firstNoticeAt ?? expiry?.notice.deliveredAt];
+  if (!stoppedAt || !toldAt) return undefined;
+  const from = latestOf(stoppedAt, toldAt);
+  const until = afterUnpaused(from, graceSeconds, pauses);
+  return until === undefined ? undefined : { from, until };
+}
+
+/**
+ * While Tenure was down nobody could extend, and a table that was restored has forgotten who did. So a destroy
+ * that falls due within a day of an outage is announced again, though only once, or it might never come.
+ */
+function mustAnnounceAgain(record: DeploymentRecord, circumstances: Circumstances): boolean {
+  const { resumedAt } = circumstances;
+  const grace = graceOf(record, circumstances);
+  if (!grace || record.lease?.expiry?.firstNoticeAt) return false;
+  return isBefore(grace.from, resumedAt) && hasCome(grace.until, addSeconds(resumedAt, DAY));
+}
+
+export function secondsAfterRepeatedNotice({ graceSeconds }: Lease): number {
+  return Math.min(DAY, graceSeconds);
+}
+
+/** Nothing, while something holds the destroy. */
+export function destroyTime(record: DeploymentRecord, circumstances: Circumstances): string | undefined {
+  const { lease } = record;
+  const [grace, deliveredAt] = [graceOf(record, circumstances), lease?.expiry?.notice.deliveredAt];
+  if (!lease || !grace || !deliveredAt || record.protected || extensionAwaitingApproval(record))
+    return undefined;
+
+  if (strangersIn(record).length > 0) return undefined;
+
+  const toldAt = mustAnnounceAgain(record, circumstances) ? circumstances.now : deliveredAt;
+  const afterNotice = afterUnpaused(toldAt, secondsAfterRepeatedNotice(lease), circumstances.pauses);
+  return afterNotice && latestOf(grace.until, afterNotice);
+}
+
+/** What keeps an expired deployment from being destroyed, and from when that is worth saying. */
+export function holdOn(
+  record: DeploymentRecord,
+  circumstances: Circumstances,
+): DutyOf<'report-hold'> | undefined {
+  const { name, lease, setback, queue } = record;
+  if (!lease?.expiry) return undefined;
+  const { now } = circumstances;
+  const { notice, heldBy } = lease.expiry;
+  const stoppedAt = stoppedSince(record);
+  const hold = (by: DutyOf<'report-hold'>['by'], why: string, at = now) =>
+    ({
+      kind: 'report-hold',
+      by,
+      at,
+      reason: `${name} has expired, and is not destroyed while ${why}`,
+    }) as const;
+
+  if (record.protected)
+    return hold('protection', `it is protected. To let it go, run: tenure unprotect ${name}`);
+  const strangers = strangersIn(record).map((stranger) => stranger.name);
+  if (strangers.length > 0)
+    return hold(
+      'strangers',
+      `it holds ${listOf(strangers)}, which Tenure did not make. Move that out, adopt it with tenure drift accept ${name} --adopt NAME, or run: tenure destroy ${name}`,
+    );
+  const asked = extensionAwaitingApproval(record) ?? record.pending.find(({ duty }) => duty);
+  if (asked) {
+    const what = asked.duty ? 'that' : 'an extension';
+    return hold('approval', `${what} waits for an approver, who can run: tenure op approve ${asked.id}`);
+  }
+  if (!notice.deliveredAt && notice.failure)
+    return hold('notice', `the notice of that cannot be delivered. ${notice.failure}`);
+  if (!stoppedAt && setback) return hold('running', `its machines cannot be stopped. ${setback.detail}`);
+  if (!stoppedAt && lease.expiry.wasRestarted)
+    return hold(
+      'running',
+      'it runs. It was started from outside, so it is stopped again and its grace starts afresh.',
+    );
+  // Nothing has failed, and yet it is not done.
+  const at = addSeconds(lease.expiry.at, 2 * HOUR);
+  if (!notice.deliveredAt) {
+    const lateAt = lease.expiry.firstNoticeAt ? addSeconds(notice.sentAt, HOUR / 2) : at;
+    return hold('notice', 'the notice of that has not been delivered.', lateAt);
+  }
+  if (!stoppedAt) return hold('running', 'its machines have not been stopped.', at);
+  const isStillInLine = heldBy === 'rate' && !setback && !queue.some(({ action }) => action === 'destroy');
+  return isStillInLine ? holdByRate(record, circumstances) : undefined;
+}
+
+export function holdByRate(
+  { name }: DeploymentRecord,
+  { now, policy }: Circumstances,
+): DutyOf<'report-hold'> {
+  const reason = `${name} has expired, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
+  return { kind: 'report-hold', by: 'rate', at: now, reason };
+}

@@ -1,0 +1,129 @@
+// Giving and extending a lease, within the policy's limits.
+import type { RequestTo } from '../../../model/actions.ts';
+import { formatDuration, secondsIn } from '../../../model/duration.ts';
+import type { LeasePolicy, LeaseSpec } from '../../../model/lease.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import type { Lease } from '../../../model/timekeeping.ts';
+import { timeText } from '../../../model/wording.ts';
+import { isOpen } from '../operations/calls.ts';
+import { addSeconds, byTime, DAY, hasCome, isAfter, isBefore, latestOf, secondsBetween } from '../time.ts';
+
+export function newLease({ term, grace }: LeaseSpec, policy: LeasePolicy, now: string): Lease {
+  const expiresAt = addSeconds(now, secondsIn(term));
+  return { since: now, setAt: now, expiresAt, graceSeconds: secondsIn(grace ?? policy.grace) };
+}
+
+/** The lease that a new deployment gets, if any. */
+export function firstLease(
+  asked: LeaseSpec | null | undefined,
+  policy: LeasePolicy,
+  now: string,
+  isAdmin: boolean,
+): Lease | undefined {
+  if (!isAdmin) checkOperatorMayAsk(asked, policy);
+  if (asked) return withinLimits(newLease(asked, policy, now), policy, now);
+  if (asked === null || policy.default === undefined) return undefined;
+  return { ...newLease({ term: policy.default }, policy, now), isDefault: true };
+}
+
+/** A long grace would keep a deployment's disks and its quota as long as a long lease would. */
+function checkOperatorMayAsk(asked: LeaseSpec | null | undefined, { grace }: LeasePolicy): void {
+  if (asked === null)
+    throw invalidInput({
+      path: 'lease',
+      message: 'Only an administrator can ask for no lease. Give a term, such as 14d.',
+    });
+  if (!asked?.grace || secondsIn(asked.grace) <= secondsIn(grace)) return;
+  const message = `Must be between 0m and the policy’s ${grace}. An administrator can give more.`;
+  throw new Refusal('lease-limit', `lease.grace: ${message}`, [{ path: 'lease.grace', message }]);
+}
+
+export function extended(
+  record: DeploymentRecord,
+  { by = '', until }: RequestTo<'extend-lease'>,
+  policy: LeasePolicy,
+  now: string,
+): Lease {
+  const { name, lease } = record;
+  if (!lease) throw new Refusal('wrong-state', `${name} has no lease, so there is nothing to extend.`);
+  checkNothingIsBeingDeleted(record);
+  if (until) checkNotPast('until', until, now);
+  if (until && isBefore(until, timeText(lease.expiresAt))) {
+    const message = `The lease already runs until ${timeText(lease.expiresAt)}. Only an administrator can shorten it.`;
+    throw invalidInput({ path: 'until', message });
+  }
+  const expiresAt = latestOf(
+    lease.expiresAt,
+    until ?? addSeconds(latestOf(lease.expiresAt, now), secondsIn(by)),
+  );
+  return withinLimits(
+    { ...lease, setAt: now, expiresAt, expiry: undefined, isDefault: undefined },
+    policy,
+    now,
+  );
+}
+
+/** A destroy that was cancelled or gave up can leave its call running, and an extension could not beat that. */
+function checkNothingIsBeingDeleted({ name, endpoint, calls }: DeploymentRecord): void {
+  const deletion = calls.find(
+    (call) =>
+      call.action === 'destroy' && isOpen(call) && call.covers.some((key) => key.startsWith('delete')),
+  );
+  if (deletion)
+    throw new Refusal(
+      'wrong-state',
+      `It may be too late: "${deletion.summary}" may still be running on ${endpoint}. To see how it ended, run: tenure refresh ${name}`,
+    );
+}
+
+/** The tighter of the policy's limits on a lease's end. */
+export function limitOn({ since }: Lease, { maxTerm, maxTotal }: LeasePolicy, now: string) {
+  const limits: { latest: string; why: string }[] = [];
+  if (maxTerm)
+    limits.push({
+      latest: addSeconds(now, secondsIn(maxTerm)),
+      why: `may reach at most ${maxTerm} ahead (maxTerm)`,
+    });
+  if (maxTotal)
+    limits.push({
+      latest: addSeconds(since, secondsIn(maxTotal)),
+      why: `may last ${maxTotal} in all (maxTotal)`,
+    });
+  return limits.sort((a, b) => byTime(a.latest, b.latest))[0];
+}
+
+function withinLimits(lease: Lease, policy: LeasePolicy, now: string): Lease {
+  const limit = limitOn(lease, policy, now);
+  if (!limit || !isAfter(lease.expiresAt, limit.latest)) return lease;
+  throw new Refusal(
+    'lease-limit',
+    `A lease ${limit.why}, so the latest date allowed is ${timeText(limit.latest)}. An administrator can give more.`,
+  );
+}
+
+export function checkNotPast(path: string, time: string, now: string): void {
+  if (hasCome(time, now))
+    throw invalidInput({ path, message: `${timeText(time)} is in the past. It is now ${timeText(now)}.` });
+}
+
+export function afterGrace({ graceSeconds }: Lease): string {
+  return graceSeconds > 0 ? `after a grace of ${formatDuration(graceSeconds)}` : 'at once';
+}
+
+/** One that the policy will accept. */
+export function commandToExtend(name: string, lease: Lease, policy: LeasePolicy, now: string): string {
+  const from = latestOf(lease.expiresAt, now);
+  const latest = limitOn(lease, policy, now)?.latest;
+  if (!latest || !isAfter(addSeconds(from, 7 * DAY), latest)) return `tenure lease extend ${name} --by 7d`;
+  const isWorthIt = secondsBetween(from, latest) >= 60;
+  return isWorthIt
+    ? `tenure lease extend ${name} --until ${timeText(latest)}`
+    : `tenure lease set ${name} 7d`;
+}
+
+export function adviceToExtend(command: string): string {
+  return command.startsWith('tenure lease set')
+    ? `It is at the policy’s limit, so to keep it an administrator has to run: ${command}`
+    : `To keep it, run: ${command}`;
+}

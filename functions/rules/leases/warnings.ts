@@ -1,0 +1,75 @@
+// The warnings before a lease ends, whether it is Tenure's or the platform's.
+import { secondsIn } from '../../../model/duration.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { timeText } from '../../../model/wording.ts';
+import { addSeconds, hasCome, HOUR, isAfter, isBefore, latestOf, secondsBetween } from '../time.ts';
+import type { Circumstances, Duty } from '../automation/duty.ts';
+import { destroyTime } from './expiry.ts';
+import { adviceToExtend, afterGrace, commandToExtend } from './terms.ts';
+import { isPaused } from '../automation/pauses.ts';
+import { renewalDuties } from './platform-lease.ts';
+
+export function leaseWarnings(
+  { name, lease, warned }: DeploymentRecord,
+  circumstances: Circumstances,
+): Duty[] {
+  if (!lease) return [];
+  const { now, policy } = circumstances;
+  const { expiresAt: end, setAt } = lease;
+  const command = commandToExtend(name, lease, policy, now);
+  const reason =
+    `The lease of ${name} ends at ${timeText(end)}. Its machines are then powered off, and ` +
+    `destroyed ${afterGrace(lease)}. ${adviceToExtend(command)}`;
+  const next = nextWarning(end, setAt, warned?.end === end ? warned.secondsAhead : undefined, circumstances);
+  return next ? [{ kind: 'warn', of: 'tenure', end, command, reason, ...next }] : [];
+}
+
+/** Given where Tenure may not renew the platform's lease, cannot, or is late in doing so. */
+export function platformLeaseWarnings(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
+  const { name, endpoint, platformLease, createdAt, management } = record;
+  if (!platformLease || ownLeaseActsFirst(record, platformLease.endsAt, circumstances)) return [];
+  const { endsAt: end, isStuck, warnedSecondsAhead } = platformLease;
+  const next = nextWarning(end, createdAt, warnedSecondsAhead, circumstances);
+  if (!next) return [];
+
+  const isObserved = management === 'observe';
+  const [renewal] = isObserved || isStuck ? [] : renewalDuties(record, circumstances.now);
+  if (!isObserved && !isStuck && !renewal) return [];
+  const at = latestOf(next.at, renewal && addSeconds(renewal.at, HOUR));
+  if (!isBefore(at, end)) return [];
+
+  const command = isObserved ? `tenure manage ${name}` : `tenure lease renew ${name}`;
+  const [why, advice] = isObserved
+    ? ['Tenure renews nothing that it only observes', 'Renew it there, or let Tenure do so with']
+    : ['Tenure could not renew it', 'Ask its administrator, and then run'];
+  const reason =
+    `The lease that ${endpoint} itself has on ${name} ends at ${timeText(end)}, and ${why}. ` +
+    `${endpoint} will then stop the machines, and may delete them. ${advice}: ${command}`;
+  return [{ kind: 'warn', of: 'platform', end, command, reason, ...next, at }];
+}
+
+function ownLeaseActsFirst(record: DeploymentRecord, end: string, circumstances: Circumstances): boolean {
+  const { lease, management } = record;
+  if (!lease || management === 'observe' || isPaused(circumstances)) return false;
+  const actsAt = lease.expiry ? destroyTime(record, circumstances) : lease.expiresAt;
+  return actsAt !== undefined && !isAfter(actsAt, end);
+}
+
+/** The next warning or, if several have been missed, only the most urgent. */
+function nextWarning(
+  end: string,
+  knownSince: string,
+  given: number | undefined,
+  { now, policy }: Circumstances,
+) {
+  if (hasCome(end, now)) return undefined;
+  const leads = policy.warnings.map(secondsIn).sort((a, b) => a - b);
+  // Someone who has just asked for two days needs no warning that less than three are left.
+  const open = leads
+    .filter(
+      (ahead) =>
+        ahead < (given ?? Infinity) && (ahead === leads[0] || ahead < secondsBetween(knownSince, end)),
+    )
+    .map((secondsAhead) => ({ secondsAhead, at: addSeconds(end, -secondsAhead) }));
+  return open.find(({ at }) => hasCome(at, now)) ?? open.at(-1);
+}

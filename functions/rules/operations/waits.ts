@@ -1,0 +1,74 @@
+// Every wait ends, and what stops or deletes machines does not queue for ever behind what only waits.
+import type { Request } from '../../../model/actions.ts';
+import type { Call, DeploymentRecord, Obstacle, OperationHeader } from '../../../model/records.ts';
+import { isOpen } from './calls.ts';
+import { OVERDUE_AFTER_SECONDS } from './polling.ts';
+import { DAY, HOUR, MINUTE, secondsBetween } from '../time.ts';
+
+/** A destroy, a hard stop, and the stop of an expired lease, unless it is asked to follow another operation. */
+export function isUrgent(request: Request, trigger: OperationHeader['trigger']): boolean {
+  if ('after' in request && request.after) return false;
+  return (
+    request.action === 'destroy' || (request.action === 'power-off' && (request.hard ?? trigger === 'lease'))
+  );
+}
+
+/** The open calls that the holder has to see the end of before it goes on. */
+export function awaitedCalls({ calls }: DeploymentRecord, holder: OperationHeader, now: string): Call[] {
+  // A refresh reports on what others left open, and does not wait for it.
+  if (holder.action === 'refresh') return [];
+  const mayPass = holder.isUrgent ?? holder.action === 'renew-lease';
+  const isStuck = (call: Call) =>
+    call.operationId !== holder.id && secondsBetween(call.changedAt, now) > OVERDUE_AFTER_SECONDS;
+  return calls.filter((call) => isOpen(call) && call.state !== 'unknown' && !(mayPass && isStuck(call)));
+}
+
+type WaitKind = Obstacle['kind'] | 'task' | 'person';
+
+/** How long an operation waits for each kind of thing before it fails. The rest end by rules of their own. */
+const deadlines: Partial<Record<WaitKind, number>> = {
+  address: 2 * HOUR,
+  busy: DAY,
+  task: 2 * DAY,
+  person: 30 * DAY,
+  prerequisite: 30 * DAY,
+};
+
+/** After how long a wait counts as no work, so that something urgent may end it. */
+const idleAfter: Partial<Record<WaitKind, number>> = {
+  address: 0,
+  busy: 5 * MINUTE,
+  task: OVERDUE_AFTER_SECONDS,
+  person: 0,
+  prerequisite: 0,
+};
+
+export interface Waiting {
+  kind: WaitKind;
+  seconds: number;
+}
+
+export function hasTimedOut({ kind, seconds }: Waiting): boolean {
+  return seconds > (deadlines[kind] ?? Infinity);
+}
+
+export function taskHasTimedOut({ changedAt }: Call, now: string): boolean {
+  return hasTimedOut({ kind: 'task', seconds: secondsBetween(changedAt, now) });
+}
+
+/** What the holder has to make way for, in words. */
+export function overtakerOf(record: DeploymentRecord, { kind, seconds }: Waiting): string | undefined {
+  const {
+    lease,
+    queue: [holder, ...behind],
+  } = record;
+  if (!holder || holder.action === 'destroy' || seconds < (idleAfter[kind] ?? Infinity)) return undefined;
+  // One stop gives way to another only if that is a person's, since an expiry's would be asked for again at once.
+  const urgent = behind.find(
+    ({ isUrgent, action, duty }) => isUrgent && (!holder.isUrgent || action === 'destroy' || !duty),
+  );
+  if (urgent) return `operation ${urgent.id} (${urgent.action})`;
+  // The expiry's own stop is not queued while other automatic work is.
+  const isStopOwed = lease?.expiry && !lease.expiry.stoppedAt && holder.duty && holder.trigger === 'schedule';
+  return isStopOwed ? 'the end of its lease' : undefined;
+}

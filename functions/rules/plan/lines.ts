@@ -1,0 +1,220 @@
+// Needs as a dry run shows them.
+import type { ActionName } from '../../../model/actions.ts';
+import type { PlannedChange } from '../../../model/api.ts';
+import { asResource, partsOf, type Resource } from '../../../model/observation.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
+import { type Missing, type Need, type NeedOf, ofKind } from '../goals/change.ts';
+import { aboutDisk, aboutEach, sentences } from './notes.ts';
+
+type Value = PlannedChange['to'];
+
+export function planLine(
+  target: string,
+  field: string,
+  from: Value | undefined,
+  to: Value,
+  warnings = {},
+): PlannedChange {
+  return { target, field, from: from ?? null, to, restarts: false, losesData: false, ...warnings };
+}
+
+/** Several needs may say the same, such as deleting a machine and deleting its deployment. */
+export function describeAll(needs: Need[]): PlannedChange[] {
+  return [...new Map(needs.flatMap(describe).map((line) => [JSON.stringify(line), line])).values()];
+}
+
+/** What a deletion leaves alone because it is not ours, as its receipt will. */
+export function describeSpared(
+  { inventory }: DeploymentRecord,
+  action: ActionName,
+  needs: Need[],
+): PlannedChange[] {
+  if (action !== 'destroy' && action !== 'remove-machines') return [];
+  const foreign = ofKind(needs, 'detach-disk')
+    .filter(({ disk }) => disk.foreign)
+    .map(({ disk }) => ({
+      ...asResource('disk', disk),
+      spared: 'It is someone else’s, and is only detached.',
+    }));
+  return [...foreign, ...(action === 'destroy' ? inventory : [])].flatMap(
+    ({ name, kind, platformId, spared }) =>
+      spared ? [planLine(name, kind, platformId, 'kept', { note: spared })] : [],
+  );
+}
+
+export function describe(need: Need): PlannedChange[] {
+  switch (need.kind) {
+    case 'create':
+      return [
+        planLine(need.spec.name, 'deployment', null, sourceOf(need.spec) ?? need.spec.name),
+        ...(need.spec.machines ?? []).flatMap(settingsOf),
+      ];
+    case 'create-machine':
+      return settingsOf(need.spec);
+    case 'connect':
+      return [
+        planLine(
+          need.machine.name,
+          'networks',
+          need.machine.networks?.map(({ name }) => name),
+          need.networks.map(({ name }) => name),
+        ),
+      ];
+    case 'power':
+      return [planLine(need.machine.name, 'power', need.machine.power, need.to)];
+    case 'restart':
+      return [planLine(need.machine.name, 'power', 'on', need.how, { restarts: true })];
+    case 'resize': {
+      const { machine, to, restarts } = need;
+      const lines = sizeLines(machine, to, restarts);
+      return lines.length > 0
+        ? lines
+        : [planLine(machine.name, 'size', machine.size, to.name ?? null, { restarts })];
+    }
+    case 'expect':
+      return sizeLines(need.machine, need.size, need.machine.power === 'on');
+    case 'add-disk':
+      return [planLine(need.machine.name, `disks.${need.name}.sizeGb`, null, need.sizeGb)];
+    case 'take-disk':
+      return [planLine(need.machine.name, `disks.${need.name}`, null, need.disk.platformId)];
+    case 'attach-disk':
+      return [planLine(need.machine.name, `disks.${need.disk.name}`, null, need.disk.platformId)];
+    case 'detach-disk':
+      return [planLine(need.machine.name, `disks.${need.disk.name}`, 'attached', 'detached')];
+    case 'hand-over':
+      return [planLine(need.disk.name, 'disk', need.disk.platformId, 'kept')];
+    case 'grow-disk': {
+      const { machine, disk, sizeGb, restarts } = need;
+      return [
+        planLine(machine?.name ?? disk.name, `disks.${disk.name}.sizeGb`, disk.sizeGb, sizeGb, { restarts }),
+      ];
+    }
+    case 'snapshot':
+      return [
+        planLine(need.machine.name, 'snapshot', need.replaces?.name, need.name, {
+          losesData: !!need.replaces,
+        }),
+      ];
+    case 'revert':
+      return revertLines(need);
+    case 'update-inputs':
+      // The values may be secure.
+      return [
+        ...Object.keys(need.inputs).map((name) =>
+          planLine('inputs', name, null, 'set', { losesData: need.allowDataLoss }),
+        ),
+        ...need.atRisk.map(riskLine),
+        ...need.remakes.map(replacementLine),
+      ];
+    case 'renew-lease':
+      return [planLine('deployment', 'lease.platformExpiresAt', null, need.until)];
+    case 'run':
+      return [planLine(need.machine?.name ?? 'deployment', 'action', null, need.name)];
+    case 'delete-machine': {
+      const going = partsOf({
+        ...need.machine,
+        disks: need.machine.disks.filter(({ independent }) => !independent),
+      });
+      return deletionLines([asResource('machine', need.machine), ...going], { machines: [need.machine] });
+    }
+    case 'delete-disk':
+      return [deletionLine(asResource('disk', need.disk), aboutDisk(need.disk))];
+    case 'delete-snapshot':
+      return [planLine(need.machine.name, 'snapshot', need.snapshot.name, null, { losesData: true })];
+    case 'delete-deployment':
+      return deletionLines(need.contents, need.seen);
+    case 'stop-to-delete':
+    case 'await-address':
+    case 'await-sign':
+      return [];
+  }
+}
+
+export function riskLine({ kind, name, platformId }: Resource): PlannedChange {
+  return planLine(name, kind, platformId, 'at risk', {
+    losesData: true,
+    note: 'The platform decides whether the update deletes it.',
+  });
+}
+
+export function replacementLine({ machine, disk }: Missing): PlannedChange {
+  const { name, platformId } = disk ?? machine;
+  return planLine(machine.name, disk ? `disks.${name}` : 'machine', platformId, 'empty', {
+    losesData: true,
+    note: `${name} was deleted outside Tenure. Its replacement is empty.`,
+  });
+}
+
+/** A revert also takes the machine back to the size and the disks that it had. */
+function revertLines({ machine, snapshot, to }: NeedOf<'revert'>): PlannedChange[] {
+  const { name, power } = machine;
+  const loss = (field: string, from: Value, to: Value, note: string) =>
+    planLine(name, field, from, to, { losesData: true, note });
+  const disks = machine.disks
+    .filter(({ independent }) => !independent)
+    .flatMap((disk) => {
+      const then = to?.disks.find(({ platformId }) => platformId === disk.platformId)?.sizeGb;
+      if (then !== undefined && then !== disk.sizeGb)
+        return [loss(`disks.${disk.name}.sizeGb`, disk.sizeGb, then, 'It was grown after the snapshot.')];
+      if (then !== undefined || disk.boot) return [];
+      const fate = to
+        ? 'It was added after the snapshot, and is deleted.'
+        : 'It is deleted if it was added after the snapshot.';
+      return [loss(`disks.${disk.name}`, disk.platformId, null, sentences(aboutDisk(disk), fate))];
+    });
+  const note = sentences(
+    'All that was written after the snapshot is lost.',
+    !to && 'Tenure has no record of what the snapshot holds, so a resize may be undone too.',
+    power === 'on' ? 'The machine is started again.' : 'The machine ends off.',
+  );
+  return [
+    { ...loss('state', 'current', snapshot.name, note), restarts: power === 'on' },
+    ...disks,
+    ...sizeLines(machine, to ?? {}, false).map((line) => ({
+      ...line,
+      losesData: true,
+      note: 'It was resized after the snapshot.',
+    })),
+    ...(power === 'on' || power === 'off' ? [] : [planLine(name, 'power', power, 'off')]),
+  ];
+}
+
+function sizeLines(
+  machine: NeedOf<'resize'>['machine'],
+  size: NeedOf<'resize'>['to'],
+  restarts: boolean,
+): PlannedChange[] {
+  return (['cpus', 'memoryMb'] as const).flatMap((field) => {
+    const to = size[field];
+    return to === undefined || to === machine[field]
+      ? []
+      : [planLine(machine.name, field, machine[field], to, { restarts })];
+  });
+}
+
+function deletionLines(resources: Resource[], seen: Parameters<typeof aboutEach>[0]): PlannedChange[] {
+  const notes = aboutEach(seen);
+  return resources.map((resource) => deletionLine(resource, notes.get(resource.platformId)));
+}
+
+function deletionLine({ kind, name, platformId }: Resource, note: string | undefined): PlannedChange {
+  return planLine(name, kind, platformId, null, {
+    losesData: kind === 'machine' || kind === 'disk',
+    ...(note && { note }),
+  });
+}
+
+/** The machine does not exist yet, so what will be done to it is told from its spec. */
+function settingsOf(spec: MachineSpec): PlannedChange[] {
+  const { name, image, size, cpus, memoryMb, power, disks = [] } = spec;
+  const networks = spec.networks?.map(({ name, address }) => (address ? `${name} (${address})` : name));
+  return [
+    ...Object.entries({ machine: image, size, cpus, memoryMb, power, networks }).flatMap(([field, to]) =>
+      to ? [planLine(name, field, null, to)] : [],
+    ),
+    ...disks.map(({ name: disk, id, sizeGb }) =>
+      planLine(name, `disks.${disk}${id ? '' : '.sizeGb'}`, null, id ?? sizeGb ?? null),
+    ),
+  ];
+}

@@ -1,0 +1,68 @@
+// What a plan would lose, and the id that binds a confirmation or an approval to that.
+import type { PlannedChange } from '../../../model/api.ts';
+import { Resource } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { OperationRecord } from '../../../model/records.ts';
+import { listOf } from '../../../model/wording.ts';
+import type { Phase } from '../goals/change.ts';
+import { digest } from '../digest.ts';
+import { describeAll } from './lines.ts';
+
+/** More would make an id too long for an address. Such a plan then has to stay exactly as it was. */
+const MOST_LOSSES_IN_AN_ID = 20;
+
+const LEASE_ENDS = ['lease.expiresAt', 'lease.platformExpiresAt'];
+
+/** A line that deletes a resource has its platform id, so a rename does not make it another loss. */
+function fingerprint(scope: string, { target, field, from, to }: PlannedChange): string {
+  const isById = Resource.shape.kind.safeParse(field).success;
+  return digest(scope, isById ? '' : target, field, from, to).slice(0, 10);
+}
+
+/** `scope` is the deployment's id. */
+export function lossesIn(scope: string, changes: PlannedChange[]): string[] {
+  return [...new Set(changes.filter(({ losesData }) => losesData).map((line) => fingerprint(scope, line)))];
+}
+
+/** The id names each loss, so that a plan which has since lost less can be told from one that loses more. */
+export function planIdOf(scope: string, changes: PlannedChange[]): string {
+  const losses = lossesIn(scope, changes);
+  // A lease's new end can count from now, so a plan with one would never be the same twice.
+  const timeless = changes.map((line) => (LEASE_ENDS.includes(line.field) ? { ...line, to: null } : line));
+  return [digest(scope, timeless), ...(losses.length <= MOST_LOSSES_IN_AN_ID ? losses : [])].join('.');
+}
+
+/** The losses that the plan with this id showed, as far as that can be told from the plan as it is now. */
+export function lossesShownBy(planId: string, scope: string, current: PlannedChange[]): string[] {
+  return planId === planIdOf(scope, current) ? lossesIn(scope, current) : planId.split('.').slice(1);
+}
+
+/** With no `shown`, nobody was shown a plan. */
+export function checkLosesNoMore(
+  scope: string,
+  changes: PlannedChange[],
+  shown: string[] | undefined,
+  advice: string,
+): void {
+  const allowed = new Set(shown);
+  const more = shown
+    ? changes.filter((line) => line.losesData && !allowed.has(fingerprint(scope, line)))
+    : [];
+  if (more.length === 0) return;
+  const what = listOf([...new Set(more.map(({ target, field }) => `${field} ${target}`))]);
+  throw new Refusal(
+    'plan-changed',
+    `Things have changed since the plan was shown: it would now also lose ${what}. ${advice}`,
+  );
+}
+
+/** For each step of an operation, since what was ahead of it in the queue, or someone outside, can add to a loss. */
+export function checkWithinShown(
+  { deploymentId, confirmedLosses, approvedLosses }: OperationRecord,
+  goal: Phase[],
+): void {
+  if (!confirmedLosses && !approvedLosses) return;
+  const changes = describeAll(goal.flat());
+  for (const shown of [confirmedLosses, approvedLosses])
+    checkLosesNoMore(deploymentId, changes, shown, 'Ask for it anew.');
+}

@@ -1,0 +1,110 @@
+// What people are told of a request beyond its changes. User data, and inputs that may be secret, are left out.
+import type { Request } from '../../../model/actions.ts';
+import type { PlannedChange } from '../../../model/api.ts';
+import { formatDuration } from '../../../model/duration.ts';
+import { resourcesIn } from '../../../model/observation.ts';
+import type { DeploymentRecord } from '../../../model/records.ts';
+import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
+import { describeDrift } from '../drift/compare.ts';
+import { inputsIn } from '../files/origins.ts';
+import type { Lookups } from '../goals/context.ts';
+import { planLine } from './lines.ts';
+import { secondsBetween } from '../time.ts';
+
+const LONGEST = 1000;
+
+/** What admission learned of which values must not be shown. */
+interface Concealed {
+  secrets: string[];
+  masked?: Record<string, string>;
+}
+
+/** All that a create sets on the record. It has no date, so that the plan is the same a minute later. */
+export function describeNewRecord(record: DeploymentRecord): PlannedChange[] {
+  const { name, placement, tags, schedule, lease, waitFor } = record;
+  const set = {
+    placement,
+    lease: lease && formatDuration(Math.round(secondsBetween(lease.setAt, lease.expiresAt))),
+    'lease.grace': lease && formatDuration(lease.graceSeconds),
+    protected: record.protected || undefined,
+    tags: Object.keys(tags).length > 0 ? tags : undefined,
+    schedule: schedule?.name,
+    waitFor,
+  };
+  const noteOn = (field: string) =>
+    field === 'lease' && lease?.isDefault ? { note: 'It is the policy’s default.' } : {};
+  return Object.entries(set).flatMap(([field, to]) =>
+    to === undefined ? [] : [planLine(name, field, null, to, noteOn(field))],
+  );
+}
+
+/** The inputs of a provision or of a platform's own action. */
+export function describeInputs(
+  name: string,
+  request: Request,
+  { secrets, masked = {} }: Concealed,
+): PlannedChange[] {
+  const inputs =
+    request.action === 'provision' ? inputsIn(request.spec) : request.action === 'run' ? request.inputs : {};
+  const hidden = [...secrets, ...Object.values(masked)]
+    .filter(Boolean)
+    .map((text) => JSON.stringify(text).slice(1, -1));
+  return Object.entries(inputs ?? {}).map(([input, value]) => {
+    const isSecure = hidden.some((text) => JSON.stringify(value).includes(text));
+    return planLine(name, `inputs.${input}`, null, isSecure ? '(secure)' : value);
+  });
+}
+
+export function detailsOf(
+  record: DeploymentRecord,
+  request: Request,
+  order: Concealed & { lookups: Lookups },
+): string {
+  const inputs = describeInputs(record.name, request, order).map(
+    ({ field, to }) => `${field}: ${typeof to === 'string' ? to : JSON.stringify(to)}`,
+  );
+  const text = withNames(record, [...partsOf(record, request, order.lookups), ...inputs].join('; '));
+  return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
+}
+
+function partsOf(record: DeploymentRecord, request: Request, lookups: Lookups): string[] {
+  switch (request.action) {
+    case 'provision': {
+      const { endpoint, machines = [] } = request.spec;
+      return [...settings({ endpoint, from: sourceOf(request.spec) }), ...machines.map(machine)];
+    }
+    case 'add-machines':
+      return request.machines.map(machine);
+    case 'accept-drift': {
+      const { lines = [], strangers = [] } = lookups.acceptance ?? {};
+      return [...lines.map(describeDrift), ...strangers.map(({ name }) => `adopt: ${name}`)];
+    }
+    case 'apply':
+    case 'repair-drift':
+      return [...new Set(lookups.permits), ...settings({ inputs: lookups.inputs })];
+    default: {
+      const { action, reason, planId, ...fields } = { reason: undefined, planId: undefined, ...request };
+      return settings({ disk: record.keptDisk?.name, ...fields });
+    }
+  }
+}
+
+/** Of a field that holds settings of its own, such as `inputs`, only their names. */
+function settings(fields: Record<string, string | number | boolean | object | undefined>): string[] {
+  return Object.entries(fields).flatMap(([field, value]) => {
+    if (value === undefined) return [];
+    if (typeof value !== 'object') return [`${field}: ${String(value)}`];
+    return [`${field}: ${(Array.isArray(value) ? value : Object.keys(value)).join(', ')}`];
+  });
+}
+
+function machine({ name, image, size, cpus, memoryMb, disks }: MachineSpec): string {
+  const sizes = disks?.map((disk) => (disk.sizeGb ? `${disk.name} ${disk.sizeGb} GB` : disk.name));
+  return settings({ machine: name, image, size, cpus, memoryMb, disks: sizes }).join(', ');
+}
+
+/** Plans, and the web console, name machines and disks by their ids. */
+function withNames({ observed }: DeploymentRecord, text: string): string {
+  const names = new Map(observed && resourcesIn(observed).map(({ platformId, name }) => [platformId, name]));
+  return text.replace(/[^\s,;]+/g, (word) => names.get(word) ?? word);
+}

@@ -1,0 +1,75 @@
+// What a deployment's state allows: its protection, its lease, and whether Tenure manages it.
+import { ActionName, type Request } from '../../../model/actions.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import { definitionOf } from '../../actions/index.ts';
+import type { Phase } from '../goals/change.ts';
+import { isVacant, statusOf } from './status.ts';
+
+/** Whether protection refuses a request. For an apply or a repair, only its plan can tell. */
+export function deletes(request: Request): boolean {
+  const { deletes } = definitionOf(request.action);
+  return typeof deletes === 'boolean' ? deletes : deletes(request);
+}
+
+function onlyObserved(name: string): Refusal {
+  return new Refusal(
+    'wrong-state',
+    `Tenure only observes ${name}, and changes nothing of it. First run: tenure manage ${name}`,
+  );
+}
+
+type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
+
+export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked): Refusal | undefined {
+  const { name, gone } = record;
+  const { touchesPlatform, mayStartMachines } = definitionOf(action);
+  if (gone) {
+    const isRepeat = action === (gone === 'destroyed' ? 'destroy' : 'release');
+    return isRepeat
+      ? undefined
+      : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
+  }
+  if (action === 'extend-lease' && isVacant(record))
+    return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
+  if (record.management === 'observe' && touchesPlatform) return onlyObserved(name);
+  if (deletes && record.protected) {
+    return new Refusal(
+      'protected',
+      `${name} is protected, and this ${action} deletes. First run: tenure unprotect ${name}`,
+    );
+  }
+  if (record.lease?.expiry && mayStartMachines) {
+    return new Refusal('wrong-state', `${name} has expired. First run: tenure lease extend ${name} --by 7d`);
+  }
+  if (record.keptDisk?.takenBy)
+    return new Refusal('disk-taken', `Operation ${record.keptDisk.takenBy} is attaching this disk.`);
+  const isDoomed = statusOf(record) === 'destroying' && action !== 'destroy' && action !== 'refresh';
+  return isDoomed ? new Refusal('wrong-state', `${name} is being destroyed.`) : undefined;
+}
+
+/** Checked at admission, and again by the write that lets the operation begin. */
+export function checkAllowed(record: DeploymentRecord, asked: Asked): void {
+  const refusal = refusalOf(record, asked);
+  if (refusal) throw refusal;
+}
+
+/** A file's own settings can be applied to what is expired or only observed. Its machines cannot. */
+export function checkMayChangePlatform(record: DeploymentRecord, goal: Phase[]): void {
+  const refusal = goal.flat().length > 0 && refusalOf(record, { action: 'add-machines', deletes: false });
+  if (refusal) throw refusal;
+}
+
+/** The actions that make sense in a deployment's present state, whatever its platform can do. */
+export function possibleActions(record: DeploymentRecord): ActionName[] {
+  if (record.gone) return [];
+  const { exists = false, machines = [], looseDisks = [] } = record.observed ?? {};
+  const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
+  return ActionName.options.filter((action) => {
+    const { isAvailable, deletes } = definitionOf(action);
+    return (
+      isAvailable({ record, exists, machines, disks }) &&
+      !refusalOf(record, { action, deletes: deletes === true })
+    );
+  });
+}

@@ -1,0 +1,22 @@
+// What the end of an operation leaves for a person to know about its deployment.
+import type { DeploymentRecord, OperationHeader, Outcome } from '../../../model/records.ts';
+import { definitionOf } from '../../actions/index.ts';
+
+export function noteEnding(record: DeploymentRecord, operation: OperationHeader, outcome: Outcome): void {
+  const { id, action } = operation;
+  const { status, endedAt: at, error } = outcome;
+  if (action === 'provision')
+    record.abandoned = status === 'rejected' || status === 'cancelled' ? status : undefined;
+
+  // A policy that allows no later end for now is no fault, and the lease's warnings tell of that end.
+  const isAtLimit = action === 'renew-lease' && error?.code === 'not-on-offer';
+  if (status === 'failed' && error && !isAtLimit)
+    record.failure = { operationId: id, action, at, detail: error.detail.slice(0, 500) };
+  if (record.gone || (status === 'succeeded' && dealsWith(operation, record.failure?.action)))
+    record.failure = undefined;
+}
+
+/** A person who changes a deployment has seen how it stands. The evening's stop says nothing of the morning's start. */
+function dealsWith({ action, duty }: OperationHeader, failed: string | undefined): boolean {
+  return action === failed || (!duty && !definitionOf(action).isRoutine);
+}

@@ -1,0 +1,185 @@
+// Records as the API shows them.
+import type { ActionName } from '../../../model/actions.ts';
+import type { Deployment, DiskView, KeptDiskView, Operation } from '../../../model/api.ts';
+import type { Disk, Machine } from '../../../model/observation.ts';
+import { type Problem, problem } from '../../../model/problem.ts';
+import type { Call, DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import { timeText } from '../../../model/wording.ts';
+import { isOpen } from '../operations/calls.ts';
+import { duplicatesOf } from '../inventory/duplicates.ts';
+import { versionOf } from '../settings.ts';
+import { whyNoRetry } from '../inventory/shell.ts';
+import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
+import { placedStrangersIn } from '../inventory/strangers.ts';
+import type { Circumstances } from '../automation/duty.ts';
+import { explainTimekeeping } from '../automation/explain.ts';
+
+function diskView({
+  name,
+  platformId,
+  sizeGb,
+  boot,
+  independent,
+  keep = false,
+  foreign = false,
+}: Disk): DiskView {
+  return { name, platformId, sizeGb, boot, keep, detachable: independent, foreign };
+}
+
+function machineView(machine: Machine, { powerChanges }: DeploymentRecord): Deployment['machines'][number] {
+  const { name, platformId, component, power, cpus, memoryMb, addresses, disks, snapshots = [] } = machine;
+  return {
+    name,
+    platformId,
+    component,
+    power,
+    stillAllocated: machine.stillAllocated ?? false,
+    lastPowerChange: powerChanges?.[platformId] ?? null,
+    size: machine.size,
+    cpus,
+    memoryMb,
+    addresses,
+    disks: disks.map(diskView),
+    snapshots,
+  };
+}
+
+export function keptDiskView({
+  keptDisk,
+  endpoint,
+  placement,
+  team,
+  queue,
+  pending,
+  gone,
+}: DeploymentRecord): KeptDiskView | undefined {
+  if (!keptDisk || gone) return undefined;
+  const { takenBy, fingerprint, returnedAt, machine = null, ...disk } = keptDisk;
+  const whenIdle = pending.length > 0 ? 'awaiting-approval' : 'available';
+  const status = takenBy ? 'attaching' : queue.some(({ deletes }) => deletes) ? 'deleting' : whenIdle;
+  return { ...disk, machine, endpoint, placement, team, status };
+}
+
+export function deploymentView(
+  record: DeploymentRecord,
+  actions: ActionName[],
+  circumstances: Circumstances,
+): Deployment {
+  const { name, id, endpoint, platform, placement, team, owner, tags, createdAt, observed } = record;
+  return {
+    name,
+    id,
+    version: versionOf(record),
+    formerIds: record.formerIds ?? [],
+    endpoint,
+    platform,
+    placement,
+    platformId: platformIdOf(record) ?? null,
+    team,
+    owner,
+    status: statusOf(record),
+    failure: record.failure ?? null,
+    whyNoRetry: whyNoRetry(record) ?? null,
+    management: record.management,
+    protected: record.protected,
+    tags,
+    createdAt,
+    observedAt: record.observedAt ?? null,
+    stale: record.stale ?? null,
+    drift: record.drift,
+    strangers: placedStrangersIn(record).map(({ kind, name, platformId, on }) => ({
+      kind,
+      name,
+      platformId,
+      machine: on?.name ?? null,
+    })),
+    machines: observed?.machines.map((machine) => machineView(machine, record)) ?? [],
+    looseDisks: observed?.looseDisks.map(diskView) ?? [],
+    outputs: record.outputs,
+    actions,
+    ...explainTimekeeping(record, circumstances),
+    queue: record.queue.map((operation) => operation.id),
+    pending: record.pending.map((operation) => operation.id),
+    duplicates: duplicatesOf(record),
+    unresolved: unresolvedCalls(record).map(({ operationId, key, summary }) => ({
+      operationId,
+      call: key,
+      summary,
+    })),
+  };
+}
+
+/** `deployment` is needed until the operation's outcome has been copied from it. */
+export function operationView(operation: OperationRecord, deployment?: DeploymentRecord): Operation {
+  const { id, deploymentId, team, action, trigger, actor, requestedBy, createdAt } = operation;
+  const outcome = operation.outcome ?? deployment?.ended.find((ended) => ended.id === id)?.outcome;
+  return {
+    id,
+    deployment: operation.deployment,
+    deploymentId,
+    team,
+    action,
+    trigger,
+    actor,
+    requestedBy,
+    details: operation.details ?? null,
+    reason: operation.reason ?? null,
+    retryOf: operation.retryOf ?? null,
+    status: outcome?.status ?? 'queued',
+    done: outcome !== undefined,
+    step: outcome?.stage ?? null,
+    waitingFor: null,
+    lapsesAt: null,
+    platformStatus: null,
+    overdue: false,
+    platformRequestIds: outcome?.platformRequestIds ?? [],
+    createdAt,
+    endedAt: outcome?.endedAt ?? null,
+    error: (outcome?.error && afterResolution(outcome.error, operation)) ?? null,
+    receipt: outcome?.receipt ?? null,
+    warnings: outcome?.warnings ?? [],
+    resolution: operation.resolution ?? null,
+    ...(!outcome && deployment && progressOf(id, deployment)),
+  };
+}
+
+/** Its own error would still ask for what has been done. */
+function afterResolution(error: Problem, { id, resolution }: OperationRecord): Problem {
+  if (!resolution || error.code !== 'outcome-unknown') return error;
+  const { actor, outcome, at } = resolution;
+  return problem(
+    'resolved',
+    `Tenure could not tell how a request ended, and ${actor} resolved it as ${outcome} at ${timeText(at)}. To carry on, run: tenure op retry ${id}`,
+  );
+}
+
+function progressOf(
+  id: string,
+  { queue: [holder], pending, run, calls, endpoint, team }: DeploymentRecord,
+): Partial<Operation> {
+  const { lapsesAt, approvedBy, trigger } = pending.find((operation) => operation.id === id) ?? {};
+  const who = approvedBy ? 'a second approver' : trigger === 'console' ? 'two approvers' : 'an approver';
+  if (lapsesAt) return { status: 'awaiting-approval', waitingFor: `${who} of the team ${team}`, lapsesAt };
+  if (!holder) return {};
+  if (holder.id !== id) return { waitingFor: `operation ${holder.id} (${holder.action})` };
+  if (!run) return { waitingFor: `a free slot on ${endpoint}` };
+
+  const open = calls.filter((call) => isOpen(call) && call.state !== 'unknown');
+  const shown = open.find(({ state }) => state === 'awaiting-person') ?? open[0];
+  const more = open.length > 1 ? ` (and ${open.length - 1} more)` : '';
+  return {
+    status: shown?.state === 'awaiting-person' ? 'awaiting-approval' : 'running',
+    step: run.stage ?? null,
+    waitingFor: run.obstacle?.description ?? (shown ? describeWait(shown, endpoint) + more : null),
+    platformStatus: shown?.platformStatus ?? null,
+    overdue: run.overdue ?? false,
+    platformRequestIds: run.platformRequestIds,
+  };
+}
+
+function describeWait({ state, summary }: Call, endpoint: string): string {
+  if (state === 'awaiting-person') return `a person on ${endpoint} to approve "${summary}"`;
+  return state === 'unconfirmed'
+    ? `${endpoint} to confirm "${summary}"`
+    : `${endpoint} to finish "${summary}"`;
+}

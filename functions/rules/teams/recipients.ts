@@ -1,0 +1,48 @@
+// Who hears of an event.
+import type { Event } from '../../../model/api.ts';
+import { type Config, senderOf, teamOf } from '../../../model/config.ts';
+import { type Channel, EmailAddress, type Recipient, recipientOf } from '../../../model/notices.ts';
+import type { Lease } from '../../../model/timekeeping.ts';
+
+/** People are sent only what may need one of them. A webhook is a program, and gets everything. */
+const forPeople = [
+  'lease.*',
+  'schedule.failed',
+  'operation.overdue',
+  'operation.awaiting-approval',
+  'deployment.duplicate',
+  'deployment.missing',
+  'deployment.unreadable',
+  'drift.found',
+];
+
+export function typesSentTo({ events, webhook }: Channel): string[] {
+  return events ?? (webhook ? ['*'] : forPeople);
+}
+
+export function recipientsOf({ type, owner, team: name }: Event, config: Config): Recipient[] {
+  const matches = (pattern: string) =>
+    pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : type === pattern;
+  const channels = [...config.notify, ...teamOf(config, name).notify];
+  const team = channels.filter((channel) => typesSentTo(channel).some(matches)).map(recipientOf);
+
+  const isNewsToOwner =
+    type.startsWith('lease.') &&
+    !team.some(({ address }) => address === owner) &&
+    EmailAddress.safeParse(owner).success;
+  return senderOf(config) && isNewsToOwner ? [...team, { kind: 'email', address: owner }] : team;
+}
+
+/** For messages. A hook's path is a secret, and is left out. */
+export function labelOf({ kind, address }: Recipient): string {
+  if (typeof address !== 'string') return `the address in ${address.secret ?? address.env ?? 'a file'}`;
+  return kind === 'email' ? address : new URL(address).host;
+}
+
+export const NO_CHANNEL =
+  'Nobody asked for its lease, and no channel is configured to tell anyone. Add one under notify, or destroy it yourself.';
+
+/** Whether an expiry's notice is delivered by being on the bus. Whoever asked for a lease knows when it ends. */
+export function busIsEnough(event: Event, lease: Lease | undefined, config: Config): boolean {
+  return config.notifyByBus || (!lease?.isDefault && recipientsOf(event, config).length === 0);
+}

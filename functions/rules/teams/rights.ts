@@ -1,0 +1,42 @@
+// What a caller may do. A role in a team always includes seeing that team's records.
+import { type Config, teamNames, teamOf } from '../../../model/config.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { Role } from '../../../model/teams.ts';
+
+export interface Rights {
+  name: string;
+  isAdmin: boolean;
+  /** By team. A team in which the caller has no role is left out. */
+  roles: Map<string, Role[]>;
+}
+
+export function rolesOf(
+  config: Config,
+  isAdmin: boolean,
+  isAmong: (members: string[]) => boolean,
+): Rights['roles'] {
+  const has = (role: Role, team: string) =>
+    isAdmin ||
+    (config.teams
+      ? isAmong(teamOf(config, team)[`${role}s`])
+      : role === 'operator' && isAmong(config.operators));
+  const all = teamNames(config).map(
+    (team) => [team, Role.options.filter((role) => has(role, team))] as const,
+  );
+  return new Map(all.filter(([, roles]) => roles.length > 0));
+}
+
+/** With no rights to go by, it is Tenure itself that acts, or the Step Functions console. */
+export function may(rights: Rights | undefined, role: Role, team: string): boolean {
+  if (!rights || rights.isAdmin) return true;
+  const roles = rights.roles.get(team);
+  return role === 'viewer' ? roles !== undefined : (roles?.includes(role) ?? false);
+}
+
+export function checkRole(rights: Rights | undefined, role: Role, team: string): void {
+  if (!rights || may(rights, role, team)) return;
+  throw new Refusal(
+    'forbidden',
+    `This takes one of the ${role}s of the team ${team}, and ${rights.name} is not among them.`,
+  );
+}
