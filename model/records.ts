@@ -322,6 +322,7 @@ export const OperationRecord = OperationHeader.extend({
   retryOf: z.string().optional(),
   origin: z.string(),
   /** The whole of it or, if it is too long for one item, the ids of its parts. */
+  /** Its payload, sealed, or the ids of that text's parts. */
   order: z.union([Sealed, z.array(z.string())]),
   /** The deployment's secrets, when this operation adds to them. */
   secrets: Sealed.optional(),
@@ -339,14 +340,18 @@ export type OperationRecord = z.infer<typeof OperationRecord>;
 export const OrderPart = z.object({ id: z.string(), text: Sealed });
 export type OrderPart = z.infer<typeof OrderPart>;
 
-const Seat = z.object({ operationId: z.string(), deployment: z.string() });
-export type Seat = z.infer<typeof Seat>;
+const SlotHolder = z.object({ operationId: z.string(), deployment: z.string() });
+export type SlotHolder = z.infer<typeof SlotHolder>;
 
-export const SlotsRecord = z.object({ endpoint: z.string(), holders: z.array(Seat) });
+export const SlotsRecord = z.object({ endpoint: z.string(), holders: z.array(SlotHolder) });
 export type SlotsRecord = z.infer<typeof SlotsRecord>;
 
 /** A place in the line for one of an endpoint's slots. */
-export const WaiterRecord = Seat.extend({ endpoint: z.string(), since: Time, isAutomatic: z.boolean() });
+export const WaiterRecord = SlotHolder.extend({
+  endpoint: z.string(),
+  since: Time,
+  isAutomatic: z.boolean(),
+});
 export type WaiterRecord = z.infer<typeof WaiterRecord>;
 
 /** How long one kind of work has lately taken on one endpoint, the latest last. */

@@ -65,12 +65,12 @@ export const ConsoleInput = z.object({
 export type ConsoleInput = z.infer<typeof ConsoleInput>;
 
 /** What a function answers. The definitions choose by `why`, and an execution that 0.1.0 began chooses by `next`. */
-export type Verdict =
+export type StepResult =
   | { next: 'continue'; why: 'may-go-on'; ticket: Ticket }
   | { next: 'wait'; why: 'waits-for-platform' | 'waits-for-others'; ticket: Ticket; seconds: number }
   | { next: 'finish'; why: 'succeeded' | 'handed-over'; operation: object }
   | { next: 'fail'; why: 'cancelled' | 'needs-a-person' | 'failed'; code: string; detail: string };
-export type Reason = Verdict['why'];
+export type Reason = StepResult['why'];
 
 export const RefreshJob = z.object({ endpoint: z.string(), deployments: z.array(z.string()) });
 export type RefreshJob = z.infer<typeof RefreshJob>;

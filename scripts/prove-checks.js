@@ -28,7 +28,7 @@ const guards = {
   'the read-back': {
     promise: 'succeeded means true',
     file: `${step}/effect.ts`,
-    from: 'const wait = allowForLag(turn);',
+    from: 'const wait = allowForLag(context);',
     to: "return 'stage-done'; const wait = 0;",
   },
   'detaching what is kept': {
@@ -88,8 +88,8 @@ const guards = {
   'checking a lease again as its destroy begins': {
     promise: 'a lease never destroys without warning',
     file: `${step}/advance.ts`,
-    from: 'const circumstances = await circumstancesReader(services)(record);',
-    to: "if (operation.action === 'destroy') return; const circumstances = await circumstancesReader(services)(record);",
+    from: 'const policyContext = await policyContextReader(services)(record);',
+    to: "if (operation.action === 'destroy') return; const policyContext = await policyContextReader(services)(record);",
   },
   'waiting for the notice to be delivered': {
     promise: 'a lease never destroys without warning',
@@ -112,8 +112,8 @@ const guards = {
   'renewing and warning through a pause': {
     promise: 'a platform’s lease never ends unannounced',
     file: `${rules}/automation/agenda.ts`,
-    from: 'isPaused(circumstances) && stopsStartsOrDeletes(duty)',
-    to: 'isPaused(circumstances)',
+    from: 'isPaused(context) && stopsStartsOrDeletes(duty)',
+    to: 'isPaused(context)',
   },
   'binding a request to its plan': {
     promise: 'what is done is what was shown',
@@ -148,7 +148,7 @@ const guards = {
   'sealing requests': {
     promise: 'no secret gets out',
     file: 'functions/lifecycle/admission/admit.ts',
-    from: "reason: 'reason' in request ? request.reason : application.reason",
+    from: "reason: 'reason' in request ? request.reason : operationRequest.reason",
     to: 'reason: JSON.stringify(request)',
   },
 };

@@ -4,7 +4,7 @@ import { isAbout } from '../rules/drift/accept.ts';
 import { wantFile, wantRepairedDisks } from '../rules/drift/asked.ts';
 import { describeDrift, driftOf } from '../rules/drift/compare.ts';
 import { converging, restoring } from '../rules/goals/converging.ts';
-import type { Situation } from '../rules/goals/context.ts';
+import type { GoalContext } from '../rules/goals/context.ts';
 import { type ActionDefinition, type Admission, everything, nothing, type Success } from './definition.ts';
 import { actionsOfConvergence } from './equivalents.ts';
 
@@ -15,7 +15,7 @@ const convergence = {
   amountsTo: (_: unknown, admission: Admission) => actionsOfConvergence(admission),
   addsAtMost: nothing,
   goal: converging,
-  putBack: (_: unknown, situation: Situation) => restoring(situation),
+  putBack: (_: unknown, context: GoalContext) => restoring(context),
 } as const;
 
 function noteChangedInputs({ record, operation, lookups }: Success): void {

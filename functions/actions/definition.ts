@@ -5,7 +5,7 @@ import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
 import type { Usage } from '../../model/teams.ts';
 import type { Stage } from '../../model/workflow.ts';
 import type { Change, Phase } from '../rules/goals/change.ts';
-import type { Lookups, Situation } from '../rules/goals/context.ts';
+import type { Lookups, GoalContext } from '../rules/goals/context.ts';
 
 /** The kind of work. Each but the first two is a branch of the Day2 state machine. */
 export type Family =
@@ -69,12 +69,12 @@ export interface ActionDefinition<Action extends ActionName> {
     admission: Pick<Admission, 'record' | 'lookups'>,
   ) => Partial<Usage>[];
   /** What is still to do, given what is there. It refuses a request that does not fit. */
-  goal: (request: RequestTo<Action>, situation: Situation, stage: Stage) => Phase[];
+  goal: (request: RequestTo<Action>, context: GoalContext, stage: Stage) => Phase[];
   /** Puts on the record what was asked for. It may still refuse, which fails the operation. */
   afterSuccess: (request: RequestTo<Action>, success: Success) => void;
 
   /** What is put back even if it fails or is retried, such as a machine that was stopped for the change. */
-  putBack?: (request: RequestTo<Action>, situation: Situation) => Phase[];
+  putBack?: (request: RequestTo<Action>, context: GoalContext) => Phase[];
   /** How many machines and data disks it adds to the record. */
   itemsAdded?: (request: RequestTo<Action>) => number;
   /** It says how things should end up, so it adds more if something shrinks before its turn. */

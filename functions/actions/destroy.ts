@@ -13,7 +13,7 @@ export const destroy: ActionDefinition<'destroy'> = {
   isAvailable: () => true,
   amountsTo: (_, admission) => actionsOfRemoval(admission),
   addsAtMost: nothing,
-  goal: ({ keepDisks = false }, situation, stage) => tearingDown(stage, keepDisks, situation),
+  goal: ({ keepDisks = false }, context, stage) => tearingDown(stage, keepDisks, context),
   afterSuccess: nothing,
 };
 

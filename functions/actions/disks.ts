@@ -10,7 +10,7 @@ import {
   removingDisks,
 } from '../rules/goals/disks.ts';
 import { powerAsItWas } from '../rules/goals/power.ts';
-import type { Situation } from '../rules/goals/context.ts';
+import type { GoalContext } from '../rules/goals/context.ts';
 import { existing, namedOrOnly, requireMachines } from '../rules/goals/targets.ts';
 import { forEachMachine } from '../rules/teams/growth.ts';
 import { pickDisks } from '../rules/goals/select.ts';
@@ -35,15 +35,15 @@ export const addDisk: ActionDefinition<'add-disk'> = {
   isAvailable: ({ machines }) => machines.length > 0,
   addsAtMost: ({ machines, sizeGb }, { record }) => forEachMachine(record, machines, { diskGb: sizeGb }),
   itemsAdded: ({ machines }) => machines?.length ?? 1,
-  goal(request, situation) {
-    requireMachines(situation);
-    checkOwnDisksHaveStayed(situation);
-    const wishes = namedOrOnly(request, situation).map((machine) => ({
+  goal(request, context) {
+    requireMachines(context);
+    checkOwnDisksHaveStayed(context);
+    const wishes = namedOrOnly(request, context).map((machine) => ({
       machine,
       disk: request,
       path: 'name',
     }));
-    return providingDisks(wishes, situation);
+    return providingDisks(wishes, context);
   },
   afterSuccess: ({ machines, name }, { record }) => wantDisk(record, machines, name),
 };
@@ -52,26 +52,26 @@ export const attachDisk: ActionDefinition<'attach-disk'> = {
   ...onDisks,
   isAvailable: ({ machines }) => machines.length > 0,
   itemsAdded: ({ machines }) => machines?.length ?? 1,
-  goal(request, situation) {
-    const [machine, another] = namedOrOnly(request, situation);
+  goal(request, context) {
+    const [machine, another] = namedOrOnly(request, context);
     if (!machine || another)
       throw invalidInput({
         path: 'machines',
         message: 'A disk is attached to one machine. Name just that one.',
       });
-    const disk = { id: request.disk, name: request.name ?? situation.keptDisks?.[request.disk]?.name ?? '' };
-    return providingDisks([{ machine, disk, path: 'name' }], situation);
+    const disk = { id: request.disk, name: request.name ?? context.keptDisks?.[request.disk]?.name ?? '' };
+    return providingDisks([{ machine, disk, path: 'name' }], context);
   },
   afterSuccess: nothing,
 };
 
 /** A disk may have to come off its machine to grow, and the machine may have to stop. */
-function putBackAfterGrowing(request: RequestTo<'grow-disk'>, situation: Situation) {
+function putBackAfterGrowing(request: RequestTo<'grow-disk'>, context: GoalContext) {
   const theirs = new Set(
-    pickDisks(request.disk, request.machines, situation).map(({ machineId }) => machineId),
+    pickDisks(request.disk, request.machines, context).map(({ machineId }) => machineId),
   );
-  const machines = situation.first.machines.filter(({ platformId }) => theirs.has(platformId));
-  return [disksAsTheyWere(request, situation), powerAsItWas(machines, situation)];
+  const machines = context.first.machines.filter(({ platformId }) => theirs.has(platformId));
+  return [disksAsTheyWere(request, context), powerAsItWas(machines, context)];
 }
 
 export const growDisk: ActionDefinition<'grow-disk'> = {
@@ -79,9 +79,9 @@ export const growDisk: ActionDefinition<'grow-disk'> = {
   namesEndState: true,
   isAvailable: ({ disks }) => disks.some(({ foreign }) => !foreign),
   addsAtMost: ({ machines, sizeGb }, { record }) => forEachMachine(record, machines, { diskGb: sizeGb }),
-  goal: (request, situation) => [
-    ...growingDisks(request, existing(situation)),
-    ...putBackAfterGrowing(request, situation),
+  goal: (request, context) => [
+    ...growingDisks(request, existing(context)),
+    ...putBackAfterGrowing(request, context),
   ],
   putBack: putBackAfterGrowing,
   afterSuccess: wantTheDisk,
@@ -90,7 +90,7 @@ export const growDisk: ActionDefinition<'grow-disk'> = {
 export const detachDisk: ActionDefinition<'detach-disk'> = {
   ...onDisks,
   isAvailable: ({ disks }) => disks.some(({ independent }) => independent),
-  goal: (request, situation) => detachingDisks(request, existing(situation)),
+  goal: (request, context) => detachingDisks(request, existing(context)),
   afterSuccess: wantTheDisk,
 };
 
@@ -98,6 +98,6 @@ export const removeDisk: ActionDefinition<'remove-disk'> = {
   ...onDisks,
   deletes: true,
   isAvailable: ({ disks }) => disks.some(({ boot, foreign }) => !boot && !foreign),
-  goal: (request, situation) => removingDisks(request, existing(situation)),
+  goal: (request, context) => removingDisks(request, existing(context)),
   afterSuccess: wantTheDisk,
 };

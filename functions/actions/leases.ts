@@ -18,7 +18,7 @@ export const extendLease: ActionDefinition<'extend-lease'> = {
   touchesPlatform: false,
   changes: ['power'],
   isAvailable: ({ record }) => record.lease !== undefined,
-  goal: (_, situation) => reviving(situation),
+  goal: (_, context) => reviving(context),
 };
 
 export const renewLease: ActionDefinition<'renew-lease'> = {
@@ -26,5 +26,5 @@ export const renewLease: ActionDefinition<'renew-lease'> = {
   touchesPlatform: true,
   changes: [],
   isAvailable: ({ record }) => record.platformLease !== undefined,
-  goal: (_, situation) => [renewing(existing(situation))],
+  goal: (_, context) => [renewing(existing(context))],
 };

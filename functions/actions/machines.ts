@@ -17,7 +17,7 @@ export const addMachines: ActionDefinition<'add-machines'> = {
   amountsTo: nothing,
   addsAtMost: ({ machines }, { lookups }) => making(machines, lookups),
   itemsAdded: ({ machines }) => itemsIn(machines),
-  goal: ({ machines }, situation) => addingMachines(machines, existing(situation)),
+  goal: ({ machines }, context) => addingMachines(machines, existing(context)),
   afterSuccess: ({ machines }, { record }) => wantWishes(record, machines),
 };
 
@@ -32,7 +32,7 @@ export const removeMachines: ActionDefinition<'remove-machines'> = {
   isAvailable: ({ machines }) => machines.length > 0,
   amountsTo: (_, admission) => actionsOfRemoval(admission),
   addsAtMost: nothing,
-  goal: (request, situation) => removingMachines(request, existing(situation)),
+  goal: (request, context) => removingMachines(request, existing(context)),
   afterSuccess(_, { record }) {
     record.wanted = record.wanted.filter(({ platformId }) => !record.run?.removing?.includes(platformId));
   },

@@ -1,7 +1,7 @@
 // With these the platform decides what happens to the machines.
 import type { RequestTo } from '../../model/actions.ts';
 import type { Change } from '../rules/goals/change.ts';
-import type { Situation } from '../rules/goals/context.ts';
+import type { GoalContext } from '../rules/goals/context.ts';
 import { existing } from '../rules/goals/targets.ts';
 import { untraced } from '../rules/goals/untraced.ts';
 import { updatingInputs } from '../rules/goals/updating.ts';
@@ -22,7 +22,7 @@ export const updateInputs: ActionDefinition<'update-inputs'> = {
   ...upToThePlatform,
   deletes: ({ allowDataLoss = false }) => allowDataLoss,
   amountsTo: (_, admission) => actionsOfUpdate(admission),
-  goal: (request, situation) => updatingInputs(request, existing(situation)),
+  goal: (request, context) => updatingInputs(request, existing(context)),
   afterSuccess: (_, { record, operation }) => record.inputsChangedBy.push(operation.id),
 };
 
@@ -32,12 +32,12 @@ export const run: ActionDefinition<'run'> = {
   deletes: false,
   readsSnapshots: true,
   amountsTo: (_, admission) => deletionsByPlatform(admission),
-  goal: (request, situation) => untraced(running(request, existing(situation)), situation),
+  goal: (request, context) => untraced(running(request, existing(context)), context),
   afterSuccess: nothing,
 };
 
-function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situation: Situation): Change[] {
-  const { machines } = situation.first;
+function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, context: GoalContext): Change[] {
+  const { machines } = context.first;
   const onlyMachine = machines.length === 1 ? machines[0] : undefined;
   const changes: Change[] = names
     ? machinesOrAll(names, machines).map((machine) => ({
@@ -48,5 +48,5 @@ function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, situa
         machine,
       }))
     : [{ kind: 'run', key: 'run', name, inputs, onlyMachine }];
-  return changes.filter(({ key }) => !situation.carriedOut.has(key));
+  return changes.filter(({ key }) => !context.carriedOut.has(key));
 }

@@ -2,7 +2,7 @@ import type { RequestTo } from '../../model/actions.ts';
 import type { Machine } from '../../model/observation.ts';
 import { wantPower } from '../rules/drift/asked.ts';
 import { powerChanges, restartChanges } from '../rules/goals/power.ts';
-import type { Situation } from '../rules/goals/context.ts';
+import type { GoalContext } from '../rules/goals/context.ts';
 import { namedOrAll } from '../rules/goals/targets.ts';
 import { type ActionDefinition, nothing, type Success } from './definition.ts';
 
@@ -28,31 +28,29 @@ export const powerOn: ActionDefinition<'power-on'> = {
   ...settingPower,
   mayStartMachines: true,
   isAvailable: ({ machines }) => machines.some(({ power }) => power !== 'on'),
-  goal: (request, situation) => [powerChanges(namedOrAll(request, situation), 'on', situation)],
+  goal: (request, context) => [powerChanges(namedOrAll(request, context), 'on', context)],
 };
 
 export const powerOff: ActionDefinition<'power-off'> = {
   ...settingPower,
   isAvailable: ({ machines }) =>
     machines.some(({ power, stillAllocated }) => power !== 'off' || stillAllocated),
-  goal: (request, situation) => [
-    powerChanges(namedOrAll(request, situation), 'off', situation, request.hard),
-  ],
+  goal: (request, context) => [powerChanges(namedOrAll(request, context), 'off', context, request.hard)],
 };
 
 export const suspend: ActionDefinition<'suspend'> = {
   ...settingPower,
   isAvailable: someAreOn,
   amountsTo: () => ['power-off'],
-  goal: (request, situation) => [powerChanges(namedOrAll(request, situation), 'suspended', situation)],
+  goal: (request, context) => [powerChanges(namedOrAll(request, context), 'suspended', context)],
 };
 
 const restarting = {
   ...onPower,
   changes: [],
   isAvailable: someAreOn,
-  goal: (request: RequestTo<'reboot' | 'reset'>, situation: Situation) => [
-    restartChanges(namedOrAll(request, situation), request.action, situation),
+  goal: (request: RequestTo<'reboot' | 'reset'>, context: GoalContext) => [
+    restartChanges(namedOrAll(request, context), request.action, context),
   ],
   afterSuccess: nothing,
 };

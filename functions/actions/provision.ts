@@ -16,7 +16,7 @@ export const provision: ActionDefinition<'provision'> = {
   amountsTo: nothing,
   addsAtMost: ({ spec }, { lookups }) => creating(spec, lookups),
   itemsAdded: ({ spec }) => itemsIn(spec.machines ?? []),
-  goal: ({ spec }, situation, stage) => provisioning(stage, spec, situation),
+  goal: ({ spec }, context, stage) => provisioning(stage, spec, context),
   afterSuccess({ spec }, { record }) {
     for (const machine of record.observed?.machines ?? [])
       if (!machine.stranger) wantMachine(record, machine);

@@ -15,8 +15,8 @@ export const refresh: ActionDefinition<'refresh'> = {
 export const acceptDrift: ActionDefinition<'accept-drift'> = {
   ...recordOnly,
   isAvailable: ({ exists, record }) => exists && (record.drift.length > 0 || strangersIn(record).length > 0),
-  goal(_, situation) {
-    checkExists(situation);
+  goal(_, context) {
+    checkExists(context);
     return [];
   },
   afterSuccess(_, { record, operation, lookups, now }) {

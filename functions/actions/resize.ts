@@ -1,15 +1,15 @@
 import type { RequestTo } from '../../model/actions.ts';
 import { wantSizes } from '../rules/drift/asked.ts';
 import { powerAsItWas } from '../rules/goals/power.ts';
-import type { Situation } from '../rules/goals/context.ts';
+import type { GoalContext } from '../rules/goals/context.ts';
 import { resizeChanges } from '../rules/goals/size.ts';
 import { namedOrOnly } from '../rules/goals/targets.ts';
 import { forEachMachine, rise } from '../rules/teams/growth.ts';
 import { machinesOrOnly } from '../rules/goals/select.ts';
 import { type ActionDefinition, nothing } from './definition.ts';
 
-function putBack({ machines }: RequestTo<'resize'>, situation: Situation) {
-  return [powerAsItWas(machinesOrOnly(machines, situation.first.machines), situation)];
+function putBack({ machines }: RequestTo<'resize'>, context: GoalContext) {
+  return [powerAsItWas(machinesOrOnly(machines, context.first.machines), context)];
 }
 
 export const resize: ActionDefinition<'resize'> = {
@@ -27,11 +27,11 @@ export const resize: ActionDefinition<'resize'> = {
       request.machines,
       rise({}, request.size ? (lookups.sizes?.[request.size] ?? {}) : request),
     ),
-  goal: (request, situation) => [
-    namedOrOnly(request, situation).flatMap((machine) =>
-      resizeChanges(machine, request, request.allowRestart ?? false, situation),
+  goal: (request, context) => [
+    namedOrOnly(request, context).flatMap((machine) =>
+      resizeChanges(machine, request, request.allowRestart ?? false, context),
     ),
-    ...putBack(request, situation),
+    ...putBack(request, context),
   ],
   putBack,
   afterSuccess: (request, { record }) => wantSizes(record, request.machines, request),

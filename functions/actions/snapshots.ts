@@ -1,4 +1,4 @@
-import type { Situation } from '../rules/goals/context.ts';
+import type { GoalContext } from '../rules/goals/context.ts';
 import { deletingSnapshots, powerAfterRevert, reverting, takingSnapshots } from '../rules/goals/snapshots.ts';
 import { pickedAtFirst } from '../rules/goals/targets.ts';
 import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';
@@ -21,11 +21,10 @@ export const snapshot: ActionDefinition<'snapshot'> = {
   deletes: ({ replace = false }) => replace,
   isAvailable: ({ machines }) => machines.length > 0,
   amountsTo: ({ replace }) => (replace ? ['delete-snapshot'] : []),
-  goal: (request, situation) => takingSnapshots(pickedAtFirst(request, situation), request, situation),
+  goal: (request, context) => takingSnapshots(pickedAtFirst(request, context), request, context),
 };
 
-const putPowerBack = (_: unknown, situation: Situation) =>
-  powerAfterRevert(situation.first.machines, situation);
+const putPowerBack = (_: unknown, context: GoalContext) => powerAfterRevert(context.first.machines, context);
 
 export const revertSnapshot: ActionDefinition<'revert-snapshot'> = {
   ...onSnapshots,
@@ -35,9 +34,9 @@ export const revertSnapshot: ActionDefinition<'revert-snapshot'> = {
   isAvailable: hasSnapshots,
   // It takes away the disks that were added since.
   amountsTo: () => ['remove-disk'],
-  goal: (request, situation) => [
-    ...reverting(pickedAtFirst(request, situation), request.name, situation),
-    ...putPowerBack(request, situation),
+  goal: (request, context) => [
+    ...reverting(pickedAtFirst(request, context), request.name, context),
+    ...putPowerBack(request, context),
   ],
   putBack: putPowerBack,
 };
@@ -46,7 +45,5 @@ export const deleteSnapshot: ActionDefinition<'delete-snapshot'> = {
   ...onSnapshots,
   deletes: true,
   isAvailable: hasSnapshots,
-  goal: (request, situation) => [
-    deletingSnapshots(pickedAtFirst(request, situation), request.name, situation),
-  ],
+  goal: (request, context) => [deletingSnapshots(pickedAtFirst(request, context), request.name, context)],
 };

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { SecureAddress } from '../../model/address.ts';
 import { type Config, senderOf } from '../../model/config.ts';
 import type { Recipient } from '../../model/notices.ts';
-import type { Couriers } from '../lifecycle/ports/notifiers.ts';
+import type { Notifiers } from '../lifecycle/ports/notifiers.ts';
 import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
 import { type Letter, sendBySes, sendBySmtp } from './email.ts';
 import { post, signatureHeaders } from './hooks.ts';
@@ -21,14 +21,14 @@ export interface PostOffice {
   consoleUrl?: string;
 }
 
-export function couriers({
+export function notifiers({
   config,
   readCredentials,
   ses,
   sqs,
   deadLetterQueue,
   consoleUrl,
-}: PostOffice): Couriers {
+}: PostOffice): Notifiers {
   async function addressOf({ address }: Recipient): Promise<string> {
     if (typeof address === 'string') return address;
     const url = z.object({ url: SecureAddress }).safeParse(await readCredentials(address)).data?.url;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Event } from '../../model/api.ts';
-import { couriers, type PostOffice } from '../channels/index.ts';
+import { notifiers, type PostOffice } from '../channels/index.ts';
 import { notify } from '../lifecycle/automation/notices.ts';
 import { task } from './tasks.ts';
 import { type Host, wire } from './wiring.ts';
@@ -11,7 +11,7 @@ const BusEvent = z.object({ detail: Event });
 export function notifyHandler(host: Host, clients: Pick<PostOffice, 'ses' | 'sqs'>) {
   const { config, readCredentials, environment } = host;
   const services = wire(host);
-  const ways = couriers({
+  const ways = notifiers({
     ...clients,
     config,
     readCredentials,

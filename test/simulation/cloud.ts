@@ -9,7 +9,7 @@ import { networkTo } from './network.ts';
 import { Crash, servicesFor } from './services.ts';
 import { teamsOf } from './steps/teams.ts';
 
-const notifying = (services) => (event) => notify(services, services.couriers, event);
+const notifying = (services) => (event) => notify(services, services.notifiers, event);
 const handlers = {
   api: apiHandler,
   admit: admitHandler,

@@ -94,7 +94,7 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
         () => 'handing out',
       ),
     },
-    couriers: { deliver: slowPort(deliver, () => 'delivering'), deadLetter: slowPort(() => {}) },
+    notifiers: { deliver: slowPort(deliver, () => 'delivering'), deadLetter: slowPort(() => {}) },
     connect(endpoint, subject) {
       const transport = port(
         cloud.networks[endpoint.name],

@@ -5,15 +5,15 @@ import path from 'node:path';
 const pending = [];
 
 /** Runs after the current test, the last one registered first. */
-export function afterTest(chore) {
-  pending.push(chore);
+export function afterTest(change) {
+  pending.push(change);
 }
 
 export async function cleanUp() {
   const failures = [];
-  for (const chore of pending.splice(0).reverse()) {
+  for (const change of pending.splice(0).reverse()) {
     try {
-      await chore();
+      await change();
     } catch (error) {
       failures.push(error);
     }

@@ -61,9 +61,9 @@ async function apply(request: ApiRequest): Promise<Reply> {
       message: `Must be the name in the address, "${request.param('name')}".`,
     });
   }
-  const application = { ...onBehalfOf(request), deployment: spec.name, recreate, reason, isDryRun };
+  const operationRequest = { ...onBehalfOf(request), deployment: spec.name, recreate, reason, isDryRun };
   const body = await applyFile(request.services, {
-    ...application,
+    ...operationRequest,
     request: { action: 'apply', spec, ...terms },
   });
   return { status: 'changes' in body ? 200 : 202, body };

@@ -16,8 +16,8 @@ async function list(request: ApiRequest, deployment?: string): Promise<Reply> {
 
 async function retry(request: ApiRequest): Promise<Reply> {
   const { dryRun } = request.query(changeQuery);
-  const application = await retryOf(request.services, request.param('id'), request.caller.name);
-  return submit(request, { ...application, ...request.body(Confirmation) }, dryRun);
+  const operationRequest = await retryOf(request.services, request.param('id'), request.caller.name);
+  return submit(request, { ...operationRequest, ...request.body(Confirmation) }, dryRun);
 }
 
 async function cancelOperation(request: ApiRequest): Promise<Reply> {

@@ -1,6 +1,6 @@
 import { EmailAddress } from '../../../model/notices.ts';
 import { admit, dryRun } from '../../lifecycle/admission/admit.ts';
-import type { Application } from '../../lifecycle/admission/validate.ts';
+import type { OperationRequest } from '../../lifecycle/admission/validate.ts';
 import type { ApiRequest } from './request.ts';
 
 export interface Reply {
@@ -28,11 +28,11 @@ export function onBehalfOf({ caller, identity, ifMatch }: ApiRequest) {
 
 export async function submit(
   request: ApiRequest,
-  asked: Pick<Application, 'deployment' | 'request'> & Partial<Application>,
+  asked: Pick<OperationRequest, 'deployment' | 'request'> & Partial<OperationRequest>,
   isDryRun: boolean,
 ): Promise<Reply> {
-  const [{ services }, application] = [request, { ...onBehalfOf(request), ...asked }];
+  const [{ services }, operationRequest] = [request, { ...onBehalfOf(request), ...asked }];
   return isDryRun
-    ? ok(await dryRun(services, application))
-    : { status: 202, body: await admit(services, application) };
+    ? ok(await dryRun(services, operationRequest))
+    : { status: 202, body: await admit(services, operationRequest) };
 }

@@ -7,25 +7,27 @@ import { planChanged } from '../../rules/files/plan.ts';
 import type { Acceptance } from '../../rules/goals/context.ts';
 import { asSeen } from '../../rules/inventory/inventory.ts';
 import { planIdOf } from '../../rules/plan/losses.ts';
-import type { Examined } from './validate.ts';
-import { openOrder } from '../store/payload.ts';
+import type { ValidatedRequest } from './validate.ts';
+import { openPayload } from '../store/payload.ts';
 import { lookAt } from './preview.ts';
 import { requireOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 
-export async function examineAcceptance(
+export async function validateAcceptance(
   services: Services,
-  examined: Examined,
+  validated: ValidatedRequest,
   { lines: names, adopt, planId }: RequestTo<'accept-drift'>,
   { isDryRun, retryOf }: { isDryRun: boolean; retryOf?: string },
 ): Promise<Acceptance> {
-  const earlier = retryOf ? await openOrder(services, await requireOperation(services, retryOf)) : undefined;
+  const earlier = retryOf
+    ? await openPayload(services, await requireOperation(services, retryOf))
+    : undefined;
   if (earlier?.lookups.acceptance) return earlier.lookups.acceptance;
 
-  const { record } = examined;
+  const { record } = validated;
   // Another operation's work is not drift.
   const isIdle = record.queue.length === 0;
-  const current = isIdle ? asSeen(record, await lookAt(services, examined), services.clock.now()) : record;
+  const current = isIdle ? asSeen(record, await lookAt(services, validated), services.clock.now()) : record;
   const drift = isIdle ? driftOf(current) : record.drift;
   const strangers = strangersNamed(adopt ?? [], current);
   const lines = (names ?? adopt) ? linesNamed(names ?? [], drift) : drift;

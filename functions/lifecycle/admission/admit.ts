@@ -12,8 +12,8 @@ import { isUrgent } from '../../rules/operations/waits.ts';
 import { commit, isSettled } from '../queue/commit.ts';
 import { checkConsent, planOf } from './consent.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
-import { type Application, examine, type Examined, preview } from './validate.ts';
-import { openOrder, sealOrder } from '../store/payload.ts';
+import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
+import { openPayload, sealPayload } from '../store/payload.ts';
 import { showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
@@ -23,16 +23,17 @@ import { checkMayFollow } from '../teams/membership.ts';
 /**
  * The only door to a change. It checks the request, saves it and queues it, and never waits for the work.
  * `execution` is one that a person started, which then carries the operation if it can start at once.
- * `examined` spares a caller that has just examined it, under its operation's id, a second reading of the platform.
+ * `validated` spares a caller that has just validated it, under its operation's id, a second reading of the platform.
  */
 export async function admit(
   services: Services,
-  application: Application,
-  { execution, examined }: { execution?: string; examined?: Examined } = {},
+  operationRequest: OperationRequest,
+  { execution, validated }: { execution?: string; validated?: ValidatedRequest } = {},
 ): Promise<Operation> {
-  const id = operationIdOf(services, application);
+  const id = operationIdOf(services, operationRequest);
   const operation =
-    (await findRepeat(services, id, application)) ?? (await save(services, id, application, examined));
+    (await findRepeat(services, id, operationRequest)) ??
+    (await save(services, id, operationRequest, validated));
 
   const record = await commit(services, operation);
   await settle(services, record, execution ? { operationId: id, execution } : undefined);
@@ -44,20 +45,27 @@ export async function admit(
   return showOperation(services, id);
 }
 
-export function operationIdOf(services: Services, { identity }: Pick<Application, 'identity'>): string {
+export function operationIdOf(services: Services, { identity }: Pick<OperationRequest, 'identity'>): string {
   return digest(identity ?? services.randomId());
 }
 
-export async function dryRun(services: Services, application: Application): Promise<Plan> {
-  const examined = await examine(services, application, 'dry-run');
-  const waits = await checkForTeam(services, application, examined);
-  return { ...planOf(examined, await preview(services, examined)), ...(waits && { needsApproval: true }) };
+export async function dryRun(services: Services, operationRequest: OperationRequest): Promise<Plan> {
+  const validated = await validateRequest(services, operationRequest, 'dry-run');
+  const waits = await checkForTeam(services, operationRequest, validated);
+  return {
+    ...planOf(validated, await dryRunChanges(services, validated)),
+    ...(waits && { needsApproval: true }),
+  };
 }
 
 /** Answers whether it has to wait for an approver. */
-async function checkForTeam(services: Services, { duty }: Application, examined: Examined): Promise<boolean> {
-  const { record, order, deletes, changes } = examined;
-  const { request, lookups } = order;
+async function checkForTeam(
+  services: Services,
+  { duty }: OperationRequest,
+  validated: ValidatedRequest,
+): Promise<boolean> {
+  const { record, payload, deletes, changes } = validated;
+  const { request, lookups } = payload;
   if ('spec' in request) await checkMayFollow(services, record.team, request.spec.schedule ?? undefined);
   const admission = { record, lookups, deletes, changes };
   const waits = needsApproval(teamOf(services.config, record.team), request, admission, duty !== undefined);
@@ -70,13 +78,13 @@ function digestOf(request: Request): string {
   return digest({ ...request, planId: undefined });
 }
 
-async function findRepeat(services: Services, id: string, application: Application) {
-  const first = application.identity && (await services.store.operations.get(id));
+async function findRepeat(services: Services, id: string, operationRequest: OperationRequest) {
+  const first = operationRequest.identity && (await services.store.operations.get(id));
   if (!first) return undefined;
 
-  const { request } = await openOrder(services, first);
-  const sameTarget = first.deployment.toLowerCase() === application.deployment.toLowerCase();
-  if (sameTarget && digestOf(request) === digestOf(application.request)) return first;
+  const { request } = await openPayload(services, first);
+  const sameTarget = first.deployment.toLowerCase() === operationRequest.deployment.toLowerCase();
+  if (sameTarget && digestOf(request) === digestOf(operationRequest.request)) return first;
   const detail = `This Idempotency-Key was used for a different request, operation ${id}. Use a new key.`;
   throw new Refusal('idempotency-key-reused', detail);
 }
@@ -84,8 +92,8 @@ async function findRepeat(services: Services, id: string, application: Applicati
 async function save(
   services: Services,
   id: string,
-  application: Application,
-  examined?: Examined,
+  operationRequest: OperationRequest,
+  validated?: ValidatedRequest,
 ): Promise<OperationRecord> {
   const { store } = services;
   let failure: unknown;
@@ -93,15 +101,15 @@ async function save(
     const operation = await draft(
       services,
       id,
-      application,
-      examined ?? (await examine(services, application, id)),
+      operationRequest,
+      validated ?? (await validateRequest(services, operationRequest, id)),
     );
     if (await store.operations.write(operation, 0)) return operation;
   } catch (error) {
     failure = error;
   }
   // A twin of this request may have got in first. Its work is then no reason to refuse this one.
-  const twin = await findRepeat(services, id, { identity: [], ...application });
+  const twin = await findRepeat(services, id, { identity: [], ...operationRequest });
   if (twin) return twin;
   throw failure;
 }
@@ -109,21 +117,21 @@ async function save(
 async function draft(
   services: Services,
   id: string,
-  application: Application,
-  examined: Examined,
+  operationRequest: OperationRequest,
+  validated: ValidatedRequest,
 ): Promise<OperationRecord> {
   const { store, clock, config } = services;
-  const { request, actor, principal = actor, trigger, retryOf, duty } = application;
-  const { record, order, deletes, origin, addsSecrets } = examined;
-  checkConsent(services, examined);
-  const waits = await checkForTeam(services, application, examined);
-  const shown = await lossesShown(services, application, examined, waits);
+  const { request, actor, principal = actor, trigger, retryOf, duty } = operationRequest;
+  const { record, payload, deletes, origin, addsSecrets } = validated;
+  checkConsent(services, validated);
+  const waits = await checkForTeam(services, operationRequest, validated);
+  const shown = await lossesShown(services, operationRequest, validated, waits);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
-  const lastHolder = order.founding && (await store.deployments.get(record.name));
+  const lastHolder = payload.founding && (await store.deployments.get(record.name));
   if (lastHolder && !isSettled(lastHolder)) await settle(services, lastHolder);
 
-  await reserveFor(services, id, examined);
+  await reserveFor(services, id, validated);
   const team = teamOf(config, record.team);
 
   return {
@@ -141,12 +149,12 @@ async function draft(
     team: record.team,
     requestedBy: principal,
     lapsesAt: waits ? addSeconds(clock.now(), secondsIn(team.approvalsLapseAfter)) : undefined,
-    details: (waits && detailsOf(record, request, order)) || undefined,
-    reason: 'reason' in request ? request.reason : application.reason,
+    details: (waits && detailsOf(record, request, payload)) || undefined,
+    reason: 'reason' in request ? request.reason : operationRequest.reason,
     retryOf,
     origin,
     ...shown,
-    order: await sealOrder(services, order),
-    secrets: addsSecrets ? await services.sealer.seal(JSON.stringify(order.secrets)) : undefined,
+    order: await sealPayload(services, payload),
+    secrets: addsSecrets ? await services.sealer.seal(JSON.stringify(payload.secrets)) : undefined,
   };
 }

@@ -17,8 +17,8 @@ import { whyNoRetry } from '../../rules/inventory/shell.ts';
 import { isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
 import { admit, operationIdOf } from './admit.ts';
 import { planOf } from './consent.ts';
-import { type Application, examine, type Examined, preview } from './validate.ts';
-import { openOrder } from '../store/payload.ts';
+import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
+import { openPayload } from '../store/payload.ts';
 import { DRY_RUN } from './preview.ts';
 import {
   checkIdentity,
@@ -31,7 +31,7 @@ import { recall, secretsOf } from './desired-spec.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 
-export type Applying = Application & { request: ApplyRequest; recreate: boolean; isDryRun: boolean };
+export type Applying = OperationRequest & { request: ApplyRequest; recreate: boolean; isDryRun: boolean };
 
 export async function applyFile(
   services: Services,
@@ -54,18 +54,23 @@ export async function applyFile(
   if (underWay) return isDryRun ? { planId: digest([]), changes: [] } : showOperation(services, underWay);
   if (exists) checkIsBuilt(record);
 
-  const application = { ...given, identity, request: exists ? request : creation() };
-  const examined = await examine(services, application, isDryRun ? DRY_RUN : id);
-  const plan = planOf(examined, await preview(services, examined));
-  if (isDryRun) return withDrift(services, plan, examined, request.spec);
+  const operationRequest = { ...given, identity, request: exists ? request : creation() };
+  const validated = await validateRequest(services, operationRequest, isDryRun ? DRY_RUN : id);
+  const plan = planOf(validated, await dryRunChanges(services, validated));
+  if (isDryRun) return withDrift(services, plan, validated, request.spec);
   // What is ahead in the queue may undo what the file says.
   if (plan.changes.length === 0 && record?.queue.every(({ duty }) => duty))
-    return takeNote(services, examined, request.spec);
+    return takeNote(services, validated, request.spec);
   if (!exists && request.planId && request.planId !== plan.planId) throw planChanged('Nothing was done.');
-  return admit(services, application, { examined });
+  return admit(services, operationRequest, { validated });
 }
 
-function withDrift({ clock }: Services, plan: Plan, { record, convergent }: Examined, spec: DeploymentSpec) {
+function withDrift(
+  { clock }: Services,
+  plan: Plan,
+  { record, convergent }: ValidatedRequest,
+  spec: DeploymentSpec,
+) {
   const drift = convergent ? driftLeftBy(spec, record, convergent.seen, clock.now()) : [];
   return drift.length > 0 ? { ...plan, drift } : plan;
 }
@@ -90,7 +95,7 @@ function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): v
 
 async function sameFileUnderWay(services: Services, record: DeploymentRecord, { spec }: ApplyRequest) {
   const last = openOperations(record).findLast(({ action }) => action === 'provision' || action === 'apply');
-  const { request } = last ? await openOrder(services, await requireOperation(services, last.id)) : {};
+  const { request } = last ? await openPayload(services, await requireOperation(services, last.id)) : {};
   return request && 'spec' in request && digest(request.spec) === digest(spec) ? last?.id : undefined;
 }
 
@@ -113,7 +118,11 @@ function checkIsBuilt(record: DeploymentRecord): void {
 }
 
 /** A file that changes nothing still says what is wanted from now on, and what a later file can take out. */
-async function takeNote(services: Services, { record: before, convergent }: Examined, spec: DeploymentSpec) {
+async function takeNote(
+  services: Services,
+  { record: before, convergent }: ValidatedRequest,
+  spec: DeploymentSpec,
+) {
   const at = services.clock.now();
   const record = await services.store.deployments.update(before.name, (record) => {
     if (

@@ -11,7 +11,7 @@ import { checkLosesNoMore, lossesIn } from '../../rules/plan/losses.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { checkMayQueue, commit, enqueue } from '../queue/commit.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
-import { openOrder, sealOrder } from '../store/payload.ts';
+import { openPayload, sealPayload } from '../store/payload.ts';
 import { foresee } from './preview.ts';
 import { requireOperation, showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
@@ -70,7 +70,7 @@ async function bindToPlan(
 ): Promise<void> {
   const { id, deploymentId, confirmedLosses, approvedLosses } = operation;
   if (!planId && !approvedLosses) return;
-  const { plan, examined } = await planAgain(services, record, operation);
+  const { plan, validated } = await planAgain(services, record, operation);
   if (planId && planId !== plan.planId) throw planChanged('Nothing was approved.');
   checkLosesNoMore(
     deploymentId,
@@ -86,10 +86,10 @@ async function bindToPlan(
     return;
   }
 
-  const { order, convergent } = examined;
-  const isBoundByRequester = 'planId' in order.request && order.request.planId !== undefined;
-  if (convergent && !isBoundByRequester) order.lookups.permits = convergent.checked.permits;
-  const sealed = convergent && !isBoundByRequester ? await sealOrder(services, order) : operation.order;
+  const { payload, convergent } = validated;
+  const isBoundByRequester = 'planId' in payload.request && payload.request.planId !== undefined;
+  if (convergent && !isBoundByRequester) payload.lookups.permits = convergent.checked.permits;
+  const sealed = convergent && !isBoundByRequester ? await sealPayload(services, payload) : operation.order;
   await services.store.operations.update(id, (latest) => {
     latest.order = sealed;
     latest.approvedLosses &&= lossesIn(deploymentId, plan.changes);
@@ -99,11 +99,11 @@ async function bindToPlan(
 /** Days may have gone by, in which the deployment has shrunk and others have taken the room. */
 async function checkAgain(services: Services, record: DeploymentRecord, operation: OperationRecord) {
   const { id, action, origin, deletes } = operation;
-  const order = await openOrder(services, operation);
-  await checkFollowsNothingPending(services, order.request);
+  const payload = await openPayload(services, operation);
+  await checkFollowsNothingPending(services, payload.request);
   if (!definitionOf(action).namesEndState) return;
-  const examined = { record, order, origin, deletes };
-  await reserveFor(services, id, { ...examined, changes: (await foresee(services, examined))?.changes });
+  const validated = { record, payload, origin, deletes };
+  await reserveFor(services, id, { ...validated, changes: (await foresee(services, validated))?.changes });
 }
 
 export function reject(services: Services, ruling: Ruling): Promise<Operation> {

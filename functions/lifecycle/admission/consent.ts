@@ -5,23 +5,23 @@ import { checkMayChangePlatform } from '../../rules/status/allowed.ts';
 import { planChanged } from '../../rules/files/plan.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
 import { planIdOf } from '../../rules/plan/losses.ts';
-import type { Examined } from './validate.ts';
-import { openOrder } from '../store/payload.ts';
+import type { ValidatedRequest } from './validate.ts';
+import { openPayload } from '../store/payload.ts';
 import { goalGiven } from './preview.ts';
 import { requireOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 
-export function planOf({ record, order }: Examined, changes: PlannedChange[]): Plan {
+export function planOf({ record, payload }: ValidatedRequest, changes: PlannedChange[]): Plan {
   // A deployment that is still to be made has no id of its own yet.
-  return { planId: planIdOf(order.founding ? record.name.toLowerCase() : record.id, changes), changes };
+  return { planId: planIdOf(payload.founding ? record.name.toLowerCase() : record.id, changes), changes };
 }
 
-export function checkConsent(services: Services, examined: Examined): void {
-  const { record, order, convergent } = examined;
-  const { request } = order;
+export function checkConsent(services: Services, validated: ValidatedRequest): void {
+  const { record, payload, convergent } = validated;
+  const { request } = payload;
   if (!convergent || !isConvergence(request)) return;
   const { changes, goal, seen } = convergent;
-  if (request.action === 'apply' && request.planId && request.planId !== planOf(examined, changes).planId)
+  if (request.action === 'apply' && request.planId && request.planId !== planOf(validated, changes).planId)
     throw planChanged('Nothing was done.');
   checkMayChangePlatform(record, goal);
 
@@ -32,7 +32,7 @@ export function checkConsent(services: Services, examined: Examined): void {
   }
   if (request.allowRestart !== false) return;
   // Where growing may work live, it is tried without consent. The goal refuses the rest.
-  goalGiven(services, examined, seen);
+  goalGiven(services, validated, seen);
   const update = changes.find(({ restarts, field }) => restarts && field.startsWith('inputs.'));
   if (update)
     throw new Refusal(
@@ -44,11 +44,11 @@ export function checkConsent(services: Services, examined: Examined): void {
 /** A retry carries its request's consent, which was not for what has been lost since. */
 export async function checkRetryReplacesNoMore(
   services: Services,
-  { order }: Examined,
+  { payload }: ValidatedRequest,
   retryOf: string,
 ): Promise<void> {
-  const { lookups } = await openOrder(services, await requireOperation(services, retryOf));
-  if (order.lookups.shownReplaced?.some((id) => !lookups.shownReplaced?.includes(id)))
+  const { lookups } = await openPayload(services, await requireOperation(services, retryOf));
+  if (payload.lookups.shownReplaced?.some((id) => !lookups.shownReplaced?.includes(id)))
     throw planChanged(
       'More has been deleted outside Tenure, and a retry would put something empty in its place.',
     );

@@ -4,13 +4,13 @@ import { Name } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { DeploymentSpec } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
-import { type ConsoleInput, type Verdict, workflowOf } from '../../../model/workflow.ts';
+import { type ConsoleInput, type StepResult, workflowOf } from '../../../model/workflow.ts';
 import { admit } from './admit.ts';
 import type { Services } from '../services.ts';
-import { verdictOn, verdictOnError } from '../step/result.ts';
+import { resultOf, resultOfError } from '../step/result.ts';
 
 /** Admits what a person typed into the Step Functions console. */
-export async function admitFromConsole(services: Services, started: ConsoleInput): Promise<Verdict> {
+export async function admitFromConsole(services: Services, started: ConsoleInput): Promise<StepResult> {
   const { workflow, execution, startedAt } = started;
   try {
     const asked = readInput(started);
@@ -24,11 +24,11 @@ export async function admitFromConsole(services: Services, started: ConsoleInput
 
     const record = await services.store.deployments.get(operation.deployment);
     const carries = record?.queue[0]?.id === operation.id && record.run?.execution === execution;
-    if (!carries) return verdictOn(operation);
+    if (!carries) return resultOf(operation);
     const ticket = { deployment: record.name, operationId: operation.id, action: operation.action };
     return { next: 'continue', why: 'may-go-on', ticket };
   } catch (error) {
-    return verdictOnError(error);
+    return resultOfError(error);
   }
 }
 

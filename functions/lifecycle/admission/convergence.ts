@@ -26,7 +26,7 @@ import { checkWithinLimit } from '../../rules/teams/limit.ts';
 import { replacementLine, riskLine } from '../../rules/plan/lines.ts';
 import { applyFileSettings } from '../../rules/settings.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
-import type { Examined } from './validate.ts';
+import type { ValidatedRequest } from './validate.ts';
 import { lookUpKeptDisks } from '../disks/kept-disks.ts';
 import { reportLossesSeen } from './losses-seen.ts';
 import { goalGiven, lookAt } from './preview.ts';
@@ -44,21 +44,21 @@ export interface Convergent {
   seen: Observation;
 }
 
-export async function examineConvergence(
+export async function validateConvergence(
   services: Services,
-  examined: Examined,
+  validated: ValidatedRequest,
   request: Convergence,
   { reportsLosses = false } = {},
 ): Promise<Convergent> {
-  const { record, order } = examined;
+  const { record, payload } = validated;
   const at = services.clock.now();
-  const [seen, origins] = await Promise.all([lookAt(services, examined), recall(services, record)]);
+  const [seen, origins] = await Promise.all([lookAt(services, validated), recall(services, record)]);
   if (reportsLosses) await reportLossesSeen(services, record, seen, at);
-  Object.assign(order.lookups, await aimsOf(services, examined, request, seen, origins), {
+  Object.assign(payload.lookups, await aimsOf(services, validated, request, seen, origins), {
     shownAtRisk: undefined,
   });
-  const { wishes = [] } = order.lookups;
-  order.lookups.keptDisks = await lookUpKeptDisks(services, record, {
+  const { wishes = [] } = payload.lookups;
+  payload.lookups.keptDisks = await lookUpKeptDisks(services, record, {
     action: 'add-machines',
     machines: wishes,
   });
@@ -71,7 +71,7 @@ export async function examineConvergence(
     checkWithinLimit(record, part);
     const found = await adapter.check(part, { seen, changes, isCertain: record.queue.length === 0 });
     Object.assign(checked, found, { sizes: { ...checked.sizes, ...found.sizes } });
-    order.lookups.sizes = checked.sizes;
+    payload.lookups.sizes = checked.sizes;
   };
 
   // What a named size comes to decides whether there is anything to do about it.
@@ -82,14 +82,14 @@ export async function examineConvergence(
       (path) => `machines[${index}].${path}`,
     );
   }
-  const consenting = { ...order, request: { ...request, allowRestart: true, allowDataLoss: true } };
-  const goal = goalGiven(services, { ...examined, order: consenting }, seen);
+  const consenting = { ...payload, request: { ...request, allowRestart: true, allowDataLoss: true } };
+  const goal = goalGiven(services, { ...validated, payload: consenting }, seen);
   const needs = changesIn(goal);
 
-  const update = await checkUpdate(services, examined, origins, seen, check, checked);
+  const update = await checkUpdate(services, validated, origins, seen, check, checked);
   const isRisky = update.some(({ losesData }) => losesData);
   const atRisk = isRisky ? ofKind(needs, 'update-inputs').flatMap((need) => need.atRisk) : [];
-  order.lookups.shownAtRisk = atRisk.map(({ platformId }) => platformId);
+  payload.lookups.shownAtRisk = atRisk.map(({ platformId }) => platformId);
   const changes = [...update, ...atRisk.map(riskLine), ...linesFor(goal)];
   const makings = ofKind(needs, 'create-machine');
   const machines = makings.map(({ spec }) => spec);
@@ -126,14 +126,14 @@ export async function examineConvergence(
   checked.deletes = changes.some(({ losesData }) => losesData);
   const replacedBy = replacementsIn({ wanted: record.wanted, latest: seen, items: itemsById(record) });
   const replaced = needs.flatMap(replacedBy);
-  order.lookups.shownReplaced = replaced.map(({ machine, disk }) => (disk ?? machine).platformId);
+  payload.lookups.shownReplaced = replaced.map(({ machine, disk }) => (disk ?? machine).platformId);
   changes.unshift(...replaced.map(replacementLine));
   return { checked: { ...checked, permits: permitsOf(goal) }, changes, goal, seen };
 }
 
 async function aimsOf(
   services: Services,
-  { record }: Examined,
+  { record }: ValidatedRequest,
   request: Convergence,
   seen: Observation,
   origins: Origins,

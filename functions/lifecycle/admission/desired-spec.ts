@@ -1,13 +1,13 @@
 // What a deployment was made from is kept sealed with the operations that made it, and read back from there.
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { inputsIn, type Origins, withInputs } from '../../rules/files/origins.ts';
-import { openOrder } from '../store/payload.ts';
+import { openPayload } from '../store/payload.ts';
 import { requireOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 
 export async function recall(services: Services, record: DeploymentRecord): Promise<Origins> {
   const { provisionId, inventory, inputsChangedBy, listsMachines } = record;
-  const orderOf = async (id: string) => openOrder(services, await requireOperation(services, id));
+  const orderOf = async (id: string) => openPayload(services, await requireOperation(services, id));
   const { request: first } = await orderOf(provisionId);
   const spec = first.action === 'provision' ? first.spec : undefined;
 

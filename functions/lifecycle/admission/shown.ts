@@ -7,9 +7,9 @@ import { isConvergence } from '../../rules/goals/index.ts';
 import { checkLosesNoMore, lossesIn, lossesShownBy } from '../../rules/plan/losses.ts';
 import { describeAll } from '../../rules/plan/lines.ts';
 import { planOf } from './consent.ts';
-import { examineConvergence } from './convergence.ts';
-import { type Application, changesOf, type Examined } from './validate.ts';
-import { openOrder } from '../store/payload.ts';
+import { validateConvergence } from './convergence.ts';
+import { type OperationRequest, changesOf, type ValidatedRequest } from './validate.ts';
+import { openPayload } from '../store/payload.ts';
 import { goalGiven } from './preview.ts';
 import type { Services } from '../services.ts';
 
@@ -17,27 +17,27 @@ type Shown = Pick<OperationRecord, 'confirmedLosses' | 'approvedLosses'>;
 
 export async function lossesShown(
   services: Services,
-  application: Application,
-  examined: Examined,
+  operationRequest: OperationRequest,
+  validated: ValidatedRequest,
   waits: boolean,
 ): Promise<Shown> {
-  const { request, confirmedLosses: earlier, duty } = application;
+  const { request, confirmedLosses: earlier, duty } = operationRequest;
   // An apply's own id binds all of its plan, and is checked with its consents.
   const { planId = request.action !== 'apply' && 'planId' in request ? request.planId : undefined } =
-    application;
-  if (!planId && !(waits && examined.deletes)) return { confirmedLosses: earlier };
+    operationRequest;
+  if (!planId && !(waits && validated.deletes)) return { confirmedLosses: earlier };
 
-  const { id } = examined.record;
-  const changes = duty ? changesByRecord(services, examined) : await foreseeableChanges(services, examined);
+  const { id } = validated.record;
+  const changes = duty ? changesByRecord(services, validated) : await foreseeableChanges(services, validated);
   const confirmedLosses = planId ? lossesShownBy(planId, id, changes) : earlier;
   checkLosesNoMore(id, changes, confirmedLosses, 'Nothing was done. Plan again.');
-  return { confirmedLosses, approvedLosses: waits && examined.deletes ? lossesIn(id, changes) : undefined };
+  return { confirmedLosses, approvedLosses: waits && validated.deletes ? lossesIn(id, changes) : undefined };
 }
 
 /** The tick calls no platform. What it cannot foresee, the approver is shown when the time comes. */
-function changesByRecord(services: Services, examined: Examined): PlannedChange[] {
+function changesByRecord(services: Services, validated: ValidatedRequest): PlannedChange[] {
   try {
-    return describeAll(goalGiven(services, examined, examined.record.observed ?? absent).flat());
+    return describeAll(goalGiven(services, validated, validated.record.observed ?? absent).flat());
   } catch (error) {
     if (error instanceof Refusal) return [];
     throw error;
@@ -45,9 +45,9 @@ function changesByRecord(services: Services, examined: Examined): PlannedChange[
 }
 
 /** A request may name what an operation ahead of it has yet to make. */
-async function foreseeableChanges(services: Services, examined: Examined): Promise<PlannedChange[]> {
-  return changesOf(services, examined).catch((error: unknown) => {
-    if (error instanceof Refusal && examined.record.queue.length > 0) return [];
+async function foreseeableChanges(services: Services, validated: ValidatedRequest): Promise<PlannedChange[]> {
+  return changesOf(services, validated).catch((error: unknown) => {
+    if (error instanceof Refusal && validated.record.queue.length > 0) return [];
     throw error;
   });
 }
@@ -57,10 +57,15 @@ export async function planAgain(
   services: Services,
   record: DeploymentRecord,
   operation: OperationRecord,
-): Promise<{ plan: Plan; examined: Examined }> {
+): Promise<{ plan: Plan; validated: ValidatedRequest }> {
   const { origin, deletes } = operation;
-  const examined: Examined = { record, order: await openOrder(services, operation), origin, deletes };
-  const { request } = examined.order;
-  if (isConvergence(request)) examined.convergent = await examineConvergence(services, examined, request);
-  return { plan: planOf(examined, await foreseeableChanges(services, examined)), examined };
+  const validated: ValidatedRequest = {
+    record,
+    payload: await openPayload(services, operation),
+    origin,
+    deletes,
+  };
+  const { request } = validated.payload;
+  if (isConvergence(request)) validated.convergent = await validateConvergence(services, validated, request);
+  return { plan: planOf(validated, await foreseeableChanges(services, validated)), validated };
 }

@@ -8,7 +8,7 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import { inputsPath, type Origins } from '../../rules/files/origins.ts';
 import { within } from '../../rules/files/paths.ts';
 import { inputLines } from '../../rules/files/plan.ts';
-import type { Examined } from './validate.ts';
+import type { ValidatedRequest } from './validate.ts';
 import type { Checked } from '../ports/adapter.ts';
 import { secretsOf } from './desired-spec.ts';
 import { adapterFor, type Services } from '../services.ts';
@@ -16,7 +16,7 @@ import { adapterFor, type Services } from '../services.ts';
 /** Whether an update could lose data is learned by asking without consent. */
 export async function checkUpdate(
   services: Services,
-  { record, order: { request, lookups } }: Examined,
+  { record, payload: { request, lookups } }: ValidatedRequest,
   origins: Origins,
   seen: Observation,
   check: (part: ActionRequest) => Promise<void>,

@@ -15,17 +15,17 @@ import { checkRole } from '../../rules/teams/rights.ts';
 import { deletes } from '../../rules/status/allowed.ts';
 import { isVacant } from '../../rules/status/status.ts';
 import { checkNotPast, extended } from '../../rules/leases/terms.ts';
-import { examineAcceptance } from './accept-drift.ts';
+import { validateAcceptance } from './accept-drift.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
 import { checkMayJoin, nameTaken } from '../queue/commit.ts';
 import { checkRetryReplacesNoMore } from './consent.ts';
-import { type Convergent, examineConvergence } from './convergence.ts';
+import { type Convergent, validateConvergence } from './convergence.ts';
 import { previewExtension } from './extension.ts';
 import { newRecord } from './new-record.ts';
 import { survey } from '../import/survey.ts';
 import { withRenameFollowed } from '../endpoints/rename.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from '../disks/kept-disks.ts';
-import type { Order } from '../store/payload.ts';
+import type { OperationPayload } from '../store/payload.ts';
 import { DRY_RUN, foresee, goalGiven, lookAt } from './preview.ts';
 import type { Checked } from '../ports/adapter.ts';
 import { checkQuota, type Growth } from '../teams/quotas.ts';
@@ -35,7 +35,7 @@ import { adapterFor, type Services } from '../services.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
 
-export interface Application {
+export interface OperationRequest {
   deployment: string;
   request: Request;
   actor: string;
@@ -58,9 +58,9 @@ export interface Application {
   confirmedLosses?: string[];
 }
 
-export interface Examined {
+export interface ValidatedRequest {
   record: DeploymentRecord;
-  order: Order;
+  payload: OperationPayload;
   /** The first operation in its line of retries. */
   origin: string;
   deletes: boolean;
@@ -70,27 +70,28 @@ export interface Examined {
   changes?: Change[];
 }
 
-export async function examine(
+export async function validateRequest(
   services: Services,
-  application: Application,
+  operationRequest: OperationRequest,
   operationId: string,
-): Promise<Examined> {
-  const { request, retryOf, trigger } = application;
-  if (request.action === 'import') return examineImport(services, application, request, operationId);
+): Promise<ValidatedRequest> {
+  const { request, retryOf, trigger } = operationRequest;
+  if (request.action === 'import') return validateImport(services, operationRequest, request, operationId);
   const founding =
     request.action === 'provision' && !retryOf
-      ? await newRecord(services, request.spec, application.owner ?? application.actor, operationId)
+      ? await newRecord(services, request.spec, operationRequest.owner ?? operationRequest.actor, operationId)
       : undefined;
-  if (founding) await checkNameIsVacant(services, application);
-  const stored = founding ?? (await requireDeployment(services, application.deployment, application.ifMatch));
+  if (founding) await checkNameIsVacant(services, operationRequest);
+  const stored =
+    founding ?? (await requireDeployment(services, operationRequest.deployment, operationRequest.ifMatch));
   checkRole(services.rights, 'operator', stored.team);
   // The tick calls no platform. Its operations follow a renamed endpoint at their first step.
-  const record = application.duty ? stored : await withRenameFollowed(services, stored);
-  const order: Order = { request, lookups: {}, findings: {}, secrets: [], founding };
+  const record = operationRequest.duty ? stored : await withRenameFollowed(services, stored);
+  const payload: OperationPayload = { request, lookups: {}, findings: {}, secrets: [], founding };
   const origin = retryOf ? (await requireOperation(services, retryOf)).origin : operationId;
-  const examined: Examined = { record, order, origin, deletes: deletes(request) };
+  const validated: ValidatedRequest = { record, payload, origin, deletes: deletes(request) };
 
-  checkMayJoin(record, { action: request.action, deletes: examined.deletes });
+  checkMayJoin(record, { action: request.action, deletes: validated.deletes });
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);
   const now = services.clock.now();
   if ('holdUntil' in request && request.holdUntil && !retryOf)
@@ -98,107 +99,123 @@ export async function examine(
   if (request.action === 'extend-lease' && !retryOf)
     extended(record, request, leasePolicyOf(services.config, record.team), now);
   // These are accepted whatever state the platform is in, and the tick never calls one.
-  if (request.action === 'release' || request.action === 'extend-lease' || record.gone || application.duty)
-    return examined;
+  if (
+    request.action === 'release' ||
+    request.action === 'extend-lease' ||
+    record.gone ||
+    operationRequest.duty
+  )
+    return validated;
 
   const adapter = adapterFor(services, record);
   const reason = adapter.whyUnsupported(request.action);
   if (reason) throw new Refusal('unsupported', reason);
   checkWithinLimit(record, request);
-  if (examined.deletes) await checkSourceIsNotProtected(services, record);
+  if (validated.deletes) await checkSourceIsNotProtected(services, record);
 
   const isDryRun = operationId === DRY_RUN;
   if (request.action === 'accept-drift')
-    order.lookups.acceptance = await examineAcceptance(services, examined, request, { isDryRun, retryOf });
+    payload.lookups.acceptance = await validateAcceptance(services, validated, request, {
+      isDryRun,
+      retryOf,
+    });
   if (isConvergence(request)) {
-    examined.convergent = await examineConvergence(services, examined, request, { reportsLosses: !isDryRun });
-    if (retryOf && !isDryRun && !application.planId)
-      await checkRetryReplacesNoMore(services, examined, retryOf);
-    examined.changes = changesIn(examined.convergent.goal);
-    await takeIn(services, examined, examined.convergent.checked, trigger);
-    return examined;
+    validated.convergent = await validateConvergence(services, validated, request, {
+      reportsLosses: !isDryRun,
+    });
+    if (retryOf && !isDryRun && !operationRequest.planId)
+      await checkRetryReplacesNoMore(services, validated, retryOf);
+    validated.changes = changesIn(validated.convergent.goal);
+    await takeIn(services, validated, validated.convergent.checked, trigger);
+    return validated;
   }
 
-  order.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
-  const outlook = await foresee(services, examined);
-  await takeIn(services, examined, await adapter.check(request, outlook), trigger);
+  payload.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
+  const preview = await foresee(services, validated);
+  await takeIn(services, validated, await adapter.check(request, preview), trigger);
   // What a named size comes to is known only now.
-  examined.changes = (order.lookups.sizes && !founding ? await foresee(services, examined) : outlook)
+  validated.changes = (payload.lookups.sizes && !founding ? await foresee(services, validated) : preview)
     ?.changes;
-  await checkNoKeptDiskWaits(services, record, outlook?.isCertain ? outlook.changes : []);
-  return examined;
+  await checkNoKeptDiskWaits(services, record, preview?.isCertain ? preview.changes : []);
+  return validated;
 }
 
-/** Keeps what the adapter found with the order. */
+/** Keeps what the adapter found with the payload. */
 async function takeIn(
   services: Services,
-  examined: Examined,
+  validated: ValidatedRequest,
   checked: Checked,
   trigger: Trigger,
 ): Promise<void> {
-  const { record, order } = examined;
+  const { record, payload } = validated;
   const { note, findings = {}, secrets = {}, masked, deletes: alsoDeletes = false, ...lookups } = checked;
   if (trigger === 'console') refuseSecrets(Object.keys(secrets));
-  if (order.founding) order.founding.note = note ?? {};
+  if (payload.founding) payload.founding.note = note ?? {};
   const earlier = await secretsOf(services, record);
-  examined.addsSecrets = Object.keys(secrets).length > 0;
-  Object.assign(order, {
+  validated.addsSecrets = Object.keys(secrets).length > 0;
+  Object.assign(payload, {
     findings,
     masked,
     secrets: [...new Set([...earlier, ...Object.values(secrets)])].slice(-MOST_SECRETS_REMEMBERED),
-    lookups: { ...order.lookups, ...lookups },
+    lookups: { ...payload.lookups, ...lookups },
   });
-  examined.deletes ||= alsoDeletes;
-  checkMayJoin(record, { action: order.request.action, deletes: examined.deletes });
+  validated.deletes ||= alsoDeletes;
+  checkMayJoin(record, { action: payload.request.action, deletes: validated.deletes });
 }
 
-export function growthBy({ record, order, changes }: Examined): Growth {
+export function growthBy({ record, payload, changes }: ValidatedRequest): Growth {
   return {
     team: record.team,
     deployment: record.name,
-    adds: growthOf(record, order.request, order.lookups, changes),
+    adds: growthOf(record, payload.request, payload.lookups, changes),
   };
 }
 
 /** What a dry run shows. */
-export async function preview(services: Services, examined: Examined): Promise<PlannedChange[]> {
-  if (!examined.record.gone && !examined.order.takes) await checkQuota(services, growthBy(examined));
-  return changesOf(services, examined);
+export async function dryRunChanges(
+  services: Services,
+  validated: ValidatedRequest,
+): Promise<PlannedChange[]> {
+  if (!validated.record.gone && !validated.payload.takes) await checkQuota(services, growthBy(validated));
+  return changesOf(services, validated);
 }
 
 /** What the request would change, going by the platform as it is now. */
-export async function changesOf(services: Services, examined: Examined): Promise<PlannedChange[]> {
-  const { record, order } = examined;
-  const { request } = order;
+export async function changesOf(services: Services, validated: ValidatedRequest): Promise<PlannedChange[]> {
+  const { record, payload } = validated;
+  const { request } = payload;
   if (record.gone) return [];
-  if (order.takes) return describeImport(record, order.takes);
-  if (examined.convergent) return examined.convergent.changes;
-  if (order.lookups.acceptance) return describeAcceptance(order.lookups.acceptance);
+  if (payload.takes) return describeImport(record, payload.takes);
+  if (validated.convergent) return validated.convergent.changes;
+  if (payload.lookups.acceptance) return describeAcceptance(payload.lookups.acceptance);
   if (request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
   if (request.action === 'extend-lease') return previewExtension(services, record, request);
-  const needs = goalGiven(services, examined, await lookAt(services, examined)).flat();
+  const needs = goalGiven(services, validated, await lookAt(services, validated)).flat();
   return [
     ...describeAll(needs),
-    ...(order.founding ? describeNewRecord(record) : []),
-    ...describeInputs(record.name, request, order),
+    ...(payload.founding ? describeNewRecord(record) : []),
+    ...describeInputs(record.name, request, payload),
     ...describeSpared(record, request.action, needs),
   ];
 }
 
-async function examineImport(
+async function validateImport(
   services: Services,
-  application: Application,
+  operationRequest: OperationRequest,
   request: ImportRequest,
   operationId: string,
-): Promise<Examined> {
-  const { deployment: name, actor, owner = actor } = application;
+): Promise<ValidatedRequest> {
+  const { deployment: name, actor, owner = actor } = operationRequest;
   const { founding, takes } = await survey(services, request, { name, owner, operationId });
-  await checkNameIsVacant(services, application);
-  const order: Order = { request, lookups: {}, findings: {}, secrets: [], founding, takes };
-  return { record: founding, order, origin: operationId, deletes: false };
+  await checkNameIsVacant(services, operationRequest);
+  const payload: OperationPayload = { request, lookups: {}, findings: {}, secrets: [], founding, takes };
+  return { record: founding, payload, origin: operationId, deletes: false };
 }
 
-async function checkNameIsVacant(services: Services, { deployment, ifMatch }: Application): Promise<void> {
+async function checkNameIsVacant(
+  services: Services,
+  { deployment, ifMatch }: OperationRequest,
+): Promise<void> {
   const current = await services.store.deployments.get(deployment);
   checkIdentity(deployment, current, ifMatch);
   if (current && !isVacant(current)) throw nameTaken(services, current);

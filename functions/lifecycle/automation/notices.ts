@@ -9,7 +9,7 @@ import { digest } from '../../rules/digest.ts';
 import { labelOf, recipientsOf, typesSentTo } from '../../rules/teams/recipients.ts';
 import { addSeconds, backOffSeconds, HOUR, MINUTE, secondsBetween } from '../../rules/time.ts';
 import { noteDelivery } from '../../rules/automation/entries.ts';
-import type { Couriers } from '../ports/notifiers.ts';
+import type { Notifiers } from '../ports/notifiers.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
 
@@ -18,7 +18,7 @@ const MOST_ATTEMPTS = 12;
 /** If the function that was handed a delivery dies, it is handed out again after this. */
 const HANDED_OUT_SECONDS = 5 * MINUTE;
 
-export async function notify(services: Services, couriers: Couriers, event: Event): Promise<void> {
+export async function notify(services: Services, notifiers: Notifiers, event: Event): Promise<void> {
   const { store, clock, config, log } = services;
   const earlier = await store.deliveries.get(event.id);
   const reached = earlier?.reached ?? [];
@@ -29,7 +29,7 @@ export async function notify(services: Services, couriers: Couriers, event: Even
   const open = [...recipients.values()].filter((recipient) => !reached.includes(digest(recipient)));
   await Promise.all(
     open.map((to) =>
-      couriers
+      notifiers
         .deliver(event, to, () => signingSecretFor(services, to))
         .then(
           () => reached.push(digest(to)),
@@ -54,7 +54,7 @@ export async function notify(services: Services, couriers: Couriers, event: Even
     return;
   }
   if (failures.length > 0) {
-    await couriers.deadLetter({ event, failures });
+    await notifiers.deadLetter({ event, failures });
     log.error('An event went to the dead-letter queue', { eventId: event.id, failures });
   }
   if (earlier) await store.deliveries.remove(event.id);

@@ -1,16 +1,16 @@
 import { leasePolicyOf } from '../../../model/config.ts';
 import { secondsIn } from '../../../model/duration.ts';
 import type { DeploymentRecord, HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
-import type { Circumstances } from '../../rules/automation/duty.ts';
+import type { PolicyContext } from '../../rules/automation/duty.ts';
 import { covers } from '../../rules/automation/pauses.ts';
 import { beatBy } from './heartbeat.ts';
 import { listPauses } from './pauses.ts';
 import type { Services } from '../services.ts';
 
-export type ReadCircumstances = (record: DeploymentRecord) => Promise<Circumstances>;
+export type ReadPolicyContext = (record: DeploymentRecord) => Promise<PolicyContext>;
 
 /** For one request or one tick. It reads the pauses and each schedule once, however many deployments ask. */
-export function circumstancesReader(services: Services): ReadCircumstances {
+export function policyContextReader(services: Services): ReadPolicyContext {
   const { store, clock, config } = services;
   const schedules = new Map<string, Promise<ScheduleRecord | undefined>>();
   let pauses: ReturnType<typeof listPauses> | undefined;

@@ -4,13 +4,13 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import { busIsEnough, recipientsOf } from '../../rules/teams/recipients.ts';
 import { earliestOf, hasCome, HOUR, secondsBetween } from '../../rules/time.ts';
 import { agendaOf, dueNow } from '../../rules/automation/agenda.ts';
-import type { Circumstances, Duty, DutyOf } from '../../rules/automation/duty.ts';
+import type { PolicyContext, Duty, DutyOf } from '../../rules/automation/duty.ts';
 import { enter, notePublished } from '../../rules/automation/entries.ts';
 import { holdByRate } from '../../rules/leases/expiry.ts';
 import { forgetTheFuture } from '../../rules/automation/heartbeat.ts';
 import { isPaused } from '../../rules/automation/pauses.ts';
 import { admit } from '../admission/admit.ts';
-import type { ReadCircumstances } from './policy-context.ts';
+import type { ReadPolicyContext } from './policy-context.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { completeUpgrade } from '../store/upgrade.ts';
@@ -19,22 +19,22 @@ import { completeUpgrade } from '../store/upgrade.ts';
 export async function review(
   services: Services,
   name: string,
-  circumstancesOf: ReadCircumstances,
+  policyContextOf: ReadPolicyContext,
 ): Promise<DeploymentRecord | undefined> {
   let due: Duty[] = [];
   const record = await services.store.deployments.replace(name, async (record) => {
     if (!record) return undefined;
     if (record.awaitsUpgrade) await completeUpgrade(services, record);
     forgetTheFuture(record, services.clock.now());
-    const circumstances = await circumstancesOf(record);
-    const entries = dueNow(record, circumstances).filter((duty) => duty.kind !== 'operation');
-    for (const entry of entries) enter(record, entry, circumstances);
+    const policyContext = await policyContextOf(record);
+    const entries = dueNow(record, policyContext).filter((duty) => duty.kind !== 'operation');
+    for (const entry of entries) enter(record, entry, policyContext);
 
     // One automatic operation at a time. Its end calls for the next review.
     const isBusy = record.queue.some(({ duty }) => duty);
     const canBeDone = (duty: Duty) => !isBusy || duty.kind !== 'operation';
-    due = [...entries, ...dueNow(record, circumstances).filter(canBeDone)];
-    record.reviewAt = nextReview(record, agendaOf(record, circumstances).filter(canBeDone), circumstances);
+    due = [...entries, ...dueNow(record, policyContext).filter(canBeDone)];
+    record.reviewAt = nextReview(record, agendaOf(record, policyContext).filter(canBeDone), policyContext);
     return record;
   });
   if (!record) return undefined;
@@ -46,17 +46,17 @@ export async function review(
   // While a destroy waits its turn the platform's lease is still renewed, or the platform would do the deleting.
   const isHeld =
     first?.request.action === 'destroy' &&
-    !(await mayDestroy(services, record, await circumstancesOf(record)));
+    !(await mayDestroy(services, record, await policyContextOf(record)));
   const work = isHeld ? second : first;
   if (work) await carryOut(services, record, work);
   return due.some(({ kind }) => kind === 'refresh') ? record : undefined;
 }
 
 /** What is due stays due until it has been done, through a crash or a pause, without being written again. */
-function nextReview({ reviewAt, lease }: DeploymentRecord, [next]: Duty[], circumstances: Circumstances) {
-  const { now } = circumstances;
+function nextReview({ reviewAt, lease }: DeploymentRecord, [next]: Duty[], policyContext: PolicyContext) {
+  const { now } = policyContext;
   // When a grace ends depends on when the pause does.
-  const graceIsPaused = lease?.expiry !== undefined && isPaused(circumstances);
+  const graceIsPaused = lease?.expiry !== undefined && isPaused(policyContext);
   return graceIsPaused || (next && hasCome(next.at, now)) ? earliestOf(now, reviewAt) : next?.at;
 }
 
@@ -97,9 +97,9 @@ async function carryOut(
 }
 
 /** A wrong clock or a wrong policy must not be able to empty a fleet before anyone notices. */
-async function mayDestroy(services: Services, { name, id }: DeploymentRecord, circumstances: Circumstances) {
+async function mayDestroy(services: Services, { name, id }: DeploymentRecord, policyContext: PolicyContext) {
   const { store } = services;
-  const { now, policy } = circumstances;
+  const { now, policy } = policyContext;
   const { admitted } = await store.destroys.replace('all', (destroys = { admitted: {} }) => {
     const recent = Object.entries(destroys.admitted).filter(
       ([other, at]) => Math.abs(secondsBetween(at, now)) < HOUR && other !== id,
@@ -113,7 +113,7 @@ async function mayDestroy(services: Services, { name, id }: DeploymentRecord, ci
   if (admitted[id]) return true;
 
   const held = await store.deployments.update(name, (record) =>
-    enter(record, holdByRate(record, circumstances), circumstances),
+    enter(record, holdByRate(record, policyContext), policyContext),
   );
   await settle(services, held);
   return false;

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { endLapsed } from '../../rules/teams/approvals.ts';
 import { hasCome, isAfter } from '../../rules/time.ts';
-import { circumstancesReader, type ReadCircumstances } from './policy-context.ts';
+import { policyContextReader, type ReadPolicyContext } from './policy-context.ts';
 import { commit } from '../queue/commit.ts';
 import { beat, noteSwept } from './heartbeat.ts';
 import { dropLapsedHold } from '../disks/kept-disks.ts';
@@ -58,9 +58,9 @@ export async function tick(services: Services): Promise<TickReport> {
   await forEach(dueOf('schedule'), async (key) => {
     for (const user of await spreadEdit(services, key)) deployments.set(user.pk, user);
   });
-  const circumstancesOf = circumstancesReader(services);
+  const policyContextOf = policyContextReader(services);
   const reviewed = await forEach([...deployments.values()], (key) =>
-    attendTo(services, key, circumstancesOf, mistimed.has(key.pk)),
+    attendTo(services, key, policyContextOf, mistimed.has(key.pk)),
   );
   await forEach(refreshJobs(reviewed.filter((record) => record !== undefined)), (job) =>
     services.workers.refresh(job),
@@ -80,7 +80,7 @@ async function checkCommitted(services: Services, key: Key): Promise<void> {
 async function attendTo(
   services: Services,
   key: Key,
-  circumstancesOf: ReadCircumstances,
+  policyContextOf: ReadPolicyContext,
   isMistimed: boolean,
 ) {
   const { store, clock } = services;
@@ -100,5 +100,5 @@ async function attendTo(
     isAhead ||
     record.awaitsUpgrade === true ||
     (!!record.reviewAt && hasCome(record.reviewAt, clock.now()));
-  return isDue ? review(services, record.name, circumstancesOf) : undefined;
+  return isDue ? review(services, record.name, policyContextOf) : undefined;
 }

@@ -87,7 +87,7 @@ export class Owners {
   private recordsAtWork(): Promise<DeploymentRecord[]> {
     return (this.atWork ??= this.claimants.names().then(async (names) => {
       const slots = await Promise.all(names.map((name) => this.services.store.slots.get(name)));
-      return this.read(slots.flatMap((taken) => taken?.holders.map((seat) => seat.deployment) ?? []));
+      return this.read(slots.flatMap((taken) => taken?.holders.map((holder) => holder.deployment) ?? []));
     }));
   }
 

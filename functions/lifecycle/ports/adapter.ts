@@ -57,7 +57,7 @@ export interface Checked extends Omit<Lookups, 'keptDisks'> {
 }
 
 /** What is there, and what a request would change. */
-export interface Outlook {
+export interface Preview {
   /** False while other operations are ahead. */
   isCertain: boolean;
   seen: Observation;
@@ -154,7 +154,7 @@ export interface Adapter<Order = unknown> {
   offers(machines: Machine[]): Promise<Offer[]>;
 
   /** Refuses at admission what the platform would refuse later. */
-  check(request: Request, outlook: Outlook | undefined): Promise<Checked>;
+  check(request: Request, preview: Preview | undefined): Promise<Checked>;
 
   /** Says what is there, or that nothing is. Anything less certain is an error. */
   observe(purpose?: Purpose): Promise<Observation>;

@@ -10,7 +10,7 @@ import {
 import { sameName } from '../../rules/goals/context.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { keptDiskView } from '../../rules/status/views.ts';
-import { circumstancesReader } from '../automation/policy-context.ts';
+import { policyContextReader } from '../automation/policy-context.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
 import { noSuchDeployment, requireDeployment, viewOf, withProgress } from './read.ts';
 import type { Services } from '../services.ts';
@@ -45,12 +45,12 @@ export function listDeployments(
   if (seesNothingOf(services, filter.team)) return Promise.resolve({ items: [] });
   const gone = filter.status === 'destroyed' || filter.status === 'released';
   const source = listOf(services, partitions.deployments(gone ? 'gone' : 'live'), filter.team);
-  const circumstancesOf = circumstancesReader(services);
+  const policyContextOf = policyContextReader(services);
   return pageOf(services, source, paging, async (key) => {
     const record = (await services.store.deployments.readAt(key))?.value;
     if (!record || Boolean(record.gone) !== gone || !may(services.rights, 'viewer', record.team))
       return undefined;
-    const deployment = await viewOf(services, record, circumstancesOf);
+    const deployment = await viewOf(services, record, policyContextOf);
     const matches =
       (['team', 'endpoint', 'status'] as const).every(
         (field) => !filter[field] || filter[field] === deployment[field],

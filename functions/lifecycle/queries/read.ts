@@ -7,7 +7,7 @@ import { may } from '../../rules/teams/rights.ts';
 import { versionOf } from '../../rules/settings.ts';
 import { openOperations } from '../../rules/status/status.ts';
 import { deploymentView, operationView } from '../../rules/status/views.ts';
-import { circumstancesReader } from '../automation/policy-context.ts';
+import { policyContextReader } from '../automation/policy-context.ts';
 import { adapterFor, findEndpoint, type Services } from '../services.ts';
 
 export function noSuchDeployment(name: string): Refusal {
@@ -29,7 +29,7 @@ export async function requireDeployment(
 export async function viewOf(
   services: Services,
   record: DeploymentRecord,
-  circumstancesOf = circumstancesReader(services),
+  policyContextOf = policyContextReader(services),
 ): Promise<Deployment> {
   const isConfigured = findEndpoint(services, record.endpoint)?.platform === record.platform;
   const adapter = isConfigured ? adapterFor(services, record) : undefined;
@@ -37,7 +37,7 @@ export async function viewOf(
   const actions = possible.filter((action) =>
     adapter ? !adapter.whyUnsupported(action) : action === 'release',
   );
-  return deploymentView(record, actions, await circumstancesOf(record));
+  return deploymentView(record, actions, await policyContextOf(record));
 }
 
 /** Keeps a late request from hitting the next holder of a name or, given a version, undoing another person's change. */

@@ -9,8 +9,8 @@ import { checkRole } from '../../rules/teams/rights.ts';
 import { openOperations } from '../../rules/status/status.ts';
 import { operationIdOf } from '../admission/admit.ts';
 import { commit } from './commit.ts';
-import type { Application } from '../admission/validate.ts';
-import { openOrder } from '../store/payload.ts';
+import type { OperationRequest } from '../admission/validate.ts';
+import { openPayload } from '../store/payload.ts';
 import { requireDeployment, requireOperation, showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from './settle.ts';
@@ -59,7 +59,7 @@ export async function cancel(services: Services, id: string, actor: string): Pro
 }
 
 /** A new operation that carries on from a failed one. Retrying the same one twice gives the same retry. */
-export async function retryOf(services: Services, askedId: string, actor: string): Promise<Application> {
+export async function retryOf(services: Services, askedId: string, actor: string): Promise<OperationRequest> {
   const line = await lineOfRetries(services, askedId);
   // The retries that failed for want of a resolution would otherwise stand in for the one that is asked for now.
   const operation = line.findLast(({ resolution }) => resolution) ?? line[0];
@@ -94,7 +94,7 @@ export async function retryOf(services: Services, askedId: string, actor: string
     const detail = `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`;
     throw new Refusal('wrong-state', detail);
   }
-  const { request: asked } = await openOrder(services, operation);
+  const { request: asked } = await openPayload(services, operation);
   // What is left of a plan has another id.
   const request = 'planId' in asked ? { ...asked, planId: undefined } : asked;
   const { deployment, deploymentId: ifMatch, confirmedLosses } = operation;

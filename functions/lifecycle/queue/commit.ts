@@ -12,7 +12,7 @@ import { checkAllowed } from '../../rules/status/allowed.ts';
 import { isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
 import { extended } from '../../rules/leases/terms.ts';
 import { applyExtension } from '../admission/extension.ts';
-import { openOrder } from '../store/payload.ts';
+import { openPayload } from '../store/payload.ts';
 import type { Services } from '../services.ts';
 
 /** Keeps a deployment's record well inside an item's size. */
@@ -59,7 +59,7 @@ export function commit(services: Services, operation: OperationRecord): Promise<
     if (current && (await wasCommitted(services, current, id))) return current;
 
     const sealed =
-      current?.id === operation.deploymentId ? undefined : (await openOrder(services, operation)).founding;
+      current?.id === operation.deploymentId ? undefined : (await openPayload(services, operation)).founding;
     // An earlier release may have sealed it, without the lists that a record has gained since.
     const founding = sealed && { ...emptyRecord(), ...sealed };
     const record = founding && (!current || (isVacant(current) && isSettled(current))) ? founding : current;
@@ -111,7 +111,7 @@ export async function checkMayQueue(
 ): Promise<Lease | undefined> {
   checkMayJoin(record, operation);
   if (operation.action !== 'extend-lease' || operation.retryOf) return undefined;
-  const request = (await openOrder(services, operation)).request as RequestTo<'extend-lease'>;
+  const request = (await openPayload(services, operation)).request as RequestTo<'extend-lease'>;
   return extended(record, request, leasePolicyOf(services.config, record.team), services.clock.now());
 }
 

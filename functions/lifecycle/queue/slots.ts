@@ -1,5 +1,5 @@
 // An endpoint's slots bound how many operations work on it at once.
-import type { DeploymentRecord, OperationHeader, Seat, WaiterRecord } from '../../../model/records.ts';
+import type { DeploymentRecord, OperationHeader, SlotHolder, WaiterRecord } from '../../../model/records.ts';
 import { findEndpoint, type Services } from '../services.ts';
 import { partitions } from '../store/index.ts';
 
@@ -13,7 +13,7 @@ export async function takeSlot(
   services: Services,
   { endpoint, operationId, deployment }: WaiterRecord,
 ): Promise<boolean> {
-  const holds = (holders: Seat[]) => holders.some((seat) => seat.operationId === operationId);
+  const holds = (holders: SlotHolder[]) => holders.some((holder) => holder.operationId === operationId);
   const { holders } = await services.store.slots.replace(endpoint, (slots = { endpoint, holders: [] }) => {
     if (!holds(slots.holders) && slots.holders.length < slotCount(services, endpoint))
       slots.holders.push({ operationId, deployment });
@@ -29,7 +29,10 @@ export async function freeSlots(
 ): Promise<void> {
   await store.slots.replace(endpoint, (slots) => {
     return (
-      slots && { ...slots, holders: slots.holders.filter((seat) => !operationIds.includes(seat.operationId)) }
+      slots && {
+        ...slots,
+        holders: slots.holders.filter((holder) => !operationIds.includes(holder.operationId)),
+      }
     );
   });
 }

@@ -1,6 +1,6 @@
 // Gives the first operation in a queue its slot and its execution.
 import { problem } from '../../../model/problem.ts';
-import type { DeploymentRecord, Seat } from '../../../model/records.ts';
+import type { DeploymentRecord, SlotHolder } from '../../../model/records.ts';
 import { executionName, workflowOf } from '../../../model/workflow.ts';
 import { callsRiddenBy } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
@@ -45,7 +45,7 @@ export async function startHolder(
   await startWaiting(services, endpoint);
 }
 
-async function begin(services: Services, { operationId, deployment }: Seat, volunteer?: Volunteer) {
+async function begin(services: Services, { operationId, deployment }: SlotHolder, volunteer?: Volunteer) {
   const offered = volunteer?.operationId === operationId ? volunteer.execution : undefined;
   const started = await services.store.deployments.update(deployment, (latest) => {
     const [holder] = latest.queue;
@@ -77,10 +77,11 @@ export async function startWaiting(services: Services, endpoint: string): Promis
 /** A crash, or a start that raced its own operation's end, can leave a slot with no work behind it. */
 export async function mendSlots(services: Services, endpoint: string): Promise<void> {
   const { store } = services;
-  for (const seat of (await store.slots.get(endpoint))?.holders ?? []) {
-    const record = await store.deployments.get(seat.deployment);
-    if (record?.queue[0]?.id !== seat.operationId) await freeSlots(services, endpoint, [seat.operationId]);
-    else if (!record.run) await begin(services, seat);
+  for (const slotHolder of (await store.slots.get(endpoint))?.holders ?? []) {
+    const record = await store.deployments.get(slotHolder.deployment);
+    if (record?.queue[0]?.id !== slotHolder.operationId)
+      await freeSlots(services, endpoint, [slotHolder.operationId]);
+    else if (!record.run) await begin(services, slotHolder);
   }
 }
 

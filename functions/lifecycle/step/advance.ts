@@ -4,7 +4,7 @@ import { callsRiddenBy } from '../../rules/operations/calls.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
 import { dueNow } from '../../rules/automation/agenda.ts';
 import { isPaused } from '../../rules/automation/pauses.ts';
-import { circumstancesReader } from '../automation/policy-context.ts';
+import { policyContextReader } from '../automation/policy-context.ts';
 import { showOperation } from '../queries/read.ts';
 import { placeInLine, takeSlot } from '../queue/slots.ts';
 import { decide } from './decide.ts';
@@ -16,49 +16,50 @@ import { accountForLostCreates } from './lost-creates.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { reachEndpoint } from './reach.ts';
 import { takeOver } from './take-over.ts';
-import type { Move, Turn, Wait } from './context.ts';
+import type { Move, StepContext, Wait } from './context.ts';
 
 /** Takes a stage one move on: follow the open calls, look, and decide. Calls to send are handed back. */
-export async function advance(turn: Turn, stage: Stage): Promise<Move | PlannedCall[]> {
-  const { run, operation, record } = turn;
-  if (operation.action !== 'release') await reachEndpoint(turn);
-  const prerequisite = run.begunAt ? undefined : await begin(turn);
+export async function advance(context: StepContext, stage: Stage): Promise<Move | PlannedCall[]> {
+  const { run, operation, record } = context;
+  if (operation.action !== 'release') await reachEndpoint(context);
+  const prerequisite = run.begunAt ? undefined : await begin(context);
   if (prerequisite) return prerequisite;
 
   // A resumed operation starts from the top, and passes through the stages that it has done.
   const stages: readonly Stage[] = stagesOf[workflowOf(operation.action)];
   if (run.stage && stages.indexOf(stage) < stages.indexOf(run.stage)) return 'stage-done';
   run.stage = stage;
-  if (run.cancelledAt && !turn.hasSentCalls) throw cancellation(turn);
+  if (run.cancelledAt && !context.hasSentCalls) throw cancellation(context);
   if (operation.action === 'release') return 'stage-done';
-  if (operation.action === 'import') return takeOver(turn);
+  if (operation.action === 'import') return takeOver(context);
 
-  const wait = (await followCalls(turn)) ?? allowForEarlierCalls(turn) ?? (await accountForLostCreates(turn));
+  const wait =
+    (await followCalls(context)) ?? allowForEarlierCalls(context) ?? (await accountForLostCreates(context));
   if (wait) return wait;
   // What was learned is saved first, so that it is not lost if the look fails.
-  await turn.save();
+  await context.save();
 
-  const decision = await decide(turn, stage, await look(turn));
+  const decision = await decide(context, stage, await look(context));
   if (!Array.isArray(decision)) return decision;
-  if (run.cancelledAt) throw cancellation(turn);
+  if (run.cancelledAt) throw cancellation(context);
   // The slot was given back if the operation has waited for a person.
   const place = placeInLine(record, operation);
-  if (await takeSlot(turn.services, place)) return decision;
-  await turn.services.store.waiters.write(place, 0);
-  return turn.heldUpBy('slot', `a free slot on ${record.endpoint}`);
+  if (await takeSlot(context.services, place)) return decision;
+  await context.services.store.waiters.write(place, 0);
+  return context.heldUpBy('slot', `a free slot on ${record.endpoint}`);
 }
 
 /** Admission is not enough: the deployment may have been protected or extended since. This write settles it. */
-async function begin(turn: Turn): Promise<Wait | undefined> {
-  const { record, run, operation, order } = turn;
-  if (operation.duty) await checkStillDue(turn);
-  if (operation.duty && operation.deletes) await checkOnFreshRead(turn);
+async function begin(context: StepContext): Promise<Wait | undefined> {
+  const { record, run, operation, payload } = context;
+  if (operation.duty) await checkStillDue(context);
+  if (operation.duty && operation.deletes) await checkOnFreshRead(context);
   checkAllowed(record, operation);
 
-  const after = 'after' in order.request ? order.request.after : undefined;
-  const earlier = after === undefined ? undefined : await showOperation(turn.services, after);
+  const after = 'after' in payload.request ? payload.request.after : undefined;
+  const earlier = after === undefined ? undefined : await showOperation(context.services, after);
   if (earlier && !earlier.done)
-    return { ...turn.heldUpBy('prerequisite', `operation ${earlier.id}`), for: 'person' };
+    return { ...context.heldUpBy('prerequisite', `operation ${earlier.id}`), for: 'person' };
   if (earlier && earlier.status !== 'succeeded') {
     throw new Refusal(
       'prerequisite-failed',
@@ -66,25 +67,25 @@ async function begin(turn: Turn): Promise<Wait | undefined> {
     );
   }
 
-  run.begunAt = turn.now;
+  run.begunAt = context.now;
   run.platformRequestIds = callsRiddenBy(record, operation.id).flatMap(({ requestId }) => requestId ?? []);
-  await turn.save();
+  await context.save();
   return undefined;
 }
 
 /** The last refresh can be an hour old, and someone may have started a machine or added one since. */
-async function checkOnFreshRead(turn: Turn): Promise<void> {
-  await look(turn);
+async function checkOnFreshRead(context: StepContext): Promise<void> {
+  await look(context);
   // The teardown takes its own inventory, and one that does not begin has no receipt.
-  Object.assign(turn.run, { first: undefined, seenSinceLastCall: false });
-  await checkStillDue(turn);
+  Object.assign(context.run, { first: undefined, seenSinceLastCall: false });
+  await checkStillDue(context);
 }
 
-async function checkStillDue({ services, record, operation }: Turn): Promise<void> {
-  const circumstances = await circumstancesReader(services)(record);
-  if (dueNow(record, circumstances).some((duty) => duty.kind === 'operation' && duty.key === operation.duty))
+async function checkStillDue({ services, record, operation }: StepContext): Promise<void> {
+  const policyContext = await policyContextReader(services)(record);
+  if (dueNow(record, policyContext).some((duty) => duty.kind === 'operation' && duty.key === operation.duty))
     return;
-  const why = isPaused(circumstances)
+  const why = isPaused(policyContext)
     ? 'What is automatic was paused'
     : `The ${operation.trigger} stopped calling for it`;
   throw new Refusal('superseded', `${why} before it began.`);

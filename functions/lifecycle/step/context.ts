@@ -5,13 +5,13 @@ import type { Problem } from '../../../model/problem.ts';
 import type { Call, DeploymentRecord, Obstacle, OperationRecord, Run } from '../../../model/records.ts';
 import type { StepInput } from '../../../model/workflow.ts';
 import { aboutOperation, addEvent, addWarning } from '../../rules/operations/events.ts';
-import { openOrder, type Order, withoutSecrets, withoutValues } from '../store/payload.ts';
+import { openPayload, type OperationPayload, withoutSecrets, withoutValues } from '../store/payload.ts';
 import type { Adapter } from '../ports/adapter.ts';
 import { requireOperation } from '../queries/read.ts';
 import { adapterFor, endpointOf, type Services } from '../services.ts';
 
-/** Someone else wrote the deployment first, so what this turn decided may not hold. */
-export class Overtaken extends Error {
+/** Someone else wrote the deployment first, so what this round decided may not hold. */
+export class VersionConflict extends Error {
   override readonly name = 'Overtaken';
 }
 
@@ -23,17 +23,17 @@ export interface Wait {
   atLeastSeconds?: number;
 }
 
-/** What a turn comes to: go round again, move to the next stage, or wait. */
+/** What a round of a step comes to: go round again, move to the next stage, or wait. */
 export type Move = 'again' | 'stage-done' | Wait;
 
 /** One reading of a deployment by the execution that holds it, and the edits made to that reading. */
-export class Turn {
+export class StepContext {
   private saved: string;
 
   private constructor(
     readonly services: Services,
     readonly operation: OperationRecord,
-    readonly order: Order,
+    readonly payload: OperationPayload,
     readonly record: DeploymentRecord,
     readonly run: Run,
     private version: number,
@@ -42,15 +42,15 @@ export class Turn {
   }
 
   /** Answers nothing unless this operation, and this attempt of it, still holds the deployment. */
-  static async begin(services: Services, { ticket, execution }: StepInput): Promise<Turn | undefined> {
+  static async begin(services: Services, { ticket, execution }: StepInput): Promise<StepContext | undefined> {
     const stored = await services.store.deployments.read(ticket.deployment);
     const run = stored?.value.run;
     if (stored?.value.queue[0]?.id !== ticket.operationId || run?.execution !== execution) return undefined;
     const operation = await requireOperation(services, ticket.operationId);
-    return new Turn(
+    return new StepContext(
       services,
       operation,
-      await openOrder(services, operation),
+      await openPayload(services, operation),
       stored.value,
       run,
       stored.version,
@@ -84,7 +84,7 @@ export class Turn {
     return {
       since,
       for: 'platform',
-      obstacle: { kind, description: withoutValues(description, this.order) },
+      obstacle: { kind, description: withoutValues(description, this.payload) },
     };
   }
 
@@ -98,12 +98,12 @@ export class Turn {
 
   /** A platform may quote our inputs back in its errors. */
   scrub(error: Problem): Problem {
-    return { ...error, detail: withoutValues(error.detail, this.order) };
+    return { ...error, detail: withoutValues(error.detail, this.payload) };
   }
 
   scrubValues(values: Inputs): Inputs {
     const scrub = (_: string, value: unknown) =>
-      typeof value === 'string' ? withoutSecrets(value, this.order) : value;
+      typeof value === 'string' ? withoutSecrets(value, this.payload) : value;
     return JSON.parse(JSON.stringify(values), scrub) as Inputs;
   }
 
@@ -111,7 +111,8 @@ export class Turn {
   async save(): Promise<void> {
     const edited = JSON.stringify(this.record);
     if (edited === this.saved) return;
-    if (!(await this.services.store.deployments.write(this.record, this.version))) throw new Overtaken();
+    if (!(await this.services.store.deployments.write(this.record, this.version)))
+      throw new VersionConflict();
     this.version++;
     this.saved = edited;
   }

@@ -4,7 +4,7 @@ import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { callsRiddenBy, isBlocked } from '../../rules/operations/calls.ts';
-import { type Change, isChores, maySkip, type Phase } from '../../rules/goals/change.ts';
+import { type Change, isLocal, maySkip, type Phase } from '../../rules/goals/change.ts';
 import { checkMayChangePlatform } from '../../rules/status/allowed.ts';
 import { checkWithinPlan } from '../../rules/files/plan.ts';
 import { cleanUpOf, goalOf, isConvergence, onlyLooks, wholeGoalOf } from '../../rules/goals/index.ts';
@@ -14,67 +14,68 @@ import { checkStillAbandoned } from '../../rules/leases/expiry.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
 import { withoutValues } from '../store/payload.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
-import { situationOf } from './goal-context.ts';
-import { doChores } from './local-changes.ts';
+import { goalContextOf } from './goal-context.ts';
+import { makeLocalChanges } from './local-changes.ts';
 import { allowForLag, awaitEffect } from './effect.ts';
 import { nextDuplicate } from './lost-creates.ts';
 import { namedForTiming } from './pace.ts';
 import { nextPass } from './passes.ts';
 import { carrying, withRiders } from './riders.ts';
-import type { Move, Turn } from './context.ts';
+import type { Move, StepContext } from './context.ts';
 
 export type Decision = Move | PlannedCall[];
 
-export async function decide(turn: Turn, stage: Stage, latest: Observation): Promise<Decision> {
-  const { record, run, order, operation, adapter } = turn;
-  const { request, lookups } = order;
-  const situation = situationOf(record, adapter, {
+export async function decide(context: StepContext, stage: Stage, latest: Observation): Promise<Decision> {
+  const { record, run, payload, operation, adapter } = context;
+  const { request, lookups } = payload;
+  const goalContext = goalContextOf(record, adapter, {
     origin: operation.origin,
     lookups,
     latest,
     first: run.first,
   });
   if (request.action === 'remove-machines')
-    run.removing ??= [...machinesToRemove(request.machines, situation)];
+    run.removing ??= [...machinesToRemove(request.machines, goalContext)];
   // A failed call is dropped when its operation ends, so what it left has to be on the record by then.
-  const lag = turn.ownCalls.some(mayHaveLeftSomething) ? allowForLag(turn) : undefined;
+  const lag = context.ownCalls.some(mayHaveLeftSomething) ? allowForLag(context) : undefined;
   if (lag) return lag;
 
   try {
-    for (const call of turn.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
+    for (const call of context.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
     for (const call of callsRiddenBy(record, operation.id)) failUnlessFallback(call);
     if (operation.duty && operation.deletes) checkStillAbandoned(record);
-    const goal = goalOf(stage, request, situation);
+    const goal = goalOf(stage, request, goalContext);
     if (isConvergence(request)) {
       checkMayChangePlatform(record, goal);
-      checkWithinPlan(goal, situation, request.action === 'apply' && request.planId !== undefined);
+      checkWithinPlan(goal, goalContext, request.action === 'apply' && request.planId !== undefined);
     } else if (operation.confirmedLosses ?? operation.approvedLosses) {
       // All its stages, so that a teardown does not stop machines and then find that it may not delete them.
-      checkWithinShown(operation, wholeGoalOf(request, situation));
+      checkWithinShown(operation, wholeGoalOf(request, goalContext));
     }
     // An operation that was ahead in the queue may have kept a disk since admission.
-    if (turn.ownCalls.length === 0) await checkNoKeptDiskWaits(turn.services, record, goal.flat());
-    const { phases, riders } = await withRiders(turn, goal, latest);
-    const decision = await workOn(turn, phases, latest, onlyLooks(stage));
+    if (context.ownCalls.length === 0) await checkNoKeptDiskWaits(context.services, record, goal.flat());
+    const { phases, riders } = await withRiders(context, goal, latest);
+    const decision = await workOn(context, phases, latest, onlyLooks(stage));
     if (decision === 'stage-done' && stage === 'Delete the rest')
-      return nextPass(turn) ?? (await nextDuplicate(turn)) ?? decision;
+      return nextPass(context) ?? (await nextDuplicate(context)) ?? decision;
     return Array.isArray(decision) ? decision.map((call) => carrying(call, riders)) : decision;
   } catch (error) {
-    if (!(error instanceof Refusal) || !turn.ownCalls.some(({ state }) => state === 'succeeded')) throw error;
+    if (!(error instanceof Refusal) || !context.ownCalls.some(({ state }) => state === 'succeeded'))
+      throw error;
     // The first failure is the one to report, whatever becomes of putting things back.
-    const cleanUp = await workOn(turn, cleanUpOf(request, situation), latest, false).catch((cause: unknown) =>
-      reportFailedCleanUp(turn, cause),
+    const cleanUp = await workOn(context, cleanUpOf(request, goalContext), latest, false).catch(
+      (cause: unknown) => reportFailedCleanUp(context, cause),
     );
     if (cleanUp === 'stage-done') throw error;
     return cleanUp;
   }
 }
 
-function reportFailedCleanUp(turn: Turn, cause: unknown): 'stage-done' {
-  const why = withoutValues(messageOf(cause), turn.order);
+function reportFailedCleanUp(context: StepContext, cause: unknown): 'stage-done' {
+  const why = withoutValues(messageOf(cause), context.payload);
   const level = cause instanceof Refusal ? 'info' : 'error';
-  turn.services.log[level]('Putting things back failed', { operationId: turn.operation.id, why });
-  turn.warn({
+  context.services.log[level]('Putting things back failed', { operationId: context.operation.id, why });
+  context.warn({
     code: 'clean-up-failed',
     detail: `What it had stopped or detached could not be put back. ${why}`,
   });
@@ -87,15 +88,15 @@ function mayHaveLeftSomething({ state, handle, makes, madeId }: Call): boolean {
 }
 
 async function workOn(
-  turn: Turn,
+  context: StepContext,
   phases: Phase[],
   latest: Observation,
   onlyLooking: boolean,
 ): Promise<Decision> {
   for (const phase of phases.filter(({ length }) => length > 0)) {
-    const decision = isChores(phase)
-      ? await doChores(turn, phase)
-      : callsFor(turn, phase, latest, onlyLooking);
+    const decision = isLocal(phase)
+      ? await makeLocalChanges(context, phase)
+      : callsFor(context, phase, latest, onlyLooking);
     if (decision) return decision;
   }
   return 'stage-done';
@@ -103,31 +104,31 @@ async function workOn(
 
 /** Answers nothing if the adapter passes over these changes. */
 function callsFor(
-  turn: Turn,
+  context: StepContext,
   changes: Change[],
   latest: Observation,
   onlyLooking: boolean,
 ): Decision | undefined {
-  const { record, order, ownCalls } = turn;
+  const { record, payload, ownCalls } = context;
   const outstanding = new Set(changes.map(({ key }) => key));
   const stillMatters = ({ covers }: Call) => covers.some((key) => outstanding.has(key));
   const failed = new Set(ownCalls.filter(({ state }) => state === 'failed').map(({ key }) => key));
   const succeeded = ownCalls.filter(({ state }) => state === 'succeeded');
   const results = new Map(succeeded.map(({ key, result = {} }) => [key, result]));
-  const [{ findings }, { isUrgent }] = [order, turn.operation];
-  const planned = turn.adapter.choose({ changes, latest, findings, failed, results, isUrgent });
+  const [{ findings }, { isUrgent }] = [payload, context.operation];
+  const planned = context.adapter.choose({ changes, latest, findings, failed, results, isUrgent });
   if (planned.length === 0 && (changes.every(maySkip) || ownCalls.some(isBlocked))) return undefined;
 
   for (const call of ownCalls.filter(stillMatters)) failUnlessFallback(call);
   const unknown = record.calls.find((call) => call.state === 'unknown' && stillMatters(call));
-  if (unknown) throw outcomeUnknown(turn, unknown);
+  if (unknown) throw outcomeUnknown(context, unknown);
 
   // A call is never sent twice by one operation, however it ended.
   const sent = new Map(ownCalls.map((call) => [call.key, call]));
   const unsent = planned.filter(({ key }) => !sent.has(key));
   if (unsent.length > 0 && !onlyLooking) return namedForTiming(unsent, changes);
   return awaitEffect(
-    turn,
+    context,
     changes,
     planned.flatMap(({ key }) => sent.get(key) ?? []),
   );
@@ -141,7 +142,7 @@ function failUnlessFallback({ error, fallback, advice }: Call): void {
     throw Refusal.from(advice && !byAPerson ? { ...error, detail: `${error.detail} ${advice}` } : error);
 }
 
-function outcomeUnknown({ endpoint }: Turn, { summary, operationId }: Call): Refusal {
+function outcomeUnknown({ endpoint }: StepContext, { summary, operationId }: Call): Refusal {
   return new Refusal(
     'outcome-unknown',
     `Tenure cannot tell whether ${endpoint.name} carried out "${summary}", and sending it twice could do harm. ` +

@@ -3,11 +3,11 @@ import type { Call } from '../../../model/records.ts';
 import type { Need } from '../../rules/goals/change.ts';
 import { describe } from '../../rules/plan/lines.ts';
 import { byTime, secondsBetween } from '../../rules/time.ts';
-import type { Move, Turn, Wait } from './context.ts';
+import type { Move, StepContext, Wait } from './context.ts';
 
 /** Reads lag, so what the last call did gets a little time to show. Answers nothing once that is up. */
-export function allowForLag(turn: Turn): Wait | undefined {
-  const { endpoint, run, record, ownCalls, now } = turn;
+export function allowForLag(context: StepContext): Wait | undefined {
+  const { endpoint, run, record, ownCalls, now } = context;
   const since =
     ownCalls
       .map(({ changedAt }) => changedAt)
@@ -16,46 +16,46 @@ export function allowForLag(turn: Turn): Wait | undefined {
     run.begunAt ??
     now;
   if (secondsBetween(since, record.observedAt ?? now) > endpoint.settleSeconds) return undefined;
-  return turn.heldUpBy('stale-read', `the result to show on ${endpoint.name}`);
+  return context.heldUpBy('stale-read', `the result to show on ${endpoint.name}`);
 }
 
 /**
  * An operation that failed or was cancelled may not have seen the result of its last call. A look before that shows
  * would have this one act on the past, and a later look would take the result for someone else's work.
  */
-export function allowForEarlierCalls(turn: Turn): Wait | undefined {
-  const { endpoint, record, operation, now } = turn;
+export function allowForEarlierCalls(context: StepContext): Wait | undefined {
+  const { endpoint, record, operation, now } = context;
   const mayNotShow = (call: Call) =>
     call.operationId !== operation.id &&
     call.state === 'succeeded' &&
     !call.riders &&
     secondsBetween(call.changedAt, now) <= endpoint.settleSeconds;
   if (!record.calls.some(mayNotShow)) return undefined;
-  return turn.heldUpBy('stale-read', `an earlier operation’s work to show on ${endpoint.name}`);
+  return context.heldUpBy('stale-read', `an earlier operation’s work to show on ${endpoint.name}`);
 }
 
 /** The calls have succeeded, and what they were for is not there. */
-export function awaitEffect(turn: Turn, needs: Need[], spent: Call[]): Move {
-  const wait = allowForLag(turn);
+export function awaitEffect(context: StepContext, needs: Need[], spent: Call[]): Move {
+  const wait = allowForLag(context);
   if (wait) return wait;
 
   const withFallback = spent.filter(
     ({ fallback, state }) =>
       (fallback === 'on-failure' || fallback === 'without-riders') && state !== 'failed',
   );
-  if (withFallback.length === 0) throw noEffect(turn, needs, spent[0]);
+  if (withFallback.length === 0) throw noEffect(context, needs, spent[0]);
   for (const call of withFallback)
-    Object.assign(call, { state: 'failed', error: noEffect(turn, needs, call).problem });
+    Object.assign(call, { state: 'failed', error: noEffect(context, needs, call).problem });
   return 'again';
 }
 
-function noEffect({ endpoint }: Turn, needs: Need[], call: Call | undefined): Refusal {
+function noEffect({ endpoint }: StepContext, needs: Need[], call: Call | undefined): Refusal {
   const [line] = needs.filter(({ key }) => !call || call.covers.includes(key)).flatMap(describe);
   const [from, to] = [JSON.stringify(line?.from), JSON.stringify(line?.to)];
   let found = 'its result is not there';
   if (line?.to === null) found = `the ${line.field} of ${line.target} is still there`;
   else if (line)
     found = `${line.field} of ${line.target} is ${line.from === null ? 'missing' : `${from}, not ${to}`}`;
-  const context = call ? `${endpoint.name} reported success for "${call.summary}", but` : 'On reading back,';
-  return new Refusal('no-effect', `${context} ${found}.`);
+  const opening = call ? `${endpoint.name} reported success for "${call.summary}", but` : 'On reading back,';
+  return new Refusal('no-effect', `${opening} ${found}.`);
 }

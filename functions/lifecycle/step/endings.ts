@@ -5,44 +5,44 @@ import { isOpen } from '../../rules/operations/calls.ts';
 import { HOUR } from '../../rules/time.ts';
 import { TryLater } from '../ports/adapter.ts';
 import { look } from './look.ts';
-import type { Turn, Wait } from './context.ts';
+import type { StepContext, Wait } from './context.ts';
 
-export function cancellation(turn: Turn): Refusal {
-  const { overtakenBy } = turn.run;
+export function cancellation(context: StepContext): Refusal {
+  const { overtakenBy } = context.run;
   const why = overtakenBy ? `It was only waiting, and made way for ${overtakenBy}.` : 'It was cancelled.';
-  return new Refusal('cancelled', [why, ...whatIsLeft(turn)].join(' '));
+  return new Refusal('cancelled', [why, ...whatIsLeft(context)].join(' '));
 }
 
-export function timedOut(turn: Turn, { obstacle }: Wait, seconds: number): Problem {
-  const { endpoint, calls } = turn.record;
+export function timedOut(context: StepContext, { obstacle }: Wait, seconds: number): Problem {
+  const { endpoint, calls } = context.record;
   const awaited = obstacle?.description ?? `${endpoint} to finish "${calls.find(isOpen)?.summary ?? ''}"`;
   const why = `It gave up after waiting ${countOf(Math.floor(seconds / HOUR), 'hour')} for ${awaited.replace(/\.$/, '')}.`;
-  return problem('timed-out', [why, ...whatIsLeft(turn)].join(' '));
+  return problem('timed-out', [why, ...whatIsLeft(context)].join(' '));
 }
 
-function mayHaveChangedMachines({ operation, hasSentCalls }: Turn): boolean {
+function mayHaveChangedMachines({ operation, hasSentCalls }: StepContext): boolean {
   return (
     hasSentCalls && ['provision', 'add-machines', 'destroy', 'remove-machines'].includes(operation.action)
   );
 }
 
 /** Nothing is read while a call runs, so the record is from before it. A platform that is down holds up no ending. */
-export async function lookAtWhatIsLeft(turn: Turn): Promise<void> {
-  if (!mayHaveChangedMachines(turn)) return;
-  await look(turn).catch((error: unknown) => {
+export async function lookAtWhatIsLeft(context: StepContext): Promise<void> {
+  if (!mayHaveChangedMachines(context)) return;
+  await look(context).catch((error: unknown) => {
     if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
   });
 }
 
-function whatIsLeft(turn: Turn): string[] {
-  const { ownCalls, record, run } = turn;
+function whatIsLeft(context: StepContext): string[] {
+  const { ownCalls, record, run } = context;
   const open = ownCalls.find(isOpen);
   const done = ownCalls.filter(({ state }) => state === 'succeeded').map(({ summary }) => summary);
   const machines = (record.observed?.machines ?? []).map(({ name, power }) => `${name} (${power})`);
   const has = run.seenSinceLastCall ? 'now has' : 'was last seen with';
   return [
     done.length > 0 && `It had done ${listOf(done)}, and a retry carries on from there.`,
-    mayHaveChangedMachines(turn) && machines.length > 0 && `${record.name} ${has} ${listOf(machines)}.`,
+    mayHaveChangedMachines(context) && machines.length > 0 && `${record.name} ${has} ${listOf(machines)}.`,
     open && `"${open.summary}" may still be running on ${record.endpoint}; a refresh will look for it.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

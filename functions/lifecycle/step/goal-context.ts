@@ -1,7 +1,7 @@
 import type { Observation } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { coveredBy } from '../../rules/operations/calls.ts';
-import type { Lookups, Situation } from '../../rules/goals/context.ts';
+import type { Lookups, GoalContext } from '../../rules/goals/context.ts';
 import { itemsById } from '../../rules/inventory/inventory.ts';
 import { hasPlatformExpired, powerIsOverruled } from '../../rules/status/status.ts';
 import { machinesToRevive } from '../../rules/leases/lease.ts';
@@ -16,11 +16,11 @@ interface Standpoint {
 }
 
 /** A deployment as one operation sees it. */
-export function situationOf(
+export function goalContextOf(
   record: DeploymentRecord,
   adapter: Adapter,
   { origin, lookups, latest, first }: Standpoint,
-): Situation {
+): GoalContext {
   const calls = record.calls.filter((call) => call.origin === origin);
   return {
     ...lookups,

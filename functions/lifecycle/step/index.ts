@@ -1,5 +1,5 @@
 import type { Problem } from '../../../model/problem.ts';
-import { stagesOf, type StepInput, type Verdict, workflowOf } from '../../../model/workflow.ts';
+import { stagesOf, type StepInput, type StepResult, workflowOf } from '../../../model/workflow.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
 import { blindWait, informedWait, OVERDUE_AFTER_SECONDS } from '../../rules/operations/polling.ts';
@@ -11,92 +11,93 @@ import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { freeSlots } from '../queue/slots.ts';
 import { startWaiting } from '../queue/start.ts';
-import { verdictOn, verdictOnError } from './result.ts';
+import { resultOf, resultOfError } from './result.ts';
 import { advance } from './advance.ts';
 import { cancellation, lookAtWhatIsLeft, timedOut } from './endings.ts';
 import { fulfil } from './fulfil.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
-import { Overtaken, Turn, type Wait } from './context.ts';
+import { VersionConflict, StepContext, type Wait } from './context.ts';
 
-const MOST_TURNS = 10;
+const MOST_ROUNDS = 10;
 /** How long a cancelled operation watches for its calls to stop, before it leaves them unresolved. */
 const CANCEL_PATIENCE_SECONDS = 60;
 const SLOT_KEPT_IDLE_SECONDS = 5 * 60;
 
 /** Works on one stage until it is done or must wait. It is safe to run twice at once, and to die anywhere. */
-export async function step(services: Services, input: StepInput): Promise<Verdict> {
+export async function step(services: Services, input: StepInput): Promise<StepResult> {
   let putOff: TryLater | undefined;
-  for (let turns = 0; turns < MOST_TURNS; turns++) {
-    const turn = await Turn.begin(services, input);
-    if (!turn) return showOperation(services, input.ticket.operationId).then(verdictOn, verdictOnError);
+  for (let rounds = 0; rounds < MOST_ROUNDS; rounds++) {
+    const context = await StepContext.begin(services, input);
+    if (!context) return showOperation(services, input.ticket.operationId).then(resultOf, resultOfError);
     try {
-      const result = await play(turn, input, putOff);
+      const result = await play(context, input, putOff);
       if (result && 'next' in result) return result;
       putOff = result;
     } catch (error) {
-      if (!(error instanceof Overtaken)) throw error;
+      if (!(error instanceof VersionConflict)) throw error;
     }
   }
   return { next: 'wait', why: 'waits-for-others', ticket: input.ticket, seconds: 1 };
 }
 
-/** Answers with a verdict, or else asks for a new turn, which is told why its calls were put off. */
+/** Answers with the step's result, or else asks for a new round, which is told why its calls were put off. */
 async function play(
-  turn: Turn,
+  context: StepContext,
   input: StepInput,
   putOff?: TryLater,
-): Promise<Verdict | TryLater | undefined> {
+): Promise<StepResult | TryLater | undefined> {
   let move;
   try {
     if (putOff) throw putOff;
-    move = await advance(turn, input.stage);
-    if (Array.isArray(move)) return await sendCalls(turn, move);
+    move = await advance(context, input.stage);
+    if (Array.isArray(move)) return await sendCalls(context, move);
   } catch (error) {
-    move = judgeSetback(turn, error);
+    move = judgeSetback(context, error);
   }
 
   if (move === 'again') {
-    await turn.save();
-    await settle(turn.services, turn.record);
+    await context.save();
+    await settle(context.services, context.record);
     return undefined;
   }
-  if (move === 'stage-done') return finishStage(turn, input);
-  return 'code' in move ? end(turn, move) : pause(turn, input, move);
+  if (move === 'stage-done') return finishStage(context, input);
+  return 'code' in move ? end(context, move) : pause(context, input, move);
 }
 
-async function finishStage(turn: Turn, { ticket, stage }: StepInput): Promise<Verdict> {
-  if (stage === stagesOf[workflowOf(turn.operation.action)].at(-1)) return end(turn, fulfil(turn));
+async function finishStage(context: StepContext, { ticket, stage }: StepInput): Promise<StepResult> {
+  if (stage === stagesOf[workflowOf(context.operation.action)].at(-1)) return end(context, fulfil(context));
   // Passing through a stage that an earlier attempt finished is no progress.
-  if (stage === turn.run.stage) Object.assign(turn.run, { attemptsWithoutProgress: 0, obstacle: undefined });
-  await turn.save();
+  if (stage === context.run.stage)
+    Object.assign(context.run, { attemptsWithoutProgress: 0, obstacle: undefined });
+  await context.save();
   return { next: 'continue', why: 'may-go-on', ticket };
 }
 
-async function end(turn: Turn, error?: Problem): Promise<Verdict> {
-  const { services, record, operation } = turn;
-  conclude(record, operation, turn.now, error && turn.scrub(error));
-  await turn.save();
+async function end(context: StepContext, error?: Problem): Promise<StepResult> {
+  const { services, record, operation } = context;
+  conclude(record, operation, context.now, error && context.scrub(error));
+  await context.save();
   await settle(services, record);
-  return verdictOn(await showOperation(services, operation.id));
+  return resultOf(await showOperation(services, operation.id));
 }
 
-async function giveUp(turn: Turn, lastWord: () => Problem): Promise<Verdict> {
-  await lookAtWhatIsLeft(turn);
-  return end(turn, lastWord());
+async function giveUp(context: StepContext, lastWord: () => Problem): Promise<StepResult> {
+  await lookAtWhatIsLeft(context);
+  return end(context, lastWord());
 }
 
-async function pause(turn: Turn, { ticket }: StepInput, wait: Wait): Promise<Verdict> {
-  const { services, record, run, operation, now } = turn;
-  const patience = patienceLeft(turn, now);
-  if (patience <= 0) return giveUp(turn, () => cancellation(turn).problem);
+async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): Promise<StepResult> {
+  const { services, record, run, operation, now } = context;
+  const patience = patienceLeft(context, now);
+  if (patience <= 0) return giveUp(context, () => cancellation(context).problem);
 
   const waited = secondsBetween(wait.since, now);
   const waiting = {
     kind: wait.obstacle?.kind ?? (wait.for === 'person' ? 'person' : 'task'),
     seconds: waited,
   } as const;
-  if (hasTimedOut(waiting)) return giveUp(turn, () => timedOut(turn, wait, waited));
+  if (hasTimedOut(waiting)) return giveUp(context, () => timedOut(context, wait, waited));
   const overtaker = run.cancelledAt ? undefined : overtakerOf(record, waiting);
   if (overtaker) Object.assign(run, { cancelledAt: now, overtakenBy: overtaker });
   run.obstacle = wait.obstacle && { ...wait.obstacle, since: wait.since };
@@ -106,24 +107,24 @@ async function pause(turn: Turn, { ticket }: StepInput, wait: Wait): Promise<Ver
   run.seenSinceLastCall = false;
   if (wait.for === 'platform' && waited > OVERDUE_AFTER_SECONDS && !run.overdue) {
     run.overdue = true;
-    turn.report(
+    context.report(
       'operation.overdue',
       `${operation.action} has waited ${Math.round(waited / 60)} minutes, and goes on.`,
     );
   }
-  await turn.save();
+  await context.save();
 
   if (wait.for === 'person' || (wait.obstacle && waited > SLOT_KEPT_IDLE_SECONDS)) {
     await freeSlots(services, record.endpoint, [operation.id]);
     await startWaiting(services, record.endpoint);
   }
   await settle(services, record);
-  const seconds = overtaker ? 1 : Math.min(secondsToWait(turn, wait, now), Math.ceil(patience));
+  const seconds = overtaker ? 1 : Math.min(secondsToWait(context, wait, now), Math.ceil(patience));
   const isForOthers = wait.for === 'person' || wait.obstacle?.kind === 'slot';
   return { next: 'wait', why: isForOthers ? 'waits-for-others' : 'waits-for-platform', ticket, seconds };
 }
 
-function secondsToWait({ run }: Turn, wait: Wait, now: string): number {
+function secondsToWait({ run }: StepContext, wait: Wait, now: string): number {
   const waited = secondsBetween(run.cancelledAt ?? wait.since, now);
   const firstLook = run.pace?.firstLook;
   const seconds = firstLook === undefined ? blindWait(waited, wait.for) : informedWait(waited, firstLook);
@@ -131,7 +132,7 @@ function secondsToWait({ run }: Turn, wait: Wait, now: string): number {
 }
 
 /** How much longer an operation may wait. One that is cancelled only watches for its calls to stop. */
-function patienceLeft({ run, record, ownCalls, hasSentCalls }: Turn, now: string): number {
+function patienceLeft({ run, record, ownCalls, hasSentCalls }: StepContext, now: string): number {
   // Nothing refreshes a kept disk, so only its deletion can find out whether it is still there.
   if (!run.cancelledAt || (record.keptDisk && hasSentCalls)) return Infinity;
   return ownCalls.some(isOpen) ? CANCEL_PATIENCE_SECONDS - secondsBetween(run.cancelledAt, now) : 0;

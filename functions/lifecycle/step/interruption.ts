@@ -1,5 +1,5 @@
 // A step has used up its retries. The tick starts the next attempt, and people are told why this one ended.
-import type { StepFailure, Verdict } from '../../../model/workflow.ts';
+import type { StepFailure, StepResult } from '../../../model/workflow.ts';
 import { aboutOperation, addEvent } from '../../rules/operations/events.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
@@ -9,7 +9,7 @@ import { failure } from './result.ts';
  * Only the error's name goes into the record, where the whole team can read it. Its message is in the log and the
  * execution's history, and could quote anything.
  */
-export async function recordInterruption(services: Services, input: StepFailure): Promise<Verdict> {
+export async function recordInterruption(services: Services, input: StepFailure): Promise<StepResult> {
   const { ticket, execution } = input;
   const { Error: name, Cause: cause } = input.failure;
   const lastFailure = `The execution ${execution} kept failing with ${name}.`;

@@ -1,37 +1,46 @@
 // An operation's part in accounting for creates that were given up for lost.
 import { isOpen } from '../../rules/operations/calls.ts';
-import { isWorthWaitingFor, noteResent, searchIsBehind, takeUpDuplicate } from '../../rules/inventory/duplicates.ts';
+import {
+  isWorthWaitingFor,
+  noteResent,
+  searchIsBehind,
+  takeUpDuplicate,
+} from '../../rules/inventory/duplicates.ts';
 import { rereadDuplicates, seekLostCreates } from './duplicates.ts';
 import { reading } from './reach.ts';
-import type { Move, Turn } from './context.ts';
+import type { Move, StepContext } from './context.ts';
 
 /** Answers nothing if the operation may go on. */
-export async function accountForLostCreates(turn: Turn): Promise<Move | undefined> {
-  const { services, record, operation, endpoint } = turn;
+export async function accountForLostCreates(context: StepContext): Promise<Move | undefined> {
+  const { services, record, operation, endpoint } = context;
   const isTeardown = operation.action === 'destroy';
-  if (record.gone || (isTeardown && turn.hasSentCalls)) return undefined;
+  if (record.gone || (isTeardown && context.hasSentCalls)) return undefined;
   if (record.duplicates.length > 0 && (isTeardown || operation.action === 'refresh'))
-    await reading(turn, () => rereadDuplicates(services, record));
+    await reading(context, () => rereadDuplicates(services, record));
   if (record.lostCreates.length === 0) return undefined;
 
-  for (const call of turn.ownCalls) noteResent(record, call);
+  for (const call of context.ownCalls) noteResent(record, call);
   const countOpen = () => record.calls.filter(isOpen).length;
   const [open, held] = [countOpen(), record.inventory.length];
-  await reading(turn, () => seekLostCreates(services, record));
-  if (record.inventory.length > held) turn.run.seenSinceLastCall = false;
+  await reading(context, () => seekLostCreates(services, record));
+  if (record.inventory.length > held) context.run.seenSinceLastCall = false;
   if (countOpen() > open) return 'again';
 
   // A teardown is the last to look. A create that finds its name taken has most likely met its own first try.
   const concerns = record.lostCreates.filter(
-    ({ key, hasTakenName }) => isTeardown || (hasTakenName && turn.ownCalls.some((call) => call.key === key)),
+    ({ key, hasTakenName }) =>
+      isTeardown || (hasTakenName && context.ownCalls.some((call) => call.key === key)),
   );
-  const awaited = concerns.find((lost) => isWorthWaitingFor(record, lost, turn.now, endpoint.settleSeconds));
+  const awaited = concerns.find((lost) =>
+    isWorthWaitingFor(record, lost, context.now, endpoint.settleSeconds),
+  );
   if (awaited)
-    return turn.heldUpBy('busy', `${endpoint.name} to show whether it carried out "${awaited.summary}"`);
-  if (!isTeardown || turn.run.warnings?.some(({ code }) => code === 'may-have-duplicate')) return undefined;
+    return context.heldUpBy('busy', `${endpoint.name} to show whether it carried out "${awaited.summary}"`);
+  if (!isTeardown || context.run.warnings?.some(({ code }) => code === 'may-have-duplicate'))
+    return undefined;
   const doubtful = concerns.find((lost) => searchIsBehind(record, lost));
   if (doubtful)
-    turn.warn({
+    context.warn({
       code: 'may-have-duplicate',
       detail: `${endpoint.name} has not shown whether it carried out "${doubtful.summary}" twice. Look later with: tenure discover --endpoint ${endpoint.name}`,
     });
@@ -39,10 +48,10 @@ export async function accountForLostCreates(turn: Turn): Promise<Move | undefine
 }
 
 /** Once a teardown has deleted the deployment, it goes on to each duplicate in turn. */
-export async function nextDuplicate(turn: Turn): Promise<Move | undefined> {
-  const { services, record, run } = turn;
+export async function nextDuplicate(context: StepContext): Promise<Move | undefined> {
+  const { services, record, run } = context;
   if (record.duplicates.length === 0 || record.observed?.exists) return undefined;
-  await reading(turn, () => rereadDuplicates(services, record));
+  await reading(context, () => rereadDuplicates(services, record));
   const next = record.duplicates.shift();
   if (!next) return undefined;
   takeUpDuplicate(record, next);

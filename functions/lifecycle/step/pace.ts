@@ -5,7 +5,7 @@ import { digest } from '../../rules/digest.ts';
 import { firstLookFrom, nameForTiming, withTiming } from '../../rules/operations/polling.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
-import type { Turn } from './context.ts';
+import type { StepContext } from './context.ts';
 
 /** The shortest Wait. Sooner than this after sending, it is still the step that sent. */
 const A_MOMENT_SECONDS = 1;
@@ -20,14 +20,14 @@ export function namedForTiming(calls: PlannedCall[], changes: Change[]): Planned
 }
 
 /** Calls that are sent side by side are timed as one, since the step waits for the last of them. */
-export async function paceFor({ services, record }: Turn, calls: PlannedCall[]): Promise<Pace> {
+export async function paceFor({ services, record }: StepContext, calls: PlannedCall[]): Promise<Pace> {
   const work = digest(record.endpoint, calls.map(({ way }) => way).sort());
   const timings = await services.store.timings.get(work);
   return { work, firstLook: timings && firstLookFrom(timings) };
 }
 
 /** Calls that have just been accepted are asked after at once only if nothing says that they take time. */
-export function isTooSoon({ run, now }: Turn, awaited: Call[]): boolean {
+export function isTooSoon({ run, now }: StepContext, awaited: Call[]): boolean {
   return (
     !run.cancelledAt &&
     awaited.length > 0 &&
@@ -41,8 +41,8 @@ export function isTooSoon({ run, now }: Turn, awaited: Call[]): boolean {
 }
 
 /** `followed` are the calls that were open before this look, which came `waited` after they were accepted. */
-export async function learnFrom(turn: Turn, followed: Call[], waited: number): Promise<void> {
-  const { run, services } = turn;
+export async function learnFrom(context: StepContext, followed: Call[], waited: number): Promise<void> {
+  const { run, services } = context;
   const { pace } = run;
   // A wait for a person or a lost answer says nothing about the work.
   const isUsual = followed.every(({ state }) => ['running', 'succeeded', 'failed'].includes(state));

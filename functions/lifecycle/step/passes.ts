@@ -1,14 +1,14 @@
 // Where a deployment is many things that hold on to one another, a teardown deletes in passes.
 import { isBlocked } from '../../rules/operations/calls.ts';
 import { addSeconds, byTime, isBefore } from '../../rules/time.ts';
-import type { Move, Turn } from './context.ts';
+import type { Move, StepContext } from './context.ts';
 
 /**
  * Begins another pass, unless the blocked deletions were tried after the last thing had gone and the platform
  * had had time to notice. What they were for is then left, and the receipt says why.
  */
-export function nextPass(turn: Turn): Move | undefined {
-  const { record, ownCalls, endpoint } = turn;
+export function nextPass(context: StepContext): Move | undefined {
+  const { record, ownCalls, endpoint } = context;
   const lastProgress = ownCalls
     .filter(({ state }) => state === 'succeeded')
     .map(({ changedAt }) => changedAt)
@@ -19,8 +19,8 @@ export function nextPass(turn: Turn): Move | undefined {
   const settledAt = addSeconds(lastProgress, endpoint.settleSeconds);
   const tooEarly = ownCalls.filter((call) => isBlocked(call) && isBefore(call.savedAt, settledAt));
   if (!tooEarly[0]) return undefined;
-  if (isBefore(turn.now, settledAt))
-    return turn.heldUpBy('stale-read', `another try at "${tooEarly[0].summary}"`);
+  if (isBefore(context.now, settledAt))
+    return context.heldUpBy('stale-read', `another try at "${tooEarly[0].summary}"`);
   record.calls = record.calls.filter((call) => !tooEarly.includes(call));
   return 'again';
 }

@@ -6,33 +6,33 @@ import { followRename } from '../endpoints/rename.ts';
 import { withoutValues } from '../store/payload.ts';
 import { TryLater } from '../ports/adapter.ts';
 import { ownEndpointOf } from '../services.ts';
-import type { Turn } from './context.ts';
+import type { StepContext } from './context.ts';
 
 /** Comes before the first use of an adapter. It follows a renamed endpoint, and notes where a new deployment goes. */
-export async function reachEndpoint(turn: Turn): Promise<void> {
-  const { services, record } = turn;
+export async function reachEndpoint(context: StepContext): Promise<void> {
+  const { services, record } = context;
   if (record.gone) return;
-  if (await followRename(services, record)) await turn.save();
-  if (!ownEndpointOf(services, record)) return reading(turn, () => Promise.reject(endpointIsGone(record)));
+  if (await followRename(services, record)) await context.save();
+  if (!ownEndpointOf(services, record)) return reading(context, () => Promise.reject(endpointIsGone(record)));
 
-  const address = addressOf(turn.endpoint);
+  const address = addressOf(context.endpoint);
   if (!isUnplaced(record) || record.installation?.address === address) return;
   // It is learned at the first read, if not now.
-  const identity = await turn.adapter.access.identify().catch((error: unknown) => {
+  const identity = await context.adapter.access.identify().catch((error: unknown) => {
     if (!(error instanceof TryLater)) throw error;
   });
   record.installation = { address, ...identity };
 }
 
 /** Refreshes pass over a deployment that is held, so its holder keeps count of how long it cannot be read. */
-export async function reading<Result>(turn: Turn, read: () => Promise<Result>): Promise<Result> {
+export async function reading<Result>(context: StepContext, read: () => Promise<Result>): Promise<Result> {
   try {
     const result = await read();
-    turn.record.unreadable = undefined;
+    context.record.unreadable = undefined;
     return result;
   } catch (error) {
     if (error instanceof Refusal || (error instanceof TryLater && error.why === 'unavailable'))
-      noteUnreadable(turn.record, turn.now, error, withoutValues(messageOf(error), turn.order));
+      noteUnreadable(context.record, context.now, error, withoutValues(messageOf(error), context.payload));
     throw error;
   }
 }

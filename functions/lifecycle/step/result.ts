@@ -1,6 +1,6 @@
 import type { Operation } from '../../../model/api.ts';
 import { type ProblemCode, Refusal } from '../../../model/problem.ts';
-import type { Verdict } from '../../../model/workflow.ts';
+import type { StepResult } from '../../../model/workflow.ts';
 import { TryLater } from '../ports/adapter.ts';
 
 /** Step Functions allows 256 KiB in a payload, and 32,768 characters in a cause. */
@@ -10,7 +10,7 @@ const LONGEST_CAUSE = 8000;
 /** Asking again mends none of these. */
 const NEED_A_PERSON: ProblemCode[] = ['outcome-unknown', 'left-behind', 'machine-parked'];
 
-export function failure(code: ProblemCode, detail: string): Verdict {
+export function failure(code: ProblemCode, detail: string): StepResult {
   const why =
     code === 'cancelled' || code === 'superseded'
       ? 'cancelled'
@@ -21,7 +21,7 @@ export function failure(code: ProblemCode, detail: string): Verdict {
 }
 
 /** How an execution ends when it has no more to do for its operation. */
-export function verdictOn(operation: Operation): Verdict {
+export function resultOf(operation: Operation): StepResult {
   const { error } = operation;
   if (error) return failure(error.code, error.detail);
   const fits = Buffer.byteLength(JSON.stringify(operation)) <= LARGEST_OUTPUT_BYTES;
@@ -33,7 +33,7 @@ export function verdictOn(operation: Operation): Verdict {
 }
 
 /** Any other error is thrown on, for the state to retry. */
-export function verdictOnError(error: unknown): Verdict {
+export function resultOfError(error: unknown): StepResult {
   if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
   const code = error instanceof Refusal ? error.problem.code : 'endpoint-unavailable';
   return failure(code, error.message);

@@ -5,16 +5,16 @@ import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent, OperationHeader } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { callsRiddenBy } from '../../rules/operations/calls.ts';
-import { type Change, isChores, type Phase } from '../../rules/goals/change.ts';
+import { type Change, isLocal, type Phase } from '../../rules/goals/change.ts';
 import { goalOf } from '../../rules/goals/index.ts';
 import { checkWithinShown } from '../../rules/plan/losses.ts';
 import { refusalOf } from '../../rules/status/allowed.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
-import { openOrder } from '../store/payload.ts';
+import { openPayload } from '../store/payload.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { requireOperation } from '../queries/read.ts';
-import { situationOf } from './goal-context.ts';
-import type { Turn } from './context.ts';
+import { goalContextOf } from './goal-context.ts';
+import type { StepContext } from './context.ts';
 
 const MOST_RIDERS = 50;
 
@@ -22,11 +22,11 @@ type Rider = NonNullable<CallIntent['riders']>[number];
 
 /** The holder's goal, with the changes of those that can ride along. */
 export async function withRiders(
-  turn: Turn,
+  context: StepContext,
   own: Phase[],
   latest: Observation,
 ): Promise<{ phases: Phase[]; riders: Rider[] }> {
-  const { operation, record, ownCalls } = turn;
+  const { operation, record, ownCalls } = context;
   const last = own.findIndex(
     ([change]) => change && change.kind === definitionOf(operation.action).sharesCallsFor,
   );
@@ -36,13 +36,13 @@ export async function withRiders(
     ({ riders, error, fallback }) =>
       riders && error && (fallback === 'without-riders' || error.code === 'approval-rejected'),
   );
-  if (last === -1 || !turn.adapter.sharesCalls || isSpoiled) return { phases, riders };
+  if (last === -1 || !context.adapter.sharesCalls || isSpoiled) return { phases, riders };
 
   const taken = new Set(own.flatMap((phase) => phase.map(({ key }) => key)));
   // The first that cannot ride ends the search, so that nobody overtakes.
   for (const queued of record.queue.slice(1, MOST_RIDERS + 1)) {
-    const goal = queued.action === operation.action && (await goalOfQueued(turn, queued, latest));
-    const shared = goal ? goal.phases.slice(0, last + 1).map((phase) => (isChores(phase) ? [] : phase)) : [];
+    const goal = queued.action === operation.action && (await goalOfQueued(context, queued, latest));
+    const shared = goal ? goal.phases.slice(0, last + 1).map((phase) => (isLocal(phase) ? [] : phase)) : [];
     const covers = shared.flat().map(({ key }) => key);
     if (!goal || covers.some((key) => taken.has(key))) break;
 
@@ -57,19 +57,19 @@ export async function withRiders(
 
 /** Answers nothing for one that has a condition to wait for, or that would be refused. */
 async function goalOfQueued(
-  { services, record, adapter }: Turn,
+  { services, record, adapter }: StepContext,
   queued: OperationHeader,
   latest: Observation,
 ) {
   const operation = await requireOperation(services, queued.id);
   const { origin } = operation;
-  const { request, lookups } = await openOrder(services, operation);
+  const { request, lookups } = await openPayload(services, operation);
   const wasRejected = callsRiddenBy(record, queued.id).some(
     ({ error }) => error?.code === 'approval-rejected',
   );
   if (('after' in request && request.after) || refusalOf(record, queued) || wasRejected) return undefined;
   try {
-    const phases = goalOf('Act', request, situationOf(record, adapter, { origin, lookups, latest }));
+    const phases = goalOf('Act', request, goalContextOf(record, adapter, { origin, lookups, latest }));
     checkWithinShown(operation, phases);
     await checkNoKeptDiskWaits(services, record, phases.flat());
     return { origin, phases };

@@ -3,12 +3,12 @@ import { Owners } from '../import/owners.ts';
 import { vanished } from '../import/survey.ts';
 import { rememberEndpoints } from '../endpoints/names.ts';
 import { look } from './look.ts';
-import type { Move, Turn } from './context.ts';
+import type { Move, StepContext } from './context.ts';
 
 /** The whole of an import: it wins what admission found, and reads it back. It makes no call. */
-export async function takeOver(turn: Turn): Promise<Move> {
-  const { services, record, order } = turn;
-  const { takes = [] } = order;
+export async function takeOver(context: StepContext): Promise<Move> {
+  const { services, record, payload } = context;
+  const { takes = [] } = payload;
 
   // An imported disk is filed under this name.
   await rememberEndpoints(services, [record]);
@@ -19,7 +19,7 @@ export async function takeOver(turn: Turn): Promise<Move> {
   for (const item of wanted) await owners.win(item, record);
 
   record.inventory = takes;
-  const { exists, looseDisks } = await look(turn);
+  const { exists, looseDisks } = await look(context);
   if (!exists && looseDisks.length === 0) throw vanished(record.keptDisk ?? record);
   return 'stage-done';
 }

@@ -10,7 +10,7 @@ import type { Services } from '../services.ts';
 const LONGEST_PART = 350_000;
 
 /** What an operation is to do. It can hold passwords, so it is stored sealed as a whole. */
-export interface Order {
+export interface OperationPayload {
   request: Request;
   lookups: Lookups;
   findings: Note;
@@ -24,12 +24,12 @@ export interface Order {
   takes?: InventoryItem[];
 }
 
-/** An order that is too long for its operation's item is saved first, in parts. */
-export async function sealOrder(
+/** A payload that is too long for its operation's item is saved first, in parts. */
+export async function sealPayload(
   { sealer, store }: Services,
-  order: Order,
+  payload: OperationPayload,
 ): Promise<OperationRecord['order']> {
-  const sealed = await sealer.seal(JSON.stringify(order));
+  const sealed = await sealer.seal(JSON.stringify(payload));
   if (sealed.length <= LONGEST_PART) return sealed;
   const parts = Array.from({ length: Math.ceil(sealed.length / LONGEST_PART) }, (_, index) => {
     const text = sealed.slice(index * LONGEST_PART, (index + 1) * LONGEST_PART);
@@ -39,14 +39,17 @@ export async function sealOrder(
   return parts.map(({ id }) => id);
 }
 
-export async function openOrder({ sealer, store }: Services, { order }: OperationRecord): Promise<Order> {
+export async function openPayload(
+  { sealer, store }: Services,
+  { order }: OperationRecord,
+): Promise<OperationPayload> {
   const textOf = async (id: string) => (await store.orderParts.get(id))?.text;
   const sealed = Array.isArray(order) ? (await Promise.all(order.map(textOf))).join('') : order;
-  return JSON.parse(await sealer.open(sealed)) as Order;
+  return JSON.parse(await sealer.open(sealed)) as OperationPayload;
 }
 
 /** Secrets can overlap, so all are found before any is struck. A platform may quote one inside JSON or an address. */
-export function withoutSecrets(text: string, { secrets }: Pick<Order, 'secrets'>): string {
+export function withoutSecrets(text: string, { secrets }: Pick<OperationPayload, 'secrets'>): string {
   const spellings = secrets
     .filter(Boolean)
     .flatMap((secret) => [
@@ -64,14 +67,14 @@ export function withoutSecrets(text: string, { secrets }: Pick<Order, 'secrets'>
 }
 
 /** For a message. A value inside a longer word or a path stays: there it is part of something's name. */
-export function withoutValues(text: string, order: Order): string {
-  const longestFirst = Object.entries(order.masked ?? {}).sort(([, a], [, b]) => b.length - a.length);
+export function withoutValues(text: string, payload: OperationPayload): string {
+  const longestFirst = Object.entries(payload.masked ?? {}).sort(([, a], [, b]) => b.length - a.length);
   return longestFirst.reduce(
     (rest, [label, value]) =>
       rest.split(value).reduce((before, after) => {
         const isInName = /[\w/-]/.test(before.slice(-1)) || /^[\w-]/.test(after);
         return before + (isInName ? value : `(${label})`) + after;
       }),
-    withoutSecrets(text, order),
+    withoutSecrets(text, payload),
   );
 }

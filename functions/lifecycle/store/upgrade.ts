@@ -1,7 +1,7 @@
 // The part of the migration from format 1 that has to open a sealed request.
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { hasCome } from '../../rules/time.ts';
-import { openOrder } from './payload.ts';
+import { openPayload } from './payload.ts';
 import { requireOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 
@@ -12,7 +12,7 @@ export async function completeUpgrade(services: Services, record: DeploymentReco
   if (!lease || lease.setAt !== lease.since) return;
 
   const provision = await requireOperation(services, provisionId);
-  const { request } = await openOrder(services, provision);
+  const { request } = await openPayload(services, provision);
   // A lease that an administrator set begins later, and so does that of a provision which was approved.
   const isItsFirst = hasCome(lease.since, provision.lapsesAt ?? createdAt);
   if (request.action !== 'provision' || request.spec.lease !== undefined || !isItsFirst) return;

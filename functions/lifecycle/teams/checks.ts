@@ -3,15 +3,19 @@ import type { Request } from '../../../model/actions.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { usageOf } from '../../rules/teams/usage.ts';
-import { type Examined, growthBy } from '../admission/validate.ts';
+import { type ValidatedRequest, growthBy } from '../admission/validate.ts';
 import { reserve } from './quotas.ts';
 import type { Services } from '../services.ts';
 
-export function reserveFor(services: Services, operationId: string, examined: Examined): Promise<void> {
-  const keeps = definitionOf(examined.order.request.action).namesEndState
-    ? usageOf(examined.record)
+export function reserveFor(
+  services: Services,
+  operationId: string,
+  validated: ValidatedRequest,
+): Promise<void> {
+  const keeps = definitionOf(validated.payload.request.action).namesEndState
+    ? usageOf(validated.record)
     : undefined;
-  return reserve(services, operationId, { ...growthBy(examined), keeps });
+  return reserve(services, operationId, { ...growthBy(validated), keeps });
 }
 
 /** It would hold the queue for days. On the same deployment, what it waits for would then queue behind it for ever. */

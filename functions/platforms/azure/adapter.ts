@@ -38,7 +38,7 @@ export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): 
     discovery: discoveryOf(api, subject),
     catalog: () => listSizes(api, subject),
     offers: () => Promise.resolve([]),
-    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+    check: (request, preview) => checkRequest(api, subject, request, preview),
     observe: () => observe(api, subject),
     choose: (choice) => choose(choice, subject, () => deploymentIdOf(api, subject)),
     prepare: (order) => prepare(api, order),

@@ -4,7 +4,7 @@ import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry } from '../../../model/api.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
-import { type Checked, type Outlook, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { type Checked, type Preview, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { ofKind, type Size } from '../../rules/goals/change.ts';
 import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
@@ -23,14 +23,14 @@ export async function checkRequest(
   api: ArmApi,
   subject: Subject,
   request: Request,
-  outlook: Outlook | undefined,
+  preview: Preview | undefined,
 ): Promise<Checked> {
-  if (request.action === 'provision') return checkSpec(api, subject, request.spec, outlook);
+  if (request.action === 'provision') return checkSpec(api, subject, request.spec, preview);
   if (request.action !== 'resize') return {};
 
   const sizes = await sizesOnOffer(api, subject);
   if (request.size) return { sizes: { [request.size]: asSize(sizeCalled(request.size, sizes, 'size')) } };
-  for (const { machine, to } of ofKind(outlook?.changes ?? [], 'resize'))
+  for (const { machine, to } of ofKind(preview?.changes ?? [], 'resize'))
     if (machine.size) sizeFor(to, machine.size, sizes);
   return {};
 }
@@ -39,7 +39,7 @@ async function checkSpec(
   api: ArmApi,
   subject: Subject,
   { template, machines = [] }: DeploymentSpec,
-  outlook: Outlook | undefined,
+  preview: Preview | undefined,
 ): Promise<Checked> {
   if (!template) throw new Refusal('unsupported', 'Azure builds from an ARM template. Give one as template.');
   const { parameters, secrets, masked } = typeParameters(template);
@@ -52,7 +52,7 @@ async function checkSpec(
       Object.values(secrets),
     );
     const existing = await existingAmong(api, groupOf(id), declared);
-    if (outlook) checkOverwrites(existing, ownedIn(outlook.seen, subject), template.borrow ?? []);
+    if (preview) checkOverwrites(existing, ownedIn(preview.seen, subject), template.borrow ?? []);
   } catch (error) {
     // The operation can wait for its turn, and its what-if makes the same checks.
     if (!(error instanceof TryLater && error.why === 'busy')) throw error;

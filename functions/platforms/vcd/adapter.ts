@@ -32,7 +32,7 @@ export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Ad
     discovery: discoveryOf(api),
     catalog: () => listEverything(api, subject),
     offers: () => Promise.resolve([]),
-    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+    check: (request, preview) => checkRequest(api, subject, request, preview),
     observe: () => observe(api, subject),
     choose: (choice) => choose(choice, subject),
     prepare: (order) => prepare(api, subject, order),

@@ -3,7 +3,7 @@ import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry } from '../../../model/api.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
-import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, ofKind } from '../../rules/goals/change.ts';
 import { pickByName } from '../pick.ts';
 import type { VcdApi } from './api.ts';
@@ -47,9 +47,9 @@ export async function checkRequest(
   api: VcdApi,
   subject: Subject,
   request: Request,
-  outlook: Outlook | undefined,
+  preview: Preview | undefined,
 ): Promise<Checked> {
-  for (const change of outlook?.isCertain ? outlook.changes : []) checkPossible(change, subject);
+  for (const change of preview?.isCertain ? preview.changes : []) checkPossible(change, subject);
   switch (request.action) {
     case 'provision': {
       const { catalog, blueprint, template, machines = [] } = request.spec;
@@ -59,14 +59,14 @@ export async function checkRequest(
           'vCD has no catalog items or blueprints, and takes no ARM template. List machines, each with an image such as Linux/ubuntu.',
         );
       }
-      const checked = await checkMachines(api, subject, machines, outlook);
+      const checked = await checkMachines(api, subject, machines, preview);
       // A retry may find its own vApp under the name.
       if (!subject.note.vdcId) await checkNameIsFree(api, subject.name);
       return checked;
     }
     case 'add-machines':
-      if (outlook?.isCertain) checkAddressesAreFree(outlook);
-      return checkMachines(api, subject, request.machines, outlook);
+      if (preview?.isCertain) checkAddressesAreFree(preview);
+      return checkMachines(api, subject, request.machines, preview);
     case 'resize':
       checkSize(request, '');
       return {};
@@ -82,7 +82,7 @@ async function checkMachines(
   api: VcdApi,
   subject: Subject,
   machines: MachineSpec[],
-  outlook?: Outlook,
+  preview?: Preview,
 ): Promise<Checked> {
   const note = await vdcNoteOf(api, subject);
   const hasInternalDisks = machines.some(({ disks = [] }) => disks.some(({ keep, id }) => !keep && !id));
@@ -91,7 +91,7 @@ async function checkMachines(
   // On a retry, some of them have their addresses already.
   await checkPoolsHaveRoom(
     api,
-    machines.filter(({ name }) => !outlook?.seen.machines.some((made) => made.name === name)),
+    machines.filter(({ name }) => !preview?.seen.machines.some((made) => made.name === name)),
   );
   return {
     note,
@@ -100,7 +100,7 @@ async function checkMachines(
   };
 }
 
-function checkAddressesAreFree({ seen, changes }: Outlook): void {
+function checkAddressesAreFree({ seen, changes }: Preview): void {
   for (const { name, address } of ofKind(changes, 'create-machine').flatMap(
     ({ spec }) => spec.networks ?? [],
   )) {

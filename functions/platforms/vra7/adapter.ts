@@ -51,7 +51,7 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
       (
         await Promise.all([undefined, ...machines].map((machine) => listRunnable(api, platformId, machine)))
       ).flat(),
-    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+    check: (request, preview) => checkRequest(api, subject, request, preview),
     observe: (purpose) => observe(api, subject, purpose),
     choose: (choice) => chooseCalls(choice, subject),
 

@@ -4,7 +4,7 @@ import type { Inputs } from '../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import { suggest } from '../../../model/wording.ts';
-import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts';
 import { ofKind } from '../../rules/goals/change.ts';
 import type { Vra7Api } from './api.ts';
 import { findItem, templateOfItem } from './catalog.ts';
@@ -32,17 +32,17 @@ export async function checkRequest(
   api: Vra7Api,
   subject: Subject,
   request: Request,
-  outlook?: Outlook,
+  preview?: Preview,
 ): Promise<Checked> {
   if (request.action === 'provision') return checkProvision(api, subject, request.spec);
   if (request.action === 'run') {
-    const [change] = ofKind(outlook?.changes ?? [], 'run');
+    const [change] = ofKind(preview?.changes ?? [], 'run');
     const deploymentId = subject.platformId;
-    return outlook && change && deploymentId
-      ? checkRun(api, { kind: 'run', deploymentId, change }, outlook.isCertain)
+    return preview && change && deploymentId
+      ? checkRun(api, { kind: 'run', deploymentId, change }, preview.isCertain)
       : checkRunByName(request);
   }
-  if (request.action === 'update-inputs') checkScaling(request, outlook);
+  if (request.action === 'update-inputs') checkScaling(request, preview);
   refuseIf(request.action === 'resize' && request.size, NO_NAMED_SIZES);
   refuseIf(request.action === 'add-disk' && request.keep, NO_LOOSE_DISKS);
   return {};
@@ -98,6 +98,6 @@ function checkMachineNames(machines: MachineSpec[], data: Inputs): void {
 }
 
 /** A component is looked up, and consent judged again, just before the request is sent. */
-function checkScaling({ inputs, allowDataLoss }: RequestTo<'update-inputs'>, outlook?: Outlook): void {
-  checkConsent(scalingsFor(inputs, outlook?.isCertain ? outlook.seen.machines : []), allowDataLoss);
+function checkScaling({ inputs, allowDataLoss }: RequestTo<'update-inputs'>, preview?: Preview): void {
+  checkConsent(scalingsFor(inputs, preview?.isCertain ? preview.seen.machines : []), allowDataLoss);
 }

@@ -58,7 +58,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     discovery: discoveryOf(api),
     catalog: async () => listEverything(api, await projectIdOf(api, subject)),
     offers: async (machines) => (await Promise.all([undefined, ...machines].map(offersOn))).flat(),
-    check: (request, outlook) => checkRequest(api, subject, request, outlook),
+    check: (request, preview) => checkRequest(api, subject, request, preview),
 
     async observe({ snapshots = false } = {}) {
       const { platformId } = subject;

@@ -3,7 +3,7 @@ import type { Request, RequestTo } from '../../../model/actions.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
-import type { Checked, Outlook, Subject } from '../../lifecycle/ports/adapter.ts';
+import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts';
 import { ofKind } from '../../rules/goals/change.ts';
 import type { Vra8Api } from './api.ts';
 import { checkMachines, lookUpSizes } from './iaas/check.ts';
@@ -19,7 +19,7 @@ export async function checkRequest(
   api: Vra8Api,
   subject: Subject,
   request: Request,
-  outlook: Outlook | undefined,
+  preview: Preview | undefined,
 ): Promise<Checked> {
   switch (request.action) {
     case 'provision':
@@ -32,10 +32,10 @@ export async function checkRequest(
     case 'resize':
       return request.size ? { sizes: await lookUpSizes(api, [{ size: request.size, field: 'size' }]) } : {};
     case 'run':
-      return checkRun(api, subject, request, outlook);
+      return checkRun(api, subject, request, preview);
     case 'update-inputs':
-      return outlook
-        ? checkInputs(api, subject, request, outlook)
+      return preview
+        ? checkInputs(api, subject, request, preview)
         : { secrets: allAsSecrets(request.inputs) };
     default:
       return {};
@@ -72,7 +72,7 @@ async function checkInputs(
   api: Vra8Api,
   subject: Subject,
   { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
-  { seen, isCertain }: Outlook,
+  { seen, isCertain }: Preview,
 ): Promise<Checked> {
   const wish = { ...targetOf(subject), actionId: UPDATE, inputs };
   // What it could drop is judged again just before it is sent.
@@ -90,12 +90,12 @@ async function checkRun(
   api: Vra8Api,
   subject: Subject,
   { name, inputs }: RequestTo<'run'>,
-  outlook?: Outlook,
+  preview?: Preview,
 ): Promise<Checked> {
-  const [change] = ofKind(outlook?.changes ?? [], 'run');
+  const [change] = ofKind(preview?.changes ?? [], 'run');
   if (!change) return { deletes: mayDelete(name), secrets: allAsSecrets(inputs) };
   const { orElse, ...wish } = wishesToRun(change, subject);
-  const mayChange = !outlook?.isCertain || (await isBusy(api, wish.deploymentId));
+  const mayChange = !preview?.isCertain || (await isBusy(api, wish.deploymentId));
   const { actionId, secrets } = await checkOffered(api, wish, orElse, mayChange);
   return { secrets, deletes: mayDelete(actionId) || mayDelete(name) };
 }

@@ -2,7 +2,7 @@
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { isVacant, statusOf } from '../status/status.ts';
 import { byTime, hasCome, latestOf } from '../time.ts';
-import type { Circumstances, Duty } from './duty.ts';
+import type { PolicyContext, Duty } from './duty.ts';
 import { leaseDuties } from '../leases/lease.ts';
 import { isPaused } from './pauses.ts';
 import { renewalDuties } from '../leases/platform-lease.ts';
@@ -11,24 +11,20 @@ import { scheduleDuties } from '../schedules/schedule.ts';
 import { platformLeaseWarnings } from '../leases/warnings.ts';
 
 /** The earliest first. It takes no account of a pause that is in force. */
-export function agendaOf(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
+export function agendaOf(record: DeploymentRecord, context: PolicyContext): Duty[] {
   if (record.gone || record.keptDisk || statusOf(record) === 'destroying') return [];
-  if (isVacant(record)) return record.lostCreates.length > 0 ? refreshDuties(record, circumstances) : [];
+  if (isVacant(record)) return record.lostCreates.length > 0 ? refreshDuties(record, context) : [];
   const { setback, pending, inventory } = record;
   if (inventory.length === 0 && pending.some(({ action }) => action === 'provision')) return [];
   const changes =
     record.management === 'observe'
       ? []
       : [
-          ...leaseDuties(record, circumstances),
-          ...renewalDuties(record, circumstances.now),
-          ...scheduleDuties(record, circumstances),
+          ...leaseDuties(record, context),
+          ...renewalDuties(record, context.now),
+          ...scheduleDuties(record, context),
         ];
-  return [
-    ...changes,
-    ...platformLeaseWarnings(record, circumstances),
-    ...refreshDuties(record, circumstances),
-  ]
+  return [...changes, ...platformLeaseWarnings(record, context), ...refreshDuties(record, context)]
     .map((duty) =>
       duty.kind === 'operation' && duty.key === setback?.duty
         ? { ...duty, at: latestOf(duty.at, setback.retryAt) }
@@ -43,9 +39,7 @@ export function stopsStartsOrDeletes(duty: Duty): boolean {
   return duty.request.action !== 'renew-lease' && duty.request.action !== 'refresh';
 }
 
-export function dueNow(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
-  const isHeld = (duty: Duty) => isPaused(circumstances) && stopsStartsOrDeletes(duty);
-  return agendaOf(record, circumstances).filter(
-    (duty) => hasCome(duty.at, circumstances.now) && !isHeld(duty),
-  );
+export function dueNow(record: DeploymentRecord, context: PolicyContext): Duty[] {
+  const isHeld = (duty: Duty) => isPaused(context) && stopsStartsOrDeletes(duty);
+  return agendaOf(record, context).filter((duty) => hasCome(duty.at, context.now) && !isHeld(duty));
 }

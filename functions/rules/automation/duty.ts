@@ -5,7 +5,7 @@ import type { Schedule } from '../../../model/schedule.ts';
 import type { Expiry } from '../../../model/timekeeping.ts';
 
 /** What the rules need to know besides the record. */
-export interface Circumstances {
+export interface PolicyContext {
   now: string;
   policy: LeasePolicy;
   refreshEverySeconds: number;

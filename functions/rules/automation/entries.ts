@@ -8,24 +8,24 @@ import { timeText } from '../../../model/wording.ts';
 import { conclude } from '../operations/conclude.ts';
 import { addEvent } from '../operations/events.ts';
 import { busIsEnough, NO_CHANNEL, recipientsOf } from '../teams/recipients.ts';
-import type { Circumstances, Duty } from './duty.ts';
+import type { PolicyContext, Duty } from './duty.ts';
 import { destroyTime } from '../leases/expiry.ts';
 import { adviceToExtend, afterGrace, commandToExtend } from '../leases/terms.ts';
 
 export type Entry = Exclude<Duty, { kind: 'operation' }>;
 
-export function enter(record: DeploymentRecord, entry: Entry, circumstances: Circumstances): void {
+export function enter(record: DeploymentRecord, entry: Entry, context: PolicyContext): void {
   const { lease } = record;
-  const at = circumstances.now;
+  const at = context.now;
   if (entry.kind === 'warn') {
     const { end, secondsAhead, command, reason } = entry;
     if (entry.of === 'tenure') record.warned = { end, secondsAhead };
     else if (record.platformLease) record.platformLease.warnedSecondsAhead = secondsAhead;
     addEvent(record, { type: 'lease.warning', at, message: reason, expiresAt: end, command });
   } else if (entry.kind === 'expire' && lease) {
-    expire(record, lease, circumstances);
+    expire(record, lease, context);
   } else if (entry.kind === 'announce-again' && lease?.expiry) {
-    announceAgain(record, lease, lease.expiry, circumstances);
+    announceAgain(record, lease, lease.expiry, context);
   } else if (entry.kind === 'refresh') {
     record.refreshAskedAt = at;
   } else if (entry.kind === 'resend-notice' && lease?.expiry) {
@@ -36,7 +36,7 @@ export function enter(record: DeploymentRecord, entry: Entry, circumstances: Cir
   }
 }
 
-function expire(record: DeploymentRecord, lease: Lease, { now, policy }: Circumstances): void {
+function expire(record: DeploymentRecord, lease: Lease, { now, policy }: PolicyContext): void {
   const { name, observed, queue } = record;
   const { expiresAt } = lease;
   const command = commandToExtend(name, lease, policy, now);
@@ -53,17 +53,12 @@ function expire(record: DeploymentRecord, lease: Lease, { now, policy }: Circums
   };
 }
 
-function announceAgain(
-  record: DeploymentRecord,
-  lease: Lease,
-  expiry: Expiry,
-  circumstances: Circumstances,
-): void {
-  const [{ name }, { expiresAt }, { now, policy }] = [record, lease, circumstances];
+function announceAgain(record: DeploymentRecord, lease: Lease, expiry: Expiry, context: PolicyContext): void {
+  const [{ name }, { expiresAt }, { now, policy }] = [record, lease, context];
   const command = commandToExtend(name, lease, policy, now);
   const message =
     `The lease of ${name} ended at ${timeText(expiresAt)}, and it will be destroyed at ` +
-    `${timeText(destroyTime(record, circumstances) ?? now)} or later. This notice is repeated because Tenure was not ` +
+    `${timeText(destroyTime(record, context) ?? now)} or later. This notice is repeated because Tenure was not ` +
     `running, or was restored from a backup that may lack your changes. ${adviceToExtend(command)}`;
   addEvent(record, { type: 'lease.expired', at: now, message, expiresAt, command });
   expiry.firstNoticeAt = expiry.notice.deliveredAt;

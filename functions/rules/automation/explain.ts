@@ -5,7 +5,7 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import { isVacant } from '../status/status.ts';
 import { addSeconds, hasCome, latestOf } from '../time.ts';
 import { agendaOf } from './agenda.ts';
-import type { Circumstances, DutyOf } from './duty.ts';
+import type { PolicyContext, DutyOf } from './duty.ts';
 import { destroyTime, holdOn } from '../leases/expiry.ts';
 import { limitOn } from '../leases/terms.ts';
 import { afterUnpaused, isPaused } from './pauses.ts';
@@ -13,16 +13,16 @@ import { whyOff } from './why-off.ts';
 
 export type Timekeeping = Pick<Deployment, 'lease' | 'schedule' | 'holdUntil' | 'paused' | 'whyOff' | 'next'>;
 
-export function explainTimekeeping(record: DeploymentRecord, circumstances: Circumstances): Timekeeping {
-  const { now, policy } = circumstances;
+export function explainTimekeeping(record: DeploymentRecord, context: PolicyContext): Timekeeping {
+  const { now, policy } = context;
   const { schedule, observed, gone } = record;
   // What was never made has no lease to run out or to extend.
   const lease = !gone && isVacant(record) ? undefined : record.lease;
-  const hold = gone ? undefined : holdOn(record, circumstances);
+  const hold = gone ? undefined : holdOn(record, context);
   return {
     lease: {
       expiresAt: lease?.expiresAt ?? null,
-      destroyAt: destroyTime(record, circumstances) ?? null,
+      destroyAt: destroyTime(record, context) ?? null,
       platformExpiresAt: observed?.platformExpiresAt ?? null,
       grace: lease ? formatDuration(lease.graceSeconds) : null,
       extendableUntil: (lease && limitOn(lease, policy, now)?.latest) ?? null,
@@ -30,22 +30,22 @@ export function explainTimekeeping(record: DeploymentRecord, circumstances: Circ
     },
     schedule: schedule?.name ?? null,
     holdUntil: schedule?.holdUntil ?? null,
-    paused: !gone && isPaused(circumstances),
+    paused: !gone && isPaused(context),
     whyOff: whyOff(record),
-    next: whatIsNext(record, circumstances),
+    next: whatIsNext(record, context),
   };
 }
 
 /** The next thing that its machines will notice. */
-function whatIsNext(record: DeploymentRecord, circumstances: Circumstances): Deployment['next'] {
+function whatIsNext(record: DeploymentRecord, context: PolicyContext): Deployment['next'] {
   const { lease, observed } = record;
-  const resumesAt = afterUnpaused(circumstances.now, 0, circumstances.pauses);
+  const resumesAt = afterUnpaused(context.now, 0, context.pauses);
   if (!resumesAt) return null;
-  const then = { ...circumstances, now: resumesAt };
+  const then = { ...context, now: resumesAt };
   const isAllOff = !!observed?.machines.length && observed.machines.every(({ power }) => power === 'off');
 
   for (const duty of agendaOf(record, then)) {
-    const at = isPaused(circumstances) ? latestOf(duty.at, resumesAt) : duty.at;
+    const at = isPaused(context) ? latestOf(duty.at, resumesAt) : duty.at;
     const { reason } = duty;
     if (duty.kind === 'operation' && changesSomething(record, duty))
       return { at, action: duty.request.action, reason };

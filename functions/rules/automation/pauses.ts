@@ -1,6 +1,6 @@
 import type { Pause, PauseScope } from '../../../model/pause.ts';
 import { addSeconds, byTime, isBefore, latestOf, secondsBetween } from '../time.ts';
-import type { Circumstances } from './duty.ts';
+import type { PolicyContext } from './duty.ts';
 
 export function covers({ endpoint, team }: PauseScope, subject: PauseScope): boolean {
   return (!endpoint || endpoint === subject.endpoint) && (!team || team === subject.team);
@@ -10,7 +10,7 @@ export function isInForce({ until }: Pause, now: string): boolean {
   return until === undefined || isBefore(now, until);
 }
 
-export function isPaused({ pauses, now }: Circumstances): boolean {
+export function isPaused({ pauses, now }: PolicyContext): boolean {
   return pauses.some((pause) => isInForce(pause, now));
 }
 

@@ -1,10 +1,10 @@
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { isOpen } from '../operations/calls.ts';
 import { latestOf } from '../time.ts';
-import type { Circumstances, Duty } from './duty.ts';
+import type { PolicyContext, Duty } from './duty.ts';
 
 /** Within one interval of the last look, at a point in it that depends on the id, so that a fleet is spread out. */
-export function refreshDuties(record: DeploymentRecord, { refreshEverySeconds }: Circumstances): Duty[] {
+export function refreshDuties(record: DeploymentRecord, { refreshEverySeconds }: PolicyContext): Duty[] {
   const { id, createdAt, observedAt, refreshAskedAt, calls } = record;
   const latest =
     Date.parse(latestOf(observedAt ?? refreshAskedAt ?? createdAt, refreshAskedAt)) +

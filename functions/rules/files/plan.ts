@@ -3,9 +3,9 @@ import type { PlannedChange } from '../../../model/api.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { isChores, keysOf, type Need, type Phase } from '../goals/change.ts';
+import { isLocal, keysOf, type Need, type Phase } from '../goals/change.ts';
 import { differingFields } from '../goals/size.ts';
-import type { Situation } from '../goals/context.ts';
+import type { GoalContext } from '../goals/context.ts';
 import { describe, planLine } from '../plan/lines.ts';
 import { aboutDisk, sentences } from '../plan/notes.ts';
 import { replacementsIn } from './replacements.ts';
@@ -102,15 +102,15 @@ const makesOrDeletes = new Set<Need['kind']>([
 ]);
 
 /** Things can change between admission and an operation's turn. Without a `planId`, only making and deleting are held to it. */
-export function checkWithinPlan(goal: Phase[], situation: Situation, isStrict: boolean): void {
-  const { permits = [], first } = situation;
-  const replacedBy = replacementsIn(situation);
+export function checkWithinPlan(goal: Phase[], context: GoalContext, isStrict: boolean): void {
+  const { permits = [], first } = context;
+  const replacedBy = replacementsIn(context);
   const allowed = new Set(permits);
   const wasThere = new Set(
     first.machines.flatMap((machine) => [machine, ...machine.disks]).map(({ platformId }) => platformId),
   );
   const beyond = goal
-    .flatMap((phase) => (isChores(phase) ? [] : phase))
+    .flatMap((phase) => (isLocal(phase) ? [] : phase))
     .find((change) => {
       const subject = 'disk' in change ? change.disk : 'machine' in change ? change.machine : undefined;
       // An update can undo what the file sets besides.

@@ -2,9 +2,9 @@
 import type { Inputs } from '../../../model/fields.ts';
 import { resourcesIn } from '../../../model/observation.ts';
 import type { Missing, Need } from '../goals/change.ts';
-import { sameName, type Situation } from '../goals/context.ts';
+import { sameName, type GoalContext } from '../goals/context.ts';
 
-type Standpoint = Pick<Situation, 'wanted' | 'latest' | 'items'>;
+type Standpoint = Pick<GoalContext, 'wanted' | 'latest' | 'items'>;
 
 function missingIn({ wanted, latest }: Standpoint): Missing[] {
   const present = new Set(resourcesIn(latest).map(({ platformId }) => platformId));
@@ -16,11 +16,11 @@ function missingIn({ wanted, latest }: Standpoint): Missing[] {
 }
 
 /** An update makes again all that its template has, or all of a component where each has inputs of its own. */
-export function remadeByUpdate(inputs: Inputs, situation: Situation): Missing[] {
-  return missingIn(situation).filter(({ machine, disk }) =>
-    situation.nestsInputs
+export function remadeByUpdate(inputs: Inputs, context: GoalContext): Missing[] {
+  return missingIn(context).filter(({ machine, disk }) =>
+    context.nestsInputs
       ? !disk && Object.hasOwn(inputs, machine.component ?? machine.name)
-      : !disk || !situation.items.get(disk.platformId)?.named,
+      : !disk || !context.items.get(disk.platformId)?.named,
   );
 }
 

@@ -3,13 +3,13 @@ import { type Machine, type Observation, resourcesIn } from '../../../model/obse
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { type Change, type Chore, creationKey, type Phase } from './change.ts';
+import { type Change, type LocalChange, creationKey, type Phase } from './change.ts';
 import { machinesCalled } from './select.ts';
 import { adviceToDestroy, isShell } from '../inventory/shell.ts';
 import { providingDisks } from './disks.ts';
 import { powerChanges } from './power.ts';
 import { deletingDeployment, removal } from './removing.ts';
-import { isOwnWork, itemFor, type Situation } from './context.ts';
+import { isOwnWork, itemFor, type GoalContext } from './context.ts';
 import { resizeChanges } from './size.ts';
 
 interface Match {
@@ -21,10 +21,10 @@ interface Match {
 /** Only the missing machines are made. What a failed try left of one is deleted first. */
 function making(
   wishes: MachineSpec[],
-  situation: Situation,
+  context: GoalContext,
   isOurs: (machine: Machine) => boolean,
 ): { phases: Phase[]; matches: Match[] } {
-  const present = new Map(situation.latest.machines.map((machine) => [machine.name.toLowerCase(), machine]));
+  const present = new Map(context.latest.machines.map((machine) => [machine.name.toLowerCase(), machine]));
   const [broken, missing, matches]: [Machine[], Change[], Match[]] = [[], [], []];
   wishes.forEach((wish, index) => {
     const path = `machines[${index}]`;
@@ -42,7 +42,7 @@ function making(
         kind: 'create-machine',
         key: creationKey(wish.name),
         spec: wish,
-        recipe: situation.recipes?.[wish.name],
+        recipe: context.recipes?.[wish.name],
       });
   });
   const { stop, detach, handOver, deleteMachines } = removal(broken, [], {
@@ -52,20 +52,20 @@ function making(
   return { phases: [stop, detach, handOver, deleteMachines, missing], matches };
 }
 
-function configuring(matches: Match[], situation: Situation): Phase[] {
+function configuring(matches: Match[], context: GoalContext): Phase[] {
   const disks = matches.flatMap(({ wish, machine, path }) =>
     (wish.disks ?? []).map((disk) => ({ machine, disk, path: `${path}.disks` })),
   );
   // Nobody uses a new machine yet, so it may restart.
   return [
-    matches.flatMap(({ wish, machine }) => resizeChanges(machine, wish, true, situation)),
-    matches.flatMap((match) => connecting(match, situation)),
-    ...providingDisks(disks, situation),
+    matches.flatMap(({ wish, machine }) => resizeChanges(machine, wish, true, context)),
+    matches.flatMap((match) => connecting(match, context)),
+    ...providingDisks(disks, context),
   ];
 }
 
 /** For a platform that ignored the networks that a machine was made with. */
-function connecting({ wish: { name, networks }, machine }: Match, { recipes }: Situation): Change[] {
+function connecting({ wish: { name, networks }, machine }: Match, { recipes }: GoalContext): Change[] {
   const actual = machine.networks;
   if (!networks || !actual) return [];
   const isRight =
@@ -79,13 +79,13 @@ function connecting({ wish: { name, networks }, machine }: Match, { recipes }: S
     : [{ kind: 'connect', key: `connect ${machine.platformId}`, machine, networks, recipe: recipes?.[name] }];
 }
 
-function starting(matches: Match[], situation: Situation): Change[] {
+function starting(matches: Match[], context: GoalContext): Change[] {
   const wanted = (power: string) =>
     matches.filter(({ wish }) => (wish.power ?? 'on') === power).map(({ machine }) => machine);
-  return [...powerChanges(wanted('on'), 'on', situation), ...powerChanges(wanted('off'), 'off', situation)];
+  return [...powerChanges(wanted('on'), 'on', context), ...powerChanges(wanted('off'), 'off', context)];
 }
 
-function awaitingAddresses(machines: Machine[], { waitFor }: Situation): Chore[] {
+function awaitingAddresses(machines: Machine[], { waitFor }: GoalContext): LocalChange[] {
   return machines
     .filter(({ power, addresses }) => waitFor === 'address' && power === 'on' && addresses.length === 0)
     .map((machine) => ({ kind: 'await-address', key: `address ${machine.platformId}`, machine }));
@@ -93,21 +93,21 @@ function awaitingAddresses(machines: Machine[], { waitFor }: Situation): Chore[]
 
 export function addingMachines(
   wishes: MachineSpec[],
-  situation: Situation,
-  isOurs = (machine: Machine) => isOwnWork(situation, machine),
+  context: GoalContext,
+  isOurs = (machine: Machine) => isOwnWork(context, machine),
 ): Phase[] {
-  const { phases, matches } = making(wishes, situation, isOurs);
+  const { phases, matches } = making(wishes, context, isOurs);
   const machines = matches.map(({ machine }) => machine);
   return [
     ...phases,
-    ...configuring(matches, situation),
-    starting(matches, situation),
-    awaitingAddresses(machines, situation),
+    ...configuring(matches, context),
+    starting(matches, context),
+    awaitingAddresses(machines, context),
   ];
 }
 
 /** Whether what an earlier try left is still there, and still only a shell. */
-function hasOldShell({ first, latest, inventory }: Situation): boolean {
+function hasOldShell({ first, latest, inventory }: GoalContext): boolean {
   const idIn = ({ others }: Observation) => others.find(({ kind }) => kind === 'deployment')?.platformId;
   // While it is being deleted, the platform no longer shows its fault.
   return (
@@ -115,24 +115,24 @@ function hasOldShell({ first, latest, inventory }: Situation): boolean {
   );
 }
 
-export function isToBeCreated(situation: Situation): boolean {
-  const { exists, unfinished = false } = situation.latest;
-  return !exists || unfinished || hasOldShell(situation);
+export function isToBeCreated(context: GoalContext): boolean {
+  const { exists, unfinished = false } = context.latest;
+  return !exists || unfinished || hasOldShell(context);
 }
 
 /** Each stage includes those before it, so that what they achieved is checked again. */
-export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situation): Phase[] {
-  const { latest } = situation;
+export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalContext): Phase[] {
+  const { latest } = context;
   const { name, machines: wishes = [] } = spec;
-  if (stage === 'Create' && isToBeCreated(situation))
+  if (stage === 'Create' && isToBeCreated(context))
     return [
-      hasOldShell(situation) ? [deletingDeployment(latest)] : [],
+      hasOldShell(context) ? [deletingDeployment(latest)] : [],
       [{ kind: 'create', key: 'create', spec }],
     ];
   if (!latest.exists)
     throw new Refusal('missing', `${name} was deleted on the platform while it was being set up.`);
   if (latest.fault) {
-    const advice = isShell(latest, situation.inventory)
+    const advice = isShell(latest, context.inventory)
       ? 'A retry clears it, and builds again.'
       : adviceToDestroy(name);
     throw new Refusal('platform-failed', `${latest.fault} ${advice}`);
@@ -144,11 +144,11 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, situation: Situ
   if (sourceOf(spec) && stage === 'Create') return [];
   const { phases, matches } = sourceOf(spec)
     ? { phases: [], matches: matching(wishes, latest.machines) }
-    : making(wishes, situation, (machine) => itemFor(situation, machine)?.origin !== undefined);
+    : making(wishes, context, (machine) => itemFor(context, machine)?.origin !== undefined);
   if (stage === 'Create') return phases;
-  phases.push(...configuring(matches, situation));
-  if (stage !== 'Configure') phases.push(starting(matches, situation));
-  if (stage === 'Read back') phases.push(awaitingAddresses(latest.machines, situation));
+  phases.push(...configuring(matches, context));
+  if (stage !== 'Configure') phases.push(starting(matches, context));
+  if (stage === 'Read back') phases.push(awaitingAddresses(latest.machines, context));
   return phases;
 }
 

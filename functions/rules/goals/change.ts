@@ -51,7 +51,7 @@ export type Change = { key: string } & (
 );
 
 /** What the life cycle brings about by itself, with no call. */
-export type Chore = { key: string } & (
+export type LocalChange = { key: string } & (
   | { kind: 'take-disk'; disk: KeptDisk; name: string; keep: boolean; machine: Machine }
   | { kind: 'hand-over'; disk: Disk }
   | { kind: 'await-address'; machine: Machine }
@@ -61,20 +61,20 @@ export type Chore = { key: string } & (
   | { kind: 'expect'; machine: Machine; size: Size }
 );
 
-export type Need = Change | Chore;
+export type Need = Change | LocalChange;
 export type NeedOf<Kind extends Need['kind']> = Extract<Need, { kind: Kind }>;
 
 /** Needs that can be met side by side. A goal is a list of these, and only its first that is not empty is worked on. */
-export type Phase = Change[] | Chore[];
+export type Phase = Change[] | LocalChange[];
 
 const choreKinds = new Set<Need['kind']>(['take-disk', 'hand-over', 'await-address', 'await-sign', 'expect']);
 
-export function isChores(phase: Phase): phase is Chore[] {
+export function isLocal(phase: Phase): phase is LocalChange[] {
   return phase.some(({ kind }) => choreKinds.has(kind));
 }
 
 export function changesIn(goal: Phase[]): Change[] {
-  return goal.flatMap((phase) => (isChores(phase) ? [] : phase));
+  return goal.flatMap((phase) => (isLocal(phase) ? [] : phase));
 }
 
 export function ofKind<Kind extends Need['kind']>(needs: Need[], kind: Kind): NeedOf<Kind>[] {

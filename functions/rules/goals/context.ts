@@ -35,7 +35,7 @@ export interface Lookups {
   permits?: string[];
 }
 
-export interface Situation extends Lookups {
+export interface GoalContext extends Lookups {
   /** What was there when the operation began. */
   first: Observation;
   latest: Observation;
@@ -66,7 +66,7 @@ export interface Situation extends Lookups {
 }
 
 /** Machines that were picked at the start, as they are now. */
-export function asTheyAreNow(picked: Machine[], { latest }: Situation): Machine[] {
+export function asTheyAreNow(picked: Machine[], { latest }: GoalContext): Machine[] {
   const present = new Map(latest.machines.map((machine) => [machine.platformId, machine]));
   return picked.map(({ name, platformId }) => {
     const machine = present.get(platformId);
@@ -76,15 +76,15 @@ export function asTheyAreNow(picked: Machine[], { latest }: Situation): Machine[
 }
 
 export function itemFor(
-  { items }: Situation,
+  { items }: GoalContext,
   { platformId }: { platformId: string },
 ): InventoryItem | undefined {
   return items.get(platformId);
 }
 
 /** Whether this operation made it, in this run or an earlier try. */
-export function isOwnWork(situation: Situation, thing: { platformId: string }): boolean {
-  return itemFor(situation, thing)?.origin === situation.origin;
+export function isOwnWork(context: GoalContext, thing: { platformId: string }): boolean {
+  return itemFor(context, thing)?.origin === context.origin;
 }
 
 export function sameName(a: string, b: string): boolean {

@@ -16,7 +16,7 @@ import {
 } from './disks.ts';
 import { powerAsItWas, powerChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
-import { isOwnWork, sameName, type Situation } from './context.ts';
+import { isOwnWork, sameName, type GoalContext } from './context.ts';
 import { resizeChanges } from './size.ts';
 import { checkExists } from './targets.ts';
 import { updatingInputs } from './updating.ts';
@@ -30,17 +30,15 @@ interface Match {
 }
 
 /** What goes is taken away first, so that what comes finds its name, address and room free. */
-export function converging(request: Convergence, situation: Situation): Phase[] {
-  checkExists(situation);
+export function converging(request: Convergence, context: GoalContext): Phase[] {
+  checkExists(context);
   const allowRestart = request.allowRestart ?? true;
   const allowDataLoss = request.allowDataLoss ?? false;
-  const { inputs, latest } = situation;
-  const updating = inputs
-    ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss }, situation)
-    : [];
-  const { toMake, matches } = sortWishes(situation, updating.flat().length > 0);
+  const { inputs, latest } = context;
+  const updating = inputs ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss }, context) : [];
+  const { toMake, matches } = sortWishes(context, updating.flat().length > 0);
   const wantedAs = (power: string) =>
-    situation.powerIsOverruled
+    context.powerIsOverruled
       ? []
       : matches.filter(({ wish }) => wish.power === power).map(({ machine }) => machine);
   const [goingOff, goingOn] = [wantedAs('off'), wantedAs('on')];
@@ -49,50 +47,48 @@ export function converging(request: Convergence, situation: Situation): Phase[] 
     goingOff.includes(machine) ? { ...machine, power: 'off' } : machine;
 
   // As they were at first, since a disk may have to come off its machine to grow.
-  const growing = matchesAtFirst(situation).flatMap((match) => growths(match, allowRestart));
-  const onceOff = { ...situation, latest: { ...latest, machines: latest.machines.map(whenChanged) } };
-  const [putBack = [], restarting = []] = restoring(situation);
+  const growing = matchesAtFirst(context).flatMap((match) => growths(match, allowRestart));
+  const onceOff = { ...context, latest: { ...latest, machines: latest.machines.map(whenChanged) } };
+  const [putBack = [], restarting = []] = restoring(context);
 
   return [
     ...updating,
-    ...(request.action === 'apply' ? takingAway(situation) : []),
+    ...(request.action === 'apply' ? takingAway(context) : []),
     powerChanges(
       goingOff.filter(({ power }) => power !== 'off'),
       'off',
-      situation,
+      context,
     ),
-    matches.flatMap(({ wish, machine }) =>
-      resizeChanges(whenChanged(machine), wish, allowRestart, situation),
-    ),
+    matches.flatMap(({ wish, machine }) => resizeChanges(whenChanged(machine), wish, allowRestart, context)),
     growing.flatMap((growth) => growingDisks(growth, onceOff).flat() as Change[]),
     putBack,
     ...providingDisks(
-      matches.flatMap((match) => missingDisks(match, situation)),
-      situation,
+      matches.flatMap((match) => missingDisks(match, context)),
+      context,
     ),
     restarting,
-    ...addingMachines(toMake, situation, () => true),
-    powerChanges(goingOn, 'on', situation),
+    ...addingMachines(toMake, context, () => true),
+    powerChanges(goingOn, 'on', context),
   ];
 }
 
 /** Puts back the disks and the power that a resize or a growth had to take, whether or not it worked. */
-export function restoring(situation: Situation): Phase[] {
-  const { powerIsOverruled } = situation;
-  const matches = matchesAtFirst(situation);
+export function restoring(context: GoalContext): Phase[] {
+  const { powerIsOverruled } = context;
+  const matches = matchesAtFirst(context);
   const restarted = matches.filter(
-    (match) => mayHaveBeenStopped(match, situation) && (powerIsOverruled || match.wish.power !== 'off'),
+    (match) => mayHaveBeenStopped(match, context) && (powerIsOverruled || match.wish.power !== 'off'),
   );
   return [
-    matches.flatMap((match) => growths(match, true)).flatMap((growth) => disksAsTheyWere(growth, situation)),
+    matches.flatMap((match) => growths(match, true)).flatMap((growth) => disksAsTheyWere(growth, context)),
     powerAsItWas(
       restarted.map(({ machine }) => machine),
-      situation,
+      context,
     ),
   ];
 }
 
-function matchesAtFirst({ first, wishes = [] }: Situation): Match[] {
+function matchesAtFirst({ first, wishes = [] }: GoalContext): Match[] {
   return wishes.flatMap((wish, index) =>
     machinesInFile(wish.name, first.machines).map((machine) => ({
       wish,
@@ -103,27 +99,27 @@ function matchesAtFirst({ first, wishes = [] }: Situation): Match[] {
 }
 
 /** Any other machine that is off was stopped by someone else, and stays so. */
-function mayHaveBeenStopped(match: Match, situation: Situation): boolean {
+function mayHaveBeenStopped(match: Match, context: GoalContext): boolean {
   const { wish, machine } = match;
-  const now = situation.latest.machines.filter(({ platformId }) => platformId === machine.platformId);
+  const now = context.latest.machines.filter(({ platformId }) => platformId === machine.platformId);
   const needsResizing = (seen: Machine) =>
-    resizeChanges({ ...seen, power: 'off' }, wish, true, situation).length > 0;
+    resizeChanges({ ...seen, power: 'off' }, wish, true, context).length > 0;
   return (
-    situation.carriedOut.has(resizeKey(machine.name)) ||
+    context.carriedOut.has(resizeKey(machine.name)) ||
     [machine, ...now].some(needsResizing) ||
     growths(match, true).length > 0
   );
 }
 
 /** An update that is still to come may make machines that a file already names. */
-function sortWishes(situation: Situation, isUpdating: boolean): { toMake: MachineSpec[]; matches: Match[] } {
-  const { latest, listsMachines, wishes = [] } = situation;
+function sortWishes(context: GoalContext, isUpdating: boolean): { toMake: MachineSpec[]; matches: Match[] } {
+  const { latest, listsMachines, wishes = [] } = context;
   const [toMake, matches]: [MachineSpec[], Match[]] = [[], []];
   wishes.forEach((wish, index) => {
     const path = `machines[${index}]`;
     const found = machinesInFile(wish.name, latest.machines);
     if (listsMachines) checkIsItsOwn(wish, found, matches, `${path}.name`);
-    if (listsMachines && found.every((machine) => machine.broken === true || isOwnWork(situation, machine)))
+    if (listsMachines && found.every((machine) => machine.broken === true || isOwnWork(context, machine)))
       toMake.push(wish);
     else if (found.length > 0 || !isUpdating)
       matches.push(
@@ -177,7 +173,7 @@ function checkWishesAgree(matches: Match[]): void {
 const diskFor = ({ disks }: Machine, { name }: DiskSpec) =>
   disks.find((disk) => sameName(disk.name, name) && !disk.foreign);
 
-function missingDisks({ wish: { disks = [] }, machine, path }: Match, { first }: Situation) {
+function missingDisks({ wish: { disks = [] }, machine, path }: Match, { first }: GoalContext) {
   const before = first.machines.find(({ platformId }) => platformId === machine.platformId) ?? machine;
   for (const [index, wish] of disks.entries()) {
     const disk = diskFor(machine, wish);
@@ -202,7 +198,7 @@ function growths({ wish: { disks = [] }, machine }: Match, allowRestart: boolean
 }
 
 /** The machines that the last file had and this one has not. */
-function machinesTakenOut({ first, declared, listsMachines, wishes }: Situation): Machine[] {
+function machinesTakenOut({ first, declared, listsMachines, wishes }: GoalContext): Machine[] {
   if (!wishes || !listsMachines) return [];
   const kept = new Set(wishes.flatMap(({ name }) => machinesInFile(name, first.machines)));
   return first.machines.filter(
@@ -211,10 +207,10 @@ function machinesTakenOut({ first, declared, listsMachines, wishes }: Situation)
 }
 
 /** What an action added was never in a file, and is left alone. A disk is kept, unless it is part of its machine. */
-function takingAway(situation: Situation): Phase[] {
-  const { first, declared, listsMachines, wishes } = situation;
+function takingAway(context: GoalContext): Phase[] {
+  const { first, declared, listsMachines, wishes } = context;
   if (!wishes && listsMachines) return [];
-  const leaving = machinesTakenOut(situation);
+  const leaving = machinesTakenOut(context);
   const stillListed = new Map<Machine, DiskSpec[]>();
   for (const { name, disks = [] } of wishes ?? [])
     for (const machine of machinesInFile(name, first.machines))
@@ -234,13 +230,13 @@ function takingAway(situation: Situation): Phase[] {
     ...(leaving.length > 0
       ? removingMachines(
           { action: 'remove-machines', machines: leaving.map(({ platformId }) => platformId) },
-          situation,
+          context,
         )
       : []),
     ...disks.flatMap(({ platformId: disk, independent }) =>
       independent
-        ? detachingDisks({ action: 'detach-disk', disk }, situation)
-        : removingDisks({ action: 'remove-disk', disk }, situation),
+        ? detachingDisks({ action: 'detach-disk', disk }, context)
+        : removingDisks({ action: 'remove-disk', disk }, context),
     ),
   ];
 }

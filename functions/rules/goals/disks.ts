@@ -2,10 +2,10 @@ import type { RequestTo } from '../../../model/actions.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DiskSpec } from '../../../model/spec.ts';
-import { type Change, type Chore, deletionKey, type Phase } from './change.ts';
+import { type Change, type LocalChange, deletionKey, type Phase } from './change.ts';
 import { pickDisks } from './select.ts';
 import { restartNeedsConsent } from './power.ts';
-import { isOwnWork, itemFor, sameName, type Situation } from './context.ts';
+import { isOwnWork, itemFor, sameName, type GoalContext } from './context.ts';
 
 export function attaching(machine: Machine, disk: Disk): Change {
   return { kind: 'attach-disk', key: `attach ${disk.platformId}`, machine, disk };
@@ -15,7 +15,7 @@ export function detaching(machine: Machine, disk: Disk): Change {
   return { kind: 'detach-disk', key: `detach ${disk.platformId}`, machine, disk };
 }
 
-export function handingOver(disk: Disk): Chore {
+export function handingOver(disk: Disk): LocalChange {
   return { kind: 'hand-over', key: `keep ${disk.platformId}`, disk };
 }
 
@@ -30,9 +30,9 @@ export interface DiskWish {
 }
 
 /** Puts disks on machines: blank ones, and kept ones. */
-export function providingDisks(wishes: DiskWish[], situation: Situation): Phase[] {
+export function providingDisks(wishes: DiskWish[], context: GoalContext): Phase[] {
   const needs = wishes.flatMap(
-    (wish) => (wish.disk.id ? keptDiskNeed(wish, situation) : blankDiskNeed(wish, situation)) ?? [],
+    (wish) => (wish.disk.id ? keptDiskNeed(wish, context) : blankDiskNeed(wish, context)) ?? [],
   );
   return [
     needs.filter((need) => need.kind === 'take-disk'),
@@ -41,7 +41,7 @@ export function providingDisks(wishes: DiskWish[], situation: Situation): Phase[
 }
 
 /** A retry must not make a second disk because someone has taken the first one elsewhere in the meantime. */
-export function checkOwnDisksHaveStayed({ inventory, removed, origin }: Situation): void {
+export function checkOwnDisksHaveStayed({ inventory, removed, origin }: GoalContext): void {
   const moved = [...inventory, ...removed].find(
     (item) => item.returnedAfter === origin || (item.origin === origin && item.handedOver),
   );
@@ -57,15 +57,15 @@ function nameIsTaken({ machine, path }: DiskWish, { name, sizeGb }: Disk, what =
   });
 }
 
-function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined {
+function blankDiskNeed(wish: DiskWish, context: GoalContext): Change | undefined {
   const {
     machine,
     disk: { name, sizeGb = 0, keep = false },
   } = wish;
   const present = machine.disks.find((disk) => sameName(disk.name, name));
   // An independent disk is made first, and attached by a second call.
-  const made = situation.latest.looseDisks.find(
-    (disk) => sameName(disk.name, name) && isMeantFor(machine, disk, situation),
+  const made = context.latest.looseDisks.find(
+    (disk) => sameName(disk.name, name) && isMeantFor(machine, disk, context),
   );
   const namesake = present ?? made;
   if (!namesake)
@@ -79,33 +79,33 @@ function blankDiskNeed(wish: DiskWish, situation: Situation): Change | undefined
 }
 
 /** It was made for this machine, or for one that this machine has replaced. */
-function isMeantFor({ name, platformId }: Machine, disk: Disk, situation: Situation): boolean {
-  const madeFor = itemFor(situation, disk)?.machineId ?? '';
+function isMeantFor({ name, platformId }: Machine, disk: Disk, context: GoalContext): boolean {
+  const madeFor = itemFor(context, disk)?.machineId ?? '';
   if (madeFor === platformId) return true;
-  const wasItsNamesake = sameName(situation.items.get(madeFor)?.name ?? '', name);
-  const hasGone = !situation.latest.machines.some((machine) => machine.platformId === madeFor);
-  return hasGone && (wasItsNamesake || isOwnWork(situation, disk));
+  const wasItsNamesake = sameName(context.items.get(madeFor)?.name ?? '', name);
+  const hasGone = !context.latest.machines.some((machine) => machine.platformId === madeFor);
+  return hasGone && (wasItsNamesake || isOwnWork(context, disk));
 }
 
-function keptDiskNeed(wish: DiskWish, situation: Situation): Change | Chore | undefined {
+function keptDiskNeed(wish: DiskWish, context: GoalContext): Change | LocalChange | undefined {
   const {
     machine,
     disk: { id = '', name, keep = true },
   } = wish;
-  const kept = situation.keptDisks?.[id];
+  const kept = context.keptDisks?.[id];
   if (!kept) throw new Error(`The kept disk ${id} was not looked up.`);
   const isIt = ({ platformId }: Disk) => platformId === kept.platformId;
   if (machine.disks.some((disk) => isIt(disk) && !disk.foreign)) return undefined;
 
   const namesake = machine.disks.find((disk) => sameName(disk.name, name) && !isIt(disk));
   if (namesake) throw nameIsTaken(wish, namesake);
-  const item = itemFor(situation, kept);
+  const item = itemFor(context, kept);
   if (!item || item.handedOver)
     return { kind: 'take-disk', key: `take ${kept.id}`, disk: kept, name, keep, machine };
 
-  const loose = situation.latest.looseDisks.find(isIt);
+  const loose = context.latest.looseDisks.find(isIt);
   if (loose && !loose.inUseElsewhere) return attaching(machine, loose);
-  const isInUse = loose ?? situation.latest.machines.find(({ disks }) => disks.some(isIt));
+  const isInUse = loose ?? context.latest.machines.find(({ disks }) => disks.some(isIt));
   if (isInUse)
     throw new Refusal('disk-taken', `The disk ${kept.name} (${id}) is attached to another machine.`);
   throw new Refusal('missing', `The kept disk ${kept.name} (${id}) was deleted on the platform.`);
@@ -116,12 +116,12 @@ type DiskRequest = RequestTo<'grow-disk' | 'detach-disk' | 'remove-disk'>;
 /** The disks that a request named when it began, as and where they are now. `disk` is unset for one that has gone. */
 function namedDisks(
   request: DiskRequest,
-  situation: Situation,
+  context: GoalContext,
 ): { name: string; disk?: Disk; machine?: Machine; home?: Machine; keptAs?: string }[] {
-  const { latest } = situation;
-  return pickDisks(request.disk, request.machines, situation).map(
+  const { latest } = context;
+  return pickDisks(request.disk, request.machines, context).map(
     ({ name, platformId, machineId, handedOver }) => {
-      const keptAs = handedOver ?? itemFor(situation, { platformId })?.handedOver;
+      const keptAs = handedOver ?? itemFor(context, { platformId })?.handedOver;
       const isIt = (disk: Disk) => disk.platformId === platformId;
       const machine = latest.machines.find(({ disks }) => disks.some(isIt));
       const home = latest.machines.find((candidate) => candidate.platformId === machineId);
@@ -136,9 +136,9 @@ function refuseDisk({ name }: Disk, why: string): Refusal {
 
 const notOurs = 'was attached by someone else, so Tenure only detaches it.';
 
-export function growingDisks(request: RequestTo<'grow-disk'>, situation: Situation): Phase[] {
+export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalContext): Phase[] {
   const { sizeGb, allowRestart } = request;
-  const growing = namedDisks(request, situation).flatMap(({ name, disk, machine }): Change[] => {
+  const growing = namedDisks(request, context).flatMap(({ name, disk, machine }): Change[] => {
     if (!disk) throw new Refusal('missing', `The disk ${name} is not on the deployment any more.`);
     if (disk.foreign) throw refuseDisk(disk, notOurs);
     if (disk.sizeGb > sizeGb) {
@@ -162,19 +162,19 @@ export function growingDisks(request: RequestTo<'grow-disk'>, situation: Situati
 }
 
 /** Attaches again what had to be detached to grow. */
-export function disksAsTheyWere(request: RequestTo<'grow-disk'>, situation: Situation): Change[] {
-  const before = situation.first.machines.flatMap(({ disks }) => disks);
-  return namedDisks(request, situation).flatMap(({ disk, machine, home }) => {
+export function disksAsTheyWere(request: RequestTo<'grow-disk'>, context: GoalContext): Change[] {
+  const before = context.first.machines.flatMap(({ disks }) => disks);
+  return namedDisks(request, context).flatMap(({ disk, machine, home }) => {
     if (!disk?.growsOffline || machine || !home || disk.inUseElsewhere) return [];
     // As it was seen on the machine, so that the adapter can give it the same place.
     return [attaching(home, before.find(({ platformId }) => platformId === disk.platformId) ?? disk)];
   });
 }
 
-export function detachingDisks(request: RequestTo<'detach-disk'>, situation: Situation): Phase[] {
+export function detachingDisks(request: RequestTo<'detach-disk'>, context: GoalContext): Phase[] {
   const wasForeign = (name: string) =>
-    situation.first.machines.some(({ disks }) => disks.some((disk) => disk.foreign && disk.name === name));
-  const disks = namedDisks(request, situation).flatMap(({ name, disk, machine, keptAs }) => {
+    context.first.machines.some(({ disks }) => disks.some((disk) => disk.foreign && disk.name === name));
+  const disks = namedDisks(request, context).flatMap(({ name, disk, machine, keptAs }) => {
     if (disk?.boot) throw refuseDisk(disk, 'is a boot disk, which cannot be detached.');
     if (disk && !disk.independent) throw cannotOutliveMachine(disk);
     if (disk) return [{ disk, machine }];
@@ -196,9 +196,9 @@ export function cannotOutliveMachine({ name }: Disk): Refusal {
 }
 
 /** A disk would look deleted although it is there. */
-function checkCanBeToldApart({ disk, machines }: RequestTo<'remove-disk'>, situation: Situation): void {
-  const { first, latest, carriedOut } = situation;
-  const meant = pickDisks(disk, machines, situation).filter((each) => !carriedOut.has(deletionKey(each)));
+function checkCanBeToldApart({ disk, machines }: RequestTo<'remove-disk'>, context: GoalContext): void {
+  const { first, latest, carriedOut } = context;
+  const meant = pickDisks(disk, machines, context).filter((each) => !carriedOut.has(deletionKey(each)));
   const unsure = [...first.machines, ...latest.machines].find(
     ({ platformId, disksInDoubt }) => disksInDoubt && meant.some(({ machineId }) => machineId === platformId),
   );
@@ -209,9 +209,9 @@ function checkCanBeToldApart({ disk, machines }: RequestTo<'remove-disk'>, situa
   );
 }
 
-export function removingDisks(request: RequestTo<'remove-disk'>, situation: Situation): Phase[] {
-  checkCanBeToldApart(request, situation);
-  const disks = namedDisks(request, situation).flatMap(({ disk, machine, keptAs }) => {
+export function removingDisks(request: RequestTo<'remove-disk'>, context: GoalContext): Phase[] {
+  checkCanBeToldApart(request, context);
+  const disks = namedDisks(request, context).flatMap(({ disk, machine, keptAs }) => {
     if (!disk && keptAs)
       throw new Refusal(
         'wrong-state',

@@ -7,19 +7,19 @@ import type { Phase } from './change.ts';
 import { isToBeCreated } from './building.ts';
 import type { Convergence } from './converging.ts';
 import { checkNothingSparedIsDeleted, checkStrangersWereShown } from './removing.ts';
-import type { Situation } from './context.ts';
+import type { GoalContext } from './context.ts';
 
-export function goalOf(stage: Stage, request: Request, situation: Situation): Phase[] {
-  checkStrangersWereShown(request, situation.latest, situation.listsMachines);
-  return phasesOf(stage, request, situation);
+export function goalOf(stage: Stage, request: Request, context: GoalContext): Phase[] {
+  checkStrangersWereShown(request, context.latest, context.listsMachines);
+  return phasesOf(stage, request, context);
 }
 
-function phasesOf(stage: Stage, request: Request, situation: Situation): Phase[] {
-  const phases = definitionOf(request.action).goal(request, situation, stage);
+function phasesOf(stage: Stage, request: Request, context: GoalContext): Phase[] {
+  const phases = definitionOf(request.action).goal(request, context, stage);
   if (workflowOf(request.action) !== 'day2') return phases;
   // Even a request that only adds may have to clear away what a failed try left.
   if (
-    situation.isProtected &&
+    context.isProtected &&
     phases.flat().some(({ kind }) => kind === 'delete-machine' || kind === 'delete-disk')
   ) {
     throw new Refusal(
@@ -27,7 +27,7 @@ function phasesOf(stage: Stage, request: Request, situation: Situation): Phase[]
       'A machine or a disk would have to be deleted, and the deployment is protected. Unprotect it first.',
     );
   }
-  checkNothingSparedIsDeleted(phases, situation);
+  checkNothingSparedIsDeleted(phases, context);
   return phases;
 }
 
@@ -36,18 +36,18 @@ export function isConvergence(request: Request): request is Convergence {
 }
 
 /** What is put back even when the operation fails: a machine that was stopped for a change starts again. */
-export function cleanUpOf(request: Request, situation: Situation): Phase[] {
-  return definitionOf(request.action).putBack?.(request, situation) ?? [];
+export function cleanUpOf(request: Request, context: GoalContext): Phase[] {
+  return definitionOf(request.action).putBack?.(request, context) ?? [];
 }
 
 /** All that can be foreseen of a request before it begins. */
-export function wholeGoalOf(request: Request, situation: Situation): Phase[] {
+export function wholeGoalOf(request: Request, context: GoalContext): Phase[] {
   const stages: readonly Stage[] = stagesOf[workflowOf(request.action)];
-  const isNew = request.action === 'provision' && isToBeCreated(situation);
+  const isNew = request.action === 'provision' && isToBeCreated(context);
   const stage = (isNew ? undefined : stages.at(-1)) ?? 'Create';
-  const duplicates = request.action === 'destroy' ? situation.duplicates : [];
-  return [situation.latest, ...duplicates].flatMap((latest) =>
-    phasesOf(stage, request, { ...situation, latest }),
+  const duplicates = request.action === 'destroy' ? context.duplicates : [];
+  return [context.latest, ...duplicates].flatMap((latest) =>
+    phasesOf(stage, request, { ...context, latest }),
   );
 }
 

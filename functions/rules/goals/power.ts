@@ -1,12 +1,12 @@
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Change, NeedOf } from './change.ts';
-import type { Situation } from './context.ts';
+import type { GoalContext } from './context.ts';
 
 export function powerChanges(
   machines: Machine[],
   to: NeedOf<'power'>['to'],
-  { latest }: Situation,
+  { latest }: GoalContext,
   hard = false,
 ): Change[] {
   const forAll = machines.length === latest.machines.length;
@@ -22,7 +22,7 @@ export function powerChanges(
 export function restartChanges(
   machines: Machine[],
   how: 'reboot' | 'reset',
-  { carriedOut }: Situation,
+  { carriedOut }: GoalContext,
 ): Change[] {
   const changes = machines
     .map((machine): NeedOf<'restart'> => ({
@@ -42,12 +42,12 @@ function requireRunning({ name, power }: Machine, action: string): void {
 }
 
 /** Puts back the power of machines that had to be stopped for a change. */
-export function powerAsItWas(before: Machine[], situation: Situation): Change[] {
+export function powerAsItWas(before: Machine[], context: GoalContext): Change[] {
   const wasOn = new Set(before.filter(({ power }) => power === 'on').map(({ platformId }) => platformId));
   return powerChanges(
-    situation.latest.machines.filter(({ platformId }) => wasOn.has(platformId)),
+    context.latest.machines.filter(({ platformId }) => wasOn.has(platformId)),
     'on',
-    situation,
+    context,
   );
 }
 

@@ -13,7 +13,7 @@ import { type Stage, stagesOf } from '../../../model/workflow.ts';
 import { type Change, deletionKey, ofKind, type Phase } from './change.ts';
 import { machinesCalled } from './select.ts';
 import { cannotOutliveMachine, deleting, detaching, handingOver } from './disks.ts';
-import { itemFor, sameName, type Situation } from './context.ts';
+import { itemFor, sameName, type GoalContext } from './context.ts';
 
 /** Platforms delete what is attached along with its machine, whatever it is marked, so what stays is detached first. */
 export function removal(
@@ -58,13 +58,13 @@ export function removal(
 
 export function removingMachines(
   { machines: names, keepDisks = false }: RequestTo<'remove-machines'>,
-  situation: Situation,
+  context: GoalContext,
 ): Phase[] {
-  const { latest } = situation;
-  const ids = machinesToRemove(names, situation);
+  const { latest } = context;
+  const ids = machinesToRemove(names, context);
   const machines = latest.machines.filter(({ platformId }) => ids.has(platformId));
   const theirLooseDisks = latest.looseDisks.filter((disk) =>
-    ids.has(itemFor(situation, disk)?.machineId ?? ''),
+    ids.has(itemFor(context, disk)?.machineId ?? ''),
   );
   const { stop, detach, handOver, deleteMachines, disksToDelete } = removal(machines, theirLooseDisks, {
     keepDisks,
@@ -74,7 +74,7 @@ export function removingMachines(
 }
 
 /** A machine that has gone is found in the inventory, so that removing it again succeeds. */
-export function machinesToRemove(names: string[], { first, inventory, removed }: Situation): Set<string> {
+export function machinesToRemove(names: string[], { first, inventory, removed }: GoalContext): Set<string> {
   const machines = names.flatMap((name, index): { platformId: string }[] => {
     const isIt = (other: Pick<Machine, 'name' | 'platformId' | 'platformName'>) =>
       other.platformId === name || sameName(other.name, name) || sameName(other.platformName ?? '', name);
@@ -87,10 +87,10 @@ export function machinesToRemove(names: string[], { first, inventory, removed }:
 }
 
 /** Each stage includes those before it, so that a disk attached meanwhile is still detached before anything is deleted. */
-export function tearingDown(stage: Stage, keepDisks: boolean, situation: Situation): Phase[] {
-  const { isKeptDisk } = situation;
-  const machines = situation.latest.machines.filter((machine) => !itemFor(situation, machine)?.spared);
-  const latest = { ...situation.latest, machines };
+export function tearingDown(stage: Stage, keepDisks: boolean, context: GoalContext): Phase[] {
+  const { isKeptDisk } = context;
+  const machines = context.latest.machines.filter((machine) => !itemFor(context, machine)?.spared);
+  const latest = { ...context.latest, machines };
   const reached = (stagesOf.teardown as readonly Stage[]).indexOf(stage);
   if (isKeptDisk)
     return reached < stagesOf.teardown.indexOf('Delete the rest')
@@ -121,9 +121,9 @@ export function deletingDeployment(seen: Observation, staying = new Set<string>(
 }
 
 /** An import can bring machines that Tenure runs, and that nobody has confirmed as ours to delete. */
-export function checkNothingSparedIsDeleted(phases: Phase[], situation: Situation): void {
+export function checkNothingSparedIsDeleted(phases: Phase[], context: GoalContext): void {
   for (const { machine } of ofKind(phases.flat(), 'delete-machine')) {
-    const why = itemFor(situation, machine)?.spared;
+    const why = itemFor(context, machine)?.spared;
     if (why) throw new Refusal('wrong-state', `Tenure never deletes ${machine.name}. ${why}`);
   }
 }

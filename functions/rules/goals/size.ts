@@ -3,7 +3,7 @@ import { Refusal } from '../../../model/problem.ts';
 import type { SizeSpec } from '../../../model/spec.ts';
 import { type Change, resizeKey, type Size } from './change.ts';
 import { restartNeedsConsent } from './power.ts';
-import { sameName, type Situation } from './context.ts';
+import { sameName, type GoalContext } from './context.ts';
 
 const fields = ['cpus', 'memoryMb'] as const;
 
@@ -19,9 +19,9 @@ export function resizeChanges(
   machine: Machine,
   wish: SizeSpec,
   allowRestart: boolean,
-  situation: Situation,
+  context: GoalContext,
 ): Change[] {
-  const to = (wish.size ? situation.sizes?.[wish.size] : undefined) ?? {
+  const to = (wish.size ? context.sizes?.[wish.size] : undefined) ?? {
     cpus: wish.cpus,
     memoryMb: wish.memoryMb,
   };
@@ -29,7 +29,7 @@ export function resizeChanges(
   const differing = differingFields(machine, to);
   // Where a platform does not show a size, the finished task is all the proof there is.
   const takenOnTrust =
-    situation.carriedOut.has(key) && differing.every((field) => machine[field] === undefined);
+    context.carriedOut.has(key) && differing.every((field) => machine[field] === undefined);
   if ((differing.length === 0 || takenOnTrust) && !isOtherSize(machine, to)) return [];
 
   const { name, power, growsLive } = machine;

@@ -4,7 +4,7 @@ import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { type Change, deletionKey, type Phase } from './change.ts';
 import { powerChanges } from './power.ts';
-import { asTheyAreNow, isOwnWork, itemFor, type Situation } from './context.ts';
+import { asTheyAreNow, isOwnWork, itemFor, type GoalContext } from './context.ts';
 
 function deleting(machine: Machine, snapshot: Snapshot): Change {
   return { kind: 'delete-snapshot', key: deletionKey(snapshot), machine, snapshot };
@@ -14,13 +14,13 @@ function deleting(machine: Machine, snapshot: Snapshot): Change {
 export function takingSnapshots(
   machines: Machine[],
   { name, replace }: RequestTo<'snapshot'>,
-  situation: Situation,
+  context: GoalContext,
 ): Phase[] {
-  const { holdsOneSnapshot } = situation;
+  const { holdsOneSnapshot } = context;
   const [taking, dropping]: [Change[], Change[]] = [[], []];
-  for (const machine of asTheyAreNow(machines, situation)) {
+  for (const machine of asTheyAreNow(machines, context)) {
     const { snapshots = [] } = machine;
-    const isNew = (snapshot: Snapshot) => snapshot.name === name && isOwnWork(situation, snapshot);
+    const isNew = (snapshot: Snapshot) => snapshot.name === name && isOwnWork(context, snapshot);
     const inTheWay = snapshots.filter(
       (snapshot) => !isNew(snapshot) && (holdsOneSnapshot || snapshot.name === name),
     );
@@ -55,8 +55,8 @@ function snapshotCalled(name: string | undefined, { name: machine, snapshots = [
 const revertKey = ({ platformId }: Machine) => `revert ${platformId}`;
 
 /** A revert leaves nothing to read back, so the finished task is its proof. */
-export function reverting(machines: Machine[], name: string | undefined, situation: Situation): Phase[] {
-  const { carriedOut, latest } = situation;
+export function reverting(machines: Machine[], name: string | undefined, context: GoalContext): Phase[] {
+  const { carriedOut, latest } = context;
   const changes = machines.map((machine): Change => {
     const snapshot = snapshotCalled(name, machine);
     return {
@@ -64,7 +64,7 @@ export function reverting(machines: Machine[], name: string | undefined, situati
       key: revertKey(machine),
       machine,
       snapshot,
-      to: itemFor(situation, snapshot)?.hardware,
+      to: itemFor(context, snapshot)?.hardware,
     };
   });
   // A read that lags still has the power from before, which would pass for the power that is wanted.
@@ -78,28 +78,28 @@ export function reverting(machines: Machine[], name: string | undefined, situati
 }
 
 /** A revert leaves a machine with the power that its snapshot has. One that was running runs again, and any other is off. */
-export function powerAfterRevert(before: Machine[], situation: Situation): Phase[] {
-  const reverted = before.filter((machine) => situation.carriedOut.has(revertKey(machine)));
+export function powerAfterRevert(before: Machine[], context: GoalContext): Phase[] {
+  const reverted = before.filter((machine) => context.carriedOut.has(revertKey(machine)));
   const ending = (isOn: boolean) =>
-    situation.latest.machines.filter((now) =>
+    context.latest.machines.filter((now) =>
       reverted.some(({ platformId, power }) => platformId === now.platformId && (power === 'on') === isOn),
     );
-  return [powerChanges(ending(true), 'on', situation), powerChanges(ending(false), 'off', situation)];
+  return [powerChanges(ending(true), 'on', context), powerChanges(ending(false), 'off', context)];
 }
 
 export function deletingSnapshots(
   machines: Machine[],
   name: string | undefined,
-  situation: Situation,
+  context: GoalContext,
 ): Change[] {
   return machines.flatMap((before) => {
     const isThere = before.snapshots?.some((snapshot) => snapshot.name === name);
-    const wentAlready = [...situation.inventory, ...situation.removed].some(
+    const wentAlready = [...context.inventory, ...context.removed].some(
       (item) => item.kind === 'other' && item.machineId === before.platformId && item.name === name,
     );
     if (!isThere && wentAlready) return [];
     const { platformId } = snapshotCalled(name, before);
-    return asTheyAreNow([before], situation).flatMap((machine) =>
+    return asTheyAreNow([before], context).flatMap((machine) =>
       (machine.snapshots ?? [])
         .filter((snapshot) => snapshot.platformId === platformId)
         .map((snapshot) => deleting(machine, snapshot)),

@@ -2,13 +2,13 @@
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { machinesOrAll, machinesOrOnly } from './select.ts';
-import { asTheyAreNow, type Situation } from './context.ts';
+import { asTheyAreNow, type GoalContext } from './context.ts';
 
 interface OnMachines {
   machines?: string[];
 }
 
-export function checkExists({ latest }: Situation): void {
+export function checkExists({ latest }: GoalContext): void {
   if (!latest.exists)
     throw new Refusal(
       'missing',
@@ -16,26 +16,26 @@ export function checkExists({ latest }: Situation): void {
     );
 }
 
-export function existing(situation: Situation): Situation {
-  checkExists(situation);
-  return situation;
+export function existing(context: GoalContext): GoalContext {
+  checkExists(context);
+  return context;
 }
 
-export function requireMachines(situation: Situation): Machine[] {
-  const { machines } = existing(situation).first;
+export function requireMachines(context: GoalContext): Machine[] {
+  const { machines } = existing(context).first;
   if (machines.length === 0) throw new Refusal('missing', 'The deployment has no machines on the platform.');
   return machines;
 }
 
 /** Those that it names or else the only one, as they were at first. */
-export function pickedAtFirst({ machines }: OnMachines, situation: Situation): Machine[] {
-  return machinesOrOnly(machines, requireMachines(situation));
+export function pickedAtFirst({ machines }: OnMachines, context: GoalContext): Machine[] {
+  return machinesOrOnly(machines, requireMachines(context));
 }
 
-export function namedOrOnly(request: OnMachines, situation: Situation): Machine[] {
-  return asTheyAreNow(pickedAtFirst(request, situation), situation);
+export function namedOrOnly(request: OnMachines, context: GoalContext): Machine[] {
+  return asTheyAreNow(pickedAtFirst(request, context), context);
 }
 
-export function namedOrAll({ machines }: OnMachines, situation: Situation): Machine[] {
-  return asTheyAreNow(machinesOrAll(machines, requireMachines(situation)), situation);
+export function namedOrAll({ machines }: OnMachines, context: GoalContext): Machine[] {
+  return asTheyAreNow(machinesOrAll(machines, requireMachines(context)), context);
 }

@@ -1,11 +1,11 @@
-import type { Change, Chore, Phase } from './change.ts';
+import type { Change, LocalChange, Phase } from './change.ts';
 import { digest } from '../digest.ts';
-import type { Situation } from './context.ts';
+import type { GoalContext } from './context.ts';
 
 /** For changes whose result cannot be told in advance: the record should still show it, if it shows at all. */
 export function untraced(
   changes: Change[],
-  { first, latest, expects }: Situation,
+  { first, latest, expects }: GoalContext,
   { mayAddMachines = false } = {},
 ): Phase[] {
   const isSame = digest(first.machines) === digest(latest.machines);
@@ -15,6 +15,6 @@ export function untraced(
     ? latest.machines.some(({ platformId }) => !before.has(platformId))
     : !isSame;
   const isRequired = !!expects?.aNewMachine || (isSame && !!expects?.aDifference);
-  const awaitSign: Chore = { kind: 'await-sign', key: 'sign', isRequired };
+  const awaitSign: LocalChange = { kind: 'await-sign', key: 'sign', isRequired };
   return [changes, hasShown ? [] : [awaitSign]];
 }

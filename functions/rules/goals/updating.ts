@@ -4,30 +4,30 @@ import type { Inputs } from '../../../model/fields.ts';
 import { asResource, type Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
-import type { Change, Chore, Phase } from './change.ts';
+import type { Change, LocalChange, Phase } from './change.ts';
 import { planChanged } from '../files/plan.ts';
 import { remadeByUpdate } from '../files/replacements.ts';
-import type { Situation } from './context.ts';
+import type { GoalContext } from './context.ts';
 import { differingFields } from './size.ts';
 import { untraced } from './untraced.ts';
 
 /** Platforms echo inputs that they failed to apply, so the update is always sent, and only real sizes count. */
-export function updatingInputs(request: RequestTo<'update-inputs'>, situation: Situation): Phase[] {
-  const sizes = situation.latest.machines.flatMap((machine): Chore[] => {
-    const size = situation.expects?.sizes[machine.platformId] ?? {};
+export function updatingInputs(request: RequestTo<'update-inputs'>, context: GoalContext): Phase[] {
+  const sizes = context.latest.machines.flatMap((machine): LocalChange[] => {
+    const size = context.expects?.sizes[machine.platformId] ?? {};
     return differingFields(machine, size).length > 0
       ? [{ kind: 'expect', key: `expect ${machine.platformId}`, machine, size }]
       : [];
   });
-  const changes = situation.carriedOut.has('update-inputs') ? [] : [updating(request, situation)];
-  return sizes.length > 0 ? [changes, sizes] : untraced(changes, situation, { mayAddMachines: true });
+  const changes = context.carriedOut.has('update-inputs') ? [] : [updating(request, context)];
+  return sizes.length > 0 ? [changes, sizes] : untraced(changes, context, { mayAddMachines: true });
 }
 
 function updating(
   { inputs, allowDataLoss: hasConsent = false }: RequestTo<'update-inputs'>,
-  situation: Situation,
+  context: GoalContext,
 ): Change {
-  const remakes = remadeByUpdate(inputs, situation);
+  const remakes = remadeByUpdate(inputs, context);
   if (remakes.length > 0 && !hasConsent) {
     const names = listOf(remakes.map(({ machine, disk }) => (disk ?? machine).name));
     throw new Refusal(
@@ -37,15 +37,15 @@ function updating(
   }
 
   // Consent to another line of a plan, such as an empty replacement, is none to what an update deletes.
-  const { shownAtRisk: shown } = situation;
+  const { shownAtRisk: shown } = context;
   const allowDataLoss = hasConsent && shown?.length !== 0;
-  const atRisk = allowDataLoss ? withinReachOf(inputs, situation) : [];
+  const atRisk = allowDataLoss ? withinReachOf(inputs, context) : [];
   const unshown = shown && atRisk.find(({ platformId }) => !shown.includes(platformId));
   if (unshown) throw planChanged(`The update could now also delete ${unshown.name}.`);
   return { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss, atRisk, remakes };
 }
 
-function withinReachOf(inputs: Inputs, { latest, nestsInputs }: Situation): Resource[] {
+function withinReachOf(inputs: Inputs, { latest, nestsInputs }: GoalContext): Resource[] {
   return latest.machines
     .filter(({ name, component = name }) => !nestsInputs || Object.hasOwn(inputs, component))
     .flatMap((machine) => [

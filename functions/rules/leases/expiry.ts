@@ -5,14 +5,14 @@ import type { Expiry, Lease } from '../../../model/timekeeping.ts';
 import { listOf, timeText } from '../../../model/wording.ts';
 import { strangersIn } from '../inventory/strangers.ts';
 import { addSeconds, DAY, hasCome, HOUR, isBefore, latestOf } from '../time.ts';
-import type { Circumstances, Duty, DutyOf } from '../automation/duty.ts';
+import type { PolicyContext, Duty, DutyOf } from '../automation/duty.ts';
 import { afterUnpaused } from '../automation/pauses.ts';
 
 export function expiredDuties(
   record: DeploymentRecord,
   lease: Lease,
   expiry: Expiry,
-  circumstances: Circumstances,
+  context: PolicyContext,
 ): Duty[] {
   const { expiresAt } = lease;
   const { sequence, sentAt, deliveredAt } = expiry.notice;
@@ -34,12 +34,12 @@ export function expiredDuties(
       at: addSeconds(sentAt, HOUR),
       reason: 'Nobody has been told.',
     });
-  const hold = holdOn(record, circumstances);
+  const hold = holdOn(record, context);
   if (hold && hold.by !== expiry.heldBy) duties.push(hold);
-  const destroyAt = destroyTime(record, circumstances);
+  const destroyAt = destroyTime(record, context);
   if (!destroyAt || record.pending.some(({ duty }) => duty)) return duties;
-  const again: Duty = { kind: 'announce-again', at: circumstances.now, reason: 'Tenure was not running.' };
-  return [...duties, mustAnnounceAgain(record, circumstances) ? again : operation('destroy', destroyAt)];
+  const again: Duty = { kind: 'announce-again', at: context.now, reason: 'Tenure was not running.' };
+  return [...duties, mustAnnounceAgain(record, context) ? again : operation('destroy', destroyAt)];
 }
 
 /** Someone can start an expired machine on the platform itself, and would then lose it in use. */
@@ -60,7 +60,7 @@ function extensionAwaitingApproval({ pending }: DeploymentRecord) {
 }
 
 /** Grace counts from when the machines were really stopped and the notice really delivered, and not while paused. */
-function graceOf(record: DeploymentRecord, { pauses }: Circumstances) {
+function graceOf(record: DeploymentRecord, { pauses }: PolicyContext) {
   const { expiry, graceSeconds = 0 } = record.lease ?? {};
   const [stoppedAt, toldAt] = [stoppedSince(record), expiry?.firstNoticeAt ?? expiry?.notice.deliveredAt];
   if (!stoppedAt || !toldAt) return undefined;
@@ -73,9 +73,9 @@ function graceOf(record: DeploymentRecord, { pauses }: Circumstances) {
  * While Tenure was down nobody could extend, and a table that was restored has forgotten who did. So a destroy
  * that falls due within a day of an outage is announced again, though only once, or it might never come.
  */
-function mustAnnounceAgain(record: DeploymentRecord, circumstances: Circumstances): boolean {
-  const { resumedAt } = circumstances;
-  const grace = graceOf(record, circumstances);
+function mustAnnounceAgain(record: DeploymentRecord, context: PolicyContext): boolean {
+  const { resumedAt } = context;
+  const grace = graceOf(record, context);
   if (!grace || record.lease?.expiry?.firstNoticeAt) return false;
   return isBefore(grace.from, resumedAt) && hasCome(grace.until, addSeconds(resumedAt, DAY));
 }
@@ -85,27 +85,24 @@ export function secondsAfterRepeatedNotice({ graceSeconds }: Lease): number {
 }
 
 /** Nothing, while something holds the destroy. */
-export function destroyTime(record: DeploymentRecord, circumstances: Circumstances): string | undefined {
+export function destroyTime(record: DeploymentRecord, context: PolicyContext): string | undefined {
   const { lease } = record;
-  const [grace, deliveredAt] = [graceOf(record, circumstances), lease?.expiry?.notice.deliveredAt];
+  const [grace, deliveredAt] = [graceOf(record, context), lease?.expiry?.notice.deliveredAt];
   if (!lease || !grace || !deliveredAt || record.protected || extensionAwaitingApproval(record))
     return undefined;
 
   if (strangersIn(record).length > 0) return undefined;
 
-  const toldAt = mustAnnounceAgain(record, circumstances) ? circumstances.now : deliveredAt;
-  const afterNotice = afterUnpaused(toldAt, secondsAfterRepeatedNotice(lease), circumstances.pauses);
+  const toldAt = mustAnnounceAgain(record, context) ? context.now : deliveredAt;
+  const afterNotice = afterUnpaused(toldAt, secondsAfterRepeatedNotice(lease), context.pauses);
   return afterNotice && latestOf(grace.until, afterNotice);
 }
 
 /** What keeps an expired deployment from being destroyed, and from when that is worth saying. */
-export function holdOn(
-  record: DeploymentRecord,
-  circumstances: Circumstances,
-): DutyOf<'report-hold'> | undefined {
+export function holdOn(record: DeploymentRecord, context: PolicyContext): DutyOf<'report-hold'> | undefined {
   const { name, lease, setback, queue } = record;
   if (!lease?.expiry) return undefined;
-  const { now } = circumstances;
+  const { now } = context;
   const { notice, heldBy } = lease.expiry;
   const stoppedAt = stoppedSince(record);
   const hold = (by: DutyOf<'report-hold'>['by'], why: string, at = now) =>
@@ -145,12 +142,12 @@ export function holdOn(
   }
   if (!stoppedAt) return hold('running', 'its machines have not been stopped.', at);
   const isStillInLine = heldBy === 'rate' && !setback && !queue.some(({ action }) => action === 'destroy');
-  return isStillInLine ? holdByRate(record, circumstances) : undefined;
+  return isStillInLine ? holdByRate(record, context) : undefined;
 }
 
 export function holdByRate(
   { name }: DeploymentRecord,
-  { now, policy }: Circumstances,
+  { now, policy }: PolicyContext,
 ): DutyOf<'report-hold'> {
   const reason = `${name} has expired, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
   return { kind: 'report-hold', by: 'rate', at: now, reason };

@@ -1,19 +1,19 @@
 // A lease is active, then warned, then expired, and is destroyed after its grace.
 import type { DeploymentRecord } from '../../../model/records.ts';
-import type { Circumstances, Duty } from '../automation/duty.ts';
+import type { PolicyContext, Duty } from '../automation/duty.ts';
 import { expiredDuties } from './expiry.ts';
 import { wantedOff } from '../schedules/schedule.ts';
 import { leaseWarnings } from './warnings.ts';
 
-export function leaseDuties(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
+export function leaseDuties(record: DeploymentRecord, context: PolicyContext): Duty[] {
   const { lease } = record;
-  if (lease?.expiry) return expiredDuties(record, lease, lease.expiry, circumstances);
+  if (lease?.expiry) return expiredDuties(record, lease, lease.expiry, context);
   const expiring: Duty[] = lease ? [{ kind: 'expire', at: lease.expiresAt, reason: 'Its lease ends.' }] : [];
-  return [...expiring, ...leaseWarnings(record, circumstances), ...revival(record, circumstances)];
+  return [...expiring, ...leaseWarnings(record, context), ...revival(record, context)];
 }
 
 /** An extension does this itself. The duty is for one that failed, and for a lease that an administrator set. */
-function revival(record: DeploymentRecord, { now }: Circumstances): Duty[] {
+function revival(record: DeploymentRecord, { now }: PolicyContext): Duty[] {
   const machines = machinesToRevive(record);
   if (machines.length === 0 || record.queue.some(({ action }) => action === 'extend-lease')) return [];
   const [request, reason] = [

@@ -3,37 +3,34 @@ import { secondsIn } from '../../../model/duration.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
 import { addSeconds, hasCome, HOUR, isAfter, isBefore, latestOf, secondsBetween } from '../time.ts';
-import type { Circumstances, Duty } from '../automation/duty.ts';
+import type { PolicyContext, Duty } from '../automation/duty.ts';
 import { destroyTime } from './expiry.ts';
 import { adviceToExtend, afterGrace, commandToExtend } from './terms.ts';
 import { isPaused } from '../automation/pauses.ts';
 import { renewalDuties } from './platform-lease.ts';
 
-export function leaseWarnings(
-  { name, lease, warned }: DeploymentRecord,
-  circumstances: Circumstances,
-): Duty[] {
+export function leaseWarnings({ name, lease, warned }: DeploymentRecord, context: PolicyContext): Duty[] {
   if (!lease) return [];
-  const { now, policy } = circumstances;
+  const { now, policy } = context;
   const { expiresAt: end, setAt } = lease;
   const command = commandToExtend(name, lease, policy, now);
   const reason =
     `The lease of ${name} ends at ${timeText(end)}. Its machines are then powered off, and ` +
     `destroyed ${afterGrace(lease)}. ${adviceToExtend(command)}`;
-  const next = nextWarning(end, setAt, warned?.end === end ? warned.secondsAhead : undefined, circumstances);
+  const next = nextWarning(end, setAt, warned?.end === end ? warned.secondsAhead : undefined, context);
   return next ? [{ kind: 'warn', of: 'tenure', end, command, reason, ...next }] : [];
 }
 
 /** Given where Tenure may not renew the platform's lease, cannot, or is late in doing so. */
-export function platformLeaseWarnings(record: DeploymentRecord, circumstances: Circumstances): Duty[] {
+export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyContext): Duty[] {
   const { name, endpoint, platformLease, createdAt, management } = record;
-  if (!platformLease || ownLeaseActsFirst(record, platformLease.endsAt, circumstances)) return [];
+  if (!platformLease || ownLeaseActsFirst(record, platformLease.endsAt, context)) return [];
   const { endsAt: end, isStuck, warnedSecondsAhead } = platformLease;
-  const next = nextWarning(end, createdAt, warnedSecondsAhead, circumstances);
+  const next = nextWarning(end, createdAt, warnedSecondsAhead, context);
   if (!next) return [];
 
   const isObserved = management === 'observe';
-  const [renewal] = isObserved || isStuck ? [] : renewalDuties(record, circumstances.now);
+  const [renewal] = isObserved || isStuck ? [] : renewalDuties(record, context.now);
   if (!isObserved && !isStuck && !renewal) return [];
   const at = latestOf(next.at, renewal && addSeconds(renewal.at, HOUR));
   if (!isBefore(at, end)) return [];
@@ -48,10 +45,10 @@ export function platformLeaseWarnings(record: DeploymentRecord, circumstances: C
   return [{ kind: 'warn', of: 'platform', end, command, reason, ...next, at }];
 }
 
-function ownLeaseActsFirst(record: DeploymentRecord, end: string, circumstances: Circumstances): boolean {
+function ownLeaseActsFirst(record: DeploymentRecord, end: string, context: PolicyContext): boolean {
   const { lease, management } = record;
-  if (!lease || management === 'observe' || isPaused(circumstances)) return false;
-  const actsAt = lease.expiry ? destroyTime(record, circumstances) : lease.expiresAt;
+  if (!lease || management === 'observe' || isPaused(context)) return false;
+  const actsAt = lease.expiry ? destroyTime(record, context) : lease.expiresAt;
   return actsAt !== undefined && !isAfter(actsAt, end);
 }
 
@@ -60,7 +57,7 @@ function nextWarning(
   end: string,
   knownSince: string,
   given: number | undefined,
-  { now, policy }: Circumstances,
+  { now, policy }: PolicyContext,
 ) {
   if (hasCome(end, now)) return undefined;
   const leads = policy.warnings.map(secondsIn).sort((a, b) => a - b);

@@ -3,7 +3,7 @@ import type { Boundary, Schedule } from '../../../model/schedule.ts';
 import { statusOf } from '../status/status.ts';
 import { hasCome, isAfter, latestOf } from '../time.ts';
 import { boundariesAfter, lastBoundary } from './boundaries.ts';
-import type { Circumstances, Duty } from '../automation/duty.ts';
+import type { PolicyContext, Duty } from '../automation/duty.ts';
 
 /** Over a holiday of two weeks, a schedule stops every evening and starts nothing. */
 const MOST_BOUNDARIES_AHEAD = 60;
@@ -14,7 +14,7 @@ export function wantedOff({ wanted }: DeploymentRecord): Set<string> {
 }
 
 /** The boundary that is still owed, if there is one, and the next start and stop. */
-export function scheduleDuties(record: DeploymentRecord, { now, schedule }: Circumstances): Duty[] {
+export function scheduleDuties(record: DeploymentRecord, { now, schedule }: PolicyContext): Duty[] {
   const { schedule: use, lease, observed } = record;
   const all = observed?.machines ?? [];
   const hasLapsed = lease !== undefined && hasCome(lease.expiresAt, now);

@@ -11,7 +11,7 @@ import { versionOf } from '../settings.ts';
 import { whyNoRetry } from '../inventory/shell.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
 import { placedStrangersIn } from '../inventory/strangers.ts';
-import type { Circumstances } from '../automation/duty.ts';
+import type { PolicyContext } from '../automation/duty.ts';
 import { explainTimekeeping } from '../automation/explain.ts';
 
 function diskView({
@@ -63,7 +63,7 @@ export function keptDiskView({
 export function deploymentView(
   record: DeploymentRecord,
   actions: ActionName[],
-  circumstances: Circumstances,
+  context: PolicyContext,
 ): Deployment {
   const { name, id, endpoint, platform, placement, team, owner, tags, createdAt, observed } = record;
   return {
@@ -97,7 +97,7 @@ export function deploymentView(
     looseDisks: observed?.looseDisks.map(diskView) ?? [],
     outputs: record.outputs,
     actions,
-    ...explainTimekeeping(record, circumstances),
+    ...explainTimekeeping(record, context),
     queue: record.queue.map((operation) => operation.id),
     pending: record.pending.map((operation) => operation.id),
     duplicates: duplicatesOf(record),
