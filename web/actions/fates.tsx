@@ -38,8 +38,8 @@ export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }
           <ul>
             {items.map(({ name, about, isStranger }, index) => (
               <li key={index}>
-                <strong>{name}</strong> · {about}{' '}
-                {isStranger && <strong className="toned danger">{SOMEONE_ELSES}</strong>}
+                <strong>{name}</strong> · {about}
+                {isStranger && <strong className="toned danger"> {SOMEONE_ELSES}</strong>}
               </li>
             ))}
             {items.length === 0 && <li>{none}</li>}
