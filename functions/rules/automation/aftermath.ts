@@ -51,7 +51,8 @@ function afterRenewal(
   const { name, endpoint, platformLease, lease } = record;
   if (!platformLease) return;
   const { endsAt, isStuck: wasStuck } = platformLease;
-  const hasMoved = isAfter(endsAt, run?.first?.platformExpiresAt ?? endsAt);
+  // By a clock that runs ahead each new end has passed already, and renewing again at once would never stop.
+  const hasMoved = isAfter(endsAt, latestOf(at, run?.first?.platformExpiresAt ?? endsAt));
   const isStuck = !hasMoved && !lastsLongEnough(record, at);
   Object.assign(platformLease, { checkedAt: at, isStuck, renewedFor: lease?.expiresAt });
 

@@ -32,7 +32,9 @@ export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyC
   const isObserved = management === 'observe';
   const [renewal] = isObserved || isStuck ? [] : renewalDuties(record, context.now);
   if (!isObserved && !isStuck && !renewal) return [];
-  const at = latestOf(next.at, renewal && addSeconds(renewal.at, HOUR));
+  // A renewal that only waited for Tenure to run again has not been tried yet.
+  const triedSince = record.queue.find(({ duty }) => duty)?.createdAt ?? context.now;
+  const at = latestOf(next.at, renewal && addSeconds(latestOf(renewal.at, triedSince), HOUR));
   if (!isBefore(at, end)) return [];
 
   const command = isObserved ? `tenure manage ${name}` : `tenure lease renew ${name}`;
