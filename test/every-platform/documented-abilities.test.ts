@@ -23,7 +23,7 @@ function documentedFor({ name }) {
 function abilitiesOf(platform) {
   const { endpoint, catalog } = platform.spec();
   const note = { source: catalog ? 'template' : 'machines' };
-  const adapter = adapters[endpoint]({ endpoint: { platform: endpoint } }, {}, { note });
+  const adapter = adapters[endpoint]({ endpoint: { platform: endpoint } }, {}, { note, inventory: [] });
   // Only Tenure asks for a renewal.
   const actions = ActionName.options.filter((action) => action !== 'renew-lease');
   return [

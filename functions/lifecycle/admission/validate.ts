@@ -192,7 +192,10 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
   if (request.action === 'extend-lease') return previewExtension(services, record, request);
   const needs = goalGiven(services, validated, await lookAt(services, validated)).flat();
   return [
-    ...describeAll(needs),
+    // Only the adapter can tell whether one of the platform's own actions deletes.
+    ...describeAll(needs).map((line) =>
+      request.action === 'run' ? { ...line, losesData: validated.deletes } : line,
+    ),
     ...(payload.founding ? describeNewRecord(record) : []),
     ...describeInputs(record.name, request, payload),
     ...describeSpared(record, request.action, needs),
