@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '../model/problem.ts';
 
 /** A file cannot be used as it is. The message names the file, and the line where there is one. */
@@ -20,11 +21,17 @@ export function readText(file: string, mostBytes = LARGEST_FILE_BYTES): string {
   const bytes = readStart(file, mostBytes + 1);
   if (bytes.length > mostBytes)
     throw new InvalidFile(`${file}: It is larger than the limit of ${mostBytes / MIB} MiB.`);
+  const notText = new InvalidFile(
+    `${file}: It is not UTF-8, nor UTF-16 with a byte-order mark. Save it as UTF-8.`,
+  );
+  let text: string;
   try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new InvalidFile(`${file}: It is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
+    throw notText;
   }
+  if (text.includes('\0')) throw notText;
+  return text;
 }
 
 /** Reads no further than `most`, so that a huge file or an endless pipe is refused at once. */
@@ -46,11 +53,4 @@ function readStart(file: string, most: number): Buffer {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
-}
-
-/** Without a byte-order mark, the zero half of the first character gives UTF-16 away. */
-function encodingOf([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
-  return 'utf-8';
 }

@@ -32,6 +32,7 @@ function buildFunction(file) {
 
 /** Most commands need these, and one file loads much sooner than their hundreds. */
 const BUNDLED_IN_CLI = [
+  '@exodus/bytes',
   'commander',
   'fastest-levenshtein',
   'p-limit',

@@ -1,4 +1,4 @@
-import { createHmac } from 'node:crypto';
+import { Webhook } from 'standardwebhooks';
 import { messageOf } from '../../model/problem.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -6,10 +6,12 @@ const TIMEOUT_MS = 10_000;
 /** As Standard Webhooks describes. The id is the same for every attempt. */
 export function signatureHeaders(secret: string, id: string, body: string): Record<string, string> {
   // The receiver compares it with its own clock, so this is the real time even where ours has been moved.
-  const timestamp = Math.floor(Date.now() / 1000);
-  const key = Buffer.from(secret.replace(/^whsec_/, ''), 'base64');
-  const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
-  return { 'webhook-id': id, 'webhook-timestamp': String(timestamp), 'webhook-signature': `v1,${signature}` };
+  const now = new Date();
+  return {
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': new Webhook(secret).sign(id, now, body),
+  };
 }
 
 /** Only a 2xx counts. A redirect is not followed, since it could take the event elsewhere. */

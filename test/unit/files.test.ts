@@ -30,7 +30,7 @@ describe('a deployment file', () => {
     ['with a byte-order mark', `\ufeff${clean}`],
     ['with Windows line ends', clean.replaceAll('\n', '\r\n')],
     ['in UTF-16, as from PowerShell', Buffer.from(`\ufeff${clean}`, 'utf16le')],
-    ['in big-endian UTF-16 without a mark', Buffer.from(clean, 'utf16le').swap16()],
+    ['in big-endian UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le').swap16()],
     ['between document markers', `---\n${clean}---\n`],
     ['with Off for off', clean.replace('off', 'Off')],
     ['with false for off', clean.replace('off', 'false')],
@@ -42,6 +42,7 @@ describe('a deployment file', () => {
   });
 
   test.each([
+    ['UTF-16 without a mark', Buffer.from('name: shop', 'utf16le'), /byte-order mark/],
     ['a tab', clean.replace('    power', '\tpower'), /:8: .*[Tt]ab/],
     ['a field twice', `${clean}name: other\n`, /:10: .*unique/],
     [
