@@ -5,14 +5,16 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 import { importDirection } from './scripts/import-direction.js';
 
+const manifests = 'functions/platforms/manifests.ts';
+
 /** What each folder may import from, besides itself and packages. */
 const layers = {
-  model: [],
-  files: ['model'],
+  model: [manifests],
+  files: ['model', manifests],
   // An action is made of rules, and other rules ask the actions. A test keeps their files free of cycles.
   'functions/actions': ['model', 'functions/rules'],
   'functions/rules': ['model', 'functions/actions'],
-  'functions/lifecycle': ['model', 'functions/actions', 'functions/rules'],
+  'functions/lifecycle': ['model', manifests, 'functions/actions', 'functions/rules'],
   'functions/platforms': ['model', 'functions/rules', 'functions/lifecycle/ports'],
   'functions/aws': ['model', 'functions/lifecycle/ports'],
   'functions/channels': ['model', 'functions/lifecycle/ports'],
@@ -22,9 +24,9 @@ const layers = {
   local: ['model', 'files', 'statemachines', 'functions'],
   client: ['model'],
   bench: ['model', 'files', 'client', 'local', 'simulator'],
-  web: ['model', 'client'],
+  web: ['model', manifests, 'client'],
   simulator: [],
-  cli: ['model', 'files', 'client', 'package.json'],
+  cli: ['model', manifests, 'files', 'client', 'package.json'],
   // These commands host the service or the simulator; the others only talk to one.
   'cli/hosting': ['model', 'files', 'client', 'cli', 'local', 'simulator'],
 };

@@ -1,37 +1,5 @@
 // The configuration that `tenure init` writes.
 import { Document, isMap } from 'yaml';
-import type { PlatformName } from '../model/config.ts';
-
-interface Platform {
-  /** The settings that it cannot do without, each with the question that asks for it. */
-  needs: Record<string, string>;
-  credentials: string;
-}
-
-const url = 'Its address, such as https://cloud.example.com';
-
-export const platforms: Record<PlatformName, Platform> = {
-  vra8: {
-    needs: { url, placement: 'The project' },
-    credentials: '{"username", "password"} or {"refreshToken"}',
-  },
-  vra7: {
-    needs: { url, tenant: 'The tenant', placement: 'The business group' },
-    credentials: '{"username", "password"}',
-  },
-  vcd: {
-    needs: { url, org: 'The organization', placement: 'The VDC' },
-    credentials: '{"username", "password"} or {"apiToken"}',
-  },
-  azure: {
-    needs: {
-      tenant: 'The tenant’s id',
-      subscription: 'The subscription’s id',
-      placement: 'The resource group',
-    },
-    credentials: '{"clientId", "clientSecret"}',
-  },
-};
 
 const endpointExtras = [
   'caFile: ./corp-ca.pem # if a private authority signed its certificate',

@@ -1,46 +1,13 @@
 import * as z from 'zod';
-import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
+import { EndpointConfig } from '../functions/platforms/manifests.ts';
 import { AwsSettings } from './aws.ts';
 import { Term } from './duration.ts';
-import { Flag, Name, Text, wholeNumber } from './fields.ts';
+import { Flag, Name } from './fields.ts';
 import { LeasePolicy, limitBelowDefault } from './lease.ts';
 import { Channels, Mail, recipientOf } from './notices.ts';
 import { Oidc } from './sign-in.ts';
 import { DEFAULT_TEAM, Members, NamedMembers, Team } from './teams.ts';
 import { suggest } from './wording.ts';
-
-const connection = {
-  url: SecureAddress,
-  placement: Text.optional(),
-  credentials: CredentialSource,
-  caFile: z.string().min(1).optional(),
-  proxy: PublicAddress.optional(),
-  concurrency: wholeNumber(1, 1000).default(20),
-  timeoutSeconds: wholeNumber(1, 120).default(30),
-  settleSeconds: wholeNumber(0, 3600).default(30),
-};
-
-const EndpointConfig = z.discriminatedUnion('platform', [
-  /** VCF Automation 9 needs `org`. */
-  z.strictObject({ platform: z.literal('vra8'), ...connection, org: Text.optional() }),
-  z.strictObject({
-    platform: z.literal('vcd'),
-    ...connection,
-    // Terraform's provider wants the address with /api, so people have it that way.
-    url: SecureAddress.transform((url) => url.replace(/\/api\/?$/, '')),
-    org: Text,
-  }),
-  z.strictObject({ platform: z.literal('vra7'), ...connection, tenant: Text }),
-  z.strictObject({
-    platform: z.literal('azure'),
-    ...connection,
-    url: SecureAddress.default('https://management.azure.com'),
-    loginUrl: SecureAddress.default('https://login.microsoftonline.com'),
-    tenant: Text,
-    subscription: Text,
-  }),
-]);
-export type PlatformName = z.infer<typeof EndpointConfig>['platform'];
 
 /** `tenure.yaml` */
 export const ConfigFile = z

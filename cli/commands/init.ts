@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { ConfigFile, type PlatformName } from '../../model/config.ts';
+import { ConfigFile } from '../../model/config.ts';
 import { messageOf } from '../../model/problem.ts';
 import { validate } from '../../model/validate.ts';
+import { manifestOf, type PlatformName, platformNames } from '../../functions/platforms/manifests.ts';
 import { UsageError } from '../exit.ts';
-import { firstConfig, platforms } from '../first-config.ts';
+import { firstConfig } from '../first-config.ts';
 import type { Terminal } from '../terminal.ts';
 
 type Options = { config: string; local?: boolean } & Record<string, string | undefined>;
@@ -13,7 +14,7 @@ export function addInit(program: Command, terminal: Terminal): void {
   program
     .command('init')
     .description('write a first configuration; on a terminal it asks for what is not given')
-    .addOption(new Option('--platform <kind>', 'of the first endpoint').choices(Object.keys(platforms)))
+    .addOption(new Option('--platform <kind>', 'of the first endpoint').choices(platformNames))
     .option('--url <address>', 'the platform’s address')
     .option('--org <name>', 'for vCD and VCF Automation 9')
     .option('--tenant <name>', 'for vRA 7 and Azure')
@@ -34,10 +35,10 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
     if (value) return value;
     throw new UsageError(`Give --${name}. ${question}.`);
   }
-  const kinds = Object.keys(platforms);
+  const kinds: string[] = platformNames;
   const platform = await setting('platform', `The platform, one of ${kinds.join(', ')}`);
   if (!kinds.includes(platform)) throw new UsageError(`The platform must be one of ${kinds.join(', ')}.`);
-  const { needs, credentials: shape } = platforms[platform as PlatformName];
+  const { questions: needs, credentials: shape } = manifestOf(platform as PlatformName);
 
   const settings: Record<string, unknown> = { platform, url, org, tenant, subscription };
   for (const [name, question] of Object.entries(needs)) settings[name] = await setting(name, question);

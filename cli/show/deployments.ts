@@ -1,6 +1,7 @@
 import { causeText, purposeOf, valueText } from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { countOf } from '../../model/wording.ts';
+import { manifestOf } from '../../functions/platforms/manifests.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { driftTable, staleness, strangerTable } from './drift.ts';
 import { facts, moment, paragraphs, table, wordLists } from './format.ts';
@@ -98,7 +99,9 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     ({ name, component, power, stillAllocated, cpus, memoryMb, addresses, lastPowerChange: change }) => [
       name,
       component,
-      stillAllocated ? `off, still ${deployment.platform === 'azure' ? 'billed' : 'allocated'}` : power,
+      stillAllocated
+        ? `off, still ${manifestOf(deployment.platform)?.billsWhileAllocated ? 'billed' : 'allocated'}`
+        : power,
       cpus,
       memoryMb && `${memoryMb} MB`,
       addresses.join(', '),

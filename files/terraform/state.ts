@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { formatPath } from '../../model/validate.ts';
 import { InvalidFile } from '../text.ts';
 import { addressOf, isAddress } from './address.ts';
-import { platformOf } from './types.ts';
+import { idAttributesOf } from './types.ts';
 
 export interface StateResource {
   address: string;
@@ -128,8 +128,8 @@ function isManaged({ mode }: { mode: string }): boolean {
   return mode === 'managed';
 }
 
-/** A vra7_deployment's id is its request's, which only its requester may be able to read. Old providers saved no other. */
 function platformIdIn(type: string, attributes: z.infer<typeof Attributes>): string | undefined {
-  if (type === 'vra7_deployment') return attributes?.deployment_id ?? attributes?.id;
-  return platformOf(type) && attributes?.id;
+  return idAttributesOf(type)
+    .map((name) => attributes?.[name])
+    .find((id) => id !== undefined);
 }

@@ -1,19 +1,13 @@
 // The types of resource that Tenure takes over.
-import type { Endpoint } from '../../model/config.ts';
+import { manifestOf, type PlatformName, platformNames } from '../../functions/platforms/manifests.ts';
+import type { IdAttribute } from '../../model/manifest.ts';
 
-const platforms = new Map<string, Endpoint['platform']>([
-  ['vra_deployment', 'vra8'],
-  ['vra_machine', 'vra8'],
-  ['vra_block_device', 'vra8'],
-  ['vra7_deployment', 'vra7'],
-  ['vcd_vapp', 'vcd'],
-  ['vcd_vapp_vm', 'vcd'],
-  ['vcd_vm', 'vcd'],
-  ['vcd_independent_disk', 'vcd'],
-  ['azurerm_template_deployment', 'azure'],
-  ['azurerm_resource_group_template_deployment', 'azure'],
-]);
+export function platformOf(type: string): PlatformName | undefined {
+  return platformNames.find((name) => Object.hasOwn(manifestOf(name).terraformTypes, type));
+}
 
-export function platformOf(type: string): Endpoint['platform'] | undefined {
-  return platforms.get(type);
+/** The attributes that may hold its platform id, the best first. */
+export function idAttributesOf(type: string): IdAttribute[] {
+  const platform = platformOf(type);
+  return (platform && manifestOf(platform).terraformTypes[type]) ?? [];
 }

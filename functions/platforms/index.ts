@@ -1,6 +1,6 @@
-import type { PlatformName } from '../../model/config.ts';
 import type { Adapter, Sessions, Subject } from '../lifecycle/ports/adapter.ts';
 import type { Http } from './http.ts';
+import type { PlatformName } from './manifests.ts';
 import { azureAdapter } from './azure/adapter.ts';
 import { vcdAdapter } from './vcd/adapter.ts';
 import { vra7Adapter } from './vra7/adapter.ts';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { adapters } from '../../functions/platforms/index.ts';
+import { manifestOf, whyUnsupported } from '../../functions/platforms/manifests.ts';
 import { ActionName } from '../../model/actions.ts';
 import { platforms } from '../support/platforms.ts';
 import { can } from './abilities.ts';
@@ -23,19 +23,18 @@ function documentedFor({ name }) {
 function abilitiesOf(platform) {
   const { endpoint, catalog } = platform.spec();
   const note = { source: catalog ? 'template' : 'machines' };
-  const adapter = adapters[endpoint]({ endpoint: { platform: endpoint } }, {}, { note, inventory: [] });
   // Only Tenure asks for a renewal.
   const actions = ActionName.options.filter((action) => action !== 'renew-lease');
   return [
-    ...actions.map((action) => [action, !adapter.whyUnsupported(action)]),
-    ['Several snapshots of a machine', !adapter.holdsOneSnapshot],
+    ...actions.map((action) => [action, !whyUnsupported({ platform: endpoint, note }, action)]),
+    ['Several snapshots of a machine', !manifestOf(endpoint).holdsOneSnapshot],
     // The scenarios hold a platform to these, whichever it says.
     ['Any number of CPUs and MB', can(platform, 'any size')],
     ['Disks marked keep', can(platform, 'detachable disks')],
   ];
 }
 
-test.each(platforms)('the manual’s table says what the adapter for $name can do', (platform) => {
+test.each(platforms)('the manual’s table says what the manifest of $name allows', (platform) => {
   const inWords = abilitiesOf(platform).map(([ability, has]) => [ability, has ? 'yes' : 'no']);
 
   expect(documentedFor(platform)).toEqual(Object.fromEntries(inWords));

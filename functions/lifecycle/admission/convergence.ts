@@ -1,4 +1,4 @@
-// Examines an apply or a repair: works out its plan, and has the adapter check each part as the action that it is.
+// Validates an apply or a repair: works out its plan, and has the adapter check each part as the action that it is.
 import * as z from 'zod';
 import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
@@ -7,6 +7,7 @@ import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { checkBuildable, MachineSpecs } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
+import { manifestOf, whyUnsupported } from '../../platforms/manifests.ts';
 import { type Change, changesIn, ofKind, type Phase } from '../../rules/goals/change.ts';
 import {
   changedInputs,
@@ -66,7 +67,7 @@ export async function validateConvergence(
   const checked: Checked = {};
   const check = async (part: ActionRequest, changes: Change[] = []) => {
     const adapter = adapterFor(services, record);
-    const reason = adapter.whyUnsupported(part.action);
+    const reason = whyUnsupported(record, part.action);
     if (reason) throw new Refusal('unsupported', reason);
     checkWithinLimit(record, part);
     const found = await adapter.check(part, { seen, changes, isCertain: record.queue.length === 0 });
@@ -151,10 +152,10 @@ async function aimsOf(
       return { ...(image && { image, networks, hostname, storageProfile, userData }), ...wish };
     });
     // What an imported template was given is not known and cannot change, so it is taken as the file has it.
-    const isTakenAsGiven = !origins.spec && adapter.whyUnsupported('update-inputs') !== undefined;
+    const isTakenAsGiven = !origins.spec && whyUnsupported(record, 'update-inputs') !== undefined;
     const inputs = isTakenAsGiven
       ? undefined
-      : changedInputs(origins.inputs, inputsIn(spec), adapter.nestsInputs ?? false);
+      : changedInputs(origins.inputs, inputsIn(spec), manifestOf(record.platform)?.nestsInputs ?? false);
     if (!inputs) checkNamesNoLostMachine(spec, record, seen);
     return { wishes, inputs };
   }

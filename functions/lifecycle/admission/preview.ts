@@ -19,10 +19,7 @@ export function goalGiven(
   { record, payload, origin }: ValidatedRequest,
   latest: Observation,
 ): Phase[] {
-  return wholeGoalOf(
-    payload.request,
-    goalContextOf(record, adapterFor(services, record), { origin, lookups: payload.lookups, latest }),
-  );
+  return wholeGoalOf(payload.request, goalContextOf(record, { origin, lookups: payload.lookups, latest }));
 }
 
 /** Refuses now what would fail at the first step. The record may be stale, so the platform has the last word. */

@@ -4,6 +4,7 @@ import type { PlannedChange, Trigger } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
+import { whyUnsupported } from '../../platforms/manifests.ts';
 import { type Change, changesIn } from '../../rules/goals/change.ts';
 import { describeAcceptance } from '../../rules/drift/accept.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
@@ -108,7 +109,7 @@ export async function validateRequest(
     return validated;
 
   const adapter = adapterFor(services, record);
-  const reason = adapter.whyUnsupported(request.action);
+  const reason = whyUnsupported(record, request.action);
   if (reason) throw new Refusal('unsupported', reason);
   checkWithinLimit(record, request);
   if (validated.deletes) await checkSourceIsNotProtected(services, record);

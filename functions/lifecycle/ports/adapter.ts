@@ -1,5 +1,5 @@
 // What a platform must supply. An adapter only translates: it never sleeps, loops on a status or stores.
-import type { ActionName, Request } from '../../../model/actions.ts';
+import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry, Offer } from '../../../model/api.ts';
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
@@ -123,18 +123,6 @@ export type AcceptedCall = Call & { handle: string };
 
 /** Every method may throw a Refusal or TryLater. Only `submit` and `stop` change anything. */
 export interface Adapter<Order = unknown> {
-  /** Taking a snapshot of a machine replaces the one that it has. */
-  holdsOneSnapshot: boolean;
-
-  /** One call can add or remove several machines, so that queued operations gain from sharing it. */
-  sharesCalls: boolean;
-
-  /** Inputs come in groups, and each input in a group is changed by itself. */
-  nestsInputs?: boolean;
-
-  /** Why this deployment can never take an action, with the nearest alternative. Pure. */
-  whyUnsupported(action: ActionName): string | undefined;
-
   /** The inputs of an update that makes a template's lost machines again. Left out where none does. Pure. */
   inputsToRebuild?(lost: WantedMachine[], all: WantedMachine[]): Inputs;
 

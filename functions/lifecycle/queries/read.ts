@@ -2,13 +2,14 @@ import type { Deployment, Operation } from '../../../model/api.ts';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import { whyUnsupported } from '../../platforms/manifests.ts';
 import { possibleActions } from '../../rules/status/allowed.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { versionOf } from '../../rules/settings.ts';
 import { openOperations } from '../../rules/status/status.ts';
 import { deploymentView, operationView } from '../../rules/status/views.ts';
 import { policyContextReader } from '../automation/policy-context.ts';
-import { adapterFor, findEndpoint, type Services } from '../services.ts';
+import { findEndpoint, type Services } from '../services.ts';
 
 export function noSuchDeployment(name: string): Refusal {
   return new Refusal('not-found', `There is no deployment "${name.slice(0, 80)}".`);
@@ -32,10 +33,9 @@ export async function viewOf(
   policyContextOf = policyContextReader(services),
 ): Promise<Deployment> {
   const isConfigured = findEndpoint(services, record.endpoint)?.platform === record.platform;
-  const adapter = isConfigured ? adapterFor(services, record) : undefined;
   const possible = may(services.rights, 'operator', record.team) ? possibleActions(record) : [];
   const actions = possible.filter((action) =>
-    adapter ? !adapter.whyUnsupported(action) : action === 'release',
+    isConfigured ? !whyUnsupported(record, action) : action === 'release',
   );
   return deploymentView(record, actions, await policyContextOf(record));
 }

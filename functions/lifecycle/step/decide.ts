@@ -28,7 +28,7 @@ export type Decision = Move | PlannedCall[];
 export async function decide(context: StepContext, stage: Stage, latest: Observation): Promise<Decision> {
   const { record, run, payload, operation, adapter } = context;
   const { request, lookups } = payload;
-  const goalContext = goalContextOf(record, adapter, {
+  const goalContext = goalContextOf(record, {
     origin: operation.origin,
     lookups,
     latest,

@@ -1,12 +1,12 @@
 import type { Observation } from '../../../model/observation.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
+import { manifestOf } from '../../platforms/manifests.ts';
 import { coveredBy } from '../../rules/operations/calls.ts';
 import type { Lookups, GoalContext } from '../../rules/goals/context.ts';
 import { itemsById } from '../../rules/inventory/inventory.ts';
 import { hasPlatformExpired, powerIsOverruled } from '../../rules/status/status.ts';
 import { machinesToRevive } from '../../rules/leases/lease.ts';
 import { platformLeaseNeeded } from '../../rules/leases/platform-lease.ts';
-import type { Adapter } from '../ports/adapter.ts';
 
 interface Standpoint {
   origin: string;
@@ -18,10 +18,10 @@ interface Standpoint {
 /** A deployment as one operation sees it. */
 export function goalContextOf(
   record: DeploymentRecord,
-  adapter: Adapter,
   { origin, lookups, latest, first }: Standpoint,
 ): GoalContext {
   const calls = record.calls.filter((call) => call.origin === origin);
+  const { holdsOneSnapshot = false, nestsInputs = false } = manifestOf(record.platform) ?? {};
   return {
     ...lookups,
     first: first ?? latest,
@@ -38,12 +38,12 @@ export function goalContextOf(
     listsMachines: record.listsMachines,
     waitFor: record.waitFor,
     isKeptDisk: record.keptDisk !== undefined,
-    holdsOneSnapshot: adapter.holdsOneSnapshot,
+    holdsOneSnapshot,
     powerIsOverruled: powerIsOverruled(record),
     declared: new Map(Object.entries(record.declared)),
     platformLeaseHasLapsed: hasPlatformExpired(record),
     wanted: record.wanted,
-    nestsInputs: adapter.nestsInputs ?? false,
+    nestsInputs,
     toRevive: machinesToRevive(record),
     platformLeaseNeeded: platformLeaseNeeded(record, record.observedAt ?? record.createdAt),
   };

@@ -3,6 +3,7 @@
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent, OperationHeader } from '../../../model/records.ts';
+import { manifestOf } from '../../platforms/manifests.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { callsRiddenBy } from '../../rules/operations/calls.ts';
 import { type Change, isLocal, type Phase } from '../../rules/goals/change.ts';
@@ -36,7 +37,7 @@ export async function withRiders(
     ({ riders, error, fallback }) =>
       riders && error && (fallback === 'without-riders' || error.code === 'approval-rejected'),
   );
-  if (last === -1 || !context.adapter.sharesCalls || isSpoiled) return { phases, riders };
+  if (last === -1 || !manifestOf(record.platform)?.sharesCalls || isSpoiled) return { phases, riders };
 
   const taken = new Set(own.flatMap((phase) => phase.map(({ key }) => key)));
   // The first that cannot ride ends the search, so that nobody overtakes.
@@ -69,7 +70,7 @@ async function goalOfQueued(
   );
   if (('after' in request && request.after) || refusalOf(record, queued) || wasRejected) return undefined;
   try {
-    const phases = goalOf('Act', request, goalContextOf(record, adapter, { origin, lookups, latest }));
+    const phases = goalOf('Act', request, goalContextOf(record, { origin, lookups, latest }));
     checkWithinShown(operation, phases);
     await checkNoKeptDiskWaits(services, record, phases.flat());
     return { origin, phases };

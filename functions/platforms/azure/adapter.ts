@@ -1,4 +1,3 @@
-import type { ActionName } from '../../../model/actions.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Http } from '../http.ts';
@@ -17,24 +16,12 @@ import { notingResize } from './sizes.ts';
 import { askWhatIf, followWhatIf } from './what-if.ts';
 import { followWrite, sendWrite } from './writes.ts';
 
-const unsupported: Partial<Record<ActionName, string>> = {
-  suspend: 'Azure does not suspend a machine. Use power-off, which also ends its bill.',
-  reset: 'Azure has no reset. Use reboot, or power-off with hard and then power-on.',
-  'revert-snapshot': 'Azure cannot revert a disk. Make a disk from the snapshot there, and swap it in.',
-  'add-machines': 'The template decides which machines there are. Deploy another one.',
-  'update-inputs': 'A template’s parameters are fixed once it is deployed. Use resize or the disk actions.',
-  run: 'Only vRA has actions of its own. See the ones that Tenure has with: tenure show',
-};
-
 /** Azure Resource Manager. A deployment is what one ARM template made. */
 export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new ArmApi(http, sessions);
   return {
     access: azureAccess(api, sessions, subject),
     checkup: () => checkup(http, sessions, subject),
-    holdsOneSnapshot: false,
-    sharesCalls: false,
-    whyUnsupported: (action) => unsupported[action],
     discovery: discoveryOf(api, subject),
     catalog: () => listSizes(api, subject),
     offers: () => Promise.resolve([]),

@@ -1,4 +1,3 @@
-import type { ActionName } from '../../../model/actions.ts';
 import type { Observation } from '../../../model/observation.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
@@ -15,20 +14,12 @@ import { logInTo } from './login.ts';
 import { observe } from './observe.ts';
 import { FINISHED, progressOf } from './tasks.ts';
 
-const unsupported: Partial<Record<ActionName, string>> = {
-  'update-inputs': 'A vApp has no inputs. Use resize, the disk actions or add-machines.',
-  run: 'Only vRA has actions of its own. See the ones that Tenure has with: tenure show',
-};
-
 /** VMware Cloud Director 10. A deployment is a vApp. */
 export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new VcdApi(http, sessions);
   return {
     access: accessOf(sessions, logInTo(http), () => api.identify()),
     checkup: () => checkup(http, sessions, subject),
-    holdsOneSnapshot: true,
-    sharesCalls: true,
-    whyUnsupported: (action) => unsupported[action],
     discovery: discoveryOf(api),
     catalog: () => listEverything(api, subject),
     offers: () => Promise.resolve([]),

@@ -5,7 +5,7 @@ import { accessOf } from '../access.ts';
 import type { Http } from '../http.ts';
 import { Vra7Api } from './api.ts';
 import { describeCatalog, followItem, madeByAll, prepareItem } from './catalog.ts';
-import { checkRequest, unsupported } from './check.ts';
+import { checkRequest } from './check.ts';
 import { checkup } from './checkup.ts';
 import { chooseCalls, type Wish } from './choose.ts';
 import {
@@ -40,10 +40,6 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
   return {
     access: accessOf(sessions, logInTo(http), () => identify(api)),
     checkup: () => checkup(http, sessions, subject),
-    holdsOneSnapshot: false,
-    sharesCalls: false,
-    nestsInputs: true,
-    whyUnsupported: (action) => unsupported[action],
     inputsToRebuild,
     discovery: discoveryOf(api),
     catalog: async () => describeCatalog(api, await groupOf(api, subject)),

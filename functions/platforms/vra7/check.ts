@@ -9,19 +9,11 @@ import { ofKind } from '../../rules/goals/change.ts';
 import type { Vra7Api } from './api.ts';
 import { findItem, templateOfItem } from './catalog.ts';
 import { checkInputs, componentsIn, withInputs } from './inputs.ts';
+import { NO_LOOSE_DISKS } from './manifest.ts';
 import { checkRun, checkRunByName } from './run.ts';
 import { checkConsent, scalingsFor } from './scaling.ts';
 
-const NO_LOOSE_DISKS =
-  'On vRA 7 a disk is part of its machine, and cannot be kept, detached or attached. Add a plain disk, and copy off what has to outlive the machine.';
 const NO_NAMED_SIZES = 'Tenure has no named sizes on vRA 7. Give cpus and memoryMb.';
-
-export const unsupported: Partial<Record<ActionName, string>> = {
-  'add-machines':
-    'Its catalog item decides which machines it has. Use update-inputs to raise a component’s _cluster.',
-  'attach-disk': NO_LOOSE_DISKS,
-  'detach-disk': NO_LOOSE_DISKS,
-};
 
 function refuseIf(condition: unknown, reason: string): void {
   if (condition) throw new Refusal('unsupported', reason);

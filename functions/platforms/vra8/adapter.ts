@@ -1,4 +1,3 @@
-import type { ActionName } from '../../../model/actions.ts';
 import { absent, type Machine } from '../../../model/observation.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
@@ -20,16 +19,6 @@ import { chooseTemplated } from './templated/choose.ts';
 import { observeTemplated } from './templated/observe.ts';
 import { listRunnable, targetOf } from './templated/offers.ts';
 
-const unsupported: Record<'machines' | 'template', Partial<Record<ActionName, string>>> = {
-  machines: {
-    'update-inputs':
-      'It was made from machines, and has no inputs. Use resize, the disk actions or add-machines.',
-  },
-  template: {
-    'add-machines': 'Its catalog item or blueprint decides which machines it has. Use update-inputs.',
-  },
-};
-
 /**
  * vRA 8, also sold as Aria Automation and VCF Automation 9. A deployment is either made from a template and
  * changed through the deployment service, or made machine by machine through the IaaS service.
@@ -50,9 +39,6 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
   return {
     access: accessOf(sessions, logInTo(http), () => identify(api)),
     checkup: () => checkup(http, sessions, subject),
-    holdsOneSnapshot: false,
-    sharesCalls: false,
-    whyUnsupported: (action) => unsupported[source][action],
     // An update applies the whole template again, whatever it changes.
     inputsToRebuild: () => ({}),
     discovery: discoveryOf(api),

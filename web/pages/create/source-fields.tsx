@@ -1,5 +1,6 @@
 import { Minus, Plus } from 'lucide-react';
 import type { CatalogEntry } from '../../../client/index.ts';
+import { manifestOf } from '../../../functions/platforms/manifests.ts';
 import { machineFields } from '../../actions/machine-fields.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field, type FieldSpec } from '../../ui/field.tsx';
@@ -40,8 +41,9 @@ export function SourceFields({ source: { kind, entry }, platform, catalog, value
       </>
     );
   if (kind !== 'images') {
-    const version =
-      platform === 'vra7' ? [] : [{ path: `${kind}.version`, label: 'Version', placeholder: 'The latest' }];
+    const version = manifestOf(platform)?.hasCatalogVersions
+      ? [{ path: `${kind}.version`, label: 'Version', placeholder: 'The latest' }]
+      : [];
     return grid([...version, ...(entry?.inputs ?? []).map((input) => fieldFor(`${kind}.inputs`, input))]);
   }
 

@@ -1,5 +1,6 @@
 // What a deployment can be made from on an endpoint, and the part of a spec that each makes.
 import type { CatalogEntry, DeploymentSpec } from '../../../client/index.ts';
+import { manifestOf } from '../../../functions/platforms/manifests.ts';
 import { machineIn } from '../../actions/machine-fields.ts';
 import type { Values } from '../../ui/form.tsx';
 import { objectIn, textIn } from '../../ui/typed.ts';
@@ -13,7 +14,8 @@ export interface Source {
 }
 
 export function sourcesOn(platform: string, catalog: CatalogEntry[]): Source[] {
-  if (platform === 'azure') return [{ value: 'template', text: 'An ARM template', kind: 'template' }];
+  if (manifestOf(platform)?.takesTemplates)
+    return [{ value: 'template', text: 'An ARM template', kind: 'template' }];
   const listed = catalog.flatMap((entry): Source[] => {
     const { kind, name } = entry;
     if (kind !== 'catalog' && kind !== 'blueprint') return [];
@@ -45,7 +47,10 @@ export function sourceIn({ kind, entry }: Source, platform: string, values: Valu
   const typed = inputsIn(`${kind}.inputs`, entry?.inputs ?? [], values);
   const [name, settings] = [
     entry?.name ?? '',
-    { version: textIn(values[`${kind}.version`]), inputs: platform === 'vra7' ? nested(typed) : typed },
+    {
+      version: textIn(values[`${kind}.version`]),
+      inputs: manifestOf(platform)?.nestsInputs ? nested(typed) : typed,
+    },
   ];
   return kind === 'catalog' ? { catalog: { item: name, ...settings } } : { blueprint: { name, ...settings } };
 }

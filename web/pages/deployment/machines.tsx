@@ -2,6 +2,7 @@ import { HardDrive } from 'lucide-react';
 import type { Deployment, DiskView } from '../../../client/index.ts';
 import { causeText, purposeOf } from '../../../client/wording.ts';
 import { countOf } from '../../../model/wording.ts';
+import { manifestOf } from '../../../functions/platforms/manifests.ts';
 import type { Machine, Target } from '../../actions/intent.ts';
 import { type Ask, menuFor } from '../../actions/offered.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -29,7 +30,9 @@ export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask
                     <h3>{machine.name}</h3>
                     <Power machines={[machine]} />
                     {machine.stillAllocated && (
-                      <Badge tone="warning">Still {platform === 'azure' ? 'billed' : 'allocated'}</Badge>
+                      <Badge tone="warning">
+                        Still {manifestOf(platform)?.billsWhileAllocated ? 'billed' : 'allocated'}
+                      </Badge>
                     )}
                   </div>
                   <p className="muted">{summaryOf(machine)}</p>

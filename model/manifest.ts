@@ -1,0 +1,68 @@
+// What is known of a platform without talking to it. Each platform's folder has one of these.
+import * as z from 'zod';
+import type { ActionName } from './actions.ts';
+import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
+import { Text, wholeNumber } from './fields.ts';
+import type { Note } from './observation.ts';
+
+/** The settings that every endpoint has. */
+export const connection = {
+  url: SecureAddress,
+  placement: Text.optional(),
+  credentials: CredentialSource,
+  caFile: z.string().min(1).optional(),
+  proxy: PublicAddress.optional(),
+  concurrency: wholeNumber(1, 1000).default(20),
+  timeoutSeconds: wholeNumber(1, 120).default(30),
+  settleSeconds: wholeNumber(0, 3600).default(30),
+};
+
+export const ADDRESS_QUESTION = 'Its address, such as https://cloud.example.com';
+
+/** Every platform takes these. */
+export const basicActions: ActionName[] = [
+  'provision',
+  'import',
+  'apply',
+  'repair-drift',
+  'accept-drift',
+  'refresh',
+  'extend-lease',
+  'renew-lease',
+  'destroy',
+  'release',
+];
+
+/** A state can be huge, so only these are read of each resource. */
+export type IdAttribute = 'id' | 'deployment_id';
+
+export interface Support {
+  /** An action that is not listed is refused. */
+  actions: ActionName[];
+  /** What to tell someone who asks for one that is not, with the nearest alternative. */
+  instead: Partial<Record<ActionName, string>>;
+}
+
+export interface Manifest {
+  /** An endpoint's entry in the configuration. Its `platform` is the platform's name. */
+  settings: z.ZodObject<{ platform: z.ZodLiteral<string> }>;
+  /** The settings that `tenure init` cannot do without, each with the question that asks for it. */
+  questions: Record<string, string>;
+  /** The shapes that its credentials can have, in words. */
+  credentials: string;
+  /** The types of resource that an import takes from Terraform's state, each with the attributes that may hold its id. */
+  terraformTypes: Record<string, IdAttribute[]>;
+  /** What a deployment can be asked, given what the adapter noted of it when it was made. */
+  support: (note: Note) => Support;
+  /** A spec gives a template of its own, and names nothing in a catalog. */
+  takesTemplates?: true;
+  hasCatalogVersions?: true;
+  /** Inputs come in groups, and each input in a group is changed by itself. */
+  nestsInputs?: true;
+  /** Taking a snapshot of a machine replaces the one that it has. */
+  holdsOneSnapshot?: true;
+  /** One call can add or remove several machines, so that queued operations gain from sharing it. */
+  sharesCalls?: true;
+  /** A machine that is off and still has its processors and memory is paid for. */
+  billsWhileAllocated?: true;
+}
