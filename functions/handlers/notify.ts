@@ -10,7 +10,6 @@ const BusEvent = z.object({ detail: Event });
 /** Called by the bus for each event, and by the tick for one that is to be tried again. */
 export function notifyHandler(host: Host, clients: Pick<PostOffice, 'ses' | 'sqs'>) {
   const { config, readCredentials, environment } = host;
-  const services = wire(host);
   const ways = notifiers({
     ...clients,
     config,
@@ -18,5 +17,5 @@ export function notifyHandler(host: Host, clients: Pick<PostOffice, 'ses' | 'sqs
     deadLetterQueue: environment.TENURE_DEAD_LETTERS,
     consoleUrl: environment.TENURE_CONSOLE,
   });
-  return task(services, (event) => notify(services, ways, BusEvent.parse(event).detail));
+  return task(wire(host), (services, event) => notify(services, ways, BusEvent.parse(event).detail));
 }

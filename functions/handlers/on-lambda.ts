@@ -10,7 +10,7 @@ import { SFNClient } from '@aws-sdk/client-sfn';
 import type { Config } from '../../model/config.ts';
 import { Environment } from '../../model/environment.ts';
 import { secretsManagerCredentials } from '../aws/secrets.ts';
-import type { Services } from '../lifecycle/services.ts';
+import type { Ports } from '../lifecycle/services.ts';
 import { type Host, wire } from './wiring.ts';
 
 /** The SDK has no timeout of its own, and a hung connection would use up the whole invocation. */
@@ -38,6 +38,6 @@ export function lambdaHost(): Host {
   };
 }
 
-export function servicesOnLambda(): Services {
+export function servicesOnLambda(): Ports {
   return wire(lambdaHost());
 }

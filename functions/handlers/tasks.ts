@@ -5,10 +5,11 @@ import { ConsoleInput, RefreshJob, StepFailure, StepInput, Ticket } from '../../
 import { admitFromConsole } from '../lifecycle/admission/console.ts';
 import { refreshAll } from '../lifecycle/automation/refresh.ts';
 import type { Log } from '../lifecycle/ports/infrastructure.ts';
-import type { Services } from '../lifecycle/services.ts';
+import type { Ports, Services } from '../lifecycle/services.ts';
 import { step } from '../lifecycle/step/index.ts';
 import { recordInterruption } from '../lifecycle/step/interruption.ts';
 import { tick } from '../lifecycle/automation/tick.ts';
+import { SERVICE_RIGHTS } from '../rules/teams/rights.ts';
 
 const HasTicket = z.object({ ticket: Ticket });
 const StepEvent = z.union([StepInput, StepFailure]);
@@ -22,26 +23,25 @@ function logFor(event: unknown, log: Log): Log {
   };
 }
 
-export function task<Result>({ log }: Services, run: (event: unknown) => Promise<Result>) {
+export function task<Result>(ports: Ports, run: (services: Services, event: unknown) => Promise<Result>) {
   return middy<unknown, Result>()
     .onError(({ event, error }) => {
       // Middy would take anything that is returned here for the answer.
-      logFor(event, log).error('The invocation failed', { error });
+      logFor(event, ports.log).error('The invocation failed', { error });
     })
-    .handler(run);
+    .handler((event) => run({ ...ports, rights: SERVICE_RIGHTS, log: logFor(event, ports.log) }, event));
 }
 
-export const stepHandler = (services: Services) =>
-  task(services, (event) => {
+export const stepHandler = (ports: Ports) =>
+  task(ports, (services, event) => {
     const input = StepEvent.parse(event);
-    const named = { ...services, log: logFor(input, services.log) };
-    return 'failure' in input ? recordInterruption(named, input) : step(named, input);
+    return 'failure' in input ? recordInterruption(services, input) : step(services, input);
   });
 
-export const admitHandler = (services: Services) =>
-  task(services, (event) => admitFromConsole(services, ConsoleInput.parse(event)));
+export const admitHandler = (ports: Ports) =>
+  task(ports, (services, event) => admitFromConsole(services, ConsoleInput.parse(event)));
 
-export const tickHandler = (services: Services) => task(services, () => tick(services));
+export const tickHandler = (ports: Ports) => task(ports, (services) => tick(services));
 
-export const refreshHandler = (services: Services) =>
-  task(services, (job) => refreshAll(services, RefreshJob.parse(job)));
+export const refreshHandler = (ports: Ports) =>
+  task(ports, (services, job) => refreshAll(services, RefreshJob.parse(job)));

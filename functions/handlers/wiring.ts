@@ -12,7 +12,7 @@ import { DynamoTable } from '../aws/table.ts';
 import { LambdaWorkers } from '../aws/workers.ts';
 import { StepFunctionsWorkflows } from '../aws/workflows.ts';
 import type { Clock, Log, ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
-import type { Services } from '../lifecycle/services.ts';
+import type { Ports } from '../lifecycle/services.ts';
 import { SharedSessions } from '../lifecycle/endpoints/sessions.ts';
 import { openStore } from '../lifecycle/store/index.ts';
 import { Http } from '../platforms/http.ts';
@@ -46,7 +46,7 @@ export function wire({
   log,
   readCredentials,
   transportFor = axiosTransport,
-}: Host): Services {
+}: Host): Ports {
   const store = openStore(new DynamoTable(aws.dynamoDb, environment.TENURE_TABLE));
   const sealer = new KmsSealer(aws.kms, environment.TENURE_KEY);
   const connections = new Map<Endpoint, { http: Http; sessions: SharedSessions }>();

@@ -10,7 +10,7 @@ import type { Clock, EventBus, Log, Sealer, Workers, Workflows } from './ports/i
 import type { Store } from './store/index.ts';
 
 /** All that the life cycle works with. */
-export interface Services {
+export interface Ports {
   config: Config;
   clock: Clock;
   randomId: () => string;
@@ -21,8 +21,11 @@ export interface Services {
   sealer: Sealer;
   workers: Workers;
   connect: (endpoint: Endpoint, subject: Subject) => Adapter;
-  /** Set for one API request. What it hides reads as not found. */
-  rights?: Rights;
+}
+
+/** Each handler says on whose behalf it works. What those rights hide reads as not found. */
+export interface Services extends Ports {
+  rights: Rights;
 }
 
 export function findEndpoint({ config }: Services, name: string): Endpoint | undefined {

@@ -1,6 +1,12 @@
 // The real handlers and state machines, with what AWS keeps between invocations.
 import { apiHandler } from '../../functions/handlers/api/handler.ts';
-import { admitHandler, refreshHandler, stepHandler, tickHandler } from '../../functions/handlers/tasks.ts';
+import {
+  admitHandler,
+  refreshHandler,
+  stepHandler,
+  task,
+  tickHandler,
+} from '../../functions/handlers/tasks.ts';
 import { notify } from '../../functions/lifecycle/automation/notices.ts';
 import { LeasePolicy } from '../../model/lease.ts';
 import { Executions } from './executions.ts';
@@ -9,7 +15,7 @@ import { networkTo } from './network.ts';
 import { Crash, servicesFor } from './services.ts';
 import { teamsOf } from './steps/teams.ts';
 
-const notifying = (services) => (event) => notify(services, services.notifiers, event);
+const notifying = (ports) => task(ports, (services, event) => notify(services, ports.notifiers, event));
 const handlers = {
   api: apiHandler,
   admit: admitHandler,

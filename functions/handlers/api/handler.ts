@@ -4,7 +4,7 @@ import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from '
 import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { SIGN_IN_PATH } from '../../../model/sign-in.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
-import type { Services } from '../../lifecycle/services.ts';
+import type { Ports } from '../../lifecycle/services.ts';
 import { automationRoutes } from './automation.ts';
 import { deploymentRoutes } from './deployments.ts';
 import { diskRoutes } from './disks.ts';
@@ -37,7 +37,7 @@ const prefixes = ['/v1', '/iam/v1'];
 /** API Gateway gives up after 29 s, and a silent platform has to be reported before that. */
 const LONGEST_PLATFORM_READ_SECONDS = 20;
 
-function impatient(services: Services): Services {
+function impatient(services: Ports): Ports {
   const endpoints = services.config.endpoints.map((endpoint) => ({
     ...endpoint,
     timeoutSeconds: Math.min(endpoint.timeoutSeconds, LONGEST_PLATFORM_READ_SECONDS),
@@ -45,7 +45,7 @@ function impatient(services: Services): Services {
   return { ...services, config: { ...services.config, endpoints } };
 }
 
-export function apiHandler(given: Services) {
+export function apiHandler(given: Ports) {
   const services = impatient(given);
   const signIn = {
     method: 'GET' as const,
@@ -79,7 +79,7 @@ export function apiHandler(given: Services) {
     .handler(router);
 }
 
-function problemFor({ log }: Services, error: unknown, requestId: string): Problem {
+function problemFor({ log }: Ports, error: unknown, requestId: string): Problem {
   if (error instanceof Refusal) return error.problem;
   if (error instanceof TryLater)
     return problem('endpoint-unavailable', `${error.message} Nothing was changed.`);

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { Flag, Text, wholeNumber } from '../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { validate } from '../../../model/validate.ts';
-import type { Services } from '../../lifecycle/services.ts';
+import type { Ports, Services } from '../../lifecycle/services.ts';
 import { type Caller, callerOf } from './caller.ts';
 
 /** Room for the largest template and its parameters, within the 6 MB that Lambda takes. */
@@ -30,7 +30,7 @@ export class ApiRequest {
   readonly services: Services;
 
   constructor(
-    services: Services,
+    services: Ports,
     private readonly event: APIGatewayProxyEventV2,
   ) {
     const { authorizer } = event.requestContext as { authorizer?: unknown };

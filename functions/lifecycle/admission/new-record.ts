@@ -52,12 +52,7 @@ export async function newRecord(
     tags: spec.tags ?? {},
     protected: spec.protected ?? false,
     waitFor: spec.waitFor,
-    lease: firstLease(
-      spec.lease,
-      leasePolicyOf(services.config, team),
-      now,
-      services.rights?.isAdmin ?? false,
-    ),
+    lease: firstLease(spec.lease, leasePolicyOf(services.config, team), now, services.rights.isAdmin),
     schedule: schedule ? attachedNow(schedule.name, now) : undefined,
     reviewAt: now,
     createdAt: now,

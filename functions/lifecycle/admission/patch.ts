@@ -111,12 +111,12 @@ function checkMayMove(services: Services, record: DeploymentRecord, to: string):
   const { name, team, endpoint } = record;
   checkMayUse(services, chooseTeam(services, to), endpoint);
   // Otherwise moving it would be a way round them.
-  if (teamOf(services.config, team).approvals.length > 0 && services.rights?.isAdmin === false)
+  if (teamOf(services.config, team).approvals.length > 0 && !services.rights.isAdmin)
     throw new Refusal(
       'forbidden',
       `The team ${team} has approvals, so only an administrator may move ${name} out of it.`,
     );
-  if (teamOf(services.config, to).approvals.includes('provision') && services.rights?.isAdmin === false)
+  if (teamOf(services.config, to).approvals.includes('provision') && !services.rights.isAdmin)
     throw new Refusal(
       'forbidden',
       `The team ${to} approves its new deployments, so only an administrator may move ${name} into it.`,

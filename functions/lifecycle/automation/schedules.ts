@@ -39,7 +39,7 @@ export function checkMayEdit(
   { name, team }: Pick<ScheduleRecord, 'name' | 'team'>,
 ): void {
   if (team !== undefined) checkRole(rights, 'operator', team);
-  else if (config.teams && rights && !rights.isAdmin)
+  else if (config.teams && !rights.isAdmin)
     throw new Refusal(
       'forbidden',
       `Every team can use the schedule ${name}, so only an administrator may change it.`,
@@ -57,7 +57,7 @@ export function ownerOfSchedule(
   if (current && !isVisible(services, current))
     throw new Refusal('name-taken', `Another team has a schedule called ${name}. Choose another name.`);
   if (current) checkMayEdit(services, current);
-  const isAdmin = rights?.isAdmin ?? true;
+  const { isAdmin } = rights;
   if (current && (asked === undefined || asked === current.team)) return current.team;
   if (current && !isAdmin)
     throw new Refusal('forbidden', 'Only an administrator may give a schedule to another team.');

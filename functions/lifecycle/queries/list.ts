@@ -25,7 +25,7 @@ export interface DeploymentFilter {
 
 /** Someone in one team reads that team's part of the index, and so not the whole company's records. */
 function listOf({ rights }: Services, partition: string, team?: string) {
-  if (rights && !rights.isAdmin && rights.roles.size === 1) team ??= [...rights.roles.keys()][0];
+  if (!rights.isAdmin && rights.roles.size === 1) team ??= [...rights.roles.keys()][0];
   return team
     ? { index: 'team' as const, pk: partitions.ofTeam(team, partition) }
     : { index: 'list' as const, pk: partition };

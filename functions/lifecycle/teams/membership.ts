@@ -29,8 +29,8 @@ export function chooseTeam(services: Services, asked: string | undefined): strin
     throw new Refusal(
       'forbidden',
       services.config.teams
-        ? `This takes an operator, and ${rights?.name ?? ''} is one in no team.`
-        : `This takes an operator, and ${rights?.name ?? ''} is not among the configuration’s operators.`,
+        ? `This takes an operator, and ${rights.name} is one in no team.`
+        : `This takes an operator, and ${rights.name} is not among the configuration’s operators.`,
     );
   if (another) throw invalidInput({ path: 'team', message: `Required: one of ${listOf(teams)}.` });
   return only;
@@ -58,5 +58,5 @@ export async function checkMayFollow({ store }: Services, team: string, schedule
 export function visibleEndpoints(services: Services): Endpoint[] {
   const { config, rights } = services;
   const usable = new Set(visibleTeams(services).flatMap((team) => endpointsOf(services, team)));
-  return config.endpoints.filter(({ name }) => !rights || rights.isAdmin || usable.has(name));
+  return config.endpoints.filter(({ name }) => rights.isAdmin || (rights.operatesEveryTeam ?? usable.has(name)));
 }

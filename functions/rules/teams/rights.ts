@@ -8,7 +8,17 @@ export interface Rights {
   isAdmin: boolean;
   /** By team. A team in which the caller has no role is left out. */
   roles: Map<string, Role[]>;
+  /** Even in a team that has been taken out of the configuration. */
+  operatesEveryTeam?: true;
 }
+
+/** For Tenure's own work, and for the Step Functions console, which only IAM guards. */
+export const SERVICE_RIGHTS: Rights = {
+  name: 'tenure',
+  isAdmin: false,
+  roles: new Map(),
+  operatesEveryTeam: true,
+};
 
 export function rolesOf(
   config: Config,
@@ -26,15 +36,14 @@ export function rolesOf(
   return new Map(all.filter(([, roles]) => roles.length > 0));
 }
 
-/** With no rights to go by, it is Tenure itself that acts, or the Step Functions console. */
-export function may(rights: Rights | undefined, role: Role, team: string): boolean {
-  if (!rights || rights.isAdmin) return true;
+export function may(rights: Rights, role: Role, team: string): boolean {
+  if (rights.isAdmin || (rights.operatesEveryTeam && role !== 'approver')) return true;
   const roles = rights.roles.get(team);
   return role === 'viewer' ? roles !== undefined : (roles?.includes(role) ?? false);
 }
 
-export function checkRole(rights: Rights | undefined, role: Role, team: string): void {
-  if (!rights || may(rights, role, team)) return;
+export function checkRole(rights: Rights, role: Role, team: string): void {
+  if (may(rights, role, team)) return;
   throw new Refusal(
     'forbidden',
     `This takes one of the ${role}s of the team ${team}, and ${rights.name} is not among them.`,
