@@ -1,6 +1,6 @@
 import type { Pause, PauseRequest, PauseScope } from '../../../model/pause.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import { may } from '../../rules/teams/rights.ts';
+import { hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { checkNotPast } from '../../rules/leases/terms.ts';
 import { covers, isInForce } from '../../rules/automation/pauses.ts';
 import { noSuchEndpoint } from '../admission/new-record.ts';
@@ -18,7 +18,9 @@ export async function listPauses({ store }: Services): Promise<Pause[]> {
 export async function pausesInForce(services: Services): Promise<Pause[]> {
   const now = services.clock.now();
   return (await listPauses(services)).filter(
-    (pause) => isInForce(pause, now) && (!pause.team || may(services.rights, 'viewer', pause.team)),
+    (pause) =>
+      isInForce(pause, now) &&
+      (pause.team ? may(services.rights, 'viewer', pause.team) : hasAnyRole(services.rights)),
   );
 }
 

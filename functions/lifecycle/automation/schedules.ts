@@ -6,7 +6,8 @@ import type { ScheduleRecord } from '../../../model/records.ts';
 import type { NamedSchedule, Schedule } from '../../../model/schedule.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { digest } from '../../rules/digest.ts';
-import { checkRole, may } from '../../rules/teams/rights.ts';
+import { DEFAULT_TEAM } from '../../../model/teams.ts';
+import { checkRole, hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
 import { allKeys, pageOf, type Paging } from '../store/paging.ts';
 import type { Key } from '../ports/infrastructure.ts';
@@ -30,7 +31,7 @@ export function scheduleView({
 }
 
 function isVisible({ rights }: Services, { team }: ScheduleRecord): boolean {
-  return team === undefined || may(rights, 'viewer', team);
+  return team === undefined ? hasAnyRole(rights) : may(rights, 'viewer', team);
 }
 
 /** An edit stops and starts the machines of all who use a schedule, so one that teams share is an administrator's. */
@@ -38,8 +39,8 @@ export function checkMayEdit(
   { rights, config }: Services,
   { name, team }: Pick<ScheduleRecord, 'name' | 'team'>,
 ): void {
-  if (team !== undefined) checkRole(rights, 'operator', team);
-  else if (config.teams && !rights.isAdmin)
+  if (team !== undefined || !config.teams) checkRole(rights, 'operator', team ?? DEFAULT_TEAM);
+  else if (!rights.isAdmin)
     throw new Refusal(
       'forbidden',
       `Every team can use the schedule ${name}, so only an administrator may change it.`,
@@ -54,6 +55,7 @@ export function ownerOfSchedule(
   asked?: string,
 ): string | undefined {
   const { config, rights } = services;
+  if (!config.teams) checkRole(rights, 'operator', DEFAULT_TEAM);
   if (current && !isVisible(services, current))
     throw new Refusal('name-taken', `Another team has a schedule called ${name}. Choose another name.`);
   if (current) checkMayEdit(services, current);

@@ -8,7 +8,7 @@ import {
   type Page,
 } from '../../../model/api.ts';
 import { sameName } from '../../rules/goals/context.ts';
-import { may } from '../../rules/teams/rights.ts';
+import { hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { keptDiskView } from '../../rules/status/views.ts';
 import { policyContextReader } from '../automation/policy-context.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
@@ -33,7 +33,7 @@ function listOf({ rights }: Services, partition: string, team?: string) {
 
 /** Reading on would find nothing, and a page's cursor would name what it had passed over. */
 function seesNothingOf({ rights }: Services, team?: string): boolean {
-  return team ? !may(rights, 'viewer', team) : rights?.roles.size === 0;
+  return team ? !may(rights, 'viewer', team) : !hasAnyRole(rights);
 }
 
 /** By name. Destroyed and released deployments are listed only when asked for by status. */

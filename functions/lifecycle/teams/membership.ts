@@ -58,5 +58,7 @@ export async function checkMayFollow({ store }: Services, team: string, schedule
 export function visibleEndpoints(services: Services): Endpoint[] {
   const { config, rights } = services;
   const usable = new Set(visibleTeams(services).flatMap((team) => endpointsOf(services, team)));
-  return config.endpoints.filter(({ name }) => rights.isAdmin || (rights.operatesEveryTeam ?? usable.has(name)));
+  return config.endpoints.filter(
+    ({ name }) => rights.isAdmin || rights.operatesEveryTeam === true || usable.has(name),
+  );
 }

@@ -9,7 +9,7 @@ export interface Rights {
   /** By team. A team in which the caller has no role is left out. */
   roles: Map<string, Role[]>;
   /** Even in a team that has been taken out of the configuration. */
-  operatesEveryTeam?: true;
+  operatesEveryTeam?: boolean;
 }
 
 /** For Tenure's own work, and for the Step Functions console, which only IAM guards. */
@@ -40,6 +40,11 @@ export function may(rights: Rights, role: Role, team: string): boolean {
   if (rights.isAdmin || (rights.operatesEveryTeam && role !== 'approver')) return true;
   const roles = rights.roles.get(team);
   return role === 'viewer' ? roles !== undefined : (roles?.includes(role) ?? false);
+}
+
+/** What is no one team's, such as a shared schedule or a pause, is shown to everyone who has a role. */
+export function hasAnyRole({ isAdmin, operatesEveryTeam = false, roles }: Rights): boolean {
+  return isAdmin || operatesEveryTeam || roles.size > 0;
 }
 
 export function checkRole(rights: Rights, role: Role, team: string): void {
