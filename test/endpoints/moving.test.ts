@@ -4,6 +4,7 @@ import { anHourOn } from '../support/outsiders.ts';
 import { platforms, startQuickly } from '../support/platforms.ts';
 import { simulator } from '../support/simulator.ts';
 import { startCompany, webShop } from '../support/teams.ts';
+import { vApp } from '../support/tenure.ts';
 import { eventsOf, powerOf } from '../support/timekeeping.ts';
 import { aliasOf, at, configure, recordsCheck, settingsOf } from './support.ts';
 
@@ -71,4 +72,21 @@ test('only an administrator says where a deployment is, and only of an endpoint 
     expect(await saying(people.admin, endpoint)).toMatchObject({ errors: [{ path: 'endpoint' }] });
   expect((await saying(people.admin, 'vra8')).endpoint).toBe('vra8');
   expect(eventsOf(tenure, 'deployment.updated')).toMatchObject([{ actor: 'admin' }]);
+});
+
+test('an administrator can say where a kept disk is, and its record can then be closed', async () => {
+  const tenure = await startQuickly({}, { onDisk: true });
+  await tenure.provision(vApp([{ name: 'a', disks: [{ name: 'data', sizeGb: 5, keep: true }] }]));
+  await tenure.succeed('lab', { action: 'destroy' });
+  const [{ id }] = await tenure.keptDisks();
+  await configure(
+    tenure,
+    at(settingsOf(tenure, 'vcd'), (await simulator(tenure.clock)).config.endpoints.vcd.url),
+  );
+  const deleteIt = async () => tenure.finish((await tenure.api.delete(`/v1/disks/${id}`)).body);
+  expect((await deleteIt()).error.detail).toContain(`tenure set disk:${id} --endpoint vcd`);
+
+  expect(await tenureCommand(tenure, ['set', `disk:${id}`, '--endpoint', 'vcd'])).toMatchObject({ code: 0 });
+
+  expect([(await deleteIt()).status, await tenure.keptDisks()]).toEqual(['succeeded', []]);
 });

@@ -69,16 +69,20 @@ async function apply(request: ApiRequest): Promise<Reply> {
   return { status: 'changes' in body ? 200 : 202, body };
 }
 
-async function patch(request: ApiRequest): Promise<Reply> {
+async function change(request: ApiRequest): Promise<Reply> {
   const { services, caller, ifMatch } = request;
+  const patch = request.body(DeploymentPatch);
+  const { endpoint, reason, ...settings } = patch;
+  // A kept disk has no settings, but its endpoint's address can change like a deployment's.
+  const isOnlyEndpoint = endpoint !== undefined && Object.keys(settings).length === 0;
   const amendment = {
-    deployment: request.param('name'),
-    patch: request.body(DeploymentPatch),
+    deployment: isOnlyEndpoint ? request.anyName : request.param('name'),
+    patch,
     actor: caller.name,
     ifMatch,
   };
-  if (amendment.patch.lease !== undefined) request.requireAdmin('set a lease');
-  if (amendment.patch.endpoint !== undefined) request.requireAdmin('say which endpoint a deployment is on');
+  if (patch.lease !== undefined) request.requireAdmin('set a lease');
+  if (endpoint !== undefined) request.requireAdmin('say which endpoint a deployment is on');
   return ok(await (request.query(changeQuery).dryRun ? previewAmendment : amend)(services, amendment));
 }
 
@@ -115,7 +119,7 @@ export const deploymentRoutes: Route[] = [
   ['POST', '/deployments', provision],
   ['GET', '/deployments/{name}', show],
   ['PUT', '/deployments/{name}', apply],
-  ['PATCH', '/deployments/{name}', patch],
+  ['PATCH', '/deployments/{name}', change],
   ['DELETE', '/deployments/{name}', destroy],
   ['POST', '/deployments/{name}/operations', (request) => act(request, request.body(ActionRequest))],
   [

@@ -55,7 +55,7 @@ export class ApiRequest {
     return value;
   }
 
-  /** For reading: the name of a deployment, or the `disk:<id>` that a kept disk's operations and events carry. */
+  /** The name of a deployment, or the `disk:<id>` that a kept disk's operations and events carry. */
   get anyName(): string {
     return this.event.pathParameters?.name?.replace(/%3a/i, ':') ?? '';
   }
