@@ -8,6 +8,8 @@ import { conclude } from '../../rules/operations/conclude.ts';
 import { addEvent } from '../../rules/operations/events.ts';
 import { planChanged } from '../../rules/files/plan.ts';
 import { checkLosesNoMore, lossesIn } from '../../rules/plan/losses.ts';
+import { strangersIn } from '../../rules/inventory/strangers.ts';
+import { isAfter } from '../../rules/time.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { checkMayQueue, commit, enqueue } from '../queue/commit.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
@@ -69,7 +71,10 @@ async function bindToPlan(
   isFirstApprover: boolean,
 ): Promise<void> {
   const { id, deploymentId, confirmedLosses, approvedLosses } = operation;
-  if (!planId && !approvedLosses) return;
+  // Format 1 kept no plan with a request, so only a deployment that nobody has touched since is sure to be the same.
+  if (!planId && operation.deletes && !approvedLosses && (await hasChangedSince(services, record, operation)))
+    throw planChanged('Nothing was approved.');
+  if (!planId && !operation.deletes) return;
   const { plan, validated } = await planAgain(services, record, operation);
   if (planId && planId !== plan.planId) throw planChanged('Nothing was approved.');
   checkLosesNoMore(
@@ -92,8 +97,19 @@ async function bindToPlan(
   const sealed = convergent && !isBoundByRequester ? await sealPayload(services, payload) : operation.order;
   await services.store.operations.update(id, (latest) => {
     latest.order = sealed;
-    latest.approvedLosses &&= lossesIn(deploymentId, plan.changes);
+    if (latest.deletes) latest.approvedLosses = lossesIn(deploymentId, plan.changes);
   });
+}
+
+async function hasChangedSince(
+  services: Services,
+  record: DeploymentRecord,
+  { createdAt }: OperationRecord,
+): Promise<boolean> {
+  if (strangersIn(record).length > 0) return true;
+  const last =
+    record.lastAsked === undefined ? undefined : await services.store.operations.get(record.lastAsked);
+  return last !== undefined && (!last.outcome || isAfter(last.outcome.endedAt, createdAt));
 }
 
 /** Days may have gone by, in which the deployment has shrunk and others have taken the room. */
