@@ -9,6 +9,7 @@ import { enter, notePublished } from '../../rules/automation/entries.ts';
 import { holdByRate } from '../../rules/leases/expiry.ts';
 import { forgetTheFuture } from '../../rules/automation/heartbeat.ts';
 import { isPaused } from '../../rules/automation/pauses.ts';
+import { isUrgent } from '../../rules/operations/waits.ts';
 import { admit } from '../admission/admit.ts';
 import type { ReadPolicyContext } from './policy-context.ts';
 import type { Services } from '../services.ts';
@@ -30,9 +31,7 @@ export async function review(
     const entries = dueNow(record, policyContext).filter((duty) => duty.kind !== 'operation');
     for (const entry of entries) enter(record, entry, policyContext);
 
-    // One automatic operation at a time. Its end calls for the next review.
-    const isBusy = record.queue.some(({ duty }) => duty);
-    const canBeDone = (duty: Duty) => !isBusy || duty.kind !== 'operation';
+    const canBeDone = (duty: Duty) => duty.kind !== 'operation' || mayJoinQueue(record, duty);
     due = [...entries, ...dueNow(record, policyContext).filter(canBeDone)];
     record.reviewAt = nextReview(record, agendaOf(record, policyContext).filter(canBeDone), policyContext);
     return record;
@@ -50,6 +49,17 @@ export async function review(
   const work = isHeld ? second : first;
   if (work) await carryOut(services, record, work);
   return due.some(({ kind }) => kind === 'refresh') ? record : undefined;
+}
+
+/**
+ * One automatic operation at a time, whose end calls for the next review. But a renewal and an expiry's stop have
+ * to be in the queue to overtake whatever waits at its head.
+ */
+function mayJoinQueue({ queue }: DeploymentRecord, { trigger, request, key }: DutyOf<'operation'>): boolean {
+  const automatic = queue.filter(({ duty }) => duty);
+  const mayOvertake =
+    request.action === 'renew-lease' || (isUrgent(request, trigger) && request.action !== 'destroy');
+  return automatic.every(({ duty, action }) => mayOvertake && duty !== key && action !== 'destroy');
 }
 
 /** What is due stays due until it has been done, through a crash or a pause, without being written again. */

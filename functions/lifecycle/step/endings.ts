@@ -3,8 +3,7 @@ import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { HOUR } from '../../rules/time.ts';
-import { TryLater } from '../ports/adapter.ts';
-import { look } from './look.ts';
+import { tryToLook } from './look.ts';
 import type { StepContext, Wait } from './context.ts';
 
 export function cancellation(context: StepContext): Refusal {
@@ -26,12 +25,9 @@ function mayHaveChangedMachines({ operation, hasSentCalls }: StepContext): boole
   );
 }
 
-/** Nothing is read while a call runs, so the record is from before it. A platform that is down holds up no ending. */
+/** Nothing is read while a call runs, so the record is from before it. */
 export async function lookAtWhatIsLeft(context: StepContext): Promise<void> {
-  if (!mayHaveChangedMachines(context)) return;
-  await look(context).catch((error: unknown) => {
-    if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
-  });
+  if (mayHaveChangedMachines(context)) await tryToLook(context);
 }
 
 function whatIsLeft(context: StepContext): string[] {

@@ -15,6 +15,7 @@ import { resultOf, resultOfError } from './result.ts';
 import { advance } from './advance.ts';
 import { cancellation, lookAtWhatIsLeft, timedOut } from './endings.ts';
 import { fulfil } from './fulfil.ts';
+import { keepWatch } from './look.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
 import { VersionConflict, StepContext, type Wait } from './context.ts';
@@ -98,7 +99,8 @@ async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): P
     seconds: waited,
   } as const;
   if (hasTimedOut(waiting)) return giveUp(context, () => timedOut(context, wait, waited));
-  const overtaker = run.cancelledAt ? undefined : overtakerOf(record, waiting);
+  await keepWatch(context);
+  const overtaker = run.cancelledAt ? undefined : overtakerOf(record, waiting, now);
   if (overtaker) Object.assign(run, { cancelledAt: now, overtakenBy: overtaker });
   run.obstacle = wait.obstacle && { ...wait.obstacle, since: wait.since };
   // Time that is lost to an outage or a cancel says nothing about the work.

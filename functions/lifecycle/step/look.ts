@@ -1,9 +1,12 @@
+import { secondsIn } from '../../../model/duration.ts';
 import { absent, type Observation } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { recordMade, recordObservation } from '../../rules/inventory/inventory.ts';
 import { platformIdOf } from '../../rules/status/status.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { claimMade, signForNewDisks } from '../endpoints/claims.ts';
+import { TryLater } from '../ports/adapter.ts';
 import { reading } from './reach.ts';
 import type { StepContext } from './context.ts';
 
@@ -50,4 +53,24 @@ export async function look(context: StepContext): Promise<Observation> {
   run.first ??= record.interrupted?.origin === context.operation.origin ? record.interrupted.first : latest;
   run.seenSinceLastCall = true;
   return latest;
+}
+
+/** A platform that is down is no reason to end a wait, nor to hold up an ending. */
+export async function tryToLook(context: StepContext): Promise<void> {
+  await look(context).catch((error: unknown) => {
+    if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
+  });
+}
+
+/** No refresh reads a deployment that an operation holds, so one that waits for long does that itself. */
+export async function keepWatch(context: StepContext): Promise<void> {
+  const { services, record, run, now } = context;
+  const { observedAt = now } = record;
+  if (secondsBetween(observedAt, now) < secondsIn(services.config.refreshEvery)) return;
+  // What the operation is about is still settled by the look that it begins with.
+  const { first } = run;
+  await tryToLook(context);
+  run.first = first;
+  // The platform's own lease goes by what was seen.
+  record.reviewAt = now;
 }

@@ -57,18 +57,25 @@ export function taskHasTimedOut({ changedAt }: Call, now: string): boolean {
 }
 
 /** What the holder has to make way for, in words. */
-export function overtakerOf(record: DeploymentRecord, { kind, seconds }: Waiting): string | undefined {
-  const {
-    lease,
-    queue: [holder, ...behind],
-  } = record;
+export function overtakerOf(
+  record: DeploymentRecord,
+  { kind, seconds }: Waiting,
+  now: string,
+): string | undefined {
+  const [holder, ...behind] = record.queue;
   if (!holder || holder.action === 'destroy' || seconds < (idleAfter[kind] ?? Infinity)) return undefined;
-  // One stop gives way to another only if that is a person's, since an expiry's would be asked for again at once.
-  const urgent = behind.find(
-    ({ isUrgent, action, duty }) => isUrgent && (!holder.isUrgent || action === 'destroy' || !duty),
-  );
-  if (urgent) return `operation ${urgent.id} (${urgent.action})`;
-  // The expiry's own stop is not queued while other automatic work is.
-  const isStopOwed = lease?.expiry && !lease.expiry.stoppedAt && holder.duty && holder.trigger === 'schedule';
-  return isStopOwed ? 'the end of its lease' : undefined;
+  const overtakes = ({ isUrgent, action, duty }: OperationHeader) =>
+    action === 'renew-lease'
+      ? !holder.isUrgent && holder.action !== action && platformLeaseRunsOut(record, now)
+      : // One stop gives way to another only if that is a person's, since an expiry's would be asked for again at once.
+        isUrgent && (!holder.isUrgent || action === 'destroy' || !duty);
+  const urgent = behind.find(overtakes);
+  return urgent && `operation ${urgent.id} (${urgent.action})`;
+}
+
+/** A renewal lets others wait for as long as it safely can, and disturbs nobody if the platform grants no more. */
+function platformLeaseRunsOut({ platformLease }: DeploymentRecord, now: string): boolean {
+  if (!platformLease || platformLease.isStuck) return false;
+  const { checkedAt, endsAt } = platformLease;
+  return secondsBetween(now, endsAt) <= Math.min(DAY, secondsBetween(checkedAt, endsAt) / 4);
 }
