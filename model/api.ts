@@ -189,6 +189,8 @@ export const PlannedChange = z.object({
   to: z.json(),
   restarts: z.boolean(),
   losesData: z.boolean(),
+  /** The snapshot that the line names, since its name can pass to another. */
+  snapshotId: z.string().optional(),
   note: z.string().optional(),
 });
 export type PlannedChange = z.infer<typeof PlannedChange>;

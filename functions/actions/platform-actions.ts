@@ -1,10 +1,11 @@
 // With these the platform decides what happens to the machines.
 import type { RequestTo } from '../../model/actions.ts';
+import type { Machine } from '../../model/observation.ts';
 import type { Change } from '../rules/goals/change.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
 import { existing } from '../rules/goals/targets.ts';
 import { untraced } from '../rules/goals/untraced.ts';
-import { updatingInputs } from '../rules/goals/updating.ts';
+import { dataOn, updatingInputs } from '../rules/goals/updating.ts';
 import { machinesOrAll } from '../rules/goals/select.ts';
 import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';
 import { actionsOfUpdate, deletionsByPlatform } from './equivalents.ts';
@@ -39,6 +40,10 @@ export const run: ActionDefinition<'run'> = {
 function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, context: GoalContext): Change[] {
   const { machines } = context.first;
   const onlyMachine = machines.length === 1 ? machines[0] : undefined;
+  const atRisk = (only?: Machine) =>
+    context.platformDeletes
+      ? dataOn(context.latest.machines.filter(({ platformId }) => !only || only.platformId === platformId))
+      : [];
   const changes: Change[] = names
     ? machinesOrAll(names, machines).map((machine) => ({
         kind: 'run',
@@ -46,7 +51,8 @@ function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, conte
         name,
         inputs,
         machine,
+        atRisk: atRisk(machine),
       }))
-    : [{ kind: 'run', key: 'run', name, inputs, onlyMachine }];
+    : [{ kind: 'run', key: 'run', name, inputs, onlyMachine, atRisk: atRisk() }];
   return changes.filter(({ key }) => !context.carriedOut.has(key));
 }

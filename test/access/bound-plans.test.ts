@@ -157,3 +157,50 @@ test('of two people who edit what they read, the second is refused and the first
   expect(answers.map(({ status }) => status)).toEqual([200, 200, 412, 412]);
   expect((await tenure.deployment()).tags).toEqual({ a: '1' });
 });
+
+test.each(platforms)(
+  'on $name a plan is about the snapshot that it showed, and not its namesake',
+  async ({ spec }) => {
+    const tenure = await startQuickly();
+    await tenure.provision(spec());
+    await tenure.succeed('lab', { action: 'snapshot', name: 's' });
+    const actions = [
+      { action: 'delete-snapshot', name: 's' },
+      { action: 'snapshot', name: 's', replace: true },
+    ];
+    const plans = await Promise.all(actions.map((action) => planOf(tenure.api, action)));
+    await tenure.skip(60);
+    await tenure.succeed('lab', actions[1]);
+
+    for (const [index, { planId }] of plans.entries())
+      expect((await tenure.refusal('lab', { ...actions[index], planId })).code).toBe('plan-changed');
+  },
+);
+
+test('a plan with many losses still holds after a change that loses nothing more, and not after one that does', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision(vApp([...'abcdefghijk']));
+  const { planId } = await planOf(tenure.api, { action: 'destroy' });
+
+  await tenure.succeed('lab', { ...addDisk, machines: ['a'] });
+  expect((await tenure.refusal('lab', { action: 'destroy', planId })).code).toBe('plan-changed');
+
+  await tenure.succeed('lab', { action: 'remove-disk', machines: ['a'], disk: 'late' });
+  await tenure.succeed('lab', { action: 'power-off', machines: ['a'] });
+  await tenure.succeed('lab', { action: 'destroy', planId });
+});
+
+test('a platform’s own action that deletes shows what is at risk, and is bound to that', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision({ name: 'lab', endpoint: 'vra7', catalog: { item: 'Linux Server' } });
+  const run = { action: 'run', name: 'Reprovision' };
+
+  const { planId, changes } = await planOf(tenure.api, run);
+  await tenure.succeed('lab', addDisk);
+
+  expect(changes).toMatchObject([
+    { to: 'Reprovision', losesData: true },
+    { field: 'machine', to: 'at risk' },
+  ]);
+  expect((await tenure.refusal('lab', { ...run, planId })).code).toBe('plan-changed');
+});

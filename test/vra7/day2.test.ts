@@ -250,17 +250,6 @@ describe('scaling', () => {
   });
 });
 
-test('the plan of a run says that data is lost when the platform’s action deletes', async () => {
-  const { tenure } = await withServer();
-
-  const { body } = await tenure.api.post('/v1/deployments/lab/operations?dryRun=true', {
-    action: 'run',
-    name: 'Reprovision',
-  });
-
-  expect(body.changes).toMatchObject([{ to: 'Reprovision', losesData: true }]);
-});
-
 test('run starts what is on offer with checked inputs, and goes round neither protection nor Tenure’s own actions', async () => {
   const { tenure, lab } = await withServer();
   await tenure.api.patch('/v1/deployments/lab', { protected: true });

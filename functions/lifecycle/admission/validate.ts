@@ -158,7 +158,7 @@ async function takeIn(
     findings,
     masked,
     secrets: [...new Set([...earlier, ...Object.values(secrets)])].slice(-MOST_SECRETS_REMEMBERED),
-    lookups: { ...payload.lookups, ...lookups },
+    lookups: { ...payload.lookups, ...lookups, ...(alsoDeletes && { platformDeletes: true }) },
   });
   validated.deletes ||= alsoDeletes;
   checkMayJoin(record, { action: payload.request.action, deletes: validated.deletes });
@@ -193,10 +193,7 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
   if (request.action === 'extend-lease') return previewExtension(services, record, request);
   const needs = goalGiven(services, validated, await lookAt(services, validated)).flat();
   return [
-    // Only the adapter can tell whether one of the platform's own actions deletes.
-    ...describeAll(needs).map((line) =>
-      request.action === 'run' ? { ...line, losesData: validated.deletes } : line,
-    ),
+    ...describeAll(needs),
     ...(payload.founding ? describeNewRecord(record) : []),
     ...describeInputs(record.name, request, payload),
     ...describeSpared(record, request.action, needs),

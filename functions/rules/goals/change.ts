@@ -40,7 +40,14 @@ export type Change = { key: string } & (
   /** `atRisk` is what it is allowed to delete. The platform decides whether it does. */
   | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean; atRisk: Resource[]; remakes: Missing[] }
   /** With no `machine` it is an action of the deployment, or failing that of `onlyMachine`. */
-  | { kind: 'run'; name: string; inputs: Inputs; machine?: Machine; onlyMachine?: Machine }
+  | {
+      kind: 'run';
+      name: string;
+      inputs: Inputs;
+      machine?: Machine;
+      onlyMachine?: Machine;
+      atRisk: Resource[];
+    }
   // With `inTeardown`, the whole deployment goes next. An adapter makes no call where that is enough,
   // nor to stop a machine that its platform deletes running.
   | { kind: 'stop-to-delete'; machine: Machine; inTeardown: boolean }

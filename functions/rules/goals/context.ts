@@ -20,6 +20,8 @@ export interface Lookups {
   /** By the id that the request gave. */
   keptDisks?: Record<string, KeptDisk>;
   expects?: Expectation;
+  /** The adapter has said that the platform's own action deletes. */
+  platformDeletes?: boolean;
   /** For an apply or a repair: the machines as they should be, and the inputs that have to change for that. */
   wishes?: MachineSpec[];
   inputs?: Inputs;

@@ -1,7 +1,7 @@
 // An update applies a template again. What that deletes is up to the platform, so all that it could is shown.
 import type { RequestTo } from '../../../model/actions.ts';
 import type { Inputs } from '../../../model/fields.ts';
-import { asResource, type Resource } from '../../../model/observation.ts';
+import { asResource, type Machine, type Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Change, LocalChange, Phase } from './change.ts';
@@ -46,10 +46,15 @@ function updating(
 }
 
 function withinReachOf(inputs: Inputs, { latest, nestsInputs }: GoalContext): Resource[] {
-  return latest.machines
-    .filter(({ name, component = name }) => !nestsInputs || Object.hasOwn(inputs, component))
-    .flatMap((machine) => [
-      asResource('machine', machine),
-      ...machine.disks.filter(({ boot }) => !boot).map((disk) => asResource('disk', disk)),
-    ]);
+  return dataOn(
+    latest.machines.filter(({ name, component = name }) => !nestsInputs || Object.hasOwn(inputs, component)),
+  );
+}
+
+/** The machines, and their data disks. */
+export function dataOn(machines: Machine[]): Resource[] {
+  return machines.flatMap((machine) => [
+    asResource('machine', machine),
+    ...machine.disks.filter(({ boot }) => !boot).map((disk) => asResource('disk', disk)),
+  ]);
 }

@@ -94,6 +94,7 @@ export function describe(need: Need): PlannedChange[] {
       return [
         planLine(need.machine.name, 'snapshot', need.replaces?.name, need.name, {
           losesData: !!need.replaces,
+          ...(need.replaces && { snapshotId: need.replaces.platformId }),
         }),
       ];
     case 'revert':
@@ -110,7 +111,12 @@ export function describe(need: Need): PlannedChange[] {
     case 'renew-lease':
       return [planLine('deployment', 'lease.platformExpiresAt', null, need.until)];
     case 'run':
-      return [planLine(need.machine?.name ?? 'deployment', 'action', null, need.name)];
+      return [
+        planLine(need.machine?.name ?? 'deployment', 'action', null, need.name, {
+          losesData: need.atRisk.length > 0,
+        }),
+        ...need.atRisk.map(riskLine),
+      ];
     case 'delete-machine': {
       const going = partsOf({
         ...need.machine,
@@ -121,7 +127,12 @@ export function describe(need: Need): PlannedChange[] {
     case 'delete-disk':
       return [deletionLine(asResource('disk', need.disk), aboutDisk(need.disk))];
     case 'delete-snapshot':
-      return [planLine(need.machine.name, 'snapshot', need.snapshot.name, null, { losesData: true })];
+      return [
+        planLine(need.machine.name, 'snapshot', need.snapshot.name, null, {
+          losesData: true,
+          snapshotId: need.snapshot.platformId,
+        }),
+      ];
     case 'delete-deployment':
       return deletionLines(need.contents, need.seen);
     case 'stop-to-delete':
@@ -134,7 +145,7 @@ export function describe(need: Need): PlannedChange[] {
 export function riskLine({ kind, name, platformId }: Resource): PlannedChange {
   return planLine(name, kind, platformId, 'at risk', {
     losesData: true,
-    note: 'The platform decides whether the update deletes it.',
+    note: 'The platform decides whether this deletes it.',
   });
 }
 
@@ -169,7 +180,11 @@ function revertLines({ machine, snapshot, to }: NeedOf<'revert'>): PlannedChange
     power === 'on' ? 'The machine is started again.' : 'The machine ends off.',
   );
   return [
-    { ...loss('state', 'current', snapshot.name, note), restarts: power === 'on' },
+    {
+      ...loss('state', 'current', snapshot.name, note),
+      restarts: power === 'on',
+      snapshotId: snapshot.platformId,
+    },
     ...disks,
     ...sizeLines(machine, to ?? {}, false).map((line) => ({
       ...line,

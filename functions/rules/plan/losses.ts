@@ -8,15 +8,15 @@ import type { Phase } from '../goals/change.ts';
 import { digest } from '../digest.ts';
 import { describeAll } from './lines.ts';
 
-/** More would make an id too long for an address. Such a plan then has to stay exactly as it was. */
+/** More would make an id too long for an address. Such a plan then has to lose exactly what it did. */
 const MOST_LOSSES_IN_AN_ID = 20;
 
 const LEASE_ENDS = ['lease.expiresAt', 'lease.platformExpiresAt'];
 
 /** A line that deletes a resource has its platform id, so a rename does not make it another loss. */
-function fingerprint(scope: string, { target, field, from, to }: PlannedChange): string {
+function fingerprint(scope: string, { target, field, from, to, snapshotId = '' }: PlannedChange): string {
   const isById = Resource.shape.kind.safeParse(field).success;
-  return digest(scope, isById ? '' : target, field, from, to).slice(0, 10);
+  return digest(scope, isById ? '' : target, field, from, to, snapshotId).slice(0, 10);
 }
 
 /** `scope` is the deployment's id. */
@@ -24,17 +24,29 @@ export function lossesIn(scope: string, changes: PlannedChange[]): string[] {
   return [...new Set(changes.filter(({ losesData }) => losesData).map((line) => fingerprint(scope, line)))];
 }
 
+const ALL = 'all-';
+const asOne = (losses: string[]) => ALL + digest(losses.toSorted());
+
 /** The id names each loss, so that a plan which has since lost less can be told from one that loses more. */
 export function planIdOf(scope: string, changes: PlannedChange[]): string {
   const losses = lossesIn(scope, changes);
   // A lease's new end can count from now, so a plan with one would never be the same twice.
   const timeless = changes.map((line) => (LEASE_ENDS.includes(line.field) ? { ...line, to: null } : line));
-  return [digest(scope, timeless), ...(losses.length <= MOST_LOSSES_IN_AN_ID ? losses : [])].join('.');
+  return [
+    digest(scope, timeless),
+    ...(losses.length <= MOST_LOSSES_IN_AN_ID ? losses : [asOne(losses)]),
+  ].join('.');
 }
 
 /** The losses that the plan with this id showed, as far as that can be told from the plan as it is now. */
 export function lossesShownBy(planId: string, scope: string, current: PlannedChange[]): string[] {
-  return planId === planIdOf(scope, current) ? lossesIn(scope, current) : planId.split('.').slice(1);
+  const [losses, shown] = [lossesIn(scope, current), planId.split('.').slice(1)];
+  if (!shown[0]?.startsWith(ALL)) return shown;
+  if (shown[0] === asOne(losses)) return losses;
+  throw new Refusal(
+    'plan-changed',
+    'Things have changed since the plan was shown, and what it loses is no longer the same. Nothing was done. Plan again.',
+  );
 }
 
 /** With no `shown`, nobody was shown a plan. */
