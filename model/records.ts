@@ -256,8 +256,10 @@ export const DeploymentRecord = z.object({
   gone: z.enum(['destroyed', 'released']).optional(),
   /** Set if its provision was stopped by a person, and has not been retried since. */
   abandoned: z.enum(['rejected', 'cancelled']).optional(),
-  /** The last operation that failed, until someone has dealt with it. */
-  failure: z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }).optional(),
+  /** The last failure of each action that nobody has dealt with, the latest last. */
+  failures: z
+    .array(z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }))
+    .optional(),
   /** It was read in format 1, and what that kept only in its sealed requests is not on it yet. */
   awaitsUpgrade: z.boolean().optional(),
   /** Everything of ours that was ever seen. */

@@ -23,8 +23,11 @@ export function applyPatch(
   const { lease, schedule, failure, endpoint, reason, ...plain } = patch;
   const before = settingsOf(record);
   Object.assign(record, plain);
-  const dismissed = failure === null && record.failure;
-  if (dismissed) record.failure = undefined;
+  // Its grace did not run while Tenure only observed it, and what people were told then is long forgotten.
+  if (record.lease && before.management === 'observe' && record.management === 'full')
+    record.lease.expiry = undefined;
+  const dismissed = failure === null ? record.failures?.at(-1) : undefined;
+  if (dismissed) record.failures = undefined;
   if (lease !== undefined) replaceLease(record, lease ? newLease(lease, policy, now) : undefined, now);
   if (schedule !== undefined && !sameName(schedule ?? '', before.schedule ?? ''))
     record.schedule = schedule ? attachedNow(schedule, now) : undefined;

@@ -212,3 +212,16 @@ test.each([
 ])('no part of the secrets %j is left in a message', (secrets, text, expected) => {
   expect(withoutSecrets(text, { secrets })).toBe(expected);
 });
+
+test('a failure still needs attention after another action has failed and then succeeded', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision(vApp(['a']));
+  await tenure.sim.set({ taskFaults: [{ kind: 'vdcDeleteVapp', do: 'fail' }] });
+  const destroy = await tenure.act('lab', { action: 'destroy' });
+
+  await tenure.sim.set({ faults: [{ method: 'PUT', path: 'leaseSettings', do: 'status', status: 400 }] });
+  expect((await tenure.act('lab', { action: 'renew-lease' })).status).toBe('failed');
+  await tenure.succeed('lab', { action: 'renew-lease' });
+
+  expect((await tenure.deployment('lab')).failure).toMatchObject({ operationId: destroy.id });
+});

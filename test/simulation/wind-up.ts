@@ -24,6 +24,6 @@ export async function windUp(stage) {
   await forEachLeft(interveningSteps.resolve.play);
   await forEachLeft(getRidOf);
   await comeToRest(stage);
-  for (const { name, failure } of livingIn(ledger))
-    broken('there is a way out', `${name}: ${JSON.stringify(failure)}`);
+  for (const { name, failures } of livingIn(ledger))
+    broken('there is a way out', `${name}: ${JSON.stringify(failures)}`);
 }

@@ -159,3 +159,47 @@ test.each(platforms.filter(({ lacks }) => lacks?.includes('detachable disks')))(
     expect(await powerOf(tenure)).toBe('off');
   },
 );
+
+test.each(['vra8', 'vra7'])(
+  'on %s a colleague’s machine that appears during a run holds the destroy',
+  async (endpoint) => {
+    const tenure = await startQuickly({ taskMs: 600_000 });
+    const { machines } = await tenure.provision(
+      linuxServer('lab', { endpoint, lease: { term: '1d', grace: '1d' } }),
+    );
+    await goTo(tenure, jan('07 12:00'));
+    const run = await tenure.ask('lab', { action: 'run', name: 'Reboot' });
+    await tenure.skip(2);
+
+    await tenure.sim.outside(machines[0].platformId, 'add-machine', { name: 'theirs' });
+    await tenure.finish(run);
+    for (const time of ['08 10:00', '10 10:00']) await goTo(tenure, jan(time));
+
+    expect(await tenure.sim.inventory('machine')).toHaveLength(2);
+  },
+);
+
+test('an expired deployment that was only observed for a while is announced again, with its whole grace', async () => {
+  const tenure = await start({ lease: { grace: '3d' } });
+  await tenure.provision(linuxServer('shop', { lease: '1h' }));
+  await goTo(tenure, jan('07 10:05'));
+  await tenure.api.patch('/v1/deployments/shop', { management: 'observe' });
+  await goTo(tenure, jan('20 10:00'));
+
+  await tenure.api.patch('/v1/deployments/shop', { management: 'full' });
+  for (const time of ['20 10:05', '23 10:00']) await goTo(tenure, jan(time));
+  expect([await powerOf(tenure), eventsOf(tenure, 'lease.expired').length]).toEqual(['off', 2]);
+
+  await goTo(tenure, jan('23 10:15'));
+  expect(await powerOf(tenure)).toBe('');
+});
+
+test('an extension by a length cannot pass the last date allowed', async () => {
+  const tenure = await start();
+  await tenure.provision(linuxServer('shop', { lease: '1d' }));
+  await tenure.succeed('shop', { action: 'extend-lease', until: '2199-12-31' });
+
+  expect((await tenure.refusal('shop', { action: 'extend-lease', by: '3650d' })).errors).toMatchObject([
+    { path: 'by' },
+  ]);
+});

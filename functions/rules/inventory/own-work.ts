@@ -1,5 +1,6 @@
 // Which differences between two observations a call of Tenure's can account for.
 import type { Call, DeploymentRecord } from '../../../model/records.ts';
+import { wholeKey } from '../goals/change.ts';
 import { isOpen } from '../operations/calls.ts';
 import { addSeconds, isBefore, MINUTE } from '../time.ts';
 
@@ -25,10 +26,5 @@ export function recentChanges(record: DeploymentRecord, allOf?: string): string[
   const covered = record.calls
     .filter((call) => call.operationId === allOf || mayShowNext(record, call))
     .flatMap(({ covers }) => covers);
-  return [...covered, ...forgotten].map((key) => key.replace(/ (by .*|in part)$/, ''));
-}
-
-/** For these changes the platform decides which machines and disks there are afterwards. */
-export function isUpToPlatform(key: string): boolean {
-  return ['create', 'update-inputs', 'run'].includes(key) || key.startsWith('run ');
+  return [...covered, ...forgotten].map(wholeKey);
 }

@@ -7,10 +7,11 @@ import {
   type Observation,
   type Resource,
 } from '../../../model/observation.ts';
-import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import type { Call, DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import { wholeKey } from '../goals/change.ts';
 import { markerPrefix } from '../operations/calls.ts';
 import { earlierSelves } from './disk-ids.ts';
-import { isUpToPlatform, recentChanges } from './own-work.ts';
+import { recentChanges } from './own-work.ts';
 
 /** The strangers that a destroy would delete, as last observed. A stranger's machine stands for its disks too. */
 export function strangersIn(record: DeploymentRecord): Resource[] {
@@ -55,7 +56,7 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
   const changes = recentChanges(record);
   // What a failed or cancelled request was building can appear after its operation has ended.
   const isFirstBuild = !whole && before.size === 0 && queue[0]?.action !== 'import';
-  const platformDecided = isFirstBuild || changes.some(isUpToPlatform);
+  const platformDecided = isFirstBuild || mayHaveBuilt(record, changes);
 
   function marked<Thing extends { platformId: string }>(thing: Thing, isOursIfNew: () => boolean) {
     const item = items.get(thing.platformId);
@@ -91,6 +92,19 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
       other.kind === 'disk' ? marked(other, () => platformDecided || !observed) : other,
     ),
   };
+}
+
+/**
+ * Whether a template may have made what is new. Nothing says what one of the platform's own actions makes, so what
+ * appears during one is not taken for ours. Nor is what appears while a request is yet to be approved.
+ */
+function mayHaveBuilt({ calls }: DeploymentRecord, changes: string[]): boolean {
+  const neverBegan = ({ state, error }: Call) =>
+    state === 'awaiting-person' || error?.code === 'approval-rejected';
+  const updates = calls.filter(({ covers }) => covers.some((key) => wholeKey(key) === 'update-inputs'));
+  const hasUpdated =
+    changes.includes('update-inputs') && (updates.length === 0 || !updates.every(neverBegan));
+  return changes.includes('create') || hasUpdated;
 }
 
 /** Whether a call is adding a disk to this machine, and has not been told which one that is. */

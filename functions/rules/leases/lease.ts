@@ -3,6 +3,7 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import type { PolicyContext, Duty } from '../automation/duty.ts';
 import { expiredDuties } from './expiry.ts';
 import { wantedOff } from '../schedules/schedule.ts';
+import { hasCome } from '../time.ts';
 import { leaseWarnings } from './warnings.ts';
 
 export function leaseDuties(record: DeploymentRecord, context: PolicyContext): Duty[] {
@@ -14,6 +15,7 @@ export function leaseDuties(record: DeploymentRecord, context: PolicyContext): D
 
 /** An extension does this itself. The duty is for one that failed, and for a lease that an administrator set. */
 function revival(record: DeploymentRecord, { now }: PolicyContext): Duty[] {
+  if (record.lease && hasCome(record.lease.expiresAt, now)) return [];
   const machines = machinesToRevive(record);
   if (machines.length === 0 || record.queue.some(({ action }) => action === 'extend-lease')) return [];
   const [request, reason] = [

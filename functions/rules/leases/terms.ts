@@ -1,6 +1,7 @@
 // Giving and extending a lease, within the policy's limits.
 import type { RequestTo } from '../../../model/actions.ts';
 import { formatDuration, secondsIn } from '../../../model/duration.ts';
+import { Moment } from '../../../model/fields.ts';
 import type { LeasePolicy, LeaseSpec } from '../../../model/lease.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
@@ -57,6 +58,8 @@ export function extended(
     lease.expiresAt,
     until ?? addSeconds(latestOf(lease.expiresAt, now), secondsIn(by)),
   );
+  if (by && !Moment.safeParse(expiresAt).success)
+    throw invalidInput({ path: 'by', message: 'The lease must end by 2199-12-31.' });
   return withinLimits(
     { ...lease, setAt: now, expiresAt, expiry: undefined, isDefault: undefined },
     policy,

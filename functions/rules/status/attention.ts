@@ -10,13 +10,11 @@ export function noteEnding(record: DeploymentRecord, operation: OperationHeader,
 
   // A policy that allows no later end for now is no fault, and the lease's warnings tell of that end.
   const isAtLimit = action === 'renew-lease' && error?.code === 'not-on-offer';
+  const others = (record.failures ?? []).filter((failure) => failure.action !== action);
   if (status === 'failed' && error && !isAtLimit)
-    record.failure = { operationId: id, action, at, detail: error.detail.slice(0, 500) };
-  if (record.gone || (status === 'succeeded' && dealsWith(operation, record.failure?.action)))
-    record.failure = undefined;
-}
-
-/** A person who changes a deployment has seen how it stands. The evening's stop says nothing of the morning's start. */
-function dealsWith({ action, duty }: OperationHeader, failed: string | undefined): boolean {
-  return action === failed || (!duty && !definitionOf(action).isRoutine);
+    record.failures = [...others, { operationId: id, action, at, detail: error.detail.slice(0, 500) }];
+  // A person who changes a deployment has seen how it stands. The evening's stop says nothing of the morning's start.
+  const dealsWithAll = !operation.duty && !definitionOf(action).isRoutine;
+  if (status === 'succeeded') record.failures = dealsWithAll || others.length === 0 ? undefined : others;
+  if (record.gone) record.failures = undefined;
 }

@@ -78,7 +78,7 @@ export function deploymentView(
     team,
     owner,
     status: statusOf(record),
-    failure: record.failure ?? null,
+    failure: record.failures?.at(-1) ?? null,
     whyNoRetry: whyNoRetry(record) ?? null,
     management: record.management,
     protected: record.protected,
