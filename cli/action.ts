@@ -1,5 +1,6 @@
 // What every command that runs an action has in common.
 import type { Command } from 'commander';
+import { NOTHING_SHOWN } from '../client/plans.ts';
 import type { ActionRequest } from '../model/actions.ts';
 import type { Deployment, Operation, Plan } from '../model/api.ts';
 import { countOf, listOf } from '../model/wording.ts';
@@ -49,14 +50,15 @@ export function actionCommand(parent: Command, name: string, description: string
 }
 
 /**
- * `warning` marks an action that loses something, such as `Destroy`, and has it ask first.
+ * `warning` marks an action that loses something, such as `Destroy`, and has it ask first. With `ifItLosesData`, only its
+ * plan can tell.
  * `onAcceptance` is a line to print at once.
  */
 export async function runAction(
   terminal: Terminal,
   command: Command,
   asked: Asked,
-  warning?: string,
+  warning?: string | { ifItLosesData: string },
   onAcceptance?: (deployment: Deployment) => string,
 ): Promise<void> {
   const options = command.opts<ActionOptions>();
@@ -80,7 +82,9 @@ export async function runAction(
   }
 
   if (options.dryRun) return showPlans(session, jobs, !!options.tag);
-  if (warning) refused.push(...(await confirm(session, jobs, warning, options)));
+  const question =
+    typeof warning === 'object' ? await questionIfLoss(session, jobs, warning.ifItLosesData) : warning;
+  if (question) refused.push(...(await confirm(session, jobs, question, options)));
 
   const [only] = jobs;
   if (!only || options.tag) return runOnAll(session, jobs, refused, options);
@@ -129,6 +133,21 @@ async function showPlans(session: Session, jobs: Job[], many: boolean): Promise<
     present(session, { items }, () =>
       planTable(colors, { changes: items.flatMap(({ changes }) => changes) }),
     );
+}
+
+/** Where no plan shows a loss, the requests are bound to losing nothing. */
+async function questionIfLoss(
+  { client }: Session,
+  jobs: Job[],
+  question: string,
+): Promise<string | undefined> {
+  for (const { name, action } of jobs) {
+    // One that cannot be planned is refused when it is sent, with the reason.
+    const plan = await client.planAction(name, action).catch(() => undefined);
+    if (plan?.changes.some(({ losesData }) => losesData)) return question;
+  }
+  for (const job of jobs) job.planId ??= NOTHING_SHOWN;
+  return undefined;
 }
 
 /** Binds each target to the plan that was shown for it. Answers with those of several that cannot be planned. */

@@ -52,12 +52,17 @@ export function addInputCommands(program: Command, terminal: Terminal): void {
         // With --tag there is no deployment's name, so the action comes first.
         const name = options.tag ? (second ?? command.args.shift()) : second;
         if (!first || !name) throw new UsageError('Name the deployment, and then the action.');
-        return runAction(terminal, command, {
-          action: 'run',
-          name,
-          inputs: inputsOf(options),
-          machines: options.machine,
-        });
+        return runAction(
+          terminal,
+          command,
+          {
+            action: 'run',
+            name,
+            inputs: inputsOf(options),
+            machines: options.machine,
+          },
+          { ifItLosesData: `Run ${name} on` },
+        );
       },
     );
 }

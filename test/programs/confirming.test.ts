@@ -196,3 +196,16 @@ test('the client does not save a schedule over one that someone has changed sinc
   await expect(save('2030-12-25')).rejects.toMatchObject({ problem: { code: 'precondition-failed' } });
   expect((await client.schedule('office')).holidays).toEqual(['2030-05-01']);
 });
+
+test('a platform’s own action is confirmed only if it deletes', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision({ name: 'lab', endpoint: 'vra7', catalog: { item: 'Linux Server' } });
+  const run = commandsOf(tenure);
+
+  expect(await run('run lab Reprovision')).toMatchObject({ code: 2, err: expect.stringContaining('--yes') });
+  expect(await run('run lab Reboot')).toMatchObject({ code: 0 });
+  expect(await run('run lab Reprovision --yes')).toMatchObject({
+    code: 0,
+    err: expect.stringContaining('at risk'),
+  });
+});

@@ -23,6 +23,7 @@ function actingOn(tenure, page, name) {
       else if (value.option) await field(page, label).selectOption(value.option);
       else await field(page, label).fill(value);
     }
+    if (action === 'Run a platform action') await button(page, 'Review the plan').click();
     await confirm(page, action);
     await letWorkEnd(tenure);
     expect((await tenure.api.get('/v1/operations')).body.items[0]).toMatchObject({ status: 'succeeded' });

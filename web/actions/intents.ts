@@ -236,6 +236,7 @@ export function intentsFor(
         { path: 'name', label: 'Action', options: offered, initial: offered[0], isRequired: true },
         inputs,
       ],
+      mayLoseData: () => true,
       request: (typed) => ({
         action: 'run',
         machines,
