@@ -67,7 +67,7 @@ test('a token near its end is renewed, each time with the newest refresh token, 
   const { provider, command, logIn, logins } = await company({ tokenSeconds: 50 });
   await logIn();
 
-  expect([(await command('list')).code, (await command('list')).code]).toEqual([0, 0]);
+  expect([(await command('whoami')).code, (await command('whoami')).code]).toEqual([0, 0]);
   expect(provider.grants).toEqual(['authorization_code', 'refresh_token', 'refresh_token']);
 
   await command('logout');
