@@ -210,6 +210,8 @@ export const Run = z.object({
   /** How often each call has been sent without effect or answer, by its key. */
   lostCalls: z.record(z.string(), z.int()).optional(),
   pace: Pace.optional(),
+  /** A teardown has deleted the deployment itself, and has gone on to a duplicate. */
+  isOnDuplicate: z.boolean().optional(),
   overdue: z.boolean().optional(),
   cancelledAt: Time.optional(),
   /** Set if it was cancelled to make way for this. */

@@ -26,8 +26,8 @@ export function applyPatch(
   // Its grace did not run while Tenure only observed it, and what people were told then is long forgotten.
   if (record.lease && before.management === 'observe' && record.management === 'full')
     record.lease.expiry = undefined;
-  const dismissed = failure === null ? record.failures?.at(-1) : undefined;
-  if (dismissed) record.failures = undefined;
+  // Only the latest is shown, and the one before it then is.
+  const dismissed = failure === null ? record.failures?.pop() : undefined;
   if (lease !== undefined) replaceLease(record, lease ? newLease(lease, policy, now) : undefined, now);
   if (schedule !== undefined && !sameName(schedule ?? '', before.schedule ?? ''))
     record.schedule = schedule ? attachedNow(schedule, now) : undefined;

@@ -225,3 +225,15 @@ test('a failure still needs attention after another action has failed and then s
 
   expect((await tenure.deployment('lab')).failure).toMatchObject({ operationId: destroy.id });
 });
+
+test('dismissing a failure brings the one before it into view', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision(vApp(['a']));
+  await tenure.sim.set({ taskFaults: [{ do: 'fail', times: 2 }] });
+  const first = await tenure.act('lab', { action: 'snapshot' });
+  await tenure.act('lab', { action: 'reboot' });
+
+  const { body } = await tenure.api.patch('/v1/deployments/lab', { failure: null });
+
+  expect(body.failure).toMatchObject({ operationId: first.id });
+});

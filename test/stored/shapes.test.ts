@@ -14,7 +14,7 @@ test('a stored shape does not change unannounced', () => {
    {
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
      "DeliveryRecord": "c3b62b05573928285e8b6af6",
-     "DeploymentRecord": "a4effd3656cf82a4e0d3cf1c",
+     "DeploymentRecord": "9eddc2f493d7b9fa1f2af59f",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",

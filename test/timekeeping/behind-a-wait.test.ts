@@ -82,3 +82,61 @@ test('where the platform takes no renewal during its approval, its lease is warn
   expect(eventsOf(tenure, 'lease.warning')).not.toEqual([]);
   expect([await powerOf(tenure), eventsOf(tenure, 'lease.platform-expired').length]).toEqual(['off', 1]);
 });
+
+test('a stop that an extension has made pointless overtakes nothing', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision(linuxServer('lab', { lease: '10m' }));
+  await tenure.sim.set({ taskFaults: [{ do: 'slow', ms: 3_600_000 }] });
+  const adding = await tenure.ask('lab', { action: 'add-disk', name: 'data', sizeGb: 5 });
+  await pass(tenure, '07 09:11');
+
+  await tenure.ask('lab', { action: 'extend-lease', by: '7d' });
+  await pass(tenure, '07 09:40', '07 10:10');
+
+  expect([(await tenure.finish(adding)).status, await powerOf(tenure)]).toEqual(['succeeded', 'on']);
+});
+
+test('a renewal overtakes a destroy that is still waiting for another operation, and warns of nothing', async () => {
+  const tenure = await startQuickly({ vra8: { approvals: ['Create'] } });
+  await tenure.provision(vApp(['a']));
+  const other = await tenure.submit('/deployments', linuxServer());
+  await tenure.ask('lab', { action: 'destroy', after: other.id });
+
+  await pass(tenure, '10 22:00', '11 10:00', '13 09:05', '15 10:00');
+
+  expect([await powerOf(tenure), eventsOf(tenure, 'lease.warning')]).toEqual(['on', []]);
+});
+
+test('a deployment that cannot be read behind a wait is stale', async () => {
+  const { tenure } = await rebootThatWaits();
+  await tenure.sim.set({
+    faults: [{ method: 'GET', path: '/api/vApp', do: 'status', status: 503, times: 500 }],
+  });
+
+  await pass(tenure, '07 11:00');
+
+  expect((await tenure.deployment('lab')).stale).toMatchObject({ reason: expect.stringContaining('503') });
+});
+
+test('a colleague’s machine that appears during an update that asks for none is theirs', async () => {
+  const tenure = await startQuickly({ taskMs: 600_000 });
+  const { platformId } = await tenure.provision(linuxServer('lab'));
+  const update = await tenure.ask('lab', { action: 'update-inputs', inputs: { cpuCount: 4 } });
+  await tenure.skip(2);
+
+  await tenure.sim.outside(platformId, 'add-machine', { name: 'theirs' });
+  await tenure.finish(update);
+
+  expect((await tenure.deployment('lab')).strangers).toMatchObject([{ name: 'theirs' }]);
+});
+
+test('a machine that an update has made is ours while that waits for an approval after the work', async () => {
+  const tenure = await startQuickly({ vra7: { approvalsAfter: ['ScaleOut'] } });
+  await tenure.provision(linuxServer('lab', { endpoint: 'vra7' }));
+  await tenure.ask('lab', { action: 'update-inputs', inputs: { Server: { _cluster: 2 } } });
+
+  await pass(tenure, '07 09:10', '07 11:00');
+
+  const { machines, strangers } = await tenure.deployment('lab');
+  expect([machines.length, strangers]).toEqual([2, []]);
+});

@@ -203,3 +203,33 @@ test('an extension by a length cannot pass the last date allowed', async () => {
     { path: 'by' },
   ]);
 });
+
+test('a lease’s destroy goes on to the duplicate that a lost answer made', async () => {
+  const tenure = await startQuickly({
+    vra7: { searchLagMs: 300_000 },
+    faults: [{ method: 'POST', path: '/request', do: 'lose-reply' }],
+  });
+  await tenure.provision(linuxServer('lab', { endpoint: 'vra7', lease: { term: '1d', grace: '1d' } }));
+  await goTo(tenure, jan('07 11:00'));
+  expect(await powerOf(tenure)).toBe('on on');
+
+  for (const time of ['08 10:00', '09 11:00']) await goTo(tenure, jan(time));
+
+  expect([await powerOf(tenure), (await tenure.deployment('lab')).status]).toEqual(['', 'destroyed']);
+});
+
+test('a provision that the platform’s approver rejected has no lease to run out', async () => {
+  const tenure = await startQuickly({ vra8: { approvals: ['Create'] } });
+  const provision = await tenure.submit('/deployments', linuxServer('lab', { lease: '1d' }));
+  const { platformRequestIds } = await tenure.reach(
+    provision,
+    ({ status }) => status === 'awaiting-approval',
+  );
+  await tenure.sim.outside(platformRequestIds[0], 'reject');
+  await tenure.finish(provision);
+
+  await goTo(tenure, jan('10 10:00'));
+
+  expect(await tenure.deployment('lab')).toMatchObject({ status: 'rejected', lease: { expiresAt: null } });
+  expect(eventsOf(tenure, 'lease.expired')).toEqual([]);
+});

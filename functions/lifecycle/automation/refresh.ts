@@ -5,9 +5,8 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import type { RefreshJob } from '../../../model/workflow.ts';
 import { digest } from '../../rules/digest.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
-import { addEvent } from '../../rules/operations/events.ts';
 import { recordObservation } from '../../rules/inventory/inventory.ts';
-import { noteUnreadable } from '../../rules/status/unreadable.ts';
+import { noteStale, noteUnreadable } from '../../rules/status/unreadable.ts';
 import { rereadDuplicates, seekLostCreates } from '../step/duplicates.ts';
 import { followRename } from '../endpoints/rename.ts';
 import { withoutSecrets } from '../store/payload.ts';
@@ -76,15 +75,4 @@ async function refresh(services: Services, name: string): Promise<void> {
   // A schedule that is enforced, and the platform's own lease, go by what was seen.
   if (digest(record.observed) !== before) record.reviewAt = at;
   if (await store.deployments.write(record, version)) await settle(services, record);
-}
-
-/** Not knowing is never gone: what was last observed stays. */
-function noteStale(record: DeploymentRecord, at: string, reason: string): void {
-  if (!record.stale)
-    addEvent(record, {
-      type: 'deployment.stale',
-      at,
-      message: `${record.name} could not be read. ${reason}`,
-    });
-  record.stale = { since: record.stale?.since ?? at, reason };
 }

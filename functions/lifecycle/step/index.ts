@@ -4,7 +4,7 @@ import { isOpen } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
 import { blindWait, informedWait, OVERDUE_AFTER_SECONDS } from '../../rules/operations/polling.ts';
 import { secondsBetween } from '../../rules/time.ts';
-import { hasTimedOut, overtakerOf } from '../../rules/operations/waits.ts';
+import { hasTimedOut } from '../../rules/operations/waits.ts';
 import type { TryLater } from '../ports/adapter.ts';
 import { showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
@@ -16,6 +16,7 @@ import { advance } from './advance.ts';
 import { cancellation, lookAtWhatIsLeft, timedOut } from './endings.ts';
 import { fulfil } from './fulfil.ts';
 import { keepWatch } from './look.ts';
+import { overtakerOf } from './overtaking.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
 import { VersionConflict, StepContext, type Wait } from './context.ts';
@@ -100,7 +101,7 @@ async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): P
   } as const;
   if (hasTimedOut(waiting)) return giveUp(context, () => timedOut(context, wait, waited));
   await keepWatch(context);
-  const overtaker = run.cancelledAt ? undefined : overtakerOf(record, waiting, now);
+  const overtaker = run.cancelledAt ? undefined : await overtakerOf(context, waiting);
   if (overtaker) Object.assign(run, { cancelledAt: now, overtakenBy: overtaker });
   run.obstacle = wait.obstacle && { ...wait.obstacle, since: wait.since };
   // Time that is lost to an outage or a cancel says nothing about the work.

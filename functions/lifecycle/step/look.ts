@@ -4,9 +4,11 @@ import { Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { recordMade, recordObservation } from '../../rules/inventory/inventory.ts';
 import { platformIdOf } from '../../rules/status/status.ts';
+import { noteStale } from '../../rules/status/unreadable.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { claimMade, signForNewDisks } from '../endpoints/claims.ts';
 import { TryLater } from '../ports/adapter.ts';
+import { withoutValues } from '../store/payload.ts';
 import { reading } from './reach.ts';
 import type { StepContext } from './context.ts';
 
@@ -59,6 +61,7 @@ export async function look(context: StepContext): Promise<Observation> {
 export async function tryToLook(context: StepContext): Promise<void> {
   await look(context).catch((error: unknown) => {
     if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
+    noteStale(context.record, context.now, withoutValues(error.message, context.payload));
   });
 }
 

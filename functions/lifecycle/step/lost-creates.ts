@@ -55,6 +55,6 @@ export async function nextDuplicate(context: StepContext): Promise<Move | undefi
   const next = record.duplicates.shift();
   if (!next) return undefined;
   takeUpDuplicate(record, next);
-  run.seenSinceLastCall = false;
+  Object.assign(run, { seenSinceLastCall: false, isOnDuplicate: true });
   return 'again';
 }

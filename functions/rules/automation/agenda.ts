@@ -1,6 +1,6 @@
 // What Tenure will do to a deployment by itself. The tick acts on this answer, and `tenure show` explains it.
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { isVacant, statusOf } from '../status/status.ts';
+import { isAbandoned, isVacant, statusOf } from '../status/status.ts';
 import { byTime, hasCome, latestOf } from '../time.ts';
 import type { PolicyContext, Duty } from './duty.ts';
 import { leaseDuties } from '../leases/lease.ts';
@@ -12,8 +12,10 @@ import { platformLeaseWarnings } from '../leases/warnings.ts';
 
 /** The earliest first. It takes no account of a pause that is in force. */
 export function agendaOf(record: DeploymentRecord, context: PolicyContext): Duty[] {
-  if (record.gone || record.keptDisk || statusOf(record) === 'destroying') return [];
+  if (record.gone || record.keptDisk) return [];
+  if (statusOf(record) === 'destroying') return platformLeaseWarnings(record, context);
   if (isVacant(record)) return record.lostCreates.length > 0 ? refreshDuties(record, context) : [];
+  if (isAbandoned(record)) return refreshDuties(record, context);
   const { setback, pending, inventory } = record;
   if (inventory.length === 0 && pending.some(({ action }) => action === 'provision')) return [];
   const changes =

@@ -2,7 +2,7 @@
 import type { Deployment } from '../../../model/api.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
-import { isVacant } from '../status/status.ts';
+import { isAbandoned, isVacant } from '../status/status.ts';
 import { addSeconds, hasCome, latestOf } from '../time.ts';
 import { agendaOf } from './agenda.ts';
 import type { PolicyContext, DutyOf } from './duty.ts';
@@ -17,7 +17,7 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
   const { now, policy } = context;
   const { schedule, observed, gone } = record;
   // What was never made has no lease to run out or to extend.
-  const lease = !gone && isVacant(record) ? undefined : record.lease;
+  const lease = !gone && (isVacant(record) || isAbandoned(record)) ? undefined : record.lease;
   const hold = gone ? undefined : holdOn(record, context);
   return {
     lease: {

@@ -56,7 +56,11 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
   const changes = recentChanges(record);
   // What a failed or cancelled request was building can appear after its operation has ended.
   const isFirstBuild = !whole && before.size === 0 && queue[0]?.action !== 'import';
-  const platformDecided = isFirstBuild || mayHaveBuilt(record, changes);
+  const [wasBuilt, wasUpdated] = [
+    isFirstBuild || changes.includes('create'),
+    mayHaveUpdated(record, changes),
+  ];
+  const platformDecided = wasBuilt || wasUpdated;
 
   function marked<Thing extends { platformId: string }>(thing: Thing, isOursIfNew: () => boolean) {
     const item = items.get(thing.platformId);
@@ -65,7 +69,8 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
 
   function markedMachine(seenMachine: Machine): Machine {
     const hasOurMarker = () => seenMachine.marker?.startsWith(markerPrefix(record.id)) ?? false;
-    const machine = marked(seenMachine, listsMachines ? hasOurMarker : () => platformDecided);
+    const isTemplates = () => wasBuilt || (wasUpdated && fitsUpdate(record, seenMachine));
+    const machine = marked(seenMachine, listsMachines ? hasOurMarker : isTemplates);
     const was = before.get(machine.platformId);
     const earlier = earlierSelves(was, machine);
     const isOurs = (disk: Disk) => {
@@ -95,16 +100,25 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
 }
 
 /**
- * Whether a template may have made what is new. Nothing says what one of the platform's own actions makes, so what
- * appears during one is not taken for ours. Nor is what appears while a request is yet to be approved.
+ * Whether an update may have made what is new. Nothing says what one of the platform's own actions makes, so what
+ * appears during a `run` is never taken for ours.
  */
-function mayHaveBuilt({ calls }: DeploymentRecord, changes: string[]): boolean {
-  const neverBegan = ({ state, error }: Call) =>
-    state === 'awaiting-person' || error?.code === 'approval-rejected';
-  const updates = calls.filter(({ covers }) => covers.some((key) => wholeKey(key) === 'update-inputs'));
-  const hasUpdated =
-    changes.includes('update-inputs') && (updates.length === 0 || !updates.every(neverBegan));
-  return changes.includes('create') || hasUpdated;
+function mayHaveUpdated(record: DeploymentRecord, changes: string[]): boolean {
+  const updates = updatesIn(record);
+  const wereRejected =
+    updates.length > 0 && updates.every(({ error }) => error?.code === 'approval-rejected');
+  return changes.includes('update-inputs') && !wereRejected;
+}
+
+function updatesIn({ calls }: DeploymentRecord): Call[] {
+  return calls.filter(({ covers }) => covers.some((key) => wholeKey(key) === 'update-inputs'));
+}
+
+/** An update that is known to ask for no new machine can still make another of a component that is ours. */
+function fitsUpdate(record: DeploymentRecord, { component }: Machine): boolean {
+  if (updatesIn(record).at(-1)?.expects?.aNewMachine !== false) return true;
+  const withoutIndex = (name = '') => name.replace(/\[\d+\]$/, '');
+  return record.wanted.some((wanted) => withoutIndex(wanted.component) === withoutIndex(component));
 }
 
 /** Whether a call is adding a disk to this machine, and has not been told which one that is. */

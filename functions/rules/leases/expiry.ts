@@ -52,7 +52,9 @@ export function checkStillAbandoned(record: DeploymentRecord): void {
   const strangers = strangersIn(record).map(({ name }) => name);
   if (strangers.length > 0)
     throw new Refusal('superseded', `It now holds ${listOf(strangers)}, which Tenure did not make.`);
-  if (!stoppedSince(record)) throw new Refusal('superseded', 'Someone has started it on the platform.');
+  // A duplicate runs because nothing has ever stopped it.
+  if (!stoppedSince(record) && !record.run?.isOnDuplicate)
+    throw new Refusal('superseded', 'Someone has started it on the platform.');
 }
 
 function extensionAwaitingApproval({ pending }: DeploymentRecord) {

@@ -2,6 +2,7 @@
 import { secondsIn } from '../../../model/duration.ts';
 import type { DeploymentRecord } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
+import { renewalOvertakesFrom } from '../operations/waits.ts';
 import { addSeconds, hasCome, HOUR, isAfter, isBefore, latestOf, secondsBetween } from '../time.ts';
 import type { PolicyContext, Duty } from '../automation/duty.ts';
 import { destroyTime } from './expiry.ts';
@@ -32,9 +33,10 @@ export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyC
   const isObserved = management === 'observe';
   const [renewal] = isObserved || isStuck ? [] : renewalDuties(record, context.now);
   if (!isObserved && !isStuck && !renewal) return [];
-  // A renewal that only waited for Tenure to run again has not been tried yet.
-  const triedSince = record.queue.find(({ duty }) => duty)?.createdAt ?? context.now;
-  const at = latestOf(next.at, renewal && addSeconds(latestOf(renewal.at, triedSince), HOUR));
+  const at = latestOf(
+    next.at,
+    renewal && addSeconds(latestOf(renewal.at, firstChanceToRenew(record, context)), HOUR),
+  );
   if (!isBefore(at, end)) return [];
 
   const command = isObserved ? `tenure manage ${name}` : `tenure lease renew ${name}`;
@@ -45,6 +47,15 @@ export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyC
     `The lease that ${endpoint} itself has on ${name} ends at ${timeText(end)}, and ${why}. ` +
     `${endpoint} will then stop the machines, and may delete them. ${advice}: ${command}`;
   return [{ kind: 'warn', of: 'platform', end, command, reason, ...next, at }];
+}
+
+/** A renewal is not late while it has only waited for Tenure to run again, or for its time to overtake. */
+function firstChanceToRenew(record: DeploymentRecord, { now }: PolicyContext): string {
+  const { queue, run } = record;
+  if (run?.begunAt && (queue[0]?.action === 'renew-lease' || queue[0]?.action === 'destroy'))
+    return run.begunAt;
+  const queued = queue.find(({ action }) => action === 'renew-lease');
+  return queued ? latestOf(queued.createdAt, renewalOvertakesFrom(record)) : now;
 }
 
 function ownLeaseActsFirst(record: DeploymentRecord, end: string, context: PolicyContext): boolean {

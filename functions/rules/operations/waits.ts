@@ -3,7 +3,7 @@ import type { Request } from '../../../model/actions.ts';
 import type { Call, DeploymentRecord, Obstacle, OperationHeader } from '../../../model/records.ts';
 import { isOpen } from './calls.ts';
 import { OVERDUE_AFTER_SECONDS } from './polling.ts';
-import { DAY, HOUR, MINUTE, secondsBetween } from '../time.ts';
+import { addSeconds, DAY, hasCome, HOUR, MINUTE, secondsBetween } from '../time.ts';
 
 /** A destroy, a hard stop, and the stop of an expired lease, unless it is asked to follow another operation. */
 export function isUrgent(request: Request, trigger: OperationHeader['trigger']): boolean {
@@ -56,26 +56,28 @@ export function taskHasTimedOut({ changedAt }: Call, now: string): boolean {
   return hasTimedOut({ kind: 'task', seconds: secondsBetween(changedAt, now) });
 }
 
-/** What the holder has to make way for, in words. */
-export function overtakerOf(
+/** The queued operations that the holder has to make way for, if they are still called for. */
+export function overtakersOf(
   record: DeploymentRecord,
   { kind, seconds }: Waiting,
   now: string,
-): string | undefined {
+): OperationHeader[] {
   const [holder, ...behind] = record.queue;
-  if (!holder || holder.action === 'destroy' || seconds < (idleAfter[kind] ?? Infinity)) return undefined;
-  const overtakes = ({ isUrgent, action, duty }: OperationHeader) =>
-    action === 'renew-lease'
-      ? !holder.isUrgent && holder.action !== action && platformLeaseRunsOut(record, now)
-      : // One stop gives way to another only if that is a person's, since an expiry's would be asked for again at once.
-        isUrgent && (!holder.isUrgent || action === 'destroy' || !duty);
-  const urgent = behind.find(overtakes);
-  return urgent && `operation ${urgent.id} (${urgent.action})`;
+  const isDestroying = holder?.action === 'destroy' && record.run?.begunAt !== undefined;
+  if (!holder || isDestroying || seconds < (idleAfter[kind] ?? Infinity)) return [];
+  return behind.filter(({ isUrgent, action, duty }) => {
+    if (action === 'renew-lease') {
+      const from = renewalOvertakesFrom(record);
+      return holder.action !== action && from !== undefined && hasCome(from, now);
+    }
+    // One stop gives way to another only if that is a person's, since an expiry's would be asked for again at once.
+    return isUrgent && holder.action !== 'destroy' && (!holder.isUrgent || action === 'destroy' || !duty);
+  });
 }
 
 /** A renewal lets others wait for as long as it safely can, and disturbs nobody if the platform grants no more. */
-function platformLeaseRunsOut({ platformLease }: DeploymentRecord, now: string): boolean {
-  if (!platformLease || platformLease.isStuck) return false;
+export function renewalOvertakesFrom({ platformLease }: DeploymentRecord): string | undefined {
+  if (!platformLease || platformLease.isStuck) return undefined;
   const { checkedAt, endsAt } = platformLease;
-  return secondsBetween(now, endsAt) <= Math.min(DAY, secondsBetween(checkedAt, endsAt) / 4);
+  return addSeconds(endsAt, -Math.min(DAY, secondsBetween(checkedAt, endsAt) / 4));
 }

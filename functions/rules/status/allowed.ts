@@ -4,7 +4,7 @@ import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentRecord, OperationHeader } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
 import type { Phase } from '../goals/change.ts';
-import { isVacant, statusOf } from './status.ts';
+import { isAbandoned, isVacant, statusOf } from './status.ts';
 
 /** Whether protection refuses a request. For an apply or a repair, only its plan can tell. */
 export function deletes(request: Request): boolean {
@@ -30,7 +30,7 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
       ? undefined
       : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
   }
-  if (action === 'extend-lease' && isVacant(record))
+  if (action === 'extend-lease' && (isVacant(record) || isAbandoned(record)))
     return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
   if (record.management === 'observe' && touchesPlatform) return onlyObserved(name);
   if (deletes && record.protected) {

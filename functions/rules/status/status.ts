@@ -10,11 +10,18 @@ export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (openOperations(record).some(({ action }) => action === 'provision' || action === 'import'))
     return 'creating';
   if (record.observed?.exists === false && platformIdOf(record)) return 'missing';
-  if (record.lease?.expiry || hasPlatformExpired(record)) return 'expired';
+  if (!isAbandoned(record) && (record.lease?.expiry || hasPlatformExpired(record))) return 'expired';
   if (record.whole) return 'ready';
   // One that has machines is half built, whatever stopped it.
   const hasMachines = !!record.observed?.machines.length || record.calls.some(isOpen);
   return (hasMachines ? undefined : record.abandoned) ?? 'failed';
+}
+
+/** Its provision was rejected or cancelled, and has left at most the platform's own empty deployment. */
+export function isAbandoned(record: DeploymentRecord): boolean {
+  const { abandoned, whole, inventory, duplicates, calls } = record;
+  const isEmpty = inventory.every(({ kind }) => kind === 'deployment') && duplicates.length === 0;
+  return !!abandoned && !whole && isEmpty && !calls.some(isOpen) && openOperations(record).length === 0;
 }
 
 export function openOperations({ queue, pending }: DeploymentRecord): OperationHeader[] {

@@ -19,3 +19,14 @@ export function noteUnreadable(record: DeploymentRecord, at: string, cause: unkn
       `or start it, or renew a lease that the platform has on it. ${reason}`,
   });
 }
+
+/** Not knowing is never gone: what was last observed stays. */
+export function noteStale(record: DeploymentRecord, at: string, reason: string): void {
+  if (!record.stale)
+    addEvent(record, {
+      type: 'deployment.stale',
+      at,
+      message: `${record.name} could not be read. ${reason}`,
+    });
+  record.stale = { since: record.stale?.since ?? at, reason };
+}
