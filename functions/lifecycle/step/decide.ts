@@ -26,7 +26,7 @@ import type { Move, StepContext } from './context.ts';
 export type Decision = Move | PlannedCall[];
 
 export async function decide(context: StepContext, stage: Stage, latest: Observation): Promise<Decision> {
-  const { record, run, payload, operation, adapter } = context;
+  const { record, run, payload, operation } = context;
   const { request, lookups } = payload;
   const goalContext = goalContextOf(record, {
     origin: operation.origin,

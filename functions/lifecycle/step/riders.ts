@@ -58,7 +58,7 @@ export async function withRiders(
 
 /** Answers nothing for one that has a condition to wait for, or that would be refused. */
 async function goalOfQueued(
-  { services, record, adapter }: StepContext,
+  { services, record }: StepContext,
   queued: OperationHeader,
   latest: Observation,
 ) {

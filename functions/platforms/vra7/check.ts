@@ -1,5 +1,5 @@
 // What admission asks vRA before it accepts a request.
-import type { ActionName, Request, RequestTo } from '../../../model/actions.ts';
+import type { Request, RequestTo } from '../../../model/actions.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
