@@ -1,4 +1,4 @@
-import { routes } from '../../functions/handlers/api/handler.ts';
+import { routes } from '../../functions/handlers/api/routes.ts';
 import { startCompany } from '../support/teams.ts';
 import { builtFrom } from '../support/tenure.ts';
 
@@ -60,7 +60,7 @@ const rules = {
 };
 
 test('every route has a rule here', () => {
-  expect(routes.map(([method, path]) => `${method} ${path}`).sort()).toEqual(Object.keys(rules).sort());
+  expect(routes.map(({ method, path }) => `${method} ${path}`).sort()).toEqual(Object.keys(rules).sort());
 });
 
 test('every route lets in the roles that it should, and tells outsiders nothing', async () => {

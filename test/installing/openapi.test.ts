@@ -1,15 +1,8 @@
 import { Validator } from '@seriousme/openapi-schema-validator';
 import addFormats from 'ajv-formats';
 import Ajv from 'ajv/dist/2020.js';
-import { routes } from '../../functions/handlers/api/handler.ts';
-import { descriptions } from '../../functions/handlers/api/openapi/descriptions.ts';
+import { routes } from '../../functions/handlers/api/routes.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
-
-test('every route is described in functions/handlers/api/openapi/descriptions.ts, and no other', () => {
-  const served = [...routes.map(([method, path]) => `${method} ${path}`), 'GET /sign-in'];
-
-  expect(Object.keys(descriptions).sort()).toEqual(served.sort());
-});
 
 test('the document is valid OpenAPI 3.1, and true of what each route reads and answers', async () => {
   const tenure = await startTenure();
@@ -17,6 +10,11 @@ test('the document is valid OpenAPI 3.1, and true of what each route reads and a
   const validator = new Validator();
   expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
   expect(validator.version).toBe('3.1');
+  const described = Object.entries(document.paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  const served = [...routes.map(({ method, path }) => `${method} /v1${path}`), 'GET /v1/sign-in'];
+  expect(described.sort()).toEqual(served.sort());
 
   const ajv = addFormats(new Ajv({ strict: false, allErrors: true })).addSchema(document, 'api');
   function flawsIn(value, ...place) {

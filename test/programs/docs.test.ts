@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { readSpec } from '../../files/spec.ts';
-import { routes } from '../../functions/handlers/api/handler.ts';
+import { routes } from '../../functions/handlers/api/routes.ts';
 import { ActionName } from '../../model/actions.ts';
 import { ConfigFile } from '../../model/config.ts';
 import { problemStatuses } from '../../model/problem.ts';
@@ -74,7 +74,7 @@ test('every route, action and error code is documented', () => {
   expect(
     missingFrom(
       'docs/api.md',
-      routes.map(([method, path]) => `${method} ${path}`),
+      routes.map(({ method, path }) => `${method} ${path}`),
     ),
   ).toEqual([]);
   expect(missingFrom('docs/api.md', Object.keys(problemStatuses))).toEqual([]);

@@ -1,36 +1,62 @@
 // Pausing what is automatic, and where its notices go.
-import { PauseRequest, PauseScope } from '../../../model/pause.ts';
 import { listChannels } from '../../lifecycle/automation/notices.ts';
 import { pause, pausesInForce, resume } from '../../lifecycle/automation/pauses.ts';
 import type { ApiRequest } from './request.ts';
-import { ok, type Reply, type Route } from './route.ts';
+import { ok, type Reply, route } from './route.ts';
 
-async function show({ services }: ApiRequest): Promise<Reply> {
+async function showPauses({ services }: ApiRequest): Promise<Reply> {
   return ok({ items: await pausesInForce(services) });
 }
 
-async function pauseAutomation(request: ApiRequest): Promise<Reply> {
-  request.requireAdmin('pause');
-  request.query({});
-  await pause(request.services, request.body(PauseRequest), request.caller.name);
-  return show(request);
-}
+const list = route({
+  method: 'GET',
+  path: '/pause',
+  id: 'listPauses',
+  summary: 'List the pauses in force',
+  gives: ['Pause'],
+  answer: showPauses,
+});
 
-async function resumeAutomation(request: ApiRequest): Promise<Reply> {
-  request.requireAdmin('resume');
-  request.query({});
-  await resume(request.services, request.body(PauseScope), request.caller.name);
-  return show(request);
-}
+const pauseAutomation = route({
+  method: 'POST',
+  path: '/pause',
+  id: 'pause',
+  summary: 'Pause leases and schedules',
+  body: 'PauseRequest',
+  gives: ['Pause'],
+  async answer(request, read) {
+    request.requireAdmin('pause');
+    read.query();
+    await pause(request.services, read.body(), request.caller.name);
+    return showPauses(request);
+  },
+});
 
-async function channels(request: ApiRequest): Promise<Reply> {
-  request.requireAdmin('see the channels');
-  return ok({ items: await listChannels(request.services) });
-}
+const resumeAutomation = route({
+  method: 'POST',
+  path: '/resume',
+  id: 'resume',
+  summary: 'End a pause',
+  body: 'PauseScope',
+  gives: ['Pause'],
+  async answer(request, read) {
+    request.requireAdmin('resume');
+    read.query();
+    await resume(request.services, read.body(), request.caller.name);
+    return showPauses(request);
+  },
+});
 
-export const automationRoutes: Route[] = [
-  ['GET', '/pause', show],
-  ['POST', '/pause', pauseAutomation],
-  ['POST', '/resume', resumeAutomation],
-  ['GET', '/channels', channels],
-];
+const channels = route({
+  method: 'GET',
+  path: '/channels',
+  id: 'listChannels',
+  summary: 'List where notices go',
+  gives: ['Channel'],
+  async answer(request) {
+    request.requireAdmin('see the channels');
+    return ok({ items: await listChannels(request.services) });
+  },
+});
+
+export const automationRoutes = [list, pauseAutomation, resumeAutomation, channels];

@@ -3,7 +3,7 @@ import { ActionRequest } from '../../../model/actions.ts';
 import { DeploymentStatus } from '../../../model/api.ts';
 import { Flag, Name, Text } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import { DeploymentFile, DeploymentPatch, DeploymentSpec } from '../../../model/spec.ts';
+import { DeploymentSpec } from '../../../model/spec.ts';
 import { amend, previewAmendment } from '../../lifecycle/admission/patch.ts';
 import { applyFile, exportSpec } from '../../lifecycle/admission/apply.ts';
 import { listOffers } from '../../lifecycle/queries/browse.ts';
@@ -11,7 +11,8 @@ import { withRenameFollowed } from '../../lifecycle/endpoints/rename.ts';
 import { listDeployments, listEvents } from '../../lifecycle/queries/list.ts';
 import { requireDeployment, viewOf } from '../../lifecycle/queries/read.ts';
 import { type ApiRequest, changeQuery, deletionQuery, pagingQuery } from './request.ts';
-import { ok, onBehalfOf, type Reply, type Route, submit } from './route.ts';
+import { ok, type Reply, route } from './route.ts';
+import { onBehalfOf, submit } from './submit.ts';
 
 const TagFilter = z
   .string()
@@ -21,112 +22,185 @@ const TagFilter = z
     pair.slice(pair.indexOf('=') + 1),
   ]);
 
-export const listQuery = {
-  ...pagingQuery,
-  team: z.string().optional(),
-  endpoint: z.string().optional(),
-  status: DeploymentStatus.optional(),
-  tag: z.preprocess((tags) => [tags].flat(), z.array(TagFilter)).default([]),
-};
-
 const consent = Flag.default(false);
 /** The body is a file, which has no place for a reason. */
-export const provisionQuery = { ...changeQuery, reason: z.string().max(1000).optional() };
+const fileQuery = { ...changeQuery, reason: z.string().max(1000).optional() };
 
-export const applyQuery = {
-  ...provisionQuery,
-  recreate: consent,
-  allowRestart: consent,
-  allowDataLoss: consent,
-  planId: Text.optional(),
-};
+const list = route({
+  method: 'GET',
+  path: '/deployments',
+  id: 'listDeployments',
+  summary: 'List deployments',
+  query: {
+    ...pagingQuery,
+    team: z.string().optional(),
+    endpoint: z.string().optional(),
+    status: DeploymentStatus.optional(),
+    tag: z.preprocess((tags) => [tags].flat(), z.array(TagFilter)).default([]),
+  },
+  gives: ['Deployment'],
+  async answer(request, read) {
+    const { limit, cursor, tag, ...filter } = read.query();
+    return ok(await listDeployments(request.services, { ...filter, tags: tag }, { limit, cursor }));
+  },
+});
 
-async function list(request: ApiRequest): Promise<Reply> {
-  const { limit, cursor, tag, ...filter } = request.query(listQuery);
-  return ok(await listDeployments(request.services, { ...filter, tags: tag }, { limit, cursor }));
-}
+const provision = route({
+  method: 'POST',
+  path: '/deployments',
+  id: 'provision',
+  summary: 'Provision a deployment',
+  query: fileQuery,
+  body: 'DeploymentSpec',
+  gives: 'accepted',
+  answer(request, read) {
+    // Stricter than a file to apply: it has to say what to build.
+    const spec = request.body(DeploymentSpec);
+    const { dryRun, reason } = read.query();
+    return submit(request, { deployment: spec.name, request: { action: 'provision', spec }, reason }, dryRun);
+  },
+});
 
-function provision(request: ApiRequest): Promise<Reply> {
-  const spec = request.body(DeploymentSpec);
-  const { dryRun, reason } = request.query(provisionQuery);
-  return submit(request, { deployment: spec.name, request: { action: 'provision', spec }, reason }, dryRun);
-}
+const show = route({
+  method: 'GET',
+  path: '/deployments/{name}',
+  id: 'getDeployment',
+  summary: 'Show a deployment',
+  gives: 'Deployment',
+  async answer(request) {
+    const { services } = request;
+    const record = await requireDeployment(services, request.param('name'));
+    const deployment = await viewOf(services, await withRenameFollowed(services, record));
+    return { ...ok(deployment), version: deployment.version };
+  },
+});
 
-async function apply(request: ApiRequest): Promise<Reply> {
-  const { dryRun: isDryRun, recreate, reason, ...terms } = request.query(applyQuery);
-  const spec = request.body(DeploymentFile);
-  if (spec.name.toLowerCase() !== request.param('name').toLowerCase()) {
-    throw invalidInput({
-      path: 'name',
-      message: `Must be the name in the address, "${request.param('name')}".`,
+const apply = route({
+  method: 'PUT',
+  path: '/deployments/{name}',
+  id: 'apply',
+  summary: 'Apply a spec, creating the deployment if need be',
+  query: {
+    ...fileQuery,
+    recreate: consent,
+    allowRestart: consent,
+    allowDataLoss: consent,
+    planId: Text.optional(),
+  },
+  body: 'DeploymentSpec',
+  gives: 'accepted',
+  async answer(request, read) {
+    const { dryRun: isDryRun, recreate, reason, ...terms } = read.query();
+    const spec = read.body();
+    if (spec.name.toLowerCase() !== request.param('name').toLowerCase()) {
+      throw invalidInput({
+        path: 'name',
+        message: `Must be the name in the address, "${request.param('name')}".`,
+      });
+    }
+    const operationRequest = { ...onBehalfOf(request), deployment: spec.name, recreate, reason, isDryRun };
+    const body = await applyFile(request.services, {
+      ...operationRequest,
+      request: { action: 'apply', spec, ...terms },
     });
-  }
-  const operationRequest = { ...onBehalfOf(request), deployment: spec.name, recreate, reason, isDryRun };
-  const body = await applyFile(request.services, {
-    ...operationRequest,
-    request: { action: 'apply', spec, ...terms },
-  });
-  return { status: 'changes' in body ? 200 : 202, body };
-}
+    return { status: 'changes' in body ? 200 : 202, body };
+  },
+});
 
-async function change(request: ApiRequest): Promise<Reply> {
-  const { services, caller, ifMatch } = request;
-  const patch = request.body(DeploymentPatch);
-  const { endpoint, reason, ...settings } = patch;
-  // A kept disk has no settings, but its endpoint's address can change like a deployment's.
-  const isOnlyEndpoint = endpoint !== undefined && Object.keys(settings).length === 0;
-  const amendment = {
-    deployment: isOnlyEndpoint ? request.anyName : request.param('name'),
-    patch,
-    actor: caller.name,
-    ifMatch,
-  };
-  if (patch.lease !== undefined) request.requireAdmin('set a lease');
-  if (endpoint !== undefined) request.requireAdmin('say which endpoint a deployment is on');
-  return ok(await (request.query(changeQuery).dryRun ? previewAmendment : amend)(services, amendment));
-}
+const change = route({
+  method: 'PATCH',
+  path: '/deployments/{name}',
+  id: 'patchDeployment',
+  summary: 'Change what only the record holds',
+  query: changeQuery,
+  body: 'DeploymentPatch',
+  gives: 'Deployment',
+  async answer(request, read) {
+    const { services, caller, ifMatch } = request;
+    const patch = read.body();
+    const { endpoint, reason, ...settings } = patch;
+    // A kept disk has no settings, but its endpoint's address can change like a deployment's.
+    const isOnlyEndpoint = endpoint !== undefined && Object.keys(settings).length === 0;
+    const amendment = {
+      deployment: isOnlyEndpoint ? request.anyName : request.param('name'),
+      patch,
+      actor: caller.name,
+      ifMatch,
+    };
+    if (patch.lease !== undefined) request.requireAdmin('set a lease');
+    if (endpoint !== undefined) request.requireAdmin('say which endpoint a deployment is on');
+    return ok(await (read.query().dryRun ? previewAmendment : amend)(services, amendment));
+  },
+});
 
-function act(request: ApiRequest, action: ActionRequest): Promise<Reply> {
-  const { dryRun, planId = action.planId } = request.query(deletionQuery);
+function submitAction(
+  request: ApiRequest,
+  action: ActionRequest,
+  { dryRun, planId = action.planId }: { dryRun: boolean; planId?: string },
+): Promise<Reply> {
   return submit(request, { deployment: request.param('name'), request: { ...action, planId } }, dryRun);
 }
 
 /** A DELETE may carry the fields of the destroy action. */
-function destroy(request: ApiRequest): Promise<Reply> {
-  const asDestroy = z.looseObject({}).transform((fields): unknown => ({ ...fields, action: 'destroy' }));
-  return act(request, request.body(asDestroy.pipe(ActionRequest)));
-}
+const DestroyFields = z
+  .looseObject({})
+  .transform((fields): unknown => ({ ...fields, action: 'destroy' }))
+  .pipe(ActionRequest);
 
-async function show(request: ApiRequest): Promise<Reply> {
-  const { services } = request;
-  const record = await requireDeployment(services, request.param('name'));
-  const deployment = await viewOf(services, await withRenameFollowed(services, record));
-  return { ...ok(deployment), version: deployment.version };
-}
+const destroy = route({
+  method: 'DELETE',
+  path: '/deployments/{name}',
+  id: 'destroy',
+  summary: 'Destroy a deployment',
+  query: deletionQuery,
+  gives: 'accepted',
+  answer: (request, read) => submitAction(request, request.body(DestroyFields), read.query()),
+});
 
-async function offers(request: ApiRequest): Promise<Reply> {
-  const { machine } = request.query({ machine: Text.optional() });
-  return ok({ items: await listOffers(request.services, request.param('name'), machine) });
-}
+const act = route({
+  method: 'POST',
+  path: '/deployments/{name}/operations',
+  id: 'act',
+  summary: 'Ask for an action',
+  query: deletionQuery,
+  body: 'ActionRequest',
+  gives: 'accepted',
+  answer: (request, read) => submitAction(request, read.body(), read.query()),
+});
 
-async function events(request: ApiRequest): Promise<Reply> {
-  const { id, ...paging } = request.query({ ...pagingQuery, id: Name.optional() });
-  return ok(await listEvents(request.services, { name: request.anyName, formerId: id }, paging));
-}
+const events = route({
+  method: 'GET',
+  path: '/deployments/{name}/events',
+  id: 'listEvents',
+  summary: 'Read its audit trail, the oldest first',
+  query: { ...pagingQuery, id: Name.optional() },
+  gives: ['Event'],
+  async answer(request, read) {
+    const { id, ...paging } = read.query();
+    return ok(await listEvents(request.services, { name: request.anyName, formerId: id }, paging));
+  },
+});
 
-export const deploymentRoutes: Route[] = [
-  ['GET', '/deployments', list],
-  ['POST', '/deployments', provision],
-  ['GET', '/deployments/{name}', show],
-  ['PUT', '/deployments/{name}', apply],
-  ['PATCH', '/deployments/{name}', change],
-  ['DELETE', '/deployments/{name}', destroy],
-  ['POST', '/deployments/{name}/operations', (request) => act(request, request.body(ActionRequest))],
-  [
-    'GET',
-    '/deployments/{name}/spec',
-    async (request) => ok(await exportSpec(request.services, request.param('name'))),
-  ],
-  ['GET', '/deployments/{name}/offers', offers],
-  ['GET', '/deployments/{name}/events', events],
-];
+const offers = route({
+  method: 'GET',
+  path: '/deployments/{name}/offers',
+  id: 'listOffers',
+  summary: 'List the platform’s own actions that can run now',
+  query: { machine: Text.optional() },
+  gives: ['Offer'],
+  async answer(request, read) {
+    const { machine } = read.query();
+    return ok({ items: await listOffers(request.services, request.param('name'), machine) });
+  },
+});
+
+const asSpec = route({
+  method: 'GET',
+  path: '/deployments/{name}/spec',
+  id: 'exportSpec',
+  summary: 'Write it out as a spec',
+  gives: 'DeploymentSpec',
+  answer: async (request) => ok(await exportSpec(request.services, request.param('name'))),
+});
+
+export const deploymentRoutes = [list, provision, show, apply, change, destroy, act, events, offers, asSpec];

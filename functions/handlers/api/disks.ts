@@ -5,17 +5,26 @@ import type { DeploymentRecord } from '../../../model/records.ts';
 import { findKeptDisk } from '../../lifecycle/disks/kept-disks.ts';
 import { listKeptDisks } from '../../lifecycle/queries/list.ts';
 import { type ApiRequest, deletionQuery, pagingQuery } from './request.ts';
-import { ok, type Reply, type Route, submit } from './route.ts';
+import { ok, route } from './route.ts';
+import { submit } from './submit.ts';
 
-async function list(request: ApiRequest): Promise<Reply> {
-  const filters = {
+const list = route({
+  method: 'GET',
+  path: '/disks',
+  id: 'listKeptDisks',
+  summary: 'List kept disks',
+  query: {
+    ...pagingQuery,
     team: z.string().optional(),
     endpoint: z.string().optional(),
     deployment: Name.optional(),
-  };
-  const { limit, cursor, ...filter } = request.query({ ...pagingQuery, ...filters });
-  return ok(await listKeptDisks(request.services, filter, { limit, cursor }));
-}
+  },
+  gives: ['KeptDisk'],
+  async answer(request, read) {
+    const { limit, cursor, ...filter } = read.query();
+    return ok(await listKeptDisks(request.services, filter, { limit, cursor }));
+  },
+});
 
 async function requireKeptDisk(request: ApiRequest): Promise<DeploymentRecord> {
   const id = request.param('id');
@@ -25,18 +34,23 @@ async function requireKeptDisk(request: ApiRequest): Promise<DeploymentRecord> {
 }
 
 /** A kept disk's record is torn down like a deployment's, with the same queue and receipt. */
-async function remove(request: ApiRequest): Promise<Reply> {
-  const { name, gone } = await requireKeptDisk(request);
-  if (gone === 'released')
-    throw new Refusal(
-      'disk-taken',
-      `The disk ${request.param('id')} has gone to a deployment. Use remove-disk there.`,
-    );
-  const { dryRun, planId } = request.query(deletionQuery);
-  return submit(request, { deployment: name, request: { action: 'destroy', planId } }, dryRun);
-}
+const remove = route({
+  method: 'DELETE',
+  path: '/disks/{id}',
+  id: 'deleteKeptDisk',
+  summary: 'Delete a kept disk',
+  query: deletionQuery,
+  gives: 'accepted',
+  async answer(request, read) {
+    const { name, gone } = await requireKeptDisk(request);
+    if (gone === 'released')
+      throw new Refusal(
+        'disk-taken',
+        `The disk ${request.param('id')} has gone to a deployment. Use remove-disk there.`,
+      );
+    const { dryRun, planId } = read.query();
+    return submit(request, { deployment: name, request: { action: 'destroy', planId } }, dryRun);
+  },
+});
 
-export const diskRoutes: Route[] = [
-  ['GET', '/disks', list],
-  ['DELETE', '/disks/{id}', remove],
-];
+export const diskRoutes = [list, remove];

@@ -3,35 +3,53 @@ import { Text } from '../../../model/fields.ts';
 import { listCatalog } from '../../lifecycle/queries/browse.ts';
 import { checkEndpoint } from '../../lifecycle/queries/checkup.ts';
 import { visibleEndpoints } from '../../lifecycle/teams/membership.ts';
-import type { ApiRequest } from './request.ts';
-import { ok, type Reply, type Route } from './route.ts';
+import { ok, route } from './route.ts';
 
-function list({ services }: ApiRequest): Reply {
-  const items = visibleEndpoints(services).map(
-    ({ name, platform, url, placement, concurrency }): EndpointSummary => ({
-      name,
-      platform,
-      url,
-      placement: placement ?? null,
-      concurrency,
-    }),
-  );
-  return ok({ items });
-}
+const list = route({
+  method: 'GET',
+  path: '/endpoints',
+  id: 'listEndpoints',
+  summary: 'List endpoints',
+  gives: ['Endpoint'],
+  answer({ services }) {
+    const items = visibleEndpoints(services).map(
+      ({ name, platform, url, placement, concurrency }): EndpointSummary => ({
+        name,
+        platform,
+        url,
+        placement: placement ?? null,
+        concurrency,
+      }),
+    );
+    return ok({ items });
+  },
+});
 
-async function catalog(request: ApiRequest): Promise<Reply> {
-  const { placement } = request.query({ placement: Text.optional() });
-  return ok({ items: await listCatalog(request.services, request.param('name'), placement) });
-}
+const check = route({
+  method: 'GET',
+  path: '/endpoints/{name}/check',
+  id: 'checkEndpoint',
+  summary: 'Check an endpoint from where the functions run',
+  query: { placement: Text.optional() },
+  gives: 'EndpointCheck',
+  async answer(request, read) {
+    request.requireAdmin('check an endpoint');
+    const { placement } = read.query();
+    return ok(await checkEndpoint(request.services, request.param('name'), placement));
+  },
+});
 
-async function check(request: ApiRequest): Promise<Reply> {
-  request.requireAdmin('check an endpoint');
-  const { placement } = request.query({ placement: Text.optional() });
-  return ok(await checkEndpoint(request.services, request.param('name'), placement));
-}
+const catalog = route({
+  method: 'GET',
+  path: '/endpoints/{name}/catalog',
+  id: 'listCatalog',
+  summary: 'List what a spec can name there',
+  query: { placement: Text.optional() },
+  gives: ['CatalogEntry'],
+  async answer(request, read) {
+    const { placement } = read.query();
+    return ok({ items: await listCatalog(request.services, request.param('name'), placement) });
+  },
+});
 
-export const endpointRoutes: Route[] = [
-  ['GET', '/endpoints', list],
-  ['GET', '/endpoints/{name}/check', check],
-  ['GET', '/endpoints/{name}/catalog', catalog],
-];
+export const endpointRoutes = [list, check, catalog];

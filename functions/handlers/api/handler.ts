@@ -5,31 +5,11 @@ import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { SIGN_IN_PATH } from '../../../model/sign-in.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { Ports } from '../../lifecycle/services.ts';
-import { automationRoutes } from './automation.ts';
-import { deploymentRoutes } from './deployments.ts';
-import { diskRoutes } from './disks.ts';
-import { endpointRoutes } from './endpoints.ts';
-import { importRoutes } from './imports.ts';
-import { openApiRoutes } from './openapi/document.ts';
-import { operationRoutes } from './operations.ts';
 import { ApiRequest } from './request.ts';
-import { scheduleRoutes } from './schedules.ts';
-import { signInFor } from './sign-in.ts';
-import { teamRoutes } from './teams.ts';
+import { routes } from './routes.ts';
+import { signInRoute } from './sign-in.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
-
-export const routes = [
-  ...openApiRoutes,
-  ...deploymentRoutes,
-  ...operationRoutes,
-  ...diskRoutes,
-  ...endpointRoutes,
-  ...importRoutes,
-  ...scheduleRoutes,
-  ...automationRoutes,
-  ...teamRoutes,
-];
 
 /** The same routes take a bearer token under the first, and a SigV4 signature under the second. */
 const prefixes = ['/v1', '/iam/v1'];
@@ -48,15 +28,15 @@ function impatient(services: Ports): Ports {
 export function apiHandler(given: Ports) {
   const services = impatient(given);
   const signIn = {
-    method: 'GET' as const,
+    method: signInRoute.method,
     path: SIGN_IN_PATH,
-    handler: () => Promise.resolve(respond(200, 'application/json', signInFor(services.config))),
+    handler: () => Promise.resolve(respond(200, 'application/json', signInRoute.answer(services.config))),
   };
   const router = httpRouterHandler<APIGatewayProxyEventV2, Response>({
     routes: [
       signIn,
       ...prefixes.flatMap((prefix) =>
-        routes.map(([method, path, answer]) => ({
+        routes.map(({ method, path, answer }) => ({
           method,
           path: prefix + path,
           async handler(event: APIGatewayProxyEventV2) {

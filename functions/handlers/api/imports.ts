@@ -1,43 +1,65 @@
 import { Text } from '../../../model/fields.ts';
-import { ImportSpec, PlatformId } from '../../../model/import.ts';
+import { PlatformId } from '../../../model/import.ts';
 import { aimOf } from '../../lifecycle/import/aim.ts';
 import { listUnmanaged, whereabouts } from '../../lifecycle/import/discover.ts';
 import { showOperation } from '../../lifecycle/queries/read.ts';
 import { digest } from '../../rules/digest.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
-import { ok, type Reply, type Route, submit } from './route.ts';
+import { ok, route } from './route.ts';
+import { submit } from './submit.ts';
 
 /** What Tenure does not manage is no team's, and whoever imports it can then delete it. */
 function checkMayImport(request: ApiRequest): void {
   if (request.services.config.teams) request.requireAdmin('discover and import');
 }
 
-async function takeOver(request: ApiRequest): Promise<Reply> {
-  checkMayImport(request);
-  const { services, identity } = request;
-  const { dryRun } = request.query(changeQuery);
-  const asked = { action: 'import' as const, ...request.body(ImportSpec) };
-  const aim = await aimOf(services, asked, dryRun ? undefined : identity);
-  if ('deployment' in aim) return submit(request, { ...aim, request: asked }, dryRun);
-  return dryRun
-    ? ok({ planId: digest([]), changes: [] })
-    : { status: 202, body: await showOperation(services, aim.operationId) };
-}
+const unmanaged = route({
+  method: 'GET',
+  path: '/endpoints/{name}/unmanaged',
+  id: 'listUnmanaged',
+  summary: 'List what could be imported',
+  query: { ...pagingQuery, placement: Text.optional() },
+  gives: ['Importable'],
+  async answer(request, read) {
+    checkMayImport(request);
+    const { placement, ...paging } = read.query();
+    return ok(await listUnmanaged(request.services, request.param('name'), placement, paging));
+  },
+});
 
-async function unmanaged(request: ApiRequest): Promise<Reply> {
-  checkMayImport(request);
-  const { placement, ...paging } = request.query({ ...pagingQuery, placement: Text.optional() });
-  return ok(await listUnmanaged(request.services, request.param('name'), placement, paging));
-}
+const find = route({
+  method: 'GET',
+  path: '/endpoints/{name}/whereabouts',
+  id: 'getWhereabouts',
+  summary: 'Find what a platform id would be imported with',
+  query: { platformId: PlatformId },
+  gives: 'Whereabouts',
+  async answer(request, read) {
+    checkMayImport(request);
+    const { platformId } = read.query();
+    return ok(await whereabouts(request.services, request.param('name'), platformId));
+  },
+});
 
-async function find(request: ApiRequest): Promise<Reply> {
-  checkMayImport(request);
-  const { platformId } = request.query({ platformId: PlatformId });
-  return ok(await whereabouts(request.services, request.param('name'), platformId));
-}
+const takeOver = route({
+  method: 'POST',
+  path: '/imports',
+  id: 'import',
+  summary: 'Take over what is on a platform',
+  query: changeQuery,
+  body: 'ImportSpec',
+  gives: 'accepted',
+  async answer(request, read) {
+    checkMayImport(request);
+    const { services, identity } = request;
+    const { dryRun } = read.query();
+    const asked = { action: 'import' as const, ...read.body() };
+    const aim = await aimOf(services, asked, dryRun ? undefined : identity);
+    if ('deployment' in aim) return submit(request, { ...aim, request: asked }, dryRun);
+    return dryRun
+      ? ok({ planId: digest([]), changes: [] })
+      : { status: 202, body: await showOperation(services, aim.operationId) };
+  },
+});
 
-export const importRoutes: Route[] = [
-  ['POST', '/imports', takeOver],
-  ['GET', '/endpoints/{name}/unmanaged', unmanaged],
-  ['GET', '/endpoints/{name}/whereabouts', find],
-];
+export const importRoutes = [unmanaged, find, takeOver];

@@ -1,62 +1,131 @@
-import { Resolution } from '../../../model/actions.ts';
 import { Operation } from '../../../model/api.ts';
-import { Confirmation, Decision } from '../../../model/teams.ts';
+import type { Decision } from '../../../model/teams.ts';
 import { approve, previewApproval, reject } from '../../lifecycle/admission/approvals.ts';
 import { cancel, retryOf } from '../../lifecycle/queue/cancel-and-retry.ts';
 import { listOperations } from '../../lifecycle/queries/list.ts';
 import { showOperation } from '../../lifecycle/queries/read.ts';
 import { resolve } from '../../lifecycle/queue/resolve.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
-import { ok, type Reply, type Route, submit } from './route.ts';
+import { ok, route } from './route.ts';
+import { submit } from './submit.ts';
 
-async function list(request: ApiRequest, deployment?: string): Promise<Reply> {
-  const { status, ...paging } = request.query({ ...pagingQuery, status: Operation.shape.status.optional() });
-  return ok(await listOperations(request.services, { deployment, status }, paging));
+const listQuery = { ...pagingQuery, status: Operation.shape.status.optional() };
+
+const list = route({
+  method: 'GET',
+  path: '/operations',
+  id: 'listOperations',
+  summary: 'List operations',
+  query: listQuery,
+  gives: ['Operation'],
+  async answer(request, read) {
+    const { status, ...paging } = read.query();
+    return ok(await listOperations(request.services, { status }, paging));
+  },
+});
+
+const listOfDeployment = route({
+  method: 'GET',
+  path: '/deployments/{name}/operations',
+  id: 'listOperationsOf',
+  summary: 'List its operations, the newest first',
+  query: listQuery,
+  gives: ['Operation'],
+  async answer(request, read) {
+    const { status, ...paging } = read.query();
+    return ok(await listOperations(request.services, { deployment: request.anyName, status }, paging));
+  },
+});
+
+const show = route({
+  method: 'GET',
+  path: '/operations/{id}',
+  id: 'getOperation',
+  summary: 'Show an operation',
+  gives: 'Operation',
+  answer: async (request) => ok(await showOperation(request.services, request.param('id'))),
+});
+
+const cancelOperation = route({
+  method: 'POST',
+  path: '/operations/{id}/cancel',
+  id: 'cancel',
+  summary: 'Cancel an operation',
+  gives: 'accepted',
+  async answer(request, read) {
+    read.query();
+    return { status: 202, body: await cancel(request.services, request.param('id'), request.caller.name) };
+  },
+});
+
+const retry = route({
+  method: 'POST',
+  path: '/operations/{id}/retry',
+  id: 'retry',
+  summary: 'Carry on in a new operation',
+  query: changeQuery,
+  body: 'Confirmation',
+  gives: 'accepted',
+  async answer(request, read) {
+    const { dryRun } = read.query();
+    const operationRequest = await retryOf(request.services, request.param('id'), request.caller.name);
+    return submit(request, { ...operationRequest, ...read.body() }, dryRun);
+  },
+});
+
+function rulingOf(request: ApiRequest, decision: Decision) {
+  return { operationId: request.param('id'), approver: request.caller, ...decision };
 }
 
-async function retry(request: ApiRequest): Promise<Reply> {
-  const { dryRun } = request.query(changeQuery);
-  const operationRequest = await retryOf(request.services, request.param('id'), request.caller.name);
-  return submit(request, { ...operationRequest, ...request.body(Confirmation) }, dryRun);
-}
+const approveOperation = route({
+  method: 'POST',
+  path: '/operations/{id}/approve',
+  id: 'approve',
+  summary: 'Let a request go ahead or, with dryRun, see its present plan',
+  query: changeQuery,
+  body: 'Decision',
+  gives: 'Operation',
+  async answer(request, read) {
+    const { dryRun } = read.query();
+    return ok(await (dryRun ? previewApproval : approve)(request.services, rulingOf(request, read.body())));
+  },
+});
 
-async function cancelOperation(request: ApiRequest): Promise<Reply> {
-  request.query({});
-  return { status: 202, body: await cancel(request.services, request.param('id'), request.caller.name) };
-}
+const rejectOperation = route({
+  method: 'POST',
+  path: '/operations/{id}/reject',
+  id: 'reject',
+  summary: 'Turn a request down',
+  body: 'Decision',
+  gives: 'Operation',
+  async answer(request, read) {
+    read.query();
+    return ok(await reject(request.services, rulingOf(request, read.body())));
+  },
+});
 
-async function resolveOperation(request: ApiRequest): Promise<Reply> {
-  const { services, caller } = request;
-  request.query({});
-  request.requireAdmin('resolve');
-  return ok(await resolve(services, request.param('id'), request.body(Resolution), caller.name));
-}
+const resolveOperation = route({
+  method: 'POST',
+  path: '/operations/{id}/resolve',
+  id: 'resolve',
+  summary: 'Settle an unknown outcome',
+  body: 'Resolution',
+  gives: 'Operation',
+  async answer(request, read) {
+    const { services, caller } = request;
+    read.query();
+    request.requireAdmin('resolve');
+    return ok(await resolve(services, request.param('id'), read.body(), caller.name));
+  },
+});
 
-function rulingOf(request: ApiRequest) {
-  return { operationId: request.param('id'), approver: request.caller, ...request.body(Decision) };
-}
-
-async function approveOperation(request: ApiRequest): Promise<Reply> {
-  const { dryRun } = request.query(changeQuery);
-  return ok(await (dryRun ? previewApproval : approve)(request.services, rulingOf(request)));
-}
-
-async function rejectOperation(request: ApiRequest): Promise<Reply> {
-  request.query({});
-  return ok(await reject(request.services, rulingOf(request)));
-}
-
-export const operationRoutes: Route[] = [
-  ['GET', '/operations', (request) => list(request)],
-  ['GET', '/deployments/{name}/operations', (request) => list(request, request.anyName)],
-  [
-    'GET',
-    '/operations/{id}',
-    async (request) => ok(await showOperation(request.services, request.param('id'))),
-  ],
-  ['POST', '/operations/{id}/cancel', cancelOperation],
-  ['POST', '/operations/{id}/retry', retry],
-  ['POST', '/operations/{id}/approve', approveOperation],
-  ['POST', '/operations/{id}/reject', rejectOperation],
-  ['POST', '/operations/{id}/resolve', resolveOperation],
+export const operationRoutes = [
+  list,
+  listOfDeployment,
+  show,
+  cancelOperation,
+  retry,
+  approveOperation,
+  rejectOperation,
+  resolveOperation,
 ];

@@ -1,7 +1,7 @@
-import { EmailAddress } from '../../../model/notices.ts';
-import { admit, dryRun } from '../../lifecycle/admission/admit.ts';
-import type { OperationRequest } from '../../lifecycle/admission/validate.ts';
+// A route is defined once. The router and the OpenAPI document are both made from that definition.
+import type * as z from 'zod';
 import type { ApiRequest } from './request.ts';
+import { type SchemaName, schemas } from './schemas.ts';
 
 export interface Reply {
   status: number;
@@ -10,29 +10,52 @@ export interface Reply {
   version?: string;
 }
 
-export type Route = [
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
-  path: string,
-  answer: (request: ApiRequest) => Reply | Promise<Reply>,
-];
-
 export const ok = (body: object): Reply => ({ status: 200, body });
 
-/** Every change that becomes an operation takes the same headers. */
-export function onBehalfOf({ caller, identity, ifMatch }: ApiRequest) {
-  const { name, principal } = caller;
-  // A provider's subject is opaque, and a lease's warnings have to reach the owner.
-  const owner = EmailAddress.safeParse(name).success ? name : principal;
-  return { actor: name, principal, owner, trigger: 'api' as const, ifMatch, identity };
+/** What the OpenAPI document says of a route. */
+export interface Description<Query = z.ZodRawShape, Body = SchemaName> {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: `/${string}`;
+  /** What a generated client calls it. */
+  id: string;
+  summary: string;
+  query?: Query;
+  body?: Body;
+  /** In brackets, a list of it. An operation that is only accepted comes with 202, and all else with 200. */
+  gives: SchemaName | [SchemaName] | 'accepted';
+  /** It takes no token. */
+  isOpen?: true;
 }
 
-export async function submit(
-  request: ApiRequest,
-  asked: Pick<OperationRequest, 'deployment' | 'request'> & Partial<OperationRequest>,
-  isDryRun: boolean,
-): Promise<Reply> {
-  const [{ services }, operationRequest] = [request, { ...onBehalfOf(request), ...asked }];
-  return isDryRun
-    ? ok(await dryRun(services, operationRequest))
-    : { status: 202, body: await admit(services, operationRequest) };
+export interface Route extends Description {
+  answer: (request: ApiRequest) => Reply | Promise<Reply>;
+}
+
+/** Validates on demand, so that a route can refuse a caller before it says what is wrong with the request. */
+interface Readers<Query extends z.ZodRawShape, Body extends SchemaName> {
+  query: () => z.output<z.ZodObject<Query>>;
+  body: () => z.output<(typeof schemas)[Body]>;
+}
+
+interface Definition<Query extends z.ZodRawShape, Body extends SchemaName> extends Description<Query, Body> {
+  answer: (request: ApiRequest, read: Readers<Query, Body>) => Reply | Promise<Reply>;
+}
+
+/** Gives the handler readers for the query and the body that the route states. */
+export function route<Query extends z.ZodRawShape, Body extends SchemaName = never>({
+  answer,
+  ...description
+}: Definition<Query, Body>): Route {
+  const { id, query = {} as Query, body } = description;
+  return {
+    ...description,
+    answer: (request) =>
+      answer(request, {
+        query: () => request.query(query),
+        body() {
+          if (!body) throw new Error(`The route ${id} states no body.`);
+          return request.body(schemas[body]) as z.output<(typeof schemas)[Body]>;
+        },
+      }),
+  };
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Moment, Name, wholeNumber } from '../../../model/fields.ts';
-import { type Boundary, type NamedSchedule, Schedule, ScheduleFile } from '../../../model/schedule.ts';
+import { type Boundary, type NamedSchedule, Schedule } from '../../../model/schedule.ts';
 import { validate } from '../../../model/validate.ts';
 import {
   checkMayEdit,
@@ -15,12 +15,15 @@ import { digest } from '../../rules/digest.ts';
 import { planLine } from '../../rules/plan/lines.ts';
 import { boundariesAfter, lastBoundary } from '../../rules/schedules/boundaries.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
-import { ok, type Reply, type Route } from './route.ts';
+import { ok, type Reply, route } from './route.ts';
 
-export const previewQuery = { from: Moment.optional(), count: wholeNumber(1, 1000).default(10) };
+const previewQuery = { from: Moment.optional(), count: wholeNumber(1, 1000).default(10) };
 
-function previewOf(request: ApiRequest, schedule: Schedule): Reply {
-  const { from = request.services.clock.now(), count } = request.query(previewQuery);
+function previewOf(
+  { services }: ApiRequest,
+  schedule: Schedule,
+  { from = services.clock.now(), count }: { from?: string; count: number },
+): Reply {
   const items: Boundary[] = [];
   for (const boundary of boundariesAfter(schedule, from)) if (items.push(boundary) === count) break;
   return ok({ items, from, power: lastBoundary(schedule, from)?.power ?? null });
@@ -35,39 +38,84 @@ function plan(name: string, before: Partial<Schedule> = {}, after: Partial<Sched
 
 const tagged = (schedule: NamedSchedule): Reply => ({ ...ok(schedule), version: digest(schedule) });
 
-async function put(request: ApiRequest): Promise<Reply> {
-  const { services } = request;
-  const { name } = validate(z.object({ name: Name }), { name: request.param('name') });
-  const schedule = request.body(ScheduleFile);
-  if (!request.query(changeQuery).dryRun)
-    return tagged(await putSchedule(services, name, schedule, request.ifMatch));
-  const current = await services.store.schedules.get(name);
-  ownerOfSchedule(services, name, current, schedule.team);
-  return plan(name, current, schedule);
-}
-
-async function remove(request: ApiRequest): Promise<Reply> {
-  const { services } = request;
-  const { dryRun } = request.query(changeQuery);
-  const schedule = await named(request);
-  checkMayEdit(services, schedule);
-  await checkUnused(services, schedule);
-  if (dryRun) return plan(schedule.name, schedule);
-  await services.store.schedules.remove(schedule.name);
-  return ok(scheduleView(schedule));
-}
-
 const named = (request: ApiRequest) => requireSchedule(request.services, request.param('name'));
 
-export const scheduleRoutes: Route[] = [
-  [
-    'GET',
-    '/schedules',
-    async (request) => ok(await listSchedules(request.services, request.query(pagingQuery))),
-  ],
-  ['GET', '/schedules/{name}', async (request) => tagged(scheduleView(await named(request)))],
-  ['PUT', '/schedules/{name}', put],
-  ['DELETE', '/schedules/{name}', remove],
-  ['GET', '/schedules/{name}/preview', async (request) => previewOf(request, await named(request))],
-  ['POST', '/schedule-previews', (request) => previewOf(request, request.body(ScheduleFile))],
-];
+const list = route({
+  method: 'GET',
+  path: '/schedules',
+  id: 'listSchedules',
+  summary: 'List schedules',
+  query: pagingQuery,
+  gives: ['Schedule'],
+  answer: async (request, read) => ok(await listSchedules(request.services, read.query())),
+});
+
+const show = route({
+  method: 'GET',
+  path: '/schedules/{name}',
+  id: 'getSchedule',
+  summary: 'Show a schedule',
+  gives: 'Schedule',
+  answer: async (request) => tagged(scheduleView(await named(request))),
+});
+
+const put = route({
+  method: 'PUT',
+  path: '/schedules/{name}',
+  id: 'putSchedule',
+  summary: 'Save a schedule',
+  query: changeQuery,
+  body: 'Schedule',
+  gives: 'Schedule',
+  async answer(request, read) {
+    const { services } = request;
+    const { name } = validate(z.object({ name: Name }), { name: request.param('name') });
+    const schedule = read.body();
+    if (!read.query().dryRun) return tagged(await putSchedule(services, name, schedule, request.ifMatch));
+    const current = await services.store.schedules.get(name);
+    ownerOfSchedule(services, name, current, schedule.team);
+    return plan(name, current, schedule);
+  },
+});
+
+const remove = route({
+  method: 'DELETE',
+  path: '/schedules/{name}',
+  id: 'deleteSchedule',
+  summary: 'Delete a schedule',
+  query: changeQuery,
+  gives: 'Schedule',
+  async answer(request, read) {
+    const { services } = request;
+    const { dryRun } = read.query();
+    const schedule = await named(request);
+    checkMayEdit(services, schedule);
+    await checkUnused(services, schedule);
+    if (dryRun) return plan(schedule.name, schedule);
+    await services.store.schedules.remove(schedule.name);
+    return ok(scheduleView(schedule));
+  },
+});
+
+const preview = route({
+  method: 'GET',
+  path: '/schedules/{name}/preview',
+  id: 'previewSchedule',
+  summary: 'List its next starts and stops',
+  query: previewQuery,
+  gives: 'SchedulePreview',
+  answer: async (request, read) => previewOf(request, await named(request), read.query()),
+});
+
+const previewDraft = route({
+  method: 'POST',
+  path: '/schedule-previews',
+  id: 'previewDraftSchedule',
+  summary: 'List the next starts and stops of a schedule that is not saved',
+  query: previewQuery,
+  body: 'Schedule',
+  gives: 'SchedulePreview',
+  answer: (request, read) => previewOf(request, read.body(), read.query()),
+});
+
+export const scheduleRoutes = [list, show, put, remove, preview, previewDraft];

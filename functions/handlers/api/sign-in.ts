@@ -2,9 +2,20 @@
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { SignIn } from '../../../model/sign-in.ts';
+import type { Description } from './route.ts';
 
-export function signInFor({ oidc }: Config): SignIn {
+function signInFor({ oidc }: Config): SignIn {
   if (!oidc) throw new Refusal('not-found', 'Nobody can sign in here: the configuration has no oidc.');
   const { issuer, clientId, scopes, parameters, redirectUri, audience } = oidc;
   return { issuer, clientId, scopes, parameters, redirectUri, token: audience ? 'access' : 'id' };
 }
+
+export const signInRoute = {
+  method: 'GET',
+  path: '/sign-in',
+  id: 'getSignIn',
+  summary: 'Say where people get a token',
+  gives: 'SignIn',
+  isOpen: true,
+  answer: signInFor,
+} satisfies Description & { answer: unknown };

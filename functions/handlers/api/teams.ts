@@ -3,33 +3,43 @@ import { Refusal } from '../../../model/problem.ts';
 import type { Me, TeamView } from '../../../model/teams.ts';
 import { teamUsage } from '../../lifecycle/teams/quotas.ts';
 import { endpointsOf, visibleTeams } from '../../lifecycle/teams/membership.ts';
-import type { ApiRequest } from './request.ts';
-import { ok, type Reply, type Route } from './route.ts';
+import { ok, route } from './route.ts';
 
-function me({ caller: { name, principal, isAdmin, roles }, services }: ApiRequest): Reply {
-  const teams = [...roles].map(([team, held]) => ({ name: team, roles: held }));
-  return ok({ name, principal, isAdmin, teams, now: services.clock.now() } satisfies Me);
-}
+const me = route({
+  method: 'GET',
+  path: '/me',
+  id: 'getMe',
+  summary: 'Show the caller’s roles',
+  gives: 'Me',
+  answer({ caller: { name, principal, isAdmin, roles }, services }) {
+    const teams = [...roles].map(([team, held]) => ({ name: team, roles: held }));
+    return ok({ name, principal, isAdmin, teams, now: services.clock.now() } satisfies Me);
+  },
+});
 
-async function show(request: ApiRequest): Promise<Reply> {
-  const { services } = request;
-  const name = request.param('name');
-  if (!visibleTeams(services).includes(name))
-    throw new Refusal('not-found', `There is no team "${name.slice(0, 80)}".`);
-  const { approvals, quota } = teamOf(services.config, name);
-  const usage = await teamUsage(services, name);
-  const defaultLease = leasePolicyOf(services.config, name).default;
-  return ok({
-    name,
-    endpoints: endpointsOf(services, name),
-    approvals,
-    defaultLease,
-    quota,
-    usage,
-  } satisfies TeamView);
-}
+const show = route({
+  method: 'GET',
+  path: '/teams/{name}',
+  id: 'getTeam',
+  summary: 'Show a team’s quota and usage',
+  gives: 'Team',
+  async answer(request) {
+    const { services } = request;
+    const name = request.param('name');
+    if (!visibleTeams(services).includes(name))
+      throw new Refusal('not-found', `There is no team "${name.slice(0, 80)}".`);
+    const { approvals, quota } = teamOf(services.config, name);
+    const usage = await teamUsage(services, name);
+    const defaultLease = leasePolicyOf(services.config, name).default;
+    return ok({
+      name,
+      endpoints: endpointsOf(services, name),
+      approvals,
+      defaultLease,
+      quota,
+      usage,
+    } satisfies TeamView);
+  },
+});
 
-export const teamRoutes: Route[] = [
-  ['GET', '/me', me],
-  ['GET', '/teams/{name}', show],
-];
+export const teamRoutes = [me, show];

@@ -1,6 +1,6 @@
+// The OpenAPI document, made from the routes' own definitions.
 import * as z from 'zod';
-import { ok, type Route } from '../route.ts';
-import { type Description, descriptions } from './descriptions.ts';
+import type { Description } from './route.ts';
 import { type SchemaName, schemas } from './schemas.ts';
 
 const SCHEMAS = '#/components/schemas';
@@ -26,7 +26,7 @@ function componentOf(name: string, schema: z.ZodType): unknown {
   );
 }
 
-function parametersOf(path: string, { query = {}, gives }: Description) {
+function parametersOf({ path, query = {}, gives }: Description) {
   const { properties = {}, required = [] } = jsonSchemaOf(z.object(query));
   return [
     ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
@@ -71,15 +71,14 @@ function responsesOf({ gives, query = {} }: Description) {
   };
 }
 
-function openApiDocument() {
+export function openApiDocument(routes: Description[]) {
   const paths: Record<string, Record<string, object>> = {};
-  for (const [route, description] of Object.entries(descriptions)) {
-    const [method = '', path = ''] = route.split(' ');
-    const { id, summary, body, isOpen } = description;
+  for (const description of routes) {
+    const { method, path, id, summary, body, isOpen } = description;
     (paths[`/v1${path}`] ??= {})[method.toLowerCase()] = {
       operationId: id,
       summary,
-      parameters: parametersOf(path, description),
+      parameters: parametersOf(description),
       ...(body && {
         requestBody: { required: !schemas[body].safeParse({}).success, ...asJson(named(body)) },
       }),
@@ -104,5 +103,3 @@ function openApiDocument() {
     },
   };
 }
-
-export const openApiRoutes: Route[] = [['GET', '/openapi.json', () => ok(openApiDocument())]];

@@ -1,0 +1,33 @@
+import { automationRoutes } from './automation.ts';
+import { deploymentRoutes } from './deployments.ts';
+import { diskRoutes } from './disks.ts';
+import { endpointRoutes } from './endpoints.ts';
+import { importRoutes } from './imports.ts';
+import { openApiDocument } from './openapi.ts';
+import { operationRoutes } from './operations.ts';
+import { ok, type Route, route } from './route.ts';
+import { scheduleRoutes } from './schedules.ts';
+import { signInRoute } from './sign-in.ts';
+import { teamRoutes } from './teams.ts';
+
+const describe = route({
+  method: 'GET',
+  path: '/openapi.json',
+  id: 'getOpenApi',
+  summary: 'Describe the API',
+  gives: 'OpenApi',
+  answer: () => ok(openApiDocument([...routes, signInRoute])),
+});
+
+/** Every route that needs a caller. */
+export const routes: Route[] = [
+  ...deploymentRoutes,
+  ...operationRoutes,
+  ...diskRoutes,
+  ...endpointRoutes,
+  ...importRoutes,
+  ...scheduleRoutes,
+  ...automationRoutes,
+  ...teamRoutes,
+  describe,
+];

@@ -1,0 +1,55 @@
+// The schemas that routes take and give, by their names in the OpenAPI document.
+import * as z from 'zod';
+import { ActionRequest, Resolution } from '../../../model/actions.ts';
+import {
+  CatalogEntry,
+  Deployment,
+  EndpointSummary,
+  Event,
+  KeptDiskView,
+  Offer,
+  Operation,
+  Plan,
+} from '../../../model/api.ts';
+import { EndpointCheck } from '../../../model/checkup.ts';
+import { Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
+import { ChannelView } from '../../../model/notices.ts';
+import { Pause, PauseRequest, PauseScope } from '../../../model/pause.ts';
+import { Problem } from '../../../model/problem.ts';
+import { ScheduleFile, SchedulePreview } from '../../../model/schedule.ts';
+import { SignIn } from '../../../model/sign-in.ts';
+import { DeploymentFile, DeploymentPatch } from '../../../model/spec.ts';
+import { Confirmation, Decision, Me, TeamView } from '../../../model/teams.ts';
+
+export const schemas = {
+  ActionRequest,
+  CatalogEntry,
+  Channel: ChannelView,
+  Confirmation,
+  Decision,
+  Deployment,
+  DeploymentPatch,
+  DeploymentSpec: DeploymentFile,
+  Endpoint: EndpointSummary,
+  EndpointCheck,
+  Event,
+  Importable,
+  ImportSpec,
+  KeptDisk: KeptDiskView,
+  Me,
+  Offer,
+  OpenApi: z.looseObject({ openapi: z.string() }),
+  Operation,
+  Pause,
+  PauseRequest,
+  PauseScope,
+  Plan: Plan.partial({ planId: true }),
+  Problem,
+  Resolution,
+  Schedule: ScheduleFile,
+  SchedulePreview,
+  SignIn,
+  Team: TeamView,
+  Whereabouts,
+};
+export type SchemaName = keyof typeof schemas;
