@@ -1,4 +1,5 @@
 import { Holiday } from '../model/schedule.ts';
+import { daysInCalendar, isCalendar } from './calendar.ts';
 import { InvalidFile, readText } from './text.ts';
 
 const DATE = /(?<![\d/.-])(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/g;
@@ -15,17 +16,22 @@ const ranges = [
   /^(?=.*\p{L})[^[¤]*¤["'\s]*[,;\t]["'\s]*¤[^¤]*$/u,
 ];
 
+export function readHolidays(file: string): string[] {
+  const text = readText(file);
+  const dates = (isCalendar(text) ? daysInCalendar : datesInList)(file, text);
+  if (dates.length === 0) throw new InvalidFile(`${file}: It has no dates.`);
+  return [...new Set(dates)];
+}
+
 /**
  * Reads a list of dates, one to a line, as a text file, a YAML or JSON list, or a spreadsheet saves it. What follows
  * a date on its line is taken as its name.
  */
-export function readHolidays(file: string): string[] {
-  const lines = readText(file)
-    .split(/\r\n?|\n/)
-    .map((line) => line.replace(/(^|\s)#.*/, '').trim());
+function datesInList(file: string, text: string): string[] {
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/(^|\s)#.*/, '').trim());
   const firstLine = lines.findIndex((line) => /\d/.test(line));
 
-  const dates = lines.flatMap((line, index) => {
+  return lines.flatMap((line, index) => {
     const isHeading = index < firstLine || /^[-\s,;"'[\]`]*$/.test(line);
     if (isHeading) return [];
     const found = [...line.matchAll(DATE)].map(
@@ -35,8 +41,6 @@ export function readHolidays(file: string): string[] {
     if (flaw) throw new InvalidFile(`${file}:${index + 1}: ${flaw}`);
     return found;
   });
-  if (dates.length === 0) throw new InvalidFile(`${file}: It has no dates.`);
-  return [...new Set(dates)];
 }
 
 function flawIn(line: string, dates: string[]): string | undefined {

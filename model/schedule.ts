@@ -92,6 +92,7 @@ function contradicts(starting: Rule, stopping: Rule): boolean {
   );
 }
 
+export const MOST_HOLIDAYS = 2000;
 export const Holiday = z.iso.date('Must be a date such as 2030-12-25.');
 
 export const Schedule = z.strictObject({
@@ -110,7 +111,7 @@ export const Schedule = z.strictObject({
     }),
   holidays: z
     .array(Holiday)
-    .max(2000)
+    .max(MOST_HOLIDAYS)
     .overwrite((dates) => [...new Set(dates)].sort())
     .default([]),
   enforce: Flag.default(false),

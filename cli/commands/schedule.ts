@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { ApiError, type VersionedSchedule } from '../../client/index.ts';
 import { readDocument } from '../../files/document.ts';
-import { readHolidays } from '../../files/holidays.ts';
 import { Moment } from '../../model/fields.ts';
 import { type Schedule, ScheduleEdit } from '../../model/schedule.ts';
 import { UsageError } from '../exit.ts';
@@ -26,6 +25,8 @@ async function scheduleFrom(
   name: string | undefined,
   { file, holidays }: Sources,
 ): Promise<{ schedule: Schedule; version?: string }> {
+  // Loaded here, so that no other command waits for the calendar library.
+  const { readHolidays } = await import('../../files/holidays.ts');
   const dates = holidays === undefined ? undefined : readHolidays(holidays);
   if (file) {
     const written = readDocument(file, ScheduleEdit).value;
@@ -68,7 +69,7 @@ export function addSchedule(program: Command, terminal: Terminal): void {
   const withSources = (command: Command) =>
     command
       .option('--file <file>', 'a schedule, in YAML or JSON')
-      .option('--holidays <file>', 'dates on which nothing starts, one to a line');
+      .option('--holidays <file>', 'dates on which nothing starts: one to a line, or an iCalendar file');
 
   withSources(about('set', 'create or edit a schedule; the deployments that use it follow'))
     .option('--dry-run', 'show what would change')

@@ -39,3 +39,50 @@ test.each([
 ])('%j is refused with its line', (text, cause) => {
   expect(() => read(text)).toThrow(cause);
 });
+
+const calendar = (...events) =>
+  [
+    'BEGIN:VCALENDAR',
+    ...events.flatMap((lines) => ['BEGIN:VEVENT', ...lines, 'END:VEVENT']),
+    'END:VCALENDAR',
+    '',
+  ].join('\r\n');
+const from = (day) => `DTSTART;VALUE=DATE:${day}`;
+
+test.each([
+  ['an event with no end is one day', calendar([from(20301225)]), ['2030-12-25']],
+  [
+    'the end is the day after the last',
+    calendar([from(20301231), 'DTEND;VALUE=DATE:20310102']),
+    ['2030-12-31', '2031-01-01'],
+  ],
+  [
+    'an end that repeats the start is one day',
+    calendar([from(20301225), 'DTEND;VALUE=DATE:20301225']),
+    ['2030-12-25'],
+  ],
+  ['a duration counts', calendar([from(20301225), 'DURATION:P2D']), ['2030-12-25', '2030-12-26']],
+  [
+    'a cancelled event does not count',
+    calendar([from(20301224), 'STATUS:CANCELLED'], [from(20301225)]),
+    ['2030-12-25'],
+  ],
+  [
+    'each of two calendars counts',
+    calendar([from(20300101)]) + calendar([from(20301225)]),
+    ['2030-01-01', '2030-12-25'],
+  ],
+])('in an iCalendar file, %s', (_, text, days) => {
+  expect(read(text)).toEqual(days);
+});
+
+test.each([
+  [/"Party" is not an all-day event/, calendar(['SUMMARY:Party', 'DTSTART:20301224T180000Z'])],
+  [/An event repeats/, calendar([from(20301225), 'RRULE:FREQ=YEARLY'])],
+  [/no such day as 2030-02-30/, calendar([from(20300230)])],
+  [/more than 2000 days/, calendar([from(20300101), 'DTEND;VALUE=DATE:99990101'])],
+  [/no dates/, calendar()],
+  [/days\.txt: .*did not end/, 'BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\n'],
+])('an iCalendar file is refused with %s', (cause, text) => {
+  expect(() => read(text)).toThrow(cause);
+});
