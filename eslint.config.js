@@ -1,9 +1,9 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import boundaries from 'eslint-plugin-boundaries';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-import { importDirection } from './scripts/import-direction.js';
 
 const manifests = 'functions/platforms/manifests.ts';
 
@@ -31,6 +31,36 @@ const layers = {
   'cli/hosting': ['model', 'files', 'client', 'cli', 'local', 'simulator'],
 };
 
+const within = (paths) => paths.flatMap((path) => [path, `${path}/**`]);
+
+export const importDirection = {
+  plugins: { boundaries },
+  settings: {
+    'boundaries/root-path': import.meta.dirname,
+    // Reversed, a folder comes before the one that holds it, and a file belongs to the first that matches.
+    'boundaries/elements': Object.keys(layers)
+      .sort()
+      .reverse()
+      .map((folder) => ({ type: folder, pattern: folder, partialMatch: false })),
+    'boundaries/elements-single-match': true,
+    // Without this, the plugin overlooks files that are in no layer.
+    'boundaries/files': [{ category: 'any', pattern: '**' }],
+  },
+  rules: {
+    'boundaries/dependencies': [
+      'error',
+      {
+        default: 'disallow',
+        message: '{{ from.file.path }} may not import {{ to.file.path }}.',
+        policies: Object.entries(layers).map(([folder, allowed]) => ({
+          from: { element: { type: folder } },
+          allow: { to: { file: { path: within([folder, ...allowed]) } } },
+        })),
+      },
+    ],
+  },
+};
+
 /** The tests, and what is built on their helpers. */
 const untyped = ['test/**/*.ts', 'bench/main.ts', 'bench/virtual/**/*.ts'];
 
@@ -41,11 +71,9 @@ export default defineConfig(
   {
     files: ['**/*.{ts,tsx}'],
     ignores: untyped,
-    extends: [typescript.configs.strictTypeChecked],
+    extends: [typescript.configs.strictTypeChecked, importDirection],
     languageOptions: { parserOptions: { projectService: true } },
-    plugins: { tenure: { rules: { 'import-direction': importDirection(layers, import.meta.dirname) } } },
     rules: {
-      'tenure/import-direction': 'error',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
