@@ -75,7 +75,7 @@ export interface TenureProps {
   readonly existingTable?: ITable;
 
   /**
-   * The key that sealed `existingTable`, if it was another stack's.
+   * The key that encrypted `existingTable`, if it was another stack's.
    * @default - a new key
    */
   readonly existingKey?: IKey;

@@ -32,7 +32,7 @@ export function recordTable(scope: Construct): Table {
 /** It outlives the stack too, since neither the table nor a backup of it can be read without it. */
 export function sealingKey(scope: Construct): Key {
   return new Key(scope, 'Key', {
-    description: 'Seals inputs and platform tokens in the Tenure table',
+    description: 'Encrypts inputs and platform tokens in the Tenure table',
     enableKeyRotation: true,
     removalPolicy: RemovalPolicy.RETAIN,
   });

@@ -30,7 +30,7 @@ export class Tenure extends Construct {
   /** Serves the web console. There is none without `oidc`, since nobody could sign in. */
   readonly distribution?: IDistribution;
   readonly table: ITable;
-  /** Seals what is secret in the table. */
+  /** Encrypts what is secret in the table. */
   readonly key: IKey;
   /** Carries every event, with the source `tenure`. */
   readonly bus: IEventBus;

@@ -105,7 +105,7 @@ export function kmsActions(key: Buffer): Actions {
       try {
         return { Plaintext: decrypt(key, Buffer.from(CiphertextBlob, 'base64')).toString('base64') };
       } catch {
-        throw new ServiceError('InvalidCiphertextException', 'This was sealed with another key file.');
+        throw new ServiceError('InvalidCiphertextException', 'This was encrypted with another key file.');
       }
     },
   };

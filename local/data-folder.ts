@@ -8,7 +8,7 @@ const KEY_BYTES = 32;
 
 export interface DataFolder {
   tablePath: string;
-  /** Seals secrets and signs tokens. The table's secrets cannot be read without it. */
+  /** Encrypts secrets and signs tokens. The table's secrets cannot be read without it. */
   key: Buffer;
   /** Whether the last process to use the folder died without closing it. */
   crashed: boolean;
@@ -33,7 +33,7 @@ function layOut(folder: string): DataFolder {
 
   if (!existsSync(keyFile)) {
     if (existsSync(tablePath))
-      throw new InvalidFile(`${keyFile}: It is missing, and the table is sealed with it. Restore it.`);
+      throw new InvalidFile(`${keyFile}: It is missing, and the table is encrypted with it. Restore it.`);
     // In two moves, so that a crash cannot leave half a key.
     writeFileSync(`${keyFile}.new`, randomBytes(KEY_BYTES), { mode: 0o600, flush: true });
     renameSync(`${keyFile}.new`, keyFile);

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { DriftLineName } from './drift.ts';
 import { Term } from './duration.ts';
 import { DiskSizeGb, Flag, Inputs, Label, Moment, MOST_MACHINES, Name, Text } from './fields.ts';
-import type { ImportSpec } from './import.ts';
-import { checkBuildable, checkOneSize, type DeploymentSpec, MachineSpecs, sizeFields } from './spec.ts';
+import { ImportSpec } from './import.ts';
+import { checkBuildable, checkOneSize, DeploymentFile, MachineSpecs, sizeFields } from './spec.ts';
 
 function action<const Action extends string, Shape extends z.ZodRawShape>(name: Action, shape: Shape) {
   return z.strictObject({
@@ -62,34 +62,34 @@ export const ActionRequest = z.discriminatedUnion('action', [
 ]);
 export type ActionRequest = z.infer<typeof ActionRequest>;
 
-export interface ProvisionRequest {
-  action: 'provision';
-  spec: DeploymentSpec;
-}
+const ProvisionRequest = z.object({ action: z.literal('provision'), spec: DeploymentFile });
 
 /** Brings a deployment that exists to what its file says. */
-export interface ApplyRequest {
-  action: 'apply';
-  spec: DeploymentSpec;
-  allowRestart: boolean;
-  allowDataLoss: boolean;
+const ApplyRequest = z.object({
+  action: z.literal('apply'),
+  spec: DeploymentFile,
+  allowRestart: z.boolean(),
+  allowDataLoss: z.boolean(),
   /** The plan that was shown. Nothing beyond it is done. */
-  planId?: string;
-}
+  planId: z.string().optional(),
+});
+export type ApplyRequest = z.infer<typeof ApplyRequest>;
 
-export type ImportRequest = ImportSpec & { action: 'import' };
+const ImportRequest = ImportSpec.extend({ action: z.literal('import') });
+export type ImportRequest = z.infer<typeof ImportRequest>;
 
 /** Anything that an operation can be asked to do. */
-export type Request = ProvisionRequest | ApplyRequest | ImportRequest | ActionRequest;
+export const Request = z.discriminatedUnion('action', [
+  ProvisionRequest,
+  ApplyRequest,
+  ImportRequest,
+  ...ActionRequest.options,
+]);
+export type Request = z.infer<typeof Request>;
 export type ActionName = Request['action'];
 export type RequestTo<Action extends ActionName> = Extract<Request, { action: Action }>;
 
-export const ActionName = z.enum([
-  'provision',
-  'apply',
-  'import',
-  ...ActionRequest.options.map((option) => option.shape.action.value),
-]);
+export const ActionName = z.enum(Request.options.map((option) => option.shape.action.value));
 
 /** An administrator's word on a call whose outcome Tenure could not learn. */
 export const Resolution = z.strictObject({

@@ -1,6 +1,5 @@
 // Which installation of a platform a record's objects are on, and whose they are.
 import * as z from 'zod';
-import { Time } from './fields.ts';
 
 export const Installation = z.object({
   /** An endpoint's address with its organization, tenant or subscription, in one spelling. */
@@ -38,18 +37,9 @@ export type EndpointNamesRecord = z.infer<typeof EndpointNamesRecord>;
 /** An endpoint's last login under format 1, which is all that tells where the records of that format were. */
 export const EarlierLoginRecord = z.object({
   endpoint: z.string(),
-  /** Of the address and the credentials. It is sealed. */
+  /** Of the address and the credentials. It is encrypted. */
   fingerprint: z.string(),
   /** Known once the endpoint's settings have matched the fingerprint. */
   address: z.string().optional(),
 });
 export type EarlierLoginRecord = z.infer<typeof EarlierLoginRecord>;
-
-export const installationFields = {
-  endpoint: z.string(),
-  platform: z.string(),
-  /** Where it was made or last seen, or where an administrator said that it is. Format 1 did not record it. */
-  installation: Installation.optional(),
-  /** Every attempt to read it has failed since then. */
-  unreadable: z.object({ since: Time, isReported: z.boolean() }).optional(),
-};

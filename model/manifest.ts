@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { ActionName } from './actions.ts';
 import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
 import { Text, wholeNumber } from './fields.ts';
-import type { Note } from './observation.ts';
+import type { AdapterData } from './observation.ts';
 
 /** The settings that every endpoint has. */
 export const connection = {
@@ -53,7 +53,7 @@ export interface Manifest {
   /** The types of resource that an import takes from Terraform's state, each with the attributes that may hold its id. */
   terraformTypes: Record<string, IdAttribute[]>;
   /** What a deployment can be asked, given what the adapter noted of it when it was made. */
-  support: (note: Note) => Support;
+  support: (adapterState: AdapterData) => Support;
   /** A spec gives a template of its own, and names nothing in a catalog. */
   takesTemplates?: true;
   hasCatalogVersions?: true;

@@ -5,8 +5,8 @@ export const Power = z.enum(['on', 'off', 'suspended', 'unknown']);
 export type Power = z.infer<typeof Power>;
 
 /** An adapter's own facts. The life cycle stores them and hands them back unread. Never a secret. */
-export const Note = z.record(z.string(), z.unknown());
-export type Note = z.infer<typeof Note>;
+export const AdapterData = z.record(z.string(), z.unknown());
+export type AdapterData = z.infer<typeof AdapterData>;
 
 export const Disk = z.object({
   name: z.string(),
@@ -21,7 +21,7 @@ export const Disk = z.object({
   mustDetach: z.boolean().optional(),
   /** For a loose disk: someone has put it on a machine that is not ours. */
   inUseElsewhere: z.boolean().optional(),
-  note: Note.optional(),
+  adapterState: AdapterData.optional(),
   // These are added from the inventory.
   broken: z.boolean().optional(),
   keep: z.boolean().optional(),
@@ -60,7 +60,7 @@ export const Machine = z.object({
   marker: z.string().optional(),
   /** Its making failed, and this is what was left. */
   broken: z.boolean().optional(),
-  note: Note.optional(),
+  adapterState: AdapterData.optional(),
   // These are added from the record.
   /** What the platform calls it, where that is not the name that Tenure knows it by. */
   platformName: z.string().optional(),
@@ -91,7 +91,7 @@ export const Observation = z.object({
   platformExpiresAt: z.string().optional(),
   /** The platform's lease has a fixed length, so renewing it early gains little. */
   leaseHasFixedTerm: z.boolean().optional(),
-  note: Note.optional(),
+  adapterState: AdapterData.optional(),
 });
 export type Observation = z.infer<typeof Observation>;
 

@@ -2,20 +2,19 @@
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
 import { EndStatus, Event, ReceiptLine, Resolved, Trigger, Warning } from './api.ts';
-import { DriftLine, Management, WantedMachine } from './drift.ts';
 import { Time } from './fields.ts';
-import { installationFields } from './installation.ts';
-import { Disk, Machine, Note, Observation, Resource } from './observation.ts';
+import { Disk, Machine, AdapterData, Observation, Resource } from './observation.ts';
 import { Pause } from './pause.ts';
 import { Problem } from './problem.ts';
 import { Usage } from './teams.ts';
-import { timekeepingFields } from './timekeeping.ts';
 import { Stage } from './workflow.ts';
 
 export const FORMAT = 2;
 
-/** Ciphertext from the sealer. */
-const Sealed = z.string();
+export const Encrypted = z.string();
+
+/** Encrypted text that is filed in items of its own: the ids of its parts, in order. */
+export const PartIds = z.array(z.string());
 
 /** A machine's size and the disks that are part of it, which a revert to a snapshot brings back. */
 export const Hardware = Machine.pick({ cpus: true, memoryMb: true }).extend({
@@ -31,8 +30,8 @@ export const InventoryItem = Resource.extend({
   platformName: z.string().optional(),
   /** For a snapshot that Tenure took: its machine at the time. */
   hardware: Hardware.optional(),
-  /** The operation that it came with, or the first in that one's line of retries. */
-  origin: z.string().optional(),
+  /** The operation that it came with. If that was a retry, the one that was first asked for. */
+  rootOperationId: z.string().optional(),
   /** The machine that it was last on, or was made for. */
   machineId: z.string().optional(),
   keep: z.boolean().optional(),
@@ -52,10 +51,10 @@ export const InventoryItem = Resource.extend({
   /** Where an id is only a name, this tells it from a later thing with the same id. */
   fingerprint: z.string().optional(),
   /** Why it is not ours to delete, though a call of ours changed it. */
-  spared: z.string().optional(),
+  notOwnedReason: z.string().optional(),
   /** Why it cannot be shown to be ours. It is never deleted, and counts as left while it is there. */
-  doubt: z.string().optional(),
-  note: Note.optional(),
+  ownershipUnknownReason: z.string().optional(),
+  adapterState: AdapterData.optional(),
 });
 export type InventoryItem = z.infer<typeof InventoryItem>;
 
@@ -101,10 +100,10 @@ export const CallIntent = z.object({
    * There is another way if this one fails, or only if it is refused outright. The operation then goes on.
    * With `next-pass`, a teardown deletes what else it can, and then comes back to it.
    */
-  fallback: z.enum(['on-failure', 'on-refusal', 'without-riders', 'next-pass']).optional(),
+  fallback: z.enum(['on-failure', 'on-refusal', 'unbatched', 'next-pass']).optional(),
   /** The queued operations that it also works for. */
-  riders: z
-    .array(z.object({ operationId: z.string(), origin: z.string(), covers: z.array(z.string()) }))
+  batchedOperations: z
+    .array(z.object({ operationId: z.string(), rootOperationId: z.string(), covers: z.array(z.string()) }))
     .optional(),
   /** What to try if it fails. */
   advice: z.string().optional(),
@@ -126,9 +125,9 @@ export const Call = CallIntent.extend({
   operationId: z.string(),
   action: ActionName,
   /** The first operation in its line of retries. */
-  origin: z.string(),
+  rootOperationId: z.string(),
   marker: z.string(),
-  clues: Note,
+  recoveryKeys: AdapterData,
   expects: Expectation.optional(),
   savedAt: Time,
   /** The sender gives up at this time, so that a later search cannot race it. */
@@ -140,7 +139,7 @@ export const Call = CallIntent.extend({
   handle: z.string().optional(),
   requestId: z.string().optional(),
   madeId: z.string().optional(),
-  result: Note.optional(),
+  result: AdapterData.optional(),
   platformStatus: z.string().optional(),
   pollAfterSeconds: z.number().optional(),
   /** When a search last came back without it, counting only searches made after it must have arrived. */
@@ -172,7 +171,7 @@ export const OperationHeader = z.object({
   /** Protection refuses it. */
   deletes: z.boolean(),
   /** For automatic work: what called for it. It goes ahead only if that still stands. */
-  duty: z.string().optional(),
+  scheduledTask: z.string().optional(),
   holdUntil: Time.optional(),
   /** It overtakes an operation that only waits. */
   isUrgent: z.literal(true).optional(),
@@ -232,86 +231,6 @@ export const Outcome = z.object({
 });
 export type Outcome = z.infer<typeof Outcome>;
 
-/** Every decision about a deployment and its open operations is one conditional write of this record. */
-export const DeploymentRecord = z.object({
-  name: z.string(),
-  id: z.string(),
-  formerIds: z.array(z.string()).optional(),
-  ...installationFields,
-  placement: z.string(),
-  team: z.string(),
-  owner: z.string(),
-  tags: z.record(z.string(), z.string()),
-  protected: z.boolean(),
-  createdAt: Time,
-  /** The operation that holds its spec. */
-  provisionId: z.string(),
-  note: Note,
-  /** Its spec lists its machines, so one that Tenure did not make is someone else's. */
-  listsMachines: z.boolean(),
-  /** The origin of the latest operation, other than a refresh. */
-  lastAsked: z.string().optional(),
-  /** The secure inputs that it was ever given, to strike from whatever the platform says back. */
-  secrets: Sealed.optional(),
-  /** Whether it was built to the end, and no teardown has taken a part of it since. */
-  whole: z.boolean(),
-  gone: z.enum(['destroyed', 'released']).optional(),
-  /** Set if its provision was stopped by a person, and has not been retried since. */
-  abandoned: z.enum(['rejected', 'cancelled']).optional(),
-  /** The last failure of each action that nobody has dealt with, the latest last. */
-  failures: z
-    .array(z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }))
-    .optional(),
-  /** It was read in format 1, and what that kept only in its sealed requests is not on it yet. */
-  awaitsUpgrade: z.boolean().optional(),
-  /** Everything of ours that was ever seen. */
-  inventory: z.array(InventoryItem),
-  /** The latest things that operations took out of it, so that asking again succeeds. */
-  removed: z.array(InventoryItem),
-  outputs: z.record(z.string(), z.json()),
-  waitFor: z.literal('address').optional(),
-  /** Set on a kept disk's own record, which is queued for and torn down like any deployment. */
-  keptDisk: KeptDisk.extend({ takenBy: z.string().optional() }).optional(),
-  /** How things were before an operation that failed with machines stopped, so that its retry puts them back. */
-  interrupted: z.object({ origin: z.string(), first: Observation }).optional(),
-  management: Management,
-  wanted: z.array(WantedMachine),
-  /** The disks of each machine in the last file that was applied, by lower-cased names. */
-  declared: z.record(z.string(), z.array(z.string())),
-  /** The operations that have changed its inputs since it was made. */
-  inputsChangedBy: z.array(z.string()),
-  /** As it was when the last operation or refresh ended. During an operation the difference is its own work. */
-  drift: z.array(DriftLine),
-  stale: z.object({ since: Time, reason: z.string() }).optional(),
-  refreshAskedAt: Time.optional(),
-  ...timekeepingFields,
-  observed: Observation.optional(),
-  observedAt: Time.optional(),
-  /** The first one holds the deployment. */
-  queue: z.array(OperationHeader),
-  /** These wait for an approver, and hold nothing up. */
-  pending: z.array(
-    OperationHeader.extend({
-      lapsesAt: Time,
-      /** The first approver's principal, where it takes two. */
-      approvedBy: z.string().optional(),
-    }),
-  ),
-  run: Run.optional(),
-  /** The holder has its place in the line for a slot, so the tick need not look before this. */
-  inLineUntil: Time.optional(),
-  calls: z.array(Call),
-  lostCreates: z.array(LostCreate).default([]),
-  /** The extra deployments that those made, as last observed. */
-  duplicates: z.array(Observation).default([]),
-  /** Disks, outcomes and events wait here until they have been passed to where they belong. */
-  transfers: z.array(KeptDisk.extend({ direction: z.enum(['out', 'in']) })),
-  ended: z.array(z.object({ id: z.string(), outcome: Outcome })),
-  unsent: z.array(Event),
-  eventCount: z.int(),
-});
-export type DeploymentRecord = z.infer<typeof DeploymentRecord>;
-
 /** What was asked, and in the end how it went. Until then its progress is on the deployment. */
 export const OperationRecord = OperationHeader.extend({
   deployment: z.string(),
@@ -324,12 +243,11 @@ export const OperationRecord = OperationHeader.extend({
   details: z.string().optional(),
   reason: z.string().optional(),
   retryOf: z.string().optional(),
-  origin: z.string(),
-  /** The whole of it or, if it is too long for one item, the ids of its parts. */
-  /** Its payload, sealed, or the ids of that text's parts. */
-  order: z.union([Sealed, z.array(z.string())]),
+  rootOperationId: z.string(),
+  /** It is filed in parts if it is too long for this item. */
+  payload: z.union([Encrypted, PartIds]),
   /** The deployment's secrets, when this operation adds to them. */
-  secrets: Sealed.optional(),
+  secrets: Encrypted.optional(),
   /** The tick makes sure once that it reached its queue. */
   commitChecked: z.boolean().optional(),
   /** Fingerprints of the data that whoever confirmed it was shown it would lose. It loses no other. */
@@ -341,8 +259,8 @@ export const OperationRecord = OperationHeader.extend({
 });
 export type OperationRecord = z.infer<typeof OperationRecord>;
 
-export const OrderPart = z.object({ id: z.string(), text: Sealed });
-export type OrderPart = z.infer<typeof OrderPart>;
+export const PartRecord = z.object({ id: z.string(), text: Encrypted });
+export type PartRecord = z.infer<typeof PartRecord>;
 
 const SlotHolder = z.object({ operationId: z.string(), deployment: z.string() });
 export type SlotHolder = z.infer<typeof SlotHolder>;
@@ -381,10 +299,10 @@ export const QuotaRecord = z.object({ team: z.string(), reservations: z.record(z
 
 export const SessionRecord = z.object({
   endpoint: z.string(),
-  session: Sealed.optional(),
+  session: Encrypted.optional(),
   renewingUntil: Time.optional(),
   /** Credentials that the platform turned down, which are not tried again for a while. */
-  refused: z.object({ credentials: Sealed, until: Time, detail: z.string() }).optional(),
+  refused: z.object({ credentials: Encrypted, until: Time, detail: z.string() }).optional(),
 });
 export type SessionRecord = z.infer<typeof SessionRecord>;
 
@@ -433,4 +351,4 @@ export const DeliveryRecord = z.object({
 export type DeliveryRecord = z.infer<typeof DeliveryRecord>;
 
 /** Each webhook's signing secret is derived from this one. */
-export const SigningKeyRecord = z.object({ key: Sealed });
+export const SigningKeyRecord = z.object({ key: Encrypted });

@@ -45,7 +45,7 @@ export function checkOneSize({ cpus, memoryMb, size }: SizeSpec, context: z.Refi
   if (size && (cpus ?? memoryMb)) complain(context, ['size'], 'Give either size, or cpus and memoryMb.');
 }
 
-const MachineSpec = z
+export const MachineSpec = z
   .strictObject({
     name: Text,
     image: Text.optional(),

@@ -1,6 +1,5 @@
 // What a deployment's record holds about its lease and its schedule.
 import * as z from 'zod';
-import { PowerChange } from './api.ts';
 import { Time } from './fields.ts';
 
 const Expiry = z.object({
@@ -36,7 +35,7 @@ export const Lease = z.object({
 });
 export type Lease = z.infer<typeof Lease>;
 
-const PlatformLease = z.object({
+export const PlatformLease = z.object({
   endsAt: Time,
   /** When that end was first seen, or last failed to move. */
   checkedAt: Time,
@@ -48,7 +47,9 @@ const PlatformLease = z.object({
   warnedSecondsAhead: z.int().optional(),
 });
 
-const ScheduleUse = z.object({
+export type PlatformLease = z.infer<typeof PlatformLease>;
+
+export const ScheduleUse = z.object({
   name: z.string(),
   since: Time,
   /** Boundaries up to here have been acted on, or overruled by a person. */
@@ -56,23 +57,4 @@ const ScheduleUse = z.object({
   holdUntil: Time.optional(),
 });
 
-export const timekeepingFields = {
-  lease: Lease.optional(),
-  platformLease: PlatformLease.optional(),
-  /** The most urgent warning that has gone out, and the end that it was about. */
-  warned: z.object({ end: Time, secondsAhead: z.int() }).optional(),
-  /** The machines that an expiry found running. A revival starts them. */
-  stoppedByLease: z.array(z.string()).optional(),
-  destroyedByLease: z.boolean().optional(),
-  schedule: ScheduleUse.optional(),
-  /** By the machine's platform id. */
-  powerChanges: z.record(z.string(), PowerChange).optional(),
-  /** The last operation to end that had sent calls, whose effect on the power may be still to show. */
-  lastPowerCause: PowerChange.omit({ to: true, at: true }).optional(),
-  /** Automatic work that has failed, and is tried again. */
-  setback: z.object({ duty: z.string(), failures: z.int(), retryAt: Time, detail: z.string() }).optional(),
-  /** Counts automatic operations, so that two ticks that decide alike admit one. */
-  automaticCount: z.int().optional(),
-  /** When the tick next has to look at it. */
-  reviewAt: Time.optional(),
-};
+export type ScheduleUse = z.infer<typeof ScheduleUse>;

@@ -11,12 +11,12 @@ const guards = {
     promise: 'nothing of ours is forgotten',
     file: `${step}/follow.ts`,
     from: 'const found = await adapter.find(call);',
-    to: "const found = 'not-there'; record.calls = record.calls.filter((other) => other !== call); return;",
+    to: "const found = 'not-there'; context.apply(withoutCall, call); return;",
   },
   'the holder check': {
     promise: 'one operation at a time',
     file: `${step}/context.ts`,
-    from: 'stored?.value.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
+    from: 'stored?.value.work.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
     to: '!run',
   },
   'saving on condition of the version read': {
@@ -46,13 +46,13 @@ const guards = {
   'sparing what is borrowed': {
     promise: 'what is borrowed is not deleted',
     file: 'functions/platforms/azure/ledger.ts',
-    from: '{ ...entry, spared: reasons.borrowed }',
+    from: '{ ...entry, notOwnedReason: reasons.borrowed }',
     to: 'entry',
   },
   protection: {
     promise: 'what must stay is not deleted',
     file: `${rules}/status/allowed.ts`,
-    from: 'deletes && record.protected',
+    from: 'deletes && record.desired.protected',
     to: 'false',
   },
   'stopping only the machine that is removed': {
@@ -64,8 +64,8 @@ const guards = {
   'confirming absence': {
     promise: 'destroyed means absent',
     file: `${step}/index.ts`,
-    from: 'conclude(record, operation,',
-    to: "if (operation.action === 'destroy' && error?.code === 'no-effect') error = record.observed = undefined; conclude(record, operation,",
+    from: 'context.apply(conclude,',
+    to: "if (operation.action === 'destroy' && error?.code === 'no-effect') { error = undefined; context.record = { ...context.record, observed: { ...context.record.observed, latest: undefined } }; } context.apply(conclude,",
   },
   'resuming from the tick': {
     promise: 'every operation ends',
@@ -112,7 +112,7 @@ const guards = {
   'renewing and warning through a pause': {
     promise: 'a platform’s lease never ends unannounced',
     file: `${rules}/automation/agenda.ts`,
-    from: 'isPaused(context) && stopsStartsOrDeletes(duty)',
+    from: 'isPaused(context) && stopsStartsOrDeletes(task)',
     to: 'isPaused(context)',
   },
   'binding a request to its plan': {
@@ -145,7 +145,7 @@ const guards = {
     from: 'lapsesAt && !record.gone',
     to: 'false',
   },
-  'sealing requests': {
+  'encrypting requests': {
     promise: 'no secret gets out',
     file: 'functions/lifecycle/admission/admit.ts',
     from: "reason: 'reason' in request ? request.reason : operationRequest.reason",

@@ -15,13 +15,13 @@ import { metered } from './metered-table.ts';
 
 const handlers = { api: apiHandler, step: stepHandler, tick: tickHandler, refresh: refreshHandler };
 
-/** Sealed text begins with a data key, which KMS wraps in about this many characters. */
+/** Encrypted text begins with a data key, which KMS wraps in about this many characters. */
 const WRAPPED_KEY = 'k'.repeat(248);
 const dataKey = randomBytes(32);
-const sealer = {
-  seal: async (text) => WRAPPED_KEY + encrypt(dataKey, Buffer.from(text)).toString('base64'),
-  open: async (sealed) =>
-    decrypt(dataKey, Buffer.from(sealed.slice(WRAPPED_KEY.length), 'base64')).toString(),
+const encryptor = {
+  encrypt: async (text) => WRAPPED_KEY + encrypt(dataKey, Buffer.from(text)).toString('base64'),
+  decrypt: async (encrypted) =>
+    decrypt(dataKey, Buffer.from(encrypted.slice(WRAPPED_KEY.length), 'base64')).toString(),
 };
 
 export class Account {
@@ -43,7 +43,11 @@ export class Account {
     );
     // Functions are warm, and so remember the session.
     const store = openStore(metered(this.table, this.meter));
-    this.sessions = new SharedSessions({ store, sealer, clock }, async (given) => given, config.endpoints[0]);
+    this.sessions = new SharedSessions(
+      { store, encryptor, clock },
+      async (given) => given,
+      config.endpoints[0],
+    );
   }
 
   /** The counts so far. AWS bills an execution's start and its end as transitions too. */
@@ -90,7 +94,7 @@ export class Account {
     return {
       config,
       clock,
-      sealer,
+      encryptor,
       randomId: () => `id-${this.ids++}`,
       log: { info() {}, error: (message, { error }) => this.errors.push(`${message}: ${error}`) },
       store: openStore({

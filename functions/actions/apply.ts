@@ -1,11 +1,12 @@
 // Bringing a deployment to what its file says, or back to its desired state. Only a plan can tell whether these delete.
+import type { Lookups } from '../../model/payload.ts';
 import { Refusal } from '../../model/problem.ts';
 import { isAbout } from '../rules/drift/accept.ts';
 import { wantFile, wantRepairedDisks } from '../rules/drift/asked.ts';
 import { describeDrift, driftOf } from '../rules/drift/compare.ts';
 import { converging, restoring } from '../rules/goals/converging.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
-import { type ActionDefinition, type Admission, everything, nothing, type Success } from './definition.ts';
+import { type ActionDefinition, type Admission, everything, nothing } from './definition.ts';
 import { actionsOfConvergence } from './equivalents.ts';
 
 const convergence = {
@@ -15,12 +16,9 @@ const convergence = {
   amountsTo: (_: unknown, admission: Admission) => actionsOfConvergence(admission),
   addsAtMost: nothing,
   goal: converging,
+  inputsChanged: (_: unknown, { inputs }: Lookups) => inputs,
   putBack: (_: unknown, context: GoalContext) => restoring(context),
 } as const;
-
-function noteChangedInputs({ record, operation, lookups }: Success): void {
-  if (lookups.inputs) record.inputsChangedBy.push(operation.id);
-}
 
 export const apply: ActionDefinition<'apply'> = {
   ...convergence,
@@ -29,10 +27,7 @@ export const apply: ActionDefinition<'apply'> = {
   mayStartMachines: false,
   changes: everything,
   isAvailable: () => false,
-  afterSuccess({ spec }, success) {
-    noteChangedInputs(success);
-    wantFile(success.record, spec);
-  },
+  afterSuccess: ({ spec }, { record }) => wantFile(record, spec),
 };
 
 export const repairDrift: ActionDefinition<'repair-drift'> = {
@@ -40,12 +35,10 @@ export const repairDrift: ActionDefinition<'repair-drift'> = {
   touchesPlatform: true,
   mayStartMachines: true,
   changes: ['machines'],
-  isAvailable: ({ exists, record }) => exists && record.drift.length > 0,
-  afterSuccess(_, success) {
-    const { record, lookups } = success;
+  isAvailable: ({ exists, record }) => exists && record.observed.drift.length > 0,
+  afterSuccess: (_, { record, lookups }) => wantRepairedDisks(record, lookups.linesLeft ?? []),
+  checkResult({ record, lookups }) {
     const { linesLeft = [] } = lookups;
-    noteChangedInputs(success);
-    wantRepairedDisks(record, linesLeft);
     const left = driftOf(record).find((line) => !linesLeft.some((other) => isAbout(other, line)));
     if (left) throw new Refusal('no-effect', `On reading back, ${describeDrift(left)}`);
   },

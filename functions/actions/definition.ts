@@ -1,11 +1,14 @@
 // All that the life cycle has to know about an action. Protection, approvals, quotas, plans and the Day2 graph ask this.
 import type { ActionName, RequestTo } from '../../model/actions.ts';
+import type { DeploymentRecord } from '../../model/deployment-record.ts';
+import type { Inputs } from '../../model/fields.ts';
 import type { Disk, Machine } from '../../model/observation.ts';
-import type { DeploymentRecord, OperationRecord } from '../../model/records.ts';
+import type { Lookups } from '../../model/payload.ts';
+import type { OperationRecord } from '../../model/records.ts';
 import type { Usage } from '../../model/teams.ts';
 import type { Stage } from '../../model/workflow.ts';
 import type { Change, Phase } from '../rules/goals/change.ts';
-import type { Lookups, GoalContext } from '../rules/goals/context.ts';
+import type { GoalContext } from '../rules/goals/context.ts';
 
 /** The kind of work. Each but the first two is a branch of the Day2 state machine. */
 export type Family =
@@ -70,9 +73,13 @@ export interface ActionDefinition<Action extends ActionName> {
   ) => Partial<Usage>[];
   /** What is still to do, given what is there. It refuses a request that does not fit. */
   goal: (request: RequestTo<Action>, context: GoalContext, stage: Stage) => Phase[];
-  /** Puts on the record what was asked for. It may still refuse, which fails the operation. */
-  afterSuccess: (request: RequestTo<Action>, success: Success) => void;
+  /** The record, with what was asked for as its desired state. It may still refuse, which fails the operation. */
+  afterSuccess: (request: RequestTo<Action>, success: Success) => DeploymentRecord;
 
+  /** Refuses a result that falls short, which shows only on the record that `afterSuccess` returned. */
+  checkResult?: (success: Success) => void;
+  /** The inputs that it gives the deployment, which are desired once it has succeeded. */
+  inputsChanged?: (request: RequestTo<Action>, lookups: Lookups) => Inputs | undefined;
   /** What is put back even if it fails or is retried, such as a machine that was stopped for the change. */
   putBack?: (request: RequestTo<Action>, context: GoalContext) => Phase[];
   /** How many machines and data disks it adds to the record. */
@@ -90,6 +97,9 @@ export interface ActionDefinition<Action extends ActionName> {
 
 /** For a part of a definition that has nothing to give or to do. */
 export const nothing = (): never[] => [];
+
+/** For an action that asks for no lasting state. */
+export const unchanged = (_: unknown, { record }: Success): DeploymentRecord => record;
 
 /** The parts that are the same for every action that changes nothing on a platform. */
 export const recordOnly = {

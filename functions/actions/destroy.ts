@@ -1,6 +1,6 @@
 // The two ends of a deployment.
 import { tearingDown } from '../rules/goals/removing.ts';
-import { type ActionDefinition, everything, nothing, recordOnly } from './definition.ts';
+import { type ActionDefinition, everything, nothing, recordOnly, unchanged } from './definition.ts';
 import { actionsOfRemoval } from './equivalents.ts';
 
 export const destroy: ActionDefinition<'destroy'> = {
@@ -14,7 +14,7 @@ export const destroy: ActionDefinition<'destroy'> = {
   amountsTo: (_, admission) => actionsOfRemoval(admission),
   addsAtMost: nothing,
   goal: ({ keepDisks = false }, context, stage) => tearingDown(stage, keepDisks, context),
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };
 
 export const release: ActionDefinition<'release'> = {
@@ -22,5 +22,5 @@ export const release: ActionDefinition<'release'> = {
   isAvailable: () => true,
   // Its machines run on with no lease, and count against no quota.
   amountsTo: () => ['destroy'],
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };

@@ -14,7 +14,7 @@ import type { GoalContext } from '../rules/goals/context.ts';
 import { existing, namedOrOnly, requireMachines } from '../rules/goals/targets.ts';
 import { forEachMachine } from '../rules/teams/growth.ts';
 import { pickDisks } from '../rules/goals/select.ts';
-import { type ActionDefinition, nothing, type Success } from './definition.ts';
+import { type ActionDefinition, nothing, type Success, unchanged } from './definition.ts';
 
 const onDisks = {
   family: 'Disks' as const,
@@ -26,8 +26,8 @@ const onDisks = {
   addsAtMost: nothing,
 };
 
-function wantTheDisk({ machines, disk }: { machines?: string[]; disk: string }, { record }: Success): void {
-  wantDisk(record, machines, disk);
+function wantTheDisk({ machines, disk }: { machines?: string[]; disk: string }, { record }: Success) {
+  return wantDisk(record, machines, disk);
 }
 
 export const addDisk: ActionDefinition<'add-disk'> = {
@@ -38,12 +38,12 @@ export const addDisk: ActionDefinition<'add-disk'> = {
   goal(request, context) {
     requireMachines(context);
     checkOwnDisksHaveStayed(context);
-    const wishes = namedOrOnly(request, context).map((machine) => ({
+    const requests = namedOrOnly(request, context).map((machine) => ({
       machine,
       disk: request,
       path: 'name',
     }));
-    return providingDisks(wishes, context);
+    return providingDisks(requests, context);
   },
   afterSuccess: ({ machines, name }, { record }) => wantDisk(record, machines, name),
 };
@@ -62,7 +62,7 @@ export const attachDisk: ActionDefinition<'attach-disk'> = {
     const disk = { id: request.disk, name: request.name ?? context.keptDisks?.[request.disk]?.name ?? '' };
     return providingDisks([{ machine, disk, path: 'name' }], context);
   },
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };
 
 /** A disk may have to come off its machine to grow, and the machine may have to stop. */

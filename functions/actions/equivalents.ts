@@ -5,7 +5,7 @@ import type { Change } from '../rules/goals/change.ts';
 import type { Admission } from './definition.ts';
 
 function isBehindOthers({ record }: Admission): boolean {
-  return record.queue.some((ahead) => !ahead.duty && ahead.action !== 'refresh');
+  return record.work.queue.some((ahead) => !ahead.scheduledTask && ahead.action !== 'refresh');
 }
 
 /** What an update or a platform's own action deletes is up to the platform. */
@@ -24,7 +24,7 @@ export function actionsOfUpdate(admission: Admission): ActionName[] {
 
 export function actionsOfRemoval(admission: Admission): ActionName[] {
   const { record, changes } = admission;
-  if (record.keptDisk) return ['remove-disk'];
+  if (record.kind === 'kept-disk') return ['remove-disk'];
   const mayDeleteData = !changes || isBehindOthers(admission) || changes.some(deletesDataDisk);
   return ['remove-machines', ...(mayDeleteData ? ['remove-disk' as const] : [])];
 }
@@ -34,7 +34,7 @@ export function actionsOfConvergence(admission: Admission): ActionName[] {
   return [
     ...changes.flatMap(actionsOf),
     ...(lookups.inputs ? actionsOfUpdate(admission) : []),
-    ...(isBehindOthers(admission) ? (lookups.wishes ?? []).flatMap(actionsToRestore) : []),
+    ...(isBehindOthers(admission) ? (lookups.machineSpecs ?? []).flatMap(actionsToRestore) : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { renewing, reviving } from '../rules/goals/leases.ts';
 import { existing } from '../rules/goals/targets.ts';
-import { type ActionDefinition, nothing } from './definition.ts';
+import { type ActionDefinition, nothing, unchanged } from './definition.ts';
 
 const onLeases = {
   family: 'Platform action',
@@ -9,7 +9,7 @@ const onLeases = {
   isRoutine: true,
   amountsTo: nothing,
   addsAtMost: nothing,
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 } as const;
 
 /** The extension itself is made at admission. Its operation starts what the expiry stopped. */
@@ -17,7 +17,7 @@ export const extendLease: ActionDefinition<'extend-lease'> = {
   ...onLeases,
   touchesPlatform: false,
   changes: ['power'],
-  isAvailable: ({ record }) => record.lease !== undefined,
+  isAvailable: ({ record }) => record.desired.lease !== undefined,
   goal: (_, context) => reviving(context),
 };
 
@@ -25,6 +25,6 @@ export const renewLease: ActionDefinition<'renew-lease'> = {
   ...onLeases,
   touchesPlatform: true,
   changes: [],
-  isAvailable: ({ record }) => record.platformLease !== undefined,
+  isAvailable: ({ record }) => record.observed.platformLease !== undefined,
   goal: (_, context) => [renewing(existing(context))],
 };

@@ -1,4 +1,5 @@
-import { wantWishes } from '../rules/drift/asked.ts';
+import { wantMachineSpecs } from '../rules/drift/asked.ts';
+import { withWanted } from '../rules/drift/wanted.ts';
 import { addingMachines } from '../rules/goals/building.ts';
 import { removingMachines } from '../rules/goals/removing.ts';
 import { existing } from '../rules/goals/targets.ts';
@@ -18,7 +19,7 @@ export const addMachines: ActionDefinition<'add-machines'> = {
   addsAtMost: ({ machines }, { lookups }) => making(machines, lookups),
   itemsAdded: ({ machines }) => itemsIn(machines),
   goal: ({ machines }, context) => addingMachines(machines, existing(context)),
-  afterSuccess: ({ machines }, { record }) => wantWishes(record, machines),
+  afterSuccess: ({ machines }, { record }) => wantMachineSpecs(record, machines),
 };
 
 export const removeMachines: ActionDefinition<'remove-machines'> = {
@@ -34,6 +35,10 @@ export const removeMachines: ActionDefinition<'remove-machines'> = {
   addsAtMost: nothing,
   goal: (request, context) => removingMachines(request, existing(context)),
   afterSuccess(_, { record }) {
-    record.wanted = record.wanted.filter(({ platformId }) => !record.run?.removing?.includes(platformId));
+    const { desired, work } = record;
+    return withWanted(
+      record,
+      desired.machines.filter(({ platformId }) => !work.run?.removing?.includes(platformId)),
+    );
   },
 };

@@ -7,7 +7,7 @@ import { existing } from '../rules/goals/targets.ts';
 import { untraced } from '../rules/goals/untraced.ts';
 import { dataOn, updatingInputs } from '../rules/goals/updating.ts';
 import { machinesOrAll } from '../rules/goals/select.ts';
-import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';
+import { type ActionDefinition, everything, type LastSeen, nothing, unchanged } from './definition.ts';
 import { actionsOfUpdate, deletionsByPlatform } from './equivalents.ts';
 
 const upToThePlatform = {
@@ -24,7 +24,8 @@ export const updateInputs: ActionDefinition<'update-inputs'> = {
   deletes: ({ allowDataLoss = false }) => allowDataLoss,
   amountsTo: (_, admission) => actionsOfUpdate(admission),
   goal: (request, context) => updatingInputs(request, existing(context)),
-  afterSuccess: (_, { record, operation }) => record.inputsChangedBy.push(operation.id),
+  inputsChanged: ({ inputs }) => inputs,
+  afterSuccess: unchanged,
 };
 
 export const run: ActionDefinition<'run'> = {
@@ -34,7 +35,7 @@ export const run: ActionDefinition<'run'> = {
   readsSnapshots: true,
   amountsTo: (_, admission) => deletionsByPlatform(admission),
   goal: (request, context) => untraced(running(request, existing(context)), context),
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };
 
 function running({ name, inputs = {}, machines: names }: RequestTo<'run'>, context: GoalContext): Change[] {

@@ -4,7 +4,7 @@ import { wantPower } from '../rules/drift/asked.ts';
 import { powerChanges, restartChanges } from '../rules/goals/power.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
 import { namedOrAll } from '../rules/goals/targets.ts';
-import { type ActionDefinition, nothing, type Success } from './definition.ts';
+import { type ActionDefinition, nothing, type Success, unchanged } from './definition.ts';
 
 const onPower = {
   family: 'Power',
@@ -52,7 +52,7 @@ const restarting = {
   goal: (request: RequestTo<'reboot' | 'reset'>, context: GoalContext) => [
     restartChanges(namedOrAll(request, context), request.action, context),
   ],
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };
 
 export const reboot: ActionDefinition<'reboot'> = restarting;

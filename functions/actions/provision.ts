@@ -1,9 +1,9 @@
 // The two beginnings of a deployment. Neither is asked of one that exists.
 import { wantFile } from '../rules/drift/asked.ts';
-import { wantMachine } from '../rules/drift/wanted.ts';
+import { wantMachines } from '../rules/drift/wanted.ts';
 import { provisioning } from '../rules/goals/building.ts';
 import { creating, itemsIn } from '../rules/teams/growth.ts';
-import { type ActionDefinition, nothing, recordOnly } from './definition.ts';
+import { type ActionDefinition, nothing, recordOnly, unchanged } from './definition.ts';
 
 export const provision: ActionDefinition<'provision'> = {
   family: 'Provision',
@@ -18,9 +18,8 @@ export const provision: ActionDefinition<'provision'> = {
   itemsAdded: ({ spec }) => itemsIn(spec.machines ?? []),
   goal: ({ spec }, context, stage) => provisioning(stage, spec, context),
   afterSuccess({ spec }, { record }) {
-    for (const machine of record.observed?.machines ?? [])
-      if (!machine.stranger) wantMachine(record, machine);
-    wantFile(record, spec);
+    const own = record.observed.latest?.machines.filter(({ stranger }) => !stranger) ?? [];
+    return wantFile(wantMachines(record, own), spec);
   },
 };
 
@@ -28,5 +27,5 @@ export const importExisting: ActionDefinition<'import'> = {
   ...recordOnly,
   family: 'Import',
   isAvailable: () => false,
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };

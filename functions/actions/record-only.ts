@@ -2,31 +2,27 @@
 import { accept } from '../rules/drift/accept.ts';
 import { checkExists } from '../rules/goals/targets.ts';
 import { strangersIn } from '../rules/inventory/strangers.ts';
-import { type ActionDefinition, nothing, recordOnly } from './definition.ts';
+import { type ActionDefinition, recordOnly, unchanged } from './definition.ts';
 
 export const refresh: ActionDefinition<'refresh'> = {
   ...recordOnly,
   isRoutine: true,
   readsSnapshots: true,
   isAvailable: () => true,
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };
 
 export const acceptDrift: ActionDefinition<'accept-drift'> = {
   ...recordOnly,
-  isAvailable: ({ exists, record }) => exists && (record.drift.length > 0 || strangersIn(record).length > 0),
+  isAvailable: ({ exists, record }) =>
+    exists && (record.observed.drift.length > 0 || strangersIn(record).length > 0),
   goal(_, context) {
     checkExists(context);
     return [];
   },
   afterSuccess(_, { record, operation, lookups, now }) {
     // One that an earlier release admitted has no lines, and was about the drift that had been reported.
-    const refusal = accept(
-      record,
-      lookups.acceptance ?? { lines: record.drift, strangers: [] },
-      operation,
-      now,
-    );
-    if (refusal) throw refusal;
+    const { acceptance = { lines: record.observed.drift, strangers: [] } } = lookups;
+    return accept(record, acceptance, operation, now);
   },
 };

@@ -1,7 +1,7 @@
 import type { GoalContext } from '../rules/goals/context.ts';
 import { deletingSnapshots, powerAfterRevert, reverting, takingSnapshots } from '../rules/goals/snapshots.ts';
 import { pickedAtFirst } from '../rules/goals/targets.ts';
-import { type ActionDefinition, everything, type LastSeen, nothing } from './definition.ts';
+import { type ActionDefinition, everything, type LastSeen, nothing, unchanged } from './definition.ts';
 
 const onSnapshots = {
   family: 'Snapshots' as const,
@@ -11,7 +11,7 @@ const onSnapshots = {
   readsSnapshots: true as const,
   amountsTo: nothing,
   addsAtMost: nothing,
-  afterSuccess: nothing,
+  afterSuccess: unchanged,
 };
 
 const hasSnapshots = ({ machines }: LastSeen) => machines.some(({ snapshots = [] }) => snapshots.length > 0);

@@ -7,7 +7,7 @@ import type { SFNClient } from '@aws-sdk/client-sfn';
 import type { Config, Endpoint } from '../../model/config.ts';
 import type { Environment } from '../../model/environment.ts';
 import { EventBridgeBus } from '../aws/event-bus.ts';
-import { KmsSealer } from '../aws/sealer.ts';
+import { KmsEncryptor } from '../aws/encryptor.ts';
 import { DynamoTable } from '../aws/table.ts';
 import { LambdaWorkers } from '../aws/workers.ts';
 import { StepFunctionsWorkflows } from '../aws/workflows.ts';
@@ -48,7 +48,7 @@ export function wire({
   transportFor = axiosTransport,
 }: Host): Ports {
   const store = openStore(new DynamoTable(aws.dynamoDb, environment.TENURE_TABLE));
-  const sealer = new KmsSealer(aws.kms, environment.TENURE_KEY);
+  const encryptor = new KmsEncryptor(aws.kms, environment.TENURE_KEY);
   const connections = new Map<Endpoint, { http: Http; sessions: SharedSessions }>();
 
   return {
@@ -56,7 +56,7 @@ export function wire({
     clock,
     log,
     store,
-    sealer,
+    encryptor,
     randomId: randomUUID,
     workers: new LambdaWorkers(aws.lambda, {
       notify: environment.TENURE_NOTIFY,
@@ -71,7 +71,7 @@ export function wire({
     connect(endpoint, subject) {
       const connection = connections.get(endpoint) ?? {
         http: new Http(endpoint, transportFor(endpoint), clock),
-        sessions: new SharedSessions({ store, sealer, clock }, readCredentials, endpoint),
+        sessions: new SharedSessions({ store, encryptor, clock }, readCredentials, endpoint),
       };
       connections.set(endpoint, connection);
       return adapters[endpoint.platform](connection.http, connection.sessions, subject);

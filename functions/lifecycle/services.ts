@@ -1,12 +1,13 @@
 import type { Config, Endpoint } from '../../model/config.ts';
-import type { DeploymentRecord } from '../../model/records.ts';
+import type { DeploymentRecord } from '../../model/deployment-record.ts';
 import { isInCustody } from '../rules/inventory/import.ts';
 import { endpointIsGone } from '../rules/inventory/installation.ts';
 import type { Rights } from '../rules/teams/rights.ts';
 import { platformIdOf } from '../rules/status/status.ts';
 import { demandingProof } from './endpoints/proof.ts';
 import type { Adapter, Subject } from './ports/adapter.ts';
-import type { Clock, EventBus, Log, Sealer, Workers, Workflows } from './ports/infrastructure.ts';
+import type { Clock, EventBus, Log, Encryptor, Workers, Workflows } from './ports/infrastructure.ts';
+import { Draft } from './store/draft.ts';
 import type { Store } from './store/index.ts';
 
 /** All that the life cycle works with. */
@@ -18,7 +19,7 @@ export interface Ports {
   store: Store;
   workflows: Workflows;
   bus: EventBus;
-  sealer: Sealer;
+  encryptor: Encryptor;
   workers: Workers;
   connect: (endpoint: Endpoint, subject: Subject) => Adapter;
 }
@@ -45,16 +46,23 @@ export function endpointOf(services: Services, record: DeploymentRecord): Endpoi
 }
 
 export function subjectOf(record: DeploymentRecord): Subject {
-  const { id, name, placement, note } = record;
+  const { id, name, placement, adapterState } = record;
   // A teardown ends when the adapter finds nothing, so it must not look for a machine that is spared.
-  const isTeardown = record.queue[0]?.action === 'destroy';
-  const inventory = record.inventory.filter((item) => isInCustody(item) && !(isTeardown && item.spared));
-  return { id, name, placement, platformId: platformIdOf(record), inventory, note };
+  const isTeardown = record.work.queue[0]?.action === 'destroy';
+  const inventory = record.observed.inventory.filter(
+    (item) => isInCustody(item) && !(isTeardown && item.notOwnedReason),
+  );
+  return { id, name, placement, platformId: platformIdOf(record), inventory, adapterState };
 }
 
 export function adapterFor(services: Services, record: DeploymentRecord): Adapter {
-  const endpoint = endpointOf(services, record);
-  return demandingProof(services.connect(endpoint, subjectOf(record)), endpoint, record);
+  return adapterOn(services, new Draft(record));
+}
+
+/** The same, and it notes on the draft where it has seen the deployment. */
+export function adapterOn(services: Services, draft: Draft): Adapter {
+  const endpoint = endpointOf(services, draft.record);
+  return demandingProof(services.connect(endpoint, subjectOf(draft.record)), endpoint, draft);
 }
 
 /** An adapter for questions that are about no deployment. */
@@ -63,5 +71,11 @@ export function connectTo(
   endpoint: Endpoint,
   placement = endpoint.placement ?? '',
 ): Adapter {
-  return services.connect(endpoint, { id: '', name: endpoint.name, placement, inventory: [], note: {} });
+  return services.connect(endpoint, {
+    id: '',
+    name: endpoint.name,
+    placement,
+    inventory: [],
+    adapterState: {},
+  });
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { ActionName } from '../../model/actions.ts';
 import type { Manifest } from '../../model/manifest.ts';
-import type { Note } from '../../model/observation.ts';
+import type { AdapterData } from '../../model/observation.ts';
 import { azure } from './azure/manifest.ts';
 import { vcd } from './vcd/manifest.ts';
 import { vra7 } from './vra7/manifest.ts';
@@ -29,10 +29,10 @@ export function manifestOf(platform: string): Manifest | undefined {
 
 /** Why a deployment can never take an action, with the nearest alternative. */
 export function whyUnsupported(
-  { platform, note }: { platform: string; note: Note },
+  { platform, adapterState }: { platform: string; adapterState: AdapterData },
   action: ActionName,
 ): string | undefined {
-  const support = manifestOf(platform)?.support(note);
+  const support = manifestOf(platform)?.support(adapterState);
   if (support?.actions.includes(action)) return undefined;
   return support?.instead[action] ?? `Tenure has no ${action} on ${platform}.`;
 }

@@ -1,43 +1,59 @@
 // What is changed on the record alone, by a PATCH or by a file.
 import type { PlannedChange } from '../../model/api.ts';
+import type { DeploymentRecord } from '../../model/deployment-record.ts';
 import { formatDuration } from '../../model/duration.ts';
 import type { LeasePolicy } from '../../model/lease.ts';
-import type { DeploymentRecord } from '../../model/records.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../../model/spec.ts';
+import { replaceLease } from './automation/entries.ts';
 import { digest } from './digest.ts';
 import { sameName } from './goals/context.ts';
-import { itemsById } from './inventory/inventory.ts';
-import { planLine } from './plan/lines.ts';
 import { machinesMatching } from './goals/select.ts';
-import { replaceLease } from './automation/entries.ts';
+import { itemsById } from './inventory/inventory.ts';
 import { newLease } from './leases/terms.ts';
+import { planLine } from './plan/lines.ts';
+import { dueAt, revised, withLease, withObservation } from './revise.ts';
 import { attachedNow } from './schedules/schedule.ts';
 
-/** Answers with what it changed. */
+/** A record, and the lines of a plan that say how it differs from the one before. */
+export interface Changed {
+  record: DeploymentRecord;
+  changes: PlannedChange[];
+}
+
 export function applyPatch(
   record: DeploymentRecord,
   patch: DeploymentPatch,
   policy: LeasePolicy,
   now: string,
-): PlannedChange[] {
-  const { lease, schedule, failure, endpoint, reason, ...plain } = patch;
-  const before = settingsOf(record);
-  Object.assign(record, plain);
-  // Its grace did not run while Tenure only observed it, and what people were told then is long forgotten.
-  if (record.lease && before.management === 'observe' && record.management === 'full')
-    record.lease.expiry = undefined;
+): Changed {
+  const { name, desired, work } = record;
+  const { owner = record.owner, team = record.team, lease, schedule } = patch;
+  const { tags = desired.tags, management = desired.management } = patch;
   // Only the latest is shown, and the one before it then is.
-  const dismissed = failure === null ? record.failures?.pop() : undefined;
-  if (lease !== undefined) replaceLease(record, lease ? newLease(lease, policy, now) : undefined, now);
-  if (schedule !== undefined && !sameName(schedule ?? '', before.schedule ?? ''))
-    record.schedule = schedule ? attachedNow(schedule, now) : undefined;
+  const dismissed = patch.failure === null ? work.failures?.at(-1) : undefined;
 
-  const changes = Object.entries(settingsOf(record)).flatMap(([field, to]) => {
-    const from = before[field as keyof typeof before];
-    return digest(from) === digest(to) ? [] : [planLine(record.name, field, from, to)];
+  let next = revised(record, {
+    owner,
+    team,
+    desired: { tags, management, protected: patch.protected ?? desired.protected },
+    work: { failures: work.failures?.filter((failure) => failure !== dismissed) },
   });
-  if (changes.length > 0) record.reviewAt = now;
-  return dismissed ? [...changes, planLine(record.name, 'failure', dismissed.operationId, null)] : changes;
+  // Its grace did not run while Tenure only observed it, and what people were told then is long forgotten.
+  if (desired.management === 'observe' && management === 'full')
+    next = withLease(next, { expiry: undefined });
+  if (lease !== undefined) next = replaceLease(next, lease ? newLease(lease, policy, now) : undefined, now);
+  if (schedule !== undefined && !sameName(schedule ?? '', desired.schedule?.name ?? ''))
+    next = revised(next, { desired: { schedule: schedule ? attachedNow(schedule, now) : undefined } });
+
+  const before = settingsOf(record);
+  const changes = Object.entries(settingsOf(next)).flatMap(([field, to]) => {
+    const from = before[field as keyof typeof before];
+    return digest(from) === digest(to) ? [] : [planLine(name, field, from, to)];
+  });
+  return {
+    record: changes.length > 0 ? dueAt(next, now) : next,
+    changes: dismissed ? [...changes, planLine(name, 'failure', dismissed.operationId, null)] : changes,
+  };
 }
 
 /** Refreshes and operations do not change it, so a conditional change is refused only for another person's. */
@@ -45,10 +61,11 @@ export function versionOf(record: DeploymentRecord): string {
   return digest(record.id, settingsOf(record));
 }
 
-function settingsOf({ tags, owner, team, schedule, lease, management, ...record }: DeploymentRecord) {
+function settingsOf({ owner, team, desired }: DeploymentRecord) {
+  const { tags, management, schedule, lease } = desired;
   return {
     tags,
-    protected: record.protected,
+    protected: desired.protected,
     owner,
     team,
     management,
@@ -64,29 +81,40 @@ export function applyFileSettings(
   spec: DeploymentSpec,
   policy: LeasePolicy,
   now: string,
-): PlannedChange[] {
-  const { tags, schedule, waitFor = record.waitFor } = spec;
-  record.waitFor = waitFor;
-  const patch = { schedule, ...(tags && { tags }), ...(spec.protected && { protected: true }) };
-  return [...applyPatch(record, patch, policy, now), ...markDisksToKeep(record, spec)];
+): Changed {
+  const { tags, schedule, waitFor = record.desired.waitFor } = spec;
+  const patch = { schedule, tags, ...(spec.protected && { protected: true }) };
+  const patched = applyPatch(revised(record, { desired: { waitFor } }), patch, policy, now);
+  const marked = markDisksToKeep(patched.record, spec);
+  return { record: marked.record, changes: [...patched.changes, ...marked.changes] };
 }
 
-function markDisksToKeep(
-  record: DeploymentRecord,
-  { machines: wishes = [] }: DeploymentSpec,
-): PlannedChange[] {
-  const items = itemsById(record);
-  const changes: PlannedChange[] = [];
-  for (const { name, disks = [] } of wishes) {
-    for (const machine of machinesMatching(name, record.observed?.machines ?? [])) {
+function markDisksToKeep(record: DeploymentRecord, spec: DeploymentSpec): Changed {
+  const [items, machines] = [itemsById(record), record.observed.latest?.machines ?? []];
+  const marks = new Map<string, { keep: boolean; line: PlannedChange }>();
+  for (const { name, disks = [] } of spec.machines ?? []) {
+    for (const machine of machinesMatching(name, machines)) {
       for (const disk of machine.disks) {
-        const { keep } = disks.find((wish) => sameName(wish.name, disk.name)) ?? {};
+        const { keep } = disks.find((diskSpec) => sameName(diskSpec.name, disk.name)) ?? {};
         const item = items.get(disk.platformId);
         if (!item || disk.foreign || keep === undefined || keep === (item.keep ?? false)) continue;
-        changes.push(planLine(machine.name, `disks.${disk.name}.keep`, !keep, keep));
-        item.keep = disk.keep = keep;
+        marks.set(disk.platformId, {
+          keep,
+          line: planLine(machine.name, `disks.${disk.name}.keep`, !keep, keep),
+        });
       }
     }
   }
-  return changes;
+
+  function marked<Thing extends { platformId: string }>(thing: Thing): Thing {
+    const mark = marks.get(thing.platformId);
+    return mark ? { ...thing, keep: mark.keep } : thing;
+  }
+  const next = revised(record, { observed: { inventory: record.observed.inventory.map(marked) } });
+  return {
+    record: withObservation(next, {
+      machines: machines.map((machine) => ({ ...machine, disks: machine.disks.map(marked) })),
+    }),
+    changes: [...marks.values()].map(({ line }) => line),
+  };
 }

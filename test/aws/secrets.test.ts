@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { DecryptCommand, GenerateDataKeyCommand, KMSClient } from '@aws-sdk/client-kms';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
-import { KmsSealer } from '../../functions/aws/sealer.ts';
+import { KmsEncryptor } from '../../functions/aws/encryptor.ts';
 import { secretsManagerCredentials } from '../../functions/aws/secrets.ts';
 import { Refusal } from '../../model/problem.ts';
 import { awsError, mocked } from '../support/aws-faults.ts';
@@ -37,17 +37,17 @@ test('a secret that is not JSON is refused without being quoted', async () => {
   expect(problem.detail).toBe('The secret tenure/vra8 must hold a JSON object.');
 });
 
-test('the sealer recovers from throttling, and then asks KMS once for each key', async () => {
+test('the encryptor recovers from throttling, and then asks KMS once for each key', async () => {
   const { client, mock } = mocked(KMSClient);
   const key = { Plaintext: randomBytes(32), CiphertextBlob: randomBytes(48) };
   mock.on(GenerateDataKeyCommand).rejectsOnce(awsError('ThrottlingException')).resolves(key);
   mock.on(DecryptCommand).rejectsOnce(awsError('ThrottlingException')).resolves(key);
-  const [writer, reader] = [new KmsSealer(client, 'key'), new KmsSealer(client, 'key')];
+  const [writer, reader] = [new KmsEncryptor(client, 'key'), new KmsEncryptor(client, 'key')];
 
-  await expect(writer.seal('one')).rejects.toThrow('ThrottlingException');
-  const [one, two] = [await writer.seal('one'), await writer.seal('two')];
-  await expect(reader.open(one)).rejects.toThrow('ThrottlingException');
+  await expect(writer.encrypt('one')).rejects.toThrow('ThrottlingException');
+  const [one, two] = [await writer.encrypt('one'), await writer.encrypt('two')];
+  await expect(reader.decrypt(one)).rejects.toThrow('ThrottlingException');
 
-  expect([await reader.open(one), await reader.open(two)]).toEqual(['one', 'two']);
+  expect([await reader.decrypt(one), await reader.decrypt(two)]).toEqual(['one', 'two']);
   expect(mock.calls()).toHaveLength(4);
 });

@@ -22,11 +22,11 @@ function documentedFor({ name }) {
 
 function abilitiesOf(platform) {
   const { endpoint, catalog } = platform.spec();
-  const note = { source: catalog ? 'template' : 'machines' };
+  const adapterState = { source: catalog ? 'template' : 'machines' };
   // Only Tenure asks for a renewal.
   const actions = ActionName.options.filter((action) => action !== 'renew-lease');
   return [
-    ...actions.map((action) => [action, !whyUnsupported({ platform: endpoint, note }, action)]),
+    ...actions.map((action) => [action, !whyUnsupported({ platform: endpoint, adapterState }, action)]),
     ['Several snapshots of a machine', !manifestOf(endpoint).holdsOneSnapshot],
     // The scenarios hold a platform to these, whichever it says.
     ['Any number of CPUs and MB', can(platform, 'any size')],

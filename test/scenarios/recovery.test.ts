@@ -37,9 +37,9 @@ describe('a service that dies', () => {
   test.each([
     ['before the operation reaches its queue', (kind) => kind === 'deployment'],
     ['before it takes a slot', (kind) => kind === 'slots'],
-    ['before its call is saved', (_, record) => record.calls?.length > 0],
-    ['before the call’s handle is saved', (_, record) => record.calls?.[0]?.handle],
-    ['before its outcome is decided', (_, record) => record.ended?.length > 0],
+    ['before its call is saved', (_, record) => record.work?.calls.length > 0],
+    ['before the call’s handle is saved', (_, record) => record.work?.calls[0]?.handle],
+    ['before its outcome is decided', (_, record) => record.outbox?.ended.length > 0],
     ['before its outcome is filed', (_, record) => record.outcome],
     ['before its slot is freed', (_, record) => record.holders?.length === 0],
   ])('dying %s loses nothing and repeats nothing', async (_, isFatal) => {

@@ -55,11 +55,11 @@ export class Ledger {
     return key;
   }
 
-  noteOperation({ id, action, deployment, reason, createdAt, duty, lapsesAt, retryOf, trigger }) {
+  noteOperation({ id, action, deployment, reason, createdAt, scheduledTask, lapsesAt, retryOf, trigger }) {
     this.actions.set(id, `the ${trigger}’s ${action}`);
     if (retryOf) this.retries.add(id);
     if (lapsesAt) this.whenApprovalIsNeeded?.({ id, action, deployment, trigger });
-    if (duty && action === 'destroy') {
+    if (scheduledTask && action === 'destroy') {
       this.whenDestroyIsQueued.get(deployment)?.();
       this.whenDestroyIsQueued.delete(deployment);
     }

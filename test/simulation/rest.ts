@@ -19,8 +19,8 @@ export async function refreshAndJudge(stage) {
 }
 
 export async function comeToRest({ clock, checks, cloud: { table }, ledger, broken }) {
-  const hasWork = ({ queue, ended, unsent, transfers }) =>
-    [...queue, ...ended, ...unsent, ...transfers].length > 0;
+  const hasWork = ({ work, outbox: { ended, unsent, transfers } }) =>
+    [...work.queue, ...ended, ...unsent, ...transfers].length > 0;
   const busy = () =>
     [...ledger.records.values()].find(hasWork) ?? table.records('operation').find(({ outcome }) => !outcome);
   for (const deadline = clock.time + LONGEST_WAIT; clock.time < deadline;) {
@@ -28,6 +28,9 @@ export async function comeToRest({ clock, checks, cloud: { table }, ledger, brok
     checks.tell('whileSettling');
     if (!busy()) return;
   }
-  const { id, name = id, run, calls } = busy();
-  broken('every operation ends', JSON.stringify({ name, obstacle: run?.obstacle, call: calls?.at(-1) }));
+  const { id, name = id, work } = busy();
+  broken(
+    'every operation ends',
+    JSON.stringify({ name, obstacle: work?.run?.obstacle, call: work?.calls.at(-1) }),
+  );
 }

@@ -9,9 +9,9 @@ export class Crash extends Error {
 }
 
 /** Hides the text from a search for secrets, and is the same on every run. */
-const sealer = {
-  seal: async (text) => Buffer.from(text).toString('base64'),
-  open: async (sealed) => Buffer.from(sealed, 'base64').toString(),
+const encryptor = {
+  encrypt: async (text) => Buffer.from(text).toString('base64'),
+  decrypt: async (encrypted) => Buffer.from(encrypted, 'base64').toString(),
 };
 
 /** A function that has crashed can do nothing more, whatever its code goes on to try. */
@@ -79,7 +79,7 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
     config: cloud.config,
     clock,
     store,
-    sealer,
+    encryptor,
     randomId: () => `id-${cloud.ids++}`,
     log: { info: log('info'), error: log('error') },
     workflows: {
@@ -103,7 +103,7 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
       if (!sessions.has(endpoint))
         sessions.set(
           endpoint,
-          new SharedSessions({ store, sealer, clock }, async (given) => given, endpoint),
+          new SharedSessions({ store, encryptor, clock }, async (given) => given, endpoint),
         );
       return adapters[endpoint.platform](
         new Http(endpoint, transport, clock),

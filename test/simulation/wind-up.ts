@@ -3,12 +3,12 @@ import { comeToRest, livingIn } from './rest.ts';
 import { askingSteps } from './steps/asking.ts';
 import { interveningSteps } from './steps/intervening.ts';
 
-async function getRidOf({ name, management }, stage) {
+async function getRidOf({ name, desired }, stage) {
   const { cloud, ledger } = stage;
   ledger.unprotected.add(name);
   await cloud.request('PATCH', `/deployments/${name}`, { protected: false });
   // Tenure deletes nothing that it only observes.
-  const action = management === 'observe' ? 'release' : 'destroy';
+  const action = desired.management === 'observe' ? 'release' : 'destroy';
   await askingSteps.ask.play({ name, request: { action } }, stage);
 }
 
@@ -24,6 +24,6 @@ export async function windUp(stage) {
   await forEachLeft(interveningSteps.resolve.play);
   await forEachLeft(getRidOf);
   await comeToRest(stage);
-  for (const { name, failures } of livingIn(ledger))
-    broken('there is a way out', `${name}: ${JSON.stringify(failures)}`);
+  for (const { name, work } of livingIn(ledger))
+    broken('there is a way out', `${name}: ${JSON.stringify(work.failures)}`);
 }

@@ -5,6 +5,7 @@ import { Webhook } from 'standardwebhooks';
 import { toItem } from '../../functions/aws/table.ts';
 import { configure } from '../endpoints/support.ts';
 import { goTo, jan } from '../support/timekeeping.ts';
+import { laidOutAsFormat1 } from './format-1-layout.ts';
 import { inPlaceOf, layOutFolder, putRows, rowsOf } from './releases.ts';
 
 /** By a row's sort key or, where that is an order, by its partition. */
@@ -15,7 +16,7 @@ const collections = {
   destroys: 'destroys',
   line: 'waiters',
   operation: 'operations',
-  part: 'orderParts',
+  part: 'parts',
   pauses: 'pauses',
   quota: 'quotas',
   schedule: 'schedules',
@@ -57,7 +58,7 @@ test('every kind of record of format 1 opens with every field', async () => {
   expect(new Set(items.map(collectionOf))).toEqual(new Set(Object.values(collections)));
   for (const item of items) {
     const { lastPowerChange: last, ...unmoved } = JSON.parse(item.data);
-    const { value } = await store[collectionOf(item)].readAt(item);
+    const value = laidOutAsFormat1((await store[collectionOf(item)].readAt(item)).value);
     expect(value).toMatchObject(unmoved);
     // Format 2 keeps this for each machine.
     for (const { platformId } of value.observed?.machines.filter(({ power }) => power === last?.to) ?? [])
@@ -105,7 +106,7 @@ describe.each([
       { deployment: 'building', status: 'running', waitingFor: expect.stringContaining('vra8 to finish') },
       { deployment: 'unaddressed', status: 'running', waitingFor: 'an address on "app"' },
     ]);
-    // This comes from a sealed request.
+    // This comes from an encrypted request.
     expect((await tenure.api.get('/v1/deployments/shop/spec')).body).toMatchObject({
       catalog: { item: 'Linux Server' },
       schedule: 'office',

@@ -1,26 +1,31 @@
 import * as z from 'zod';
 import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { digest } from '../../functions/rules/digest.ts';
+import * as deployment from '../../model/deployment-record.ts';
 import * as installation from '../../model/installation.ts';
+import * as payload from '../../model/payload.ts';
 import * as records from '../../model/records.ts';
 
 test('a stored shape does not change unannounced', () => {
-  const shapes = Object.entries({ ...records, ...installation })
-    .filter(([name]) => name.endsWith('Record'))
-    .map(([name, schema]) => [name, digest(z.toJSONSchema(schema))]);
+  const shapes = Object.entries({ ...records, ...deployment, ...installation, ...payload })
+    .filter(([name]) => /(Record|Payload|Spec)$/.test(name))
+    .map(([name, schema]) => [name, digest(z.toJSONSchema(schema, { unrepresentable: 'any' }))]);
 
   // Before updating this: will a record that an earlier release stored still open? If not, raise FORMAT and migrate.
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
      "DeliveryRecord": "c3b62b05573928285e8b6af6",
-     "DeploymentRecord": "9eddc2f493d7b9fa1f2af59f",
+     "DeploymentRecord": "4cd651f818b29546bdca27a1",
+     "DesiredSpec": "85a95cc9b0351ca4e9fb3d8a",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
-     "OperationRecord": "b1ad1f896e460367a8fcb503",
+     "OperationPayload": "4d74855bd158fd5657132103",
+     "OperationRecord": "9a86d2a195186178ae9ffc16",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
+     "PartRecord": "5b069db5cccfd8f61699e23c",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
      "ScheduleRecord": "ef8723ca5d638c55dde7d626",
@@ -35,6 +40,21 @@ test('a stored shape does not change unannounced', () => {
   `);
 });
 
+const payloadOf = (request) => ({ request, lookups: {}, admissionData: {}, secrets: [] });
+
+test.each([
+  ['an action that does not exist', { action: 'explode' }, false],
+  ['a field of the wrong type', { action: 'destroy', keepDisks: {} }, false],
+  ['a field missing', { action: 'remove-machines' }, false],
+  [
+    'a time that admission would refuse today',
+    { action: 'extend-lease', until: '9999-12-31T00:00:00.000Z' },
+    true,
+  ],
+])('a stored request with %s: %j is read: %s', (_, request, isRead) => {
+  expect(payload.OperationPayload.safeParse(payloadOf(request)).success).toBe(isRead);
+});
+
 test('a record from a newer format is refused, never rewritten', async () => {
   const written = [];
   const table = {
@@ -44,7 +64,7 @@ test('a record from a newer format is refused, never rewritten', async () => {
   };
 
   await expect(
-    openStore(table).deployments.update('shop', (record) => (record.protected = false)),
+    openStore(table).deployments.update('shop', (record) => ({ ...record, owner: 'other' })),
   ).rejects.toThrow('newer Tenure');
   expect(written).toEqual([]);
 });

@@ -3,10 +3,11 @@ import { DynamoTable } from '../../functions/aws/table.ts';
 import { TABLE_NAME } from '../../local/embedded-table.ts';
 import { anHourOn } from '../support/outsiders.ts';
 import { startQuickly } from '../support/platforms.ts';
-import { linuxServer, vApp } from '../support/tenure.ts';
+import { linuxServer, vApp, vcdMachine, webFarm } from '../support/tenure.ts';
 import { goTo, jan, officeHours } from '../support/timekeeping.ts';
+import { laidOutAsFormat1 } from './format-1-layout.ts';
 
-const newInFormat2 = ['stranger', 'standby', 'powerChanges', 'approvedLosses'];
+const newInFormat2 = ['stranger', 'standby', 'powerChanges', 'approvedLosses', 'spec'];
 
 async function start(config = {}) {
   let host;
@@ -23,7 +24,7 @@ async function start(config = {}) {
       ...item,
       format: 1,
       version: item.version + 1,
-      data: JSON.stringify({ ...record, ...more }),
+      data: JSON.stringify({ ...laidOutAsFormat1(record), ...more }),
     });
   }
   return { tenure, putInFormat1 };
@@ -66,6 +67,41 @@ test('a standby machine is not started after an upgrade that followed the schedu
 
   const { machines } = await tenure.deployment('lab');
   expect(machines.map(({ name, power }) => `${name} ${power}`)).toEqual(['main on', 'spare off']);
+});
+
+test('a machine that was added before the upgrade is made again as it was', async () => {
+  const { tenure, putInFormat1 } = await start();
+  await tenure.provision(vApp(['first']));
+  await tenure.succeed('lab', {
+    action: 'add-machines',
+    machines: [vcdMachine('second', { hostname: 'two' })],
+  });
+  const exported = async () => (await tenure.api.get('/v1/deployments/lab/spec')).body;
+  const file = await exported();
+  expect(file.machines).toMatchObject([
+    { image: 'Linux/ubuntu' },
+    { image: 'Linux/ubuntu', hostname: 'two' },
+  ]);
+
+  await putInFormat1('deployment', 'lab');
+  expect(await exported()).toEqual(file);
+  const { machines } = await anHourOn(tenure);
+  await tenure.sim.outside(machines[1].platformId, 'delete');
+  await anHourOn(tenure);
+  await tenure.succeed('lab', { action: 'repair-drift', allowDataLoss: true });
+
+  expect(await exported()).toEqual(file);
+});
+
+test('inputs that were changed before the upgrade are the desired ones after it', async () => {
+  const { tenure, putInFormat1 } = await start();
+  await tenure.provision(webFarm(1, 'lab'));
+  const update = await tenure.succeed('lab', { action: 'update-inputs', inputs: { count: 2 } });
+
+  await putInFormat1('deployment', 'lab', { inputsChangedBy: [update.id] });
+  await anHourOn(tenure);
+
+  expect((await tenure.api.put('/v1/deployments/lab', webFarm(2, 'lab'))).body).toEqual({ changes: [] });
 });
 
 test('a destroy that awaited approval at the upgrade does not take a disk that was added since', async () => {

@@ -49,7 +49,7 @@ describeWithSpecs('recorded answers', () => {
   ])('%s is read as a deployment of one running machine', async (file, addresses) => {
     const { adapter, deployment, machine } = recordedDeployment(file);
 
-    expect(await adapter.follow({ handle: deployment.requestId, clues: {} })).toMatchObject({
+    expect(await adapter.follow({ handle: deployment.requestId, recoveryKeys: {} })).toMatchObject({
       state: 'succeeded',
       madeId: deployment.resourceId,
     });
@@ -77,7 +77,9 @@ describeWithSpecs('recorded answers', () => {
     const latest = await adapter.observe();
     function prepare(change) {
       const changes = [{ key: 'key', machine: latest.machines[0], ...change }];
-      return adapter.prepare(adapter.choose({ changes, latest, findings: {}, failed: new Set() })[0].order);
+      return adapter.prepare(
+        adapter.choose({ changes, latest, admissionData: {}, failed: new Set() })[0].order,
+      );
     }
 
     const { id } = resource.operations.find(({ name }) => name === 'Power Cycle');
@@ -103,10 +105,10 @@ describeWithSpecs('recorded answers', () => {
     });
     const spec = fromItem('test', { my_blueprint: { cpu: 2, param1: 'x' } });
 
-    const { findings } = await adapter.check({ action: 'provision', spec });
+    const { admissionData } = await adapter.check({ action: 'provision', spec });
     const [call] = adapter.choose({
       changes: [{ kind: 'create', key: 'create', spec }],
-      findings,
+      admissionData,
       failed: new Set(),
     });
     const { order } = await adapter.prepare(call.order);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { findKeptDisk } from '../../lifecycle/disks/kept-disks.ts';
 import { listKeptDisks } from '../../lifecycle/queries/list.ts';
 import { type ApiRequest, deletionQuery, pagingQuery } from './request.ts';

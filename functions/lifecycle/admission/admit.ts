@@ -5,15 +5,16 @@ import { secondsIn } from '../../../model/duration.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
 import { digest } from '../../rules/digest.ts';
+import { isSettled } from '../../rules/status/status.ts';
 import { needsApproval } from '../../rules/teams/outcomes.ts';
 import { detailsOf } from '../../rules/plan/request-details.ts';
 import { addSeconds } from '../../rules/time.ts';
 import { isUrgent } from '../../rules/operations/waits.ts';
-import { commit, isSettled } from '../queue/commit.ts';
+import { commit } from '../queue/commit.ts';
 import { checkConsent, planOf } from './consent.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
 import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
-import { openPayload, sealPayload } from '../store/payload.ts';
+import { decryptPayload, encryptPayload } from '../store/payload.ts';
 import { showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
@@ -38,7 +39,7 @@ export async function admit(
   const record = await commit(services, operation);
   await settle(services, record, execution ? { operationId: id, execution } : undefined);
 
-  const lateRefusal = record.ended.find((ended) => ended.id === id)?.outcome;
+  const lateRefusal = record.outbox.ended.find((ended) => ended.id === id)?.outcome;
   if (lateRefusal?.error && !lateRefusal.stage && lateRefusal.status === 'rejected') {
     throw Refusal.from(lateRefusal.error);
   }
@@ -61,14 +62,19 @@ export async function dryRun(services: Services, operationRequest: OperationRequ
 /** Answers whether it has to wait for an approver. */
 async function checkForTeam(
   services: Services,
-  { duty }: OperationRequest,
+  { scheduledTask }: OperationRequest,
   validated: ValidatedRequest,
 ): Promise<boolean> {
   const { record, payload, deletes, changes } = validated;
   const { request, lookups } = payload;
   if ('spec' in request) await checkMayFollow(services, record.team, request.spec.schedule ?? undefined);
   const admission = { record, lookups, deletes, changes };
-  const waits = needsApproval(teamOf(services.config, record.team), request, admission, duty !== undefined);
+  const waits = needsApproval(
+    teamOf(services.config, record.team),
+    request,
+    admission,
+    scheduledTask !== undefined,
+  );
   if (!waits) await checkFollowsNothingPending(services, request);
   return waits;
 }
@@ -82,7 +88,7 @@ async function findRepeat(services: Services, id: string, operationRequest: Oper
   const first = operationRequest.identity && (await services.store.operations.get(id));
   if (!first) return undefined;
 
-  const { request } = await openPayload(services, first);
+  const { request } = await decryptPayload(services, first);
   const sameTarget = first.deployment.toLowerCase() === operationRequest.deployment.toLowerCase();
   if (sameTarget && digestOf(request) === digestOf(operationRequest.request)) return first;
   const detail = `This Idempotency-Key was used for a different request, operation ${id}. Use a new key.`;
@@ -121,14 +127,14 @@ async function draft(
   validated: ValidatedRequest,
 ): Promise<OperationRecord> {
   const { store, clock, config } = services;
-  const { request, actor, principal = actor, trigger, retryOf, duty } = operationRequest;
-  const { record, payload, deletes, origin, addsSecrets } = validated;
+  const { request, actor, principal = actor, trigger, retryOf, scheduledTask } = operationRequest;
+  const { record, payload, deletes, rootOperationId, addsSecrets } = validated;
   checkConsent(services, validated);
   const waits = await checkForTeam(services, operationRequest, validated);
   const shown = await lossesShown(services, operationRequest, validated, waits);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
-  const lastHolder = payload.founding && (await store.deployments.get(record.name));
+  const lastHolder = payload.initialRecord && (await store.deployments.get(record.name));
   if (lastHolder && !isSettled(lastHolder)) await settle(services, lastHolder);
 
   await reserveFor(services, id, validated);
@@ -141,7 +147,7 @@ async function draft(
     trigger,
     createdAt: clock.now(),
     deletes,
-    duty,
+    scheduledTask,
     isUrgent: isUrgent(request, trigger) || undefined,
     holdUntil: 'holdUntil' in request ? request.holdUntil : undefined,
     deployment: record.name,
@@ -152,9 +158,9 @@ async function draft(
     details: (waits && detailsOf(record, request, payload)) || undefined,
     reason: 'reason' in request ? request.reason : operationRequest.reason,
     retryOf,
-    origin,
+    rootOperationId,
     ...shown,
-    order: await sealPayload(services, payload),
-    secrets: addsSecrets ? await services.sealer.seal(JSON.stringify(payload.secrets)) : undefined,
+    payload: await encryptPayload(services, payload),
+    secrets: addsSecrets ? await services.encryptor.encrypt(JSON.stringify(payload.secrets)) : undefined,
   };
 }

@@ -1,8 +1,8 @@
 // Applying a file creates its deployment, changes it, or finds that there is nothing to do.
 import type { ApplyRequest, Request } from '../../../model/actions.ts';
 import type { Operation, Plan } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { DeploymentSpec } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
 import { digest } from '../../rules/digest.ts';
@@ -10,15 +10,16 @@ import { wantFile } from '../../rules/drift/asked.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
 import { planChanged } from '../../rules/files/plan.ts';
 import { driftLeftBy } from '../../rules/files/unsettled.ts';
-import { specOf } from '../../rules/files/wishes.ts';
-import { recordObservation } from '../../rules/inventory/inventory.ts';
+import { specOf } from '../../rules/files/machine-specs.ts';
+import { recordObservation } from '../../rules/inventory/observations.ts';
 import { checkRole, may } from '../../rules/teams/rights.ts';
 import { whyNoRetry } from '../../rules/inventory/shell.ts';
 import { isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
+import { desiredSpecOf } from '../store/desired-spec.ts';
 import { admit, operationIdOf } from './admit.ts';
 import { planOf } from './consent.ts';
 import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
-import { openPayload } from '../store/payload.ts';
+import { decryptPayload, secretsOf } from '../store/payload.ts';
 import { DRY_RUN } from './preview.ts';
 import {
   checkIdentity,
@@ -27,7 +28,6 @@ import {
   requireOperation,
   showOperation,
 } from '../queries/read.ts';
-import { recall, secretsOf } from './desired-spec.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 
@@ -59,7 +59,7 @@ export async function applyFile(
   const plan = planOf(validated, await dryRunChanges(services, validated));
   if (isDryRun) return withDrift(services, plan, validated, request.spec);
   // What is ahead in the queue may undo what the file says.
-  if (plan.changes.length === 0 && record?.queue.every(({ duty }) => duty))
+  if (plan.changes.length === 0 && record?.work.queue.every(({ scheduledTask }) => scheduledTask))
     return takeNote(services, validated, request.spec);
   if (!exists && request.planId && request.planId !== plan.planId) throw planChanged('Nothing was done.');
   return admit(services, operationRequest, { validated });
@@ -95,7 +95,7 @@ function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): v
 
 async function sameFileUnderWay(services: Services, record: DeploymentRecord, { spec }: ApplyRequest) {
   const last = openOperations(record).findLast(({ action }) => action === 'provision' || action === 'apply');
-  const { request } = last ? await openPayload(services, await requireOperation(services, last.id)) : {};
+  const { request } = last ? await decryptPayload(services, await requireOperation(services, last.id)) : {};
   return request && 'spec' in request && digest(request.spec) === digest(spec) ? last?.id : undefined;
 }
 
@@ -128,13 +128,11 @@ async function takeNote(
     if (
       !convergent ||
       record.id !== before.id ||
-      record.queue.length > 0 ||
-      record.observedAt !== before.observedAt
+      record.work.queue.length > 0 ||
+      record.observed.at !== before.observed.at
     )
-      return;
-    recordObservation(record, convergent.seen, at, 'apply');
-    wantFile(record, spec);
-    noteDrift(record, at);
+      return record;
+    return noteDrift(wantFile(recordObservation(record, convergent.seen, at, 'apply'), spec), at);
   });
   await settle(services, record);
   return { changes: [] as [] };
@@ -145,5 +143,5 @@ export async function exportSpec(services: Services, name: string): Promise<Depl
   // It has the inputs and the user data.
   checkRole(services.rights, 'operator', record.team);
   checkIsBuilt(record);
-  return specOf(record, await recall(services, record), await secretsOf(services, record));
+  return specOf(record, await desiredSpecOf(services, record), await secretsOf(services, record));
 }

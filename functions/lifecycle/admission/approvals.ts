@@ -1,11 +1,13 @@
 // An approver's yes or no.
 import type { Operation, Plan } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { problem, Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
+import { dueAt, revised } from '../../rules/revise.ts';
 import { endLapsed, startLeaseAfresh } from '../../rules/teams/approvals.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
-import { addEvent } from '../../rules/operations/events.ts';
+import { withEvent } from '../../rules/operations/events.ts';
 import { planChanged } from '../../rules/files/plan.ts';
 import { checkLosesNoMore, lossesIn } from '../../rules/plan/losses.ts';
 import { strangersIn } from '../../rules/inventory/strangers.ts';
@@ -13,7 +15,7 @@ import { isAfter } from '../../rules/time.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { checkMayQueue, commit, enqueue } from '../queue/commit.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
-import { openPayload, sealPayload } from '../store/payload.ts';
+import { decryptPayload, encryptPayload } from '../store/payload.ts';
 import { foresee } from './preview.ts';
 import { requireOperation, showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
@@ -32,7 +34,8 @@ export async function previewApproval(services: Services, { operationId }: Rulin
   const operation = await requireOperation(services, operationId);
   checkRole(services.rights, 'approver', operation.team);
   const record = await commit(services, operation);
-  if (!record.pending.some(({ id }) => id === operationId)) throw await notWaiting(services, operationId);
+  if (!record.work.pending.some(({ id }) => id === operationId))
+    throw await notWaiting(services, operationId);
   return (await planAgain(services, record, operation)).plan;
 }
 
@@ -40,25 +43,25 @@ export async function previewApproval(services: Services, { operationId }: Rulin
 export function approve(services: Services, ruling: Ruling): Promise<Operation> {
   const { principal } = ruling.approver;
   return rule(services, ruling, 'approved', async (record, operation, at) => {
-    const waiting = record.pending.find(({ id }) => id === operation.id);
+    const { pending } = record.work;
+    const waiting = pending.find(({ id }) => id === operation.id);
     if (operation.requestedBy === principal)
       throw new Refusal('forbidden', 'Nobody approves their own request. Ask another approver.');
     if (waiting?.approvedBy === principal)
       throw new Refusal('forbidden', 'You have approved it already. It needs a second approver.');
-    // Nobody knows who started an execution, so the first approver may be the one who asked.
-    const needsSecond = operation.trigger === 'console' && !waiting?.approvedBy;
     const lease = await checkMayQueue(services, record, operation);
     await bindToPlan(services, record, operation, ruling.planId, !waiting?.approvedBy);
-    if (waiting && needsSecond) {
-      waiting.approvedBy = principal;
-      return;
+    // Nobody knows who started an execution, so the first approver may be the one who asked.
+    if (operation.trigger === 'console' && !waiting?.approvedBy) {
+      const noted = pending.map((other) => (other === waiting ? { ...other, approvedBy: principal } : other));
+      return revised(record, { work: { pending: noted } });
     }
 
-    record.pending = record.pending.filter((other) => other !== waiting);
-    if (operation.action === 'provision' && record.inventory.length === 0) startLeaseAfresh(record, at);
-    await checkAgain(services, record, operation);
-    enqueue(record, operation, lease, at);
-    record.reviewAt = at;
+    let next = revised(record, { work: { pending: pending.filter((other) => other !== waiting) } });
+    if (operation.action === 'provision' && next.observed.inventory.length === 0)
+      next = startLeaseAfresh(next, at);
+    await checkAgain(services, next, operation);
+    return dueAt(enqueue(next, operation, lease, at), at);
   });
 }
 
@@ -94,11 +97,13 @@ async function bindToPlan(
   const { payload, convergent } = validated;
   const isBoundByRequester = 'planId' in payload.request && payload.request.planId !== undefined;
   if (convergent && !isBoundByRequester) payload.lookups.permits = convergent.checked.permits;
-  const sealed = convergent && !isBoundByRequester ? await sealPayload(services, payload) : operation.order;
-  await services.store.operations.update(id, (latest) => {
-    latest.order = sealed;
-    if (latest.deletes) latest.approvedLosses = lossesIn(deploymentId, plan.changes);
-  });
+  const encrypted =
+    convergent && !isBoundByRequester ? await encryptPayload(services, payload) : operation.payload;
+  await services.store.operations.update(id, (latest) => ({
+    ...latest,
+    payload: encrypted,
+    ...(latest.deletes && { approvedLosses: lossesIn(deploymentId, plan.changes) }),
+  }));
 }
 
 async function hasChangedSince(
@@ -108,37 +113,42 @@ async function hasChangedSince(
 ): Promise<boolean> {
   if (strangersIn(record).length > 0) return true;
   const last =
-    record.lastAsked === undefined ? undefined : await services.store.operations.get(record.lastAsked);
+    record.work.lastAsked === undefined
+      ? undefined
+      : await services.store.operations.get(record.work.lastAsked);
   return last !== undefined && (!last.outcome || isAfter(last.outcome.endedAt, createdAt));
 }
 
 /** Days may have gone by, in which the deployment has shrunk and others have taken the room. */
 async function checkAgain(services: Services, record: DeploymentRecord, operation: OperationRecord) {
-  const { id, action, origin, deletes } = operation;
-  const payload = await openPayload(services, operation);
+  const { id, action, rootOperationId, deletes } = operation;
+  const payload = await decryptPayload(services, operation);
   await checkFollowsNothingPending(services, payload.request);
   if (!definitionOf(action).namesEndState) return;
-  const validated = { record, payload, origin, deletes };
+  const validated = { record, payload, rootOperationId, deletes };
   await reserveFor(services, id, { ...validated, changes: (await foresee(services, validated))?.changes });
 }
 
 export function reject(services: Services, ruling: Ruling): Promise<Operation> {
   const { approver, reason } = ruling;
-  return rule(services, ruling, 'declined', (record, operation, at) => {
-    conclude(
-      record,
-      operation,
-      at,
-      problem('approval-rejected', `${approver.name} rejected it${reason ? `: ${reason}` : '.'}`),
-    );
-  });
+  const rejection = problem(
+    'approval-rejected',
+    `${approver.name} rejected it${reason ? `: ${reason}` : '.'}`,
+  );
+  return rule(services, ruling, 'declined', (record, operation, at) =>
+    conclude(record, operation, at, rejection),
+  );
 }
 
 async function rule(
   services: Services,
   { operationId, approver, reason }: Ruling,
   verdict: 'approved' | 'declined',
-  carryOut: (record: DeploymentRecord, operation: OperationRecord, at: string) => Promise<void> | void,
+  carryOut: (
+    record: DeploymentRecord,
+    operation: OperationRecord,
+    at: string,
+  ) => Promise<DeploymentRecord> | DeploymentRecord,
 ): Promise<Operation> {
   const { store, clock, rights } = services;
   const operation = await requireOperation(services, operationId);
@@ -146,28 +156,25 @@ async function rule(
   await commit(services, operation);
 
   let wasPending = false as boolean;
-  const record = await store.deployments.replace(operation.deployment, async (record) => {
-    if (!record) return undefined;
+  const saved = await store.deployments.update(operation.deployment, (stored) => {
     const at = clock.now();
-    endLapsed(record, at);
-    wasPending = record.pending.some(({ id }) => id === operationId);
+    const record = endLapsed(stored, at);
+    wasPending = record.work.pending.some(({ id }) => id === operationId);
     if (!wasPending) return record;
     const { action } = operation;
-    const message = `${approver.name} ${verdict} ${action}.`;
-    addEvent(record, {
+    const ruled = withEvent(record, {
       type: `operation.${verdict}`,
       at,
-      message,
+      message: `${approver.name} ${verdict} ${action}.`,
       operationId,
       action,
       actor: approver.name,
       trigger: 'api',
       reason,
     });
-    await carryOut(record, operation, at);
-    return record;
+    return carryOut(ruled, operation, at);
   });
-  if (record) await settle(services, record);
+  await settle(services, saved);
 
   if (!wasPending) throw await notWaiting(services, operationId);
   return showOperation(services, operationId);

@@ -6,14 +6,17 @@ import { planChanged } from '../../rules/files/plan.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
 import { planIdOf } from '../../rules/plan/losses.ts';
 import type { ValidatedRequest } from './validate.ts';
-import { openPayload } from '../store/payload.ts';
+import { decryptPayload } from '../store/payload.ts';
 import { goalGiven } from './preview.ts';
 import { requireOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 
 export function planOf({ record, payload }: ValidatedRequest, changes: PlannedChange[]): Plan {
   // A deployment that is still to be made has no id of its own yet.
-  return { planId: planIdOf(payload.founding ? record.name.toLowerCase() : record.id, changes), changes };
+  return {
+    planId: planIdOf(payload.initialRecord ? record.name.toLowerCase() : record.id, changes),
+    changes,
+  };
 }
 
 export function checkConsent(services: Services, validated: ValidatedRequest): void {
@@ -47,7 +50,7 @@ export async function checkRetryReplacesNoMore(
   { payload }: ValidatedRequest,
   retryOf: string,
 ): Promise<void> {
-  const { lookups } = await openPayload(services, await requireOperation(services, retryOf));
+  const { lookups } = await decryptPayload(services, await requireOperation(services, retryOf));
   if (payload.lookups.shownReplaced?.some((id) => !lookups.shownReplaced?.includes(id)))
     throw planChanged(
       'More has been deleted outside Tenure, and a retry would put something empty in its place.',

@@ -23,7 +23,7 @@ export async function admitFromConsole(services: Services, started: ConsoleInput
     );
 
     const record = await services.store.deployments.get(operation.deployment);
-    const carries = record?.queue[0]?.id === operation.id && record.run?.execution === execution;
+    const carries = record?.work.queue[0]?.id === operation.id && record.work.run?.execution === execution;
     if (!carries) return resultOf(operation);
     const ticket = { deployment: record.name, operationId: operation.id, action: operation.action };
     return { next: 'continue', why: 'may-go-on', ticket };

@@ -4,6 +4,7 @@ import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
 import type { Observation } from '../../../model/observation.ts';
+import type { DesiredSpec } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { checkBuildable, MachineSpecs } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
@@ -14,25 +15,27 @@ import {
   checkNoImportIsMadeTwice,
   checkNothingIsReplaced,
   inputsIn,
-  type Origins,
-} from '../../rules/files/origins.ts';
+  madeFrom,
+} from '../../rules/files/desired-spec.ts';
 import { within } from '../../rules/files/paths.ts';
 import { linesFor, permitsOf } from '../../rules/files/plan.ts';
 import { replacementsIn } from '../../rules/files/replacements.ts';
 import { checkNamesNoLostMachine } from '../../rules/files/unsettled.ts';
-import { cannotRepair, leaveOtherLines, wishesToRepair } from '../../rules/files/wishes.ts';
+import { cannotRepair, leaveOtherLines, specsToRepair } from '../../rules/files/machine-specs.ts';
 import type { Convergence } from '../../rules/goals/converging.ts';
-import { asSeen, itemsById } from '../../rules/inventory/inventory.ts';
+import { itemsById } from '../../rules/inventory/inventory.ts';
+import { asSeen } from '../../rules/inventory/observations.ts';
+import { revised } from '../../rules/revise.ts';
 import { checkWithinLimit } from '../../rules/teams/limit.ts';
 import { replacementLine, riskLine } from '../../rules/plan/lines.ts';
 import { applyFileSettings } from '../../rules/settings.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
+import { desiredSpecOf } from '../store/desired-spec.ts';
 import type { ValidatedRequest } from './validate.ts';
 import { lookUpKeptDisks } from '../disks/kept-disks.ts';
 import { reportLossesSeen } from './losses-seen.ts';
 import { goalGiven, lookAt } from './preview.ts';
 import type { Checked } from '../ports/adapter.ts';
-import { recall } from './desired-spec.ts';
 import { requireSchedule } from '../automation/schedules.ts';
 import { adapterFor, type Services } from '../services.ts';
 import { checkUpdate } from './update-plan.ts';
@@ -51,17 +54,20 @@ export async function validateConvergence(
   request: Convergence,
   { reportsLosses = false } = {},
 ): Promise<Convergent> {
-  const { record, payload } = validated;
   const at = services.clock.now();
-  const [seen, origins] = await Promise.all([lookAt(services, validated), recall(services, record)]);
-  if (reportsLosses) await reportLossesSeen(services, record, seen, at);
-  Object.assign(payload.lookups, await aimsOf(services, validated, request, seen, origins), {
+  const [seen, desiredSpec] = await Promise.all([
+    lookAt(services, validated),
+    desiredSpecOf(services, validated.record),
+  ]);
+  if (reportsLosses) validated.record = await reportLossesSeen(services, validated.record, seen, at);
+  const { record, payload } = validated;
+  Object.assign(payload.lookups, await aimsOf(services, validated, request, seen, desiredSpec), {
     shownAtRisk: undefined,
   });
-  const { wishes = [] } = payload.lookups;
+  const { machineSpecs = [] } = payload.lookups;
   payload.lookups.keptDisks = await lookUpKeptDisks(services, record, {
     action: 'add-machines',
-    machines: wishes,
+    machines: machineSpecs,
   });
 
   const checked: Checked = {};
@@ -70,14 +76,14 @@ export async function validateConvergence(
     const reason = whyUnsupported(record, part.action);
     if (reason) throw new Refusal('unsupported', reason);
     checkWithinLimit(record, part);
-    const found = await adapter.check(part, { seen, changes, isCertain: record.queue.length === 0 });
+    const found = await adapter.check(part, { seen, changes, isCertain: record.work.queue.length === 0 });
     Object.assign(checked, found, { sizes: { ...checked.sizes, ...found.sizes } });
     payload.lookups.sizes = checked.sizes;
   };
 
   // What a named size comes to decides whether there is anything to do about it.
-  for (const size of new Set(wishes.flatMap((wish) => wish.size ?? []))) {
-    const index = wishes.findIndex((wish) => wish.size === size);
+  for (const size of new Set(machineSpecs.flatMap((machineSpec) => machineSpec.size ?? []))) {
+    const index = machineSpecs.findIndex((machineSpec) => machineSpec.size === size);
     await within(
       () => check({ action: 'resize', size }),
       (path) => `machines[${index}].${path}`,
@@ -87,7 +93,7 @@ export async function validateConvergence(
   const goal = goalGiven(services, { ...validated, payload: consenting }, seen);
   const needs = changesIn(goal);
 
-  const update = await checkUpdate(services, validated, origins, seen, check, checked);
+  const update = await checkUpdate(services, validated, desiredSpec, seen, check, checked);
   const isRisky = update.some(({ losesData }) => losesData);
   const atRisk = isRisky ? ofKind(needs, 'update-inputs').flatMap((need) => need.atRisk) : [];
   payload.lookups.shownAtRisk = atRisk.map(({ platformId }) => platformId);
@@ -95,7 +101,7 @@ export async function validateConvergence(
   const makings = ofKind(needs, 'create-machine');
   const machines = makings.map(({ spec }) => spec);
   const indexInFile = (_: string, index: string) =>
-    `machines[${wishes.findIndex((wish) => wish === machines[Number(index)])}]`;
+    `machines[${machineSpecs.findIndex((machineSpec) => machineSpec === machines[Number(index)])}]`;
   if (machines.length > 0) {
     const making = async () => {
       validate(
@@ -113,19 +119,17 @@ export async function validateConvergence(
   await checkNoKeptDiskWaits(services, record, needs);
 
   if (request.action === 'apply') {
-    const supposed = { ...structuredClone(record), observed: structuredClone(seen) };
-    changes.push(
-      ...applyFileSettings(
-        supposed,
-        request.spec,
-        leasePolicyOf(services.config, record.team),
-        services.clock.now(),
-      ),
-    );
+    const supposed = revised(record, { observed: { latest: seen } });
+    const policy = leasePolicyOf(services.config, record.team);
+    changes.push(...applyFileSettings(supposed, request.spec, policy, services.clock.now()).changes);
   }
   // A replacement needs consent, and deletes nothing that protection guards.
   checked.deletes = changes.some(({ losesData }) => losesData);
-  const replacedBy = replacementsIn({ wanted: record.wanted, latest: seen, items: itemsById(record) });
+  const replacedBy = replacementsIn({
+    wanted: record.desired.machines,
+    latest: seen,
+    items: itemsById(record),
+  });
   const replaced = needs.flatMap(replacedBy);
   payload.lookups.shownReplaced = replaced.map(({ machine, disk }) => (disk ?? machine).platformId);
   changes.unshift(...replaced.map(replacementLine));
@@ -137,39 +141,44 @@ async function aimsOf(
   { record }: ValidatedRequest,
   request: Convergence,
   seen: Observation,
-  origins: Origins,
+  desiredSpec: DesiredSpec,
 ) {
   const adapter = adapterFor(services, record);
   if (request.action === 'apply') {
     const { spec } = request;
-    checkNothingIsReplaced({ ...record, observed: seen }, spec, origins);
-    checkNoImportIsMadeTwice(record, spec, origins, seen.machines);
+    checkNothingIsReplaced(revised(record, { observed: { latest: seen } }), spec, desiredSpec);
+    checkNoImportIsMadeTwice(record, spec, desiredSpec, seen.machines);
     if (spec.schedule) await requireSchedule(services, spec.schedule, 'schedule');
     // A machine that has to be made again is made as it was, except as the file now says.
-    const wishes = spec.machines?.map((wish) => {
+    const machineSpecs = spec.machines?.map((machineSpec) => {
       const { image, networks, hostname, storageProfile, userData } =
-        origins.machines.get(wish.name.toLowerCase()) ?? {};
-      return { ...(image && { image, networks, hostname, storageProfile, userData }), ...wish };
+        madeFrom(desiredSpec, machineSpec.name) ?? {};
+      return { ...(image && { image, networks, hostname, storageProfile, userData }), ...machineSpec };
     });
     // What an imported template was given is not known and cannot change, so it is taken as the file has it.
-    const isTakenAsGiven = !origins.spec && whyUnsupported(record, 'update-inputs') !== undefined;
+    const isTakenAsGiven = !desiredSpec.spec && whyUnsupported(record, 'update-inputs') !== undefined;
     const inputs = isTakenAsGiven
       ? undefined
-      : changedInputs(origins.inputs, inputsIn(spec), manifestOf(record.platform)?.nestsInputs ?? false);
+      : changedInputs(desiredSpec.inputs, inputsIn(spec), manifestOf(record.platform)?.nestsInputs ?? false);
     if (!inputs) checkNamesNoLostMachine(spec, record, seen);
-    return { wishes, inputs };
+    return { machineSpecs, inputs };
   }
 
-  const aim = request.lines ? asSeen(record, seen, services.clock.now()) : record;
-  const linesLeft = request.lines && leaveOtherLines(aim, request.lines);
-  const lost = aim.wanted.filter(
+  const { aim, linesLeft } = request.lines
+    ? leaveOtherLines(asSeen(record, seen, services.clock.now()), request.lines)
+    : { aim: record };
+  const lost = aim.desired.machines.filter(
     (wanted) => !seen.machines.some(({ platformId }) => platformId === wanted.platformId),
   );
   const needsUpdate = seen.exists && lost.length > 0 && !record.listsMachines;
-  const inputs = needsUpdate ? adapter.inputsToRebuild?.(lost, aim.wanted) : undefined;
+  const inputs = needsUpdate ? adapter.inputsToRebuild?.(lost, aim.desired.machines) : undefined;
   if (needsUpdate && !inputs)
     throw cannotRepair(`Only its template can make ${lost[0]?.name ?? ''} again`, record);
-  return { wishes: seen.exists ? wishesToRepair(aim, seen.machines, origins) : [], inputs, linesLeft };
+  return {
+    machineSpecs: seen.exists ? specsToRepair(aim, seen.machines, desiredSpec) : [],
+    inputs,
+    linesLeft,
+  };
 }
 
 /** The action that would make this change by itself. */

@@ -3,12 +3,14 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
-import type { DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { OperationHeader } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
-import { aboutOperation, addEvent } from '../../rules/operations/events.ts';
+import { aboutOperation, withEvent } from '../../rules/operations/events.ts';
 import { planLine } from '../../rules/plan/lines.ts';
+import { revised } from '../../rules/revise.ts';
 import { hasCome } from '../../rules/time.ts';
 import { replaceLease } from '../../rules/automation/entries.ts';
 import { extended } from '../../rules/leases/terms.ts';
@@ -21,18 +23,24 @@ export function applyExtension(
   operation: OperationHeader,
   lease: Lease,
   at: string,
-): void {
+): DeploymentRecord {
   const { expiresAt } = lease;
-  replaceLease(record, lease, at);
   const message = `The lease of ${record.name} now ends at ${timeText(expiresAt)}.`;
-  addEvent(record, { type: 'lease.extended', at, message, expiresAt, ...aboutOperation(operation) });
+  const next = withEvent(replaceLease(record, lease, at), {
+    type: 'lease.extended',
+    at,
+    message,
+    expiresAt,
+    ...aboutOperation(operation),
+  });
 
-  const isBeingStopped = record.queue[0]?.trigger === 'lease' && record.run?.begunAt !== undefined;
+  const { desired, observed, work } = next;
+  const isBeingStopped = work.queue[0]?.trigger === 'lease' && work.run?.begunAt !== undefined;
   // The platform may have stopped them since the last look.
   const hasLapsedThere =
-    record.management === 'full' && !!record.platformLease && hasCome(record.platformLease.endsAt, at);
-  if (!isBeingStopped && !hasLapsedThere && machinesToRevive(record).length === 0)
-    conclude(record, operation, at);
+    desired.management === 'full' && !!observed.platformLease && hasCome(observed.platformLease.endsAt, at);
+  const hasWork = isBeingStopped || hasLapsedThere || machinesToRevive(next).length > 0;
+  return hasWork ? next : conclude(next, operation, at);
 }
 
 export function previewExtension(
@@ -41,10 +49,10 @@ export function previewExtension(
   request: RequestTo<'extend-lease'>,
 ): PlannedChange[] {
   const lease = extended(record, request, leasePolicyOf(config, record.team), clock.now());
-  const revived = new Set(machinesToRevive({ ...record, lease }));
+  const revived = new Set(machinesToRevive(revised(record, { desired: { lease } })));
   return [
-    planLine(record.name, 'lease.expiresAt', record.lease?.expiresAt, lease.expiresAt),
-    ...(record.observed?.machines ?? [])
+    planLine(record.name, 'lease.expiresAt', record.desired.lease?.expiresAt, lease.expiresAt),
+    ...(record.observed.latest?.machines ?? [])
       .filter(({ platformId, power }) => revived.has(platformId) && power !== 'on')
       .map(({ name, power }) => planLine(name, 'power', power, 'on')),
   ];

@@ -1,28 +1,31 @@
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Observation } from '../../../model/observation.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
 import { lostBetween } from '../../rules/drift/lost.ts';
-import { recordObservation } from '../../rules/inventory/inventory.ts';
+import { recordObservation } from '../../rules/inventory/observations.ts';
+import { dueAt } from '../../rules/revise.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 
-/** A request that is the first to see a loss may be refused for it. People hear of the loss all the same. */
+/**
+ * A request that is the first to see a loss may be refused for it. People hear of the loss all the same.
+ * Answers with the record that the rest of the validation goes by.
+ */
 export async function reportLossesSeen(
   services: Services,
   record: DeploymentRecord,
   seen: Observation,
   at: string,
-): Promise<void> {
-  const { name, id, observed, observedAt, queue } = record;
-  if (!observed || queue.length > 0 || lostBetween(record, observed, seen).size === 0) return;
+): Promise<DeploymentRecord> {
+  const { name, id, observed, work } = record;
+  if (!observed.latest || work.queue.length > 0 || lostBetween(record, observed.latest, seen).size === 0)
+    return record;
   const saved = await services.store.deployments.update(name, (current) => {
     // Whoever has looked since, or holds it now, reports it.
-    if (current.id !== id || current.queue.length > 0 || current.observedAt !== observedAt) return;
-    recordObservation(current, structuredClone(seen), at, 'apply');
-    noteDrift(current, at);
-    current.reviewAt = at;
+    if (current.id !== id || current.work.queue.length > 0 || current.observed.at !== observed.at)
+      return current;
+    return dueAt(noteDrift(recordObservation(current, seen, at, 'apply'), at), at);
   });
   await settle(services, saved);
-  // The rest of the examination goes by what was just written.
-  if (saved.id === id && saved.observedAt === at) Object.assign(record, saved);
+  return saved.id === id && saved.observed.at === at ? saved : record;
 }

@@ -1,11 +1,11 @@
 import { type Endpoint, leasePolicyOf } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { type DeploymentSpec, sourceOf } from '../../../model/spec.ts';
 import { suggest } from '../../../model/wording.ts';
-import { emptyRecord } from '../../rules/inventory/custody.ts';
 import { digest } from '../../rules/digest.ts';
 import { firstLease } from '../../rules/leases/terms.ts';
+import { blankRecord, revised } from '../../rules/revise.ts';
 import { attachedNow } from '../../rules/schedules/schedule.ts';
 import { requireSchedule } from '../automation/schedules.ts';
 import { findEndpoint, type Services } from '../services.ts';
@@ -40,8 +40,9 @@ export async function newRecord(
   checkMayUse(services, team, endpoint.name);
   const now = services.clock.now();
   const schedule = spec.schedule && (await requireSchedule(services, spec.schedule, 'schedule'));
-  return {
-    ...emptyRecord(),
+  const blank: DeploymentRecord = {
+    ...blankRecord(),
+    kind: 'deployment',
     name: spec.name,
     id: digest('deployment', provisionId),
     endpoint: endpoint.name,
@@ -49,16 +50,20 @@ export async function newRecord(
     placement: placementOn(endpoint, spec.placement),
     team,
     owner,
-    tags: spec.tags ?? {},
-    protected: spec.protected ?? false,
-    waitFor: spec.waitFor,
-    lease: firstLease(spec.lease, leasePolicyOf(services.config, team), now, services.rights.isAdmin),
-    schedule: schedule ? attachedNow(schedule.name, now) : undefined,
-    reviewAt: now,
     createdAt: now,
     provisionId,
-    note: {},
+    adapterState: {},
     listsMachines: !sourceOf(spec),
     whole: false,
   };
+  return revised(blank, {
+    desired: {
+      tags: spec.tags ?? {},
+      protected: spec.protected ?? false,
+      waitFor: spec.waitFor,
+      lease: firstLease(spec.lease, leasePolicyOf(services.config, team), now, services.rights.isAdmin),
+      schedule: schedule ? attachedNow(schedule.name, now) : undefined,
+    },
+    automation: { reviewAt: now },
+  });
 }

@@ -1,13 +1,13 @@
-import type { Deployment, Plan, PlannedChange } from '../../../model/api.ts';
+import type { Deployment, Plan } from '../../../model/api.ts';
 import { leasePolicyOf, teamOf } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import type { DeploymentPatch } from '../../../model/spec.ts';
 import { digest } from '../../rules/digest.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
-import { addEvent } from '../../rules/operations/events.ts';
+import { withEvent } from '../../rules/operations/events.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
-import { applyPatch } from '../../rules/settings.ts';
+import { applyPatch, type Changed } from '../../rules/settings.ts';
 import { deletionUnderWay, openOperations, statusOf } from '../../rules/status/status.ts';
 import { usageOf } from '../../rules/teams/usage.ts';
 import { type Assignment, prepareAssignment } from '../endpoints/assign.ts';
@@ -34,26 +34,27 @@ export async function amend(
   const before = await requireDeployment(services, deployment, ifMatch);
   const checked = await withScheduleChecked(services, before, patch);
   const assign = await prepareAssignment(services, before, patch);
-  change(services, structuredClone(before), checked, assign);
+  change(services, before, checked, assign);
   if (patch.endpoint && patch.endpoint !== before.endpoint)
     await leaveEndpoint(services, before, patch.endpoint);
   const arrival = arrivalOf(before, patch);
   if (arrival) await reserve(services, moveOf(before), arrival);
-  const saving = services.store.deployments.update(deployment, (record) => {
-    checkIdentity(deployment, record, ifMatch ?? before.id);
-    const changes = change(services, record, checked, assign);
-    if (changes.length === 0) return;
+  const saving = services.store.deployments.update(deployment, (stored) => {
+    checkIdentity(deployment, stored, ifMatch ?? before.id);
+    const { record, changes } = change(services, stored, checked, assign);
+    if (changes.length === 0) return record;
+    const at = services.clock.now();
     const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');
-    addEvent(record, {
+    const told = withEvent(record, {
       type: 'deployment.updated',
-      at: services.clock.now(),
+      at,
       message,
       actor,
       trigger: 'api',
       reason: patch.reason,
     });
     // A schedule outranks the power that is wanted.
-    if (record.queue.length === 0) noteDrift(record, services.clock.now());
+    return record.work.queue.length === 0 ? noteDrift(told, at) : told;
   });
   const record = await saving.finally(() => arrival && giveBack(services, moveOf(before), arrival));
   await settle(services, record);
@@ -67,7 +68,7 @@ export async function previewAmendment(
   const record = await requireDeployment(services, deployment, ifMatch);
   const arrival = arrivalOf(record, patch);
   const checked = await withScheduleChecked(services, record, patch);
-  const changes = change(services, record, checked, await prepareAssignment(services, record, patch));
+  const { changes } = change(services, record, checked, await prepareAssignment(services, record, patch));
   if (arrival) await checkQuota(services, arrival);
   return { planId: digest(changes), changes };
 }
@@ -84,7 +85,7 @@ async function withScheduleChecked(
     return { ...patch, schedule: name };
   }
   if (team !== record.team && patch.schedule === undefined)
-    await checkMayFollow(services, chooseTeam(services, team), record.schedule?.name);
+    await checkMayFollow(services, chooseTeam(services, team), record.desired.schedule?.name);
   return patch;
 }
 
@@ -93,14 +94,15 @@ function change(
   record: DeploymentRecord,
   patch: DeploymentPatch,
   assign: Assignment,
-): PlannedChange[] {
+): Changed {
   const { config, clock, rights } = services;
   checkRole(rights, 'operator', record.team);
   checkNotTooLate(record, patch);
   const { team = record.team } = patch;
   const assigned = assign(record);
-  if (team !== record.team) checkMayMove(services, record, team);
-  return [...assigned, ...applyPatch(record, patch, leasePolicyOf(config, team), clock.now())];
+  if (team !== record.team) checkMayMove(services, assigned.record, team);
+  const patched = applyPatch(assigned.record, patch, leasePolicyOf(config, team), clock.now());
+  return { record: patched.record, changes: [...assigned.changes, ...patched.changes] };
 }
 
 function arrivalOf(record: DeploymentRecord, { team = record.team }: DeploymentPatch): Growth | undefined {
@@ -133,7 +135,7 @@ function checkNotTooLate(record: DeploymentRecord, patch: DeploymentPatch): void
   if (record.gone) throw new Refusal('wrong-state', `${record.name} was ${record.gone}.`);
   const deletion = deletionUnderWay(record);
   const wouldSaveIt =
-    (patch.protected === true && !record.protected) ||
+    (patch.protected === true && !record.desired.protected) ||
     patch.management === 'observe' ||
     (patch.lease !== undefined && statusOf(record) === 'destroying');
   if (deletion && wouldSaveIt) {

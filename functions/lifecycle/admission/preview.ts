@@ -16,24 +16,28 @@ export const DRY_RUN = 'dry-run';
 
 export function goalGiven(
   services: Services,
-  { record, payload, origin }: ValidatedRequest,
+  { record, payload, rootOperationId }: ValidatedRequest,
   latest: Observation,
 ): Phase[] {
-  return wholeGoalOf(payload.request, goalContextOf(record, { origin, lookups: payload.lookups, latest }));
+  return wholeGoalOf(
+    payload.request,
+    goalContextOf(record, { rootOperationId, lookups: payload.lookups, latest }),
+  );
 }
 
 /** Refuses now what would fail at the first step. The record may be stale, so the platform has the last word. */
 export async function foresee(services: Services, validated: ValidatedRequest): Promise<Preview | undefined> {
-  const { queue, observed, inventory, listsMachines } = validated.record;
-  if (!observed && inventory.length + queue.length > 0) return undefined;
+  const { listsMachines, work, observed } = validated.record;
+  if (!observed.latest && observed.inventory.length + work.queue.length > 0) return undefined;
   // Operations ahead of this one may change what is there.
-  const isCertain = queue.length === 0;
+  const isCertain = work.queue.length === 0;
   const given = (seen: Observation) => {
-    if (validated.origin !== DRY_RUN) checkStrangersWereShown(validated.payload.request, seen, listsMachines);
+    if (validated.rootOperationId !== DRY_RUN)
+      checkStrangersWereShown(validated.payload.request, seen, listsMachines);
     return { seen, isCertain, changes: changesIn(goalGiven(services, validated, seen)) };
   };
   try {
-    return given(observed ?? absent);
+    return given(observed.latest ?? absent);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return isCertain ? given(await lookAt(services, validated)) : undefined;
@@ -44,7 +48,7 @@ export async function lookAt(
   services: Services,
   { record, payload }: ValidatedRequest,
 ): Promise<Observation> {
-  if (record.inventory.length === 0) return absent;
+  if (record.observed.inventory.length === 0) return absent;
   const seen = await adapterFor(services, record).observe({
     snapshots: definitionOf(payload.request.action).readsSnapshots,
   });

@@ -1,15 +1,16 @@
 // What the person who confirms a request, and the one who approves it, were shown that it would lose.
 import type { Plan, PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { absent } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
 import { checkLosesNoMore, lossesIn, lossesShownBy } from '../../rules/plan/losses.ts';
 import { describeAll } from '../../rules/plan/lines.ts';
 import { planOf } from './consent.ts';
 import { validateConvergence } from './convergence.ts';
 import { type OperationRequest, changesOf, type ValidatedRequest } from './validate.ts';
-import { openPayload } from '../store/payload.ts';
+import { decryptPayload } from '../store/payload.ts';
 import { goalGiven } from './preview.ts';
 import type { Services } from '../services.ts';
 
@@ -21,14 +22,16 @@ export async function lossesShown(
   validated: ValidatedRequest,
   waits: boolean,
 ): Promise<Shown> {
-  const { request, confirmedLosses: earlier, duty } = operationRequest;
+  const { request, confirmedLosses: earlier, scheduledTask } = operationRequest;
   // An apply's own id binds all of its plan, and is checked with its consents.
   const { planId = request.action !== 'apply' && 'planId' in request ? request.planId : undefined } =
     operationRequest;
   if (!planId && !(waits && validated.deletes)) return { confirmedLosses: earlier };
 
   const { id } = validated.record;
-  const changes = duty ? changesByRecord(services, validated) : await foreseeableChanges(services, validated);
+  const changes = scheduledTask
+    ? changesByRecord(services, validated)
+    : await foreseeableChanges(services, validated);
   const confirmedLosses = planId ? lossesShownBy(planId, id, changes) : earlier;
   checkLosesNoMore(id, changes, confirmedLosses, 'Nothing was done. Plan again.');
   return { confirmedLosses, approvedLosses: waits && validated.deletes ? lossesIn(id, changes) : undefined };
@@ -37,7 +40,7 @@ export async function lossesShown(
 /** The tick calls no platform. What it cannot foresee, the approver is shown when the time comes. */
 function changesByRecord(services: Services, validated: ValidatedRequest): PlannedChange[] {
   try {
-    return describeAll(goalGiven(services, validated, validated.record.observed ?? absent).flat());
+    return describeAll(goalGiven(services, validated, validated.record.observed.latest ?? absent).flat());
   } catch (error) {
     if (error instanceof Refusal) return [];
     throw error;
@@ -47,7 +50,7 @@ function changesByRecord(services: Services, validated: ValidatedRequest): Plann
 /** A request may name what an operation ahead of it has yet to make. */
 async function foreseeableChanges(services: Services, validated: ValidatedRequest): Promise<PlannedChange[]> {
   return changesOf(services, validated).catch((error: unknown) => {
-    if (error instanceof Refusal && validated.record.queue.length > 0) return [];
+    if (error instanceof Refusal && validated.record.work.queue.length > 0) return [];
     throw error;
   });
 }
@@ -58,11 +61,11 @@ export async function planAgain(
   record: DeploymentRecord,
   operation: OperationRecord,
 ): Promise<{ plan: Plan; validated: ValidatedRequest }> {
-  const { origin, deletes } = operation;
+  const { rootOperationId, deletes } = operation;
   const validated: ValidatedRequest = {
     record,
-    payload: await openPayload(services, operation),
-    origin,
+    payload: await decryptPayload(services, operation),
+    rootOperationId,
     deletes,
   };
   const { request } = validated.payload;

@@ -1,23 +1,24 @@
 // The lines that changed inputs add to the plan of an apply or a repair.
 import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Observation } from '../../../model/observation.ts';
+import type { DesiredSpec } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
-import { inputsPath, type Origins } from '../../rules/files/origins.ts';
+import { inputsPath } from '../../rules/files/desired-spec.ts';
 import { within } from '../../rules/files/paths.ts';
 import { inputLines } from '../../rules/files/plan.ts';
+import { secretsOf } from '../store/payload.ts';
 import type { ValidatedRequest } from './validate.ts';
 import type { Checked } from '../ports/adapter.ts';
-import { secretsOf } from './desired-spec.ts';
 import { adapterFor, type Services } from '../services.ts';
 
 /** Whether an update could lose data is learned by asking without consent. */
 export async function checkUpdate(
   services: Services,
   { record, payload: { request, lookups } }: ValidatedRequest,
-  origins: Origins,
+  desiredSpec: DesiredSpec,
   seen: Observation,
   check: (part: ActionRequest) => Promise<void>,
   checked: Checked,
@@ -29,7 +30,7 @@ export async function checkUpdate(
   const ask = (allowDataLoss: boolean) =>
     within(() => check({ action: 'update-inputs', inputs, allowDataLoss }), inFile);
   const refusal = await ask(false).then(
-    () => (record.queue.length > 0 ? refusalAsThingsAre(services, record, inputs, seen) : undefined),
+    () => (record.work.queue.length > 0 ? refusalAsThingsAre(services, record, inputs, seen) : undefined),
     async (error: unknown) => {
       if (!needsConsent(error)) throw error;
       await ask(true);
@@ -41,17 +42,19 @@ export async function checkUpdate(
   const secrets = [...(await secretsOf(services, record)), ...Object.values(checked.secrets ?? {})];
   const isSecure = (input: string) =>
     secrets.some((secret) =>
-      JSON.stringify([inputs[input], origins.inputs[input]]).includes(JSON.stringify(secret).slice(1, -1)),
+      JSON.stringify([inputs[input], desiredSpec.inputs[input]]).includes(
+        JSON.stringify(secret).slice(1, -1),
+      ),
     );
   const restarts = seen.machines.some(
     ({ platformId, power }) =>
       power === 'on' && Object.keys(checked.expects?.sizes[platformId] ?? {}).length > 0,
   );
   const isUnknown =
-    !origins.spec &&
+    !desiredSpec.spec &&
     request.action === 'apply' &&
-    Object.keys(inputs).every((input) => !Object.hasOwn(origins.inputs, input));
-  return inputLines(record.name, origins.inputs, inputs, isSecure, {
+    Object.keys(inputs).every((input) => !Object.hasOwn(desiredSpec.inputs, input));
+  return inputLines(record.name, desiredSpec.inputs, inputs, isSecure, {
     restarts,
     ...(isUnknown && { note: 'It was imported, so Tenure does not know the value that it has now.' }),
     ...(note && { losesData: true, note }),

@@ -2,13 +2,15 @@
 import type { ImportRequest, Request } from '../../../model/actions.ts';
 import type { PlannedChange, Trigger } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { OperationPayload } from '../../../model/payload.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { whyUnsupported } from '../../platforms/manifests.ts';
 import { type Change, changesIn } from '../../rules/goals/change.ts';
 import { describeAcceptance } from '../../rules/drift/accept.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
 import { describeImport } from '../../rules/inventory/import.ts';
+import { revised } from '../../rules/revise.ts';
 import { checkWithinLimit, growthOf } from '../../rules/teams/limit.ts';
 import { describeAll, describeSpared, planLine } from '../../rules/plan/lines.ts';
 import { describeInputs, describeNewRecord } from '../../rules/plan/request-details.ts';
@@ -26,12 +28,11 @@ import { newRecord } from './new-record.ts';
 import { survey } from '../import/survey.ts';
 import { withRenameFollowed } from '../endpoints/rename.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from '../disks/kept-disks.ts';
-import type { OperationPayload } from '../store/payload.ts';
+import { secretsOf } from '../store/payload.ts';
 import { DRY_RUN, foresee, goalGiven, lookAt } from './preview.ts';
 import type { Checked } from '../ports/adapter.ts';
 import { checkQuota, type Growth } from '../teams/quotas.ts';
 import { checkIdentity, requireDeployment, requireOperation } from '../queries/read.ts';
-import { secretsOf } from './desired-spec.ts';
 import { adapterFor, type Services } from '../services.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
@@ -49,11 +50,11 @@ export interface OperationRequest {
   reason?: string;
   /** The id that the deployment must have. */
   ifMatch?: string;
-  /** Applications with the same identity are one request, made again. */
+  /** Requests with the same identity are one request, made again. */
   identity?: string[];
   retryOf?: string;
   /** For automatic work: what called for it. */
-  duty?: string;
+  scheduledTask?: string;
   /** For a retry: the plan that was confirmed for it or, without one, what was confirmed for the try before. */
   planId?: string;
   confirmedLosses?: string[];
@@ -63,7 +64,7 @@ export interface ValidatedRequest {
   record: DeploymentRecord;
   payload: OperationPayload;
   /** The first operation in its line of retries. */
-  origin: string;
+  rootOperationId: string;
   deletes: boolean;
   addsSecrets?: boolean;
   convergent?: Convergent;
@@ -78,19 +79,20 @@ export async function validateRequest(
 ): Promise<ValidatedRequest> {
   const { request, retryOf, trigger } = operationRequest;
   if (request.action === 'import') return validateImport(services, operationRequest, request, operationId);
-  const founding =
+  const initialRecord =
     request.action === 'provision' && !retryOf
       ? await newRecord(services, request.spec, operationRequest.owner ?? operationRequest.actor, operationId)
       : undefined;
-  if (founding) await checkNameIsVacant(services, operationRequest);
+  if (initialRecord) await checkNameIsVacant(services, operationRequest);
   const stored =
-    founding ?? (await requireDeployment(services, operationRequest.deployment, operationRequest.ifMatch));
+    initialRecord ??
+    (await requireDeployment(services, operationRequest.deployment, operationRequest.ifMatch));
   checkRole(services.rights, 'operator', stored.team);
   // The tick calls no platform. Its operations follow a renamed endpoint at their first step.
-  const record = operationRequest.duty ? stored : await withRenameFollowed(services, stored);
-  const payload: OperationPayload = { request, lookups: {}, findings: {}, secrets: [], founding };
-  const origin = retryOf ? (await requireOperation(services, retryOf)).origin : operationId;
-  const validated: ValidatedRequest = { record, payload, origin, deletes: deletes(request) };
+  const record = operationRequest.scheduledTask ? stored : await withRenameFollowed(services, stored);
+  const payload: OperationPayload = { request, lookups: {}, admissionData: {}, secrets: [], initialRecord };
+  const rootOperationId = retryOf ? (await requireOperation(services, retryOf)).rootOperationId : operationId;
+  const validated: ValidatedRequest = { record, payload, rootOperationId, deletes: deletes(request) };
 
   checkMayJoin(record, { action: request.action, deletes: validated.deletes });
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);
@@ -104,7 +106,7 @@ export async function validateRequest(
     request.action === 'release' ||
     request.action === 'extend-lease' ||
     record.gone ||
-    operationRequest.duty
+    operationRequest.scheduledTask
   )
     return validated;
 
@@ -135,7 +137,7 @@ export async function validateRequest(
   const preview = await foresee(services, validated);
   await takeIn(services, validated, await adapter.check(request, preview), trigger);
   // What a named size comes to is known only now.
-  validated.changes = (payload.lookups.sizes && !founding ? await foresee(services, validated) : preview)
+  validated.changes = (payload.lookups.sizes && !initialRecord ? await foresee(services, validated) : preview)
     ?.changes;
   await checkNoKeptDiskWaits(services, record, preview?.isCertain ? preview.changes : []);
   return validated;
@@ -149,13 +151,20 @@ async function takeIn(
   trigger: Trigger,
 ): Promise<void> {
   const { record, payload } = validated;
-  const { note, findings = {}, secrets = {}, masked, deletes: alsoDeletes = false, ...lookups } = checked;
+  const {
+    adapterState = {},
+    admissionData = {},
+    secrets = {},
+    masked,
+    deletes: alsoDeletes = false,
+    ...lookups
+  } = checked;
   if (trigger === 'console') refuseSecrets(Object.keys(secrets));
-  if (payload.founding) payload.founding.note = note ?? {};
+  if (payload.initialRecord) payload.initialRecord = validated.record = revised(record, { adapterState });
   const earlier = await secretsOf(services, record);
   validated.addsSecrets = Object.keys(secrets).length > 0;
   Object.assign(payload, {
-    findings,
+    admissionData,
     masked,
     secrets: [...new Set([...earlier, ...Object.values(secrets)])].slice(-MOST_SECRETS_REMEMBERED),
     lookups: { ...payload.lookups, ...lookups, ...(alsoDeletes && { platformDeletes: true }) },
@@ -177,7 +186,8 @@ export async function dryRunChanges(
   services: Services,
   validated: ValidatedRequest,
 ): Promise<PlannedChange[]> {
-  if (!validated.record.gone && !validated.payload.takes) await checkQuota(services, growthBy(validated));
+  if (!validated.record.gone && !validated.payload.importedItems)
+    await checkQuota(services, growthBy(validated));
   return changesOf(services, validated);
 }
 
@@ -186,7 +196,7 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
   const { record, payload } = validated;
   const { request } = payload;
   if (record.gone) return [];
-  if (payload.takes) return describeImport(record, payload.takes);
+  if (payload.importedItems) return describeImport(record, payload.importedItems);
   if (validated.convergent) return validated.convergent.changes;
   if (payload.lookups.acceptance) return describeAcceptance(payload.lookups.acceptance);
   if (request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
@@ -194,7 +204,7 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
   const needs = goalGiven(services, validated, await lookAt(services, validated)).flat();
   return [
     ...describeAll(needs),
-    ...(payload.founding ? describeNewRecord(record) : []),
+    ...(payload.initialRecord ? describeNewRecord(record) : []),
     ...describeInputs(record.name, request, payload),
     ...describeSpared(record, request.action, needs),
   ];
@@ -207,10 +217,17 @@ async function validateImport(
   operationId: string,
 ): Promise<ValidatedRequest> {
   const { deployment: name, actor, owner = actor } = operationRequest;
-  const { founding, takes } = await survey(services, request, { name, owner, operationId });
+  const { initialRecord, importedItems } = await survey(services, request, { name, owner, operationId });
   await checkNameIsVacant(services, operationRequest);
-  const payload: OperationPayload = { request, lookups: {}, findings: {}, secrets: [], founding, takes };
-  return { record: founding, payload, origin: operationId, deletes: false };
+  const payload: OperationPayload = {
+    request,
+    lookups: {},
+    admissionData: {},
+    secrets: [],
+    initialRecord,
+    importedItems,
+  };
+  return { record: initialRecord, payload, rootOperationId: operationId, deletes: false };
 }
 
 async function checkNameIsVacant(

@@ -27,5 +27,5 @@ export async function beat(services: Services): Promise<Key[] | undefined> {
 }
 
 export async function noteSwept({ store, clock }: Services): Promise<void> {
-  await store.heartbeat.update('all', (heartbeat) => (heartbeat.sweptAt = clock.now()));
+  await store.heartbeat.update('all', (heartbeat) => ({ ...heartbeat, sweptAt: clock.now() }));
 }

@@ -21,7 +21,7 @@ const HANDED_OUT_SECONDS = 5 * MINUTE;
 export async function notify(services: Services, notifiers: Notifiers, event: Event): Promise<void> {
   const { store, clock, config, log } = services;
   const earlier = await store.deliveries.get(event.id);
-  const reached = earlier?.reached ?? [];
+  const reached = [...(earlier?.reached ?? [])];
   // An address can be among everyone's channels and among a team's.
   const recipients = new Map(recipientsOf(event, config).map((to) => [digest(to), to]));
   const failures: string[] = [];
@@ -71,12 +71,12 @@ export async function retryDelivery({ store, clock, workers }: Services, key: Ke
 }
 
 /** Each webhook has its own, so that one receiver cannot forge events for another. */
-async function signingSecretFor({ store, sealer }: Services, { address }: Recipient): Promise<string> {
+async function signingSecretFor({ store, encryptor }: Services, { address }: Recipient): Promise<string> {
   const { key } = await store.signingKey.replace(
     'all',
-    async (current) => current ?? { key: await sealer.seal(randomBytes(32).toString('base64')) },
+    async (current) => current ?? { key: await encryptor.encrypt(randomBytes(32).toString('base64')) },
   );
-  return `whsec_${createHmac('sha256', await sealer.open(key))
+  return `whsec_${createHmac('sha256', await encryptor.decrypt(key))
     .update(JSON.stringify(address))
     .digest('base64')}`;
 }

@@ -1,7 +1,8 @@
 import { leasePolicyOf } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { secondsIn } from '../../../model/duration.ts';
-import type { DeploymentRecord, HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
-import type { PolicyContext } from '../../rules/automation/duty.ts';
+import type { HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
+import type { PolicyContext } from '../../rules/automation/scheduled-task.ts';
 import { covers } from '../../rules/automation/pauses.ts';
 import { beatBy } from './heartbeat.ts';
 import { listPauses } from './pauses.ts';
@@ -17,13 +18,13 @@ export function policyContextReader(services: Services): ReadPolicyContext {
   let heartbeat: Promise<HeartbeatRecord | undefined> | undefined;
 
   return async (record) => {
-    const name = record.schedule?.name;
+    const name = record.desired.schedule?.name;
     if (name && !schedules.has(name)) schedules.set(name, store.schedules.get(name));
     const [all, schedule, lastBeat] = await Promise.all([
       (pauses ??= listPauses(services)),
       name ? schedules.get(name) : undefined,
       // Only an expired lease asks whether there was an outage.
-      record.lease?.expiry && (heartbeat ??= store.heartbeat.get('all')),
+      record.desired.lease?.expiry && (heartbeat ??= store.heartbeat.get('all')),
     ]);
     const { tickedAt: now, resumedAt } = beatBy(clock, lastBeat);
     return {

@@ -1,18 +1,20 @@
 // Reads deployments again, with no state machine and no slot.
 import pLimit from 'p-limit';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import type { RefreshJob } from '../../../model/workflow.ts';
 import { digest } from '../../rules/digest.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
-import { recordObservation } from '../../rules/inventory/inventory.ts';
+import { recordObservation } from '../../rules/inventory/observations.ts';
+import { withoutSecrets } from '../../rules/operations/redaction.ts';
+import { dueAt, revised } from '../../rules/revise.ts';
 import { noteStale, noteUnreadable } from '../../rules/status/unreadable.ts';
 import { rereadDuplicates, seekLostCreates } from '../step/duplicates.ts';
 import { followRename } from '../endpoints/rename.ts';
-import { withoutSecrets } from '../store/payload.ts';
+import { Draft } from '../store/draft.ts';
+import { secretsOf } from '../store/payload.ts';
 import { TryLater } from '../ports/adapter.ts';
-import { secretsOf } from '../admission/desired-spec.ts';
-import { adapterFor, findEndpoint, type Services } from '../services.ts';
+import { adapterOn, findEndpoint, type Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 
 /** At a few seconds each, this many fit in one invocation. */
@@ -45,34 +47,35 @@ async function refresh(services: Services, name: string): Promise<void> {
   const { store, clock } = services;
   const stored = await store.deployments.read(name);
   if (!stored) return;
-  const { value: record, version } = stored;
-  if (
-    record.gone ||
-    record.queue.length > 0 ||
-    record.inventory.length + record.lostCreates.length + record.duplicates.length === 0
-  )
-    return;
+  const { gone, observed, work } = stored.value;
+  const things = observed.inventory.length + work.lostCreates.length + observed.duplicates.length;
+  if (gone || work.queue.length > 0 || things === 0) return;
 
-  const [at, before] = [clock.now(), digest(record.observed)];
-  try {
-    await followRename(services, record);
-    await rereadDuplicates(services, record);
-    await seekLostCreates(services, record);
-    if (record.inventory.length > 0)
-      recordObservation(record, await adapterFor(services, record).observe(), at, 'refresh');
-    record.unreadable = undefined;
-    noteDrift(record, at);
-  } catch (error) {
-    const isExpected = error instanceof Refusal || error instanceof TryLater;
-    if (!isExpected) services.log.error('A refresh failed', { deployment: name, error });
-    const reason = isExpected
-      ? withoutSecrets(error.message, { secrets: await secretsOf(services, record) })
-      : 'The log of the refresh function has the cause.';
-    // A fault of our own, such as being shut down, says nothing of the platform. It is news only if it lasts.
-    if (isExpected) noteStale(record, at, reason);
-    noteUnreadable(record, at, error, reason);
-  }
+  const [draft, at] = [new Draft(stored.value), clock.now()];
+  await readAgain(services, draft, at).catch((error: unknown) => noteFailure(services, draft, at, error));
   // A schedule that is enforced, and the platform's own lease, go by what was seen.
-  if (digest(record.observed) !== before) record.reviewAt = at;
-  if (await store.deployments.write(record, version)) await settle(services, record);
+  if (digest(draft.record.observed.latest) !== digest(observed.latest)) draft.apply(dueAt, at);
+  if (await store.deployments.write(draft.record, stored.version)) await settle(services, draft.record);
+}
+
+async function readAgain(services: Services, draft: Draft, at: string): Promise<void> {
+  draft.record = await followRename(services, draft.record);
+  await rereadDuplicates(services, draft);
+  await seekLostCreates(services, draft);
+  if (draft.record.observed.inventory.length > 0)
+    draft.apply(recordObservation, await adapterOn(services, draft).observe(), at, 'refresh');
+  draft.apply(revised, { observed: { unreadable: undefined } });
+  draft.apply(noteDrift, at);
+}
+
+async function noteFailure(services: Services, draft: Draft, at: string, error: unknown): Promise<void> {
+  if (error instanceof Refusal || error instanceof TryLater) {
+    const reason = withoutSecrets(error.message, { secrets: await secretsOf(services, draft.record) });
+    draft.apply(noteStale, at, reason);
+    draft.apply(noteUnreadable, at, error, reason);
+    return;
+  }
+  // A fault of our own, such as being shut down, says nothing of the platform. It is news only if it lasts.
+  services.log.error('A refresh failed', { deployment: draft.record.name, error });
+  draft.apply(noteUnreadable, at, error, 'The log of the refresh function has the cause.');
 }

@@ -1,10 +1,11 @@
 // Does what a deployment's lease and schedule call for now, and notes when to look again.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
+import { dueAt } from '../../rules/revise.ts';
 import { busIsEnough, recipientsOf } from '../../rules/teams/recipients.ts';
 import { earliestOf, hasCome, HOUR, secondsBetween } from '../../rules/time.ts';
 import { agendaOf, dueNow } from '../../rules/automation/agenda.ts';
-import type { PolicyContext, Duty, DutyOf } from '../../rules/automation/duty.ts';
+import type { PolicyContext, ScheduledTask, ScheduledTaskOf } from '../../rules/automation/scheduled-task.ts';
 import { enter, notePublished } from '../../rules/automation/entries.ts';
 import { holdByRate } from '../../rules/leases/expiry.ts';
 import { forgetTheFuture } from '../../rules/automation/heartbeat.ts';
@@ -22,26 +23,26 @@ export async function review(
   name: string,
   policyContextOf: ReadPolicyContext,
 ): Promise<DeploymentRecord | undefined> {
-  let due: Duty[] = [];
-  const record = await services.store.deployments.replace(name, async (record) => {
-    if (!record) return undefined;
-    if (record.awaitsUpgrade) await completeUpgrade(services, record);
-    forgetTheFuture(record, services.clock.now());
-    const policyContext = await policyContextOf(record);
-    const entries = dueNow(record, policyContext).filter((duty) => duty.kind !== 'operation');
-    for (const entry of entries) enter(record, entry, policyContext);
+  let due: ScheduledTask[] = [];
+  const record = await services.store.deployments.replace(name, async (stored) => {
+    if (!stored) return undefined;
+    const upgraded = stored.awaitsUpgrade ? await completeUpgrade(services, stored) : stored;
+    const before = forgetTheFuture(upgraded, services.clock.now());
+    const policyContext = await policyContextOf(before);
+    const entries = dueNow(before, policyContext).filter((task) => task.kind !== 'operation');
+    const record = entries.reduce((next, entry) => enter(next, entry, policyContext), before);
 
-    const canBeDone = (duty: Duty) => duty.kind !== 'operation' || mayJoinQueue(record, duty);
+    const canBeDone = (task: ScheduledTask) => task.kind !== 'operation' || mayJoinQueue(record, task);
     due = [...entries, ...dueNow(record, policyContext).filter(canBeDone)];
-    record.reviewAt = nextReview(record, agendaOf(record, policyContext).filter(canBeDone), policyContext);
-    return record;
+    const agenda = agendaOf(record, policyContext).filter(canBeDone);
+    return dueAt(record, nextReview(record, agenda, policyContext));
   });
   if (!record) return undefined;
 
-  if (record.unsent.length > 0) await settle(services, record);
-  const resend = due.find((duty) => duty.kind === 'resend-notice');
+  if (record.outbox.unsent.length > 0) await settle(services, record);
+  const resend = due.find((task) => task.kind === 'resend-notice');
   if (resend) await resendNotice(services, record, resend.sequence);
-  const [first, second] = due.filter((duty) => duty.kind === 'operation');
+  const [first, second] = due.filter((task) => task.kind === 'operation');
   // While a destroy waits its turn the platform's lease is still renewed, or the platform would do the deleting.
   const isHeld =
     first?.request.action === 'destroy' &&
@@ -55,25 +56,34 @@ export async function review(
  * One automatic operation at a time, whose end calls for the next review. But a renewal and an expiry's stop have
  * to be in the queue to overtake whatever waits at its head.
  */
-function mayJoinQueue({ queue }: DeploymentRecord, { trigger, request, key }: DutyOf<'operation'>): boolean {
-  const automatic = queue.filter(({ duty }) => duty);
+function mayJoinQueue(
+  { work }: DeploymentRecord,
+  { trigger, request, key }: ScheduledTaskOf<'operation'>,
+): boolean {
+  const automatic = work.queue.filter(({ scheduledTask }) => scheduledTask);
   const mayOvertake =
     request.action === 'renew-lease' || (isUrgent(request, trigger) && request.action !== 'destroy');
-  return automatic.every(({ duty, action }) => mayOvertake && duty !== key && action !== 'destroy');
+  return automatic.every(
+    ({ scheduledTask, action }) => mayOvertake && scheduledTask !== key && action !== 'destroy',
+  );
 }
 
 /** What is due stays due until it has been done, through a crash or a pause, without being written again. */
-function nextReview({ reviewAt, lease }: DeploymentRecord, [next]: Duty[], policyContext: PolicyContext) {
+function nextReview(
+  { automation, desired }: DeploymentRecord,
+  [next]: ScheduledTask[],
+  policyContext: PolicyContext,
+) {
   const { now } = policyContext;
   // When a grace ends depends on when the pause does.
-  const graceIsPaused = lease?.expiry !== undefined && isPaused(policyContext);
-  return graceIsPaused || (next && hasCome(next.at, now)) ? earliestOf(now, reviewAt) : next?.at;
+  const graceIsPaused = desired.lease?.expiry !== undefined && isPaused(policyContext);
+  return graceIsPaused || (next && hasCome(next.at, now)) ? earliestOf(now, automation.reviewAt) : next?.at;
 }
 
 /** If its deliveries are still being tried, they go on as they are. */
 async function resendNotice(
   services: Services,
-  { name, id, lease }: DeploymentRecord,
+  { name, id, desired }: DeploymentRecord,
   sequence: number,
 ): Promise<void> {
   const { store, workers, bus, config, clock } = services;
@@ -81,23 +91,24 @@ async function resendNotice(
   if (!event) return;
   if (recipientsOf(event, config).length > 0 && !(await store.deliveries.get(event.id)))
     await workers.notify(event);
-  if (busIsEnough(event, lease, config) && (await bus.publish([event])).length > 0)
+  if (busIsEnough(event, desired.lease, config) && (await bus.publish([event])).length > 0)
     await store.deployments.update(name, (record) => notePublished(record, event, config, clock.now()));
 }
 
 async function carryOut(
   services: Services,
   record: DeploymentRecord,
-  { trigger, request, key, reason }: DutyOf<'operation'>,
+  { trigger, request, key, reason }: ScheduledTaskOf<'operation'>,
 ): Promise<void> {
-  const { name, id, automaticCount = 0 } = record;
+  const { name, id } = record;
+  const { automaticCount = 0 } = record.automation;
   await admit(services, {
     deployment: name,
     ifMatch: id,
     request: { ...request, reason },
     actor: trigger,
     trigger,
-    duty: key,
+    scheduledTask: key,
     identity: ['automatic', id, String(automaticCount), key, reason],
   }).catch((error: unknown) => {
     // Someone got in since the review, with a destroy, say. Whatever they wrote calls for the next one.

@@ -7,6 +7,7 @@ import type { NamedSchedule, Schedule } from '../../../model/schedule.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { digest } from '../../rules/digest.ts';
 import { DEFAULT_TEAM } from '../../../model/teams.ts';
+import { dueAt } from '../../rules/revise.ts';
 import { checkRole, hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
 import { allKeys, pageOf, type Paging } from '../store/paging.ts';
@@ -124,7 +125,7 @@ export async function spreadEdit(services: Services, key: Key): Promise<Key[]> {
   const limit = pLimit(AT_A_TIME);
   const makeDue = async (user: Key) => {
     const name = (await store.deployments.readAt(user))?.value.name;
-    if (name) await store.deployments.update(name, (record) => (record.reviewAt = now));
+    if (name) await store.deployments.update(name, (record) => dueAt(record, now));
   };
   const results = await Promise.allSettled(users.map((user) => limit(makeDue, user)));
   // Otherwise it stays due. The tick reports a deployment that cannot be read when it comes to it.
@@ -143,7 +144,7 @@ export async function checkUnused(services: Services, { name }: ScheduleRecord):
     { limit: 13 },
     async (key) => {
       const record = (await services.store.deployments.readAt(key))?.value;
-      return record && !record.gone && record.schedule?.name === name ? record.name : undefined;
+      return record && !record.gone && record.desired.schedule?.name === name ? record.name : undefined;
     },
   );
   if (items.length > 0)

@@ -74,7 +74,7 @@ async function checkCommitted(services: Services, key: Key): Promise<void> {
   const operation = (await operations.readAt(key))?.value;
   if (!operation || operation.outcome) return;
   await settle(services, await commit(services, operation));
-  await operations.update(operation.id, (latest) => (latest.commitChecked = true));
+  await operations.update(operation.id, (latest) => ({ ...latest, commitChecked: true }));
 }
 
 async function attendTo(
@@ -88,17 +88,17 @@ async function attendTo(
   if (!found) return undefined;
   if (found.keptDisk?.takenBy) await dropLapsedHold(services, found.name);
   await resume(services, found);
-  const mayHaveChanged = found.run !== undefined || found.pending.length > 0;
+  const mayHaveChanged = found.work.run !== undefined || found.work.pending.length > 0;
   const record = mayHaveChanged
     ? await store.deployments.update(found.name, (latest) => endLapsed(latest, clock.now()))
     : found;
   await settle(services, record);
   // A running operation keeps its record due at every tick, where no sweep looks.
-  const isAhead = record.run !== undefined && isAfter(record.observedAt ?? clock.now(), clock.now());
+  const isAhead = record.work.run !== undefined && isAfter(record.observed.at ?? clock.now(), clock.now());
   const isDue =
     isMistimed ||
     isAhead ||
-    record.awaitsUpgrade === true ||
-    (!!record.reviewAt && hasCome(record.reviewAt, clock.now()));
+    record.awaitsUpgrade !== undefined ||
+    (!!record.automation.reviewAt && hasCome(record.automation.reviewAt, clock.now()));
   return isDue ? review(services, record.name, policyContextOf) : undefined;
 }

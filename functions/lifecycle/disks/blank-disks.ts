@@ -1,5 +1,5 @@
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { type Need, ofKind } from '../../rules/goals/change.ts';
 import { listKeptDisks } from '../queries/list.ts';
 import type { Services } from '../services.ts';

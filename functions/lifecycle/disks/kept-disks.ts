@@ -1,11 +1,19 @@
 // A kept disk has a record of its own. Whoever writes that record first wins the disk.
 import type { Request } from '../../../model/actions.ts';
-import { invalidInput, problem, Refusal } from '../../../model/problem.ts';
-import { type DeploymentRecord, KeptDisk } from '../../../model/records.ts';
+import type { DeploymentRecord, DiskTransfer } from '../../../model/deployment-record.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { KeptDisk } from '../../../model/records.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
-import { conclude } from '../../rules/operations/conclude.ts';
-import { afterTransfer, inCustodySince, keptDiskId, keptDiskRecordName } from '../../rules/inventory/custody.ts';
+import { supersede } from '../../rules/operations/conclude.ts';
+import {
+  afterTransfer,
+  inCustodySince,
+  keptDiskId,
+  keptDiskRecordName,
+  withTaker,
+} from '../../rules/inventory/custody.ts';
 import { addressOf } from '../../rules/inventory/installation.ts';
+import { revised } from '../../rules/revise.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { collectEndpointNames, endpointNames, rememberEndpoints } from '../endpoints/names.ts';
 import { withRenameFollowed } from '../endpoints/rename.ts';
@@ -79,12 +87,12 @@ export async function lookUpKeptDisks(
       throw invalidInput({ path, message: `That disk has ${disk.sizeGb} GB. Leave sizeGb out.` });
     if (Object.values(found).some((other) => other.id === disk.id))
       throw invalidInput({ path, message: 'That disk is listed twice.' });
-    const isOursAlready = taker.inventory.some(
+    const isOursAlready = taker.observed.inventory.some(
       ({ platformId, handedOver }) => platformId === disk.platformId && !handedOver,
     );
     if (!isOursAlready) await checkAvailable(services, record);
     if (!isOursAlready) await checkIsOnItsEndpoint(services, record);
-    if (!isOursAlready && !taker.protected) await checkSourceIsNotProtected(services, record);
+    if (!isOursAlready && !taker.desired.protected) await checkSourceIsNotProtected(services, record);
     found[id] = KeptDisk.parse(disk);
   }
   return found;
@@ -96,7 +104,7 @@ export async function checkSourceIsNotProtected(
   { keptDisk, team }: DeploymentRecord,
 ): Promise<void> {
   const source = keptDisk && (await store.deployments.get(keptDisk.deployment));
-  if (!source?.protected || source.gone || source.team !== team) return;
+  if (!source?.desired.protected || source.gone || source.team !== team) return;
   throw new Refusal(
     'protected',
     `The disk came from ${source.name}, which is protected. First run: tenure unprotect ${source.name}`,
@@ -111,8 +119,8 @@ async function checkAvailable(
   const { name, id, takenBy } = record.keptDisk ?? {};
   const refuse = (why: string) => new Refusal('disk-taken', `The disk ${name ?? ''} (${id ?? ''}) ${why}.`);
   if (record.gone) throw refuse(record.gone === 'destroyed' ? 'was deleted' : 'has gone to a deployment');
-  if (record.queue.length > 0) throw refuse('is being deleted');
-  if (record.calls.some(isOpen)) throw refuse('may be being deleted, by a call whose end was not seen');
+  if (record.work.queue.length > 0) throw refuse('is being deleted');
+  if (record.work.calls.some(isOpen)) throw refuse('may be being deleted, by a call whose end was not seen');
   if (takenBy && takenBy !== forOperation && !(await holdHasLapsed(services, takenBy))) {
     throw refuse(`is being attached by operation ${takenBy}`);
   }
@@ -125,42 +133,38 @@ async function holdHasLapsed({ store }: Services, operationId: string): Promise<
 
 /** Of two operations that want one disk, this lets one through. */
 export async function winKeptDisk(services: Services, id: string, operationId: string): Promise<KeptDisk> {
-  const won = await services.store.deployments.replace(keptDiskRecordName(id), async (record) => {
-    if (!record?.keptDisk) throw new Error(`The kept disk ${id} has no record.`);
+  const won = await services.store.deployments.update(keptDiskRecordName(id), async (record) => {
     await checkAvailable(services, record, operationId);
-    record.keptDisk.takenBy = operationId;
     // The record is replaced if the disk is kept again, and a request left on it would then never end.
-    const withdrawn = problem(
-      'superseded',
-      `Operation ${operationId} took the disk before this was approved.`,
-    );
-    for (const deletion of record.pending) conclude(record, deletion, services.clock.now(), withdrawn);
-    return record;
+    const why = `Operation ${operationId} took the disk before this was approved.`;
+    return supersede(withTaker(record, operationId), record.work.pending, services.clock.now(), why);
   });
   return KeptDisk.parse(won.keptDisk);
 }
 
 export async function dropLapsedHold(services: Services, name: string): Promise<void> {
-  await services.store.deployments.replace(name, async (record) => {
-    const disk = record?.keptDisk;
-    if (disk?.takenBy && (await holdHasLapsed(services, disk.takenBy))) delete disk.takenBy;
-    return record;
+  await services.store.deployments.update(name, async (record) => {
+    const taker = record.keptDisk?.takenBy;
+    return taker && (await holdHasLapsed(services, taker)) ? withTaker(record, undefined) : record;
   });
 }
 
 /** Makes the records of disks that a deployment has given up, and closes those of disks that it has taken in. */
 export async function transferDisks(services: Services, from: DeploymentRecord): Promise<void> {
   const { store } = services;
-  if (from.transfers.length === 0) return;
+  const { transfers } = from.outbox;
+  if (transfers.length === 0) return;
   await rememberEndpoints(services, [from]);
-  for (const transfer of from.transfers)
+  for (const transfer of transfers)
     await store.deployments.replace(keptDiskRecordName(transfer.id), (current) =>
       afterTransfer(current, from, transfer),
     );
-  const keyOf = (transfer: DeploymentRecord['transfers'][number]) =>
+  const keyOf = (transfer: DiskTransfer) =>
     `${transfer.direction} ${transfer.id} ${inCustodySince(transfer)}`;
-  const done = new Set(from.transfers.map(keyOf));
-  await store.deployments.update(from.name, (record) => {
-    record.transfers = record.transfers.filter((transfer) => !done.has(keyOf(transfer)));
-  });
+  const done = new Set(transfers.map(keyOf));
+  await store.deployments.update(from.name, (record) =>
+    revised(record, {
+      outbox: { transfers: record.outbox.transfers.filter((each) => !done.has(keyOf(each))) },
+    }),
+  );
 }

@@ -1,11 +1,11 @@
 // An administrator's word on which endpoint reaches a deployment.
-import type { PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import type { DeploymentPatch } from '../../../model/spec.ts';
 import { isInCustody } from '../../rules/inventory/import.ts';
 import { addressOf } from '../../rules/inventory/installation.ts';
 import { planLine } from '../../rules/plan/lines.ts';
+import type { Changed } from '../../rules/settings.ts';
 import { noSuchEndpoint } from '../admission/new-record.ts';
 import { alreadyManaged, Owners } from '../import/owners.ts';
 import { findEndpoint, type Services } from '../services.ts';
@@ -13,8 +13,7 @@ import { checkMayUse } from '../teams/membership.ts';
 import { collectEndpointNames } from './names.ts';
 import { moveTo } from './rename.ts';
 
-/** Edits a record, and answers with the lines of the plan. */
-export type Assignment = (record: DeploymentRecord) => PlannedChange[];
+export type Assignment = (record: DeploymentRecord) => Changed;
 
 /**
  * Checks that a deployment can be on the endpoint that a patch names, and answers with the edit that says so.
@@ -25,7 +24,7 @@ export async function prepareAssignment(
   record: DeploymentRecord,
   { endpoint: name, team = record.team }: DeploymentPatch,
 ): Promise<Assignment> {
-  if (name === undefined) return () => [];
+  if (name === undefined) return (latest) => ({ record: latest, changes: [] });
   const endpoint = findEndpoint(services, name);
   if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, name) });
   if (endpoint.platform !== record.platform) {
@@ -38,13 +37,14 @@ export async function prepareAssignment(
   const address = addressOf(endpoint);
   return (latest) => {
     const { endpoint: from, installation: was } = latest;
-    moveTo(latest, name, services.clock.now());
-    // The installation's id is learned at the next read.
-    latest.installation = { address };
-    return [
-      ...(from === name ? [] : [planLine(latest.name, 'endpoint', from, name)]),
-      planLine(latest.name, 'address', was?.address, address),
-    ];
+    return {
+      // The installation's id is learned at the next read.
+      record: moveTo(latest, { endpoint: name, installation: { address } }, services.clock.now()),
+      changes: [
+        ...(from === name ? [] : [planLine(latest.name, 'endpoint', from, name)]),
+        planLine(latest.name, 'address', was?.address, address),
+      ],
+    };
   };
 }
 
@@ -55,7 +55,7 @@ async function checkNobodyElseHasIt(
 ): Promise<void> {
   await collectEndpointNames(services);
   const owners = new Owners(services, name);
-  const standsAlone = record.inventory.filter(
+  const standsAlone = record.observed.inventory.filter(
     ({ kind, independent }) => kind === 'deployment' || independent,
   );
   for (const item of standsAlone.filter(isInCustody)) {

@@ -1,8 +1,8 @@
 // Who has claimed an id on the installation that one endpoint reaches.
 import type { Endpoint } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Claimant, Installation } from '../../../model/installation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { holds } from '../../rules/inventory/import.ts';
 import { addressOf, areApart } from '../../rules/inventory/installation.ts';
 import { TryLater } from '../ports/adapter.ts';

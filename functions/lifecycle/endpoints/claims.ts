@@ -1,6 +1,6 @@
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { type Observation, resourcesIn } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { isVacant } from '../../rules/status/status.ts';
 import { Owners } from '../import/owners.ts';
 import { Claimants } from './claimants.ts';
@@ -51,8 +51,8 @@ export async function signForNewDisks(
 ): Promise<void> {
   const idsIn = (observation?: Observation) =>
     new Set(observation && resourcesIn(observation).map(({ platformId }) => platformId));
-  const [before, now] = [idsIn(record.observed), idsIn(seen)];
-  for (const { platformId, independent, handedOver } of record.inventory) {
+  const [before, now] = [idsIn(record.observed.latest), idsIn(seen)];
+  for (const { platformId, independent, handedOver } of record.observed.inventory) {
     if (!independent || handedOver || before.has(platformId) || !now.has(platformId)) continue;
     await new Claimants(services, endpointOf(services, record)).replace(platformId, record, () => undefined);
   }

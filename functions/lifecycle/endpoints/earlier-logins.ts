@@ -12,16 +12,17 @@ export interface Login {
 
 /** Keeps a session's fingerprint if it is from format 1, since the next login replaces the session. */
 export async function keepEarlierLogin(
-  { store, sealer }: Pick<Services, 'store' | 'sealer'>,
+  { store, encryptor }: Pick<Services, 'store' | 'encryptor'>,
   endpoint: string,
   stored: Login | undefined,
   present?: Required<Login>,
 ): Promise<EarlierLoginRecord | undefined> {
   return store.earlierLogins.replace(endpoint, async (kept) => {
     const isEarlier = stored !== undefined && stored.address === undefined;
-    kept ??= isEarlier ? { endpoint, fingerprint: await sealer.seal(stored.fingerprint) } : undefined;
-    if (kept && !kept.address && (await sealer.open(kept.fingerprint)) === present?.fingerprint)
-      kept.address = present.address;
-    return kept;
+    kept ??= isEarlier ? { endpoint, fingerprint: await encryptor.encrypt(stored.fingerprint) } : undefined;
+    if (!kept || kept.address || !present) return kept;
+    return (await encryptor.decrypt(kept.fingerprint)) === present.fingerprint
+      ? { ...kept, address: present.address }
+      : kept;
   });
 }

@@ -2,15 +2,17 @@
 import pLimit from 'p-limit';
 import type { Finding } from '../../../model/checkup.ts';
 import type { Endpoint } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import { addressOf, areApart, isUnplaced } from '../../rules/inventory/installation.ts';
+import { revised } from '../../rules/revise.ts';
 import { isVacant } from '../../rules/status/status.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { Identity } from '../ports/access.ts';
 import { TryLater } from '../ports/adapter.ts';
-import { adapterFor, connectTo, ownEndpointOf, type Services } from '../services.ts';
+import { adapterOn, connectTo, ownEndpointOf, type Services } from '../services.ts';
+import { Draft } from '../store/draft.ts';
 import { liveRecords } from './names.ts';
 import { withRenameFollowed } from './rename.ts';
 
@@ -83,10 +85,13 @@ export async function checkRecords(services: Services, endpoint: Endpoint, isUp:
 
 /** Notes the new place of a record that shows there. */
 async function lookFor(services: Services, record: DeploymentRecord): Promise<boolean> {
-  if (!(await adapterFor(services, record).observe().catch(unlessUnreachable))) return false;
-  await services.store.deployments.update(record.name, (latest) => {
-    if (latest.id === record.id && latest.endpoint === record.endpoint)
-      latest.installation = record.installation;
-  });
+  const draft = new Draft(record);
+  if (!(await adapterOn(services, draft).observe().catch(unlessUnreachable))) return false;
+  const { installation } = draft.record;
+  await services.store.deployments.update(record.name, (latest) =>
+    latest.id === record.id && latest.endpoint === record.endpoint
+      ? revised(latest, { installation })
+      : latest,
+  );
   return true;
 }

@@ -1,10 +1,12 @@
 // Absence proves something only on the installation that a deployment is known to be on.
 import type { Endpoint } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Installation } from '../../../model/installation.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { addressOf, areApart, notSeenThere, showsAnything } from '../../rules/inventory/installation.ts';
+import { revised } from '../../rules/revise.ts';
 import type { Access, Identity } from '../ports/access.ts';
 import { type Adapter, TryLater } from '../ports/adapter.ts';
+import type { Draft } from '../store/draft.ts';
 
 export async function lastKnownPlace(
   record: DeploymentRecord,
@@ -15,14 +17,15 @@ export async function lastKnownPlace(
 
 /**
  * An adapter whose answers hold for this record. At another address or installation it refuses to answer until the
- * deployment shows there, and it then notes the new place on the record.
+ * deployment shows there, and it then notes the new place on the draft.
  */
-export function demandingProof(adapter: Adapter, endpoint: Endpoint, record: DeploymentRecord): Adapter {
+export function demandingProof(adapter: Adapter, endpoint: Endpoint, draft: Draft): Adapter {
   const { access } = adapter;
   const findAll = adapter.findAll?.bind(adapter);
 
   /** It follows the request that it vouches for, which has renewed a session that another installation turned away. */
   async function confirm(isSeen: boolean, mayLook: boolean): Promise<void> {
+    const { record } = draft;
     const [was, address] = [await lastKnownPlace(record, access), addressOf(endpoint)];
     const isSameAddress = was.address === address;
     const here = await access.identify().catch((error: unknown): Identity => {
@@ -35,7 +38,8 @@ export function demandingProof(adapter: Adapter, endpoint: Endpoint, record: Dep
       const isThere = !isElsewhere && (isSeen || (mayLook && showsAnything(await adapter.observe())));
       if (!isThere) throw notSeenThere(record, endpoint, was.address);
     }
-    record.installation = { address, id: here.id ?? was.id, account: here.account ?? was.account };
+    const installation = { address, id: here.id ?? was.id, account: here.account ?? was.account };
+    draft.apply(revised, { installation });
   }
 
   return {

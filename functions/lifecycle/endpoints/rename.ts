@@ -1,9 +1,10 @@
 // An endpoint that reaches the same installation with the same account takes over from one that was renamed.
 import type { Endpoint } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
-import { addEvent } from '../../rules/operations/events.ts';
+import { withEvent } from '../../rules/operations/events.ts';
 import { addressOf, areApart, isUnplaced, showsAnything } from '../../rules/inventory/installation.ts';
+import { revised } from '../../rules/revise.ts';
 import { TryLater } from '../ports/adapter.ts';
 import { connectTo, ownEndpointOf, type Services, subjectOf } from '../services.ts';
 import { freeSlots } from '../queue/slots.ts';
@@ -12,19 +13,21 @@ import { endpointsOf } from '../teams/membership.ts';
 import { rememberEndpoints } from './names.ts';
 import { lastKnownPlace } from './proof.ts';
 
-/** Moves the record, which the caller then saves. Answers whether it did. It may call a platform. */
-export async function followRename(services: Services, record: DeploymentRecord): Promise<boolean> {
+/** Answers with the record as moved, for the caller to save, or with the same one. It may call a platform. */
+export async function followRename(services: Services, record: DeploymentRecord): Promise<DeploymentRecord> {
   const heir = await findHeir(services, record);
-  if (!heir) return false;
-  await leaveEndpoint(services, record, heir.name);
-  addEvent(record, {
+  if (!heir) return record;
+  const { endpoint, installation } = heir;
+  await leaveEndpoint(services, record, endpoint);
+  const at = services.clock.now();
+  return withEvent(moveTo(record, { endpoint, installation }, at), {
     type: 'deployment.updated',
-    at: services.clock.now(),
-    message: `endpoint is now "${heir.name}", which reaches the same installation as "${record.endpoint}" did, with the same account.`,
+    at,
+    message: `endpoint is now "${endpoint}", which reaches the same installation as "${record.endpoint}" did, with the same account.`,
   });
-  moveTo(record, heir.name, services.clock.now());
-  return true;
 }
+
+type Place = Pick<DeploymentRecord, 'endpoint' | 'installation'>;
 
 /** The same for a record that was only read. A platform that cannot be asked leaves it as it is. */
 export async function withRenameFollowed(
@@ -33,11 +36,7 @@ export async function withRenameFollowed(
 ): Promise<DeploymentRecord> {
   if (record.gone || candidatesFor(services, record).length === 0) return record;
   const moved = await services.store.deployments
-    .replace(record.name, async (latest) => {
-      if (latest?.id !== record.id) return undefined;
-      await followRename(services, latest);
-      return latest;
-    })
+    .replace(record.name, (latest) => (latest?.id === record.id ? followRename(services, latest) : undefined))
     .catch((error: unknown) => {
       if (!(error instanceof TryLater)) throw error;
     });
@@ -45,13 +44,17 @@ export async function withRenameFollowed(
 }
 
 /** What failed for want of an endpoint is tried again at once. */
-export function moveTo(record: DeploymentRecord, endpoint: string, now: string): void {
-  Object.assign(record, { endpoint, inLineUntil: undefined, setback: undefined, reviewAt: now });
+export function moveTo(record: DeploymentRecord, place: Place, now: string): DeploymentRecord {
+  return revised(record, {
+    ...place,
+    work: { inLineUntil: undefined },
+    automation: { setback: undefined, reviewAt: now },
+  });
 }
 
 /** Sees to what is filed under the old name. It comes before the move is saved, and is harmless to repeat. */
 export async function leaveEndpoint(services: Services, record: DeploymentRecord, to: string): Promise<void> {
-  const { endpoint: from, queue } = record;
+  const { endpoint: from, work } = record;
   await rememberEndpoints(services, [record]);
   if (ownEndpointOf(services, record)) return;
   await copyPauses(services, from, to);
@@ -60,7 +63,7 @@ export async function leaveEndpoint(services: Services, record: DeploymentRecord
   await freeSlots(
     services,
     from,
-    queue.map(({ id }) => id),
+    work.queue.map(({ id }) => id),
   );
 }
 
@@ -87,12 +90,13 @@ function candidatesFor(services: Services, record: DeploymentRecord): Endpoint[]
     .sort((a, b) => Number(allowed.includes(b.name)) - Number(allowed.includes(a.name)));
 }
 
-async function findHeir(services: Services, record: DeploymentRecord): Promise<Endpoint | undefined> {
+async function findHeir(services: Services, record: DeploymentRecord): Promise<Place | undefined> {
   let outage: TryLater | undefined;
   for (const endpoint of candidatesFor(services, record)) {
     try {
-      if ((await hasLostItsEndpoint(services, record)) && (await isHeir(services, record, endpoint)))
-        return endpoint;
+      const place =
+        (await hasLostItsEndpoint(services, record)) && (await placeAsHeir(services, record, endpoint));
+      if (place) return place;
     } catch (error) {
       if (error instanceof TryLater) outage = error;
       else if (!(error instanceof Refusal)) throw error;
@@ -107,22 +111,29 @@ async function hasLostItsEndpoint(services: Services, record: DeploymentRecord):
   return !own || areApart(record.installation ?? {}, await connectTo(services, own).access.identify());
 }
 
-async function isHeir(services: Services, record: DeploymentRecord, endpoint: Endpoint): Promise<boolean> {
+/** Answers nothing unless this endpoint can take the record over. */
+async function placeAsHeir(
+  services: Services,
+  record: DeploymentRecord,
+  endpoint: Endpoint,
+): Promise<Place | undefined> {
   const adapter = services.connect(endpoint, subjectOf(record));
   const { access } = adapter;
-  if (access.isOutOfScope) return false;
+  if (access.isOutOfScope) return undefined;
+  const [{ installation }, address] = [record, addressOf(endpoint)];
   const was = await lastKnownPlace(record, access);
   const isSameLogin = !ownEndpointOf(services, record) && (await access.inheritFrom(record.endpoint));
-  const isSameAddress = was.address === addressOf(endpoint);
-  if (isSameLogin && (isSameAddress || isUnplaced(record))) {
-    record.installation ??= { address: addressOf(endpoint) };
-    return true;
-  }
+  if (isSameLogin && (was.address === address || isUnplaced(record)))
+    return { endpoint: endpoint.name, installation: installation ?? { address } };
 
   const here = await access.identify();
-  if (areApart(was, here) || !(isSameLogin || (was.account && was.account === here.account))) return false;
-  if (isSameAddress) return true;
+  if (areApart(was, here) || !(isSameLogin || (was.account && was.account === here.account)))
+    return undefined;
   // What is still being made cannot be looked for yet.
-  if (record.inventory.length === 0) return was.id !== undefined && was.id === here.id;
-  return showsAnything(await adapter.observe());
+  const isThere =
+    was.address === address ||
+    (record.observed.inventory.length === 0
+      ? was.id !== undefined && was.id === here.id
+      : showsAnything(await adapter.observe()));
+  return isThere ? { endpoint: endpoint.name, installation } : undefined;
 }

@@ -1,4 +1,6 @@
+import * as z from 'zod';
 import type { Endpoint } from '../../../model/config.ts';
+import { Installation } from '../../../model/installation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { SessionRecord } from '../../../model/records.ts';
 import { digest } from '../../rules/digest.ts';
@@ -18,16 +20,20 @@ const RESTED_SECONDS = 5 * 60;
 const PAUSE_MS = 250;
 const MOST_PAUSES = 20;
 
-interface Held extends Login {
-  session: unknown;
-  identity?: Identity;
-}
+const Held = z.object({
+  fingerprint: z.string(),
+  address: z.string().optional(),
+  /** The adapter's own. */
+  session: z.unknown(),
+  identity: Installation.omit({ address: true }).optional(),
+});
+type Held = z.infer<typeof Held>;
 
 function isFrom(present: Required<Login>, held: Held | undefined): held is Held {
   return held?.fingerprint === present.fingerprint && (held.address ?? present.address) === present.address;
 }
 
-/** Keeps an endpoint's session sealed in the table. One function at a time logs in, and the rest share it. */
+/** Keeps an endpoint's session encrypted in the table. One function at a time logs in, and the rest share it. */
 export class SharedSessions implements Sessions {
   private held?: Held;
   private usedAt?: string;
@@ -35,7 +41,7 @@ export class SharedSessions implements Sessions {
   private identifying?: Promise<Identity>;
 
   constructor(
-    private readonly services: Pick<Services, 'store' | 'sealer' | 'clock'>,
+    private readonly services: Pick<Services, 'store' | 'encryptor' | 'clock'>,
     private readonly readCredentials: ReadCredentials,
     private readonly endpoint: Endpoint,
   ) {}
@@ -64,14 +70,14 @@ export class SharedSessions implements Sessions {
   }
 
   async earlierAddress(endpoint: string): Promise<string | undefined> {
-    const { store, sealer } = this.services;
+    const { store, encryptor } = this.services;
     const { present } = await this.settings();
     const stored = await this.open(await store.sessions.get(endpoint));
     // Several endpoints can share a url and credentials, so only the one of that name settles the address for good.
     const isOwn = endpoint === this.endpoint.name;
     const kept = await keepEarlierLogin(this.services, endpoint, stored, isOwn ? present : undefined);
     if (!kept || kept.address) return kept?.address;
-    return (await sealer.open(kept.fingerprint)) === present.fingerprint ? present.address : undefined;
+    return (await encryptor.decrypt(kept.fingerprint)) === present.fingerprint ? present.address : undefined;
   }
 
   async inheritFrom(former: string): Promise<boolean> {
@@ -111,13 +117,13 @@ export class SharedSessions implements Sessions {
 
   private async open(record: SessionRecord | undefined): Promise<Held | undefined> {
     return record?.session
-      ? (JSON.parse(await this.services.sealer.open(record.session)) as Held)
+      ? Held.parse(JSON.parse(await this.services.encryptor.decrypt(record.session)))
       : undefined;
   }
 
   /** The answer is kept with the session, since another installation behind the same address takes a new login. */
   private async identify(ask: (credentials: unknown) => Promise<Identity>): Promise<Identity> {
-    const { store, sealer } = this.services;
+    const { store, encryptor } = this.services;
     const identity = await ask((await this.settings()).credentials);
     const { held } = this;
     if (!held) return identity;
@@ -125,7 +131,7 @@ export class SharedSessions implements Sessions {
     await store.sessions.replace(this.endpoint.name, async (record) => {
       const stored = await this.open(record);
       const lacksIt = record && stored && !stored.identity && digest(stored.session) === digest(held.session);
-      return lacksIt ? { ...record, session: await sealer.seal(JSON.stringify(held)) } : undefined;
+      return lacksIt ? { ...record, session: await encryptor.encrypt(JSON.stringify(held)) } : undefined;
     });
     return identity;
   }
@@ -172,35 +178,33 @@ export class SharedSessions implements Sessions {
   }
 
   private async checkNotRefused({ refused }: SessionRecord, present: Login): Promise<void> {
-    const { sealer, clock } = this.services;
+    const { encryptor, clock } = this.services;
     if (!refused || secondsLeft(refused.until, clock.now(), REFUSAL_STANDS_SECONDS) === 0) return;
     // Format 1 kept the fingerprint alone.
-    if ([digest(present), present.fingerprint].includes(await sealer.open(refused.credentials)))
+    if ([digest(present), present.fingerprint].includes(await encryptor.decrypt(refused.credentials)))
       throw new Refusal('login-refused', refused.detail);
   }
 
   private async logInAndShare(present: Login, logIn: () => Promise<unknown>): Promise<Held> {
-    const { store, sealer, clock } = this.services;
+    const { store, encryptor, clock } = this.services;
     const endpoint = this.endpoint.name;
     let held: Held;
     try {
       held = { ...present, session: await logIn() };
     } catch (error) {
       if (!(error instanceof Refusal && error.problem.code === 'login-refused')) {
-        await store.sessions.update(endpoint, (record) => delete record.renewingUntil);
+        await store.sessions.update(endpoint, (record) => ({ ...record, renewingUntil: undefined }));
         throw error;
       }
       const until = addSeconds(clock.now(), REFUSAL_STANDS_SECONDS);
       const detail = `${error.message} To avoid a lock-out, these credentials are not tried again before ${until}; corrected ones are tried at once.`;
-      const refused = { credentials: await sealer.seal(digest(present)), until, detail };
+      const refused = { credentials: await encryptor.encrypt(digest(present)), until, detail };
       // The old session stays: its refresh token may be the only one left that works.
-      await store.sessions.update(endpoint, (record) =>
-        Object.assign(record, { refused, renewingUntil: undefined }),
-      );
+      await store.sessions.update(endpoint, (record) => ({ ...record, refused, renewingUntil: undefined }));
       throw new Refusal('login-refused', detail);
     }
     // Saved before it is used: some platforms accept each refresh token only once.
-    const session = await sealer.seal(JSON.stringify(held));
+    const session = await encryptor.encrypt(JSON.stringify(held));
     await store.sessions.replace(endpoint, () => ({ endpoint, session }));
     return held;
   }

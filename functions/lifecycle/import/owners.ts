@@ -1,7 +1,7 @@
 // One platform object never belongs to two records, whichever endpoints see it.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { keptDiskId, keptDiskRecordName } from '../../rules/inventory/custody.ts';
 import { holds } from '../../rules/inventory/import.ts';
@@ -75,7 +75,7 @@ export class Owners {
     return suspects.filter(
       (record) =>
         holds(record, platformId) ||
-        record.calls.some(
+        record.work.calls.some(
           (call) =>
             isOpen(call) &&
             ((requestId !== undefined && call.handle === requestId) ||

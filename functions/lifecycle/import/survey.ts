@@ -1,9 +1,10 @@
 // Works out at admission all that an import takes, so that nothing which appears later comes with it.
 import type { RequestTo } from '../../../model/actions.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { nameLike } from '../../../model/import.ts';
 import { asResource, type Machine, type Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records.ts';
 import { keptDiskId, keptDiskRecord } from '../../rules/inventory/custody.ts';
 import {
   checkFitsOneRecord,
@@ -13,6 +14,7 @@ import {
   isInCustody,
 } from '../../rules/inventory/import.ts';
 import { addressOf } from '../../rules/inventory/installation.ts';
+import { revised } from '../../rules/revise.ts';
 import { newRecord } from '../admission/new-record.ts';
 import type { Located } from '../ports/discovery.ts';
 import { adapterFor, endpointOf, type Services } from '../services.ts';
@@ -24,8 +26,8 @@ const NO_DEPLOYMENT = '(imported)';
 
 export interface Survey {
   /** The record to start, which holds nothing until the claims are won. */
-  founding: DeploymentRecord;
-  takes: InventoryItem[];
+  initialRecord: DeploymentRecord;
+  importedItems: InventoryItem[];
 }
 
 export async function survey(
@@ -35,15 +37,14 @@ export async function survey(
 ): Promise<Survey> {
   const { endpoint, platformId, team } = request;
   const found = await locate(services, endpoint, platformId);
-  const { placement, note, listsMachines } = found;
-  const record: DeploymentRecord = {
-    ...(await newRecord(services, { name, endpoint, placement, team }, owner, operationId)),
-    note,
+  const { placement, adapterState, listsMachines } = found;
+  const blank = await newRecord(services, { name, endpoint, placement, team }, owner, operationId);
+  const record = revised(blank, {
+    installation: { address: addressOf(endpointOf(services, blank)) },
+    adapterState,
     listsMachines,
-    management: 'observe',
-    lease: undefined,
-  };
-  record.installation = { address: addressOf(endpointOf(services, record)) };
+    desired: { management: 'observe', lease: undefined },
+  });
   const unproven = confirmed(found.unproven, request);
   const owners = new Owners(services, endpoint);
   const result =
@@ -51,11 +52,14 @@ export async function survey(
       ? await surveyDisk(services, record, found, request.name ?? nameLike(found.name))
       : await surveyDeployment(services, record, found, { ...request, unproven, owners });
 
-  for (const item of result.takes.filter(isInCustody)) {
+  for (const item of result.importedItems.filter(isInCustody)) {
     const rival = await owners.of(item);
     if (rival) throw alreadyManaged(item, rival);
   }
-  return { ...result, takes: result.takes.map((item) => ({ ...item, origin: operationId })) };
+  return {
+    ...result,
+    importedItems: result.importedItems.map((item) => ({ ...item, rootOperationId: operationId })),
+  };
 }
 
 function lookAt(
@@ -63,7 +67,7 @@ function lookAt(
   record: DeploymentRecord,
   inventory: InventoryItem[],
 ): Promise<Observation> {
-  return adapterFor(services, { ...record, inventory }).observe();
+  return adapterFor(services, revised(record, { observed: { inventory } })).observe();
 }
 
 export function vanished({ name }: { name: string }): Refusal {
@@ -77,8 +81,8 @@ async function surveyDisk(
   name: string,
 ): Promise<Survey> {
   const { platformId } = found;
-  const takes: InventoryItem[] = [{ kind: 'disk', name, platformId, named: true, independent: true }];
-  const [disk] = (await lookAt(services, record, takes)).looseDisks;
+  const importedItems: InventoryItem[] = [{ kind: 'disk', name, platformId, named: true, independent: true }];
+  const [disk] = (await lookAt(services, record, importedItems)).looseDisks;
   if (!disk) throw vanished(found);
 
   const id = keptDiskId(record.endpoint, platformId);
@@ -90,8 +94,8 @@ async function surveyDisk(
     deployment: NO_DEPLOYMENT,
     keptAt: record.createdAt,
   };
-  const own = { id: record.id, installation: record.installation, whole: false, inventory: [] };
-  return { founding: { ...keptDiskRecord(record, kept), ...own }, takes };
+  const own = { id: record.id, installation: record.installation, whole: false, observed: { inventory: [] } };
+  return { initialRecord: revised(keptDiskRecord(record, kept), own), importedItems };
 }
 
 async function surveyDeployment(
@@ -105,15 +109,15 @@ async function surveyDeployment(
   if (!exists) throw vanished(found);
   checkNoMachineIsUnlisted(record, found, machines, listed);
   checkFitsOneRecord(found.name, machines);
-  if (found.unproven) return { founding: record, takes: known };
+  if (found.unproven) return { initialRecord: record, importedItems: known };
 
-  const takes: InventoryItem[] = [...known];
+  const importedItems: InventoryItem[] = [...known];
   for (const machine of machines)
-    takes.push(
+    importedItems.push(
       asResource('machine', machine),
       ...(await keptOn(services, record, machine, { listed, owners })),
     );
-  return { founding: record, takes };
+  return { initialRecord: record, importedItems };
 }
 
 /** A disk that is another record's stays there, like any disk that someone else attached. */

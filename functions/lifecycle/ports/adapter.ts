@@ -3,11 +3,11 @@ import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry, Offer } from '../../../model/api.ts';
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
-import type { Machine, Note, Observation } from '../../../model/observation.ts';
+import type { Machine, AdapterData, Observation } from '../../../model/observation.ts';
+import type { Lookups } from '../../../model/payload.ts';
 import type { Problem } from '../../../model/problem.ts';
 import type { Call, CallIntent, Expectation, InventoryItem } from '../../../model/records.ts';
 import type { Change } from '../../rules/goals/change.ts';
-import type { Lookups } from '../../rules/goals/context.ts';
 import type { Access, Identity, LoginHistory } from './access.ts';
 import type { Discovery } from './discovery.ts';
 import type { Checkup } from './checkup.ts';
@@ -40,16 +40,16 @@ export interface Subject {
   platformId?: string;
   /** What is in the deployment's custody. */
   inventory: InventoryItem[];
-  note: Note;
+  adapterState: AdapterData;
 }
 
 export interface Checked extends Omit<Lookups, 'keptDisks'> {
   /** Set if the platform's own action deletes something, so that protection refuses it. */
   deletes?: boolean;
   /** Kept on the deployment, in the clear. */
-  note?: Note;
-  /** Kept sealed with the request, and handed back to `choose`. */
-  findings?: Note;
+  adapterState?: AdapterData;
+  /** Kept encrypted with the request, and handed back to `choose`. */
+  admissionData?: AdapterData;
   /** The values of inputs that the platform marks as secure, by field. */
   secrets?: Record<string, string>;
   /** Values that are not marked secure and may be all the same, by what a message should say instead. */
@@ -75,11 +75,11 @@ export interface Purpose {
 export interface Choice {
   changes: Change[];
   latest: Observation;
-  findings: Note;
+  admissionData: AdapterData;
   /** The keys of this operation's calls that failed, so that a fallback can be chosen. */
   failed: Set<string>;
   /** The results of its calls that succeeded, by their keys. */
-  results: Map<string, Note>;
+  results: Map<string, AdapterData>;
   /** Where the platform lets one task displace another, these do not wait for what is running. */
   isUrgent?: boolean;
 }
@@ -94,7 +94,7 @@ export type PlannedCall<Order = unknown> = CallIntent & {
 export interface Accepted {
   handle: string;
   madeId?: string;
-  result?: Note;
+  result?: AdapterData;
   /** How long the platform wants to be left alone before it is asked how the call is going. */
   pollAfterSeconds?: number;
 }
@@ -108,7 +108,7 @@ export type Progress = {
   outputs?: Inputs;
   pollAfterSeconds?: number;
   /** What a call that only asks has found out. Never a secret. */
-  result?: Note;
+  result?: AdapterData;
   /** For the inventory: all else that the call made or touched, where the platform will not list it later. */
   ledger?: InventoryItem[];
 } & (
@@ -151,10 +151,12 @@ export interface Adapter<Order = unknown> {
   choose(choice: Choice): PlannedCall<Order>[];
 
   /**
-   * Checks that a call can be made now, and completes its order. The clues are what `find` would need.
+   * Checks that a call can be made now, and completes its order. The recovery keys are what `find` would need.
    * `claims` are ids that it would take without asking, and which no other deployment may then have.
    */
-  prepare(order: Order): Promise<{ order: Order; clues: Note; expects?: Expectation; claims?: string[] }>;
+  prepare(
+    order: Order,
+  ): Promise<{ order: Order; recoveryKeys: AdapterData; expects?: Expectation; claims?: string[] }>;
 
   /** Sends one changing request, and not after `call.sendBy`. May also throw OutcomeUnknown. */
   submit(order: Order, call: Call): Promise<Accepted>;

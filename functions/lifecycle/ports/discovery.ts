@@ -1,13 +1,13 @@
 // How an adapter finds what Tenure did not make. It only reads.
 import type { Importable } from '../../../model/import.ts';
-import type { Note } from '../../../model/observation.ts';
+import type { AdapterData } from '../../../model/observation.ts';
 import type { InventoryItem } from '../../../model/records.ts';
 
 export interface Located extends Importable {
   /** The machine or the disk in it that was asked about. */
   part?: { name: string; platformId: string };
   /** What the adapter would have noted, had it made this itself. */
-  note: Note;
+  adapterState: AdapterData;
   /** Tenure could add machines to it. Otherwise a catalog item or a template decides. */
   listsMachines: boolean;
   /** The request that made it, where that is the handle which the adapter follows. */

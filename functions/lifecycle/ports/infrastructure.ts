@@ -65,9 +65,9 @@ export interface Workers {
   refresh(job: RefreshJob): Promise<void>;
 }
 
-export interface Sealer {
-  seal(text: string): Promise<string>;
-  open(sealed: string): Promise<string>;
+export interface Encryptor {
+  encrypt(text: string): Promise<string>;
+  decrypt(encrypted: string): Promise<string>;
 }
 
 /** Reads afresh each time. It is called only to log in, and must then see a rotated password. */

@@ -18,8 +18,8 @@ export function listCatalog(services: Services, name: string, placement?: string
 
 export async function listOffers(services: Services, name: string, machine?: string): Promise<Offer[]> {
   const record = await requireDeployment(services, name);
-  if (record.gone || !record.observed?.exists) return [];
-  const { machines } = record.observed;
+  if (record.gone || !record.observed.latest?.exists) return [];
+  const { machines } = record.observed.latest;
   const asked = machine ? machinesCalled(machine, machines, 'machine') : machines;
   return adapterFor(services, record).offers(asked.slice(0, MOST_MACHINES_ASKED));
 }

@@ -106,9 +106,9 @@ export async function listEvents(
   { limit, cursor }: Paging,
 ): Promise<Page<Event>> {
   const former = formerId === undefined ? undefined : await formerHolder(services, name, formerId);
-  const { id, unsent } = former ?? (await requireDeployment(services, name, formerId));
+  const { id, outbox } = former ?? (await requireDeployment(services, name, formerId));
   const filed = await services.store.trail.under(partitions.trailOf(id), { limit: limit + 1, after: cursor });
-  const later = unsent.filter(({ sequence }) => trailKey(sequence) > (cursor ?? ''));
+  const later = outbox.unsent.filter(({ sequence }) => trailKey(sequence) > (cursor ?? ''));
   const events = [...new Map([...filed, ...later].map((event) => [event.id, event])).values()];
   const items = events.sort((a, b) => a.sequence - b.sequence).slice(0, limit);
   const last = events.length > limit ? items.at(-1) : undefined;
@@ -121,5 +121,5 @@ async function formerHolder({ store, rights }: Services, name: string, id: strin
   const current = last && (await store.deployments.get(last.deployment));
   if (!last || current?.id === id) return undefined;
   if (!sameName(last.deployment, name) || !may(rights, 'viewer', last.team)) throw noSuchDeployment(name);
-  return { id, unsent: [] };
+  return { id, outbox: { unsent: [] } };
 }

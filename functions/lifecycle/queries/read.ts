@@ -1,7 +1,8 @@
 import type { Deployment, Operation } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records.ts';
 import { whyUnsupported } from '../../platforms/manifests.ts';
 import { possibleActions } from '../../rules/status/allowed.ts';
 import { may } from '../../rules/teams/rights.ts';
@@ -75,7 +76,7 @@ export async function withProgress(services: Services, operation: OperationRecor
   if (operation.outcome) return operationView(operation);
   const record = await services.store.deployments.get(operation.deployment);
   const isOnRecord =
-    record && [...openOperations(record), ...record.ended].some(({ id }) => id === operation.id);
+    record && [...openOperations(record), ...record.outbox.ended].some(({ id }) => id === operation.id);
   // If not, its outcome was filed between the two reads, or it has not reached the queue yet.
   return isOnRecord
     ? operationView(operation, record)

@@ -2,15 +2,16 @@
 import type { Operation } from '../../../model/api.ts';
 import { problem, Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
-import { callsRiddenBy } from '../../rules/operations/calls.ts';
+import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
-import { addEvent } from '../../rules/operations/events.ts';
+import { withEvent } from '../../rules/operations/events.ts';
+import { withRun } from '../../rules/revise.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { openOperations } from '../../rules/status/status.ts';
 import { operationIdOf } from '../admission/admit.ts';
 import { commit } from './commit.ts';
 import type { OperationRequest } from '../admission/validate.ts';
-import { openPayload } from '../store/payload.ts';
+import { decryptPayload } from '../store/payload.ts';
 import { requireDeployment, requireOperation, showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from './settle.ts';
@@ -27,17 +28,17 @@ export async function cancel(services: Services, id: string, actor: string): Pro
   await commit(services, operation);
   const at = services.clock.now();
   const record = await services.store.deployments.update(operation.deployment, (record) => {
-    if (!openOperations(record).some((open) => open.id === id)) return;
-    const run = record.queue[0]?.id === id ? record.run : undefined;
-    if (run?.cancelledAt) return;
-    const [shared] = callsRiddenBy(record, id);
+    if (!openOperations(record).some((open) => open.id === id)) return record;
+    const run = record.work.queue[0]?.id === id ? record.work.run : undefined;
+    if (run?.cancelledAt) return record;
+    const [shared] = callsSharedWith(record, id);
     if (shared)
       throw new Refusal(
         'wrong-state',
         `It is too late: "${shared.summary}" was sent for it, by operation ${shared.operationId}.`,
       );
 
-    addEvent(record, {
+    const asked = withEvent(record, {
       type: 'operation.cancel-requested',
       at,
       message: 'Cancelling was requested.',
@@ -45,16 +46,13 @@ export async function cancel(services: Services, id: string, actor: string): Pro
       actor,
       trigger: 'api',
     });
-    if (run?.begunAt) {
-      run.cancelledAt = at;
-      // Its execution may be asleep for minutes, in which an approver could still say yes.
-      nextAttempt(record);
-    } else {
-      conclude(record, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
-    }
+    if (!run?.begunAt)
+      return conclude(asked, operation, at, problem('cancelled', `${actor} cancelled it before it began.`));
+    // Its execution may be asleep for minutes, in which an approver could still say yes.
+    return nextAttempt(withRun(asked, { cancelledAt: at }));
   });
   await settle(services, record);
-  if (record.queue[0]?.id === id) await launch(services, record);
+  if (record.work.queue[0]?.id === id) await launch(services, record);
   return showOperation(services, id);
 }
 
@@ -85,16 +83,20 @@ export async function retryOf(services: Services, askedId: string, actor: string
   if (operation.action === 'extend-lease' && (status === 'rejected' || (operation.lapsesAt && !step)))
     throw new Refusal('wrong-state', `Operation ${id} was refused, and extended nothing. Ask for it anew.`);
   // A retry is a person's request, so it would go ahead though the lease has been extended since.
-  if (operation.duty && operation.deletes) {
+  if (operation.scheduledTask && operation.deletes) {
     const detail = `The lease asked for operation ${id}, and tries again if it is still due. To destroy it now: tenure destroy ${record.name}`;
     throw new Refusal('wrong-state', detail);
   }
   // A name may mean another disk or machine by now.
-  if (operation.deletes && operation.action !== 'destroy' && record.lastAsked !== operation.origin) {
+  if (
+    operation.deletes &&
+    operation.action !== 'destroy' &&
+    record.work.lastAsked !== operation.rootOperationId
+  ) {
     const detail = `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`;
     throw new Refusal('wrong-state', detail);
   }
-  const { request: asked } = await openPayload(services, operation);
+  const { request: asked } = await decryptPayload(services, operation);
   // What is left of a plan has another id.
   const request = 'planId' in asked ? { ...asked, planId: undefined } : asked;
   const { deployment, deploymentId: ifMatch, confirmedLosses } = operation;

@@ -1,18 +1,20 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { type DeploymentRecord, OperationHeader, type OperationRecord } from '../../../model/records.ts';
+import { OperationHeader, type OperationRecord } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { definitionOf } from '../../actions/index.ts';
+import { withOutcome } from '../../rules/operations/conclude.ts';
+import { revised } from '../../rules/revise.ts';
 import { awaitApproval } from '../../rules/teams/approvals.ts';
-import { emptyRecord } from '../../rules/inventory/custody.ts';
-import { aboutOperation, addEvent } from '../../rules/operations/events.ts';
+import { aboutOperation, withEvent } from '../../rules/operations/events.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
-import { isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
+import { isSettled, isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
 import { extended } from '../../rules/leases/terms.ts';
 import { applyExtension } from '../admission/extension.ts';
-import { openPayload } from '../store/payload.ts';
+import { decryptPayload } from '../store/payload.ts';
 import type { Services } from '../services.ts';
 
 /** Keeps a deployment's record well inside an item's size. */
@@ -32,7 +34,7 @@ export function checkMayJoin(
   asked: Pick<OperationRecord, 'action' | 'deletes'>,
 ): void {
   checkAllowed(record, asked);
-  if (record.queue.length >= LONGEST_QUEUE) {
+  if (record.work.queue.length >= LONGEST_QUEUE) {
     throw new Refusal(
       'queue-full',
       `${record.name} has ${LONGEST_QUEUE} operations waiting, which is the limit.`,
@@ -41,8 +43,8 @@ export function checkMayJoin(
 }
 
 /** These are counted apart from the queue, so that they cannot fill it. A lease asks only once. */
-function checkMayWait({ name, pending }: DeploymentRecord, { lapsesAt, duty }: OperationRecord): void {
-  if (!lapsesAt || duty || pending.length < MOST_PENDING) return;
+function checkMayWait({ name, work }: DeploymentRecord, { lapsesAt, scheduledTask }: OperationRecord): void {
+  if (!lapsesAt || scheduledTask || work.pending.length < MOST_PENDING) return;
   const detail = `${name} has ${MOST_PENDING} requests that wait for an approver, which is the limit.`;
   throw new Refusal('queue-full', detail);
 }
@@ -52,30 +54,24 @@ function checkMayWait({ name, pending }: DeploymentRecord, { lapsesAt, duty }: O
  * to repeat. A refusal at this late point is written on the deployment too, so that two tries cannot differ.
  */
 export function commit(services: Services, operation: OperationRecord): Promise<DeploymentRecord> {
-  const { store, clock } = services;
-  const { id, duty } = operation;
+  const { id, deploymentId, scheduledTask, lapsesAt, reason, details = '' } = operation;
 
-  return store.deployments.replace(operation.deployment, async (current) => {
+  return services.store.deployments.replace(operation.deployment, async (current) => {
     if (current && (await wasCommitted(services, current, id))) return current;
 
-    const sealed =
-      current?.id === operation.deploymentId ? undefined : (await openPayload(services, operation)).founding;
-    // An earlier release may have sealed it, without the lists that a record has gained since.
-    const founding = sealed && { ...emptyRecord(), ...sealed };
-    const record = founding && (!current || (isVacant(current) && isSettled(current))) ? founding : current;
+    const { initialRecord } = current?.id === deploymentId ? {} : await decryptPayload(services, operation);
+    let record = initialRecord ? withNameTaken(initialRecord, current) : current;
     if (!record) throw new Error(`Operation ${id} has no deployment.`);
+    if (scheduledTask)
+      record = revised(record, {
+        automation: { automaticCount: (record.automation.automaticCount ?? 0) + 1 },
+      });
 
-    if (record === founding && current) {
-      record.formerIds = [current.id, ...(current.formerIds ?? [])].slice(0, FORMER_IDS_KEPT);
-      // What an earlier try under this name sent may still turn up.
-      if (current.endpoint === record.endpoint) record.lostCreates = current.lostCreates;
-    }
-    if (duty) record.automaticCount = (record.automaticCount ?? 0) + 1;
-    const at = clock.now();
+    const at = services.clock.now();
     let lease;
     try {
-      if (record.id !== operation.deploymentId) {
-        throw founding
+      if (record.id !== deploymentId) {
+        throw initialRecord
           ? nameTaken(services, record)
           : new Refusal('not-found', `${record.name} is now another deployment.`);
       }
@@ -85,21 +81,28 @@ export function commit(services: Services, operation: OperationRecord): Promise<
       lease = await checkMayQueue(services, record, operation);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const outcome = {
-        status: 'rejected' as const,
+      return withOutcome(record, id, {
+        status: 'rejected',
         endedAt: at,
         platformRequestIds: [],
         error: error.problem,
-      };
-      record.ended.push({ id, outcome });
-      return record;
+      });
     }
 
-    const { lapsesAt, reason, details = '' } = operation;
-    if (lapsesAt && !record.gone) {
-      awaitApproval(record, { ...OperationHeader.parse(operation), lapsesAt }, { at, reason, details });
-    } else enqueue(record, operation, lease, at);
-    return record;
+    return lapsesAt && !record.gone
+      ? awaitApproval(record, { ...OperationHeader.parse(operation), lapsesAt }, { at, reason, details })
+      : enqueue(record, operation, lease, at);
+  });
+}
+
+/** A new record takes its name if the last holder is done with it. Otherwise that one stays. */
+function withNameTaken(record: DeploymentRecord, holder: DeploymentRecord | undefined): DeploymentRecord {
+  if (!holder) return record;
+  if (!isVacant(holder) || !isSettled(holder)) return holder;
+  return revised(record, {
+    formerIds: [holder.id, ...(holder.formerIds ?? [])].slice(0, FORMER_IDS_KEPT),
+    // What an earlier try under this name sent may still turn up.
+    work: { lostCreates: holder.endpoint === record.endpoint ? holder.work.lostCreates : [] },
   });
 }
 
@@ -111,7 +114,7 @@ export async function checkMayQueue(
 ): Promise<Lease | undefined> {
   checkMayJoin(record, operation);
   if (operation.action !== 'extend-lease' || operation.retryOf) return undefined;
-  const request = (await openPayload(services, operation)).request as RequestTo<'extend-lease'>;
+  const request = (await decryptPayload(services, operation)).request as RequestTo<'extend-lease'>;
   return extended(record, request, leasePolicyOf(services.config, record.team), services.clock.now());
 }
 
@@ -120,31 +123,32 @@ export function enqueue(
   operation: OperationRecord,
   lease: Lease | undefined,
   at: string,
-): void {
-  const { action, duty, origin, reason } = operation;
-  record.queue.push(OperationHeader.parse(operation));
-  // A person who joins the queue moves its holder up the line.
-  record.inLineUntil = undefined;
-  if (!duty && !definitionOf(action).isRoutine) record.lastAsked = origin;
-  record.secrets = operation.secrets ?? record.secrets;
-  addEvent(record, {
+): DeploymentRecord {
+  const { action, scheduledTask, rootOperationId, reason, secrets = record.desired.secrets } = operation;
+  const isPersonsChange = !scheduledTask && !definitionOf(action).isRoutine;
+  const queued = revised(record, {
+    desired: { secrets },
+    work: {
+      queue: [...record.work.queue, OperationHeader.parse(operation)],
+      // A person who joins the queue moves its holder up the line.
+      inLineUntil: undefined,
+      ...(isPersonsChange && { lastAsked: rootOperationId }),
+    },
+  });
+  const accepted = withEvent(queued, {
     type: 'operation.accepted',
     at,
     message: `${action} was requested.`,
     ...aboutOperation(operation),
     reason,
   });
-  if (lease) applyExtension(record, operation, lease, at);
+  return lease ? applyExtension(accepted, operation, lease, at) : accepted;
 }
 
 /** An id leaves the deployment only after its outcome is filed, so reading in this order cannot miss it. */
 async function wasCommitted({ store }: Services, record: DeploymentRecord, id: string): Promise<boolean> {
   return (
-    [...openOperations(record), ...record.ended].some((entry) => entry.id === id) ||
+    [...openOperations(record), ...record.outbox.ended].some((entry) => entry.id === id) ||
     !!(await store.operations.get(id))?.outcome
   );
-}
-
-export function isSettled({ transfers, ended, unsent }: DeploymentRecord): boolean {
-  return transfers.length + ended.length + unsent.length === 0;
 }

@@ -1,12 +1,15 @@
 // An administrator's word on a call whose outcome Tenure could not learn.
 import type { Resolution } from '../../../model/actions.ts';
 import type { Operation } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { resourcesIn } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { Call, DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import type { Call, OperationRecord } from '../../../model/records.ts';
 import { listOf } from '../../../model/wording.ts';
-import { addEvent } from '../../rules/operations/events.ts';
+import { withCall, withoutCall } from '../../rules/operations/calls.ts';
+import { withEvent } from '../../rules/operations/events.ts';
 import { recordMade } from '../../rules/inventory/inventory.ts';
+import { revised } from '../../rules/revise.ts';
 import { unresolvedCalls } from '../../rules/status/status.ts';
 import { taskHasTimedOut } from '../../rules/operations/waits.ts';
 import { claim } from '../endpoints/claims.ts';
@@ -32,16 +35,9 @@ export async function resolve(
   const at = services.clock.now();
   const record = await services.store.deployments.update(operation.deployment, (record) => {
     const call = pickCall(record, operation, resolution);
-    if (outcome === 'made') {
-      Object.assign(call, { state: 'succeeded', changedAt: at });
-      recordMade(record, call, platformId);
-      // What was last seen is from before this was known.
-      if (record.observed?.exists === false) record.observed = undefined;
-    } else {
-      record.calls = record.calls.filter((other) => other !== call);
-    }
+    const resolved = outcome === 'made' ? asMade(record, call, platformId, at) : withoutCall(record, call);
     const message = `"${call.summary}" was resolved as ${outcome}.`;
-    addEvent(record, {
+    return withEvent(resolved, {
       type: 'operation.resolved',
       at,
       message,
@@ -54,24 +50,37 @@ export async function resolve(
   await settle(services, record);
 
   // Every try that the call has stopped shows that it is settled, once the last such call is.
-  const isSettled = !unresolvedCalls(record).some(({ origin }) => origin === picked.origin);
+  const isSettled = !unresolvedCalls(record).some(
+    ({ rootOperationId }) => rootOperationId === picked.rootOperationId,
+  );
   const lines = await Promise.all([picked.operationId, id].map((first) => lineOfRetries(services, first)));
   for (const stopped of isSettled ? lines.flat().filter((each) => each.outcome?.error) : [])
-    await services.store.operations.update(
-      stopped.id,
-      (latest) => (latest.resolution = { outcome, actor, at }),
-    );
+    await services.store.operations.update(stopped.id, (latest) => ({
+      ...latest,
+      resolution: { outcome, actor, at },
+    }));
   return showOperation(services, id);
+}
+
+function asMade(
+  record: DeploymentRecord,
+  call: Call,
+  platformId: string | undefined,
+  at: string,
+): DeploymentRecord {
+  const made = recordMade(withCall(record, call, { state: 'succeeded', changedAt: at }), call, platformId);
+  // What was last seen is from before this was known.
+  return made.observed.latest?.exists === false ? revised(made, { observed: { latest: undefined } }) : made;
 }
 
 /** A later operation that failed on an earlier one's call can be resolved too. */
 function pickCall(
   record: DeploymentRecord,
-  { id, origin, deploymentId, outcome }: OperationRecord,
+  { id, rootOperationId, deploymentId, outcome }: OperationRecord,
   resolution: Resolution,
 ): Call {
   const all = record.id === deploymentId ? unresolvedCalls(record) : [];
-  const own = all.filter((call) => call.origin === origin);
+  const own = all.filter((call) => call.rootOperationId === rootOperationId);
   const named = all.filter(({ operationId }) => outcome?.error?.detail.includes(operationId));
   const calls = own.length > 0 ? own : named;
   if (calls.length === 0)
@@ -127,8 +136,7 @@ async function checkMade(
   if (!platformId)
     throw invalidInput({ path: 'platformId', message: `Required: the id of the ${kind} "${name}".` });
 
-  const supposed = structuredClone(record);
-  recordMade(supposed, { ...call }, platformId);
+  const supposed = recordMade(record, call, platformId);
   const found = resourcesIn(await adapterFor(services, supposed).observe({ snapshots: true })).find(
     (seen) => seen.platformId === platformId,
   );

@@ -1,5 +1,6 @@
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { notePublished } from '../../rules/automation/entries.ts';
+import { revised } from '../../rules/revise.ts';
 import { transferDisks } from '../disks/kept-disks.ts';
 import type { Services } from '../services.ts';
 import { freeSlots } from './slots.ts';
@@ -27,29 +28,35 @@ export async function settle(
   }
 }
 
-async function fileOutcomes(services: Services, { name, endpoint, ended }: DeploymentRecord): Promise<void> {
-  if (ended.length === 0) return;
+async function fileOutcomes(services: Services, { name, endpoint, outbox }: DeploymentRecord): Promise<void> {
+  if (outbox.ended.length === 0) return;
   const { store } = services;
-  const ids = ended.map(({ id }) => id);
-  for (const { id, outcome } of ended) {
-    await store.operations.update(id, (operation) => (operation.outcome ??= outcome));
-  }
+  const ids = outbox.ended.map(({ id }) => id);
+  for (const { id, outcome } of outbox.ended)
+    await store.operations.update(id, (operation) =>
+      operation.outcome ? operation : { ...operation, outcome },
+    );
   await freeSlots(services, endpoint, ids);
-  await store.deployments.update(name, (record) => {
-    record.ended = record.ended.filter(({ id }) => !ids.includes(id));
-  });
+  await store.deployments.update(name, (record) =>
+    revised(record, { outbox: { ended: record.outbox.ended.filter(({ id }) => !ids.includes(id)) } }),
+  );
   await startWaiting(services, endpoint);
 }
 
 async function sendEvents(
   { store, bus, config, clock }: Services,
-  { name, unsent }: DeploymentRecord,
+  { name, outbox }: DeploymentRecord,
 ): Promise<void> {
-  if (unsent.length === 0) return;
-  for (const event of unsent) await store.trail.write(event, 0);
-  const sent = new Set(await bus.publish(unsent));
+  if (outbox.unsent.length === 0) return;
+  for (const event of outbox.unsent) await store.trail.write(event, 0);
+  const sent = new Set(await bus.publish(outbox.unsent));
   await store.deployments.update(name, (record) => {
-    record.unsent = record.unsent.filter(({ id }) => !sent.has(id));
-    for (const event of unsent) if (sent.has(event.id)) notePublished(record, event, config, clock.now());
+    const unsent = record.outbox.unsent.filter(({ id }) => !sent.has(id));
+    return outbox.unsent
+      .filter(({ id }) => sent.has(id))
+      .reduce(
+        (next, event) => notePublished(next, event, config, clock.now()),
+        revised(record, { outbox: { unsent } }),
+      );
   });
 }

@@ -1,5 +1,6 @@
 // An endpoint's slots bound how many operations work on it at once.
-import type { DeploymentRecord, OperationHeader, SlotHolder, WaiterRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { OperationHeader, SlotHolder, WaiterRecord } from '../../../model/records.ts';
 import { findEndpoint, type Services } from '../services.ts';
 import { partitions } from '../store/index.ts';
 
@@ -15,9 +16,8 @@ export async function takeSlot(
 ): Promise<boolean> {
   const holds = (holders: SlotHolder[]) => holders.some((holder) => holder.operationId === operationId);
   const { holders } = await services.store.slots.replace(endpoint, (slots = { endpoint, holders: [] }) => {
-    if (!holds(slots.holders) && slots.holders.length < slotCount(services, endpoint))
-      slots.holders.push({ operationId, deployment });
-    return slots;
+    const takesOne = !holds(slots.holders) && slots.holders.length < slotCount(services, endpoint);
+    return takesOne ? { endpoint, holders: [...slots.holders, { operationId, deployment }] } : slots;
   });
   return holds(holders);
 }
@@ -48,9 +48,9 @@ export async function firstInLine({ store }: Services, endpoint: string): Promis
 
 /** A person who is queued behind a schedule should not wait as long as the schedule would. */
 export function placeInLine(
-  { name, endpoint, queue }: DeploymentRecord,
+  { name, endpoint, work }: DeploymentRecord,
   holder: OperationHeader,
 ): WaiterRecord {
-  const isAutomatic = queue.every(({ duty }) => duty);
+  const isAutomatic = work.queue.every(({ scheduledTask }) => scheduledTask);
   return { operationId: holder.id, deployment: name, endpoint, since: holder.createdAt, isAutomatic };
 }

@@ -1,11 +1,13 @@
 // Gives the first operation in a queue its slot and its execution.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { problem } from '../../../model/problem.ts';
-import type { DeploymentRecord, SlotHolder } from '../../../model/records.ts';
+import type { SlotHolder } from '../../../model/records.ts';
 import { executionName, workflowOf } from '../../../model/workflow.ts';
-import { callsRiddenBy } from '../../rules/operations/calls.ts';
+import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
 import { digest } from '../../rules/digest.ts';
 import { secondsLeft } from '../../rules/operations/holding-off.ts';
+import { revised, withRun } from '../../rules/revise.ts';
 import { addSeconds, HOUR } from '../../rules/time.ts';
 import type { Services } from '../services.ts';
 import { countFreeSlots, firstInLine, freeSlots, placeInLine, takeSlot } from './slots.ts';
@@ -26,10 +28,10 @@ export async function startHolder(
   record: DeploymentRecord,
   volunteer?: Volunteer,
 ): Promise<void> {
-  const { name, endpoint, queue, run, inLineUntil } = record;
-  const [holder] = queue;
+  const { name, endpoint, work } = record;
+  const [holder] = work.queue;
   const now = services.clock.now();
-  if (!holder || run || secondsLeft(inLineUntil, now, LINE_TRUSTED_SECONDS) > 0) return;
+  if (!holder || work.run || secondsLeft(work.inLineUntil, now, LINE_TRUSTED_SECONDS) > 0) return;
 
   const place = placeInLine(record, holder);
   // Otherwise a morning's schedules, as they are admitted, would snatch each slot from a person who waits.
@@ -38,8 +40,10 @@ export async function startHolder(
 
   await services.store.waiters.write(place, 0);
   await services.store.deployments.update(name, (latest) => {
-    const isAsItWas = !latest.run && digest(latest.queue) === digest(queue);
-    if (isAsItWas) latest.inLineUntil = addSeconds(now, LINE_TRUSTED_SECONDS);
+    const isAsItWas = !latest.work.run && digest(latest.work.queue) === digest(work.queue);
+    return isAsItWas
+      ? revised(latest, { work: { inLineUntil: addSeconds(now, LINE_TRUSTED_SECONDS) } })
+      : latest;
   });
   // A slot freed just now found nobody in the line.
   await startWaiting(services, endpoint);
@@ -48,15 +52,16 @@ export async function startHolder(
 async function begin(services: Services, { operationId, deployment }: SlotHolder, volunteer?: Volunteer) {
   const offered = volunteer?.operationId === operationId ? volunteer.execution : undefined;
   const started = await services.store.deployments.update(deployment, (latest) => {
-    const [holder] = latest.queue;
-    if (holder?.id !== operationId) return;
+    const [holder] = latest.work.queue;
+    if (holder?.id !== operationId) return latest;
     const execution = offered ?? executionName(latest.name, holder, 1);
-    latest.run ??= { attempt: 1, execution, attemptsWithoutProgress: 0, platformRequestIds: [] };
-    latest.inLineUntil = undefined;
+    const { run = { attempt: 1, execution, attemptsWithoutProgress: 0, platformRequestIds: [] } } =
+      latest.work;
+    return revised(latest, { work: { run, inLineUntil: undefined } });
   });
-  const [holder] = started.queue;
+  const [holder] = started.work.queue;
   const isOwn =
-    holder?.id === operationId && started.run?.execution === executionName(started.name, holder, 1);
+    holder?.id === operationId && started.work.run?.execution === executionName(started.name, holder, 1);
   if (isOwn) await launch(services, started);
 }
 
@@ -66,7 +71,7 @@ export async function startWaiting(services: Services, endpoint: string): Promis
   while ((await countFreeSlots(services, endpoint)) > 0) {
     const waiter = await firstInLine(services, endpoint);
     if (!waiter) return;
-    if ((await store.deployments.get(waiter.deployment))?.queue[0]?.id === waiter.operationId) {
+    if ((await store.deployments.get(waiter.deployment))?.work.queue[0]?.id === waiter.operationId) {
       if (!(await takeSlot(services, waiter))) return;
       await begin(services, waiter);
     }
@@ -79,18 +84,15 @@ export async function mendSlots(services: Services, endpoint: string): Promise<v
   const { store } = services;
   for (const slotHolder of (await store.slots.get(endpoint))?.holders ?? []) {
     const record = await store.deployments.get(slotHolder.deployment);
-    if (record?.queue[0]?.id !== slotHolder.operationId)
+    if (record?.work.queue[0]?.id !== slotHolder.operationId)
       await freeSlots(services, endpoint, [slotHolder.operationId]);
-    else if (!record.run) await begin(services, slotHolder);
+    else if (!record.work.run) await begin(services, slotHolder);
   }
 }
 
 /** Gives a running operation a new execution if it has lost its own. All its progress is in the table. */
 export async function resume(services: Services, record: DeploymentRecord): Promise<void> {
-  const {
-    run,
-    queue: [holder],
-  } = record;
+  const [{ run }, [holder]] = [record.work, record.work.queue];
   if (!holder || !run) return;
 
   const status = await services.workflows.statusOf(workflowOf(holder.action), run.execution);
@@ -100,29 +102,33 @@ export async function resume(services: Services, record: DeploymentRecord): Prom
 
   const now = services.clock.now();
   const resumed = await services.store.deployments.update(record.name, (latest) => {
-    if (latest.queue[0]?.id !== holder.id || latest.run?.execution !== run.execution) return;
-    if (status === 'stopped' && callsRiddenBy(latest, holder.id).length === 0) latest.run.cancelledAt ??= now;
-    if (++latest.run.attemptsWithoutProgress >= MOST_ATTEMPTS_WITHOUT_PROGRESS) {
-      const detail = `${MOST_ATTEMPTS_WITHOUT_PROGRESS} executions in a row ended without progress. ${latest.run.lastFailure ?? `The last was ${run.execution}.`} Its history has the cause.`;
-      conclude(latest, holder, now, problem('stalled', detail));
-      return;
-    }
-    nextAttempt(latest);
+    const { queue, run: ended } = latest.work;
+    if (queue[0]?.id !== holder.id || ended?.execution !== run.execution) return latest;
+    const isCancel = status === 'stopped' && callsSharedWith(latest, holder.id).length === 0;
+    const attemptsWithoutProgress = ended.attemptsWithoutProgress + 1;
+    const counted = withRun(latest, {
+      attemptsWithoutProgress,
+      ...(isCancel && { cancelledAt: ended.cancelledAt ?? now }),
+    });
+    if (attemptsWithoutProgress < MOST_ATTEMPTS_WITHOUT_PROGRESS) return nextAttempt(counted);
+    const detail = `${MOST_ATTEMPTS_WITHOUT_PROGRESS} executions in a row ended without progress. ${ended.lastFailure ?? `The last was ${run.execution}.`} Its history has the cause.`;
+    return conclude(counted, holder, now, problem('stalled', detail));
   });
   await launch(services, resumed);
 }
 
 /** Retires the present execution, which leaves at its next step. */
-export function nextAttempt({ name, run, queue: [holder] }: DeploymentRecord): void {
-  if (run && holder) run.execution = executionName(name, holder, ++run.attempt);
+export function nextAttempt(record: DeploymentRecord): DeploymentRecord {
+  const [{ run }, [holder]] = [record.work, record.work.queue];
+  if (!run || !holder) return record;
+  const attempt = run.attempt + 1;
+  return withRun(record, { attempt, execution: executionName(record.name, holder, attempt) });
 }
 
-export async function launch(
-  { workflows }: Services,
-  { name, run, queue: [holder] }: DeploymentRecord,
-): Promise<void> {
-  if (!holder || !run) return;
-  await workflows.start(workflowOf(holder.action), run.execution, {
+export async function launch({ workflows }: Services, { name, work }: DeploymentRecord): Promise<void> {
+  const [holder] = work.queue;
+  if (!holder || !work.run) return;
+  await workflows.start(workflowOf(holder.action), work.run.execution, {
     deployment: name,
     operationId: holder.id,
     action: holder.action,

@@ -1,6 +1,7 @@
 import { Refusal } from '../../../model/problem.ts';
 import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
-import { callsRiddenBy } from '../../rules/operations/calls.ts';
+import { callsSharedWith } from '../../rules/operations/calls.ts';
+import { withRun } from '../../rules/revise.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
 import { dueNow } from '../../rules/automation/agenda.ts';
 import { isPaused } from '../../rules/automation/pauses.ts';
@@ -20,16 +21,17 @@ import type { Move, StepContext, Wait } from './context.ts';
 
 /** Takes a stage one move on: follow the open calls, look, and decide. Calls to send are handed back. */
 export async function advance(context: StepContext, stage: Stage): Promise<Move | PlannedCall[]> {
-  const { run, operation, record } = context;
+  const { services, operation } = context;
   if (operation.action !== 'release') await reachEndpoint(context);
-  const prerequisite = run.begunAt ? undefined : await begin(context);
+  const prerequisite = context.run.begunAt ? undefined : await begin(context);
   if (prerequisite) return prerequisite;
 
   // A resumed operation starts from the top, and passes through the stages that it has done.
+  const { stage: reached, cancelledAt } = context.run;
   const stages: readonly Stage[] = stagesOf[workflowOf(operation.action)];
-  if (run.stage && stages.indexOf(stage) < stages.indexOf(run.stage)) return 'stage-done';
-  run.stage = stage;
-  if (run.cancelledAt && !context.hasSentCalls) throw cancellation(context);
+  if (reached && stages.indexOf(stage) < stages.indexOf(reached)) return 'stage-done';
+  context.apply(withRun, { stage });
+  if (cancelledAt && !context.hasSentCalls) throw cancellation(context);
   if (operation.action === 'release') return 'stage-done';
   if (operation.action === 'import') return takeOver(context);
 
@@ -41,20 +43,20 @@ export async function advance(context: StepContext, stage: Stage): Promise<Move 
 
   const decision = await decide(context, stage, await look(context));
   if (!Array.isArray(decision)) return decision;
-  if (run.cancelledAt) throw cancellation(context);
+  if (cancelledAt) throw cancellation(context);
   // The slot was given back if the operation has waited for a person.
-  const place = placeInLine(record, operation);
-  if (await takeSlot(context.services, place)) return decision;
-  await context.services.store.waiters.write(place, 0);
-  return context.heldUpBy('slot', `a free slot on ${record.endpoint}`);
+  const place = placeInLine(context.record, operation);
+  if (await takeSlot(services, place)) return decision;
+  await services.store.waiters.write(place, 0);
+  return context.heldUpBy('slot', `a free slot on ${place.endpoint}`);
 }
 
 /** Admission is not enough: the deployment may have been protected or extended since. This write settles it. */
 async function begin(context: StepContext): Promise<Wait | undefined> {
-  const { record, run, operation, payload } = context;
-  if (operation.duty) await checkStillDue(context);
-  if (operation.duty && operation.deletes) await checkOnFreshRead(context);
-  checkAllowed(record, operation);
+  const { operation, payload } = context;
+  if (operation.scheduledTask) await checkStillDue(context);
+  if (operation.scheduledTask && operation.deletes) await checkOnFreshRead(context);
+  checkAllowed(context.record, operation);
 
   const after = 'after' in payload.request ? payload.request.after : undefined;
   const earlier = after === undefined ? undefined : await showOperation(context.services, after);
@@ -67,8 +69,10 @@ async function begin(context: StepContext): Promise<Wait | undefined> {
     );
   }
 
-  run.begunAt = context.now;
-  run.platformRequestIds = callsRiddenBy(record, operation.id).flatMap(({ requestId }) => requestId ?? []);
+  const platformRequestIds = callsSharedWith(context.record, operation.id).flatMap(
+    ({ requestId }) => requestId ?? [],
+  );
+  context.apply(withRun, { begunAt: context.now, platformRequestIds });
   await context.save();
   return undefined;
 }
@@ -77,13 +81,17 @@ async function begin(context: StepContext): Promise<Wait | undefined> {
 async function checkOnFreshRead(context: StepContext): Promise<void> {
   await look(context);
   // The teardown takes its own inventory, and one that does not begin has no receipt.
-  Object.assign(context.run, { first: undefined, seenSinceLastCall: false });
+  context.apply(withRun, { first: undefined, seenSinceLastCall: false });
   await checkStillDue(context);
 }
 
 async function checkStillDue({ services, record, operation }: StepContext): Promise<void> {
   const policyContext = await policyContextReader(services)(record);
-  if (dueNow(record, policyContext).some((duty) => duty.kind === 'operation' && duty.key === operation.duty))
+  if (
+    dueNow(record, policyContext).some(
+      (task) => task.kind === 'operation' && task.key === operation.scheduledTask,
+    )
+  )
     return;
   const why = isPaused(policyContext)
     ? 'What is automatic was paused'

@@ -1,18 +1,22 @@
 import type { Warning } from '../../../model/api.ts';
 import type { Endpoint } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Inputs } from '../../../model/fields.ts';
+import type { OperationPayload } from '../../../model/payload.ts';
 import type { Problem } from '../../../model/problem.ts';
-import type { Call, DeploymentRecord, Obstacle, OperationRecord, Run } from '../../../model/records.ts';
+import type { Call, Obstacle, OperationRecord, Run } from '../../../model/records.ts';
 import type { StepInput } from '../../../model/workflow.ts';
-import { aboutOperation, addEvent, addWarning } from '../../rules/operations/events.ts';
-import { openPayload, type OperationPayload, withoutSecrets, withoutValues } from '../store/payload.ts';
+import { aboutOperation, withEvent, withWarning } from '../../rules/operations/events.ts';
+import { withoutSecrets, withoutValues } from '../../rules/operations/redaction.ts';
+import { Draft } from '../store/draft.ts';
+import { decryptPayload } from '../store/payload.ts';
 import type { Adapter } from '../ports/adapter.ts';
 import { requireOperation } from '../queries/read.ts';
-import { adapterFor, endpointOf, type Services } from '../services.ts';
+import { adapterOn, endpointOf, type Services } from '../services.ts';
 
 /** Someone else wrote the deployment first, so what this round decided may not hold. */
 export class VersionConflict extends Error {
-  override readonly name = 'Overtaken';
+  override readonly name = 'VersionConflict';
 }
 
 export interface Wait {
@@ -26,35 +30,41 @@ export interface Wait {
 /** What a round of a step comes to: go round again, move to the next stage, or wait. */
 export type Move = 'again' | 'stage-done' | Wait;
 
-/** One reading of a deployment by the execution that holds it, and the edits made to that reading. */
-export class StepContext {
+/** One reading of a deployment by the execution that holds it, and what the step has made of it since. */
+export class StepContext extends Draft {
   private saved: string;
 
   private constructor(
     readonly services: Services,
     readonly operation: OperationRecord,
     readonly payload: OperationPayload,
-    readonly record: DeploymentRecord,
-    readonly run: Run,
+    record: DeploymentRecord,
     private version: number,
   ) {
+    super(record);
     this.saved = JSON.stringify(record);
   }
 
   /** Answers nothing unless this operation, and this attempt of it, still holds the deployment. */
   static async begin(services: Services, { ticket, execution }: StepInput): Promise<StepContext | undefined> {
     const stored = await services.store.deployments.read(ticket.deployment);
-    const run = stored?.value.run;
-    if (stored?.value.queue[0]?.id !== ticket.operationId || run?.execution !== execution) return undefined;
+    const run = stored?.value.work.run;
+    if (stored?.value.work.queue[0]?.id !== ticket.operationId || run?.execution !== execution)
+      return undefined;
     const operation = await requireOperation(services, ticket.operationId);
     return new StepContext(
       services,
       operation,
-      await openPayload(services, operation),
+      await decryptPayload(services, operation),
       stored.value,
-      run,
       stored.version,
     );
+  }
+
+  get run(): Readonly<Run> {
+    const { run } = this.record.work;
+    if (!run) throw new Error(`Operation ${this.operation.id} has ended.`);
+    return run;
   }
 
   get now(): string {
@@ -66,11 +76,11 @@ export class StepContext {
   }
 
   get adapter(): Adapter {
-    return adapterFor(this.services, this.record);
+    return adapterOn(this.services, this);
   }
 
   get ownCalls(): Call[] {
-    return this.record.calls.filter(({ operationId }) => operationId === this.operation.id);
+    return this.record.work.calls.filter(({ operationId }) => operationId === this.operation.id);
   }
 
   /** Counts a call that was lost and forgotten, which may have had its effect all the same. */
@@ -89,11 +99,11 @@ export class StepContext {
   }
 
   report(type: string, message: string): void {
-    addEvent(this.record, { type, at: this.now, message, ...aboutOperation(this.operation) });
+    this.apply(withEvent, { type, at: this.now, message, ...aboutOperation(this.operation) });
   }
 
   warn(warning: Warning): void {
-    addWarning(this.record, this.operation, warning, this.now);
+    this.apply(withWarning, this.operation, warning, this.now);
   }
 
   /** A platform may quote our inputs back in its errors. */
@@ -107,7 +117,7 @@ export class StepContext {
     return JSON.parse(JSON.stringify(values), scrub) as Inputs;
   }
 
-  /** Saves the edits, on condition that nobody has written since the reading. */
+  /** Saves the record, on condition that nobody has written since the reading. */
   async save(): Promise<void> {
     const edited = JSON.stringify(this.record);
     if (edited === this.saved) return;

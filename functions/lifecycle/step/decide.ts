@@ -3,8 +3,11 @@ import type { Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { callsRiddenBy, isBlocked } from '../../rules/operations/calls.ts';
-import { type Change, isLocal, maySkip, type Phase } from '../../rules/goals/change.ts';
+import { withSpecsOf } from '../../rules/files/desired-spec.ts';
+import { callsSharedWith, isBlocked } from '../../rules/operations/calls.ts';
+import { type Change, changesIn, isLocal, maySkip, type Phase } from '../../rules/goals/change.ts';
+import { withoutValues } from '../../rules/operations/redaction.ts';
+import { withRun } from '../../rules/revise.ts';
 import { checkMayChangePlatform } from '../../rules/status/allowed.ts';
 import { checkWithinPlan } from '../../rules/files/plan.ts';
 import { cleanUpOf, goalOf, isConvergence, onlyLooks, wholeGoalOf } from '../../rules/goals/index.ts';
@@ -12,15 +15,15 @@ import { machinesToRemove } from '../../rules/goals/removing.ts';
 import { checkWithinShown } from '../../rules/plan/losses.ts';
 import { checkStillAbandoned } from '../../rules/leases/expiry.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
-import { withoutValues } from '../store/payload.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
+import { changeDesiredSpec } from '../store/desired-spec.ts';
 import { goalContextOf } from './goal-context.ts';
 import { makeLocalChanges } from './local-changes.ts';
 import { allowForLag, awaitEffect } from './effect.ts';
 import { nextDuplicate } from './lost-creates.ts';
 import { namedForTiming } from './pace.ts';
 import { nextPass } from './passes.ts';
-import { carrying, withRiders } from './riders.ts';
+import { carrying, withBatchedOperations } from './batching.ts';
 import type { Move, StepContext } from './context.ts';
 
 export type Decision = Move | PlannedCall[];
@@ -29,21 +32,21 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
   const { record, run, payload, operation } = context;
   const { request, lookups } = payload;
   const goalContext = goalContextOf(record, {
-    origin: operation.origin,
+    rootOperationId: operation.rootOperationId,
     lookups,
     latest,
     first: run.first,
   });
-  if (request.action === 'remove-machines')
-    run.removing ??= [...machinesToRemove(request.machines, goalContext)];
+  if (request.action === 'remove-machines' && !run.removing)
+    context.apply(withRun, { removing: [...machinesToRemove(request.machines, goalContext)] });
   // A failed call is dropped when its operation ends, so what it left has to be on the record by then.
   const lag = context.ownCalls.some(mayHaveLeftSomething) ? allowForLag(context) : undefined;
   if (lag) return lag;
 
   try {
     for (const call of context.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
-    for (const call of callsRiddenBy(record, operation.id)) failUnlessFallback(call);
-    if (operation.duty && operation.deletes) checkStillAbandoned(record);
+    for (const call of callsSharedWith(record, operation.id)) failUnlessFallback(call);
+    if (operation.scheduledTask && operation.deletes) checkStillAbandoned(record);
     const goal = goalOf(stage, request, goalContext);
     if (isConvergence(request)) {
       checkMayChangePlatform(record, goal);
@@ -54,11 +57,13 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
     }
     // An operation that was ahead in the queue may have kept a disk since admission.
     if (context.ownCalls.length === 0) await checkNoKeptDiskWaits(context.services, record, goal.flat());
-    const { phases, riders } = await withRiders(context, goal, latest);
+    const { phases, batchedOperations } = await withBatchedOperations(context, goal, latest);
     const decision = await workOn(context, phases, latest, onlyLooks(stage));
     if (decision === 'stage-done' && stage === 'Delete the rest')
       return nextPass(context) ?? (await nextDuplicate(context)) ?? decision;
-    return Array.isArray(decision) ? decision.map((call) => carrying(call, riders)) : decision;
+    if (!Array.isArray(decision)) return decision;
+    await storeSpecs(context, changesIn(phases));
+    return decision.map((call) => carrying(call, batchedOperations));
   } catch (error) {
     if (!(error instanceof Refusal) || !context.ownCalls.some(({ state }) => state === 'succeeded'))
       throw error;
@@ -69,6 +74,15 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
     if (cleanUp === 'stage-done') throw error;
     return cleanUp;
   }
+}
+
+/** It is saved with the calls, so that whatever they make has its spec, however the operation ends. */
+async function storeSpecs(context: StepContext, changes: Change[]): Promise<void> {
+  if (!changes.some(({ kind }) => kind === 'create' || kind === 'create-machine')) return;
+  const { services, record } = context;
+  context.record = await changeDesiredSpec(services, record, (stored) =>
+    withSpecsOf(stored, changes, record),
+  );
 }
 
 function reportFailedCleanUp(context: StepContext, cause: unknown): 'stage-done' {
@@ -115,12 +129,12 @@ function callsFor(
   const failed = new Set(ownCalls.filter(({ state }) => state === 'failed').map(({ key }) => key));
   const succeeded = ownCalls.filter(({ state }) => state === 'succeeded');
   const results = new Map(succeeded.map(({ key, result = {} }) => [key, result]));
-  const [{ findings }, { isUrgent }] = [payload, context.operation];
-  const planned = context.adapter.choose({ changes, latest, findings, failed, results, isUrgent });
+  const [{ admissionData }, { isUrgent }] = [payload, context.operation];
+  const planned = context.adapter.choose({ changes, latest, admissionData, failed, results, isUrgent });
   if (planned.length === 0 && (changes.every(maySkip) || ownCalls.some(isBlocked))) return undefined;
 
   for (const call of ownCalls.filter(stillMatters)) failUnlessFallback(call);
-  const unknown = record.calls.find((call) => call.state === 'unknown' && stillMatters(call));
+  const unknown = record.work.calls.find((call) => call.state === 'unknown' && stillMatters(call));
   if (unknown) throw outcomeUnknown(context, unknown);
 
   // A call is never sent twice by one operation, however it ended.

@@ -1,6 +1,7 @@
 import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Need } from '../../rules/goals/change.ts';
+import { withCall } from '../../rules/operations/calls.ts';
 import { describe } from '../../rules/plan/lines.ts';
 import { byTime, secondsBetween } from '../../rules/time.ts';
 import type { Move, StepContext, Wait } from './context.ts';
@@ -15,7 +16,7 @@ export function allowForLag(context: StepContext): Wait | undefined {
       .at(-1) ??
     run.begunAt ??
     now;
-  if (secondsBetween(since, record.observedAt ?? now) > endpoint.settleSeconds) return undefined;
+  if (secondsBetween(since, record.observed.at ?? now) > endpoint.settleSeconds) return undefined;
   return context.heldUpBy('stale-read', `the result to show on ${endpoint.name}`);
 }
 
@@ -28,9 +29,9 @@ export function allowForEarlierCalls(context: StepContext): Wait | undefined {
   const mayNotShow = (call: Call) =>
     call.operationId !== operation.id &&
     call.state === 'succeeded' &&
-    !call.riders &&
+    !call.batchedOperations &&
     secondsBetween(call.changedAt, now) <= endpoint.settleSeconds;
-  if (!record.calls.some(mayNotShow)) return undefined;
+  if (!record.work.calls.some(mayNotShow)) return undefined;
   return context.heldUpBy('stale-read', `an earlier operation’s work to show on ${endpoint.name}`);
 }
 
@@ -40,12 +41,11 @@ export function awaitEffect(context: StepContext, needs: Need[], spent: Call[]):
   if (wait) return wait;
 
   const withFallback = spent.filter(
-    ({ fallback, state }) =>
-      (fallback === 'on-failure' || fallback === 'without-riders') && state !== 'failed',
+    ({ fallback, state }) => (fallback === 'on-failure' || fallback === 'unbatched') && state !== 'failed',
   );
   if (withFallback.length === 0) throw noEffect(context, needs, spent[0]);
   for (const call of withFallback)
-    Object.assign(call, { state: 'failed', error: noEffect(context, needs, call).problem });
+    context.apply(withCall, call, { state: 'failed', error: noEffect(context, needs, call).problem });
   return 'again';
 }
 

@@ -13,8 +13,9 @@ export function cancellation(context: StepContext): Refusal {
 }
 
 export function timedOut(context: StepContext, { obstacle }: Wait, seconds: number): Problem {
-  const { endpoint, calls } = context.record;
-  const awaited = obstacle?.description ?? `${endpoint} to finish "${calls.find(isOpen)?.summary ?? ''}"`;
+  const { endpoint, work } = context.record;
+  const awaited =
+    obstacle?.description ?? `${endpoint} to finish "${work.calls.find(isOpen)?.summary ?? ''}"`;
   const why = `It gave up after waiting ${countOf(Math.floor(seconds / HOUR), 'hour')} for ${awaited.replace(/\.$/, '')}.`;
   return problem('timed-out', [why, ...whatIsLeft(context)].join(' '));
 }
@@ -34,7 +35,7 @@ function whatIsLeft(context: StepContext): string[] {
   const { ownCalls, record, run } = context;
   const open = ownCalls.find(isOpen);
   const done = ownCalls.filter(({ state }) => state === 'succeeded').map(({ summary }) => summary);
-  const machines = (record.observed?.machines ?? []).map(({ name, power }) => `${name} (${power})`);
+  const machines = (record.observed.latest?.machines ?? []).map(({ name, power }) => `${name} (${power})`);
   const has = run.seenSinceLastCall ? 'now has' : 'was last seen with';
   return [
     done.length > 0 && `It had done ${listOf(done)}, and a retry carries on from there.`,

@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
 import { problem, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
-import { isOpen, judgeMiss } from '../../rules/operations/calls.ts';
+import { currentCall, isOpen, judgeMiss, withCall, withoutCall } from '../../rules/operations/calls.ts';
 import { noteResent, rememberLost, standsAlone } from '../../rules/inventory/duplicates.ts';
 import { recordLedger, recordMade } from '../../rules/inventory/inventory.ts';
+import { revised, withRun } from '../../rules/revise.ts';
 import { latestOf, secondsBetween } from '../../rules/time.ts';
 import { awaitedCalls } from '../../rules/operations/waits.ts';
 import type { AcceptedCall, Adapter, Progress } from '../ports/adapter.ts';
@@ -22,11 +23,12 @@ export async function followCalls(context: StepContext): Promise<Wait | undefine
   const before = waitFor(awaited);
   if (isTooSoon(context, awaited)) return before;
 
-  const open = record.calls.filter(isOpen);
+  const open = record.work.calls.filter(isOpen);
   if (open.length > 0) await reading(context, () => followAll(context, adapter, open));
 
-  await learnFrom(context, awaited, secondsBetween(before?.since ?? now, now));
-  return waitFor(awaitedCalls(record, operation, now));
+  const followed = awaited.map((call) => currentCall(context.record, call));
+  await learnFrom(context, followed, secondsBetween(before?.since ?? now, now));
+  return waitFor(awaitedCalls(context.record, operation, now));
 }
 
 async function followAll(context: StepContext, adapter: Adapter, calls: Call[]): Promise<void> {
@@ -47,23 +49,24 @@ function waitFor(awaited: Call[]): Wait | undefined {
   };
 }
 
-async function followCall(context: StepContext, adapter: Adapter, call: Call): Promise<void> {
-  if (!isAccepted(call)) await search(context, adapter, call);
+async function followCall(context: StepContext, adapter: Adapter, saved: Call): Promise<void> {
+  if (!isAccepted(saved)) await search(context, adapter, saved);
+  const call = currentCall(context.record, saved);
   if (!isAccepted(call)) return;
 
-  const isOursAlone = call.operationId === context.operation.id && !call.riders;
+  const isOursAlone = call.operationId === context.operation.id && !call.batchedOperations;
   if (context.run.cancelledAt && isOursAlone && !call.stopAsked) {
     await adapter.stop(call).catch((error: unknown) => {
       // Too late to stop, or not allowed to: it is followed to its end like any other.
       if (!(error instanceof Refusal)) throw error;
     });
-    call.stopAsked = true;
+    context.apply(withCall, call, { stopAsked: true });
   }
   const progress = await adapter.follow(call);
   noteProgress(context, call, progress);
-  recordMade(context.record, call, progress.madeId);
-  noteResent(context.record, call);
-  if (progress.ledger) recordLedger(context.record, call, progress.ledger);
+  context.apply(recordMade, call, progress.madeId);
+  context.apply(noteResent, call);
+  if (progress.ledger) context.apply(recordLedger, call, progress.ledger);
 }
 
 function isAccepted(call: Call): call is AcceptedCall {
@@ -72,77 +75,69 @@ function isAccepted(call: Call): call is AcceptedCall {
 
 /** Find before resending: a call with no handle may have been carried out. */
 async function search(context: StepContext, adapter: Adapter, call: Call): Promise<void> {
-  const { record, endpoint } = context;
   const searchedAt = context.now;
   const found = await adapter.find(call);
   if (typeof found === 'object') {
-    call.handle = found.handle;
-    moveTo(context, call, 'running');
-    recordMade(record, call, found.madeId);
+    moveTo(context, call, 'running', { handle: found.handle });
+    context.apply(recordMade, call, found.madeId);
     return;
   }
 
-  const miss = judgeMiss(call, searchedAt, endpoint);
-  if (miss === 'first-miss') call.missedAt = searchedAt;
+  const miss = judgeMiss(call, searchedAt, context.endpoint);
+  if (miss === 'first-miss') context.apply(withCall, call, { missedAt: searchedAt });
   if (miss !== 'conclusive') return;
   // Once a search has seen something that may be it, only finding it or an administrator settles the matter.
-  if (!call.repeatable && (found === 'cannot-tell' || call.state === 'unknown')) {
-    moveTo(context, call, 'unknown');
-    return;
-  }
+  if (!call.repeatable && (found === 'cannot-tell' || call.state === 'unknown'))
+    return moveTo(context, call, 'unknown');
 
-  if (adapter.findAll && standsAlone(call)) rememberLost(record, call);
-  const lostCalls = (context.run.lostCalls ??= {});
-  const times = (lostCalls[call.key] = (lostCalls[call.key] ?? 0) + 1);
-  if (times < MOST_TIMES_SENT) {
-    // Off the list, it is planned again if it is still needed.
-    record.calls = record.calls.filter((other) => other !== call);
-    return;
-  }
-  call.error = problem(
-    'platform-failed',
-    `"${call.summary}" was sent ${times} times and never taken up. ${call.noAnswer ?? ''}`.trim(),
-  );
-  moveTo(context, call, 'failed');
+  if (adapter.findAll && standsAlone(call)) context.apply(rememberLost, call);
+  const { lostCalls } = context.run;
+  const times = (lostCalls?.[call.key] ?? 0) + 1;
+  context.apply(withRun, { lostCalls: { ...lostCalls, [call.key]: times } });
+  // Off the list, it is planned again if it is still needed.
+  if (times < MOST_TIMES_SENT) return context.apply(withoutCall, call);
+  const detail = `"${call.summary}" was sent ${times} times and never taken up. ${call.noAnswer ?? ''}`;
+  moveTo(context, call, 'failed', { error: problem('platform-failed', detail.trim()) });
 }
 
 function noteProgress(context: StepContext, call: Call, progress: Progress): void {
-  const { run, endpoint } = context;
+  const { run, record, endpoint, now } = context;
   const { requestId, platformStatus, pollAfterSeconds } = progress;
-  if (requestId && !run.platformRequestIds.includes(requestId)) run.platformRequestIds.push(requestId);
-  Object.assign(call, { platformStatus, pollAfterSeconds, requestId: requestId ?? call.requestId });
-  call.result ??= progress.result;
-  if (progress.state === 'succeeded')
-    Object.assign(context.record.outputs, context.scrubValues(progress.outputs ?? {}));
+  if (requestId)
+    context.apply(withRun, { platformRequestIds: [...new Set([...run.platformRequestIds, requestId])] });
+  context.apply(withCall, call, {
+    platformStatus,
+    pollAfterSeconds,
+    requestId: requestId ?? call.requestId,
+    result: call.result ?? progress.result,
+  });
+  if (progress.state === 'succeeded') {
+    const outputs = { ...record.observed.outputs, ...context.scrubValues(progress.outputs ?? {}) };
+    context.apply(revised, { observed: { outputs } });
+  }
 
+  if (progress.state === 'unseen') return noteUnseen(context, call);
+  if (progress.state !== 'failed') return moveTo(context, call, progress.state, { missedAt: undefined });
   // A look now would take what it made for deleted, and a retry would make a second.
-  const isNew = secondsBetween(call.changedAt, context.now) <= endpoint.settleSeconds;
-  if (progress.state === 'failed' && progress.madeIsHidden && isNew) return;
-
-  if (progress.state !== 'unseen') {
-    call.missedAt = undefined;
-    if (progress.state === 'failed') call.error = context.scrub(progress.error);
-    moveTo(context, call, progress.state);
-    return;
-  }
-  call.missedAt ??= context.now;
-  if (secondsBetween(call.missedAt, context.now) <= endpoint.timeoutSeconds + endpoint.settleSeconds) return;
-  if (!call.repeatable && !call.madeId) {
-    moveTo(context, call, 'unknown');
-    return;
-  }
-  call.error = problem(
-    'platform-failed',
-    `${endpoint.name} accepted "${call.summary}" and now does not know of it.`,
-  );
-  moveTo(context, call, 'failed');
+  if (progress.madeIsHidden && secondsBetween(call.changedAt, now) <= endpoint.settleSeconds) return;
+  moveTo(context, call, 'failed', { missedAt: undefined, error: context.scrub(progress.error) });
 }
 
-function moveTo(context: StepContext, call: Call, state: Call['state']): void {
-  if (call.state === state) return;
-  call.state = state;
-  call.changedAt = context.now;
-  if (state === 'awaiting-person') {
+/** The platform does not know the call's handle. */
+function noteUnseen(context: StepContext, call: Call): void {
+  const { endpoint, now } = context;
+  const { missedAt = now } = call;
+  context.apply(withCall, call, { missedAt });
+  if (secondsBetween(missedAt, now) <= endpoint.timeoutSeconds + endpoint.settleSeconds) return;
+  if (!call.repeatable && !call.madeId) return moveTo(context, call, 'unknown');
+  const detail = `${endpoint.name} accepted "${call.summary}" and now does not know of it.`;
+  moveTo(context, call, 'failed', { error: problem('platform-failed', detail) });
+}
+
+function moveTo(context: StepContext, call: Call, state: Call['state'], changes: Partial<Call> = {}): void {
+  const isNews = call.state !== state;
+  context.apply(withCall, call, { ...changes, ...(isNews && { state, changedAt: context.now }) });
+  if (isNews && state === 'awaiting-person') {
     context.report(
       'operation.awaiting-approval',
       `"${call.summary}" is waiting for a person on ${context.endpoint.name}.`,

@@ -1,16 +1,29 @@
 import { leasePolicyOf } from '../../../model/config.ts';
 import { type Problem, Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
+import { withInputs } from '../../rules/files/desired-spec.ts';
 import { applyFileSettings } from '../../rules/settings.ts';
+import { changeDesiredSpec } from '../store/desired-spec.ts';
 import type { StepContext } from './context.ts';
 
 /** Puts on the record what a request that has reached its goal asked for. Answers with why it has failed after all. */
-export function fulfil({ services, record, operation, payload, now }: StepContext): Problem | undefined {
+export async function fulfil(context: StepContext): Promise<Problem | undefined> {
+  const { services, operation, payload, now } = context;
   const { request, lookups } = payload;
-  if (request.action === 'apply')
-    applyFileSettings(record, request.spec, leasePolicyOf(services.config, record.team), now);
+  const { afterSuccess, checkResult, inputsChanged } = definitionOf(request.action);
+  const changed = inputsChanged?.(request, lookups);
+  if (changed)
+    context.record = await changeDesiredSpec(services, context.record, (stored) => ({
+      ...stored,
+      inputs: withInputs(stored.inputs, changed),
+    }));
+  if (request.action === 'apply') {
+    const policy = leasePolicyOf(services.config, context.record.team);
+    context.apply((record) => applyFileSettings(record, request.spec, policy, now).record);
+  }
   try {
-    definitionOf(request.action).afterSuccess(request, { record, operation, lookups, now });
+    context.apply((record) => afterSuccess(request, { record, operation, lookups, now }));
+    checkResult?.({ record: context.record, operation, lookups, now });
     return undefined;
   } catch (error) {
     if (error instanceof Refusal) return error.problem;

@@ -3,6 +3,7 @@ import { stagesOf, type StepInput, type StepResult, workflowOf } from '../../../
 import { isOpen } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
 import { blindWait, informedWait, OVERDUE_AFTER_SECONDS } from '../../rules/operations/polling.ts';
+import { withRun } from '../../rules/revise.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { hasTimedOut } from '../../rules/operations/waits.ts';
 import type { TryLater } from '../ports/adapter.ts';
@@ -68,19 +69,20 @@ async function play(
 }
 
 async function finishStage(context: StepContext, { ticket, stage }: StepInput): Promise<StepResult> {
-  if (stage === stagesOf[workflowOf(context.operation.action)].at(-1)) return end(context, fulfil(context));
+  if (stage === stagesOf[workflowOf(context.operation.action)].at(-1))
+    return end(context, await fulfil(context));
   // Passing through a stage that an earlier attempt finished is no progress.
   if (stage === context.run.stage)
-    Object.assign(context.run, { attemptsWithoutProgress: 0, obstacle: undefined });
+    context.apply(withRun, { attemptsWithoutProgress: 0, obstacle: undefined });
   await context.save();
   return { next: 'continue', why: 'may-go-on', ticket };
 }
 
 async function end(context: StepContext, error?: Problem): Promise<StepResult> {
-  const { services, record, operation } = context;
-  conclude(record, operation, context.now, error && context.scrub(error));
+  const { services, operation } = context;
+  context.apply(conclude, operation, context.now, error && context.scrub(error));
   await context.save();
-  await settle(services, record);
+  await settle(services, context.record);
   return resultOf(await showOperation(services, operation.id));
 }
 
@@ -90,7 +92,7 @@ async function giveUp(context: StepContext, lastWord: () => Problem): Promise<St
 }
 
 async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): Promise<StepResult> {
-  const { services, record, run, operation, now } = context;
+  const { services, operation, now } = context;
   const patience = patienceLeft(context, now);
   if (patience <= 0) return giveUp(context, () => cancellation(context).problem);
 
@@ -101,22 +103,12 @@ async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): P
   } as const;
   if (hasTimedOut(waiting)) return giveUp(context, () => timedOut(context, wait, waited));
   await keepWatch(context);
-  const overtaker = run.cancelledAt ? undefined : await overtakerOf(context, waiting);
-  if (overtaker) Object.assign(run, { cancelledAt: now, overtakenBy: overtaker });
-  run.obstacle = wait.obstacle && { ...wait.obstacle, since: wait.since };
-  // Time that is lost to an outage or a cancel says nothing about the work.
-  if (wait.obstacle ?? run.cancelledAt) run.pace = undefined;
-  run.attemptsWithoutProgress = 0;
-  run.seenSinceLastCall = false;
-  if (wait.for === 'platform' && waited > OVERDUE_AFTER_SECONDS && !run.overdue) {
-    run.overdue = true;
-    context.report(
-      'operation.overdue',
-      `${operation.action} has waited ${Math.round(waited / 60)} minutes, and goes on.`,
-    );
-  }
+  const overtaker = context.run.cancelledAt ? undefined : await overtakerOf(context, waiting);
+  if (overtaker) context.apply(withRun, { cancelledAt: now, overtakenBy: overtaker });
+  noteWait(context, wait, waited);
   await context.save();
 
+  const { record } = context;
   if (wait.for === 'person' || (wait.obstacle && waited > SLOT_KEPT_IDLE_SECONDS)) {
     await freeSlots(services, record.endpoint, [operation.id]);
     await startWaiting(services, record.endpoint);
@@ -125,6 +117,23 @@ async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): P
   const seconds = overtaker ? 1 : Math.min(secondsToWait(context, wait, now), Math.ceil(patience));
   const isForOthers = wait.for === 'person' || wait.obstacle?.kind === 'slot';
   return { next: 'wait', why: isForOthers ? 'waits-for-others' : 'waits-for-platform', ticket, seconds };
+}
+
+function noteWait(context: StepContext, wait: Wait, waited: number): void {
+  const { run, operation } = context;
+  context.apply(withRun, {
+    obstacle: wait.obstacle && { ...wait.obstacle, since: wait.since },
+    // Time that is lost to an outage or a cancel says nothing about the work.
+    pace: (wait.obstacle ?? run.cancelledAt) ? undefined : run.pace,
+    attemptsWithoutProgress: 0,
+    seenSinceLastCall: false,
+  });
+  if (wait.for !== 'platform' || waited <= OVERDUE_AFTER_SECONDS || run.overdue) return;
+  context.apply(withRun, { overdue: true });
+  context.report(
+    'operation.overdue',
+    `${operation.action} has waited ${Math.round(waited / 60)} minutes, and goes on.`,
+  );
 }
 
 function secondsToWait({ run }: StepContext, wait: Wait, now: string): number {
@@ -137,6 +146,6 @@ function secondsToWait({ run }: StepContext, wait: Wait, now: string): number {
 /** How much longer an operation may wait. One that is cancelled only watches for its calls to stop. */
 function patienceLeft({ run, record, ownCalls, hasSentCalls }: StepContext, now: string): number {
   // Nothing refreshes a kept disk, so only its deletion can find out whether it is still there.
-  if (!run.cancelledAt || (record.keptDisk && hasSentCalls)) return Infinity;
+  if (!run.cancelledAt || (record.kind === 'kept-disk' && hasSentCalls)) return Infinity;
   return ownCalls.some(isOpen) ? CANCEL_PATIENCE_SECONDS - secondsBetween(run.cancelledAt, now) : 0;
 }

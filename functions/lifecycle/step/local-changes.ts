@@ -1,6 +1,7 @@
 import { listOf } from '../../../model/wording.ts';
 import { type LocalChange, ofKind } from '../../rules/goals/change.ts';
 import { handOver, takeIn } from '../../rules/inventory/custody.ts';
+import { withRun } from '../../rules/revise.ts';
 import { winKeptDisk } from '../disks/kept-disks.ts';
 import { allowForLag, awaitEffect } from './effect.ts';
 import type { Move, StepContext } from './context.ts';
@@ -10,16 +11,16 @@ export async function makeLocalChanges(
   context: StepContext,
   changes: LocalChange[],
 ): Promise<Move | undefined> {
-  const { services, record, run, operation } = context;
+  const { services, operation } = context;
   switch (changes[0]?.kind) {
     case 'take-disk':
       for (const change of ofKind(changes, 'take-disk')) {
-        takeIn(record, change, await winKeptDisk(services, change.disk.id, operation.id));
-        run.seenSinceLastCall = false;
+        context.apply(takeIn, change, await winKeptDisk(services, change.disk.id, operation.id));
+        context.apply(withRun, { seenSinceLastCall: false });
       }
       return 'again';
     case 'hand-over':
-      for (const { disk } of ofKind(changes, 'hand-over')) handOver(record, disk, context.now);
+      for (const { disk } of ofKind(changes, 'hand-over')) context.apply(handOver, disk, context.now);
       return 'again';
     case 'await-address':
       return context.heldUpBy(

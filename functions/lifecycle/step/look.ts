@@ -2,13 +2,16 @@ import { secondsIn } from '../../../model/duration.ts';
 import { absent, type Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { recordMade, recordObservation } from '../../rules/inventory/inventory.ts';
+import { recordMade } from '../../rules/inventory/inventory.ts';
+import { recordObservation } from '../../rules/inventory/observations.ts';
+import { withCall } from '../../rules/operations/calls.ts';
+import { withoutValues } from '../../rules/operations/redaction.ts';
+import { dueAt, withRun } from '../../rules/revise.ts';
 import { platformIdOf } from '../../rules/status/status.ts';
 import { noteStale } from '../../rules/status/unreadable.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { claimMade, signForNewDisks } from '../endpoints/claims.ts';
 import { TryLater } from '../ports/adapter.ts';
-import { withoutValues } from '../store/payload.ts';
 import { reading } from './reach.ts';
 import type { StepContext } from './context.ts';
 
@@ -17,63 +20,60 @@ const LOOK_LASTS_SECONDS = 5;
 
 /** Observes the deployment and records what is there. */
 export async function look(context: StepContext): Promise<Observation> {
-  const { record, run } = context;
-  const { observed, observedAt } = record;
+  const { services, record, run, operation, now: at } = context;
+  const { latest: before, at: lookedAt } = record.observed;
   if (
     run.seenSinceLastCall &&
-    observed &&
-    observedAt &&
-    Math.abs(secondsBetween(observedAt, context.now)) < LOOK_LASTS_SECONDS
-  ) {
-    return observed;
-  }
+    before &&
+    lookedAt &&
+    Math.abs(secondsBetween(lookedAt, at)) < LOOK_LASTS_SECONDS
+  )
+    return before;
 
-  const at = context.now;
-  const { action } = context.operation;
+  const { action, rootOperationId } = operation;
+  const purpose = { snapshots: definitionOf(action).readsSnapshots, inTeardown: action === 'destroy' };
   const seen =
-    record.gone || record.inventory.length === 0
+    record.gone || record.observed.inventory.length === 0
       ? absent
-      : await reading(context, () =>
-          context.adapter.observe({
-            snapshots: definitionOf(action).readsSnapshots,
-            inTeardown: action === 'destroy',
-          }),
-        );
-  for (const call of record.calls) {
-    if (!seen.exists || !call.makes || call.madeId) continue;
-    const madeId = context.adapter.recognise(call, seen);
-    recordMade(record, call, madeId);
-    if (madeId && call.state === 'unknown') call.state = 'succeeded';
-  }
+      : await reading(context, () => context.adapter.observe(purpose));
+  if (seen.exists) recogniseWhatWasMade(context, seen);
 
-  const platformId = platformIdOf(record);
-  if (platformId && seen.exists && !observed?.exists) await claimMade(context.services, record, platformId);
+  const platformId = platformIdOf(context.record);
+  if (platformId && seen.exists && !before?.exists) await claimMade(services, context.record, platformId);
+  await signForNewDisks(services, context.record, seen);
 
-  await signForNewDisks(context.services, record, seen);
-
-  const latest = recordObservation(record, seen, at, context.operation.origin);
-  run.first ??= record.interrupted?.origin === context.operation.origin ? record.interrupted.first : latest;
-  run.seenSinceLastCall = true;
+  context.apply(recordObservation, seen, at, rootOperationId);
+  const { latest = absent } = context.record.observed;
+  const { interrupted } = record.work;
+  const first = run.first ?? (interrupted?.rootOperationId === rootOperationId ? interrupted.first : latest);
+  context.apply(withRun, { first, seenSinceLastCall: true });
   return latest;
+}
+
+/** For calls whose platform never says what they made. */
+function recogniseWhatWasMade(context: StepContext, seen: Observation): void {
+  for (const call of context.record.work.calls.filter(({ makes, madeId }) => makes && !madeId)) {
+    const madeId = context.adapter.recognise(call, seen);
+    context.apply(recordMade, call, madeId);
+    if (madeId && call.state === 'unknown') context.apply(withCall, call, { state: 'succeeded' });
+  }
 }
 
 /** A platform that is down is no reason to end a wait, nor to hold up an ending. */
 export async function tryToLook(context: StepContext): Promise<void> {
   await look(context).catch((error: unknown) => {
     if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
-    noteStale(context.record, context.now, withoutValues(error.message, context.payload));
+    context.apply(noteStale, context.now, withoutValues(error.message, context.payload));
   });
 }
 
 /** No refresh reads a deployment that an operation holds, so one that waits for long does that itself. */
 export async function keepWatch(context: StepContext): Promise<void> {
   const { services, record, run, now } = context;
-  const { observedAt = now } = record;
-  if (secondsBetween(observedAt, now) < secondsIn(services.config.refreshEvery)) return;
-  // What the operation is about is still settled by the look that it begins with.
-  const { first } = run;
+  if (secondsBetween(record.observed.at ?? now, now) < secondsIn(services.config.refreshEvery)) return;
   await tryToLook(context);
-  run.first = first;
+  // What the operation is about is still settled by the look that it begins with.
+  context.apply(withRun, { first: run.first });
   // The platform's own lease goes by what was seen.
-  record.reviewAt = now;
+  context.apply(dueAt, now);
 }

@@ -6,28 +6,33 @@ import {
   searchIsBehind,
   takeUpDuplicate,
 } from '../../rules/inventory/duplicates.ts';
+import { withRun } from '../../rules/revise.ts';
 import { rereadDuplicates, seekLostCreates } from './duplicates.ts';
 import { reading } from './reach.ts';
-import type { Move, StepContext } from './context.ts';
+import type { Move, StepContext, Wait } from './context.ts';
 
 /** Answers nothing if the operation may go on. */
 export async function accountForLostCreates(context: StepContext): Promise<Move | undefined> {
-  const { services, record, operation, endpoint } = context;
+  const { services, record, operation } = context;
   const isTeardown = operation.action === 'destroy';
   if (record.gone || (isTeardown && context.hasSentCalls)) return undefined;
-  if (record.duplicates.length > 0 && (isTeardown || operation.action === 'refresh'))
-    await reading(context, () => rereadDuplicates(services, record));
-  if (record.lostCreates.length === 0) return undefined;
+  if (record.observed.duplicates.length > 0 && (isTeardown || operation.action === 'refresh'))
+    await reading(context, () => rereadDuplicates(services, context));
+  if (record.work.lostCreates.length === 0) return undefined;
 
-  for (const call of context.ownCalls) noteResent(record, call);
-  const countOpen = () => record.calls.filter(isOpen).length;
-  const [open, held] = [countOpen(), record.inventory.length];
-  await reading(context, () => seekLostCreates(services, record));
-  if (record.inventory.length > held) context.run.seenSinceLastCall = false;
-  if (countOpen() > open) return 'again';
+  for (const call of context.ownCalls) context.apply(noteResent, call);
+  await reading(context, () => seekLostCreates(services, context));
+  const { observed, work } = context.record;
+  if (observed.inventory.length > record.observed.inventory.length)
+    context.apply(withRun, { seenSinceLastCall: false });
+  if (work.calls.filter(isOpen).length > record.work.calls.filter(isOpen).length) return 'again';
+  return waitForSearch(context, isTeardown);
+}
 
-  // A teardown is the last to look. A create that finds its name taken has most likely met its own first try.
-  const concerns = record.lostCreates.filter(
+/** A teardown is the last to look. A create that finds its name taken has most likely met its own first try. */
+function waitForSearch(context: StepContext, isTeardown: boolean): Wait | undefined {
+  const { record, endpoint } = context;
+  const concerns = record.work.lostCreates.filter(
     ({ key, hasTakenName }) =>
       isTeardown || (hasTakenName && context.ownCalls.some((call) => call.key === key)),
   );
@@ -49,12 +54,12 @@ export async function accountForLostCreates(context: StepContext): Promise<Move 
 
 /** Once a teardown has deleted the deployment, it goes on to each duplicate in turn. */
 export async function nextDuplicate(context: StepContext): Promise<Move | undefined> {
-  const { services, record, run } = context;
-  if (record.duplicates.length === 0 || record.observed?.exists) return undefined;
-  await reading(context, () => rereadDuplicates(services, record));
-  const next = record.duplicates.shift();
+  const { duplicates, latest } = context.record.observed;
+  if (duplicates.length === 0 || latest?.exists) return undefined;
+  await reading(context, () => rereadDuplicates(context.services, context));
+  const [next] = context.record.observed.duplicates;
   if (!next) return undefined;
-  takeUpDuplicate(record, next);
-  Object.assign(run, { seenSinceLastCall: false, isOnDuplicate: true });
+  context.apply(takeUpDuplicate, next);
+  context.apply(withRun, { seenSinceLastCall: false, isOnDuplicate: true });
   return 'again';
 }

@@ -9,11 +9,12 @@ export async function overtakerOf(
   waiting: Waiting,
 ): Promise<string | undefined> {
   const overtakers = overtakersOf(record, waiting, now);
-  const due = overtakers.some(({ duty }) => duty)
+  const due = overtakers.some(({ scheduledTask }) => scheduledTask)
     ? dueNow(record, await policyContextReader(services)(record))
     : [];
   const first = overtakers.find(
-    ({ duty }) => !duty || due.some((each) => each.kind === 'operation' && each.key === duty),
+    ({ scheduledTask }) =>
+      !scheduledTask || due.some((each) => each.kind === 'operation' && each.key === scheduledTask),
   );
   return first && `operation ${first.id} (${first.action})`;
 }

@@ -3,6 +3,7 @@ import type { Call, Pace } from '../../../model/records.ts';
 import type { Change } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
 import { firstLookFrom, nameForTiming, withTiming } from '../../rules/operations/polling.ts';
+import { withRun } from '../../rules/revise.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import type { StepContext } from './context.ts';
@@ -48,7 +49,7 @@ export async function learnFrom(context: StepContext, followed: Call[], waited: 
   const isUsual = followed.every(({ state }) => ['running', 'succeeded', 'failed'].includes(state));
   if (!pace || (isUsual && followed.some(({ state }) => state === 'running'))) return;
 
-  run.pace = undefined;
+  context.apply(withRun, { pace: undefined });
   if (waited < A_MOMENT_SECONDS || followed.some(({ state }) => state !== 'succeeded')) return;
   const stored = await services.store.timings.read(pace.work);
   const timings = withTiming(stored?.value ?? { seconds: [], earlyInARow: 0 }, waited, pace.firstLook);

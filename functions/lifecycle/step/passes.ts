@@ -1,5 +1,5 @@
 // Where a deployment is many things that hold on to one another, a teardown deletes in passes.
-import { isBlocked } from '../../rules/operations/calls.ts';
+import { isBlocked, withoutCall } from '../../rules/operations/calls.ts';
 import { addSeconds, byTime, isBefore } from '../../rules/time.ts';
 import type { Move, StepContext } from './context.ts';
 
@@ -8,7 +8,7 @@ import type { Move, StepContext } from './context.ts';
  * had had time to notice. What they were for is then left, and the receipt says why.
  */
 export function nextPass(context: StepContext): Move | undefined {
-  const { record, ownCalls, endpoint } = context;
+  const { ownCalls, endpoint } = context;
   const lastProgress = ownCalls
     .filter(({ state }) => state === 'succeeded')
     .map(({ changedAt }) => changedAt)
@@ -21,6 +21,6 @@ export function nextPass(context: StepContext): Move | undefined {
   if (!tooEarly[0]) return undefined;
   if (isBefore(context.now, settledAt))
     return context.heldUpBy('stale-read', `another try at "${tooEarly[0].summary}"`);
-  record.calls = record.calls.filter((call) => !tooEarly.includes(call));
+  for (const call of tooEarly) context.apply(withoutCall, call);
   return 'again';
 }

@@ -1,14 +1,16 @@
 import pLimit from 'p-limit';
-import type { Note } from '../../../model/observation.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { AdapterData } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
-import { markerPrefix } from '../../rules/operations/calls.ts';
+import { isSameCall, markerPrefix, withCall, withoutCall } from '../../rules/operations/calls.ts';
 import { digest } from '../../rules/digest.ts';
 import { recordMade } from '../../rules/inventory/inventory.ts';
+import { withoutValues } from '../../rules/operations/redaction.ts';
+import { revised, withRun } from '../../rules/revise.ts';
 import { addSeconds } from '../../rules/time.ts';
 import { type Accepted, type Adapter, OutcomeUnknown, type PlannedCall, TryLater } from '../ports/adapter.ts';
 import { claimMade } from '../endpoints/claims.ts';
-import { withoutValues } from '../store/payload.ts';
 import { paceFor } from './pace.ts';
 import type { StepContext } from './context.ts';
 
@@ -22,7 +24,7 @@ type Answer = Accepted | Refusal | TryLater | OutcomeUnknown;
  * will look for. Answers with the reason to hold off, if the platform took none of them for now.
  */
 export async function sendCalls(context: StepContext, planned: PlannedCall[]): Promise<TryLater | undefined> {
-  const { record, run, adapter } = context;
+  const { adapter } = context;
   const pace = await paceFor(context, planned);
   const limit = pLimit(AT_A_TIME);
   const prepared = await limit.map(planned, async (plan) => ({
@@ -33,8 +35,8 @@ export async function sendCalls(context: StepContext, planned: PlannedCall[]): P
   // If one call of a batch is refused beforehand, none is sent, so that a bad request changes nothing.
   // A schedule or an expiry has nobody to ask again, so one machine that is stuck does not hold back the rest.
   const refused = prepared.filter(({ ready }) => ready instanceof Refusal);
-  const { duty, deletes } = context.operation;
-  const sendsNone = refused.length > 0 && (!duty || deletes);
+  const { scheduledTask, deletes } = context.operation;
+  const sendsNone = refused.length > 0 && (!scheduledTask || deletes);
   // A large batch gets a second more for each round. What misses its time is planned again.
   const seconds =
     Math.min(context.endpoint.timeoutSeconds, SECONDS_TO_SEND) + Math.floor(planned.length / AT_A_TIME);
@@ -42,20 +44,25 @@ export async function sendCalls(context: StepContext, planned: PlannedCall[]): P
     ready instanceof Refusal
       ? { call: newCall(context, plan, ready, seconds) }
       : {
-          call: { ...newCall(context, plan, ready.clues, seconds), expects: ready.expects },
+          call: { ...newCall(context, plan, ready.recoveryKeys, seconds), expects: ready.expects },
           order: ready.order,
         },
   );
-  record.calls.push(...batch.map(({ call }) => call));
-  run.seenSinceLastCall = false;
-  run.pace = pace;
+  context.apply(revised, {
+    work: { calls: [...context.record.work.calls, ...batch.map(({ call }) => call)] },
+  });
+  context.apply(withRun, { seenSinceLastCall: false, pace });
   await context.save();
   const toSend = batch.filter(({ call }) => call.state === 'unconfirmed');
   if (toSend.length === 0) return undefined;
 
-  const answers = await limit.map(toSend, ({ order, call }) => submit(context, adapter, order, call));
-  await saveAnswers(context, new Map(toSend.map(({ call }, index) => [identityOf(call), answers[index]])));
-  return answers.every((answer) => answer instanceof TryLater) ? answers[0] : undefined;
+  const answers = await limit.map(toSend, async ({ order, call }) => ({
+    call,
+    answer: await submit(context, adapter, order, call),
+  }));
+  await saveAnswers(context, answers);
+  const putOff = answers.map(({ answer }) => answer).filter((answer) => answer instanceof TryLater);
+  return putOff.length === answers.length ? putOff[0] : undefined;
 }
 
 /** Claims are made in one order, so that of two deployments that want the same ids, one gets them all. */
@@ -74,7 +81,7 @@ function keepRefusal(error: unknown): Refusal {
 function newCall(
   context: StepContext,
   { order, way, ...intent }: PlannedCall,
-  clues: Note | Refusal,
+  recoveryKeys: AdapterData | Refusal,
   secondsToSend: number,
 ): Call {
   const { now, operation, record } = context;
@@ -82,14 +89,14 @@ function newCall(
     ...intent,
     operationId: operation.id,
     action: operation.action,
-    origin: operation.origin,
+    rootOperationId: operation.rootOperationId,
     marker: markerPrefix(record.id) + digest(operation.id, intent.key),
     savedAt: now,
     changedAt: now,
     sendBy: addSeconds(now, secondsToSend),
-    ...(clues instanceof Refusal
-      ? { state: 'failed', clues: {}, error: context.scrub(clues.problem) }
-      : { state: 'unconfirmed', clues }),
+    ...(recoveryKeys instanceof Refusal
+      ? { state: 'failed', recoveryKeys: {}, error: context.scrub(recoveryKeys.problem) }
+      : { state: 'unconfirmed', recoveryKeys }),
   };
 }
 
@@ -97,7 +104,8 @@ async function submit(context: StepContext, adapter: Adapter, order: unknown, ca
   try {
     return await adapter.submit(order, call);
   } catch (error) {
-    if (error instanceof Refusal || error instanceof TryLater) return error;
+    if (error instanceof Refusal) return Refusal.from(context.scrub(error.problem));
+    if (error instanceof TryLater) return error;
     // Whatever else went wrong, the request may have arrived. The call stays unconfirmed.
     const why = withoutValues(messageOf(error), context.payload);
     const level = error instanceof OutcomeUnknown ? 'info' : 'error';
@@ -110,28 +118,35 @@ async function submit(context: StepContext, adapter: Adapter, order: unknown, ca
   }
 }
 
-const identityOf = ({ operationId, key, savedAt }: Call) => `${operationId} ${key} ${savedAt}`;
-
 /** Not conditional on still holding the deployment: whoever holds it now needs these handles. */
-async function saveAnswers(context: StepContext, answers: Map<string, Answer | undefined>): Promise<void> {
-  const changedAt = context.now;
-  await context.services.store.deployments.update(context.record.name, (record) => {
-    for (const call of record.calls.filter(({ state }) => state === 'unconfirmed')) {
-      const answer = answers.get(identityOf(call));
-      if (answer instanceof TryLater) {
-        record.calls = record.calls.filter((other) => other !== call);
-      } else if (answer instanceof Refusal) {
-        Object.assign(call, { state: 'failed', changedAt, error: context.scrub(answer.problem) });
-      } else if (answer instanceof OutcomeUnknown) {
-        call.noAnswer = answer.message;
-      } else if (answer) {
-        const { handle, result, pollAfterSeconds } = answer;
-        Object.assign(call, { state: 'running', changedAt, handle, result, pollAfterSeconds });
-        recordMade(record, call, answer.madeId);
-      }
-    }
-    if (record.run && [...answers.values()].some((answer) => !(answer instanceof TryLater))) {
-      record.run.obstacle = undefined;
-    }
-  });
+async function saveAnswers(context: StepContext, answers: { call: Call; answer: Answer }[]): Promise<void> {
+  const at = context.now;
+  const wasTakenUp = answers.some(({ answer }) => !(answer instanceof TryLater));
+  await context.services.store.deployments.update(context.record.name, (record) =>
+    answers.reduce(
+      (next, { call, answer }) => withAnswer(next, call, answer, at),
+      wasTakenUp ? withRun(record, { obstacle: undefined }) : record,
+    ),
+  );
+}
+
+function withAnswer(
+  record: DeploymentRecord,
+  call: Call,
+  answer: Answer,
+  changedAt: string,
+): DeploymentRecord {
+  // Another step may have found the call, or given it up, meanwhile.
+  if (!record.work.calls.some((other) => isSameCall(other, call) && other.state === 'unconfirmed'))
+    return record;
+  if (answer instanceof TryLater) return withoutCall(record, call);
+  if (answer instanceof Refusal)
+    return withCall(record, call, { state: 'failed', changedAt, error: answer.problem });
+  if (answer instanceof OutcomeUnknown) return withCall(record, call, { noAnswer: answer.message });
+  const { handle, result, pollAfterSeconds, madeId } = answer;
+  return recordMade(
+    withCall(record, call, { state: 'running', changedAt, handle, result, pollAfterSeconds }),
+    call,
+    madeId,
+  );
 }

@@ -20,6 +20,14 @@ interface Layout<Value, Id> {
   indexesOf?: (value: Value) => Item['indexes'];
 }
 
+export function checkIsReadable(what: string, format: number): void {
+  if (format > FORMAT)
+    throw new Refusal(
+      'newer-format',
+      `${what} was written by a newer Tenure (format ${format}). Upgrade to read it.`,
+    );
+}
+
 /** The records of one kind. It offers only conditional writes, so no caller can skip the check. */
 export class Collection<Value, Id> {
   constructor(
@@ -75,22 +83,16 @@ export class Collection<Value, Id> {
     throw new Error(`${this.layout.keyOf(id).pk} kept changing while it was being updated.`);
   }
 
-  /** Like `replace`, for a record that exists and is edited in place. */
-  update(id: Id, edit: (record: Value) => void): Promise<Value> {
+  /** Like `replace`, for a record that exists. */
+  update(id: Id, decide: (record: Value) => Value | Promise<Value>): Promise<Value> {
     return this.replace(id, (record) => {
       if (record === undefined) throw new Error(`${this.layout.keyOf(id).pk} is not in the table.`);
-      edit(record);
-      return record;
+      return decide(record);
     });
   }
 
   private decode({ pk, format, data }: Item): Value {
-    if (format > FORMAT) {
-      throw new Refusal(
-        'newer-format',
-        `${pk} was written by a newer Tenure (format ${format}). Upgrade to read it.`,
-      );
-    }
+    checkIsReadable(pk, format);
     const { schema, migrate } = this.layout;
     const stored: unknown = JSON.parse(data);
     return schema.parse(format < FORMAT && migrate ? migrate(stored) : stored);

@@ -1,5 +1,6 @@
 // Where each kind of record lives in the table, and how the indexes find it.
 import { Event } from '../../../model/api.ts';
+import { DeploymentRecord } from '../../../model/deployment-record.ts';
 import {
   ClaimRecord,
   EarlierLoginRecord,
@@ -8,11 +9,10 @@ import {
 } from '../../../model/installation.ts';
 import {
   DeliveryRecord,
-  DeploymentRecord,
   DestroysRecord,
   HeartbeatRecord,
   OperationRecord,
-  OrderPart,
+  PartRecord,
   PausesRecord,
   QuotaRecord,
   ScheduleRecord,
@@ -24,9 +24,10 @@ import {
   WaiterRecord,
 } from '../../../model/records.ts';
 import { digest } from '../../rules/digest.ts';
+import { isSettled } from '../../rules/status/status.ts';
 import { byTime } from '../../rules/time.ts';
 import { Collection } from './collection.ts';
-import { migrateDeployment } from './migrations.ts';
+import { migrateDeployment, migrateOperation } from './migrations.ts';
 import type { Key, Table } from '../ports/infrastructure.ts';
 
 /** Spreads the due index's writes over partitions. Changing it would strand what is already due. */
@@ -69,12 +70,13 @@ export const UNCHECKED = 'new';
 const single = (name: string) => ({ keyOf: () => ({ pk: name, sk: name }), idOf: () => 'all' as const });
 
 function deploymentIndexes(record: DeploymentRecord) {
-  const { name, team, gone, keptDisk, queue, pending, transfers, ended, unsent, schedule } = record;
+  const { name, team, gone, keptDisk, work } = record;
+  const { schedule } = record.desired;
   const sk = name.toLowerCase();
-  const isWorking = queue.length > 0 && !record.inLineUntil;
-  const busy = isWorking || transfers.length + ended.length + unsent.length > 0 || keptDisk?.takenBy;
-  const reviewAt = gone || keptDisk ? undefined : record.reviewAt;
-  const [next] = [reviewAt, record.inLineUntil, ...pending.map(({ lapsesAt }) => lapsesAt)]
+  const isWorking = work.queue.length > 0 && !record.work.inLineUntil;
+  const busy = isWorking || !isSettled(record) || keptDisk?.takenBy;
+  const reviewAt = gone || keptDisk ? undefined : record.automation.reviewAt;
+  const [next] = [reviewAt, record.work.inLineUntil, ...work.pending.map(({ lapsesAt }) => lapsesAt)]
     .filter((time) => time !== undefined)
     .sort(byTime);
   const due = dueIndex(busy ? AT_EVERY_TICK : next, sk);
@@ -116,12 +118,13 @@ export function openStore(table: Table) {
     }),
     operations: new Collection(table, {
       schema: OperationRecord,
+      migrate: migrateOperation,
       keyOf: (id: string) => ({ pk: `operation#${id}`, sk: 'operation' }),
       idOf: ({ id }) => id,
       indexesOf: operationIndexes,
     }),
-    orderParts: new Collection(table, {
-      schema: OrderPart,
+    parts: new Collection(table, {
+      schema: PartRecord,
       keyOf: (id: string) => ({ pk: `order#${id}`, sk: 'part' }),
       idOf: ({ id }) => id,
     }),

@@ -1,27 +1,35 @@
-// The parts of the migration from format 1 that have to open a sealed request.
-import type { DeploymentRecord } from '../../../model/records.ts';
+// The parts of the migration from format 1 that have to decrypt a request.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
+import { editWanted } from '../../rules/drift/wanted.ts';
 import { machinesMatching } from '../../rules/goals/select.ts';
+import { revised, withLease, withNotice } from '../../rules/revise.ts';
 import { hasCome } from '../../rules/time.ts';
+import { changeDesiredSpec } from './desired-spec.ts';
 import { partitions } from './index.ts';
 import { allKeys } from './paging.ts';
-import { openPayload } from './payload.ts';
+import { decryptPayload } from './payload.ts';
 import { requireOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 
-export async function completeUpgrade(services: Services, record: DeploymentRecord): Promise<void> {
-  record.awaitsUpgrade = undefined;
-  await markDefaultLease(services, record);
-  await markStandbyMachines(services, record);
+export async function completeUpgrade(
+  services: Services,
+  record: DeploymentRecord,
+): Promise<DeploymentRecord> {
+  const marked = await markStandbyMachines(services, await markDefaultLease(services, record));
+  const hasSpec = record.kind === 'deployment' && !record.gone;
+  const upgraded = hasSpec ? await changeDesiredSpec(services, marked, (replayed) => replayed) : marked;
+  return revised(upgraded, { awaitsUpgrade: undefined });
 }
 
 /** In format 1 a schedule's stops and starts wrote over the `power` that a file gave. */
-async function markStandbyMachines(services: Services, record: DeploymentRecord): Promise<void> {
-  if (!record.wanted.some(({ power }) => power !== undefined)) return;
-  const wishes = (await lastFileOf(services, record))?.machines ?? [];
-  for (const { name } of wishes.filter(({ power }) => power === 'off'))
-    for (const { platformId } of machinesMatching(name, record.observed?.machines ?? []))
-      for (const wanted of record.wanted) if (wanted.platformId === platformId) wanted.standby = 'off';
+async function markStandbyMachines(services: Services, record: DeploymentRecord): Promise<DeploymentRecord> {
+  const { desired, observed } = record;
+  if (!desired.machines.some(({ power }) => power !== undefined)) return record;
+  const standby = ((await lastFileOf(services, record))?.machines ?? [])
+    .filter(({ power }) => power === 'off')
+    .flatMap(({ name }) => machinesMatching(name, observed.latest?.machines ?? []));
+  return editWanted(record, standby, (wanted) => ({ ...wanted, standby: 'off' }));
 }
 
 async function lastFileOf(services: Services, { id }: DeploymentRecord): Promise<DeploymentSpec | undefined> {
@@ -33,23 +41,21 @@ async function lastFileOf(services: Services, { id }: DeploymentRecord): Promise
     const operation = (await services.store.operations.readAt(key))?.value;
     if (operation?.outcome?.status !== 'succeeded' || !['provision', 'apply'].includes(operation.action))
       continue;
-    const { request } = await openPayload(services, operation);
+    const { request } = await decryptPayload(services, operation);
     if ('spec' in request && request.spec.machines) return request.spec;
   }
   return undefined;
 }
 
 /** Format 1 did not note whether a lease was asked for, and counted the bus as a channel for every lease. */
-async function markDefaultLease(services: Services, record: DeploymentRecord): Promise<void> {
-  const { lease, provisionId, createdAt } = record;
-  if (!lease || lease.setAt !== lease.since) return;
+async function markDefaultLease(services: Services, record: DeploymentRecord): Promise<DeploymentRecord> {
+  const { lease } = record.desired;
+  if (!lease || lease.setAt !== lease.since) return record;
 
-  const provision = await requireOperation(services, provisionId);
-  const { request } = await openPayload(services, provision);
+  const provision = await requireOperation(services, record.provisionId);
+  const { request } = await decryptPayload(services, provision);
   // A lease that an administrator set begins later, and so does that of a provision which was approved.
-  const isItsFirst = hasCome(lease.since, provision.lapsesAt ?? createdAt);
-  if (request.action !== 'provision' || request.spec.lease !== undefined || !isItsFirst) return;
-
-  lease.isDefault = true;
-  if (lease.expiry) lease.expiry.notice.deliveredAt = undefined;
+  const isItsFirst = hasCome(lease.since, provision.lapsesAt ?? record.createdAt);
+  if (request.action !== 'provision' || request.spec.lease !== undefined || !isItsFirst) return record;
+  return withNotice(withLease(record, { isDefault: true }), { deliveredAt: undefined });
 }

@@ -22,7 +22,7 @@ export function reserveFor(
 export async function checkFollowsNothingPending({ store }: Services, request: Request): Promise<void> {
   const earlier = 'after' in request && request.after ? await store.operations.get(request.after) : undefined;
   const record = earlier?.lapsesAt ? await store.deployments.get(earlier.deployment) : undefined;
-  if (!earlier || !record?.pending.some(({ id }) => id === earlier.id)) return;
+  if (!earlier || !record?.work.pending.some(({ id }) => id === earlier.id)) return;
   throw new Refusal(
     'wrong-state',
     `This is to follow operation ${earlier.id}, which waits for an approver. Try again once that is approved.`,

@@ -2,7 +2,8 @@
 // turns at its one item of reservations, so two cannot both have the last machine.
 import pLimit from 'p-limit';
 import { teamOf } from '../../../model/config.ts';
-import type { DeploymentRecord, Reservation } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Reservation } from '../../../model/records.ts';
 import type { Usage } from '../../../model/teams.ts';
 import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
 import { checkFits, isNothing, type Share, sumOf, usageWith } from '../../rules/teams/usage.ts';
@@ -65,8 +66,9 @@ export async function reserve(services: Services, id: string, growth: Growth): P
 /** For a reservation that has no operation to end it. */
 export async function giveBack(services: Services, id: string, growth: Growth): Promise<void> {
   if (!isLimited(services, growth)) return;
-  await services.store.quotas.update(growth.team, ({ reservations: { [id]: reservation } }) => {
-    if (reservation) reservation.ceiling = sumOf([]);
+  await services.store.quotas.update(growth.team, ({ team, reservations }) => {
+    const own = reservations[id];
+    return { team, reservations: { ...reservations, ...(own && { [id]: { ...own, ceiling: sumOf([]) } }) } };
   });
 }
 

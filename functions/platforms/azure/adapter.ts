@@ -10,7 +10,7 @@ import { discoveryOf } from './discovery.ts';
 import { findWrite } from './find.ts';
 import { azureAccess } from './identity.ts';
 import { observe } from './observe.ts';
-import { Clues, type Order } from './orders.ts';
+import { RecoveryKeys, type Order } from './orders.ts';
 import { prepare } from './prepare.ts';
 import { notingResize } from './sizes.ts';
 import { askWhatIf, followWhatIf } from './what-if.ts';
@@ -39,21 +39,25 @@ export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): 
     },
 
     async find(call) {
-      const clues = Clues.parse(call.clues);
-      if (clues.kind === 'write') return findWrite(api, clues, call);
-      return clues.kind === 'deploy' ? findDeploy(api, clues, call) : 'not-there';
+      const recoveryKeys = RecoveryKeys.parse(call.recoveryKeys);
+      if (recoveryKeys.kind === 'write') return findWrite(api, recoveryKeys, call);
+      return recoveryKeys.kind === 'deploy' ? findDeploy(api, recoveryKeys, call) : 'not-there';
     },
 
     async follow(call) {
-      const clues = Clues.parse(call.clues);
-      if (clues.kind === 'write') return notingResize(await followWrite(api, clues, call), clues, subject);
-      return clues.kind === 'deploy' ? followDeploy(api, subject, clues, call) : followWhatIf(api, call);
+      const recoveryKeys = RecoveryKeys.parse(call.recoveryKeys);
+      if (recoveryKeys.kind === 'write')
+        return notingResize(await followWrite(api, recoveryKeys, call), recoveryKeys, subject);
+      return recoveryKeys.kind === 'deploy'
+        ? followDeploy(api, subject, recoveryKeys, call)
+        : followWhatIf(api, call);
     },
 
     // Nothing but a deployment can be cancelled. What it has built stays, and is in the ledger.
     async stop(call) {
-      const clues = Clues.parse(call.clues);
-      if (clues.kind === 'deploy') await api.write({ method: 'POST', id: clues.id, action: 'cancel' });
+      const recoveryKeys = RecoveryKeys.parse(call.recoveryKeys);
+      if (recoveryKeys.kind === 'deploy')
+        await api.write({ method: 'POST', id: recoveryKeys.id, action: 'cancel' });
     },
 
     // Tenure names all that it makes, so every id is known beforehand.

@@ -2,10 +2,11 @@
 import * as z from 'zod';
 import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry } from '../../../model/api.ts';
+import type { Size } from '../../../model/payload.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
 import { type Checked, type Preview, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
-import { ofKind, type Size } from '../../rules/goals/change.ts';
+import { ofKind } from '../../rules/goals/change.ts';
 import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
 import { deploymentIdOf } from './deploy.ts';
@@ -66,7 +67,7 @@ async function checkSpec(
     if (size) sizes[size] = asSize(sizeCalled(size, offered, `machines[${index}].size`));
     if (cpus && memoryMb) sizeFor({ cpus, memoryMb }, '', offered);
   });
-  return { findings: { parameters }, secrets, masked, sizes };
+  return { admissionData: { parameters }, secrets, masked, sizes };
 }
 
 /** Answers with the ids that the template declares, or with none if Azure needs longer to say. */

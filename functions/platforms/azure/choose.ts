@@ -100,12 +100,12 @@ function callsFor(change: Change, choice: Choice, subject: Subject): Planned[] {
 
 function creating(
   change: NeedOf<'create'>,
-  { findings, results, latest }: Choice,
+  { admissionData, results, latest }: Choice,
   subject: Subject,
   id: string,
 ): Planned[] {
   const { template: { content = {}, borrow = [] } = {}, machines = [] } = change.spec;
-  const run = { id, template: content, parameters: findings.parameters };
+  const run = { id, template: content, parameters: admissionData.parameters };
   const whatIf = callFor(
     change,
     'what-if',

@@ -30,7 +30,11 @@ export async function prepareDeploy(api: ArmApi, order: DeployOrder) {
   const appeared = await existingAmong(api, groupOf(id), forecast.creates);
   const borrowed = checkOverwrites([...forecast.overwrites, ...appeared], owned, borrow);
   const ours = [...forecast.creates, ...forecast.overwrites].filter((each) => !borrowed.includes(each));
-  return { order, clues: { kind: 'deploy', id, ours, borrowed } satisfies CluesTo<'deploy'>, claims: ours };
+  return {
+    order,
+    recoveryKeys: { kind: 'deploy', id, ours, borrowed } satisfies CluesTo<'deploy'>,
+    claims: ours,
+  };
 }
 
 function checkNamedMachines({ forecast: { creates, overwrites }, named }: DeployOrder): void {
@@ -69,15 +73,15 @@ export async function findDeploy(
 export async function followDeploy(
   api: ArmApi,
   subject: Subject,
-  clues: CluesTo<'deploy'>,
+  recoveryKeys: CluesTo<'deploy'>,
   call: Call,
 ): Promise<Progress> {
-  const record = await recordOf(api, clues.id, call);
+  const record = await recordOf(api, recoveryKeys.id, call);
   if (!record) {
     // A new record can be slow to show. One that stays away was deleted, and its operations with it.
     const isLost = call.missedAt && secondsBetween(call.missedAt, api.http.now) > api.endpoint.settleSeconds;
     const lost = isLost
-      ? await ledgerFrom(api, subject, clues, { targets: [], isComplete: false }, call.savedAt)
+      ? await ledgerFrom(api, subject, recoveryKeys, { targets: [], isComplete: false }, call.savedAt)
       : undefined;
     return { state: 'unseen', ledger: lost?.ledger };
   }
@@ -86,15 +90,15 @@ export async function followDeploy(
   if (!isFinal(platformStatus)) return running;
 
   const endedAgo = secondsBetween(timestamp ?? call.changedAt, api.http.now);
-  const walk = await walkOperations(api, clues.id, requestId);
+  const walk = await walkOperations(api, recoveryKeys.id, requestId);
   if (walk.targets.some(({ state }) => !isFinal(state)) && endedAgo < STRAGGLER_SECONDS) {
     // A cancelled operation does not wait for these, and has to say what has been built.
     const built = { targets: walk.targets.filter(({ state }) => isSuccess(state)), isComplete: true };
     return call.stopAsked
-      ? { ...running, ledger: (await ledgerFrom(api, subject, clues, built, call.savedAt)).ledger }
+      ? { ...running, ledger: (await ledgerFrom(api, subject, recoveryKeys, built, call.savedAt)).ledger }
       : running;
   }
-  const { ledger, unseen } = await ledgerFrom(api, subject, clues, walk, call.savedAt);
+  const { ledger, unseen } = await ledgerFrom(api, subject, recoveryKeys, walk, call.savedAt);
   if (unseen.length > 0 && endedAgo < api.endpoint.settleSeconds) return running;
 
   const error = failureOf(api.endpoint.name, record, walk, unseen);

@@ -45,12 +45,14 @@ async function locate(api: ArmApi, subject: Subject, given: string): Promise<Loc
     api.http.now,
   );
   // What is only suspected of being the deployment's is not offered for confirming.
-  const present = ledger.filter(({ platformId, doubt }) => !doubt && !unseen.includes(platformId));
+  const present = ledger.filter(
+    ({ platformId, ownershipUnknownReason }) => !ownershipUnknownReason && !unseen.includes(platformId),
+  );
   const self = { kind: 'deployment', name, platformId: id } as const;
   return {
     ...self,
     placement: nameOf(groupOf(given)),
-    note: {},
+    adapterState: {},
     listsMachines: false,
     unproven: [
       { ...self, fingerprint: fingerprintOf(record) },

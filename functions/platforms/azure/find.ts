@@ -17,12 +17,12 @@ const LogEntry = z.object({ httpRequest: z.object({ clientRequestId: z.string().
 
 export async function findWrite(
   api: ArmApi,
-  clues: CluesTo<'write'>,
+  recoveryKeys: CluesTo<'write'>,
   call: Call,
 ): Promise<Accepted | 'not-there' | 'cannot-tell'> {
-  const id = targetOf(clues, call);
-  if (!(await shows(api, id, clues.sign))) return 'not-there';
-  if (clues.sign.is === 'restarted' && !(await isInActivityLog(api, id, call))) return 'cannot-tell';
+  const id = targetOf(recoveryKeys, call);
+  if (!(await shows(api, id, recoveryKeys.sign))) return 'not-there';
+  if (recoveryKeys.sign.is === 'restarted' && !(await isInActivityLog(api, id, call))) return 'cannot-tell';
   return { handle: handles.onResource, madeId: id };
 }
 

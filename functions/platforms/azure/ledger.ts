@@ -85,14 +85,14 @@ export async function ledgerFrom(
 
   async function entriesFor(id: string): Promise<InventoryItem[]> {
     const entry: InventoryItem = { kind: 'other', name: nameOf(id), platformId: id };
-    if (borrowed.includes(id)) return [{ ...entry, spared: reasons.borrowed }];
-    if (!typeOf(id)) return [{ ...entry, spared: reasons.group }];
+    if (borrowed.includes(id)) return [{ ...entry, notOwnedReason: reasons.borrowed }];
+    if (!typeOf(id)) return [{ ...entry, notOwnedReason: reasons.group }];
     if (!ours.includes(id) && typeOf(id) !== types.deployment)
-      return [{ ...entry, spared: reasons.unforeseen }];
+      return [{ ...entry, notOwnedReason: reasons.unforeseen }];
 
     const found = await api.get(id, AnyResource);
     if (!found && typeOf(id) === types.machine) groupsOfLostMachines.add(groupOf(id));
-    if (!found && !written.get(id)) return [{ ...entry, doubt: reasons.appearedLater }];
+    if (!found && !written.get(id)) return [{ ...entry, ownershipUnknownReason: reasons.appearedLater }];
     if (!found) unseen.push(id);
     const made = { ...entry, name: found?.name ?? entry.name, fingerprint: found && fingerprintOf(found) };
     if (typeOf(id) === types.disk) return [{ ...made, kind: 'disk', independent: true }];
@@ -103,10 +103,15 @@ export async function ledgerFrom(
 
   const entries = await Promise.all([...written.keys()].filter(standsAlone).map(entriesFor));
   const known = new Set([...written.keys(), ...subject.inventory.map(({ platformId }) => platformId)]);
-  const suspects = (ids: string[], doubt: string) =>
+  const suspects = (ids: string[], ownershipUnknownReason: string) =>
     ids
       .filter((id) => standsAlone(id) && !known.has(id))
-      .map((id): InventoryItem => ({ kind: 'other', name: nameOf(id), platformId: id, doubt }));
+      .map((id): InventoryItem => ({
+        kind: 'other',
+        name: nameOf(id),
+        platformId: id,
+        ownershipUnknownReason,
+      }));
   const strays = await Promise.all(
     [...groupsOfLostMachines].map((group) => strayDisksIn(api, group, startedAt)),
   );

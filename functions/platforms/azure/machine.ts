@@ -21,7 +21,7 @@ import {
 const powers: Record<string, Power> = { running: 'on', stopped: 'off', deallocated: 'off' };
 
 /** What Azure would delete along with the machine. */
-export const MachineNote = z.object({ takesOurs: z.array(z.string()), takesTheirs: z.array(z.string()) });
+export const MachineState = z.object({ takesOurs: z.array(z.string()), takesTheirs: z.array(z.string()) });
 
 /** What is ours, and there. */
 interface Ledger {
@@ -65,7 +65,7 @@ export async function machineFrom(
     snapshots: ledger.snapshots
       .filter(({ machineId }) => machineId === platformId)
       .map(({ name, platformId }) => ({ name, platformId })),
-    note: { takesOurs: taken.filter(isOurs), takesTheirs: taken.filter((id) => !isOurs(id)) },
+    adapterState: { takesOurs: taken.filter(isOurs), takesTheirs: taken.filter((id) => !isOurs(id)) },
   };
 }
 
@@ -81,7 +81,7 @@ async function diskFrom(
     sizeGb: disk?.properties.diskSizeGB ?? diskSizeGB ?? 0,
     boot,
     independent: !boot,
-    ...(boot ? { growsOffline: true } : { note: { lun } }),
+    ...(boot ? { growsOffline: true } : { adapterState: { lun } }),
     ...(!disks.has(id) && { foreign: true }),
   };
 }

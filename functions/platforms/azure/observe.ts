@@ -23,7 +23,9 @@ export async function observe(api: ArmApi, { inventory }: Subject): Promise<Obse
   const ledger = {
     disks: new Map(disks.map(({ item, found }) => [item.platformId, found])),
     others: new Map(
-      rest.filter(({ item }) => !item.doubt).map(({ item, found }) => [item.platformId, found]),
+      rest
+        .filter(({ item }) => !item.ownershipUnknownReason)
+        .map(({ item, found }) => [item.platformId, found]),
     ),
     snapshots: rest.map(({ item }) => item).filter(isBootSnapshot),
   };

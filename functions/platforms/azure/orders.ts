@@ -1,8 +1,8 @@
 // What `choose` asks for, and what is remembered of a call so that it can be found and followed.
 import * as z from 'zod';
+import type { Size } from '../../../model/payload.ts';
 import type { Call } from '../../../model/records.ts';
 import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
-import type { Size } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
 import type { Write } from './api.ts';
 
@@ -64,7 +64,7 @@ export type Order =
   | { kind: 'decline'; why: string };
 export type Planned = PlannedCall<Order>;
 
-export const Clues = z.discriminatedUnion('kind', [
+export const RecoveryKeys = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('write'), id: z.string(), sign: Sign }),
   z.object({
     kind: z.literal('deploy'),
@@ -74,7 +74,7 @@ export const Clues = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.enum(['what-if', 'decline']) }),
 ]);
-export type CluesTo<Kind> = Extract<z.infer<typeof Clues>, { kind: Kind }>;
+export type CluesTo<Kind> = Extract<z.infer<typeof RecoveryKeys>, { kind: Kind }>;
 
 export function deallocation(id: string): WriteOrder {
   const sign: Sign = { is: 'power', states: ['deallocating', 'deallocated'] };
@@ -86,8 +86,11 @@ export function deletion(id: string): WriteOrder {
 }
 
 /** A PUT overwrites in silence, so a new name ends in a stamp that only this change and its retries have. */
-export function targetOf({ id, sign }: { id: string; sign: Sign }, { origin, covers }: Call): string {
-  return sign.is === 'made' ? `${id}-${digest(origin, covers[0]).slice(0, 12)}` : id;
+export function targetOf(
+  { id, sign }: { id: string; sign: Sign },
+  { rootOperationId, covers }: Call,
+): string {
+  return sign.is === 'made' ? `${id}-${digest(rootOperationId, covers[0]).slice(0, 12)}` : id;
 }
 
 /** The marker, in the form of a GUID. */

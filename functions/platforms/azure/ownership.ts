@@ -10,7 +10,11 @@ import { AnyResource, Id } from './wire.ts';
 
 /** What is there, and is the deployment's beyond doubt. */
 export function ownedIn(seen: Observation, { inventory }: Subject): string[] {
-  const doubted = new Set(inventory.filter(({ doubt }) => doubt).map(({ platformId }) => platformId));
+  const doubted = new Set(
+    inventory
+      .filter(({ ownershipUnknownReason }) => ownershipUnknownReason)
+      .map(({ platformId }) => platformId),
+  );
   return resourcesIn(seen)
     .map(({ platformId }) => platformId)
     .filter((id) => !doubted.has(id));

@@ -1,7 +1,7 @@
 // Completes an order from how its machine is right now.
+import type { Size } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
-import type { Size } from '../../rules/goals/change.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
 import { prepareDeploy } from './deploy.ts';
@@ -12,7 +12,8 @@ import { isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf, type Vm }
 
 export async function prepare(api: ArmApi, order: Order) {
   if (order.kind === 'deploy') return prepareDeploy(api, order);
-  if (order.kind === 'what-if' || order.kind === 'decline') return { order, clues: { kind: order.kind } };
+  if (order.kind === 'what-if' || order.kind === 'decline')
+    return { order, recoveryKeys: { kind: order.kind } };
   if (order.kind !== 'write')
     return withClues(await writeFor(api, order, await readyMachine(api, order.machineId, order.displaces)));
   if (order.method === 'DELETE' || typeOf(order.id) !== types.machine) return withClues(order);
@@ -25,7 +26,7 @@ export async function prepare(api: ArmApi, order: Order) {
 }
 
 function withClues(order: WriteOrder) {
-  return { order, clues: { kind: 'write', id: order.id, sign: order.sign } };
+  return { order, recoveryKeys: { kind: 'write', id: order.id, sign: order.sign } };
 }
 
 /** Azure lets a new operation displace a running one, which may be someone else's. Nothing displaces a deletion. */

@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
+import type { Size } from '../../../model/payload.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { InventoryItem } from '../../../model/records.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import type { Progress, Subject } from '../../lifecycle/ports/adapter.ts';
-import type { Size } from '../../rules/goals/change.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { type ArmApi, COMPUTE_VERSION } from './api.ts';
 import type { CluesTo } from './orders.ts';
@@ -69,16 +69,16 @@ export function notingResize(
     return progress;
   return {
     ...progress,
-    ledger: [{ ...item, note: progress.state === 'failed' ? { failedSize: sign.name } : undefined }],
+    ledger: [{ ...item, adapterState: progress.state === 'failed' ? { failedSize: sign.name } : undefined }],
   };
 }
 
 /** Nothing if it is in doubt. A failure that is not ours may have been a resize too. */
 export function sizeOf(
   { properties: { hardwareProfile, provisioningState } }: Vm,
-  { note }: InventoryItem,
+  { adapterState }: InventoryItem,
 ): string | undefined {
-  return provisioningState === 'Failed' || note?.failedSize === hardwareProfile.vmSize
+  return provisioningState === 'Failed' || adapterState?.failedSize === hardwareProfile.vmSize
     ? undefined
     : hardwareProfile.vmSize;
 }

@@ -18,7 +18,7 @@ export function takingSnapshot(change: NeedOf<'snapshot'>, { results }: Choice):
   const machineId = machine.platformId;
   const [boot, data]: [Planned[], Planned[]] = [[], []];
   for (const disk of machine.disks.filter(({ boot, foreign }) => boot || !foreign)) {
-    const place = disk.boot ? 'os' : `lun${String(disk.note?.lun)}`;
+    const place = disk.boot ? 'os' : `lun${String(disk.adapterState?.lun)}`;
     const order = { kind: 'snapshot', machineId, diskId: disk.platformId, place } as const;
     const makes = { kind: 'other', name: disk.boot ? name : `${name} (${disk.name})`, machineId } as const;
     const summary = `Snapshot ${disk.name} of ${machine.name}`;

@@ -5,7 +5,7 @@ import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, deletionKey, type NeedOf } from '../../rules/goals/change.ts';
 import { callFor } from '../ways.ts';
 import { typeOf, types } from './ids.ts';
-import { MachineNote } from './machine.ts';
+import { MachineState } from './machine.ts';
 import { deletion, type Order, type Planned } from './orders.ts';
 import { deletingPart } from './snapshots.ts';
 
@@ -25,7 +25,7 @@ const rankOf = ({ platformId }: Resource) =>
 
 function deleting(change: Change, resource: Resource, { inventory }: Subject): Planned {
   const { name, platformId } = resource;
-  const why = inventory.find((item) => item.platformId === platformId)?.doubt;
+  const why = inventory.find((item) => item.platformId === platformId)?.ownershipUnknownReason;
   const order: Order = why ? { kind: 'decline', why } : deletion(platformId);
   const key = deletionKey(resource);
   return { ...callFor(change, 'delete', `Delete ${name}`, order), key, covers: [key], fallback: 'next-pass' };
@@ -46,7 +46,7 @@ export function deletingMachine(
 ): Planned[] {
   const { machine, inTeardown } = change;
   const { name, platformId: machineId, snapshots = [] } = machine;
-  const { takesOurs, takesTheirs } = MachineNote.parse(machine.note);
+  const { takesOurs, takesTheirs } = MachineState.parse(machine.adapterState);
 
   // Snapshots outlive their machine on Azure. A teardown comes to them later.
   const isItsOwn = ({ platformId }: Resource) =>

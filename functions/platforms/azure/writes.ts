@@ -30,7 +30,7 @@ export async function sendWrite(api: ArmApi, order: WriteOrder, call: Call): Pro
 
 export async function followWrite(
   api: ArmApi,
-  clues: CluesTo<'write'>,
+  recoveryKeys: CluesTo<'write'>,
   call: AcceptedCall,
 ): Promise<Progress> {
   const { handle } = call;
@@ -38,12 +38,12 @@ export async function followWrite(
   const reported = handle === handles.onResource ? undefined : await readStatus(api, call);
   if (reported) return reported;
 
-  const resource = await api.get(targetOf(clues, call), AnyResource);
-  if (!resource) return { state: clues.sign.is === 'gone' ? 'succeeded' : 'unseen' };
+  const resource = await api.get(targetOf(recoveryKeys, call), AnyResource);
+  if (!resource) return { state: recoveryKeys.sign.is === 'gone' ? 'succeeded' : 'unseen' };
   const state = resource.properties.provisioningState ?? 'Succeeded';
   const progress = progressOf(api, call, state, { message: `The resource is in the state ${state}` });
   // Not every type shows that it is being deleted, so one that is still there is given time.
-  return clues.sign.is === 'gone' && progress.state === 'succeeded' ? { state: 'unseen' } : progress;
+  return recoveryKeys.sign.is === 'gone' && progress.state === 'succeeded' ? { state: 'unseen' } : progress;
 }
 
 /** Answers nothing if the address does not tell. It may have lapsed, or be closed to the account. */

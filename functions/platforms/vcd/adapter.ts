@@ -4,7 +4,7 @@ import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.t
 import { accessOf } from '../access.ts';
 import type { Http } from '../http.ts';
 import { VcdApi } from './api.ts';
-import { Clues, find, findAll, type Order, prepare, submit } from './calls.ts';
+import { RecoveryKeys, find, findAll, type Order, prepare, submit } from './calls.ts';
 import { checkRequest, listEverything } from './check.ts';
 import { checkup } from './checkup.ts';
 import { choose } from './choose.ts';
@@ -47,12 +47,13 @@ export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Ad
 }
 
 /** Neither an internal disk nor a snapshot has a name on vCD. */
-function recognise({ clues, makes }: Call, { machines }: Observation): string | undefined {
-  const { on, slot, replaces } = Clues.parse(clues);
+function recognise({ recoveryKeys, makes }: Call, { machines }: Observation): string | undefined {
+  const { on, slot, replaces } = RecoveryKeys.parse(recoveryKeys);
   const machine = machines.find(({ platformId }) => platformId === on);
   if (makes?.kind !== 'disk')
     return machine?.snapshots?.find(({ platformId }) => platformId !== replaces)?.platformId;
-  const isInSlot = (note: Record<string, unknown> = {}) =>
-    slot && Object.entries(slot).every(([name, value]) => note[name] === value);
-  return machine?.disks.find(({ independent, note }) => !independent && isInSlot(note))?.platformId;
+  const isInSlot = (adapterState: Record<string, unknown> = {}) =>
+    slot && Object.entries(slot).every(([name, value]) => adapterState[name] === value);
+  return machine?.disks.find(({ independent, adapterState }) => !independent && isInSlot(adapterState))
+    ?.platformId;
 }

@@ -1,6 +1,6 @@
 // Request bodies. vCD checks the order of elements, and each of these follows the schema's.
+import type { Size } from '../../../model/payload.ts';
 import type { MachineSpec, NetworkSpec } from '../../../model/spec.ts';
-import type { Size } from '../../rules/goals/change.ts';
 import type { Slot } from './machine.ts';
 import type { Recipe } from './recipes.ts';
 import { all, attribute, edited, type Element, fields, one, section, tag, textAt, type Tree } from './xml.ts';

@@ -9,7 +9,7 @@ import { Slot } from './machine.ts';
 import { checkNotBusy, FINISHED, handleOf, ourNewTasks, recentTaskIds } from './tasks.ts';
 import { all, attribute, type Element, textAt } from './xml.ts';
 
-export const Clues = z.object({
+export const RecoveryKeys = z.object({
   /** The entity that its task will belong to. A call that makes a vApp or a disk has none yet. */
   on: z.string().optional(),
   /** What the task's operationName will be, where that is known. */
@@ -23,7 +23,7 @@ export const Clues = z.object({
   replaces: z.string().optional(),
 });
 
-export interface Order extends Omit<z.input<typeof Clues>, 'known'> {
+export interface Order extends Omit<z.input<typeof RecoveryKeys>, 'known'> {
   /** `current` is the entity as it was just read. A PUT replaces all, so it has to carry what stays. */
   request: (context: {
     current: Element | undefined;
@@ -55,9 +55,9 @@ export function markedName(name: string, marker: string): string {
 }
 
 export async function prepare(api: VcdApi, { platformId: vAppId }: Subject, order: Order) {
-  const { request, ...clues } = order;
+  const { request, ...recoveryKeys } = order;
   const { on } = order;
-  if (!on) return { order, clues };
+  if (!on) return { order, recoveryKeys };
 
   // A task anywhere in a vApp may hold all of it.
   const isDisk = on.startsWith('urn:vcloud:disk:');
@@ -65,7 +65,10 @@ export async function prepare(api: VcdApi, { platformId: vAppId }: Subject, orde
   checkNotBusy(holder);
   const current = [holder, ...all(holder, 'Children/Vm')].find((entity) => attribute(entity, 'id') === on);
   if (!current) throw new Refusal('missing', `${on} is not in its vApp any more.`);
-  return { order: { ...order, current }, clues: { ...clues, known: await recentTaskIds(api, on, current) } };
+  return {
+    order: { ...order, current },
+    recoveryKeys: { ...recoveryKeys, known: await recentTaskIds(api, on, current) },
+  };
 }
 
 export async function submit(
@@ -78,7 +81,7 @@ export async function submit(
 }
 
 export async function find(api: VcdApi, call: Call): Promise<Accepted | 'not-there' | 'cannot-tell'> {
-  const { on, operation, isDeletion, known } = Clues.parse(call.clues);
+  const { on, operation, isDeletion, known } = RecoveryKeys.parse(call.recoveryKeys);
   if (!on) return (await findAll(api, call))[0] ?? 'not-there';
   const tasks = await ourNewTasks(api, on, known);
   const [only, another] = tasks.filter(

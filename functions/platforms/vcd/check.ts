@@ -20,8 +20,8 @@ import {
 } from './recipes.ts';
 import { attribute } from './xml.ts';
 
-export async function vdcNoteOf(api: VcdApi, { placement, note }: Subject) {
-  if (note.vdcId) return note;
+export async function vdcStateOf(api: VcdApi, { placement, adapterState }: Subject) {
+  if (adapterState.vdcId) return adapterState;
   const records = await api.query('orgVdc');
   const { id: href } = pickByName(referencesIn(records), {
     name: placement,
@@ -33,7 +33,7 @@ export async function vdcNoteOf(api: VcdApi, { placement, note }: Subject) {
 }
 
 export async function listEverything(api: VcdApi, subject: Subject): Promise<CatalogEntry[]> {
-  const vdc = await api.require(pathOf(String((await vdcNoteOf(api, subject)).vdcId)));
+  const vdc = await api.require(pathOf(String((await vdcStateOf(api, subject)).vdcId)));
   const entries = (kind: CatalogEntry['kind'], things: { name: string }[]) =>
     things.map(({ name }) => ({ kind, name }));
   return [
@@ -61,7 +61,7 @@ export async function checkRequest(
       }
       const checked = await checkMachines(api, subject, machines, preview);
       // A retry may find its own vApp under the name.
-      if (!subject.note.vdcId) await checkNameIsFree(api, subject.name);
+      if (!subject.adapterState.vdcId) await checkNameIsFree(api, subject.name);
       return checked;
     }
     case 'add-machines':
@@ -84,19 +84,19 @@ async function checkMachines(
   machines: MachineSpec[],
   preview?: Preview,
 ): Promise<Checked> {
-  const note = await vdcNoteOf(api, subject);
+  const adapterState = await vdcStateOf(api, subject);
   const hasInternalDisks = machines.some(({ disks = [] }) => disks.some(({ keep, id }) => !keep && !id));
-  if (note.isFastProvisioned && hasInternalDisks) throw fastProvisioned(subject);
-  const recipes = await recipesFor(api, await api.require(pathOf(String(note.vdcId))), machines);
+  if (adapterState.isFastProvisioned && hasInternalDisks) throw fastProvisioned(subject);
+  const recipes = await recipesFor(api, await api.require(pathOf(String(adapterState.vdcId))), machines);
   // On a retry, some of them have their addresses already.
   await checkPoolsHaveRoom(
     api,
     machines.filter(({ name }) => !preview?.seen.machines.some((made) => made.name === name)),
   );
   return {
-    note,
+    adapterState,
     recipes,
-    findings: { networks: Object.values(recipes).flatMap(({ networks }) => networks) },
+    admissionData: { networks: Object.values(recipes).flatMap(({ networks }) => networks) },
   };
 }
 
@@ -146,7 +146,7 @@ export function checkPossible(change: Change, subject: Subject): void {
     change.kind === 'grow-disk' || change.kind === 'delete-disk'
       ? !change.disk.independent
       : change.kind === 'add-disk' && !change.keep;
-  if (onOwnDisk && subject.note.isFastProvisioned) throw fastProvisioned(subject);
+  if (onOwnDisk && subject.adapterState.isFastProvisioned) throw fastProvisioned(subject);
   if (change.kind === 'grow-disk' && change.machine?.snapshots?.length) {
     throw new Refusal(
       'wrong-state',

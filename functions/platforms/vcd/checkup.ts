@@ -5,7 +5,7 @@ import type { Checkup } from '../../lifecycle/ports/checkup.ts';
 import { loginProbe, networkProbes } from '../checkup.ts';
 import type { Http } from '../http.ts';
 import { VcdApi } from './api.ts';
-import { listEverything, vdcNoteOf } from './check.ts';
+import { listEverything, vdcStateOf } from './check.ts';
 import { logInTo } from './login.ts';
 
 export function checkup(http: Http, sessions: Sessions, subject: Subject): Checkup {
@@ -28,7 +28,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
       remedy: 'Tenure needs vCD 10 or later, with /api and /cloudapi both reachable.',
     },
     placement: {
-      run: () => vdcNoteOf(api, subject).then(() => `The VDC ${placement} is there.`),
+      run: () => vdcStateOf(api, subject).then(() => `The VDC ${placement} is there.`),
       remedy: 'Set placement to a VDC’s exact name, and give the account access to that VDC.',
     },
     rights: {

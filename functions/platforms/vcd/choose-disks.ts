@@ -23,7 +23,7 @@ export function waysForDisk(change: DiskChange, subject: Subject): Call[] {
         machine.platformId,
         'attach',
         disk.platformId,
-        Slot.safeParse(disk.note).data,
+        Slot.safeParse(disk.adapterState).data,
       );
       return [callFor(change, 'attach', `Attach ${disk.name} to ${machine.name}`, request)];
     }
@@ -35,7 +35,7 @@ export function waysForDisk(change: DiskChange, subject: Subject): Call[] {
       const { machine, disk } = change;
       const request =
         machine && !disk.independent
-          ? reconfiguring(machine.platformId, (vm) => withoutDisk(vm, disk.note?.diskId))
+          ? reconfiguring(machine.platformId, (vm) => withoutDisk(vm, disk.adapterState?.diskId))
           : deleting(disk.platformId);
       return [callFor(change, 'delete', `Delete disk ${disk.name}`, request)];
     }
@@ -51,11 +51,11 @@ function detaching(change: NeedOf<'detach-disk' | 'grow-disk'>, { name, platform
   );
 }
 
-function newIndependentDisk(change: NeedOf<'add-disk'>, { note }: Subject): Call {
+function newIndependentDisk(change: NeedOf<'add-disk'>, { adapterState }: Subject): Call {
   const { name, sizeGb, machine } = change;
   const request: Order['request'] = ({ marker }) => ({
     method: 'POST',
-    path: `${pathOf(String(note.vdcId))}/disk`,
+    path: `${pathOf(String(adapterState.vdcId))}/disk`,
     type: 'diskCreateParams',
     body: independentDisk(markedName(name, marker), sizeGb, marker),
   });
@@ -80,7 +80,7 @@ const CONTROLLER_UNIT = 7;
 /** On a SCSI controller that the machine has, since the guest has a driver for that kind, or else on a new one. */
 function freeSlotOn({ name, disks }: Machine): Slot {
   const taken = disks
-    .flatMap(({ note }) => Slot.safeParse(note).data ?? [])
+    .flatMap(({ adapterState }) => Slot.safeParse(adapterState).data ?? [])
     .filter(({ adapter }) => scsiAdapters.includes(adapter));
   for (let bus = 0; bus < 4; bus++) {
     const onBus = taken.filter((slot) => slot.bus === bus);
@@ -117,7 +117,7 @@ function waysToGrow(change: NeedOf<'grow-disk'>): Call[] {
       change,
       'reconfigure',
       summary,
-      reconfiguring(machine.platformId, (vm) => withGrownDisk(vm, disk.note?.diskId, sizeGb)),
+      reconfiguring(machine.platformId, (vm) => withGrownDisk(vm, disk.adapterState?.diskId, sizeGb)),
     ),
   ];
 }

@@ -63,7 +63,7 @@ const hasDisksThatStay = ({ power, disks }: Machine) =>
 
 /** vCD goes by `deployed`, not by power. One machine is stopped on its own, never through its vApp. */
 export function waysToStopForDeletion({ changes }: Choice, subject: Subject): Call[] {
-  const deployed = ofKind(changes, 'stop-to-delete').filter(({ machine }) => machine.note?.deployed);
+  const deployed = ofKind(changes, 'stop-to-delete').filter(({ machine }) => machine.adapterState?.deployed);
   const [first] = deployed;
   if (!first) return [];
   if (!first.inTeardown) return waysToStop(first, first.machine, [first.machine].filter(hasDisksThatStay));

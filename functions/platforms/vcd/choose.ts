@@ -87,7 +87,7 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
           );
     case 'delete-deployment':
       // A vApp stays deployed after its machines have been stopped one by one.
-      return choice.latest.note?.deployed
+      return choice.latest.adapterState?.deployed
         ? waysToStop(change, vApp, [])
         : [callFor(change, 'delete', `Delete ${vApp.name}`, deleting(vApp.platformId))];
     case 'renew-lease': {
@@ -110,11 +110,11 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
 }
 
 /** It starts empty: a compose that fails leaves a vApp that can only be deleted, but a recompose can be carried on. */
-function newVApp(change: NeedOf<'create'>, { findings }: Choice, { name, note }: Subject): Call {
-  const networks = Recipe.shape.networks.parse(findings.networks);
+function newVApp(change: NeedOf<'create'>, { admissionData }: Choice, { name, adapterState }: Subject): Call {
+  const networks = Recipe.shape.networks.parse(admissionData.networks);
   const request: Order['request'] = ({ marker }) => ({
     method: 'POST',
-    path: `${pathOf(String(note.vdcId))}/action/composeVApp`,
+    path: `${pathOf(String(adapterState.vdcId))}/action/composeVApp`,
     type: 'composeVAppParams',
     body: emptyVApp(name, marker, networks),
   });
@@ -136,7 +136,7 @@ function waysToAddMachines(
   const isStatic = ({ spec }: typeof change) =>
     Number(spec.networks?.some(({ address }) => address) ?? false);
   const creations = ofKind(changes, 'create-machine').sort((a, b) => isStatic(b) - isStatic(a));
-  const present = Recipe.shape.templateNetworks.parse(latest.note?.networks);
+  const present = Recipe.shape.templateNetworks.parse(latest.adapterState?.networks);
   const missing = creations
     .flatMap(({ recipe }) => Recipe.parse(recipe).networks)
     .filter(({ name }) => !present.includes(name));

@@ -53,7 +53,7 @@ async function machineWith(api: VcdApi, diskId: string): Promise<string | undefi
   return machine && idBehind('vm', machine);
 }
 
-async function vdcOf(api: VcdApi, entity: Element): Promise<Pick<Located, 'placement' | 'note'>> {
+async function vdcOf(api: VcdApi, entity: Element): Promise<Pick<Located, 'placement' | 'adapterState'>> {
   const vdcId = idBehind('vdc', parentOf(entity));
   const vdc = (await api.query('orgVdc')).find((record) => idBehind('vdc', record) === vdcId);
   if (!vdc)
@@ -63,6 +63,6 @@ async function vdcOf(api: VcdApi, entity: Element): Promise<Pick<Located, 'place
     );
   return {
     placement: nameOf(vdc),
-    note: { vdcId, isFastProvisioned: attribute(vdc, 'isFastProvisioned') === 'true' },
+    adapterState: { vdcId, isFastProvisioned: attribute(vdc, 'isFastProvisioned') === 'true' },
   };
 }

@@ -54,7 +54,7 @@ export function toMachine(vm: Element): Machine {
       platformId: `${platformId}/snapshot/${Date.parse(attribute(snapshot, 'created') ?? '')}`,
     })),
     marker: textAt(vm, 'Description'),
-    note: { deployed },
+    adapterState: { deployed },
   };
 }
 
@@ -104,7 +104,7 @@ function toDisks(vmId: string, facts: DiskFacts[]): Disk[] {
       mustDetach: href !== undefined,
       // An independent disk cannot grow while it is attached.
       growsOffline: href !== undefined || slot?.adapter === IDE,
-      note: { diskId, ...slot },
+      adapterState: { diskId, ...slot },
     };
   });
 }

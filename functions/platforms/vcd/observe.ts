@@ -28,7 +28,7 @@ export function toObservation(vApp: Element): Observation {
     ],
     platformExpiresAt: leaseEnds.map((end) => new Date(end).toISOString()).sort()[0],
     leaseHasFixedTerm: true,
-    note: {
+    adapterState: {
       deployed: attribute(vApp, 'deployed') === 'true',
       networks: all(vApp, 'NetworkConfigSection/NetworkConfig').map((network) =>
         attribute(network, 'networkName'),
@@ -40,13 +40,13 @@ export function toObservation(vApp: Element): Observation {
 /** A 403 means gone only if the VDC can be read, which also proves the session, and does not list it. */
 export async function readUnlessGone(
   api: VcdApi,
-  { name, placement, note }: Subject,
+  { name, placement, adapterState }: Subject,
   id: string,
 ): Promise<Element | undefined> {
   const entity = await api.get(pathOf(id));
   if (entity) return entity;
 
-  const vdc = await api.get(pathOf(String(note.vdcId)));
+  const vdc = await api.get(pathOf(String(adapterState.vdcId)));
   const isListed = all(vdc, 'ResourceEntities/ResourceEntity').some((listed) =>
     attribute(listed, 'href')?.endsWith(pathOf(id)),
   );

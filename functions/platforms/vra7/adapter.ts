@@ -27,7 +27,7 @@ import { listRunnable, prepareRun } from './run.ts';
 import { inputsToRebuild } from './scaling.ts';
 
 /** A catalog request has none. */
-const actionCluesOf = ({ clues }: Call) => ActionClues.safeParse(clues).data;
+const actionCluesOf = ({ recoveryKeys }: Call) => ActionClues.safeParse(recoveryKeys).data;
 
 /**
  * vRealize Automation 7.0 to 7.6. Every change goes the same way: get a template, fill it in, post it back with
@@ -69,26 +69,26 @@ export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): A
     },
 
     async find(call) {
-      const [handle] = await findRequests(api, call.marker, String(call.clues.filter));
+      const [handle] = await findRequests(api, call.marker, String(call.recoveryKeys.filter));
       if (handle) return { handle };
-      const clues = actionCluesOf(call);
-      return clues && (await wasDestroyed(api, clues)) ? { handle: UNTRACEABLE } : 'not-there';
+      const recoveryKeys = actionCluesOf(call);
+      return recoveryKeys && (await wasDestroyed(api, recoveryKeys)) ? { handle: UNTRACEABLE } : 'not-there';
     },
 
-    findAll: async ({ marker, clues }) =>
-      madeByAll(api, await findRequests(api, marker, String(clues.filter))),
+    findAll: async ({ marker, recoveryKeys }) =>
+      madeByAll(api, await findRequests(api, marker, String(recoveryKeys.filter))),
 
     follow(call) {
-      const clues = actionCluesOf(call);
-      return clues ? followAction(api, clues, call.handle) : followItem(api, call.handle);
+      const recoveryKeys = actionCluesOf(call);
+      return recoveryKeys ? followAction(api, recoveryKeys, call.handle) : followItem(api, call.handle);
     },
 
     // No REST call is known to cancel a request.
     stop: () => Promise.resolve(),
 
     recognise(call, seen) {
-      const clues = actionCluesOf(call);
-      return clues && recogniseAddition(clues, call, seen);
+      const recoveryKeys = actionCluesOf(call);
+      return recoveryKeys && recogniseAddition(recoveryKeys, call, seen);
     },
   };
 }

@@ -17,14 +17,14 @@ import { CatalogItem, CONSUMER, DEPLOYMENT_TYPE, type Group, Template, View } fr
 const TEMPLATE_LASTS_SECONDS = 60;
 
 /** What admission found out for a provision. */
-export const ItemFindings = z.object({
+export const ItemData = z.object({
   itemId: z.string(),
   groupId: z.string(),
   inputs: Inputs,
   read: z.object({ at: z.string(), template: Template }).optional(),
 });
 
-export interface ItemOrder extends z.infer<typeof ItemFindings> {
+export interface ItemOrder extends z.infer<typeof ItemData> {
   kind: 'item';
   name: string;
 }
@@ -89,7 +89,7 @@ export async function prepareItem(api: Vra7Api, { name, itemId, groupId, inputs,
     equals('catalogItem/id', itemId),
     ...(requestedFor ? [equals('requestedFor', requestedFor)] : []),
   ];
-  return { order: filing, clues: { filter: filters.join(' and ') } };
+  return { order: filing, recoveryKeys: { filter: filters.join(' and ') } };
 }
 
 /** The deployment that a catalog request made, while it exists. */

@@ -65,8 +65,8 @@ async function checkProvision(
   const { inputs, secrets } = checkInputs(data, catalog.inputs ?? {}, ['catalog', 'inputs']);
   checkMachineNames(machines, withInputs(data, inputs));
   return {
-    findings: { itemId, groupId, inputs, read: { at: api.now, template } },
-    note: { groupId },
+    admissionData: { itemId, groupId, inputs, read: { at: api.now, template } },
+    adapterState: { groupId },
     secrets,
   };
 }

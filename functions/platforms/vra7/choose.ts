@@ -6,7 +6,7 @@ import type { Change, NeedOf } from '../../rules/goals/change.ts';
 import { warningFor } from '../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../ways.ts';
 import { actions, type Known } from './actions.ts';
-import { ItemFindings, type ItemOrder } from './catalog.ts';
+import { ItemData, type ItemOrder } from './catalog.ts';
 import type { ActionOrder } from './day2.ts';
 import { endsToTry, extendingTo } from './lease.ts';
 import { addingDisk, growingDisk, removingDisk, resizing } from './reconfigure.ts';
@@ -27,7 +27,7 @@ export function chooseCalls(choice: Choice, subject: Subject): Call[] {
 }
 
 /** The ways to bring a change about, the best first. */
-function waysTo(change: Change, { latest, findings }: Choice, subject: Subject): Call[] {
+function waysTo(change: Change, { latest, admissionData }: Choice, subject: Subject): Call[] {
   const { name, platformId: deploymentId = '' } = subject;
 
   /** An action on the change's machine or, if it has none, on the deployment. */
@@ -40,7 +40,7 @@ function waysTo(change: Change, { latest, findings }: Choice, subject: Subject):
 
   switch (change.kind) {
     case 'create': {
-      const order = { kind: 'item', name, ...ItemFindings.parse(findings) } as const;
+      const order = { kind: 'item', name, ...ItemData.parse(admissionData) } as const;
       const summary = `Request ${change.spec.catalog?.item ?? name}`;
       return [
         callFor(change, 'catalog', summary, order, { ...onceOnly, makes: { kind: 'deployment', name } }),
@@ -122,7 +122,7 @@ function powerActions({ to, hard, machine }: NeedOf<'power'>): Known[] {
 
 /** vSphere would refuse, and the failed Reconfigure would park the machine. */
 function checkHasNoSnapshot(machine: Machine | undefined): void {
-  if (!machine?.note?.hasSnapshots) return;
+  if (!machine?.adapterState?.hasSnapshots) return;
   throw new Refusal(
     'not-on-offer',
     `No disk of ${machine.name} can grow while it has a snapshot. Delete that first.`,

@@ -93,8 +93,8 @@ export async function prepareOffer(found: Found, order: Pick<ActionOrder, 'deplo
     template: { ...template, description: resource.description, data: await fill(template.data, found) },
     deploymentId,
   };
-  const clues: ActionClues = { resourceId: resource.id, binding: offer.bindingId, adds };
-  return { order: filing, clues: { ...clues, filter: equals('resource/id', resource.id) } };
+  const recoveryKeys: ActionClues = { resourceId: resource.id, binding: offer.bindingId, adds };
+  return { order: filing, recoveryKeys: { ...recoveryKeys, filter: equals('resource/id', resource.id) } };
 }
 
 /** Stands for a Destroy whose request cannot be found because it no longer names its resource. */
@@ -104,15 +104,19 @@ export async function wasDestroyed(api: Vra7Api, { resourceId, binding }: Action
   return /\.destroy$/i.test(binding ?? '') && !(await readResource(api, resourceId));
 }
 
-export async function followAction(api: Vra7Api, clues: ActionClues, requestId: string): Promise<Progress> {
+export async function followAction(
+  api: Vra7Api,
+  recoveryKeys: ActionClues,
+  requestId: string,
+): Promise<Progress> {
   // The read-back proves the absence.
   if (requestId === UNTRACEABLE) return { state: 'succeeded' };
   const progress = await followRequest(api, requestId);
   const mayHaveParked = progress.state === 'running' || progress.state === 'failed';
-  if (clues.binding !== actions.reconfigure.binding || !mayHaveParked) return progress;
+  if (recoveryKeys.binding !== actions.reconfigure.binding || !mayHaveParked) return progress;
 
   // The request may stay open for as long as the machine is parked.
-  const machine = await readResource(api, clues.resourceId);
+  const machine = await readResource(api, recoveryKeys.resourceId);
   const parked = machine && whyParked(machine, await listOffers(api, machine.id));
   if (!parked) return progress;
   const cause = progress.state === 'failed' ? `${progress.error.detail} ` : '';

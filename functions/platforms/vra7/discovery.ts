@@ -29,7 +29,7 @@ function located({ id, name, requestId, organization }: Placed): Located {
     platformId: id,
     name,
     placement: organization.subtenantLabel,
-    note: { groupId: organization.subtenantRef },
+    adapterState: { groupId: organization.subtenantRef },
     listsMachines: false,
     requestId: requestId ?? undefined,
   };

@@ -22,10 +22,13 @@ export async function groupOf(api: Vra7Api, { placement }: Subject): Promise<Gro
 }
 
 /** To an account that was taken out of a group, all that is in it looks deleted. */
-export async function checkGroupIsVisible(api: Vra7Api, { name, placement, note }: Subject): Promise<void> {
+export async function checkGroupIsVisible(
+  api: Vra7Api,
+  { name, placement, adapterState }: Subject,
+): Promise<void> {
   // Another tenant or installation can have a group of the same name.
   const isIt = (group: Group) =>
-    note.groupId ? group.id === note.groupId : [group.id, group.name].includes(placement);
+    adapterState.groupId ? group.id === adapterState.groupId : [group.id, group.name].includes(placement);
   const memberships = await listAt(api, '/membership').catch(unlessRefused);
   if (memberships?.some(isIt) || (await listGroups(api)).some(isIt)) return;
   throw new Refusal(

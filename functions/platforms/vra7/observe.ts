@@ -106,6 +106,6 @@ async function readMachine(inspection: Inspection, purpose: Purpose): Promise<Ma
     addresses: [...new Set(addresses.flatMap((address) => (address ? [address] : [])))],
     ...(await readDisks(inspection, purpose.inTeardown ?? false)),
     snapshots: hasSnapshots ? snapshots : [],
-    note: { iaasId: data.machineId, hasSnapshots },
+    adapterState: { iaasId: data.machineId, hasSnapshots },
   };
 }

@@ -68,7 +68,7 @@ export function namingSnapshot(name: string): Fill {
 
 export function pickingSnapshot(machine: Machine, snapshot: Snapshot): Fill {
   return async (data, { api, offer, resource }) => {
-    const references = await listReferences(api, offer, resource.name, machine.note?.iaasId);
+    const references = await listReferences(api, offer, resource.name, machine.adapterState?.iaasId);
     const reference = references.find((each) => idOf(resource.id, each) === snapshot.platformId);
     if (reference) return { ...data, [REFERENCE]: reference };
     throw new Refusal(

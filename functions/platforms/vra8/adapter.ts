@@ -25,9 +25,9 @@ import { listRunnable, targetOf } from './templated/offers.ts';
  */
 export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new Vra8Api(http, sessions);
-  const source = subject.note.source === 'machines' ? 'machines' : 'template';
-  const kindOf = ({ clues }: Call) => callKind(clues.kind);
-  const cluesOf = (call: Call) => kindOf(call).clues.parse(call.clues);
+  const source = subject.adapterState.source === 'machines' ? 'machines' : 'template';
+  const kindOf = ({ recoveryKeys }: Call) => callKind(recoveryKeys.kind);
+  const cluesOf = (call: Call) => kindOf(call).recoveryKeys.parse(call.recoveryKeys);
 
   async function offersOn(machine?: Machine) {
     return (await listRunnable(api, targetOf(subject, machine))).map((name) => ({
@@ -60,8 +60,8 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     },
 
     async prepare(given) {
-      const { order, clues, expects } = await callKind(given.kind).prepare(api, given);
-      return { order: order as Order, clues: { ...clues, kind: given.kind }, expects };
+      const { order, recoveryKeys, expects } = await callKind(given.kind).prepare(api, given);
+      return { order: order as Order, recoveryKeys: { ...recoveryKeys, kind: given.kind }, expects };
     },
     submit: (order, call) => callKind(order.kind).submit(api, order, call),
     find: (call) => kindOf(call).find(api, cluesOf(call), call),
@@ -70,6 +70,6 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     stop: async (call) => kindOf(call).stop?.(api, cluesOf(call), call.handle),
     // A call that was refused before it was prepared has no clues.
     recognise: (call, seen) =>
-      call.clues.kind ? kindOf(call).recognise?.(cluesOf(call), call, seen) : undefined,
+      call.recoveryKeys.kind ? kindOf(call).recognise?.(cluesOf(call), call, seen) : undefined,
   };
 }

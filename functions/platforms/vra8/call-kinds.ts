@@ -1,4 +1,4 @@
-import type { Note } from '../../../model/observation.ts';
+import type { AdapterData } from '../../../model/observation.ts';
 import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
 import type { CallKind } from './call-kind.ts';
 import { createDeployment, makeObject, operate } from './iaas/calls.ts';
@@ -25,6 +25,6 @@ export type Order = {
 
 export type Call = PlannedCall<Order>;
 
-export function callKind(name: unknown): CallKind<unknown, Note> {
+export function callKind(name: unknown): CallKind<unknown, AdapterData> {
   return callKinds[name as KindName];
 }

@@ -63,9 +63,9 @@ async function checkProvision(
   else checked = { recipes: await checkMachines(api, machines) };
 
   // A retry may find its own deployment under the name.
-  if (!subject.note.projectId) await checkNameIsFree(api, subject.name);
-  const note = { projectId: project.id, source: (catalog ?? blueprint) ? 'template' : 'machines' };
-  return { ...checked, note, sizes: await sizesOf(api, machines) };
+  if (!subject.adapterState.projectId) await checkNameIsFree(api, subject.name);
+  const adapterState = { projectId: project.id, source: (catalog ?? blueprint) ? 'template' : 'machines' };
+  return { ...checked, adapterState, sizes: await sizesOf(api, machines) };
 }
 
 async function checkInputs(
@@ -74,14 +74,14 @@ async function checkInputs(
   { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
   { seen, isCertain }: Preview,
 ): Promise<Checked> {
-  const wish = { ...targetOf(subject), actionId: UPDATE, inputs };
+  const asked = { ...targetOf(subject), actionId: UPDATE, inputs };
   // What it could drop is judged again just before it is sent.
-  if (!isCertain) return { secrets: (await typeUpdate(api, wish, true)).secrets };
+  if (!isCertain) return { secrets: (await typeUpdate(api, asked, true)).secrets };
   const { secrets, expects } = await checkUpdate(
     api,
-    wish,
+    asked,
     { allowDataLoss, seen },
-    await isBusy(api, wish.deploymentId),
+    await isBusy(api, asked.deploymentId),
   );
   return { secrets, expects };
 }
@@ -94,9 +94,9 @@ async function checkRun(
 ): Promise<Checked> {
   const [change] = ofKind(preview?.changes ?? [], 'run');
   if (!change) return { deletes: mayDelete(name), secrets: allAsSecrets(inputs) };
-  const { orElse, ...wish } = wishesToRun(change, subject);
-  const mayChange = !preview?.isCertain || (await isBusy(api, wish.deploymentId));
-  const { actionId, secrets } = await checkOffered(api, wish, orElse, mayChange);
+  const { orElse, ...asked } = wishesToRun(change, subject);
+  const mayChange = !preview?.isCertain || (await isBusy(api, asked.deploymentId));
+  const { actionId, secrets } = await checkOffered(api, asked, orElse, mayChange);
   return { secrets, deletes: mayDelete(actionId) || mayDelete(name) };
 }
 

@@ -72,7 +72,7 @@ async function located(
     platformId: id,
     name,
     placement: project.name,
-    note: { projectId, source, mayHoldDisks: true },
+    adapterState: { projectId, source, mayHoldDisks: true },
     listsMachines: source === 'machines',
   };
 }

@@ -5,15 +5,18 @@ import { pickByName } from '../pick.ts';
 import type { Vra8Api } from './api.ts';
 import { Named } from './wire.ts';
 
-export async function projectIdOf(api: Vra8Api, { placement, note }: Subject): Promise<string> {
-  if (typeof note.projectId === 'string') return note.projectId;
+export async function projectIdOf(api: Vra8Api, { placement, adapterState }: Subject): Promise<string> {
+  if (typeof adapterState.projectId === 'string') return adapterState.projectId;
   const projects = await api.list('/iaas/api/projects', Named, { $count: true });
   return pickByName(projects, { name: placement, what: 'project', field: 'placement' }).id;
 }
 
 /** A 404 also comes from a gateway whose service is restarting, and for a project that the account has lost. */
-export async function checkProjectIsVisible(api: Vra8Api, { name, placement, note }: Subject): Promise<void> {
-  if (await api.isFound(path`/iaas/api/projects/${String(note.projectId)}`, {})) return;
+export async function checkProjectIsVisible(
+  api: Vra8Api,
+  { name, placement, adapterState }: Subject,
+): Promise<void> {
+  if (await api.isFound(path`/iaas/api/projects/${String(adapterState.projectId)}`, {})) return;
   throw new Refusal(
     'platform-refused',
     `Tenure cannot tell whether ${name} still exists: its account does not see the project ${placement} on ${api.name}. ` +

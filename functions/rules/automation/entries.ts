@@ -1,89 +1,118 @@
-// The duties that are done by a write to the record.
+// The scheduled tasks that are done by a write to the record.
 import type { Event } from '../../../model/api.ts';
 import type { Config } from '../../../model/config.ts';
-import { problem } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Expiry, Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
-import { conclude } from '../operations/conclude.ts';
-import { addEvent } from '../operations/events.ts';
-import { busIsEnough, NO_CHANNEL, recipientsOf } from '../teams/recipients.ts';
-import type { PolicyContext, Duty } from './duty.ts';
 import { destroyTime } from '../leases/expiry.ts';
 import { adviceToExtend, afterGrace, commandToExtend } from '../leases/terms.ts';
+import { supersede } from '../operations/conclude.ts';
+import { withEvent } from '../operations/events.ts';
+import { dueAt, revised, withExpiry, withLease, withNotice, withPlatformLease } from '../revise.ts';
+import { busIsEnough, NO_CHANNEL, recipientsOf } from '../teams/recipients.ts';
+import type { PolicyContext, ScheduledTask, ScheduledTaskOf } from './scheduled-task.ts';
 
-export type Entry = Exclude<Duty, { kind: 'operation' }>;
+export type Entry = Exclude<ScheduledTask, { kind: 'operation' }>;
 
-export function enter(record: DeploymentRecord, entry: Entry, context: PolicyContext): void {
-  const { lease } = record;
+export function enter(record: DeploymentRecord, entry: Entry, context: PolicyContext): DeploymentRecord {
+  const { lease } = record.desired;
   const at = context.now;
-  if (entry.kind === 'warn') {
-    const { end, secondsAhead, command, reason } = entry;
-    if (entry.of === 'tenure') record.warned = { end, secondsAhead };
-    else if (record.platformLease) record.platformLease.warnedSecondsAhead = secondsAhead;
-    addEvent(record, { type: 'lease.warning', at, message: reason, expiresAt: end, command });
-  } else if (entry.kind === 'expire' && lease) {
-    expire(record, lease, context);
-  } else if (entry.kind === 'announce-again' && lease?.expiry) {
-    announceAgain(record, lease, lease.expiry, context);
-  } else if (entry.kind === 'refresh') {
-    record.refreshAskedAt = at;
-  } else if (entry.kind === 'resend-notice' && lease?.expiry) {
-    lease.expiry.notice.sentAt = at;
-  } else if (entry.kind === 'report-hold' && lease?.expiry && lease.expiry.heldBy !== entry.by) {
-    lease.expiry.heldBy = entry.by;
-    addEvent(record, { type: 'lease.held', at, message: entry.reason, expiresAt: lease.expiresAt });
+  switch (entry.kind) {
+    case 'warn':
+      return warn(record, entry, at);
+    case 'expire':
+      return lease ? expire(record, lease, context) : record;
+    case 'announce-again':
+      return lease?.expiry ? announceAgain(record, lease, lease.expiry, context) : record;
+    case 'refresh':
+      return revised(record, { automation: { refreshAskedAt: at } });
+    case 'resend-notice':
+      return withNotice(record, { sentAt: at });
+    case 'report-hold': {
+      if (!lease?.expiry || lease.expiry.heldBy === entry.by) return record;
+      const held = withExpiry(record, { heldBy: entry.by });
+      return withEvent(held, { type: 'lease.held', at, message: entry.reason, expiresAt: lease.expiresAt });
+    }
   }
 }
 
-function expire(record: DeploymentRecord, lease: Lease, { now, policy }: PolicyContext): void {
-  const { name, observed, queue } = record;
+function warn(record: DeploymentRecord, warning: ScheduledTaskOf<'warn'>, at: string): DeploymentRecord {
+  const { end, secondsAhead, command, reason } = warning;
+  const warned =
+    warning.of === 'tenure'
+      ? revised(record, { automation: { warned: { end, secondsAhead } } })
+      : withPlatformLease(record, { warnedSecondsAhead: secondsAhead });
+  return withEvent(warned, { type: 'lease.warning', at, message: reason, expiresAt: end, command });
+}
+
+function expire(record: DeploymentRecord, lease: Lease, { now, policy }: PolicyContext): DeploymentRecord {
+  const { name, observed, work } = record;
   const { expiresAt } = lease;
   const command = commandToExtend(name, lease, policy, now);
   const message =
     `The lease of ${name} ended at ${timeText(expiresAt)}. Its machines are being powered off, and will be ` +
     `destroyed ${afterGrace(lease)}. ${adviceToExtend(command)}`;
-  addEvent(record, { type: 'lease.expired', at: now, message, expiresAt, command });
+  const told = withEvent(record, { type: 'lease.expired', at: now, message, expiresAt, command });
 
-  const hasNothingToStop = queue.length === 0 && !observed?.machines.length;
-  lease.expiry = {
-    at: now,
-    notice: { sequence: record.eventCount, sentAt: now },
-    stoppedAt: hasNothingToStop ? now : undefined,
-  };
+  const hasNothingToStop = work.queue.length === 0 && !observed.latest?.machines.length;
+  const notice = { sequence: told.outbox.eventCount, sentAt: now };
+  return withLease(told, { expiry: { at: now, notice, stoppedAt: hasNothingToStop ? now : undefined } });
 }
 
-function announceAgain(record: DeploymentRecord, lease: Lease, expiry: Expiry, context: PolicyContext): void {
+function announceAgain(
+  record: DeploymentRecord,
+  lease: Lease,
+  expiry: Expiry,
+  context: PolicyContext,
+): DeploymentRecord {
   const [{ name }, { expiresAt }, { now, policy }] = [record, lease, context];
   const command = commandToExtend(name, lease, policy, now);
   const message =
     `The lease of ${name} ended at ${timeText(expiresAt)}, and it will be destroyed at ` +
     `${timeText(destroyTime(record, context) ?? now)} or later. This notice is repeated because Tenure was not ` +
     `running, or was restored from a backup that may lack your changes. ${adviceToExtend(command)}`;
-  addEvent(record, { type: 'lease.expired', at: now, message, expiresAt, command });
-  expiry.firstNoticeAt = expiry.notice.deliveredAt;
-  expiry.notice = { sequence: record.eventCount, sentAt: now };
+  const told = withEvent(record, { type: 'lease.expired', at: now, message, expiresAt, command });
+  return withExpiry(told, {
+    firstNoticeAt: expiry.notice.deliveredAt,
+    notice: { sequence: told.outbox.eventCount, sentAt: now },
+  });
 }
 
 /** Notes what became of an event, if it is the notice that an expired deployment's destroy waits for. */
-export function noteDelivery(record: DeploymentRecord, event: Event, at: string, failure?: string): void {
-  const notice = record.lease?.expiry?.notice;
-  if (record.id !== event.deploymentId || notice?.sequence !== event.sequence) return;
-  if (notice.deliveredAt || (failure && failure === notice.failure)) return;
-  Object.assign(notice, failure ? { failure } : { deliveredAt: at, failure });
-  record.reviewAt = at;
+export function noteDelivery(
+  record: DeploymentRecord,
+  event: Event,
+  at: string,
+  failure?: string,
+): DeploymentRecord {
+  const notice = record.desired.lease?.expiry?.notice;
+  if (record.id !== event.deploymentId || notice?.sequence !== event.sequence) return record;
+  if (notice.deliveredAt || (failure && failure === notice.failure)) return record;
+  return dueAt(withNotice(record, failure ? { failure } : { deliveredAt: at, failure }), at);
 }
 
 /** For an event that the bus has taken. The channels, if it has any, report for themselves. */
-export function notePublished(record: DeploymentRecord, event: Event, config: Config, at: string): void {
-  if (busIsEnough(event, record.lease, config)) noteDelivery(record, event, at);
-  else if (recipientsOf(event, config).length === 0) noteDelivery(record, event, at, NO_CHANNEL);
+export function notePublished(
+  record: DeploymentRecord,
+  event: Event,
+  config: Config,
+  at: string,
+): DeploymentRecord {
+  if (busIsEnough(event, record.desired.lease, config)) return noteDelivery(record, event, at);
+  return recipientsOf(event, config).length === 0 ? noteDelivery(record, event, at, NO_CHANNEL) : record;
 }
 
 /** Gives a deployment another lease, or none. Its warnings start afresh, and it is no longer expired. */
-export function replaceLease(record: DeploymentRecord, lease: Lease | undefined, at: string): void {
-  const isSameEnd = lease?.expiresAt === record.lease?.expiresAt;
-  Object.assign(record, { lease, reviewAt: at, setback: undefined }, !isSameEnd && { warned: undefined });
-  for (const destroy of record.pending.filter(({ duty }) => duty))
-    conclude(record, destroy, at, problem('superseded', 'The lease was changed before it was approved.'));
+export function replaceLease(
+  record: DeploymentRecord,
+  lease: Lease | undefined,
+  at: string,
+): DeploymentRecord {
+  const isSameEnd = lease?.expiresAt === record.desired.lease?.expiresAt;
+  const replaced = revised(record, {
+    desired: { lease },
+    automation: { reviewAt: at, setback: undefined, ...(!isSameEnd && { warned: undefined }) },
+  });
+  const destroys = record.work.pending.filter(({ scheduledTask }) => scheduledTask);
+  return supersede(replaced, destroys, at, 'The lease was changed before it was approved.');
 }

@@ -1,11 +1,11 @@
 // A deployment's lease and schedule, as the API shows them.
 import type { Deployment } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { isAbandoned, isVacant } from '../status/status.ts';
 import { addSeconds, hasCome, latestOf } from '../time.ts';
 import { agendaOf } from './agenda.ts';
-import type { PolicyContext, DutyOf } from './duty.ts';
+import type { PolicyContext, ScheduledTaskOf } from './scheduled-task.ts';
 import { destroyTime, holdOn } from '../leases/expiry.ts';
 import { limitOn } from '../leases/terms.ts';
 import { afterUnpaused, isPaused } from './pauses.ts';
@@ -15,21 +15,21 @@ export type Timekeeping = Pick<Deployment, 'lease' | 'schedule' | 'holdUntil' | 
 
 export function explainTimekeeping(record: DeploymentRecord, context: PolicyContext): Timekeeping {
   const { now, policy } = context;
-  const { schedule, observed, gone } = record;
+  const { gone, desired, observed } = record;
   // What was never made has no lease to run out or to extend.
-  const lease = !gone && (isVacant(record) || isAbandoned(record)) ? undefined : record.lease;
+  const lease = !gone && (isVacant(record) || isAbandoned(record)) ? undefined : record.desired.lease;
   const hold = gone ? undefined : holdOn(record, context);
   return {
     lease: {
       expiresAt: lease?.expiresAt ?? null,
       destroyAt: destroyTime(record, context) ?? null,
-      platformExpiresAt: observed?.platformExpiresAt ?? null,
+      platformExpiresAt: observed.latest?.platformExpiresAt ?? null,
       grace: lease ? formatDuration(lease.graceSeconds) : null,
       extendableUntil: (lease && limitOn(lease, policy, now)?.latest) ?? null,
       heldBecause: hold && hasCome(hold.at, now) ? hold.reason : null,
     },
-    schedule: schedule?.name ?? null,
-    holdUntil: schedule?.holdUntil ?? null,
+    schedule: desired.schedule?.name ?? null,
+    holdUntil: desired.schedule?.holdUntil ?? null,
     paused: !gone && isPaused(context),
     whyOff: whyOff(record),
     next: whatIsNext(record, context),
@@ -38,21 +38,22 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
 
 /** The next thing that its machines will notice. */
 function whatIsNext(record: DeploymentRecord, context: PolicyContext): Deployment['next'] {
-  const { lease, observed } = record;
+  const { desired, observed } = record;
   const resumesAt = afterUnpaused(context.now, 0, context.pauses);
   if (!resumesAt) return null;
   const then = { ...context, now: resumesAt };
-  const isAllOff = !!observed?.machines.length && observed.machines.every(({ power }) => power === 'off');
+  const isAllOff =
+    !!observed.latest?.machines.length && observed.latest.machines.every(({ power }) => power === 'off');
 
-  for (const duty of agendaOf(record, then)) {
-    const at = isPaused(context) ? latestOf(duty.at, resumesAt) : duty.at;
-    const { reason } = duty;
-    if (duty.kind === 'operation' && changesSomething(record, duty))
-      return { at, action: duty.request.action, reason };
-    if (duty.kind === 'announce-again') return destroyAt(destroyTime(record, then));
-    if (duty.kind !== 'expire' || !lease) continue;
+  for (const task of agendaOf(record, then)) {
+    const at = isPaused(context) ? latestOf(task.at, resumesAt) : task.at;
+    const { reason } = task;
+    if (task.kind === 'operation' && changesSomething(record, task))
+      return { at, action: task.request.action, reason };
+    if (task.kind === 'announce-again') return destroyAt(destroyTime(record, then));
+    if (task.kind !== 'expire' || !desired.lease) continue;
     if (!isAllOff) return { at, action: 'power-off', reason };
-    return record.protected ? null : destroyAt(addSeconds(at, lease.graceSeconds));
+    return record.desired.protected ? null : destroyAt(addSeconds(at, desired.lease.graceSeconds));
   }
   return null;
 }
@@ -61,10 +62,13 @@ function destroyAt(at: string | undefined): Deployment['next'] {
   return at ? { at, action: 'destroy', reason: 'Its lease and its grace end.' } : null;
 }
 
-function changesSomething({ observed }: DeploymentRecord, { request }: DutyOf<'operation'>): boolean {
+function changesSomething(
+  { observed }: DeploymentRecord,
+  { request }: ScheduledTaskOf<'operation'>,
+): boolean {
   if (request.action !== 'power-on' && request.action !== 'power-off') return request.action === 'destroy';
   const named = request.machines && new Set(request.machines);
-  return (observed?.machines ?? []).some(
+  return (observed.latest?.machines ?? []).some(
     ({ platformId, power, stillAllocated = false }) =>
       (named?.has(platformId) ?? true) && (`power-${power}` !== request.action || stillAllocated),
   );

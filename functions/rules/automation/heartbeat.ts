@@ -1,5 +1,7 @@
 // What the times between ticks tell: that Tenure was down, or that its clock was wrong.
-import type { DeploymentRecord, HeartbeatRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { HeartbeatRecord } from '../../../model/records.ts';
+import { revised, withLease, withRun, withSchedule } from '../revise.ts';
 import { addSeconds, HOUR, isAfter, latestOf, MINUTE, secondsBetween } from '../time.ts';
 
 const OUTAGE_SECONDS = HOUR;
@@ -21,33 +23,42 @@ export function beatAt(
 }
 
 /** Takes back what a clock that ran ahead has left on a record, so that nothing waits for that time to come. */
-export function forgetTheFuture(record: DeploymentRecord, now: string): void {
-  const { lease, platformLease, schedule, calls, run } = record;
+export function forgetTheFuture(record: DeploymentRecord, now: string): DeploymentRecord {
+  const { desired, observed, work, automation } = record;
+  const { lease, schedule } = desired;
+  const { at, stale, platformLease } = observed;
   const past = (time: string) => (isInFuture(time, now) ? now : time);
 
-  if (isInFuture(record.observedAt, now) || isInFuture(record.refreshAskedAt, now)) {
-    record.observedAt &&= past(record.observedAt);
-    Object.assign(record, {
-      refreshAskedAt: undefined,
-      setback: undefined,
-      inLineUntil: undefined,
-      warned: undefined,
+  const calls = work.calls.map((call) =>
+    isInFuture(call.changedAt, now)
+      ? {
+          ...call,
+          changedAt: now,
+          savedAt: past(call.savedAt),
+          sendBy: past(call.sendBy),
+          missedAt: undefined,
+        }
+      : call,
+  );
+  let next = revised(record, {
+    observed: { at: at && past(at), stale: stale && { ...stale, since: past(stale.since) } },
+    work: { calls },
+  });
+  if (isInFuture(at, now) || isInFuture(automation.refreshAskedAt, now))
+    next = revised(next, {
+      work: { inLineUntil: undefined },
+      automation: { refreshAskedAt: undefined, setback: undefined, warned: undefined },
     });
-  }
   // Its lease has not ended after all, so what the expiry stopped is started again.
-  if (lease && isInFuture(lease.expiry?.at, now)) lease.expiry = record.warned = record.setback = undefined;
+  if (isInFuture(lease?.expiry?.at, now))
+    next = revised(withLease(next, { expiry: undefined }), {
+      automation: { setback: undefined, warned: undefined },
+    });
   if (platformLease && isInFuture(platformLease.checkedAt, now))
-    record.platformLease = { endsAt: platformLease.endsAt, checkedAt: now };
+    next = revised(next, { observed: { platformLease: { endsAt: platformLease.endsAt, checkedAt: now } } });
   // The last boundary is owed again, since the machines are as a boundary of another day left them.
   if (schedule && isInFuture(schedule.handledUpTo, now))
-    schedule.handledUpTo = schedule.since = past(schedule.since);
-  if (record.stale) record.stale.since = past(record.stale.since);
-  if (run?.obstacle) run.obstacle.since = past(run.obstacle.since);
-  for (const call of calls.filter(({ changedAt }) => isInFuture(changedAt, now)))
-    Object.assign(call, {
-      changedAt: now,
-      savedAt: past(call.savedAt),
-      sendBy: past(call.sendBy),
-      missedAt: undefined,
-    });
+    next = withSchedule(next, { since: past(schedule.since), handledUpTo: past(schedule.since) });
+  const obstacle = work.run?.obstacle;
+  return obstacle ? withRun(next, { obstacle: { ...obstacle, since: past(obstacle.since) } }) : next;
 }

@@ -1,6 +1,6 @@
 import type { Pause, PauseScope } from '../../../model/pause.ts';
 import { addSeconds, byTime, isBefore, latestOf, secondsBetween } from '../time.ts';
-import type { PolicyContext } from './duty.ts';
+import type { PolicyContext } from './scheduled-task.ts';
 
 export function covers({ endpoint, team }: PauseScope, subject: PauseScope): boolean {
   return (!endpoint || endpoint === subject.endpoint) && (!team || team === subject.team);

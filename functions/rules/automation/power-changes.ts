@@ -1,9 +1,11 @@
 // Who changed each machine's power. It is recorded when the change is seen, while the cause can still be told.
 import type { PowerChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
-import type { Call, DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import type { Call, OperationHeader } from '../../../model/records.ts';
 import { isOpen } from '../operations/calls.ts';
 import { creationKey, resizeKey, wholeKey } from '../goals/change.ts';
+import { revised } from '../revise.ts';
 import { addSeconds, hasCome, isBefore, MINUTE } from '../time.ts';
 
 type Cause = Omit<PowerChange, 'to' | 'at'>;
@@ -26,7 +28,7 @@ function keysThatExplain({ platformId, name, power, disks }: Machine): string[] 
 }
 
 export function causeOf(
-  { schedule }: DeploymentRecord,
+  { desired }: DeploymentRecord,
   { id, action, actor, trigger }: OperationHeader,
 ): Cause {
   return {
@@ -34,7 +36,7 @@ export function causeOf(
     actor,
     action,
     operationId: id,
-    ...(trigger === 'schedule' && { schedule: schedule?.name }),
+    ...(trigger === 'schedule' && { schedule: desired.schedule?.name }),
   };
 }
 
@@ -43,33 +45,33 @@ export function notePowerChanges(
   record: DeploymentRecord,
   before: Observation | undefined,
   at: string,
-): void {
+): DeploymentRecord {
   const earlier = new Map(before?.machines.map((machine) => [machine.platformId, machine]));
-  const changes = (record.observed?.machines ?? []).flatMap((machine) => {
+  const changes = (record.observed.latest?.machines ?? []).flatMap((machine) => {
     const { platformId, power } = machine;
-    const [was, known] = [earlier.get(platformId), record.powerChanges?.[platformId]];
+    const [was, known] = [earlier.get(platformId), record.observed.powerChanges?.[platformId]];
     const isUnchanged = power === 'unknown' || power === (known?.to ?? was?.power);
     const change = isUnchanged
       ? known
       : { to: power, at, ...(ownCause(record, machine) ?? otherCause(machine, was && before, at)) };
     return change ? [[platformId, change] as const] : [];
   });
-  record.powerChanges = Object.fromEntries(changes);
+  return revised(record, { observed: { powerChanges: Object.fromEntries(changes) } });
 }
 
 function ownCause(record: DeploymentRecord, machine: Machine): Cause | undefined {
-  const { calls, queue, run, observedAt, lastPowerCause } = record;
-  const [holder] = queue;
+  const { work, observed, automation } = record;
+  const [holder] = work.queue;
   const keys = keysThatExplain(machine);
   const accountsForIt = (key: string) => keys.includes(wholeKey(key));
   const mayShowNow = (call: Call) =>
     (call.state !== 'failed' || call.handle !== undefined) &&
-    (isOpen(call) || !observedAt || isBefore(observedAt, addSeconds(call.changedAt, LATE_EFFECT_SECONDS)));
+    (isOpen(call) || !observed.at || isBefore(observed.at, addSeconds(call.changedAt, LATE_EFFECT_SECONDS)));
 
-  const call = calls.findLast((each) => mayShowNow(each) && each.covers.some(accountsForIt));
+  const call = work.calls.findLast((each) => mayShowNow(each) && each.covers.some(accountsForIt));
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  if (holder && (call ? call.operationId === holder.id : run?.lostCalls)) return causeOf(record, holder);
-  return call && lastPowerCause;
+  if (holder && (call ? call.operationId === holder.id : work.run?.lostCalls)) return causeOf(record, holder);
+  return call && automation.lastPowerCause;
 }
 
 /** `before` is the last observation that had the machine. */

@@ -1,20 +1,19 @@
 import type { PowerChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { listOf, timeText } from '../../../model/wording.ts';
 
 const MOST_CAUSES_SHOWN = 5;
 
 /** What was recorded when each machine that is not running stopped. */
 export function whyOff(record: DeploymentRecord): string | null {
-  const machines = record.observed?.machines ?? [];
+  const machines = record.observed.latest?.machines ?? [];
   const byCause = new Map<string, { change?: PowerChange; names: string[] }>();
   for (const { name, platformId, power } of machines) {
     if (power !== 'off' && power !== 'suspended') continue;
-    const change = record.powerChanges?.[platformId];
+    const change = record.observed.powerChanges?.[platformId];
     const key = change?.operationId ?? JSON.stringify(change ?? null);
-    const group = byCause.get(key) ?? { change, names: [] };
-    group.names.push(name);
-    byCause.set(key, group);
+    const { change: first = change, names = [] } = byCause.get(key) ?? {};
+    byCause.set(key, { change: first, names: [...names, name] });
   }
   const sentences = [...byCause.values()].map(({ change, names }) =>
     describeStop(record, change, names.length === machines.length ? 'it' : listOf(names)),
@@ -23,7 +22,7 @@ export function whyOff(record: DeploymentRecord): string | null {
 }
 
 function describeStop(
-  { endpoint, lease }: DeploymentRecord,
+  { endpoint, desired }: DeploymentRecord,
   change: PowerChange | undefined,
   what: string,
 ): string {
@@ -40,8 +39,8 @@ function describeStop(
     case 'schedule':
       return `The schedule${schedule ? ` ${schedule}` : ''} stopped ${what} at ${at}.`;
     case 'lease':
-      return lease?.expiry && what === 'it'
-        ? `Its lease ended at ${timeText(lease.expiresAt)}.`
+      return desired.lease?.expiry && what === 'it'
+        ? `Its lease ended at ${timeText(desired.lease.expiresAt)}.`
         : `Its lease stopped ${what} at ${at}.`;
     default:
       return action === 'power-off' || action === 'suspend'

@@ -1,16 +1,19 @@
 // Accepting drift, line by line.
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DriftLine, DriftLineName } from '../../../model/drift.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/drift.ts';
+import type { Machine } from '../../../model/observation.ts';
+import type { Acceptance } from '../../../model/payload.ts';
 import { invalidInput, type Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
-import { aboutOperation, addEvent } from '../operations/events.ts';
+import { aboutOperation, withEvent } from '../operations/events.ts';
 import { planChanged } from '../files/plan.ts';
-import { type Acceptance, sameName } from '../goals/context.ts';
+import { sameName } from '../goals/context.ts';
 import { planLine } from '../plan/lines.ts';
 import { adoptionLine, adoptStrangers } from './adopt.ts';
 import { among, describeDrift, type Difference, differencesOf, driftOf } from './compare.ts';
-import { copyFields, sizeFields, wantDisks } from './wanted.ts';
+import { editWanted, sizeFields, withDisksOf, withFieldsOf, withWanted } from './wanted.ts';
 
 /** An event has to fit in a message. */
 const MOST_LINES_IN_AN_EVENT = 50;
@@ -54,53 +57,62 @@ function notAsShown({ machine, field }: DriftLineName): Refusal {
 }
 
 /** Takes a difference as what is wanted from now on. */
-export function wantDifference(record: DeploymentRecord, { line, wanted, diskId }: Difference): void {
-  const machine = record.observed?.machines.find(({ platformId }) => platformId === wanted.platformId);
-  if (!machine) {
-    record.wanted = record.wanted.filter((other) => other !== wanted);
-  } else if (diskId) {
-    // One that was made again has its old name and a new id.
-    const names = new Map(wanted.disks.map(({ platformId, name }) => [platformId, name]));
-    const isItsSuccessor = (name: string, id: string) =>
-      !names.has(id) && sameName(name, names.get(diskId) ?? '');
-    wantDisks(
-      wanted,
-      machine,
-      ({ name, platformId }) => platformId === diskId || isItsSuccessor(name, platformId),
+export function wantDifference(
+  record: DeploymentRecord,
+  { line, wanted: { platformId: id }, diskId }: Difference,
+): DeploymentRecord {
+  const machine = record.observed.latest?.machines.find(({ platformId }) => platformId === id);
+  if (!machine)
+    return withWanted(
+      record,
+      record.desired.machines.filter(({ platformId }) => platformId !== id),
     );
-  } else {
-    // A named size is one line, whatever numbers come with it.
-    const isMeant = (field: string) =>
-      field === line.field || (machine.size !== undefined && field !== 'power' && line.field !== 'power');
-    const fields = (['power', ...sizeFields] as const).filter((field) => wanted[field] !== undefined);
-    copyFields(wanted, machine, fields.filter(isMeant));
-  }
+  return editWanted(record, [machine], (wanted) =>
+    diskId ? withDiskAccepted(wanted, machine, diskId) : withFieldAccepted(wanted, machine, line),
+  );
 }
 
-/** Accepts these lines and no others. One that has been put right since is passed over. Answers with why it cannot. */
+/** A disk that was made again has its old name and a new id. */
+function withDiskAccepted(wanted: WantedMachine, machine: Machine, diskId: string): WantedMachine {
+  const names = new Map(wanted.disks.map(({ platformId, name }) => [platformId, name]));
+  const isItsSuccessor = (name: string, id: string) =>
+    !names.has(id) && sameName(name, names.get(diskId) ?? '');
+  return withDisksOf(
+    wanted,
+    machine,
+    ({ name, platformId }) => platformId === diskId || isItsSuccessor(name, platformId),
+  );
+}
+
+/** A named size is one line, whatever numbers come with it. */
+function withFieldAccepted(wanted: WantedMachine, machine: Machine, line: DriftLine): WantedMachine {
+  const isMeant = (field: string) =>
+    field === line.field || (machine.size !== undefined && field !== 'power' && line.field !== 'power');
+  const fields = (['power', ...sizeFields] as const).filter((field) => wanted[field] !== undefined);
+  return withFieldsOf(wanted, machine, fields.filter(isMeant));
+}
+
+/** Accepts these lines and no others. One that has been put right since is passed over, and one that has changed is refused. */
 export function accept(
   record: DeploymentRecord,
   { lines, strangers }: Acceptance,
   operation: OperationRecord,
   at: string,
-): Refusal | undefined {
+): DeploymentRecord {
   const current = driftOf(record);
   const [isAsked, isCurrent] = [among(lines), among(current)];
   const changed = lines.find(
     (line) => !isCurrent(line) && current.some((now) => isAbout(line, now) && !isAsked(now)),
   );
-  if (changed) return notAsShown(changed);
+  if (changed) throw notAsShown(changed);
 
-  for (const difference of differencesOf(record))
-    if (isAsked(difference.line)) wantDifference(record, difference);
-  adoptStrangers(record, strangers, operation, at);
-
-  const accepted = current.filter(isAsked);
+  const accepted = differencesOf(record).filter(({ line }) => isAsked(line));
+  let next = adoptStrangers(accepted.reduce(wantDifference, record), strangers, operation, at);
   for (let start = 0; start < accepted.length; start += MOST_LINES_IN_AN_EVENT) {
-    const drift = accepted.slice(start, start + MOST_LINES_IN_AN_EVENT);
+    const drift = accepted.slice(start, start + MOST_LINES_IN_AN_EVENT).map(({ line }) => line);
     const what =
       drift.length > 3 ? `${countOf(drift.length, 'difference')}.` : drift.map(describeDrift).join(' ');
-    addEvent(record, {
+    next = withEvent(next, {
       type: 'drift.accepted',
       at,
       message: `${operation.actor} accepted the drift of ${record.name}: ${what}`,
@@ -109,5 +121,5 @@ export function accept(
       reason: operation.reason,
     });
   }
-  return undefined;
+  return next;
 }

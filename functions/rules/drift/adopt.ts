@@ -1,14 +1,15 @@
 // Adopting makes a stranger the deployment's own. It is only ever done by name, since a lease may then delete it.
 import type { PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Resource } from '../../../model/observation.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import type { DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records.ts';
 import { listOf } from '../../../model/wording.ts';
-import { aboutOperation, addEvent } from '../operations/events.ts';
+import { aboutOperation, withEvent } from '../operations/events.ts';
 import { sameName } from '../goals/context.ts';
 import { planLine } from '../plan/lines.ts';
 import { adopt, placedStrangersIn, strangersIn } from '../inventory/strangers.ts';
-import { byId, wantDisks, wantMachine } from './wanted.ts';
+import { byId, wantMachines, withDisksOf } from './wanted.ts';
 
 /** Each of `names` is a name or a platform id. */
 export function strangersNamed(names: string[], record: DeploymentRecord): Resource[] {
@@ -39,15 +40,21 @@ export function adoptStrangers(
   strangers: Resource[],
   operation: OperationRecord,
   at: string,
-): void {
-  const [asked, machines] = [byId(strangers), byId(record.observed?.machines ?? [])];
+): DeploymentRecord {
+  const asked = byId(strangers);
   const adopted = placedStrangersIn(record).filter(({ platformId }) => asked.has(platformId));
-  for (const { platformId, on = machines.get(platformId) } of adopted) {
-    adopt(record, platformId, operation.origin);
-    if (on) wantDisks(wantMachine(record, on), on, (disk) => disk.platformId === platformId);
-  }
-  if (adopted.length === 0) return;
-  addEvent(record, {
+  if (adopted.length === 0) return record;
+
+  const owned = adopted.reduce((before, { platformId, on }) => {
+    const next = adopt(before, platformId, operation.rootOperationId);
+    const home = next.observed.latest?.machines.filter(
+      (machine) => machine.platformId === (on?.platformId ?? platformId),
+    );
+    return wantMachines(next, home ?? [], (wanted, machine) =>
+      withDisksOf(wanted, machine, (disk) => disk.platformId === platformId),
+    );
+  }, record);
+  return withEvent(owned, {
     type: 'stranger.adopted',
     at,
     message: `${operation.actor} adopted ${listOf(adopted.map(({ name }) => name))} into ${record.name}.`,

@@ -1,10 +1,11 @@
 // Drift is the difference between what is wanted and what was observed: only fields that were asked for, by key.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { countOf } from '../../../model/wording.ts';
 import { digest } from '../digest.ts';
-import { addEvent } from '../operations/events.ts';
+import { withEvent } from '../operations/events.ts';
+import { revised } from '../revise.ts';
 import { powerIsOverruled } from '../status/status.ts';
 import { byId } from './wanted.ts';
 
@@ -19,10 +20,11 @@ export interface Difference {
 }
 
 export function differencesOf(record: DeploymentRecord): Difference[] {
-  const { observed, whole, gone } = record;
-  if (!observed || !whole || gone) return [];
-  const present = byId(observed.machines);
-  return record.wanted.flatMap((wanted): Difference[] => {
+  const { whole, gone, observed } = record;
+  const { latest } = observed;
+  if (!latest || !whole || gone) return [];
+  const present = byId(latest.machines);
+  return record.desired.machines.flatMap((wanted): Difference[] => {
     const machine = present.get(wanted.platformId);
     if (!machine)
       return [
@@ -32,7 +34,7 @@ export function differencesOf(record: DeploymentRecord): Difference[] {
     return [
       ...fieldLines(settings, machine).map((line) => ({ wanted, line })),
       ...wanted.disks.flatMap((disk) =>
-        diskLines(wanted.name, disk, machine, observed).map((line) => ({
+        diskLines(wanted.name, disk, machine, latest).map((line) => ({
           wanted,
           line,
           diskId: disk.platformId,
@@ -91,38 +93,38 @@ export function describeDrift({ machine, field, wanted, actual }: DriftLine): st
 }
 
 /** Reports each difference once, when it is first seen. */
-export function noteDrift(record: DeploymentRecord, at: string): void {
-  const known = record.drift;
-  record.drift = driftOf(record);
+export function noteDrift(record: DeploymentRecord, at: string): DeploymentRecord {
+  const [known, drift] = [record.observed.drift, driftOf(record)];
+  const noted = revised(record, { observed: { drift } });
   // A deployment that has gone altogether has had its own event.
-  if (record.gone || !record.whole || !record.observed?.exists) return;
-
+  if (record.gone || !record.whole || !record.observed.latest?.exists) return noted;
+  if (known.length > 0 && drift.length === 0)
+    return withEvent(noted, { type: 'drift.cleared', at, message: `${record.name} is as it is wanted.` });
   const isKnown = among(known);
-  report(
-    record,
-    record.drift.filter((line) => !isKnown(line)),
+  return report(
+    noted,
+    drift.filter((line) => !isKnown(line)),
     at,
   );
-  if (known.length > 0 && record.drift.length === 0)
-    addEvent(record, { type: 'drift.cleared', at, message: `${record.name} is as it is wanted.` });
 }
 
 /** A loss is reported at once. By the end of the operation that saw it, an empty replacement may hide it. */
-export function noteLosses(record: DeploymentRecord, lostIds: Set<string>, at: string): void {
-  if (lostIds.size === 0 || !record.observed?.exists) return;
-  const isKnown = among(record.drift);
+export function noteLosses(record: DeploymentRecord, lostIds: Set<string>, at: string): DeploymentRecord {
+  const { latest, drift } = record.observed;
+  if (lostIds.size === 0 || !latest?.exists) return record;
+  const isKnown = among(drift);
   const lines = differencesOf(record)
     .filter(({ line, wanted, diskId }) => lostIds.has(diskId ?? wanted.platformId) && !isKnown(line))
     .map(({ line }) => line);
-  record.drift = [...record.drift, ...lines];
-  report(record, lines, at);
+  return report(revised(record, { observed: { drift: [...drift, ...lines] } }), lines, at);
 }
 
-function report(record: DeploymentRecord, fresh: DriftLine[], at: string): void {
-  for (const drift of fresh.length > MOST_EVENTS ? [fresh] : fresh.map((line) => [line])) {
+function report(record: DeploymentRecord, fresh: DriftLine[], at: string): DeploymentRecord {
+  const groups = fresh.length > MOST_EVENTS ? [fresh] : fresh.map((line) => [line]);
+  return groups.reduce((next, drift) => {
     const what =
       drift.length > 1 ? `${countOf(drift.length, 'thing')} differ.` : drift.map(describeDrift).join();
     const message = `${record.name} was changed outside Tenure: ${what} See: tenure drift ${record.name}`;
-    addEvent(record, { type: 'drift.found', at, message, drift: drift.slice(0, MOST_EVENTS) });
-  }
+    return withEvent(next, { type: 'drift.found', at, message, drift: drift.slice(0, MOST_EVENTS) });
+  }, record);
 }

@@ -1,6 +1,6 @@
 // The machines and disks that have gone between two observations, though Tenure did not delete them.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { type Observation, resourcesIn } from '../../../model/observation.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { deletionKey } from '../goals/change.ts';
 import { earlierSelves } from '../inventory/disk-ids.ts';
 import { recentChanges } from '../inventory/own-work.ts';
@@ -8,14 +8,14 @@ import { byId } from './wanted.ts';
 
 /** Answers with their platform ids. */
 export function lostBetween(record: DeploymentRecord, before: Observation, after: Observation): Set<string> {
-  const { queue, run, inventory } = record;
-  const [holder] = queue;
+  const { work, observed } = record;
+  const [holder] = work.queue;
   // A forgotten call may have deleted several things, and nothing says which.
-  if (run?.lostCalls && holder?.deletes) return new Set();
+  if (work.run?.lostCalls && holder?.deletes) return new Set();
   const changes = new Set(recentChanges(record, holder?.id));
   if (['delete', 'update-inputs', 'run'].some((key) => changes.has(key))) return new Set();
 
-  const [items, machines] = [byId(inventory), byId(after.machines)];
+  const [items, machines] = [byId(observed.inventory), byId(after.machines)];
   const present = new Set(resourcesIn(after).map(({ platformId }) => platformId));
   for (const was of before.machines) {
     const is = machines.get(was.platformId);
@@ -26,7 +26,7 @@ export function lostBetween(record: DeploymentRecord, before: Observation, after
   const lost = resourcesIn(before).filter((resource) => {
     const { kind, platformId } = resource;
     if ((kind !== 'machine' && kind !== 'disk') || present.has(platformId)) return false;
-    const { machineId = platformId, handedOver, spared } = items.get(platformId) ?? {};
+    const { machineId = platformId, handedOver, notOwnedReason } = items.get(platformId) ?? {};
     const ownWays = [
       deletionKey(resource),
       deletionKey({ platformId: machineId }),
@@ -34,7 +34,8 @@ export function lostBetween(record: DeploymentRecord, before: Observation, after
       ...(kind === 'disk' ? [`revert ${machineId}`] : []),
     ];
     // A teardown does not look for what it spares.
-    const isOutOfSight = handedOver !== undefined || (spared !== undefined && holder?.action === 'destroy');
+    const isOutOfSight =
+      handedOver !== undefined || (notOwnedReason !== undefined && holder?.action === 'destroy');
     return !isOutOfSight && !ownWays.some((key) => changes.has(key));
   });
   return new Set(lost.map(({ platformId }) => platformId));

@@ -13,22 +13,22 @@ import { isOwnWork, itemFor, type GoalContext } from './context.ts';
 import { resizeChanges } from './size.ts';
 
 interface Match {
-  wish: MachineSpec;
+  machineSpec: MachineSpec;
   machine: Machine;
   path: string;
 }
 
 /** Only the missing machines are made. What a failed try left of one is deleted first. */
 function making(
-  wishes: MachineSpec[],
+  machineSpecs: MachineSpec[],
   context: GoalContext,
   isOurs: (machine: Machine) => boolean,
 ): { phases: Phase[]; matches: Match[] } {
   const present = new Map(context.latest.machines.map((machine) => [machine.name.toLowerCase(), machine]));
   const [broken, missing, matches]: [Machine[], Change[], Match[]] = [[], [], []];
-  wishes.forEach((wish, index) => {
+  machineSpecs.forEach((machineSpec, index) => {
     const path = `machines[${index}]`;
-    const machine = present.get(wish.name.toLowerCase());
+    const machine = present.get(machineSpec.name.toLowerCase());
     if (machine && !isOurs(machine)) {
       throw invalidInput({
         path: `${path}.name`,
@@ -36,13 +36,13 @@ function making(
       });
     }
     if (machine?.broken) broken.push(machine);
-    if (machine && !machine.broken) matches.push({ wish, machine, path });
+    if (machine && !machine.broken) matches.push({ machineSpec, machine, path });
     else
       missing.push({
         kind: 'create-machine',
-        key: creationKey(wish.name),
-        spec: wish,
-        recipe: context.recipes?.[wish.name],
+        key: creationKey(machineSpec.name),
+        spec: machineSpec,
+        recipe: context.recipes?.[machineSpec.name],
       });
   });
   const { stop, detach, handOver, deleteMachines } = removal(broken, [], {
@@ -53,19 +53,19 @@ function making(
 }
 
 function configuring(matches: Match[], context: GoalContext): Phase[] {
-  const disks = matches.flatMap(({ wish, machine, path }) =>
-    (wish.disks ?? []).map((disk) => ({ machine, disk, path: `${path}.disks` })),
+  const disks = matches.flatMap(({ machineSpec, machine, path }) =>
+    (machineSpec.disks ?? []).map((disk) => ({ machine, disk, path: `${path}.disks` })),
   );
   // Nobody uses a new machine yet, so it may restart.
   return [
-    matches.flatMap(({ wish, machine }) => resizeChanges(machine, wish, true, context)),
+    matches.flatMap(({ machineSpec, machine }) => resizeChanges(machine, machineSpec, true, context)),
     matches.flatMap((match) => connecting(match, context)),
     ...providingDisks(disks, context),
   ];
 }
 
 /** For a platform that ignored the networks that a machine was made with. */
-function connecting({ wish: { name, networks }, machine }: Match, { recipes }: GoalContext): Change[] {
+function connecting({ machineSpec: { name, networks }, machine }: Match, { recipes }: GoalContext): Change[] {
   const actual = machine.networks;
   if (!networks || !actual) return [];
   const isRight =
@@ -81,7 +81,7 @@ function connecting({ wish: { name, networks }, machine }: Match, { recipes }: G
 
 function starting(matches: Match[], context: GoalContext): Change[] {
   const wanted = (power: string) =>
-    matches.filter(({ wish }) => (wish.power ?? 'on') === power).map(({ machine }) => machine);
+    matches.filter(({ machineSpec }) => (machineSpec.power ?? 'on') === power).map(({ machine }) => machine);
   return [...powerChanges(wanted('on'), 'on', context), ...powerChanges(wanted('off'), 'off', context)];
 }
 
@@ -92,11 +92,11 @@ function awaitingAddresses(machines: Machine[], { waitFor }: GoalContext): Local
 }
 
 export function addingMachines(
-  wishes: MachineSpec[],
+  machineSpecs: MachineSpec[],
   context: GoalContext,
   isOurs = (machine: Machine) => isOwnWork(context, machine),
 ): Phase[] {
-  const { phases, matches } = making(wishes, context, isOurs);
+  const { phases, matches } = making(machineSpecs, context, isOurs);
   const machines = matches.map(({ machine }) => machine);
   return [
     ...phases,
@@ -123,7 +123,7 @@ export function isToBeCreated(context: GoalContext): boolean {
 /** Each stage includes those before it, so that what they achieved is checked again. */
 export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalContext): Phase[] {
   const { latest } = context;
-  const { name, machines: wishes = [] } = spec;
+  const { name, machines: machineSpecs = [] } = spec;
   if (stage === 'Create' && isToBeCreated(context))
     return [
       hasOldShell(context) ? [deletingDeployment(latest)] : [],
@@ -143,8 +143,8 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalCo
     return [[{ kind: 'await-sign', key: 'sign', isRequired: true }]];
   if (sourceOf(spec) && stage === 'Create') return [];
   const { phases, matches } = sourceOf(spec)
-    ? { phases: [], matches: matching(wishes, latest.machines) }
-    : making(wishes, context, (machine) => itemFor(context, machine)?.origin !== undefined);
+    ? { phases: [], matches: matching(machineSpecs, latest.machines) }
+    : making(machineSpecs, context, (machine) => itemFor(context, machine)?.rootOperationId !== undefined);
   if (stage === 'Create') return phases;
   phases.push(...configuring(matches, context));
   if (stage !== 'Configure') phases.push(starting(matches, context));
@@ -153,9 +153,13 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalCo
 }
 
 /** Where the platform decides which machines there are, a spec names them or their component. */
-function matching(wishes: MachineSpec[], machines: Machine[]): Match[] {
-  return wishes.flatMap((wish, index) => {
+function matching(machineSpecs: MachineSpec[], machines: Machine[]): Match[] {
+  return machineSpecs.flatMap((machineSpec, index) => {
     const path = `machines[${index}]`;
-    return machinesCalled(wish.name, machines, `${path}.name`).map((machine) => ({ wish, machine, path }));
+    return machinesCalled(machineSpec.name, machines, `${path}.name`).map((machine) => ({
+      machineSpec,
+      machine,
+      path,
+    }));
   });
 }

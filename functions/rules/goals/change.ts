@@ -1,15 +1,16 @@
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
-import type { Disk, Machine, Note, Observation, Resource, Snapshot } from '../../../model/observation.ts';
+import type {
+  Disk,
+  Machine,
+  AdapterData,
+  Observation,
+  Resource,
+  Snapshot,
+} from '../../../model/observation.ts';
+import type { Size } from '../../../model/payload.ts';
 import type { Hardware, KeptDisk } from '../../../model/records.ts';
 import type { DeploymentSpec, MachineSpec, NetworkSpec } from '../../../model/spec.ts';
-
-export interface Size {
-  cpus?: number;
-  memoryMb?: number;
-  /** The platform's name for it, if it was asked for by one. */
-  name?: string;
-}
 
 /** A wanted machine that has gone or, with `disk`, a wanted disk of one that has not. */
 export interface Missing {
@@ -20,8 +21,8 @@ export interface Missing {
 /** One difference between what was asked and what is there. Adapters turn these into calls. */
 export type Change = { key: string } & (
   | { kind: 'create'; spec: DeploymentSpec }
-  | { kind: 'create-machine'; spec: MachineSpec; recipe?: Note }
-  | { kind: 'connect'; machine: Machine; networks: NetworkSpec[]; recipe?: Note }
+  | { kind: 'create-machine'; spec: MachineSpec; recipe?: AdapterData }
+  | { kind: 'connect'; machine: Machine; networks: NetworkSpec[]; recipe?: AdapterData }
   /** `forAll`: the same is wanted of every machine of the deployment. */
   | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean; forAll: boolean }
   | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }
@@ -74,10 +75,10 @@ export type NeedOf<Kind extends Need['kind']> = Extract<Need, { kind: Kind }>;
 /** Needs that can be met side by side. A goal is a list of these, and only its first that is not empty is worked on. */
 export type Phase = Change[] | LocalChange[];
 
-const choreKinds = new Set<Need['kind']>(['take-disk', 'hand-over', 'await-address', 'await-sign', 'expect']);
+const localKinds = new Set<Need['kind']>(['take-disk', 'hand-over', 'await-address', 'await-sign', 'expect']);
 
 export function isLocal(phase: Phase): phase is LocalChange[] {
-  return phase.some(({ kind }) => choreKinds.has(kind));
+  return phase.some(({ kind }) => localKinds.has(kind));
 }
 
 export function changesIn(goal: Phase[]): Change[] {

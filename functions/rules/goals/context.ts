@@ -1,41 +1,8 @@
-import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
-import type { Inputs } from '../../../model/fields.ts';
-import type { Machine, Note, Observation, Resource } from '../../../model/observation.ts';
+import type { WantedMachine } from '../../../model/drift.ts';
+import type { Machine, Observation } from '../../../model/observation.ts';
+import type { Lookups } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Expectation, InventoryItem, KeptDisk } from '../../../model/records.ts';
-import type { MachineSpec } from '../../../model/spec.ts';
-import type { Size } from './change.ts';
-
-export interface Acceptance {
-  lines: DriftLine[];
-  strangers: Resource[];
-}
-
-/** What admission looked up for a request. */
-export interface Lookups {
-  /** By the name of the size. */
-  sizes?: Record<string, Size>;
-  /** How the adapter makes each machine, by the machine's name. */
-  recipes?: Record<string, Note>;
-  /** By the id that the request gave. */
-  keptDisks?: Record<string, KeptDisk>;
-  expects?: Expectation;
-  /** The adapter has said that the platform's own action deletes. */
-  platformDeletes?: boolean;
-  /** For an apply or a repair: the machines as they should be, and the inputs that have to change for that. */
-  wishes?: MachineSpec[];
-  inputs?: Inputs;
-  /** The platform ids of what their plan showed that this update may delete. */
-  shownAtRisk?: string[];
-  /** The platform ids of what their plan showed as deleted outside, and to be replaced. */
-  shownReplaced?: string[];
-  /** For an accept-drift: what it takes, as that was at admission. */
-  acceptance?: Acceptance;
-  /** The drift that a repair was not asked to put right. */
-  linesLeft?: DriftLine[];
-  /** What its plan allows it to do. */
-  permits?: string[];
-}
+import type { InventoryItem } from '../../../model/records.ts';
 
 export interface GoalContext extends Lookups {
   /** What was there when the operation began. */
@@ -48,7 +15,7 @@ export interface GoalContext extends Lookups {
   items: Map<string, InventoryItem>;
   removed: InventoryItem[];
   /** The first operation in its line of retries. */
-  origin: string;
+  rootOperationId: string;
   /** Changes that a call has carried out. Only those that leave no trace are taken on trust. */
   carriedOut: Set<string>;
   waitFor?: 'address';
@@ -86,7 +53,7 @@ export function itemFor(
 
 /** Whether this operation made it, in this run or an earlier try. */
 export function isOwnWork(context: GoalContext, thing: { platformId: string }): boolean {
-  return itemFor(context, thing)?.origin === context.origin;
+  return itemFor(context, thing)?.rootOperationId === context.rootOperationId;
 }
 
 export function sameName(a: string, b: string): boolean {

@@ -24,7 +24,7 @@ import { updatingInputs } from './updating.ts';
 export type Convergence = RequestTo<'apply' | 'repair-drift'>;
 
 interface Match {
-  wish: MachineSpec;
+  machineSpec: MachineSpec;
   machine: Machine;
   path: string;
 }
@@ -36,11 +36,11 @@ export function converging(request: Convergence, context: GoalContext): Phase[] 
   const allowDataLoss = request.allowDataLoss ?? false;
   const { inputs, latest } = context;
   const updating = inputs ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss }, context) : [];
-  const { toMake, matches } = sortWishes(context, updating.flat().length > 0);
+  const { toMake, matches } = sortSpecs(context, updating.flat().length > 0);
   const wantedAs = (power: string) =>
     context.powerIsOverruled
       ? []
-      : matches.filter(({ wish }) => wish.power === power).map(({ machine }) => machine);
+      : matches.filter(({ machineSpec }) => machineSpec.power === power).map(({ machine }) => machine);
   const [goingOff, goingOn] = [wantedAs('off'), wantedAs('on')];
   // One that is to be off anyway is changed then, and needs no consent to a restart.
   const whenChanged = (machine: Machine): Machine =>
@@ -59,7 +59,9 @@ export function converging(request: Convergence, context: GoalContext): Phase[] 
       'off',
       context,
     ),
-    matches.flatMap(({ wish, machine }) => resizeChanges(whenChanged(machine), wish, allowRestart, context)),
+    matches.flatMap(({ machineSpec, machine }) =>
+      resizeChanges(whenChanged(machine), machineSpec, allowRestart, context),
+    ),
     growing.flatMap((growth) => growingDisks(growth, onceOff).flat() as Change[]),
     putBack,
     ...providingDisks(
@@ -77,7 +79,7 @@ export function restoring(context: GoalContext): Phase[] {
   const { powerIsOverruled } = context;
   const matches = matchesAtFirst(context);
   const restarted = matches.filter(
-    (match) => mayHaveBeenStopped(match, context) && (powerIsOverruled || match.wish.power !== 'off'),
+    (match) => mayHaveBeenStopped(match, context) && (powerIsOverruled || match.machineSpec.power !== 'off'),
   );
   return [
     matches.flatMap((match) => growths(match, true)).flatMap((growth) => disksAsTheyWere(growth, context)),
@@ -88,10 +90,10 @@ export function restoring(context: GoalContext): Phase[] {
   ];
 }
 
-function matchesAtFirst({ first, wishes = [] }: GoalContext): Match[] {
-  return wishes.flatMap((wish, index) =>
-    machinesInFile(wish.name, first.machines).map((machine) => ({
-      wish,
+function matchesAtFirst({ first, machineSpecs = [] }: GoalContext): Match[] {
+  return machineSpecs.flatMap((machineSpec, index) =>
+    machinesInFile(machineSpec.name, first.machines).map((machine) => ({
+      machineSpec,
       machine,
       path: `machines[${index}]`,
     })),
@@ -100,10 +102,10 @@ function matchesAtFirst({ first, wishes = [] }: GoalContext): Match[] {
 
 /** Any other machine that is off was stopped by someone else, and stays so. */
 function mayHaveBeenStopped(match: Match, context: GoalContext): boolean {
-  const { wish, machine } = match;
+  const { machineSpec, machine } = match;
   const now = context.latest.machines.filter(({ platformId }) => platformId === machine.platformId);
   const needsResizing = (seen: Machine) =>
-    resizeChanges({ ...seen, power: 'off' }, wish, true, context).length > 0;
+    resizeChanges({ ...seen, power: 'off' }, machineSpec, true, context).length > 0;
   return (
     context.carriedOut.has(resizeKey(machine.name)) ||
     [machine, ...now].some(needsResizing) ||
@@ -112,27 +114,27 @@ function mayHaveBeenStopped(match: Match, context: GoalContext): boolean {
 }
 
 /** An update that is still to come may make machines that a file already names. */
-function sortWishes(context: GoalContext, isUpdating: boolean): { toMake: MachineSpec[]; matches: Match[] } {
-  const { latest, listsMachines, wishes = [] } = context;
+function sortSpecs(context: GoalContext, isUpdating: boolean): { toMake: MachineSpec[]; matches: Match[] } {
+  const { latest, listsMachines, machineSpecs = [] } = context;
   const [toMake, matches]: [MachineSpec[], Match[]] = [[], []];
-  wishes.forEach((wish, index) => {
+  machineSpecs.forEach((machineSpec, index) => {
     const path = `machines[${index}]`;
-    const found = machinesInFile(wish.name, latest.machines);
-    if (listsMachines) checkIsItsOwn(wish, found, matches, `${path}.name`);
+    const found = machinesInFile(machineSpec.name, latest.machines);
+    if (listsMachines) checkIsItsOwn(machineSpec, found, matches, `${path}.name`);
     if (listsMachines && found.every((machine) => machine.broken === true || isOwnWork(context, machine)))
-      toMake.push(wish);
+      toMake.push(machineSpec);
     else if (found.length > 0 || !isUpdating)
       matches.push(
-        ...machinesCalled(wish.name, found.length > 0 ? found : latest.machines, `${path}.name`).map(
+        ...machinesCalled(machineSpec.name, found.length > 0 ? found : latest.machines, `${path}.name`).map(
           (machine) => ({
-            wish,
+            machineSpec,
             machine,
             path,
           }),
         ),
       );
   });
-  checkWishesAgree(matches);
+  checkSpecsAgree(matches);
   return { toMake, matches };
 }
 
@@ -144,15 +146,15 @@ function checkIsItsOwn({ name }: MachineSpec, found: Machine[], earlier: Match[]
   }
   const twin = earlier.find(({ machine }) => found.includes(machine));
   if (!twin) return;
-  const message = `"${name}" and "${twin.wish.name}" are one machine, which has another name on the platform. List it once.`;
+  const message = `"${name}" and "${twin.machineSpec.name}" are one machine, which has another name on the platform. List it once.`;
   throw invalidInput({ path, message });
 }
 
 /** `Web` and `Web[0]` can both name one machine. If they differed, each apply would undo the last. */
-function checkWishesAgree(matches: Match[]): void {
+function checkSpecsAgree(matches: Match[]): void {
   const asked = new Map<string, { value: string; path: string }>();
-  for (const { wish, machine, path } of matches) {
-    const { size, cpus, memoryMb, power, disks = [] } = wish;
+  for (const { machineSpec, machine, path } of matches) {
+    const { size, cpus, memoryMb, power, disks = [] } = machineSpec;
     const aspects = [
       ['size', (size ?? cpus ?? memoryMb) === undefined ? undefined : [size, cpus, memoryMb].join()],
       ['power', power],
@@ -173,12 +175,12 @@ function checkWishesAgree(matches: Match[]): void {
 const diskFor = ({ disks }: Machine, { name }: DiskSpec) =>
   disks.find((disk) => sameName(disk.name, name) && !disk.foreign);
 
-function missingDisks({ wish: { disks = [] }, machine, path }: Match, { first }: GoalContext) {
+function missingDisks({ machineSpec: { disks = [] }, machine, path }: Match, { first }: GoalContext) {
   const before = first.machines.find(({ platformId }) => platformId === machine.platformId) ?? machine;
-  for (const [index, wish] of disks.entries()) {
-    const disk = diskFor(machine, wish);
-    if (disk && wish.keep && !disk.independent) throw cannotOutliveMachine(disk);
-    if (disk && wish.sizeGb && wish.sizeGb < disk.sizeGb) {
+  for (const [index, diskSpec] of disks.entries()) {
+    const disk = diskFor(machine, diskSpec);
+    if (disk && diskSpec.keep && !disk.independent) throw cannotOutliveMachine(disk);
+    if (disk && diskSpec.sizeGb && diskSpec.sizeGb < disk.sizeGb) {
       const message = `"${disk.name}" of ${machine.name} has ${disk.sizeGb} GB, and a disk cannot shrink.`;
       throw invalidInput({ path: `${path}.disks[${index}].sizeGb`, message });
     }
@@ -188,9 +190,12 @@ function missingDisks({ wish: { disks = [] }, machine, path }: Match, { first }:
     .map((disk) => ({ machine, disk, path: `${path}.disks` }));
 }
 
-function growths({ wish: { disks = [] }, machine }: Match, allowRestart: boolean): RequestTo<'grow-disk'>[] {
-  return disks.flatMap((wish) => {
-    const [disk, { sizeGb = 0 }] = [diskFor(machine, wish), wish];
+function growths(
+  { machineSpec: { disks = [] }, machine }: Match,
+  allowRestart: boolean,
+): RequestTo<'grow-disk'>[] {
+  return disks.flatMap((diskSpec) => {
+    const [disk, { sizeGb = 0 }] = [diskFor(machine, diskSpec), diskSpec];
     return disk && disk.sizeGb < sizeGb
       ? [{ action: 'grow-disk', disk: disk.platformId, sizeGb, allowRestart }]
       : [];
@@ -198,9 +203,9 @@ function growths({ wish: { disks = [] }, machine }: Match, allowRestart: boolean
 }
 
 /** The machines that the last file had and this one has not. */
-function machinesTakenOut({ first, declared, listsMachines, wishes }: GoalContext): Machine[] {
-  if (!wishes || !listsMachines) return [];
-  const kept = new Set(wishes.flatMap(({ name }) => machinesInFile(name, first.machines)));
+function machinesTakenOut({ first, declared, listsMachines, machineSpecs }: GoalContext): Machine[] {
+  if (!machineSpecs || !listsMachines) return [];
+  const kept = new Set(machineSpecs.flatMap(({ name }) => machinesInFile(name, first.machines)));
   return first.machines.filter(
     (machine) => declared.has(machine.name.toLowerCase()) && !kept.has(machine) && !machine.stranger,
   );
@@ -208,11 +213,11 @@ function machinesTakenOut({ first, declared, listsMachines, wishes }: GoalContex
 
 /** What an action added was never in a file, and is left alone. A disk is kept, unless it is part of its machine. */
 function takingAway(context: GoalContext): Phase[] {
-  const { first, declared, listsMachines, wishes } = context;
-  if (!wishes && listsMachines) return [];
+  const { first, declared, listsMachines, machineSpecs } = context;
+  if (!machineSpecs && listsMachines) return [];
   const leaving = machinesTakenOut(context);
   const stillListed = new Map<Machine, DiskSpec[]>();
-  for (const { name, disks = [] } of wishes ?? [])
+  for (const { name, disks = [] } of machineSpecs ?? [])
     for (const machine of machinesInFile(name, first.machines))
       stillListed.set(machine, [...(stillListed.get(machine) ?? []), ...disks]);
 

@@ -23,16 +23,16 @@ export function deleting(disk: Disk, machine?: Machine): Change {
   return { kind: 'delete-disk', key: deletionKey(disk), disk, machine };
 }
 
-export interface DiskWish {
+export interface DiskRequestOnMachine {
   machine: Machine;
   disk: DiskSpec;
   path: string;
 }
 
 /** Puts disks on machines: blank ones, and kept ones. */
-export function providingDisks(wishes: DiskWish[], context: GoalContext): Phase[] {
-  const needs = wishes.flatMap(
-    (wish) => (wish.disk.id ? keptDiskNeed(wish, context) : blankDiskNeed(wish, context)) ?? [],
+export function providingDisks(requests: DiskRequestOnMachine[], context: GoalContext): Phase[] {
+  const needs = requests.flatMap(
+    (asked) => (asked.disk.id ? keptDiskNeed(asked, context) : blankDiskNeed(asked, context)) ?? [],
   );
   return [
     needs.filter((need) => need.kind === 'take-disk'),
@@ -41,27 +41,32 @@ export function providingDisks(wishes: DiskWish[], context: GoalContext): Phase[
 }
 
 /** A retry must not make a second disk because someone has taken the first one elsewhere in the meantime. */
-export function checkOwnDisksHaveStayed({ inventory, removed, origin }: GoalContext): void {
+export function checkOwnDisksHaveStayed({ inventory, removed, rootOperationId }: GoalContext): void {
   const moved = [...inventory, ...removed].find(
-    (item) => item.returnedAfter === origin || (item.origin === origin && item.handedOver),
+    (item) =>
+      item.returnedAfter === rootOperationId || (item.rootOperationId === rootOperationId && item.handedOver),
   );
   if (!moved) return;
   const detail = `An earlier try made the disk ${moved.name}, which has been detached since. Use that one, or ask anew.`;
   throw new Refusal('wrong-state', detail);
 }
 
-function nameIsTaken({ machine, path }: DiskWish, { name, sizeGb }: Disk, what = `of ${sizeGb} GB`): Refusal {
+function nameIsTaken(
+  { machine, path }: DiskRequestOnMachine,
+  { name, sizeGb }: Disk,
+  what = `of ${sizeGb} GB`,
+): Refusal {
   return invalidInput({
     path,
     message: `${machine.name} already has a disk "${name}" ${what}. Choose another name.`,
   });
 }
 
-function blankDiskNeed(wish: DiskWish, context: GoalContext): Change | undefined {
+function blankDiskNeed(asked: DiskRequestOnMachine, context: GoalContext): Change | undefined {
   const {
     machine,
     disk: { name, sizeGb = 0, keep = false },
-  } = wish;
+  } = asked;
   const present = machine.disks.find((disk) => sameName(disk.name, name));
   // An independent disk is made first, and attached by a second call.
   const made = context.latest.looseDisks.find(
@@ -72,9 +77,9 @@ function blankDiskNeed(wish: DiskWish, context: GoalContext): Change | undefined
     return { kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb, keep };
   if (namesake === made && made.broken) return deleting(made);
 
-  if (namesake.foreign) throw nameIsTaken(wish, namesake, 'that someone else attached');
-  if (namesake.sizeGb !== sizeGb) throw nameIsTaken(wish, namesake);
-  if (keep && !namesake.keep) throw nameIsTaken(wish, namesake, 'that is not marked keep');
+  if (namesake.foreign) throw nameIsTaken(asked, namesake, 'that someone else attached');
+  if (namesake.sizeGb !== sizeGb) throw nameIsTaken(asked, namesake);
+  if (keep && !namesake.keep) throw nameIsTaken(asked, namesake, 'that is not marked keep');
   return present ? undefined : attaching(machine, namesake);
 }
 
@@ -87,18 +92,18 @@ function isMeantFor({ name, platformId }: Machine, disk: Disk, context: GoalCont
   return hasGone && (wasItsNamesake || isOwnWork(context, disk));
 }
 
-function keptDiskNeed(wish: DiskWish, context: GoalContext): Change | LocalChange | undefined {
+function keptDiskNeed(asked: DiskRequestOnMachine, context: GoalContext): Change | LocalChange | undefined {
   const {
     machine,
     disk: { id = '', name, keep = true },
-  } = wish;
+  } = asked;
   const kept = context.keptDisks?.[id];
   if (!kept) throw new Error(`The kept disk ${id} was not looked up.`);
   const isIt = ({ platformId }: Disk) => platformId === kept.platformId;
   if (machine.disks.some((disk) => isIt(disk) && !disk.foreign)) return undefined;
 
   const namesake = machine.disks.find((disk) => sameName(disk.name, name) && !isIt(disk));
-  if (namesake) throw nameIsTaken(wish, namesake);
+  if (namesake) throw nameIsTaken(asked, namesake);
   const item = itemFor(context, kept);
   if (!item || item.handedOver)
     return { kind: 'take-disk', key: `take ${kept.id}`, disk: kept, name, keep, machine };

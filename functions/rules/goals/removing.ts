@@ -89,7 +89,7 @@ export function machinesToRemove(names: string[], { first, inventory, removed }:
 /** Each stage includes those before it, so that a disk attached meanwhile is still detached before anything is deleted. */
 export function tearingDown(stage: Stage, keepDisks: boolean, context: GoalContext): Phase[] {
   const { isKeptDisk } = context;
-  const machines = context.latest.machines.filter((machine) => !itemFor(context, machine)?.spared);
+  const machines = context.latest.machines.filter((machine) => !itemFor(context, machine)?.notOwnedReason);
   const latest = { ...context.latest, machines };
   const reached = (stagesOf.teardown as readonly Stage[]).indexOf(stage);
   if (isKeptDisk)
@@ -123,7 +123,7 @@ export function deletingDeployment(seen: Observation, staying = new Set<string>(
 /** An import can bring machines that Tenure runs, and that nobody has confirmed as ours to delete. */
 export function checkNothingSparedIsDeleted(phases: Phase[], context: GoalContext): void {
   for (const { machine } of ofKind(phases.flat(), 'delete-machine')) {
-    const why = itemFor(context, machine)?.spared;
+    const why = itemFor(context, machine)?.notOwnedReason;
     if (why) throw new Refusal('wrong-state', `Tenure never deletes ${machine.name}. ${why}`);
   }
 }

@@ -1,7 +1,8 @@
 import type { Machine } from '../../../model/observation.ts';
+import type { Size } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { SizeSpec } from '../../../model/spec.ts';
-import { type Change, resizeKey, type Size } from './change.ts';
+import { type Change, resizeKey } from './change.ts';
 import { restartNeedsConsent } from './power.ts';
 import { sameName, type GoalContext } from './context.ts';
 
@@ -17,13 +18,13 @@ function isOtherSize({ size }: Machine, { name }: Size): boolean {
 
 export function resizeChanges(
   machine: Machine,
-  wish: SizeSpec,
+  asked: SizeSpec,
   allowRestart: boolean,
   context: GoalContext,
 ): Change[] {
-  const to = (wish.size ? context.sizes?.[wish.size] : undefined) ?? {
-    cpus: wish.cpus,
-    memoryMb: wish.memoryMb,
+  const to = (asked.size ? context.sizes?.[asked.size] : undefined) ?? {
+    cpus: asked.cpus,
+    memoryMb: asked.memoryMb,
   };
   const key = resizeKey(machine.name);
   const differing = differingFields(machine, to);

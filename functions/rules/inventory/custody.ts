@@ -1,9 +1,11 @@
 // A disk is in one record's custody at a time: a deployment's, or its own while it is kept.
+import type { DeploymentRecord, DiskTransfer } from '../../../model/deployment-record.ts';
 import type { Disk } from '../../../model/observation.ts';
-import type { DeploymentRecord, KeptDisk } from '../../../model/records.ts';
+import type { KeptDisk } from '../../../model/records.ts';
 import type { NeedOf } from '../goals/change.ts';
 import { digest } from '../digest.ts';
-import { addEvent } from '../operations/events.ts';
+import { withEvent } from '../operations/events.ts';
+import { blankRecord, revised, withItem, withObservation } from '../revise.ts';
 import { putInInventory } from './inventory.ts';
 import { byTime } from '../time.ts';
 
@@ -25,9 +27,9 @@ export function inCustodySince({ keptAt, returnedAt }: KeptDisk): string {
 export function afterTransfer(
   current: DeploymentRecord | undefined,
   from: DeploymentRecord,
-  { direction, ...disk }: DeploymentRecord['transfers'][number],
+  { direction, ...disk }: DiskTransfer,
 ): DeploymentRecord | undefined {
-  if (!current?.keptDisk) return direction === 'out' ? keptDiskRecord(from, disk) : undefined;
+  if (current?.kind !== 'kept-disk') return direction === 'out' ? keptDiskRecord(from, disk) : undefined;
   const order = byTime(inCustodySince(current.keptDisk), inCustodySince(disk));
   if (direction === 'in') return order === 0 ? { ...current, gone: 'released', keptDisk: disk } : undefined;
   if (order >= 0) return undefined;
@@ -36,22 +38,32 @@ export function afterTransfer(
   const { returnedAt } = disk;
   if (returnedAt) return { ...current, gone: undefined, keptDisk: { ...current.keptDisk, returnedAt } };
   // What its last record had yet to file and send goes along.
-  return { ...keptDiskRecord(from, disk), ended: current.ended, unsent: current.unsent };
+  const { ended, unsent } = current.outbox;
+  return revised(keptDiskRecord(from, disk), { outbox: { ended, unsent } });
+}
+
+function withTransfer(record: DeploymentRecord, transfer: DiskTransfer): DeploymentRecord {
+  return revised(record, { outbox: { transfers: [...record.outbox.transfers, transfer] } });
 }
 
 /** Gives up a loose disk. Settling then makes its own record. */
-export function handOver(record: DeploymentRecord, { name, platformId, sizeGb }: Disk, at: string): void {
-  const { inventory, observed } = record;
+export function handOver(
+  record: DeploymentRecord,
+  { name, platformId, sizeGb }: Disk,
+  at: string,
+): DeploymentRecord {
+  const { inventory, latest } = record.observed;
   const item = inventory.find((candidate) => candidate.platformId === platformId);
-  if (!item || !observed) return;
+  if (!item || !latest) return record;
   const isItsMachine = (candidate: { platformId: string }) => candidate.platformId === item.machineId;
-  const machine = observed.machines.find(isItsMachine)?.component ?? inventory.find(isItsMachine)?.name;
+  const machine = latest.machines.find(isItsMachine)?.component ?? inventory.find(isItsMachine)?.name;
 
   const id = keptDiskId(record.endpoint, platformId);
-  const returnedAt = item.onLoan ? at : undefined;
-  Object.assign(item, { handedOver: id, onLoan: undefined });
-  observed.looseDisks = observed.looseDisks.filter((disk) => disk.platformId !== platformId);
-  record.transfers.push({
+  let next = withItem(record, platformId, { handedOver: id, onLoan: undefined });
+  next = withObservation(next, {
+    looseDisks: latest.looseDisks.filter((disk) => disk.platformId !== platformId),
+  });
+  next = withTransfer(next, {
     direction: 'out',
     id,
     name,
@@ -61,9 +73,9 @@ export function handOver(record: DeploymentRecord, { name, platformId, sizeGb }:
     deployment: record.name,
     machine,
     keptAt: at,
-    returnedAt,
+    returnedAt: item.onLoan ? at : undefined,
   });
-  addEvent(record, { type: 'disk.kept', at, message: `The disk ${name} is kept as ${id}.` });
+  return withEvent(next, { type: 'disk.kept', at, message: `The disk ${name} is kept as ${id}.` });
 }
 
 /** Takes in a kept disk that has been won. Settling then closes its own record. */
@@ -71,11 +83,11 @@ export function takeIn(
   record: DeploymentRecord,
   { name, keep, machine }: NeedOf<'take-disk'>,
   disk: KeptDisk,
-): void {
+): DeploymentRecord {
   const { platformId, fingerprint } = disk;
-  const machineId = machine.platformId;
-  const earlier = [...record.removed, ...record.inventory].findLast((item) => item.platformId === platformId);
-  putInInventory(record, {
+  const { removed, inventory } = record.observed;
+  const earlier = [...removed, ...inventory].findLast((item) => item.platformId === platformId);
+  return putInInventory(withTransfer(record, { ...disk, direction: 'in' }), {
     kind: 'disk',
     name,
     platformId,
@@ -83,49 +95,36 @@ export function takeIn(
     named: true,
     independent: true,
     keep,
-    machineId,
+    machineId: machine.platformId,
     onLoan: true,
-    returnedAfter: earlier?.returnedAfter ?? earlier?.origin,
+    returnedAfter: earlier?.returnedAfter ?? earlier?.rootOperationId,
   });
-  record.transfers.push({ ...disk, direction: 'in' });
+}
+
+/** Holds a kept disk for the operation that is attaching it, or lets go of it. */
+export function withTaker(record: DeploymentRecord, takenBy: string | undefined): DeploymentRecord {
+  return record.kind === 'kept-disk' ? { ...record, keptDisk: { ...record.keptDisk, takenBy } } : record;
 }
 
 /** A kept disk's record, with the settings of the deployment that it came from. */
 export function keptDiskRecord(from: DeploymentRecord, disk: KeptDisk): DeploymentRecord {
-  const { endpoint, installation, platform, placement, team, owner, tags, provisionId, note } = from;
+  const { endpoint, installation, platform, placement, team, owner, provisionId, adapterState } = from;
   const { id, name, platformId, fingerprint, keptAt } = disk;
-  return {
-    ...emptyRecord(),
+  const blank: DeploymentRecord = {
+    ...blankRecord(),
+    kind: 'kept-disk',
+    keptDisk: disk,
     name: keptDiskRecordName(id),
     id: digest(id, keptAt),
     createdAt: keptAt,
-    ...{ endpoint, installation, platform, placement, team, owner, tags, provisionId, note },
-    protected: false,
+    ...{ endpoint, installation, platform, placement, team, owner, provisionId, adapterState },
     listsMachines: false,
     whole: true,
-    keptDisk: disk,
-    inventory: [{ kind: 'disk', name, platformId, fingerprint, named: true, independent: true }],
   };
-}
-
-export function emptyRecord() {
-  return {
-    inventory: [],
-    removed: [],
-    outputs: {},
-    management: 'full' as const,
-    wanted: [],
-    declared: {},
-    inputsChangedBy: [],
-    drift: [],
-    queue: [],
-    pending: [],
-    calls: [],
-    lostCreates: [],
-    duplicates: [],
-    transfers: [],
-    ended: [],
-    unsent: [],
-    eventCount: 0,
-  };
+  return revised(blank, {
+    desired: { tags: from.desired.tags },
+    observed: {
+      inventory: [{ kind: 'disk', name, platformId, fingerprint, named: true, independent: true }],
+    },
+  });
 }

@@ -1,33 +1,35 @@
 // What an import takes into custody, and what it leaves to others.
 import type { PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { ImportSpec } from '../../../model/import.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records.ts';
 import { listOf } from '../../../model/wording.ts';
 import { wantAsItIs } from '../drift/wanted.ts';
 import { sameName } from '../goals/context.ts';
+import { revised } from '../revise.ts';
 import { MOST_MACHINES_AND_DISKS } from '../teams/limit.ts';
 import { planLine } from '../plan/lines.ts';
 
 const UNCONFIRMED = 'It was not confirmed as ours to delete when the deployment was imported.';
 
 /** Whether a record has a platform object in its custody, or is still passing it on as a kept disk. */
-export function holds({ gone, inventory, transfers }: DeploymentRecord, platformId: string): boolean {
+export function holds({ gone, observed, outbox }: DeploymentRecord, platformId: string): boolean {
   return (
-    transfers.some((disk) => disk.direction === 'out' && disk.platformId === platformId) ||
-    (!gone && inventory.some((item) => item.platformId === platformId && isInCustody(item)))
+    outbox.transfers.some((disk) => disk.direction === 'out' && disk.platformId === platformId) ||
+    (!gone && observed.inventory.some((item) => item.platformId === platformId && isInCustody(item)))
   );
 }
 
 /** A machine that may not be deleted is still stopped, started and resized. */
-export function isInCustody({ kind, handedOver, spared }: InventoryItem): boolean {
-  return !handedOver && (!spared || kind === 'machine');
+export function isInCustody({ kind, handedOver, notOwnedReason }: InventoryItem): boolean {
+  return !handedOver && (!notOwnedReason || kind === 'machine');
 }
 
 export function ownableAmong(unproven: InventoryItem[]): string[] {
   return unproven
-    .filter(({ kind, spared }) => kind !== 'deployment' && !spared)
+    .filter(({ kind, notOwnedReason }) => kind !== 'deployment' && !notOwnedReason)
     .map(({ platformId }) => platformId);
 }
 
@@ -43,7 +45,9 @@ export function confirmed(
     });
 
   const isAmong = (ids: string[], id: string) => ids.some((other) => sameName(other, id));
-  const known = (unproven ?? []).filter(({ spared }) => !spared).map(({ platformId }) => platformId);
+  const known = (unproven ?? [])
+    .filter(({ notOwnedReason }) => !notOwnedReason)
+    .map(({ platformId }) => platformId);
   const errors = owned.flatMap((id, index) =>
     isAmong(known, id)
       ? []
@@ -52,7 +56,9 @@ export function confirmed(
   if (errors.length > 0) throw invalidFields(errors);
 
   return (unproven ?? []).map((item) =>
-    item.kind === 'deployment' || isAmong(owned, item.platformId) ? item : { spared: UNCONFIRMED, ...item },
+    item.kind === 'deployment' || isAmong(owned, item.platformId)
+      ? item
+      : { notOwnedReason: UNCONFIRMED, ...item },
   );
 }
 
@@ -89,24 +95,18 @@ export function disksToKeep({ disks }: Machine, listed: string[] | undefined): D
   return disks.filter((disk) => !disk.boot && (listed?.includes(disk.platformId) ?? disk.independent));
 }
 
-export function describeImport(
-  { name, management }: DeploymentRecord,
-  taken: InventoryItem[],
-): PlannedChange[] {
-  const standingOf = ({ spared, keep }: InventoryItem) =>
-    spared ? 'never deleted' : keep ? 'keep' : 'imported';
+export function describeImport({ name, desired }: DeploymentRecord, taken: InventoryItem[]): PlannedChange[] {
+  const statusOf = ({ notOwnedReason, keep }: InventoryItem) =>
+    notOwnedReason ? 'never deleted' : keep ? 'keep' : 'imported';
   return [
-    planLine(name, 'management', null, management),
-    ...taken.map((item) => planLine(item.name, item.kind, null, standingOf(item))),
+    planLine(name, 'management', null, desired.management),
+    ...taken.map((item) => planLine(item.name, item.kind, null, statusOf(item))),
   ];
 }
 
 /** An import that does not succeed lets go of all that it had claimed, and of its name. */
-export function afterImport(record: DeploymentRecord, hasSucceeded: boolean): void {
-  if (!hasSucceeded) {
-    Object.assign(record, { gone: 'released', inventory: [], observed: undefined });
-    return;
-  }
-  record.whole = !record.observed?.fault;
-  wantAsItIs(record);
+export function afterImport(record: DeploymentRecord, hasSucceeded: boolean): DeploymentRecord {
+  return hasSucceeded
+    ? wantAsItIs(revised(record, { whole: !record.observed.latest?.fault }))
+    : revised(record, { gone: 'released', observed: { inventory: [], latest: undefined } });
 }

@@ -1,9 +1,9 @@
 // An endpoint's name and address can change, and several endpoints can reach one installation.
 import type { Endpoint } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Installation } from '../../../model/installation.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { isOpen } from '../operations/calls.ts';
 
 /** No endpoint is known to reach a record's installation. Waiting does not mend that, and a person has to. */
@@ -34,8 +34,8 @@ export function showsAnything({ exists, looseDisks }: Observation): boolean {
 }
 
 /** Nothing of it is on any installation, or can be. */
-export function isUnplaced({ inventory, duplicates, calls }: DeploymentRecord): boolean {
-  return inventory.length + duplicates.length === 0 && !calls.some(isOpen);
+export function isUnplaced({ observed, work }: DeploymentRecord): boolean {
+  return observed.inventory.length + observed.duplicates.length === 0 && !work.calls.some(isOpen);
 }
 
 export function endpointIsGone({ name, platform, endpoint }: DeploymentRecord): OutOfReach {

@@ -1,5 +1,6 @@
 // Which differences between two observations a call of Tenure's can account for.
-import type { Call, DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Call } from '../../../model/records.ts';
 import { wholeKey } from '../goals/change.ts';
 import { isOpen } from '../operations/calls.ts';
 import { addSeconds, isBefore, MINUTE } from '../time.ts';
@@ -8,11 +9,11 @@ import { addSeconds, isBefore, MINUTE } from '../time.ts';
 const LATE_EFFECT_SECONDS = 5 * MINUTE;
 
 /** Whether the next observation may be the first to show what a call did. */
-export function mayShowNext({ observedAt }: DeploymentRecord, call: Call): boolean {
+export function mayShowNext({ observed }: DeploymentRecord, call: Call): boolean {
   return (
     (isOpen(call) && call.state !== 'unknown') ||
-    !observedAt ||
-    isBefore(observedAt, addSeconds(call.changedAt, LATE_EFFECT_SECONDS))
+    !observed.at ||
+    isBefore(observed.at, addSeconds(call.changedAt, LATE_EFFECT_SECONDS))
   );
 }
 
@@ -22,8 +23,8 @@ export function mayShowNext({ observedAt }: DeploymentRecord, call: Call): boole
  */
 export function recentChanges(record: DeploymentRecord, allOf?: string): string[] {
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  const forgotten = Object.keys(record.run?.lostCalls ?? {});
-  const covered = record.calls
+  const forgotten = Object.keys(record.work.run?.lostCalls ?? {});
+  const covered = record.work.calls
     .filter((call) => call.operationId === allOf || mayShowNext(record, call))
     .flatMap(({ covers }) => covers);
   return [...covered, ...forgotten].map(wholeKey);

@@ -1,6 +1,7 @@
 import type { ReceiptLine } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { asResource, type Observation, resourcesIn } from '../../../model/observation.ts';
-import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records.ts';
 import { coveredBy, isBlocked } from '../operations/calls.ts';
 import { deletionKey } from '../goals/change.ts';
 import { unresolvedCalls } from '../status/status.ts';
@@ -21,18 +22,21 @@ export function receiptFor(
 ): ReceiptLine[] {
   const inScope = ({ platformId, machineId = platformId }: { platformId: string; machineId?: string }) =>
     machineIds?.has(machineId) ?? true;
-  const [wasThere, isThere, deletedByUs] = [idsIn(first), idsIn(latest), coveredBy(record.calls)];
+  const [wasThere, isThere, deletedByUs] = [idsIn(first), idsIn(latest), coveredBy(record.work.calls)];
   // A batch that failed may have deleted some before it did.
-  const attempted = new Set(record.calls.filter(({ handle }) => handle).flatMap(({ covers }) => covers));
+  const attempted = new Set(record.work.calls.filter(({ handle }) => handle).flatMap(({ covers }) => covers));
 
   function fateOf(item: InventoryItem): Pick<ReceiptLine, 'outcome' | 'reason'> {
     const { platformId, handedOver, machineId } = item;
     if (handedOver) return { outcome: 'kept', reason: `It is now the kept disk ${handedOver}.` };
-    if (item.spared) return { outcome: 'kept', reason: item.spared };
+    if (item.notOwnedReason) return { outcome: 'kept', reason: item.notOwnedReason };
     const key = deletionKey(item);
     if (isThere.has(platformId)) {
-      const blocked = record.calls.findLast((call) => isBlocked(call) && call.covers.includes(key));
-      return { outcome: 'left', reason: item.doubt ?? blocked?.error?.detail ?? STILL_THERE };
+      const blocked = record.work.calls.findLast((call) => isBlocked(call) && call.covers.includes(key));
+      return {
+        outcome: 'left',
+        reason: item.ownershipUnknownReason ?? blocked?.error?.detail ?? STILL_THERE,
+      };
     }
     if (deletedByUs.has(key) || (attempted.has(key) && wasThere.has(platformId)))
       return { outcome: 'deleted' };
@@ -43,7 +47,7 @@ export function receiptFor(
       reason: machineId ? 'It went with its machine.' : 'It went before Tenure came to delete it.',
     };
   }
-  const ours = record.inventory
+  const ours = record.observed.inventory
     .filter(inScope)
     .map((item) => ({ ...asResource(item.kind, item), ...fateOf(item) }));
 
@@ -66,11 +70,13 @@ export function receiptFor(
       reason: `The outcome of "${summary}" is unknown. An administrator can resolve operation ${operationId}.`,
     }),
   );
-  const duplicates = (machineIds ? [] : record.duplicates.flatMap(resourcesIn)).map((thing): ReceiptLine => ({
-    ...asResource(thing.kind, thing),
-    outcome: 'left',
-    reason: STILL_THERE,
-  }));
+  const duplicates = (machineIds ? [] : record.observed.duplicates.flatMap(resourcesIn)).map(
+    (thing): ReceiptLine => ({
+      ...asResource(thing.kind, thing),
+      outcome: 'left',
+      reason: STILL_THERE,
+    }),
+  );
   return [...ours, ...theirs, ...unaccounted, ...duplicates].sort(
     (a, b) => kindsInOrder.indexOf(a.kind) - kindsInOrder.indexOf(b.kind),
   );

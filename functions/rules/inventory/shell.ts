@@ -1,9 +1,11 @@
 // A creation that fails or is cancelled can leave a shell: the platform's own deployment, in which no machine ever ran.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { type Observation, resourcesIn } from '../../../model/observation.ts';
 import type { Problem } from '../../../model/problem.ts';
-import type { DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records.ts';
 import { coveredBy } from '../operations/calls.ts';
 import { deletionKey } from '../goals/change.ts';
+import { revised } from '../revise.ts';
 
 /** Whether a machine that is off has run cannot be told, so a shell has none, and nothing that one may have used. */
 export function isShell(seen: Observation, inventory: InventoryItem[]): boolean {
@@ -20,8 +22,8 @@ export function adviceToDestroy(name: string): string {
 }
 
 /** Why retrying a deployment's provision cannot help, with what to do instead. */
-export function whyNoRetry({ name, whole, gone, observed, inventory }: DeploymentRecord): string | undefined {
-  return !whole && !gone && observed?.fault && !isShell(observed, inventory)
+export function whyNoRetry({ name, whole, gone, observed }: DeploymentRecord): string | undefined {
+  return !whole && !gone && observed.latest?.fault && !isShell(observed.latest, observed.inventory)
     ? adviceToDestroy(name)
     : undefined;
 }
@@ -33,9 +35,11 @@ export function withAdvice(record: DeploymentRecord, error: Problem): Problem {
 }
 
 /** Otherwise a deployment whose shell Tenure has cleared would read as deleted by someone else. */
-export function forgetClearedShell(record: DeploymentRecord): void {
-  if (record.observed?.exists !== false) return;
-  const cleared = coveredBy(record.calls.filter(({ action }) => action === 'provision'));
-  if (cleared.has('delete'))
-    record.inventory = record.inventory.filter((item) => !cleared.has(deletionKey(item)));
+export function forgetClearedShell(record: DeploymentRecord): DeploymentRecord {
+  const { latest, inventory } = record.observed;
+  const cleared = coveredBy(record.work.calls.filter(({ action }) => action === 'provision'));
+  if (latest?.exists !== false || !cleared.has('delete')) return record;
+  return revised(record, {
+    observed: { inventory: inventory.filter((item) => !cleared.has(deletionKey(item))) },
+  });
 }

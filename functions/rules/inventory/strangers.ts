@@ -1,5 +1,6 @@
 // A stranger is a machine, or a disk that would go with the deployment, that Tenure neither made nor was given.
 // Whose it is gets settled when it is first seen, since no later look can tell.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import {
   asResource,
   type Disk,
@@ -7,9 +8,10 @@ import {
   type Observation,
   type Resource,
 } from '../../../model/observation.ts';
-import type { Call, DeploymentRecord, InventoryItem } from '../../../model/records.ts';
+import type { Call, InventoryItem } from '../../../model/records.ts';
 import { wholeKey } from '../goals/change.ts';
 import { markerPrefix } from '../operations/calls.ts';
+import { revised, withObservation } from '../revise.ts';
 import { earlierSelves } from './disk-ids.ts';
 import { recentChanges } from './own-work.ts';
 
@@ -20,7 +22,7 @@ export function strangersIn(record: DeploymentRecord): Resource[] {
 
 /** The same, each disk with the machine that it is on, if any. */
 export function placedStrangersIn(record: DeploymentRecord): (Resource & { on?: Machine })[] {
-  const { machines = [], others = [] } = record.observed ?? {};
+  const { machines = [], others = [] } = record.observed.latest ?? {};
   const items = itemsOf(record);
   const isTheirs = ({ platformId }: { platformId: string }) => {
     const item = items.get(platformId);
@@ -36,26 +38,26 @@ export function placedStrangersIn(record: DeploymentRecord): (Resource & { on?: 
   ];
 }
 
-function itemsOf({ inventory }: DeploymentRecord): Map<string, InventoryItem> {
-  return new Map(inventory.map((item) => [item.platformId, item]));
+function itemsOf({ observed }: DeploymentRecord): Map<string, InventoryItem> {
+  return new Map(observed.inventory.map((item) => [item.platformId, item]));
 }
 
 /** Where a spec lists the machines, each of ours has the operation that it came with. */
 function isStrangers(
   { listsMachines }: DeploymentRecord,
-  { kind, origin, stranger }: InventoryItem,
+  { kind, rootOperationId, stranger }: InventoryItem,
 ): boolean {
-  return stranger ?? (listsMachines && kind === 'machine' && origin === undefined);
+  return stranger ?? (listsMachines && kind === 'machine' && rootOperationId === undefined);
 }
 
 /** Marks the strangers in an observation that the record does not have yet. */
 export function withStrangersMarked(seen: Observation, record: DeploymentRecord): Observation {
-  const { observed, whole, queue, listsMachines } = record;
+  const { whole, listsMachines, observed, work } = record;
   const items = itemsOf(record);
-  const before = new Map(observed?.machines.map((machine) => [machine.platformId, machine]));
+  const before = new Map(observed.latest?.machines.map((machine) => [machine.platformId, machine]));
   const changes = recentChanges(record);
   // What a failed or cancelled request was building can appear after its operation has ended.
-  const isFirstBuild = !whole && before.size === 0 && queue[0]?.action !== 'import';
+  const isFirstBuild = !whole && before.size === 0 && work.queue[0]?.action !== 'import';
   const [wasBuilt, wasUpdated] = [
     isFirstBuild || changes.includes('create'),
     mayHaveUpdated(record, changes),
@@ -94,7 +96,7 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
     ...seen,
     machines: seen.machines.map(markedMachine),
     others: seen.others.map((other) =>
-      other.kind === 'disk' ? marked(other, () => platformDecided || !observed) : other,
+      other.kind === 'disk' ? marked(other, () => platformDecided || !observed.latest) : other,
     ),
   };
 }
@@ -110,31 +112,38 @@ function mayHaveUpdated(record: DeploymentRecord, changes: string[]): boolean {
   return changes.includes('update-inputs') && !wereRejected;
 }
 
-function updatesIn({ calls }: DeploymentRecord): Call[] {
-  return calls.filter(({ covers }) => covers.some((key) => wholeKey(key) === 'update-inputs'));
+function updatesIn({ work }: DeploymentRecord): Call[] {
+  return work.calls.filter(({ covers }) => covers.some((key) => wholeKey(key) === 'update-inputs'));
 }
 
 /** An update that is known to ask for no new machine can still make another of a component that is ours. */
 function fitsUpdate(record: DeploymentRecord, { component }: Machine): boolean {
   if (updatesIn(record).at(-1)?.expects?.aNewMachine !== false) return true;
   const withoutIndex = (name = '') => name.replace(/\[\d+\]$/, '');
-  return record.wanted.some((wanted) => withoutIndex(wanted.component) === withoutIndex(component));
+  return record.desired.machines.some((wanted) => withoutIndex(wanted.component) === withoutIndex(component));
 }
 
 /** Whether a call is adding a disk to this machine, and has not been told which one that is. */
-function awaitsDisk({ calls }: DeploymentRecord, changes: string[], { platformId }: Machine): boolean {
-  const found = calls.filter(({ madeId }) => madeId).flatMap(({ covers }) => covers);
+function awaitsDisk({ work }: DeploymentRecord, changes: string[], { platformId }: Machine): boolean {
+  const found = work.calls.filter(({ madeId }) => madeId).flatMap(({ covers }) => covers);
   return changes.some((key) => key.startsWith(`add-disk ${platformId} `) && !found.includes(key));
 }
 
-/** Makes a stranger the deployment's own, and a machine's disks with it. `origin` is the operation that does it. */
-export function adopt(record: DeploymentRecord, platformId: string, origin: string): void {
-  const { machines = [], others = [] } = record.observed ?? {};
+/** Makes a stranger the deployment's own, and a machine's disks with it. */
+export function adopt(record: DeploymentRecord, platformId: string, operationId: string): DeploymentRecord {
+  const { machines = [], others = [] } = record.observed.latest ?? {};
   const itsDisks = machines.find((machine) => machine.platformId === platformId)?.disks ?? [];
   const ids = new Set([platformId, ...itsDisks.map((disk) => disk.platformId)]);
-  const isMeant = (thing: { platformId: string }) => ids.has(thing.platformId);
-  for (const item of record.inventory.filter(isMeant))
-    Object.assign(item, { stranger: undefined, origin: item.origin ?? origin });
-  for (const thing of [...machines, ...machines.flatMap(({ disks }) => disks), ...others].filter(isMeant))
-    thing.stranger = undefined;
+  const owned = <Thing extends { platformId: string }>(thing: Thing): Thing =>
+    ids.has(thing.platformId) ? { ...thing, stranger: undefined } : thing;
+
+  const inventory = record.observed.inventory.map((item) =>
+    ids.has(item.platformId)
+      ? { ...owned(item), rootOperationId: item.rootOperationId ?? operationId }
+      : item,
+  );
+  return withObservation(revised(record, { observed: { inventory } }), {
+    machines: machines.map((machine) => ({ ...owned(machine), disks: machine.disks.map(owned) })),
+    others: others.map(owned),
+  });
 }

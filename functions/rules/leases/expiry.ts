@@ -1,22 +1,22 @@
 // From a lease's end to its destroy: what is due, when, and what holds it back.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import type { Expiry, Lease } from '../../../model/timekeeping.ts';
 import { listOf, timeText } from '../../../model/wording.ts';
 import { strangersIn } from '../inventory/strangers.ts';
 import { addSeconds, DAY, hasCome, HOUR, isBefore, latestOf } from '../time.ts';
-import type { PolicyContext, Duty, DutyOf } from '../automation/duty.ts';
+import type { PolicyContext, ScheduledTask, ScheduledTaskOf } from '../automation/scheduled-task.ts';
 import { afterUnpaused } from '../automation/pauses.ts';
 
-export function expiredDuties(
+export function expiryTasks(
   record: DeploymentRecord,
   lease: Lease,
   expiry: Expiry,
   context: PolicyContext,
-): Duty[] {
+): ScheduledTask[] {
   const { expiresAt } = lease;
   const { sequence, sentAt, deliveredAt } = expiry.notice;
-  const operation = (action: 'power-off' | 'destroy', at: string): Duty => ({
+  const operation = (action: 'power-off' | 'destroy', at: string): ScheduledTask => ({
     kind: 'operation',
     trigger: 'lease',
     key: `${action} ${expiresAt}`,
@@ -25,26 +25,28 @@ export function expiredDuties(
     reason: `Its lease ended at ${timeText(expiresAt)}.`,
   });
 
-  const duties: Duty[] = [];
-  if (!stoppedSince(record)) duties.push(operation('power-off', expiresAt));
+  const tasks: ScheduledTask[] = [];
+  if (!stoppedSince(record)) tasks.push(operation('power-off', expiresAt));
   if (!deliveredAt)
-    duties.push({
+    tasks.push({
       kind: 'resend-notice',
       sequence,
       at: addSeconds(sentAt, HOUR),
       reason: 'Nobody has been told.',
     });
   const hold = holdOn(record, context);
-  if (hold && hold.by !== expiry.heldBy) duties.push(hold);
+  if (hold && hold.by !== expiry.heldBy) tasks.push(hold);
   const destroyAt = destroyTime(record, context);
-  if (!destroyAt || record.pending.some(({ duty }) => duty)) return duties;
-  const again: Duty = { kind: 'announce-again', at: context.now, reason: 'Tenure was not running.' };
-  return [...duties, mustAnnounceAgain(record, context) ? again : operation('destroy', destroyAt)];
+  if (!destroyAt || record.work.pending.some(({ scheduledTask }) => scheduledTask)) return tasks;
+  const again: ScheduledTask = { kind: 'announce-again', at: context.now, reason: 'Tenure was not running.' };
+  return [...tasks, mustAnnounceAgain(record, context) ? again : operation('destroy', destroyAt)];
 }
 
 /** Someone can start an expired machine on the platform itself, and would then lose it in use. */
-function stoppedSince({ lease, observed }: DeploymentRecord): string | undefined {
-  return observed?.machines.some(({ power }) => power === 'on') ? undefined : lease?.expiry?.stoppedAt;
+function stoppedSince({ desired, observed }: DeploymentRecord): string | undefined {
+  return observed.latest?.machines.some(({ power }) => power === 'on')
+    ? undefined
+    : desired.lease?.expiry?.stoppedAt;
 }
 
 /** A lease's destroy can wait long for its platform after it has begun, and people go on working there. */
@@ -53,17 +55,17 @@ export function checkStillAbandoned(record: DeploymentRecord): void {
   if (strangers.length > 0)
     throw new Refusal('superseded', `It now holds ${listOf(strangers)}, which Tenure did not make.`);
   // A duplicate runs because nothing has ever stopped it.
-  if (!stoppedSince(record) && !record.run?.isOnDuplicate)
+  if (!stoppedSince(record) && !record.work.run?.isOnDuplicate)
     throw new Refusal('superseded', 'Someone has started it on the platform.');
 }
 
-function extensionAwaitingApproval({ pending }: DeploymentRecord) {
-  return pending.find(({ action }) => action === 'extend-lease');
+function extensionAwaitingApproval({ work }: DeploymentRecord) {
+  return work.pending.find(({ action }) => action === 'extend-lease');
 }
 
 /** Grace counts from when the machines were really stopped and the notice really delivered, and not while paused. */
 function graceOf(record: DeploymentRecord, { pauses }: PolicyContext) {
-  const { expiry, graceSeconds = 0 } = record.lease ?? {};
+  const { expiry, graceSeconds = 0 } = record.desired.lease ?? {};
   const [stoppedAt, toldAt] = [stoppedSince(record), expiry?.firstNoticeAt ?? expiry?.notice.deliveredAt];
   if (!stoppedAt || !toldAt) return undefined;
   const from = latestOf(stoppedAt, toldAt);
@@ -78,7 +80,7 @@ function graceOf(record: DeploymentRecord, { pauses }: PolicyContext) {
 function mustAnnounceAgain(record: DeploymentRecord, context: PolicyContext): boolean {
   const { resumedAt } = context;
   const grace = graceOf(record, context);
-  if (!grace || record.lease?.expiry?.firstNoticeAt) return false;
+  if (!grace || record.desired.lease?.expiry?.firstNoticeAt) return false;
   return isBefore(grace.from, resumedAt) && hasCome(grace.until, addSeconds(resumedAt, DAY));
 }
 
@@ -88,9 +90,9 @@ export function secondsAfterRepeatedNotice({ graceSeconds }: Lease): number {
 
 /** Nothing, while something holds the destroy. */
 export function destroyTime(record: DeploymentRecord, context: PolicyContext): string | undefined {
-  const { lease } = record;
+  const { lease } = record.desired;
   const [grace, deliveredAt] = [graceOf(record, context), lease?.expiry?.notice.deliveredAt];
-  if (!lease || !grace || !deliveredAt || record.protected || extensionAwaitingApproval(record))
+  if (!lease || !grace || !deliveredAt || record.desired.protected || extensionAwaitingApproval(record))
     return undefined;
 
   if (strangersIn(record).length > 0) return undefined;
@@ -101,13 +103,18 @@ export function destroyTime(record: DeploymentRecord, context: PolicyContext): s
 }
 
 /** What keeps an expired deployment from being destroyed, and from when that is worth saying. */
-export function holdOn(record: DeploymentRecord, context: PolicyContext): DutyOf<'report-hold'> | undefined {
-  const { name, lease, setback, queue } = record;
+export function holdOn(
+  record: DeploymentRecord,
+  context: PolicyContext,
+): ScheduledTaskOf<'report-hold'> | undefined {
+  const { name, work } = record;
+  const { lease } = record.desired;
+  const { setback } = record.automation;
   if (!lease?.expiry) return undefined;
   const { now } = context;
   const { notice, heldBy } = lease.expiry;
   const stoppedAt = stoppedSince(record);
-  const hold = (by: DutyOf<'report-hold'>['by'], why: string, at = now) =>
+  const hold = (by: ScheduledTaskOf<'report-hold'>['by'], why: string, at = now) =>
     ({
       kind: 'report-hold',
       by,
@@ -115,7 +122,7 @@ export function holdOn(record: DeploymentRecord, context: PolicyContext): DutyOf
       reason: `${name} has expired, and is not destroyed while ${why}`,
     }) as const;
 
-  if (record.protected)
+  if (record.desired.protected)
     return hold('protection', `it is protected. To let it go, run: tenure unprotect ${name}`);
   const strangers = strangersIn(record).map((stranger) => stranger.name);
   if (strangers.length > 0)
@@ -123,9 +130,10 @@ export function holdOn(record: DeploymentRecord, context: PolicyContext): DutyOf
       'strangers',
       `it holds ${listOf(strangers)}, which Tenure did not make. Move that out, adopt it with tenure drift accept ${name} --adopt NAME, or run: tenure destroy ${name}`,
     );
-  const asked = extensionAwaitingApproval(record) ?? record.pending.find(({ duty }) => duty);
+  const asked =
+    extensionAwaitingApproval(record) ?? record.work.pending.find(({ scheduledTask }) => scheduledTask);
   if (asked) {
-    const what = asked.duty ? 'that' : 'an extension';
+    const what = asked.scheduledTask ? 'that' : 'an extension';
     return hold('approval', `${what} waits for an approver, who can run: tenure op approve ${asked.id}`);
   }
   if (!notice.deliveredAt && notice.failure)
@@ -143,14 +151,15 @@ export function holdOn(record: DeploymentRecord, context: PolicyContext): DutyOf
     return hold('notice', 'the notice of that has not been delivered.', lateAt);
   }
   if (!stoppedAt) return hold('running', 'its machines have not been stopped.', at);
-  const isStillInLine = heldBy === 'rate' && !setback && !queue.some(({ action }) => action === 'destroy');
+  const isStillInLine =
+    heldBy === 'rate' && !setback && !work.queue.some(({ action }) => action === 'destroy');
   return isStillInLine ? holdByRate(record, context) : undefined;
 }
 
 export function holdByRate(
   { name }: DeploymentRecord,
   { now, policy }: PolicyContext,
-): DutyOf<'report-hold'> {
+): ScheduledTaskOf<'report-hold'> {
   const reason = `${name} has expired, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
   return { kind: 'report-hold', by: 'rate', at: now, reason };
 }

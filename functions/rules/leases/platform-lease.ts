@@ -1,9 +1,10 @@
 // vRA and vCD have leases of their own, which would stop and delete a deployment behind Tenure's back.
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
+import { revised } from '../revise.ts';
 import { addSeconds, DAY, HOUR, isBefore, secondsBetween } from '../time.ts';
-import type { Duty } from '../automation/duty.ts';
+import type { ScheduledTask } from '../automation/scheduled-task.ts';
 
 /** How far ahead to renew for a deployment whose own end is not known. */
 const OPEN_ENDED_SECONDS = 90 * DAY;
@@ -18,7 +19,8 @@ function endsForeseeably(lease: Lease | undefined, now: string): lease is Lease 
 }
 
 /** Until when the platform's lease has to last: through Tenure's own, its grace, and a day to spare. */
-export function platformLeaseNeeded({ lease }: DeploymentRecord, now: string): string {
+export function platformLeaseNeeded({ desired }: DeploymentRecord, now: string): string {
+  const { lease } = desired;
   return endsForeseeably(lease, now)
     ? addSeconds(lease.expiresAt, lease.graceSeconds + DAY)
     : addSeconds(now, OPEN_ENDED_SECONDS);
@@ -26,20 +28,21 @@ export function platformLeaseNeeded({ lease }: DeploymentRecord, now: string): s
 
 /** A platform may round down what it was asked for. */
 export function lastsLongEnough(record: DeploymentRecord, now: string): boolean {
-  const { endsAt = now } = record.platformLease ?? {};
+  const { endsAt = now } = record.observed.platformLease ?? {};
   return !isBefore(endsAt, addSeconds(platformLeaseNeeded(record, now), -HOUR));
 }
 
 /** At once for a new or extended lease, and from then on whenever half of what was left has gone. */
-export function renewalDuties(record: DeploymentRecord, now: string): Duty[] {
-  const { platformLease, lease, observed, endpoint } = record;
-  if (!platformLease) return [];
-  const { endsAt, checkedAt, isStuck, renewedFor } = platformLease;
+export function renewalTasks(record: DeploymentRecord, now: string): ScheduledTask[] {
+  const { endpoint, observed, desired } = record;
+  if (!observed.platformLease) return [];
+  const { endsAt, checkedAt, isStuck, renewedFor } = observed.platformLease;
   const left = secondsBetween(checkedAt, endsAt);
-  const isActive = record.lease && !record.lease.expiry;
-  if (endsForeseeably(lease, now) && lastsLongEnough(record, now)) return [];
+  const isActive = record.desired.lease && !record.desired.lease.expiry;
+  if (endsForeseeably(desired.lease, now) && lastsLongEnough(record, now)) return [];
 
-  const isNews = isActive && renewedFor !== record.lease?.expiresAt && !observed?.leaseHasFixedTerm;
+  const isNews =
+    isActive && renewedFor !== record.desired.lease?.expiresAt && !observed.latest?.leaseHasFixedTerm;
   const wait = isStuck && left < HOUR ? LAST_TRIES_APART_SECONDS : Math.max(0, left / 2);
   return [
     {
@@ -53,10 +56,13 @@ export function renewalDuties(record: DeploymentRecord, now: string): Duty[] {
   ];
 }
 
-export function notePlatformLease(record: DeploymentRecord, endsAt: string | undefined, at: string): void {
-  const { platformLease } = record;
-  if (endsAt === platformLease?.endsAt) return;
-  record.platformLease = endsAt
-    ? { endsAt, checkedAt: at, renewedFor: platformLease?.renewedFor }
-    : undefined;
+export function notePlatformLease(
+  record: DeploymentRecord,
+  endsAt: string | undefined,
+  at: string,
+): DeploymentRecord {
+  const known = record.observed.platformLease;
+  if (endsAt === known?.endsAt) return record;
+  const platformLease = endsAt ? { endsAt, checkedAt: at, renewedFor: known?.renewedFor } : undefined;
+  return revised(record, { observed: { platformLease } });
 }

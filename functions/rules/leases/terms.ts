@@ -1,10 +1,10 @@
 // Giving and extending a lease, within the policy's limits.
 import type { RequestTo } from '../../../model/actions.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration, secondsIn } from '../../../model/duration.ts';
 import { Moment } from '../../../model/fields.ts';
 import type { LeasePolicy, LeaseSpec } from '../../../model/lease.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { isOpen } from '../operations/calls.ts';
@@ -46,7 +46,8 @@ export function extended(
   policy: LeasePolicy,
   now: string,
 ): Lease {
-  const { name, lease } = record;
+  const { name } = record;
+  const { lease } = record.desired;
   if (!lease) throw new Refusal('wrong-state', `${name} has no lease, so there is nothing to extend.`);
   checkNothingIsBeingDeleted(record);
   if (until) checkNotPast('until', until, now);
@@ -68,8 +69,8 @@ export function extended(
 }
 
 /** A destroy that was cancelled or gave up can leave its call running, and an extension could not beat that. */
-function checkNothingIsBeingDeleted({ name, endpoint, calls }: DeploymentRecord): void {
-  const deletion = calls.find(
+function checkNothingIsBeingDeleted({ name, endpoint, work }: DeploymentRecord): void {
+  const deletion = work.calls.find(
     (call) =>
       call.action === 'destroy' && isOpen(call) && call.covers.some((key) => key.startsWith('delete')),
   );

@@ -1,16 +1,20 @@
 // The warnings before a lease ends, whether it is Tenure's or the platform's.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { secondsIn } from '../../../model/duration.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
 import { renewalOvertakesFrom } from '../operations/waits.ts';
 import { addSeconds, hasCome, HOUR, isAfter, isBefore, latestOf, secondsBetween } from '../time.ts';
-import type { PolicyContext, Duty } from '../automation/duty.ts';
+import type { PolicyContext, ScheduledTask } from '../automation/scheduled-task.ts';
 import { destroyTime } from './expiry.ts';
 import { adviceToExtend, afterGrace, commandToExtend } from './terms.ts';
 import { isPaused } from '../automation/pauses.ts';
-import { renewalDuties } from './platform-lease.ts';
+import { renewalTasks } from './platform-lease.ts';
 
-export function leaseWarnings({ name, lease, warned }: DeploymentRecord, context: PolicyContext): Duty[] {
+export function leaseWarnings(
+  { name, automation, desired }: DeploymentRecord,
+  context: PolicyContext,
+): ScheduledTask[] {
+  const { lease } = desired;
   if (!lease) return [];
   const { now, policy } = context;
   const { expiresAt: end, setAt } = lease;
@@ -18,20 +22,26 @@ export function leaseWarnings({ name, lease, warned }: DeploymentRecord, context
   const reason =
     `The lease of ${name} ends at ${timeText(end)}. Its machines are then powered off, and ` +
     `destroyed ${afterGrace(lease)}. ${adviceToExtend(command)}`;
-  const next = nextWarning(end, setAt, warned?.end === end ? warned.secondsAhead : undefined, context);
+  const next = nextWarning(
+    end,
+    setAt,
+    automation.warned?.end === end ? automation.warned.secondsAhead : undefined,
+    context,
+  );
   return next ? [{ kind: 'warn', of: 'tenure', end, command, reason, ...next }] : [];
 }
 
 /** Given where Tenure may not renew the platform's lease, cannot, or is late in doing so. */
-export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyContext): Duty[] {
-  const { name, endpoint, platformLease, createdAt, management } = record;
+export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyContext): ScheduledTask[] {
+  const { name, endpoint, createdAt, desired } = record;
+  const { platformLease } = record.observed;
   if (!platformLease || ownLeaseActsFirst(record, platformLease.endsAt, context)) return [];
   const { endsAt: end, isStuck, warnedSecondsAhead } = platformLease;
   const next = nextWarning(end, createdAt, warnedSecondsAhead, context);
   if (!next) return [];
 
-  const isObserved = management === 'observe';
-  const [renewal] = isObserved || isStuck ? [] : renewalDuties(record, context.now);
+  const isObserved = desired.management === 'observe';
+  const [renewal] = isObserved || isStuck ? [] : renewalTasks(record, context.now);
   if (!isObserved && !isStuck && !renewal) return [];
   const at = latestOf(
     next.at,
@@ -51,16 +61,18 @@ export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyC
 
 /** A renewal is not late while it has only waited for Tenure to run again, or for its time to overtake. */
 function firstChanceToRenew(record: DeploymentRecord, { now }: PolicyContext): string {
-  const { queue, run } = record;
-  if (run?.begunAt && (queue[0]?.action === 'renew-lease' || queue[0]?.action === 'destroy'))
-    return run.begunAt;
+  const { work } = record;
+  const { queue } = work;
+  if (work.run?.begunAt && (queue[0]?.action === 'renew-lease' || queue[0]?.action === 'destroy'))
+    return work.run.begunAt;
   const queued = queue.find(({ action }) => action === 'renew-lease');
   return queued ? latestOf(queued.createdAt, renewalOvertakesFrom(record)) : now;
 }
 
 function ownLeaseActsFirst(record: DeploymentRecord, end: string, context: PolicyContext): boolean {
-  const { lease, management } = record;
-  if (!lease || management === 'observe' || isPaused(context)) return false;
+  const { desired } = record;
+  const { lease } = desired;
+  if (!lease || desired.management === 'observe' || isPaused(context)) return false;
   const actsAt = lease.expiry ? destroyTime(record, context) : lease.expiresAt;
   return actsAt !== undefined && !isAfter(actsAt, end);
 }

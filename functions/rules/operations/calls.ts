@@ -1,5 +1,7 @@
 import type { Endpoint } from '../../../model/config.ts';
-import type { Call, DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Call } from '../../../model/records.ts';
+import { revised } from '../revise.ts';
 import { addSeconds, isBefore } from '../time.ts';
 
 /** Starts the marker of every call of a deployment, so that what it made is known even when the call is forgotten. */
@@ -11,18 +13,41 @@ export function isOpen(call: Call): boolean {
   return call.state !== 'succeeded' && call.state !== 'failed';
 }
 
+/** Whether two are the same call, of which one may be an earlier copy. */
+export function isSameCall(one: Call, other: Call): boolean {
+  return one.operationId === other.operationId && one.key === other.key && one.savedAt === other.savedAt;
+}
+
+/** A call as the record has it now. One that it has dropped stays as it was. */
+export function currentCall({ work }: DeploymentRecord, call: Call): Call {
+  return work.calls.find((other) => isSameCall(other, call)) ?? call;
+}
+
+export function withCall(record: DeploymentRecord, call: Call, changes: Partial<Call>): DeploymentRecord {
+  const calls = record.work.calls.map((other) =>
+    isSameCall(other, call) ? { ...other, ...changes } : other,
+  );
+  return revised(record, { work: { calls } });
+}
+
+export function withoutCall(record: DeploymentRecord, call: Call): DeploymentRecord {
+  return revised(record, { work: { calls: record.work.calls.filter((other) => !isSameCall(other, call)) } });
+}
+
 /** A deletion that failed, and that the teardown goes on without. */
 export function isBlocked({ state, fallback }: Call): boolean {
   return state === 'failed' && fallback === 'next-pass';
 }
 
 /** The calls that other operations made for this one too. It cannot be cancelled once there is one. */
-export function callsRiddenBy({ calls }: DeploymentRecord, operationId: string): Call[] {
-  return calls.filter(({ riders }) => riders?.some((rider) => rider.operationId === operationId));
+export function callsSharedWith({ work }: DeploymentRecord, operationId: string): Call[] {
+  return work.calls.filter(({ batchedOperations }) =>
+    batchedOperations?.some((batched) => batched.operationId === operationId),
+  );
 }
 
-export function hasRiderWaiting({ queue }: DeploymentRecord, { riders = [] }: Call): boolean {
-  return riders.some(({ operationId }) => queue.some(({ id }) => id === operationId));
+export function servesQueuedOperation({ work }: DeploymentRecord, { batchedOperations = [] }: Call): boolean {
+  return batchedOperations.some(({ operationId }) => work.queue.some(({ id }) => id === operationId));
 }
 
 /** The keys of the changes that these calls have carried out, by the platform's account. */

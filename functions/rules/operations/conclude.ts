@@ -1,18 +1,21 @@
-import type { EndStatus } from '../../../model/api.ts';
+// The end of an operation: its outcome, and what it leaves on the record.
+import type { EndStatus, ReceiptLine } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { resourcesIn } from '../../../model/observation.ts';
-import { type Problem, problem } from '../../../model/problem.ts';
-import type { DeploymentRecord, InventoryItem, OperationHeader, Outcome, Run } from '../../../model/records.ts';
+import { problem, type Problem } from '../../../model/problem.ts';
+import type { InventoryItem, OperationHeader, Outcome, Run } from '../../../model/records.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { noteEnding } from '../status/attention.ts';
-import { hasRiderWaiting, isOpen } from './calls.ts';
-import { handOver } from '../inventory/custody.ts';
+import { keepTime } from '../automation/aftermath.ts';
 import { noteDrift } from '../drift/compare.ts';
-import { aboutOperation, addEvent, addWarning } from './events.ts';
+import { handOver } from '../inventory/custody.ts';
 import { afterImport } from '../inventory/import.ts';
 import { receiptFor, STILL_THERE } from '../inventory/receipt.ts';
 import { withAdvice } from '../inventory/shell.ts';
-import { keepTime } from '../automation/aftermath.ts';
+import { revised } from '../revise.ts';
+import { noteEnding } from '../status/attention.ts';
+import { isOpen, servesQueuedOperation } from './calls.ts';
+import { aboutOperation, withEvent, withWarning } from './events.ts';
 
 const MOST_REMOVED_REMEMBERED = 100;
 /** Each is an event, and all of them have to fit in the record. */
@@ -24,62 +27,96 @@ export function conclude(
   operation: OperationHeader,
   at: string,
   error?: Problem,
-): void {
-  const run = record.queue[0]?.id === operation.id ? record.run : undefined;
+): DeploymentRecord {
+  const { id, action } = operation;
+  const run = record.work.queue[0]?.id === id ? record.work.run : undefined;
+  let outcome = outcomeOf(record, operation, run, at, error);
+  const hasSucceeded = !outcome.error;
+
+  let next = record;
+  if (run) {
+    next = warnOfWhatWasDone(next, operation, at, hasSucceeded);
+    outcome = { ...outcome, warnings: next.work.run?.warnings };
+  }
+  next = dequeue(next, id);
+  if (run) {
+    next = (hasSucceeded ? afterSuccess : afterFailure)(next, operation, run, outcome);
+    next = revised(next, { work: { run: undefined } });
+  }
+  if (action === 'import') next = afterImport(next, hasSucceeded);
+  next = noteEnding(next, operation, outcome);
+  next = withEvent(withOutcome(next, id, outcome), {
+    type: `operation.${outcome.status}`,
+    at,
+    message: outcome.error?.detail ?? `${action} succeeded.`,
+    ...aboutOperation(operation),
+    code: outcome.error?.code,
+    platformRequestIds: outcome.platformRequestIds,
+  });
+  next = keepTime(next, operation, outcome, run);
+  if (run) next = noteDrift(next, at);
+
+  const { name, gone, work } = next;
+  return gone
+    ? supersede(next, work.pending.slice(0, 1), at, `${name} was ${gone} before it was approved.`)
+    : next;
+}
+
+/** Ends requests that wait for an approver, and that there is no point in approving any more. */
+export function supersede(
+  record: DeploymentRecord,
+  requests: OperationHeader[],
+  at: string,
+  why: string,
+): DeploymentRecord {
+  return requests.reduce((next, request) => conclude(next, request, at, problem('superseded', why)), record);
+}
+
+/** Settling copies it to the operation's own record. */
+export function withOutcome(record: DeploymentRecord, id: string, outcome: Outcome): DeploymentRecord {
+  return revised(record, { outbox: { ended: [...record.outbox.ended, { id, outcome }] } });
+}
+
+function dequeue(record: DeploymentRecord, id: string): DeploymentRecord {
+  const { queue, pending } = record.work;
+  const isAnother = (operation: OperationHeader) => operation.id !== id;
+  return revised(record, {
+    work: { queue: queue.filter(isAnother), pending: pending.filter(isAnother), inLineUntil: undefined },
+  });
+}
+
+function outcomeOf(
+  record: DeploymentRecord,
+  { action }: OperationHeader,
+  run: Run | undefined,
+  at: string,
+  failure?: Problem,
+): Outcome {
+  const { latest } = record.observed;
   const removing = run?.removing && new Set(run.removing);
   const receipt =
-    (operation.action === 'destroy' || removing) && run?.first && record.observed
-      ? receiptFor(record, run.first, record.observed, removing)
+    (action === 'destroy' || removing) && run?.first && latest
+      ? receiptFor(record, run.first, latest, removing)
       : undefined;
-
-  const left = receipt?.filter(({ outcome }) => outcome === 'left') ?? [];
-  if (!error && left[0]) {
-    const cause = left.find(({ reason }) => reason !== STILL_THERE) ?? left[0];
-    error = problem(
-      'left-behind',
-      `Left behind: ${listOf(left.map(({ name }) => name))}. ${cause.reason ?? ''}`,
-    );
-  }
-  if (error && operation.action === 'provision') error = withAdvice(record, error);
-  if (run) warnOfWhatWasDone(record, operation, at, !error);
-  const outcome: Outcome = {
+  const cause = failure ?? leftBehind(receipt ?? []);
+  const error = cause && action === 'provision' ? withAdvice(record, cause) : cause;
+  return {
     status: statusFor(error),
     endedAt: at,
     stage: run?.stage,
     platformRequestIds: run?.platformRequestIds ?? [],
     error,
     receipt,
-    warnings: run?.warnings,
   };
+}
 
-  record.queue = record.queue.filter(({ id }) => id !== operation.id);
-  record.inLineUntil = undefined;
-  record.pending = record.pending.filter(({ id }) => id !== operation.id);
-  if (run) {
-    (error ? afterFailure : afterSuccess)(record, operation, run, outcome);
-    record.run = undefined;
-  }
-  if (operation.action === 'import') afterImport(record, !error);
-  noteEnding(record, operation, outcome);
-  record.ended.push({ id: operation.id, outcome });
-  addEvent(record, {
-    type: `operation.${outcome.status}`,
-    at,
-    message: error?.detail ?? `${operation.action} succeeded.`,
-    ...aboutOperation(operation),
-    code: error?.code,
-    platformRequestIds: outcome.platformRequestIds,
-  });
-  keepTime(record, operation, outcome, run);
-  if (run) noteDrift(record, at);
-  const [pointless] = record.gone ? record.pending : [];
-  if (pointless)
-    conclude(
-      record,
-      pointless,
-      at,
-      problem('superseded', `${record.name} was ${record.gone ?? ''} before it was approved.`),
-    );
+function leftBehind(receipt: ReceiptLine[]): Problem | undefined {
+  const left = receipt.filter(({ outcome }) => outcome === 'left');
+  const cause = left.find(({ reason }) => reason !== STILL_THERE) ?? left[0];
+  return (
+    cause &&
+    problem('left-behind', `Left behind: ${listOf(left.map(({ name }) => name))}. ${cause.reason ?? ''}`)
+  );
 }
 
 function warnOfWhatWasDone(
@@ -87,23 +124,18 @@ function warnOfWhatWasDone(
   operation: OperationHeader,
   at: string,
   hasSucceeded: boolean,
-): void {
-  const warnings = record.calls.flatMap(({ operationId, state, warning }) =>
+): DeploymentRecord {
+  const all = record.work.calls.flatMap(({ operationId, state, warning }) =>
     operationId === operation.id && state === 'succeeded' && warning ? [warning] : [],
   );
-  for (const warning of warnings.slice(0, MOST_WARNINGS)) addWarning(record, operation, warning, at);
-  const rest = warnings.slice(MOST_WARNINGS);
+  const [warnings, rest] = [all.slice(0, MOST_WARNINGS), all.slice(MOST_WARNINGS)];
   if (rest[0])
-    addWarning(
-      record,
-      operation,
-      { code: rest[0].code, detail: `The same happened ${countOf(rest.length, 'more time')}.` },
-      at,
-    );
-
-  if (!hasSucceeded || !record.run?.cancelledAt) return;
-  const detail = `The cancel came too late: ${record.endpoint} had already carried out the ${operation.action}.`;
-  addWarning(record, operation, { code: 'cancel-too-late', detail }, at);
+    warnings.push({ code: rest[0].code, detail: `The same happened ${countOf(rest.length, 'more time')}.` });
+  if (hasSucceeded && record.work.run?.cancelledAt) {
+    const detail = `The cancel came too late: ${record.endpoint} had already carried out the ${operation.action}.`;
+    warnings.push({ code: 'cancel-too-late', detail });
+  }
+  return warnings.reduce((next, warning) => withWarning(next, operation, warning, at), record);
 }
 
 function statusFor(error: Problem | undefined): EndStatus {
@@ -117,40 +149,61 @@ function afterFailure(
   { id, action }: OperationHeader,
   run: Run,
   { receipt, endedAt }: Outcome,
-): void {
-  if (action === 'destroy' && receipt?.some(({ outcome }) => outcome === 'deleted')) record.whole = false;
-
-  // A kept disk that could not be attached goes back, unless a call may yet attach it.
-  const onLoan = new Set(record.inventory.filter((item) => item.onLoan).map(({ platformId }) => platformId));
-  const isCertain = run.seenSinceLastCall && !record.calls.some(isOpen);
-  for (const disk of record.observed?.looseDisks ?? []) {
-    if (isCertain && onLoan.has(disk.platformId)) handOver(record, disk, endedAt);
-  }
-  const done = record.calls.find((call) => call.operationId === id && call.state === 'succeeded');
-  if (done && run.first && definitionOf(action).putBack)
-    record.interrupted = { origin: done.origin, first: run.first };
-  // The calls that succeeded stay, so that a retry does not reboot a machine twice.
-  record.calls = record.calls.filter((call) => call.state !== 'failed' || hasRiderWaiting(record, call));
+): DeploymentRecord {
+  const { calls, interrupted } = record.work;
+  const tookPart = action === 'destroy' && receipt?.some(({ outcome }) => outcome === 'deleted');
+  const done = calls.find((call) => call.operationId === id && call.state === 'succeeded');
+  return revised(returnLoans(record, run, endedAt), {
+    whole: record.whole && !tookPart,
+    work: {
+      interrupted:
+        done && run.first && definitionOf(action).putBack
+          ? { rootOperationId: done.rootOperationId, first: run.first }
+          : interrupted,
+      // The calls that succeeded stay, so that a retry does not reboot a machine twice.
+      calls: calls.filter((call) => call.state !== 'failed' || servesQueuedOperation(record, call)),
+    },
+  });
 }
 
-function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, { first, removing }: Run): void {
-  if (action === 'refresh' || action === 'accept-drift') return;
-  record.interrupted = undefined;
-  if (action === 'provision') record.whole = true;
-  if (action === 'destroy') record.gone = 'destroyed';
-  if (action === 'release') record.gone = 'released';
-  if (record.gone) Object.assign(record, { lostCreates: [], duplicates: [] });
-  record.calls = record.gone
-    ? []
-    : record.calls.filter((call) => isOpen(call) || hasRiderWaiting(record, call));
-  if (record.gone || !first || !record.observed) return;
+/** A kept disk that could not be attached goes back, unless a call may yet attach it. */
+function returnLoans(record: DeploymentRecord, run: Run, at: string): DeploymentRecord {
+  const { inventory, latest } = record.observed;
+  if (!run.seenSinceLastCall || record.work.calls.some(isOpen)) return record;
+  const onLoan = new Set(inventory.filter((item) => item.onLoan).map(({ platformId }) => platformId));
+  return (latest?.looseDisks ?? [])
+    .filter(({ platformId }) => onLoan.has(platformId))
+    .reduce((next, disk) => handOver(next, disk, at), record);
+}
 
-  // What this operation took away is accounted for, and no later receipt has to mention it.
-  const present = new Set(resourcesIn(record.observed).map(({ platformId }) => platformId));
+function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, run: Run): DeploymentRecord {
+  if (action === 'refresh' || action === 'accept-drift') return record;
+  if (action === 'destroy' || action === 'release')
+    return revised(record, {
+      gone: action === 'destroy' ? 'destroyed' : 'released',
+      observed: { duplicates: [] },
+      work: { interrupted: undefined, calls: [], lostCreates: [] },
+    });
+  const calls = record.work.calls.filter((call) => isOpen(call) || servesQueuedOperation(record, call));
+  return revised(forgetWhatWasTaken(record, run), {
+    whole: record.whole || action === 'provision',
+    work: { interrupted: undefined, calls },
+  });
+}
+
+/** What an operation took away is accounted for, and no later receipt has to mention it. */
+function forgetWhatWasTaken(record: DeploymentRecord, { first, removing }: Run): DeploymentRecord {
+  const { latest, inventory, removed } = record.observed;
+  if (!first || !latest) return record;
+  const present = new Set(resourcesIn(latest).map(({ platformId }) => platformId));
   const wasPresent = new Set(resourcesIn(first).map(({ platformId }) => platformId));
   const wasTaken = ({ platformId, machineId = platformId, handedOver }: InventoryItem) =>
     !present.has(platformId) &&
     (removing ? removing.includes(machineId) : wasPresent.has(platformId) || !!handedOver);
-  record.removed = [...record.removed, ...record.inventory.filter(wasTaken)].slice(-MOST_REMOVED_REMEMBERED);
-  record.inventory = record.inventory.filter((item) => !wasTaken(item));
+  return revised(record, {
+    observed: {
+      removed: [...removed, ...inventory.filter(wasTaken)].slice(-MOST_REMOVED_REMEMBERED),
+      inventory: inventory.filter((item) => !wasTaken(item)),
+    },
+  });
 }

@@ -1,21 +1,25 @@
 import type { Event, Warning } from '../../../model/api.ts';
-import type { DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { OperationHeader } from '../../../model/records.ts';
+import { revised, withRun } from '../revise.ts';
 
 type Details = Omit<Event, 'id' | 'deployment' | 'deploymentId' | 'sequence' | 'team' | 'owner'>;
 
 /** Puts an event on the record, so that it is saved with the change that it reports or not at all. */
-export function addEvent(record: DeploymentRecord, details: Details): void {
-  const sequence = ++record.eventCount;
-  record.unsent.push({
+export function withEvent(record: DeploymentRecord, details: Details): DeploymentRecord {
+  const { name, id, team, owner, outbox } = record;
+  const sequence = outbox.eventCount + 1;
+  const event = {
     // A restored table counts from an earlier sequence, and a receiver drops an id that it has seen.
-    id: `${record.id}-${sequence}-${Date.parse(details.at)}`,
+    id: `${id}-${sequence}-${Date.parse(details.at)}`,
     ...details,
-    deployment: record.name,
-    deploymentId: record.id,
+    deployment: name,
+    deploymentId: id,
     sequence,
-    team: record.team,
-    owner: record.owner,
-  });
+    team,
+    owner,
+  };
+  return revised(record, { outbox: { eventCount: sequence, unsent: [...outbox.unsent, event] } });
 }
 
 export function aboutOperation({ id, action, actor, trigger }: OperationHeader) {
@@ -23,16 +27,15 @@ export function aboutOperation({ id, action, actor, trigger }: OperationHeader) 
 }
 
 /** Puts a warning on the running operation and in the trail, once. */
-export function addWarning(
+export function withWarning(
   record: DeploymentRecord,
   operation: OperationHeader,
   warning: Warning,
   at: string,
-): void {
-  const warnings = record.run && (record.run.warnings ??= []);
-  if (!warnings || warnings.some(({ detail }) => detail === warning.detail)) return;
-  warnings.push(warning);
-  addEvent(record, {
+): DeploymentRecord {
+  const { run } = record.work;
+  if (!run || run.warnings?.some(({ detail }) => detail === warning.detail)) return record;
+  return withEvent(withRun(record, { warnings: [...(run.warnings ?? []), warning] }), {
     type: 'operation.warning',
     at,
     message: warning.detail,

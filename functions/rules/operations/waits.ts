@@ -1,6 +1,7 @@
 // Every wait ends, and what stops or deletes machines does not queue for ever behind what only waits.
 import type { Request } from '../../../model/actions.ts';
-import type { Call, DeploymentRecord, Obstacle, OperationHeader } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Call, Obstacle, OperationHeader } from '../../../model/records.ts';
 import { isOpen } from './calls.ts';
 import { OVERDUE_AFTER_SECONDS } from './polling.ts';
 import { addSeconds, DAY, hasCome, HOUR, MINUTE, secondsBetween } from '../time.ts';
@@ -14,13 +15,13 @@ export function isUrgent(request: Request, trigger: OperationHeader['trigger']):
 }
 
 /** The open calls that the holder has to see the end of before it goes on. */
-export function awaitedCalls({ calls }: DeploymentRecord, holder: OperationHeader, now: string): Call[] {
+export function awaitedCalls({ work }: DeploymentRecord, holder: OperationHeader, now: string): Call[] {
   // A refresh reports on what others left open, and does not wait for it.
   if (holder.action === 'refresh') return [];
   const mayPass = holder.isUrgent ?? holder.action === 'renew-lease';
   const isStuck = (call: Call) =>
     call.operationId !== holder.id && secondsBetween(call.changedAt, now) > OVERDUE_AFTER_SECONDS;
-  return calls.filter((call) => isOpen(call) && call.state !== 'unknown' && !(mayPass && isStuck(call)));
+  return work.calls.filter((call) => isOpen(call) && call.state !== 'unknown' && !(mayPass && isStuck(call)));
 }
 
 type WaitKind = Obstacle['kind'] | 'task' | 'person';
@@ -62,21 +63,24 @@ export function overtakersOf(
   { kind, seconds }: Waiting,
   now: string,
 ): OperationHeader[] {
-  const [holder, ...behind] = record.queue;
-  const isDestroying = holder?.action === 'destroy' && record.run?.begunAt !== undefined;
+  const [holder, ...behind] = record.work.queue;
+  const isDestroying = holder?.action === 'destroy' && record.work.run?.begunAt !== undefined;
   if (!holder || isDestroying || seconds < (idleAfter[kind] ?? Infinity)) return [];
-  return behind.filter(({ isUrgent, action, duty }) => {
+  return behind.filter(({ isUrgent, action, scheduledTask }) => {
     if (action === 'renew-lease') {
       const from = renewalOvertakesFrom(record);
       return holder.action !== action && from !== undefined && hasCome(from, now);
     }
     // One stop gives way to another only if that is a person's, since an expiry's would be asked for again at once.
-    return isUrgent && holder.action !== 'destroy' && (!holder.isUrgent || action === 'destroy' || !duty);
+    return (
+      isUrgent && holder.action !== 'destroy' && (!holder.isUrgent || action === 'destroy' || !scheduledTask)
+    );
   });
 }
 
 /** A renewal lets others wait for as long as it safely can, and disturbs nobody if the platform grants no more. */
-export function renewalOvertakesFrom({ platformLease }: DeploymentRecord): string | undefined {
+export function renewalOvertakesFrom({ observed }: DeploymentRecord): string | undefined {
+  const { platformLease } = observed;
   if (!platformLease || platformLease.isStuck) return undefined;
   const { checkedAt, endsAt } = platformLease;
   return addSeconds(endsAt, -Math.min(DAY, secondsBetween(checkedAt, endsAt) / 4));

@@ -1,8 +1,8 @@
 // Needs as a dry run shows them.
 import type { ActionName } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { asResource, partsOf, type Resource } from '../../../model/observation.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { type Missing, type Need, type NeedOf, ofKind } from '../goals/change.ts';
 import { aboutDisk, aboutEach, sentences } from './notes.ts';
@@ -26,7 +26,7 @@ export function describeAll(needs: Need[]): PlannedChange[] {
 
 /** What a deletion leaves alone because it is not ours, as its receipt will. */
 export function describeSpared(
-  { inventory }: DeploymentRecord,
+  { observed }: DeploymentRecord,
   action: ActionName,
   needs: Need[],
 ): PlannedChange[] {
@@ -35,11 +35,11 @@ export function describeSpared(
     .filter(({ disk }) => disk.foreign)
     .map(({ disk }) => ({
       ...asResource('disk', disk),
-      spared: 'It is someone else’s, and is only detached.',
+      notOwnedReason: 'It is someone else’s, and is only detached.',
     }));
-  return [...foreign, ...(action === 'destroy' ? inventory : [])].flatMap(
-    ({ name, kind, platformId, spared }) =>
-      spared ? [planLine(name, kind, platformId, 'kept', { note: spared })] : [],
+  return [...foreign, ...(action === 'destroy' ? observed.inventory : [])].flatMap(
+    ({ name, kind, platformId, notOwnedReason }) =>
+      notOwnedReason ? [planLine(name, kind, platformId, 'kept', { note: notOwnedReason })] : [],
   );
 }
 

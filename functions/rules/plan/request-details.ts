@@ -1,13 +1,13 @@
 // What people are told of a request beyond its changes. User data, and inputs that may be secret, are left out.
 import type { Request } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import { resourcesIn } from '../../../model/observation.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { Lookups } from '../../../model/payload.ts';
 import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { describeDrift } from '../drift/compare.ts';
-import { inputsIn } from '../files/origins.ts';
-import type { Lookups } from '../goals/context.ts';
+import { inputsIn } from '../files/desired-spec.ts';
 import { planLine } from './lines.ts';
 import { secondsBetween } from '../time.ts';
 
@@ -21,14 +21,15 @@ interface Concealed {
 
 /** All that a create sets on the record. It has no date, so that the plan is the same a minute later. */
 export function describeNewRecord(record: DeploymentRecord): PlannedChange[] {
-  const { name, placement, tags, schedule, lease, waitFor } = record;
+  const { name, placement, desired } = record;
+  const { lease, waitFor } = desired;
   const set = {
     placement,
     lease: lease && formatDuration(Math.round(secondsBetween(lease.setAt, lease.expiresAt))),
     'lease.grace': lease && formatDuration(lease.graceSeconds),
-    protected: record.protected || undefined,
-    tags: Object.keys(tags).length > 0 ? tags : undefined,
-    schedule: schedule?.name,
+    protected: record.desired.protected || undefined,
+    tags: Object.keys(desired.tags).length > 0 ? desired.tags : undefined,
+    schedule: desired.schedule?.name,
     waitFor,
   };
   const noteOn = (field: string) =>
@@ -58,12 +59,12 @@ export function describeInputs(
 export function detailsOf(
   record: DeploymentRecord,
   request: Request,
-  order: Concealed & { lookups: Lookups },
+  payload: Concealed & { lookups: Lookups },
 ): string {
-  const inputs = describeInputs(record.name, request, order).map(
+  const inputs = describeInputs(record.name, request, payload).map(
     ({ field, to }) => `${field}: ${typeof to === 'string' ? to : JSON.stringify(to)}`,
   );
-  const text = withNames(record, [...partsOf(record, request, order.lookups), ...inputs].join('; '));
+  const text = withNames(record, [...partsOf(record, request, payload.lookups), ...inputs].join('; '));
   return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
 }
 
@@ -105,6 +106,8 @@ function machine({ name, image, size, cpus, memoryMb, disks }: MachineSpec): str
 
 /** Plans, and the web console, name machines and disks by their ids. */
 function withNames({ observed }: DeploymentRecord, text: string): string {
-  const names = new Map(observed && resourcesIn(observed).map(({ platformId, name }) => [platformId, name]));
+  const names = new Map(
+    observed.latest && resourcesIn(observed.latest).map(({ platformId, name }) => [platformId, name]),
+  );
   return text.replace(/[^\s,;]+/g, (word) => names.get(word) ?? word);
 }

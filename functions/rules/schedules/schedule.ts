@@ -1,23 +1,27 @@
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Boundary, Schedule } from '../../../model/schedule.ts';
+import type { ScheduleUse } from '../../../model/timekeeping.ts';
 import { statusOf } from '../status/status.ts';
 import { hasCome, isAfter, latestOf } from '../time.ts';
 import { boundariesAfter, lastBoundary } from './boundaries.ts';
-import type { PolicyContext, Duty } from '../automation/duty.ts';
+import type { PolicyContext, ScheduledTask } from '../automation/scheduled-task.ts';
 
 /** Over a holiday of two weeks, a schedule stops every evening and starts nothing. */
 const MOST_BOUNDARIES_AHEAD = 60;
 
 /** The ids of the machines that nothing automatic starts. */
-export function wantedOff({ wanted }: DeploymentRecord): Set<string> {
-  return new Set(wanted.filter(({ standby }) => standby === 'off').map(({ platformId }) => platformId));
+export function wantedOff({ desired }: DeploymentRecord): Set<string> {
+  return new Set(
+    desired.machines.filter(({ standby }) => standby === 'off').map(({ platformId }) => platformId),
+  );
 }
 
 /** The boundary that is still owed, if there is one, and the next start and stop. */
-export function scheduleDuties(record: DeploymentRecord, { now, schedule }: PolicyContext): Duty[] {
-  const { schedule: use, lease, observed } = record;
-  const all = observed?.machines ?? [];
-  const hasLapsed = lease !== undefined && hasCome(lease.expiresAt, now);
+export function scheduleTasks(record: DeploymentRecord, { now, schedule }: PolicyContext): ScheduledTask[] {
+  const { desired, observed } = record;
+  const { schedule: use } = desired;
+  const all = observed.latest?.machines ?? [];
+  const hasLapsed = desired.lease !== undefined && hasCome(desired.lease.expiresAt, now);
   if (!use || !schedule || all.length === 0 || hasLapsed) return [];
   const { name, since, handledUpTo, holdUntil } = use;
 
@@ -27,7 +31,7 @@ export function scheduleDuties(record: DeploymentRecord, { now, schedule }: Poli
     statusOf(record) === 'ready' ? all.filter(({ platformId }) => !standby.has(platformId)) : [];
   const machinesFor = ({ power }: Boundary) => (power === 'on' ? toStart : all);
 
-  function duty(boundary: Boundary, reason: string, notBefore?: string): Duty[] {
+  function task(boundary: Boundary, reason: string, notBefore?: string): ScheduledTask[] {
     const { at, power } = boundary;
     const ids = machinesFor(boundary).map(({ platformId }) => platformId);
     if (ids.length === 0) return [];
@@ -37,15 +41,15 @@ export function scheduleDuties(record: DeploymentRecord, { now, schedule }: Poli
     ];
   }
   const byTheRules = (boundary: Boundary) =>
-    duty(boundary, `The schedule ${name} ${boundary.power === 'on' ? 'starts' : 'stops'} it.`);
+    task(boundary, `The schedule ${name} ${boundary.power === 'on' ? 'starts' : 'stops'} it.`);
 
-  function owed(last: Boundary): Duty[] {
+  function owed(last: Boundary): ScheduledTask[] {
     if (holdUntil)
-      return duty(last, `Its hold ends, and the schedule ${name} has it ${last.power}.`, holdUntil);
+      return task(last, `Its hold ends, and the schedule ${name} has it ${last.power}.`, holdUntil);
     if (isAfter(last.at, handledUpTo)) return byTheRules(last);
     const strays = machinesFor(last).some(({ power }) => power !== last.power && power !== 'unknown');
     const isCorrected = strays && isAfter(last.at, since) && schedule && enforces(schedule);
-    return isCorrected ? duty(last, `The schedule ${name} is enforced, and has it ${last.power}.`) : [];
+    return isCorrected ? task(last, `The schedule ${name} is enforced, and has it ${last.power}.`) : [];
   }
 
   const from = latestOf(now, holdUntil);
@@ -71,6 +75,6 @@ function enforces({ enforce, rules }: Schedule): boolean {
 }
 
 /** A schedule that is newly attached waits for its next boundary. */
-export function attachedNow(name: string, now: string): DeploymentRecord['schedule'] {
+export function attachedNow(name: string, now: string): ScheduleUse {
   return { name, since: now, handledUpTo: now };
 }

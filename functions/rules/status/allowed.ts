@@ -1,7 +1,8 @@
 // What a deployment's state allows: its protection, its lease, and whether Tenure manages it.
 import { ActionName, type Request } from '../../../model/actions.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import type { OperationHeader } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
 import type { Phase } from '../goals/change.ts';
 import { isAbandoned, isVacant, statusOf } from './status.ts';
@@ -32,14 +33,14 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
   }
   if (action === 'extend-lease' && (isVacant(record) || isAbandoned(record)))
     return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
-  if (record.management === 'observe' && touchesPlatform) return onlyObserved(name);
-  if (deletes && record.protected) {
+  if (record.desired.management === 'observe' && touchesPlatform) return onlyObserved(name);
+  if (deletes && record.desired.protected) {
     return new Refusal(
       'protected',
       `${name} is protected, and this ${action} deletes. First run: tenure unprotect ${name}`,
     );
   }
-  if (record.lease?.expiry && mayStartMachines) {
+  if (record.desired.lease?.expiry && mayStartMachines) {
     return new Refusal('wrong-state', `${name} has expired. First run: tenure lease extend ${name} --by 7d`);
   }
   if (record.keptDisk?.takenBy)
@@ -63,7 +64,7 @@ export function checkMayChangePlatform(record: DeploymentRecord, goal: Phase[]):
 /** The actions that make sense in a deployment's present state, whatever its platform can do. */
 export function possibleActions(record: DeploymentRecord): ActionName[] {
   if (record.gone) return [];
-  const { exists = false, machines = [], looseDisks = [] } = record.observed ?? {};
+  const { exists = false, machines = [], looseDisks = [] } = record.observed.latest ?? {};
   const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
   return ActionName.options.filter((action) => {
     const { isAvailable, deletes } = definitionOf(action);

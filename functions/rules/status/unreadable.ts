@@ -1,17 +1,26 @@
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { timeText } from '../../../model/wording.ts';
-import { addEvent } from '../operations/events.ts';
+import { withEvent } from '../operations/events.ts';
 import { OutOfReach } from '../inventory/installation.ts';
+import { revised } from '../revise.ts';
 import { earliestOf, HOUR, secondsBetween } from '../time.ts';
 
 /** Tells people once that a deployment cannot be read: after an hour of failures, or at once if only they can mend it. */
-export function noteUnreadable(record: DeploymentRecord, at: string, cause: unknown, reason: string): void {
-  const since = earliestOf(at, record.unreadable?.since, record.stale?.since);
-  const wasReported = record.unreadable?.isReported ?? false;
+export function noteUnreadable(
+  record: DeploymentRecord,
+  at: string,
+  cause: unknown,
+  reason: string,
+): DeploymentRecord {
+  const { unreadable, stale } = record.observed;
+  const since = earliestOf(at, unreadable?.since, stale?.since);
+  const wasReported = unreadable?.isReported ?? false;
   const isLasting = cause instanceof OutOfReach || secondsBetween(since, at) >= HOUR;
-  record.unreadable = { since, isReported: wasReported || isLasting };
-  if (wasReported || !isLasting) return;
-  addEvent(record, {
+  const noted = revised(record, {
+    observed: { unreadable: { since, isReported: wasReported || isLasting } },
+  });
+  if (wasReported || !isLasting) return noted;
+  return withEvent(noted, {
     type: 'deployment.unreadable',
     at,
     message:
@@ -21,12 +30,9 @@ export function noteUnreadable(record: DeploymentRecord, at: string, cause: unkn
 }
 
 /** Not knowing is never gone: what was last observed stays. */
-export function noteStale(record: DeploymentRecord, at: string, reason: string): void {
-  if (!record.stale)
-    addEvent(record, {
-      type: 'deployment.stale',
-      at,
-      message: `${record.name} could not be read. ${reason}`,
-    });
-  record.stale = { since: record.stale?.since ?? at, reason };
+export function noteStale(record: DeploymentRecord, at: string, reason: string): DeploymentRecord {
+  const { stale } = record.observed;
+  const noted = revised(record, { observed: { stale: { since: stale?.since ?? at, reason } } });
+  const message = `${record.name} could not be read. ${reason}`;
+  return stale ? noted : withEvent(noted, { type: 'deployment.stale', at, message });
 }

@@ -1,9 +1,10 @@
 // Records as the API shows them.
 import type { ActionName } from '../../../model/actions.ts';
 import type { Deployment, DiskView, KeptDiskView, Operation } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { type Problem, problem } from '../../../model/problem.ts';
-import type { Call, DeploymentRecord, OperationRecord } from '../../../model/records.ts';
+import type { Call, OperationRecord } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
 import { isOpen } from '../operations/calls.ts';
 import { duplicatesOf } from '../inventory/duplicates.ts';
@@ -11,7 +12,7 @@ import { versionOf } from '../settings.ts';
 import { whyNoRetry } from '../inventory/shell.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
 import { placedStrangersIn } from '../inventory/strangers.ts';
-import type { PolicyContext } from '../automation/duty.ts';
+import type { PolicyContext } from '../automation/scheduled-task.ts';
 import { explainTimekeeping } from '../automation/explain.ts';
 
 function diskView({
@@ -26,7 +27,7 @@ function diskView({
   return { name, platformId, sizeGb, boot, keep, detachable: independent, foreign };
 }
 
-function machineView(machine: Machine, { powerChanges }: DeploymentRecord): Deployment['machines'][number] {
+function machineView(machine: Machine, { observed }: DeploymentRecord): Deployment['machines'][number] {
   const { name, platformId, component, power, cpus, memoryMb, addresses, disks, snapshots = [] } = machine;
   return {
     name,
@@ -34,7 +35,7 @@ function machineView(machine: Machine, { powerChanges }: DeploymentRecord): Depl
     component,
     power,
     stillAllocated: machine.stillAllocated ?? false,
-    lastPowerChange: powerChanges?.[platformId] ?? null,
+    lastPowerChange: observed.powerChanges?.[platformId] ?? null,
     size: machine.size,
     cpus,
     memoryMb,
@@ -49,14 +50,13 @@ export function keptDiskView({
   endpoint,
   placement,
   team,
-  queue,
-  pending,
   gone,
+  work,
 }: DeploymentRecord): KeptDiskView | undefined {
   if (!keptDisk || gone) return undefined;
   const { takenBy, fingerprint, returnedAt, machine = null, ...disk } = keptDisk;
-  const whenIdle = pending.length > 0 ? 'awaiting-approval' : 'available';
-  const status = takenBy ? 'attaching' : queue.some(({ deletes }) => deletes) ? 'deleting' : whenIdle;
+  const whenIdle = work.pending.length > 0 ? 'awaiting-approval' : 'available';
+  const status = takenBy ? 'attaching' : work.queue.some(({ deletes }) => deletes) ? 'deleting' : whenIdle;
   return { ...disk, machine, endpoint, placement, team, status };
 }
 
@@ -65,7 +65,8 @@ export function deploymentView(
   actions: ActionName[],
   context: PolicyContext,
 ): Deployment {
-  const { name, id, endpoint, platform, placement, team, owner, tags, createdAt, observed } = record;
+  const { name, id, endpoint, platform, placement, team, owner, createdAt, observed } = record;
+  const { tags } = record.desired;
   return {
     name,
     id,
@@ -78,28 +79,28 @@ export function deploymentView(
     team,
     owner,
     status: statusOf(record),
-    failure: record.failures?.at(-1) ?? null,
+    failure: record.work.failures?.at(-1) ?? null,
     whyNoRetry: whyNoRetry(record) ?? null,
-    management: record.management,
-    protected: record.protected,
+    management: record.desired.management,
+    protected: record.desired.protected,
     tags,
     createdAt,
-    observedAt: record.observedAt ?? null,
-    stale: record.stale ?? null,
-    drift: record.drift,
+    observedAt: record.observed.at ?? null,
+    stale: record.observed.stale ?? null,
+    drift: record.observed.drift,
     strangers: placedStrangersIn(record).map(({ kind, name, platformId, on }) => ({
       kind,
       name,
       platformId,
       machine: on?.name ?? null,
     })),
-    machines: observed?.machines.map((machine) => machineView(machine, record)) ?? [],
-    looseDisks: observed?.looseDisks.map(diskView) ?? [],
-    outputs: record.outputs,
+    machines: observed.latest?.machines.map((machine) => machineView(machine, record)) ?? [],
+    looseDisks: observed.latest?.looseDisks.map(diskView) ?? [],
+    outputs: record.observed.outputs,
     actions,
     ...explainTimekeeping(record, context),
-    queue: record.queue.map((operation) => operation.id),
-    pending: record.pending.map((operation) => operation.id),
+    queue: record.work.queue.map((operation) => operation.id),
+    pending: record.work.pending.map((operation) => operation.id),
     duplicates: duplicatesOf(record),
     unresolved: unresolvedCalls(record).map(({ operationId, key, summary }) => ({
       operationId,
@@ -112,7 +113,7 @@ export function deploymentView(
 /** `deployment` is needed until the operation's outcome has been copied from it. */
 export function operationView(operation: OperationRecord, deployment?: DeploymentRecord): Operation {
   const { id, deploymentId, team, action, trigger, actor, requestedBy, createdAt } = operation;
-  const outcome = operation.outcome ?? deployment?.ended.find((ended) => ended.id === id)?.outcome;
+  const outcome = operation.outcome ?? deployment?.outbox.ended.find((ended) => ended.id === id)?.outcome;
   return {
     id,
     deployment: operation.deployment,
@@ -153,18 +154,19 @@ function afterResolution(error: Problem, { id, resolution }: OperationRecord): P
   );
 }
 
-function progressOf(
-  id: string,
-  { queue: [holder], pending, run, calls, endpoint, team }: DeploymentRecord,
-): Partial<Operation> {
-  const { lapsesAt, approvedBy, trigger } = pending.find((operation) => operation.id === id) ?? {};
+function progressOf(id: string, { endpoint, team, work }: DeploymentRecord): Partial<Operation> {
+  const {
+    queue: [holder],
+    run,
+  } = work;
+  const { lapsesAt, approvedBy, trigger } = work.pending.find((operation) => operation.id === id) ?? {};
   const who = approvedBy ? 'a second approver' : trigger === 'console' ? 'two approvers' : 'an approver';
   if (lapsesAt) return { status: 'awaiting-approval', waitingFor: `${who} of the team ${team}`, lapsesAt };
   if (!holder) return {};
   if (holder.id !== id) return { waitingFor: `operation ${holder.id} (${holder.action})` };
   if (!run) return { waitingFor: `a free slot on ${endpoint}` };
 
-  const open = calls.filter((call) => isOpen(call) && call.state !== 'unknown');
+  const open = work.calls.filter((call) => isOpen(call) && call.state !== 'unknown');
   const shown = open.find(({ state }) => state === 'awaiting-person') ?? open[0];
   const more = open.length > 1 ? ` (and ${open.length - 1} more)` : '';
   return {

@@ -1,19 +1,21 @@
 // A request that needs an approval waits beside the queue, and joins it once it has one.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { problem } from '../../../model/problem.ts';
-import type { DeploymentRecord, OperationHeader } from '../../../model/records.ts';
+import type { OperationHeader } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
 import { conclude } from '../operations/conclude.ts';
-import { aboutOperation, addEvent } from '../operations/events.ts';
+import { aboutOperation, withEvent } from '../operations/events.ts';
+import { revised, withLease } from '../revise.ts';
 import { addSeconds, hasCome, secondsBetween } from '../time.ts';
 
 export function awaitApproval(
   record: DeploymentRecord,
   operation: OperationHeader & { lapsesAt: string },
   { at, reason, details }: { at: string; reason?: string; details: string },
-): void {
+): DeploymentRecord {
   const { id, action, actor, lapsesAt } = operation;
-  record.pending.push(operation);
-  addEvent(record, {
+  const waiting = revised(record, { work: { pending: [...record.work.pending, operation] } });
+  return withEvent(waiting, {
     type: 'operation.awaiting-approval',
     at,
     message: `${actor} asks for ${action} of ${record.name}${details && ` (${details})`}. It lapses at ${timeText(lapsesAt)}, unless an approver runs: tenure op approve ${id}`,
@@ -23,16 +25,17 @@ export function awaitApproval(
   });
 }
 
-export function endLapsed(record: DeploymentRecord, now: string): void {
-  for (const operation of record.pending.filter(({ lapsesAt }) => hasCome(lapsesAt, now))) {
-    const detail = `Nobody had approved it by ${timeText(operation.lapsesAt)}.`;
-    conclude(record, operation, now, problem('approval-lapsed', detail));
-  }
+export function endLapsed(record: DeploymentRecord, now: string): DeploymentRecord {
+  const lapsed = record.work.pending.find(({ lapsesAt }) => hasCome(lapsesAt, now));
+  if (!lapsed) return record;
+  const detail = `Nobody had approved it by ${timeText(lapsed.lapsesAt)}.`;
+  return endLapsed(conclude(record, lapsed, now, problem('approval-lapsed', detail)), now);
 }
 
 /** A lease's clock does not run while its deployment waits to be allowed to exist. */
-export function startLeaseAfresh({ lease }: DeploymentRecord, now: string): void {
-  if (!lease) return;
+export function startLeaseAfresh(record: DeploymentRecord, now: string): DeploymentRecord {
+  const { lease } = record.desired;
+  if (!lease) return record;
   const term = secondsBetween(lease.setAt, lease.expiresAt);
-  Object.assign(lease, { since: now, setAt: now, expiresAt: addSeconds(now, term) });
+  return withLease(record, { since: now, setAt: now, expiresAt: addSeconds(now, term) });
 }

@@ -1,9 +1,9 @@
 // What a request adds to a team's usage and to a deployment's record.
-import type { DeploymentRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Lookups, Size } from '../../../model/payload.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Usage } from '../../../model/teams.ts';
-import { type Change, ofKind, type Size } from '../goals/change.ts';
-import type { Lookups } from '../goals/context.ts';
+import { type Change, ofKind } from '../goals/change.ts';
 import { leastMachine, mostOf, sumOf } from './usage.ts';
 
 export function growthFrom(changes: Change[], lookups: Lookups): Partial<Usage>[] {
@@ -30,7 +30,10 @@ export function forEachMachine(
   names: string[] | undefined,
   part: Partial<Usage>,
 ): Partial<Usage>[] {
-  return Array.from({ length: names?.length ?? Math.max(1, observed?.machines.length ?? 0) }, () => part);
+  return Array.from(
+    { length: names?.length ?? Math.max(1, observed.latest?.machines.length ?? 0) },
+    () => part,
+  );
 }
 
 export function making(specs: MachineSpec[], { sizes = {} }: Lookups): Usage[] {

@@ -1,11 +1,11 @@
 // What a request adds, as the limits of a record and of a team count it.
 import type { Request } from '../../../model/actions.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Lookups } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import type { Usage } from '../../../model/teams.ts';
 import { definitionOf } from '../../actions/index.ts';
 import type { Change } from '../goals/change.ts';
-import type { Lookups } from '../goals/context.ts';
 import { growthFrom, rise } from './growth.ts';
 import { mostOf, sumOf } from './usage.ts';
 
@@ -15,7 +15,7 @@ export const MOST_MACHINES_AND_DISKS = 1000;
 /** Counts machines and their data disks. */
 export function checkWithinLimit({ name, observed }: DeploymentRecord, request: Request): void {
   const added = definitionOf(request.action).itemsAdded?.(request) ?? 0;
-  const machines = request.action === 'provision' ? [] : (observed?.machines ?? []);
+  const machines = request.action === 'provision' ? [] : (observed.latest?.machines ?? []);
   const total =
     added + machines.length + machines.flatMap(({ disks }) => disks.filter(({ boot }) => !boot)).length;
   if (added === 0 || total <= MOST_MACHINES_AND_DISKS) return;
@@ -30,7 +30,7 @@ export function growthOf(
   lookups: Lookups,
   changes?: Change[],
 ): Usage {
-  const resized = (record.observed?.machines ?? []).map((machine) =>
+  const resized = (record.observed.latest?.machines ?? []).map((machine) =>
     rise(machine, lookups.expects?.sizes[machine.platformId] ?? {}),
   );
   return mostOf([

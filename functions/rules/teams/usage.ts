@@ -1,8 +1,9 @@
 // What counts against a team's quota.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { type Quota, Usage } from '../../../model/teams.ts';
 import { creationKey } from '../goals/change.ts';
+import { revised } from '../revise.ts';
 import { unresolvedCalls } from '../status/status.ts';
 
 const measures = Usage.keyof().options;
@@ -30,13 +31,13 @@ export const isNothing = (usage: Usage) => measures.every((measure) => usage[mea
 
 /** A machine that is off counts, since it can be started. So does a kept disk. */
 export function usageOf(record: DeploymentRecord): Usage {
-  const { gone, observed, keptDisk, transfers } = record;
+  const { gone, keptDisk, observed, outbox } = record;
   // A call that was left running may yet make them.
   const unseen = unresolvedCalls(record).flatMap(({ covers }) =>
     covers.filter((key) => key.startsWith(creationKey(''))),
   );
-  const leaving = transfers.filter(({ direction }) => direction === 'out');
-  const { machines = [], looseDisks = [] } = (gone || keptDisk ? undefined : observed) ?? {};
+  const leaving = outbox.transfers.filter(({ direction }) => direction === 'out');
+  const { machines = [], looseDisks = [] } = (gone || keptDisk ? undefined : observed.latest) ?? {};
   const disks = [
     ...machines.flatMap((machine) => machine.disks.filter(({ foreign }) => !foreign)),
     ...looseDisks,
@@ -62,15 +63,15 @@ export interface Share {
 export function usageWith(record: DeploymentRecord | undefined, shares: Share[]): Usage {
   const total = (some: Share[]) => sumOf(some.map(({ adds = {} }) => adds));
   if (!record) return total(shares);
-  const { queue, run, pending, ended } = record;
+  const { work, outbox } = record;
   const isIn = (list: { id: string }[], share: Share) => list.some(({ id }) => id === share.operationId);
-  const open = shares.filter((share) => !isIn(ended, share));
+  const open = shares.filter((share) => !isIn(outbox.ended, share));
   // Part of what the running one adds may be there already, so it counts from how things were when it began.
-  const running = open.filter((share) => run?.first && isIn(queue.slice(0, 1), share));
+  const running = open.filter((share) => work.run?.first && isIn(work.queue.slice(0, 1), share));
   const start = mostOf([
-    usageOf(running.length > 0 ? { ...record, observed: run?.first } : record),
+    usageOf(running.length > 0 ? revised(record, { observed: { latest: work.run?.first } }) : record),
     // One that waits for an approver is worked out again at its approval.
-    ...open.filter((share) => !isIn(pending, share)).map(({ keeps = {} }) => keeps),
+    ...open.filter((share) => !isIn(work.pending, share)).map(({ keeps = {} }) => keeps),
   ]);
   return sumOf([
     mostOf([usageOf(record), sumOf([start, total(running)])]),

@@ -9,13 +9,13 @@ export function accounting({ ledger, world, broken }) {
     const living = records.filter(({ gone }) => !gone);
     // A disk that has been handed over is in the giver's `transfers`, until it has a record of its own.
     const held = [
-      ...living.flatMap((record) => record.inventory.filter(({ handedOver }) => !handedOver)),
-      ...records.flatMap(({ transfers }) => transfers),
+      ...living.flatMap((record) => record.observed.inventory.filter(({ handedOver }) => !handedOver)),
+      ...records.flatMap(({ outbox }) => outbox.transfers),
     ];
     const recorded = new Set(held.map(({ platformId }) => platformId));
     const mayCreate = (call) =>
       isMarker(call) && (call.makes || call.covers.some((key) => /^(create|update-inputs)/.test(key)));
-    const marked = new Set(living.filter(({ calls }) => calls.some(mayCreate)).map(({ name }) => name));
+    const marked = new Set(living.filter(({ work }) => work.calls.some(mayCreate)).map(({ name }) => name));
     for (const item of inventory.items) {
       const isKnown =
         recorded.has(item.id) ||

@@ -22,10 +22,10 @@ export function causes({ ledger, world, broken }) {
   }
 
   return {
-    onRecord({ name, powerChanges = {} }, before) {
-      for (const [machine, change] of Object.entries(powerChanges)) {
+    onRecord({ name, observed }, before) {
+      for (const [machine, change] of Object.entries(observed.powerChanges ?? {})) {
         const { to, at, cause, operationId } = change;
-        const earlier = before?.powerChanges?.[machine];
+        const earlier = before?.observed.powerChanges?.[machine];
         if (cause === 'found' || (earlier?.at === at && earlier.to === to)) continue;
         const truths = trueCauses(machine, to);
         const isTrue = operationId

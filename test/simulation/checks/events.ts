@@ -14,7 +14,8 @@ export function events(stage) {
           types.includes(`operation.${first}`) && types.includes(`operation.${outcome.status}`);
         if (!hasEvents && !wasRefusedLate) missing(`${id} has ${types}`);
       }
-      for (const { id, name, eventCount, keptDisk } of table.records('deployment')) {
+      for (const { id, name, outbox, keptDisk } of table.records('deployment')) {
+        const { eventCount } = outbox;
         const own = published.filter((event) => event.deploymentId === id);
         const sent = new Set(own.map(({ sequence }) => sequence)).size;
         if (sent !== eventCount) missing(`${name} has ${sent} of ${eventCount} on the bus`);

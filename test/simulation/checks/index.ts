@@ -92,7 +92,7 @@ export class Checks {
     const { clock, ledger, note } = this.stage;
     this.tell('onRecord', record, ledger.records.get(record.name));
     ledger.records.set(record.name, record);
-    for (const { id, outcome } of record.ended.filter(({ id }) => !this.judged.has(id))) {
+    for (const { id, outcome } of record.outbox.ended.filter(({ id }) => !this.judged.has(id))) {
       this.judged.add(id);
       const request = ledger.requests.get(id);
       note(

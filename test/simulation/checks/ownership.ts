@@ -3,9 +3,9 @@ export function ownership({ ledger, broken }) {
   /** The name under which each released deployment was imported. */
   const heirs = new Map();
   return {
-    onRecord({ name, ended }, before) {
-      const [holder] = before?.queue ?? [];
-      const outcome = holder?.action === 'import' && ended.find(({ id }) => id === holder.id)?.outcome;
+    onRecord({ name, outbox }, before) {
+      const [holder] = before?.work.queue ?? [];
+      const outcome = holder?.action === 'import' && outbox.ended.find(({ id }) => id === holder.id)?.outcome;
       if (outcome?.status !== 'succeeded') return;
       const source = ledger.importedFrom.get(name);
       const rival = ledger.isReleased(source) ? heirs.get(source) : source;

@@ -12,7 +12,7 @@ export function platformLeases(stage) {
       ...[...ledger.importedFrom].flatMap(([heir, source]) => (source === deployment ? [heir] : [])),
     ];
     const isKnown = names.some(
-      (name) => ledger.records.get(name)?.observed?.machines.length && !ledger.records.get(name).gone,
+      (name) => ledger.records.get(name)?.observed.latest?.machines.length && !ledger.records.get(name).gone,
     );
     // Its warning is due 12 hours ahead.
     const wasDown = ledger.outages.some(({ since, until }) => since < time && until > time - 12 * HOUR);
@@ -24,7 +24,7 @@ export function platformLeases(stage) {
     if (isKnown && !wasDown && !stage.cloud.published.some(tellsOfIt))
       broken(
         'a platform’s lease never ends unannounced',
-        `${deployment} at ${at}: ${JSON.stringify(ledger.records.get(deployment)?.platformLease)}`,
+        `${deployment} at ${at}: ${JSON.stringify(ledger.records.get(deployment)?.observed.platformLease)}`,
       );
   }
 

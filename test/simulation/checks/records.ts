@@ -16,7 +16,7 @@ export function records({ ledger, broken }) {
         mismatch(`${name} is ${JSON.stringify(real)}`);
     };
     if (keptDisk) return compare(keptDisk, { sizeGb: keptDisk.sizeGb, attachedTo: undefined });
-    for (const machine of observed?.machines ?? []) {
+    for (const machine of observed.latest?.machines ?? []) {
       const { power, cpus, platformId, disks } = machine;
       compare(machine, cpus ? { power, cpus } : { power });
       for (const disk of disks) compare(disk, { sizeGb: disk.sizeGb, attachedTo: platformId });

@@ -7,7 +7,8 @@ export function shown({ ledger, broken }) {
   const holdsData = (item) => item.kind === 'machine' || (item.kind === 'disk' && identityOf(item));
 
   return {
-    onRecord({ name, calls, queue: [holder] }) {
+    onRecord({ name, work: { calls, queue } }) {
+      const [holder] = queue;
       if (!holder || held.has(holder.id) || !calls.some(({ operationId }) => operationId === holder.id))
         return;
       const inventory = ledger.inventory();

@@ -8,10 +8,11 @@ export function slots(stage) {
   let passedOver = [];
 
   return {
-    onRecord({ name, endpoint, calls, queue: [holder] }, before) {
+    onRecord({ name, endpoint, work }, before) {
+      const [holder] = work.queue;
       const isNew = ({ marker, savedAt }) =>
-        !before?.calls.some((old) => old.marker === marker && old.savedAt === savedAt);
-      if (!calls.some(isNew)) return;
+        !before?.work.calls.some((old) => old.marker === marker && old.savedAt === savedAt);
+      if (!work.calls.some(isNew)) return;
       const holders = holdersOn(endpoint).map(({ operationId }) => operationId);
       if (!holders.includes(holder?.id) || holders.length > concurrencyOf(endpoint))
         broken('work stays within concurrency', `${name} made a call while the slots were ${holders}`);
@@ -20,10 +21,10 @@ export function slots(stage) {
     whileSettling() {
       const waiting = [...ledger.records.values()]
         .filter(
-          ({ endpoint, queue, run }) =>
-            queue[0] && !run && holdersOn(endpoint).length < concurrencyOf(endpoint),
+          ({ endpoint, work }) =>
+            work.queue[0] && !work.run && holdersOn(endpoint).length < concurrencyOf(endpoint),
         )
-        .map(({ queue }) => queue[0].id);
+        .map(({ work }) => work.queue[0].id);
       const forgotten = waiting.find((id) => passedOver.includes(id));
       if (forgotten) broken('nobody waits while a slot is free', forgotten);
       passedOver = waiting;

@@ -3,7 +3,9 @@ import { outcomes } from './outcomes.ts';
 /** `succeeded` means true, and `destroyed` means absent. */
 export function success({ ledger, world, broken }) {
   function checkAbsent(record, inventory) {
-    const held = new Set(record.inventory.filter((item) => !item.handedOver).map((item) => item.platformId));
+    const held = new Set(
+      record.observed.inventory.filter((item) => !item.handedOver).map((item) => item.platformId),
+    );
     // A loose disk may have been kept. One that nobody keeps counts as forgotten.
     const left = inventory.items.find(
       (item) => held.has(item.id) || (item.kind !== 'disk' && inventory.ownerOf(item) === record.name),

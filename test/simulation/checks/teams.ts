@@ -12,8 +12,8 @@ export function teams({ history: { team }, ledger, broken }) {
         broken('a quota holds', `${machines.map(({ name }) => name)} are more than ${team.quota.machines}`);
     },
 
-    onRecord({ name, team: owner, queue }) {
-      const unapproved = queue.find(
+    onRecord({ name, team: owner, work }) {
+      const unapproved = work.queue.find(
         ({ id, action, trigger }) =>
           team.approvals.includes(action) &&
           (ledger.approvers.get(id) ?? []).length < (trigger === 'console' ? 2 : 1),

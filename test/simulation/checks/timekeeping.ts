@@ -47,7 +47,8 @@ export function timekeeping({ clock, ledger, world, broken }) {
     else if (!notice || !graceHasPassedSince(notice.at)) tooEarly(name, 'nobody was told a grace ago');
     // No grace here is as long as a day, so each starts afresh after the first outage within it.
     const outage = ledger.outages.find(({ since, until }) => since > notice?.at && until - since > HOUR);
-    const stoppedSince = (time) => Date.parse(ledger.records.get(name).lease.expiry.stoppedAt) >= time;
+    const stoppedSince = (time) =>
+      Date.parse(ledger.records.get(name).desired.lease.expiry.stoppedAt) >= time;
     const isRepeated = ({ at }) => at >= outage.until && graceHasPassedSince(at);
     if (outage && !notices.some(isRepeated) && !stoppedSince(outage.until))
       broken('a destroy is announced again after an outage', name);
@@ -88,9 +89,10 @@ export function timekeeping({ clock, ledger, world, broken }) {
   }
 
   return {
-    onRecord({ name, queue: [holder], run }, before) {
-      const beginsNow = run?.begunAt && !(before?.run?.begunAt && before.queue[0].id === holder.id);
-      if (!beginsNow || !holder.duty || ['renew-lease', 'refresh'].includes(holder.action)) return;
+    onRecord({ name, work: { queue, run } }, before) {
+      const [holder] = queue;
+      const beginsNow = run?.begunAt && !(before?.work.run?.begunAt && before.work.queue[0].id === holder.id);
+      if (!beginsNow || !holder.scheduledTask || ['renew-lease', 'refresh'].includes(holder.action)) return;
       if (
         ledger.pauses.some(
           ({ since, until }) => since < Date.parse(run.begunAt) - RACE_MS && clock.time < until,

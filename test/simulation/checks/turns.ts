@@ -4,18 +4,20 @@ export function turns(stage) {
   // It takes effect at admission, by design.
   const isExtension = (id) => stage.ledger.requests.get(id)?.action === 'extend-lease';
   return {
-    onRecord({ name, calls, ended }, before) {
+    onRecord({ name, work, outbox }, before) {
       if (!before) return;
       const isNew = (call) =>
-        !before.calls.some(({ key, operationId }) => key === call.key && operationId === call.operationId);
+        !before.work.calls.some(
+          ({ key, operationId }) => key === call.key && operationId === call.operationId,
+        );
       const endsNow = ({ id, outcome }) =>
         (outcome.stage ?? (outcome.status === 'succeeded' && !isExtension(id))) &&
-        !before.ended.some((other) => other.id === id);
+        !before.outbox.ended.some((other) => other.id === id);
       const actors = [
-        ...calls.filter(isNew).map(({ operationId }) => operationId),
-        ...ended.filter(endsNow).map(({ id }) => id),
+        ...work.calls.filter(isNew).map(({ operationId }) => operationId),
+        ...outbox.ended.filter(endsNow).map(({ id }) => id),
       ];
-      const intruder = actors.find((id) => id !== before.queue[0]?.id);
+      const intruder = actors.find((id) => id !== before.work.queue[0]?.id);
       if (intruder) broken('one operation at a time', `${intruder} worked on ${name} out of turn`);
     },
   };

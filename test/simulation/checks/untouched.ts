@@ -43,10 +43,10 @@ export function untouched({ history, ledger, world, broken }) {
 
   /** The record adds what an operation made before it failed. */
   function guardWhatIsRecorded(record, inventory) {
-    for (const { platformId, name, kind, keep, handedOver, broken: isBroken } of record.inventory) {
+    for (const { platformId, name, kind, keep, handedOver, broken: isBroken } of record.observed.inventory) {
       const item = !isBroken && inventory.get(platformId);
       if (!item) continue;
-      if (record.protected && record.whole && kind !== 'other' && !handedOver)
+      if (record.desired.protected && record.whole && kind !== 'other' && !handedOver)
         guardProtected(item, record.name);
       else if (keep) guard(item, 'marked keep', isDoomed(name));
     }

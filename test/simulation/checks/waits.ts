@@ -7,9 +7,9 @@ const LONGEST_RUN = 60 * HOUR;
 export function waits({ clock, ledger, broken }) {
   return {
     whileDaysPass() {
-      for (const { name, run, queue } of ledger.records.values())
-        if (run?.begunAt && clock.time - Date.parse(run.begunAt) > LONGEST_RUN)
-          broken('every wait ends', `${queue[0].action} of ${name} began at ${run.begunAt}`);
+      for (const { name, work } of ledger.records.values())
+        if (work.run?.begunAt && clock.time - Date.parse(work.run.begunAt) > LONGEST_RUN)
+          broken('every wait ends', `${work.queue[0].action} of ${name} began at ${work.run.begunAt}`);
     },
   };
 }

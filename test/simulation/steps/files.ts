@@ -7,7 +7,7 @@ import { RENAMED } from '../identities.ts';
 async function apply({ name, machines: [target], cpus }, { cloud, ledger, note }) {
   const { endpoint, listsMachines, observed } = ledger.records.get(name) ?? {};
   // The file's author knows nothing of what others have added or renamed.
-  const present = (observed?.machines ?? [])
+  const present = (observed?.latest?.machines ?? [])
     .filter(({ platformId }) => !ledger.strangers.has(platformId))
     .map((machine) => machine.component ?? machine.name.replaceAll(RENAMED, ''));
   if (!present.includes(target)) return;

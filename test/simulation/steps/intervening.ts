@@ -38,7 +38,7 @@ async function resolve({ name }, stage) {
   const { clock, cloud, ledger, note } = stage;
   for (let look = 0; look < 6; look++) {
     await clock.sleep(30_000);
-    const { calls = [], queue } = ledger.records.get(name) ?? {};
+    const { calls = [], queue } = ledger.records.get(name)?.work ?? {};
     const call = calls.find(
       ({ state, sendBy }) => !['succeeded', 'failed'].includes(state) && sendBy < clock.now(),
     );

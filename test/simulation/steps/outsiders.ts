@@ -12,7 +12,8 @@ const meddling = (event, fieldsFor = () => ({})) => ({
     const adds = additions.includes(event);
     // Nothing can save what is added between Tenure's last look and its delete.
     const isRisky =
-      adds && (record?.queue.length > 0 || record?.calls.some(({ state }) => state !== 'succeeded'));
+      adds &&
+      (record?.work.queue.length > 0 || record?.work.calls.some(({ state }) => state !== 'succeeded'));
     if (!machine || isRisky) return;
 
     const before = checks.lookAtPlatform();

@@ -74,11 +74,11 @@ async function markedDeployments(
 }
 
 export const createDeployment = defineCall({
-  clues: z.object({ name: z.string() }),
+  recoveryKeys: z.object({ name: z.string() }),
 
   async prepare(api, order: { name: string; projectId: string }) {
     await checkNameIsFree(api, order.name);
-    return { order, clues: { name: order.name } };
+    return { order, recoveryKeys: { name: order.name } };
   },
 
   async submit(api, { name, projectId }, { marker, sendBy }) {
@@ -90,7 +90,8 @@ export const createDeployment = defineCall({
     return { handle: id, madeId: id };
   },
 
-  find: async (api, clues, call) => (await markedDeployments(api, clues, call))[0] ?? 'not-there',
+  find: async (api, recoveryKeys, call) =>
+    (await markedDeployments(api, recoveryKeys, call))[0] ?? 'not-there',
   findAll: markedDeployments,
 
   follow: async (api, _, id) => ({
@@ -120,7 +121,7 @@ async function markedObjects(
 
 /** Makes a machine or a block device. Names may repeat and are rewritten, so only the tag finds it again. */
 export const makeObject = defineCall({
-  clues: z.object({ collection: Collection }),
+  recoveryKeys: z.object({ collection: Collection }),
 
   async prepare(api, order: MakeOrder) {
     const { collection, forMachine } = order;
@@ -130,7 +131,7 @@ export const makeObject = defineCall({
         `${api.name} cannot attach a block device to this machine. Add the disk without keep.`,
       );
     }
-    return { order, clues: { collection } };
+    return { order, recoveryKeys: { collection } };
   },
 
   async submit(api, { collection, json }, { marker, sendBy }) {
@@ -140,7 +141,7 @@ export const makeObject = defineCall({
     };
   },
 
-  find: async (api, clues, call) => (await markedObjects(api, clues, call))[0] ?? 'not-there',
+  find: async (api, recoveryKeys, call) => (await markedObjects(api, recoveryKeys, call))[0] ?? 'not-there',
   findAll: markedObjects,
 
   async follow(api, { collection }, handle) {
@@ -184,7 +185,7 @@ interface OperationOrder extends Omit<Change, 'sendBy'> {
 
 /** Any other change to one object. */
 export const operate = defineCall({
-  clues: z.object({
+  recoveryKeys: z.object({
     on: z.string(),
     word: z.string().optional(),
     known: z.array(z.string()).optional(),
@@ -195,7 +196,7 @@ export const operate = defineCall({
     const { on, word, besides } = order;
     if (order.mayHoldDisks) await checkHoldsNoDisk(api, on);
     const known = word ? (await allTrackers(api)).filter(mayBeAbout(on)).map(({ id }) => id) : undefined;
-    return { order, clues: { on, word, known, besides } };
+    return { order, recoveryKeys: { on, word, known, besides } };
   },
 
   async submit(api, { method, path, query, json }, { sendBy }) {

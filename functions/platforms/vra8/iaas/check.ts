@@ -1,8 +1,8 @@
 // Turns the names in a machine's spec into what the IaaS service takes.
 import * as z from 'zod';
+import type { Size } from '../../../../model/payload.ts';
 import { type FieldError, invalidFields } from '../../../../model/problem.ts';
 import type { MachineSpec } from '../../../../model/spec.ts';
-import type { Size } from '../../../rules/goals/change.ts';
 import { pickByName } from '../../pick.ts';
 import type { Vra8Api } from '../api.ts';
 import { Named } from '../wire.ts';
@@ -41,11 +41,11 @@ export const listNetworks = (api: Vra8Api) => api.list('/iaas/api/fabric-network
 /** The sizes that these name, by name. */
 export async function lookUpSizes(
   api: Vra8Api,
-  wishes: { size?: string; field: string }[],
+  machineSpecs: { size?: string; field: string }[],
 ): Promise<Record<string, Size>> {
-  if (!wishes.some(({ size }) => size)) return {};
+  if (!machineSpecs.some(({ size }) => size)) return {};
   const flavors = await listFlavors(api);
-  const picked = wishes.flatMap(({ size, field }) =>
+  const picked = machineSpecs.flatMap(({ size, field }) =>
     size ? pickByName(flavors, { name: size, what: 'flavor', field }) : [],
   );
   return Object.fromEntries(picked.map(({ id, ...size }) => [id, size]));

@@ -52,7 +52,11 @@ function waysTo(change: Change, subject: Subject): Call[] {
   const { name, platformId: deploymentId = '' } = subject;
   switch (change.kind) {
     case 'create': {
-      const order = { kind: 'iaas-deployment' as const, name, projectId: String(subject.note.projectId) };
+      const order = {
+        kind: 'iaas-deployment' as const,
+        name,
+        projectId: String(subject.adapterState.projectId),
+      };
       return [
         callFor(change, 'iaas', `Create ${name}`, order, {
           ...onceOnly,
@@ -134,7 +138,7 @@ function waysTo(change: Change, subject: Subject): Call[] {
           method: 'DELETE',
           path: path`/iaas/api/deployments/${deploymentId}`,
           on: deploymentId,
-          mayHoldDisks: subject.note.mayHoldDisks === true,
+          mayHoldDisks: subject.adapterState.mayHoldDisks === true,
         }),
       ];
     default:
@@ -171,7 +175,7 @@ export function waysForIndependentDisk(change: Change, subject: Subject): Call[]
   }
 }
 
-function newMachine(change: NeedOf<'create-machine'>, { platformId, note }: Subject): Call {
+function newMachine(change: NeedOf<'create-machine'>, { platformId, adapterState }: Subject): Call {
   const { name, image, networks = [], userData } = change.spec;
   const { flavor, isExact, networkIds } = Recipe.parse(change.recipe);
   const nics = networks.map(({ address }, deviceIndex) => ({
@@ -181,7 +185,7 @@ function newMachine(change: NeedOf<'create-machine'>, { platformId, note }: Subj
   }));
   const json = {
     name,
-    projectId: note.projectId,
+    projectId: adapterState.projectId,
     deploymentId: platformId,
     image,
     flavor,
@@ -198,15 +202,15 @@ function newMachine(change: NeedOf<'create-machine'>, { platformId, note }: Subj
 }
 
 /** It is made outside the deployment, so that deleting the deployment can never take it along. */
-function newBlockDevice(change: NeedOf<'add-disk'>, { note }: Subject): Call {
+function newBlockDevice(change: NeedOf<'add-disk'>, { adapterState }: Subject): Call {
   const {
     machine: { platformId: machineId },
     name,
     sizeGb,
     keep,
   } = change;
-  const json = { name, projectId: note.projectId, capacityInGB: sizeGb, persistent: keep };
-  const forMachine = note.source === 'machines' ? undefined : machineId;
+  const json = { name, projectId: adapterState.projectId, capacityInGB: sizeGb, persistent: keep };
+  const forMachine = adapterState.source === 'machines' ? undefined : machineId;
   const order = { kind: 'make' as const, collection: '/iaas/api/block-devices' as const, json, forMachine };
   return callFor(change, 'iaas', `Create disk ${name}`, order, {
     ...onceOnly,
@@ -250,8 +254,8 @@ function detaching(change: NeedOf<'detach-disk'>): Call {
 }
 
 function deletingDisk(change: NeedOf<'delete-disk'>): Call {
-  const { name, platformId: on, note } = change.disk;
-  const query = note?.persistent ? { purge: true } : undefined;
+  const { name, platformId: on, adapterState } = change.disk;
+  const query = adapterState?.persistent ? { purge: true } : undefined;
   return operation(change, `Delete disk ${name}`, {
     method: 'DELETE',
     path: path`/iaas/api/block-devices/${on}`,

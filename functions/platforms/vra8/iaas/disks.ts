@@ -38,7 +38,7 @@ export function toDisk(device: BlockDevice, independent: boolean): Disk {
     sizeGb: capacityInGB,
     boot: !independent && isBootDisk(device),
     independent,
-    note: { persistent },
+    adapterState: { persistent },
   };
 }
 

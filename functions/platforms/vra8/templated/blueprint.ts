@@ -44,7 +44,7 @@ export async function checkBlueprintRequest(
     'blueprint',
     'inputs',
   ]);
-  return { findings: { sourceId: id, version, inputs }, secrets };
+  return { admissionData: { sourceId: id, version, inputs }, secrets };
 }
 
 function failureOf(
@@ -66,11 +66,11 @@ async function firstRequestOn(api: Vra8Api, deploymentId: string): Promise<strin
 }
 
 export const requestBlueprint = defineCall({
-  clues: z.object({ name: z.string(), projectId: z.string() }),
+  recoveryKeys: z.object({ name: z.string(), projectId: z.string() }),
 
   async prepare(api, order: SourceOrder) {
     await checkNameIsFree(api, order.name);
-    return { order, clues: { name: order.name, projectId: order.projectId } };
+    return { order, recoveryKeys: { name: order.name, projectId: order.projectId } };
   },
 
   async submit(api, { name, projectId, sourceId, version, inputs }, { marker, sendBy }) {

@@ -17,7 +17,7 @@ import { CatalogAnswer, CatalogItem, CatalogVersion, Deployment, pageOf } from '
 const RESENT_WITHIN_SECONDS = 15 * MINUTE;
 
 /** The catalog item or blueprint that a spec names, and its inputs with their types. */
-export const SourceFindings = z.object({
+export const SourceData = z.object({
   sourceId: z.string(),
   version: z.string().optional(),
   inputs: Inputs,
@@ -38,7 +38,7 @@ export async function checkCatalogRequest(
     field: 'catalog.item',
   });
   const { inputs, secrets } = typeInputs(await itemSchemaOf(api, id, version), given, ['catalog', 'inputs']);
-  return { findings: { sourceId: id, version, inputs } satisfies z.infer<typeof SourceFindings>, secrets };
+  return { admissionData: { sourceId: id, version, inputs } satisfies z.infer<typeof SourceData>, secrets };
 }
 
 export async function itemSchemaOf(api: Vra8Api, itemId: string, version?: string): Promise<InputSchema> {
@@ -59,19 +59,19 @@ export async function checkNameIsFree(api: Vra8Api, name: string): Promise<void>
   throw new Refusal('name-taken', detail);
 }
 
-export interface SourceOrder extends z.infer<typeof SourceFindings> {
+export interface SourceOrder extends z.infer<typeof SourceData> {
   name: string;
   projectId: string;
 }
 
 /** The answer has no request id, so the handle is the new deployment's id. */
 export const requestCatalogItem = defineCall({
-  clues: z.object({ name: z.string(), projectId: z.string(), itemId: z.string() }),
+  recoveryKeys: z.object({ name: z.string(), projectId: z.string(), itemId: z.string() }),
 
   async prepare(api, order: SourceOrder) {
     const { name, projectId, sourceId: itemId } = order;
     await checkNameIsFree(api, name);
-    return { order, clues: { name, projectId, itemId } };
+    return { order, recoveryKeys: { name, projectId, itemId } };
   },
 
   async submit(api, { name, projectId, sourceId: itemId, version, inputs }, { marker, sendBy }) {

@@ -7,7 +7,7 @@ import { waysForIndependentDisk } from '../iaas/choose.ts';
 import { warningFor } from '../../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../../ways.ts';
 import type { Call } from '../call-kinds.ts';
-import { SourceFindings } from './catalog.ts';
+import { SourceData } from './catalog.ts';
 import type { ActionOrder } from './day2.ts';
 import { CHANGE_LEASE } from './lease.ts';
 import { actionIdOn } from './observe.ts';
@@ -109,9 +109,18 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
   }
 }
 
-function creation(change: NeedOf<'create'>, { findings }: Choice, { name, note }: Subject): Call {
+function creation(
+  change: NeedOf<'create'>,
+  { admissionData }: Choice,
+  { name, adapterState }: Subject,
+): Call {
   const kind = change.spec.catalog ? 'catalog' : 'blueprint';
-  const order = { kind, name, projectId: String(note.projectId), ...SourceFindings.parse(findings) } as const;
+  const order = {
+    kind,
+    name,
+    projectId: String(adapterState.projectId),
+    ...SourceData.parse(admissionData),
+  } as const;
   return callFor(change, kind, `Request ${sourceOf(change.spec) ?? name}`, order, {
     ...onceOnly,
     makes: { kind: 'deployment', name },
@@ -121,7 +130,7 @@ function creation(change: NeedOf<'create'>, { findings }: Choice, { name, note }
 /** vSphere needs the CPUs to be a multiple of the cores in a socket. */
 function resizeInputs({ machine, to }: NeedOf<'resize'>) {
   const [cpuCount, totalMemoryMB] = [to.cpus ?? machine.cpus, to.memoryMb ?? machine.memoryMb];
-  const coresFit = !cpuCount || cpuCount % Number(machine.note?.coreCount ?? 1) === 0;
+  const coresFit = !cpuCount || cpuCount % Number(machine.adapterState?.coreCount ?? 1) === 0;
   return {
     ...(cpuCount && { cpuCount }),
     ...(totalMemoryMB && { totalMemoryMB }),

@@ -27,7 +27,7 @@ export interface ActionOrder extends Wish {
 }
 
 export const runAction = defineCall({
-  clues: Baseline.extend({
+  recoveryKeys: Baseline.extend({
     actionId: z.string(),
     resourceId: z.string().optional(),
     adds: z.object({ sizeGb: z.number().optional(), besides: z.array(z.string()) }).optional(),
@@ -37,14 +37,14 @@ export const runAction = defineCall({
     // First, since no action is valid while another request runs.
     const baseline = await takeBaseline(api, order.deploymentId);
     const { update, orElse, adds, leaseUntil } = order;
-    const wish = leaseUntil ? { ...order, inputs: await inputsToRenew(api, order, leaseUntil) } : order;
+    const asked = leaseUntil ? { ...order, inputs: await inputsToRenew(api, order, leaseUntil) } : order;
     const checked = update
       ? await checkUpdate(api, order, update)
-      : { ...(await checkOffered(api, wish, orElse)), expects: undefined };
+      : { ...(await checkOffered(api, asked, orElse)), expects: undefined };
     const { actionId, resourceId, inputs, expects } = checked;
     return {
       order: { ...order, actionId, resourceId, inputs },
-      clues: { ...baseline, actionId, resourceId, adds },
+      recoveryKeys: { ...baseline, actionId, resourceId, adds },
       expects,
     };
   },
@@ -59,9 +59,9 @@ export const runAction = defineCall({
   },
 
   /** A request's reason cannot be read back, so ours is the only new one of its kind by our account. */
-  async find(api, clues, { makes }) {
-    const { actionId, resourceId } = clues;
-    const [only, another] = ((await requestsSince(api, clues)) ?? []).filter(
+  async find(api, recoveryKeys, { makes }) {
+    const { actionId, resourceId } = recoveryKeys;
+    const [only, another] = ((await requestsSince(api, recoveryKeys)) ?? []).filter(
       (request) =>
         request.actionId === actionId &&
         // The list of resources fills in as a request runs.

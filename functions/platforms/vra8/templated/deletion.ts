@@ -15,11 +15,11 @@ const UNTRACEABLE = 'untraceable';
 
 /** Deletes a deployment with all that is in it. */
 export const deleteDeployment = defineCall({
-  clues: Baseline,
+  recoveryKeys: Baseline,
 
   prepare: async (api, order: { deploymentId: string }) => ({
     order,
-    clues: await takeBaseline(api, order.deploymentId),
+    recoveryKeys: await takeBaseline(api, order.deploymentId),
   }),
 
   async submit(api, { deploymentId }, { sendBy }) {

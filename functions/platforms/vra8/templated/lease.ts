@@ -13,13 +13,13 @@ const END = 'Lease Expiration Date';
 const LEAST_GAIN_MS = 2 * 60_000;
 
 /** The inputs that move a deployment's lease to `until`, or as far as its policy allows. */
-export async function inputsToRenew(api: Vra8Api, wish: Wish, until: string): Promise<Inputs> {
-  const schema = await schemaOf(api, await findOffered(api, wish));
+export async function inputsToRenew(api: Vra8Api, asked: Wish, until: string): Promise<Inputs> {
+  const schema = await schemaOf(api, await findOffered(api, asked));
   const bound = z.string().catch(until).parse(schema.properties?.[END]?.formatMaximum);
   const end = Math.min(Date.parse(until), Date.parse(bound) || Infinity);
 
   const { leaseExpireAt = '' } = await api.require(
-    path`/deployment/api/deployments/${wish.deploymentId}`,
+    path`/deployment/api/deployments/${asked.deploymentId}`,
     Deployment,
   );
   if (end - Date.parse(leaseExpireAt) >= LEAST_GAIN_MS) return { [END]: new Date(end).toISOString() };

@@ -82,12 +82,12 @@ async function withDetails(
     const isUnknown = !known && !disk.boot && !declared.has(disk.platformId);
     const device = isUnknown ? await readBlockDevice(api, disk.platformId) : undefined;
     const independent = device ? device.deploymentId !== deploymentId : (known?.independent ?? false);
-    disks.push({ ...disk, independent, note: { declared: declared.has(disk.platformId) } });
+    disks.push({ ...disk, independent, adapterState: { declared: declared.has(disk.platformId) } });
   }
   return {
     ...machine,
     disks,
-    snapshots: machine.note?.hasSnapshots ? await snapshotsOf(api, deploymentId, machine) : [],
+    snapshots: machine.adapterState?.hasSnapshots ? await snapshotsOf(api, deploymentId, machine) : [],
   };
 }
 
@@ -109,8 +109,8 @@ async function snapshotsOf(
 }
 
 /** A cloud-agnostic machine's actions are named for the cloud that it landed on. */
-export function actionIdOn({ note }: Machine, action: string): string {
-  return `${String(note?.actionPrefix)}.${action}`;
+export function actionIdOn({ adapterState }: Machine, action: string): string {
+  return `${String(adapterState?.actionPrefix)}.${action}`;
 }
 
 export function isMachine({ type }: Resource): boolean {
@@ -152,7 +152,7 @@ export function toMachine({ id, name, type, properties }: Resource): Machine {
     memoryMb: totalMemoryMB,
     addresses: [...new Set(addresses)].filter((candidate) => candidate !== undefined),
     disks,
-    note: { actionPrefix: componentType ?? type, ...rest },
+    adapterState: { actionPrefix: componentType ?? type, ...rest },
   };
 }
 

@@ -86,13 +86,13 @@ function actionCalled(name: string, actions: Action[]): Action | undefined {
 }
 
 /** With `isBusy` an action counts although it is not valid now, since none is while a request runs. */
-export async function findOffered(api: Vra8Api, wish: Wish, orElse?: Wish, isBusy = false): Promise<Wish> {
+export async function findOffered(api: Vra8Api, asked: Wish, orElse?: Wish, isBusy = false): Promise<Wish> {
   const offered: string[] = [];
   let why = 'to this account';
-  for (const candidate of orElse ? [wish, orElse] : [wish]) {
+  for (const candidate of orElse ? [asked, orElse] : [asked]) {
     const actions = await listActions(api, candidate);
-    const action = actionCalled(wish.actionId, actions);
-    const ownAction = wish.isRun && action && ownActionFor(action.id);
+    const action = actionCalled(asked.actionId, actions);
+    const ownAction = asked.isRun && action && ownActionFor(action.id);
     if (ownAction)
       throw new Refusal('unsupported', `${action.id} is not started through run. Use ${ownAction}.`);
     if (action && (action.valid || isBusy)) return { ...candidate, actionId: action.id };
@@ -101,26 +101,26 @@ export async function findOffered(api: Vra8Api, wish: Wish, orElse?: Wish, isBus
       ...actions.filter(({ id, valid }) => (valid || isBusy) && !ownActionFor(id)).map(({ id }) => id),
     );
   }
-  const { label, resourceId } = orElse ?? wish;
-  const advice = wish.isRun && !resourceId ? ' For a machine’s action, name the machine.' : '';
+  const { label, resourceId } = orElse ?? asked;
+  const advice = asked.isRun && !resourceId ? ' For a machine’s action, name the machine.' : '';
   throw new Refusal(
     'not-on-offer',
-    `${api.name} does not offer ${wish.actionId} on ${label} ${why}. It offers ${listOf(offered, 40)}.${advice}`,
+    `${api.name} does not offer ${asked.actionId} on ${label} ${why}. It offers ${listOf(offered, 40)}.${advice}`,
   );
 }
 
-export async function schemaOf(api: Vra8Api, wish: Wish): Promise<InputSchema> {
-  return (await api.require(addressOf(wish) + path`/actions/${wish.actionId}`, Action)).schema ?? {};
+export async function schemaOf(api: Vra8Api, asked: Wish): Promise<InputSchema> {
+  return (await api.require(addressOf(asked) + path`/actions/${asked.actionId}`, Action)).schema ?? {};
 }
 
 /** The action with its real id, and its inputs with their types. */
 export async function checkOffered(
   api: Vra8Api,
-  wish: Wish,
+  asked: Wish,
   orElse?: Wish,
   isBusy = false,
 ): Promise<Wish & { secrets?: Record<string, string> }> {
-  const offered = await findOffered(api, wish, orElse, isBusy);
+  const offered = await findOffered(api, asked, orElse, isBusy);
   if (!offered.inputs) return offered;
   return {
     ...offered,

@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Inputs } from '../../../../model/fields.ts';
 import type { Machine, Observation } from '../../../../model/observation.ts';
+import type { Size } from '../../../../model/payload.ts';
 import { Refusal } from '../../../../model/problem.ts';
 import type { Expectation } from '../../../../model/records.ts';
 import { listOf } from '../../../../model/wording.ts';
-import type { Size } from '../../../rules/goals/change.ts';
 import { path } from '../../http.ts';
 import { typeInputs } from '../../inputs.ts';
 import type { Vra8Api } from '../api.ts';
@@ -23,15 +23,15 @@ interface Terms {
   seen: Observation;
 }
 
-export async function typeUpdate(api: Vra8Api, wish: Wish, isBusy: boolean) {
-  const offered = await findOffered(api, wish, undefined, isBusy);
+export async function typeUpdate(api: Vra8Api, asked: Wish, isBusy: boolean) {
+  const offered = await findOffered(api, asked, undefined, isBusy);
   const schema = await schemaOf(api, offered);
-  return { offered, schema, ...typeInputs({ ...schema, required: [] }, wish.inputs ?? {}, ['inputs']) };
+  return { offered, schema, ...typeInputs({ ...schema, required: [] }, asked.inputs ?? {}, ['inputs']) };
 }
 
-export async function checkUpdate(api: Vra8Api, wish: Wish, { allowDataLoss, seen }: Terms, isBusy = false) {
-  const { offered, schema, inputs: changed, secrets } = await typeUpdate(api, wish, isBusy);
-  const current = await appliedInputs(api, wish.deploymentId);
+export async function checkUpdate(api: Vra8Api, asked: Wish, { allowDataLoss, seen }: Terms, isBusy = false) {
+  const { offered, schema, inputs: changed, secrets } = await typeUpdate(api, asked, isBusy);
+  const current = await appliedInputs(api, asked.deploymentId);
   checkNothingIsLost(seen, risksOf(current, changed, seen), allowDataLoss);
 
   // Whether an input that is left out keeps its value is not known, so all are sent.
@@ -63,7 +63,9 @@ async function appliedInputs(api: Vra8Api, deploymentId: string): Promise<Inputs
 
 /** The template cannot be seen from here, so only a size, a larger number and a longer list count as safe. */
 function risksOf(current: Inputs, changed: Inputs, { machines }: Observation): string[] {
-  const added = machines.flatMap(({ disks }) => disks).filter(({ boot, note }) => !boot && !note?.declared);
+  const added = machines
+    .flatMap(({ disks }) => disks)
+    .filter(({ boot, adapterState }) => !boot && !adapterState?.declared);
   const unsafe = Object.entries(changed).filter(
     ([name, value]) => !(name in sizeInputs) && !onlyGrows(current[name], value),
   );
@@ -112,7 +114,9 @@ function expectationOf(current: Inputs, changed: Inputs, { machines }: Observati
     if (typeof value === 'number' && machines.every((machine) => machine[field] === current[name]))
       size[field] = value;
   }
-  const declaredDisks = machines[0]?.disks.filter(({ boot, note }) => !boot && note?.declared).length;
+  const declaredDisks = machines[0]?.disks.filter(
+    ({ boot, adapterState }) => !boot && adapterState?.declared,
+  ).length;
   const aDifference = Object.entries(changed).some(([name, value]) => {
     const before = current[name];
     if (Array.isArray(before) && Array.isArray(value)) {

@@ -1,14 +1,14 @@
 import { DecryptCommand, GenerateDataKeyCommand, type KMSClient } from '@aws-sdk/client-kms';
-import type { Sealer } from '../lifecycle/ports/infrastructure.ts';
+import type { Encryptor } from '../lifecycle/ports/infrastructure.ts';
 import { decrypt, encrypt } from './cipher.ts';
 
 const MOST_KEYS_REMEMBERED = 200;
 
 /**
- * Envelope encryption, since KMS itself encrypts only 4 KB. Sealed text is `<wrapped key>.<ciphertext>`,
+ * Envelope encryption, since KMS itself encrypts only 4 KB. Encrypted text is `<wrapped key>.<ciphertext>`,
  * both in base64. A function instance makes one data key, and remembers those it has unwrapped.
  */
-export class KmsSealer implements Sealer {
+export class KmsEncryptor implements Encryptor {
   private own?: { wrapped: string; key: Uint8Array };
   private readonly unwrapped = new Map<string, Uint8Array>();
 
@@ -17,13 +17,13 @@ export class KmsSealer implements Sealer {
     private readonly keyId: string,
   ) {}
 
-  async seal(text: string): Promise<string> {
+  async encrypt(text: string): Promise<string> {
     const { wrapped, key } = (this.own ??= await this.newKey());
     return `${wrapped}.${encrypt(key, Buffer.from(text)).toString('base64')}`;
   }
 
-  async open(sealed: string): Promise<string> {
-    const [wrapped = '', body = ''] = sealed.split('.');
+  async decrypt(encrypted: string): Promise<string> {
+    const [wrapped = '', body = ''] = encrypted.split('.');
     const key = this.unwrapped.get(wrapped) ?? (await this.unwrap(wrapped));
     return decrypt(key, Buffer.from(body, 'base64')).toString();
   }

@@ -1,9 +1,10 @@
 // A deployment's machines, written as a file would have them.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/drift.ts';
 import { Name } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
+import type { DesiredSpec } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import { linesNamed, wantDifference } from '../drift/accept.ts';
 import { among, differencesOf, driftOf } from '../drift/compare.ts';
@@ -11,7 +12,7 @@ import { byId } from '../drift/wanted.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { machinesMatching } from '../goals/select.ts';
 import { powerIsOverruled } from '../status/status.ts';
-import type { Origins } from './origins.ts';
+import { madeFrom } from './desired-spec.ts';
 
 function settingsOf({
   size,
@@ -26,16 +27,16 @@ function settingsOf({
 }
 
 /** What puts drift right. A lost machine is among them only where Tenure itself makes machines. */
-export function wishesToRepair(
+export function specsToRepair(
   record: DeploymentRecord,
   present: Machine[],
-  origins: Origins,
+  desiredSpec: DesiredSpec,
 ): MachineSpec[] {
   const [machines, items] = [byId(present), itemsById(record)];
-  return record.wanted.flatMap((wanted): MachineSpec[] => {
+  return record.desired.machines.flatMap((wanted): MachineSpec[] => {
     const { name, platformId } = wanted;
     const machine = machines.get(platformId);
-    const made = origins.machines.get(name.toLowerCase());
+    const made = madeFrom(desiredSpec, name);
     if (!machine && !record.listsMachines) return [];
     if (!machine && !made)
       throw cannotRepair(`Tenure did not make ${name}, and does not know its image`, record);
@@ -57,12 +58,14 @@ export function wishesToRepair(
   });
 }
 
-/** Makes a copy of a record want the drift that a repair does not name, and answers with those lines. */
-export function leaveOtherLines(copy: DeploymentRecord, names: DriftLineName[]): DriftLine[] {
-  const isNamed = among(linesNamed(names, driftOf(copy)));
-  const others = differencesOf(copy).filter(({ line }) => !isNamed(line));
-  for (const difference of others) wantDifference(copy, difference);
-  return others.map(({ line }) => line);
+/** The record as it would be if the drift that a repair does not name were wanted, and those lines. */
+export function leaveOtherLines(
+  record: DeploymentRecord,
+  names: DriftLineName[],
+): { aim: DeploymentRecord; linesLeft?: DriftLine[] } {
+  const isNamed = among(linesNamed(names, driftOf(record)));
+  const others = differencesOf(record).filter(({ line }) => !isNamed(line));
+  return { aim: others.reduce(wantDifference, record), linesLeft: others.map(({ line }) => line) };
 }
 
 export function cannotRepair(why: string, { name }: DeploymentRecord): Refusal {
@@ -70,21 +73,25 @@ export function cannotRepair(why: string, { name }: DeploymentRecord): Refusal {
 }
 
 /** A file that plans as no change. It has nothing that may be secret: no user data, parameters or secure inputs. */
-export function specOf(record: DeploymentRecord, origins: Origins, secrets: string[]): DeploymentSpec {
-  const { name, endpoint, placement, team, tags, schedule, waitFor, observed, listsMachines } = record;
-  const { catalog, blueprint, template } = origins.spec ?? {};
+export function specOf(
+  record: DeploymentRecord,
+  desiredSpec: DesiredSpec,
+  secrets: string[],
+): DeploymentSpec {
+  const { name, endpoint, placement, team, listsMachines, desired, observed } = record;
+  const { waitFor } = desired;
+  const { catalog, blueprint, template } = desiredSpec.spec ?? {};
   const holdsSecret = (value: unknown) =>
     secrets.some((secret) => JSON.stringify(value).includes(JSON.stringify(secret).slice(1, -1)));
   const inputs = Object.fromEntries(
-    Object.entries(origins.inputs).filter(([, value]) => !holdsSecret(value)),
+    Object.entries(desiredSpec.inputs).filter(([, value]) => !holdsSecret(value)),
   );
-  const [present, wanted] = [observed?.machines ?? [], byId(record.wanted)];
+  const [present, wanted] = [observed.latest?.machines ?? [], byId(record.desired.machines)];
 
   const machines = present
     .filter(({ platformId, stranger }) => !stranger && (!listsMachines || wanted.has(platformId)))
     .map((machine): MachineSpec => {
-      const { image, networks, hostname, storageProfile } =
-        origins.machines.get(machine.name.toLowerCase()) ?? {};
+      const { image, networks, hostname, storageProfile } = madeFrom(desiredSpec, machine.name) ?? {};
       const isPowerWanted = wanted.get(machine.platformId)?.power !== undefined && !powerIsOverruled(record);
       const disks = machine.disks
         .filter(
@@ -101,9 +108,9 @@ export function specOf(record: DeploymentRecord, origins: Origins, secrets: stri
     });
   return {
     ...{ name, endpoint, placement, team, waitFor },
-    tags: Object.keys(tags).length > 0 ? tags : undefined,
-    schedule: schedule?.name,
-    protected: record.protected || undefined,
+    tags: Object.keys(desired.tags).length > 0 ? desired.tags : undefined,
+    schedule: desired.schedule?.name,
+    protected: record.desired.protected || undefined,
     catalog: catalog && { ...catalog, inputs },
     blueprint: blueprint && { ...blueprint, inputs },
     template: template && { ...template, parameters: undefined },

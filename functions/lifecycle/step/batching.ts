@@ -5,43 +5,44 @@ import { Refusal } from '../../../model/problem.ts';
 import type { CallIntent, OperationHeader } from '../../../model/records.ts';
 import { manifestOf } from '../../platforms/manifests.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { callsRiddenBy } from '../../rules/operations/calls.ts';
+import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { type Change, isLocal, type Phase } from '../../rules/goals/change.ts';
 import { goalOf } from '../../rules/goals/index.ts';
 import { checkWithinShown } from '../../rules/plan/losses.ts';
 import { refusalOf } from '../../rules/status/allowed.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
-import { openPayload } from '../store/payload.ts';
+import { decryptPayload } from '../store/payload.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { requireOperation } from '../queries/read.ts';
 import { goalContextOf } from './goal-context.ts';
 import type { StepContext } from './context.ts';
 
-const MOST_RIDERS = 50;
+const LARGEST_BATCH = 50;
 
-type Rider = NonNullable<CallIntent['riders']>[number];
+type BatchedOperation = NonNullable<CallIntent['batchedOperations']>[number];
 
-/** The holder's goal, with the changes of those that can ride along. */
-export async function withRiders(
+/** The holder's goal, with the changes of those that can join its batch. */
+export async function withBatchedOperations(
   context: StepContext,
   own: Phase[],
   latest: Observation,
-): Promise<{ phases: Phase[]; riders: Rider[] }> {
+): Promise<{ phases: Phase[]; batchedOperations: BatchedOperation[] }> {
   const { operation, record, ownCalls } = context;
   const last = own.findIndex(
     ([change]) => change && change.kind === definitionOf(operation.action).sharesCallsFor,
   );
-  const [phases, riders]: [Phase[], Rider[]] = [[...own], []];
-  // The holder goes alone once a call has failed that a rider may have been the cause of.
+  const [phases, batchedOperations]: [Phase[], BatchedOperation[]] = [[...own], []];
+  // The holder goes alone once a call has failed that another in its batch may have been the cause of.
   const isSpoiled = ownCalls.some(
-    ({ riders, error, fallback }) =>
-      riders && error && (fallback === 'without-riders' || error.code === 'approval-rejected'),
+    ({ batchedOperations, error, fallback }) =>
+      batchedOperations && error && (fallback === 'unbatched' || error.code === 'approval-rejected'),
   );
-  if (last === -1 || !manifestOf(record.platform)?.sharesCalls || isSpoiled) return { phases, riders };
+  if (last === -1 || !manifestOf(record.platform)?.sharesCalls || isSpoiled)
+    return { phases, batchedOperations };
 
   const taken = new Set(own.flatMap((phase) => phase.map(({ key }) => key)));
-  // The first that cannot ride ends the search, so that nobody overtakes.
-  for (const queued of record.queue.slice(1, MOST_RIDERS + 1)) {
+  // The first that cannot join ends the search, so that nobody overtakes.
+  for (const queued of record.work.queue.slice(1, LARGEST_BATCH + 1)) {
     const goal = queued.action === operation.action && (await goalOfQueued(context, queued, latest));
     const shared = goal ? goal.phases.slice(0, last + 1).map((phase) => (isLocal(phase) ? [] : phase)) : [];
     const covers = shared.flat().map(({ key }) => key);
@@ -51,42 +52,38 @@ export async function withRiders(
       if (changes.length > 0) phases[index] = [...(phases[index] as Change[]), ...changes];
     });
     for (const key of covers) taken.add(key);
-    riders.push({ operationId: queued.id, origin: goal.origin, covers });
+    batchedOperations.push({ operationId: queued.id, rootOperationId: goal.rootOperationId, covers });
   }
-  return { phases, riders };
+  return { phases, batchedOperations };
 }
 
 /** Answers nothing for one that has a condition to wait for, or that would be refused. */
-async function goalOfQueued(
-  { services, record }: StepContext,
-  queued: OperationHeader,
-  latest: Observation,
-) {
+async function goalOfQueued({ services, record }: StepContext, queued: OperationHeader, latest: Observation) {
   const operation = await requireOperation(services, queued.id);
-  const { origin } = operation;
-  const { request, lookups } = await openPayload(services, operation);
-  const wasRejected = callsRiddenBy(record, queued.id).some(
+  const { rootOperationId } = operation;
+  const { request, lookups } = await decryptPayload(services, operation);
+  const wasRejected = callsSharedWith(record, queued.id).some(
     ({ error }) => error?.code === 'approval-rejected',
   );
   if (('after' in request && request.after) || refusalOf(record, queued) || wasRejected) return undefined;
   try {
-    const phases = goalOf('Act', request, goalContextOf(record, { origin, lookups, latest }));
+    const phases = goalOf('Act', request, goalContextOf(record, { rootOperationId, lookups, latest }));
     checkWithinShown(operation, phases);
     await checkNoKeptDiskWaits(services, record, phases.flat());
-    return { origin, phases };
+    return { rootOperationId, phases };
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;
   }
 }
 
-/** Names the riders on a call that works for them, so that the write that saves it makes them uncancellable. */
-export function carrying(call: PlannedCall, riders: Rider[]): PlannedCall {
-  const aboard = riders.filter(({ covers }) => covers.some((key) => call.covers.includes(key)));
-  if (aboard.length === 0) return call;
+/** Names the operations that a call also works for, so that the write that saves it makes them uncancellable. */
+export function carrying(call: PlannedCall, batchedOperations: BatchedOperation[]): PlannedCall {
+  const served = batchedOperations.filter(({ covers }) => covers.some((key) => call.covers.includes(key)));
+  if (served.length === 0) return call;
   return {
     ...call,
-    riders: aboard,
-    fallback: call.fallback === 'on-failure' ? 'on-failure' : 'without-riders',
+    batchedOperations: served,
+    fallback: call.fallback === 'on-failure' ? 'on-failure' : 'unbatched',
   };
 }

@@ -1,24 +1,51 @@
 // What a deployment was made from, and what a later file may change of that.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
+import type { DesiredSpec } from '../../../model/payload.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { DeploymentRecord } from '../../../model/records.ts';
 import { type DeploymentSpec, fixedAtCreation, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
+import { type Change, ofKind } from '../goals/change.ts';
 import { sameName } from '../goals/context.ts';
 import { machinesInFile } from '../goals/select.ts';
 
-export interface Origins {
-  /** Its first spec. One that was imported has none. */
-  spec?: DeploymentSpec;
-  /** Its inputs or parameters, with every change that has succeeded since. */
-  inputs: Inputs;
-  /** What each machine that Tenure made was made from, by its lower-cased name. */
-  machines: Map<string, MachineSpec>;
-}
-
 interface Named {
   name: string;
+}
+
+export const NO_SPEC: DesiredSpec = { inputs: {}, machines: [] };
+
+/** Nothing for a machine that Tenure did not make. */
+export function madeFrom({ machines }: DesiredSpec, name: string): MachineSpec | undefined {
+  return machines.find((machine) => sameName(machine.name, name));
+}
+
+/** Leaves out the machines that the deployment does not have and has not lost, such as those that were removed. */
+export function withMadeMachinesOnly(
+  stored: DesiredSpec,
+  { listsMachines, observed }: DeploymentRecord,
+): DesiredSpec {
+  const made = observed.inventory.filter(
+    ({ kind, rootOperationId }) => kind === 'machine' && rootOperationId,
+  );
+  const names = new Set(listsMachines ? made.map(({ name }) => name.toLowerCase()) : []);
+  return { ...stored, machines: stored.machines.filter(({ name }) => names.has(name.toLowerCase())) };
+}
+
+/** Adds what these changes make. A machine's earlier spec stays only while it exists, or a call may yet make it. */
+export function withSpecsOf(stored: DesiredSpec, changes: Change[], record: DeploymentRecord): DesiredSpec {
+  const [create] = ofKind(changes, 'create');
+  const added = [
+    ...(create?.spec.machines ?? []),
+    ...ofKind(changes, 'create-machine').map(({ spec }) => spec),
+  ];
+  const { calls, lostCreates } = record.work;
+  const mayBeMaking = !record.whole || lostCreates.length > 0 || calls.length > 0;
+  const staying = mayBeMaking ? stored.machines : withMadeMachinesOnly(stored, record).machines;
+  const byName = new Map([...staying, ...added].map((machine) => [machine.name.toLowerCase(), machine]));
+  const first = create && !stored.spec && { spec: create.spec, inputs: inputsIn(create.spec) };
+  return { ...stored, ...first, machines: [...byName.values()] };
 }
 
 export function inputsIn({ catalog, blueprint, template }: DeploymentSpec): Inputs {
@@ -64,7 +91,7 @@ export function changedInputs(before: Inputs, now: Inputs, isNested: boolean): I
 export function checkNothingIsReplaced(
   record: DeploymentRecord,
   spec: DeploymentSpec,
-  origins: Origins,
+  desiredSpec: DesiredSpec,
 ): void {
   const { name, listsMachines, observed } = record;
   function check(path: string, was: unknown, is: unknown, advice: string): void {
@@ -78,9 +105,9 @@ export function checkNothingIsReplaced(
   check('placement', record.placement, spec.placement, anew);
   check('team', record.team, spec.team, `Move it with: tenure set ${name} --team ${spec.team ?? ''}`);
   const kind = (['catalog', 'blueprint', 'template'] as const).find((source) => spec[source]);
-  if (kind && (listsMachines || (origins.spec && !origins.spec[kind]))) check(kind, null, true, anew);
-  if (origins.spec && sourceOf(origins.spec)) {
-    const { catalog, blueprint, template } = origins.spec;
+  if (kind && (listsMachines || (desiredSpec.spec && !desiredSpec.spec[kind]))) check(kind, null, true, anew);
+  if (desiredSpec.spec && sourceOf(desiredSpec.spec)) {
+    const { catalog, blueprint, template } = desiredSpec.spec;
     check('catalog.item', catalog?.item, spec.catalog?.item, anew);
     check('blueprint.name', blueprint?.name, spec.blueprint?.name, anew);
     const version = (catalog ?? blueprint)?.version;
@@ -93,35 +120,37 @@ export function checkNothingIsReplaced(
     check('template', template?.content, spec.template?.content, anew);
   }
 
-  spec.machines?.forEach((wish, index) => {
-    const [machine] = machinesInFile(wish.name, observed?.machines ?? []);
-    const made = origins.machines.get((machine ?? wish).name.toLowerCase());
+  spec.machines?.forEach((machineSpec, index) => {
+    const [machine] = machinesInFile(machineSpec.name, observed.latest?.machines ?? []);
+    const made = madeFrom(desiredSpec, (machine ?? machineSpec).name);
     const advice =
       'A machine is never replaced implicitly: add one under a new name, and then take this one out.';
     for (const field of fixedAtCreation) {
-      if (machine && (made ?? (origins.spec && !listsMachines)))
-        check(`machines[${index}].${field}`, made?.[field], wish[field], advice);
+      if (machine && (made ?? (desiredSpec.spec && !listsMachines)))
+        check(`machines[${index}].${field}`, made?.[field], machineSpec[field], advice);
     }
   });
 }
 
 /** A platform can add to the name that a machine or a disk was asked for by. A file with the short name would make it twice. */
 export function checkNoImportIsMadeTwice(
-  { name: deployment, listsMachines, declared }: DeploymentRecord,
-  { machines: wishes = [] }: DeploymentSpec,
-  origins: Origins,
+  { name: deployment, listsMachines, desired }: DeploymentRecord,
+  { machines: machineSpecs = [] }: DeploymentSpec,
+  desiredSpec: DesiredSpec,
   present: Machine[],
 ): void {
-  if (origins.spec) return;
+  if (desiredSpec.spec) return;
   /** `known` are those that a file had before, or that Tenure named itself. */
   function check(path: string, listed: Named[], existing: Named[], known: string[]): void {
     const isAmong = (things: Named[], { name }: Named) => things.some((other) => sameName(other.name, name));
     const unlisted = existing.filter(
       (each) => !isAmong(listed, each) && !known.includes(each.name.toLowerCase()),
     );
-    listed.forEach((wish, index) => {
-      const alike = unlisted.find(({ name }) => name.toLowerCase().startsWith(`${wish.name.toLowerCase()}-`));
-      if (!alike || isAmong(existing, wish)) return;
+    listed.forEach((entry, index) => {
+      const alike = unlisted.find(({ name }) =>
+        name.toLowerCase().startsWith(`${entry.name.toLowerCase()}-`),
+      );
+      if (!alike || isAmong(existing, entry)) return;
       throw invalidInput({
         path: `${path}[${index}].name`,
         message: `If this is ${alike.name}, use that name. To add another, list both. See: tenure export ${deployment}`,
@@ -130,9 +159,12 @@ export function checkNoImportIsMadeTwice(
   }
 
   if (listsMachines)
-    check('machines', wishes, present, [...Object.keys(declared), ...origins.machines.keys()]);
-  const declaredDisks = new Map(Object.entries(declared));
-  wishes.forEach(({ name, disks = [] }, index) => {
+    check('machines', machineSpecs, present, [
+      ...Object.keys(desired.declared),
+      ...desiredSpec.machines.map(({ name }) => name.toLowerCase()),
+    ]);
+  const declaredDisks = new Map(Object.entries(desired.declared));
+  machineSpecs.forEach(({ name, disks = [] }, index) => {
     for (const machine of machinesInFile(name, present)) {
       const existing = machine.disks.filter(({ boot, foreign }) => !boot && !foreign);
       check(`machines[${index}].disks`, disks, existing, declaredDisks.get(machine.name.toLowerCase()) ?? []);

@@ -17,15 +17,15 @@ export interface PolicyContext {
 }
 
 /** Something that Tenure is to do by itself, when, and why. */
-export type Duty = { at: string; reason: string } & (
+export type ScheduledTask = { at: string; reason: string } & (
   | { kind: 'warn'; of: 'tenure' | 'platform'; end: string; secondsAhead: number; command: string }
   | { kind: 'expire' }
   | { kind: 'announce-again' }
   | { kind: 'report-hold'; by: NonNullable<Expiry['heldBy']> }
   | { kind: 'refresh' }
   | { kind: 'resend-notice'; sequence: number }
-  /** `key` tells this duty from the next of its kind. */
+  /** `key` tells this task from the next of its kind. */
   | { kind: 'operation'; trigger: 'lease' | 'schedule'; request: ActionRequest; key: string }
 );
 
-export type DutyOf<Kind extends Duty['kind']> = Extract<Duty, { kind: Kind }>;
+export type ScheduledTaskOf<Kind extends ScheduledTask['kind']> = Extract<ScheduledTask, { kind: Kind }>;

@@ -1,0 +1,120 @@
+// Puts what the platform has shown on the record, with all that follows from it.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { asResource, type Machine, type Observation, partsOf } from '../../../model/observation.ts';
+import type { Hardware, InventoryItem } from '../../../model/records.ts';
+import { noteLosses } from '../drift/compare.ts';
+import { followOwnChanges } from '../drift/follow.ts';
+import { lostBetween } from '../drift/lost.ts';
+import { byId } from '../drift/wanted.ts';
+import { creationKey } from '../goals/change.ts';
+import { noteSighting, whyMissing } from '../leases/sighting.ts';
+import { markerPrefix } from '../operations/calls.ts';
+import { withEvent } from '../operations/events.ts';
+import { revised } from '../revise.ts';
+import { statusOf } from '../status/status.ts';
+import { itemsById, withInventory } from './inventory.ts';
+import { forgetClearedShell } from './shell.ts';
+
+/** `observer` is the root of the operation that looked. */
+export function recordObservation(
+  record: DeploymentRecord,
+  observation: Observation,
+  at: string,
+  observer: string,
+): DeploymentRecord {
+  const [before, latest] = [record.observed.latest, withInventory(observation, record)];
+  const items = inventoryWith(record, latest, observer);
+  // A platform can give the id of something that was removed to something new.
+  const removed = record.observed.removed.filter(({ platformId }) => !items.has(platformId));
+
+  let next = revised(record, {
+    observed: { latest, inventory: [...items.values()], removed, stale: undefined },
+  });
+  next = forgetClearedShell(next);
+  if (before) {
+    const lostIds = lostBetween(next, before, latest);
+    next = followOwnChanges(next, before, latest, lostIds);
+    next = noteLosses(next, lostIds, at);
+    next = noteSnapshotsTaken(next, before, latest);
+  }
+  next = revised(noteSighting(next, before, at), { observed: { at } });
+
+  const hasGone = statusOf(next) === 'missing' && statusOf(record) !== 'missing';
+  return hasGone
+    ? withEvent(next, { type: 'deployment.missing', at, message: whyMissing(next, before, at) })
+    : next;
+}
+
+/** The record as it would be with this observation. */
+export function asSeen(record: DeploymentRecord, seen: Observation, at: string): DeploymentRecord {
+  return recordObservation(record, seen, at, 'preview');
+}
+
+/** By platform id. */
+function inventoryWith(
+  record: DeploymentRecord,
+  { machines, others }: Observation,
+  observer: string,
+): Map<string, InventoryItem> {
+  // What is there before an operation's first call is not its work.
+  const maker = record.work.calls.some((call) => call.rootOperationId === observer) ? observer : undefined;
+  const seen: InventoryItem[] = [
+    ...machines.flatMap((machine) => [
+      {
+        ...asResource('machine', machine),
+        platformName: machine.platformName,
+        rootOperationId: makerOf(record, machine),
+      },
+      ...partsOf(machine).map((part) => ({
+        ...part,
+        rootOperationId: maker,
+        machineId: machine.platformId,
+        onLoan: undefined,
+      })),
+    ]),
+    ...others,
+  ];
+  const things = [...machines, ...machines.flatMap(({ disks }) => disks), ...others];
+  const strangers = new Set(things.filter(({ stranger }) => stranger).map(({ platformId }) => platformId));
+
+  const items = itemsById(record);
+  for (const item of seen) {
+    const [known, isStranger] = [items.get(item.platformId), strangers.has(item.platformId)];
+    items.set(item.platformId, {
+      ...known,
+      ...item,
+      ...((known ?? isStranger) && { rootOperationId: known?.rootOperationId }),
+      stranger: isStranger || undefined,
+    });
+  }
+  return items;
+}
+
+/** Whose work a machine is, going by the marker on it. One without a marker of this deployment is nobody's. */
+function makerOf({ id, provisionId, work }: DeploymentRecord, { name, marker }: Machine): string | undefined {
+  if (!marker?.startsWith(markerPrefix(id))) return undefined;
+  const call = work.calls.find((candidate) => candidate.marker === marker);
+  const batched = call?.batchedOperations?.find(({ covers }) => covers.includes(creationKey(name)));
+  return (batched ?? call)?.rootOperationId ?? provisionId;
+}
+
+/** No platform says what a snapshot holds, so its machine is noted when one that Tenure took is first seen. */
+function noteSnapshotsTaken(
+  record: DeploymentRecord,
+  before: Observation,
+  { machines }: Observation,
+): DeploymentRecord {
+  const known = byId(before.machines.flatMap(({ snapshots = [] }) => snapshots));
+  const hardware = new Map<string, Hardware>();
+  for (const { cpus, memoryMb, disks, snapshots = [] } of machines)
+    for (const { platformId } of snapshots.filter((snapshot) => !known.has(snapshot.platformId)))
+      hardware.set(platformId, {
+        cpus,
+        memoryMb,
+        disks: disks.map(({ platformId, sizeGb }) => ({ platformId, sizeGb })),
+      });
+  const inventory = record.observed.inventory.map((item) =>
+    item.named ? { ...item, hardware: item.hardware ?? hardware.get(item.platformId) } : item,
+  );
+  return revised(record, { observed: { inventory } });
+}

@@ -1,0 +1,34 @@
+// Keeps secure values out of messages, since a platform may quote our inputs back.
+import { escape } from 'node:querystring';
+import type { OperationPayload } from '../../../model/payload.ts';
+
+/** Secrets can overlap, so all are found before any is struck. A platform may quote one inside JSON or an address. */
+export function withoutSecrets(text: string, { secrets }: Pick<OperationPayload, 'secrets'>): string {
+  const spellings = secrets
+    .filter(Boolean)
+    .flatMap((secret) => [
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      escape(Buffer.from(secret).toString()),
+    ]);
+  const isSecret = new Uint8Array(text.length);
+  for (const spelling of new Set(spellings))
+    for (let at = text.indexOf(spelling); at !== -1; at = text.indexOf(spelling, at + 1))
+      isSecret.fill(1, at, at + spelling.length);
+  return text.replaceAll(/[^]/g, (letter, at: number) =>
+    !isSecret[at] ? letter : isSecret[at - 1] ? '' : '(secret)',
+  );
+}
+
+/** For a message. A value inside a longer word or a path stays: there it is part of something's name. */
+export function withoutValues(text: string, payload: OperationPayload): string {
+  const longestFirst = Object.entries(payload.masked ?? {}).sort(([, a], [, b]) => b.length - a.length);
+  return longestFirst.reduce(
+    (rest, [label, value]) =>
+      rest.split(value).reduce((before, after) => {
+        const isInName = /[\w/-]/.test(before.slice(-1)) || /^[\w-]/.test(after);
+        return before + (isInName ? value : `(${label})`) + after;
+      }),
+    withoutSecrets(text, payload),
+  );
+}

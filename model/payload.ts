@@ -1,0 +1,82 @@
+// What an operation is to do, and what a deployment is made from. These can hold passwords, and are stored encrypted.
+import * as z from 'zod';
+import { ActionName, Request } from './actions.ts';
+import { DeploymentRecord } from './deployment-record.ts';
+import { DriftLine } from './drift.ts';
+import { Inputs } from './fields.ts';
+import { AdapterData, Resource } from './observation.ts';
+import { Expectation, InventoryItem, KeptDisk } from './records.ts';
+import { DeploymentFile, MachineSpec } from './spec.ts';
+
+export const Size = z.object({
+  cpus: z.number().optional(),
+  memoryMb: z.number().optional(),
+  /** The platform's name for it, if it was asked for by one. */
+  name: z.string().optional(),
+});
+export type Size = z.infer<typeof Size>;
+
+const Acceptance = z.object({ lines: z.array(DriftLine), strangers: z.array(Resource) });
+export type Acceptance = z.infer<typeof Acceptance>;
+
+/** What admission looked up for a request. */
+const Lookups = z.object({
+  /** By the name of the size. */
+  sizes: z.record(z.string(), Size).optional(),
+  /** How the adapter makes each machine, by the machine's name. */
+  recipes: z.record(z.string(), AdapterData).optional(),
+  /** By the id that the request gave. */
+  keptDisks: z.record(z.string(), KeptDisk).optional(),
+  expects: Expectation.optional(),
+  /** The adapter has said that the platform's own action deletes. */
+  platformDeletes: z.boolean().optional(),
+  /** For an apply or a repair: the machines as they should be, and the inputs that have to change for that. */
+  machineSpecs: z.array(admitted(MachineSpec)).optional(),
+  inputs: Inputs.optional(),
+  /** The platform ids of what their plan showed that this update may delete. */
+  shownAtRisk: z.array(z.string()).optional(),
+  /** The platform ids of what their plan showed as deleted outside, and to be replaced. */
+  shownReplaced: z.array(z.string()).optional(),
+  /** For an accept-drift: what it takes, as that was at admission. */
+  acceptance: Acceptance.optional(),
+  /** The drift that a repair was not asked to put right. */
+  linesLeft: z.array(DriftLine).optional(),
+  /** What its plan allows it to do. */
+  permits: z.array(z.string()).optional(),
+});
+export type Lookups = z.infer<typeof Lookups>;
+
+export const OperationPayload = z.object({
+  request: z.looseObject({ action: ActionName }).pipe(admitted(Request)),
+  lookups: Lookups,
+  /** What the adapter found at admission. */
+  admissionData: AdapterData,
+  /** Values to strike from whatever the platform says back. */
+  secrets: z.array(z.string()),
+  /** Values that messages show only by their label. */
+  masked: z.record(z.string(), z.string()).optional(),
+  /** The record that a provision or an import starts, if it is not a retry. */
+  initialRecord: DeploymentRecord.optional(),
+  /** What an import puts on that record, once it has won the claims. */
+  importedItems: z.array(InventoryItem).optional(),
+});
+export type OperationPayload = z.infer<typeof OperationPayload>;
+
+/** What a deployment is made from. */
+export const DesiredSpec = z.object({
+  /** Its first spec. One that was imported has none. */
+  spec: admitted(DeploymentFile).optional(),
+  /** Its inputs or parameters, with every change that has succeeded since. */
+  inputs: Inputs,
+  /** What Tenure made each machine from. */
+  machines: z.array(admitted(MachineSpec)),
+});
+export type DesiredSpec = z.infer<typeof DesiredSpec>;
+
+/** For what has passed `schema` at admission. Its limits may have tightened since, so only its types are checked. */
+export function admitted<Value>(schema: z.ZodType<Value>) {
+  return z.custom<Value>().superRefine((value, context) => {
+    for (const { code, path, message } of schema.safeParse(value).error?.issues ?? [])
+      if (code === 'invalid_type') context.addIssue({ code: 'custom', path, message });
+  });
+}
