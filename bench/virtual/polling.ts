@@ -56,6 +56,6 @@ export const polling = {
       );
     }
     const { each } = await powerChanges(20);
-    return [...rows, atMost('20 s task: mean state transitions', mean(each('transitions')), 18, count)];
+    return [...rows, atMost('20 s task: mean state transitions', mean(each('transitions')), 16, count)];
   },
 };

@@ -6,6 +6,7 @@ import { wantFile, wantRepairedDisks } from '../rules/drift/asked.ts';
 import { describeDrift, driftOf } from '../rules/drift/compare.ts';
 import { converging, restoring } from '../rules/goals/converging.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
+import { fieldDetails } from '../rules/plan/details.ts';
 import { type ActionDefinition, type Admission, everything, nothing } from './definition.ts';
 import { actionsOfConvergence } from './equivalents.ts';
 
@@ -15,6 +16,7 @@ const convergence = {
   namesEndState: true,
   amountsTo: (_: unknown, admission: Admission) => actionsOfConvergence(admission),
   addsAtMost: nothing,
+  details: (_: unknown, { permits, inputs }: Lookups) => [...new Set(permits), ...fieldDetails({ inputs })],
   goal: converging,
   inputsChanged: (_: unknown, { inputs }: Lookups) => inputs,
   putBack: (_: unknown, context: GoalContext) => restoring(context),

@@ -1,5 +1,6 @@
 // All that the life cycle has to know about an action. Protection, approvals, quotas, plans and the Day2 graph ask this.
 import type { ActionName, RequestTo } from '../../model/actions.ts';
+import type { Trigger } from '../../model/api.ts';
 import type { DeploymentRecord } from '../../model/deployment-record.ts';
 import type { Inputs } from '../../model/fields.ts';
 import type { Disk, Machine } from '../../model/observation.ts';
@@ -43,6 +44,13 @@ export interface Admission {
   deletes: boolean;
   /** Unknown while the operations ahead of it have yet to make what it names. */
   changes?: Change[];
+}
+
+/** `path` is the request's field that names it. */
+export interface NamedDisk {
+  id: string;
+  path: string;
+  sizeGb?: number;
 }
 
 export interface Success {
@@ -91,6 +99,18 @@ export interface ActionDefinition<Action extends ActionName> {
   /** It changes no machine or disk: earlier requests still mean the same, and an earlier failure still needs attention. */
   isRoutine?: true;
   readsSnapshots?: true;
+  /** How the deployment's life ends when it succeeds. Asking for it again then succeeds too. */
+  endsAs?: 'destroyed' | 'released';
+  /** Whether it overtakes an operation that only waits. */
+  isUrgent?: (request: RequestTo<Action>, trigger: Trigger) => boolean;
+  /** It is accepted without asking the platform, whatever state that is in. */
+  skipsPlatformCheck?: true;
+  /** What earlier operations left unfinished is still there for their retries after it. */
+  onlyReads?: true;
+  /** The kept disks that it takes, by their ids or their platform ids. */
+  keptDisksNamed?: (request: RequestTo<Action>) => NamedDisk[];
+  /** What an approver is told of it, where its own fields would not say that well. */
+  details?: (request: RequestTo<Action>, lookups: Lookups) => string[];
   /** The kind of change for which queued operations of this action can share one call. */
   sharesCallsFor?: Change['kind'];
 }

@@ -8,6 +8,8 @@ export const destroy: ActionDefinition<'destroy'> = {
   touchesPlatform: true,
   mayStartMachines: false,
   deletes: true,
+  endsAs: 'destroyed',
+  isUrgent: () => true,
   // One that fails or is cancelled has stopped, detached or deleted some of it.
   changes: everything,
   isAvailable: () => true,
@@ -19,6 +21,8 @@ export const destroy: ActionDefinition<'destroy'> = {
 
 export const release: ActionDefinition<'release'> = {
   ...recordOnly,
+  endsAs: 'released',
+  skipsPlatformCheck: true,
   isAvailable: () => true,
   // Its machines run on with no lease, and count against no quota.
   amountsTo: () => ['destroy'],

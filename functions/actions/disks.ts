@@ -52,6 +52,7 @@ export const attachDisk: ActionDefinition<'attach-disk'> = {
   ...onDisks,
   isAvailable: ({ machines }) => machines.length > 0,
   itemsAdded: ({ machines }) => machines?.length ?? 1,
+  keptDisksNamed: ({ disk }) => [{ id: disk, path: 'disk' }],
   goal(request, context) {
     const [machine, another] = namedOrOnly(request, context);
     if (!machine || another)

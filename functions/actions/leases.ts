@@ -16,6 +16,7 @@ const onLeases = {
 export const extendLease: ActionDefinition<'extend-lease'> = {
   ...onLeases,
   touchesPlatform: false,
+  skipsPlatformCheck: true,
   changes: ['power'],
   isAvailable: ({ record }) => record.desired.lease !== undefined,
   goal: (_, context) => reviving(context),

@@ -1,11 +1,21 @@
+import type { MachineSpec } from '../../model/spec.ts';
 import { wantMachineSpecs } from '../rules/drift/asked.ts';
 import { withWanted } from '../rules/drift/wanted.ts';
 import { addingMachines } from '../rules/goals/building.ts';
 import { removingMachines } from '../rules/goals/removing.ts';
 import { existing } from '../rules/goals/targets.ts';
+import { machineDetails } from '../rules/plan/details.ts';
 import { itemsIn, making } from '../rules/teams/growth.ts';
-import { type ActionDefinition, nothing } from './definition.ts';
+import { type ActionDefinition, type NamedDisk, nothing } from './definition.ts';
 import { actionsOfRemoval } from './equivalents.ts';
+
+export function keptDisksIn(machines: MachineSpec[]): NamedDisk[] {
+  return machines.flatMap(({ disks = [] }, machine) =>
+    disks.flatMap(({ id, sizeGb }, disk) =>
+      id ? [{ id, sizeGb, path: `machines[${machine}].disks[${disk}].id` }] : [],
+    ),
+  );
+}
 
 export const addMachines: ActionDefinition<'add-machines'> = {
   family: 'Machines',
@@ -18,6 +28,8 @@ export const addMachines: ActionDefinition<'add-machines'> = {
   amountsTo: nothing,
   addsAtMost: ({ machines }, { lookups }) => making(machines, lookups),
   itemsAdded: ({ machines }) => itemsIn(machines),
+  keptDisksNamed: ({ machines }) => keptDisksIn(machines),
+  details: ({ machines }) => machines.map(machineDetails),
   goal: ({ machines }, context) => addingMachines(machines, existing(context)),
   afterSuccess: ({ machines }, { record }) => wantMachineSpecs(record, machines),
 };

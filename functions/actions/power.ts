@@ -33,6 +33,7 @@ export const powerOn: ActionDefinition<'power-on'> = {
 
 export const powerOff: ActionDefinition<'power-off'> = {
   ...settingPower,
+  isUrgent: ({ hard }, trigger) => hard ?? trigger === 'lease',
   isAvailable: ({ machines }) =>
     machines.some(({ power, stillAllocated }) => power !== 'off' || stillAllocated),
   goal: (request, context) => [powerChanges(namedOrAll(request, context), 'off', context, request.hard)],

@@ -1,9 +1,12 @@
 // The two beginnings of a deployment. Neither is asked of one that exists.
+import { sourceOf } from '../../model/spec.ts';
 import { wantFile } from '../rules/drift/asked.ts';
 import { wantMachines } from '../rules/drift/wanted.ts';
 import { provisioning } from '../rules/goals/building.ts';
+import { fieldDetails, machineDetails } from '../rules/plan/details.ts';
 import { creating, itemsIn } from '../rules/teams/growth.ts';
 import { type ActionDefinition, nothing, recordOnly, unchanged } from './definition.ts';
+import { keptDisksIn } from './machines.ts';
 
 export const provision: ActionDefinition<'provision'> = {
   family: 'Provision',
@@ -16,6 +19,11 @@ export const provision: ActionDefinition<'provision'> = {
   amountsTo: nothing,
   addsAtMost: ({ spec }, { lookups }) => creating(spec, lookups),
   itemsAdded: ({ spec }) => itemsIn(spec.machines ?? []),
+  keptDisksNamed: ({ spec }) => keptDisksIn(spec.machines ?? []),
+  details: ({ spec }) => [
+    ...fieldDetails({ endpoint: spec.endpoint, from: sourceOf(spec) }),
+    ...(spec.machines ?? []).map(machineDetails),
+  ],
   goal: ({ spec }, context, stage) => provisioning(stage, spec, context),
   afterSuccess({ spec }, { record }) {
     const own = record.observed.latest?.machines.filter(({ stranger }) => !stranger) ?? [];

@@ -1,11 +1,13 @@
 // These read the platform, and change only the record.
 import { accept } from '../rules/drift/accept.ts';
+import { describeDrift } from '../rules/drift/compare.ts';
 import { checkExists } from '../rules/goals/targets.ts';
 import { strangersIn } from '../rules/inventory/strangers.ts';
 import { type ActionDefinition, recordOnly, unchanged } from './definition.ts';
 
 export const refresh: ActionDefinition<'refresh'> = {
   ...recordOnly,
+  onlyReads: true,
   isRoutine: true,
   readsSnapshots: true,
   isAvailable: () => true,
@@ -14,8 +16,13 @@ export const refresh: ActionDefinition<'refresh'> = {
 
 export const acceptDrift: ActionDefinition<'accept-drift'> = {
   ...recordOnly,
+  onlyReads: true,
   isAvailable: ({ exists, record }) =>
     exists && (record.observed.drift.length > 0 || strangersIn(record).length > 0),
+  details(_, { acceptance }) {
+    const { lines = [], strangers = [] } = acceptance ?? {};
+    return [...lines.map(describeDrift), ...strangers.map(({ name }) => `adopt: ${name}`)];
+  },
   goal(_, context) {
     checkExists(context);
     return [];

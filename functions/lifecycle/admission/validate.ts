@@ -5,6 +5,7 @@ import { leasePolicyOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationPayload } from '../../../model/payload.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { whyUnsupported } from '../../platforms/manifests.ts';
 import { type Change, changesIn } from '../../rules/goals/change.ts';
 import { describeAcceptance } from '../../rules/drift/accept.ts';
@@ -101,13 +102,8 @@ export async function validateRequest(
     checkNotPast('holdUntil', request.holdUntil, now);
   if (request.action === 'extend-lease' && !retryOf)
     extended(record, request, leasePolicyOf(services.config, record.team), now);
-  // These are accepted whatever state the platform is in, and the tick never calls one.
-  if (
-    request.action === 'release' ||
-    request.action === 'extend-lease' ||
-    record.gone ||
-    operationRequest.scheduledTask
-  )
+  // The tick never calls a platform.
+  if (definitionOf(request.action).skipsPlatformCheck || record.gone || operationRequest.scheduledTask)
     return validated;
 
   const adapter = adapterFor(services, record);

@@ -3,6 +3,7 @@ import type { Request } from '../../../model/actions.ts';
 import type { DeploymentRecord, DiskTransfer } from '../../../model/deployment-record.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { KeptDisk } from '../../../model/records.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { supersede } from '../../rules/operations/conclude.ts';
 import {
@@ -45,21 +46,6 @@ async function checkIsOnItsEndpoint(services: Services, disk: DeploymentRecord):
     await adapterFor(services, disk).observe();
 }
 
-function idsNamedBy(request: Request): { id: string; path: string; sizeGb?: number }[] {
-  if (request.action === 'attach-disk') return [{ id: request.disk, path: 'disk' }];
-  const machines =
-    request.action === 'provision'
-      ? request.spec.machines
-      : request.action === 'add-machines'
-        ? request.machines
-        : [];
-  return (machines ?? []).flatMap(({ disks = [] }, machine) =>
-    disks.flatMap(({ id, sizeGb }, disk) =>
-      id ? [{ id, sizeGb, path: `machines[${machine}].disks[${disk}].id` }] : [],
-    ),
-  );
-}
-
 /** The kept disks that a request names, by their ids or their platform ids. */
 export async function lookUpKeptDisks(
   services: Services,
@@ -67,7 +53,7 @@ export async function lookUpKeptDisks(
   request: Request,
 ): Promise<Record<string, KeptDisk>> {
   const found: Record<string, KeptDisk> = {};
-  for (const { id, path, sizeGb } of idsNamedBy(request)) {
+  for (const { id, path, sizeGb } of definitionOf(request.action).keptDisksNamed?.(request) ?? []) {
     const record = (await findKeptDisk(services, id)) ?? (await findByPlatformId(services, taker, id));
     const disk = record?.keptDisk;
     if (!disk || record.gone === 'destroyed')

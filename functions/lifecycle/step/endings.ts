@@ -1,6 +1,7 @@
 // The last word of an operation that does not get to its end. It says what was done, and what exists.
 import { type Problem, problem, Refusal } from '../../../model/problem.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { HOUR } from '../../rules/time.ts';
 import { tryToLook } from './look.ts';
@@ -22,7 +23,7 @@ export function timedOut(context: StepContext, { obstacle }: Wait, seconds: numb
 
 function mayHaveChangedMachines({ operation, hasSentCalls }: StepContext): boolean {
   return (
-    hasSentCalls && ['provision', 'add-machines', 'destroy', 'remove-machines'].includes(operation.action)
+    hasSentCalls && ['Provision', 'Machines', 'Teardown'].includes(definitionOf(operation.action).family)
   );
 }
 

@@ -177,10 +177,11 @@ function returnLoans(record: DeploymentRecord, run: Run, at: string): Deployment
 }
 
 function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, run: Run): DeploymentRecord {
-  if (action === 'refresh' || action === 'accept-drift') return record;
-  if (action === 'destroy' || action === 'release')
+  const { onlyReads, endsAs } = definitionOf(action);
+  if (onlyReads) return record;
+  if (endsAs)
     return revised(record, {
-      gone: action === 'destroy' ? 'destroyed' : 'released',
+      gone: endsAs,
       observed: { duplicates: [] },
       work: { interrupted: undefined, calls: [], lostCreates: [] },
     });

@@ -1,17 +1,18 @@
 // Every wait ends, and what stops or deletes machines does not queue for ever behind what only waits.
 import type { Request } from '../../../model/actions.ts';
+import type { Trigger } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Call, Obstacle, OperationHeader } from '../../../model/records.ts';
+import { definitionOf } from '../../actions/index.ts';
+import { statusOf } from '../status/status.ts';
 import { isOpen } from './calls.ts';
 import { OVERDUE_AFTER_SECONDS } from './polling.ts';
 import { addSeconds, DAY, hasCome, HOUR, MINUTE, secondsBetween } from '../time.ts';
 
-/** A destroy, a hard stop, and the stop of an expired lease, unless it is asked to follow another operation. */
-export function isUrgent(request: Request, trigger: OperationHeader['trigger']): boolean {
+/** One that is asked to follow another operation never is. */
+export function isUrgent(request: Request, trigger: Trigger): boolean {
   if ('after' in request && request.after) return false;
-  return (
-    request.action === 'destroy' || (request.action === 'power-off' && (request.hard ?? trigger === 'lease'))
-  );
+  return definitionOf(request.action).isUrgent?.(request, trigger) ?? false;
 }
 
 /** The open calls that the holder has to see the end of before it goes on. */
@@ -64,8 +65,7 @@ export function overtakersOf(
   now: string,
 ): OperationHeader[] {
   const [holder, ...behind] = record.work.queue;
-  const isDestroying = holder?.action === 'destroy' && record.work.run?.begunAt !== undefined;
-  if (!holder || isDestroying || seconds < (idleAfter[kind] ?? Infinity)) return [];
+  if (!holder || statusOf(record) === 'destroying' || seconds < (idleAfter[kind] ?? Infinity)) return [];
   return behind.filter(({ isUrgent, action, scheduledTask }) => {
     if (action === 'renew-lease') {
       const from = renewalOvertakesFrom(record);

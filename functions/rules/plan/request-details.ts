@@ -5,9 +5,9 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import { resourcesIn } from '../../../model/observation.ts';
 import type { Lookups } from '../../../model/payload.ts';
-import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
-import { describeDrift } from '../drift/compare.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { inputsIn } from '../files/desired-spec.ts';
+import { fieldDetails } from './details.ts';
 import { planLine } from './lines.ts';
 import { secondsBetween } from '../time.ts';
 
@@ -69,39 +69,11 @@ export function detailsOf(
 }
 
 function partsOf(record: DeploymentRecord, request: Request, lookups: Lookups): string[] {
-  switch (request.action) {
-    case 'provision': {
-      const { endpoint, machines = [] } = request.spec;
-      return [...settings({ endpoint, from: sourceOf(request.spec) }), ...machines.map(machine)];
-    }
-    case 'add-machines':
-      return request.machines.map(machine);
-    case 'accept-drift': {
-      const { lines = [], strangers = [] } = lookups.acceptance ?? {};
-      return [...lines.map(describeDrift), ...strangers.map(({ name }) => `adopt: ${name}`)];
-    }
-    case 'apply':
-    case 'repair-drift':
-      return [...new Set(lookups.permits), ...settings({ inputs: lookups.inputs })];
-    default: {
-      const { action, reason, planId, ...fields } = { reason: undefined, planId: undefined, ...request };
-      return settings({ disk: record.keptDisk?.name, ...fields });
-    }
-  }
-}
-
-/** Of a field that holds settings of its own, such as `inputs`, only their names. */
-function settings(fields: Record<string, string | number | boolean | object | undefined>): string[] {
-  return Object.entries(fields).flatMap(([field, value]) => {
-    if (value === undefined) return [];
-    if (typeof value !== 'object') return [`${field}: ${String(value)}`];
-    return [`${field}: ${(Array.isArray(value) ? value : Object.keys(value)).join(', ')}`];
-  });
-}
-
-function machine({ name, image, size, cpus, memoryMb, disks }: MachineSpec): string {
-  const sizes = disks?.map((disk) => (disk.sizeGb ? `${disk.name} ${disk.sizeGb} GB` : disk.name));
-  return settings({ machine: name, image, size, cpus, memoryMb, disks: sizes }).join(', ');
+  const { action, reason, planId, ...fields } = { reason: undefined, planId: undefined, ...request };
+  return (
+    definitionOf(action).details?.(request, lookups) ??
+    fieldDetails({ disk: record.keptDisk?.name, ...fields })
+  );
 }
 
 /** Plans, and the web console, name machines and disks by their ids. */

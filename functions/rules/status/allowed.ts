@@ -24,10 +24,9 @@ type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
 
 export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked): Refusal | undefined {
   const { name, gone } = record;
-  const { touchesPlatform, mayStartMachines } = definitionOf(action);
+  const { touchesPlatform, mayStartMachines, endsAs } = definitionOf(action);
   if (gone) {
-    const isRepeat = action === (gone === 'destroyed' ? 'destroy' : 'release');
-    return isRepeat
+    return endsAs === gone
       ? undefined
       : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
   }
