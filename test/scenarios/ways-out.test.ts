@@ -1,5 +1,5 @@
 // Every wait ends, and the end of an operation says what is so.
-import { withoutSecrets } from '../../functions/lifecycle/store/payload.ts';
+import { withoutSecrets } from '../../functions/rules/operations/redaction.ts';
 import { deploying, server } from '../support/azure.ts';
 import { platforms, startQuickly } from '../support/platforms.ts';
 import { startCompany, webShop } from '../support/teams.ts';
