@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import { ApiError, ConnectionError } from '../client/index.ts';
 import { elapsed } from '../client/wording.ts';
 import type { Operation } from '../model/api.ts';
@@ -27,7 +26,7 @@ export async function follow(
     if (news && news !== shown) terminal.say(`${colors.dim(time)}  ${(shown = news)}`);
     if (err.isTTY) err.write(colors.dim(`${time}  …`));
 
-    await setTimeout(Math.min(Math.max(200, waited / 20), 3000, Math.max(0, deadline - Date.now())));
+    await terminal.pause(Math.min(Math.max(200, waited / 20), 3000, Math.max(0, deadline - Date.now())));
     try {
       operation = await client.operation(start.id);
       answeredAt = Date.now();

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { setTimeout } from 'node:timers/promises';
 import picocolors from 'picocolors';
 
 interface Stream {
@@ -21,6 +22,11 @@ export class Terminal {
     readonly ask?: (question: string) => Promise<string>,
   ) {
     this.colors = picocolors.createColors(!!out.isTTY && !!err.isTTY && !env.NO_COLOR && env.TERM !== 'dumb');
+  }
+
+  /** Between two polls of an operation. A test overrides it to move its own clock. */
+  pause(milliseconds: number): Promise<void> {
+    return setTimeout(milliseconds);
   }
 
   print(text = ''): void {

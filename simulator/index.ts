@@ -22,6 +22,8 @@ export interface SimulatorOptions {
   clock?: () => number;
   seed?: string;
   settings?: Record<string, unknown>;
+  /** Lets a test reach what is served without going through a socket. */
+  listen?: typeof serve;
 }
 
 export interface Simulator {
@@ -37,7 +39,15 @@ export function simulatedPlatforms(world: World, installation = orgId): Platform
 }
 
 export async function startSimulator(options: SimulatorOptions): Promise<Simulator> {
-  const { folder, port = 0, tls, clock = Date.now, seed = randomUUID(), settings = {} } = options;
+  const {
+    folder,
+    port = 0,
+    tls,
+    clock = Date.now,
+    seed = randomUUID(),
+    settings = {},
+    listen = serve,
+  } = options;
   const world = new World(clock, seed);
   world.settings = withChanges(world.settings, settings);
   const platforms = simulatedPlatforms(world, randomUUID());
@@ -48,12 +58,12 @@ export async function startSimulator(options: SimulatorOptions): Promise<Simulat
     return path.resolve(folder, name);
   }
 
-  const control = await serve(controlRoutes(world, platforms).fetch, port);
+  const control = await listen(controlRoutes(world, platforms).fetch, port);
   const servers = [control];
   const certificate = tls ? await selfSignedCertificate() : undefined;
   const endpoints: Simulator['config']['endpoints'] = {};
   for (const platform of platforms) {
-    const server = await serve((request) => deliver(world, platform, request), 0, certificate);
+    const server = await listen((request) => deliver(world, platform, request), 0, certificate);
     servers.push(server);
     endpoints[platform.name] = {
       ...platform.endpoint,
