@@ -17,7 +17,7 @@ async function statusOf({ service }, headers, method = 'GET') {
 }
 
 test('tenure local answers only its own origin, with a token, and refuses a large body unread', async () => {
-  const tenure = await startTenure();
+  const tenure = await startTenure({ local: true });
 
   expect({
     ownOrigin: await statusOf(tenure, { origin: tenure.service.url }),

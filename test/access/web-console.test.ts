@@ -4,7 +4,7 @@ import { contentSecurityPolicy } from '../../model/web-console.ts';
 import { startTenure } from '../support/tenure.ts';
 
 test('pages and their files need no token, and the API and all other files stay shut', async () => {
-  const { url } = (await startTenure()).service;
+  const { url } = (await startTenure({ local: true })).service;
   async function answerTo(path, method = 'GET') {
     const response = await fetch(url + path, { method });
     await response.body.cancel();

@@ -127,10 +127,10 @@ test.each([
   { statusHeaders: 'none', pageSize: 1 },
   { statusLifeMs: 0 },
 ])('work is followed to its end, and the token goes to no other origin, with %j', async (azure) => {
-  const { exchanges, adjustHost } = wiretap();
+  const { exchanges, transportFor } = wiretap();
   const { tenure } = await withOneMachine(
     { azure: { ...azure, whatIfIsAsync: false }, taskMs: 1200 },
-    { adjustHost },
+    { transportFor },
   );
 
   await tenure.succeed('lab', { action: 'power-off' });

@@ -87,8 +87,8 @@ describe('parameters', () => {
     fromTemplate(templateOf(server('web'), { parameters: declared, outputs }), { parameters });
 
   test('the number that was refused whatever was tried is sent as its declared type, in Incremental mode', async () => {
-    const { exchanges, adjustHost } = wiretap();
-    const tenure = await startQuickly({}, { adjustHost });
+    const { exchanges, transportFor } = wiretap();
+    const tenure = await startQuickly({}, { transportFor });
 
     const lab = await tenure.provision(
       given({ COUNT: '2', label: 7, debug: 'yes', zones: '["1"]', password: 'hunter22' }),

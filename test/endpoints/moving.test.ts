@@ -12,7 +12,7 @@ describe.each(platforms)('on $name', ({ spec }) => {
   const { endpoint } = spec();
 
   async function pointedElsewhere() {
-    const tenure = await startQuickly({}, { onDisk: true });
+    const tenure = await startQuickly();
     await tenure.provision(spec());
     const settings = settingsOf(tenure, endpoint);
     const elsewhere = await simulator(tenure.clock);
@@ -47,7 +47,7 @@ describe.each(platforms)('on $name', ({ spec }) => {
   });
 
   test('once it has been seen at a new address, its absence there counts', async () => {
-    const tenure = await startQuickly({}, { onDisk: true });
+    const tenure = await startQuickly();
     const { machines } = await tenure.provision(spec());
     const settings = settingsOf(tenure, endpoint);
 
@@ -75,7 +75,7 @@ test('only an administrator says where a deployment is, and only of an endpoint 
 });
 
 test('an administrator can say where a kept disk is, and its record can then be closed', async () => {
-  const tenure = await startQuickly({}, { onDisk: true });
+  const tenure = await startQuickly();
   await tenure.provision(vApp([{ name: 'a', disks: [{ name: 'data', sizeGb: 5, keep: true }] }]));
   await tenure.succeed('lab', { action: 'destroy' });
   const [{ id }] = await tenure.keptDisks();

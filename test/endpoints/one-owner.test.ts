@@ -12,7 +12,7 @@ const importing = async ({ api }, endpoint, platformId, name = 'taken') =>
 
 /** `second` has the same address as the first, and `alias` another of the same installation. */
 async function withThreeEndpoints(name) {
-  const tenure = await startQuickly({}, { onDisk: true });
+  const tenure = await startQuickly();
   const first = settingsOf(tenure, name);
   const alias = { ...at(first, await aliasOf(first.url)), name: 'alias' };
   await configure(tenure, first, { ...first, name: 'second' }, alias);
@@ -73,7 +73,7 @@ describe.each(onePerPlatform)('on $name', (platform) => {
 });
 
 test('where an id is only a name, the same id on another installation is another object', async () => {
-  const tenure = await startQuickly({}, { onDisk: true });
+  const tenure = await startQuickly();
   const elsewhere = await simulator(tenure.clock, { settings: { taskMs: 100 } });
   const azure = settingsOf(tenure, 'azure');
   await configure(tenure, azure, { ...at(azure, elsewhere.config.endpoints.azure.url), name: 'stack' });

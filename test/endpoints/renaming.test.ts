@@ -22,7 +22,7 @@ describe.each(onePerPlatform)('on $name', ({ spec }) => {
   const { endpoint } = spec();
 
   test('a renamed endpoint takes over what is at rest and what is under way', async () => {
-    const tenure = await startQuickly({}, { onDisk: true });
+    const tenure = await startQuickly();
     await tenure.provision(spec());
     await tenure.sim.set({ taskFaults: [{ do: 'slow', ms: 60_000 }] });
     const building = await tenure.submit('/deployments', spec(1, [], { name: 'next' }));
@@ -44,7 +44,7 @@ describe.each(onePerPlatform)('on $name', ({ spec }) => {
   });
 
   test('so does one that has a new address of the same installation too', async () => {
-    const tenure = await startQuickly({}, { onDisk: true });
+    const tenure = await startQuickly();
     await tenure.provision(spec());
     const settings = renamed(tenure, endpoint);
 
@@ -56,7 +56,7 @@ describe.each(onePerPlatform)('on $name', ({ spec }) => {
 
   test('one that reaches another installation does not: the doctor fails, and chat is told once', async () => {
     const chat = await receiver();
-    const tenure = await startQuickly({}, { onDisk: true, config: { notify: [{ slack: chat.url }] } });
+    const tenure = await startQuickly({}, { config: { notify: [{ slack: chat.url }] } });
     await tenure.provision(spec());
     const elsewhere = await simulator(tenure.clock);
 
@@ -89,7 +89,7 @@ describe.each(onePerPlatform)('on $name', ({ spec }) => {
 });
 
 test('vCD’s lease is still renewed after a rename, and a kept disk can still be attached', async () => {
-  const tenure = await startQuickly({}, { onDisk: true });
+  const tenure = await startQuickly();
   await tenure.provision(vApp(['a']));
   await tenure.provision(
     vApp([{ name: 'b', disks: [{ name: 'data', sizeGb: 5, keep: true }] }], { name: 'old' }),
@@ -106,7 +106,7 @@ test('vCD’s lease is still renewed after a rename, and a kept disk can still b
 });
 
 test('a pause of an endpoint outlasts its name', async () => {
-  const tenure = await startQuickly({}, { onDisk: true });
+  const tenure = await startQuickly();
   await tenure.provision(vApp(['a'], { lease: '1d' }));
   await tenure.api.post('/v1/pause', { endpoint: 'vcd' });
 
@@ -117,7 +117,7 @@ test('a pause of an endpoint outlasts its name', async () => {
 });
 
 test('an endpoint with another account takes nothing over until an administrator says so', async () => {
-  const tenure = await startQuickly({}, { onDisk: true });
+  const tenure = await startQuickly();
   const [{ spec }] = onePerPlatform;
   await tenure.provision(spec());
   const settings = renamed(tenure, 'vra8');

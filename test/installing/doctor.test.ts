@@ -44,7 +44,7 @@ test('a name that does not resolve is told from other silences', async () => {
     ({ name }) =>
     () =>
       Promise.reject(new NoAnswer(name === 'vra8' ? 'ENOTFOUND' : 'ETIMEDOUT', 'no answer'));
-  const tenure = await startTenure({ adjustHost: (host) => ({ ...host, transportFor }) });
+  const tenure = await startTenure({ transportFor });
 
   expect(await failuresOf(tenure, 'vra8', 'vcd')).toEqual({ vra8: 'dns', vcd: 'connection' });
 });

@@ -9,7 +9,7 @@ import { linuxServer, startTenure } from '../support/tenure.ts';
 
 /** What the Step Functions console does, through the AWS SDK. */
 async function openConsole(options = {}) {
-  const tenure = await startTenure(options);
+  const tenure = await startTenure({ local: true, ...options });
   const { endpoint, ...arns } = tenure.service.stepFunctions;
   const client = new SFNClient({ endpoint });
   afterTest(() => client.destroy());

@@ -67,14 +67,11 @@ test('an execution whose operation is cancelled ends as "Cancelled"', async () =
 
 test('a step that keeps failing leaves its cause in the trail, and the operation goes on', async () => {
   let isBroken = true;
-  const adjustHost = (host, name) => ({
-    ...host,
-    transportFor: (endpoint) => (request) =>
-      isBroken && name === 'step'
-        ? Promise.reject(new RangeError('It broke.'))
-        : axiosTransport(endpoint)(request),
-  });
-  const tenure = await startTenure({ adjustHost });
+  const transportFor = (endpoint, name) => (request) =>
+    isBroken && name === 'step'
+      ? Promise.reject(new RangeError('It broke.'))
+      : axiosTransport(endpoint)(request);
+  const tenure = await startTenure({ transportFor });
   tenure.expectsErrors = true;
 
   const provision = await tenure.submit('/deployments', linuxServer());

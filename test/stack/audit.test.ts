@@ -93,7 +93,7 @@ describe('a single call', () => {
 
 test('a payload over 256 KiB between a state machine and a function is found', async () => {
   const audit = new Audit();
-  const tenure = await startTenure();
+  const tenure = await startTenure({ local: true });
   tenure.options.onPayload = audit.weigh;
   await tenure.restart();
 

@@ -59,6 +59,7 @@ test('the bucket is private, and is read through origin access control', () => {
 
 test('CloudFront and tenure local send the same policy, which allows nothing inline', async () => {
   const tenure = await startTenure({
+    local: true,
     config: { oidc: { issuer: 'https://login.example.com', clientId: 'tenure' } },
   });
   const { ContentSecurityPolicy: policy } =

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { run } from '../../cli/program.ts';
 import { Terminal } from '../../cli/terminal.ts';
 import { temporaryFolder } from './cleanup.ts';
@@ -14,17 +15,23 @@ export async function tenureCommand(tenure, args, { env = {}, answer = undefined
   const { url, token } = tenure.service;
   const environment = { TENURE_URL: url, TENURE_TOKEN: token, XDG_STATE_HOME: temporaryFolder(), ...env };
 
-  const running = run(args, new Terminal(stream('out'), stream('err'), environment, ask)).then(
-    (code) => (result.code = code),
-  );
-  while (clockRuns && result.code === undefined) {
-    // Slowly enough that the command sees each wait.
-    await Promise.race([running, new Promise((resolve) => setTimeout(resolve, 250))]);
-    await tenure.idle();
-    if (tenure.clock.nextWake < Infinity) tenure.clock.jumpTo(tenure.clock.nextWake);
-  }
-  await running;
+  const terminal = new Terminal(stream('out'), stream('err'), environment, ask);
+  if (clockRuns) terminal.pause = pauseOnClockOf(tenure);
+  result.code = await run(args, terminal);
   return result;
+}
+
+/** Ends a wait only after the command has polled during it, so that the command sees each one. */
+export function pauseOnClockOf(tenure) {
+  const { clock } = tenure;
+  let seen;
+  return async (milliseconds) => {
+    await tenure.idle();
+    if (clock.nextWake === Infinity && seen === Infinity) await setTimeout(milliseconds);
+    else if (clock.nextWake === seen) clock.jumpTo(seen);
+    await tenure.idle();
+    seen = clock.nextWake;
+  };
 }
 
 /** Runs lines of words, as the administrator or as whoever has `token`. */

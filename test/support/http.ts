@@ -1,9 +1,9 @@
 /** Calls a JSON API, and answers with the status and the body whatever they are. */
-export function jsonApi(base, commonHeaders = {}) {
+export function jsonApi(base, commonHeaders = {}, reach = fetch) {
   const send =
     (method) =>
     async (path, body = undefined, headers = {}) => {
-      const response = await fetch(base + path, {
+      const response = await reach(base + path, {
         method,
         headers: {
           ...(body !== undefined && { 'content-type': 'application/json' }),

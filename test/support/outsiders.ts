@@ -1,7 +1,5 @@
 // For scenarios in which someone changes things behind Tenure's back.
-import { DynamoTable } from '../../functions/aws/table.ts';
 import { openStore } from '../../functions/lifecycle/store/index.ts';
-import { TABLE_NAME } from '../../local/embedded-table.ts';
 import { startQuickly } from './platforms.ts';
 import { goTo } from './timekeeping.ts';
 
@@ -19,8 +17,7 @@ export async function planFor({ api }, action, name = 'lab') {
 
 /** Tenure, with a way to read what it has stored of a deployment. */
 export async function startWithRecords(settings = {}) {
-  let host;
-  const tenure = await startQuickly(settings, { adjustHost: (given) => (host = given) });
-  const { deployments } = openStore(new DynamoTable(host.aws.dynamoDb, TABLE_NAME));
+  const tenure = await startQuickly(settings);
+  const { deployments } = openStore(tenure.service.table);
   return { tenure, recordOf: (name) => deployments.get(name) };
 }

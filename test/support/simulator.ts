@@ -2,10 +2,11 @@ import { sharedNetwork } from '../../simulator/azure/seed.ts';
 import { startSimulator } from '../../simulator/index.ts';
 import { afterTest, temporaryFolder } from './cleanup.ts';
 import { jsonApi } from './http.ts';
+import { fetchDirectly, serveOnLoopback } from './loopback.ts';
 
 /** The simulator's control routes: what is really there, and what others do to it. */
-export function controlsOf(control) {
-  const api = jsonApi(control);
+export function controlsOf(control, reach = fetch) {
+  const api = jsonApi(control, {}, reach);
   async function post(path, body) {
     const answer = await api.post(path, body);
     if (answer.status !== 200) throw new Error(`The simulator refused ${path}: ${answer.body.message}`);
@@ -38,7 +39,8 @@ export async function simulator(clock, { settings = {}, tls = false } = {}) {
     seed: expect.getState().currentTestName,
     settings: { taskMs: 1500, ...settings },
     tls,
+    listen: serveOnLoopback,
   });
   afterTest(() => running.close());
-  return { ...running, ...controlsOf(running.control) };
+  return { ...running, ...controlsOf(running.control, fetchDirectly) };
 }

@@ -1,14 +1,14 @@
 // Tenure as users meet it: the API, on the real state machines and handlers, against the simulator.
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { readConfig } from '../../files/config.ts';
-import { startLocal } from '../../local/index.ts';
 import { afterTest, temporaryFolder } from './cleanup.ts';
-import { inProcessTable } from './in-process-table.ts';
 import { jsonApi } from './http.ts';
+import { inMemory } from './in-memory/service.ts';
+import { fetchDirectly } from './loopback.ts';
 import { simulator } from './simulator.ts';
-import { heldToTheStack } from './stack/audit.ts';
+import { auditOfTest } from './stack/audit.ts';
 import { StillClock } from './still-clock.ts';
 
 const MINUTE = 60_000;
@@ -47,8 +47,9 @@ export const vcdMachine = (name, more = {}) => ({ name, image: 'Linux/ubuntu', n
 
 /**
  * `endpoint` overrides settings of every endpoint, and `byEndpoint` of some. `config` is the rest of the configuration.
- * With `onDisk` the service can be restarted.
- * With that or `adjustHost`, which may meddle with the wire, the table is reached over its socket.
+ * The service runs in memory, where `transportFor(endpoint, functionName)` can come between it and the platforms.
+ * With `local` it is the real `tenure local`, with the SDK and sockets. So it is with a data folder (`onDisk`), or
+ * with an `adjustHost` that reaches its SDK clients.
  */
 export async function startTenure({
   settings = {},
@@ -58,6 +59,8 @@ export async function startTenure({
   tls = false,
   onDisk = false,
   adjustHost = undefined,
+  local = onDisk || adjustHost !== undefined,
+  transportFor = undefined,
 } = {}) {
   const clock = new StillClock();
   const sim = await simulator(clock, { settings, tls });
@@ -69,11 +72,14 @@ export async function startTenure({
   ]);
   writeFileSync(configFile, JSON.stringify({ endpoints: Object.fromEntries(endpoints), ...config }));
 
-  const tenure = new Tenure(sim, clock, {
-    config: readConfig(configFile).value,
-    data: onDisk ? path.join(folder, 'data') : undefined,
-    ...heldToTheStack(adjustHost ?? (onDisk ? (host) => host : await inProcessTable())),
-  });
+  const audit = auditOfTest();
+  const data = onDisk ? path.join(folder, 'data') : undefined;
+  // The SDK takes longer to load than most suites take to run.
+  const startService = local
+    ? await (await import('./local.ts')).throughTheSdk(audit, { data, adjustHost })
+    : inMemory(audit);
+  const options = { config: readConfig(configFile).value, data, transportFor };
+  const tenure = new Tenure(sim, clock, options, audit, startService);
   await tenure.start();
   afterTest(async () => {
     await tenure.service.close();
@@ -94,11 +100,13 @@ class Tenure {
     public sim,
     public clock,
     public options,
+    public audit,
+    private startService,
   ) {}
 
   async start() {
     const write = (level) => (message, fields) => this.log.push({ level, message, ...fields });
-    this.service = await startLocal({
+    this.service = await this.startService({
       ...this.options,
       clock: this.clock,
       log: { info: write('info'), error: write('error') },
@@ -118,7 +126,7 @@ class Tenure {
   }
 
   as(token) {
-    return jsonApi(this.service.url, { authorization: `Bearer ${token}` });
+    return jsonApi(this.service.url, { authorization: `Bearer ${token}` }, fetchDirectly);
   }
 
   async tick() {
@@ -126,8 +134,8 @@ class Tenure {
   }
 
   async idle() {
-    do await setTimeout(1);
-    while (!this.service.engine.isIdle);
+    await setImmediate();
+    while (!this.service.engine.isIdle) await setTimeout(1);
   }
 
   /** Moves the clock from one wait's end to the next until `look` answers with something. */

@@ -79,7 +79,7 @@ describe('a lease that nobody asked for', () => {
   const lease = { default: '1d', grace: '1d' };
 
   test('stops the machines, and is not destroyed until a channel has its notice', async () => {
-    const tenure = await startQuickly({}, { config: { lease }, onDisk: true });
+    const tenure = await startQuickly({}, { config: { lease } });
     await tenure.provision();
     for (const day of ['08', '20']) await goTo(tenure, jan(`${day} 10:00`));
     expect([await powerOf(tenure), (await tenure.deployment()).lease.heldBecause]).toEqual([

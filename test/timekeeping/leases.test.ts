@@ -1,4 +1,3 @@
-import { GetItemCommand, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { platforms, startQuickly } from '../support/platforms.ts';
 import { builtFrom, linuxServer, vApp } from '../support/tenure.ts';
 import { automaticOperations, eventsOf, goTo, jan, powerOf } from '../support/timekeeping.ts';
@@ -167,14 +166,11 @@ test('an expired machine that is started on the platform is stopped again, and n
 });
 
 test('a lease that ran out is cleaned up although another deployment’s record is broken', async () => {
-  let table;
-  const adjustHost = (host) => ((table = host.aws.dynamoDb), host);
-  const tenure = await startQuickly({}, { config: { lease: { grace: '0m' } }, adjustHost });
+  const tenure = await startQuickly({}, { config: { lease: { grace: '0m' } } });
   tenure.expectsErrors = true;
   for (const name of ['broken', 'shop']) await tenure.provision(linuxServer(name, { lease: '2h' }));
-  const Key = { pk: { S: 'deployment#broken' }, sk: { S: 'deployment' } };
-  const { Item } = await table.send(new GetItemCommand({ TableName: 'Tenure', Key }));
-  await table.send(new PutItemCommand({ TableName: 'Tenure', Item: { ...Item, data: { S: '{}' } } }));
+  const { table } = tenure.service;
+  table.set({ ...table.peek({ pk: 'deployment#broken', sk: 'deployment' }), data: '{}' });
 
   await goTo(tenure, jan('07 11:05'));
 

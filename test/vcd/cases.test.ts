@@ -35,7 +35,7 @@ test('a template is found beyond the first page, on a server that gives only 25 
       return response;
     };
   };
-  const tenure = await startQuickly({}, { adjustHost: (host) => ({ ...host, transportFor }) });
+  const tenure = await startQuickly({}, { transportFor });
 
   const { items } = (await tenure.api.get('/v1/endpoints/vcd/catalog')).body;
 

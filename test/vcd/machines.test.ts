@@ -49,8 +49,8 @@ describe('a change that needs a restart', () => {
   });
 
   test('internal disks change while the machine runs, and everything else about it survives', async () => {
-    const { exchanges, adjustHost } = wiretap();
-    const tenure = await startTenure({ adjustHost, settings: { taskMs: 500 } });
+    const { exchanges, transportFor } = wiretap();
+    const tenure = await startTenure({ transportFor, settings: { taskMs: 500 } });
     const userData = 'echo "<a & b>"\necho ]]> é';
     await tenure.provision(
       vApp([{ name: 'a_1', userData, storageProfile: 'Fast', disks: [kept, { name: 'logs', sizeGb: 1 }] }]),

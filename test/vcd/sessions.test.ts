@@ -3,7 +3,7 @@ import { startTenure, vApp } from '../support/tenure.ts';
 import { wiretap } from '../support/wiretap.ts';
 
 async function loggingInWith(credentials, options = {}) {
-  const tenure = await startTenure({ onDisk: true, ...options });
+  const tenure = await startTenure(options);
   writeFileSync(tenure.sim.config.endpoints.vcd.credentials.file, JSON.stringify(credentials));
   return tenure;
 }
@@ -62,8 +62,8 @@ test.each([
   [['37.0', '38.0', '39.0'], '38.0'],
   [['40.0', '39.1'], '39.1'],
 ])('of the versions %j it speaks %s', async (versions, chosen) => {
-  const { exchanges, adjustHost } = wiretap();
-  const tenure = await startTenure({ adjustHost, settings: { vcd: { versions } } });
+  const { exchanges, transportFor } = wiretap();
+  const tenure = await startTenure({ transportFor, settings: { vcd: { versions } } });
 
   expect((await catalog(tenure)).body.items).toContainEqual({ kind: 'image', name: 'Linux/ubuntu' });
 

@@ -14,8 +14,11 @@ const sample = (name) => parseXml(recorded(name));
 
 describeWithSpecs('the vendor’s schemas', () => {
   test('every XML body in both directions is valid', async () => {
-    const { exchanges, adjustHost } = wiretap();
-    const tenure = await startTenure({ adjustHost, settings: { taskMs: 500, vcd: { versions: ['33.0'] } } });
+    const { exchanges, transportFor } = wiretap();
+    const tenure = await startTenure({
+      transportFor,
+      settings: { taskMs: 500, vcd: { versions: ['33.0'] } },
+    });
     const a = {
       name: 'a',
       cpus: 2,
@@ -83,9 +86,9 @@ describeWithSpecs('the recorded answers of real servers', () => {
   });
 
   test('a running vApp', () => {
-    const { machines, note } = toObservation(sample('vapp-powered-on'));
+    const { machines, adapterState } = toObservation(sample('vapp-powered-on'));
 
-    expect(note.deployed).toBe(true);
+    expect(adapterState.deployed).toBe(true);
     expect(machines).toMatchObject([
       { platformId: 'urn:vcloud:vm:84faa107-c0b9-4a21-adc5-b17e0c5355a2', power: 'on', snapshots: [] },
     ]);
@@ -120,7 +123,7 @@ describeWithSpecs('the recorded answers of real servers', () => {
         : { status: 403, body: recorded('error-403') };
     const api = new VcdApi({ send, endpoint: { name: 'vcd' } }, { current: async () => ({}) });
     const read = (uuid) =>
-      readUnlessGone(api, { note: { vdcId: 'urn:vcloud:vdc:1' } }, `urn:vcloud:vapp:${uuid}`);
+      readUnlessGone(api, { adapterState: { vdcId: 'urn:vcloud:vdc:1' } }, `urn:vcloud:vapp:${uuid}`);
 
     expect(await read(crypto.randomUUID())).toBeUndefined();
     await expect(read('0e8b6b49-f42f-43c0-9c15-368d01c222c9')).rejects.toThrow('Restore its rights');

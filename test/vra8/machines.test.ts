@@ -189,7 +189,6 @@ describe('VCF Automation 9', () => {
     const tenure = await startTenure({
       settings: { vra8: { release: '9', ...vra8 } },
       byEndpoint: { vra8: endpoint },
-      onDisk: true,
     });
     if (credentials)
       writeFileSync(tenure.sim.config.endpoints.vra8.credentials.file, JSON.stringify(credentials));

@@ -15,7 +15,7 @@ function editCredentials(tenure, edit) {
 test.each([400, 401, 403])(
   'a wrong password (%i) says so, and is not retried into a lock-out',
   async (wrongPasswordStatus) => {
-    const tenure = await startTenure({ onDisk: true, settings: { vra8: { wrongPasswordStatus } } });
+    const tenure = await startTenure({ settings: { vra8: { wrongPasswordStatus } } });
     const restore = editCredentials(tenure, (text) => text.replace('simulated-password', 'wrong'));
     const attempt = (index) => tenure.api.post('/v1/deployments', linuxServer(`app-${index}`));
 

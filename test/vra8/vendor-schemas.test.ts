@@ -22,9 +22,9 @@ const diskAndSnapshotActions = [
 
 describeWithSpecs('the vendor’s API descriptions', () => {
   test('all traffic about catalog deployments is valid', async () => {
-    const { exchanges, adjustHost } = wiretap();
+    const { exchanges, transportFor } = wiretap();
     const tenure = await startTenure({
-      adjustHost,
+      transportFor,
       settings: { faults: [{ method: 'POST', path: '/request', do: 'lose-reply' }] },
     });
     const inputs = { cpuCount: 2, disks: [{ label: 'logs', size: 5 }] };
@@ -49,9 +49,9 @@ describeWithSpecs('the vendor’s API descriptions', () => {
   });
 
   test('all traffic about blueprints and day-2 actions is valid', async () => {
-    const { exchanges, adjustHost } = wiretap();
+    const { exchanges, transportFor } = wiretap();
     const faults = [{ method: 'POST', path: 'blueprint-requests', do: 'lose-reply' }];
-    const tenure = await startTenure({ adjustHost, settings: { faults } });
+    const tenure = await startTenure({ transportFor, settings: { faults } });
 
     await tenure.api.get('/v1/endpoints/vra8/catalog');
     await tenure.provision({
@@ -72,13 +72,13 @@ describeWithSpecs('the vendor’s API descriptions', () => {
   });
 
   test('all traffic about IaaS machines and disks is valid', async () => {
-    const { exchanges, adjustHost } = wiretap();
+    const { exchanges, transportFor } = wiretap();
     const faults = ['/deployments', '/machines', '/block-devices'].map((path) => ({
       method: 'POST',
       path,
       do: 'lose-reply',
     }));
-    const tenure = await startTenure({ adjustHost, settings: { faults } });
+    const tenure = await startTenure({ transportFor, settings: { faults } });
     const disks = [{ name: 'kept', sizeGb: 1, keep: true }];
 
     await tenure.provision(

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { wire } from '../../functions/handlers/wiring.ts';
-import { inProcessTable } from '../support/in-process-table.ts';
+import { openStore } from '../../functions/lifecycle/store/index.ts';
+import { revised, withLease } from '../../functions/rules/revise.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
 import {
   button,
@@ -75,22 +75,20 @@ test('a bulk extension names those that were refused, and sending again extends 
 
 /** One real deployment, and copies of its record, since making each would take minutes. */
 async function fleetOf(count) {
-  const inProcess = await inProcessTable();
-  const hosts = {};
-  const tenure = await startTenure({ adjustHost: (host, name) => (hosts[name] = inProcess(host, name)) });
+  const tenure = await startTenure();
   await tenure.provision(linuxServer('app-1', { lease: '20d' }));
-  const { deployments } = wire(hosts.api).store;
+  const { deployments } = openStore(tenure.service.table);
   const record = await deployments.get('app-1');
+  const tomorrow = new Date(tenure.clock.time + 86_400_000).toISOString();
   for (let number = 2; number <= count; number++) {
-    const copy = {
-      ...record,
+    const copy = revised(record, {
       name: `app-${number}`,
       id: randomBytes(12).toString('hex'),
-      tags: { cell: `c${number % 100}x` },
-    };
-    if (number === count)
-      copy.lease = { ...record.lease, expiresAt: new Date(tenure.clock.time + 86_400_000).toISOString() };
-    await deployments.replace(copy.name, () => copy);
+      desired: { tags: { cell: `c${number % 100}x` } },
+    });
+    await deployments.replace(copy.name, () =>
+      number === count ? withLease(copy, { expiresAt: tomorrow }) : copy,
+    );
   }
   return tenure;
 }

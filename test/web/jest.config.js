@@ -1,10 +1,8 @@
-import ordinary from '../../jest.config.js';
+import { testsIn, withStack } from '../../jest.config.js';
 
 export default {
-  ...ordinary,
-  rootDir: '../..',
-  roots: ['<rootDir>/test/web'],
-  testPathIgnorePatterns: [],
+  ...withStack,
+  testMatch: testsIn(['web']),
   testTimeout: 300_000,
   // The browser takes a core of its own.
   maxWorkers: 1,

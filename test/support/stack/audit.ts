@@ -1,4 +1,4 @@
-// Watches the functions of `tenure local`, and notes whatever would have failed in the deployed stack.
+// Watches the functions, and notes whatever would have failed in the deployed stack.
 import { afterTest } from '../cleanup.ts';
 import { excessesOfCall, excessesOfPayload } from './limits.ts';
 import { allows, resourcesNeeded } from './permissions.ts';
@@ -17,7 +17,7 @@ export class Audit {
   calls = new Map();
   faults = new Set();
 
-  constructor(private deployedFunctions = functions) {}
+  constructor(public deployedFunctions = functions) {}
 
   get findings() {
     const denied = [...this.calls.values()]
@@ -26,17 +26,26 @@ export class Audit {
     return [...this.faults, ...denied];
   }
 
+  /** `deployed` gives the stack's name for a resource that the input has another name for. */
+  record(name, action, input, deployed = (same) => same) {
+    for (const resource of resourcesNeeded(action, input, deployed))
+      this.calls.set(`${name} ${action} ${resource}`, { name, action, resource });
+    for (const excess of excessesOfCall(action, input)) this.faults.add(`${name} sends ${excess}`);
+  }
+
+  recordSecret(name) {
+    this.record(name, 'secretsmanager:GetSecretValue', { SecretId: exampleSecretOf(name) });
+  }
+
+  /** An `adjustHost` for `tenure local`, which sees the calls that the SDK clients are really given. */
   watch = (host, name) => {
     const { variables } = this.deployedFunctions[name];
     const deployedNames = new Map(
       Object.entries(host.environment).map(([key, local]) => [local, variables[key]]),
     );
 
-    const record = (action, input) => {
-      for (const resource of resourcesNeeded(action, input, (local) => deployedNames.get(local) ?? local))
-        this.calls.set(`${name} ${action} ${resource}`, { name, action, resource });
-      for (const excess of excessesOfCall(action, input)) this.faults.add(`${name} sends ${excess}`);
-    };
+    const record = (action, input) =>
+      this.record(name, action, input, (local) => deployedNames.get(local) ?? local);
     for (const [service, client] of Object.entries(host.aws)) {
       const middleware =
         (next, { commandName }) =>
@@ -57,7 +66,7 @@ export class Audit {
       },
     });
     const readCredentials = (source) => {
-      record('secretsmanager:GetSecretValue', { SecretId: exampleSecretOf(name) });
+      this.recordSecret(name);
       return host.readCredentials(source);
     };
     return { ...host, environment, readCredentials };
@@ -68,9 +77,9 @@ export class Audit {
   };
 }
 
-/** Options for `startLocal` that fail the current test on any finding, even if it expects errors. */
-export function heldToTheStack(adjustHost) {
+/** An audit that fails the current test on any finding, even if the test expects errors. */
+export function auditOfTest() {
   const audit = new Audit();
   afterTest(() => expect(audit.findings).toEqual([]));
-  return { adjustHost: (host, name) => audit.watch(adjustHost(host, name), name), onPayload: audit.weigh };
+  return audit;
 }

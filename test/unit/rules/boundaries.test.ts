@@ -1,8 +1,8 @@
 // The schedule rules, held against a plain model that watches a wall clock minute by minute for a year.
 import fc from 'fast-check';
-import { boundariesAfter, lastBoundary } from '../../functions/rules/schedules/boundaries.ts';
-import { Schedule } from '../../model/schedule.ts';
-import { validate } from '../../model/validate.ts';
+import { boundariesAfter, lastBoundary } from '../../../functions/rules/schedules/boundaries.ts';
+import { Schedule } from '../../../model/schedule.ts';
+import { validate } from '../../../model/validate.ts';
 
 const [MINUTE, DAY] = [60_000, 86_400_000];
 const [YEAR_START, YEAR_END] = [Date.parse('2030-01-01T00:00:00Z'), Date.parse('2031-01-01T00:00:00Z')];

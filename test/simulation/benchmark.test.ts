@@ -1,6 +1,6 @@
 import { metered } from '../../bench/virtual/metered-table.ts';
 import { playMorning } from '../../bench/virtual/play-morning.ts';
-import { MemoryTable } from '../simulation/memory-table.ts';
+import { MemoryTable } from './memory-table.ts';
 
 test('capacity units are counted by DynamoDB’s rules, indexes and failed conditions too', async () => {
   const meter = { reads: 0, readUnits: 0, writeUnits: 0 };

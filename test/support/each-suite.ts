@@ -1,0 +1,4 @@
+import './offline.ts';
+import { cleanUp } from './cleanup.ts';
+
+afterEach(cleanUp);

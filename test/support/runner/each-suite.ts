@@ -1,4 +1,0 @@
-import '../offline.ts';
-import { cleanUp } from '../cleanup.ts';
-
-afterEach(cleanUp);
