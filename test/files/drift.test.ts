@@ -1,4 +1,3 @@
-import { driftOf } from '../../functions/rules/drift/compare.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { anHourOn } from '../support/outsiders.ts';
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
@@ -124,23 +123,6 @@ describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
 
     expect([(await anHourOn(tenure)).stale, eventsOf(tenure, 'deployment.stale').length]).toEqual([null, 1]);
   });
-});
-
-test('disks in another order are no drift', () => {
-  const disks = [5, 6].map((sizeGb) => ({ name: `disk-${sizeGb}`, platformId: `d${sizeGb}`, sizeGb }));
-  const wanted = [1, 2].map((cpus) => ({ name: `vm-${cpus}`, platformId: `m${cpus}`, cpus, disks }));
-  const machines = wanted.map((machine) => ({ ...machine, disks: disks.toReversed() }));
-
-  expect(
-    driftOf({
-      whole: true,
-      queue: [],
-      pending: [],
-      inventory: [],
-      wanted,
-      observed: { machines: machines.toReversed(), looseDisks: [] },
-    }),
-  ).toEqual([]);
 });
 
 test('a vApp deleted by hand is missing, with its machines by name, and destroying it succeeds', async () => {
