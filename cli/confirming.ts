@@ -8,6 +8,7 @@ import { type Replan, showNewPlan } from './new-plan.ts';
 import { sayError } from './refusals.ts';
 import type { Session } from './session.ts';
 import { planTable } from './show/plans.ts';
+import { errorText } from './show/problems.ts';
 import { plain } from './terminal.ts';
 import type { WaitOptions } from './waiting.ts';
 
@@ -37,7 +38,7 @@ export async function showToConfirm(
     if (error.problem.code === 'invalid-input') return undefined;
     // A request waits in the queue for a platform that is down, and --yes never needed its plan.
     if (error.problem.status >= 500) {
-      terminal.say(`Its plan cannot be made. ${plain(error.message)}`);
+      terminal.say(`Its plan cannot be made. ${plain(errorText(error))}`);
       return undefined;
     }
     // What the first request did can leave nothing to plan.

@@ -1,7 +1,8 @@
 import type { Plan } from '../model/api.ts';
-import { messageOf, type Problem } from '../model/problem.ts';
+import type { Problem } from '../model/problem.ts';
 import type { Session } from './session.ts';
 import { planTable } from './show/plans.ts';
+import { errorText } from './show/problems.ts';
 import { plain } from './terminal.ts';
 
 /** How to plan a request again, and what to tell someone who agrees with the new plan. */
@@ -22,6 +23,6 @@ export async function showNewPlan(
     const plan = await read();
     terminal.say(`\nThis is what it would do now:\n\n${planTable(terminal.colors, plan)}\n\n${advice(plan)}`);
   } catch (error) {
-    terminal.say(`The new plan could not be made. ${plain(messageOf(error))}`);
+    terminal.say(`The new plan could not be made. ${plain(errorText(error))}`);
   }
 }

@@ -1,8 +1,10 @@
 // Plans for files, which `plan` shows and `apply` is held to.
 import pLimit from 'p-limit';
+import * as z from 'zod';
 import { ApiError } from '../client/index.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Plan } from '../model/api.ts';
+import type { Problem } from '../model/problem.ts';
 import { DeploymentSpec } from '../model/spec.ts';
 import { countOf } from '../model/wording.ts';
 import { blaming } from './blame.ts';
@@ -27,16 +29,17 @@ export function about<Result>(
 ): Promise<Result> {
   return blaming(source, () =>
     work(source.value).catch((error: unknown) => {
-      const isIncomplete =
-        error instanceof ApiError &&
-        error.problem.errors?.some(
-          ({ path, message }) =>
-            /^machines(\[\d+\]\.(image|name))?$/.test(path) && !message.startsWith('There is no'),
-        );
-      if (isIncomplete) source.refine(DeploymentSpec, source.value);
+      if (error instanceof ApiError && isAboutAGap(source.value, error.problem))
+        source.refine(DeploymentSpec, source.value);
       throw error;
     }),
   );
+}
+
+/** Whether the service objects to a field in which the file also falls short of making a deployment. */
+function isAboutAGap(spec: DeploymentSpec, { errors = [] }: Problem): boolean {
+  const gaps = DeploymentSpec.safeParse(spec).error?.issues.map(({ path }) => z.core.toDotPath(path)) ?? [];
+  return errors.some(({ path }) => gaps.includes(path));
 }
 
 export function planAll({ client }: Session, sources: SpecFile[], recreate?: boolean): Promise<Planned[]> {

@@ -1,14 +1,14 @@
 // What the command line says when it is refused, or is shown nothing.
 import { ApiError } from '../client/index.ts';
 import { hasNoRole, NO_ROLE } from '../client/wording.ts';
-import { messageOf } from '../model/problem.ts';
 import type { Session } from './session.ts';
+import { errorText } from './show/problems.ts';
 import { plain, type Terminal } from './terminal.ts';
 
 export function sayError(terminal: Terminal, error: unknown, json: boolean): void {
   if (error instanceof ApiError && json) terminal.printJson(error.problem);
-  const message = messageOf(error).replace('ask again with allowDataLoss', 'add --allow-data-loss');
-  for (const line of message.split('\n')) terminal.say(`${terminal.colors.red('error:')} ${plain(line)}`);
+  for (const line of errorText(error).split('\n'))
+    terminal.say(`${terminal.colors.red('error:')} ${plain(line)}`);
 }
 
 /** To someone with no role every list is empty and nothing is found, which would read as if nothing existed. */

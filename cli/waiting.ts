@@ -8,6 +8,7 @@ import { durationMs } from './options.ts';
 import { follow } from './progress.ts';
 import { present, type Session } from './session.ts';
 import { operationResult } from './show/operations.ts';
+import { errorText } from './show/problems.ts';
 import { plain } from './terminal.ts';
 
 export interface WaitOptions {
@@ -79,7 +80,7 @@ export async function noteRefusal(
 ): Promise<Refused> {
   if (!(error instanceof ApiError)) throw error;
   const { terminal } = session;
-  terminal.say(`${terminal.colors.red('✗')} ${deployment}: ${plain(error.message)}`);
+  terminal.say(`${terminal.colors.red('✗')} ${deployment}: ${plain(errorText(error))}`);
   await showNewPlan(session, error.problem, replan);
   return { deployment, error: error.problem };
 }

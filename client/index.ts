@@ -29,6 +29,7 @@ export {
   type ChangeOptions,
   ConnectionError,
 } from './connection.ts';
+export { type Remedy, type RemedyWording, wordsFor } from '../model/remedy.ts';
 
 export interface ApplyOptions {
   /** Do nothing beyond this plan. */

@@ -5,6 +5,7 @@ import { DriftLine, Management } from './drift.ts';
 import { Time } from './fields.ts';
 import { Disk, Machine, Power, Resource, Snapshot } from './observation.ts';
 import { Problem } from './problem.ts';
+import { Remedy } from './remedy.ts';
 import { Stage } from './workflow.ts';
 
 export const Trigger = z.enum(['api', 'console', 'schedule', 'lease']);
@@ -25,6 +26,7 @@ export type ReceiptLine = z.infer<typeof ReceiptLine>;
 export const Warning = z.object({
   code: z.enum(['forced-off', 'cancel-too-late', 'clean-up-failed', 'may-have-duplicate']),
   detail: z.string(),
+  remedy: Remedy.optional(),
 });
 export type Warning = z.infer<typeof Warning>;
 
@@ -59,7 +61,12 @@ export const Operation = z.object({
   /** What it asks for, in words, if it needs an approval. Of inputs it has only the names. */
   details: z.string().nullable(),
   reason: z.string().nullable(),
+  /** It can delete something, so protection refuses it. */
+  destructive: z.boolean(),
+  /** It ended without success, and nothing about it rules out a retry. That is still checked like any request. */
+  retryable: z.boolean(),
   retryOf: z.string().nullable(),
+  retriedBy: z.string().nullable(),
   status: z.enum(['awaiting-approval', 'queued', 'running', ...EndStatus.options]),
   done: z.boolean(),
   step: Stage.nullable(),
@@ -134,7 +141,15 @@ export const Deployment = z.object({
   owner: z.string(),
   status: DeploymentStatus,
   /** The last operation that failed, while it needs attention. */
-  failure: z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }).nullable(),
+  failure: z
+    .object({
+      operationId: z.string(),
+      action: ActionName,
+      at: Time,
+      detail: z.string(),
+      remedy: Remedy.optional(),
+    })
+    .nullable(),
   /** Set where its provision failed and only a destroy leads on. */
   whyNoRetry: z.string().nullable(),
   management: Management,
@@ -143,7 +158,7 @@ export const Deployment = z.object({
   createdAt: Time,
   observedAt: Time.nullable(),
   /** Set while the platform cannot be read, so that all else here is as it was last observed. */
-  stale: z.object({ since: Time, reason: z.string() }).nullable(),
+  stale: z.object({ since: Time, reason: z.string(), remedy: Remedy.optional() }).nullable(),
   drift: z.array(DriftLine),
   /** What Tenure neither made nor was given, and a destroy would delete. A disk names the machine that it is on. */
   strangers: z.array(Resource.extend({ machine: z.string().nullable() })),
@@ -153,6 +168,8 @@ export const Deployment = z.object({
   outputs: z.record(z.string(), z.json()),
   /** The actions that its state and its platform allow now. None for a caller who is not an operator. */
   actions: z.array(ActionName),
+  /** Those of `actions` that delete something, whatever their request says. */
+  destructiveActions: z.array(ActionName),
   lease: z.object({
     expiresAt: Time.nullable(),
     /** Known once it has expired, and while nothing holds the destroy. */
@@ -163,6 +180,8 @@ export const Deployment = z.object({
     extendableUntil: Time.nullable(),
     /** Why an expired deployment is not being destroyed. */
     heldBecause: z.string().nullable(),
+    /** What would end that hold. */
+    remedy: Remedy.optional(),
   }),
   schedule: z.string().nullable(),
   holdUntil: Time.nullable(),
@@ -191,6 +210,8 @@ export const PlannedChange = z.object({
   losesData: z.boolean(),
   /** The snapshot that the line names, since its name can pass to another. */
   snapshotId: z.string().optional(),
+  /** What the line deletes was neither made by Tenure nor given to it. */
+  stranger: z.boolean().optional(),
   note: z.string().optional(),
 });
 export type PlannedChange = z.infer<typeof PlannedChange>;
@@ -216,8 +237,10 @@ export const Event = z.object({
   team: z.string(),
   owner: z.string(),
   message: z.string(),
-  /** On a lease's events: when it ends, and the command that extends it. */
+  remedy: Remedy.optional(),
+  /** On a lease's events: when it ends. */
   expiresAt: Time.optional(),
+  /** The remedy as a command, where a lease warns or has ended, and where an approver is asked. */
   command: z.string().optional(),
   drift: z.array(DriftLine).optional(),
   operationId: z.string().optional(),

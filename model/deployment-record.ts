@@ -17,6 +17,7 @@ import {
   PartIds,
   Run,
 } from './records.ts';
+import { Remedy } from './remedy.ts';
 import { Lease, PlatformLease, ScheduleUse } from './timekeeping.ts';
 
 /** What it is, where it is, whose it is, and how far its life has come. */
@@ -81,7 +82,7 @@ const Observed = z.object({
   /** By the machine's platform id. */
   powerChanges: z.record(z.string(), PowerChange).optional(),
   platformLease: PlatformLease.optional(),
-  stale: z.object({ since: Time, reason: z.string() }).optional(),
+  stale: z.object({ since: Time, reason: z.string(), remedy: Remedy.optional() }).optional(),
   /** Every attempt to read it has failed since then. */
   unreadable: z.object({ since: Time, isReported: z.boolean() }).optional(),
 });
@@ -109,7 +110,15 @@ const Work = z.object({
   lastAsked: z.string().optional(),
   /** The last failure of each action that nobody has dealt with, the latest last. */
   failures: z
-    .array(z.object({ operationId: z.string(), action: ActionName, at: Time, detail: z.string() }))
+    .array(
+      z.object({
+        operationId: z.string(),
+        action: ActionName,
+        at: Time,
+        detail: z.string(),
+        remedy: Remedy.optional(),
+      }),
+    )
     .optional(),
 });
 
@@ -126,7 +135,13 @@ const Automation = z.object({
   lastPowerCause: PowerChange.omit({ to: true, at: true }).optional(),
   /** A scheduled task that has failed, and is tried again. */
   setback: z
-    .object({ scheduledTask: z.string(), failures: z.int(), retryAt: Time, detail: z.string() })
+    .object({
+      scheduledTask: z.string(),
+      failures: z.int(),
+      retryAt: Time,
+      detail: z.string(),
+      remedy: Remedy.optional(),
+    })
     .optional(),
   /** Counts automatic operations, so that two ticks that decide alike admit one. */
   automaticCount: z.int().optional(),

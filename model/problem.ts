@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type Consent, Remedy } from './remedy.ts';
 
 /** Every code that Tenure answers with, and its HTTP status. Programs depend on these. */
 export const problemStatuses = {
@@ -55,13 +56,24 @@ export const Problem = z.object({
   code: z.enum(Object.keys(problemStatuses) as ProblemCode[]),
   detail: z.string(),
   errors: z.array(FieldError).optional(),
+  remedy: Remedy.optional(),
 });
 export type Problem = z.infer<typeof Problem>;
 
-export function problem(code: ProblemCode, detail: string, errors?: FieldError[]): Problem {
+type Particulars = Pick<Problem, 'errors' | 'remedy'>;
+
+export function problem(code: ProblemCode, detail: string, { errors, remedy }: Particulars = {}): Problem {
   const title = code.charAt(0).toUpperCase() + code.slice(1).replaceAll('-', ' ');
   const type = `urn:tenure:problem:${code}`;
-  return { type, title, status: problemStatuses[code], code, detail, ...(errors && { errors }) };
+  return {
+    type,
+    title,
+    status: problemStatuses[code],
+    code,
+    detail,
+    ...(errors && { errors }),
+    ...(remedy && { remedy }),
+  };
 }
 
 /** Asking again will not help until something is changed. The detail says what. */
@@ -69,13 +81,26 @@ export class Refusal extends Error {
   override readonly name = 'Refusal';
   readonly problem: Problem;
 
-  constructor(code: ProblemCode, detail: string, errors?: FieldError[]) {
+  constructor(code: ProblemCode, detail: string, particulars?: Particulars) {
     super(detail);
-    this.problem = problem(code, detail, errors);
+    this.problem = problem(code, detail, particulars);
   }
 
-  static from({ code, detail, errors }: Problem): Refusal {
-    return new Refusal(code, detail, errors);
+  static from({ code, detail, errors, remedy }: Problem): Refusal {
+    return new Refusal(code, detail, { errors, remedy });
+  }
+}
+
+/** The request could lose data or restart a machine, and lacks the field that allows it. */
+export class NeedsConsent extends Refusal {
+  constructor(
+    /** What could happen. */
+    readonly risk: string,
+    field: Consent,
+  ) {
+    super('needs-consent', `${risk} That needs ${field}.`, {
+      remedy: { kind: 'consent', params: { field } },
+    });
   }
 }
 
@@ -85,15 +110,19 @@ export function invalidInput(...errors: FieldError[]): Refusal {
   return invalidFields(errors);
 }
 
-export function invalidFields(errors: FieldError[]): Refusal {
+export function invalidFields(errors: FieldError[], remedy?: Remedy): Refusal {
   const shown = errors.slice(0, MOST_FIELD_ERRORS);
   const lines = shown.map(({ path, message }) => (path ? `${path}: ${message}` : message));
   if (errors.length > shown.length) lines.push(`And ${errors.length - shown.length} more.`);
-  return new Refusal('invalid-input', lines.join('\n'), shown);
+  return new Refusal('invalid-input', lines.join('\n'), { errors: shown, remedy });
 }
 
 export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error
     ? String(error.message)
     : String(error);
+}
+
+export function remedyOf(error: unknown): Remedy | undefined {
+  return error instanceof Refusal ? error.problem.remedy : undefined;
 }

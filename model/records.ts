@@ -6,6 +6,7 @@ import { Time } from './fields.ts';
 import { Disk, Machine, AdapterData, Observation, Resource } from './observation.ts';
 import { Pause } from './pause.ts';
 import { Problem } from './problem.ts';
+import { Remedy } from './remedy.ts';
 import { Usage } from './teams.ts';
 import { Stage } from './workflow.ts';
 
@@ -105,8 +106,9 @@ export const CallIntent = z.object({
   batchedOperations: z
     .array(z.object({ operationId: z.string(), rootOperationId: z.string(), covers: z.array(z.string()) }))
     .optional(),
-  /** What to try if it fails. */
+  /** What to add to its error if it fails, and what to try then. */
   advice: z.string().optional(),
+  remedy: Remedy.optional(),
   /** What people must be told if it succeeds. */
   warning: Warning.optional(),
   /** What it brings into being, where the platform picks the id. */

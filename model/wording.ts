@@ -48,6 +48,3 @@ export function sentence(text: string): string {
 export function timeText(time: string): string {
   return `${time.slice(0, 19)}Z`;
 }
-
-/** In a plan's note on a machine or a disk that would go. */
-export const SOMEONE_ELSES = 'It is someone else’s: Tenure neither made it nor was given it.';

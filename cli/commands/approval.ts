@@ -8,6 +8,7 @@ import { openSession, present, type Session } from '../session.ts';
 import { paragraphs } from '../show/format.ts';
 import { requestDetails } from '../show/operations.ts';
 import { planWithId } from '../show/plans.ts';
+import { errorText } from '../show/problems.ts';
 import { plain, type Terminal } from '../terminal.ts';
 
 type Options = ConfirmOptions & { reason?: string };
@@ -65,7 +66,7 @@ async function review({ client, terminal }: Session, id: string, { yes }: Option
   const operation = await client.operation(id);
   const plan = await client.planApproval(id).catch((error: unknown) => {
     if (!(error instanceof ApiError) || error.problem.status < 500) throw error;
-    terminal.say(`Its present plan cannot be made. ${plain(error.message)}`);
+    terminal.say(`Its present plan cannot be made. ${plain(errorText(error))}`);
     return undefined;
   });
   terminal.say(`${requestAndPlan(terminal, operation, plan)}\n`);

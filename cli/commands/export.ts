@@ -8,6 +8,7 @@ import { Exit, exitCodes } from '../exit.ts';
 import { tagPairs } from '../options.ts';
 import { AT_A_TIME } from '../planning.ts';
 import { openSession, type Session } from '../session.ts';
+import { errorText } from '../show/problems.ts';
 import { plain, type Terminal } from '../terminal.ts';
 
 export function addExport(program: Command, terminal: Terminal): void {
@@ -66,7 +67,7 @@ async function writeSpecs({ client, terminal }: Session, names: string[], folder
       };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      terminal.say(`${terminal.colors.red('✗')} ${plain(error.message)}`);
+      terminal.say(`${terminal.colors.red('✗')} ${plain(errorText(error))}`);
       return undefined;
     }
   });

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { DeploymentFilter } from '../../client/index.ts';
 import type { Offer } from '../../model/api.ts';
-import { messageOf } from '../../model/problem.ts';
 import { suggest } from '../../model/wording.ts';
 import { tagPairs } from '../options.ts';
 import { explainIfNoRole } from '../refusals.ts';
@@ -9,6 +8,7 @@ import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails, deploymentList, eventList, possibleActions } from '../show/deployments.ts';
 import { catalogInputs, catalogList } from '../show/catalog.ts';
 import { paragraphs } from '../show/format.ts';
+import { errorText } from '../show/problems.ts';
 import { plain, type Terminal } from '../terminal.ts';
 
 /** Only these are read from the platform, and the record is worth showing without them. */
@@ -16,7 +16,7 @@ async function offersOf({ client, terminal }: Session, name: string): Promise<Of
   try {
     return await client.offers(name);
   } catch (error) {
-    terminal.say(`The platform’s own actions could not be read. ${plain(messageOf(error))}`);
+    terminal.say(`The platform’s own actions could not be read. ${plain(errorText(error))}`);
     return [];
   }
 }

@@ -5,6 +5,7 @@ import { platformOf } from '../../files/terraform/types.ts';
 import type { EndpointSummary } from '../../model/api.ts';
 import type { ImportOutcome, ImportSpec } from '../../model/import.ts';
 import type { Problem } from '../../model/problem.ts';
+import { explained } from '../show/problems.ts';
 import type { Placed } from './groups.ts';
 
 export interface Item {
@@ -64,8 +65,9 @@ export function placedItem({ wish, where }: Placed, { name = where.name, team, o
   };
 }
 
-export function refusedItem(item: Item, { code, detail }: Problem): Item {
+export function refusedItem(item: Item, refusal: Problem): Item {
+  const { code } = refusal;
   const outcome = code === 'not-found' || code === 'missing' ? 'not-found' : 'skipped';
   const advice = code === 'needs-consent' ? ' To take that too, add --include-unlisted.' : '';
-  return { ...item, outcome, reason: detail + advice };
+  return { ...item, outcome, reason: explained(refusal) + advice };
 }

@@ -12,6 +12,7 @@ import { parsedBy, repeated } from '../options.ts';
 import { present, type Session } from '../session.ts';
 import { paragraphs } from '../show/format.ts';
 import { handoverText, itemTable, ownershipText, summaryOf } from '../show/imports.ts';
+import { explained } from '../show/problems.ts';
 import { awaitEnd, type WaitOptions, withWaiting } from '../waiting.ts';
 import type { Choices } from './groups.ts';
 import type { Result } from './items.ts';
@@ -104,8 +105,8 @@ async function carryOut(
     try {
       accepted.push({ operation: await session.client.import(spec), wishes });
     } catch (error) {
-      const { detail } = refusalIn(error);
-      for (const wish of wishes) news.set(wish, { outcome: 'failed', reason: detail });
+      const reason = explained(refusalIn(error));
+      for (const wish of wishes) news.set(wish, { outcome: 'failed', reason });
     }
   });
 
@@ -116,7 +117,8 @@ async function carryOut(
       await awaitEnd(session, latest, { ...options, timeout: deadline - Date.now() })
     ).operation;
     const outcome = error ? 'failed' : done ? 'imported' : 'importing';
-    for (const wish of wishes) news.set(wish, { outcome, reason: error?.detail ?? null, operationId: id });
+    for (const wish of wishes)
+      news.set(wish, { outcome, reason: error && explained(error), operationId: id });
   }
   return [...items].map(([wish, item]) => ({ ...item, ...news.get(wish) }));
 }

@@ -2,9 +2,11 @@ import { causeText, purposeOf, valueText } from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { countOf } from '../../model/wording.ts';
 import { manifestOf } from '../../functions/platforms/manifests.ts';
+import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { driftTable, staleness, strangerTable } from './drift.ts';
 import { facts, moment, paragraphs, table, wordLists } from './format.ts';
+import { explained } from './problems.ts';
 import { timekeepingFacts } from './timekeeping.ts';
 
 const tagsOf = ({ tags }: Deployment) =>
@@ -69,7 +71,7 @@ function attention(colors: Colors, { name, failure }: Deployment): string | null
   return (
     failure &&
     [
-      `${colors.red('Needs attention:')} ${failure.action} failed at ${moment(failure.at) ?? ''}. ${plain(failure.detail)}`,
+      `${colors.red('Needs attention:')} ${failure.action} failed at ${moment(failure.at) ?? ''}. ${plain(explained(failure))}`,
       `  See it with: tenure op show ${failure.operationId}`,
       `  If nothing is left to do: tenure dismiss ${name}`,
     ].join('\n')
@@ -177,12 +179,12 @@ export function keptDiskList(colors: Colors, disks: KeptDiskView[]): string {
 
 export function eventList(colors: Colors, events: Event[]): string {
   if (events.length === 0) return 'Nothing has happened yet.';
-  const rows = events.map(({ at, type, actor, operationId, message, reason }) => [
+  const rows = events.map(({ at, type, actor, operationId, message, remedy, reason }) => [
     moment(at),
     type,
     actor,
     operationId,
-    reason ? `${message} Reason: ${reason}` : message,
+    withCommand(message, remedy) + (reason ? ` Reason: ${reason}` : ''),
   ]);
   return table(colors, ['time', 'event', 'actor', 'operation', 'message'], rows);
 }

@@ -1,4 +1,5 @@
 import type { Deployment } from '../../model/api.ts';
+import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { moment, paragraphs, table } from './format.ts';
 
@@ -26,7 +27,9 @@ export function strangerTable(colors: Colors, deployments: Deployment[]): string
 }
 
 export function staleness({ stale }: Deployment): string | undefined {
-  return stale ? `Not readable since ${moment(stale.since) ?? ''}. ${stale.reason}` : undefined;
+  return stale
+    ? `Not readable since ${moment(stale.since) ?? ''}. ${withCommand(stale.reason, stale.remedy)}`
+    : undefined;
 }
 
 export function driftReport(colors: Colors, deployments: Deployment[]): string {

@@ -2,6 +2,7 @@ import { timeTaken, whyTwoApprovers } from '../../client/wording.ts';
 import type { Operation, ReceiptLine } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { facts, moment, paragraphs, table, tinted } from './format.ts';
+import { explained } from './problems.ts';
 
 export function operationList(colors: Colors, operations: Operation[]): string {
   if (operations.length === 0) return 'There are no operations.';
@@ -56,9 +57,10 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     Requested: `${moment(operation.createdAt) ?? ''} by ${actor}, through the ${trigger}`,
     Reason: operation.reason,
     'Retry of': operation.retryOf,
+    'Retried by': operation.retriedBy,
     Took: timeTaken(operation),
     'Platform requests': operation.platformRequestIds.join(', '),
-    Error: error && `${error.code}: ${error.detail}`,
+    Error: error && `${error.code}: ${explained(error)}`,
     Resolved:
       resolution && `as ${resolution.outcome}, by ${resolution.actor}, ${moment(resolution.at) ?? ''}`,
   });
@@ -79,7 +81,7 @@ export function operationResult(colors: Colors, operation: Operation): string {
   const mark = error ? colors.red('✗') : colors.green('✓');
   const headline = `${mark} ${action} ${deployment} ${tinted(colors, status)} after ${timeTaken(operation) ?? ''}`;
   const explanation = error
-    ? `\n  ${error.code}: ${plain(error.detail)}\n  ${colors.dim(`Operation ${id}`)}`
+    ? `\n  ${error.code}: ${plain(explained(error))}\n  ${colors.dim(`Operation ${id}`)}`
     : '';
   const warnings = warningLines(colors, operation).map((line) => `\n  ${line}`);
   return paragraphs(
@@ -89,7 +91,9 @@ export function operationResult(colors: Colors, operation: Operation): string {
 }
 
 function warningLines(colors: Colors, { warnings }: Operation): string[] {
-  return warnings.map(({ code, detail }) => `${colors.yellow('warning:')} ${code}: ${plain(detail)}`);
+  return warnings.map(
+    (warning) => `${colors.yellow('warning:')} ${warning.code}: ${plain(explained(warning))}`,
+  );
 }
 
 function receiptTable(colors: Colors, receipt: ReceiptLine[]): string {

@@ -1,5 +1,6 @@
 import { endedLeases, PAUSED, ruleText } from '../../client/wording.ts';
 import type { Deployment } from '../../model/api.ts';
+import { withCommand } from '../../model/commands.ts';
 import type { ChannelView } from '../../model/notices.ts';
 import type { Pause } from '../../model/pause.ts';
 import type { NamedSchedule } from '../../model/schedule.ts';
@@ -24,7 +25,7 @@ export function timekeepingFacts(deployment: Deployment): Record<string, string 
       `${ended.platform ? 'ended' : 'until'} ${moment(lease.platformExpiresAt) ?? ''}`,
     Schedule: schedule && schedule + (holdUntil ? `, held until ${moment(holdUntil) ?? ''}` : ''),
     'Why off': whyOff,
-    Held: lease.heldBecause,
+    Held: lease.heldBecause && withCommand(lease.heldBecause, lease.remedy),
     Paused: paused && PAUSED,
     Next: whatIsNext(deployment),
   };

@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { ApiError } from '../../client/index.ts';
 import type { ActionRequest } from '../../model/actions.ts';
 import type { Operation } from '../../model/api.ts';
-import { messageOf } from '../../model/problem.ts';
 import type { DeploymentSpec } from '../../model/spec.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { follow } from '../progress.ts';
 import type { Session } from '../session.ts';
+import { errorText, explained } from '../show/problems.ts';
 import { type TrialLine, type TrialReport, withoutInputs } from './report.ts';
 import { type Choices, type Step, steps } from './steps.ts';
 
@@ -89,7 +89,7 @@ export class Trial {
     const before = this.lines.length;
     await this.attempt('destroy', destroy);
     const disks = await this.keptDisks().catch((error: unknown) => {
-      this.note({ action: 'delete-kept-disk', outcome: 'failed', detail: messageOf(error) });
+      this.note({ action: 'delete-kept-disk', outcome: 'failed', detail: errorText(error) });
       return [];
     });
     for (const id of disks) await this.attempt('delete-kept-disk', () => client.deleteKeptDisk(id));
@@ -115,7 +115,7 @@ export class Trial {
       return this.note({
         action,
         outcome: isUnsupported ? 'unsupported' : 'failed',
-        detail: messageOf(error),
+        detail: errorText(error),
       });
     }
   }
@@ -128,7 +128,7 @@ export class Trial {
     return {
       outcome: status === 'succeeded' ? status : error?.code === 'unsupported' ? error.code : 'failed',
       seconds: endedAt ? Math.round((Date.parse(endedAt) - Date.parse(createdAt)) / 1000) : undefined,
-      detail: done ? error?.detail : `It was still ${status} at the timeout.`,
+      detail: done ? (error ? explained(error) : undefined) : `It was still ${status} at the timeout.`,
       operationId,
       platformRequestIds,
     };

@@ -1,5 +1,6 @@
 // An event as each channel takes it. Names and reasons are other people's text, so none is ever read as markup.
 import type { Event } from '../../model/api.ts';
+import { withCommand } from '../../model/commands.ts';
 import { pages } from '../../model/web-console.ts';
 
 /** A platform's error can be pages long. */
@@ -38,10 +39,10 @@ export function subjectOf({ type, deployment }: Event): string {
 }
 
 export function textOf(notice: Notice): string {
-  const { message, reason, team, owner, actor, link } = notice;
+  const { message, remedy, reason, team, owner, actor, link } = notice;
   const about = [`Team: ${team}`, `Owner: ${owner}`, actor && `By: ${actor}`, reason && `Reason: ${reason}`];
   return [
-    message.slice(0, LONGEST_TEXT),
+    withCommand(message.slice(0, LONGEST_TEXT), remedy),
     link && `${linkTitleOf(notice)}: ${link}`,
     about.filter(Boolean).join('\n'),
   ]

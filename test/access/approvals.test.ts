@@ -248,7 +248,10 @@ describe('a lease’s destroy', () => {
 
   test('waits for an approver, is asked for once, and says so', async () => {
     const { tenure, people, pass, pending, lease } = await expired();
-    expect(lease.heldBecause).toContain(`tenure op approve ${pending[0]}`);
+    expect(lease).toMatchObject({
+      heldBecause: expect.stringContaining('waits for an approver'),
+      remedy: { kind: 'approve', params: { operationId: pending[0] } },
+    });
     expect(await pass(DAY)).toMatchObject({ status: 'expired', pending, machines: [{ power: 'off' }] });
 
     await people.approver.post(`/v1/operations/${pending[0]}/approve`);

@@ -26,7 +26,10 @@ describe.each(platforms)('on $name', ({ spec }) => {
     expect(await anHourOn(tenure)).toMatchObject({ status: 'ready', stale: expect.anything() });
     expect(await tenure.act('lab', { action: 'destroy' })).toMatchObject({
       status: 'failed',
-      error: { code: 'endpoint-misconfigured', detail: expect.stringContaining('tenure set lab --endpoint') },
+      error: {
+        code: 'endpoint-misconfigured',
+        remedy: { kind: 'set-endpoint', params: { deployment: 'lab' } },
+      },
       receipt: null,
     });
     expect((await recordsCheck(tenure, endpoint)).status).toBe('failed');
@@ -84,7 +87,10 @@ test('an administrator can say where a kept disk is, and its record can then be 
     at(settingsOf(tenure, 'vcd'), (await simulator(tenure.clock)).config.endpoints.vcd.url),
   );
   const deleteIt = async () => tenure.finish((await tenure.api.delete(`/v1/disks/${id}`)).body);
-  expect((await deleteIt()).error.detail).toContain(`tenure set disk:${id} --endpoint vcd`);
+  expect((await deleteIt()).error.remedy).toEqual({
+    kind: 'set-endpoint',
+    params: { deployment: `disk:${id}`, endpoint: 'vcd' },
+  });
 
   expect(await tenureCommand(tenure, ['set', `disk:${id}`, '--endpoint', 'vcd'])).toMatchObject({ code: 0 });
 

@@ -240,9 +240,9 @@ test('a deployment that is only observed can be planned, and is not changed', as
 
   expect(lines(await plan(tenure, file))).toEqual(['a power off']);
   expect([
-    (await put(tenure, file)).detail,
-    (await tenure.refusal('lab', { action: 'destroy' })).detail,
-  ]).toEqual(Array(2).fill(expect.stringContaining('tenure manage lab')));
+    (await put(tenure, file)).remedy,
+    (await tenure.refusal('lab', { action: 'destroy' })).remedy,
+  ]).toEqual(Array(2).fill({ kind: 'manage', params: { deployment: 'lab' } }));
   await apply(tenure, vApp(['a'], { tags: { seen: 'yes' } }));
   expect(await powerOf(tenure)).toBe('on');
 });

@@ -77,7 +77,7 @@ describe.each(platforms)('on $name', ({ name, spec, sizeNames }) => {
 
     const canRebuild = name !== 'Azure';
     if (!canRebuild)
-      expect((await tenure.refusal('lab', { action: 'repair-drift' })).detail).toContain('drift accept');
+      expect((await tenure.refusal('lab', { action: 'repair-drift' })).remedy.kind).toBe('accept-drift');
     await tenure.succeed(
       'lab',
       canRebuild ? { action: 'repair-drift', allowDataLoss: true } : { action: 'accept-drift' },

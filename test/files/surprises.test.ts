@@ -106,7 +106,10 @@ describe('when one of a template’s machines was deleted outside', () => {
     const file = { ...webFarm(2), machines: [{ name: 'Web[1]', cpus: 2 }] };
     const { tenure } = await withOneLost(file);
 
-    expect((await plan(tenure, file)).detail).toContain('tenure drift repair farm');
+    expect((await plan(tenure, file)).remedy).toEqual({
+      kind: 'repair-drift',
+      params: { deployment: 'farm' },
+    });
   });
 
   test('an update that makes it again leaves no drift', async () => {

@@ -41,7 +41,10 @@ test.each(platforms)(
     expect(idsOf(deployment.machines)).toEqual(idsOf(machines));
     expect((await tenure.submit('/imports', request)).id).toBe(id);
     expect((await unmanagedOn(tenure, endpoint)).items).toEqual([]);
-    expect((await tenure.refusal('moved', { action: 'destroy' })).detail).toContain('tenure manage moved');
+    expect((await tenure.refusal('moved', { action: 'destroy' })).remedy).toEqual({
+      kind: 'manage',
+      params: { deployment: 'moved' },
+    });
     expect((await since()).requests.filter(({ method }) => method !== 'GET')).toEqual([]);
 
     await manage(tenure, 'moved');

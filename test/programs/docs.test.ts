@@ -5,6 +5,7 @@ import { routes } from '../../functions/handlers/api/routes.ts';
 import { ActionName } from '../../model/actions.ts';
 import { ConfigFile } from '../../model/config.ts';
 import { problemStatuses } from '../../model/problem.ts';
+import { Remedy } from '../../model/remedy.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
 import { tenureCommand } from '../support/cli.ts';
@@ -78,5 +79,11 @@ test('every route, action and error code is documented', () => {
     ),
   ).toEqual([]);
   expect(missingFrom('docs/api.md', Object.keys(problemStatuses))).toEqual([]);
+  expect(
+    missingFrom(
+      'docs/api.md',
+      Remedy.options.map(({ shape }) => shape.kind.value),
+    ),
+  ).toEqual([]);
   expect(missingFrom('docs/deployments.md', actions)).toEqual([]);
 });

@@ -107,7 +107,7 @@ describe('an outcome that cannot be learned', () => {
 
     expect(provision.error).toMatchObject({
       code: 'outcome-unknown',
-      detail: expect.stringContaining(`op resolve ${provision.id}`),
+      remedy: { kind: 'resolve', params: { operationId: provision.id } },
     });
     expect(retry.error.code).toBe('outcome-unknown');
     expect(destroy).toMatchObject({

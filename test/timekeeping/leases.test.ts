@@ -45,9 +45,8 @@ test('a warning says what happens, when, and the command that extends it', async
     {
       expiresAt: lease.expiresAt,
       command: 'tenure lease extend shop --by 7d',
-      message: expect.stringMatching(
-        /ends at 2030-01-21T09:00:00Z.*powered off.*grace of 7d.*tenure lease extend shop/,
-      ),
+      message: expect.stringMatching(/ends at 2030-01-21T09:00:00Z.*powered off.*grace of 7d/),
+      remedy: { kind: 'extend-lease', params: { deployment: 'shop', by: '7d' } },
     },
   ]);
 });
@@ -81,7 +80,10 @@ test('an outage that outlasts the grace destroys nothing: it counts from the sto
   expect([eventsOf(tenure, 'lease.warning').length, eventsOf(tenure, 'lease.expired').length]).toEqual([
     0, 1,
   ]);
-  expect((await tenure.refusal('shop', { action: 'power-on' })).detail).toContain('tenure lease extend shop');
+  expect((await tenure.refusal('shop', { action: 'power-on' })).remedy).toEqual({
+    kind: 'extend-lease',
+    params: { deployment: 'shop', by: '7d' },
+  });
 });
 
 test('machines that will not stop are not destroyed, and an event says so', async () => {

@@ -52,9 +52,10 @@ describe('a disk that is to stay', () => {
     expect((await tenure.api.delete(`/v1/disks/${id}`)).body.code).toBe('protected');
     expect((await tenure.refusal(`disk:${id}`, { action: 'release' })).code).toBe('not-found');
     await tenure.api.patch('/v1/deployments/lab', { protected: false });
-    expect((await tenure.refusal('lab', { action: 'remove-disk', disk: 'data' })).detail).toContain(
-      `tenure disk delete ${id}`,
-    );
+    expect((await tenure.refusal('lab', { action: 'remove-disk', disk: 'data' })).remedy).toEqual({
+      kind: 'delete-kept-disk',
+      params: { id },
+    });
   });
 
   test('no blank one takes its place when the rebuild was queued behind the removal', async () => {

@@ -1,19 +1,20 @@
 import { Archive, Trash2 } from 'lucide-react';
 import type { Deployment, Plan, PlannedChange } from '../../client/index.ts';
-import { SOMEONE_ELSES } from '../../model/wording.ts';
+
+/** Whether `Fates` would leave out nothing that the plan changes. A disk is detached on its way to either fate. */
+export const isOnlyFates = ({ changes }: Plan) =>
+  changes.every(({ to }) => to === null || to === 'kept' || to === 'detached');
 
 /** What a deletion's plan deletes, and what it keeps. The deployment, if it is at hand, adds where each disk is. */
 export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }) {
   const { machines = [], looseDisks = [] } = of ?? {};
   const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
-  function describe({ target, field, from, to, note }: PlannedChange) {
+  function describe({ target, field, from, to, note, stranger }: PlannedChange) {
     const disk = disks.find(({ platformId }) => platformId === from);
     const holder = machines.length > 1 && machines.find((machine) => disk && machine.disks.includes(disk));
     // The plan's own note has the size of a disk that goes.
     const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
-    const rest = note?.replace(SOMEONE_ELSES, '').trim();
-    const about = kind + (holder ? ` of ${holder.name}` : '') + (rest ? `. ${rest}` : '');
-    return { name: target, about, isStranger: note?.includes(SOMEONE_ELSES) };
+    return { name: target, what: kind + (holder ? ` of ${holder.name}` : ''), note, stranger };
   }
   const deleted = changes.filter(({ to }) => to === null).map(describe);
   const kept = changes.filter(({ to }) => to === 'kept').map(describe);
@@ -36,10 +37,10 @@ export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }
             <Icon /> {title}
           </h3>
           <ul>
-            {items.map(({ name, about, isStranger }, index) => (
+            {items.map(({ name, what, note, stranger }, index) => (
               <li key={index}>
-                <strong>{name}</strong> · {about}
-                {isStranger && <strong className="toned danger"> {SOMEONE_ELSES}</strong>}
+                <strong>{name}</strong> · {what}
+                {note && <>. {stranger ? <strong className="toned danger">{note}</strong> : note}</>}
               </li>
             ))}
             {items.length === 0 && <li>{none}</li>}

@@ -4,6 +4,7 @@ import type { CatalogEntry, KeptDiskView, Offer } from '../../client/index.ts';
 import type { FieldSpec } from '../ui/field.tsx';
 import { flagIn, momentIn, numberIn, objectIn, textIn } from '../ui/typed.ts';
 import { serviceNow } from '../data/clock.ts';
+import { consentLabels } from '../words/remedies.ts';
 import { momentText } from '../words/time.ts';
 import { machineFields, machineIn, namesOf } from './machine-fields.ts';
 import type { Intent, Target } from './intent.ts';
@@ -22,8 +23,8 @@ const tick = (path: string, label: string, hint?: string): FieldSpec => ({
   kind: 'checkbox',
 });
 const sizeGb: FieldSpec = { path: 'sizeGb', label: 'Size (GB)', kind: 'number', isRequired: true };
-const allowRestart = tick('allowRestart', 'Restart the machine if that is needed');
-const allowDataLoss = tick('allowDataLoss', 'Go ahead even if data would be lost');
+const allowRestart = tick('allowRestart', consentLabels.allowRestart);
+const allowDataLoss = tick('allowDataLoss', consentLabels.allowDataLoss);
 const keepDisks = tick('keepDisks', 'Keep every data disk', 'Otherwise only those that are marked keep.');
 const inputs: FieldSpec = {
   path: 'inputs',
@@ -177,7 +178,7 @@ export function intentsFor(
       explanation: 'Saves the machine’s present state, to go back to.',
       fields: [
         { path: 'name', label: 'Snapshot name', initial: 'snapshot', isRequired: true },
-        tick('replace', 'Replace a snapshot that is in the way'),
+        tick('replace', consentLabels.replace),
       ],
       mayLoseData: (typed) => typed.replace === 'true',
       request: (typed) => ({

@@ -9,8 +9,6 @@ import type { Askable } from './intents.ts';
 export type Ask = (asking: Asking) => void;
 type Fits = Partial<Record<Askable, boolean>>;
 
-const deleting: Askable[] = ['destroy', 'remove-machines', 'remove-disk', 'delete-snapshot'];
-
 function onMachine({ power, snapshots, stillAllocated }: Machine): Fits {
   return {
     'power-on': power !== 'on',
@@ -51,7 +49,7 @@ export function menuFor(target: Target, ask: Ask): MenuItem[] {
     .filter((action) => fits[action] && deployment.actions.includes(action))
     .map((action) => ({
       text: titleOf(action),
-      isDangerous: deleting.includes(action),
+      isDangerous: deployment.destructiveActions.includes(action),
       choose: () => ask({ ...target, action }),
     }));
 }

@@ -30,3 +30,5 @@ export const cache = new QueryClient({
 export function readAgain(): void {
   void cache.invalidateQueries({ predicate: ({ meta }) => !meta?.asksPlatform });
 }
+
+export const remedyIn = (error: unknown) => (error instanceof ApiError ? error.problem.remedy : undefined);

@@ -46,10 +46,8 @@ function Toast({ accepted, drop }: { accepted: Operation; drop: (id: string) => 
   const { id, action, deployment, status, done, error, warnings, waitingFor } =
     useQuery(operationQuery(accepted.id)).data ?? accepted;
   const isPlainSuccess = status === 'succeeded' && warnings.length === 0;
-  const remark =
-    error?.detail ??
-    warnings[0]?.detail ??
-    (status === 'awaiting-approval' && `Waiting for ${waitingFor ?? ''}.`);
+  const trouble = error ?? warnings[0];
+  const remark = trouble?.detail ?? (status === 'awaiting-approval' && `Waiting for ${waitingFor ?? ''}.`);
   useEffect(() => {
     if (done) readAgain();
     if (!isPlainSuccess) return;
@@ -65,7 +63,7 @@ function Toast({ accepted, drop }: { accepted: Operation; drop: (id: string) => 
         </Link>
         {remark && (
           <p className="muted clamped">
-            <Prose text={remark} />
+            <Prose text={remark} remedy={trouble?.remedy} />
           </p>
         )}
       </div>

@@ -21,7 +21,7 @@ export function Events({ events, linksOperations }: { events: Event[]; linksOper
           {shown.map((event) => (
             <li key={event.id} className={toneOf(event)}>
               <p>
-                <Prose text={eventText(event)} />{' '}
+                <Prose text={eventText(event)} remedy={event.remedy} />{' '}
                 {event.reason && (
                   <q>
                     <Prose text={event.reason} />

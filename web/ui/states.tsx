@@ -4,7 +4,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ApiError, ConnectionError } from '../../client/index.ts';
 import { messageOf } from '../../model/problem.ts';
-import { codeOf, isUnauthenticated } from '../data/api.ts';
+import { codeOf, isUnauthenticated, remedyIn } from '../data/api.ts';
 import { Button } from './button.tsx';
 import { Note } from './note.tsx';
 import { Prose } from './time.tsx';
@@ -62,7 +62,10 @@ export function ErrorNote({ error, detail, retry }: { error: unknown; detail?: s
       isAlert
       actions={retry && <Button onClick={retry}>Try again</Button>}
     >
-      <Prose text={codeOf(error) === 'precondition-failed' ? REPLACED : (detail ?? messageOf(error))} />
+      <Prose
+        text={codeOf(error) === 'precondition-failed' ? REPLACED : (detail ?? messageOf(error))}
+        remedy={remedyIn(error)}
+      />
     </Note>
   );
 }

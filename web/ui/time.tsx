@@ -1,3 +1,4 @@
+import type { Remedy } from '../../client/index.ts';
 import { serviceNow, useNow } from '../data/clock.ts';
 import { forThePage } from '../words/sentences.ts';
 import { momentText, relativeText } from '../words/time.ts';
@@ -19,7 +20,7 @@ export function Relative({ at }: { at: string }) {
   );
 }
 
-/** Sentences from the API or a platform. */
-export function Prose({ text }: { text: string }) {
-  return <span className="prose">{forThePage(text, serviceNow())}</span>;
+/** Sentences from the API or a platform, and the remedy that came with them. */
+export function Prose({ text, remedy }: { text: string; remedy?: Remedy }) {
+  return <span className="prose">{forThePage(text, serviceNow(), remedy)}</span>;
 }

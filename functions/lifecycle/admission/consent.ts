@@ -1,6 +1,6 @@
 // A plan shows all that would be done. Doing it takes more than showing it.
 import type { Plan, PlannedChange } from '../../../model/api.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { NeedsConsent } from '../../../model/problem.ts';
 import { checkMayChangePlatform } from '../../rules/status/allowed.ts';
 import { planChanged } from '../../rules/files/plan.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
@@ -31,17 +31,13 @@ export function checkConsent(services: Services, validated: ValidatedRequest): v
   const loss = changes.find(({ losesData }) => losesData);
   if (loss && !request.allowDataLoss) {
     const what = `This loses data: ${loss.field} of ${loss.target}. ${loss.note ?? ''}`.trim();
-    throw new Refusal('needs-consent', `${what} To go ahead, ask again with allowDataLoss.`);
+    throw new NeedsConsent(what, 'allowDataLoss');
   }
   if (request.allowRestart !== false) return;
   // Where growing may work live, it is tried without consent. The goal refuses the rest.
   goalGiven(services, validated, seen);
   const update = changes.find(({ restarts, field }) => restarts && field.startsWith('inputs.'));
-  if (update)
-    throw new Refusal(
-      'needs-consent',
-      `Changing ${update.field} may restart machines. To go ahead, ask again with allowRestart.`,
-    );
+  if (update) throw new NeedsConsent(`Changing ${update.field} may restart machines.`, 'allowRestart');
 }
 
 /** A retry carries its request's consent, which was not for what has been lost since. */

@@ -5,7 +5,7 @@ import type { PlannedChange } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
 import type { Observation } from '../../../model/observation.ts';
 import type { DesiredSpec } from '../../../model/payload.ts';
-import { Refusal } from '../../../model/problem.ts';
+import {} from '../../../model/problem.ts';
 import { checkBuildable, MachineSpecs } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
 import { manifestOf, whyUnsupported } from '../../platforms/manifests.ts';
@@ -38,6 +38,7 @@ import { goalGiven, lookAt } from './preview.ts';
 import type { Checked } from '../ports/adapter.ts';
 import { requireSchedule } from '../automation/schedules.ts';
 import { adapterFor, type Services } from '../services.ts';
+import { checkSupported } from './support.ts';
 import { checkUpdate } from './update-plan.ts';
 
 export interface Convergent {
@@ -73,8 +74,7 @@ export async function validateConvergence(
   const checked: Checked = {};
   const check = async (part: ActionRequest, changes: Change[] = []) => {
     const adapter = adapterFor(services, record);
-    const reason = whyUnsupported(record, part.action);
-    if (reason) throw new Refusal('unsupported', reason);
+    checkSupported(record, part.action);
     checkWithinLimit(record, part);
     const found = await adapter.check(part, { seen, changes, isCertain: record.work.queue.length === 0 });
     Object.assign(checked, found, { sizes: { ...checked.sizes, ...found.sizes } });

@@ -5,7 +5,7 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Observation } from '../../../model/observation.ts';
 import type { DesiredSpec } from '../../../model/payload.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { NeedsConsent, Refusal } from '../../../model/problem.ts';
 import { inputsPath } from '../../rules/files/desired-spec.ts';
 import { within } from '../../rules/files/paths.ts';
 import { inputLines } from '../../rules/files/plan.ts';
@@ -32,12 +32,12 @@ export async function checkUpdate(
   const refusal = await ask(false).then(
     () => (record.work.queue.length > 0 ? refusalAsThingsAre(services, record, inputs, seen) : undefined),
     async (error: unknown) => {
-      if (!needsConsent(error)) throw error;
+      if (!(error instanceof NeedsConsent)) throw error;
       await ask(true);
       return error;
     },
   );
-  const note = refusal?.message.replace(/ To go ahead.*/, '');
+  const note = refusal?.risk;
 
   const secrets = [...(await secretsOf(services, record)), ...Object.values(checked.secrets ?? {})];
   const isSecure = (input: string) =>
@@ -61,24 +61,20 @@ export async function checkUpdate(
   });
 }
 
-function needsConsent(error: unknown): error is Refusal {
-  return error instanceof Refusal && error.problem.code === 'needs-consent';
-}
-
 /** Behind other operations an adapter judges an update only at its turn, but consent has to be asked for now. */
 async function refusalAsThingsAre(
   services: Services,
   record: DeploymentRecord,
   inputs: Inputs,
   seen: Observation,
-): Promise<Refusal | undefined> {
+): Promise<NeedsConsent | undefined> {
   try {
     await adapterFor(services, record).check(
       { action: 'update-inputs', inputs },
       { seen, changes: [], isCertain: true },
     );
   } catch (error) {
-    if (needsConsent(error)) return error;
+    if (error instanceof NeedsConsent) return error;
     // What is ahead of it may remove any other obstacle.
     if (!(error instanceof Refusal)) throw error;
   }

@@ -6,7 +6,6 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationPayload } from '../../../model/payload.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { whyUnsupported } from '../../platforms/manifests.ts';
 import { type Change, changesIn } from '../../rules/goals/change.ts';
 import { describeAcceptance } from '../../rules/drift/accept.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
@@ -35,6 +34,7 @@ import type { Checked } from '../ports/adapter.ts';
 import { checkQuota, type Growth } from '../teams/quotas.ts';
 import { checkIdentity, requireDeployment, requireOperation } from '../queries/read.ts';
 import { adapterFor, type Services } from '../services.ts';
+import { checkSupported } from './support.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
 
@@ -107,8 +107,7 @@ export async function validateRequest(
     return validated;
 
   const adapter = adapterFor(services, record);
-  const reason = whyUnsupported(record, request.action);
-  if (reason) throw new Refusal('unsupported', reason);
+  checkSupported(record, request.action);
   checkWithinLimit(record, request);
   if (validated.deletes) await checkSourceIsNotProtected(services, record);
 

@@ -71,7 +71,7 @@ async function readAgain(services: Services, draft: Draft, at: string): Promise<
 async function noteFailure(services: Services, draft: Draft, at: string, error: unknown): Promise<void> {
   if (error instanceof Refusal || error instanceof TryLater) {
     const reason = withoutSecrets(error.message, { secrets: await secretsOf(services, draft.record) });
-    draft.apply(noteStale, at, reason);
+    draft.apply(noteStale, at, error, reason);
     draft.apply(noteUnreadable, at, error, reason);
     return;
   }

@@ -32,10 +32,11 @@ export async function checkNoKeptDiskWaits(
     );
     if (waiting) {
       const { name, machine, id } = waiting;
-      const advice = `Bring it back with its id, ${id}, or delete it first: tenure disk delete ${id}`;
+      const advice = `Bring it back with its id, ${id}, or delete it first.`;
       throw new Refusal(
         'wrong-state',
         `The disk "${name}" of ${machine ?? deployment} was kept, so no blank one is made. ${advice}`,
+        { remedy: { kind: 'delete-kept-disk', params: { id } } },
       );
     }
     cursor = page.cursor;

@@ -1,7 +1,7 @@
 // A kept disk has a record of its own. Whoever writes that record first wins the disk.
 import type { Request } from '../../../model/actions.ts';
 import type { DeploymentRecord, DiskTransfer } from '../../../model/deployment-record.ts';
-import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
 import { KeptDisk } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
@@ -57,7 +57,10 @@ export async function lookUpKeptDisks(
     const record = (await findKeptDisk(services, id)) ?? (await findByPlatformId(services, taker, id));
     const disk = record?.keptDisk;
     if (!disk || record.gone === 'destroyed')
-      throw invalidInput({ path, message: `There is no kept disk "${id}". See: tenure disk list` });
+      throw invalidFields([{ path, message: `There is no kept disk "${id}".` }], {
+        kind: 'list-kept-disks',
+        params: {},
+      });
     if (record.team !== taker.team && !record.gone)
       throw invalidInput({
         path,
@@ -91,10 +94,9 @@ export async function checkSourceIsNotProtected(
 ): Promise<void> {
   const source = keptDisk && (await store.deployments.get(keptDisk.deployment));
   if (!source?.desired.protected || source.gone || source.team !== team) return;
-  throw new Refusal(
-    'protected',
-    `The disk came from ${source.name}, which is protected. First run: tenure unprotect ${source.name}`,
-  );
+  throw new Refusal('protected', `The disk came from ${source.name}, which is protected.`, {
+    remedy: { kind: 'unprotect', params: { deployment: source.name } },
+  });
 }
 
 async function checkAvailable(

@@ -12,7 +12,7 @@ import { hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { keptDiskView } from '../../rules/status/views.ts';
 import { policyContextReader } from '../automation/policy-context.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
-import { noSuchDeployment, requireDeployment, viewOf, withProgress } from './read.ts';
+import { noSuchDeployment, operationAsShown, requireDeployment, viewOf } from './read.ts';
 import type { Services } from '../services.ts';
 import { partitions, trailKey } from '../store/index.ts';
 
@@ -94,7 +94,7 @@ export async function listOperations(
   return pageOf(services, { ...source, descending: true }, paging, async (key) => {
     const stored = await services.store.operations.readAt(key);
     if (!stored || !(record ?? may(services.rights, 'viewer', stored.value.team))) return undefined;
-    const operation = await withProgress(services, stored.value);
+    const operation = await operationAsShown(services, stored.value);
     return !filter.status || operation.status === filter.status ? operation : undefined;
   });
 }

@@ -4,6 +4,7 @@ import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
 import { whyUnsupported } from '../../platforms/manifests.ts';
+import { idOfRetry, isRetryable } from '../../rules/operations/retries.ts';
 import { possibleActions } from '../../rules/status/allowed.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { versionOf } from '../../rules/settings.ts';
@@ -69,10 +70,25 @@ export async function maySee({ store, rights }: Services, operation: OperationRe
 }
 
 export async function showOperation(services: Services, id: string): Promise<Operation> {
-  return withProgress(services, await requireOperation(services, id));
+  return operationAsShown(services, await requireOperation(services, id));
 }
 
-export async function withProgress(services: Services, operation: OperationRecord): Promise<Operation> {
+export async function operationAsShown(services: Services, operation: OperationRecord): Promise<Operation> {
+  const view = await withProgress(services, operation);
+  // Only one that did not succeed can have a retry, so no other costs these reads.
+  if (!view.error) return view;
+  const [record, retry] = await Promise.all([
+    services.store.deployments.get(operation.deployment),
+    services.store.operations.get(idOfRetry(operation.id)),
+  ]);
+  return {
+    ...view,
+    retryable: !!record && isRetryable(operation, view, record),
+    retriedBy: retry?.id ?? null,
+  };
+}
+
+async function withProgress(services: Services, operation: OperationRecord): Promise<Operation> {
   if (operation.outcome) return operationView(operation);
   const record = await services.store.deployments.get(operation.deployment);
   const isOnRecord =

@@ -5,10 +5,10 @@ import type { OperationRecord } from '../../../model/records.ts';
 import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
 import { withEvent } from '../../rules/operations/events.ts';
+import { identityOfRetry, idOfRetry, refusalToRetry } from '../../rules/operations/retries.ts';
 import { withRun } from '../../rules/revise.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { openOperations } from '../../rules/status/status.ts';
-import { operationIdOf } from '../admission/admit.ts';
 import { commit } from './commit.ts';
 import type { OperationRequest } from '../admission/validate.ts';
 import { decryptPayload } from '../store/payload.ts';
@@ -65,37 +65,8 @@ export async function retryOf(services: Services, askedId: string, actor: string
   const record = await requireDeployment(services, operation.deployment);
   // It may have moved to another team since.
   checkRole(services.rights, 'operator', record.team);
-  const { done, status, step } = await showOperation(services, id);
-  if (!done || status === 'succeeded') {
-    throw new Refusal(
-      'wrong-state',
-      `Operation ${id} is ${status}. Only one that ended without success can be retried.`,
-    );
-  }
-  if (operation.action === 'import')
-    throw new Refusal(
-      'wrong-state',
-      `Operation ${id} imported nothing, and has let go of its name. Import it anew.`,
-    );
-  if (record.id !== operation.deploymentId) {
-    throw new Refusal('wrong-state', `The name ${operation.deployment} now belongs to another deployment.`);
-  }
-  if (operation.action === 'extend-lease' && (status === 'rejected' || (operation.lapsesAt && !step)))
-    throw new Refusal('wrong-state', `Operation ${id} was refused, and extended nothing. Ask for it anew.`);
-  // A retry is a person's request, so it would go ahead though the lease has been extended since.
-  if (operation.scheduledTask && operation.deletes) {
-    const detail = `The lease asked for operation ${id}, and tries again if it is still due. To destroy it now: tenure destroy ${record.name}`;
-    throw new Refusal('wrong-state', detail);
-  }
-  // A name may mean another disk or machine by now.
-  if (
-    operation.deletes &&
-    operation.action !== 'destroy' &&
-    record.work.lastAsked !== operation.rootOperationId
-  ) {
-    const detail = `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`;
-    throw new Refusal('wrong-state', detail);
-  }
+  const refusal = refusalToRetry(operation, await showOperation(services, id), record);
+  if (refusal) throw refusal;
   const { request: asked } = await decryptPayload(services, operation);
   // What is left of a plan has another id.
   const request = 'planId' in asked ? { ...asked, planId: undefined } : asked;
@@ -106,7 +77,7 @@ export async function retryOf(services: Services, askedId: string, actor: string
     request,
     actor,
     trigger: 'api',
-    identity: ['retry', id],
+    identity: identityOfRetry(id),
     retryOf: id,
     confirmedLosses,
   };
@@ -118,6 +89,6 @@ export async function lineOfRetries(
   id: string,
 ): Promise<[OperationRecord, ...OperationRecord[]]> {
   const operation = await requireOperation(services, id);
-  const retry = await services.store.operations.get(operationIdOf(services, { identity: ['retry', id] }));
+  const retry = await services.store.operations.get(idOfRetry(id));
   return retry ? [operation, ...(await lineOfRetries(services, retry.id))] : [operation];
 }

@@ -81,7 +81,11 @@ function pickCall(
 ): Call {
   const all = record.id === deploymentId ? unresolvedCalls(record) : [];
   const own = all.filter((call) => call.rootOperationId === rootOperationId);
-  const named = all.filter(({ operationId }) => outcome?.error?.detail.includes(operationId));
+  const { detail = '', remedy } = outcome?.error ?? {};
+  // An error that 0.1.0 stored has no remedy, and names the operation in its detail.
+  const named = all.filter(({ operationId }) =>
+    remedy?.kind === 'resolve' ? remedy.params.operationId === operationId : detail.includes(operationId),
+  );
   const calls = own.length > 0 ? own : named;
   if (calls.length === 0)
     throw new Refusal('wrong-state', `Operation ${id} has no call whose outcome is unknown.`);
@@ -102,18 +106,17 @@ async function checkPlatformCannotTell(
   const handle = call.handle ?? (await findHandle(adapter, call));
   if (handle === undefined) return;
   const progress = await adapter.follow({ ...call, handle });
+  const remedy = { kind: 'refresh', params: { deployment: record.name } } as const;
   // What it goes on to make would be forgotten.
   const isAtWork = progress.state === 'running' || progress.state === 'awaiting-person';
   if (isAtWork && !taskHasTimedOut(call, services.clock.now()))
     throw new Refusal(
       'wrong-state',
-      `"${summary}" is still running on ${record.endpoint}. Wait for it or end it there, and then run: tenure refresh ${record.name}`,
+      `"${summary}" is still running on ${record.endpoint}. Wait for it or end it there.`,
+      { remedy },
     );
   if (progress.state !== 'succeeded' && progress.state !== 'failed') return;
-  throw new Refusal(
-    'wrong-state',
-    `${record.endpoint} can now tell how "${summary}" ended. Run: tenure refresh ${record.name}`,
-  );
+  throw new Refusal('wrong-state', `${record.endpoint} can now tell how "${summary}" ended.`, { remedy });
 }
 
 async function findHandle(adapter: Adapter, call: Call): Promise<string | undefined> {

@@ -149,17 +149,19 @@ function callsFor(
 }
 
 /** A person's no is final. Trying another way would be going round them. */
-function failUnlessFallback({ error, fallback, advice }: Call): void {
+function failUnlessFallback({ error, fallback, advice, remedy }: Call): void {
   const hasFallback = fallback === 'on-refusal' ? error?.code === 'platform-refused' : fallback !== undefined;
   const byAPerson = error?.code === 'approval-rejected' || error?.code === 'cancelled';
   if (error && (byAPerson || !hasFallback))
-    throw Refusal.from(advice && !byAPerson ? { ...error, detail: `${error.detail} ${advice}` } : error);
+    throw Refusal.from(
+      advice && !byAPerson ? { ...error, detail: `${error.detail} ${advice}`, remedy } : error,
+    );
 }
 
 function outcomeUnknown({ endpoint }: StepContext, { summary, operationId }: Call): Refusal {
   return new Refusal(
     'outcome-unknown',
-    `Tenure cannot tell whether ${endpoint.name} carried out "${summary}", and sending it twice could do harm. ` +
-      `Look on the platform, then run: tenure op resolve ${operationId} made|not-made`,
+    `Tenure cannot tell whether ${endpoint.name} carried out "${summary}", and sending it twice could do harm.`,
+    { remedy: { kind: 'resolve', params: { operationId } } },
   );
 }

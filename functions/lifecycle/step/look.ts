@@ -63,7 +63,7 @@ function recogniseWhatWasMade(context: StepContext, seen: Observation): void {
 export async function tryToLook(context: StepContext): Promise<void> {
   await look(context).catch((error: unknown) => {
     if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
-    context.apply(noteStale, context.now, withoutValues(error.message, context.payload));
+    context.apply(noteStale, context.now, error, withoutValues(error.message, context.payload));
   });
 }
 

@@ -47,7 +47,8 @@ function waitForSearch(context: StepContext, isTeardown: boolean): Wait | undefi
   if (doubtful)
     context.warn({
       code: 'may-have-duplicate',
-      detail: `${endpoint.name} has not shown whether it carried out "${doubtful.summary}" twice. Look later with: tenure discover --endpoint ${endpoint.name}`,
+      detail: `${endpoint.name} has not shown whether it carried out "${doubtful.summary}" twice.`,
+      remedy: { kind: 'discover', params: { endpoint: endpoint.name } },
     });
   return undefined;
 }

@@ -1,5 +1,6 @@
 import type { Operation } from '../../../model/api.ts';
-import { type ProblemCode, Refusal } from '../../../model/problem.ts';
+import { withCommand } from '../../../model/commands.ts';
+import { type Problem, type ProblemCode, Refusal } from '../../../model/problem.ts';
 import type { StepResult } from '../../../model/workflow.ts';
 import { TryLater } from '../ports/adapter.ts';
 
@@ -20,10 +21,13 @@ export function failure(code: ProblemCode, detail: string): StepResult {
   return { next: 'fail', why, code, detail: detail.slice(0, LONGEST_CAUSE) };
 }
 
+/** An execution's cause is read by whoever is on call, with no client to word the remedy. */
+const failureWith = ({ code, detail, remedy }: Problem) => failure(code, withCommand(detail, remedy));
+
 /** How an execution ends when it has no more to do for its operation. */
 export function resultOf(operation: Operation): StepResult {
   const { error } = operation;
-  if (error) return failure(error.code, error.detail);
+  if (error) return failureWith(error);
   const fits = Buffer.byteLength(JSON.stringify(operation)) <= LARGEST_OUTPUT_BYTES;
   return {
     next: 'finish',
@@ -35,6 +39,7 @@ export function resultOf(operation: Operation): StepResult {
 /** Any other error is thrown on, for the state to retry. */
 export function resultOfError(error: unknown): StepResult {
   if (!(error instanceof Refusal || error instanceof TryLater)) throw error;
-  const code = error instanceof Refusal ? error.problem.code : 'endpoint-unavailable';
-  return failure(code, error.message);
+  return error instanceof Refusal
+    ? failureWith(error.problem)
+    : failure('endpoint-unavailable', error.message);
 }

@@ -25,7 +25,7 @@ const support: Support = {
     'revert-snapshot': 'Azure cannot revert a disk. Make a disk from the snapshot there, and swap it in.',
     'add-machines': 'The template decides which machines there are. Deploy another one.',
     'update-inputs': 'A template’s parameters are fixed once it is deployed. Use resize or the disk actions.',
-    run: 'Only vRA has actions of its own. See the ones that Tenure has with: tenure show',
+    run: 'Only vRA has actions of its own.',
   },
 };
 

@@ -31,7 +31,7 @@ const support: Support = {
   ],
   instead: {
     'update-inputs': 'A vApp has no inputs. Use resize, the disk actions or add-machines.',
-    run: 'Only vRA has actions of its own. See the ones that Tenure has with: tenure show',
+    run: 'Only vRA has actions of its own.',
   },
 };
 

@@ -56,7 +56,8 @@ export async function readUnlessGone(
     vdc
       ? `${id} of ${name} is still in ${placement}, but ${api.name} does not let this account read it. Restore its rights.`
       : `Tenure cannot tell whether ${name} still exists: ${api.name} does not let this account read the VDC ${placement}. ` +
-          `Restore that access or, if the VDC is gone, run: tenure release ${name}`,
+          'Restore that access, unless the VDC is gone.',
+    { remedy: vdc ? undefined : { kind: 'release', params: { deployment: name } } },
   );
 }
 

@@ -2,7 +2,7 @@
 import type { WantedMachine } from '../../../model/drift.ts';
 import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
-import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { invalidInput, NeedsConsent, Refusal } from '../../../model/problem.ts';
 import { formatPath } from '../../../model/validate.ts';
 import { countOf, suggest } from '../../../model/wording.ts';
 import { typeInputs } from '../inputs.ts';
@@ -60,9 +60,9 @@ export function checkConsent(scalings: Scaling[], allowDataLoss = false): void {
   const shrinking = scalings.find(({ from, to }) => to < from);
   if (!shrinking || allowDataLoss) return;
   const { component, from, to } = shrinking;
-  throw new Refusal(
-    'needs-consent',
-    `Scaling ${component} in deletes ${countOf(from - to, 'machine')} that vRA picks. To pick for yourself, use remove-machines. To go ahead, ask again with allowDataLoss.`,
+  throw new NeedsConsent(
+    `Scaling ${component} in deletes ${countOf(from - to, 'machine')} that vRA picks. To pick for yourself, use remove-machines.`,
+    'allowDataLoss',
   );
 }
 

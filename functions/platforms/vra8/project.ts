@@ -20,6 +20,7 @@ export async function checkProjectIsVisible(
   throw new Refusal(
     'platform-refused',
     `Tenure cannot tell whether ${name} still exists: its account does not see the project ${placement} on ${api.name}. ` +
-      `Restore that access or, if the project is gone, run: tenure release ${name}`,
+      'Restore that access, unless the project is gone.',
+    { remedy: { kind: 'release', params: { deployment: name } } },
   );
 }

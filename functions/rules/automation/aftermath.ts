@@ -1,6 +1,7 @@
 // What the end of an operation means for a deployment's lease and schedule.
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationHeader, Outcome, Run } from '../../../model/records.ts';
+import type { Explanation } from '../../../model/remedy.ts';
 import { timeText } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { lastsLongEnough } from '../leases/platform-lease.ts';
@@ -74,6 +75,7 @@ function afterRenewal(
     type: 'lease.failed',
     at,
     message,
+    remedy: error.remedy,
     expiresAt: endsAt,
     ...aboutOperation(operation),
   });
@@ -95,13 +97,7 @@ function afterScheduledTask(
   // A person who cancels a start or a scheduled stop has overruled it. Only an extension overrules an expiry.
   const wasOverruled = error?.code === 'cancelled' && (trigger === 'schedule' || action === 'power-on');
   if (error && !hadNothingToDo && !wasOverruled)
-    return setBack(
-      noted,
-      operation,
-      at,
-      error.detail,
-      status === 'rejected' && error.code.startsWith('approval-'),
-    );
+    return setBack(noted, operation, at, error, status === 'rejected' && error.code.startsWith('approval-'));
 
   const done = revised(noted, { automation: { setback: undefined } });
   if (trigger === 'schedule') return handledUpTo(done, scheduledTask);
@@ -129,7 +125,7 @@ function setBack(
   record: DeploymentRecord,
   operation: Automatic,
   at: string,
-  detail: string,
+  { detail, remedy }: Explanation,
   wasTurnedDown: boolean,
 ): DeploymentRecord {
   const { action, trigger, scheduledTask } = operation;
@@ -139,12 +135,13 @@ function setBack(
     at,
     wasTurnedDown ? PAUSE_AFTER_A_NO : backOffSeconds(failures, LONGEST_BACK_OFF),
   );
-  const setback = { scheduledTask, failures, retryAt, detail: detail.slice(0, 500) };
+  const setback = { scheduledTask, failures, retryAt, detail: detail.slice(0, 500), remedy };
   const message = `The ${trigger}’s ${action} of ${record.name} did not succeed, and is tried again at ${timeText(retryAt)}. ${detail}`;
   return withEvent(revised(record, { automation: { setback } }), {
     type: `${trigger}.failed`,
     at,
     message,
+    remedy,
     ...aboutOperation(operation),
   });
 }

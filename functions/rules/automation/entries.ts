@@ -5,9 +5,9 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Expiry, Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { destroyTime } from '../leases/expiry.ts';
-import { adviceToExtend, afterGrace, commandToExtend } from '../leases/terms.ts';
+import { afterGrace, wayToExtend } from '../leases/terms.ts';
 import { supersede } from '../operations/conclude.ts';
-import { withEvent } from '../operations/events.ts';
+import { withEvent, withItsCommand } from '../operations/events.ts';
 import { dueAt, revised, withExpiry, withLease, withNotice, withPlatformLease } from '../revise.ts';
 import { busIsEnough, NO_CHANNEL, recipientsOf } from '../teams/recipients.ts';
 import type { PolicyContext, ScheduledTask, ScheduledTaskOf } from './scheduled-task.ts';
@@ -31,28 +31,46 @@ export function enter(record: DeploymentRecord, entry: Entry, context: PolicyCon
     case 'report-hold': {
       if (!lease?.expiry || lease.expiry.heldBy === entry.by) return record;
       const held = withExpiry(record, { heldBy: entry.by });
-      return withEvent(held, { type: 'lease.held', at, message: entry.reason, expiresAt: lease.expiresAt });
+      return withEvent(held, {
+        type: 'lease.held',
+        at,
+        message: entry.reason,
+        remedy: entry.remedy,
+        expiresAt: lease.expiresAt,
+      });
     }
   }
 }
 
 function warn(record: DeploymentRecord, warning: ScheduledTaskOf<'warn'>, at: string): DeploymentRecord {
-  const { end, secondsAhead, command, reason } = warning;
+  const { end, secondsAhead, remedy, reason } = warning;
   const warned =
     warning.of === 'tenure'
       ? revised(record, { automation: { warned: { end, secondsAhead } } })
       : withPlatformLease(record, { warnedSecondsAhead: secondsAhead });
-  return withEvent(warned, { type: 'lease.warning', at, message: reason, expiresAt: end, command });
+  return withEvent(warned, {
+    type: 'lease.warning',
+    at,
+    message: reason,
+    expiresAt: end,
+    ...withItsCommand(remedy),
+  });
 }
 
 function expire(record: DeploymentRecord, lease: Lease, { now, policy }: PolicyContext): DeploymentRecord {
   const { name, observed, work } = record;
   const { expiresAt } = lease;
-  const command = commandToExtend(name, lease, policy, now);
+  const remedy = wayToExtend(name, lease, policy, now);
   const message =
     `The lease of ${name} ended at ${timeText(expiresAt)}. Its machines are being powered off, and will be ` +
-    `destroyed ${afterGrace(lease)}. ${adviceToExtend(command)}`;
-  const told = withEvent(record, { type: 'lease.expired', at: now, message, expiresAt, command });
+    `destroyed ${afterGrace(lease)}.`;
+  const told = withEvent(record, {
+    type: 'lease.expired',
+    at: now,
+    message,
+    expiresAt,
+    ...withItsCommand(remedy),
+  });
 
   const hasNothingToStop = work.queue.length === 0 && !observed.latest?.machines.length;
   const notice = { sequence: told.outbox.eventCount, sentAt: now };
@@ -66,12 +84,18 @@ function announceAgain(
   context: PolicyContext,
 ): DeploymentRecord {
   const [{ name }, { expiresAt }, { now, policy }] = [record, lease, context];
-  const command = commandToExtend(name, lease, policy, now);
+  const remedy = wayToExtend(name, lease, policy, now);
   const message =
     `The lease of ${name} ended at ${timeText(expiresAt)}, and it will be destroyed at ` +
     `${timeText(destroyTime(record, context) ?? now)} or later. This notice is repeated because Tenure was not ` +
-    `running, or was restored from a backup that may lack your changes. ${adviceToExtend(command)}`;
-  const told = withEvent(record, { type: 'lease.expired', at: now, message, expiresAt, command });
+    `running, or was restored from a backup that may lack your changes.`;
+  const told = withEvent(record, {
+    type: 'lease.expired',
+    at: now,
+    message,
+    expiresAt,
+    ...withItsCommand(remedy),
+  });
   return withExpiry(told, {
     firstNoticeAt: expiry.notice.deliveredAt,
     notice: { sequence: told.outbox.eventCount, sentAt: now },

@@ -19,6 +19,7 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
   // What was never made has no lease to run out or to extend.
   const lease = !gone && (isVacant(record) || isAbandoned(record)) ? undefined : record.desired.lease;
   const hold = gone ? undefined : holdOn(record, context);
+  const held = hold && hasCome(hold.at, now) ? hold : undefined;
   return {
     lease: {
       expiresAt: lease?.expiresAt ?? null,
@@ -26,7 +27,8 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
       platformExpiresAt: observed.latest?.platformExpiresAt ?? null,
       grace: lease ? formatDuration(lease.graceSeconds) : null,
       extendableUntil: (lease && limitOn(lease, policy, now)?.latest) ?? null,
-      heldBecause: hold && hasCome(hold.at, now) ? hold.reason : null,
+      heldBecause: held?.reason ?? null,
+      remedy: held?.remedy,
     },
     schedule: desired.schedule?.name ?? null,
     holdUntil: desired.schedule?.holdUntil ?? null,

@@ -1,6 +1,7 @@
 import type { ActionRequest } from '../../../model/actions.ts';
 import type { LeasePolicy } from '../../../model/lease.ts';
 import type { Pause } from '../../../model/pause.ts';
+import type { Remedy } from '../../../model/remedy.ts';
 import type { Schedule } from '../../../model/schedule.ts';
 import type { Expiry } from '../../../model/timekeeping.ts';
 
@@ -18,10 +19,10 @@ export interface PolicyContext {
 
 /** Something that Tenure is to do by itself, when, and why. */
 export type ScheduledTask = { at: string; reason: string } & (
-  | { kind: 'warn'; of: 'tenure' | 'platform'; end: string; secondsAhead: number; command: string }
+  | { kind: 'warn'; of: 'tenure' | 'platform'; end: string; secondsAhead: number; remedy: Remedy }
   | { kind: 'expire' }
   | { kind: 'announce-again' }
-  | { kind: 'report-hold'; by: NonNullable<Expiry['heldBy']> }
+  | { kind: 'report-hold'; by: NonNullable<Expiry['heldBy']>; remedy?: Remedy }
   | { kind: 'refresh' }
   | { kind: 'resend-notice'; sequence: number }
   /** `key` tells this task from the next of its kind. */

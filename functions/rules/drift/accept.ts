@@ -53,7 +53,10 @@ export function linesNamed(names: DriftLineName[], lines: DriftLine[]): DriftLin
 }
 
 function notAsShown({ machine, field }: DriftLineName): Refusal {
-  return planChanged(`${field} of ${machine} is not as it was shown, and nothing was done.`);
+  return planChanged(`${field} of ${machine} is not as it was shown, and nothing was done.`, {
+    kind: 'reread-drift',
+    params: {},
+  });
 }
 
 /** Takes a difference as what is wanted from now on. */

@@ -124,7 +124,8 @@ function report(record: DeploymentRecord, fresh: DriftLine[], at: string): Deplo
   return groups.reduce((next, drift) => {
     const what =
       drift.length > 1 ? `${countOf(drift.length, 'thing')} differ.` : drift.map(describeDrift).join();
-    const message = `${record.name} was changed outside Tenure: ${what} See: tenure drift ${record.name}`;
-    return withEvent(next, { type: 'drift.found', at, message, drift: drift.slice(0, MOST_EVENTS) });
+    const message = `${record.name} was changed outside Tenure: ${what}`;
+    const remedy = { kind: 'review-drift', params: { deployment: record.name } } as const;
+    return withEvent(next, { type: 'drift.found', at, message, remedy, drift: drift.slice(0, MOST_EVENTS) });
   }, record);
 }

@@ -3,7 +3,8 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import type { DesiredSpec } from '../../../model/payload.ts';
-import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { invalidFields, Refusal } from '../../../model/problem.ts';
+import type { Remedy } from '../../../model/remedy.ts';
 import { type DeploymentSpec, fixedAtCreation, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
 import { type Change, ofKind } from '../goals/change.ts';
@@ -94,16 +95,19 @@ export function checkNothingIsReplaced(
   desiredSpec: DesiredSpec,
 ): void {
   const { name, listsMachines, observed } = record;
-  function check(path: string, was: unknown, is: unknown, advice: string): void {
+  function check(path: string, was: unknown, is: unknown, advice: string, remedy?: Remedy): void {
     if (is === undefined || isSame(was, is)) return;
     const message = `This cannot change on what exists${typeof was === 'string' && was.length < 100 && !path.endsWith('userData') ? `, where it is "${was}"` : ''}. ${advice}`;
-    throw new Refusal('unsupported', `${path}: ${message}`, [{ path, message }]);
+    throw new Refusal('unsupported', `${path}: ${message}`, { errors: [{ path, message }], remedy });
   }
   const anew = `Nothing is replaced implicitly: give the file another name to make a second deployment, or destroy ${name} first.`;
 
   check('endpoint', record.endpoint, spec.endpoint, anew);
   check('placement', record.placement, spec.placement, anew);
-  check('team', record.team, spec.team, `Move it with: tenure set ${name} --team ${spec.team ?? ''}`);
+  check('team', record.team, spec.team, 'A file does not move it.', {
+    kind: 'set-team',
+    params: { deployment: name, team: spec.team ?? '' },
+  });
   const kind = (['catalog', 'blueprint', 'template'] as const).find((source) => spec[source]);
   if (kind && (listsMachines || (desiredSpec.spec && !desiredSpec.spec[kind]))) check(kind, null, true, anew);
   if (desiredSpec.spec && sourceOf(desiredSpec.spec)) {
@@ -151,10 +155,15 @@ export function checkNoImportIsMadeTwice(
         name.toLowerCase().startsWith(`${entry.name.toLowerCase()}-`),
       );
       if (!alike || isAmong(existing, entry)) return;
-      throw invalidInput({
-        path: `${path}[${index}].name`,
-        message: `If this is ${alike.name}, use that name. To add another, list both. See: tenure export ${deployment}`,
-      });
+      throw invalidFields(
+        [
+          {
+            path: `${path}[${index}].name`,
+            message: `If this is ${alike.name}, use that name. To add another, list both.`,
+          },
+        ],
+        { kind: 'export', params: { deployment } },
+      );
     });
   }
 

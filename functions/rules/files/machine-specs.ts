@@ -69,7 +69,9 @@ export function leaveOtherLines(
 }
 
 export function cannotRepair(why: string, { name }: DeploymentRecord): Refusal {
-  return new Refusal('unsupported', `${why}. To take things as they are, run: tenure drift accept ${name}`);
+  return new Refusal('unsupported', `${why}.`, {
+    remedy: { kind: 'accept-drift', params: { deployment: name } },
+  });
 }
 
 /** A file that plans as no change. It has nothing that may be secret: no user data, parameters or secure inputs. */

@@ -1,4 +1,4 @@
-import { type FieldError, invalidFields, Refusal } from '../../../model/problem.ts';
+import { type FieldError, invalidFields, Refusal, remedyOf } from '../../../model/problem.ts';
 
 /** Puts a part's errors on the file's own fields. */
 export async function within(work: () => Promise<void>, pathInFile: (path: string) => string): Promise<void> {
@@ -7,7 +7,10 @@ export async function within(work: () => Promise<void>, pathInFile: (path: strin
   } catch (error) {
     const errors: FieldError[] | undefined = error instanceof Refusal ? error.problem.errors : undefined;
     throw errors
-      ? invalidFields(errors.map(({ path, message }) => ({ path: pathInFile(path), message })))
+      ? invalidFields(
+          errors.map(({ path, message }) => ({ path: pathInFile(path), message })),
+          remedyOf(error),
+        )
       : error;
   }
 }

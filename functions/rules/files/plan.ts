@@ -3,6 +3,7 @@ import type { PlannedChange } from '../../../model/api.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
+import type { Remedy } from '../../../model/remedy.ts';
 import { isLocal, keysOf, type Need, type Phase } from '../goals/change.ts';
 import { differingFields } from '../goals/size.ts';
 import type { GoalContext } from '../goals/context.ts';
@@ -129,6 +130,6 @@ export function checkWithinPlan(goal: Phase[], context: GoalContext, isStrict: b
   if (line) throw planChanged(`It would now also change ${line.field} of ${line.target}.`);
 }
 
-export function planChanged(how: string): Refusal {
-  return new Refusal('plan-changed', `Things have changed since the plan was made. ${how} Plan again.`);
+export function planChanged(how: string, remedy: Remedy = { kind: 'plan-again', params: {} }): Refusal {
+  return new Refusal('plan-changed', `Things have changed since the plan was made. ${how}`, { remedy });
 }

@@ -2,7 +2,7 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { DriftLine } from '../../../model/drift.ts';
 import type { Observation } from '../../../model/observation.ts';
-import { invalidInput } from '../../../model/problem.ts';
+import { invalidFields } from '../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
 import { wantFile } from '../drift/asked.ts';
 import { driftOf } from '../drift/compare.ts';
@@ -36,9 +36,14 @@ export function checkNamesNoLostMachine(
       (each) => sameName(each.name, name) || sameName(each.component ?? '', name),
     );
     if (!wasThere || machinesMatching(name, seen.machines).length > 0) return;
-    throw invalidInput({
-      path: `machines[${index}]`,
-      message: `${name} was deleted outside Tenure. Take it out of the file, or run: tenure drift repair ${deployment}`,
-    });
+    throw invalidFields(
+      [
+        {
+          path: `machines[${index}]`,
+          message: `${name} was deleted outside Tenure. To do without it, take it out of the file.`,
+        },
+      ],
+      { kind: 'repair-drift', params: { deployment } },
+    );
   });
 }

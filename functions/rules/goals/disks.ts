@@ -218,10 +218,9 @@ export function removingDisks(request: RequestTo<'remove-disk'>, context: GoalCo
   checkCanBeToldApart(request, context);
   const disks = namedDisks(request, context).flatMap(({ disk, machine, keptAs }) => {
     if (!disk && keptAs)
-      throw new Refusal(
-        'wrong-state',
-        `That disk was detached, and is kept. To delete it: tenure disk delete ${keptAs}`,
-      );
+      throw new Refusal('wrong-state', 'That disk was detached, and is kept.', {
+        remedy: { kind: 'delete-kept-disk', params: { id: keptAs } },
+      });
     if (disk?.boot) throw refuseDisk(disk, 'is a boot disk. Remove its machine instead.');
     if (disk?.foreign) throw refuseDisk(disk, notOurs);
     if (disk?.inUseElsewhere)

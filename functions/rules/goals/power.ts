@@ -1,5 +1,5 @@
 import type { Machine } from '../../../model/observation.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { NeedsConsent, Refusal } from '../../../model/problem.ts';
 import type { Change, NeedOf } from './change.ts';
 import type { GoalContext } from './context.ts';
 
@@ -51,9 +51,9 @@ export function powerAsItWas(before: Machine[], context: GoalContext): Change[] 
   );
 }
 
-export function restartNeedsConsent({ name }: Machine, what: string): Refusal {
-  return new Refusal(
-    'needs-consent',
-    `${name} may have to restart to ${what}. Power it off first, or ask again with allowRestart.`,
+export function restartNeedsConsent({ name }: Machine, what: string): NeedsConsent {
+  return new NeedsConsent(
+    `${name} may have to restart to ${what}, unless it is powered off first.`,
+    'allowRestart',
   );
 }

@@ -1,6 +1,6 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import type { Machine, Snapshot } from '../../../model/observation.ts';
-import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { invalidInput, NeedsConsent } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { type Change, deletionKey, type Phase } from './change.ts';
 import { powerChanges } from './power.ts';
@@ -27,9 +27,9 @@ export function takingSnapshots(
     const [replaces] = inTheWay;
     if (replaces && !replace) {
       const why = holdsOneSnapshot ? 'and its platform holds only one' : 'so choose another name';
-      throw new Refusal(
-        'needs-consent',
-        `${machine.name} has a snapshot "${replaces.name}", ${why}. To lose that one, ask again with replace.`,
+      throw new NeedsConsent(
+        `${machine.name} has a snapshot "${replaces.name}", ${why}. Going ahead would lose that one.`,
+        'replace',
       );
     }
     if (!snapshots.some(isNew))

@@ -2,7 +2,7 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import { asResource, type Machine, type Resource } from '../../../model/observation.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { NeedsConsent } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Change, LocalChange, Phase } from './change.ts';
 import { planChanged } from '../files/plan.ts';
@@ -30,9 +30,9 @@ function updating(
   const remakes = remadeByUpdate(inputs, context);
   if (remakes.length > 0 && !hasConsent) {
     const names = listOf(remakes.map(({ machine, disk }) => (disk ?? machine).name));
-    throw new Refusal(
-      'needs-consent',
-      `The update makes again, empty, what was deleted outside Tenure: ${names}. To go ahead, ask again with allowDataLoss.`,
+    throw new NeedsConsent(
+      `The update makes again, empty, what was deleted outside Tenure: ${names}.`,
+      'allowDataLoss',
     );
   }
 

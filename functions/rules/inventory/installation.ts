@@ -8,8 +8,8 @@ import { isOpen } from '../operations/calls.ts';
 
 /** No endpoint is known to reach a record's installation. Waiting does not mend that, and a person has to. */
 export class OutOfReach extends Refusal {
-  constructor(detail: string) {
-    super('endpoint-misconfigured', detail);
+  constructor(detail: string, params: { deployment: string; endpoint?: string }) {
+    super('endpoint-misconfigured', detail, { remedy: { kind: 'set-endpoint', params } });
   }
 }
 
@@ -41,7 +41,8 @@ export function isUnplaced({ observed, work }: DeploymentRecord): boolean {
 export function endpointIsGone({ name, platform, endpoint }: DeploymentRecord): OutOfReach {
   return new OutOfReach(
     `${name} is on the ${platform} endpoint "${endpoint}", which is not in the configuration, and no other is known ` +
-      `to reach it with the same account. Restore that endpoint, or have an administrator run: tenure set ${name} --endpoint NAME`,
+      'to reach it with the same account. Restore that endpoint.',
+    { deployment: name },
   );
 }
 
@@ -56,7 +57,7 @@ export function notSeenThere(
       ? `another installation now answers at ${address}`
       : `${endpoint.name} now points to ${address}, and it was last seen ${before ? `at ${before}` : 'with other settings'}`;
   return new OutOfReach(
-    `Tenure cannot tell whether ${name} still exists: ${change}. Point an endpoint to where it is. If this is the ` +
-      `right place, have an administrator run: tenure set ${name} --endpoint ${endpoint.name}`,
+    `Tenure cannot tell whether ${name} still exists: ${change}. Point an endpoint to where it is.`,
+    { deployment: name, endpoint: endpoint.name },
   );
 }

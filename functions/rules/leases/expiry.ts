@@ -1,6 +1,7 @@
 // From a lease's end to its destroy: what is due, when, and what holds it back.
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
+import type { Remedy } from '../../../model/remedy.ts';
 import type { Expiry, Lease } from '../../../model/timekeeping.ts';
 import { listOf, timeText } from '../../../model/wording.ts';
 import { strangersIn } from '../inventory/strangers.ts';
@@ -114,31 +115,36 @@ export function holdOn(
   const { now } = context;
   const { notice, heldBy } = lease.expiry;
   const stoppedAt = stoppedSince(record);
-  const hold = (by: ScheduledTaskOf<'report-hold'>['by'], why: string, at = now) =>
+  const hold = (by: ScheduledTaskOf<'report-hold'>['by'], why: string, remedy?: Remedy) =>
     ({
       kind: 'report-hold',
       by,
-      at,
+      at: now,
+      remedy,
       reason: `${name} has expired, and is not destroyed while ${why}`,
     }) as const;
 
   if (record.desired.protected)
-    return hold('protection', `it is protected. To let it go, run: tenure unprotect ${name}`);
+    return hold('protection', 'it is protected.', { kind: 'unprotect', params: { deployment: name } });
   const strangers = strangersIn(record).map((stranger) => stranger.name);
   if (strangers.length > 0)
-    return hold(
-      'strangers',
-      `it holds ${listOf(strangers)}, which Tenure did not make. Move that out, adopt it with tenure drift accept ${name} --adopt NAME, or run: tenure destroy ${name}`,
-    );
+    return hold('strangers', `it holds ${listOf(strangers)}, which Tenure did not make.`, {
+      kind: 'adopt',
+      params: { deployment: name },
+    });
   const asked =
     extensionAwaitingApproval(record) ?? record.work.pending.find(({ scheduledTask }) => scheduledTask);
   if (asked) {
     const what = asked.scheduledTask ? 'that' : 'an extension';
-    return hold('approval', `${what} waits for an approver, who can run: tenure op approve ${asked.id}`);
+    return hold('approval', `${what} waits for an approver.`, {
+      kind: 'approve',
+      params: { operationId: asked.id },
+    });
   }
   if (!notice.deliveredAt && notice.failure)
     return hold('notice', `the notice of that cannot be delivered. ${notice.failure}`);
-  if (!stoppedAt && setback) return hold('running', `its machines cannot be stopped. ${setback.detail}`);
+  if (!stoppedAt && setback)
+    return hold('running', `its machines cannot be stopped. ${setback.detail}`, setback.remedy);
   if (!stoppedAt && lease.expiry.wasRestarted)
     return hold(
       'running',
@@ -148,9 +154,9 @@ export function holdOn(
   const at = addSeconds(lease.expiry.at, 2 * HOUR);
   if (!notice.deliveredAt) {
     const lateAt = lease.expiry.firstNoticeAt ? addSeconds(notice.sentAt, HOUR / 2) : at;
-    return hold('notice', 'the notice of that has not been delivered.', lateAt);
+    return { ...hold('notice', 'the notice of that has not been delivered.'), at: lateAt };
   }
-  if (!stoppedAt) return hold('running', 'its machines have not been stopped.', at);
+  if (!stoppedAt) return { ...hold('running', 'its machines have not been stopped.'), at };
   const isStillInLine =
     heldBy === 'rate' && !setback && !work.queue.some(({ action }) => action === 'destroy');
   return isStillInLine ? holdByRate(record, context) : undefined;

@@ -5,6 +5,7 @@ import { formatDuration, secondsIn } from '../../../model/duration.ts';
 import { Moment } from '../../../model/fields.ts';
 import type { LeasePolicy, LeaseSpec } from '../../../model/lease.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { Remedy } from '../../../model/remedy.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { isOpen } from '../operations/calls.ts';
@@ -37,7 +38,7 @@ function checkOperatorMayAsk(asked: LeaseSpec | null | undefined, { grace }: Lea
     });
   if (!asked?.grace || secondsIn(asked.grace) <= secondsIn(grace)) return;
   const message = `Must be between 0m and the policy’s ${grace}. An administrator can give more.`;
-  throw new Refusal('lease-limit', `lease.grace: ${message}`, [{ path: 'lease.grace', message }]);
+  throw new Refusal('lease-limit', `lease.grace: ${message}`, { errors: [{ path: 'lease.grace', message }] });
 }
 
 export function extended(
@@ -77,7 +78,8 @@ function checkNothingIsBeingDeleted({ name, endpoint, work }: DeploymentRecord):
   if (deletion)
     throw new Refusal(
       'wrong-state',
-      `It may be too late: "${deletion.summary}" may still be running on ${endpoint}. To see how it ended, run: tenure refresh ${name}`,
+      `It may be too late: "${deletion.summary}" may still be running on ${endpoint}.`,
+      { remedy: { kind: 'refresh', params: { deployment: name } } },
     );
 }
 
@@ -115,19 +117,14 @@ export function afterGrace({ graceSeconds }: Lease): string {
   return graceSeconds > 0 ? `after a grace of ${formatDuration(graceSeconds)}` : 'at once';
 }
 
-/** One that the policy will accept. */
-export function commandToExtend(name: string, lease: Lease, policy: LeasePolicy, now: string): string {
+/** An extension that the policy will accept or, if there is none, a new lease. */
+export function wayToExtend(deployment: string, lease: Lease, policy: LeasePolicy, now: string): Remedy {
   const from = latestOf(lease.expiresAt, now);
   const latest = limitOn(lease, policy, now)?.latest;
-  if (!latest || !isAfter(addSeconds(from, 7 * DAY), latest)) return `tenure lease extend ${name} --by 7d`;
+  if (!latest || !isAfter(addSeconds(from, 7 * DAY), latest))
+    return { kind: 'extend-lease', params: { deployment, by: '7d' } };
   const isWorthIt = secondsBetween(from, latest) >= 60;
   return isWorthIt
-    ? `tenure lease extend ${name} --until ${timeText(latest)}`
-    : `tenure lease set ${name} 7d`;
-}
-
-export function adviceToExtend(command: string): string {
-  return command.startsWith('tenure lease set')
-    ? `It is at the policy’s limit, so to keep it an administrator has to run: ${command}`
-    : `To keep it, run: ${command}`;
+    ? { kind: 'extend-lease', params: { deployment, until: latest } }
+    : { kind: 'set-lease', params: { deployment, term: '7d' } };
 }

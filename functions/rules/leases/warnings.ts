@@ -6,7 +6,7 @@ import { renewalOvertakesFrom } from '../operations/waits.ts';
 import { addSeconds, hasCome, HOUR, isAfter, isBefore, latestOf, secondsBetween } from '../time.ts';
 import type { PolicyContext, ScheduledTask } from '../automation/scheduled-task.ts';
 import { destroyTime } from './expiry.ts';
-import { adviceToExtend, afterGrace, commandToExtend } from './terms.ts';
+import { afterGrace, wayToExtend } from './terms.ts';
 import { isPaused } from '../automation/pauses.ts';
 import { renewalTasks } from './platform-lease.ts';
 
@@ -18,17 +18,17 @@ export function leaseWarnings(
   if (!lease) return [];
   const { now, policy } = context;
   const { expiresAt: end, setAt } = lease;
-  const command = commandToExtend(name, lease, policy, now);
+  const remedy = wayToExtend(name, lease, policy, now);
   const reason =
     `The lease of ${name} ends at ${timeText(end)}. Its machines are then powered off, and ` +
-    `destroyed ${afterGrace(lease)}. ${adviceToExtend(command)}`;
+    `destroyed ${afterGrace(lease)}.`;
   const next = nextWarning(
     end,
     setAt,
     automation.warned?.end === end ? automation.warned.secondsAhead : undefined,
     context,
   );
-  return next ? [{ kind: 'warn', of: 'tenure', end, command, reason, ...next }] : [];
+  return next ? [{ kind: 'warn', of: 'tenure', end, remedy, reason, ...next }] : [];
 }
 
 /** Given where Tenure may not renew the platform's lease, cannot, or is late in doing so. */
@@ -49,14 +49,14 @@ export function platformLeaseWarnings(record: DeploymentRecord, context: PolicyC
   );
   if (!isBefore(at, end)) return [];
 
-  const command = isObserved ? `tenure manage ${name}` : `tenure lease renew ${name}`;
+  const remedy = { kind: isObserved ? 'manage' : 'renew-lease', params: { deployment: name } } as const;
   const [why, advice] = isObserved
-    ? ['Tenure renews nothing that it only observes', 'Renew it there, or let Tenure do so with']
-    : ['Tenure could not renew it', 'Ask its administrator, and then run'];
+    ? ['Tenure renews nothing that it only observes', 'Renew it there, or let Tenure do so']
+    : ['Tenure could not renew it', 'Ask its administrator'];
   const reason =
     `The lease that ${endpoint} itself has on ${name} ends at ${timeText(end)}, and ${why}. ` +
-    `${endpoint} will then stop the machines, and may delete them. ${advice}: ${command}`;
-  return [{ kind: 'warn', of: 'platform', end, command, reason, ...next, at }];
+    `${endpoint} will then stop the machines, and may delete them. ${advice}.`;
+  return [{ kind: 'warn', of: 'platform', end, remedy, reason, ...next, at }];
 }
 
 /** A renewal is not late while it has only waited for Tenure to run again, or for its time to overtake. */

@@ -49,6 +49,7 @@ export function conclude(
     type: `operation.${outcome.status}`,
     at,
     message: outcome.error?.detail ?? `${action} succeeded.`,
+    remedy: outcome.error?.remedy,
     ...aboutOperation(operation),
     code: outcome.error?.code,
     platformRequestIds: outcome.platformRequestIds,

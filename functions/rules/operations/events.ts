@@ -1,6 +1,8 @@
 import type { Event, Warning } from '../../../model/api.ts';
+import { commandFor } from '../../../model/commands.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationHeader } from '../../../model/records.ts';
+import type { Remedy } from '../../../model/remedy.ts';
 import { revised, withRun } from '../revise.ts';
 
 type Details = Omit<Event, 'id' | 'deployment' | 'deploymentId' | 'sequence' | 'team' | 'owner'>;
@@ -26,6 +28,11 @@ export function aboutOperation({ id, action, actor, trigger }: OperationHeader) 
   return { operationId: id, action, actor, trigger };
 }
 
+/** For the events whose `command` programs have come to rely on. */
+export function withItsCommand(remedy: Remedy) {
+  return { remedy, command: commandFor(remedy) };
+}
+
 /** Puts a warning on the running operation and in the trail, once. */
 export function withWarning(
   record: DeploymentRecord,
@@ -39,6 +46,7 @@ export function withWarning(
     type: 'operation.warning',
     at,
     message: warning.detail,
+    remedy: warning.remedy,
     warning: warning.code,
     ...aboutOperation(operation),
   });

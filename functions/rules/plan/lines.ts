@@ -5,7 +5,7 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { asResource, partsOf, type Resource } from '../../../model/observation.ts';
 import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { type Missing, type Need, type NeedOf, ofKind } from '../goals/change.ts';
-import { aboutDisk, aboutEach, sentences } from './notes.ts';
+import { aboutDisk, aboutEach, type Remarks, remarksOn, sentences } from './notes.ts';
 
 type Value = PlannedChange['to'];
 
@@ -125,7 +125,7 @@ export function describe(need: Need): PlannedChange[] {
       return deletionLines([asResource('machine', need.machine), ...going], { machines: [need.machine] });
     }
     case 'delete-disk':
-      return [deletionLine(asResource('disk', need.disk), aboutDisk(need.disk))];
+      return [deletionLine(asResource('disk', need.disk), remarksOn(need.disk, aboutDisk(need.disk)))];
     case 'delete-snapshot':
       return [
         planLine(need.machine.name, 'snapshot', need.snapshot.name, null, {
@@ -209,14 +209,14 @@ function sizeLines(
 }
 
 function deletionLines(resources: Resource[], seen: Parameters<typeof aboutEach>[0]): PlannedChange[] {
-  const notes = aboutEach(seen);
-  return resources.map((resource) => deletionLine(resource, notes.get(resource.platformId)));
+  const remarks = aboutEach(seen);
+  return resources.map((resource) => deletionLine(resource, remarks.get(resource.platformId)));
 }
 
-function deletionLine({ kind, name, platformId }: Resource, note: string | undefined): PlannedChange {
+function deletionLine({ kind, name, platformId }: Resource, remarks: Remarks | undefined): PlannedChange {
   return planLine(name, kind, platformId, null, {
     losesData: kind === 'machine' || kind === 'disk',
-    ...(note && { note }),
+    ...remarks,
   });
 }
 

@@ -3,6 +3,7 @@ import type { PlannedChange } from '../../../model/api.ts';
 import { Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
+import type { Remedy } from '../../../model/remedy.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Phase } from '../goals/change.ts';
 import { digest } from '../digest.ts';
@@ -45,7 +46,8 @@ export function lossesShownBy(planId: string, scope: string, current: PlannedCha
   if (shown[0] === asOne(losses)) return losses;
   throw new Refusal(
     'plan-changed',
-    'Things have changed since the plan was shown, and what it loses is no longer the same. Nothing was done. Plan again.',
+    'Things have changed since the plan was shown, and what it loses is no longer the same. Nothing was done.',
+    { remedy: { kind: 'plan-again', params: {} } },
   );
 }
 
@@ -55,6 +57,7 @@ export function checkLosesNoMore(
   changes: PlannedChange[],
   shown: string[] | undefined,
   advice: string,
+  remedy?: Remedy,
 ): void {
   const allowed = new Set(shown);
   const more = shown
@@ -65,6 +68,7 @@ export function checkLosesNoMore(
   throw new Refusal(
     'plan-changed',
     `Things have changed since the plan was shown: it would now also lose ${what}. ${advice}`,
+    { remedy },
   );
 }
 

@@ -1,6 +1,9 @@
 // What whoever confirms or approves a deletion is told of each thing that goes.
+import type { PlannedChange } from '../../../model/api.ts';
 import type { Disk, Machine, Observation } from '../../../model/observation.ts';
-import { countOf, SOMEONE_ELSES } from '../../../model/wording.ts';
+import { countOf } from '../../../model/wording.ts';
+
+const SOMEONE_ELSES = 'It is someone else’s: Tenure neither made it nor was given it.';
 
 export function sentences(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' ');
@@ -15,16 +18,24 @@ function aboutMachine({ cpus, memoryMb, power, stranger }: Machine): string {
   return sentences(`${traits.filter(Boolean).join(', ')}.`, stranger && SOMEONE_ELSES);
 }
 
+export type Remarks = Pick<PlannedChange, 'note' | 'stranger'>;
+
+export function remarksOn({ stranger }: { stranger?: boolean }, note: string): Remarks {
+  return { note, ...(stranger && { stranger }) };
+}
+
 /** By platform id. */
 export function aboutEach({
   machines,
   others = [],
-}: Pick<Observation, 'machines'> & Partial<Observation>): Map<string, string> {
+}: Pick<Observation, 'machines'> & Partial<Observation>): Map<string, Remarks> {
   return new Map([
-    ...machines.map((machine) => [machine.platformId, aboutMachine(machine)] as const),
-    ...machines.flatMap(({ disks }) => disks).map((disk) => [disk.platformId, aboutDisk(disk)] as const),
+    ...machines.map((machine) => [machine.platformId, remarksOn(machine, aboutMachine(machine))] as const),
+    ...machines
+      .flatMap(({ disks }) => disks)
+      .map((disk) => [disk.platformId, remarksOn(disk, aboutDisk(disk))] as const),
     ...others
       .filter(({ stranger }) => stranger)
-      .map(({ platformId }) => [platformId, SOMEONE_ELSES] as const),
+      .map((other) => [other.platformId, remarksOn(other, SOMEONE_ELSES)] as const),
   ]);
 }

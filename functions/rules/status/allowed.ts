@@ -14,10 +14,9 @@ export function deletes(request: Request): boolean {
 }
 
 function onlyObserved(name: string): Refusal {
-  return new Refusal(
-    'wrong-state',
-    `Tenure only observes ${name}, and changes nothing of it. First run: tenure manage ${name}`,
-  );
+  return new Refusal('wrong-state', `Tenure only observes ${name}, and changes nothing of it.`, {
+    remedy: { kind: 'manage', params: { deployment: name } },
+  });
 }
 
 type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
@@ -34,13 +33,14 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
     return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
   if (record.desired.management === 'observe' && touchesPlatform) return onlyObserved(name);
   if (deletes && record.desired.protected) {
-    return new Refusal(
-      'protected',
-      `${name} is protected, and this ${action} deletes. First run: tenure unprotect ${name}`,
-    );
+    return new Refusal('protected', `${name} is protected, and this ${action} deletes.`, {
+      remedy: { kind: 'unprotect', params: { deployment: name } },
+    });
   }
   if (record.desired.lease?.expiry && mayStartMachines) {
-    return new Refusal('wrong-state', `${name} has expired. First run: tenure lease extend ${name} --by 7d`);
+    return new Refusal('wrong-state', `${name} has expired.`, {
+      remedy: { kind: 'extend-lease', params: { deployment: name, by: '7d' } },
+    });
   }
   if (record.keptDisk?.takenBy)
     return new Refusal('disk-taken', `Operation ${record.keptDisk.takenBy} is attaching this disk.`);

@@ -26,7 +26,10 @@ function failuresAfter(
   // A policy that allows no later end for now is no fault, and the lease's warnings tell of that end.
   const isAtLimit = action === 'renew-lease' && error?.code === 'not-on-offer';
   if (status === 'failed' && error && !isAtLimit)
-    return [...others, { operationId: id, action, at, detail: error.detail.slice(0, 500) }];
+    return [
+      ...others,
+      { operationId: id, action, at, detail: error.detail.slice(0, 500), remedy: error.remedy },
+    ];
   if (status !== 'succeeded') return work.failures;
   // A person who changes a deployment has seen how it stands. The evening's stop says nothing of the morning's start.
   const dealsWithAll = !scheduledTask && !definitionOf(action).isRoutine;

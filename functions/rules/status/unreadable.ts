@@ -1,4 +1,5 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { remedyOf } from '../../../model/problem.ts';
 import { timeText } from '../../../model/wording.ts';
 import { withEvent } from '../operations/events.ts';
 import { OutOfReach } from '../inventory/installation.ts';
@@ -26,13 +27,20 @@ export function noteUnreadable(
     message:
       `Tenure has been unable to read ${record.name} since ${timeText(since)}, and until it can, it does not stop ` +
       `or start it, or renew a lease that the platform has on it. ${reason}`,
+    remedy: remedyOf(cause),
   });
 }
 
 /** Not knowing is never gone: what was last observed stays. */
-export function noteStale(record: DeploymentRecord, at: string, reason: string): DeploymentRecord {
+export function noteStale(
+  record: DeploymentRecord,
+  at: string,
+  cause: unknown,
+  reason: string,
+): DeploymentRecord {
   const { stale } = record.observed;
-  const noted = revised(record, { observed: { stale: { since: stale?.since ?? at, reason } } });
+  const remedy = remedyOf(cause);
+  const noted = revised(record, { observed: { stale: { since: stale?.since ?? at, reason, remedy } } });
   const message = `${record.name} could not be read. ${reason}`;
-  return stale ? noted : withEvent(noted, { type: 'deployment.stale', at, message });
+  return stale ? noted : withEvent(noted, { type: 'deployment.stale', at, message, remedy });
 }

@@ -6,6 +6,7 @@ import type { Disk, Machine } from '../../../model/observation.ts';
 import { type Problem, problem } from '../../../model/problem.ts';
 import type { Call, OperationRecord } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
+import { definitionOf } from '../../actions/index.ts';
 import { isOpen } from '../operations/calls.ts';
 import { duplicatesOf } from '../inventory/duplicates.ts';
 import { versionOf } from '../settings.ts';
@@ -98,6 +99,7 @@ export function deploymentView(
     looseDisks: observed.latest?.looseDisks.map(diskView) ?? [],
     outputs: record.observed.outputs,
     actions,
+    destructiveActions: actions.filter((action) => definitionOf(action).deletes === true),
     ...explainTimekeeping(record, context),
     queue: record.work.queue.map((operation) => operation.id),
     pending: record.work.pending.map((operation) => operation.id),
@@ -125,7 +127,10 @@ export function operationView(operation: OperationRecord, deployment?: Deploymen
     requestedBy,
     details: operation.details ?? null,
     reason: operation.reason ?? null,
+    destructive: operation.deletes,
+    retryable: false,
     retryOf: operation.retryOf ?? null,
+    retriedBy: null,
     status: outcome?.status ?? 'queued',
     done: outcome !== undefined,
     step: outcome?.stage ?? null,
@@ -150,7 +155,8 @@ function afterResolution(error: Problem, { id, resolution }: OperationRecord): P
   const { actor, outcome, at } = resolution;
   return problem(
     'resolved',
-    `Tenure could not tell how a request ended, and ${actor} resolved it as ${outcome} at ${timeText(at)}. To carry on, run: tenure op retry ${id}`,
+    `Tenure could not tell how a request ended, and ${actor} resolved it as ${outcome} at ${timeText(at)}.`,
+    { remedy: { kind: 'retry', params: { operationId: id } } },
   );
 }
 

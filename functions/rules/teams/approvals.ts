@@ -4,7 +4,7 @@ import { problem } from '../../../model/problem.ts';
 import type { OperationHeader } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
 import { conclude } from '../operations/conclude.ts';
-import { aboutOperation, withEvent } from '../operations/events.ts';
+import { aboutOperation, withEvent, withItsCommand } from '../operations/events.ts';
 import { revised, withLease } from '../revise.ts';
 import { addSeconds, hasCome, secondsBetween } from '../time.ts';
 
@@ -18,8 +18,8 @@ export function awaitApproval(
   return withEvent(waiting, {
     type: 'operation.awaiting-approval',
     at,
-    message: `${actor} asks for ${action} of ${record.name}${details && ` (${details})`}. It lapses at ${timeText(lapsesAt)}, unless an approver runs: tenure op approve ${id}`,
-    command: `tenure op approve ${id}`,
+    message: `${actor} asks for ${action} of ${record.name}${details && ` (${details})`}. It lapses at ${timeText(lapsesAt)} unless it is approved.`,
+    ...withItsCommand({ kind: 'approve', params: { operationId: id } }),
     ...aboutOperation(operation),
     reason,
   });

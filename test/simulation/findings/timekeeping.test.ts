@@ -34,6 +34,6 @@ test('a retry does not bring back a lease’s destroy once the lease has been ex
 
   const { body } = await tenure.api.post(`/v1/operations/${destroy.id}/retry`);
 
-  expect(body.detail).toContain('To destroy it now: tenure destroy lab');
+  expect(body.remedy).toEqual({ kind: 'destroy', params: { deployment: 'lab' } });
   expect(await tenure.sim.inventory('machine')).toHaveLength(1);
 });

@@ -38,14 +38,14 @@ function Unbuilt({ deployment, status }: { deployment: Deployment; status: keyof
       {...(deployment.whyNoRetry && { title: 'It was not finished. Destroy it, and create it again' })}
       actions={provision && <ToOperation id={provision.id} />}
     >
-      {provision?.error && <Prose text={provision.error.detail} />}
+      {provision?.error && <Prose text={provision.error.detail} remedy={provision.error.remedy} />}
     </Note>
   );
 }
 
 function FailedOperation({
   deployment: { name, id, team },
-  failure: { operationId, action, at, detail },
+  failure: { operationId, action, at, detail, remedy },
 }: {
   deployment: Deployment;
   failure: NonNullable<Deployment['failure']>;
@@ -75,7 +75,7 @@ function FailedOperation({
           </>
         }
       >
-        <Prose text={detail} />
+        <Prose text={detail} remedy={remedy} />
       </Note>
       {dismissal.error && <ErrorNote error={dismissal.error} />}
     </>

@@ -48,7 +48,7 @@ export function Notes({ deployment }: { deployment: Deployment }) {
       ))}
       {stale && (
         <Note tone="warning" title="The platform cannot be read, so this is as it was last seen">
-          <Prose text={stale.reason} /> That began <Relative at={stale.since} />.
+          <Prose text={stale.reason} remedy={stale.remedy} /> That began <Relative at={stale.since} />.
         </Note>
       )}
       {paused && (
@@ -58,7 +58,7 @@ export function Notes({ deployment }: { deployment: Deployment }) {
       )}
       {lease.heldBecause && (
         <Note tone="warning" title="Why it is not being destroyed">
-          <Prose text={lease.heldBecause} />
+          <Prose text={lease.heldBecause} remedy={lease.remedy} />
         </Note>
       )}
       {whyOff && (

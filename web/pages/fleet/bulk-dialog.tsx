@@ -5,6 +5,7 @@ import { Term } from '../../../model/duration.ts';
 import { invalidInput, messageOf } from '../../../model/problem.ts';
 import { countOf } from '../../../model/wording.ts';
 import { act } from '../../data/act.ts';
+import { remedyIn } from '../../data/api.ts';
 import { rereadInFleet } from '../../data/fleet.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -26,7 +27,7 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
   const { values, bind } = useValues({ by: '7d' });
   const [limit] = useState(() => pLimit(AT_A_TIME));
   const [accepted, setAccepted] = useState<string[]>([]);
-  const [refused, setRefused] = useState<{ name: string; detail: string }[]>([]);
+  const [refused, setRefused] = useState<{ name: string; error: unknown }[]>([]);
   // Closing the dialog stops what has not been asked for yet.
   useEffect(() => () => limit.clearQueue(), [limit]);
 
@@ -51,7 +52,7 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
         await act(deployment, request);
         setAccepted((others) => [...others, id]);
       } catch (error) {
-        setRefused((others) => [...others, { name, detail: messageOf(error) }]);
+        setRefused((others) => [...others, { name, error }]);
       }
       // If this fails, the row is old until the whole fleet is next read.
       await rereadInFleet(name).catch(() => undefined);
@@ -93,9 +94,9 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
           {accepted.length > 0 && progress}
           {refused.length > 0 && (
             <Note tone="danger" title={`${refused.length} refused or unanswered`} isAlert>
-              {refused.map(({ name, detail }) => (
+              {refused.map(({ name, error }) => (
                 <p key={name}>
-                  <strong>{name}:</strong> <Prose text={detail} />
+                  <strong>{name}:</strong> <Prose text={messageOf(error)} remedy={remedyIn(error)} />
                 </p>
               ))}
             </Note>

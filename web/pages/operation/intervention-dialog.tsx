@@ -2,7 +2,7 @@ import { useLocation } from 'wouter';
 import type { Operation, Plan } from '../../../client/index.ts';
 import { losesData } from '../../../client/plans.ts';
 import { pages } from '../../../model/web-console.ts';
-import { Fates } from '../../actions/fates.tsx';
+import { Fates, isOnlyFates } from '../../actions/fates.tsx';
 import { useAgreedPlan } from '../../data/agreed-plan.ts';
 import { readAgain } from '../../data/api.ts';
 import { useFollow } from '../../shell/following.tsx';
@@ -30,8 +30,6 @@ export interface Question {
   send: (id: string, typed: Values, planId?: string) => Promise<Operation>;
 }
 
-const deletions: Operation['action'][] = ['destroy', 'remove-machines', 'remove-disk'];
-
 export function InterventionDialog({
   operation,
   question: { verb, explanation, fields = [], plan: read, repeats, isFollowed, send },
@@ -41,15 +39,16 @@ export function InterventionDialog({
   question: Question;
   close: () => void;
 }) {
-  const { id, action, deployment, details } = operation;
+  const { id, action, deployment, details, destructive } = operation;
   const { plan, isShown, sendBound } = useAgreedPlan([verb, id], read && (() => read(id)));
   const { values, bind } = useValues();
   const [follow, [, navigate]] = [useFollow(), useLocation()];
-  const deletes = deletions.includes(action);
   const keptDiskName = isKeptDisk(deployment) ? plan.data?.changes[0]?.target : undefined;
-  const confirmedBy = repeats && deletes ? (keptDiskName ?? deployment) : undefined;
+  // What is done to a snapshot is not confirmed by name the first time either.
+  const isOnSnapshot = plan.data?.changes.some(({ snapshotId }) => snapshotId);
+  const confirmedBy = repeats && destructive && !isOnSnapshot ? (keptDiskName ?? deployment) : undefined;
   // A platform that is down need not hold up what deletes nothing.
-  const canDoWithoutPlan = plan.isError && !deletes;
+  const canDoWithoutPlan = plan.isError && !destructive;
 
   async function submit() {
     const answer = await sendBound((planId) => send(id, values, planId));
@@ -73,7 +72,11 @@ export function InterventionDialog({
         {read && (
           <Loaded query={plan}>
             {(shown) =>
-              deletes ? <Fates plan={shown} /> : shown.changes.length > 0 && <PlanList plan={shown} />
+              destructive && isOnlyFates(shown) ? (
+                <Fates plan={shown} />
+              ) : (
+                shown.changes.length > 0 && <PlanList plan={shown} />
+              )
             }
           </Loaded>
         )}

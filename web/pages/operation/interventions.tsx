@@ -20,12 +20,6 @@ interface Intervention extends Question {
 const reason = { path: 'reason', label: 'Reason (optional)' };
 const mayDecide = ({ lapsesAt, team, requestedBy }: Operation, me: Me) =>
   lapsesAt !== null && requestedBy !== me.principal && holds(me, 'approver', team);
-/** A lease tries its own destroy again, if that is still due. */
-const mayBeRetried = ({ error, action, trigger }: Operation, deployment?: Deployment) =>
-  error !== null &&
-  error.code !== 'superseded' &&
-  !(action === 'destroy' && trigger === 'lease') &&
-  !(action === 'provision' && deployment?.whyNoRetry);
 
 const interventions: Intervention[] = [
   {
@@ -57,8 +51,8 @@ const interventions: Intervention[] = [
     isPrimary: true,
     plan: (id) => api.planRetry(id),
     repeats: true,
-    isOffered: (operation, me, deployment) =>
-      mayBeRetried(operation, deployment) && holds(me, 'operator', operation.team),
+    isOffered: ({ retryable, error, team }, me) =>
+      retryable && error?.code !== 'superseded' && holds(me, 'operator', team),
     send: (id, _, planId = NOTHING_SHOWN) => api.retry(id, { planId }),
   },
   {
@@ -98,7 +92,7 @@ const interventions: Intervention[] = [
 export function Interventions({ operation }: { operation: Operation }) {
   const me = useMe();
   const [chosen, choose] = useState<Intervention>();
-  // What can follow a failure also depends on what it has left in its deployment.
+  // A call whose outcome is unknown is listed on the deployment.
   const hasFailed = operation.error !== null && !isKeptDisk(operation.deployment);
   const deployment = useQuery({ ...deploymentQuery(operation.deployment), enabled: hasFailed }).data;
   return (

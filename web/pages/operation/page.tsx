@@ -50,7 +50,8 @@ export function OperationPage({ id }: { id: string }) {
 }
 
 function Account({ operation }: { operation: Operation }) {
-  const { id, deployment, deploymentId, receipt, retryOf, lapsesAt, platformRequestIds } = operation;
+  const { id, deployment, deploymentId, receipt, retryOf, retriedBy, lapsesAt, platformRequestIds } =
+    operation;
   const events = useQuery(eventsQuery(deployment, deploymentId));
   return (
     <>
@@ -78,6 +79,7 @@ function Account({ operation }: { operation: Operation }) {
               ),
               Lapses: lapsesAt && <Relative at={lapsesAt} />,
               'Retry of': retryOf && <Link href={pages.operation(retryOf)}>An earlier operation</Link>,
+              'Retried by': retriedBy && <Link href={pages.operation(retriedBy)}>A later operation</Link>,
               Id: <code>{id}</code>,
               'Platform requests': platformRequestIds.length > 0 && (
                 <code className="prose">{platformRequestIds.join('\n')}</code>

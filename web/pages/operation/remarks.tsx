@@ -13,7 +13,7 @@ export function Remarks({ operation }: { operation: Operation }) {
       {error && error.code !== 'resolved' && (
         <Note tone={status === 'cancelled' ? 'neutral' : 'danger'} title={error.title} isAlert>
           <blockquote>
-            <Prose text={error.detail} />
+            <Prose text={error.detail} remedy={error.remedy} />
           </blockquote>
           <p>
             <strong>What to do next:</strong> {adviceOn(error.code)}
@@ -21,9 +21,9 @@ export function Remarks({ operation }: { operation: Operation }) {
         </Note>
       )}
       {resolution && <Resolution resolution={resolution} />}
-      {warnings.map(({ code, detail }, index) => (
+      {warnings.map(({ code, detail, remedy }, index) => (
         <Note key={index} tone="warning" title={warningTitle(code)}>
-          <Prose text={detail} />
+          <Prose text={detail} remedy={remedy} />
         </Note>
       ))}
       <TwoApprovers operation={operation} />

@@ -224,8 +224,9 @@ function waysToResize(change: NeedOf<'resize'>): Call[] {
   const resize = (rebootMachine: boolean) =>
     onMachine(change, machine, 'resize', { query: { ...size, rebootMachine } });
   if (!live) return [resize(restarts)];
-  const advice = 'It was tried without a restart. To allow one, ask again with allowRestart.';
-  return restarts ? [resize(false), resize(true)] : [{ ...resize(false), advice }];
+  const advice = 'It was tried without a restart, which needs allowRestart.';
+  const remedy = { kind: 'consent', params: { field: 'allowRestart' } } as const;
+  return restarts ? [resize(false), resize(true)] : [{ ...resize(false), advice, remedy }];
 }
 
 function growing(change: NeedOf<'grow-disk'>): Call {

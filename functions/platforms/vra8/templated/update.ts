@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Inputs } from '../../../../model/fields.ts';
 import type { Machine, Observation } from '../../../../model/observation.ts';
 import type { Size } from '../../../../model/payload.ts';
-import { Refusal } from '../../../../model/problem.ts';
+import { NeedsConsent, Refusal } from '../../../../model/problem.ts';
 import type { Expectation } from '../../../../model/records.ts';
 import { listOf } from '../../../../model/wording.ts';
 import { path } from '../../http.ts';
@@ -91,10 +91,7 @@ function checkNothingIsLost({ machines }: Observation, risks: string[], allowDat
     throw new Refusal('wrong-state', detail);
   }
   if (risks.length === 0 || allowDataLoss) return;
-  throw new Refusal(
-    'needs-consent',
-    `This update could drop a disk: ${risks.join(', and ')}. To go ahead, ask again with allowDataLoss.`,
-  );
+  throw new NeedsConsent(`This update could drop a disk: ${risks.join(', and ')}.`, 'allowDataLoss');
 }
 
 /** A machine that was resized since would otherwise be put back to the size in its inputs. */

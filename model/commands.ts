@@ -1,0 +1,74 @@
+// Remedies as commands, for the command line and for notices, whose readers have no page in front of them.
+import { type Remedy, type RemedyWording, wordsFor } from './remedy.ts';
+import { timeText } from './wording.ts';
+
+interface Advice {
+  text: string;
+  command?: string;
+}
+
+const run = (lead: string, words: string): Advice => ({
+  text: `${lead}: tenure ${words}`,
+  command: `tenure ${words}`,
+});
+
+const options = { allowDataLoss: '--allow-data-loss', allowRestart: '--allow-restart', replace: '--replace' };
+
+const inATerminal: RemedyWording<Advice> = {
+  consent: ({ field }) => ({ text: `To go ahead, add ${options[field]}.` }),
+  'plan-again': () => ({ text: 'Plan again.' }),
+  approve: ({ operationId }) => run('An approver can run', `op approve ${operationId}`),
+  retry: ({ operationId }) => run('To carry on, run', `op retry ${operationId}`),
+  resolve: ({ operationId }) =>
+    run('Look on the platform, then run', `op resolve ${operationId} made|not-made`),
+
+  unprotect: ({ deployment }) => run('To turn protection off, run', `unprotect ${deployment}`),
+  manage: ({ deployment }) => run('To let Tenure manage it, run', `manage ${deployment}`),
+  refresh: ({ deployment }) => run('To see how it ended, run', `refresh ${deployment}`),
+  destroy: ({ deployment }) => run('To destroy it now', `destroy ${deployment}`),
+  release: ({ deployment }) => run('If it is gone for good, run', `release ${deployment}`),
+  export: ({ deployment }) => run('See', `export ${deployment}`),
+  'list-actions': ({ deployment }) => run('See what it can do with', `show ${deployment}`),
+  'set-team': ({ deployment, team }) => run('Move it with', `set ${deployment} --team ${team}`),
+  'set-endpoint': ({ deployment, endpoint }) =>
+    run(
+      endpoint ? 'If this is the right place, have an administrator run' : 'Or have an administrator run',
+      `set ${deployment} --endpoint ${endpoint ?? 'NAME'}`,
+    ),
+  discover: ({ endpoint }) => run('Look later with', `discover --endpoint ${endpoint}`),
+
+  'extend-lease': ({ deployment, by = '', until }) =>
+    run(
+      'To keep it, run',
+      `lease extend ${deployment} ${until ? `--until ${timeText(until)}` : `--by ${by}`}`,
+    ),
+  'set-lease': ({ deployment, term }) =>
+    run(
+      'It is at the policy’s limit, so to keep it an administrator has to run',
+      `lease set ${deployment} ${term}`,
+    ),
+  'renew-lease': ({ deployment }) => run('To try again, run', `lease renew ${deployment}`),
+
+  'review-drift': ({ deployment }) => run('See', `drift ${deployment}`),
+  'reread-drift': () => ({ text: 'Read the drift again.' }),
+  'accept-drift': ({ deployment }) => run('To take things as they are, run', `drift accept ${deployment}`),
+  'repair-drift': ({ deployment }) => run('To make it again, run', `drift repair ${deployment}`),
+  adopt: ({ deployment }) =>
+    run(
+      `Move that out, adopt it with tenure drift accept ${deployment} --adopt NAME, or run`,
+      `destroy ${deployment}`,
+    ),
+
+  'list-kept-disks': () => run('See', 'disk list'),
+  'delete-kept-disk': ({ id }) => run('To delete the kept disk, run', `disk delete ${id}`),
+};
+
+export function commandFor(remedy: Remedy): string | undefined {
+  return wordsFor(inATerminal, remedy)?.command;
+}
+
+/** The sentences, followed by the remedy if there is one. */
+export function withCommand(sentences: string, remedy: Remedy | undefined): string {
+  const advice = remedy && wordsFor(inATerminal, remedy);
+  return advice ? `${sentences} ${advice.text}` : sentences;
+}

@@ -1,0 +1,53 @@
+// Remedies as things to do on the page. What the page cannot do is given as a command.
+import { withCommand } from '../../model/commands.ts';
+import { type Remedy, type RemedyWording, wordsFor } from '../../model/remedy.ts';
+import { titleOf } from './names.ts';
+
+/** The labels of the boxes that give each consent. */
+export const consentLabels = {
+  allowDataLoss: 'Go ahead even if data would be lost',
+  allowRestart: 'Restart the machine if that is needed',
+  replace: 'Replace a snapshot that is in the way',
+};
+
+/** The page shows it already, or has the button for it beside the sentences. */
+const atHand = () => '';
+const onlyAsCommand = () => undefined;
+
+const onThePage: RemedyWording<string | undefined> = {
+  consent: ({ field }) => `To go ahead, tick “${consentLabels[field]}”.`,
+  'plan-again': () => 'Look at the plan as it is now, and confirm again.',
+  approve: atHand,
+  retry: () => 'Retry to carry on.',
+  resolve: () => 'Look on the platform, and then resolve it.',
+
+  unprotect: ({ deployment }) => `Protection is turned off in the settings of ${deployment}.`,
+  manage: onlyAsCommand,
+  refresh: () => 'To see how it ended, refresh the deployment.',
+  destroy: () => 'You can destroy the deployment yourself.',
+  release: () => `If it is gone for good, choose “${titleOf('release')}”.`,
+  export: atHand,
+  'list-actions': atHand,
+  'set-team': onlyAsCommand,
+  'set-endpoint': onlyAsCommand,
+  discover: onlyAsCommand,
+
+  'extend-lease': () => 'To keep it, extend its lease.',
+  'set-lease': () => 'It is at the policy’s limit, so only an administrator can give it more time.',
+  'renew-lease': () => `To try again, choose “${titleOf('renew-lease')}”.`,
+
+  'review-drift': atHand,
+  'reread-drift': () => 'Close this, and refresh the deployment.',
+  'accept-drift': () => 'You can accept the drift instead.',
+  'repair-drift': () => 'To make it again, repair the drift.',
+  adopt: () => 'Move that out, adopt it, or destroy the deployment yourself.',
+
+  'list-kept-disks': atHand,
+  'delete-kept-disk': () => 'A kept disk is deleted on the page of kept disks.',
+};
+
+/** The sentences, followed by the remedy if there is one. */
+export function withRemedy(sentences: string, remedy: Remedy | undefined): string {
+  const advice = remedy && wordsFor(onThePage, remedy);
+  return typeof advice === 'string' ? `${sentences} ${advice}`.trimEnd() : withCommand(sentences, remedy);
+}
