@@ -10,23 +10,31 @@ import type { Terminal } from '../terminal.ts';
 
 type Options = { config: string; local?: boolean } & Record<string, string | undefined>;
 
+/** The settings that only some platforms have. Each is an option, whose help names those platforms. */
+const ownSettings = [
+  ...new Set(platformNames.flatMap((platform) => Object.keys(manifestOf(platform).questions))),
+].filter((name) => name !== 'url' && name !== 'placement');
+
+const platformsWith = (setting: string) =>
+  platformNames.filter((platform) => setting in manifestOf(platform).settings.shape);
+
 export function addInit(program: Command, terminal: Terminal): void {
-  program
+  const command = program
     .command('init')
     .description('write a first configuration; on a terminal it asks for what is not given')
     .addOption(new Option('--platform <kind>', 'of the first endpoint').choices(platformNames))
-    .option('--url <address>', 'the platform’s address')
-    .option('--org <name>', 'for vCD and VCF Automation 9')
-    .option('--tenant <name>', 'for vRA 7 and Azure')
-    .option('--subscription <id>', 'for Azure')
+    .option('--url <address>', 'the platform’s address');
+  for (const name of ownSettings)
+    command.option(`--${name} <value>`, `for ${platformsWith(name).join(', ')}`);
+  command
     .option('--placement <name>', 'the project, business group, VDC or resource group')
     .option('--local', 'keep the credentials in a file, for tenure local')
     .option('--config <file>', 'where to write it', 'tenure.yaml')
-    .action((_, command: Command) => init(terminal, command.optsWithGlobals<Options>()));
+    .action(() => init(terminal, command.optsWithGlobals<Options>()));
 }
 
 async function init(terminal: Terminal, options: Options): Promise<void> {
-  const { config: file, local, url, org, tenant, subscription } = options;
+  const { config: file, local, url } = options;
   if (existsSync(file))
     throw new UsageError(`${file} exists already. Edit it, or name another with --config.`);
 
@@ -40,7 +48,8 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
   if (!kinds.includes(platform)) throw new UsageError(`The platform must be one of ${kinds.join(', ')}.`);
   const { questions: needs, credentials: shape } = manifestOf(platform as PlatformName);
 
-  const settings: Record<string, unknown> = { platform, url, org, tenant, subscription };
+  const settings: Record<string, unknown> = { platform, url };
+  for (const name of ownSettings) settings[name] = options[name];
   for (const [name, question] of Object.entries(needs)) settings[name] = await setting(name, question);
   const home = local ? `${platform}-credentials.json` : `tenure/${platform}`;
   settings.credentials = local ? { file: home } : { secret: home };

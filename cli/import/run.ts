@@ -27,8 +27,8 @@ export function withImportOptions(command: Command): Command {
   return withWaiting(command)
     .requiredOption('--endpoint <name>', 'the endpoint that has them')
     .option('--team <name>', 'the team that gets them', parsedBy(Name))
-    .option('--owned <id>', 'an Azure resource that is ours to delete (repeatable)', repeated)
-    .option('--own-all', 'all that the Azure deployments wrote is ours to delete')
+    .option('--owned <id>', 'a resource that a template wrote, and is ours to delete (repeatable)', repeated)
+    .option('--own-all', 'all that the templates wrote is ours to delete')
     .option('-y, --yes', 'do not ask after the preview');
 }
 

@@ -43,7 +43,7 @@ export function ownershipText(colors: Colors, items: Result[]): string | undefin
   );
   if (rows.length === 0) return undefined;
   return paragraphs(
-    'Azure does not say whether a deployment made a resource or only changed it. A destroy deletes only what the import\nconfirms as ours, with --owned ID or --own-all.',
+    'The platform does not say whether a deployment made a resource or only changed it. A destroy deletes only what the\nimport confirms as ours, with --owned ID or --own-all.',
     table(colors, ['deployment', 'on destroy', 'resource'], rows),
   );
 }

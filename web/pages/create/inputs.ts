@@ -46,7 +46,7 @@ export function inputsIn(root: string, inputs: InputSummary[], values: Values): 
   );
 }
 
-/** vRA 7 lists a component's inputs as `Server.cpu`, and takes them under the component's name. */
+/** A platform that nests inputs lists a component's inputs as `Server.cpu`, and takes them under the component's name. */
 export function nested(inputs: Inputs): Inputs {
   const result: Inputs = {};
   for (const [name, value] of Object.entries(inputs)) {
