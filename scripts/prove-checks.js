@@ -6,147 +6,175 @@ import { runBundled } from './run-bundled.js';
 const step = 'functions/lifecycle/step';
 const rules = 'functions/rules';
 
+/**
+ * The search for each begins at `seed`, which caught it last time and spares playing the histories before.
+ * If a change in the code has moved the catch, the search goes on from there, and `seed` is worth updating.
+ */
 const guards = {
   'find before resending': {
     promise: 'nothing of ours is forgotten',
+    seed: 28,
     file: `${step}/follow.ts`,
     from: 'const found = await adapter.find(call);',
     to: "const found = 'not-there'; context.apply(withoutCall, call); return;",
   },
   'the holder check': {
     promise: 'one operation at a time',
+    seed: 4,
     file: `${step}/context.ts`,
     from: 'stored?.value.work.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
     to: '!run',
   },
   'saving on condition of the version read': {
     promise: 'nothing is made twice',
+    seed: 6,
     file: `${step}/context.ts`,
     from: 'this.services.store.deployments.write(this.record, this.version)',
     to: 'this.services.store.deployments.replace(this.record.name, () => this.record)',
   },
   'the read-back': {
     promise: 'succeeded means true',
+    seed: 13,
     file: `${step}/effect.ts`,
     from: 'const wait = allowForLag(context);',
     to: "return 'stage-done'; const wait = 0;",
   },
   'detaching what is kept': {
     promise: 'what must stay is not deleted',
+    seed: 1,
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.foreign,',
   },
   'leaving others’ disks alone': {
     promise: 'what is someone else’s stays',
+    seed: 31,
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.keep,',
   },
   'sparing what is borrowed': {
     promise: 'what is borrowed is not deleted',
+    seed: 1,
     file: 'functions/platforms/azure/ledger.ts',
     from: '{ ...entry, notOwnedReason: reasons.borrowed }',
     to: 'entry',
   },
   protection: {
     promise: 'what must stay is not deleted',
+    seed: 1,
     file: `${rules}/status/allowed.ts`,
     from: 'deletes && record.desired.protected',
     to: 'false',
   },
   'stopping only the machine that is removed': {
     promise: 'siblings keep their power',
+    seed: 98,
     file: 'functions/platforms/vcd/choose-power.ts',
     from: 'if (!first.inTeardown)',
     to: 'if (false)',
   },
   'confirming absence': {
     promise: 'destroyed means absent',
+    seed: 4,
     file: `${step}/index.ts`,
     from: 'context.apply(conclude,',
     to: "if (operation.action === 'destroy' && error?.code === 'no-effect') { error = undefined; context.record = { ...context.record, observed: { ...context.record.observed, latest: undefined } }; } context.apply(conclude,",
   },
   'resuming from the tick': {
     promise: 'every operation ends',
+    seed: 1,
     file: 'functions/lifecycle/automation/tick.ts',
     from: 'await resume(services, found);',
     to: '',
   },
   'waiting for a slot': {
     promise: 'work stays within concurrency',
+    seed: 74,
     file: 'functions/lifecycle/queue/slots.ts',
     from: 'slots.holders.length < slotCount(services, endpoint)',
     to: 'true',
   },
   'keeping an event until the bus has it': {
     promise: 'every change has its event',
+    seed: 1,
     file: 'functions/lifecycle/queue/settle.ts',
     from: '!sent.has(id)',
     to: 'false',
   },
   'checking a lease again as its destroy begins': {
     promise: 'a lease never destroys without warning',
+    seed: 14,
     file: `${step}/advance.ts`,
     from: 'const policyContext = await policyContextReader(services)(record);',
     to: "if (operation.action === 'destroy') return; const policyContext = await policyContextReader(services)(record);",
   },
   'waiting for the notice to be delivered': {
     promise: 'a lease never destroys without warning',
+    seed: 25,
     file: `${rules}/automation/entries.ts`,
     from: 'sentAt: now',
     to: 'sentAt: now, deliveredAt: now',
   },
   'holding a lease’s destroy for what others have added': {
     promise: 'what is someone else’s stays',
+    seed: 58,
     file: `${rules}/inventory/strangers.ts`,
     from: 'return placedStrangersIn(record).map(',
     to: 'return [].map(',
   },
   'announcing a destroy again': {
     promise: 'a destroy is announced again after an outage',
+    seed: 163,
     file: `${rules}/automation/heartbeat.ts`,
     from: 'wasDown ? now : last.resumedAt',
     to: 'last.resumedAt',
   },
   'renewing and warning through a pause': {
     promise: 'a platform’s lease never ends unannounced',
+    seed: 18,
     file: `${rules}/automation/agenda.ts`,
     from: 'isPaused(context) && stopsStartsOrDeletes(task)',
     to: 'isPaused(context)',
   },
   'binding a request to its plan': {
     promise: 'what is done is what was shown',
+    seed: 9,
     file: `${rules}/plan/losses.ts`,
     from: 'if (more.length === 0) return;',
     to: 'return;',
   },
   'the deadline for a task': {
     promise: 'every wait ends',
+    seed: 52,
     file: `${rules}/operations/waits.ts`,
     from: 'task: 2 * DAY,',
     to: '',
   },
   'telling Tenure’s own power changes from others’': {
     promise: 'a recorded cause is true',
+    seed: 1,
     file: `${rules}/automation/power-changes.ts`,
     from: 'ownCause(record, machine) ?? ',
     to: '',
   },
   'counting open requests against a quota': {
     promise: 'a quota holds',
+    seed: 754,
     file: 'functions/lifecycle/teams/quotas.ts',
     from: '({ isOpen }) => isOpen',
     to: '() => false',
   },
   'keeping what needs an approval out of the queue': {
     promise: 'nothing goes ahead unapproved',
+    seed: 14,
     file: 'functions/lifecycle/queue/commit.ts',
     from: 'lapsesAt && !record.gone',
     to: 'false',
   },
   'encrypting requests': {
     promise: 'no secret gets out',
+    seed: 1,
     file: 'functions/lifecycle/admission/admit.ts',
     from: "reason: 'reason' in request ? request.reason : operationRequest.reason",
     to: 'reason: JSON.stringify(request)',
@@ -157,10 +185,10 @@ const [wanted = ''] = process.argv.slice(2);
 const chosen = Object.entries(guards).filter(([guard]) => guard.includes(wanted));
 if (chosen.length === 0) throw new Error(`No guard has "${wanted}" in its name.`);
 
-await pLimit(availableParallelism()).map(chosen, async ([guard, { promise, ...patch }]) => {
+await pLimit(availableParallelism()).map(chosen, async ([guard, { promise, seed = 1, ...patch }]) => {
   const { printed } = await runBundled(
     'test/simulation/main.ts',
-    ['--count', '1500', '--jobs', '1', '--until', promise],
+    ['--from', `${seed}`, '--count', '1500', '--jobs', '1', '--until', promise],
     patch,
   );
   const found = printed.match(/^Seed \d+ breaks "[^"]+"/gm)?.find((line) => line.endsWith(`"${promise}"`));
