@@ -259,7 +259,7 @@ test('run starts what is on offer with checked inputs, and goes round neither pr
     [run('Destroy', { machines: ['Server'] }), 'unsupported', 'Use remove-machines'],
     [run('Scale In'), 'unsupported', 'Use update-inputs'],
     [run('Reconfigure', { inputs: { disks: [] } }), 'unsupported', 'Use add-disk'],
-    [run('Reprovision'), 'protected', 'unprotect'],
+    [run('Reprovision'), 'protected', 'is protected'],
     [run('Change Lease'), 'invalid-input', 'Required'],
     [run('Change Owner', { inputs: { owner: 'me' } }), 'invalid-input', 'provider-NewOwner'],
     [run('Defragment'), 'not-on-offer', '"Install Tools"'],

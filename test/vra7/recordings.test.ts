@@ -49,7 +49,9 @@ describeWithSpecs('recorded answers', () => {
   ])('%s is read as a deployment of one running machine', async (file, addresses) => {
     const { adapter, deployment, machine } = recordedDeployment(file);
 
-    expect(await adapter.follow({ handle: deployment.requestId, recoveryKeys: {} })).toMatchObject({
+    expect(
+      await adapter.follow({ handle: deployment.requestId, recoveryKeys: { filter: '' } }),
+    ).toMatchObject({
       state: 'succeeded',
       madeId: deployment.resourceId,
     });

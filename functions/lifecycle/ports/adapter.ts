@@ -156,10 +156,10 @@ export interface Adapter<Order = unknown> {
    */
   prepare(
     order: Order,
-  ): Promise<{ order: Order; recoveryKeys: AdapterData; expects?: Expectation; claims?: string[] }>;
+  ): Promise<{ order: unknown; recoveryKeys: AdapterData; expects?: Expectation; claims?: string[] }>;
 
   /** Sends one changing request, and not after `call.sendBy`. May also throw OutcomeUnknown. */
-  submit(order: Order, call: Call): Promise<Accepted>;
+  submit(prepared: unknown, call: Call): Promise<Accepted>;
 
   /** Looks for a call whose answer was lost. */
   find(call: Call): Promise<Accepted | 'not-there' | 'cannot-tell'>;

@@ -40,7 +40,7 @@ function oneForEachMachine(calls: Planned[]): Planned[] {
   return calls.filter((_, index) => !targets[index] || targets.indexOf(targets[index]) === index);
 }
 
-function callsFor(change: Change, choice: Choice, subject: Subject): Planned[] {
+function callsFor(change: Exclude<Change, { kind: 'create' }>, choice: Choice, subject: Subject): Planned[] {
   switch (change.kind) {
     case 'power':
       return [powering(change)];
@@ -93,7 +93,11 @@ function callsFor(change: Change, choice: Choice, subject: Subject): Planned[] {
     case 'stop-to-delete':
     case 'renew-lease':
       return [];
-    default:
+    case 'create-machine':
+    case 'connect':
+    case 'revert':
+    case 'update-inputs':
+    case 'run':
       throw new Refusal('unsupported', `Azure has no way to ${change.kind}.`);
   }
 }

@@ -9,7 +9,7 @@ import type { ArmApi } from './api.ts';
 import { codesIn, explain } from './errors.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
 import { ledgerFrom, type Walk, walkOperations } from './ledger.ts';
-import { type CluesTo, type DeployOrder, requestIdOf } from './orders.ts';
+import { type DeployKeys, type DeployOrder, requestIdOf } from './orders.ts';
 import { checkOverwrites, existingAmong } from './ownership.ts';
 import { propertiesOf } from './what-if.ts';
 import { Deployment, isFinal, isSuccess } from './wire.ts';
@@ -32,7 +32,7 @@ export async function prepareDeploy(api: ArmApi, order: DeployOrder) {
   const ours = [...forecast.creates, ...forecast.overwrites].filter((each) => !borrowed.includes(each));
   return {
     order,
-    recoveryKeys: { kind: 'deploy', id, ours, borrowed } satisfies CluesTo<'deploy'>,
+    recoveryKeys: { id, ours, borrowed },
     claims: ours,
   };
 }
@@ -64,7 +64,7 @@ async function recordOf(api: ArmApi, id: string, { marker }: Call): Promise<Depl
 
 export async function findDeploy(
   api: ArmApi,
-  { id }: CluesTo<'deploy'>,
+  { id }: DeployKeys,
   call: Call,
 ): Promise<Accepted | 'not-there'> {
   return (await recordOf(api, id, call)) ? { handle: id, madeId: id } : 'not-there';
@@ -73,7 +73,7 @@ export async function findDeploy(
 export async function followDeploy(
   api: ArmApi,
   subject: Subject,
-  recoveryKeys: CluesTo<'deploy'>,
+  recoveryKeys: DeployKeys,
   call: Call,
 ): Promise<Progress> {
   const record = await recordOf(api, recoveryKeys.id, call);

@@ -37,13 +37,7 @@ async function locate(api: ArmApi, subject: Subject, given: string): Promise<Loc
 
   const walk = await walkOperations(api, id, properties.correlationId);
   const ours = walk.targets.map((target) => target.id);
-  const { ledger, unseen } = await ledgerFrom(
-    api,
-    subject,
-    { kind: 'deploy', id, ours, borrowed: [] },
-    walk,
-    api.http.now,
-  );
+  const { ledger, unseen } = await ledgerFrom(api, subject, { id, ours, borrowed: [] }, walk, api.http.now);
   // What is only suspected of being the deployment's is not offered for confirming.
   const present = ledger.filter(
     ({ platformId, ownershipUnknownReason }) => !ownershipUnknownReason && !unseen.includes(platformId),

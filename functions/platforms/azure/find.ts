@@ -6,7 +6,7 @@ import { sameName } from '../../rules/goals/context.ts';
 import { addSeconds } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';
-import { type CluesTo, requestIdOf, type Sign, targetOf } from './orders.ts';
+import { type WriteKeys, requestIdOf, type Sign, targetOf } from './orders.ts';
 import { AnyResource, isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf } from './wire.ts';
 import { handles } from './writes.ts';
 
@@ -17,7 +17,7 @@ const LogEntry = z.object({ httpRequest: z.object({ clientRequestId: z.string().
 
 export async function findWrite(
   api: ArmApi,
-  recoveryKeys: CluesTo<'write'>,
+  recoveryKeys: WriteKeys,
   call: Call,
 ): Promise<Accepted | 'not-there' | 'cannot-tell'> {
   const id = targetOf(recoveryKeys, call);

@@ -64,17 +64,16 @@ export type Order =
   | { kind: 'decline'; why: string };
 export type Planned = PlannedCall<Order>;
 
-export const RecoveryKeys = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('write'), id: z.string(), sign: Sign }),
-  z.object({
-    kind: z.literal('deploy'),
-    id: z.string(),
-    ours: z.array(z.string()),
-    borrowed: z.array(z.string()),
-  }),
-  z.object({ kind: z.enum(['what-if', 'decline']) }),
-]);
-export type CluesTo<Kind> = Extract<z.infer<typeof RecoveryKeys>, { kind: Kind }>;
+/** It is stored as a `write`, whichever order it came of. */
+export const WriteKeys = z.object({ kind: z.literal('write'), id: z.string(), sign: Sign });
+export type WriteKeys = z.infer<typeof WriteKeys>;
+
+export const DeployKeys = z.object({
+  id: z.string(),
+  ours: z.array(z.string()),
+  borrowed: z.array(z.string()),
+});
+export type DeployKeys = z.infer<typeof DeployKeys>;
 
 export function deallocation(id: string): WriteOrder {
   const sign: Sign = { is: 'power', states: ['deallocating', 'deallocated'] };

@@ -4,29 +4,19 @@ import { Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
-import { prepareDeploy } from './deploy.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
-import { deallocation, type MachineOrder, type Order, type WriteOrder } from './orders.ts';
+import { deallocation, type MachineOrder, type WriteOrder } from './orders.ts';
 import { sizeFor, sizesIn, sizesInPlace } from './sizes.ts';
 import { isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf, type Vm } from './wire.ts';
 
-export async function prepare(api: ArmApi, order: Order) {
-  if (order.kind === 'deploy') return prepareDeploy(api, order);
-  if (order.kind === 'what-if' || order.kind === 'decline')
-    return { order, recoveryKeys: { kind: order.kind } };
+export async function prepareWrite(api: ArmApi, order: WriteOrder | MachineOrder): Promise<WriteOrder> {
   if (order.kind !== 'write')
-    return withClues(await writeFor(api, order, await readyMachine(api, order.machineId, order.displaces)));
-  if (order.method === 'DELETE' || typeOf(order.id) !== types.machine) return withClues(order);
+    return writeFor(api, order, await readyMachine(api, order.machineId, order.displaces));
+  if (order.method === 'DELETE' || typeOf(order.id) !== types.machine) return order;
 
   const vm = await readyMachine(api, order.id, order.displaces);
   // If its answer is lost, a search would wait for what it was to displace. Sending it again is harmless.
-  return withClues(
-    isFinal(vm.properties.provisioningState) ? order : { ...order, sign: { is: 'not-looked-for' } },
-  );
-}
-
-function withClues(order: WriteOrder) {
-  return { order, recoveryKeys: { kind: 'write', id: order.id, sign: order.sign } };
+  return isFinal(vm.properties.provisioningState) ? order : { ...order, sign: { is: 'not-looked-for' } };
 }
 
 /** Azure lets a new operation displace a running one, which may be someone else's. Nothing displaces a deletion. */

@@ -6,7 +6,7 @@ import { listOf, suggest } from '../../../model/wording.ts';
 import type { Progress, Subject } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { type ArmApi, COMPUTE_VERSION } from './api.ts';
-import type { CluesTo } from './orders.ts';
+import type { WriteKeys } from './orders.ts';
 import { type Vm, VmSize } from './wire.ts';
 
 export async function sizesIn(api: ArmApi, location: string): Promise<VmSize[]> {
@@ -59,11 +59,7 @@ export function describeSize({ numberOfCores, memoryInMB }: VmSize): string {
 }
 
 /** After a failed resize Azure goes on showing the new size, whichever the machine runs on. The ledger remembers that. */
-export function notingResize(
-  progress: Progress,
-  { id, sign }: CluesTo<'write'>,
-  { inventory }: Subject,
-): Progress {
+export function notingResize(progress: Progress, { id, sign }: WriteKeys, { inventory }: Subject): Progress {
   const item = inventory.find(({ platformId }) => platformId === id);
   if (sign.is !== 'size' || !item || (progress.state !== 'succeeded' && progress.state !== 'failed'))
     return progress;

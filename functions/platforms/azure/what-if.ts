@@ -1,7 +1,7 @@
 // Asks Azure what a template would do. It takes too long to wait for, so it is a call of its own.
 import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
-import { type Accepted, type AcceptedCall, type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { type Accepted, type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
 import { codesIn, explain } from './errors.ts';
@@ -49,7 +49,7 @@ export async function askWhatIf(api: ArmApi, run: TemplateRun): Promise<Accepted
   return { handle: ANSWERED, result: forecastIn(api, response.body) };
 }
 
-export async function followWhatIf(api: ArmApi, { handle }: AcceptedCall): Promise<Progress> {
+export async function followWhatIf(api: ArmApi, handle: string): Promise<Progress> {
   if (handle === ANSWERED) return { state: 'succeeded' };
   const response = await api.poll(handle);
   const { status, body } = response;

@@ -7,7 +7,7 @@ import { parseJson } from '../http.ts';
 import type { WireResponse } from '../transport.ts';
 import type { ArmApi } from './api.ts';
 import { explain } from './errors.ts';
-import { type CluesTo, requestIdOf, targetOf, type WriteOrder } from './orders.ts';
+import { type WriteKeys, requestIdOf, targetOf, type WriteOrder } from './orders.ts';
 import { AnyResource, isFinal, isSuccess } from './wire.ts';
 
 /** A handle is one of these, or the kind of a status address and its path. */
@@ -30,7 +30,7 @@ export async function sendWrite(api: ArmApi, order: WriteOrder, call: Call): Pro
 
 export async function followWrite(
   api: ArmApi,
-  recoveryKeys: CluesTo<'write'>,
+  recoveryKeys: WriteKeys,
   call: AcceptedCall,
 ): Promise<Progress> {
   const { handle } = call;

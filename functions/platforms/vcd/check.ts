@@ -7,8 +7,8 @@ import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts
 import { type Change, ofKind } from '../../rules/goals/change.ts';
 import { pickByName } from '../pick.ts';
 import type { VcdApi } from './api.ts';
-import { checkNameIsFree } from './calls.ts';
-import { idIn, pathOf } from './ids.ts';
+import { idIn, pathOfVdc } from './ids.ts';
+import { checkNameIsFree } from './names.ts';
 import {
   checkIsXmlText,
   checkSize,
@@ -33,7 +33,7 @@ export async function vdcStateOf(api: VcdApi, { placement, adapterState }: Subje
 }
 
 export async function listEverything(api: VcdApi, subject: Subject): Promise<CatalogEntry[]> {
-  const vdc = await api.require(pathOf(String((await vdcStateOf(api, subject)).vdcId)));
+  const vdc = await api.require(pathOfVdc(await vdcStateOf(api, subject)));
   const entries = (kind: CatalogEntry['kind'], things: { name: string }[]) =>
     things.map(({ name }) => ({ kind, name }));
   return [
@@ -87,7 +87,7 @@ async function checkMachines(
   const adapterState = await vdcStateOf(api, subject);
   const hasInternalDisks = machines.some(({ disks = [] }) => disks.some(({ keep, id }) => !keep && !id));
   if (adapterState.isFastProvisioned && hasInternalDisks) throw fastProvisioned(subject);
-  const recipes = await recipesFor(api, await api.require(pathOf(String(adapterState.vdcId))), machines);
+  const recipes = await recipesFor(api, await api.require(pathOfVdc(adapterState)), machines);
   // On a retry, some of them have their addresses already.
   await checkPoolsHaveRoom(
     api,

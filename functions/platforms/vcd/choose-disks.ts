@@ -4,10 +4,11 @@ import type { PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { NeedOf } from '../../rules/goals/change.ts';
 import { callFor, onceOnly } from '../ways.ts';
 import { grownIndependentDisk, independentDisk, withGrownDisk, withNewDisk, withoutDisk } from './bodies.ts';
-import { markedName, type Order } from './calls.ts';
+import type { Creation, Order } from './call-kinds.ts';
 import { waysToStop } from './choose-power.ts';
-import { pathOf } from './ids.ts';
+import { pathOfVdc } from './ids.ts';
 import { Slot } from './machine.ts';
+import { markedName } from './names.ts';
 import { deleting, movingDisk, order, reconfiguring } from './orders.ts';
 
 type Call = PlannedCall<Order>;
@@ -53,14 +54,20 @@ function detaching(change: NeedOf<'detach-disk' | 'grow-disk'>, { name, platform
 
 function newIndependentDisk(change: NeedOf<'add-disk'>, { adapterState }: Subject): Call {
   const { name, sizeGb, machine } = change;
-  const request: Order['request'] = ({ marker }) => ({
+  const request: Creation['request'] = ({ marker }) => ({
     method: 'POST',
-    path: `${pathOf(String(adapterState.vdcId))}/disk`,
+    path: `${pathOfVdc(adapterState)}/disk`,
     type: 'diskCreateParams',
     body: independentDisk(markedName(name, marker), sizeGb, marker),
   });
   const makes = { kind: 'disk' as const, name, keep: true, independent: true, machineId: machine.platformId };
-  return callFor(change, 'create', `Create disk ${name}`, { request }, { ...onceOnly, makes });
+  return callFor(
+    change,
+    'create',
+    `Create disk ${name}`,
+    { kind: 'creation', request },
+    { ...onceOnly, makes },
+  );
 }
 
 function newInternalDisk(change: NeedOf<'add-disk'>): Call {

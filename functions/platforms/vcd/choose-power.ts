@@ -3,7 +3,7 @@ import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter
 import { type Change, type NeedOf, ofKind } from '../../rules/goals/change.ts';
 import { forcedOff } from '../forced-off.ts';
 import { callFor } from '../ways.ts';
-import type { Order } from './calls.ts';
+import type { Order } from './call-kinds.ts';
 import { powering, undeploying } from './orders.ts';
 
 type Call = PlannedCall<Order>;

@@ -12,11 +12,11 @@ import {
   resized,
   sameLeases,
 } from './bodies.ts';
-import type { Order } from './calls.ts';
+import type { Creation, Order } from './call-kinds.ts';
 import { checkPossible } from './check.ts';
 import { waysForDisk } from './choose-disks.ts';
 import { vAppOf, waysToPower, waysToStop, waysToStopForDeletion } from './choose-power.ts';
-import { pathOf } from './ids.ts';
+import { pathOfVdc } from './ids.ts';
 import { deleting, order, powering, recomposing, reconfiguring } from './orders.ts';
 import { Recipe } from './recipes.ts';
 import { all, tag } from './xml.ts';
@@ -101,20 +101,25 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       );
       return [callFor(change, 'put', `Renew the lease of ${vApp.name}`, request)];
     }
+    case 'add-disk':
+    case 'attach-disk':
+    case 'detach-disk':
+    case 'grow-disk':
+    case 'delete-disk':
+      return waysForDisk(change, subject);
+    // A vApp has neither inputs nor actions of its own.
     case 'update-inputs':
     case 'run':
       return [];
-    default:
-      return waysForDisk(change, subject);
   }
 }
 
 /** It starts empty: a compose that fails leaves a vApp that can only be deleted, but a recompose can be carried on. */
 function newVApp(change: NeedOf<'create'>, { admissionData }: Choice, { name, adapterState }: Subject): Call {
   const networks = Recipe.shape.networks.parse(admissionData.networks);
-  const request: Order['request'] = ({ marker }) => ({
+  const request: Creation['request'] = ({ marker }) => ({
     method: 'POST',
-    path: `${pathOf(String(adapterState.vdcId))}/action/composeVApp`,
+    path: `${pathOfVdc(adapterState)}/action/composeVApp`,
     type: 'composeVAppParams',
     body: emptyVApp(name, marker, networks),
   });
@@ -122,7 +127,7 @@ function newVApp(change: NeedOf<'create'>, { admissionData }: Choice, { name, ad
     change,
     'compose',
     `Create ${name}`,
-    { request },
+    { kind: 'creation', request },
     { ...onceOnly, makes: { kind: 'deployment', name } },
   );
 }

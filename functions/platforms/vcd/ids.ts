@@ -1,5 +1,7 @@
 // An id is a URN, such as urn:vcloud:vm:<uuid>. Links are never followed as they come, since one could
 // name another host: they are turned into ids, and ids into paths on the endpoint.
+import * as z from 'zod';
+import type { AdapterData } from '../../../model/observation.ts';
 import { path } from '../http.ts';
 import { attribute, type Element } from './xml.ts';
 
@@ -25,3 +27,8 @@ export function idIn(kind: string, href: string): string {
 export function internalDiskId(vmId: string, diskId: string): string {
   return `${vmId}/disk/${diskId}`;
 }
+
+const InVdc = z.object({ vdcId: z.string() });
+
+/** Every deployment has stored its VDC from its admission on. */
+export const pathOfVdc = (adapterState: AdapterData) => pathOf(InVdc.parse(adapterState).vdcId);

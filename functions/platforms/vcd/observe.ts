@@ -2,7 +2,7 @@ import { absent, type Disk, type Machine, type Observation } from '../../../mode
 import { Refusal } from '../../../model/problem.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import type { VcdApi } from './api.ts';
-import { pathOf } from './ids.ts';
+import { pathOf, pathOfVdc } from './ids.ts';
 import { FAILED_CREATION, toMachine } from './machine.ts';
 import { all, attribute, type Element, textAt } from './xml.ts';
 
@@ -46,7 +46,7 @@ export async function readUnlessGone(
   const entity = await api.get(pathOf(id));
   if (entity) return entity;
 
-  const vdc = await api.get(pathOf(String(adapterState.vdcId)));
+  const vdc = await api.get(pathOfVdc(adapterState));
   const isListed = all(vdc, 'ResourceEntities/ResourceEntity').some((listed) =>
     attribute(listed, 'href')?.endsWith(pathOf(id)),
   );

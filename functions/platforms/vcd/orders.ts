@@ -1,11 +1,12 @@
 // The requests that vCD takes, as orders.
 import type { Change } from './api.ts';
 import { attachment } from './bodies.ts';
-import type { Order } from './calls.ts';
+import type { EntityChange } from './call-kinds.ts';
 import { pathOf } from './ids.ts';
 import type { Slot } from './machine.ts';
 import { type Element, fields, tag, type Tree } from './xml.ts';
 
+type Order = EntityChange & { kind: 'change' };
 type Body = (context: Parameters<Order['request']>[0]) => Tree;
 
 export function order(
@@ -17,6 +18,7 @@ export function order(
   body?: Body,
 ): Order {
   return {
+    kind: 'change',
     on,
     operation,
     request: (context) => ({ method, path: pathOf(on) + suffix, type, body: body?.(context) }),

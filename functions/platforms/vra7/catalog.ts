@@ -25,7 +25,6 @@ export const ItemData = z.object({
 });
 
 export interface ItemOrder extends z.infer<typeof ItemData> {
-  kind: 'item';
   name: string;
 }
 
@@ -81,7 +80,6 @@ export async function prepareItem(api: Vra7Api, { name, itemId, groupId, inputs,
   const template = isFresh ? read.template : await templateOfItem(api, itemId, groupId);
   const { requestedFor, data } = template;
   const filing: Filing = {
-    kind: 'filing',
     path: requestsFor(itemId),
     template: { ...template, businessGroupId: groupId, description: name, data: withInputs(data, inputs) },
   };

@@ -31,7 +31,7 @@ export async function checkRequest(
     const [change] = ofKind(preview?.changes ?? [], 'run');
     const deploymentId = subject.platformId;
     return preview && change && deploymentId
-      ? checkRun(api, { kind: 'run', deploymentId, change }, preview.isCertain)
+      ? checkRun(api, { deploymentId, change }, preview.isCertain)
       : checkRunByName(request);
   }
   if (request.action === 'update-inputs') checkScaling(request, preview);

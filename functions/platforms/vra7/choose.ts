@@ -6,16 +6,15 @@ import type { Change, NeedOf } from '../../rules/goals/change.ts';
 import { warningFor } from '../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../ways.ts';
 import { actions, type Known } from './actions.ts';
-import { ItemData, type ItemOrder } from './catalog.ts';
+import type { Order } from './call-kinds.ts';
+import { ItemData } from './catalog.ts';
 import type { ActionOrder } from './day2.ts';
 import { endsToTry, extendingTo } from './lease.ts';
 import { addingDisk, growingDisk, removingDisk, resizing } from './reconfigure.ts';
-import type { RunOrder } from './run.ts';
 import { checkConsent, scaling, scalingsFor } from './scaling.ts';
 import { namingSnapshot, pickingSnapshot } from './snapshots.ts';
 
-export type Wish = ItemOrder | ActionOrder | RunOrder;
-type Call = PlannedCall<Wish>;
+type Call = PlannedCall<Order>;
 type Details = Pick<ActionOrder, 'fill' | 'adds'> & Partial<CallIntent>;
 
 const idsOf = (things: { platformId: string }[] = []) => things.map(({ platformId }) => platformId);
@@ -109,7 +108,12 @@ function waysTo(change: Change, { latest, admissionData }: Choice, subject: Subj
       return change.inTeardown ? [] : [by(actions.destroyMachine)];
     case 'delete-deployment':
       return [by(actions.destroy)];
-    default:
+    // The blueprint makes and connects the machines, no disk outlives one, and vRA deletes one that is running.
+    case 'create-machine':
+    case 'connect':
+    case 'attach-disk':
+    case 'detach-disk':
+    case 'stop-to-delete':
       return [];
   }
 }

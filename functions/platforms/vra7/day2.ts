@@ -9,7 +9,7 @@ import { type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { actions, type Known, listOffers, type Offer, offerOf, offersAmong, templateOf } from './actions.ts';
 import { equals, type Vra7Api } from './api.ts';
 import { whyParked } from './parked.ts';
-import { type Filing, followRequest } from './requests.ts';
+import { followRequest } from './requests.ts';
 import { checkIdle, readResource, workInProgress } from './resources.ts';
 import { isChangingPower, isParked } from './status.ts';
 import type { Resource } from './wire.ts';
@@ -27,7 +27,6 @@ export type Fill = (data: Inputs, found: Found) => Inputs | Promise<Inputs>;
 const Addition = z.object({ sizeGb: z.number().optional(), besides: z.array(z.string()) });
 
 export interface ActionOrder {
-  kind: 'action';
   deploymentId: string;
   resourceId: string;
   action: Known;
@@ -35,12 +34,14 @@ export interface ActionOrder {
   adds?: z.infer<typeof Addition>;
 }
 
-export const ActionClues = z.object({
+export const ActionKeys = z.object({
   resourceId: z.string(),
   binding: z.string().nullish(),
   adds: Addition.optional(),
+  /** Narrows the search for the request. */
+  filter: z.string(),
 });
-type ActionClues = z.infer<typeof ActionClues>;
+export type ActionKeys = z.infer<typeof ActionKeys>;
 
 export async function requireResource(api: Vra7Api, id: string): Promise<Resource> {
   const resource = await readResource(api, id);
@@ -86,27 +87,31 @@ export async function prepareOffer(found: Found, order: Pick<ActionOrder, 'deplo
   const { api, resource, offer } = found;
   const { deploymentId, fill = (data: Inputs) => data, adds } = order;
   const template = await templateOf(api, offer);
-  const filing: Filing = {
-    kind: 'filing',
+  const filing = {
     path: `${offer.address}/requests`,
     // A request's description can replace its resource's, so it carries that one on.
     template: { ...template, description: resource.description, data: await fill(template.data, found) },
     deploymentId,
   };
-  const recoveryKeys: ActionClues = { resourceId: resource.id, binding: offer.bindingId, adds };
-  return { order: filing, recoveryKeys: { ...recoveryKeys, filter: equals('resource/id', resource.id) } };
+  const recoveryKeys: ActionKeys = {
+    resourceId: resource.id,
+    binding: offer.bindingId,
+    adds,
+    filter: equals('resource/id', resource.id),
+  };
+  return { order: filing, recoveryKeys };
 }
 
 /** Stands for a Destroy whose request cannot be found because it no longer names its resource. */
 export const UNTRACEABLE = 'untraceable';
 
-export async function wasDestroyed(api: Vra7Api, { resourceId, binding }: ActionClues): Promise<boolean> {
+export async function wasDestroyed(api: Vra7Api, { resourceId, binding }: ActionKeys): Promise<boolean> {
   return /\.destroy$/i.test(binding ?? '') && !(await readResource(api, resourceId));
 }
 
 export async function followAction(
   api: Vra7Api,
-  recoveryKeys: ActionClues,
+  recoveryKeys: ActionKeys,
   requestId: string,
 ): Promise<Progress> {
   // The read-back proves the absence.
@@ -124,7 +129,7 @@ export async function followAction(
 }
 
 /** vRA never says what an action made, and may drop the label of a disk. */
-export function recogniseAddition({ resourceId, adds }: ActionClues, { makes }: Call, seen: Observation) {
+export function recogniseAddition({ resourceId, adds }: ActionKeys, { makes }: Call, seen: Observation) {
   const machine = seen.machines.find(({ platformId }) => platformId === resourceId);
   if (!machine || !adds || !makes) return undefined;
   const { disks, snapshots = [] } = machine;

@@ -9,11 +9,8 @@ import { CONSUMER, Request, type Template } from './wire.ts';
 
 /** A filled template, and where it goes. */
 export interface Filing {
-  kind: 'filing';
   path: string;
   template: Template;
-  /** For an action: the deployment that it works in. */
-  deploymentId?: string;
 }
 
 const earlierMarker = /\s*\[tenure-[^\]]*\]/g;

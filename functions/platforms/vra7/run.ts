@@ -14,7 +14,6 @@ import { checkInputs, secretsIn, withInputs } from './inputs.ts';
 import { checkIdle, workInProgress } from './resources.ts';
 
 export interface RunOrder {
-  kind: 'run';
   deploymentId: string;
   change: NeedOf<'run'>;
 }

@@ -1,10 +1,10 @@
 import { absent, type Machine } from '../../../model/observation.ts';
-import type { Call } from '../../../model/records.ts';
 import type { Adapter, Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
 import { accessOf } from '../access.ts';
+import { callsOf } from '../call-kind.ts';
 import type { Http } from '../http.ts';
 import { Vra8Api } from './api.ts';
-import { callKind, type Order } from './call-kinds.ts';
+import { callKinds, type Order } from './call-kinds.ts';
 import { listEverything } from './catalog-listing.ts';
 import { checkRequest } from './check.ts';
 import { discoveryOf } from './discovery.ts';
@@ -26,8 +26,6 @@ import { listRunnable, targetOf } from './templated/offers.ts';
 export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
   const api = new Vra8Api(http, sessions);
   const source = subject.adapterState.source === 'machines' ? 'machines' : 'template';
-  const kindOf = ({ recoveryKeys }: Call) => callKind(recoveryKeys.kind);
-  const cluesOf = (call: Call) => kindOf(call).recoveryKeys.parse(call.recoveryKeys);
 
   async function offersOn(machine?: Machine) {
     return (await listRunnable(api, targetOf(subject, machine))).map((name) => ({
@@ -59,17 +57,6 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
       return (source === 'machines' && !onlyAsAnAction ? chooseIaas : chooseTemplated)(choice, subject);
     },
 
-    async prepare(given) {
-      const { order, recoveryKeys, expects } = await callKind(given.kind).prepare(api, given);
-      return { order: order as Order, recoveryKeys: { ...recoveryKeys, kind: given.kind }, expects };
-    },
-    submit: (order, call) => callKind(order.kind).submit(api, order, call),
-    find: (call) => kindOf(call).find(api, cluesOf(call), call),
-    findAll: async (call) => (await kindOf(call).findAll?.(api, cluesOf(call), call)) ?? [],
-    follow: (call) => kindOf(call).follow(api, cluesOf(call), call.handle),
-    stop: async (call) => kindOf(call).stop?.(api, cluesOf(call), call.handle),
-    // A call that was refused before it was prepared has no clues.
-    recognise: (call, seen) =>
-      call.recoveryKeys.kind ? kindOf(call).recognise?.(cluesOf(call), call, seen) : undefined,
+    ...callsOf(api, callKinds),
   };
 }

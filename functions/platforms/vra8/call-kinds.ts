@@ -1,6 +1,5 @@
-import type { AdapterData } from '../../../model/observation.ts';
 import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
-import type { CallKind } from './call-kind.ts';
+import type { OrderIn } from '../call-kind.ts';
 import { createDeployment, makeObject, operate } from './iaas/calls.ts';
 import { requestBlueprint } from './templated/blueprint.ts';
 import { requestCatalogItem } from './templated/catalog.ts';
@@ -8,7 +7,7 @@ import { runAction } from './templated/day2.ts';
 import { deleteDeployment } from './templated/deletion.ts';
 
 /** The names are stored with each call. */
-const callKinds = {
+export const callKinds = {
   catalog: requestCatalogItem,
   blueprint: requestBlueprint,
   action: runAction,
@@ -17,14 +16,6 @@ const callKinds = {
   make: makeObject,
   operation: operate,
 };
-type KindName = keyof typeof callKinds;
 
-export type Order = {
-  [Name in KindName]: { kind: Name } & Parameters<(typeof callKinds)[Name]['prepare']>[1];
-}[KindName];
-
+export type Order = OrderIn<typeof callKinds>;
 export type Call = PlannedCall<Order>;
-
-export function callKind(name: unknown): CallKind<unknown, AdapterData> {
-  return callKinds[name as KindName];
-}

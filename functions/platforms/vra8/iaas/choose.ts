@@ -7,6 +7,7 @@ import { warningFor } from '../../forced-off.ts';
 import { path } from '../../http.ts';
 import type { Call, Order } from '../call-kinds.ts';
 import { bestOf, callFor, onceOnly } from '../../ways.ts';
+import { storedProjectId } from '../project.ts';
 import { Recipe } from './check.ts';
 
 type Operation = Omit<Extract<Order, { kind: 'operation' }>, 'kind'>;
@@ -55,7 +56,7 @@ function waysTo(change: Change, subject: Subject): Call[] {
       const order = {
         kind: 'iaas-deployment' as const,
         name,
-        projectId: String(subject.adapterState.projectId),
+        projectId: storedProjectId(subject.adapterState),
       };
       return [
         callFor(change, 'iaas', `Create ${name}`, order, {
@@ -141,7 +142,16 @@ function waysTo(change: Change, subject: Subject): Call[] {
           mayHoldDisks: subject.adapterState.mayHoldDisks === true,
         }),
       ];
-    default:
+    // These are chosen by `waysForIndependentDisk`, or as actions of the deployment service.
+    case 'attach-disk':
+    case 'detach-disk':
+    case 'renew-lease':
+    case 'run':
+      return [];
+    // A machine is made with its networks, and is deleted running. There is no template to update.
+    case 'connect':
+    case 'stop-to-delete':
+    case 'update-inputs':
       return [];
   }
 }
@@ -185,7 +195,7 @@ function newMachine(change: NeedOf<'create-machine'>, { platformId, adapterState
   }));
   const json = {
     name,
-    projectId: adapterState.projectId,
+    projectId: storedProjectId(adapterState),
     deploymentId: platformId,
     image,
     flavor,
@@ -209,7 +219,7 @@ function newBlockDevice(change: NeedOf<'add-disk'>, { adapterState }: Subject): 
     sizeGb,
     keep,
   } = change;
-  const json = { name, projectId: adapterState.projectId, capacityInGB: sizeGb, persistent: keep };
+  const json = { name, projectId: storedProjectId(adapterState), capacityInGB: sizeGb, persistent: keep };
   const forMachine = adapterState.source === 'machines' ? undefined : machineId;
   const order = { kind: 'make' as const, collection: '/iaas/api/block-devices' as const, json, forMachine };
   return callFor(change, 'iaas', `Create disk ${name}`, order, {

@@ -7,6 +7,7 @@ import { waysForIndependentDisk } from '../iaas/choose.ts';
 import { warningFor } from '../../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../../ways.ts';
 import type { Call } from '../call-kinds.ts';
+import { storedProjectId } from '../project.ts';
 import { SourceData } from './catalog.ts';
 import type { ActionOrder } from './day2.ts';
 import { CHANGE_LEASE } from './lease.ts';
@@ -104,7 +105,14 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
           deploymentId: subject.platformId ?? '',
         }),
       ];
-    default:
+    // These are chosen by `waysForIndependentDisk`.
+    case 'attach-disk':
+    case 'detach-disk':
+      return [];
+    // The template makes and connects the machines, and vRA deletes one that is running.
+    case 'create-machine':
+    case 'connect':
+    case 'stop-to-delete':
       return [];
   }
 }
@@ -118,7 +126,7 @@ function creation(
   const order = {
     kind,
     name,
-    projectId: String(adapterState.projectId),
+    projectId: storedProjectId(adapterState),
     ...SourceData.parse(admissionData),
   } as const;
   return callFor(change, kind, `Request ${sourceOf(change.spec) ?? name}`, order, {
