@@ -4,15 +4,15 @@ import type { AdapterData, Observation } from '../../model/observation.ts';
 import type { Call, Expectation } from '../../model/records.ts';
 import type { Accepted, AcceptedCall, Adapter, Made, Progress } from '../lifecycle/ports/adapter.ts';
 
-/** `Order` is what `choose` asks for, and `Prepared` what is then sent. `Adapter` explains each method. */
-export interface CallKind<Api, Order, Keys, Prepared = Order> {
+/** `PlatformRequest` is what `choose` asks for, and `Prepared` what is then sent. `Adapter` explains each method. */
+export interface CallKind<Api, PlatformRequest, Keys, Prepared = PlatformRequest> {
   /** What is stored with the call. An earlier release may have stored it, so this can only be widened. */
   recoveryKeys: z.ZodType<Keys>;
   prepare(
     api: Api,
-    order: Order,
-  ): Promise<{ order: Prepared; recoveryKeys: Keys; expects?: Expectation; claims?: string[] }>;
-  submit(api: Api, order: Prepared, call: Call): Promise<Accepted>;
+    request: PlatformRequest,
+  ): Promise<{ request: Prepared; recoveryKeys: Keys; expects?: Expectation; claims?: string[] }>;
+  submit(api: Api, request: Prepared, call: Call): Promise<Accepted>;
   find(api: Api, keys: Keys, call: Call): Promise<Accepted | 'not-there' | 'cannot-tell'>;
   findAll?(api: Api, keys: Keys, call: Call): Promise<Made[]>;
   follow(api: Api, keys: Keys, handle: string, call: AcceptedCall): Promise<Progress>;
@@ -22,13 +22,13 @@ export interface CallKind<Api, Order, Keys, Prepared = Order> {
 
 type AnyKind<Api> = CallKind<Api, unknown, AdapterData>;
 
-/** The orders that a table of kinds takes, each with its kind's name. */
-export type OrderIn<Kinds extends Record<string, Pick<AnyKind<never>, 'prepare'>>> = {
+/** The requests that a table of kinds takes, each with its kind's name. */
+export type RequestIn<Kinds extends Record<string, Pick<AnyKind<never>, 'prepare'>>> = {
   [Name in keyof Kinds]: { kind: Name } & Parameters<Kinds[Name]['prepare']>[1];
 }[keyof Kinds];
 
-type Calls<Order> = Pick<
-  Adapter<Order>,
+type Calls<PlatformRequest> = Pick<
+  Adapter<PlatformRequest>,
   'prepare' | 'submit' | 'find' | 'findAll' | 'follow' | 'stop' | 'recognise'
 >;
 
@@ -49,11 +49,11 @@ export function callsOf<Api, Name extends string>(
   const hasKeys = ({ recoveryKeys }: Call) => Object.keys(recoveryKeys).length > 0;
 
   return {
-    async prepare(order) {
-      const ready = await kinds[order.kind].prepare(api, order);
-      return nameOf ? ready : { ...ready, recoveryKeys: { kind: order.kind, ...ready.recoveryKeys } };
+    async prepare(request) {
+      const ready = await kinds[request.kind].prepare(api, request);
+      return nameOf ? ready : { ...ready, recoveryKeys: { kind: request.kind, ...ready.recoveryKeys } };
     },
-    submit: (order, call) => kindOf(call).submit(api, order, call),
+    submit: (request, call) => kindOf(call).submit(api, request, call),
     find: (call) => kindOf(call).find(api, keysOf(call), call),
     ...(Object.values<AnyKind<Api>>(kinds).some((kind) => 'findAll' in kind) && { findAll }),
     follow: (call) => kindOf(call).follow(api, keysOf(call), call.handle, call),

@@ -80,12 +80,12 @@ describeWithSpecs('recorded answers', () => {
     function prepare(change) {
       const changes = [{ key: 'key', machine: latest.machines[0], ...change }];
       return adapter.prepare(
-        adapter.choose({ changes, latest, admissionData: {}, failed: new Set() })[0].order,
+        adapter.choose({ changes, latest, admissionData: {}, failed: new Set() })[0].request,
       );
     }
 
     const { id } = resource.operations.find(({ name }) => name === 'Power Cycle');
-    expect((await prepare({ kind: 'restart', how: 'reset' })).order.path).toContain(
+    expect((await prepare({ kind: 'restart', how: 'reset' })).request.path).toContain(
       `/actions/${id}/requests`,
     );
     await expect(prepare({ kind: 'power', to: 'on' })).rejects.toThrow('vra7-32, which is "On"');
@@ -113,11 +113,11 @@ describeWithSpecs('recorded answers', () => {
       admissionData,
       failed: new Set(),
     });
-    const { order } = await adapter.prepare(call.order);
+    const { request } = await adapter.prepare(call.request);
 
     const expected = { ...structuredClone(template), description: 'test' };
     Object.assign(expected.data.my_blueprint.data, { cpu: 2, param1: 'x' });
-    expect(order.template).toEqual(expected);
+    expect(request.template).toEqual(expected);
   });
 
   test('what the simulator shows of a machine was recorded too, under the same name and with the same type', async () => {

@@ -84,9 +84,9 @@ export interface Choice {
   isUrgent?: boolean;
 }
 
-export type PlannedCall<Order = unknown> = CallIntent & {
+export type PlannedCall<PlatformRequest = unknown> = CallIntent & {
   /** The adapter's own description of the request. It may hold secrets, and is never stored. */
-  order: Order;
+  request: PlatformRequest;
   /** Tells apart the ways of making one change, which are timed apart. It names no machine. */
   way?: string;
 };
@@ -122,7 +122,7 @@ export type Progress = {
 export type AcceptedCall = Call & { handle: string };
 
 /** Every method may throw a Refusal or TryLater. Only `submit` and `stop` change anything. */
-export interface Adapter<Order = unknown> {
+export interface Adapter<PlatformRequest = unknown> {
   /** The inputs of an update that makes a template's lost machines again. Left out where none does. Pure. */
   inputsToRebuild?(lost: WantedMachine[], all: WantedMachine[]): Inputs;
 
@@ -148,15 +148,15 @@ export interface Adapter<Order = unknown> {
   observe(purpose?: Purpose): Promise<Observation>;
 
   /** The calls to send next, side by side. Pure. */
-  choose(choice: Choice): PlannedCall<Order>[];
+  choose(choice: Choice): PlannedCall<PlatformRequest>[];
 
   /**
-   * Checks that a call can be made now, and completes its order. The recovery keys are what `find` would need.
+   * Checks that a call can be made now, and completes its request. The recovery keys are what `find` would need.
    * `claims` are ids that it would take without asking, and which no other deployment may then have.
    */
   prepare(
-    order: Order,
-  ): Promise<{ order: unknown; recoveryKeys: AdapterData; expects?: Expectation; claims?: string[] }>;
+    request: PlatformRequest,
+  ): Promise<{ request: unknown; recoveryKeys: AdapterData; expects?: Expectation; claims?: string[] }>;
 
   /** Sends one changing request, and not after `call.sendBy`. May also throw OutcomeUnknown. */
   submit(prepared: unknown, call: Call): Promise<Accepted>;

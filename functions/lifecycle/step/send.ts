@@ -45,7 +45,7 @@ export async function sendCalls(context: StepContext, planned: PlannedCall[]): P
       ? { call: newCall(context, plan, ready, seconds) }
       : {
           call: { ...newCall(context, plan, ready.recoveryKeys, seconds), expects: ready.expects },
-          order: ready.order,
+          request: ready.request,
         },
   );
   context.apply(revised, {
@@ -56,9 +56,9 @@ export async function sendCalls(context: StepContext, planned: PlannedCall[]): P
   const toSend = batch.filter(({ call }) => call.state === 'unconfirmed');
   if (toSend.length === 0) return undefined;
 
-  const answers = await limit.map(toSend, async ({ order, call }) => ({
+  const answers = await limit.map(toSend, async ({ request, call }) => ({
     call,
-    answer: await submit(context, adapter, order, call),
+    answer: await submit(context, adapter, request, call),
   }));
   await saveAnswers(context, answers);
   const putOff = answers.map(({ answer }) => answer).filter((answer) => answer instanceof TryLater);
@@ -66,8 +66,8 @@ export async function sendCalls(context: StepContext, planned: PlannedCall[]): P
 }
 
 /** Claims are made in one order, so that of two deployments that want the same ids, one gets them all. */
-async function prepare({ adapter, services, record }: StepContext, { order }: PlannedCall) {
-  const ready = await adapter.prepare(order);
+async function prepare({ adapter, services, record }: StepContext, { request }: PlannedCall) {
+  const ready = await adapter.prepare(request);
   for (const platformId of ready.claims?.toSorted() ?? []) await claimMade(services, record, platformId);
   return ready;
 }
@@ -80,7 +80,7 @@ function keepRefusal(error: unknown): Refusal {
 
 function newCall(
   context: StepContext,
-  { order, way, ...intent }: PlannedCall,
+  { request, way, ...intent }: PlannedCall,
   recoveryKeys: AdapterData | Refusal,
   secondsToSend: number,
 ): Call {
@@ -100,9 +100,9 @@ function newCall(
   };
 }
 
-async function submit(context: StepContext, adapter: Adapter, order: unknown, call: Call): Promise<Answer> {
+async function submit(context: StepContext, adapter: Adapter, request: unknown, call: Call): Promise<Answer> {
   try {
-    return await adapter.submit(order, call);
+    return await adapter.submit(request, call);
   } catch (error) {
     if (error instanceof Refusal) return Refusal.from(context.scrub(error.problem));
     if (error instanceof TryLater) return error;

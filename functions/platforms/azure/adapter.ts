@@ -10,10 +10,10 @@ import { deploymentIdOf } from './deploy.ts';
 import { discoveryOf } from './discovery.ts';
 import { azureAccess } from './identity.ts';
 import { observe } from './observe.ts';
-import type { Order } from './orders.ts';
+import type { PlatformRequest } from './requests.ts';
 
 /** Azure Resource Manager. A deployment is what one ARM template made. */
-export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
+export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<PlatformRequest> {
   const api = new ArmApi(http, sessions);
   return {
     access: azureAccess(api, sessions, subject),

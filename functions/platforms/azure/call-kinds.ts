@@ -7,13 +7,13 @@ import { deploy, findDeploy, followDeploy, prepareDeploy } from './deploy.ts';
 import { findWrite } from './find.ts';
 import {
   DeployKeys,
-  type DeployOrder,
-  type MachineOrder,
-  type Order,
+  type DeployRequest,
+  type MachineRequest,
+  type PlatformRequest,
   type TemplateRun,
   WriteKeys,
-  type WriteOrder,
-} from './orders.ts';
+  type WriteRequest,
+} from './requests.ts';
 import { prepareWrite } from './prepare.ts';
 import { notingResize } from './sizes.ts';
 import { askWhatIf, followWhatIf } from './what-if.ts';
@@ -24,26 +24,26 @@ interface Scope {
   subject: Subject;
 }
 
-/** Changes one resource. An order that has to read its machine first becomes one too. */
-const write: CallKind<Scope, WriteOrder | MachineOrder, WriteKeys, WriteOrder> = {
+/** Changes one resource. A request that has to read its machine first becomes one too. */
+const write: CallKind<Scope, WriteRequest | MachineRequest, WriteKeys, WriteRequest> = {
   recoveryKeys: WriteKeys,
 
   async prepare({ api }, given) {
-    const order = await prepareWrite(api, given);
-    return { order, recoveryKeys: { kind: 'write', id: order.id, sign: order.sign } };
+    const request = await prepareWrite(api, given);
+    return { request, recoveryKeys: { kind: 'write', id: request.id, sign: request.sign } };
   },
 
-  submit: ({ api }, order, call) => sendWrite(api, order, call),
+  submit: ({ api }, request, call) => sendWrite(api, request, call),
   find: ({ api }, keys, call) => findWrite(api, keys, call),
   follow: async ({ api, subject }, keys, _, call) =>
     notingResize(await followWrite(api, keys, call), keys, subject),
 };
 
 /** Runs a template. */
-const deployment: CallKind<Scope, DeployOrder, DeployKeys> = {
+const deployment: CallKind<Scope, DeployRequest, DeployKeys> = {
   recoveryKeys: DeployKeys,
-  prepare: ({ api }, order) => prepareDeploy(api, order),
-  submit: ({ api }, order, call) => deploy(api, order, call),
+  prepare: ({ api }, request) => prepareDeploy(api, request),
+  submit: ({ api }, request, call) => deploy(api, request, call),
   find: ({ api }, keys, call) => findDeploy(api, keys, call),
   follow: ({ api, subject }, keys, _, call) => followDeploy(api, subject, keys, call),
 
@@ -56,14 +56,14 @@ const deployment: CallKind<Scope, DeployOrder, DeployKeys> = {
 /** What changes nothing needs no search, and can be sent again. */
 const harmless = {
   recoveryKeys: z.object({}),
-  prepare: <Given>(_: Scope, order: Given) => Promise.resolve({ order, recoveryKeys: {} }),
+  prepare: <Given>(_: Scope, request: Given) => Promise.resolve({ request, recoveryKeys: {} }),
   find: () => Promise.resolve('not-there' as const),
 };
 
 /** Asks what a template would do. */
 const whatIf: CallKind<Scope, TemplateRun, Record<string, never>> = {
   ...harmless,
-  submit: ({ api }, order) => askWhatIf(api, order),
+  submit: ({ api }, request) => askWhatIf(api, request),
   follow: ({ api }, _, handle) => followWhatIf(api, handle),
 };
 
@@ -85,4 +85,4 @@ export const callKinds = {
   deploy: deployment,
   'what-if': whatIf,
   decline,
-} satisfies Record<Order['kind'], unknown>;
+} satisfies Record<PlatformRequest['kind'], unknown>;

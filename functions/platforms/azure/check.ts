@@ -11,7 +11,7 @@ import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
 import { deploymentIdOf } from './deploy.ts';
 import { groupOf } from './ids.ts';
-import type { TemplateRun } from './orders.ts';
+import type { TemplateRun } from './requests.ts';
 import { checkOverwrites, existingAmong, ownedIn } from './ownership.ts';
 import { typeParameters } from './parameters.ts';
 import { describeSize, sizeCalled, sizeFor, sizesIn } from './sizes.ts';

@@ -5,7 +5,7 @@ import type { Change, NeedOf } from '../../rules/goals/change.ts';
 import { callFor, onceOnly } from '../ways.ts';
 import { nameOf } from './ids.ts';
 import { isAllocated } from './machine.ts';
-import { deallocation, Forecast, type Planned, type WriteOrder } from './orders.ts';
+import { deallocation, Forecast, type Planned, type WriteRequest } from './requests.ts';
 import { ownedIn } from './ownership.ts';
 import { deletingSnapshot, takingSnapshot } from './snapshots.ts';
 import { deletingDisk, deletingMachine, deletingTheRest, unlocking } from './teardown.ts';
@@ -27,16 +27,16 @@ export function choose(choice: Choice, subject: Subject, deploymentId: () => str
 
 /** A machine can stay `Updating` for ever, and has to be stopped and deleted all the same. */
 function withUrgency(call: Planned, change: Change, choice: Choice): Planned {
-  const { order } = call;
+  const { request } = call;
   const isUrgent = choice.isUrgent === true || (change.kind === 'power' && change.hard);
-  return isUrgent && (order.kind === 'write' || order.kind === 'spare')
-    ? { ...call, order: { ...order, displaces: true } }
+  return isUrgent && (request.kind === 'write' || request.kind === 'spare')
+    ? { ...call, request: { ...request, displaces: true } }
     : call;
 }
 
 /** A second operation on a machine displaces the first. */
 function oneForEachMachine(calls: Planned[]): Planned[] {
-  const targets = calls.map(({ order }) => (order.kind === 'write' ? order.id : undefined));
+  const targets = calls.map(({ request }) => (request.kind === 'write' ? request.id : undefined));
   return calls.filter((_, index) => !targets[index] || targets.indexOf(targets[index]) === index);
 }
 
@@ -52,8 +52,8 @@ function callsFor(change: Exclude<Change, { kind: 'create' }>, choice: Choice, s
       // For a size that its hardware lacks, the first call deallocates it, and the second then resizes it.
       const { machine, to } = change;
       const way = isAllocated(machine) ? 'allocated' : 'deallocated';
-      const order = { kind: 'resize', machineId: machine.platformId, to } as const;
-      return [callFor(change, way, `Resize ${machine.name}`, order, { proof: 'task' })];
+      const request = { kind: 'resize', machineId: machine.platformId, to } as const;
+      return [callFor(change, way, `Resize ${machine.name}`, request, { proof: 'task' })];
     }
     case 'add-disk': {
       const { machine, name, sizeGb, keep } = change;
@@ -142,7 +142,7 @@ function creating(
 function powering(change: NeedOf<'power'>): Planned {
   const { machine, to, hard } = change;
   const { name, platformId: id } = machine;
-  const post = (action: string, states: string[]): WriteOrder => ({
+  const post = (action: string, states: string[]): WriteRequest => ({
     kind: 'write',
     method: 'POST',
     id,
@@ -152,8 +152,8 @@ function powering(change: NeedOf<'power'>): Planned {
   if (to === 'on') return callFor(change, 'start', `Start ${name}`, post('start', ['starting', 'running']));
   if (!hard || machine.power !== 'on')
     return callFor(change, 'deallocate', `Deallocate ${name}`, deallocation(id));
-  const order = { ...post('powerOff', ['stopping', 'stopped']), query: { skipShutdown: true } };
-  return callFor(change, 'power-off', `Cut the power of ${name}`, order);
+  const request = { ...post('powerOff', ['stopping', 'stopped']), query: { skipShutdown: true } };
+  return callFor(change, 'power-off', `Cut the power of ${name}`, request);
 }
 
 function growing(change: NeedOf<'grow-disk'>): Planned {
@@ -172,11 +172,11 @@ function growing(change: NeedOf<'grow-disk'>): Planned {
 /** A PATCH of the machine's list of disks would undo what someone else attached meanwhile. */
 const onDisks = { kind: 'write', method: 'POST', action: 'attachDetachDataDisks' } as const;
 
-function attachment({ platformId: id }: Machine, { platformId: diskId }: Disk): WriteOrder {
+function attachment({ platformId: id }: Machine, { platformId: diskId }: Disk): WriteRequest {
   const body = { dataDisksToAttach: [{ diskId, deleteOption: 'Detach' }] };
   return { ...onDisks, id, body, sign: { is: 'attached', diskId } };
 }
 
-function detachment({ platformId: id }: Machine, { platformId: diskId }: Disk): WriteOrder {
+function detachment({ platformId: id }: Machine, { platformId: diskId }: Disk): WriteRequest {
   return { ...onDisks, id, body: { dataDisksToDetach: [{ diskId }] }, sign: { is: 'detached', diskId } };
 }

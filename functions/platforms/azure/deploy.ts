@@ -9,7 +9,7 @@ import type { ArmApi } from './api.ts';
 import { codesIn, explain } from './errors.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
 import { ledgerFrom, type Walk, walkOperations } from './ledger.ts';
-import { type DeployKeys, type DeployOrder, requestIdOf } from './orders.ts';
+import { type DeployKeys, type DeployRequest, requestIdOf } from './requests.ts';
 import { checkOverwrites, existingAmong } from './ownership.ts';
 import { propertiesOf } from './what-if.ts';
 import { Deployment, isFinal, isSuccess } from './wire.ts';
@@ -23,21 +23,21 @@ export function deploymentIdOf(api: ArmApi, { id, name, placement }: Subject): s
   return idIn(api.groupId(placement), types.deployment, `${name.slice(0, 39)}-${id}`);
 }
 
-export async function prepareDeploy(api: ArmApi, order: DeployOrder) {
-  const { id, forecast, owned, borrow } = order;
-  checkNamedMachines(order);
+export async function prepareDeploy(api: ArmApi, request: DeployRequest) {
+  const { id, forecast, owned, borrow } = request;
+  checkNamedMachines(request);
   // The forecast is as old as the wait for this call has been long.
   const appeared = await existingAmong(api, groupOf(id), forecast.creates);
   const borrowed = checkOverwrites([...forecast.overwrites, ...appeared], owned, borrow);
   const ours = [...forecast.creates, ...forecast.overwrites].filter((each) => !borrowed.includes(each));
   return {
-    order,
+    request,
     recoveryKeys: { id, ours, borrowed },
     claims: ours,
   };
 }
 
-function checkNamedMachines({ forecast: { creates, overwrites }, named }: DeployOrder): void {
+function checkNamedMachines({ forecast: { creates, overwrites }, named }: DeployRequest): void {
   const machines = [...creates, ...overwrites].filter((id) => typeOf(id) === types.machine).map(nameOf);
   named.forEach((name, index) => {
     if (machines.includes(name.toLowerCase())) return;
@@ -46,9 +46,9 @@ function checkNamedMachines({ forecast: { creates, overwrites }, named }: Deploy
   });
 }
 
-export async function deploy(api: ArmApi, order: DeployOrder, call: Call): Promise<Accepted> {
-  const { id } = order;
-  const body = { properties: propertiesOf(order), tags: { [MARKER_TAG]: call.marker } };
+export async function deploy(api: ArmApi, request: DeployRequest, call: Call): Promise<Accepted> {
+  const { id } = request;
+  const body = { properties: propertiesOf(request), tags: { [MARKER_TAG]: call.marker } };
   const response = await api.write(
     { method: 'PUT', id, body },
     { sendBy: call.sendBy, requestId: requestIdOf(call) },

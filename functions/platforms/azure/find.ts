@@ -6,7 +6,7 @@ import { sameName } from '../../rules/goals/context.ts';
 import { addSeconds } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';
-import { type WriteKeys, requestIdOf, type Sign, targetOf } from './orders.ts';
+import { type WriteKeys, requestIdOf, type Sign, targetOf } from './requests.ts';
 import { AnyResource, isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf } from './wire.ts';
 import { handles } from './writes.ts';
 

@@ -4,7 +4,7 @@ import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { type ArmApi, RESOURCES_VERSION } from './api.ts';
 import { groupOf, isPartOf, nameOf, typeOf, types } from './ids.ts';
-import type { DeployKeys } from './orders.ts';
+import type { DeployKeys } from './requests.ts';
 import { listedIn } from './ownership.ts';
 import {
   AnyResource,

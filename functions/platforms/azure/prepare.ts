@@ -1,22 +1,25 @@
-// Completes an order from how its machine is right now.
+// Completes a request from how its machine is right now.
 import type { Size } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
-import { deallocation, type MachineOrder, type WriteOrder } from './orders.ts';
+import { deallocation, type MachineRequest, type WriteRequest } from './requests.ts';
 import { sizeFor, sizesIn, sizesInPlace } from './sizes.ts';
 import { isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf, type Vm } from './wire.ts';
 
-export async function prepareWrite(api: ArmApi, order: WriteOrder | MachineOrder): Promise<WriteOrder> {
-  if (order.kind !== 'write')
-    return writeFor(api, order, await readyMachine(api, order.machineId, order.displaces));
-  if (order.method === 'DELETE' || typeOf(order.id) !== types.machine) return order;
+export async function prepareWrite(
+  api: ArmApi,
+  request: WriteRequest | MachineRequest,
+): Promise<WriteRequest> {
+  if (request.kind !== 'write')
+    return writeFor(api, request, await readyMachine(api, request.machineId, request.displaces));
+  if (request.method === 'DELETE' || typeOf(request.id) !== types.machine) return request;
 
-  const vm = await readyMachine(api, order.id, order.displaces);
+  const vm = await readyMachine(api, request.id, request.displaces);
   // If its answer is lost, a search would wait for what it was to displace. Sending it again is harmless.
-  return isFinal(vm.properties.provisioningState) ? order : { ...order, sign: { is: 'not-looked-for' } };
+  return isFinal(vm.properties.provisioningState) ? request : { ...request, sign: { is: 'not-looked-for' } };
 }
 
 /** Azure lets a new operation displace a running one, which may be someone else's. Nothing displaces a deletion. */
@@ -28,10 +31,10 @@ async function readyMachine(api: ArmApi, id: string, displaces = false): Promise
   throw new TryLater('busy', `Another operation is running on ${vm.name} (${state ?? ''}).`, 10);
 }
 
-async function writeFor(api: ArmApi, order: MachineOrder, vm: Vm): Promise<WriteOrder> {
-  const { machineId: id } = order;
+async function writeFor(api: ArmApi, request: MachineRequest, vm: Vm): Promise<WriteRequest> {
+  const { machineId: id } = request;
   const { location, zones } = vm;
-  const making = (type: string, name: string, body: object): WriteOrder => ({
+  const making = (type: string, name: string, body: object): WriteRequest => ({
     kind: 'write',
     method: 'PUT',
     id: idIn(groupOf(id), type, `${vm.name.slice(0, 30)}-${name.slice(0, 30)}`),
@@ -39,33 +42,33 @@ async function writeFor(api: ArmApi, order: MachineOrder, vm: Vm): Promise<Write
     sign: { is: 'made' },
   });
 
-  switch (order.kind) {
+  switch (request.kind) {
     case 'restart': {
       const before = statusOf(vm, 'ProvisioningState')?.time;
       return { kind: 'write', method: 'POST', id, action: 'restart', sign: { is: 'restarted', before } };
     }
     case 'resize':
-      return resizing(api, id, vm, order.to);
+      return resizing(api, id, vm, request.to);
     case 'add-disk': {
-      const properties = { creationData: { createOption: 'Empty' }, diskSizeGB: order.sizeGb };
-      return making(types.disk, order.name, { zones, sku: await skuLikeBootDisk(api, vm), properties });
+      const properties = { creationData: { createOption: 'Empty' }, diskSizeGB: request.sizeGb };
+      return making(types.disk, request.name, { zones, sku: await skuLikeBootDisk(api, vm), properties });
     }
     case 'snapshot': {
-      const creationData = { createOption: 'Copy', sourceResourceId: order.diskId };
-      return making(types.snapshot, order.place, { properties: { creationData, incremental: true } });
+      const creationData = { createOption: 'Copy', sourceResourceId: request.diskId };
+      return making(types.snapshot, request.place, { properties: { creationData, incremental: true } });
     }
     case 'spare':
       return {
         kind: 'write',
         method: 'PATCH',
         id,
-        body: { properties: sparing(vm, order.ids) },
+        body: { properties: sparing(vm, request.ids) },
         sign: { is: 'not-looked-for' },
       };
   }
 }
 
-async function resizing(api: ArmApi, id: string, vm: Vm, to: Size): Promise<WriteOrder> {
+async function resizing(api: ArmApi, id: string, vm: Vm, to: Size): Promise<WriteRequest> {
   const { hardwareProfile, availabilitySet } = vm.properties;
   const { name } = sizeFor(to, hardwareProfile.vmSize, await sizesIn(api, vm.location));
   const fitsInPlace = async () => (await sizesInPlace(api, id)).some((size) => sameName(size.name, name));

@@ -6,7 +6,7 @@ import { listOf, suggest } from '../../../model/wording.ts';
 import type { Progress, Subject } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { type ArmApi, COMPUTE_VERSION } from './api.ts';
-import type { WriteKeys } from './orders.ts';
+import type { WriteKeys } from './requests.ts';
 import { type Vm, VmSize } from './wire.ts';
 
 export async function sizesIn(api: ArmApi, location: string): Promise<VmSize[]> {

@@ -5,7 +5,7 @@ import type { Choice } from '../../lifecycle/ports/adapter.ts';
 import { type Change, deletionKey, type NeedOf } from '../../rules/goals/change.ts';
 import { callFor } from '../ways.ts';
 import { typeOf, types } from './ids.ts';
-import { deletion, type Planned } from './orders.ts';
+import { deletion, type Planned } from './requests.ts';
 
 const stampOf = (id: string) => id.slice(id.lastIndexOf('-'));
 
@@ -19,10 +19,10 @@ export function takingSnapshot(change: NeedOf<'snapshot'>, { results }: Choice):
   const [boot, data]: [Planned[], Planned[]] = [[], []];
   for (const disk of machine.disks.filter(({ boot, foreign }) => boot || !foreign)) {
     const place = disk.boot ? 'os' : `lun${String(disk.adapterState?.lun)}`;
-    const order = { kind: 'snapshot', machineId, diskId: disk.platformId, place } as const;
+    const request = { kind: 'snapshot', machineId, diskId: disk.platformId, place } as const;
     const makes = { kind: 'other', name: disk.boot ? name : `${name} (${disk.name})`, machineId } as const;
     const summary = `Snapshot ${disk.name} of ${machine.name}`;
-    (disk.boot ? boot : data).push(callFor(change, place, summary, order, { makes, proof: 'task' }));
+    (disk.boot ? boot : data).push(callFor(change, place, summary, request, { makes, proof: 'task' }));
   }
   if (boot.length === 0) {
     const why = `${machine.name} has no managed disk, and Azure snapshots no other kind.`;

@@ -6,7 +6,7 @@ import { type Change, deletionKey, type NeedOf } from '../../rules/goals/change.
 import { callFor } from '../ways.ts';
 import { typeOf, types } from './ids.ts';
 import { MachineState } from './machine.ts';
-import { deletion, type Order, type Planned } from './orders.ts';
+import { deletion, type PlatformRequest, type Planned } from './requests.ts';
 import { deletingPart } from './snapshots.ts';
 
 /** Each can be in use by those before it. A type that is not listed goes first, and gets another pass if need be. */
@@ -26,9 +26,14 @@ const rankOf = ({ platformId }: Resource) =>
 function deleting(change: Change, resource: Resource, { inventory }: Subject): Planned {
   const { name, platformId } = resource;
   const why = inventory.find((item) => item.platformId === platformId)?.ownershipUnknownReason;
-  const order: Order = why ? { kind: 'decline', why } : deletion(platformId);
+  const request: PlatformRequest = why ? { kind: 'decline', why } : deletion(platformId);
   const key = deletionKey(resource);
-  return { ...callFor(change, 'delete', `Delete ${name}`, order), key, covers: [key], fallback: 'next-pass' };
+  return {
+    ...callFor(change, 'delete', `Delete ${name}`, request),
+    key,
+    covers: [key],
+    fallback: 'next-pass',
+  };
 }
 
 /** A lock that the template set would block all else. Anyone else's is never touched. */

@@ -6,7 +6,7 @@ import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
 import { codesIn, explain } from './errors.ts';
 import { typeOf, types } from './ids.ts';
-import type { Forecast, TemplateRun } from './orders.ts';
+import type { Forecast, TemplateRun } from './requests.ts';
 import { Id, isSuccess } from './wire.ts';
 
 const Change = z.object({

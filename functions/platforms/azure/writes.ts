@@ -7,7 +7,7 @@ import { parseJson } from '../http.ts';
 import type { WireResponse } from '../transport.ts';
 import type { ArmApi } from './api.ts';
 import { explain } from './errors.ts';
-import { type WriteKeys, requestIdOf, targetOf, type WriteOrder } from './orders.ts';
+import { type WriteKeys, requestIdOf, targetOf, type WriteRequest } from './requests.ts';
 import { AnyResource, isFinal, isSuccess } from './wire.ts';
 
 /** A handle is one of these, or the kind of a status address and its path. */
@@ -15,15 +15,15 @@ export const handles = { finished: 'finished', onResource: 'on the resource' };
 
 const Status = z.object({ name: z.string().optional(), status: z.string(), error: z.unknown().optional() });
 
-export async function sendWrite(api: ArmApi, order: WriteOrder, call: Call): Promise<Accepted> {
-  const id = targetOf(order, call);
-  const response = await api.write({ ...order, id }, { sendBy: call.sendBy, requestId: requestIdOf(call) });
+export async function sendWrite(api: ArmApi, request: WriteRequest, call: Call): Promise<Accepted> {
+  const id = targetOf(request, call);
+  const response = await api.write({ ...request, id }, { sendBy: call.sendBy, requestId: requestIdOf(call) });
   const { status, headers } = response;
   const [via, link] = headers['azure-asyncoperation']
     ? ['status', headers['azure-asyncoperation']]
     : ['location', headers.location];
   const path = api.ownPath(link);
-  const isOver = order.method === 'DELETE' && status !== 202 && !link;
+  const isOver = request.method === 'DELETE' && status !== 202 && !link;
   const handle = path ? `${via} ${path}` : isOver ? handles.finished : handles.onResource;
   return { handle, madeId: id, pollAfterSeconds: api.http.retryAfter(response) };
 }

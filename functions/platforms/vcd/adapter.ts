@@ -3,7 +3,7 @@ import { accessOf } from '../access.ts';
 import { callsOf } from '../call-kind.ts';
 import type { Http } from '../http.ts';
 import { VcdApi } from './api.ts';
-import { callKinds, kindOfStored, type Order } from './call-kinds.ts';
+import { callKinds, kindOfStored, type PlatformRequest } from './call-kinds.ts';
 import { checkRequest, listEverything } from './check.ts';
 import { checkup } from './checkup.ts';
 import { choose } from './choose.ts';
@@ -12,7 +12,7 @@ import { logInTo } from './login.ts';
 import { observe } from './observe.ts';
 
 /** VMware Cloud Director 10. A deployment is a vApp. */
-export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
+export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Adapter<PlatformRequest> {
   const api = new VcdApi(http, sessions);
   return {
     access: accessOf(sessions, logInTo(http), () => api.identify()),

@@ -4,7 +4,7 @@ import type { AdapterData } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Made, Progress } from '../../lifecycle/ports/adapter.ts';
-import type { CallKind, OrderIn } from '../call-kind.ts';
+import type { CallKind, RequestIn } from '../call-kind.ts';
 import type { Change, VcdApi } from './api.ts';
 import { idBehind, pathOf } from './ids.ts';
 import { Slot } from './machine.ts';
@@ -31,7 +31,7 @@ const task = {
 };
 
 export interface Creation {
-  request: (context: { marker: string }) => Change;
+  build: (context: { marker: string }) => Change;
 }
 
 async function findMade(api: VcdApi, { makes, marker }: Call): Promise<Made[]> {
@@ -47,10 +47,10 @@ async function findMade(api: VcdApi, { makes, marker }: Call): Promise<Made[]> {
 const creation: CallKind<Scope, Creation, AdapterData> = {
   ...task,
   recoveryKeys: z.object({}),
-  prepare: (_, order) => Promise.resolve({ order, recoveryKeys: {} }),
+  prepare: (_, request) => Promise.resolve({ request, recoveryKeys: {} }),
 
-  async submit({ api }, { request }, { marker, sendBy }) {
-    const answer = await api.change(request({ marker }), sendBy);
+  async submit({ api }, { build }, { marker, sendBy }) {
+    const answer = await api.change(build({ marker }), sendBy);
     return { handle: handleOf(answer), madeId: attribute(answer, 'id') };
   },
 
@@ -76,7 +76,7 @@ type ChangeKeys = z.infer<typeof ChangeKeys>;
 
 export interface EntityChange extends Omit<ChangeKeys, 'known'> {
   /** `current` is the entity as it was just read. A PUT replaces all, so it has to carry what stays. */
-  request: (context: { current: Element; marker: string; hrefOf: (id: string) => string }) => Change;
+  build: (context: { current: Element; marker: string; hrefOf: (id: string) => string }) => Change;
 }
 
 /** Changes or deletes what exists. */
@@ -84,8 +84,8 @@ const change: CallKind<Scope, EntityChange, ChangeKeys, EntityChange & { current
   ...task,
   recoveryKeys: ChangeKeys,
 
-  async prepare({ api, vAppId }, order) {
-    const { on } = order;
+  async prepare({ api, vAppId }, request) {
+    const { on } = request;
     // A task anywhere in a vApp may hold all of it.
     const isDisk = on.startsWith('urn:vcloud:disk:');
     const holder = await api.require(pathOf(isDisk ? on : (vAppId ?? on)));
@@ -93,11 +93,11 @@ const change: CallKind<Scope, EntityChange, ChangeKeys, EntityChange & { current
     const current = [holder, ...all(holder, 'Children/Vm')].find((entity) => attribute(entity, 'id') === on);
     if (!current) throw new Refusal('missing', `${on} is not in its vApp any more.`);
     const known = await recentTaskIds(api, on, current);
-    return { order: { ...order, current }, recoveryKeys: ChangeKeys.parse({ ...order, known }) };
+    return { request: { ...request, current }, recoveryKeys: ChangeKeys.parse({ ...request, known }) };
   },
 
-  async submit({ api }, { request, current }, { marker, sendBy }) {
-    const answer = await api.change(request({ current, marker, hrefOf: (id) => api.hrefOf(id) }), sendBy);
+  async submit({ api }, { build, current }, { marker, sendBy }) {
+    const answer = await api.change(build({ current, marker, hrefOf: (id) => api.hrefOf(id) }), sendBy);
     return { handle: handleOf(answer) };
   },
 
@@ -125,6 +125,6 @@ const change: CallKind<Scope, EntityChange, ChangeKeys, EntityChange & { current
 };
 
 export const callKinds = { creation, change };
-export type Order = OrderIn<typeof callKinds>;
+export type PlatformRequest = RequestIn<typeof callKinds>;
 
 export const kindOfStored = (keys: AdapterData) => ('on' in keys ? 'change' : 'creation');

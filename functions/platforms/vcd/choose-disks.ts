@@ -4,14 +4,14 @@ import type { PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { NeedOf } from '../../rules/goals/change.ts';
 import { callFor, onceOnly } from '../ways.ts';
 import { grownIndependentDisk, independentDisk, withGrownDisk, withNewDisk, withoutDisk } from './bodies.ts';
-import type { Creation, Order } from './call-kinds.ts';
+import type { Creation, PlatformRequest } from './call-kinds.ts';
 import { waysToStop } from './choose-power.ts';
 import { pathOfVdc } from './ids.ts';
 import { Slot } from './machine.ts';
 import { markedName } from './names.ts';
-import { deleting, movingDisk, order, reconfiguring } from './orders.ts';
+import { deleting, movingDisk, reconfiguring, requestOn } from './requests.ts';
 
-type Call = PlannedCall<Order>;
+type Call = PlannedCall<PlatformRequest>;
 type DiskChange = NeedOf<'add-disk' | 'attach-disk' | 'detach-disk' | 'grow-disk' | 'delete-disk'>;
 
 export function waysForDisk(change: DiskChange, subject: Subject): Call[] {
@@ -54,7 +54,7 @@ function detaching(change: NeedOf<'detach-disk' | 'grow-disk'>, { name, platform
 
 function newIndependentDisk(change: NeedOf<'add-disk'>, { adapterState }: Subject): Call {
   const { name, sizeGb, machine } = change;
-  const request: Creation['request'] = ({ marker }) => ({
+  const build: Creation['build'] = ({ marker }) => ({
     method: 'POST',
     path: `${pathOfVdc(adapterState)}/disk`,
     type: 'diskCreateParams',
@@ -65,7 +65,7 @@ function newIndependentDisk(change: NeedOf<'add-disk'>, { adapterState }: Subjec
     change,
     'create',
     `Create disk ${name}`,
-    { kind: 'creation', request },
+    { kind: 'creation', build },
     { ...onceOnly, makes },
   );
 }
@@ -111,7 +111,7 @@ function waysToGrow(change: NeedOf<'grow-disk'>): Call[] {
         change,
         'put',
         summary,
-        order(disk.platformId, undefined, 'PUT', '', 'disk', ({ current }) =>
+        requestOn(disk.platformId, undefined, 'PUT', '', 'disk', ({ current }) =>
           grownIndependentDisk(current, sizeGb),
         ),
       ),

@@ -3,10 +3,10 @@ import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter
 import { type Change, type NeedOf, ofKind } from '../../rules/goals/change.ts';
 import { forcedOff } from '../forced-off.ts';
 import { callFor } from '../ways.ts';
-import type { Order } from './call-kinds.ts';
-import { powering, undeploying } from './orders.ts';
+import type { PlatformRequest } from './call-kinds.ts';
+import { powering, undeploying } from './requests.ts';
 
-type Call = PlannedCall<Order>;
+type Call = PlannedCall<PlatformRequest>;
 
 interface Target {
   name: string;

@@ -12,16 +12,16 @@ import {
   resized,
   sameLeases,
 } from './bodies.ts';
-import type { Creation, Order } from './call-kinds.ts';
+import type { Creation, PlatformRequest } from './call-kinds.ts';
 import { checkPossible } from './check.ts';
 import { waysForDisk } from './choose-disks.ts';
 import { vAppOf, waysToPower, waysToStop, waysToStopForDeletion } from './choose-power.ts';
 import { pathOfVdc } from './ids.ts';
-import { deleting, order, powering, recomposing, reconfiguring } from './orders.ts';
+import { deleting, requestOn, powering, recomposing, reconfiguring } from './requests.ts';
 import { Recipe } from './recipes.ts';
 import { all, tag } from './xml.ts';
 
-type Call = PlannedCall<Order>;
+type Call = PlannedCall<PlatformRequest>;
 
 /** No limit is documented. A larger request would risk its own timeout. */
 const MOST_IN_A_BATCH = 100;
@@ -42,7 +42,7 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       return waysToAddMachines(change, choice, vApp.platformId);
     case 'connect': {
       const { machine, networks, recipe } = change;
-      const request = order(
+      const request = requestOn(
         machine.platformId,
         'vappUpdateVm',
         'PUT',
@@ -91,7 +91,7 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
         ? waysToStop(change, vApp, [])
         : [callFor(change, 'delete', `Delete ${vApp.name}`, deleting(vApp.platformId))];
     case 'renew-lease': {
-      const request = order(
+      const request = requestOn(
         vApp.platformId,
         undefined,
         'PUT',
@@ -117,7 +117,7 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
 /** It starts empty: a compose that fails leaves a vApp that can only be deleted, but a recompose can be carried on. */
 function newVApp(change: NeedOf<'create'>, { admissionData }: Choice, { name, adapterState }: Subject): Call {
   const networks = Recipe.shape.networks.parse(admissionData.networks);
-  const request: Creation['request'] = ({ marker }) => ({
+  const build: Creation['build'] = ({ marker }) => ({
     method: 'POST',
     path: `${pathOfVdc(adapterState)}/action/composeVApp`,
     type: 'composeVAppParams',
@@ -127,7 +127,7 @@ function newVApp(change: NeedOf<'create'>, { admissionData }: Choice, { name, ad
     change,
     'compose',
     `Create ${name}`,
-    { kind: 'creation', request },
+    { kind: 'creation', build },
     { ...onceOnly, makes: { kind: 'deployment', name } },
   );
 }
@@ -147,7 +147,7 @@ function waysToAddMachines(
     .filter(({ name }) => !present.includes(name));
   if (missing.length > 0) {
     const names = [...new Set(missing.map(({ name }) => name))].join(', ');
-    const request = order(
+    const request = requestOn(
       vAppId,
       undefined,
       'PUT',
@@ -176,7 +176,7 @@ function inBatch<Kind extends Change>(
   changes: Kind[],
   verb: string,
   nameOf: (change: Kind) => string,
-  orderFor: (batch: Kind[]) => Order,
+  requestFor: (batch: Kind[]) => PlatformRequest,
 ): Call[] {
   const callForAll = (batch: Kind[]): Call => ({
     key: `${verb} ${digest(batch.map(({ key }) => key))}`,
@@ -184,7 +184,7 @@ function inBatch<Kind extends Change>(
     covers: batch.flatMap(keysOf),
     repeatable: true,
     proof: 'read-back',
-    order: orderFor(batch),
+    request: requestFor(batch),
   });
   const alone = callForAll(changes.slice(0, 1));
   return changes.length > 1
@@ -211,7 +211,7 @@ function onSnapshot(change: NeedOf<'snapshot' | 'revert' | 'delete-snapshot'>): 
       change,
       'revert',
       `Revert ${machine}`,
-      order(on, 'vappRevertToCurrentSnapshot', 'POST', '/action/revertToCurrentSnapshot'),
+      requestOn(on, 'vappRevertToCurrentSnapshot', 'POST', '/action/revertToCurrentSnapshot'),
       onceOnly,
     );
   }
@@ -220,11 +220,11 @@ function onSnapshot(change: NeedOf<'snapshot' | 'revert' | 'delete-snapshot'>): 
       change,
       'remove',
       `Delete the snapshot of ${machine}`,
-      order(on, 'vappRemoveAllSnapshots', 'POST', '/action/removeAllSnapshots'),
+      requestOn(on, 'vappRemoveAllSnapshots', 'POST', '/action/removeAllSnapshots'),
     );
   }
   const { name, replaces } = change;
-  const request = order(
+  const request = requestOn(
     on,
     'vappCreateSnapshot',
     'POST',

@@ -3,7 +3,7 @@ import { accessOf } from '../access.ts';
 import { callsOf } from '../call-kind.ts';
 import type { Http } from '../http.ts';
 import { Vra7Api } from './api.ts';
-import { callKinds, kindOfStored, type Order } from './call-kinds.ts';
+import { callKinds, kindOfStored, type PlatformRequest } from './call-kinds.ts';
 import { describeCatalog } from './catalog.ts';
 import { checkRequest } from './check.ts';
 import { checkup } from './checkup.ts';
@@ -17,7 +17,7 @@ import { listRunnable } from './run.ts';
 import { inputsToRebuild } from './scaling.ts';
 
 /** vRealize Automation 7.0 to 7.6. */
-export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
+export function vra7Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<PlatformRequest> {
   const api = new Vra7Api(http, sessions);
   const { platformId = '' } = subject;
 

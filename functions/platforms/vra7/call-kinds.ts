@@ -2,12 +2,12 @@
 import * as z from 'zod';
 import type { AdapterData } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { CallKind, OrderIn } from '../call-kind.ts';
+import type { CallKind, RequestIn } from '../call-kind.ts';
 import type { Vra7Api } from './api.ts';
-import { followItem, type ItemOrder, madeByAll, prepareItem } from './catalog.ts';
+import { followItem, type ItemRequest, madeByAll, prepareItem } from './catalog.ts';
 import {
   ActionKeys,
-  type ActionOrder,
+  type ActionRequest,
   followAction,
   prepareAction,
   recogniseAddition,
@@ -16,13 +16,13 @@ import {
 } from './day2.ts';
 import { fileRequest, type Filing, findRequests } from './requests.ts';
 import { checkIdle } from './resources.ts';
-import { prepareRun, type RunOrder } from './run.ts';
+import { prepareRun, type RunRequest } from './run.ts';
 
 /** `filter` narrows the search for the request. */
 const ItemKeys = z.object({ filter: z.string() });
 
 /** Requests a catalog item, which makes a deployment. */
-const item: CallKind<Vra7Api, ItemOrder, z.infer<typeof ItemKeys>, Filing> = {
+const item: CallKind<Vra7Api, ItemRequest, z.infer<typeof ItemKeys>, Filing> = {
   recoveryKeys: ItemKeys,
   prepare: prepareItem,
   submit: async (api, filing, call) => ({ handle: await fileRequest(api, filing, call) }),
@@ -37,7 +37,7 @@ const item: CallKind<Vra7Api, ItemOrder, z.infer<typeof ItemKeys>, Filing> = {
 };
 
 /** Requests an action that Tenure knows, on a deployment or a machine. */
-const action: CallKind<Vra7Api, ActionOrder, ActionKeys, Filing & { deploymentId: string }> = {
+const action: CallKind<Vra7Api, ActionRequest, ActionKeys, Filing & { deploymentId: string }> = {
   recoveryKeys: ActionKeys,
   prepare: prepareAction,
 
@@ -62,13 +62,13 @@ const action: CallKind<Vra7Api, ActionOrder, ActionKeys, Filing & { deploymentId
 };
 
 /** Requests an action that a user names. Once it has been looked up, it is like any other. */
-const run: CallKind<Vra7Api, RunOrder, ActionKeys, Filing & { deploymentId: string }> = {
+const run: CallKind<Vra7Api, RunRequest, ActionKeys, Filing & { deploymentId: string }> = {
   ...action,
   prepare: prepareRun,
 };
 
 /** None has a `stop`, since no REST call is known to cancel a request. */
 export const callKinds = { item, action, run };
-export type Order = OrderIn<typeof callKinds>;
+export type PlatformRequest = RequestIn<typeof callKinds>;
 
 export const kindOfStored = (keys: AdapterData) => ('resourceId' in keys ? 'action' : 'item');

@@ -24,7 +24,7 @@ export const ItemData = z.object({
   read: z.object({ at: z.string(), template: Template }).optional(),
 });
 
-export interface ItemOrder extends z.infer<typeof ItemData> {
+export interface ItemRequest extends z.infer<typeof ItemData> {
   name: string;
 }
 
@@ -75,7 +75,7 @@ export async function describeCatalog(api: Vra7Api, group: Group): Promise<Catal
 }
 
 /** vRA names the deployment itself, so its description is where a person finds our name for it. */
-export async function prepareItem(api: Vra7Api, { name, itemId, groupId, inputs, read }: ItemOrder) {
+export async function prepareItem(api: Vra7Api, { name, itemId, groupId, inputs, read }: ItemRequest) {
   const isFresh = read && secondsBetween(read.at, api.now) < TEMPLATE_LASTS_SECONDS;
   const template = isFresh ? read.template : await templateOfItem(api, itemId, groupId);
   const { requestedFor, data } = template;
@@ -87,7 +87,7 @@ export async function prepareItem(api: Vra7Api, { name, itemId, groupId, inputs,
     equals('catalogItem/id', itemId),
     ...(requestedFor ? [equals('requestedFor', requestedFor)] : []),
   ];
-  return { order: filing, recoveryKeys: { filter: filters.join(' and ') } };
+  return { request: filing, recoveryKeys: { filter: filters.join(' and ') } };
 }
 
 /** The deployment that a catalog request made, while it exists. */

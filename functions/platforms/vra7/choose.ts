@@ -6,16 +6,16 @@ import type { Change, NeedOf } from '../../rules/goals/change.ts';
 import { warningFor } from '../forced-off.ts';
 import { bestOf, callFor, onceOnly } from '../ways.ts';
 import { actions, type Known } from './actions.ts';
-import type { Order } from './call-kinds.ts';
+import type { PlatformRequest } from './call-kinds.ts';
 import { ItemData } from './catalog.ts';
-import type { ActionOrder } from './day2.ts';
+import type { ActionRequest } from './day2.ts';
 import { endsToTry, extendingTo } from './lease.ts';
 import { addingDisk, growingDisk, removingDisk, resizing } from './reconfigure.ts';
 import { checkConsent, scaling, scalingsFor } from './scaling.ts';
 import { namingSnapshot, pickingSnapshot } from './snapshots.ts';
 
-type Call = PlannedCall<Order>;
-type Details = Pick<ActionOrder, 'fill' | 'adds'> & Partial<CallIntent>;
+type Call = PlannedCall<PlatformRequest>;
+type Details = Pick<ActionRequest, 'fill' | 'adds'> & Partial<CallIntent>;
 
 const idsOf = (things: { platformId: string }[] = []) => things.map(({ platformId }) => platformId);
 
@@ -33,16 +33,16 @@ function waysTo(change: Change, { latest, admissionData }: Choice, subject: Subj
   function by(action: Known, { fill, adds, ...intent }: Details = {}): Call {
     const machine = 'machine' in change ? change.machine : undefined;
     const resourceId = machine?.platformId ?? deploymentId;
-    const order = { kind: 'action', deploymentId, resourceId, action, fill, adds } as const;
-    return callFor(change, action.name, `${action.name} ${machine?.name ?? name}`, order, intent);
+    const request = { kind: 'action', deploymentId, resourceId, action, fill, adds } as const;
+    return callFor(change, action.name, `${action.name} ${machine?.name ?? name}`, request, intent);
   }
 
   switch (change.kind) {
     case 'create': {
-      const order = { kind: 'item', name, ...ItemData.parse(admissionData) } as const;
+      const request = { kind: 'item', name, ...ItemData.parse(admissionData) } as const;
       const summary = `Request ${change.spec.catalog?.item ?? name}`;
       return [
-        callFor(change, 'catalog', summary, order, { ...onceOnly, makes: { kind: 'deployment', name } }),
+        callFor(change, 'catalog', summary, request, { ...onceOnly, makes: { kind: 'deployment', name } }),
       ];
     }
     case 'power':

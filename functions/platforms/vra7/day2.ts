@@ -26,7 +26,7 @@ export type Fill = (data: Inputs, found: Found) => Inputs | Promise<Inputs>;
 /** What an action adds to its machine, and the ids of what was there of that kind before. */
 const Addition = z.object({ sizeGb: z.number().optional(), besides: z.array(z.string()) });
 
-export interface ActionOrder {
+export interface ActionRequest {
   deploymentId: string;
   resourceId: string;
   action: Known;
@@ -66,8 +66,8 @@ function notOnOffer(api: Vra7Api, wanted: string, resource: Resource, offers: Of
   );
 }
 
-export async function prepareAction(api: Vra7Api, order: ActionOrder) {
-  const { deploymentId, resourceId, action } = order;
+export async function prepareAction(api: Vra7Api, request: ActionRequest) {
+  const { deploymentId, resourceId, action } = request;
   const deployment = await checkIdle(api, deploymentId);
   const resource = deployment?.id === resourceId ? deployment : await requireResource(api, resourceId);
   // A resource may leave its actions out, so only their own list shows that one is not on offer.
@@ -80,12 +80,15 @@ export async function prepareAction(api: Vra7Api, order: ActionOrder) {
   // Or the new request would be taken for the one that parked it.
   if (action === actions.reconfigure && isParked(resource.status))
     throw new TryLater('busy', `${resource.name} still shows its last Reconfigure as failed.`);
-  return prepareOffer({ api, resource, offer }, order);
+  return prepareOffer({ api, resource, offer }, request);
 }
 
-export async function prepareOffer(found: Found, order: Pick<ActionOrder, 'deploymentId' | 'fill' | 'adds'>) {
+export async function prepareOffer(
+  found: Found,
+  request: Pick<ActionRequest, 'deploymentId' | 'fill' | 'adds'>,
+) {
   const { api, resource, offer } = found;
-  const { deploymentId, fill = (data: Inputs) => data, adds } = order;
+  const { deploymentId, fill = (data: Inputs) => data, adds } = request;
   const template = await templateOf(api, offer);
   const filing = {
     path: `${offer.address}/requests`,
@@ -99,7 +102,7 @@ export async function prepareOffer(found: Found, order: Pick<ActionOrder, 'deplo
     adds,
     filter: equals('resource/id', resource.id),
   };
-  return { order: filing, recoveryKeys };
+  return { request: filing, recoveryKeys };
 }
 
 /** Stands for a Destroy whose request cannot be found because it no longer names its resource. */

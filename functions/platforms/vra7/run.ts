@@ -13,7 +13,7 @@ import { type Found, prepareOffer, requireResource } from './day2.ts';
 import { checkInputs, secretsIn, withInputs } from './inputs.ts';
 import { checkIdle, workInProgress } from './resources.ts';
 
-export interface RunOrder {
+export interface RunRequest {
   deploymentId: string;
   change: NeedOf<'run'>;
 }
@@ -51,7 +51,7 @@ function offerCalled(name: string, offers: Offer[]): Offer | undefined {
   });
 }
 
-async function lookUp(api: Vra7Api, { deploymentId, change }: RunOrder): Promise<Found | Refusal> {
+async function lookUp(api: Vra7Api, { deploymentId, change }: RunRequest): Promise<Found | Refusal> {
   const { name, inputs, machine, onlyMachine } = change;
   const targets = machine
     ? [machine.platformId]
@@ -74,10 +74,10 @@ async function lookUp(api: Vra7Api, { deploymentId, change }: RunOrder): Promise
   );
 }
 
-export async function prepareRun(api: Vra7Api, order: RunOrder) {
-  const { deploymentId, change } = order;
+export async function prepareRun(api: Vra7Api, request: RunRequest) {
+  const { deploymentId, change } = request;
   await checkIdle(api, deploymentId);
-  const found = await lookUp(api, order);
+  const found = await lookUp(api, request);
   if (found instanceof Refusal) throw (await workInProgress(api, deploymentId)) ?? found;
   const fill = (data: Inputs) => withInputs(data, checkInputs(data, change.inputs, ['inputs']).inputs);
   return prepareOffer(found, { deploymentId, fill });
@@ -92,13 +92,13 @@ export function checkRunByName({ name, inputs = {} }: { name: string; inputs?: I
 }
 
 /** An action that is not on offer is refused only if nothing else is under way that could bring it back. */
-export async function checkRun(api: Vra7Api, order: RunOrder, isCertain: boolean): Promise<Checked> {
-  const found = await lookUp(api, order);
+export async function checkRun(api: Vra7Api, request: RunRequest, isCertain: boolean): Promise<Checked> {
+  const found = await lookUp(api, request);
   if (found instanceof Refusal) {
-    if (isCertain && !(await workInProgress(api, order.deploymentId))) throw found;
-    return checkRunByName(order.change);
+    if (isCertain && !(await workInProgress(api, request.deploymentId))) throw found;
+    return checkRunByName(request.change);
   }
   const { offer } = found;
-  const { secrets } = checkInputs((await templateOf(api, offer)).data, order.change.inputs, ['inputs']);
+  const { secrets } = checkInputs((await templateOf(api, offer)).data, request.change.inputs, ['inputs']);
   return { secrets, deletes: mayDelete(`${offer.name} ${offer.bindingId ?? ''}`) };
 }

@@ -4,7 +4,7 @@ import { accessOf } from '../access.ts';
 import { callsOf } from '../call-kind.ts';
 import type { Http } from '../http.ts';
 import { Vra8Api } from './api.ts';
-import { callKinds, type Order } from './call-kinds.ts';
+import { callKinds, type PlatformRequest } from './call-kinds.ts';
 import { listEverything } from './catalog-listing.ts';
 import { checkRequest } from './check.ts';
 import { discoveryOf } from './discovery.ts';
@@ -23,7 +23,7 @@ import { listRunnable, targetOf } from './templated/offers.ts';
  * vRA 8, also sold as Aria Automation and VCF Automation 9. A deployment is either made from a template and
  * changed through the deployment service, or made machine by machine through the IaaS service.
  */
-export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<Order> {
+export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): Adapter<PlatformRequest> {
   const api = new Vra8Api(http, sessions);
   const source = subject.adapterState.source === 'machines' ? 'machines' : 'template';
 

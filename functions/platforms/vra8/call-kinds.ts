@@ -1,5 +1,5 @@
 import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
-import type { OrderIn } from '../call-kind.ts';
+import type { RequestIn } from '../call-kind.ts';
 import { createDeployment, makeObject, operate } from './iaas/calls.ts';
 import { requestBlueprint } from './templated/blueprint.ts';
 import { requestCatalogItem } from './templated/catalog.ts';
@@ -17,5 +17,5 @@ export const callKinds = {
   operation: operate,
 };
 
-export type Order = OrderIn<typeof callKinds>;
-export type Call = PlannedCall<Order>;
+export type PlatformRequest = RequestIn<typeof callKinds>;
+export type Call = PlannedCall<PlatformRequest>;

@@ -76,9 +76,9 @@ async function markedDeployments(
 export const createDeployment = defineCall({
   recoveryKeys: z.object({ name: z.string() }),
 
-  async prepare(api, order: { name: string; projectId: string }) {
-    await checkNameIsFree(api, order.name);
-    return { order, recoveryKeys: { name: order.name } };
+  async prepare(api, request: { name: string; projectId: string }) {
+    await checkNameIsFree(api, request.name);
+    return { request, recoveryKeys: { name: request.name } };
   },
 
   async submit(api, { name, projectId }, { marker, sendBy }) {
@@ -101,7 +101,7 @@ export const createDeployment = defineCall({
 
 const Collection = z.enum(['/iaas/api/machines', '/iaas/api/block-devices']);
 
-interface MakeOrder {
+interface MakeRequest {
   collection: z.infer<typeof Collection>;
   json: object;
   /** The machine that a block device is for, where it is not certain that the IaaS service knows it. */
@@ -110,7 +110,7 @@ interface MakeOrder {
 
 async function markedObjects(
   api: Vra8Api,
-  { collection }: Pick<MakeOrder, 'collection'>,
+  { collection }: Pick<MakeRequest, 'collection'>,
   { marker }: Call,
 ): Promise<Made[]> {
   const $filter = `tags.item.key eq '${MARKER_TAG}' and tags.item.value eq '${marker}'`;
@@ -123,15 +123,15 @@ async function markedObjects(
 export const makeObject = defineCall({
   recoveryKeys: z.object({ collection: Collection }),
 
-  async prepare(api, order: MakeOrder) {
-    const { collection, forMachine } = order;
+  async prepare(api, request: MakeRequest) {
+    const { collection, forMachine } = request;
     if (forMachine && !(await api.isFound(path`/iaas/api/machines/${forMachine}`, {}))) {
       throw new Refusal(
         'unsupported',
         `${api.name} cannot attach a block device to this machine. Add the disk without keep.`,
       );
     }
-    return { order, recoveryKeys: { collection } };
+    return { request, recoveryKeys: { collection } };
   },
 
   async submit(api, { collection, json }, { marker, sendBy }) {
@@ -172,7 +172,7 @@ export const makeObject = defineCall({
     machines.find((machine) => machine.marker === marker)?.platformId,
 });
 
-interface OperationOrder extends Omit<Change, 'sendBy'> {
+interface OperationRequest extends Omit<Change, 'sendBy'> {
   /** The id of the machine, block device or deployment that it works on. */
   on: string;
   /** For a call that must not be repeated: a word that its tracker's name should hold. */
@@ -192,11 +192,11 @@ export const operate = defineCall({
     besides: z.array(z.string()).optional(),
   }),
 
-  async prepare(api, order: OperationOrder) {
-    const { on, word, besides } = order;
-    if (order.mayHoldDisks) await checkHoldsNoDisk(api, on);
+  async prepare(api, request: OperationRequest) {
+    const { on, word, besides } = request;
+    if (request.mayHoldDisks) await checkHoldsNoDisk(api, on);
     const known = word ? (await allTrackers(api)).filter(mayBeAbout(on)).map(({ id }) => id) : undefined;
-    return { order, recoveryKeys: { on, word, known, besides } };
+    return { request, recoveryKeys: { on, word, known, besides } };
   },
 
   async submit(api, { method, path, query, json }, { sendBy }) {

@@ -5,12 +5,12 @@ import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, resizeKey } from '../../../rules/goals/change.ts';
 import { warningFor } from '../../forced-off.ts';
 import { path } from '../../http.ts';
-import type { Call, Order } from '../call-kinds.ts';
+import type { Call, PlatformRequest } from '../call-kinds.ts';
 import { bestOf, callFor, onceOnly } from '../../ways.ts';
 import { storedProjectId } from '../project.ts';
 import { Recipe } from './check.ts';
 
-type Operation = Omit<Extract<Order, { kind: 'operation' }>, 'kind'>;
+type Operation = Omit<Extract<PlatformRequest, { kind: 'operation' }>, 'kind'>;
 
 /** Machines are worked on side by side, each with one call at a time. */
 export function chooseIaas({ changes, failed }: Choice, subject: Subject): Call[] {
@@ -18,17 +18,22 @@ export function chooseIaas({ changes, failed }: Choice, subject: Subject): Call[
     bestOf(waysForIndependentDisk(change, subject) ?? waysTo(change, subject), failed),
   );
   const lanes = new Map(
-    calls.toReversed().map((call) => [call.order.kind === 'operation' ? call.order.on : call.key, call]),
+    calls.toReversed().map((call) => [call.request.kind === 'operation' ? call.request.on : call.key, call]),
   );
   return [...lanes.values()].reverse();
 }
 
-function operation(change: Change, summary: string, order: Operation, more: Partial<CallIntent> = {}): Call {
+function operation(
+  change: Change,
+  summary: string,
+  request: Operation,
+  more: Partial<CallIntent> = {},
+): Call {
   return callFor(
     change,
-    `${order.method} ${order.path} ${JSON.stringify(order.query ?? '')}`,
+    `${request.method} ${request.path} ${JSON.stringify(request.query ?? '')}`,
     summary,
-    { kind: 'operation', ...order },
+    { kind: 'operation', ...request },
     more,
   );
 }
@@ -37,13 +42,13 @@ function onMachine(
   change: Change,
   { name, platformId: on }: Machine,
   verb: string,
-  order: Partial<Operation> = {},
+  request: Partial<Operation> = {},
   more = {},
 ): Call {
   return operation(
     change,
     `${verb} ${name}`,
-    { method: 'POST', path: path`/iaas/api/machines/${on}/operations/${verb}`, on, ...order },
+    { method: 'POST', path: path`/iaas/api/machines/${on}/operations/${verb}`, on, ...request },
     more,
   );
 }
@@ -53,13 +58,13 @@ function waysTo(change: Change, subject: Subject): Call[] {
   const { name, platformId: deploymentId = '' } = subject;
   switch (change.kind) {
     case 'create': {
-      const order = {
+      const request = {
         kind: 'iaas-deployment' as const,
         name,
         projectId: storedProjectId(subject.adapterState),
       };
       return [
-        callFor(change, 'iaas', `Create ${name}`, order, {
+        callFor(change, 'iaas', `Create ${name}`, request, {
           ...onceOnly,
           makes: { kind: 'deployment', name },
         }),
@@ -88,13 +93,13 @@ function waysTo(change: Change, subject: Subject): Call[] {
       return [growing(change)];
     case 'snapshot': {
       const { machine, name } = change;
-      const order = {
+      const request = {
         json: { name },
         word: 'snapshot',
         besides: machine.snapshots?.map(({ platformId }) => platformId),
       };
       return [
-        onMachine(change, machine, 'snapshots', order, {
+        onMachine(change, machine, 'snapshots', request, {
           summary: `Snapshot ${machine.name}`,
           repeatable: false,
           makes: { kind: 'other', name },
@@ -103,11 +108,11 @@ function waysTo(change: Change, subject: Subject): Call[] {
     }
     case 'revert': {
       const { machine, snapshot } = change;
-      const order = {
+      const request = {
         path: path`/iaas/api/machines/${machine.platformId}/operations/revert/${snapshot.platformId}`,
         word: 'revert',
       };
-      return [onMachine(change, machine, 'revert', order, onceOnly)];
+      return [onMachine(change, machine, 'revert', request, onceOnly)];
     }
     case 'delete-snapshot': {
       const {
@@ -166,13 +171,13 @@ export function waysForIndependentDisk(change: Change, subject: Subject): Call[]
         machine: { name, platformId: on },
         disk,
       } = change;
-      const order = {
+      const request = {
         method: 'POST' as const,
         path: path`/iaas/api/machines/${on}/disks`,
         json: { blockDeviceId: disk.platformId },
         on,
       };
-      return [operation(change, `Attach ${disk.name} to ${name}`, order)];
+      return [operation(change, `Attach ${disk.name} to ${name}`, request)];
     }
     case 'detach-disk':
       return [detaching(change)];
@@ -203,8 +208,8 @@ function newMachine(change: NeedOf<'create-machine'>, { platformId, adapterState
     ...(userData && { bootConfig: { content: userData } }),
   };
   const covers = [change.key, ...(isExact ? [resizeKey(name)] : [])];
-  const order = { kind: 'make' as const, collection: '/iaas/api/machines' as const, json };
-  return callFor(change, 'iaas', `Create ${name}`, order, {
+  const request = { kind: 'make' as const, collection: '/iaas/api/machines' as const, json };
+  return callFor(change, 'iaas', `Create ${name}`, request, {
     ...onceOnly,
     covers,
     makes: { kind: 'machine', name },
@@ -221,8 +226,8 @@ function newBlockDevice(change: NeedOf<'add-disk'>, { adapterState }: Subject): 
   } = change;
   const json = { name, projectId: storedProjectId(adapterState), capacityInGB: sizeGb, persistent: keep };
   const forMachine = adapterState.source === 'machines' ? undefined : machineId;
-  const order = { kind: 'make' as const, collection: '/iaas/api/block-devices' as const, json, forMachine };
-  return callFor(change, 'iaas', `Create disk ${name}`, order, {
+  const request = { kind: 'make' as const, collection: '/iaas/api/block-devices' as const, json, forMachine };
+  return callFor(change, 'iaas', `Create disk ${name}`, request, {
     ...onceOnly,
     makes: { kind: 'disk', name, keep, independent: true, machineId },
   });
@@ -241,13 +246,13 @@ function waysToResize(change: NeedOf<'resize'>): Call[] {
 
 function growing(change: NeedOf<'grow-disk'>): Call {
   const { disk, machine, sizeGb: capacityInGB } = change;
-  const order = {
+  const request = {
     method: 'POST' as const,
     path: path`/iaas/api/block-devices/${disk.platformId}`,
     query: { capacityInGB },
   };
   return operation(change, `Grow ${disk.name}${machine ? ` on ${machine.name}` : ''}`, {
-    ...order,
+    ...request,
     on: disk.platformId,
   });
 }

@@ -8,7 +8,7 @@ import { pickByName } from '../../pick.ts';
 import type { Vra8Api } from '../api.ts';
 import { defineCall } from '../call-kind.ts';
 import { BlueprintRequest, CatalogItem, Deployment } from '../wire.ts';
-import { checkNameIsFree, type SourceOrder } from './catalog.ts';
+import { checkNameIsFree, type SourceRequest } from './catalog.ts';
 import { creationOf, followRequest } from './requests.ts';
 
 const REQUESTS = '/blueprint/api/blueprint-requests';
@@ -68,9 +68,9 @@ async function firstRequestOn(api: Vra8Api, deploymentId: string): Promise<strin
 export const requestBlueprint = defineCall({
   recoveryKeys: z.object({ name: z.string(), projectId: z.string() }),
 
-  async prepare(api, order: SourceOrder) {
-    await checkNameIsFree(api, order.name);
-    return { order, recoveryKeys: { name: order.name, projectId: order.projectId } };
+  async prepare(api, request: SourceRequest) {
+    await checkNameIsFree(api, request.name);
+    return { request, recoveryKeys: { name: request.name, projectId: request.projectId } };
   },
 
   async submit(api, { name, projectId, sourceId, version, inputs }, { marker, sendBy }) {

@@ -59,7 +59,7 @@ export async function checkNameIsFree(api: Vra8Api, name: string): Promise<void>
   throw new Refusal('name-taken', detail);
 }
 
-export interface SourceOrder extends z.infer<typeof SourceData> {
+export interface SourceRequest extends z.infer<typeof SourceData> {
   name: string;
   projectId: string;
 }
@@ -68,10 +68,10 @@ export interface SourceOrder extends z.infer<typeof SourceData> {
 export const requestCatalogItem = defineCall({
   recoveryKeys: z.object({ name: z.string(), projectId: z.string(), itemId: z.string() }),
 
-  async prepare(api, order: SourceOrder) {
-    const { name, projectId, sourceId: itemId } = order;
+  async prepare(api, request: SourceRequest) {
+    const { name, projectId, sourceId: itemId } = request;
     await checkNameIsFree(api, name);
-    return { order, recoveryKeys: { name, projectId, itemId } };
+    return { request, recoveryKeys: { name, projectId, itemId } };
   },
 
   async submit(api, { name, projectId, sourceId: itemId, version, inputs }, { marker, sendBy }) {

@@ -9,7 +9,7 @@ import { bestOf, callFor, onceOnly } from '../../ways.ts';
 import type { Call } from '../call-kinds.ts';
 import { storedProjectId } from '../project.ts';
 import { SourceData } from './catalog.ts';
-import type { ActionOrder } from './day2.ts';
+import type { ActionRequest } from './day2.ts';
 import { CHANGE_LEASE } from './lease.ts';
 import { actionIdOn } from './observe.ts';
 import { targetOf, wishesToRun } from './offers.ts';
@@ -36,9 +36,9 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
   const on = (
     machine: Machine | undefined,
     action: string,
-    order: Partial<ActionOrder> = {},
+    request: Partial<ActionRequest> = {},
     more: Partial<CallIntent> = {},
-  ) => (machine ? [onMachine(subject, change, machine, action, order, more)] : []);
+  ) => (machine ? [onMachine(subject, change, machine, action, request, more)] : []);
 
   switch (change.kind) {
     case 'create':
@@ -51,8 +51,11 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       return on(change.machine, 'Resize', { inputs: resizeInputs(change) });
     case 'add-disk': {
       const { machine, name, sizeGb } = change;
-      const order = { inputs: { name, capacityGb: sizeGb }, adds: { sizeGb, besides: idsOf(machine.disks) } };
-      return on(machine, 'Add.Disk', order, {
+      const request = {
+        inputs: { name, capacityGb: sizeGb },
+        adds: { sizeGb, besides: idsOf(machine.disks) },
+      };
+      return on(machine, 'Add.Disk', request, {
         summary: `Add disk ${name} to ${machine.name}`,
         repeatable: false,
         makes: { kind: 'disk', name },
@@ -67,8 +70,8 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       return on(change.machine, 'Remove.Disk', { inputs: { diskId: diskLink(change.disk) } });
     case 'snapshot': {
       const { machine, name } = change;
-      const order = { inputs: { name }, adds: { besides: idsOf(machine.snapshots) } };
-      return on(machine, 'Snapshot.Create', order, { repeatable: false, makes: { kind: 'other', name } });
+      const request = { inputs: { name }, adds: { besides: idsOf(machine.snapshots) } };
+      return on(machine, 'Snapshot.Create', request, { repeatable: false, makes: { kind: 'other', name } });
     }
     case 'revert':
     case 'delete-snapshot': {
@@ -79,19 +82,27 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
     }
     case 'update-inputs': {
       const { inputs, allowDataLoss } = change;
-      const order = {
+      const request = {
         ...targetOf(subject),
         actionId: UPDATE,
         inputs,
         update: { allowDataLoss, seen: choice.latest },
       };
       return [
-        callFor(change, 'action', `Update ${subject.name}`, { kind: 'action', ...order }, { proof: 'task' }),
+        callFor(
+          change,
+          'action',
+          `Update ${subject.name}`,
+          { kind: 'action', ...request },
+          { proof: 'task' },
+        ),
       ];
     }
     case 'renew-lease': {
-      const order = { ...targetOf(subject), actionId: CHANGE_LEASE, leaseUntil: change.until };
-      return [callFor(change, 'action', `Renew the lease of ${subject.name}`, { kind: 'action', ...order })];
+      const request = { ...targetOf(subject), actionId: CHANGE_LEASE, leaseUntil: change.until };
+      return [
+        callFor(change, 'action', `Renew the lease of ${subject.name}`, { kind: 'action', ...request }),
+      ];
     }
     case 'run':
       return [runCall(change, subject)];
@@ -123,13 +134,13 @@ function creation(
   { name, adapterState }: Subject,
 ): Call {
   const kind = change.spec.catalog ? 'catalog' : 'blueprint';
-  const order = {
+  const request = {
     kind,
     name,
     projectId: storedProjectId(adapterState),
     ...SourceData.parse(admissionData),
   } as const;
-  return callFor(change, kind, `Request ${sourceOf(change.spec) ?? name}`, order, {
+  return callFor(change, kind, `Request ${sourceOf(change.spec) ?? name}`, request, {
     ...onceOnly,
     makes: { kind: 'deployment', name },
   });
@@ -156,8 +167,8 @@ function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subject: Subj
   const alike = ofKind(changes, 'power').filter((other) => other.to === to);
   const sparesNoGuest = to === 'on' || hard || alike.length === 1;
   const actionId = `Deployment.${action}`;
-  const order = { kind: 'action' as const, ...targetOf(subject), actionId };
-  const onDeployment = callFor(change, action, `${action} ${subject.name}`, order, {
+  const request = { kind: 'action' as const, ...targetOf(subject), actionId };
+  const onDeployment = callFor(change, action, `${action} ${subject.name}`, request, {
     key: actionId,
     covers: alike.map(({ key }) => key),
     ...warningFor(change),
@@ -174,16 +185,16 @@ function onMachine(
   change: Change,
   machine: Machine,
   action: string,
-  more: Partial<ActionOrder> = {},
+  more: Partial<ActionRequest> = {},
   intent: Partial<CallIntent> = {},
 ): Call {
-  const order = {
+  const request = {
     kind: 'action' as const,
     ...targetOf(subject, machine),
     actionId: actionIdOn(machine, action),
     ...more,
   };
-  return callFor(change, `${action} ${machine.platformId}`, `${action} ${machine.name}`, order, {
+  return callFor(change, `${action} ${machine.platformId}`, `${action} ${machine.name}`, request, {
     ...intent,
     way: action,
   });

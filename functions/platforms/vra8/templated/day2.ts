@@ -15,7 +15,7 @@ import { inputsToRenew } from './lease.ts';
 import { addressOf, checkOffered, type Wish } from './offers.ts';
 import { checkUpdate } from './update.ts';
 
-export interface ActionOrder extends Wish {
+export interface ActionRequest extends Wish {
   /** What it adds to its machine, and what of that kind was there before. */
   adds?: { sizeGb?: number; besides: string[] };
   /** For `run`: the machine to try if the deployment has no such action. */
@@ -33,26 +33,28 @@ export const runAction = defineCall({
     adds: z.object({ sizeGb: z.number().optional(), besides: z.array(z.string()) }).optional(),
   }),
 
-  async prepare(api, order: ActionOrder) {
+  async prepare(api, request: ActionRequest) {
     // First, since no action is valid while another request runs.
-    const baseline = await takeBaseline(api, order.deploymentId);
-    const { update, orElse, adds, leaseUntil } = order;
-    const asked = leaseUntil ? { ...order, inputs: await inputsToRenew(api, order, leaseUntil) } : order;
+    const baseline = await takeBaseline(api, request.deploymentId);
+    const { update, orElse, adds, leaseUntil } = request;
+    const asked = leaseUntil
+      ? { ...request, inputs: await inputsToRenew(api, request, leaseUntil) }
+      : request;
     const checked = update
-      ? await checkUpdate(api, order, update)
+      ? await checkUpdate(api, request, update)
       : { ...(await checkOffered(api, asked, orElse)), expects: undefined };
     const { actionId, resourceId, inputs, expects } = checked;
     return {
-      order: { ...order, actionId, resourceId, inputs },
+      request: { ...request, actionId, resourceId, inputs },
       recoveryKeys: { ...baseline, actionId, resourceId, adds },
       expects,
     };
   },
 
-  async submit(api, order, { marker, sendBy }) {
-    const json = { actionId: order.actionId, inputs: order.inputs ?? {}, reason: marker };
+  async submit(api, request, { marker, sendBy }) {
+    const json = { actionId: request.actionId, inputs: request.inputs ?? {}, reason: marker };
     const { id } = await api.change(
-      { method: 'POST', path: `${addressOf(order)}/requests`, json, sendBy },
+      { method: 'POST', path: `${addressOf(request)}/requests`, json, sendBy },
       Request,
     );
     return { handle: id };

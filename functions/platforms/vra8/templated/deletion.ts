@@ -17,9 +17,9 @@ const UNTRACEABLE = 'untraceable';
 export const deleteDeployment = defineCall({
   recoveryKeys: Baseline,
 
-  prepare: async (api, order: { deploymentId: string }) => ({
-    order,
-    recoveryKeys: await takeBaseline(api, order.deploymentId),
+  prepare: async (api, request: { deploymentId: string }) => ({
+    request,
+    recoveryKeys: await takeBaseline(api, request.deploymentId),
   }),
 
   async submit(api, { deploymentId }, { sendBy }) {

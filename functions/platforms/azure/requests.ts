@@ -24,7 +24,7 @@ interface Urgency {
   displaces?: boolean;
 }
 
-export type WriteOrder = Write & Urgency & { kind: 'write'; sign: Sign };
+export type WriteRequest = Write & Urgency & { kind: 'write'; sign: Sign };
 
 export interface TemplateRun {
   /** The deployment's id on Azure. */
@@ -37,7 +37,7 @@ export interface TemplateRun {
 export const Forecast = z.object({ creates: z.array(z.string()), overwrites: z.array(z.string()) });
 export type Forecast = z.infer<typeof Forecast>;
 
-export interface DeployOrder extends TemplateRun {
+export interface DeployRequest extends TemplateRun {
   kind: 'deploy';
   forecast: Forecast;
   /** What an earlier try made. */
@@ -48,7 +48,7 @@ export interface DeployOrder extends TemplateRun {
 }
 
 /** These need a fresh reading of their machine to become a write. */
-export type MachineOrder = Urgency & { machineId: string } & (
+export type MachineRequest = Urgency & { machineId: string } & (
     | { kind: 'resize'; to: Size }
     | { kind: 'add-disk'; name: string; sizeGb: number }
     | { kind: 'snapshot'; diskId: string; place: string }
@@ -56,15 +56,15 @@ export type MachineOrder = Urgency & { machineId: string } & (
     | { kind: 'restart' }
   );
 
-export type Order =
-  | WriteOrder
-  | DeployOrder
-  | MachineOrder
+export type PlatformRequest =
+  | WriteRequest
+  | DeployRequest
+  | MachineRequest
   | (TemplateRun & { kind: 'what-if' })
   | { kind: 'decline'; why: string };
-export type Planned = PlannedCall<Order>;
+export type Planned = PlannedCall<PlatformRequest>;
 
-/** It is stored as a `write`, whichever order it came of. */
+/** It is stored as a `write`, whichever request it came of. */
 export const WriteKeys = z.object({ kind: z.literal('write'), id: z.string(), sign: Sign });
 export type WriteKeys = z.infer<typeof WriteKeys>;
 
@@ -75,12 +75,12 @@ export const DeployKeys = z.object({
 });
 export type DeployKeys = z.infer<typeof DeployKeys>;
 
-export function deallocation(id: string): WriteOrder {
+export function deallocation(id: string): WriteRequest {
   const sign: Sign = { is: 'power', states: ['deallocating', 'deallocated'] };
   return { kind: 'write', method: 'POST', id, action: 'deallocate', sign };
 }
 
-export function deletion(id: string): WriteOrder {
+export function deletion(id: string): WriteRequest {
   return { kind: 'write', method: 'DELETE', id, sign: { is: 'gone' } };
 }
 
