@@ -15,6 +15,8 @@ test.each(platforms)(
     const tenure = await startQuickly({ taskMs: 5000 });
     await tenure.provision(spec());
     const { planId } = await planOf(tenure.api, { action: 'destroy' });
+    // The disk waits behind this, so that it cannot show before the destroy has been admitted.
+    await tenure.ask('lab', { action: 'reboot' });
     await tenure.ask('lab', addDisk);
 
     const destroy = await tenure.act('lab', { action: 'destroy', planId });
