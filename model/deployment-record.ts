@@ -45,13 +45,15 @@ const Identity = z.object({
   gone: z.enum(['destroyed', 'released']).optional(),
   destroyedByLease: z.boolean().optional(),
   /** It was read in format 1, and what that kept only in its encrypted requests is not on it yet. */
-  awaitsUpgrade: z.object({ inputsChangedBy: z.array(z.string()) }).optional(),
+  awaitsUpgrade: z.boolean().optional(),
 });
 
 /** What people have asked for. */
 const Desired = z.object({
   /** What it is made from. That can hold passwords and a whole template, so it is encrypted and filed apart. */
   spec: PartIds.optional(),
+  /** Format 1 stored no spec. Until the spec next changes, it is worked out from the requests. */
+  replay: z.object({ inputsChangedBy: z.array(z.string()) }).optional(),
   /** The secure inputs that it was ever given, to strike from whatever the platform says back. */
   secrets: Encrypted.optional(),
   /** What drift is measured against. */

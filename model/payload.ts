@@ -63,20 +63,24 @@ export const OperationPayload = z.object({
 export type OperationPayload = z.infer<typeof OperationPayload>;
 
 /** What a deployment is made from. */
-export const DesiredSpec = z.object({
+export const StoredSpec = z.object({
   /** Its first spec. One that was imported has none. */
   spec: admitted(DeploymentFile).optional(),
   /** Its inputs or parameters, with every change that has succeeded since. */
   inputs: Inputs,
-  /** What Tenure made each machine from. */
-  machines: z.array(admitted(MachineSpec)),
+  /** The machines that each operation set out to make, by its root's id. The inventory tells which of them it made. */
+  attempts: z.record(z.string(), z.array(admitted(MachineSpec))),
 });
-export type DesiredSpec = z.infer<typeof DesiredSpec>;
+export type StoredSpec = z.infer<typeof StoredSpec>;
 
-/** For what has passed `schema` at admission. Its limits may have tightened since, so only its types are checked. */
+/**
+ * Checks only the types of `schema`. Its limits are for what people ask: they may have tightened since, and a repair
+ * has its sizes from the platform, where a disk can have 10.5 GB.
+ */
 export function admitted<Value>(schema: z.ZodType<Value>) {
   return z.custom<Value>().superRefine((value, context) => {
-    for (const { code, path, message } of schema.safeParse(value).error?.issues ?? [])
-      if (code === 'invalid_type') context.addIssue({ code: 'custom', path, message });
+    for (const issue of schema.safeParse(value).error?.issues ?? [])
+      if (issue.code === 'invalid_type' && issue.expected !== 'int')
+        context.addIssue({ code: 'custom', path: issue.path, message: issue.message });
   });
 }

@@ -142,6 +142,11 @@ export function sourceOf({ catalog, blueprint, template }: DeploymentSpec): stri
   return catalog?.item ?? blueprint?.name ?? (template && 'template');
 }
 
+/** Its inputs or, for a template, its parameters. */
+export function inputsIn({ catalog, blueprint, template }: DeploymentSpec): Inputs {
+  return catalog?.inputs ?? blueprint?.inputs ?? template?.parameters ?? {};
+}
+
 /** What can be changed on the record alone. `tags` replaces the whole set. */
 export const DeploymentPatch = z.strictObject({
   tags: Tags.optional(),

@@ -15,12 +15,12 @@ export function laidOutAsFormat1(record) {
   return JSON.parse(text.replaceAll(/"(\w+)":/g, (_, name) => `"${formerNames[name] ?? name}":`));
 }
 
-function ungrouped({ desired, observed, work, automation, outbox, awaitsUpgrade, ...identity }) {
+function ungrouped({ desired, observed, work, automation, outbox, ...identity }) {
   return {
     ...{ ...identity, ...desired, ...observed, ...work, ...automation, ...outbox },
     wanted: desired.machines,
     observed: observed.latest,
     observedAt: observed.at,
-    inputsChangedBy: awaitsUpgrade?.inputsChangedBy ?? [],
+    inputsChangedBy: desired.replay?.inputsChangedBy ?? [],
   };
 }

@@ -4,18 +4,15 @@ import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
 import type { Observation } from '../../../model/observation.ts';
-import type { DesiredSpec } from '../../../model/payload.ts';
-import {} from '../../../model/problem.ts';
-import { checkBuildable, MachineSpecs } from '../../../model/spec.ts';
+import { checkBuildable, inputsIn, MachineSpecs } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
 import { manifestOf, whyUnsupported } from '../../platforms/manifests.ts';
+import { type DesiredSpec, madeFrom } from '../../rules/files/made-from.ts';
 import { type Change, changesIn, ofKind, type Phase } from '../../rules/goals/change.ts';
 import {
   changedInputs,
   checkNoImportIsMadeTwice,
   checkNothingIsReplaced,
-  inputsIn,
-  madeFrom,
 } from '../../rules/files/desired-spec.ts';
 import { within } from '../../rules/files/paths.ts';
 import { linesFor, permitsOf } from '../../rules/files/plan.ts';

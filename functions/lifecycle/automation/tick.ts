@@ -98,7 +98,7 @@ async function attendTo(
   const isDue =
     isMistimed ||
     isAhead ||
-    record.awaitsUpgrade !== undefined ||
+    record.awaitsUpgrade === true ||
     (!!record.automation.reviewAt && hasCome(record.automation.reviewAt, clock.now()));
   return isDue ? review(services, record.name, policyContextOf) : undefined;
 }

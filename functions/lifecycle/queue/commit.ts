@@ -7,11 +7,11 @@ import type { Lease } from '../../../model/timekeeping.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { withOutcome } from '../../rules/operations/conclude.ts';
 import { revised } from '../../rules/revise.ts';
-import { awaitApproval } from '../../rules/teams/approvals.ts';
+import { awaitApproval, startLeaseAfresh } from '../../rules/teams/approvals.ts';
 import { aboutOperation, withEvent } from '../../rules/operations/events.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
-import { isSettled, isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
+import { isSettled, isVacant, openOperations, statusOf, wasNeverMade } from '../../rules/status/status.ts';
 import { extended } from '../../rules/leases/terms.ts';
 import { applyExtension } from '../admission/extension.ts';
 import { decryptPayload } from '../store/payload.ts';
@@ -126,7 +126,8 @@ export function enqueue(
 ): DeploymentRecord {
   const { action, scheduledTask, rootOperationId, reason, secrets = record.desired.secrets } = operation;
   const isPersonsChange = !scheduledTask && !definitionOf(action).isRoutine;
-  const queued = revised(record, {
+  const buildsAnew = action === 'provision' && operation.retryOf !== undefined && wasNeverMade(record);
+  const queued = revised(buildsAnew ? startLeaseAfresh(record, at) : record, {
     desired: { secrets },
     work: {
       queue: [...record.work.queue, OperationHeader.parse(operation)],

@@ -82,7 +82,7 @@ function pickCall(
   const all = record.id === deploymentId ? unresolvedCalls(record) : [];
   const own = all.filter((call) => call.rootOperationId === rootOperationId);
   const { detail = '', remedy } = outcome?.error ?? {};
-  // An error that 0.1.0 stored has no remedy, and names the operation in its detail.
+  // A destroy that left something behind names the operation only in its detail, as every error of 0.1.0 does.
   const named = all.filter(({ operationId }) =>
     remedy?.kind === 'resolve' ? remedy.params.operationId === operationId : detail.includes(operationId),
   );

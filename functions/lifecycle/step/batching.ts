@@ -19,7 +19,7 @@ import type { StepContext } from './context.ts';
 
 const LARGEST_BATCH = 50;
 
-type BatchedOperation = NonNullable<CallIntent['batchedOperations']>[number];
+export type BatchedOperation = NonNullable<CallIntent['batchedOperations']>[number];
 
 /** The holder's goal, with the changes of those that can join its batch. */
 export async function withBatchedOperations(

@@ -3,7 +3,7 @@ import type { Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { withSpecsOf } from '../../rules/files/desired-spec.ts';
+import { withAttempts } from '../../rules/files/made-from.ts';
 import { callsSharedWith, isBlocked } from '../../rules/operations/calls.ts';
 import { type Change, changesIn, isLocal, maySkip, type Phase } from '../../rules/goals/change.ts';
 import { withoutValues } from '../../rules/operations/redaction.ts';
@@ -23,7 +23,7 @@ import { allowForLag, awaitEffect } from './effect.ts';
 import { nextDuplicate } from './lost-creates.ts';
 import { namedForTiming } from './pace.ts';
 import { nextPass } from './passes.ts';
-import { carrying, withBatchedOperations } from './batching.ts';
+import { type BatchedOperation, carrying, withBatchedOperations } from './batching.ts';
 import type { Move, StepContext } from './context.ts';
 
 export type Decision = Move | PlannedCall[];
@@ -62,7 +62,7 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
     if (decision === 'stage-done' && stage === 'Delete the rest')
       return nextPass(context) ?? (await nextDuplicate(context)) ?? decision;
     if (!Array.isArray(decision)) return decision;
-    await storeSpecs(context, changesIn(phases));
+    await storeSpecs(context, changesIn(phases), batchedOperations);
     return decision.map((call) => carrying(call, batchedOperations));
   } catch (error) {
     if (!(error instanceof Refusal) || !context.ownCalls.some(({ state }) => state === 'succeeded'))
@@ -77,11 +77,13 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
 }
 
 /** It is saved with the calls, so that whatever they make has its spec, however the operation ends. */
-async function storeSpecs(context: StepContext, changes: Change[]): Promise<void> {
+async function storeSpecs(context: StepContext, changes: Change[], batch: BatchedOperation[]): Promise<void> {
   if (!changes.some(({ kind }) => kind === 'create' || kind === 'create-machine')) return;
-  const { services, record } = context;
+  const { services, record, operation } = context;
+  const rootOf = ({ key }: Change) =>
+    (batch.find(({ covers }) => covers.includes(key)) ?? operation).rootOperationId;
   context.record = await changeDesiredSpec(services, record, (stored) =>
-    withSpecsOf(stored, changes, record),
+    withAttempts(stored, record, changes, rootOf),
   );
 }
 

@@ -72,8 +72,8 @@ export function migrateDeployment(stored: unknown): unknown {
     ...old,
     kind: old.keptDisk ? 'kept-disk' : 'deployment',
     adapterState: old.note,
-    awaitsUpgrade: { inputsChangedBy: old.inputsChangedBy },
-    desired: { ...old, machines: wantedMachinesOf(old) },
+    awaitsUpgrade: true,
+    desired: { ...old, machines: wantedMachinesOf(old), replay: { inputsChangedBy: old.inputsChangedBy } },
     observed: {
       ...old,
       latest: old.observed,

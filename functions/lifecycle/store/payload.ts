@@ -19,7 +19,9 @@ export async function encryptPayload(
   services: Services,
   payload: OperationPayload,
 ): Promise<OperationRecord['payload']> {
-  const encrypted = await services.encryptor.encrypt(JSON.stringify({ ...payload, format: FORMAT }));
+  // An operation whose payload could not be read back would hold its deployment, and then stall.
+  const text = JSON.stringify({ ...OperationPayload.parse(payload), format: FORMAT });
+  const encrypted = await services.encryptor.encrypt(text);
   return encrypted.length <= LONGEST_PART ? encrypted : saveInParts(services, encrypted);
 }
 

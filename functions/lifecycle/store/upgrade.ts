@@ -5,7 +5,6 @@ import { editWanted } from '../../rules/drift/wanted.ts';
 import { machinesMatching } from '../../rules/goals/select.ts';
 import { revised, withLease, withNotice } from '../../rules/revise.ts';
 import { hasCome } from '../../rules/time.ts';
-import { changeDesiredSpec } from './desired-spec.ts';
 import { partitions } from './index.ts';
 import { allKeys } from './paging.ts';
 import { decryptPayload } from './payload.ts';
@@ -17,9 +16,7 @@ export async function completeUpgrade(
   record: DeploymentRecord,
 ): Promise<DeploymentRecord> {
   const marked = await markStandbyMachines(services, await markDefaultLease(services, record));
-  const hasSpec = record.kind === 'deployment' && !record.gone;
-  const upgraded = hasSpec ? await changeDesiredSpec(services, marked, (replayed) => replayed) : marked;
-  return revised(upgraded, { awaitsUpgrade: undefined });
+  return revised(marked, { awaitsUpgrade: undefined });
 }
 
 /** In format 1 a schedule's stops and starts wrote over the `power` that a file gave. */

@@ -2,7 +2,7 @@
 import type { Deployment } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
-import { isAbandoned, isVacant } from '../status/status.ts';
+import { wasNeverMade } from '../status/status.ts';
 import { addSeconds, hasCome, latestOf } from '../time.ts';
 import { agendaOf } from './agenda.ts';
 import type { PolicyContext, ScheduledTaskOf } from './scheduled-task.ts';
@@ -17,7 +17,7 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
   const { now, policy } = context;
   const { gone, desired, observed } = record;
   // What was never made has no lease to run out or to extend.
-  const lease = !gone && (isVacant(record) || isAbandoned(record)) ? undefined : record.desired.lease;
+  const lease = wasNeverMade(record) ? undefined : record.desired.lease;
   const hold = gone ? undefined : holdOn(record, context);
   const held = hold && hasCome(hold.at, now) ? hold : undefined;
   return {

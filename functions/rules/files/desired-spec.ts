@@ -2,55 +2,16 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
-import type { DesiredSpec } from '../../../model/payload.ts';
 import { invalidFields, Refusal } from '../../../model/problem.ts';
 import type { Remedy } from '../../../model/remedy.ts';
-import { type DeploymentSpec, fixedAtCreation, type MachineSpec, sourceOf } from '../../../model/spec.ts';
+import { type DeploymentSpec, fixedAtCreation, sourceOf } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
-import { type Change, ofKind } from '../goals/change.ts';
 import { sameName } from '../goals/context.ts';
 import { machinesInFile } from '../goals/select.ts';
+import { type DesiredSpec, madeFrom } from './made-from.ts';
 
 interface Named {
   name: string;
-}
-
-export const NO_SPEC: DesiredSpec = { inputs: {}, machines: [] };
-
-/** Nothing for a machine that Tenure did not make. */
-export function madeFrom({ machines }: DesiredSpec, name: string): MachineSpec | undefined {
-  return machines.find((machine) => sameName(machine.name, name));
-}
-
-/** Leaves out the machines that the deployment does not have and has not lost, such as those that were removed. */
-export function withMadeMachinesOnly(
-  stored: DesiredSpec,
-  { listsMachines, observed }: DeploymentRecord,
-): DesiredSpec {
-  const made = observed.inventory.filter(
-    ({ kind, rootOperationId }) => kind === 'machine' && rootOperationId,
-  );
-  const names = new Set(listsMachines ? made.map(({ name }) => name.toLowerCase()) : []);
-  return { ...stored, machines: stored.machines.filter(({ name }) => names.has(name.toLowerCase())) };
-}
-
-/** Adds what these changes make. A machine's earlier spec stays only while it exists, or a call may yet make it. */
-export function withSpecsOf(stored: DesiredSpec, changes: Change[], record: DeploymentRecord): DesiredSpec {
-  const [create] = ofKind(changes, 'create');
-  const added = [
-    ...(create?.spec.machines ?? []),
-    ...ofKind(changes, 'create-machine').map(({ spec }) => spec),
-  ];
-  const { calls, lostCreates } = record.work;
-  const mayBeMaking = !record.whole || lostCreates.length > 0 || calls.length > 0;
-  const staying = mayBeMaking ? stored.machines : withMadeMachinesOnly(stored, record).machines;
-  const byName = new Map([...staying, ...added].map((machine) => [machine.name.toLowerCase(), machine]));
-  const first = create && !stored.spec && { spec: create.spec, inputs: inputsIn(create.spec) };
-  return { ...stored, ...first, machines: [...byName.values()] };
-}
-
-export function inputsIn({ catalog, blueprint, template }: DeploymentSpec): Inputs {
-  return catalog?.inputs ?? blueprint?.inputs ?? template?.parameters ?? {};
 }
 
 export function inputsPath({ catalog, template }: DeploymentSpec): string {

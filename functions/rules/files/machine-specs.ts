@@ -3,7 +3,6 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/drift.ts';
 import { Name } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
-import type { DesiredSpec } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
 import { linesNamed, wantDifference } from '../drift/accept.ts';
@@ -12,7 +11,7 @@ import { byId } from '../drift/wanted.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { machinesMatching } from '../goals/select.ts';
 import { powerIsOverruled } from '../status/status.ts';
-import { madeFrom } from './desired-spec.ts';
+import { type DesiredSpec, madeFrom } from './made-from.ts';
 
 function settingsOf({
   size,

@@ -6,6 +6,7 @@ import type { OperationRecord } from '../../../model/records.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import { digest } from '../digest.ts';
 import { whyNoRetry } from '../inventory/shell.ts';
+import { refusalOf } from '../status/allowed.ts';
 
 type Standing = Pick<Operation, 'done' | 'status' | 'step'>;
 
@@ -26,6 +27,7 @@ export function refusalToRetry(
     return refusal(`Operation ${id} imported nothing, and has let go of its name. Import it anew.`);
   if (record.id !== operation.deploymentId)
     return refusal(`The name ${operation.deployment} now belongs to another deployment.`);
+  if (record.gone) return refusalOf(record, operation);
   if (action === 'extend-lease' && (status === 'rejected' || (operation.lapsesAt && !step)))
     return refusal(`Operation ${id} was refused, and extended nothing. Ask for it anew.`);
   // A retry is a person's request, so it would go ahead though the lease has been extended since.

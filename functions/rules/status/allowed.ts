@@ -5,7 +5,7 @@ import { Refusal } from '../../../model/problem.ts';
 import type { OperationHeader } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
 import type { Phase } from '../goals/change.ts';
-import { isAbandoned, isVacant, statusOf } from './status.ts';
+import { statusOf, wasNeverMade } from './status.ts';
 
 /** Whether protection refuses a request. For an apply or a repair, only its plan can tell. */
 export function deletes(request: Request): boolean {
@@ -29,7 +29,7 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
       ? undefined
       : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
   }
-  if (action === 'extend-lease' && (isVacant(record) || isAbandoned(record)))
+  if (action === 'extend-lease' && wasNeverMade(record))
     return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
   if (record.desired.management === 'observe' && touchesPlatform) return onlyObserved(name);
   if (deletes && record.desired.protected) {
@@ -37,7 +37,7 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
       remedy: { kind: 'unprotect', params: { deployment: name } },
     });
   }
-  if (record.desired.lease?.expiry && mayStartMachines) {
+  if (record.desired.lease?.expiry && mayStartMachines && !(action === 'provision' && wasNeverMade(record))) {
     return new Refusal('wrong-state', `${name} has expired.`, {
       remedy: { kind: 'extend-lease', params: { deployment: name, by: '7d' } },
     });

@@ -78,3 +78,8 @@ export function deletionUnderWay(record: DeploymentRecord): OperationHeader | un
 export function isSettled({ outbox }: DeploymentRecord): boolean {
   return outbox.transfers.length + outbox.ended.length + outbox.unsent.length === 0;
 }
+
+/** Nothing of it has been built, and nothing is building it. Its lease does not run. */
+export function wasNeverMade(record: DeploymentRecord): boolean {
+  return !record.gone && (isVacant(record) || isAbandoned(record));
+}

@@ -32,10 +32,10 @@ export function endLapsed(record: DeploymentRecord, now: string): DeploymentReco
   return endLapsed(conclude(record, lapsed, now, problem('approval-lapsed', detail)), now);
 }
 
-/** A lease's clock does not run while its deployment waits to be allowed to exist. */
+/** A lease's clock does not run while its deployment waits to be allowed to exist, or for a retry to make it. */
 export function startLeaseAfresh(record: DeploymentRecord, now: string): DeploymentRecord {
   const { lease } = record.desired;
   if (!lease) return record;
   const term = secondsBetween(lease.setAt, lease.expiresAt);
-  return withLease(record, { since: now, setAt: now, expiresAt: addSeconds(now, term) });
+  return withLease(record, { since: now, setAt: now, expiresAt: addSeconds(now, term), expiry: undefined });
 }
