@@ -19,26 +19,28 @@ export const connection = {
 
 export const ADDRESS_QUESTION = 'Its address, such as https://cloud.example.com';
 
-/** Every platform takes these. */
-export const basicActions: ActionName[] = [
+/** Every platform takes these. An expired deployment is destroyed only once its machines have stopped. */
+export const basicActions = [
   'provision',
   'import',
   'apply',
   'repair-drift',
   'accept-drift',
   'refresh',
+  'power-on',
+  'power-off',
   'extend-lease',
   'renew-lease',
   'destroy',
   'release',
-];
+] as const satisfies ActionName[];
 
 /** A state can be huge, so only these are read of each resource. */
 export type IdAttribute = 'id' | 'deployment_id';
 
-export interface Support {
+export interface Support<Action extends ActionName = ActionName> {
   /** An action that is not listed is refused. */
-  actions: ActionName[];
+  actions: readonly Action[];
   /** What to tell someone who asks for one that is not, with the nearest alternative. */
   instead: Partial<Record<ActionName, string>>;
 }
@@ -54,8 +56,8 @@ export interface Manifest {
   terraformTypes: Record<string, IdAttribute[]>;
   /** What a deployment can be asked, given what the adapter noted of it when it was made. */
   support: (adapterState: AdapterData) => Support;
-  /** A spec gives a template of its own, and names nothing in a catalog. */
-  takesTemplates?: true;
+  /** Set where a spec gives a template of its own, and names nothing in a catalog: what people call such a template. */
+  takesTemplates?: string;
   hasCatalogVersions?: true;
   /** Inputs come in groups, and each input in a group is changed by itself. */
   nestsInputs?: true;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { type ActionName, ActionRequest } from '../../model/actions.ts';
 import { Moment } from '../../model/fields.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { parsedBy } from '../options.ts';
@@ -12,6 +13,10 @@ const commands = [
   ['suspend', 'suspend', 'pause machines, keeping their memory'],
 ] as const;
 
+function takes(action: ActionName, field: string): boolean {
+  return ActionRequest.options.some(({ shape }) => shape.action.value === action && field in shape);
+}
+
 export function addPower(program: Command, terminal: Terminal): void {
   const power = program.command('power').description('start, stop and restart machines');
   for (const [name, action, description] of commands) {
@@ -19,8 +24,8 @@ export function addPower(program: Command, terminal: Terminal): void {
       '[machines...]',
       'names or ids; all if left out',
     );
-    if (action === 'power-off') command.option('--hard', 'cut the power without asking the guest');
-    if (action !== 'reboot' && action !== 'reset')
+    if (takes(action, 'hard')) command.option('--hard', 'cut the power without asking the guest');
+    if (takes(action, 'holdUntil'))
       command.option('--hold-until <time>', 'the schedule leaves it alone until then', parsedBy(Moment));
     // Each command has only the options that its action takes.
     command.action((_, names: string[], { hard, holdUntil }: { hard?: boolean; holdUntil?: string }) =>

@@ -1,6 +1,9 @@
 // For choosing calls: a change can have several ways of being brought about, the best first.
+import type { ActionName } from '../../model/actions.ts';
+import type { Support } from '../../model/manifest.ts';
+import { Refusal } from '../../model/problem.ts';
 import type { PlannedCall } from '../lifecycle/ports/adapter.ts';
-import { type Change, keysOf } from '../rules/goals/change.ts';
+import { actionBehind, type Change, keysOf } from '../rules/goals/change.ts';
 
 /** A call for one change. Unless `more` says otherwise, it is safe to repeat and is proved by reading back. */
 export function callFor<const PlatformRequest>(
@@ -32,4 +35,17 @@ export function bestOf<PlatformRequest>(
 ): PlannedCall<PlatformRequest>[] {
   const way = ways.find(({ key }) => !failed.has(key)) ?? ways.at(-1);
   return way ? [{ ...(way !== ways.at(-1) && { fallback: 'on-failure' }), ...way }] : [];
+}
+
+type KindsBeyond<Offered extends ActionName> = {
+  [Kind in Change['kind']]: (typeof actionBehind)[Kind] extends Offered ? never : Kind;
+}[Change['kind']];
+
+/** For a chooser's `default`. It compiles only if every kind of change that the offered actions need has its case. */
+export function unsupported<Offered extends ActionName>(
+  { instead }: Support<Offered>,
+  kind: NoInfer<KindsBeyond<Offered>>,
+): Refusal {
+  const action = actionBehind[kind];
+  return new Refusal('unsupported', instead[action] ?? `This platform has no ${action}.`);
 }

@@ -7,46 +7,54 @@ import type { Machine, Target } from './intent.ts';
 import type { Askable } from './intents.ts';
 
 export type Ask = (asking: Asking) => void;
-type Fits = Partial<Record<Askable, boolean>>;
 
-function onMachine({ power, snapshots, stillAllocated }: Machine): Fits {
-  return {
-    'power-on': power !== 'on',
-    'power-off': power !== 'off' || stillAllocated,
-    reboot: power === 'on',
-    reset: power === 'on',
-    suspend: power === 'on',
-    resize: power === 'on' || power === 'off',
-    'add-disk': true,
-    'attach-disk': true,
-    snapshot: true,
-    'revert-snapshot': snapshots.length > 0,
-    run: true,
-    'delete-snapshot': snapshots.length > 0,
-    'remove-machines': true,
-  };
+/** The menus that have an action, and when. */
+interface Menus {
+  deployment?: true;
+  machine?: (machine: Machine) => boolean;
+  disk?: (disk: DiskView) => boolean;
 }
 
-function onDisk({ boot, foreign, detachable }: DiskView): Fits {
-  return { 'grow-disk': !foreign, 'detach-disk': detachable, 'remove-disk': !boot && !foreign };
-}
+const always = () => true;
+const isOn = ({ power }: Machine) => power === 'on';
+const hasSnapshots = ({ snapshots }: Machine) => snapshots.length > 0;
 
-const onDeployment: Fits = {
-  refresh: true,
-  reboot: true,
-  'add-machines': true,
-  'update-inputs': true,
-  run: true,
-  'renew-lease': true,
-  release: true,
-  destroy: true,
+/** In the order of the menus. */
+const menusOf: Record<Askable, Menus> = {
+  refresh: { deployment: true },
+  'power-on': { machine: (machine) => !isOn(machine) },
+  'power-off': { machine: ({ power, stillAllocated }) => power !== 'off' || stillAllocated },
+  reboot: { deployment: true, machine: isOn },
+  reset: { machine: isOn },
+  suspend: { machine: isOn },
+  resize: { machine: ({ power }) => power === 'on' || power === 'off' },
+  'add-disk': { machine: always },
+  'attach-disk': { machine: always },
+  'grow-disk': { disk: ({ foreign }) => !foreign },
+  'detach-disk': { disk: ({ detachable }) => detachable },
+  'remove-disk': { disk: ({ boot, foreign }) => !boot && !foreign },
+  snapshot: { machine: always },
+  'revert-snapshot': { machine: hasSnapshots },
+  'add-machines': { deployment: true },
+  'update-inputs': { deployment: true },
+  run: { deployment: true, machine: always },
+  'delete-snapshot': { machine: hasSnapshots },
+  'remove-machines': { machine: always },
+  'renew-lease': { deployment: true },
+  release: { deployment: true },
+  destroy: { deployment: true },
+  // These have buttons of their own, beside the lease and the drift.
+  'extend-lease': {},
+  'accept-drift': {},
+  'repair-drift': {},
 };
 
 export function menuFor(target: Target, ask: Ask): MenuItem[] {
   const { deployment, machine, disk } = target;
-  const fits = disk ? onDisk(disk) : machine ? onMachine(machine) : onDeployment;
-  return (Object.keys(fits) as Askable[])
-    .filter((action) => fits[action] && deployment.actions.includes(action))
+  const fits = (menus: Menus) =>
+    disk ? menus.disk?.(disk) : machine ? menus.machine?.(machine) : menus.deployment;
+  return (Object.keys(menusOf) as Askable[])
+    .filter((action) => fits(menusOf[action]) && deployment.actions.includes(action))
     .map((action) => ({
       text: titleOf(action),
       isDangerous: deployment.destructiveActions.includes(action),

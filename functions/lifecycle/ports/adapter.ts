@@ -33,7 +33,7 @@ export class OutcomeUnknown extends Error {
 
 /** The deployment that an adapter is asked about. */
 export interface Subject {
-  /** Unlike the name, it is never used again. */
+  /** Unlike the name, it is never used again. It is empty for a question about no deployment, such as the doctor's. */
   id: string;
   name: string;
   placement: string;

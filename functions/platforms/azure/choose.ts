@@ -1,10 +1,10 @@
 import type { Disk, Machine } from '../../../model/observation.ts';
-import { Refusal } from '../../../model/problem.ts';
 import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Change, NeedOf } from '../../rules/goals/change.ts';
-import { callFor, onceOnly } from '../ways.ts';
+import { callFor, onceOnly, unsupported } from '../ways.ts';
 import { nameOf } from './ids.ts';
 import { isAllocated } from './machine.ts';
+import { support } from './manifest.ts';
 import { deallocation, Forecast, type Planned, type WriteRequest } from './requests.ts';
 import { ownedIn } from './ownership.ts';
 import { deletingSnapshot, takingSnapshot } from './snapshots.ts';
@@ -93,12 +93,8 @@ function callsFor(change: Exclude<Change, { kind: 'create' }>, choice: Choice, s
     case 'stop-to-delete':
     case 'renew-lease':
       return [];
-    case 'create-machine':
-    case 'connect':
-    case 'revert':
-    case 'update-inputs':
-    case 'run':
-      throw new Refusal('unsupported', `Azure has no way to ${change.kind}.`);
+    default:
+      throw unsupported(support, change.kind);
   }
 }
 

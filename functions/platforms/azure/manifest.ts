@@ -3,11 +3,9 @@ import { SecureAddress } from '../../../model/address.ts';
 import { Text } from '../../../model/fields.ts';
 import { basicActions, connection, type Manifest, type Support } from '../../../model/manifest.ts';
 
-const support: Support = {
+export const support = {
   actions: [
     ...basicActions,
-    'power-on',
-    'power-off',
     'reboot',
     'resize',
     'add-disk',
@@ -27,7 +25,7 @@ const support: Support = {
     'update-inputs': 'A template’s parameters are fixed once it is deployed. Use resize or the disk actions.',
     run: 'Only vRA has actions of its own.',
   },
-};
+} as const satisfies Support;
 
 export const azure = {
   settings: z.strictObject({
@@ -46,6 +44,6 @@ export const azure = {
   credentials: '{"clientId", "clientSecret"}',
   terraformTypes: { azurerm_template_deployment: ['id'], azurerm_resource_group_template_deployment: ['id'] },
   support: () => support,
-  takesTemplates: true,
+  takesTemplates: 'An ARM template',
   billsWhileAllocated: true,
 } satisfies Manifest;

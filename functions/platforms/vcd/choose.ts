@@ -2,7 +2,7 @@ import { countOf } from '../../../model/wording.ts';
 import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, keysOf, type NeedOf, ofKind } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
-import { bestOf, callFor, onceOnly } from '../ways.ts';
+import { bestOf, callFor, onceOnly, unsupported } from '../ways.ts';
 import {
   addingMachines,
   connections,
@@ -17,6 +17,7 @@ import { checkPossible } from './check.ts';
 import { waysForDisk } from './choose-disks.ts';
 import { vAppOf, waysToPower, waysToStop, waysToStopForDeletion } from './choose-power.ts';
 import { pathOfVdc } from './ids.ts';
+import { support } from './manifest.ts';
 import { deleting, requestOn, powering, recomposing, reconfiguring } from './requests.ts';
 import { Recipe } from './recipes.ts';
 import { all, tag } from './xml.ts';
@@ -107,10 +108,8 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
     case 'grow-disk':
     case 'delete-disk':
       return waysForDisk(change, subject);
-    // A vApp has neither inputs nor actions of its own.
-    case 'update-inputs':
-    case 'run':
-      return [];
+    default:
+      throw unsupported(support, change.kind);
   }
 }
 

@@ -9,11 +9,9 @@ import {
   type Support,
 } from '../../../model/manifest.ts';
 
-const support: Support = {
+export const support = {
   actions: [
     ...basicActions,
-    'power-on',
-    'power-off',
     'suspend',
     'reboot',
     'reset',
@@ -33,7 +31,7 @@ const support: Support = {
     'update-inputs': 'A vApp has no inputs. Use resize, the disk actions or add-machines.',
     run: 'Only vRA has actions of its own.',
   },
-};
+} as const satisfies Support;
 
 export const vcd = {
   settings: z.strictObject({

@@ -4,12 +4,13 @@ import type { CallIntent } from '../../../model/records.ts';
 import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Change, NeedOf } from '../../rules/goals/change.ts';
 import { warningFor } from '../forced-off.ts';
-import { bestOf, callFor, onceOnly } from '../ways.ts';
+import { bestOf, callFor, onceOnly, unsupported } from '../ways.ts';
 import { actions, type Known } from './actions.ts';
 import type { PlatformRequest } from './call-kinds.ts';
 import { ItemData } from './catalog.ts';
 import type { ActionRequest } from './day2.ts';
 import { endsToTry, extendingTo } from './lease.ts';
+import { support } from './manifest.ts';
 import { addingDisk, growingDisk, removingDisk, resizing } from './reconfigure.ts';
 import { checkConsent, scaling, scalingsFor } from './scaling.ts';
 import { namingSnapshot, pickingSnapshot } from './snapshots.ts';
@@ -108,13 +109,11 @@ function waysTo(change: Change, { latest, admissionData }: Choice, subject: Subj
       return change.inTeardown ? [] : [by(actions.destroyMachine)];
     case 'delete-deployment':
       return [by(actions.destroy)];
-    // The blueprint makes and connects the machines, no disk outlives one, and vRA deletes one that is running.
-    case 'create-machine':
-    case 'connect':
-    case 'attach-disk':
-    case 'detach-disk':
+    // vRA deletes a machine that is running.
     case 'stop-to-delete':
       return [];
+    default:
+      throw unsupported(support, change.kind);
   }
 }
 

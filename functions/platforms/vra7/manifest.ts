@@ -11,11 +11,9 @@ import {
 export const NO_LOOSE_DISKS =
   'On vRA 7 a disk is part of its machine, and cannot be kept, detached or attached. Add a plain disk, and copy off what has to outlive the machine.';
 
-const support: Support = {
+export const support = {
   actions: [
     ...basicActions,
-    'power-on',
-    'power-off',
     'suspend',
     'reboot',
     'reset',
@@ -36,7 +34,7 @@ const support: Support = {
     'attach-disk': NO_LOOSE_DISKS,
     'detach-disk': NO_LOOSE_DISKS,
   },
-};
+} as const satisfies Support;
 
 export const vra7 = {
   settings: z.strictObject({ platform: z.literal('vra7'), ...connection, tenant: Text }),

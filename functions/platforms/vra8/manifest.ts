@@ -8,10 +8,8 @@ import {
   type Support,
 } from '../../../model/manifest.ts';
 
-const onEveryDeployment: Support['actions'] = [
+const onEveryDeployment = [
   ...basicActions,
-  'power-on',
-  'power-off',
   'suspend',
   'reboot',
   'reset',
@@ -26,22 +24,22 @@ const onEveryDeployment: Support['actions'] = [
   'delete-snapshot',
   'remove-machines',
   'run',
-];
+] as const;
 
-const fromMachines: Support = {
+export const fromMachines = {
   actions: [...onEveryDeployment, 'add-machines'],
   instead: {
     'update-inputs':
       'It was made from machines, and has no inputs. Use resize, the disk actions or add-machines.',
   },
-};
+} as const satisfies Support;
 
-const fromTemplate: Support = {
+export const fromTemplate = {
   actions: [...onEveryDeployment, 'update-inputs'],
   instead: {
     'add-machines': 'Its catalog item or blueprint decides which machines it has. Use update-inputs.',
   },
-};
+} as const satisfies Support;
 
 export const vra8 = {
   // VCF Automation 9 needs `org`.

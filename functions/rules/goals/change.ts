@@ -1,3 +1,4 @@
+import type { ActionName } from '../../../model/actions.ts';
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type {
@@ -57,6 +58,30 @@ export type Change = { key: string } & (
   | { kind: 'delete-snapshot'; machine: Machine; snapshot: Snapshot }
   | { kind: 'delete-deployment'; contents: Resource[]; seen: Observation; alsoCovers: string[] }
 );
+
+/** The action that each kind of change is the work of. An adapter needs a case for it if its manifest lists that action. */
+export const actionBehind = {
+  create: 'provision',
+  'create-machine': 'add-machines',
+  connect: 'add-machines',
+  power: 'power-off',
+  restart: 'reboot',
+  resize: 'resize',
+  'add-disk': 'add-disk',
+  'attach-disk': 'attach-disk',
+  'detach-disk': 'detach-disk',
+  'grow-disk': 'grow-disk',
+  snapshot: 'snapshot',
+  revert: 'revert-snapshot',
+  'renew-lease': 'renew-lease',
+  'update-inputs': 'update-inputs',
+  run: 'run',
+  'stop-to-delete': 'destroy',
+  'delete-machine': 'destroy',
+  'delete-disk': 'remove-disk',
+  'delete-snapshot': 'delete-snapshot',
+  'delete-deployment': 'destroy',
+} as const satisfies Record<Change['kind'], ActionName>;
 
 /** What the life cycle brings about by itself, with no call. */
 export type LocalChange = { key: string } & (

@@ -14,8 +14,8 @@ export interface Source {
 }
 
 export function sourcesOn(platform: string, catalog: CatalogEntry[]): Source[] {
-  if (manifestOf(platform)?.takesTemplates)
-    return [{ value: 'template', text: 'An ARM template', kind: 'template' }];
+  const template = manifestOf(platform)?.takesTemplates;
+  if (template) return [{ value: 'template', text: template, kind: 'template' }];
   const listed = catalog.flatMap((entry): Source[] => {
     const { kind, name } = entry;
     if (kind !== 'catalog' && kind !== 'blueprint') return [];

@@ -6,7 +6,8 @@ import { type Change, type NeedOf, resizeKey } from '../../../rules/goals/change
 import { warningFor } from '../../forced-off.ts';
 import { path } from '../../http.ts';
 import type { Call, PlatformRequest } from '../call-kinds.ts';
-import { bestOf, callFor, onceOnly } from '../../ways.ts';
+import { bestOf, callFor, onceOnly, unsupported } from '../../ways.ts';
+import { fromMachines } from '../manifest.ts';
 import { storedProjectId } from '../project.ts';
 import { Recipe } from './check.ts';
 
@@ -153,11 +154,12 @@ function waysTo(change: Change, subject: Subject): Call[] {
     case 'renew-lease':
     case 'run':
       return [];
-    // A machine is made with its networks, and is deleted running. There is no template to update.
+    // A machine is made with its networks, and is deleted running.
     case 'connect':
     case 'stop-to-delete':
-    case 'update-inputs':
       return [];
+    default:
+      throw unsupported(fromMachines, change.kind);
   }
 }
 

@@ -5,8 +5,9 @@ import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, ofKind } from '../../../rules/goals/change.ts';
 import { waysForIndependentDisk } from '../iaas/choose.ts';
 import { warningFor } from '../../forced-off.ts';
-import { bestOf, callFor, onceOnly } from '../../ways.ts';
+import { bestOf, callFor, onceOnly, unsupported } from '../../ways.ts';
 import type { Call } from '../call-kinds.ts';
+import { fromTemplate } from '../manifest.ts';
 import { storedProjectId } from '../project.ts';
 import { SourceData } from './catalog.ts';
 import type { ActionRequest } from './day2.ts';
@@ -120,11 +121,11 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
     case 'attach-disk':
     case 'detach-disk':
       return [];
-    // The template makes and connects the machines, and vRA deletes one that is running.
-    case 'create-machine':
-    case 'connect':
+    // vRA deletes a machine that is running.
     case 'stop-to-delete':
       return [];
+    default:
+      throw unsupported(fromTemplate, change.kind);
   }
 }
 
