@@ -87,15 +87,20 @@ async function search(context: StepContext, adapter: Adapter, call: Call): Promi
   if (miss === 'first-miss') context.apply(withCall, call, { missedAt: searchedAt });
   if (miss !== 'conclusive') return;
   // Once a search has seen something that may be it, only finding it or an administrator settles the matter.
-  if (!call.repeatable && (found === 'cannot-tell' || call.state === 'unknown'))
-    return moveTo(context, call, 'unknown');
+  if (!call.repeatable && (found === 'cannot-tell' || call.state === 'unknown')) {
+    moveTo(context, call, 'unknown');
+    return;
+  }
 
   if (adapter.findAll && standsAlone(call)) context.apply(rememberLost, call);
   const { lostCalls } = context.run;
   const times = (lostCalls?.[call.key] ?? 0) + 1;
   context.apply(withRun, { lostCalls: { ...lostCalls, [call.key]: times } });
   // Off the list, it is planned again if it is still needed.
-  if (times < MOST_TIMES_SENT) return context.apply(withoutCall, call);
+  if (times < MOST_TIMES_SENT) {
+    context.apply(withoutCall, call);
+    return;
+  }
   const detail = `"${call.summary}" was sent ${times} times and never taken up. ${call.noAnswer ?? ''}`;
   moveTo(context, call, 'failed', { error: problem('platform-failed', detail.trim()) });
 }
@@ -116,8 +121,14 @@ function noteProgress(context: StepContext, call: Call, progress: Progress): voi
     context.apply(revised, { observed: { outputs } });
   }
 
-  if (progress.state === 'unseen') return noteUnseen(context, call);
-  if (progress.state !== 'failed') return moveTo(context, call, progress.state, { missedAt: undefined });
+  if (progress.state === 'unseen') {
+    noteUnseen(context, call);
+    return;
+  }
+  if (progress.state !== 'failed') {
+    moveTo(context, call, progress.state, { missedAt: undefined });
+    return;
+  }
   // A look now would take what it made for deleted, and a retry would make a second.
   if (progress.madeIsHidden && secondsBetween(call.changedAt, now) <= endpoint.settleSeconds) return;
   moveTo(context, call, 'failed', { missedAt: undefined, error: context.scrub(progress.error) });
@@ -129,7 +140,10 @@ function noteUnseen(context: StepContext, call: Call): void {
   const { missedAt = now } = call;
   context.apply(withCall, call, { missedAt });
   if (secondsBetween(missedAt, now) <= endpoint.timeoutSeconds + endpoint.settleSeconds) return;
-  if (!call.repeatable && !call.madeId) return moveTo(context, call, 'unknown');
+  if (!call.repeatable && !call.madeId) {
+    moveTo(context, call, 'unknown');
+    return;
+  }
   const detail = `${endpoint.name} accepted "${call.summary}" and now does not know of it.`;
   moveTo(context, call, 'failed', { error: problem('platform-failed', detail) });
 }

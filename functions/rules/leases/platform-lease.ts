@@ -38,11 +38,11 @@ export function renewalTasks(record: DeploymentRecord, now: string): ScheduledTa
   if (!observed.platformLease) return [];
   const { endsAt, checkedAt, isStuck, renewedFor } = observed.platformLease;
   const left = secondsBetween(checkedAt, endsAt);
-  const isActive = record.desired.lease && !record.desired.lease.expiry;
-  if (endsForeseeably(desired.lease, now) && lastsLongEnough(record, now)) return [];
+  const { lease } = desired;
+  if (endsForeseeably(lease, now) && lastsLongEnough(record, now)) return [];
 
   const isNews =
-    isActive && renewedFor !== record.desired.lease?.expiresAt && !observed.latest?.leaseHasFixedTerm;
+    lease && !lease.expiry && renewedFor !== lease.expiresAt && !observed.latest?.leaseHasFixedTerm;
   const wait = isStuck && left < HOUR ? LAST_TRIES_APART_SECONDS : Math.max(0, left / 2);
   return [
     {
