@@ -6,7 +6,7 @@ import { ArmError } from './refusal.ts';
 import { putResource, removeResource } from './resources.ts';
 import { location, providers } from './seed.ts';
 import { isWithin, nameIn, parentOf, type Resource, typeIn } from './state.ts';
-import { instanceView, resourceView } from './views.ts';
+import { DIAGNOSTIC_SETTING, instanceView, resourceView } from './views.ts';
 
 const RESOURCE = `${GROUP}/providers/[^/]+(?:/[^/]+/[^/]+)+`;
 
@@ -24,20 +24,38 @@ function providerCalled(namespace: string) {
 }
 
 /** Compute has so many versions, and its SDK its own, that any is taken for machines, disks and snapshots. */
-function checkVersion({ id, url }: Ask): void {
+function checkVersion({ cloud, id, url }: Ask): void {
   const type = typeIn(id);
   const version = url.searchParams.get('api-version') ?? '';
-  if (taskNames[type.toLowerCase()] ?? providerCalled(type.split('/')[0] ?? '').versions.includes(version))
-    return;
+  const { versionsNotServed } = cloud.switches;
+  const served = providerCalled(type.split('/')[0] ?? '').versions.filter(
+    (each) => !versionsNotServed.includes(each),
+  );
+  if (taskNames[type.toLowerCase()] ? !versionsNotServed.includes(version) : served.includes(version)) return;
   throw new ArmError(
     400,
     'NoRegisteredProviderFound',
-    `No registered resource provider found for API version '${version}' and type '${type}'.`,
+    `No registered resource provider found for location '${location}' and API version '${version}' for type '${type}'. ` +
+      `The supported api-versions are '${served.toReversed().join(', ')}'. The supported locations are '${location}'.`,
   );
+}
+
+/** Two types that templates often have, and that cannot be read like others. The statuses are not confirmed. */
+function checkIsReadable({ id, url }: Ask): void {
+  const type = typeIn(id);
+  if (same(type, 'Microsoft.KeyVault/vaults/accessPolicies'))
+    throw new ArmError(
+      405,
+      'DisallowedOperation',
+      `The operation 'Read' is disallowed on resource type '${type}'.`,
+    );
+  if (same(type, DIAGNOSTIC_SETTING) && !url.searchParams.get('api-version')?.endsWith('-preview'))
+    throw new ArmError(400, 'BadRequest', 'This API version knows only the setting called service.');
 }
 
 function get(ask: Ask): Response {
   checkVersion(ask);
+  checkIsReadable(ask);
   const resource = ask.cloud.require(ask.id);
   const isExpanded = resource.host && ask.url.searchParams.get('$expand') === 'instanceView';
   return Response.json(

@@ -113,7 +113,8 @@ export function attachable(cloud: Cloud, vm: Resource, id: string): Resource {
       'OperationNotAllowed',
       `Disk ${disk.name} is already attached to VM ${disk.managedBy}.`,
     );
-  if (['location', 'zones'].some((key) => !same(textAt(disk.envelope, key), textAt(vm.envelope, key))))
+  const shared = isZoneRedundant(disk) ? ['location'] : ['location', 'zones'];
+  if (shared.some((key) => !same(textAt(disk.envelope, key), textAt(vm.envelope, key))))
     throw new ArmError(
       400,
       'BadRequest',
@@ -153,7 +154,12 @@ export function releaseMachine(cloud: Cloud, vm: Resource): Resource[] {
   return held.flatMap(([id = '', option = '']) => (same(option, 'Delete') ? (cloud.find(id) ?? []) : []));
 }
 
-export function setUpDisk(_: Cloud, { properties }: Resource): void {
+const isZoneRedundant = ({ envelope }: Resource) => /_ZRS$/i.test(textAt(envelope, 'sku', 'name'));
+
+export function setUpDisk(_: Cloud, disk: Resource): void {
+  const { envelope, properties } = disk;
+  if (isZoneRedundant(disk) && listAt(envelope, 'zones').length > 0)
+    throw new ArmError(400, 'BadRequest', 'A zone-redundant disk cannot be placed in a zone.');
   const sizeGb = Number(properties.diskSizeGB);
   if (!(sizeGb >= 1 && sizeGb <= LARGEST_DISK_GB))
     throw new ArmError(

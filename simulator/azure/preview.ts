@@ -59,7 +59,14 @@ export function whatIf(
   const declared = ids
     .filter((id) => !cloud.switches.unforeseenResources.includes(nameIn(id)))
     .map((id) =>
-      change(id, cloud.find(id) ? (same(format, 'ResourceIdOnly') ? 'Deploy' : 'Modify') : 'Create'),
+      change(
+        id,
+        cloud.find(id) && !cloud.switches.forecastAsNew.includes(nameIn(id))
+          ? same(format, 'ResourceIdOnly')
+            ? 'Deploy'
+            : 'Modify'
+          : 'Create',
+      ),
     );
   const ignored = cloud
     .all()

@@ -81,7 +81,7 @@ export class Run {
     try {
       const refusal = refusalOf(() =>
         isNested(declaration)
-          ? this.startNested(declaration, finish)
+          ? (step.nested = this.startNested(declaration, finish))
           : this.startResource(declaration, finish),
       );
       if (refusal) finish(refusal);
@@ -94,7 +94,7 @@ export class Run {
     return true;
   }
 
-  private startNested(declaration: Declaration, finish: (error?: ArmError) => void): void {
+  private startNested(declaration: Declaration, finish: (error?: ArmError) => void): Deployment {
     const { id } = declaration;
     if (this.cloud.deployments.get(id.toLowerCase())?.cancel)
       throw new ArmError(409, 'DeploymentActive', `The deployment '${nameIn(id)}' is still active.`);
@@ -112,7 +112,9 @@ export class Run {
           ? undefined
           : (error ?? new ArmError(409, 'DeploymentCanceled', 'It was canceled.')),
       );
-    this.nested.push(new Run(this.cloud, outline, inner, this.task, onEnd));
+    const run = new Run(this.cloud, outline, inner, this.task, onEnd);
+    this.nested.push(run);
+    return run.record;
   }
 
   private startResource(declaration: Declaration, finish: (error?: ArmError) => void): void {

@@ -74,7 +74,7 @@ export const providers: Record<string, { versions: string[]; types: string[] }> 
     ],
   },
   'Microsoft.Network': {
-    versions: ['2025-05-01-preview', '2024-05-01'],
+    versions: ['2025-05-01-preview', '2024-05-01', '2023-11-01'],
     types: [
       'virtualNetworks',
       'networkInterfaces',
@@ -84,7 +84,9 @@ export const providers: Record<string, { versions: string[]; types: string[] }> 
       'loadBalancers',
     ],
   },
-  'Microsoft.Storage': { versions: ['2024-01-01'], types: ['storageAccounts'] },
+  'Microsoft.Storage': { versions: ['2024-01-01', '2023-05-01'], types: ['storageAccounts'] },
+  'Microsoft.KeyVault': { versions: ['2023-07-01'], types: ['vaults', 'vaults/accessPolicies'] },
+  'Microsoft.Insights': { versions: ['2021-05-01-preview', '2016-09-01'], types: ['diagnosticSettings'] },
   'Microsoft.Authorization': { versions: ['2020-05-01'], types: ['locks'] },
   'Microsoft.ManagedIdentity': { versions: ['2023-01-31'], types: ['userAssignedIdentities'] },
   'Microsoft.Resources': { versions: ['2025-04-01'], types: ['deployments'] },

@@ -45,6 +45,10 @@ export const azureSwitches = z.strictObject({
   failingResources: names,
   /** What-if does not mention resources with one of these names. */
   unforeseenResources: names,
+  /** What-if says that resources with one of these names would be created, though they exist. */
+  forecastAsNew: names,
+  /** Providers list these versions, and the region does not serve them yet. */
+  versionsNotServed: names,
   /** Resources with one of these names answer 403. */
   forbidden: names,
   /** Every request is answered with SubscriptionNotFound. */

@@ -2,6 +2,8 @@
 import { type Fields, isFields, type Json, mapFields, same } from './json.ts';
 import { type Cloud, type Deployment, nameIn, parentOf, type Resource, type Step, typeIn } from './state.ts';
 
+export const DIAGNOSTIC_SETTING = 'microsoft.insights/diagnosticsettings';
+
 function respelled(cloud: Cloud, value: Json): Json {
   if (Array.isArray(value)) return value.map((item) => respelled(cloud, item));
   if (!isFields(value)) return value;
@@ -40,6 +42,7 @@ export function resourceView(cloud: Cloud, resource: Resource, more: Fields = {}
   const shown = respelled(cloud, properties) as Fields;
   return {
     ...envelope,
+    ...(resource.type === DIAGNOSTIC_SETTING && { location: null, tags: null }),
     id: cloud.spell(id),
     name,
     type: typeIn(id),
@@ -62,11 +65,16 @@ export function instanceView({ state, changedAt, host }: Resource): Fields {
   };
 }
 
-export function deploymentView(cloud: Cloud, deployment: Deployment): Fields {
-  const { id, tags, mode, state, correlationId, timestamp, parameters, outputs, error, steps } = deployment;
-  const made = steps
+/** With what its nested deployments made, and without their own records. */
+function madeBy({ steps }: Deployment): string[] {
+  return steps
     .filter(({ kind }) => kind === 'Create')
-    .map(({ target }) => ({ id: cloud.spell(target) }));
+    .flatMap(({ target, nested }) => (nested ? madeBy(nested) : target));
+}
+
+export function deploymentView(cloud: Cloud, deployment: Deployment): Fields {
+  const { id, tags, mode, state, correlationId, timestamp, parameters, outputs, error } = deployment;
+  const made = madeBy(deployment).map((target) => ({ id: cloud.spell(target) }));
   return {
     id,
     name: nameIn(id),

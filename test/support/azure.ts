@@ -123,7 +123,11 @@ export async function azureDirectly(sim) {
   };
 
   async function send(method, path, body = undefined) {
-    const version = path.includes('/locks/') ? '2020-05-01' : '2024-05-01';
+    const version = path.includes('/locks/')
+      ? '2020-05-01'
+      : path.includes('/vaults/')
+        ? '2023-07-01'
+        : '2024-05-01';
     const address = URL.canParse(path) ? path : `${url}${path}?api-version=${version}`;
     const response = await fetch(address, { method, headers, body: body && JSON.stringify(body) });
     const text = await response.text();

@@ -33,16 +33,28 @@ export function checkedParameters(template: Fields, given: Fields): Fields {
   if (stray)
     throw invalidTemplate(`The template parameter '${stray}' is not present in the original template.`);
 
-  return mapFields(declared, (declaration, name) => {
+  return mapFields(declared, (written, name) => {
+    const declaration = withNamedType(template, written);
     const type = textAt(declaration, 'type');
     const fits = fitsType[type.toLowerCase().replace(/^secure/, '')];
     if (!fits) throw invalidTemplate(`The type '${type}' of the template parameter '${name}' is not valid.`);
     const value = at(given, name, 'reference') ? 'from-the-key-vault' : at(given, name, 'value');
+    const isUnset = (value ?? at(declaration, 'defaultValue') ?? null) === null;
+    if (isUnset && at(declaration, 'nullable') === true) return null;
     if (value !== undefined) checkValue(name, declaration, value, fits);
     else if (at(declaration, 'defaultValue') === undefined)
       throw invalidTemplate(`The value for the template parameter '${name}' is not provided.`);
     return value;
   });
+}
+
+/** A declaration takes what it does not say itself from the definition that it refers to. */
+function withNamedType(template: Fields, declaration: Json): Fields {
+  const { $ref: reference, ...own } = fieldsAt(declaration);
+  if (typeof reference !== 'string') return own;
+  const definition = at(template, ...reference.split('/').slice(1));
+  if (!definition) throw invalidTemplate(`The type reference '${reference}' cannot be resolved.`);
+  return { ...withNamedType(template, definition), ...own };
 }
 
 function checkValue(name: string, declaration: Json, value: Json, fits: (value: Json) => boolean): void {

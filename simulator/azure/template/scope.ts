@@ -71,7 +71,8 @@ export class Scope {
 
   parameter(name: string): Json {
     const given = at(this.parameters, name);
-    return given ?? this.once('parameter', name, at(this.template, 'parameters', name, 'defaultValue'));
+    if (given !== undefined) return given;
+    return this.once('parameter', name, at(this.template, 'parameters', name, 'defaultValue'));
   }
 
   private repeat(loop: Json, context: Context): Json[] {
