@@ -203,7 +203,8 @@ describe('what is not ours', () => {
   });
 
   test('of two deployments that both find a name free, one gets it', async () => {
-    const tenure = await startQuickly();
+    // Slow, so that nothing of the first is there yet when the second asks.
+    const tenure = await startQuickly({ taskMs: 60_000 });
     const both = [];
     for (const name of ['one', 'two'])
       both.push(await tenure.submit('/deployments', deploying(server('web'), {}, { name })));

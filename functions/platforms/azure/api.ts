@@ -6,19 +6,10 @@ import { type Http, type HttpRequest, parseJson, type Query } from '../http.ts';
 import type { WireResponse } from '../transport.ts';
 import { Connection } from './connection.ts';
 import { codesIn, explain } from './errors.ts';
-import { pathOf, typeOf, types } from './ids.ts';
+import { pathOf } from './ids.ts';
 import type { AzureEndpoint } from './login.ts';
-import { Vm } from './wire.ts';
-
-export const RESOURCES_VERSION = '2025-04-01';
-export const COMPUTE_VERSION = '2026-03-01';
-
-const knownVersions: Record<string, string> = {
-  [types.deployment]: RESOURCES_VERSION,
-  [types.machine]: COMPUTE_VERSION,
-  [types.disk]: '2025-01-02',
-  [types.snapshot]: '2025-01-02',
-};
+import { ApiVersions, Provider } from './versions.ts';
+import { AnyResource, Vm } from './wire.ts';
 
 const READS_AT_A_TIME = 4;
 
@@ -30,12 +21,6 @@ const passingObstacles = new Set([
   'NicReservedForAnotherVm',
   'ResourceGroupBeingDeleted',
 ]);
-
-const Provider = z.object({
-  resourceTypes: z.array(
-    z.object({ resourceType: z.string(), apiVersions: z.array(z.string()).default([]) }),
-  ),
-});
 
 export interface Write {
   method: 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -51,7 +36,9 @@ export class ArmApi {
   readonly subscription: string;
   private readonly connection: Connection;
   private readonly limit = pLimit(READS_AT_A_TIME);
-  private readonly providers = new Map<string, Promise<z.infer<typeof Provider> | undefined>>();
+  private readonly versions: ApiVersions = new ApiVersions((namespace) =>
+    this.get(`${this.subscription}/providers/${namespace}`, Provider),
+  );
 
   constructor(
     readonly http: Http,
@@ -71,11 +58,22 @@ export class ArmApi {
 
   /** Answers nothing only if Azure says that there is no such resource. */
   async get<Schema extends z.ZodType>(id: string, schema: Schema, query?: Query) {
-    const version = await this.versionFor(id);
-    return this.read(
-      { method: 'GET', path: pathOf(id), query: { 'api-version': version, ...query } },
-      schema,
+    const request: HttpRequest = { method: 'GET', path: pathOf(id), query };
+    const response = await this.withVersion(id, request, (versioned) =>
+      this.limit(() => this.connection.send(versioned)),
     );
+    return this.parse(request, response, schema);
+  }
+
+  /** For a resource that must not hold up the rest: some types cannot be read at all, or not by this account. */
+  async tryToGet(id: string): Promise<{ found?: AnyResource; unreadable?: string }> {
+    try {
+      return { found: await this.get(id, AnyResource) };
+    } catch (error) {
+      if (error instanceof Refusal && error.problem.code === 'platform-refused')
+        return { unreadable: error.message };
+      throw error;
+    }
   }
 
   machine(id: string): Promise<Vm | undefined> {
@@ -121,7 +119,7 @@ export class ArmApi {
     const request: HttpRequest = {
       method,
       path: pathOf(id) + (action ? `/${action}` : ''),
-      query: { 'api-version': await this.versionFor(id), ...query },
+      query,
       headers: {
         ...(body && { 'Content-Type': 'application/json' }),
         ...(call && { 'x-ms-client-request-id': call.requestId }),
@@ -129,7 +127,7 @@ export class ArmApi {
       body: body && JSON.stringify(body),
       sendBy: call?.sendBy,
     };
-    const response = await this.connection.send(request);
+    const response = await this.withVersion(id, request, (versioned) => this.connection.send(versioned));
     if (method === 'DELETE' && isAbsence(response)) return { ...response, status: 204 };
     if (response.status >= 400) throw this.errorFor(request, response);
     // A gateway's page of HTML says nothing of whether the request arrived.
@@ -142,7 +140,10 @@ export class ArmApi {
   }
 
   private async read<Schema extends z.ZodType>(request: HttpRequest, schema: Schema, through?: Http) {
-    const response = await this.limit(() => this.connection.send(request, through));
+    return this.parse(request, await this.limit(() => this.connection.send(request, through)), schema);
+  }
+
+  private parse<Schema extends z.ZodType>(request: HttpRequest, response: WireResponse, schema: Schema) {
     if (isAbsence(response)) return undefined;
     if (response.status >= 400) throw this.errorFor(request, response);
     return this.http.json(request, response, schema);
@@ -152,7 +153,7 @@ export class ArmApi {
     const { name, url } = this.endpoint;
     const answer = parseJson(body);
     const codes = codesIn(answer);
-    if (codes.length === 0 && request.method === 'GET')
+    if (codes.length === 0 && request.method === 'GET' && status !== 405)
       return new TryLater(
         'unavailable',
         `${url} answered GET ${request.path} with ${status}, and not as Azure does.`,
@@ -162,25 +163,20 @@ export class ArmApi {
     return new Refusal(code, `${name} refused with ${status}: ${explain(answer)}`);
   }
 
-  /** A template can make any type, and each has versions of its own. */
-  private async versionFor(id: string): Promise<string> {
-    const type = typeOf(id);
-    const known = type ? knownVersions[type] : RESOURCES_VERSION;
-    if (known) return known;
-
-    const [namespace = '', ...rest] = type?.split('/') ?? [];
-    const provider =
-      this.providers.get(namespace) ?? this.get(`${this.subscription}/providers/${namespace}`, Provider);
-    this.providers.set(namespace, provider);
-    const listed = (await provider)?.resourceTypes ?? [];
-    // Providers leave out many child types, which then take their parent's versions.
-    const entry = [rest.join('/'), rest[0]]
-      .map((name) => listed.find(({ resourceType }) => resourceType.toLowerCase() === name))
-      .find(Boolean);
-    const versions = entry?.apiVersions.toSorted() ?? [];
-    const version = versions.findLast((candidate) => /^[\d-]+$/.test(candidate)) ?? versions.at(-1);
-    if (version) return version;
-    throw new Refusal('platform-refused', `${this.endpoint.name} lists no API version for ${id}.`);
+  /** A request whose version is turned down has changed nothing, so it is sent again with another. */
+  private async withVersion(
+    id: string,
+    request: HttpRequest,
+    send: (request: HttpRequest) => Promise<WireResponse>,
+  ): Promise<WireResponse> {
+    const sendWith = (version: string) =>
+      send({ ...request, query: { 'api-version': version, ...request.query } });
+    const version = await this.versions.of(id);
+    if (!version)
+      throw new Refusal('platform-refused', `${this.endpoint.name} lists no API version for ${id}.`);
+    const response = await sendWith(version);
+    const served = this.versions.correct(id, version, response);
+    return served ? sendWith(served) : response;
   }
 }
 

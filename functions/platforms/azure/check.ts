@@ -15,6 +15,7 @@ import type { TemplateRun } from './requests.ts';
 import { checkOverwrites, existingAmong, ownedIn } from './ownership.ts';
 import { typeParameters } from './parameters.ts';
 import { describeSize, sizeCalled, sizeFor, sizesIn } from './sizes.ts';
+import { checkHasNoLinks } from './template.ts';
 import { propertiesOf } from './what-if.ts';
 import { AnyResource, Id, type VmSize } from './wire.ts';
 
@@ -43,6 +44,7 @@ async function checkSpec(
   preview: Preview | undefined,
 ): Promise<Checked> {
   if (!template) throw new Refusal('unsupported', 'Azure builds from an ARM template. Give one as template.');
+  checkHasNoLinks(template.content);
   const { parameters, secrets, masked } = typeParameters(template);
   const id = deploymentIdOf(api, subject);
 

@@ -5,9 +5,10 @@ import type { Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Checkup } from '../../lifecycle/ports/checkup.ts';
 import { loginProbe, networkProbes } from '../checkup.ts';
 import type { Http } from '../http.ts';
-import { ArmApi, RESOURCES_VERSION } from './api.ts';
+import { ArmApi } from './api.ts';
 import { listSizes } from './check.ts';
 import { logInTo } from './login.ts';
+import { RESOURCES_VERSION } from './versions.ts';
 import { AnyResource } from './wire.ts';
 
 const Provider = z.object({ registrationState: z.string().optional() });

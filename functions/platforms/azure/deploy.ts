@@ -7,10 +7,10 @@ import type { Accepted, Progress, Subject } from '../../lifecycle/ports/adapter.
 import { secondsBetween } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
 import { codesIn, explain } from './errors.ts';
-import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
+import { idIn, nameOf, typeOf, types } from './ids.ts';
 import { ledgerFrom, type Walk, walkOperations } from './ledger.ts';
 import { type DeployKeys, type DeployRequest, requestIdOf } from './requests.ts';
-import { checkOverwrites, existingAmong } from './ownership.ts';
+import { askAfter, checkOverwrites } from './ownership.ts';
 import { propertiesOf } from './what-if.ts';
 import { Deployment, isFinal, isSuccess } from './wire.ts';
 
@@ -26,13 +26,16 @@ export function deploymentIdOf(api: ArmApi, { id, name, placement }: Subject): s
 export async function prepareDeploy(api: ArmApi, request: DeployRequest) {
   const { id, forecast, owned, borrow } = request;
   checkNamedMachines(request);
-  // The forecast is as old as the wait for this call has been long.
-  const appeared = await existingAmong(api, groupOf(id), forecast.creates);
-  const borrowed = checkOverwrites([...forecast.overwrites, ...appeared], owned, borrow);
-  const ours = [...forecast.creates, ...forecast.overwrites].filter((each) => !borrowed.includes(each));
+  const { existing, unreadable } = await askAfter(
+    api,
+    forecast.creates.filter((each) => !owned.includes(each)),
+  );
+  const borrowed = checkOverwrites([...forecast.overwrites, ...existing], owned, borrow);
+  const others = new Set([...borrowed, ...unreadable]);
+  const ours = [...forecast.creates, ...forecast.overwrites].filter((each) => !others.has(each));
   return {
     request,
-    recoveryKeys: { id, ours, borrowed },
+    recoveryKeys: { id, ours, borrowed, unreadable },
     claims: ours,
   };
 }
@@ -90,7 +93,7 @@ export async function followDeploy(
   if (!isFinal(platformStatus)) return running;
 
   const endedAgo = secondsBetween(timestamp ?? call.changedAt, api.http.now);
-  const walk = await walkOperations(api, recoveryKeys.id, requestId);
+  const walk = await walkOperations(api, recoveryKeys.id, record);
   if (walk.targets.some(({ state }) => !isFinal(state)) && endedAgo < STRAGGLER_SECONDS) {
     // A cancelled operation does not wait for these, and has to say what has been built.
     const built = { targets: walk.targets.filter(({ state }) => isSuccess(state)), isComplete: true };
@@ -101,23 +104,38 @@ export async function followDeploy(
   const { ledger, unseen } = await ledgerFrom(api, subject, recoveryKeys, walk, call.savedAt);
   if (unseen.length > 0 && endedAgo < api.endpoint.settleSeconds) return running;
 
-  const error = failureOf(api.endpoint.name, record, walk, unseen);
+  const error = isSuccess(platformStatus)
+    ? flawOf(api.endpoint.name, recoveryKeys, walk, unseen)
+    : failureOf(api.endpoint.name, record, walk);
   return error
     ? { ...running, ledger, state: 'failed', error }
     : { ...running, ledger, state: 'succeeded', outputs: outputsOf(record) };
 }
 
-function failureOf(
+/** Azure's success is Tenure's only if every machine is there, and accounted for. */
+function flawOf(
   endpoint: string,
-  { properties }: Deployment,
-  { targets }: Walk,
+  { ours, borrowed }: DeployKeys,
+  walk: Walk,
   unseen: string[],
 ): Problem | undefined {
-  if (isSuccess(properties.provisioningState)) {
-    const missing = unseen.filter((id) => typeOf(id) === types.machine).map(nameOf);
-    const detail = `${endpoint} reported success for the deployment, but has no machine ${listOf(missing)}.`;
-    return missing.length > 0 ? problem('no-effect', detail) : undefined;
-  }
+  const machinesAmong = (ids: string[]) => ids.filter((id) => typeOf(id) === types.machine).map(nameOf);
+  const foreseen = new Set([...ours, ...borrowed]);
+  const missing = machinesAmong(unseen);
+  const unforeseen = machinesAmong(walk.targets.map(({ id }) => id).filter((id) => !foreseen.has(id)));
+  const opening = `${endpoint} reported success for the deployment, but`;
+  if (missing.length > 0) return problem('no-effect', `${opening} has no machine ${listOf(missing)}.`);
+  if (unforeseen.length > 0)
+    return problem(
+      'platform-failed',
+      `${opening} it wrote ${listOf(unforeseen)}, which its what-if had not foreseen. That may have been there before, so Tenure never deletes it. Review it.`,
+    );
+  return walk.isComplete
+    ? undefined
+    : problem('platform-failed', `${opening} no longer says all that it made.`);
+}
+
+function failureOf(endpoint: string, { properties }: Deployment, { targets }: Walk): Problem {
   if (/^canceled$/i.test(properties.provisioningState))
     return problem('cancelled', `The deployment was cancelled on ${endpoint}.`);
   // The record's own error may only say to look at the operations.

@@ -4,9 +4,10 @@ import type { Importable } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
-import { type ArmApi, RESOURCES_VERSION } from './api.ts';
+import type { ArmApi } from './api.ts';
 import { groupOf, idIn, nameOf, types } from './ids.ts';
 import { ledgerFrom, walkOperations } from './ledger.ts';
+import { RESOURCES_VERSION } from './versions.ts';
 import { Deployment, fingerprintOf, Id, isFinal } from './wire.ts';
 
 export function discoveryOf(api: ArmApi, subject: Subject): Discovery {
@@ -35,7 +36,7 @@ async function locate(api: ArmApi, subject: Subject, given: string): Promise<Loc
       `${name} is still running on ${api.endpoint.name}. Import it once it has ended.`,
     );
 
-  const walk = await walkOperations(api, id, properties.correlationId);
+  const walk = await walkOperations(api, id, record);
   const ours = walk.targets.map((target) => target.id);
   const { ledger, unseen } = await ledgerFrom(api, subject, { id, ours, borrowed: [] }, walk, api.http.now);
   // What is only suspected of being the deployment's is not offered for confirming.

@@ -2,12 +2,12 @@
 import type { InventoryItem } from '../../../model/records.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import { secondsBetween } from '../../rules/time.ts';
-import { type ArmApi, RESOURCES_VERSION } from './api.ts';
+import type { ArmApi } from './api.ts';
 import { groupOf, isPartOf, nameOf, typeOf, types } from './ids.ts';
 import type { DeployKeys } from './requests.ts';
-import { listedIn } from './ownership.ts';
+import { listedIn, readUnlessClosed } from './ownership.ts';
+import { RESOURCES_VERSION } from './versions.ts';
 import {
-  AnyResource,
   Deployment,
   DeploymentOperation,
   fingerprintOf,
@@ -20,6 +20,7 @@ const reasons = {
   borrowed: 'It was there before, and was borrowed.',
   unforeseen:
     'The template wrote it, but what-if had not foreseen that, so it may have been there before. Review it.',
+  unreadable: 'Azure does not let Tenure read it, so it may have been there before. Review it.',
   group: 'It is a resource group, and deleting it would take all that anyone has put in it.',
   operationsLost:
     'Azure lost the deployment’s operations, so Tenure cannot show that it made this. Delete it yourself if it did, or release the deployment.',
@@ -39,7 +40,7 @@ export interface Walk {
 export async function walkOperations(
   api: ArmApi,
   id: string,
-  correlationId: string | undefined,
+  { properties: { correlationId, outputResources } }: Deployment,
 ): Promise<Walk> {
   const walk: Walk = { targets: [], isComplete: true };
   const deployments = new Set([id]);
@@ -65,14 +66,19 @@ export async function walkOperations(
       walk.targets.push({ id: target, state, error });
     }
   }
-  return walk;
+  if (walk.isComplete || !outputResources) return walk;
+
+  // A module has the same name in every deployment of its template, so the next one replaces its record.
+  const walked = new Set(walk.targets.map((target) => target.id));
+  const rest = outputResources.filter((made) => !walked.has(made.id));
+  return { targets: [...walk.targets, ...rest], isComplete: true };
 }
 
 /** A resource is ours only if it was absent beforehand and the deployment then wrote it. */
 export async function ledgerFrom(
   api: ArmApi,
   subject: Subject,
-  { ours, borrowed }: DeployKeys,
+  { ours, borrowed, unreadable = [] }: DeployKeys,
   { targets, isComplete }: Walk,
   startedAt: string,
 ) {
@@ -86,11 +92,14 @@ export async function ledgerFrom(
   async function entriesFor(id: string): Promise<InventoryItem[]> {
     const entry: InventoryItem = { kind: 'other', name: nameOf(id), platformId: id };
     if (borrowed.includes(id)) return [{ ...entry, notOwnedReason: reasons.borrowed }];
+    if (unreadable.includes(id)) return [{ ...entry, notOwnedReason: reasons.unreadable }];
     if (!typeOf(id)) return [{ ...entry, notOwnedReason: reasons.group }];
     if (!ours.includes(id) && typeOf(id) !== types.deployment)
       return [{ ...entry, notOwnedReason: reasons.unforeseen }];
 
-    const found = await api.get(id, AnyResource);
+    const { found, unreadable: isClosed } = await readUnlessClosed(api, id);
+    if (isClosed)
+      return [written.get(id) ? entry : { ...entry, ownershipUnknownReason: reasons.appearedLater }];
     if (!found && typeOf(id) === types.machine) groupsOfLostMachines.add(groupOf(id));
     if (!found && !written.get(id)) return [{ ...entry, ownershipUnknownReason: reasons.appearedLater }];
     if (!found) unseen.push(id);

@@ -1,4 +1,5 @@
 // Reads each id in the ledger. No listing is trusted to say that something is gone.
+import * as z from 'zod';
 import type { Disk, Observation, Resource } from '../../../model/observation.ts';
 import type { InventoryItem } from '../../../model/records.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
@@ -9,13 +10,28 @@ import { sizesIn } from './sizes.ts';
 import { isBootSnapshot } from './snapshots.ts';
 import { AnyResource, fingerprintOf, isSuccess, ManagedDisk, type VmSize } from './wire.ts';
 
+const Unreadable = z.object({ unreadable: z.record(z.string(), z.string()) });
+
+export function whyUnreadable({ adapterState }: Observation, id: string): string | undefined {
+  return Unreadable.safeParse(adapterState).data?.unreadable[id];
+}
+
 export async function observe(api: ArmApi, { inventory }: Subject): Promise<Observation> {
-  const ofKind = (...kinds: Resource['kind'][]) => inventory.filter(({ kind }) => kinds.includes(kind));
-  const [vms, disks, rest] = await Promise.all([
+  const ofKind = (wanted: Resource['kind']) => inventory.filter(({ kind }) => kind === wanted);
+  const unreadable: Record<string, string> = {};
+  /** Not knowing is never gone. */
+  async function readOther(id: string): Promise<AnyResource | undefined> {
+    const { found, unreadable: why } = await api.tryToGet(id);
+    if (why) unreadable[id] = why;
+    return why ? { properties: {} } : found;
+  }
+  const [vms, disks, others, records] = await Promise.all([
     present(ofKind('machine'), (id) => api.machine(id)),
     present(ofKind('disk'), (id) => api.get(id, ManagedDisk)),
-    present(ofKind('other', 'deployment'), (id) => api.get(id, AnyResource)),
+    present(ofKind('other'), readOther),
+    present(ofKind('deployment'), (id) => api.get(id, AnyResource)),
   ]);
+  const rest = [...others, ...records];
   const sizes = new Map<string, VmSize[]>();
   for (const location of new Set(vms.map(({ found }) => found.location)))
     sizes.set(location, await sizesIn(api, location));
@@ -24,7 +40,7 @@ export async function observe(api: ArmApi, { inventory }: Subject): Promise<Obse
     disks: new Map(disks.map(({ item, found }) => [item.platformId, found])),
     others: new Map(
       rest
-        .filter(({ item }) => !item.ownershipUnknownReason)
+        .filter(({ item }) => !item.ownershipUnknownReason && !unreadable[item.platformId])
         .map(({ item, found }) => [item.platformId, found]),
     ),
     snapshots: rest.map(({ item }) => item).filter(isBootSnapshot),
@@ -38,7 +54,7 @@ export async function observe(api: ArmApi, { inventory }: Subject): Promise<Obse
       .map(({ platformId }) => platformId),
   );
   const isApart = ({ item }: { item: InventoryItem }) => !onMachines.has(item.platformId);
-  const record = rest.find(({ item }) => item.kind === 'deployment')?.found;
+  const record = records[0]?.found;
 
   return {
     exists: vms.length + rest.length > 0,
@@ -50,6 +66,7 @@ export async function observe(api: ArmApi, { inventory }: Subject): Promise<Obse
       platformId,
       name: found.name ?? nameOf(platformId),
     })),
+    ...(Object.keys(unreadable).length > 0 && { adapterState: { unreadable } }),
   };
 }
 

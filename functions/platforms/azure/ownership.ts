@@ -4,8 +4,9 @@ import { type Observation, resourcesIn } from '../../../model/observation.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
-import { type ArmApi, RESOURCES_VERSION } from './api.ts';
-import { isPartOf, nameOf } from './ids.ts';
+import type { ArmApi } from './api.ts';
+import { isPartOf, nameOf, typeOf, types } from './ids.ts';
+import { RESOURCES_VERSION } from './versions.ts';
 import { AnyResource, Id } from './wire.ts';
 
 /** What is there, and is the deployment's beyond doubt. */
@@ -30,6 +31,24 @@ export async function existingAmong(api: ArmApi, group: string, ids: string[]): 
   const candidates = (await listedIn(api, group)).filter((id) => ids.includes(id));
   const found = await Promise.all(candidates.map((id) => api.get(id, AnyResource)));
   return candidates.filter((_, index) => found[index]);
+}
+
+/** A what-if can call something new that is there, and no list has a subnet. So each is asked for by its id. */
+export async function askAfter(
+  api: ArmApi,
+  ids: string[],
+): Promise<{ existing: string[]; unreadable: string[] }> {
+  const answers = await Promise.all(ids.map((id) => readUnlessClosed(api, id)));
+  return {
+    existing: ids.filter((_, index) => answers[index]?.found),
+    unreadable: ids.filter((_, index) => answers[index]?.unreadable),
+  };
+}
+
+/** Tenure can do without reading anything but a machine or a disk. */
+export async function readUnlessClosed(api: ArmApi, id: string): ReturnType<ArmApi['tryToGet']> {
+  const isEssential = typeOf(id) === types.machine || typeOf(id) === types.disk;
+  return isEssential ? { found: await api.get(id, AnyResource) } : api.tryToGet(id);
 }
 
 /** Answers with those of `existing` that are borrowed, and refuses any other that is not ours. */

@@ -1,48 +1,21 @@
 // Checks a spec's parameters against what its template declares. No message repeats a value.
 import * as z from 'zod';
 import { type Inputs, readSwitch } from '../../../model/fields.ts';
-import { type FieldError, invalidFields, invalidInput } from '../../../model/problem.ts';
+import { type FieldError, invalidFields } from '../../../model/problem.ts';
 import type { TemplateSpec } from '../../../model/template.ts';
 import { kindOf } from '../../../model/validate.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { parseJson } from '../http.ts';
+import { type Declaration, isObject, parametersOf, secureTextsIn, textsIn } from './template.ts';
 
 type Value = Inputs[string];
 
 /** A shorter value would match ordinary words in a message. */
 const SHORTEST_MASKED = 4;
 
-/** Azure ignores the case of a template's keys. */
-function caseless<Schema extends z.ZodType>(schema: Schema) {
-  const lowered = (value: object) =>
-    Object.fromEntries(Object.entries(value).map(([key, inner]) => [key.toLowerCase(), inner]));
-  return z.preprocess((value) => (isObject(value) ? lowered(value) : value), schema);
-}
-
-const Declaration = caseless(
-  z.object({
-    type: z.string().toLowerCase().optional(),
-    defaultvalue: z.unknown().optional(),
-    nullable: z.boolean().optional(),
-    allowedvalues: z.array(z.unknown()).optional(),
-  }),
-);
-type Declaration = z.infer<typeof Declaration>;
-
-const Template = caseless(
-  z.object({
-    parameters: z.record(z.string(), Declaration).default({}),
-    resources: z.union([z.array(z.unknown()), z.record(z.string(), z.unknown())]),
-  }),
-);
-
 const VaultReference = z.strictObject({
   reference: z.looseObject({ keyVault: z.unknown(), secretName: z.string() }),
 });
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 const fromText = (value: Value) =>
   typeof value === 'string' ? (parseJson(value) as Value | undefined) : value;
@@ -76,7 +49,7 @@ export interface TypedParameters {
 }
 
 export function typeParameters({ content, parameters: given = {} }: TemplateSpec): TypedParameters {
-  const declared = Object.entries(declarationsIn(content));
+  const declared = parametersOf(content);
   const typed: TypedParameters = { parameters: {}, secrets: {}, masked: {} };
   const errors: FieldError[] = [];
   const seen = new Set<string>();
@@ -91,7 +64,7 @@ export function typeParameters({ content, parameters: given = {} }: TemplateSpec
         )}`
       : seen.has(match[0])
         ? 'It is given twice.'
-        : take(typed, path, ...match, value);
+        : take(typed, content, path, ...match, value);
     if (match) seen.add(match[0]);
     if (message) errors.push({ path, message });
   }
@@ -104,14 +77,6 @@ export function typeParameters({ content, parameters: given = {} }: TemplateSpec
   return typed;
 }
 
-function declarationsIn(content: Inputs): Record<string, Declaration> {
-  const { data } = Template.safeParse(content);
-  if (data) return data.parameters;
-  const message =
-    'This is not an ARM template, which has a list of resources and declares each parameter with a type.';
-  throw invalidInput({ path: 'template', message });
-}
-
 function conversionFor({ type = '' }: Declaration) {
   const plain = type.replace(/^secure/, '');
   return Object.hasOwn(conversions, plain) ? conversions[plain] : undefined;
@@ -120,6 +85,7 @@ function conversionFor({ type = '' }: Declaration) {
 /** Adds a value to `typed`, or says what is wrong with it. A type that is not known here is left to Azure. */
 function take(
   typed: TypedParameters,
+  content: Inputs,
   path: string,
   name: string,
   declaration: Declaration,
@@ -129,7 +95,7 @@ function take(
     typed.parameters[name] = given;
     return undefined;
   }
-  const { type, nullable, allowedvalues } = declaration;
+  const { nullable, allowedvalues } = declaration;
   const conversion = given === null && nullable ? undefined : conversionFor(declaration);
   const value = conversion ? conversion.convert(given) : given;
   if (value === undefined) return `Must be ${conversion?.wanted ?? ''}, but is ${kindOf(given)}.`;
@@ -140,16 +106,11 @@ function take(
     return `Must be one of ${listOf(allowedvalues.map(spelled))}.`;
 
   typed.parameters[name] = { value };
-  const isSecure = type?.startsWith('secure');
+  const secure = new Set(secureTextsIn(content, value, declaration));
   textsIn(value).forEach((text, index) => {
     const nth = index > 0 ? `[${index}]` : '';
-    if (isSecure) typed.secrets[path + nth] = text;
+    if (secure.has(text)) typed.secrets[path + nth] = text;
     else if (text.length >= SHORTEST_MASKED && !allowedvalues) typed.masked[`parameter ${name}${nth}`] = text;
   });
   return undefined;
-}
-
-function textsIn(value: Value): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -51,7 +51,13 @@ async function writeFor(api: ArmApi, request: MachineRequest, vm: Vm): Promise<W
       return resizing(api, id, vm, request.to);
     case 'add-disk': {
       const properties = { creationData: { createOption: 'Empty' }, diskSizeGB: request.sizeGb };
-      return making(types.disk, request.name, { zones, sku: await skuLikeBootDisk(api, vm), properties });
+      const sku = await skuLikeBootDisk(api, vm);
+      // Zone-redundant storage is in every zone, and Azure refuses to put it in one.
+      return making(types.disk, request.name, {
+        ...(!/_ZRS$/i.test(sku.name) && { zones }),
+        sku,
+        properties,
+      });
     }
     case 'snapshot': {
       const creationData = { createOption: 'Copy', sourceResourceId: request.diskId };

@@ -72,6 +72,8 @@ export const DeployKeys = z.object({
   id: z.string(),
   ours: z.array(z.string()),
   borrowed: z.array(z.string()),
+  /** These could not be read beforehand, so nothing shows that they were absent. */
+  unreadable: z.array(z.string()).optional(),
 });
 export type DeployKeys = z.infer<typeof DeployKeys>;
 

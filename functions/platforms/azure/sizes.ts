@@ -5,8 +5,9 @@ import type { InventoryItem } from '../../../model/records.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import type { Progress, Subject } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';
-import { type ArmApi, COMPUTE_VERSION } from './api.ts';
+import type { ArmApi } from './api.ts';
 import type { WriteKeys } from './requests.ts';
+import { COMPUTE_VERSION } from './versions.ts';
 import { type Vm, VmSize } from './wire.ts';
 
 export async function sizesIn(api: ArmApi, location: string): Promise<VmSize[]> {

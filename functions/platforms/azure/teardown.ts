@@ -1,11 +1,12 @@
 // Chooses the calls that delete. Deleting a deployment on Azure deletes only its history, so each resource gets its own.
-import type { Resource } from '../../../model/observation.ts';
+import type { Observation, Resource } from '../../../model/observation.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, deletionKey, type NeedOf } from '../../rules/goals/change.ts';
 import { callFor } from '../ways.ts';
 import { typeOf, types } from './ids.ts';
 import { MachineState } from './machine.ts';
+import { whyUnreadable } from './observe.ts';
 import { deletion, type PlatformRequest, type Planned } from './requests.ts';
 import { deletingPart } from './snapshots.ts';
 
@@ -23,9 +24,13 @@ const deletionOrder = [
 const rankOf = ({ platformId }: Resource) =>
   deletionOrder.findIndex((tier) => tier.includes(typeOf(platformId) ?? ''));
 
-function deleting(change: Change, resource: Resource, { inventory }: Subject): Planned {
+function deleting(change: Change, resource: Resource, latest: Observation, { inventory }: Subject): Planned {
   const { name, platformId } = resource;
-  const why = inventory.find((item) => item.platformId === platformId)?.ownershipUnknownReason;
+  const unreadable = whyUnreadable(latest, platformId);
+  const why =
+    inventory.find((item) => item.platformId === platformId)?.ownershipUnknownReason ??
+    (unreadable &&
+      `It cannot be read, so Tenure cannot tell that it is still the one that it made. ${unreadable}`);
   const request: PlatformRequest = why ? { kind: 'decline', why } : deletion(platformId);
   const key = deletionKey(resource);
   return {
@@ -40,7 +45,7 @@ function deleting(change: Change, resource: Resource, { inventory }: Subject): P
 export function unlocking(change: Change, { latest, failed }: Choice, subject: Subject): Planned[] {
   return latest.others
     .filter(({ platformId }) => typeOf(platformId) === types.lock)
-    .map((lock) => deleting(change, lock, subject))
+    .map((lock) => deleting(change, lock, latest, subject))
     .filter(({ key }) => !failed.has(key));
 }
 
@@ -74,9 +79,13 @@ export function deletingMachine(
   return inTeardown && failed.has(call.key) ? [] : [call];
 }
 
-export function deletingDisk(change: NeedOf<'delete-disk'>, { failed }: Choice, subject: Subject): Planned[] {
+export function deletingDisk(
+  change: NeedOf<'delete-disk'>,
+  { latest, failed }: Choice,
+  subject: Subject,
+): Planned[] {
   const { disk, inTeardown } = change;
-  const call = deleting(change, { ...disk, kind: 'disk' }, subject);
+  const call = deleting(change, { ...disk, kind: 'disk' }, latest, subject);
   if (!inTeardown) return [{ ...call, fallback: undefined }];
   return failed.has(call.key) ? [] : [call];
 }
@@ -106,5 +115,5 @@ export function deletingTheRest(change: Change, choice: Choice, subject: Subject
   const first = Math.min(...next.map(rankOf));
   return next
     .filter((resource) => rankOf(resource) === first)
-    .map((resource) => deleting(change, resource, subject));
+    .map((resource) => deleting(change, resource, latest, subject));
 }

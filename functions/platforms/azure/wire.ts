@@ -6,10 +6,13 @@ const Link = z.object({ id: Id });
 
 export const AnyResource = z.object({
   name: z.string().optional(),
-  location: z.string().optional(),
+  location: z.string().nullish(),
   tags: z.record(z.string(), z.unknown()).nullish(),
   systemData: z.object({ createdAt: z.string().optional() }).nullish(),
-  properties: z.looseObject({ provisioningState: z.string().optional() }).default({}),
+  properties: z.preprocess(
+    (given) => given ?? {},
+    z.looseObject({ provisioningState: z.string().optional().catch(undefined) }),
+  ),
 });
 export type AnyResource = z.infer<typeof AnyResource>;
 
@@ -106,6 +109,8 @@ export const Deployment = AnyResource.extend({
     correlationId: z.string().optional(),
     timestamp: z.string().optional(),
     outputs: z.record(z.string(), z.object({ value: z.json().optional() })).nullish(),
+    /** Only after a success. It has what nested deployments made, and not their own records. */
+    outputResources: z.array(Link).nullish(),
     error: z.unknown().optional(),
   }),
 });
