@@ -13,6 +13,7 @@ import {
   uniqueNames,
   wholeNumber,
 } from './fields.ts';
+import { Customization, Properties } from './guest.ts';
 import { LeaseGrant } from './lease.ts';
 import { TemplateSpec } from './template.ts';
 
@@ -30,7 +31,12 @@ export type DiskSpec = z.infer<typeof DiskSpec>;
 
 const NetworkSpec = z.preprocess(
   (value) => (typeof value === 'string' ? { name: value } : value),
-  z.strictObject({ name: Text, address: z.ipv4('Must be an address such as 10.0.0.5.').optional() }),
+  z.strictObject({
+    name: Text,
+    address: z.ipv4('Must be an address such as 10.0.0.5.').optional(),
+    /** Where the address comes from, if none is given. */
+    addressing: z.enum(['pool', 'dhcp']).optional(),
+  }),
 );
 export type NetworkSpec = z.infer<typeof NetworkSpec>;
 
@@ -55,6 +61,10 @@ export const MachineSpec = z
     disks: z.array(DiskSpec).max(59).superRefine(uniqueNames).optional(),
     hostname: z.hostname('Must be a host name: letters, digits, hyphens and dots.').optional(),
     storageProfile: Text.optional(),
+    placementPolicy: Text.optional(),
+    constraints: z.array(Text).max(20).optional(),
+    customization: Customization.optional(),
+    properties: Properties.optional(),
     userData: z
       .string()
       .max(48 * 1024)
@@ -91,7 +101,24 @@ export function checkBuildable(machines: MachineSpec[], context: z.RefinementCtx
 }
 
 const sourceFields = { version: Label.optional(), inputs: Inputs.optional() };
-export const fixedAtCreation = ['image', 'networks', 'hostname', 'storageProfile', 'userData'] as const;
+/** These can hold a password, so no export or message shows them. */
+export const guestSettings = ['customization', 'properties', 'userData'] as const;
+export const openSettings = [
+  'image',
+  'networks',
+  'hostname',
+  'storageProfile',
+  'placementPolicy',
+  'constraints',
+] as const;
+export const fixedAtCreation = [...openSettings, ...guestSettings] as const;
+
+export function settingsIn(
+  machine: MachineSpec | undefined,
+  fields: readonly (keyof MachineSpec)[],
+): Partial<MachineSpec> {
+  return Object.fromEntries(fields.map((field) => [field, machine?.[field]]));
+}
 
 /** A deployment file. On a deployment that exists, what it leaves out stays as it is. */
 export const DeploymentFile = z

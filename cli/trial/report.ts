@@ -1,6 +1,6 @@
 // The report of a trial. It is meant to be passed on, so it holds nothing of the file but its endpoint.
 import type { ActionName } from '../../model/actions.ts';
-import type { DeploymentSpec } from '../../model/spec.ts';
+import { type DeploymentSpec, guestSettings, settingsIn } from '../../model/spec.ts';
 
 export interface TrialLine {
   action: ActionName | 'delete-kept-disk';
@@ -32,7 +32,7 @@ export function withoutInputs(text: string, spec: DeploymentSpec, more: unknown)
     catalog?.inputs,
     blueprint?.inputs,
     template?.parameters,
-    machines.map(({ userData }) => userData),
+    machines.map((machine) => settingsIn(machine, guestSettings)),
     more,
   ];
   return textsIn(inputs)

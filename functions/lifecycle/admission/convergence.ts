@@ -4,7 +4,7 @@ import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
 import type { Observation } from '../../../model/observation.ts';
-import { checkBuildable, inputsIn, MachineSpecs } from '../../../model/spec.ts';
+import { checkBuildable, fixedAtCreation, inputsIn, MachineSpecs, settingsIn } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
 import { manifestOf, whyUnsupported } from '../../platforms/manifests.ts';
 import { type DesiredSpec, madeFrom } from '../../rules/files/made-from.ts';
@@ -148,9 +148,8 @@ async function aimsOf(
     if (spec.schedule) await requireSchedule(services, spec.schedule, 'schedule');
     // A machine that has to be made again is made as it was, except as the file now says.
     const machineSpecs = spec.machines?.map((machineSpec) => {
-      const { image, networks, hostname, storageProfile, userData } =
-        madeFrom(desiredSpec, machineSpec.name) ?? {};
-      return { ...(image && { image, networks, hostname, storageProfile, userData }), ...machineSpec };
+      const made = madeFrom(desiredSpec, machineSpec.name);
+      return { ...(made?.image && settingsIn(made, fixedAtCreation)), ...machineSpec };
     });
     // What an imported template was given is not known and cannot change, so it is taken as the file has it.
     const isTakenAsGiven = !desiredSpec.spec && whyUnsupported(record, 'update-inputs') !== undefined;

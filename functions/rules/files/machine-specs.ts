@@ -4,7 +4,7 @@ import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/dri
 import { Name } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
+import { type DeploymentSpec, type MachineSpec, openSettings, settingsIn } from '../../../model/spec.ts';
 import { linesNamed, wantDifference } from '../drift/accept.ts';
 import { among, differencesOf, driftOf } from '../drift/compare.ts';
 import { byId } from '../drift/wanted.ts';
@@ -92,7 +92,6 @@ export function specOf(
   const machines = present
     .filter(({ platformId, stranger }) => !stranger && (!listsMachines || wanted.has(platformId)))
     .map((machine): MachineSpec => {
-      const { image, networks, hostname, storageProfile } = madeFrom(desiredSpec, machine.name) ?? {};
       const isPowerWanted = wanted.get(machine.platformId)?.power !== undefined && !powerIsOverruled(record);
       const disks = machine.disks
         .filter(
@@ -102,7 +101,7 @@ export function specOf(
         .map(({ name, sizeGb, keep }) => ({ name, sizeGb, keep }));
       return {
         name: nameInFile(machine, present),
-        ...{ image, networks, hostname, storageProfile },
+        ...settingsIn(madeFrom(desiredSpec, machine.name), openSettings),
         ...settingsOf({ ...machine, power: isPowerWanted ? machine.power : undefined }),
         disks: disks.length > 0 ? disks : undefined,
       };
