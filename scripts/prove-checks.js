@@ -20,7 +20,7 @@ const guards = {
   },
   'the holder check': {
     promise: 'one operation at a time',
-    seed: 4,
+    seed: 6,
     file: `${step}/context.ts`,
     from: 'stored?.value.work.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
     to: '!run',
@@ -34,7 +34,7 @@ const guards = {
   },
   'the read-back': {
     promise: 'succeeded means true',
-    seed: 13,
+    seed: 15,
     file: `${step}/effect.ts`,
     from: 'const wait = allowForLag(context);',
     to: "return 'stage-done'; const wait = 0;",
@@ -76,7 +76,7 @@ const guards = {
   },
   'confirming absence': {
     promise: 'destroyed means absent',
-    seed: 4,
+    seed: 10,
     file: `${step}/index.ts`,
     from: 'context.apply(conclude,',
     to: "if (operation.action === 'destroy' && error?.code === 'no-effect') { error = undefined; context.record = { ...context.record, observed: { ...context.record.observed, latest: undefined } }; } context.apply(conclude,",
@@ -90,7 +90,7 @@ const guards = {
   },
   'waiting for a slot': {
     promise: 'work stays within concurrency',
-    seed: 74,
+    seed: 274,
     file: 'functions/lifecycle/queue/slots.ts',
     from: 'slots.holders.length < slotCount(services, endpoint)',
     to: 'true',
@@ -104,7 +104,7 @@ const guards = {
   },
   'checking a lease again as its destroy begins': {
     promise: 'a lease never destroys without warning',
-    seed: 14,
+    seed: 117,
     file: `${step}/advance.ts`,
     from: 'const policyContext = await policyContextReader(services)(record);',
     to: "if (operation.action === 'destroy') return; const policyContext = await policyContextReader(services)(record);",
@@ -139,7 +139,7 @@ const guards = {
   },
   'binding a request to its plan': {
     promise: 'what is done is what was shown',
-    seed: 9,
+    seed: 66,
     file: `${rules}/plan/losses.ts`,
     from: 'if (more.length === 0) return;',
     to: 'return;',
