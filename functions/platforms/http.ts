@@ -6,6 +6,7 @@ import { formatPath } from '../../model/validate.ts';
 import { sentence } from '../../model/wording.ts';
 import { OutcomeUnknown, TryLater } from '../lifecycle/ports/adapter.ts';
 import type { Clock } from '../lifecycle/ports/infrastructure.ts';
+import { gatewayReason } from './gateway.ts';
 import {
   NO_TUNNEL,
   NoAnswer,
@@ -102,7 +103,8 @@ export class Http {
   /** Why the address gives no answer at all, if it gives none. Any status counts as one. */
   async knock(): Promise<NoAnswer | undefined> {
     try {
-      await this.transport({ method: 'GET', url: this.addressOf({ method: 'GET', path: '/' }), headers: {} });
+      const url = this.addressOf({ method: 'GET', path: '/' });
+      await this.transport({ method: 'GET', url, headers: { Accept: '*/*' } });
       return undefined;
     } catch (error) {
       if (error instanceof NoAnswer) return error.code === TOO_LARGE ? undefined : error;
@@ -119,13 +121,14 @@ export class Http {
     const parsed = parseJson(body);
     const result = schema.safeParse(parsed);
     if (result.success) return result.data;
+    const page = gatewayReason(body);
     const flaw =
       parsed === undefined
-        ? 'is not JSON'
-        : `has an unexpected ${formatPath(result.error.issues[0]?.path ?? []) || 'shape'}`;
+        ? `is not JSON${page ? `: ${sentence(page)}` : '.'}`
+        : `has an unexpected ${formatPath(result.error.issues[0]?.path ?? []) || 'shape'}.`;
     throw this.unusable(
       request,
-      `The answer of ${this.endpoint.url} to ${request.method} ${request.path} ${flaw}.`,
+      `The answer of ${this.endpoint.url} to ${request.method} ${request.path} ${flaw}`,
     );
   }
 
@@ -193,7 +196,7 @@ function hasTooManyNodes(body: string): boolean {
 
 /** Errors in JSON and in XML both have a field called message. */
 function reasonIn({ body }: WireResponse): string {
-  const message = /\bmessage"?\s*[=:]\s*"([^"]{1,500})/.exec(body.slice(0, 4000))?.[1];
+  const message = gatewayReason(body) ?? /\bmessage"?\s*[=:]\s*"([^"]{1,500})/.exec(body.slice(0, 4000))?.[1];
   return message ? `: ${sentence(message)}` : '.';
 }
 

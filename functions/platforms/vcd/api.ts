@@ -3,6 +3,7 @@ import { Refusal } from '../../../model/problem.ts';
 import { sentence } from '../../../model/wording.ts';
 import type { Identity } from '../../lifecycle/ports/access.ts';
 import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { gatewayReason } from '../gateway.ts';
 import type { Http, HttpRequest } from '../http.ts';
 import { inSession } from '../in-session.ts';
 import type { WireResponse } from '../transport.ts';
@@ -126,7 +127,9 @@ export class VcdApi {
 
     // Messages can be translated, so only the code is judged.
     const message = sentence(
-      (attribute(root, 'message') ?? 'It gave no reason').replace(/^\[ .*? \] /, '').slice(0, 2000),
+      (gatewayReason(body) ?? attribute(root, 'message') ?? 'It gave no reason')
+        .replace(/^\[ .*? \] /, '')
+        .slice(0, 2000),
     );
     const code = attribute(root, 'minorErrorCode');
     if (code === 'BUSY_ENTITY') throw new TryLater('busy', message);
