@@ -297,7 +297,7 @@ export type InputSummary = z.infer<typeof InputSummary>;
 
 /** Something that a spec can name. */
 export const CatalogEntry = z.object({
-  kind: z.enum(['catalog', 'blueprint', 'image', 'size', 'network', 'storage-profile']),
+  kind: z.enum(['catalog', 'blueprint', 'image', 'size', 'network', 'storage-profile', 'placement-policy']),
   name: z.string(),
   description: z.string().optional(),
   inputs: z.array(InputSummary).optional(),

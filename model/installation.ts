@@ -8,6 +8,8 @@ export const Installation = z.object({
   id: z.string().optional(),
   /** A digest that tells one account from another. */
   account: z.string().optional(),
+  /** An administrator has said that what is absent there is gone. That holds for the next read. */
+  isVouchedFor: z.boolean().optional(),
 });
 export type Installation = z.infer<typeof Installation>;
 

@@ -34,6 +34,14 @@ export type Disk = z.infer<typeof Disk>;
 export const Snapshot = z.object({ name: z.string(), platformId: z.string() });
 export type Snapshot = z.infer<typeof Snapshot>;
 
+const Connection = z.object({
+  name: z.string(),
+  /** The network's, which a spec may give in place of its name. */
+  id: z.string().optional(),
+  address: z.string().optional(),
+  addressing: z.string().optional(),
+});
+
 export const Machine = z.object({
   name: z.string(),
   platformId: z.string(),
@@ -44,18 +52,22 @@ export const Machine = z.object({
   stillAllocated: z.boolean().optional(),
   /** The platform's name for its size, where two sizes can have the same numbers. */
   size: z.string().optional(),
+  /** In place of `size`, a named size that leaves some of its numbers open. It is empty where it could have one, and has none. */
+  openSize: z.string().optional(),
   cpus: z.number().optional(),
   memoryMb: z.number().optional(),
   /** What can be added while it runs. Unless `certain`, only trying tells. */
   growsLive: z.object({ cpus: z.boolean(), memoryMb: z.boolean(), certain: z.boolean() }).optional(),
   addresses: z.array(z.string()),
   /** Left out where the platform does not show them. */
-  networks: z.array(z.object({ name: z.string(), address: z.string().optional() })).optional(),
+  networks: z.array(Connection).optional(),
   disks: z.array(Disk),
   /** For now the platform does not tell which disk is which, so one that is not listed by its id may still be there. */
   disksInDoubt: z.boolean().optional(),
   /** Left out when they were not read this time. */
   snapshots: z.array(Snapshot).optional(),
+  /** It can have more than one, though the platform's manifest says otherwise of older versions. */
+  holdsSeveralSnapshots: z.boolean().optional(),
   /** The marker of the call that made it, where the platform carries one. */
   marker: z.string().optional(),
   /** Its making failed, and this is what was left. */
@@ -91,6 +103,8 @@ export const Observation = z.object({
   platformExpiresAt: z.string().optional(),
   /** The platform's lease has a fixed length, so renewing it early gains little. */
   leaseHasFixedTerm: z.boolean().optional(),
+  /** The ids that were absent and in the subject's `goneIfAbsent`. They are in it again at the next look. */
+  takenAsGone: z.array(z.string()).optional(),
   adapterState: AdapterData.optional(),
 });
 export type Observation = z.infer<typeof Observation>;

@@ -13,6 +13,7 @@ export const Size = z.object({
   memoryMb: z.number().optional(),
   /** The platform's name for it, if it was asked for by one. */
   name: z.string().optional(),
+  id: z.string().optional(),
 });
 export type Size = z.infer<typeof Size>;
 
@@ -25,6 +26,8 @@ const Lookups = z.object({
   sizes: z.record(z.string(), Size).optional(),
   /** How the adapter makes each machine, by the machine's name. */
   recipes: z.record(z.string(), AdapterData).optional(),
+  /** The adapter's steps that each new machine needs before its first start, in order, by the machine's name. */
+  setUpSteps: z.record(z.string(), z.array(z.string())).optional(),
   /** By the id that the request gave. */
   keptDisks: z.record(z.string(), KeptDisk).optional(),
   expects: Expectation.optional(),

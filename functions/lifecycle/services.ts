@@ -1,7 +1,7 @@
 import type { Config, Endpoint } from '../../model/config.ts';
 import type { DeploymentRecord } from '../../model/deployment-record.ts';
 import { isInCustody } from '../rules/inventory/import.ts';
-import { endpointIsGone } from '../rules/inventory/installation.ts';
+import { endpointIsGone, idsGoneIfAbsent } from '../rules/inventory/installation.ts';
 import type { Rights } from '../rules/teams/rights.ts';
 import { platformIdOf } from '../rules/status/status.ts';
 import { demandingProof } from './endpoints/proof.ts';
@@ -52,7 +52,8 @@ export function subjectOf(record: DeploymentRecord): Subject {
   const inventory = record.observed.inventory.filter(
     (item) => isInCustody(item) && !(isTeardown && item.notOwnedReason),
   );
-  return { id, name, placement, platformId: platformIdOf(record), inventory, adapterState };
+  const goneIfAbsent = idsGoneIfAbsent(record);
+  return { id, name, placement, platformId: platformIdOf(record), inventory, goneIfAbsent, adapterState };
 }
 
 export function adapterFor(services: Services, record: DeploymentRecord): Adapter {

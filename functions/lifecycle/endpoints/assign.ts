@@ -39,7 +39,11 @@ export async function prepareAssignment(
     const { endpoint: from, installation: was } = latest;
     return {
       // The installation's id is learned at the next read.
-      record: moveTo(latest, { endpoint: name, installation: { address } }, services.clock.now()),
+      record: moveTo(
+        latest,
+        { endpoint: name, installation: { address, isVouchedFor: true } },
+        services.clock.now(),
+      ),
       changes: [
         ...(from === name ? [] : [planLine(latest.name, 'endpoint', from, name)]),
         planLine(latest.name, 'address', was?.address, address),

@@ -40,6 +40,8 @@ export interface Subject {
   platformId?: string;
   /** What is in the deployment's custody. */
   inventory: InventoryItem[];
+  /** For an account that cannot tell gone from hidden: the ids that Tenure deleted, or that an administrator answers for. */
+  goneIfAbsent?: string[];
   adapterState: AdapterData;
 }
 

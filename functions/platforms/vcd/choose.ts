@@ -53,6 +53,8 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       );
       return [callFor(change, 'put', `Connect ${machine.name}`, request)];
     }
+    case 'set-up':
+      return [];
     case 'power':
       return waysToPower(change, choice, subject);
     case 'restart':

@@ -94,7 +94,7 @@ export function permitsOf(goal: Phase[]): string[] {
 }
 
 /** These finish what another change began. */
-const followUps = new Set<Need['kind']>(['attach-disk', 'stop-to-delete', 'connect']);
+const followUps = new Set<Need['kind']>(['attach-disk', 'stop-to-delete', 'connect', 'set-up']);
 const makesOrDeletes = new Set<Need['kind']>([
   'create-machine',
   'delete-machine',

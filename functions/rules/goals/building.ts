@@ -61,6 +61,7 @@ function configuring(matches: Match[], context: GoalContext): Phase[] {
     matches.flatMap(({ machineSpec, machine }) => resizeChanges(machine, machineSpec, true, context)),
     matches.flatMap((match) => connecting(match, context)),
     ...providingDisks(disks, context),
+    matches.flatMap((match) => settingUp(match, context)),
   ];
 }
 
@@ -70,13 +71,25 @@ function connecting({ machineSpec: { name, networks }, machine }: Match, { recip
   if (!networks || !actual) return [];
   const isRight =
     actual.length === networks.length &&
-    networks.every(
-      ({ name, address }, index) =>
-        actual[index]?.name === name && (!address || actual[index].address === address),
-    );
+    networks.every(({ name, address, addressing }, index) => {
+      const nic = actual[index];
+      return (
+        (nic?.name === name || nic?.id === name) &&
+        (!address || nic.address === address) &&
+        (!addressing || (nic.addressing ?? addressing) === addressing)
+      );
+    });
   return isRight
     ? []
     : [{ kind: 'connect', key: `connect ${machine.platformId}`, machine, networks, recipe: recipes?.[name] }];
+}
+
+function settingUp({ machineSpec: spec, machine }: Match, context: GoalContext): Change[] {
+  const keyOf = (step: string) => `set up ${step} ${machine.platformId}`;
+  const step = context.setUpSteps?.[spec.name]?.find((each) => !context.carriedOut.has(keyOf(each)));
+  return step
+    ? [{ kind: 'set-up', key: keyOf(step), machine, step, spec, recipe: context.recipes?.[spec.name] }]
+    : [];
 }
 
 function starting(matches: Match[], context: GoalContext): Change[] {

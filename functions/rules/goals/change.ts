@@ -24,6 +24,8 @@ export type Change = { key: string } & (
   | { kind: 'create'; spec: DeploymentSpec }
   | { kind: 'create-machine'; spec: MachineSpec; recipe?: AdapterData }
   | { kind: 'connect'; machine: Machine; networks: NetworkSpec[]; recipe?: AdapterData }
+  /** One of the adapter's own steps for a new machine. The adapter proves it, since no observation may hold its values. */
+  | { kind: 'set-up'; machine: Machine; step: string; spec: MachineSpec; recipe?: AdapterData }
   /** `forAll`: the same is wanted of every machine of the deployment. */
   | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean; forAll: boolean }
   | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }
@@ -64,6 +66,7 @@ export const actionBehind = {
   create: 'provision',
   'create-machine': 'add-machines',
   connect: 'add-machines',
+  'set-up': 'add-machines',
   power: 'power-off',
   restart: 'reboot',
   resize: 'resize',

@@ -12,7 +12,7 @@ export function differingFields(machine: Machine, size: Size) {
   return fields.filter((field) => size[field] !== undefined && size[field] !== machine[field]);
 }
 
-function isOtherSize({ size }: Machine, { name }: Size): boolean {
+function isOtherSize({ openSize, size = openSize }: Machine, { name }: Size): boolean {
   return size !== undefined && name !== undefined && !sameName(size, name);
 }
 
@@ -42,7 +42,7 @@ export function resizeChanges(
     differing.length > 0 &&
     differing.every((field) => growsLive?.[field] && (to[field] ?? 0) > (machine[field] ?? 0));
   if (!live && !allowRestart) throw restartNeedsConsent(machine, 'be resized');
-  return [
-    { kind: 'resize', key, machine, to, live, restarts: allowRestart && !(live && growsLive?.certain) },
-  ];
+  // A named size can bring more than its numbers, such as cores to a socket.
+  const isCertain = live && growsLive?.certain && to.name === undefined;
+  return [{ kind: 'resize', key, machine, to, live, restarts: allowRestart && !isCertain }];
 }

@@ -16,10 +16,10 @@ export function takingSnapshots(
   { name, replace }: RequestTo<'snapshot'>,
   context: GoalContext,
 ): Phase[] {
-  const { holdsOneSnapshot } = context;
   const [taking, dropping]: [Change[], Change[]] = [[], []];
   for (const machine of asTheyAreNow(machines, context)) {
     const { snapshots = [] } = machine;
+    const holdsOneSnapshot = context.holdsOneSnapshot && !machine.holdsSeveralSnapshots;
     const isNew = (snapshot: Snapshot) => snapshot.name === name && isOwnWork(context, snapshot);
     const inTheWay = snapshots.filter(
       (snapshot) => !isNew(snapshot) && (holdsOneSnapshot || snapshot.name === name),

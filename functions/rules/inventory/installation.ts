@@ -4,7 +4,8 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Installation } from '../../../model/installation.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { isOpen } from '../operations/calls.ts';
+import { deletionKey } from '../goals/change.ts';
+import { coveredBy, isOpen } from '../operations/calls.ts';
 
 /** No endpoint is known to reach a record's installation. Waiting does not mend that, and a person has to. */
 export class OutOfReach extends Refusal {
@@ -36,6 +37,17 @@ export function showsAnything({ exists, looseDisks }: Observation): boolean {
 /** Nothing of it is on any installation, or can be. */
 export function isUnplaced({ observed, work }: DeploymentRecord): boolean {
   return observed.inventory.length + observed.duplicates.length === 0 && !work.calls.some(isOpen);
+}
+
+/** What needs no more proof of being gone than that it does not show. */
+export function idsGoneIfAbsent({ installation, observed, work }: DeploymentRecord): string[] {
+  const [deleted, earlier] = [coveredBy(work.calls), new Set(observed.latest?.takenAsGone)];
+  return observed.inventory
+    .filter(
+      (item) =>
+        installation?.isVouchedFor ?? (deleted.has(deletionKey(item)) || earlier.has(item.platformId)),
+    )
+    .map(({ platformId }) => platformId);
 }
 
 export function endpointIsGone({ name, platform, endpoint }: DeploymentRecord): OutOfReach {

@@ -70,7 +70,11 @@ export function describe(need: Need): PlannedChange[] {
       const lines = sizeLines(machine, to, restarts);
       return lines.length > 0
         ? lines
-        : [planLine(machine.name, 'size', machine.size, to.name ?? null, { restarts })];
+        : [
+            planLine(machine.name, 'size', machine.size ?? (machine.openSize || null), to.name ?? null, {
+              restarts,
+            }),
+          ];
     }
     case 'expect':
       return sizeLines(need.machine, need.size, need.machine.power === 'on');
@@ -137,6 +141,7 @@ export function describe(need: Need): PlannedChange[] {
       return deletionLines(need.contents, need.seen);
     case 'stop-to-delete':
     case 'await-address':
+    case 'set-up':
     case 'await-sign':
       return [];
   }

@@ -156,6 +156,7 @@ function waysTo(change: Change, subject: Subject): Call[] {
       return [];
     // A machine is made with its networks, and is deleted running.
     case 'connect':
+    case 'set-up':
     case 'stop-to-delete':
       return [];
     default:
