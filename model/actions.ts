@@ -48,7 +48,7 @@ export const ActionRequest = z.discriminatedUnion('action', [
     checkBuildable(request.machines, context),
   ),
   action('remove-machines', { machines: MachineNames, keepDisks: Flag.optional() }),
-  action('update-inputs', { inputs: Inputs, allowDataLoss: Flag.optional() }),
+  action('update-inputs', { inputs: Inputs, allowRestart, allowDataLoss: Flag.optional() }),
   action('run', { machines, name: Text, inputs: Inputs.optional() }),
   action('extend-lease', { by: Term.optional(), until: Moment.optional() })
     .refine(({ by, until }) => !by !== !until, { path: ['by'], error: 'Give either by or until.' })

@@ -4,7 +4,7 @@ import { readDocument } from '../../files/document.ts';
 import { Inputs } from '../../model/fields.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { UsageError } from '../exit.ts';
-import { inputPairs, machineOption } from '../options.ts';
+import { inputPairs, machineOption, restartOption } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 
 interface Options {
@@ -12,6 +12,7 @@ interface Options {
   inputsFile?: string;
   machine?: string[];
   allowDataLoss?: boolean;
+  allowRestart?: boolean;
 }
 
 export function addInputCommands(program: Command, terminal: Terminal): void {
@@ -26,13 +27,14 @@ export function addInputCommands(program: Command, terminal: Terminal): void {
 
   withInputs(actionCommand(program, 'update', 'change the inputs of a catalog or blueprint deployment'))
     .option('--allow-data-loss', 'go ahead although a disk could be dropped')
+    .addOption(restartOption())
     .action((_, options: Options, command: Command) => {
-      const [inputs, { allowDataLoss }] = [inputsOf(options), options];
+      const [inputs, { allowDataLoss, allowRestart }] = [inputsOf(options), options];
       if (Object.keys(inputs).length === 0) throw new UsageError('Give --input or --inputs-file.');
       return runAction(
         terminal,
         command,
-        { action: 'update-inputs', inputs, allowDataLoss },
+        { action: 'update-inputs', inputs, allowDataLoss, allowRestart },
         allowDataLoss ? 'Risk dropping disks of' : undefined,
       );
     });

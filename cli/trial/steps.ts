@@ -86,7 +86,11 @@ export const steps: Step[] = [
       ? { machines: [extraName(scene)] }
       : 'It needs the machine of an earlier step.',
   ),
-  step('update-inputs', ({ input }) => (input ? { inputs: input } : 'Name an input to change with --input.')),
+  step('update-inputs', ({ input }) =>
+    input
+      ? { inputs: input, allowRestart: true, allowDataLoss: true }
+      : 'Name an input to change with --input.',
+  ),
   step('run', (scene) =>
     scene.run
       ? { ...onMachine(scene), name: scene.run }

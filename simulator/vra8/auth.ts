@@ -85,6 +85,8 @@ export function addAuthentication(app: Routes, vra: Vra): void {
       return lapsedTokenStatus === 404 ? c.json(notFound, 404) : c.body(null, 401);
     }
     session.usedAt = world.now;
+    const isCatalogOnly = vra.switches.catalogOnly && session.user === accounts.tenure.username;
+    if (isCatalogOnly && /^\/(iaas|blueprint)\//.test(c.req.path)) refuse(403, 'forbidden');
     c.set('user', session.user);
     return next();
   });

@@ -1,47 +1,8 @@
-import { HTTPException } from 'hono/http-exception';
-import * as z from 'zod';
-import { deploymentWith } from './deployments.ts';
-import { acceptInputs, withSecretsHidden } from './inputs.ts';
-import { visibleProjects } from './projects.ts';
-import { listParameter, page, parsedBody, refuse, type Routes, timestamp } from './protocol.ts';
-import { startCreation, startDeletion, type Started, startUpdate } from './provisioning.ts';
-import type { Json } from './records.ts';
+import { listParameter, page, refuse, type Routes, timestamp } from './protocol.ts';
 import { type Blueprint, blueprints, installedAt, orgId } from './seed.ts';
 import type { Vra } from './state.ts';
 
-const Order = z.object({
-  blueprintId: z.string().optional(),
-  blueprintVersion: z.string().optional(),
-  deploymentId: z.string().optional(),
-  deploymentName: z.string().optional(),
-  projectId: z.string().optional(),
-  description: z.string().optional(),
-  reason: z.string().optional(),
-  inputs: z.looseObject({}).optional(),
-  plan: z.boolean().optional(),
-  simulate: z.boolean().optional(),
-  destroy: z.boolean().optional(),
-});
-type Order = z.infer<typeof Order>;
-
-interface BlueprintRequest {
-  id: string;
-  /** What the answers repeat. */
-  fields: Json;
-  started?: Started;
-  /** Why it failed before there was a deployment. */
-  refusal?: string;
-}
-
-const statusWords: Record<string, string> = {
-  PENDING: 'CREATED',
-  SUCCESSFUL: 'FINISHED',
-  FAILED: 'FAILED',
-  APPROVAL_REJECTED: 'FAILED',
-  ABORTED: 'CANCELLED',
-};
-
-const versionsOf = ({ switches }: Vra, { versions }: Blueprint) =>
+export const versionsOf = ({ switches }: Vra, { versions }: Blueprint) =>
   versions.filter((version) => !switches.withdrawnVersions.includes(version));
 
 export function addBlueprintRoutes(app: Routes, vra: Vra): void {
@@ -58,6 +19,7 @@ export function addBlueprintRoutes(app: Routes, vra: Vra): void {
     valid: true,
     totalVersions: versions.length,
     createdAt: timestamp(installedAt),
+    updatedAt: vra.switches.draftsEditedAt ?? timestamp(installedAt),
   });
 
   app.get(base, (c) => {
@@ -96,106 +58,4 @@ export function addBlueprintRoutes(app: Routes, vra: Vra): void {
     if (!versionsOf(vra, blueprint).includes(c.req.param('version'))) refuse(404, 'Version not found.');
     return c.json(blueprint.schema);
   });
-}
-
-export function addBlueprintRequestRoutes(app: Routes, vra: Vra): void {
-  const base = '/blueprint/api/blueprint-requests';
-  const requests = new Map<string, BlueprintRequest>();
-  const requestWith = (id: string) => requests.get(id) ?? refuse(404, 'Blueprint request not found.');
-
-  app.post(base, async (c) => {
-    const order = await parsedBody(c, Order);
-    const { deploymentId, inputs = {}, ...repeated } = order;
-    const blueprint = blueprints.find(({ id }) => id === order.blueprintId);
-    const start = planFor(vra, order, blueprint, c.var.user);
-    const shown = blueprint && withSecretsHidden(vra, blueprint.schema, inputs);
-    const request: BlueprintRequest = {
-      id: vra.world.uuid(),
-      fields: {
-        ...repeated,
-        inputs: shown,
-        orgId,
-        createdBy: c.var.user,
-        createdAt: timestamp(vra.world.now),
-      },
-    };
-    try {
-      request.started = start();
-    } catch (error) {
-      // What the other services refuse, this one accepts and reports as failed.
-      if (!(error instanceof HTTPException)) throw error;
-      request.refusal = error.message;
-    }
-    requests.set(request.id, request);
-    return c.json(view(request), request.started ? 202 : 201);
-  });
-
-  app.get(base, (c) => {
-    const wanted = c.req.query('deploymentId');
-    const matching = [...requests.values()].filter(
-      ({ started }) => !wanted || started?.deployment.id === wanted,
-    );
-    return c.json(page(vra, c, matching.map(view)));
-  });
-
-  app.get(`${base}/:id`, (c) => c.json(view(requestWith(c.req.param('id')))));
-
-  app.post(`${base}/:id/actions/cancel`, (c) => {
-    requestWith(c.req.param('id')).started?.request.abort();
-    return c.body(null, 200);
-  });
-}
-
-function view({ id, fields, started, refusal }: BlueprintRequest): Json {
-  if (refusal)
-    return {
-      ...fields,
-      id,
-      status: 'FAILED',
-      failureMessage: refusal,
-      validationMessages: [{ type: 'ERROR', message: refusal }],
-    };
-  if (!started) return { ...fields, id, status: 'FINISHED' };
-  const { deployment, request } = started;
-  const status = statusWords[request.status] ?? 'STARTED';
-  return { ...fields, id, status, deploymentId: deployment.id, failureMessage: request.details };
-}
-
-/** Refuses an order that names something unknown, and otherwise answers with how to start it. */
-function planFor(
-  vra: Vra,
-  order: Order,
-  blueprint: Blueprint | undefined,
-  user: string,
-): () => Started | undefined {
-  const { blueprintVersion, deploymentId, deploymentName: name, description, inputs } = order;
-  const isDryRun = order.plan === true || order.simulate === true;
-  const deployment = deploymentId === undefined ? undefined : deploymentWith(vra, deploymentId, 400);
-  if (order.destroy) {
-    if (!deployment) refuse(400, 'A deployment id is required.');
-    return () => (isDryRun ? undefined : { deployment, request: startDeletion(vra, deployment, user) });
-  }
-
-  if (!blueprint) refuse(400, 'Blueprint not found.');
-  if (blueprintVersion !== undefined && !versionsOf(vra, blueprint).includes(blueprintVersion))
-    refuse(400, 'Version not found.');
-  const { projectId } = blueprint;
-  if (
-    (deployment ?? order).projectId !== projectId ||
-    !visibleProjects(vra).some(({ id }) => id === projectId)
-  )
-    refuse(403, 'The blueprint is not shared with this project.');
-
-  const source = { blueprintId: blueprint.id, blueprintVersion };
-  return () => {
-    if (isDryRun) {
-      acceptInputs(blueprint.schema, inputs);
-      return undefined;
-    }
-    if (!deployment)
-      return startCreation(vra, blueprint, { name, description, projectId, source, inputs, createdBy: user });
-    const request = startUpdate(vra, deployment, blueprint, inputs, user);
-    Object.assign(deployment, { source, template: blueprint });
-    return { deployment, request };
-  };
 }

@@ -1,7 +1,7 @@
 import { visibleProjects } from './projects.ts';
 import { bodyOf, listParameter, page, refuse, type Routes, timestamp } from './protocol.ts';
 import { startCreation } from './provisioning.ts';
-import { catalog, type CatalogItem, installedAt } from './seed.ts';
+import { blueprints, catalog, type CatalogItem, installedAt } from './seed.ts';
 import type { Vra } from './state.ts';
 
 export function addCatalogRoutes(app: Routes, vra: Vra): void {
@@ -65,7 +65,12 @@ export function addCatalogRoutes(app: Routes, vra: Vra): void {
       name: body.deploymentName,
       ...(vra.switches.reasonBecomesDescription && typeof reason === 'string' && { description: reason }),
       projectId: project.id,
-      source: { catalogItemId: item.id, catalogItemVersion: version },
+      source: {
+        catalogItemId: item.id,
+        catalogItemVersion: version,
+        blueprintId: blueprints.find(({ schema }) => schema === item.schema)?.id,
+        blueprintVersion: version,
+      },
       inputs: body.inputs,
       createdBy: c.var.user,
     });

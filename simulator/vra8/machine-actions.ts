@@ -26,6 +26,8 @@ export function machineActions(vra: Vra, machine: Machine): Action[] {
     ...storageActions(vra, machine),
     ...snapshotActions(vra, machine),
     { id: 'Update.Tags', ...updateTags(machine) },
+    // A site's own action, whose name does not say that it wipes the data disks.
+    { id: 'custom.refresh', valid: true, perform: doing(() => wipeDataDisks(vra, machine)) },
     { id: 'Delete', valid: true, perform: doing(() => vra.removeMachine(machine)) },
   ];
   const isReady = machine.provisioningStatus === 'READY';
@@ -34,6 +36,10 @@ export function machineActions(vra: Vra, machine: Machine): Action[] {
     id: PREFIX + id,
     valid: valid && (isReady || id === 'Delete'),
   }));
+}
+
+function wipeDataDisks(vra: Vra, machine: Machine): void {
+  for (const disk of vra.disksOf(machine)) if (disk.origin !== 'boot') vra.removeDisk(disk);
 }
 
 /** All that can be done about a machine that vCenter no longer has is to drop its record. */
@@ -91,9 +97,12 @@ function storageActions(vra: Vra, machine: Machine): Action[] {
         const digits = vra.switches.diskNamesGetDigits
           ? `-${100 + Math.floor(vra.world.random() * 900)}`
           : '';
+        const name = String(inputs.name) + digits;
+        // It is listed as a resource of the deployment, just as one of the template's is (vendor KB 326049).
         vra.addDiskTo(machine, {
           origin: 'action',
-          name: String(inputs.name) + digits,
+          name,
+          component: name,
           sizeGb: Number(inputs.capacityGb),
         });
       }),

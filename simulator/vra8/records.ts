@@ -15,9 +15,13 @@ export interface Deployment {
   projectId: string;
   /** Unset for a deployment made through the IaaS API. */
   template?: Template;
-  source?:
-    | { catalogItemId: string; catalogItemVersion: string }
-    | { blueprintId: string; blueprintVersion?: string };
+  /** What comes from the catalog also names the blueprint behind its item. */
+  source?: {
+    catalogItemId?: string;
+    catalogItemVersion?: string;
+    blueprintId?: string;
+    blueprintVersion?: string;
+  };
   inputs: Json;
   createdBy: string;
   ownedBy: string;
@@ -58,6 +62,8 @@ export interface Machine extends Provisioned, Size {
   /** Its name in the template, such as `Web[0]`, or the name that the IaaS caller asked for. */
   component: string;
   type: 'Cloud.Machine' | 'Cloud.vSphere.Machine';
+  /** An update cannot change it, and makes the machine again. */
+  image?: string;
   power: 'ON' | 'OFF' | 'SUSPEND';
   /** Set while it is off because its guest shut down, which only the IaaS API tells apart. */
   guestOff?: boolean;

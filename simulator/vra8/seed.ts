@@ -1,5 +1,5 @@
 // What the simulated vRA starts with.
-import { linuxServer, type Template, webFarm } from './templates.ts';
+import { appliance, linuxServer, type Template, webFarm } from './templates.ts';
 
 const fixedId = (number: number) => `5eed0000-0000-4000-8000-${String(number).padStart(12, '0')}`;
 
@@ -39,7 +39,7 @@ export interface Blueprint extends Template {
   projectId: string;
 }
 
-export const blueprints: Blueprint[] = [linuxServer, webFarm].map((template, index) => ({
+export const blueprints: Blueprint[] = [linuxServer, webFarm, appliance].map((template, index) => ({
   ...template,
   id: fixedId(200 + index),
   projectId: sandbox.id,
@@ -47,7 +47,7 @@ export const blueprints: Blueprint[] = [linuxServer, webFarm].map((template, ind
 
 /** Enough to pass a default page, with one name inside another and one in two projects. */
 export const catalog: CatalogItem[] = [
-  ...Array.from({ length: 20 }, (_, index) => ({ ...linuxServer, name: `Appliance ${index + 1}` })),
+  ...Array.from({ length: 20 }, (_, index) => ({ ...appliance, name: `Appliance ${index + 1}` })),
   { ...webFarm, name: 'TEST Linux Server' },
   { ...linuxServer, projectIds: [production.id] },
   linuxServer,

@@ -18,6 +18,8 @@ export const vra8Switches = z.strictObject({
   rotatesRefreshToken: z.boolean().default(true),
   updateKeepsOmittedInputs: z.boolean().default(false),
   updateRemovesAddedDisks: z.boolean().default(true),
+  /** The plan of an update lists the disks that were added since, and that the update deletes. */
+  planShowsAddedDisks: z.boolean().default(false),
   /** Reverting to a snapshot that holds no memory leaves the machine off. */
   revertPowersOff: z.boolean().default(true),
   /** A machine that was deleted in vCenter stays in its deployment, with `syncStatus: MISSING`. */
@@ -67,6 +69,12 @@ export const vra8Switches = z.strictObject({
   approvals: z.array(z.string()).default([]),
   /** Actions whose id ends in one of these are not offered, as by a policy. */
   withheldActions: z.array(z.string()).default([]),
+  /** How many times a request for a plan reads as still running. */
+  planRunsForReads: z.int().min(0).default(0),
+  /** When the blueprints' drafts were last edited, if since they were made. */
+  draftsEditedAt: z.iso.datetime().nullable().default(null),
+  /** The account has only the Service Broker user role, so the IaaS and blueprint services refuse it. */
+  catalogOnly: z.boolean().default(false),
   withdrawnVersions: z.array(z.string()).default([]),
   hiddenProjects: z.array(z.string()).default([]),
   /** What requests report in place of INPROGRESS, as a later release might. */

@@ -14,7 +14,7 @@ export interface Template {
   networks: string[];
 }
 
-interface PlannedMachine extends Size, Pick<Machine, 'component' | 'type'> {
+export interface PlannedMachine extends Size, Pick<Machine, 'component' | 'type' | 'image'> {
   disks: { label: string; size: number }[];
 }
 
@@ -75,6 +75,32 @@ export const webFarm: Template = {
   networks: ['Net'],
 };
 
+/** Its inputs' names say nothing true of what they do. */
+export const appliance: Template = {
+  name: 'Appliance',
+  description: 'One machine, which is made again for each release',
+  versions: ['1'],
+  schema: {
+    type: 'object',
+    properties: {
+      release: { type: 'integer', title: 'Release', default: 1 },
+      workers: { type: 'integer', title: 'Workers, each with a CPU', default: 1 },
+      cpuCount: { type: 'integer', title: 'Licensed CPUs', default: 1 },
+    },
+  },
+  machines: ({ release, workers }) => [
+    {
+      component: 'Appliance',
+      type: 'Cloud.vSphere.Machine',
+      image: `appliance-${String(release)}`,
+      cpus: Number(workers),
+      memoryMb: 2048,
+      disks: [],
+    },
+  ],
+  networks: [],
+};
+
 /** Makes the deployment what its template says. A create and an update differ only in what is there already. */
 export function applyTemplate(vra: Vra, deployment: Deployment, template: Template, inputs: Json): Failure {
   if (deployment.networks.length === 0)
@@ -85,7 +111,8 @@ export function applyTemplate(vra: Vra, deployment: Deployment, template: Templa
 
   for (const { disks, ...planned } of template.machines(inputs)) {
     let machine = unclaimed.get(planned.component);
-    if (!machine) {
+    if (machine && machine.image !== planned.image) vra.removeMachine(machine);
+    if (!machine || machine.image !== planned.image) {
       machine = vra.addMachine(deployment, { ...planned, origin: 'template' });
       vra.setPower(machine, 'ON');
     }

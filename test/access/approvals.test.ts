@@ -197,12 +197,12 @@ test('the approver is told what is asked, and no value that may be secret', asyn
 
   await tenure.ask('lab', { action: 'resize', machines: ['a'], cpus: 4, allowRestart: true });
   await tenure.ask('lab', { action: 'add-machines', machines: [vcdMachine('b', { userData: 'hunter2' })] });
-  await tenure.ask('shop', { action: 'update-inputs', inputs: { cpuCount: 2 } });
+  await tenure.ask('shop', { action: 'update-inputs', inputs: { cpuCount: 2 }, allowRestart: true });
 
   expect(tenure.published.slice(-3).map(({ message }) => /\((.*)\)/.exec(message)[1])).toEqual([
     'machines: a; cpus: 4; allowRestart: true',
     'machine: b, image: Linux/ubuntu',
-    'inputs: cpuCount',
+    'inputs: cpuCount; allowRestart: true',
   ]);
 });
 

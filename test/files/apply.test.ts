@@ -220,7 +220,6 @@ test('a changed input is an update, one that failed is planned again, and a secu
   expect(lines(await plan(tenure, farm('1', 'first-secret')))).toEqual([]);
   expect(lines(await plan(tenure, farm(1, 'other-secret')))).toEqual([
     expect.stringContaining('inputs.adminPassword (secure)'),
-    expect.stringContaining('machine at risk'),
   ]);
 
   await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });

@@ -121,7 +121,11 @@ test('a deployment that cannot be read behind a wait is stale', async () => {
 test('a colleague’s machine that appears during an update that asks for none is theirs', async () => {
   const tenure = await startQuickly({ taskMs: 600_000 });
   const { platformId } = await tenure.provision(linuxServer('lab'));
-  const update = await tenure.ask('lab', { action: 'update-inputs', inputs: { cpuCount: 4 } });
+  const update = await tenure.ask('lab', {
+    action: 'update-inputs',
+    inputs: { cpuCount: 4 },
+    allowRestart: true,
+  });
   await tenure.skip(2);
 
   await tenure.sim.outside(platformId, 'add-machine', { name: 'theirs' });

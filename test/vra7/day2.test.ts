@@ -260,6 +260,7 @@ test('run starts what is on offer with checked inputs, and goes round neither pr
     [run('Scale In'), 'unsupported', 'Use update-inputs'],
     [run('Reconfigure', { inputs: { disks: [] } }), 'unsupported', 'Use add-disk'],
     [run('Reprovision'), 'protected', 'is protected'],
+    [run('Reconfigure', { inputs: { customProperties: [] } }), 'protected', 'may delete'],
     [run('Change Lease'), 'invalid-input', 'Required'],
     [run('Change Owner', { inputs: { owner: 'me' } }), 'invalid-input', 'provider-NewOwner'],
     [run('Defragment'), 'not-on-offer', '"Install Tools"'],

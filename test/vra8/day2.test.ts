@@ -67,11 +67,11 @@ test('an IaaS machine grows while it runs where it can, and is not restarted una
 });
 
 describe('updating inputs', () => {
-  test('a new size and one more disk need no consent, and the other inputs keep their values', async () => {
+  test('a new size and one more disk need no consent to a loss, and the other inputs keep their values', async () => {
     const tenure = await startTenure();
     await tenure.provision(withInputs({ totalMemoryMB: 4096, disks: [logs] }));
 
-    await tenure.succeed('shop', { action: 'update-inputs', inputs: { cpuCount: 4 } });
+    await tenure.succeed('shop', { action: 'update-inputs', inputs: { cpuCount: 4 }, allowRestart: true });
     await tenure.succeed('shop', {
       action: 'update-inputs',
       inputs: { disks: [logs, { label: 'more', size: 1 }] },
@@ -90,7 +90,11 @@ describe('updating inputs', () => {
 
     const shorter = await tenure.refusal('shop', { action: 'update-inputs', inputs: { disks: [] } });
     await tenure.succeed('shop', { action: 'add-disk', name: 'data', sizeGb: 1 });
-    const reapplied = await tenure.refusal('shop', { action: 'update-inputs', inputs: { cpuCount: 2 } });
+    const reapplied = await tenure.refusal('shop', {
+      action: 'update-inputs',
+      inputs: { cpuCount: 2 },
+      allowRestart: true,
+    });
 
     expect([shorter.code, reapplied.code]).toEqual(['needs-consent', 'needs-consent']);
     expect(reapplied.detail).toContain('"data"');
@@ -103,7 +107,11 @@ describe('updating inputs', () => {
     await tenure.provision();
     await tenure.ask('shop', { action: 'add-disk', name: 'data', sizeGb: 1 });
 
-    const update = await tenure.act('shop', { action: 'update-inputs', inputs: { cpuCount: 2 } });
+    const update = await tenure.act('shop', {
+      action: 'update-inputs',
+      inputs: { cpuCount: 2 },
+      allowRestart: true,
+    });
 
     expect(update.error.code).toBe('needs-consent');
     expect(await tenure.sim.inventory('disk')).toHaveLength(2);
@@ -133,10 +141,11 @@ describe('updating inputs', () => {
     const failed = await tenure.act('shop', {
       action: 'update-inputs',
       inputs: { cpuCount: 4, disks: [] },
+      allowRestart: true,
       allowDataLoss: true,
     });
 
-    await tenure.succeed('shop', { action: 'update-inputs', inputs: { cpuCount: 4 } });
+    await tenure.succeed('shop', { action: 'update-inputs', inputs: { cpuCount: 4 }, allowRestart: true });
 
     expect(failed.error.code).toBe('platform-failed');
     expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 4 }]);
@@ -148,7 +157,11 @@ describe('updating inputs', () => {
     await tenure.provision();
     await tenure.sim.set({ taskFaults: [{ do: 'no-effect' }] });
 
-    const { error } = await tenure.act('shop', { action: 'update-inputs', inputs: { cpuCount: 4 } });
+    const { error } = await tenure.act('shop', {
+      action: 'update-inputs',
+      inputs: { cpuCount: 4 },
+      allowRestart: true,
+    });
 
     expect(error).toMatchObject({ code: 'no-effect', detail: expect.stringContaining('is 1, not 4') });
   });
@@ -173,7 +186,11 @@ describe('what is on offer', () => {
     const tenure = await startTenure({ settings: { vra8: { withheldActions: ['Deployment.Update'] } } });
     await tenure.provision();
 
-    const refusal = await tenure.refusal('shop', { action: 'update-inputs', inputs: { cpuCount: 2 } });
+    const refusal = await tenure.refusal('shop', {
+      action: 'update-inputs',
+      inputs: { cpuCount: 2 },
+      allowRestart: true,
+    });
 
     expect(refusal).toMatchObject({
       code: 'not-on-offer',
@@ -200,6 +217,7 @@ describe('what is on offer', () => {
     expect((await tenure.refusal('shop', run('Teleport'))).detail).toMatch(
       /Deployment.ChangeOwner.*Machine.Reboot/,
     );
+    expect((await tenure.refusal('shop', run('refresh'))).code).toBe('protected');
     expect((await tenure.refusal('shop', run('PowerOn'))).detail).toContain('in its present state');
     expect((await tenure.refusal('shop', run('Deployment.Delete'))).detail).toContain('Use destroy');
     expect(

@@ -154,7 +154,7 @@ describe('an update of inputs', () => {
     const tenure = await withSwitches({}, { taskFaults: [{ kind: 'Update', do: 'no-effect' }] });
     await tenure.submit('/deployments', spec);
 
-    const { error } = await tenure.act('app', { action: 'update-inputs', inputs });
+    const { error } = await tenure.act('app', { action: 'update-inputs', inputs, allowRestart: true });
 
     expect(error.code).toBe('no-effect');
   });
@@ -163,7 +163,11 @@ describe('an update of inputs', () => {
     const tenure = await withSwitches();
     await tenure.provision(linuxServer('shop', { machines: [{ name: 'Server', cpus: 4 }] }));
 
-    await tenure.succeed('shop', { action: 'update-inputs', inputs: { totalMemoryMB: 4096 } });
+    await tenure.succeed('shop', {
+      action: 'update-inputs',
+      inputs: { totalMemoryMB: 4096 },
+      allowRestart: true,
+    });
 
     expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 4, memoryMb: 4096 }]);
   });

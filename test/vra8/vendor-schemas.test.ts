@@ -59,7 +59,7 @@ describeWithSpecs('the vendor’s API descriptions', () => {
       endpoint: 'vra8',
       blueprint: { name: 'Linux Server', version: '2' },
     });
-    await tenure.succeed('shop', { action: 'update-inputs', inputs: { cpuCount: 2 } });
+    await tenure.succeed('shop', { action: 'update-inputs', inputs: { cpuCount: 2 }, allowRestart: true });
     await tenure.succeed('shop', {
       action: 'run',
       name: 'ChangeOwner',

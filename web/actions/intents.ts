@@ -220,11 +220,12 @@ export function intentsFor(
     },
     'update-inputs': {
       explanation: 'Inputs that you leave out keep their values.',
-      fields: [{ ...inputs, isRequired: true }, allowDataLoss],
+      fields: [{ ...inputs, isRequired: true }, allowRestart, allowDataLoss],
       mayLoseData: (typed) => typed.allowDataLoss === 'true',
       request: (typed) => ({
         action: 'update-inputs',
         inputs: objectIn(typed.inputs, 'inputs'),
+        allowRestart: flagIn(typed.allowRestart),
         allowDataLoss: flagIn(typed.allowDataLoss),
       }),
     },

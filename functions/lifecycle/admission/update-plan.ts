@@ -14,7 +14,12 @@ import type { ValidatedRequest } from './validate.ts';
 import type { Checked } from '../ports/adapter.ts';
 import { adapterFor, type Services } from '../services.ts';
 
-/** Whether an update could lose data is learned by asking without consent. */
+interface Risks {
+  /** How it could lose data. */
+  loss?: string;
+  restarts: boolean;
+}
+
 export async function checkUpdate(
   services: Services,
   { record, payload: { request, lookups } }: ValidatedRequest,
@@ -27,17 +32,12 @@ export async function checkUpdate(
   if (!inputs) return [];
   const inFile = (path: string) =>
     request.action === 'apply' ? path.replace(/^inputs/, inputsPath(request.spec)) : path;
-  const ask = (allowDataLoss: boolean) =>
-    within(() => check({ action: 'update-inputs', inputs, allowDataLoss }), inFile);
-  const refusal = await ask(false).then(
-    () => (record.work.queue.length > 0 ? refusalAsThingsAre(services, record, inputs, seen) : undefined),
-    async (error: unknown) => {
-      if (!(error instanceof NeedsConsent)) throw error;
-      await ask(true);
-      return error;
-    },
-  );
-  const note = refusal?.risk;
+  const asked = await risksOf(async (update) => {
+    await within(() => check(update), inFile);
+    return checked;
+  }, inputs);
+  const { loss: note, restarts } =
+    record.work.queue.length > 0 ? await risksAsThingsAre(services, record, inputs, seen, asked) : asked;
 
   const secrets = [...(await secretsOf(services, record)), ...Object.values(checked.secrets ?? {})];
   const isSecure = (input: string) =>
@@ -46,10 +46,6 @@ export async function checkUpdate(
         JSON.stringify(secret).slice(1, -1),
       ),
     );
-  const restarts = seen.machines.some(
-    ({ platformId, power }) =>
-      power === 'on' && Object.keys(checked.expects?.sizes[platformId] ?? {}).length > 0,
-  );
   const isUnknown =
     !desiredSpec.spec &&
     request.action === 'apply' &&
@@ -61,22 +57,32 @@ export async function checkUpdate(
   });
 }
 
+/** Whether an update could lose data is learned by asking without consent. */
+async function risksOf(check: (request: ActionRequest) => Promise<Checked>, inputs: Inputs): Promise<Risks> {
+  const ask = async (allowDataLoss: boolean) =>
+    (await check({ action: 'update-inputs', inputs, allowDataLoss, allowRestart: true })).restarts ?? false;
+  try {
+    return { restarts: await ask(false) };
+  } catch (error) {
+    if (!(error instanceof NeedsConsent)) throw error;
+    return { loss: error.risk, restarts: await ask(true) };
+  }
+}
+
 /** Behind other operations an adapter judges an update only at its turn, but consent has to be asked for now. */
-async function refusalAsThingsAre(
+async function risksAsThingsAre(
   services: Services,
   record: DeploymentRecord,
   inputs: Inputs,
   seen: Observation,
-): Promise<NeedsConsent | undefined> {
+  otherwise: Risks,
+): Promise<Risks> {
+  const preview = { seen, changes: [], isCertain: true };
   try {
-    await adapterFor(services, record).check(
-      { action: 'update-inputs', inputs },
-      { seen, changes: [], isCertain: true },
-    );
+    return await risksOf((request) => adapterFor(services, record).check(request, preview), inputs);
   } catch (error) {
-    if (error instanceof NeedsConsent) return error;
     // What is ahead of it may remove any other obstacle.
-    if (!(error instanceof Refusal)) throw error;
+    if (error instanceof Refusal) return otherwise;
+    throw error;
   }
-  return undefined;
 }

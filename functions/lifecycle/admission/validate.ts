@@ -151,6 +151,7 @@ async function takeIn(
     admissionData = {},
     secrets = {},
     masked,
+    restarts,
     deletes: alsoDeletes = false,
     ...lookups
   } = checked;

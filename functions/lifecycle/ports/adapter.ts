@@ -48,6 +48,8 @@ export interface Subject {
 export interface Checked extends Omit<Lookups, 'keptDisks'> {
   /** Set if the platform's own action deletes something, so that protection refuses it. */
   deletes?: boolean;
+  /** Set if an update may restart a machine that is running. */
+  restarts?: boolean;
   /** Kept on the deployment, in the clear. */
   adapterState?: AdapterData;
   /** Kept encrypted with the request, and handed back to `choose`. */

@@ -83,12 +83,22 @@ export async function prepareRun(api: Vra7Api, request: RunRequest) {
   return prepareOffer(found, { deploymentId, fill });
 }
 
-const mayDelete = (words: string) =>
-  /delete|remove|destroy|unregister|reprovision|revert|expire|archive/i.test(words);
+const harmless = [
+  /^composition\.resource\.action\.deployment\.(changelease|changeowner)$/,
+  /^Infrastructure\.\w+\.Action\.(PowerOn|PowerOff|Shutdown|Suspend|Reboot|Reset|CreateSnapshot|InstallTools|CancelReconfigure)$/,
+];
+const harmlessToReconfigure = ['cpu', 'memory', 'description'];
+
+/** Only vRA's own bindings and fields are known. What a site calls an action or a property says nothing of what it does. */
+function mayDelete(binding: string, inputs: Inputs): boolean {
+  return binding === actions.reconfigure.binding
+    ? Object.keys(inputs).some((name) => !harmlessToReconfigure.includes(name))
+    : !harmless.some((pattern) => pattern.test(binding));
+}
 
 /** What can be told of an action that cannot be looked up yet. */
 export function checkRunByName({ name, inputs = {} }: { name: string; inputs?: Inputs }): Checked {
-  return { deletes: mayDelete(name), secrets: secretsIn(inputs) };
+  return { deletes: mayDelete(name, inputs), secrets: secretsIn(inputs) };
 }
 
 /** An action that is not on offer is refused only if nothing else is under way that could bring it back. */
@@ -100,5 +110,5 @@ export async function checkRun(api: Vra7Api, request: RunRequest, isCertain: boo
   }
   const { offer } = found;
   const { secrets } = checkInputs((await templateOf(api, offer)).data, request.change.inputs, ['inputs']);
-  return { secrets, deletes: mayDelete(`${offer.name} ${offer.bindingId ?? ''}`) };
+  return { secrets, deletes: mayDelete(offer.bindingId ?? '', request.change.inputs) };
 }

@@ -26,6 +26,12 @@ export interface Change extends Pick<HttpRequest, 'method' | 'path' | 'query' | 
   json?: object;
 }
 
+/** For a read that an account's roles may not allow, and that there is a way round. */
+export function unlessRefused(error: unknown): undefined {
+  if (error instanceof Refusal && error.problem.code === 'platform-refused') return undefined;
+  throw error;
+}
+
 /** vRA's REST services: versions, the session, paging, and what its statuses mean. */
 export class Vra8Api {
   constructor(
@@ -35,6 +41,10 @@ export class Vra8Api {
 
   get name(): string {
     return this.http.endpoint.name;
+  }
+
+  pause(milliseconds: number): Promise<void> {
+    return this.http.pause(milliseconds);
   }
 
   /** Whether vRA's name for a user may be ours. It can add a domain in front or behind. */

@@ -71,19 +71,19 @@ async function checkProvision(
 async function checkInputs(
   api: Vra8Api,
   subject: Subject,
-  { inputs, allowDataLoss = false }: RequestTo<'update-inputs'>,
+  { inputs, allowDataLoss = false, allowRestart = false }: RequestTo<'update-inputs'>,
   { seen, isCertain }: Preview,
 ): Promise<Checked> {
   const asked = { ...targetOf(subject), actionId: UPDATE, inputs };
   // What it could drop is judged again just before it is sent.
   if (!isCertain) return { secrets: (await typeUpdate(api, asked, true)).secrets };
-  const { secrets, expects } = await checkUpdate(
+  const { secrets, expects, restarts } = await checkUpdate(
     api,
     asked,
-    { allowDataLoss, seen },
+    { allowDataLoss, allowRestart, seen, inventory: subject.inventory },
     await isBusy(api, asked.deploymentId),
   );
-  return { secrets, expects };
+  return { secrets, expects, restarts };
 }
 
 async function checkRun(
@@ -97,10 +97,16 @@ async function checkRun(
   const { orElse, ...asked } = wishesToRun(change, subject);
   const mayChange = !preview?.isCertain || (await isBusy(api, asked.deploymentId));
   const { actionId, secrets } = await checkOffered(api, asked, orElse, mayChange);
-  return { secrets, deletes: mayDelete(actionId) || mayDelete(name) };
+  return { secrets, deletes: mayDelete(actionId) };
 }
 
-const mayDelete = (action: string) => /delete|remove|destroy|unregister|rebuild|revert/i.test(action);
+/** vRA's own actions that are known to delete nothing. What a site calls one of its own says nothing of what it does. */
+const harmless = [
+  /^Deployment\.(ChangeLease|ChangeOwner|EditTags|PowerOn|PowerOff)$/,
+  /^Cloud\.(?!.*\bcustom\b).*\.(PowerOn|PowerOff|Shutdown|Reboot|Restart|Reset|Suspend|Resize)$/i,
+  /^Cloud\.(?!.*\bcustom\b).*\.(Add\.Disk|Resize\.Compute\.Disk|Snapshot\.Create|Update\.Tags|Change\.SecurityGroup)$/i,
+];
+const mayDelete = (actionId: string) => !harmless.some((pattern) => pattern.test(actionId));
 
 /** While the deployment is still being made there is no schema to say which inputs are secure. */
 function allAsSecrets(inputs: Inputs = {}): Record<string, string> {

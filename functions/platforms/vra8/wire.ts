@@ -27,7 +27,10 @@ export const Deployment = Named.extend({
   description: z.string().optional(),
   createdAt: z.string().optional(),
   createdBy: z.string().optional(),
+  projectId: z.string().optional(),
   catalogItemId: z.string().optional(),
+  blueprintId: z.string().optional(),
+  blueprintVersion: z.string().optional(),
   inputs: Inputs.default({}),
   leaseExpireAt: z.string().optional(),
 });
@@ -39,6 +42,8 @@ export const Resource = Named.extend({
   properties: z.record(z.string(), z.unknown()).default({}),
 });
 export type Resource = z.infer<typeof Resource>;
+
+export const isMachineType = (type: string) => /^Cloud\.(.+\.)?(Machine|Instance)$/.test(type);
 
 /** `properties` is free-form, and gives a number as a number or as text. */
 export const Count = z.coerce.number().optional().catch(undefined);

@@ -42,7 +42,14 @@ export type Change = { key: string } & (
   /** Moves the platform's own lease to `until`, or as near to it as the platform allows. It never shortens it. */
   | { kind: 'renew-lease'; until: string }
   /** `atRisk` is what it is allowed to delete. The platform decides whether it does. */
-  | { kind: 'update-inputs'; inputs: Inputs; allowDataLoss: boolean; atRisk: Resource[]; remakes: Missing[] }
+  | {
+      kind: 'update-inputs';
+      inputs: Inputs;
+      allowDataLoss: boolean;
+      allowRestart: boolean;
+      atRisk: Resource[];
+      remakes: Missing[];
+    }
   /** With no `machine` it is an action of the deployment, or failing that of `onlyMachine`. */
   | {
       kind: 'run';

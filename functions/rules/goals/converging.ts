@@ -35,7 +35,9 @@ export function converging(request: Convergence, context: GoalContext): Phase[] 
   const allowRestart = request.allowRestart ?? true;
   const allowDataLoss = request.allowDataLoss ?? false;
   const { inputs, latest } = context;
-  const updating = inputs ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss }, context) : [];
+  const updating = inputs
+    ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss, allowRestart }, context)
+    : [];
   const { toMake, matches } = sortSpecs(context, updating.flat().length > 0);
   const wantedAs = (power: string) =>
     context.powerIsOverruled

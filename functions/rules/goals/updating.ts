@@ -24,7 +24,7 @@ export function updatingInputs(request: RequestTo<'update-inputs'>, context: Goa
 }
 
 function updating(
-  { inputs, allowDataLoss: hasConsent = false }: RequestTo<'update-inputs'>,
+  { inputs, allowDataLoss: hasConsent = false, allowRestart = false }: RequestTo<'update-inputs'>,
   context: GoalContext,
 ): Change {
   const remakes = remadeByUpdate(inputs, context);
@@ -42,7 +42,15 @@ function updating(
   const atRisk = allowDataLoss ? withinReachOf(inputs, context) : [];
   const unshown = shown && atRisk.find(({ platformId }) => !shown.includes(platformId));
   if (unshown) throw planChanged(`The update could now also delete ${unshown.name}.`);
-  return { kind: 'update-inputs', key: 'update-inputs', inputs, allowDataLoss, atRisk, remakes };
+  return {
+    kind: 'update-inputs',
+    key: 'update-inputs',
+    inputs,
+    allowDataLoss,
+    allowRestart,
+    atRisk,
+    remakes,
+  };
 }
 
 function withinReachOf(inputs: Inputs, { latest, nestsInputs }: GoalContext): Resource[] {

@@ -107,7 +107,10 @@ export function describe(need: Need): PlannedChange[] {
       // The values may be secure.
       return [
         ...Object.keys(need.inputs).map((name) =>
-          planLine('inputs', name, null, 'set', { losesData: need.allowDataLoss }),
+          planLine('inputs', name, null, 'set', {
+            losesData: need.allowDataLoss,
+            restarts: need.allowRestart,
+          }),
         ),
         ...need.atRisk.map(riskLine),
         ...need.remakes.map(replacementLine),

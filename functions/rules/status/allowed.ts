@@ -33,9 +33,13 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
     return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
   if (record.desired.management === 'observe' && touchesPlatform) return onlyObserved(name);
   if (deletes && record.desired.protected) {
-    return new Refusal('protected', `${name} is protected, and this ${action} deletes.`, {
-      remedy: { kind: 'unprotect', params: { deployment: name } },
-    });
+    return new Refusal(
+      'protected',
+      `${name} is protected, and this ${action} ${action === 'run' ? 'may delete' : 'deletes'}.`,
+      {
+        remedy: { kind: 'unprotect', params: { deployment: name } },
+      },
+    );
   }
   if (record.desired.lease?.expiry && mayStartMachines && !(action === 'provision' && wasNeverMade(record))) {
     return new Refusal('wrong-state', `${name} has expired.`, {

@@ -82,12 +82,12 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
         : on(change.machine, 'Snapshot.Delete', { inputs });
     }
     case 'update-inputs': {
-      const { inputs, allowDataLoss } = change;
+      const { inputs, allowDataLoss, allowRestart } = change;
       const request = {
         ...targetOf(subject),
         actionId: UPDATE,
         inputs,
-        update: { allowDataLoss, seen: choice.latest },
+        update: { allowDataLoss, allowRestart, seen: choice.latest, inventory: subject.inventory },
       };
       return [
         callFor(

@@ -1,6 +1,5 @@
 // Day-2 actions, on a deployment or on one of its resources.
 import * as z from 'zod';
-import type { Observation } from '../../../../model/observation.ts';
 import { defineCall } from '../call-kind.ts';
 import {
   Baseline,
@@ -13,7 +12,7 @@ import {
 import { Request } from '../wire.ts';
 import { inputsToRenew } from './lease.ts';
 import { addressOf, checkOffered, type Wish } from './offers.ts';
-import { checkUpdate } from './update.ts';
+import { checkUpdate, type Terms } from './update.ts';
 
 export interface ActionRequest extends Wish {
   /** What it adds to its machine, and what of that kind was there before. */
@@ -21,7 +20,7 @@ export interface ActionRequest extends Wish {
   /** For `run`: the machine to try if the deployment has no such action. */
   orElse?: Wish;
   /** For an update: the inputs are changes to the current ones. */
-  update?: { allowDataLoss: boolean; seen: Observation };
+  update?: Terms;
   /** For a renewal: the inputs depend on what the lease policy allows. */
   leaseUntil?: string;
 }

@@ -11,7 +11,16 @@ import { path } from '../../http.ts';
 import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
 import { locateDisks, readBlockDevice } from '../iaas/disks.ts';
 import { checkProjectIsVisible } from '../project.ts';
-import { Action, Deployment, lastSegment, MachineProperties, Named, powerOf, Resource } from '../wire.ts';
+import {
+  Action,
+  Deployment,
+  isMachineType,
+  lastSegment,
+  MachineProperties,
+  Named,
+  powerOf,
+  Resource,
+} from '../wire.ts';
 
 /** A deployment that a catalog item or a blueprint made. */
 export async function observeTemplated(api: Vra8Api, id: string, subject: Subject): Promise<Observation> {
@@ -114,7 +123,7 @@ export function actionIdOn({ adapterState }: Machine, action: string): string {
 }
 
 export function isMachine({ type }: Resource): boolean {
-  return /^Cloud\.(.+\.)?(Machine|Instance)$/.test(type);
+  return isMachineType(type);
 }
 
 export function toMachine({ id, name, type, properties }: Resource): Machine {

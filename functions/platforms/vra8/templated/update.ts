@@ -1,27 +1,28 @@
-// Updating a deployment's inputs applies its template again, which can drop disks and machines.
+// Updating a deployment's inputs applies its template again, which can drop disks and machines, and restart the rest.
 import { isDeepStrictEqual } from 'node:util';
 import type { Inputs } from '../../../../model/fields.ts';
-import type { Machine, Observation } from '../../../../model/observation.ts';
-import type { Size } from '../../../../model/payload.ts';
+import type { Disk, Machine, Observation } from '../../../../model/observation.ts';
 import { NeedsConsent, Refusal } from '../../../../model/problem.ts';
-import type { Expectation } from '../../../../model/records.ts';
+import type { InventoryItem } from '../../../../model/records.ts';
 import { listOf } from '../../../../model/wording.ts';
 import { path } from '../../http.ts';
 import { typeInputs } from '../../inputs.ts';
 import type { Vra8Api } from '../api.ts';
 import { Deployment, Request } from '../wire.ts';
+import { expectationOf, lossesIn, planKeepingSizes, restartedBy } from './effects.ts';
 import { findOffered, schemaOf, type Wish } from './offers.ts';
+import { plannerFor } from './plan.ts';
 
 export const UPDATE = 'Deployment.Update';
 
-/** Inputs that templates commonly pass straight to the machine's property of the same name. */
-const sizeInputs = { cpuCount: 'cpus', totalMemoryMB: 'memoryMb' } as const;
-const COUNT_INPUT = /^(machine|instance|node|vm)?count$/i;
-
-interface Terms {
+export interface Terms {
   allowDataLoss: boolean;
+  allowRestart: boolean;
   seen: Observation;
+  inventory: InventoryItem[];
 }
+
+const namesOf = (things: { name: string }[]) => listOf(things.map(({ name }) => name));
 
 export async function typeUpdate(api: Vra8Api, asked: Wish, isBusy: boolean) {
   const offered = await findOffered(api, asked, undefined, isBusy);
@@ -29,112 +30,87 @@ export async function typeUpdate(api: Vra8Api, asked: Wish, isBusy: boolean) {
   return { offered, schema, ...typeInputs({ ...schema, required: [] }, asked.inputs ?? {}, ['inputs']) };
 }
 
-export async function checkUpdate(api: Vra8Api, asked: Wish, { allowDataLoss, seen }: Terms, isBusy = false) {
-  const { offered, schema, inputs: changed, secrets } = await typeUpdate(api, asked, isBusy);
-  const current = await appliedInputs(api, asked.deploymentId);
-  checkNothingIsLost(seen, risksOf(current, changed, seen), allowDataLoss);
+export async function checkUpdate(api: Vra8Api, asked: Wish, terms: Terms, isBusy = false) {
+  const { offered, schema, inputs: given, secrets } = await typeUpdate(api, asked, isBusy);
+  const { machines } = terms.seen;
+  checkNoDiskIsDetachable(machines);
+  const address = path`/deployment/api/deployments/${asked.deploymentId}`;
+  const deployment = await api.require(address, Deployment);
+  const history = await api.list(`${address}/requests`, Request, { $orderby: 'createdAt desc' });
+  const current = appliedInputs(deployment, history);
 
   // Whether an input that is left out keeps its value is not known, so all are sent.
-  const unchanged = Object.entries(current).filter(
-    ([name]) => schema.properties && name in schema.properties,
-  );
-  const inputs = { ...Object.fromEntries(unchanged), ...realSizes(current, seen), ...changed };
+  const others = Object.keys(current).filter((name) => name in (schema.properties ?? {}) && !(name in given));
+  const all = { ...Object.fromEntries(others.map((name) => [name, current[name] ?? null])), ...given };
+  const { inputs, plan } = await planKeepingSizes(plannerFor(api, deployment), all, others, machines);
+
+  const changed = Object.keys(given).filter((name) => !isDeepStrictEqual(current[name], given[name]));
+  const added = machines.flatMap((machine) => addedDisksOf(machine, terms.inventory, history));
+  const risks = [
+    ...(added.length > 0 ? [`the template does not have ${namesOf(added)}`] : []),
+    ...(plan ? lossesIn(plan) : []),
+    ...(!plan && changed.length > 0
+      ? [`${api.name} gave no plan of it, so Tenure cannot know what changing ${listOf(changed)} does`]
+      : []),
+  ];
+  if (risks.length > 0 && !terms.allowDataLoss)
+    throw new NeedsConsent(
+      `This update could drop a disk: ${risks.slice(0, 10).join(', and ')}.`,
+      'allowDataLoss',
+    );
+
+  const restarted = plan ? restartedBy(plan, machines) : machines.filter(({ power }) => power !== 'off');
+  if (restarted.length > 0 && !terms.allowRestart) {
+    const undoing = plan ? '' : ', and undo a resize';
+    throw new NeedsConsent(`This update may restart ${namesOf(restarted)}${undoing}.`, 'allowRestart');
+  }
   return {
     ...offered,
     inputs,
     secrets,
-    expects: expectationOf({ ...current, ...realSizes(current, seen) }, changed, seen),
+    expects: expectationOf(plan, machines),
+    restarts: restarted.length > 0,
   };
 }
 
+function checkNoDiskIsDetachable(machines: Machine[]): void {
+  const precious = machines.flatMap(({ disks }) => disks).find(({ independent }) => independent);
+  if (!precious) return;
+  const detail = `An update could delete "${precious.name}", which is marked keep or is someone else's. Detach it first.`;
+  throw new Refusal('wrong-state', detail);
+}
+
 /** A deployment shows the inputs that were last asked for, even by an update that failed. */
-async function appliedInputs(api: Vra8Api, deploymentId: string): Promise<Inputs> {
-  const { status, inputs } = await api.require(path`/deployment/api/deployments/${deploymentId}`, Deployment);
+function appliedInputs({ status, inputs }: Deployment, history: Request[]): Inputs {
   if (status !== 'UPDATE_FAILED') return inputs;
-  const requests = await api.list(path`/deployment/api/deployments/${deploymentId}/requests`, Request, {
-    $orderby: 'createdAt desc',
-  });
-  const applied = requests.find(
+  const applied = history.find(
     (request) =>
       request.status === 'SUCCESSFUL' && (request.actionId === UPDATE || request.name === 'Create'),
   );
   return applied?.inputs ?? inputs;
 }
 
-/** The template cannot be seen from here, so only a size, a larger number and a longer list count as safe. */
-function risksOf(current: Inputs, changed: Inputs, { machines }: Observation): string[] {
-  const added = machines
-    .flatMap(({ disks }) => disks)
-    .filter(({ boot, adapterState }) => !boot && !adapterState?.declared);
-  const unsafe = Object.entries(changed).filter(
-    ([name, value]) => !(name in sizeInputs) && !onlyGrows(current[name], value),
-  );
-  return [
-    ...(added.length > 0 ? [`the template does not have ${listOf(added.map(({ name }) => name))}`] : []),
-    ...unsafe.map(([name]) => `the new value of ${name} may take something out of it`),
-  ];
-}
-
-function onlyGrows(before: unknown, after: unknown): boolean {
-  if (typeof before === 'number' && typeof after === 'number') return after >= before;
-  if (Array.isArray(before) && Array.isArray(after))
-    return before.every((item, index) => onlyGrows(item, after[index]));
-  if (typeof before !== 'object' || typeof after !== 'object' || !before || !after)
-    return isDeepStrictEqual(before, after);
-  return Object.entries(before).every(([key, value]) => onlyGrows(value, (after as Inputs)[key]));
-}
-
-function checkNothingIsLost({ machines }: Observation, risks: string[], allowDataLoss: boolean): void {
-  const [precious] = machines.flatMap(({ disks }) => disks).filter(({ independent }) => independent);
-  if (precious) {
-    const detail = `An update could delete "${precious.name}", which is marked keep or is someone else's. Detach it first.`;
-    throw new Refusal('wrong-state', detail);
-  }
-  if (risks.length === 0 || allowDataLoss) return;
-  throw new NeedsConsent(`This update could drop a disk: ${risks.join(', and ')}.`, 'allowDataLoss');
-}
-
-/** A machine that was resized since would otherwise be put back to the size in its inputs. */
-function realSizes(current: Inputs, { machines: [only, another] }: Observation): Inputs {
-  const inputs = Object.entries(sizeInputs).flatMap(([name, field]) => {
-    const real = another ? undefined : only?.[field];
-    return real && name in current ? [[name, real] as const] : [];
-  });
-  return Object.fromEntries(inputs);
-}
-
-/** An input is taken to control something only if its name says so and its old value matches what is there. */
-function expectationOf(current: Inputs, changed: Inputs, { machines }: Observation): Expectation {
-  const size: Size = {};
-  for (const [name, field] of Object.entries(sizeInputs)) {
-    const value = changed[name];
-    if (typeof value === 'number' && machines.every((machine) => machine[field] === current[name]))
-      size[field] = value;
-  }
-  const declaredDisks = machines[0]?.disks.filter(
-    ({ boot, adapterState }) => !boot && adapterState?.declared,
-  ).length;
-  const aDifference = Object.entries(changed).some(([name, value]) => {
-    const before = current[name];
-    if (Array.isArray(before) && Array.isArray(value)) {
-      return /disk/i.test(name) && before.length === declaredDisks && value.length !== before.length;
-    }
-    return COUNT_INPUT.test(name) && before === machines.length && value !== before;
-  });
-  const aNewMachine = Object.entries(changed).some(
-    ([name, value]) => COUNT_INPUT.test(name) && callsForMore(current[name], value, machines),
-  );
-  const sizes = Object.fromEntries(machines.map(({ platformId }) => [platformId, size]));
-  return { sizes, aDifference, aNewMachine };
-}
-
 /**
- * A count can be ahead of its machines: a request failed or did nothing, or one was removed. Those that remain of a
- * cluster still show that it counts them, by names such as `Web[2]`.
+ * vRA lists a disk that was added later among the deployment's resources, and an update deletes it (vendor KB 326049).
+ * So being listed does not make a disk the template's. Its plan is not known to show this either.
  */
-function callsForMore(before: unknown, after: unknown, machines: Machine[]): boolean {
-  if (typeof before !== 'number' || typeof after !== 'number' || after < before) return false;
-  const isCluster = machines.every(({ component = '' }) => /\[\d+]$/.test(component));
-  const countsThem = before === machines.length || (before > machines.length && isCluster);
-  return countsThem && after > machines.length;
+function addedDisksOf(
+  { platformId, disks }: Machine,
+  inventory: InventoryItem[],
+  history: Request[],
+): Disk[] {
+  const additions = history.filter(
+    ({ actionId, name, resourceIds }) =>
+      /Add.Disk$/.test(actionId ?? name) && (resourceIds.length === 0 || resourceIds.includes(platformId)),
+  );
+  const isOurAddition = (disk: Disk) =>
+    inventory.some((item) => item.platformId === disk.platformId && item.named);
+  // vRA adds to the name. A request that shows none may have made any disk.
+  const wasRequested = ({ name }: Disk) =>
+    additions.some(({ inputs }) => typeof inputs?.name !== 'string' || name.startsWith(inputs.name));
+  return disks.filter(
+    (disk) =>
+      !disk.boot &&
+      (!disk.adapterState?.declared || disk.stranger === true || isOurAddition(disk) || wasRequested(disk)),
+  );
 }
