@@ -44,7 +44,8 @@ function examine({ cloud, id: asked, body }: Ask) {
       'The request content size exceeds the maximum size of 4 MB.',
     );
   try {
-    const expansion = expand(id, template, fieldsAt(body, 'properties', 'parameters'));
+    const surroundings = { deploymentId: id, time: cloud.world.time, newGuid: () => cloud.world.uuid() };
+    const expansion = expand(surroundings, template, fieldsAt(body, 'properties', 'parameters'));
     return { id, mode, expansion, foreseen: preview(cloud, expansion) };
   } catch (error) {
     throw error instanceof NotYetKnown

@@ -4,6 +4,7 @@ import { ArmError, refusalOf } from './refusal.ts';
 import { preflight } from './resources.ts';
 import { type Cloud, groupIn, isWithin, nameIn, parentOf } from './state.ts';
 import { bodyOf, expandNested, type Expansion, isNested } from './template/expand.ts';
+import { valueOfOutput } from './template/parameters.ts';
 import { NotYetKnown } from './template/scope.ts';
 
 export interface Preview {
@@ -16,7 +17,8 @@ export interface Preview {
 export function preview(cloud: Cloud, expansion: Expansion): Preview {
   const found: Preview = { ids: [], skipped: [] };
   const tolerant = { onUnknown: () => undefined };
-  expansion.scope.evaluateFields(fieldsAt(expansion.template, 'outputs'), { loops: {}, ...tolerant });
+  for (const output of Object.values(fieldsAt(expansion.template, 'outputs')))
+    valueOfOutput(expansion.scope, output ?? null, { loops: {}, ...tolerant });
 
   for (const declaration of expansion.declarations) {
     const { id } = declaration;

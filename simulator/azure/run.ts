@@ -1,7 +1,7 @@
 // Runs a deployment: each resource once those that it depends on are there. A failure rolls nothing back.
 import type { Task } from '../world.ts';
 import { isMachine, nicsOf } from './compute.ts';
-import { at, type Fields, fieldsAt, same, textAt } from './json.ts';
+import { type Fields, fieldsAt, same, textAt } from './json.ts';
 import { ArmError, invalidTemplate, refusalOf } from './refusal.ts';
 import { putResource } from './resources.ts';
 import { type Cloud, type Deployment, nameIn, type Step, typeIn } from './state.ts';
@@ -13,7 +13,7 @@ import {
   type Expansion,
   isNested,
 } from './template/expand.ts';
-import { forHistory } from './template/parameters.ts';
+import { forHistory, valueOfOutput } from './template/parameters.ts';
 import { NotYetKnown } from './template/scope.ts';
 import { deploymentView, resourceView } from './views.ts';
 
@@ -37,7 +37,7 @@ export class Run {
     private readonly onEnd: (record: Deployment) => void,
   ) {
     const { template, scope, declarations } = expansion;
-    const parameters = forHistory(fieldsAt(template, 'parameters'), (name) => scope.parameter(name));
+    const parameters = forHistory(template, 'parameters', (name) => scope.parameter(name));
     this.waiting = task.fault?.do === 'no-effect' ? [] : declarations;
     this.record = {
       ...outline,
@@ -157,7 +157,7 @@ export class Run {
     const { cloud, record } = this;
     const [declared] = called(name, this.expansion.declarations);
     if (declared && !this.isDone(name)) throw new NotYetKnown();
-    const id = declared?.id ?? name;
+    const id = (declared ?? called(name, this.expansion.passedOver)[0])?.id ?? name;
     const isNew = !record.steps.some(({ target }) => same(target, id));
     if (isNew && cloud.switches.readOperations)
       record.steps.push({ kind: 'Read', target: id, state: 'Succeeded' });
@@ -195,9 +195,7 @@ export class Run {
   private outputs(): Fields {
     const { template, scope } = this.expansion;
     const context = { loops: {}, reference: this.reference };
-    return forHistory(fieldsAt(template, 'outputs'), (_, output) =>
-      scope.evaluate(at(output, 'value') ?? null, context),
-    );
+    return forHistory(template, 'outputs', (_, output) => valueOfOutput(scope, output, context));
   }
 
   private end(state: Deployment['state']): void {

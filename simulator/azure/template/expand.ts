@@ -5,7 +5,8 @@ import { subscription } from '../seed.ts';
 import { groupIn, typeIn } from '../state.ts';
 import { truth } from './functions.ts';
 import { checkedParameters } from './parameters.ts';
-import { type Context, resourceIdIn, Scope } from './scope.ts';
+import { type Context, Scope } from './scope.ts';
+import { resourceIdIn, type Surroundings } from './surroundings.ts';
 
 const MOST_RESOURCES = 800;
 
@@ -14,6 +15,7 @@ export interface Declaration {
   /** What `dependsOn` may call it. */
   aliases: string[];
   dependsOn: string[];
+  /** False if its condition is, or if it only names a resource that exists. */
   isWanted: boolean;
   source: Fields;
   loops: Context['loops'];
@@ -23,23 +25,31 @@ export interface Expansion {
   template: Fields;
   scope: Scope;
   declarations: Declaration[];
+  /** Those that are not deployed, which `reference()` can still name. */
+  passedOver: Declaration[];
 }
 
-export function expand(deploymentId: string, template: Fields, parameters: Fields, outer?: Scope): Expansion {
+export function expand(
+  surroundings: Surroundings,
+  template: Fields,
+  parameters: Fields,
+  outer?: Scope,
+): Expansion {
   const missing = ['$schema', 'contentVersion', 'resources'].find((key) => at(template, key) === undefined);
   if (missing) throw invalidTemplate(`Required property '${missing}' not found in JSON.`);
-  const scope = outer ?? new Scope(deploymentId, template, checkedParameters(template, parameters));
+  const scope = outer ?? new Scope(surroundings, template, checkedParameters(template, parameters));
   if (!outer) scope.evaluateFields(fieldsAt(template, 'variables'), { loops: {} });
 
   const needsVersions = at(template, 'apiProfile') === undefined;
-  const all = listAt(template, 'resources').flatMap((source) =>
-    declare(scope, groupIn(deploymentId), source, needsVersions),
+  const sources = sourcesIn(template);
+  const all = sources.flatMap(([symbol, source]) =>
+    declare(scope, groupIn(surroundings.deploymentId), source, needsVersions, symbol),
   );
   const declarations = all.filter(({ isWanted }) => isWanted);
   if (declarations.length > MOST_RESOURCES)
     throw invalidTemplate(`A template may have at most ${MOST_RESOURCES} resources.`);
 
-  const loopNames = listAt(template, 'resources').map((source) => textAt(source, 'copy', 'name'));
+  const loopNames = sources.flatMap(([symbol, source]) => [symbol, textAt(source, 'copy', 'name')]);
   for (const declaration of declarations) {
     const { id, dependsOn } = declaration;
     if (declarations.find((other) => same(other.id, id)) !== declaration)
@@ -50,8 +60,22 @@ export function expand(deploymentId: string, template: Fields, parameters: Field
     if (unknown) throw invalidTemplate(`The resource '${unknown}' is not defined in the template.`);
   }
   checkNoCycle(declarations);
-  return { template, scope, declarations };
+  return { template, scope, declarations, passedOver: all.filter(({ isWanted }) => !isWanted) };
 }
+
+/** With `languageVersion` 2.0 each resource has a symbolic name, and only then. */
+function sourcesIn(template: Fields): [symbol: string, source: Json][] {
+  const resources = at(template, 'resources');
+  if (isFields(resources) !== (at(template, 'languageVersion') !== undefined) && !isEmpty(resources))
+    throw invalidTemplate(
+      'The resources must be an object with languageVersion 2.0, and an array without it.',
+    );
+  return isFields(resources)
+    ? Object.entries(resources).map(([symbol, source = null]) => [symbol, source])
+    : listAt(resources).map((source) => ['', source]);
+}
+
+const isEmpty = (value: Json | undefined) => Object.keys(value ?? {}).length === 0;
 
 export function called(name: string, declarations: Declaration[]): Declaration[] {
   const wanted = name.toLowerCase();
@@ -63,6 +87,7 @@ function declare(
   group: string,
   source: Json,
   needsVersions: boolean,
+  symbol: string,
   parent?: { type: string; name: string },
 ): Declaration[] {
   if (!isFields(source)) throw invalidTemplate('A resource must be an object.');
@@ -76,7 +101,7 @@ function declare(
     ? scope.indexesOf(loop, { loops: {} }).map((index) => ({ '': index, [loopName]: index }))
     : [{}];
 
-  return rounds.flatMap((loops) => {
+  return rounds.flatMap((loops, round) => {
     const valueOf = (key: string, otherwise: Json = '') =>
       scope.evaluate(at(source, key) ?? otherwise, { loops });
     const [ownType, ownName] = [asText(valueOf('type')), asText(valueOf('name'))];
@@ -89,7 +114,7 @@ function declare(
     if (extended) home = extended.startsWith('/') ? extended : `${home}/providers/${extended}`;
     const id = resourceIdIn(home, type, name.split('/'));
 
-    const isWanted = truth(valueOf('condition', true));
+    const isWanted = truth(valueOf('condition', true)) && at(source, 'existing') !== true;
     const aliases = [
       id,
       id.slice(id.lastIndexOf('/providers/') + '/providers/'.length),
@@ -97,10 +122,12 @@ function declare(
       name,
       ownName,
       loopName,
+      symbol,
+      `${symbol}[${round}]`,
     ];
     const dependsOn = isWanted ? [valueOf('dependsOn', [])].flat().map(asText) : [];
     const children = listAt(source, 'resources').flatMap((child) =>
-      declare(scope, group, child, needsVersions, { type, name }),
+      declare(scope, group, child, needsVersions, '', { type, name }),
     );
     return [
       { id, aliases: aliases.map((alias) => alias.toLowerCase()), dependsOn, isWanted, source, loops },
@@ -130,7 +157,7 @@ export function bodyOf(
   { source, loops }: Declaration,
   context: Omit<Context, 'loops'>,
 ): Fields {
-  const keys = ['location', 'tags', 'sku', 'kind', 'zones', 'plan', 'properties'];
+  const keys = ['location', 'tags', 'sku', 'kind', 'zones', 'plan', 'identity', 'properties'];
   return scope.evaluateFields(Object.fromEntries(keys.map((key) => [key, at(source, key)])), {
     ...context,
     loops,
@@ -148,5 +175,6 @@ export function expandNested(
     throw invalidTemplate('The simulator fetches nothing, so a nested template must be inline.');
   const isInner = same(textAt(properties, 'expressionEvaluationOptions', 'scope'), 'inner');
   const parameters = scope.evaluateFields(fieldsAt(properties, 'parameters'), { ...context, loops });
-  return expand(id, fieldsAt(properties, 'template'), parameters, isInner ? undefined : scope);
+  const surroundings = { ...scope.surroundings, deploymentId: id };
+  return expand(surroundings, fieldsAt(properties, 'template'), parameters, isInner ? undefined : scope);
 }

@@ -36,7 +36,9 @@ export function parseExpression(source: string): Expression {
         value: token.startsWith("'") ? token.slice(1, -1).replaceAll("''", "'") : Number(token),
       };
     }
-    const name = identifier();
+    let name = identifier();
+    // A function that the template defines has a namespace.
+    if (accept('.')) name += `.${identifier()}`;
     const operands: Expression[] = [];
     expect('(');
     while (!accept(')')) {

@@ -1,7 +1,7 @@
 // The template functions that depend on nothing but their operands. Their names are in lower case here.
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { asText, at, isFields, type Json } from '../json.ts';
+import { asText, at, isFields, type Json, mapFields } from '../json.ts';
 import { invalidTemplate } from '../refusal.ts';
 
 export type TemplateFunction = (...operands: Json[]) => Json;
@@ -18,6 +18,8 @@ function expecting<Value extends Json>(what: string, fits: (value: Json | undefi
 export const text = expecting('a string', (value) => typeof value === 'string');
 export const integer = expecting('an integer', (value): value is number => Number.isInteger(value));
 export const truth = expecting('a boolean', (value) => typeof value === 'boolean');
+export const list = expecting('an array', (value) => Array.isArray(value));
+const fields = expecting('an object', isFields);
 const sequence = expecting(
   'a string or an array',
   (value) => typeof value === 'string' || Array.isArray(value),
@@ -43,6 +45,22 @@ function substring(whole: Json, start: Json, length?: Json): string {
   return text(whole).slice(from, to);
 }
 
+/** Where a part is in a text, whatever its case, or where an item is in an array. */
+function placeOf(whole: Json, part: Json, search: 'indexOf' | 'lastIndexOf'): number {
+  return Array.isArray(whole)
+    ? whole.map((item) => isDeepStrictEqual(item, part))[search](true)
+    : lower(whole)[search](lower(part));
+}
+
+/** Objects within objects are merged too. */
+function merged(first: Json | undefined, second: Json | undefined): Json | undefined {
+  if (!isFields(first) || !isFields(second)) return second;
+  return { ...first, ...mapFields(second, (value, key) => merged(first[key], value)) };
+}
+
+const distinct = (items: Json[]) => items.filter((item, index) => placeOf(items, item, 'indexOf') === index);
+const sortedKeys = (value: Json) => Object.keys(fields(value)).sort();
+
 function json(source: Json): Json {
   try {
     return JSON.parse(text(source)) as Json;
@@ -57,6 +75,8 @@ export const pureFunctions: Record<string, TemplateFunction> = {
   mul: (a, b) => integer(a) * integer(b),
   div: (a, b) => integer(Math.trunc(integer(a) / integer(b))),
   mod: (a, b) => integer(integer(a) % integer(b)),
+  min: (...values) => Math.min(...values.flat().map(integer)),
+  max: (...values) => Math.max(...values.flat().map(integer)),
   int: (value) => integer(value === '' ? null : Number(value)),
   less: (a, b) => integer(a) < integer(b),
   lessorequals: (a, b) => integer(a) <= integer(b),
@@ -84,11 +104,15 @@ export const pureFunctions: Record<string, TemplateFunction> = {
   split: (whole, separator) => text(whole).split(text(separator)),
   substring,
   padleft: (value, width, filler = ' ') => asText(value).padStart(integer(width), text(filler)),
-  indexof: (whole, part) => lower(whole).indexOf(lower(part)),
-  lastindexof: (whole, part) => lower(whole).lastIndexOf(lower(part)),
+  indexof: (whole, part) => placeOf(whole, part, 'indexOf'),
+  lastindexof: (whole, part) => placeOf(whole, part, 'lastIndexOf'),
   startswith: (whole, part) => lower(whole).startsWith(lower(part)),
   endswith: (whole, part) => lower(whole).endsWith(lower(part)),
   base64: (value) => Buffer.from(text(value)).toString('base64'),
+  base64tostring: (value) => Buffer.from(text(value), 'base64').toString(),
+  join: (values, separator) => list(values).map(asText).join(text(separator)),
+  uri: (base, rest) => text(base).replace(/(?<=\/\/.*\/)[^/]*$/, '') + text(rest),
+  uricomponent: (value) => encodeURIComponent(text(value)),
   uniquestring: (...values) =>
     BigInt(`0x${hashOf(values)}`)
       .toString(32)
@@ -103,9 +127,18 @@ export const pureFunctions: Record<string, TemplateFunction> = {
   range: (start, count) =>
     Array.from({ length: Math.min(integer(count), 10_000) }, (_, index) => integer(start) + index),
   union: (...values) =>
-    values.every(isFields)
-      ? Object.fromEntries(values.flatMap((each) => Object.entries(each)))
-      : [...new Set(values.flat())],
+    values.every(isFields) ? (values.reduce<Json | undefined>(merged, {}) ?? {}) : distinct(values.flat()),
+  shallowmerge: (values) => Object.fromEntries(list(values).flatMap((each) => Object.entries(fields(each)))),
+  intersection: (first, ...rest) =>
+    distinct(list(first)).filter((item) => rest.every((other) => contains(other, item))),
+  flatten: (values) => list(values).flatMap(list),
+  objectkeys: sortedKeys,
+  items: (value) => sortedKeys(value).map((key) => ({ key, value: fields(value)[key] })),
+  tryget: (whole, ...keys) =>
+    keys.reduce(
+      (inner, key) => (Array.isArray(inner) ? inner[integer(key)] : at(inner, asText(key))) ?? null,
+      whole,
+    ),
   contains,
   length: lengthOf,
   empty: (value) => lengthOf(value) === 0,

@@ -12,6 +12,7 @@ import {
   textAt,
 } from '../json.ts';
 import { invalidTemplate } from '../refusal.ts';
+import type { Context, Scope } from './scope.ts';
 
 const MOST_PARAMETERS = 256;
 
@@ -83,11 +84,24 @@ function checkValue(name: string, declaration: Json, value: Json, fits: (value: 
 
 /** Parameters or outputs, as the history shows them. */
 export function forHistory(
-  declared: Fields,
+  template: Fields,
+  section: 'parameters' | 'outputs',
   valueOf: (name: string, declaration: Json) => Json | undefined,
 ): Fields {
-  return mapFields(declared, (declaration, name) => {
-    const type = textAt(declaration, 'type');
-    return /^secure/i.test(type) ? { type } : { type, value: valueOf(name, declaration) };
+  return mapFields(fieldsAt(template, section), (declaration, name) => {
+    const type = textAt(withNamedType(template, declaration), 'type');
+    if (/^secure/i.test(type)) return { type };
+    const value = valueOf(name, declaration);
+    return value === undefined ? undefined : { type, value };
   });
+}
+
+/** An output can have a condition, and a loop in place of its value. */
+export function valueOfOutput(scope: Scope, output: Json, context: Context): Json | undefined {
+  if (scope.evaluate(at(output, 'condition') ?? true, context) === false) return undefined;
+  const loop = at(output, 'copy');
+  if (!loop) return scope.evaluate(at(output, 'value') ?? null, context);
+  return scope
+    .indexesOf(loop, context)
+    .map((index) => scope.evaluate(at(loop, 'input') ?? null, { ...context, loops: { '': index } }));
 }

@@ -1,10 +1,10 @@
 // Evaluates the values of one template.
-import { asText, at, type Fields, fieldsAt, isFields, type Json, listAt, textAt } from '../json.ts';
+import { asText, at, type Fields, fieldsAt, isFields, type Json, listAt, same, textAt } from '../json.ts';
 import { invalidTemplate } from '../refusal.ts';
-import { location, providers, subscription, subscriptionId, tenant } from '../seed.ts';
-import { groupIn, nameIn } from '../state.ts';
 import { type Expression, isExpression, parseExpression } from './expression.ts';
 import { integer, pureFunctions, type TemplateFunction, text, truth } from './functions.ts';
+import { lambdaFunctions } from './lambdas.ts';
+import { functionsOf, type Surroundings } from './surroundings.ts';
 
 const MOST_COPIES = 800;
 
@@ -14,26 +14,18 @@ export class NotYetKnown extends Error {}
 export interface Context {
   /** The index of each loop that is open, by its name in lower case. That of a resource's loop is also under ''. */
   loops: Record<string, number>;
+  lambdaVariables?: Fields;
   /** Unset before the deployment runs. */
   reference?: (idOrName: string) => Fields;
   /** Called for a value that has to wait for the run, which is then left as it is. */
   onUnknown?: () => void;
 }
 
-export function resourceIdIn(scope: string, type: string, names: string[]): string {
-  const [namespace = '', ...kinds] = type.split('/').filter(Boolean);
-  if (kinds.length !== names.length || names.includes(''))
-    throw invalidTemplate(
-      `The resource '${names.join('/')}' of type '${type}' has incorrect segment lengths.`,
-    );
-  return `${scope}/providers/${namespace}${kinds.map((kind, index) => `/${kind}/${names[index] ?? ''}`).join('')}`;
-}
-
 export class Scope {
   private readonly known = new Map<string, Json | undefined>();
 
   constructor(
-    private readonly deploymentId: string,
+    readonly surroundings: Surroundings,
     private readonly template: Fields,
     private readonly parameters: Fields,
   ) {}
@@ -113,40 +105,67 @@ export class Scope {
     const operand = (each: Expression | undefined) => (each ? this.compute(each, context) : null);
     const [condition, whenTrue, whenFalse] = expression.operands;
     if (name === 'if') return operand(truth(operand(condition)) ? whenTrue : whenFalse);
+    if (name.includes('.')) return this.callOwn(name, expression.operands.map(operand));
+    if (Object.hasOwn(lambdaFunctions, name)) {
+      const operands = expression.operands.map((each) => this.lambdaOf(each, context) ?? operand(each));
+      return lambdaFunctions[name]?.(...operands) ?? null;
+    }
 
     const functions = Object.hasOwn(pureFunctions, name) ? pureFunctions : this.functionsIn(context);
-    const call = Object.hasOwn(functions, name) ? functions[name] : undefined;
+    // listKeys, listAccountSas and the rest are one function for each action whose name begins so.
+    const called = name.startsWith('list') ? 'list' : name;
+    const call = Object.hasOwn(functions, called) ? functions[called] : undefined;
     if (!call) throw invalidTemplate(`The template function '${expression.name}' is not valid.`);
     return call(...expression.operands.map(operand));
   }
 
-  private functionsIn({ loops, reference }: Context): Record<string, TemplateFunction> {
-    const group = groupIn(this.deploymentId);
+  /** `lambda('item', 'index', body)`. */
+  private lambdaOf(expression: Expression, context: Context): TemplateFunction | undefined {
+    if (expression.kind !== 'call' || !same(expression.name, 'lambda')) return undefined;
+    const names = expression.operands.slice(0, -1).map((each) => text(this.compute(each, context)));
+    const [body = expression] = expression.operands.slice(-1);
+    return (...values) => {
+      const own = Object.fromEntries(names.map((name, index) => [name, values[index]]));
+      return this.compute(body, { ...context, lambdaVariables: { ...context.lambdaVariables, ...own } });
+    };
+  }
+
+  /** A function that the template defines sees only its own parameters. */
+  private callOwn(name: string, values: Json[]): Json {
+    const [namespace = '', member = ''] = name.split('.');
+    const home = listAt(this.template, 'functions').find((each) =>
+      same(textAt(each, 'namespace'), namespace),
+    );
+    const definition = at(home, 'members', member);
+    if (!definition) throw invalidTemplate(`The template function '${name}' is not valid.`);
+    const given = listAt(definition, 'parameters').map(
+      (each, index) => [textAt(each, 'name'), values[index]] as const,
+    );
+    const inner = new Scope(this.surroundings, this.template, Object.fromEntries(given));
+    return inner.evaluate(at(definition, 'output', 'value') ?? null, { loops: {} });
+  }
+
+  private functionsIn({ loops, reference, lambdaVariables }: Context): Record<string, TemplateFunction> {
+    function resourceCalled(target: Json): Fields {
+      if (!reference) throw new NotYetKnown();
+      return reference(text(target));
+    }
     return {
+      ...functionsOf(this.surroundings),
       parameters: (name) => this.parameter(text(name)),
       variables: (name) => this.variable(text(name)),
-      deployment: () => ({ name: nameIn(this.deploymentId) }),
-      resourcegroup: () => ({ id: group, name: nameIn(group), location }),
-      subscription: () => ({ id: subscription, subscriptionId, tenantId: tenant }),
-      providers: (namespace) => ({ apiVersions: providers[text(namespace)]?.versions ?? [] }),
-      pickzones: () => ['1'],
-      resourceid(...operands) {
-        const parts = operands.map(text);
-        const typeAt = parts.findIndex((part) => part.includes('/'));
-        const scope = typeAt > 0 ? `${subscription}/resourceGroups/${parts[typeAt - 1] ?? ''}` : group;
-        return resourceIdIn(scope, parts[typeAt] ?? '', parts.slice(typeAt + 1));
-      },
+      lambdavariables: (name) => at(lambdaVariables, text(name)) ?? null,
       copyindex(...operands) {
         const index = loops[operands.find((each) => typeof each === 'string')?.toLowerCase() ?? ''];
         if (index === undefined)
           throw invalidTemplate("The template function 'copyIndex' is not expected at this location.");
         return index + (operands.find((each) => typeof each === 'number') ?? 0);
       },
-      reference(...[target, , full]) {
-        if (!reference) throw new NotYetKnown();
-        const resource = reference(text(target));
-        return full ? resource : fieldsAt(resource, 'properties');
-      },
+      reference: (...[target = '', , full]) =>
+        full ? resourceCalled(target) : fieldsAt(resourceCalled(target), 'properties'),
+      list: (target) => ({
+        keys: [{ keyName: 'key1', value: `key-of-${textAt(resourceCalled(target), 'name')}` }],
+      }),
     };
   }
 }
