@@ -11,11 +11,13 @@ export interface Preview {
   ids: string[];
   /** Nested deployments whose parameters are known only at run time. */
   skipped: string[];
+  /** Each nested deployment, in order, with the ids that it declares. */
+  modules: { id: string; ids: string[] }[];
 }
 
 /** Refuses what the template's language or a provider would. */
 export function preview(cloud: Cloud, expansion: Expansion): Preview {
-  const found: Preview = { ids: [], skipped: [] };
+  const found: Preview = { ids: [], skipped: [], modules: [] };
   const tolerant = { onUnknown: () => undefined };
   for (const output of Object.values(fieldsAt(expansion.template, 'outputs')))
     valueOfOutput(expansion.scope, output ?? null, { loops: {}, ...tolerant });
@@ -27,6 +29,7 @@ export function preview(cloud: Cloud, expansion: Expansion): Preview {
         const inner = preview(cloud, expandNested(expansion, declaration, {}));
         found.ids.push(...inner.ids);
         found.skipped.push(...inner.skipped);
+        found.modules.push({ id, ids: inner.ids }, ...inner.modules);
       } catch (error) {
         if (!(error instanceof NotYetKnown)) throw error;
         found.skipped.push(id);
@@ -54,10 +57,12 @@ export function preview(cloud: Cloud, expansion: Expansion): Preview {
 export function whatIf(
   cloud: Cloud,
   deploymentId: string,
-  { ids, skipped }: Preview,
+  { ids: all, skipped, modules }: Preview,
   format: string,
 ): Fields {
   const change = (id: string, changeType: string) => ({ resourceId: cloud.spell(id), changeType });
+  const unexpanded = modules.slice(cloud.switches.mostModulesExpanded);
+  const ids = all.filter((id) => !unexpanded.some((each) => each.ids.includes(id)));
   const declared = ids
     .filter((id) => !cloud.switches.unforeseenResources.includes(nameIn(id)))
     .map((id) =>
@@ -76,7 +81,9 @@ export function whatIf(
       ({ id }) =>
         isWithin(id, groupIn(deploymentId)) && !parentOf(id) && !ids.some((other) => same(other, id)),
     )
-    .map(({ id }) => change(id, 'Ignore'));
+    .map(({ id }) => id)
+    .concat(unexpanded.map(({ id }) => id))
+    .map((id) => change(id, 'Ignore'));
   const diagnostics = skipped.map((target) => ({
     level: 'Warning',
     code: 'NestedDeploymentShortCircuited',

@@ -12,6 +12,9 @@ const properKeys = ['id', 'publicIPAddress', 'privateIPAddress', 'ipConfiguratio
 /** A provider never gives these back. */
 const writeOnlyKeys = ['adminPassword', 'protectedSettings', 'customData'];
 
+/** A provider takes these as text too, and answers with a number. */
+const numberKeys = ['lun', 'diskSizeGB'];
+
 const setUps: Record<string, (cloud: Cloud, resource: Resource, before?: Resource) => void> = {
   'microsoft.compute/virtualmachines': setUpMachine,
   'microsoft.compute/disks': setUpDisk,
@@ -30,7 +33,12 @@ function asStored(value: Json): Json {
   const entries = Object.entries(value).flatMap(([key, inner = null]): [string, Json][] =>
     inner === null || writeOnlyKeys.includes(key)
       ? []
-      : [[properKeys.find((proper) => same(proper, key)) ?? key, asStored(inner)]],
+      : [
+          [
+            properKeys.find((proper) => same(proper, key)) ?? key,
+            numberKeys.some((each) => same(each, key)) ? Number(inner) : asStored(inner),
+          ],
+        ],
   );
   return Object.fromEntries(entries);
 }
@@ -79,6 +87,8 @@ export function putResource(cloud: Cloud, id: string, body: Fields, madeBy?: str
     state: 'Succeeded',
     changedAt: world.time,
   };
+  if (/SystemAssigned/i.test(textAt(envelope, 'identity', 'type')))
+    fieldsAt(envelope, 'identity').principalId = resource.guid;
   checkReferences(cloud, resource);
   setUps[resource.type]?.(cloud, resource, before);
   const stored = Object.assign(before ?? resource, resource);

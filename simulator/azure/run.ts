@@ -35,6 +35,8 @@ export class Run {
     private readonly expansion: Expansion,
     private readonly task: Task,
     private readonly onEnd: (record: Deployment) => void,
+    /** Set if the template is evaluated in the scope of the one around it. */
+    private readonly outer?: Run,
   ) {
     const { template, scope, declarations } = expansion;
     const parameters = forHistory(template, 'parameters', (name) => scope.parameter(name));
@@ -112,7 +114,14 @@ export class Run {
           ? undefined
           : (error ?? new ArmError(409, 'DeploymentCanceled', 'It was canceled.')),
       );
-    const run = new Run(this.cloud, outline, inner, this.task, onEnd);
+    const run = new Run(
+      this.cloud,
+      outline,
+      inner,
+      this.task,
+      onEnd,
+      inner.scope === this.expansion.scope ? this : undefined,
+    );
     this.nested.push(run);
     return run.record;
   }
@@ -154,6 +163,7 @@ export class Run {
   }
 
   private readonly reference = (name: string): Fields => {
+    if (this.outer) return this.outer.reference(name);
     const { cloud, record } = this;
     const [declared] = called(name, this.expansion.declarations);
     if (declared && !this.isDone(name)) throw new NotYetKnown();

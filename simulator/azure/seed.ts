@@ -85,6 +85,7 @@ export const providers: Record<string, { versions: string[]; types: string[] }> 
       'natGateways',
       'publicIPPrefixes',
       'applicationSecurityGroups',
+      'trafficManagerProfiles',
     ],
   },
   'Microsoft.Storage': { versions: ['2024-01-01', '2023-05-01'], types: ['storageAccounts'] },

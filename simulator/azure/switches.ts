@@ -47,6 +47,8 @@ export const azureSwitches = z.strictObject({
   unforeseenResources: names,
   /** What-if says that resources with one of these names would be created, though they exist. */
   forecastAsNew: names,
+  /** What-if shows the modules past this many as Ignore. Microsoft gives the limit, and not the shape of the answer. */
+  mostModulesExpanded: z.int().default(500),
   /** Providers list these versions, and the region does not serve them yet. */
   versionsNotServed: names,
   /** Resources with one of these names answer 403. */

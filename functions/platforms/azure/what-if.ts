@@ -5,7 +5,7 @@ import { type Accepted, type Progress, TryLater } from '../../lifecycle/ports/ad
 import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
 import { codesIn, explain } from './errors.ts';
-import { typeOf, types } from './ids.ts';
+import { nameOf, typeOf, types } from './ids.ts';
 import type { Forecast, TemplateRun } from './requests.ts';
 import { Id, isSuccess } from './wire.ts';
 
@@ -14,6 +14,7 @@ const Change = z.object({
   changeType: z.string(),
   unsupportedReason: z.string().nullish(),
 });
+type Change = z.infer<typeof Change>;
 
 const Answer = z.object({
   status: z.string(),
@@ -27,6 +28,8 @@ const Answer = z.object({
 });
 
 const ANSWERED = 'answered';
+const WAY_ROUND =
+  'Give a module only what is known beforehand, such as a name or a resourceId(), and let it look the rest up itself.';
 
 /** Complete mode would delete all else in the group, and is never sent. */
 export function propertiesOf({ template, parameters }: TemplateRun) {
@@ -81,13 +84,21 @@ function forecastIn(api: ArmApi, body: string): Forecast {
   const skipped = answer.properties?.diagnostics?.find(({ code }) =>
     /ShortCircuit|Skipped|Limit/i.test(code),
   );
-  if (skipped) throw refusalOf(api, explain(skipped));
+  if (skipped) throw refusalOf(api, `${explain(skipped)} ${WAY_ROUND}`);
   const unknown = changes.find(({ changeType, resourceId }) => changeType === 'Unsupported' || !resourceId);
   if (unknown)
     throw refusalOf(api, explain({ code: unknown.changeType, message: unknown.unsupportedReason }));
 
+  const isModule = ({ resourceId }: Change) => typeOf(resourceId ?? '') === types.deployment;
+  const unexpanded = changes.find((change) => isModule(change) && change.changeType === 'Ignore');
+  if (unexpanded)
+    throw refusalOf(
+      api,
+      `What-if stopped before the module "${nameOf(unexpanded.resourceId ?? '')}". It looks into 500 at most, for 5 minutes. Split the template.`,
+    );
+
   // A nested deployment is only history, and overwriting its record harms nothing.
-  const written = changes.filter(({ resourceId }) => typeOf(resourceId ?? '') !== types.deployment);
+  const written = changes.filter((change) => !isModule(change));
   const idsOf = (matches: (changeType: string) => boolean) =>
     written.flatMap(({ changeType, resourceId }) => (resourceId && matches(changeType) ? [resourceId] : []));
   return {

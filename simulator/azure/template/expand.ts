@@ -88,7 +88,7 @@ function declare(
   source: Json,
   needsVersions: boolean,
   symbol: string,
-  parent?: { type: string; name: string },
+  parent?: { type: string; name: string; loops: Context['loops'] },
 ): Declaration[] {
   if (!isFields(source)) throw invalidTemplate('A resource must be an object.');
   const missing = ['type', 'name', ...(needsVersions ? ['apiVersion'] : [])].find(
@@ -99,7 +99,7 @@ function declare(
   const loopName = textAt(loop, 'name').toLowerCase();
   const rounds = loop
     ? scope.indexesOf(loop, { loops: {} }).map((index) => ({ '': index, [loopName]: index }))
-    : [{}];
+    : [parent?.loops ?? {}];
 
   return rounds.flatMap((loops, round) => {
     const valueOf = (key: string, otherwise: Json = '') =>
@@ -127,7 +127,7 @@ function declare(
     ];
     const dependsOn = isWanted ? [valueOf('dependsOn', [])].flat().map(asText) : [];
     const children = listAt(source, 'resources').flatMap((child) =>
-      declare(scope, group, child, needsVersions, '', { type, name }),
+      declare(scope, group, child, needsVersions, '', { type, name, loops }),
     );
     return [
       { id, aliases: aliases.map((alias) => alias.toLowerCase()), dependsOn, isWanted, source, loops },

@@ -83,8 +83,6 @@ export const pureFunctions: Record<string, TemplateFunction> = {
   greater: (a, b) => integer(a) > integer(b),
   greaterorequals: (a, b) => integer(a) >= integer(b),
 
-  and: (...values) => values.map(truth).every(Boolean),
-  or: (...values) => values.map(truth).some(Boolean),
   not: (value) => !truth(value),
   bool: (value) => /^(true|1)$/i.test(asText(value)),
   true: () => true,

@@ -105,6 +105,9 @@ export class Scope {
     const operand = (each: Expression | undefined) => (each ? this.compute(each, context) : null);
     const [condition, whenTrue, whenFalse] = expression.operands;
     if (name === 'if') return operand(truth(operand(condition)) ? whenTrue : whenFalse);
+    // Both stop at the first operand that settles the matter.
+    if (name === 'and') return expression.operands.every((each) => truth(operand(each)));
+    if (name === 'or') return expression.operands.some((each) => truth(operand(each)));
     if (name.includes('.')) return this.callOwn(name, expression.operands.map(operand));
     if (Object.hasOwn(lambdaFunctions, name)) {
       const operands = expression.operands.map((each) => this.lambdaOf(each, context) ?? operand(each));
@@ -163,9 +166,10 @@ export class Scope {
       },
       reference: (...[target = '', , full]) =>
         full ? resourceCalled(target) : fieldsAt(resourceCalled(target), 'properties'),
-      list: (target) => ({
-        keys: [{ keyName: 'key1', value: `key-of-${textAt(resourceCalled(target), 'name')}` }],
-      }),
+      list(target) {
+        const value = `key-of-${textAt(resourceCalled(target), 'name')}`;
+        return { keys: [{ keyName: 'key1', value }], key1: value };
+      },
     };
   }
 }
