@@ -3,9 +3,8 @@ import path from 'node:path';
 import * as z from 'zod';
 import { Inputs } from '../model/fields.ts';
 import { DeploymentFile, type DeploymentSpec } from '../model/spec.ts';
-import { ParametersFile } from '../model/template.ts';
 import { readDocument, readDocuments, type SourceFile } from './document.ts';
-import { readTemplateJson } from './template.ts';
+import { readParameters, readTemplate, readTemplateJson } from './template.ts';
 import { InvalidFile } from './text.ts';
 
 const FileName = z.string().min(1).optional();
@@ -33,7 +32,7 @@ export function readSpecs(paths: string[], env?: NodeJS.ProcessEnv): SourceFile<
     .flatMap((given) =>
       statSync(given, { throwIfNoEntry: false })?.isDirectory() ? specFilesIn(given) : [given],
     )
-    .flatMap((file) => readDocuments(file, WithFiles, env).map((source) => withTemplate(file, source)));
+    .flatMap((file) => readDocuments(file, WithFiles, env).map((source) => withTemplate(file, source, env)));
   const names = new Set<string>();
   for (const source of sources) {
     const { name } = source.value;
@@ -45,12 +44,12 @@ export function readSpecs(paths: string[], env?: NodeJS.ProcessEnv): SourceFile<
 }
 
 export function readSpec(file: string, env?: NodeJS.ProcessEnv): SourceFile<DeploymentSpec> {
-  return withTemplate(file, readDocument(file, WithFiles, env));
+  return withTemplate(file, readDocument(file, WithFiles, env), env);
 }
 
 function specFilesIn(folder: string): string[] {
   const files = readdirSync(folder)
-    .filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name))
+    .filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name) && name !== 'bicepconfig.json')
     .sort()
     .map((name) => path.join(folder, name))
     .filter((file) => !isOfAnotherKind(file));
@@ -62,6 +61,7 @@ function specFilesIn(folder: string): string[] {
 function withTemplate(
   file: string,
   source: SourceFile<z.output<typeof WithFiles>>,
+  env?: NodeJS.ProcessEnv,
 ): SourceFile<DeploymentSpec> {
   if (!source.value.template) return source.refine(DeploymentFile, source.value);
 
@@ -69,16 +69,14 @@ function withTemplate(
   const { file: templateFile, parametersFile, ...template } = source.value.template;
   if ((templateFile === undefined) === (template.content === undefined))
     throw source.blame([{ path: 'template', message: 'Give either file or content.' }]);
-  if (templateFile) template.content = readTemplateJson(beside(templateFile));
   if (parametersFile)
-    template.parameters = overriding(readParameters(beside(parametersFile)), template.parameters);
+    template.parameters = overriding(readParameters(beside(parametersFile), env), template.parameters);
+  if (templateFile) {
+    const { content, parameters } = readTemplate(beside(templateFile), env);
+    template.content = content;
+    if (parameters) template.parameters = overriding(parameters, template.parameters);
+  }
   return source.refine(DeploymentFile, { ...source.value, template });
-}
-
-function readParameters(file: string): Inputs {
-  const { data } = ParametersFile.safeParse(readTemplateJson(file));
-  if (data) return data;
-  throw new InvalidFile(`${file}: A parameters file has the form {"parameters": {"name": {"value": …}}}.`);
 }
 
 /** Azure ignores the case of a parameter's name. */
