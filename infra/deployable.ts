@@ -6,7 +6,7 @@ export function readDeployable(configFile: string): Config {
   const file = readConfig(configFile);
   const errors = Object.values(credentialSources(file.value))
     .flat()
-    .filter(({ source }) => !source.secret)
+    .filter(({ source }) => !source.secret && !source.federated)
     .map(({ path }) => ({
       path,
       message: 'On AWS this must be { secret: NAME }. Only tenure local reads env and file.',

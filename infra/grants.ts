@@ -3,7 +3,7 @@ import { Stack, Validations } from 'aws-cdk-lib';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
-import type { CredentialSource } from '../model/address.ts';
+import { type CredentialSource, IDENTITY_TOKEN_SECONDS } from '../model/address.ts';
 import { credentialSources, senderOf } from '../model/config.ts';
 import { Workflow } from '../model/workflow.ts';
 import type { Foundation, Functions } from './functions.ts';
@@ -18,6 +18,15 @@ function allow(
   if (resources.length === 0) return;
   for (const handler of handlers)
     handler.addToRolePolicy(new PolicyStatement({ actions, resources, conditions }));
+}
+
+export const platformCallers = ({ api, admit, step, refresh }: Functions) => [api, admit, step, refresh];
+
+/** Of the endpoints that log in by federation. */
+export function audiencesIn({ config }: Foundation): string[] {
+  return [
+    ...new Set(credentialSources(config).platforms.flatMap(({ source }) => source.federated?.audience ?? [])),
+  ];
 }
 
 export function grantRights(scope: Construct, functions: Functions, foundation: Foundation): void {
@@ -42,7 +51,8 @@ export function grantRights(scope: Construct, functions: Functions, foundation: 
   allowDescribingExecutions(scope, tick);
 
   const secrets = credentialSources(config);
-  allowSecrets(scope, [api, admit, step, refresh], secrets.platforms, foundation);
+  allowSecrets(scope, platformCallers(functions), secrets.platforms, foundation);
+  allowIdentityTokens(platformCallers(functions), foundation);
   allowSecrets(scope, [notify], secrets.channels, foundation);
   allowEmail(scope, notify, foundation);
 }
@@ -69,15 +79,30 @@ function allowSecrets(
   sources: { source: CredentialSource }[],
   { settings }: Foundation,
 ): void {
-  if (sources.length === 0) return;
+  const secrets = sources.flatMap(({ source }) => source.secret ?? []);
+  if (secrets.length === 0) return;
   // Secrets Manager ends an ARN with a hyphen and six characters of its own.
-  const arns = sources.map(({ source: { secret = '' } }) =>
+  const arns = secrets.map((secret) =>
     secret.startsWith('arn:') ? secret : arnIn(scope, 'secretsmanager', 'secret', `${secret}-??????`),
   );
   allow(readers, ['secretsmanager:GetSecretValue'], arns);
   allow(readers, ['kms:Decrypt'], settings.secretKeys?.map(({ keyArn }) => keyArn) ?? [], {
     StringEquals: { 'kms:ViaService': `secretsmanager.${Stack.of(scope).region}.amazonaws.com` },
   });
+}
+
+function allowIdentityTokens(callers: IFunction[], foundation: Foundation): void {
+  const audiences = audiencesIn(foundation);
+  if (audiences.length === 0) return;
+  allow(callers, ['sts:GetWebIdentityToken'], ['*'], {
+    'ForAllValues:StringEquals': { 'sts:IdentityTokenAudience': audiences },
+    NumericLessThanEquals: { 'sts:DurationSeconds': IDENTITY_TOKEN_SECONDS },
+  });
+  for (const caller of callers)
+    Validations.of(caller.role ?? caller).acknowledge({
+      id: 'AwsSolutions-IAM5[Resource::*]',
+      reason: 'A token about the caller has no resource, so its audience and its life are limited instead.',
+    });
 }
 
 function allowEmail(scope: Construct, notify: IFunction, { config }: Foundation): void {

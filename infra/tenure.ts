@@ -12,7 +12,7 @@ import { Alarms } from './alarms.ts';
 import { addDashboard } from './dashboard.ts';
 import { readDeployable } from './deployable.ts';
 import { addFunctions, type Foundation, type Functions } from './functions.ts';
-import { grantRights } from './grants.ts';
+import { audiencesIn, grantRights, platformCallers } from './grants.ts';
 import { httpApi } from './http-api.ts';
 import { settingsOf, type TenureProps } from './props.ts';
 import { recordTable, sealingKey } from './record-table.ts';
@@ -68,6 +68,11 @@ export class Tenure extends Construct {
     const outputs = {
       Url: api.apiEndpoint,
       ...(web && { ConsoleUrl: web.url, ConsoleDistributionDomain: web.distribution.distributionDomainName }),
+      ...(audiencesIn(foundation).length > 0 && {
+        PlatformRoleArns: platformCallers(functions)
+          .map(({ role }) => role?.roleArn)
+          .join(' '),
+      }),
       BusName: bus.eventBusName,
       TableName: table.tableName,
       KeyArn: key.keyArn,

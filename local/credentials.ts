@@ -1,5 +1,7 @@
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { STSClient } from '@aws-sdk/client-sts';
 import { readText } from '../files/text.ts';
+import { federatedCredentials } from '../functions/aws/identity-token.ts';
 import { secretsManagerCredentials } from '../functions/aws/secrets.ts';
 import type { ReadCredentials } from '../functions/lifecycle/ports/infrastructure.ts';
 import { parse } from 'yaml';
@@ -8,6 +10,7 @@ import { messageOf, Refusal } from '../model/problem.ts';
 /** A file or a variable holds the same JSON that a secret would, or its YAML. */
 export const readLocalCredentials: ReadCredentials = async (source) => {
   const { file, env = '' } = source;
+  if (source.federated) return federatedCredentials(new STSClient(), source.federated);
   if (source.secret) return secretsManagerCredentials(new SecretsManagerClient())(source);
 
   const text = file ? readFile(file) : process.env[env];

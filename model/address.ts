@@ -22,7 +22,21 @@ export const SecureAddress = PublicAddress.refine(
   'Must be https; plain http is allowed only on loopback.',
 );
 
+const stored = { secret: Text.optional(), env: Text.optional(), file: z.string().min(1).optional() };
+const namesOne = (source: object) => Object.keys(source).length === 1;
+
 export const CredentialSource = z
-  .strictObject({ secret: Text.optional(), env: Text.optional(), file: z.string().min(1).optional() })
-  .refine((source) => Object.keys(source).length === 1, 'Must name exactly one of secret, env or file.');
-export type CredentialSource = z.infer<typeof CredentialSource>;
+  .strictObject(stored)
+  .refine(namesOne, 'Must name exactly one of secret, env or file.');
+
+export const IDENTITY_TOKEN_SECONDS = 300;
+
+/** For a platform that takes AWS's word for who is asking. `audience` is what it expects to be called in that token. */
+export function storedOrFederated(audience: string) {
+  const federated = z.strictObject({ clientId: Text, audience: Text.default(audience) }).optional();
+  return z
+    .strictObject({ ...stored, federated })
+    .refine(namesOne, 'Must name exactly one of secret, env, file or federated.');
+}
+export type CredentialSource = z.infer<ReturnType<typeof storedOrFederated>>;
+export type Federation = NonNullable<CredentialSource['federated']>;

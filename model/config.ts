@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { EndpointConfig } from '../functions/platforms/manifests.ts';
+import type { CredentialSource } from './address.ts';
 import { AwsSettings } from './aws.ts';
 import { Term } from './duration.ts';
 import { Flag, Name } from './fields.ts';
@@ -88,7 +89,9 @@ export function hasChannels(config: Config): boolean {
 }
 
 /** Where credentials are read from, by the setting that names each. */
-export function credentialSources(config: Config) {
+export function credentialSources(
+  config: Config,
+): Record<'platforms' | 'channels', { path: string; source: CredentialSource }[]> {
   const { endpoints, mail } = config;
   const ofChannels = allChannels(config).flatMap(({ channel, path }) => {
     const { kind, address } = recipientOf(channel);

@@ -7,8 +7,10 @@ import { KMSClient } from '@aws-sdk/client-kms';
 import { LambdaClient } from '@aws-sdk/client-lambda';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { SFNClient } from '@aws-sdk/client-sfn';
+import { STSClient } from '@aws-sdk/client-sts';
 import type { Config } from '../../model/config.ts';
 import { Environment } from '../../model/environment.ts';
+import { federatedCredentials } from '../aws/identity-token.ts';
 import { secretsManagerCredentials } from '../aws/secrets.ts';
 import type { Ports } from '../lifecycle/services.ts';
 import { type Host, wire } from './wiring.ts';
@@ -22,6 +24,8 @@ export const clientSettings = {
 export function lambdaHost(): Host {
   // The stack puts it beside the bundle, since the environment holds only 4 KB.
   const config = JSON.parse(readFileSync(new URL('config.json', import.meta.url), 'utf8')) as Config;
+  const sts = new STSClient(clientSettings);
+  const readSecret = secretsManagerCredentials(new SecretsManagerClient(clientSettings));
   return {
     environment: Environment.parse(process.env),
     config,
@@ -34,7 +38,8 @@ export function lambdaHost(): Host {
     },
     clock: { now: () => new Date().toISOString(), sleep: setTimeout },
     log: new Logger({ serviceName: 'tenure' }),
-    readCredentials: secretsManagerCredentials(new SecretsManagerClient(clientSettings)),
+    readCredentials: async (source) =>
+      source.federated ? federatedCredentials(sts, source.federated) : readSecret(source),
   };
 }
 

@@ -1,4 +1,5 @@
 // The checks that are the same on every platform.
+import type { CredentialSource } from '../../model/address.ts';
 import { Refusal } from '../../model/problem.ts';
 import type { LogIn, Sessions } from '../lifecycle/ports/adapter.ts';
 import type { Checkup, Probe } from '../lifecycle/ports/checkup.ts';
@@ -60,13 +61,15 @@ export function loginProbe<Session>(
   logIn: LogIn<Session>,
   account: string,
 ): Probe {
-  const { secret, file, env = '' } = http.endpoint.credentials;
+  const { secret, file, env = '', federated }: CredentialSource = http.endpoint.credentials;
   return {
     async run() {
       // The session in hand may be from credentials that have since been changed.
       await sessions.renew(await sessions.current(logIn), logIn);
       return 'The credentials were accepted.';
     },
-    remedy: `${secret ? `The secret ${secret}` : (file ?? env)} must hold ${account}`,
+    remedy: federated
+      ? `The application ${federated.clientId} must trust each of the stack’s PlatformRoleArns, for the audience ${federated.audience}.`
+      : `${secret ? `The secret ${secret}` : (file ?? env)} must hold ${account}`,
   };
 }

@@ -1,5 +1,6 @@
 // Microsoft Entra's token service, for client credentials.
 import { Hono } from 'hono';
+import { denialOf } from './assertions.ts';
 import { ArmError } from './refusal.ts';
 import { application, tenant } from './seed.ts';
 import type { Cloud } from './state.ts';
@@ -29,7 +30,7 @@ export class Identity {
       });
     });
     this.routes.post('/:tenant/oauth2/v2.0/token', async (c) =>
-      this.issue(c.req.param('tenant'), new URLSearchParams(await c.req.text())),
+      this.issue(c.req.param('tenant'), new URLSearchParams(await c.req.text()), c.req.url),
     );
   }
 
@@ -41,7 +42,7 @@ export class Identity {
       throw new ArmError(401, 'ExpiredAuthenticationToken', 'The access token has expired.');
   }
 
-  private issue(asked: string, form: URLSearchParams): Response {
+  private async issue(asked: string, form: URLSearchParams, address: string): Promise<Response> {
     const deny = (status: number, error: string, code: number, why: string) =>
       Response.json(
         { error, error_description: `AADSTS${code}: ${why}\r\nTrace ID: 0`, error_codes: [code] },
@@ -54,8 +55,12 @@ export class Identity {
       return deny(400, 'invalid_scope', 1_002_012, 'The scope must end in /.default.');
     if (form.get('client_id') !== application.clientId)
       return deny(400, 'unauthorized_client', 700_016, 'The application was not found in the directory.');
-    if (form.get('client_secret') !== application.clientSecret)
+    if (form.has('client_assertion')) {
+      const denial = await denialOf(this.cloud, form, address);
+      if (denial) return deny(401, 'invalid_client', ...denial);
+    } else if (form.get('client_secret') !== application.clientSecret) {
       return deny(401, 'invalid_client', 7_000_215, 'Invalid client secret provided.');
+    }
 
     const { world, switches } = this.cloud;
     const token = world.uuid();

@@ -51,6 +51,12 @@ export const azureSwitches = z.strictObject({
   mostModulesExpanded: z.int().default(500),
   /** Providers list these versions, and the region does not serve them yet. */
   versionsNotServed: names,
+  /** The certificates, as PEM, that are registered on the application. */
+  certificates: z.array(z.string()).default([]),
+  /** The tokens of other issuers that the application trusts. */
+  federatedCredentials: z
+    .array(z.strictObject({ issuer: z.string(), subject: z.string(), audience: z.string() }))
+    .default([]),
   /** Resources with one of these names answer 403. */
   forbidden: names,
   /** Every request is answered with SubscriptionNotFound. */

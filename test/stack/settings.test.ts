@@ -10,6 +10,12 @@ const keyArn = (id) => `arn:aws:kms:eu-west-1:123456789012:key/${id}`;
 const endpoints = {
   vra8: { platform: 'vra8', url: 'https://vra.example.com', credentials: { secret: 'tenure/vra8' } },
 };
+const azure = {
+  platform: 'azure',
+  tenant: 't',
+  subscription: 's',
+  credentials: { federated: { clientId: 'app' } },
+};
 const aws = {
   stackName: 'Machines',
   vpc: {
@@ -38,7 +44,7 @@ function synthesize(config) {
 }
 
 let synthesized;
-const company = () => (synthesized ??= synthesize({ endpoints, aws }));
+const company = () => (synthesized ??= synthesize({ endpoints: { ...endpoints, azure }, aws }));
 
 /** The properties of each resource of a type, by the first word of its id. */
 const each = (type) =>
@@ -141,4 +147,17 @@ test.each([
   ],
 ])('%j is refused with its line', (wrong, message) => {
   expect(() => readDeployable(written({ endpoints, ...wrong }))).toThrow(message);
+});
+
+test('only the functions that call platforms may ask for a token, briefly and for Azure, and their roles are an output', () => {
+  const Condition = {
+    'ForAllValues:StringEquals': { 'sts:IdentityTokenAudience': ['api://AzureADTokenExchange'] },
+    NumericLessThanEquals: { 'sts:DurationSeconds': 300 },
+  };
+  const statements = each('IAM::Policy').flatMap(({ PolicyDocument }) => PolicyDocument.Statement);
+  const isForTokens = ({ Action }) => Action === 'sts:GetWebIdentityToken';
+
+  expect(whoHas(isForTokens).sort()).toEqual(['Admit', 'Api', 'Refresh', 'Step']);
+  expect(statements.filter(isForTokens)).toMatchObject(Array(4).fill({ Condition }));
+  expect(JSON.stringify(company().template.Outputs.PlatformRoleArns).match(/Fn::GetAtt/g)).toHaveLength(4);
 });

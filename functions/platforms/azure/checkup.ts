@@ -23,7 +23,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
       http,
       sessions,
       logInTo(http, endpoint),
-      `{clientId, clientSecret} of an application in the tenant ${endpoint.tenant}. Client secrets expire.`,
+      `{clientId, clientSecret} or {clientId, certificate} of an application in the tenant ${endpoint.tenant}. Both expire.`,
     ),
     version: {
       async run() {

@@ -5,16 +5,9 @@ import { sentence } from '../../../model/wording.ts';
 import type { LogIn } from '../../lifecycle/ports/adapter.ts';
 import { formPost, OAuthAnswer, parseCredentials } from '../credentials.ts';
 import { type Http, parseJson, path } from '../http.ts';
+import { Credentials, proofOf } from './proof.ts';
 
 export type AzureEndpoint = Extract<Endpoint, { platform: 'azure' }>;
-
-const Credentials = z.union([
-  z.object({ clientId: z.string(), clientSecret: z.string() }),
-  // As `az ad sp create-for-rbac` prints them.
-  z
-    .object({ appId: z.string(), password: z.string() })
-    .transform(({ appId, password }) => ({ clientId: appId, clientSecret: password })),
-]);
 
 const Denial = z.object({ error: z.string(), error_description: z.string().optional() });
 
@@ -22,17 +15,19 @@ const Denial = z.object({ error: z.string(), error_description: z.string().optio
 export function logInTo(http: Http, endpoint: AzureEndpoint): LogIn<string> {
   return async (given) => {
     const { name, url, loginUrl, tenant } = endpoint;
-    const { clientId, clientSecret } = parseCredentials(
+    const credentials = parseCredentials(
       endpoint,
       given,
       Credentials,
-      '{clientId, clientSecret}',
+      '{clientId, clientSecret} or {clientId, certificate}',
     );
+    const { clientId } = credentials;
     const login = http.at(loginUrl);
-    const request = formPost(path`/${tenant}/oauth2/v2.0/token`, {
+    const tokenPath = path`/${tenant}/oauth2/v2.0/token`;
+    const request = formPost(tokenPath, {
       grant_type: 'client_credentials',
       client_id: clientId,
-      client_secret: clientSecret,
+      ...(await proofOf(credentials, loginUrl.replace(/\/+$/, '') + tokenPath, http.now)),
       scope: `${new URL(url).origin}/.default`,
     });
     const response = await login.send(request);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { SecureAddress } from '../../../model/address.ts';
+import { SecureAddress, storedOrFederated } from '../../../model/address.ts';
 import { Text } from '../../../model/fields.ts';
 import { basicActions, connection, type Manifest, type Support } from '../../../model/manifest.ts';
 
@@ -33,6 +33,7 @@ export const azure = {
     ...connection,
     url: SecureAddress.default('https://management.azure.com'),
     loginUrl: SecureAddress.default('https://login.microsoftonline.com'),
+    credentials: storedOrFederated('api://AzureADTokenExchange'),
     tenant: Text,
     subscription: Text,
   }),
@@ -41,7 +42,7 @@ export const azure = {
     subscription: 'The subscription’s id',
     placement: 'The resource group',
   },
-  credentials: '{"clientId", "clientSecret"}',
+  credentials: '{"clientId", "clientSecret"} or {"clientId", "certificate"}',
   terraformTypes: { azurerm_template_deployment: ['id'], azurerm_resource_group_template_deployment: ['id'] },
   support: () => support,
   takesTemplates: 'An ARM template',
