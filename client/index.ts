@@ -18,6 +18,7 @@ import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
 import type { SignIn } from '../model/sign-in.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
+import type { Reading } from '../model/survey.ts';
 import type { Decision, Me, TeamView } from '../model/teams.ts';
 import { type ChangeOptions, Connection, LONGEST_PAGE } from './connection.ts';
 
@@ -173,6 +174,17 @@ export class TenureClient extends Connection {
 
   checkEndpoint(endpoint: string, placement?: string): Promise<EndpointCheck> {
     return this.send('GET', `${endpointPath(endpoint)}/check`, { query: { placement } });
+  }
+
+  /** Managed or not. */
+  async everythingOn(endpoint: string, placement?: string): Promise<Importable[]> {
+    return (
+      await this.send<Page<Importable>>('GET', `${endpointPath(endpoint)}/survey`, { query: { placement } })
+    ).items;
+  }
+
+  reading(endpoint: string, platformId: string): Promise<Reading> {
+    return this.send('GET', `${endpointPath(endpoint)}/reading`, { query: { platformId } });
   }
 
   keptDisks(filter: { endpoint?: string; team?: string; deployment?: string } = {}): Promise<KeptDiskView[]> {

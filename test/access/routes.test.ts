@@ -43,6 +43,8 @@ const rules = {
   'GET /endpoints/{name}/unmanaged': only(['admin']),
   'GET /endpoints/{name}/whereabouts': only(['admin']),
   'GET /endpoints/{name}/check': only(['admin']),
+  'GET /endpoints/{name}/survey': only(['admin']),
+  'GET /endpoints/{name}/reading': only(['admin']),
   'POST /imports': only(['admin']),
   'GET /schedules': filtered,
   'GET /schedules/{name}': ofTheTeam(members),

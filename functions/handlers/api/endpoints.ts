@@ -1,7 +1,9 @@
 import type { EndpointSummary } from '../../../model/api.ts';
 import { Text } from '../../../model/fields.ts';
+import { PlatformId } from '../../../model/import.ts';
 import { listCatalog } from '../../lifecycle/queries/browse.ts';
 import { checkEndpoint } from '../../lifecycle/queries/checkup.ts';
+import { listAll, readOne } from '../../lifecycle/queries/survey.ts';
 import { visibleEndpoints } from '../../lifecycle/teams/membership.ts';
 import { ok, route } from './route.ts';
 
@@ -39,6 +41,32 @@ const check = route({
   },
 });
 
+const everything = route({
+  method: 'GET',
+  path: '/endpoints/{name}/survey',
+  id: 'listEverything',
+  summary: 'List every deployment and loose disk that the account sees, managed or not',
+  query: { placement: Text.optional() },
+  gives: ['Importable'],
+  async answer(request, read) {
+    request.requireAdmin('survey an endpoint');
+    return ok({ items: await listAll(request.services, request.param('name'), read.query().placement) });
+  },
+});
+
+const reading = route({
+  method: 'GET',
+  path: '/endpoints/{name}/reading',
+  id: 'getReading',
+  summary: 'Read one of those, and say what could not be understood',
+  query: { platformId: PlatformId },
+  gives: 'Reading',
+  async answer(request, read) {
+    request.requireAdmin('survey an endpoint');
+    return ok(await readOne(request.services, request.param('name'), read.query().platformId));
+  },
+});
+
 const catalog = route({
   method: 'GET',
   path: '/endpoints/{name}/catalog',
@@ -52,4 +80,4 @@ const catalog = route({
   },
 });
 
-export const endpointRoutes = [list, check, catalog];
+export const endpointRoutes = [list, check, everything, reading, catalog];

@@ -19,6 +19,7 @@ import { Problem } from '../../../model/problem.ts';
 import { ScheduleFile, SchedulePreview } from '../../../model/schedule.ts';
 import { SignIn } from '../../../model/sign-in.ts';
 import { DeploymentFile, DeploymentPatch } from '../../../model/spec.ts';
+import { Reading } from '../../../model/survey.ts';
 import { Confirmation, Decision, Me, TeamView } from '../../../model/teams.ts';
 
 export const schemas = {
@@ -43,6 +44,7 @@ export const schemas = {
   Pause,
   PauseRequest,
   PauseScope,
+  Reading,
   Plan: Plan.partial({ planId: true }),
   Problem,
   Resolution,

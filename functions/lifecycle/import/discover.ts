@@ -1,5 +1,6 @@
 // What an endpoint has, and whether Tenure manages it.
 import type { Page } from '../../../model/api.ts';
+import type { Endpoint } from '../../../model/config.ts';
 import { type Importable, nameLike, type Whereabouts } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { digest } from '../../rules/digest.ts';
@@ -11,9 +12,14 @@ import type { Discovery, Located } from '../ports/discovery.ts';
 import { connectTo, findEndpoint, type Services } from '../services.ts';
 import { Owners } from './owners.ts';
 
-async function discoveryOn(services: Services, name: string, placement?: string): Promise<Discovery> {
+export function requireEndpoint(services: Services, name: string): Endpoint {
   const endpoint = findEndpoint(services, name);
-  if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
+  if (endpoint) return endpoint;
+  throw new Refusal('not-found', noSuchEndpoint(services, name));
+}
+
+async function discoveryOn(services: Services, name: string, placement?: string): Promise<Discovery> {
+  const endpoint = requireEndpoint(services, name);
   // Whatever is found is next looked up under every endpoint's name.
   await collectEndpointNames(services);
   return connectTo(services, endpoint, placement).discovery;

@@ -1,11 +1,11 @@
 // Finds the first thing that stands between the functions and an endpoint.
 import { type CheckName, type EndpointCheck, type Finding, PlatformCheck } from '../../../model/checkup.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { noSuchEndpoint } from '../admission/new-record.ts';
 import { checkRecords } from '../endpoints/finding.ts';
+import { requireEndpoint } from '../import/discover.ts';
 import { TryLater } from '../ports/adapter.ts';
 import type { Probe } from '../ports/checkup.ts';
-import { connectTo, findEndpoint, type Services } from '../services.ts';
+import { connectTo, type Services } from '../services.ts';
 
 const needsPlacement: CheckName[] = ['placement', 'rights'];
 
@@ -14,8 +14,7 @@ export async function checkEndpoint(
   name: string,
   given?: string,
 ): Promise<EndpointCheck> {
-  const endpoint = findEndpoint(services, name);
-  if (!endpoint) throw new Refusal('not-found', noSuchEndpoint(services, name));
+  const endpoint = requireEndpoint(services, name);
   const placement = given ?? endpoint.placement ?? '';
   const probes = connectTo(services, endpoint, placement).checkup();
 
