@@ -29,7 +29,7 @@ export const TemplateSpec = z.strictObject({
   parameters: Parameters.optional(),
   /** Names or ids of what exists already and may be overwritten. Tenure never deletes these. */
   borrow: z
-    .array(z.union([Text, z.string().startsWith('/').max(1000)]))
+    .array(z.union([Text, z.string().regex(/^\//).max(1000)]))
     .max(800)
     .optional(),
 });
