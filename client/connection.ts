@@ -14,7 +14,7 @@ export interface OutgoingRequest {
 
 /** How requests prove who sends them. */
 export interface Authentication {
-  prefix: '/v1' | '/iam/v1';
+  prefix: string;
   /** The headers to send, including the request's own. */
   headersFor(request: OutgoingRequest): Record<string, string> | Promise<Record<string, string>>;
 }
@@ -62,8 +62,8 @@ interface Call extends ChangeOptions {
 
 export class Connection {
   constructor(
-    private readonly url: string,
-    private readonly authentication: Authentication,
+    readonly url: string,
+    readonly authentication: Authentication,
   ) {}
 
   protected async collect<Item>(path: string, query: Query = {}, most = Infinity): Promise<Item[]> {

@@ -1,11 +1,14 @@
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
 import { parseJson } from '../functions/platforms/http.ts';
+import type { Endpoint } from '../model/config.ts';
 import { Moment, Text } from '../model/fields.ts';
 import { invalidInput, Refusal } from '../model/problem.ts';
+import { Trialled } from '../model/survey.ts';
 import { validate } from '../model/validate.ts';
 import type { MovableClock } from './clock.ts';
 import type { SignedIn } from './gateway.ts';
+import type { Recorder } from './recording/recorder.ts';
 import type { Tokens } from './tokens.ts';
 
 /** The group of the token that `tenure local` prints. */
@@ -17,10 +20,19 @@ interface Controlled {
   clock?: MovableClock;
   tick: () => Promise<unknown>;
   usage: () => object;
+  endpoints: Endpoint[];
+  recorder: Recorder;
 }
 
 /** The routes under /_local. */
-export function controlRoutes({ tokens, clock, tick, usage }: Controlled): Hono<SignedIn> {
+export function controlRoutes({
+  tokens,
+  clock,
+  tick,
+  usage,
+  endpoints,
+  recorder,
+}: Controlled): Hono<SignedIn> {
   const app = new Hono<SignedIn>();
   const bodyOf = async <Shape extends z.ZodRawShape>(c: Context, shape: Shape) =>
     validate(z.strictObject(shape), parseJson(await c.req.text()));
@@ -55,6 +67,18 @@ export function controlRoutes({ tokens, clock, tick, usage }: Controlled): Hono<
   app.post('/tokens', async (c) => {
     const { user, groups } = await bodyOf(c, { user: Text, groups: z.array(Text).default([]) });
     return c.json({ token: await tokens.issue(user, groups) });
+  });
+
+  app.post('/recordings', async (c) => {
+    const { endpoint: name } = await bodyOf(c, { endpoint: Text });
+    const endpoint = endpoints.find((each) => each.name === name);
+    if (!endpoint) throw invalidInput({ path: 'endpoint', message: `There is no endpoint "${name}".` });
+    return c.json({ id: recorder.begin(endpoint) });
+  });
+
+  app.post('/recordings/:id/end', async (c) => {
+    const { trial } = await bodyOf(c, { trial: Trialled.optional() });
+    return Response.json(await recorder.end(c.req.param('id'), trial));
   });
 
   app.get('/usage', (c) => c.json(usage()));

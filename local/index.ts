@@ -16,7 +16,9 @@ import {
 import { Breakdown } from './breakdown.ts';
 import { JumpingClock, type MovableClock } from './clock.ts';
 import { controlRoutes, LOCAL_ADMINS } from './controls.ts';
+import { axiosTransport } from '../functions/platforms/transport.ts';
 import { readLocalCredentials } from './credentials.ts';
+import { Recorder } from './recording/recorder.ts';
 import { openDataFolder } from './data-folder.ts';
 import { addDeadLetter } from './dead-letters.ts';
 import { cannotWrite } from './disk-errors.ts';
@@ -113,6 +115,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
   const front = await listen(serverFor(awsFront(services)));
   onClose(() => front.close());
 
+  const recorder = new Recorder(clock, readLocalCredentials);
   const stopping = new AbortController();
   const functions = new LocalFunctions((name) => {
     const host: LocalHost = {
@@ -133,6 +136,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
       clock,
       log,
       readCredentials: readLocalCredentials,
+      transportFor: (endpoint) => recorder.tap(endpoint, axiosTransport(endpoint)),
     };
     const adjusted = adjustHost?.(host, name) ?? host;
     return name === 'refresh' ? untilStopped(adjusted, stopping.signal) : adjusted;
@@ -184,7 +188,14 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
 
   const tokens = new Tokens(key, config.oidc);
   const usage = () => ({ transitions: engine.transitions, ...functions.usage });
-  const controls = controlRoutes({ tokens, clock: options.clock, tick, usage });
+  const controls = controlRoutes({
+    tokens,
+    clock: options.clock,
+    tick,
+    usage,
+    endpoints: config.endpoints,
+    recorder,
+  });
   async function callApi(event: unknown): Promise<unknown> {
     const answer = (await functions.invoke('api', event)) as { statusCode: number };
     // The handler would send its caller to a log that says nothing of this.

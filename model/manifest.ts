@@ -45,6 +45,21 @@ export interface Support<Action extends ActionName = ActionName> {
   instead: Partial<Record<ActionName, string>>;
 }
 
+/** Where a platform's traffic holds what a recording must not. The first three are tried on each request and
+ * field together, such as `GET /iaas/api/machines content.name`. */
+export interface Privacy {
+  /** Of hosts, users and machines, and of what is named after a machine. */
+  names: RegExp;
+  /** Inputs and user data. */
+  secrets: RegExp;
+  /** Written by people, and not looked for elsewhere. */
+  freeText?: RegExp;
+  /** Finds names inside other values. It is global. */
+  namesInIds?: RegExp;
+  /** Captures the platform's own words inside a value, which stay even if a machine is called the same. */
+  ownWords?: RegExp;
+}
+
 export interface Manifest {
   /** An endpoint's entry in the configuration. Its `platform` is the platform's name. */
   settings: z.ZodObject<{ platform: z.ZodLiteral<string> }>;
@@ -56,6 +71,7 @@ export interface Manifest {
   terraformTypes: Record<string, IdAttribute[]>;
   /** What a deployment can be asked, given what the adapter noted of it when it was made. */
   support: (adapterState: AdapterData) => Support;
+  privacy: Privacy;
   /** Set where a spec gives a template of its own, and names nothing in a catalog: what people call such a template. */
   takesTemplates?: string;
   hasCatalogVersions?: true;

@@ -10,6 +10,7 @@ import type { TrialArguments } from '../trial/command.ts';
 interface Options extends TrialArguments {
   placement?: string;
   trial?: string;
+  survey?: boolean;
 }
 
 export function addDoctor(program: Command, terminal: Terminal): void {
@@ -18,6 +19,12 @@ export function addDoctor(program: Command, terminal: Terminal): void {
     .description('check the endpoints from where the functions run (administrators)')
     .argument('[endpoint...]', 'default: all')
     .addOption(new Option('--placement <name>', 'in place of the endpoint’s default').conflicts('trial'))
+    .addOption(
+      new Option('--survey', 'read every deployment that the account sees, and change nothing').conflicts(
+        'trial',
+      ),
+    )
+    .option('--record <file>', 'save the traffic of a survey or a trial as HAR, without secrets or names')
     .option('--trial <file>', 'make this small deployment, try every action on it, and remove it')
     .option('--size <name>', 'the size that the trial resizes to (default: one more CPU)')
     .option('--input <name=value>', 'an input that the trial updates (repeatable)', inputPairs)
@@ -31,16 +38,26 @@ export function addDoctor(program: Command, terminal: Terminal): void {
     .action(async (names: string[], options: Options, command: Command) => {
       if (options.trial && names.length > 0)
         throw new UsageError('A trial runs on the endpoint that its file names.');
+      if (options.record !== undefined && !options.trial && !options.survey)
+        throw new UsageError('--record goes with --survey or --trial.');
       const session = await openSession(terminal, command);
+      if (options.survey) {
+        const { runSurvey } = await import('../survey/command.ts');
+        return runSurvey(session, await endpointsAmong(session, names), options);
+      }
       if (!options.trial) return checkEndpoints(session, names, options.placement);
       const { runTrial } = await import('../trial/command.ts');
       return runTrial(session, options.trial, options);
     });
 }
 
+async function endpointsAmong({ client }: Session, given: string[]): Promise<string[]> {
+  return given.length > 0 ? given : (await client.endpoints()).map(({ name }) => name);
+}
+
 async function checkEndpoints(session: Session, given: string[], placement?: string): Promise<void> {
   const { client, terminal } = session;
-  const names = given.length > 0 ? given : (await client.endpoints()).map(({ name }) => name);
+  const names = await endpointsAmong(session, given);
   const items = await Promise.all(names.map((name) => client.checkEndpoint(name, placement)));
   present(session, { items }, () => paragraphs(...items.map((item) => endpointCheck(terminal.colors, item))));
   if (!items.every(({ ok }) => ok)) throw new Exit(exitCodes.failed);

@@ -4,9 +4,10 @@ import { blaming } from '../blame.ts';
 import { Exit, exitCodes } from '../exit.ts';
 import { present, type Session } from '../session.ts';
 import { trialLine, trialSummary } from '../show/checkup.ts';
+import { recording } from '../survey/recording.ts';
 import { Trial, type TrialOptions } from './trial.ts';
 
-export type TrialArguments = Omit<TrialOptions, 'onLine'> & { report: string };
+export type TrialArguments = Omit<TrialOptions, 'onLine'> & { report: string; record?: string };
 
 export async function runTrial(session: Session, file: string, options: TrialArguments): Promise<void> {
   const { terminal, client } = session;
@@ -33,7 +34,17 @@ export async function runTrial(session: Session, file: string, options: TrialArg
   }
   terminal.say(`Trying every action on ${trial.spec.name}, at ${trial.spec.endpoint}.`);
   process.once('SIGINT', onInterrupt);
-  const report = await trial.run().finally(() => process.off('SIGINT', onInterrupt));
+  const { record, size, input: inputs, run } = options;
+  const recorded = {
+    file: record,
+    endpoint: trial.spec.endpoint,
+    trial: { spec: trial.spec, size, inputs, run },
+  };
+  const report = await recording(session, recorded, async () => {
+    // The checks log in afresh, so that a recording has the login and the platform's version too.
+    if (record) await client.checkEndpoint(trial.spec.endpoint, trial.spec.placement);
+    return trial.run();
+  }).finally(() => process.off('SIGINT', onInterrupt));
 
   writeFileSync(options.report, `${JSON.stringify(report, null, 2)}\n`);
   present(session, report, () => trialSummary(report, options.report));

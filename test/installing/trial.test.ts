@@ -3,11 +3,11 @@ import path from 'node:path';
 import { withoutInputs } from '../../cli/trial/report.ts';
 import { steps } from '../../cli/trial/steps.ts';
 import { Trial } from '../../cli/trial/trial.ts';
-import { bearer, TenureClient } from '../../client/index.ts';
 import { ActionName } from '../../model/actions.ts';
 import { DeploymentSpec } from '../../model/spec.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { tenureCommand } from '../support/cli.ts';
+import { clientWithoutWaits } from '../support/replay.ts';
 import { linuxServer, startTenure, vApp } from '../support/tenure.ts';
 
 async function trial(tenure, spec) {
@@ -34,12 +34,7 @@ test('a trial has a step for every action, but for those that combine others, or
 
 test('it takes a vApp through every action that vCD has, and leaves nothing', async () => {
   const tenure = await startTenure({ settings: { taskMs: 0 } });
-  const client = new TenureClient(tenure.service.url, bearer(tenure.service.token));
-  // Each operation comes back finished, which spares the real time that polling takes.
-  for (const method of ['provision', 'act', 'deleteKeptDisk']) {
-    const begin = client[method].bind(client);
-    client[method] = async (...args) => tenure.finish(await begin(...args));
-  }
+  const client = clientWithoutWaits(tenure);
   const spec = DeploymentSpec.parse(vApp(['web']));
 
   const report = await new Trial({ client, terminal: { err: {} } }, spec, { timeout: 1, onLine() {} }).run();

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { SecureAddress, storedOrFederated } from '../../../model/address.ts';
 import { Text } from '../../../model/fields.ts';
 import { basicActions, connection, type Manifest, type Support } from '../../../model/manifest.ts';
+import { privacy } from './privacy.ts';
 
 export const support = {
   actions: [
@@ -44,6 +45,7 @@ export const azure = {
   },
   credentials: '{"clientId", "clientSecret"} or {"clientId", "certificate"}',
   terraformTypes: { azurerm_template_deployment: ['id'], azurerm_resource_group_template_deployment: ['id'] },
+  privacy,
   support: () => support,
   takesTemplates: 'An ARM template',
   billsWhileAllocated: true,

@@ -8,6 +8,7 @@ import {
   type Manifest,
   type Support,
 } from '../../../model/manifest.ts';
+import { privacy } from './privacy.ts';
 
 export const support = {
   actions: [
@@ -44,6 +45,7 @@ export const vcd = {
   questions: { url: ADDRESS_QUESTION, org: 'The organization', placement: 'The VDC' },
   credentials: '{"username", "password"} or {"apiToken"}',
   terraformTypes: { vcd_vapp: ['id'], vcd_vapp_vm: ['id'], vcd_vm: ['id'], vcd_independent_disk: ['id'] },
+  privacy,
   support: () => support,
   holdsOneSnapshot: true,
   sharesCalls: true,

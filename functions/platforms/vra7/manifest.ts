@@ -7,6 +7,7 @@ import {
   type Manifest,
   type Support,
 } from '../../../model/manifest.ts';
+import { privacy } from './privacy.ts';
 
 export const NO_LOOSE_DISKS =
   'On vRA 7 a disk is part of its machine, and cannot be kept, detached or attached. Add a plain disk, and copy off what has to outlive the machine.';
@@ -42,6 +43,7 @@ export const vra7 = {
   credentials: '{"username", "password"}',
   // Its `id` is its request's, which only the requester may be able to read. Old providers saved no other.
   terraformTypes: { vra7_deployment: ['deployment_id', 'id'] },
+  privacy,
   support: () => support,
   nestsInputs: true,
 } satisfies Manifest;

@@ -7,6 +7,7 @@ import {
   type Manifest,
   type Support,
 } from '../../../model/manifest.ts';
+import { privacy } from './privacy.ts';
 
 const onEveryDeployment = [
   ...basicActions,
@@ -47,6 +48,7 @@ export const vra8 = {
   questions: { url: ADDRESS_QUESTION, placement: 'The project' },
   credentials: '{"username", "password"} or {"refreshToken"}',
   terraformTypes: { vra_deployment: ['id'], vra_machine: ['id'], vra_block_device: ['id'] },
+  privacy,
   support: ({ source }) => (source === 'machines' ? fromMachines : fromTemplate),
   hasCatalogVersions: true,
 } satisfies Manifest;

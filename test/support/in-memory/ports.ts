@@ -40,7 +40,7 @@ export function portsFor(name, service) {
     loadNotifiers: () => notifiersOf(service, aws, readCredentials),
     connect(endpoint, subject) {
       const { http, sessions } = connections.get(endpoint) ?? {
-        http: new Http(endpoint, transportFor(endpoint, name), clock),
+        http: new Http(endpoint, service.recorder.tap(endpoint, transportFor(endpoint, name)), clock),
         sessions: new SharedSessions({ store, encryptor, clock }, readCredentials, endpoint),
       };
       connections.set(endpoint, { http, sessions });

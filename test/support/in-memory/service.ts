@@ -1,5 +1,6 @@
 // The real gateway, handlers, state machines and adapters, with no AWS SDK or socket between them.
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { apiHandler } from '../../../functions/handlers/api/handler.ts';
 import {
   admitHandler,
@@ -12,6 +13,7 @@ import { notify } from '../../../functions/lifecycle/automation/notices.ts';
 import { controlRoutes, LOCAL_ADMINS } from '../../../local/controls.ts';
 import { Engine } from '../../../local/engine.ts';
 import { gateway } from '../../../local/gateway.ts';
+import { Recorder } from '../../../local/recording/recorder.ts';
 import { Ticker } from '../../../local/ticker.ts';
 import { Tokens } from '../../../local/tokens.ts';
 import { webConsole } from '../../../local/web-console.ts';
@@ -63,6 +65,7 @@ class Service {
   constructor(options) {
     Object.assign(this, options);
     this.config = { ...options.config, admins: [...options.config.admins, LOCAL_ADMINS] };
+    this.recorder = new Recorder(this.clock, async ({ file }) => JSON.parse(readFileSync(file, 'utf8')));
     const machines = new Map(Object.entries(definitions({ admit: 'admit', step: 'step' })));
     this.engine = new Engine(machines, this.clock, async (name, event) => {
       this.audit.weigh(event, name);
@@ -80,6 +83,8 @@ class Service {
       clock,
       tick,
       usage: () => ({ transitions: engine.transitions }),
+      endpoints: config.endpoints,
+      recorder: this.recorder,
     });
     const app = gateway(tokens, (event) => this.invoke('api', event), controls, webConsole(config.oidc));
     this.server = await serveOnLoopback(app.fetch);
