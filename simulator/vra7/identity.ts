@@ -62,5 +62,17 @@ export function addIdentityRoutes(app: Routes, vra: Vra): void {
   app.get('/identity/api/tenants/:tenant/subtenants', (c) =>
     groupsPage(c, vra.switches.listsBusinessGroups ? vra.visibleGroups : []),
   );
+  app.get('/identity/api/tenants/:tenant/subtenants/:id/roles', (c) => {
+    if (!vra.switches.showsRoles) refuse(403, 'Access is denied.');
+    const [name, domain] = accounts.tenure.username.split('@');
+    return page(vra, c, {
+      items: ['CSP_SUBTENANT_MANAGER', 'CSP_SUPPORT', 'CSP_CONSUMER'].map((id) => ({ id })),
+      fieldsOf: ({ id }) => ({ id }),
+      show: ({ id }) => ({
+        scopeRoleRef: id,
+        principalId: id === vra.switches.role ? [{ domain, name }] : [],
+      }),
+    });
+  });
   app.get('/identity/api/tenants/:tenant/subtenants/membership', (c) => groupsPage(c, vra.visibleGroups));
 }

@@ -13,16 +13,37 @@ export type Routes = Hono<Caller>;
 export const CONSUMER = '/catalog-service/api/consumer';
 
 /** The product's own codes, which are not HTTP statuses. */
-export const codes = { invalidArgument: 10101, noSuchRequest: 20111, noSuchItem: 20116, system: 50505 };
+export const codes = {
+  invalidArgument: 10101,
+  invalidData: 20117,
+  noSuchRequest: 20111,
+  noSuchItem: 20116,
+  system: 50505,
+};
 
-export function refuse(status: ContentfulStatusCode, message: string, code = codes.invalidArgument): never {
-  const errors = [{ code, source: null, message, systemMessage: null, moreInfoUrl: null }];
-  throw new HTTPException(status, { message, res: Response.json({ errors }, { status }) });
+function errorOf(code: number, message: string, source: string | null = null): Json {
+  return { code, source, message, systemMessage: null, moreInfoUrl: null };
 }
 
+export function refuse(status: ContentfulStatusCode, message: string, code = codes.invalidArgument): never {
+  throw new HTTPException(status, {
+    message,
+    res: Response.json({ errors: [errorOf(code, message)] }, { status }),
+  });
+}
+
+/** The first error says only that something is wrong. Each field and its reason come after it. */
 export function parsed<Shape>(schema: z.ZodType<Shape>, value: unknown): Shape {
   const result = schema.safeParse(value);
-  return result.success ? result.data : refuse(400, z.prettifyError(result.error));
+  if (result.success) return result.data;
+  const errors = [
+    errorOf(codes.invalidData, 'The data specified within the request is invalid.'),
+    ...result.error.issues.map(({ path, message }) => errorOf(0, message, path.join('.'))),
+  ];
+  throw new HTTPException(400, {
+    message: z.prettifyError(result.error),
+    res: Response.json({ errors }, { status: 400 }),
+  });
 }
 
 export async function bodyOf<Body>(c: Context, schema: z.ZodType<Body>): Promise<Body> {

@@ -69,6 +69,8 @@ const MachineRequest = wrapped(
   }),
 );
 
+const ownSettings = ['_hasChildren', 'storage', 'description', 'nics'];
+
 export function readComponent(
   vra: Vra,
   item: CatalogItem,
@@ -83,9 +85,15 @@ export function readComponent(
     ...rest
   } = parsed(MachineRequest, given).data;
   const properties = Object.entries(rest).filter(
-    ([key, value]) => value && (key in item.machineProperties || !vra.switches.dropsUnknownProperties),
+    ([key, value]) =>
+      value &&
+      (key in item.machineProperties || (!vra.switches.dropsUnknownProperties && !ownSettings.includes(key))),
   );
   const diskSizes = disks.map(({ data }) => data.capacity);
+  for (const [key, value] of properties) {
+    const place = /^VirtualMachine\.Disk(\d+)\.Size$/.exec(key)?.[1];
+    if (place) diskSizes[Math.min(Number(place), diskSizes.length)] = Number(value);
+  }
   return {
     count,
     settings: {

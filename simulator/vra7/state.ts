@@ -11,7 +11,7 @@ import {
   type Request,
   type Resource,
 } from './records.ts';
-import { type Group, groups } from './seed.ts';
+import { accounts, type Group, groups } from './seed.ts';
 import type { Switches } from './switches.ts';
 
 /** One installation: its resources and requests, and the changes that every action is made of. */
@@ -36,9 +36,11 @@ export class Vra {
   }
 
   get visibleResources(): Resource[] {
-    return [...this.resources.values()].filter((resource) =>
-      this.visibleGroups.includes(this.deploymentOf(resource).group),
-    );
+    return [...this.resources.values()].filter((resource) => {
+      const { group, owner } = this.deploymentOf(resource);
+      const isShown = this.switches.role === 'CSP_SUPPORT' || owner === accounts.tenure.username;
+      return isShown && this.visibleGroups.includes(group);
+    });
   }
 
   get machines(): Machine[] {

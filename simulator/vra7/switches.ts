@@ -23,8 +23,6 @@ export const vra7Switches = z.strictObject({
   readLagMs: ms(200),
   /** How long after its first start a machine has no address. */
   addressLagMs: ms(5000),
-  /** A property that the request template lacks is dropped without a word. */
-  dropsUnknownProperties: z.boolean().default(true),
   /** What a second request on a deployment meets: no actions and a 400, or acceptance and then failure. */
   secondRequest: z.enum(['refused', 'fails']).default('fails'),
   /** What becomes of the request when a Reconfigure fails and parks its machine. */
@@ -52,6 +50,10 @@ export const vra7Switches = z.strictObject({
   // Unconfirmed too, but the harder reading leaves a client no way to do the job.
   /** The guide's sample answer to a catalog request is empty. The vendor's own clients read the request from it. */
   catalogAnswerHasBody: z.boolean().default(true),
+  /** A property that the request template lacks is dropped without a word. The vendor's provider relies on it not being. */
+  dropsUnknownProperties: z.boolean().default(false),
+  /** The account may read who has which role in its business group. */
+  showsRoles: z.boolean().default(true),
   suspendedStatus: z.string().default('Suspended'),
   /** A Reconfigure adds a disk that has no `externalId`, grows one by its `size`, and deletes one that is left out. */
   reconfiguresDisks: z.boolean().default(true),
@@ -76,6 +78,8 @@ export const vra7Switches = z.strictObject({
   withheldActions: names,
   /** What this site calls the deployment's Destroy. */
   destroyName: z.string().default('Destroy'),
+  /** The account's role in its business groups. A plain member is shown only what it owns. */
+  role: z.enum(['CSP_SUPPORT', 'CSP_CONSUMER']).default('CSP_SUPPORT'),
   /** Business groups that the account was taken out of. */
   hiddenGroups: names,
   tokenLifeMs: ms(8 * 3_600_000),

@@ -33,6 +33,7 @@ export function addAuthentication(app: Routes, vra: Vra): void {
   }
 
   app.get('/automation/config.json', (c) => {
+    if (vra.switches.release === '8' && vra.switches.redirectsUnknownPaths) return c.redirect('/login');
     onlyOn('9');
     return c.json({ applicationVersion: btoa('VCF Automation 9.0.0.0.24701403') });
   });
@@ -86,7 +87,14 @@ export function addAuthentication(app: Routes, vra: Vra): void {
     }
     session.usedAt = world.now;
     const isCatalogOnly = vra.switches.catalogOnly && session.user === accounts.tenure.username;
-    if (isCatalogOnly && /^\/(iaas|blueprint)\//.test(c.req.path)) refuse(403, 'forbidden');
+    const service = c.req.path.split('/')[1] ?? '';
+    const closed = [
+      'iaas',
+      'blueprint',
+      ...(vra.switches.projectServiceRefusesCatalogUsers ? ['project-service'] : []),
+    ];
+    if (isCatalogOnly && closed.includes(service)) refuse(403, 'forbidden');
+    if (service === 'iaas' && vra.switches.organizationType === 'all-apps') refuse(404, 'Not found.');
     c.set('user', session.user);
     return next();
   });

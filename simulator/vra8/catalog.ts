@@ -26,7 +26,11 @@ export function addCatalogRoutes(app: Routes, vra: Vra): void {
     const items = catalog
       .filter(({ projectIds }) => projects.length === 0 || projectIds.some((id) => projects.includes(id)))
       .filter(({ name, description }) => `${name}\n${description}`.toLowerCase().includes(search));
-    return c.json(page(vra, c, items.map(entry)));
+    const expanded = (item: CatalogItem) => ({
+      ...entry(item),
+      projects: visibleProjects(vra).filter(({ id }) => item.projectIds.includes(id)),
+    });
+    return c.json(page(vra, c, items.map(c.req.query('expandProjects') === 'true' ? expanded : entry)));
   });
 
   app.get('/catalog/api/items/:id', (c) => {

@@ -17,7 +17,7 @@ interface Target {
 
 const noInputs = inputsOf({});
 const possibleWhenExpired = /\.(ChangeLease|Delete)$/;
-const nameOf = ({ id }: Action) => id.replace(/^(Deployment|Cloud\.vSphere\.(Machine|Disk))\./, '');
+const nameOf = ({ id }: Action) => id.replace(/^(Deployment|Cloud\..+?\.(Machine|Instance|Disk))\./, '');
 
 /** The same three routes serve a deployment and each of its resources. */
 export function addDay2Routes(app: Routes, vra: Vra): void {

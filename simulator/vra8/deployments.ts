@@ -3,6 +3,7 @@ import { visibleProjects } from './projects.ts';
 import { listParameter, page, parsedBody, refuse, type Routes } from './protocol.ts';
 import { startDeletion } from './provisioning.ts';
 import type { Deployment } from './records.ts';
+import { accounts } from './seed.ts';
 import type { Vra } from './state.ts';
 import { deploymentView, requestView, resourceViews } from './views.ts';
 
@@ -12,7 +13,8 @@ const DeploymentChanges = z.object({
 });
 
 /** A deployment that was just accepted reads as not found for a moment. */
-function isVisible(vra: Vra, { createdAt, projectId, template }: Deployment): boolean {
+function isVisible(vra: Vra, { createdAt, projectId, template, ownedBy }: Deployment): boolean {
+  if (!vra.switches.sharedResources && ownedBy !== accounts.tenure.username) return false;
   if (!template && vra.switches.iaasSizeShownIn !== 'deployment-service') return false;
   const hasAppeared = vra.world.now >= createdAt + vra.switches.newDeploymentHiddenMs;
   return hasAppeared && visibleProjects(vra).some(({ id }) => id === projectId);
@@ -62,9 +64,12 @@ export function addDeploymentRoutes(app: Routes, vra: Vra): void {
     c.body(null, visible().some(({ name }) => name === c.req.query('name')) ? 200 : 404),
   );
 
-  app.get(`${base}/:id`, (c) =>
-    c.json(deploymentView(vra, deploymentWith(vra, c.req.param('id')), listParameter(c, 'expand'))),
-  );
+  app.get(`${base}/:id`, (c) => {
+    const deleted = c.req.query('deleted') === 'true' && vra.deletedDeployments.get(c.req.param('id'));
+    if (deleted && isVisible(vra, deleted))
+      return c.json({ ...deploymentView(vra, deleted, []), deleted: true });
+    return c.json(deploymentView(vra, deploymentWith(vra, c.req.param('id')), listParameter(c, 'expand')));
+  });
 
   app.patch(`${base}/:id`, async (c) => {
     const changes = await parsedBody(c, DeploymentChanges);

@@ -1,5 +1,6 @@
 // The day-2 actions of a machine, when each is valid, and what it does.
 import { type Action, capacityGb, updateTags } from './actions.ts';
+import { cloudOf, clouds } from './clouds.ts';
 import {
   deleteSnapshot,
   growDisk,
@@ -12,17 +13,17 @@ import {
 } from './hardware.ts';
 import { type InputSchema, inputsOf } from './inputs.ts';
 import type { Deployment, Json, Machine } from './records.ts';
+import { flavors } from './seed.ts';
 import type { Vra } from './state.ts';
 import { linkTo } from './views.ts';
 import { doing } from './work.ts';
 
-const PREFIX = 'Cloud.vSphere.Machine.';
 const idIn = (link: unknown) => String(link).split('/').at(-1) ?? '';
 
 export function machineActions(vra: Vra, machine: Machine): Action[] {
   const actions = [
     ...powerActions(vra, machine),
-    resizeAction(vra, machine),
+    (cloudOf(vra, machine) === clouds.vsphere ? resizeAction : resizeToFlavor)(vra, machine),
     ...storageActions(vra, machine),
     ...snapshotActions(vra, machine),
     { id: 'Update.Tags', ...updateTags(machine) },
@@ -31,11 +32,14 @@ export function machineActions(vra: Vra, machine: Machine): Action[] {
     { id: 'Delete', valid: true, perform: doing(() => vra.removeMachine(machine)) },
   ];
   const isReady = machine.provisioningStatus === 'READY';
-  return actions.map(({ id, valid, ...action }) => ({
-    ...action,
-    id: PREFIX + id,
-    valid: valid && (isReady || id === 'Delete'),
-  }));
+  const cloud = cloudOf(vra, machine);
+  return actions
+    .filter(({ id }) => cloud.actions[id] !== null)
+    .map(({ id, valid, ...action }) => ({
+      ...action,
+      id: `${cloud.componentType}.${cloud.actions[id] ?? id}`,
+      valid: valid && (isReady || id === 'Delete'),
+    }));
 }
 
 function wipeDataDisks(vra: Vra, machine: Machine): void {
@@ -45,7 +49,7 @@ function wipeDataDisks(vra: Vra, machine: Machine): void {
 /** All that can be done about a machine that vCenter no longer has is to drop its record. */
 export function missingMachineActions(deployment: Deployment, id: string): Action[] {
   const forget = () => (deployment.missing = deployment.missing.filter((resource) => resource.id !== id));
-  return [{ id: `${PREFIX}Delete`, valid: true, perform: doing(forget) }];
+  return [{ id: `${clouds.vsphere.componentType}.Delete`, valid: true, perform: doing(forget) }];
 }
 
 function powerActions(vra: Vra, machine: Machine): Action[] {
@@ -78,6 +82,18 @@ function resizeAction(vra: Vra, machine: Machine): Action {
       resize(vra, machine, { cpus: Number(cpuCount), memoryMb: Number(totalMemoryMB) });
       machine.cores = coreCount as number | undefined;
     }),
+  };
+}
+
+function resizeToFlavor(vra: Vra, machine: Machine): Action {
+  const { flavorInput } = vra.switches;
+  return {
+    id: 'Resize',
+    valid: true,
+    schema: inputsOf({ [flavorInput]: { type: 'string', enum: flavors.map(({ name }) => name) } }),
+    perform: doing((inputs: Json) =>
+      resize(vra, machine, flavors.find(({ name }) => name === inputs[flavorInput]) ?? machine, true),
+    ),
   };
 }
 

@@ -1,4 +1,5 @@
 import { iaasPage } from './iaas/protocol.ts';
+import { zonesOf } from './iaas/zones.ts';
 import { page, refuse, type Routes } from './protocol.ts';
 import { projects } from './seed.ts';
 import type { Vra } from './state.ts';
@@ -13,6 +14,8 @@ export function addProjectRoutes(app: Routes, vra: Vra): void {
       id,
       name,
       orgId: vra.orgId,
+      sharedResources: vra.switches.sharedResources,
+      zones: zonesOf(vra, id).map((zone) => ({ zoneId: zone.id })),
       _links: { self: { href: `/iaas/api/projects/${id}` } },
     }));
 

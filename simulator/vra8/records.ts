@@ -44,6 +44,7 @@ export interface Provisioned {
   description?: string;
   projectId: string;
   owner: string;
+  externalRegionId: string;
   tags: Tag[];
   customProperties: Record<string, string>;
   /** SUSPEND means that it is being destroyed. */

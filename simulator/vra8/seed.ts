@@ -29,6 +29,24 @@ export const flavors = [
 ];
 export const lan = { id: fixedId(5), name: 'lan', cidr: '10.20.0.0/16', prefix: '10.20.' };
 
+export const east = {
+  id: fixedId(6),
+  name: 'East',
+  externalRegionId,
+  tags: [{ key: 'site', value: 'east' }],
+};
+/** Its network and one of its flavors have the same names as the first region's, and are not the same. */
+export const west = {
+  id: fixedId(7),
+  name: 'West',
+  externalRegionId: 'Datacenter:datacenter-2',
+  tags: [{ key: 'site', value: 'west' }],
+};
+export const westernLanId = fixedId(8);
+export const westernFlavors = flavors.map((flavor) =>
+  flavor.name === 'small' ? { ...flavor, memoryMb: 1024 } : flavor,
+);
+
 export interface CatalogItem extends Template {
   id: string;
   projectIds: string[];

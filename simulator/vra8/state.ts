@@ -1,5 +1,6 @@
 import type { World } from '../world.ts';
 import type { Deployment, Disk, Machine, Nic, Provisioned, Tracker, VraRequest } from './records.ts';
+import { externalRegionId } from './seed.ts';
 
 const powerWords = { ON: 'on', OFF: 'off', SUSPEND: 'suspended' };
 
@@ -8,6 +9,7 @@ type With<Thing, Needed extends keyof Thing> = Pick<Thing, Needed> & Partial<Thi
 /** All that exists on the simulated vRA, and the changes that keep it consistent. */
 export class Vra {
   readonly deployments = new Map<string, Deployment>();
+  readonly deletedDeployments = new Map<string, Deployment>();
   readonly machines = new Map<string, Machine>();
   readonly disks = new Map<string, Disk>();
   /** Disks that a forced delete took out of vRA and left in vCenter. */
@@ -113,8 +115,8 @@ export class Vra {
   }
 
   addDiskTo(machine: Machine, settings: With<Disk, 'origin' | 'name' | 'sizeGb'>): Disk {
-    const { projectId, owner, deploymentId } = machine;
-    const disk = this.addDisk({ projectId, owner, deploymentId, ...settings });
+    const { projectId, owner, deploymentId, externalRegionId } = machine;
+    const disk = this.addDisk({ projectId, owner, deploymentId, externalRegionId, ...settings });
     this.attach(machine, disk);
     return disk;
   }
@@ -176,6 +178,7 @@ export class Vra {
   removeDeployment(deployment: Deployment): void {
     this.empty(deployment);
     this.deployments.delete(deployment.id);
+    if (this.switches.remembersDeletions) this.deletedDeployments.set(deployment.id, deployment);
     for (const request of deployment.requests) {
       request.abort();
       if (!this.switches.requestsOutliveDeployment) this.requests.delete(request.id);
@@ -191,6 +194,7 @@ export class Vra {
     const { world } = this;
     return {
       id: world.uuid(),
+      externalRegionId,
       tags: [],
       customProperties: {},
       provisioningStatus: 'READY',

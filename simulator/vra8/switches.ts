@@ -20,6 +20,12 @@ export const vra8Switches = z.strictObject({
   updateRemovesAddedDisks: z.boolean().default(true),
   /** The plan of an update lists the disks that were added since, and that the update deletes. */
   planShowsAddedDisks: z.boolean().default(false),
+  /** The project service, too, refuses an account that has only the catalog. */
+  projectServiceRefusesCatalogUsers: z.boolean().default(true),
+  /** The input of Resize that takes a flavor, on a machine in a public cloud. */
+  flavorInput: z.string().default('name'),
+  /** A deployment that was deleted still answers to `deleted=true`. */
+  remembersDeletions: z.boolean().default(true),
   /** Reverting to a snapshot that holds no memory leaves the machine off. */
   revertPowersOff: z.boolean().default(true),
   /** A machine that was deleted in vCenter stays in its deployment, with `syncStatus: MISSING`. */
@@ -75,6 +81,18 @@ export const vra8Switches = z.strictObject({
   draftsEditedAt: z.iso.datetime().nullable().default(null),
   /** The account has only the Service Broker user role, so the IaaS and blueprint services refuse it. */
   catalogOnly: z.boolean().default(false),
+  /** Where a template's machines land. */
+  cloud: z.enum(['vsphere', 'aws', 'azure']).default('vsphere'),
+  /** Without it, as recorded in 2020, a machine's disks have no `resourceLink`. */
+  diskLinks: z.boolean().default(true),
+  /** The projects that also have a zone in a second region. While there is none, nor is there such a region. */
+  projectsInTheWest: z.array(z.string()).default([]),
+  /** On release 8, a load balancer sends addresses that it does not know to the login page. */
+  redirectsUnknownPaths: z.boolean().default(false),
+  /** On release 9, an All Apps organization has no IaaS service. */
+  organizationType: z.enum(['vm-apps', 'all-apps']).default('vm-apps'),
+  /** Without it, a project's members are shown only the deployments that they own. */
+  sharedResources: z.boolean().default(true),
   withdrawnVersions: z.array(z.string()).default([]),
   hiddenProjects: z.array(z.string()).default([]),
   /** What requests report in place of INPROGRESS, as a later release might. */

@@ -1,4 +1,5 @@
 // State as vRA's deployment service shows it. Unset fields are left out.
+import { cloudOf, clouds } from './clouds.ts';
 import { timestamp } from './protocol.ts';
 import type { Deployment, Disk, Json, Machine, VraRequest } from './records.ts';
 import { orgId, systemUser } from './seed.ts';
@@ -113,8 +114,11 @@ export function machineView(vra: Vra, machine: Machine): Json {
     type: 'HDD',
     capacityGb: disk.sizeGb,
     ...(disk.origin === 'boot' ? { bootOrder: 1 } : { persistent: disk.persistent }),
-    resourceLink: linkTo(disk),
+    resourceLink: vra.switches.diskLinks ? linkTo(disk) : undefined,
   }));
+  const cloud = cloudOf(vra, machine);
+  // On AWS the boot disk was recorded twice: as it was asked for, and as it was found.
+  const repeated = cloud === clouds.aws ? drives.slice(0, 1).map((drive) => ({ ...drive, type: 'SSD' })) : [];
   return {
     id,
     name: component,
@@ -126,7 +130,7 @@ export function machineView(vra: Vra, machine: Machine): Json {
       id: `/resources/compute/${id}`,
       resourceId: id,
       resourceName: machine.name,
-      componentType: 'Cloud.vSphere.Machine',
+      componentType: cloud.componentType,
       powerState: power,
       address: vra.addressOf(machine),
       datastoreName: `datastore-${Math.floor(lastSyncOf(vra, machine) / SYNC_INTERVAL_MS) % 3}`,
@@ -149,6 +153,7 @@ export function machineView(vra: Vra, machine: Machine): Json {
       storage: {
         disks: vra.world.shuffled<Json>([
           ...drives,
+          ...repeated,
           { name: 'CD/DVD drive 1', type: 'CDROM', capacityGb: 0 },
         ]),
       },

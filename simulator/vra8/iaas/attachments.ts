@@ -25,6 +25,7 @@ export function attachDisk(vra: Vra, machine: Machine, attachment: z.infer<typeo
   const disk = vra.disks.get(attachment.blockDeviceId);
   if (disk?.provisioningStatus !== 'READY') return 'The block device is not available.';
   if (disk.machineId) return 'The block device is already attached to a machine.';
+  if (disk.externalRegionId !== machine.externalRegionId) return 'The block device is in another region.';
   const { scsiController = 'SCSI_Controller_0', unitNumber } =
     attachment.diskAttachmentProperties ?? attachment;
   if (

@@ -8,17 +8,23 @@ import { destinationOf, diskWith, find, searchable } from './lookup.ts';
 import { countParameter, iaasPage, NewResource } from './protocol.ts';
 import { idleTracker, startTask } from './trackers.ts';
 import { diskView } from './views.ts';
+import { Constraints, regionFor } from './zones.ts';
 
-const NewDisk = NewResource.extend({ capacityInGB: z.int().min(1), persistent: z.boolean().default(false) });
+const NewDisk = NewResource.extend({
+  constraints: Constraints,
+  capacityInGB: z.int().min(1),
+  persistent: z.boolean().default(false),
+});
 
 export function addBlockDeviceRoutes(app: Routes, vra: Vra): void {
   const base = '/iaas/api/block-devices';
 
   app.post(base, async (c) => {
-    const { capacityInGB, ...order } = await parsedBody(c, NewDisk);
+    const { capacityInGB, constraints, ...order } = await parsedBody(c, NewDisk);
     const deployment = destinationOf(vra, order);
     const disk = vra.addDisk({
       ...order,
+      externalRegionId: regionFor(vra, order.projectId, constraints),
       origin: 'iaas',
       sizeGb: capacityInGB,
       owner: c.var.user,

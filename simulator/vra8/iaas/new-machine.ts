@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { refuse } from '../protocol.ts';
 import type { Failure, Json, Machine } from '../records.ts';
-import { flavors, images, lan } from '../seed.ts';
+import { flavors, images, lan, west, westernFlavors, westernLanId } from '../seed.ts';
 import type { Vra } from '../state.ts';
 import { attachDisk, Attachment } from './attachments.ts';
 import { destinationOf, find } from './lookup.ts';
 import { NewResource } from './protocol.ts';
 import { startTask } from './trackers.ts';
+import { Constraints, regionFor } from './zones.ts';
 
 export const BootConfig = z.object({ content: z.string().optional() });
 
@@ -18,6 +19,7 @@ const NewNic = z.object({
 });
 
 export const NewMachine = NewResource.extend({
+  constraints: Constraints,
   flavor: z.string().optional(),
   flavorRef: z.string().optional(),
   image: z.string().optional(),
@@ -29,16 +31,17 @@ export const NewMachine = NewResource.extend({
 });
 type NewMachine = z.infer<typeof NewMachine>;
 
-export function flavorNamed(wanted: string | undefined) {
+export function flavorNamed(wanted: string | undefined, region: string) {
   return (
-    flavors.find(({ name }) => name === wanted) ??
+    (region === west.externalRegionId ? westernFlavors : flavors).find(({ name }) => name === wanted) ??
     refuse(400, `Cannot find a flavor mapping for '${wanted ?? ''}'.`)
   );
 }
 
 export function startMachineCreation(vra: Vra, order: NewMachine, owner: string): Json {
   const { name, projectId, description, tags, customProperties, bootConfig, nics } = order;
-  const { cpus, memoryMb } = flavorNamed(order.flavor ?? order.flavorRef);
+  const externalRegionId = regionFor(vra, projectId, order.constraints);
+  const { cpus, memoryMb } = flavorNamed(order.flavor ?? order.flavorRef, externalRegionId);
   refuseWhatIsUnknown(vra, order);
   // A machine is never outside a deployment: one is made for it if need be.
   const deployment =
@@ -51,7 +54,7 @@ export function startMachineCreation(vra: Vra, order: NewMachine, owner: string)
       component: name,
       type: 'Cloud.Machine',
       provisioningStatus: 'PROVISIONING',
-      ...{ cpus, memoryMb, owner, description, tags, customProperties, bootConfig },
+      ...{ cpus, memoryMb, owner, description, tags, customProperties, bootConfig, externalRegionId },
       ...(nics.length > 0 && {
         nics: nics.map((nic, index) => vra.newNic(nic.deviceIndex ?? index, nic.addresses[0])),
       }),
@@ -74,7 +77,8 @@ function refuseWhatIsUnknown(vra: Vra, { image, imageRef, nics, disks }: NewMach
   if (!images.some(({ id, name }) => name === (image ?? imageRef) || id === imageRef))
     refuse(400, `Cannot find an image mapping for '${image ?? imageRef ?? ''}'.`);
   // A fabric network's id is not a `networkId`, and the simulator has no other networks.
-  if (nics.some(({ fabricNetworkId }) => fabricNetworkId !== lan.id)) refuse(400, 'Network not found.');
+  if (nics.some(({ fabricNetworkId }) => fabricNetworkId !== lan.id && fabricNetworkId !== westernLanId))
+    refuse(400, 'Network not found.');
   for (const { blockDeviceId } of disks) {
     const disk = find(vra, vra.disks, blockDeviceId) ?? refuse(400, 'Block device not found.');
     if (disk.persistent) refuse(400, 'A first class disk cannot be attached while a machine is created.');

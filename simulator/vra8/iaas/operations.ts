@@ -66,7 +66,7 @@ export function addOperationRoutes(app: Routes, vra: Vra): void {
       countParameter(c, key),
     );
     if ((name ?? cpus ?? memoryMb ?? cores) === undefined) refuse(400, 'A flavor or a size is required.');
-    const flavor = name === undefined ? undefined : flavorNamed(name);
+    const flavor = name === undefined ? undefined : flavorNamed(name, machine.externalRegionId);
     const restarts = rebootMachine !== 'false';
     const tracker = startMachineTask(vra, machine, 'resize-machine', () => {
       const size = flavor ?? { cpus: cpus ?? machine.cpus, memoryMb: memoryMb ?? machine.memoryMb };

@@ -17,7 +17,7 @@ function common(vra: Vra, thing: Provisioned): Json {
     tags,
     provisioningStatus,
     orgId,
-    externalRegionId,
+    externalRegionId: thing.externalRegionId,
     createdAt: timestamp(createdAt),
     updatedAt: timestamp(Math.max(createdAt, lastSyncOf(vra, thing))),
   };
