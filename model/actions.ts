@@ -3,7 +3,14 @@ import { DriftLineName } from './drift.ts';
 import { Term } from './duration.ts';
 import { DiskSizeGb, Flag, Inputs, Label, Moment, MOST_MACHINES, Name, Text } from './fields.ts';
 import { ImportSpec } from './import.ts';
-import { checkBuildable, checkOneSize, DeploymentFile, MachineSpecs, sizeFields } from './spec.ts';
+import {
+  checkBuildable,
+  checkOneSize,
+  DeploymentFile,
+  MachineSpecs,
+  placingFields,
+  sizeFields,
+} from './spec.ts';
 
 function action<const Action extends string, Shape extends z.ZodRawShape>(name: Action, shape: Shape) {
   return z.strictObject({
@@ -36,7 +43,7 @@ export const ActionRequest = z.discriminatedUnion('action', [
       path: ['cpus'],
       error: 'Give cpus, memoryMb or size.',
     }),
-  action('add-disk', { machines, name: Name, sizeGb: DiskSizeGb, keep: Flag.optional() }),
+  action('add-disk', { machines, name: Name, sizeGb: DiskSizeGb, keep: Flag.optional(), ...placingFields }),
   action('grow-disk', { machines, disk: Text, sizeGb: DiskSizeGb, allowRestart }),
   action('detach-disk', { machines, disk: Text }),
   action('attach-disk', { machines, disk: Text, name: Name.optional() }),

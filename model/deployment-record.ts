@@ -83,6 +83,8 @@ const Observed = z.object({
   drift: z.array(DriftLine),
   /** By the machine's platform id. */
   powerChanges: z.record(z.string(), PowerChange).optional(),
+  /** When a machine was last seen to start without an address, for as long as one has none. */
+  lacksAddressSince: Time.optional(),
   platformLease: PlatformLease.optional(),
   stale: z.object({ since: Time, reason: z.string(), remedy: Remedy.optional() }).optional(),
   /** Every attempt to read it has failed since then. */

@@ -75,6 +75,10 @@ export interface Manifest {
   /** Set where a spec gives a template of its own, and names nothing in a catalog: what people call such a template. */
   takesTemplates?: string;
   hasCatalogVersions?: true;
+  /** A new disk takes `constraints` and `properties`. */
+  placesDisks?: true;
+  /** A catalog item's machines take `properties`. */
+  takesComponentProperties?: true;
   /** Inputs come in groups, and each input in a group is changed by itself. */
   nestsInputs?: true;
   /** Taking a snapshot of a machine replaces the one that it has. */

@@ -21,11 +21,27 @@ function complain(context: z.RefinementCtx, path: (string | number)[], message: 
   context.addIssue({ code: 'custom', path, message });
 }
 
+/** Where a new machine or disk is put, and what the platform is told of it. */
+export const placingFields = {
+  constraints: z.array(Text).max(20).optional(),
+  properties: Properties.optional(),
+};
+export const diskSettings = ['constraints', 'properties'] as const;
+
 /** A new disk of `sizeGb`, or the kept one with `id`. */
 const DiskSpec = z
-  .strictObject({ name: Name, sizeGb: DiskSizeGb.optional(), keep: Flag.optional(), id: Label.optional() })
-  .superRefine(({ sizeGb, id }, context) => {
-    if (!sizeGb && !id) complain(context, ['sizeGb'], 'Required: a number, unless id names a kept disk.');
+  .strictObject({
+    name: Name,
+    sizeGb: DiskSizeGb.optional(),
+    keep: Flag.optional(),
+    id: Label.optional(),
+    ...placingFields,
+  })
+  .superRefine((disk, context) => {
+    if (!disk.sizeGb && !disk.id)
+      complain(context, ['sizeGb'], 'Required: a number, unless id names a kept disk.');
+    for (const field of diskSettings.filter((name) => disk.id && disk[name]))
+      complain(context, [field], 'A kept disk has been made already. Leave this out.');
   });
 export type DiskSpec = z.infer<typeof DiskSpec>;
 
@@ -62,9 +78,8 @@ export const MachineSpec = z
     hostname: z.hostname('Must be a host name: letters, digits, hyphens and dots.').optional(),
     storageProfile: Text.optional(),
     placementPolicy: Text.optional(),
-    constraints: z.array(Text).max(20).optional(),
+    ...placingFields,
     customization: Customization.optional(),
-    properties: Properties.optional(),
     userData: z
       .string()
       .max(48 * 1024)
@@ -90,6 +105,13 @@ export const MachineSpecs = z
       disks.forEach(({ id }, index) => checkOnce(id, 'disk', [at, 'disks', index, 'id']));
     });
   });
+
+/** Each with what the paths of its fields begin with. */
+export function disksIn(machines: MachineSpec[]): (DiskSpec & { prefix: string })[] {
+  return machines.flatMap(({ disks = [] }, at) =>
+    disks.map((disk, index) => ({ ...disk, prefix: `machines[${at}].disks[${index}].` })),
+  );
+}
 
 /** For machines that Tenure itself makes. */
 export function checkBuildable(machines: MachineSpec[], context: z.RefinementCtx): void {
@@ -144,6 +166,8 @@ export const DeploymentFile = z
     if (!catalog && !blueprint && !template) return;
     machines.forEach((machine, index) => {
       for (const field of fixedAtCreation.filter((name) => machine[name] !== undefined)) {
+        // Some catalogs take these, so it is for admission to say.
+        if (catalog && field === 'properties') continue;
         complain(
           context,
           ['machines', index, field],

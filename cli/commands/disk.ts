@@ -16,6 +16,7 @@ interface Options {
   disk: string;
   sizeGb: number;
   keep?: boolean;
+  constraint?: string[];
   allowRestart?: boolean;
 }
 
@@ -28,9 +29,11 @@ export function addDisk(program: Command, terminal: Terminal): void {
     .requiredOption('--name <name>', 'what to call the disk')
     .requiredOption('--size-gb <size>', 'its size in GB', wholeNumber)
     .option('--keep', 'let it outlive its machine')
+    .option('--constraint <tag...>', 'a tag that says where to put it, such as site:west')
     .addOption(machineOption())
-    .action((_, { name, sizeGb, keep, machine: machines }: Options, command: Command) =>
-      runAction(terminal, command, { action: 'add-disk', name, sizeGb, keep, machines }),
+    .action(
+      (_, { name, sizeGb, keep, constraint: constraints, machine: machines }: Options, command: Command) =>
+        runAction(terminal, command, { action: 'add-disk', name, sizeGb, keep, constraints, machines }),
     );
 
   onDisk('grow', 'make a disk larger')

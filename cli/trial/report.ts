@@ -1,6 +1,6 @@
 // The report of a trial. It is meant to be passed on, so it holds nothing of the file but its endpoint.
 import type { ActionName } from '../../model/actions.ts';
-import { type DeploymentSpec, guestSettings, settingsIn } from '../../model/spec.ts';
+import { type DeploymentSpec, disksIn, guestSettings, settingsIn } from '../../model/spec.ts';
 
 export interface TrialLine {
   action: ActionName | 'delete-kept-disk';
@@ -33,6 +33,7 @@ export function withoutInputs(text: string, spec: DeploymentSpec, more: unknown)
     blueprint?.inputs,
     template?.parameters,
     machines.map((machine) => settingsIn(machine, guestSettings)),
+    disksIn(machines).map(({ properties }) => properties),
     more,
   ];
   return textsIn(inputs)

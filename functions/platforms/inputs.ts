@@ -49,8 +49,8 @@ function isSecure({ encrypted, writeOnly }: InputSchema): boolean {
 
 type Path = (string | number)[];
 
-/** Gives each input its declared type, and refuses those that are wrong, missing or unknown. */
-export function typeInputs(schema: InputSchema, given: Inputs, root: Path): TypedInputs {
+/** Gives each input its declared type, and refuses those that are wrong, missing or unknown. `ifUnknown` is advice for the last. */
+export function typeInputs(schema: InputSchema, given: Inputs, root: Path, ifUnknown = ''): TypedInputs {
   const errors: FieldError[] = [];
   const secrets: Record<string, string> = {};
 
@@ -70,7 +70,7 @@ export function typeInputs(schema: InputSchema, given: Inputs, root: Path): Type
       // The platform would drop it without a word.
       errors.push({
         path: formatPath([...path, name]),
-        message: `Unknown input. ${suggest(name, Object.keys(properties))}`,
+        message: `Unknown input. ${suggest(name, Object.keys(properties))} ${ifUnknown}`.trim(),
       });
       return [name, field];
     });

@@ -126,18 +126,13 @@ test('vRA 8 machines group by their deployment, and a block device outlives the 
   expect(await tenure.keptDisks()).toMatchObject([{ name: 'data', platformId: disk }]);
 });
 
-test('a vra7_deployment is found by the request that made it', async () => {
+test.each(['vra7_deployment', 'vra7_resource'])('a %s is found by the request that made it', async (type) => {
   const tenure = await startQuickly();
   const request = await (await vra7As(tenure.sim, accounts.tenure)).deploy('Linux Server');
   await tenure.skip(5);
   const [{ id }] = await tenure.sim.inventory('deployment');
 
-  const { items } = await importing(
-    tenure,
-    stateOf(resource('vra7_deployment', 'server', request.id)),
-    'vra7',
-    '--json',
-  );
+  const { items } = await importing(tenure, stateOf(resource(type, 'server', request.id)), 'vra7', '--json');
 
   expect(items).toMatchObject([{ platformId: id, outcome: 'imported' }]);
   expect(await tenure.deployment(items[0].name)).toMatchObject({

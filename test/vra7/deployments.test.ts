@@ -282,7 +282,7 @@ test('the adapter works with the other reading of each switch', async () => {
       destroyedListsNoActions: false,
       sortsRequests: true,
       catalogAnswerHasBody: false,
-      dropsUnknownProperties: false,
+      dropsUnknownProperties: true,
       secondRequest: 'refused',
       diskIdsShift: false,
       addedDisksKeepLabel: true,

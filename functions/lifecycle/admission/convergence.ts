@@ -74,7 +74,11 @@ export async function validateConvergence(
     checkSupported(record, part.action);
     checkWithinLimit(record, part);
     const found = await adapter.check(part, { seen, changes, isCertain: record.work.queue.length === 0 });
-    Object.assign(checked, found, { sizes: { ...checked.sizes, ...found.sizes } });
+    Object.assign(checked, found, {
+      sizes: { ...checked.sizes, ...found.sizes },
+      secrets: joined(checked.secrets, found.secrets),
+      masked: joined(checked.masked, found.masked),
+    });
     payload.lookups.sizes = checked.sizes;
   };
 
@@ -133,6 +137,14 @@ export async function validateConvergence(
   return { checked: { ...checked, permits: permitsOf(goal) }, changes, goal, seen };
 }
 
+/** Two parts of a plan can each have a value in the same field, such as `properties.key`. */
+function joined(earlier: Record<string, string> = {}, more: Record<string, string> = {}) {
+  const all = { ...earlier };
+  for (const [field, value] of Object.entries(more))
+    all[(all[field] ?? value) === value ? field : `${field} ${Object.keys(all).length}`] = value;
+  return all;
+}
+
 async function aimsOf(
   services: Services,
   { record }: ValidatedRequest,
@@ -188,8 +200,10 @@ function asAction(change: Change): ActionRequest | undefined {
         ...(size ? { size } : { cpus, memoryMb }),
       };
     }
-    case 'add-disk':
-      return { action: 'add-disk', name: change.name, sizeGb: change.sizeGb, keep: change.keep };
+    case 'add-disk': {
+      const { name, sizeGb, keep, constraints, properties } = change;
+      return { action: 'add-disk', name, sizeGb, keep, constraints, properties };
+    }
     case 'grow-disk':
       return { action: 'grow-disk', disk: change.disk.platformId, sizeGb: change.sizeGb };
     case 'delete-disk':

@@ -34,7 +34,7 @@ import type { Checked } from '../ports/adapter.ts';
 import { checkQuota, type Growth } from '../teams/quotas.ts';
 import { checkIdentity, requireDeployment, requireOperation } from '../queries/read.ts';
 import { adapterFor, type Services } from '../services.ts';
-import { checkSupported } from './support.ts';
+import { checkSettingsAreTaken, checkSupported } from './support.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
 
@@ -108,6 +108,7 @@ export async function validateRequest(
 
   const adapter = adapterFor(services, record);
   checkSupported(record, request.action);
+  checkSettingsAreTaken(record, request);
   checkWithinLimit(record, request);
   if (validated.deletes) await checkSourceIsNotProtected(services, record);
 

@@ -46,6 +46,10 @@ export class Vra7Api {
     return tenantOf(this.http);
   }
 
+  async username(): Promise<string | undefined> {
+    return (await this.sessions.current(logInTo(this.http))).username?.toLowerCase();
+  }
+
   /** Answers nothing for an id that vRA does not know. On its own, that is no proof that something is gone. */
   async get<Shape>(path: string, schema: z.ZodType<Shape>): Promise<Shape | undefined> {
     const request: HttpRequest = { method: 'GET', path };

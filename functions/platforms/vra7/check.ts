@@ -1,15 +1,14 @@
 // What admission asks vRA before it accepts a request.
 import type { Request, RequestTo } from '../../../model/actions.ts';
-import type { Inputs } from '../../../model/fields.ts';
-import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
-import { suggest } from '../../../model/wording.ts';
+import { Refusal } from '../../../model/problem.ts';
+import type { DeploymentSpec } from '../../../model/spec.ts';
 import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts';
 import { ofKind } from '../../rules/goals/change.ts';
 import type { Vra7Api } from './api.ts';
 import { findItem, templateOfItem } from './catalog.ts';
-import { checkInputs, componentsIn, withInputs } from './inputs.ts';
+import { checkInputs } from './inputs.ts';
 import { NO_LOOSE_DISKS } from './manifest.ts';
+import { concealedIn, withProperties } from './properties.ts';
 import { checkRun, checkRunByName } from './run.ts';
 import { checkConsent, scalingsFor } from './scaling.ts';
 
@@ -62,31 +61,15 @@ async function checkProvision(
   const { itemId, groupId } = await findItem(api, subject, catalog.item);
   const template = await templateOfItem(api, itemId, groupId);
   const { data } = template;
-  const { inputs, secrets } = checkInputs(data, catalog.inputs ?? {}, ['catalog', 'inputs']);
-  checkMachineNames(machines, withInputs(data, inputs));
+  const typed = checkInputs(data, catalog.inputs ?? {}, ['catalog', 'inputs']);
+  const inputs = withProperties(data, typed.inputs, machines);
+  const { secrets, masked } = concealedIn(machines);
   return {
     admissionData: { itemId, groupId, inputs, read: { at: api.now, template } },
     adapterState: { groupId },
-    secrets,
+    secrets: { ...typed.secrets, ...secrets },
+    masked,
   };
-}
-
-/** vRA numbers its machines, so a spec can know them only by component, or by a name that a property sets. */
-function checkMachineNames(machines: MachineSpec[], data: Inputs): void {
-  const components = [...componentsIn(data)].filter(([, settings]) => 'cpu' in settings);
-  const names = components.flatMap(([name, settings]) => [name, ...Object.values(settings)]);
-  machines.forEach(({ name }, index) => {
-    if (names.some((other) => typeof other === 'string' && other.toLowerCase() === name.toLowerCase()))
-      return;
-    const advice = suggest(
-      name,
-      components.map(([component]) => component),
-    );
-    throw invalidInput({
-      path: `machines[${index}].name`,
-      message: `There is no component "${name}". ${advice}`,
-    });
-  });
 }
 
 /** A component is looked up, and consent judged again, just before the request is sent. */

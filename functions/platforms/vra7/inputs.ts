@@ -69,7 +69,11 @@ export function checkInputs(data: Inputs, given: Inputs, root: string[]): TypedI
     return message ? [{ path: formatPath([...root, ...path]), message }] : [];
   });
   if (errors.length > 0) throw invalidFields(errors);
-  return typeInputs(schemaOf(data), given, root);
+  const advice =
+    root[0] === 'catalog'
+      ? 'A custom property that the item does not define goes in properties, under machines.'
+      : undefined;
+  return typeInputs(schemaOf(data), given, root, advice);
 }
 
 /** Inputs for a component nest under its name, and go into its own `data`. */

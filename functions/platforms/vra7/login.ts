@@ -7,6 +7,8 @@ import { reasonIn } from './wire.ts';
 
 export interface Session {
   token: string;
+  /** Missing in a session that an earlier release began. */
+  username?: string;
 }
 
 const Credentials = z.object({ username: z.string(), password: z.string() });
@@ -33,7 +35,7 @@ export function logInTo(http: Http): LogIn<Session> {
     };
     const response = await http.send(request);
     if (response.status === 200)
-      return { token: http.json(request, response, z.object({ id: z.string() })).id };
+      return { token: http.json(request, response, z.object({ id: z.string() })).id, username };
     if (![400, 401, 403].includes(response.status))
       throw http.unusable(request, `${url} answered ${response.status} to a login. Is it a vRA 7 server?`);
     const reason = reasonIn(response).replaceAll(password, '(secret)');

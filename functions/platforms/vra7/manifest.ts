@@ -42,8 +42,9 @@ export const vra7 = {
   questions: { url: ADDRESS_QUESTION, tenant: 'The tenant', placement: 'The business group' },
   credentials: '{"username", "password"}',
   // Its `id` is its request's, which only the requester may be able to read. Old providers saved no other.
-  terraformTypes: { vra7_deployment: ['deployment_id', 'id'] },
   privacy,
+  terraformTypes: { vra7_deployment: ['deployment_id', 'id'], vra7_resource: ['id'] },
   support: () => support,
   nestsInputs: true,
+  takesComponentProperties: true,
 } satisfies Manifest;

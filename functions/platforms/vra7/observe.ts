@@ -2,10 +2,11 @@
 import pLimit from 'p-limit';
 import { absent, type Machine, type Observation } from '../../../model/observation.ts';
 import type { Purpose, Subject } from '../../lifecycle/ports/adapter.ts';
+import { absentUnlessHidden } from '../hidden.ts';
 import { listOffers, type Offer } from './actions.ts';
 import { equals, READS_AT_A_TIME, unlessRefused, type Vra7Api } from './api.ts';
 import { readDisks } from './disks.ts';
-import { checkGroupIsVisible } from './groups.ts';
+import { checkGroupIsVisible, seesWholeGroup } from './groups.ts';
 import type { Inspection } from './inspection.ts';
 import { progressOf, readRequest } from './requests.ts';
 import { checkIdle, readResource } from './resources.ts';
@@ -46,8 +47,8 @@ export async function observe(api: Vra7Api, subject: Subject, purpose: Purpose =
   if (!platformId) return absent;
   const found = await readDeployment(api, platformId);
   if (!found) {
-    await checkGroupIsVisible(api, subject);
-    return absent;
+    const group = await checkGroupIsVisible(api, subject);
+    return absentUnlessHidden(api.name, subject, () => seesWholeGroup(api, group));
   }
 
   const { deployment, children } = found;

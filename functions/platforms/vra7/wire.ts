@@ -18,14 +18,23 @@ const listOf = <Item extends z.ZodType>(item: Item) =>
 
 /** `code` is the product's own, not an HTTP status. A body may not be JSON at all. */
 const ErrorBody = z
-  .object({ errors: z.array(z.object({ code: maybe(z.number()), message: text, systemMessage: text })) })
+  .object({
+    errors: z.array(
+      z.object({ code: maybe(z.number()), source: maybe(z.string()), message: text, systemMessage: text }),
+    ),
+  })
   .catch({ errors: [] });
 
 export const errorsIn = ({ body }: WireResponse) => ErrorBody.parse(parseJson(body)).errors;
 
+/** The first error can be a generic one, with the field and the reason in those that follow, or in `systemMessage`. */
 export function reasonIn(response: WireResponse): string {
-  const [error] = errorsIn(response);
-  return sentence((error?.message ?? error?.systemMessage ?? 'It gave no reason').slice(0, 2000));
+  const reasons = errorsIn(response).flatMap(({ source, message, systemMessage }) => {
+    const words = message && systemMessage?.includes(message) ? [message] : [message, systemMessage];
+    const reason = words.flatMap((each) => (each ? sentence(each) : [])).join(' ');
+    return reason ? (source ? `${source}: ` : '') + reason : [];
+  });
+  return sentence([...new Set(reasons)].join(' ').slice(0, 2000) || 'It gave no reason');
 }
 
 export const pageOf = <Item extends z.ZodType>(item: Item) =>

@@ -49,7 +49,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
       if (!platformId) return { ...absent, ...(await locateDisks(api, subject, [])) };
       return source === 'machines'
         ? observeIaas(api, platformId, subject, snapshots)
-        : observeTemplated(api, platformId, subject);
+        : observeTemplated(api, platformId, subject, snapshots);
     },
 
     choose(choice) {

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
 import { sentence } from '../../../model/wording.ts';
 import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
@@ -6,7 +6,7 @@ import { type Http, type HttpRequest, parseJson, type Query } from '../http.ts';
 import { inSession } from '../in-session.ts';
 import type { WireResponse } from '../transport.ts';
 import { logInTo, type Session } from './login.ts';
-import { ErrorBody, pageOf } from './wire.ts';
+import { ErrorBody, pageOf, withoutNulls } from './wire.ts';
 
 export const IAAS_VERSION = '2021-07-15';
 
@@ -125,14 +125,16 @@ export class Vra8Api {
     schema: Schema,
   ): z.output<Schema> {
     if (response.status >= 400) throw this.refusal(request, response);
-    return this.http.json(request, response, schema);
+    return this.http.json(request, response, z.preprocess(withoutNulls, schema));
   }
 
   private refusal({ method, path }: HttpRequest, { status, body }: WireResponse): Refusal {
     const { message = 'It gave no reason' } = ErrorBody.parse(parseJson(body));
+    const needsRole = status === 403 && /^\/(iaas|blueprint)\//.test(path);
     return new Refusal(
       'platform-refused',
-      `${this.name} refused ${method} ${path} with ${status}: ${sentence(message.slice(0, 2000))}`,
+      `${this.name} refused ${method} ${path} with ${status}: ${sentence(message.slice(0, 2000))}` +
+        (needsRole ? ' That service is only for accounts with the Assembler user role.' : ''),
     );
   }
 

@@ -1,6 +1,7 @@
 import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
 import type { RequestIn } from '../call-kind.ts';
-import { createDeployment, makeObject, operate } from './iaas/calls.ts';
+import { createDeployment, operate } from './iaas/calls.ts';
+import { makeObject } from './iaas/making.ts';
 import { requestBlueprint } from './templated/blueprint.ts';
 import { requestCatalogItem } from './templated/catalog.ts';
 import { runAction } from './templated/day2.ts';

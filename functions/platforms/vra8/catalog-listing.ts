@@ -3,7 +3,8 @@ import type { CatalogEntry } from '../../../model/api.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type InputSchema, summariseInputs } from '../inputs.ts';
 import { READS_AT_A_TIME, type Vra8Api } from './api.ts';
-import { listFlavors, listImages, listNetworks } from './iaas/check.ts';
+import { listFlavors, listImages, listNetworks } from './iaas/fabric.ts';
+import { regionsOf } from './iaas/zones.ts';
 import { blueprintSchemaOf, listBlueprints } from './templated/blueprint.ts';
 import { itemSchemaOf, listCatalog } from './templated/catalog.ts';
 
@@ -26,15 +27,19 @@ export async function listEverything(api: Vra8Api, projectId: string): Promise<C
       inputs: summariseInputs(await schemaOf(api, id)),
     }));
 
+  const regions = await regionsOf(api, projectId);
   return [
     ...(await withInputs('catalog', await listCatalog(api, projectId), itemSchemaOf)),
     ...(await withInputs('blueprint', await listBlueprints(api, projectId).catch(orNone), blueprintSchemaOf)),
-    ...(await listImages(api).catch(orNone)).map(({ name }) => ({ kind: 'image' as const, name })),
-    ...(await listFlavors(api).catch(orNone)).map(({ name, cpus, memoryMb }) => ({
+    ...(await listImages(api, regions).catch(orNone)).map(({ name }) => ({ kind: 'image' as const, name })),
+    ...(await listFlavors(api, regions).catch(orNone)).map(({ name, cpus, memoryMb }) => ({
       kind: 'size' as const,
       name,
       description: cpus && memoryMb ? `${cpus} CPU, ${memoryMb} MB` : undefined,
     })),
-    ...(await listNetworks(api).catch(orNone)).map(({ name }) => ({ kind: 'network' as const, name })),
+    ...(await listNetworks(api, regions).catch(orNone)).map(({ name }) => ({
+      kind: 'network' as const,
+      name,
+    })),
   ];
 }

@@ -2,11 +2,13 @@
 import type { Request, RequestTo } from '../../../model/actions.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeploymentSpec, MachineSpec } from '../../../model/spec.ts';
+import { type DeploymentSpec, disksIn, type MachineSpec } from '../../../model/spec.ts';
 import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts';
 import { ofKind } from '../../rules/goals/change.ts';
+import { machinesMatching } from '../../rules/goals/select.ts';
 import type { Vra8Api } from './api.ts';
 import { checkMachines, lookUpSizes } from './iaas/check.ts';
+import { checkDisksOnTemplate, checkPlacing } from './placing.ts';
 import { projectIdOf } from './project.ts';
 import { checkBlueprintRequest } from './templated/blueprint.ts';
 import { checkCatalogRequest, checkNameIsFree } from './templated/catalog.ts';
@@ -25,12 +27,14 @@ export async function checkRequest(
     case 'provision':
       return checkProvision(api, subject, request.spec);
     case 'add-machines':
-      return {
-        recipes: await checkMachines(api, request.machines),
-        sizes: await sizesOf(api, request.machines),
-      };
+      return checkNewMachines(api, await projectIdOf(api, subject), request.machines);
+    case 'add-disk': {
+      const disks = [{ ...request, prefix: '' }];
+      if (subject.adapterState.source !== 'machines') await checkDisksOnTemplate(api, disks);
+      return checkPlacing(api, disks);
+    }
     case 'resize':
-      return request.size ? { sizes: await lookUpSizes(api, [{ size: request.size, field: 'size' }]) } : {};
+      return checkResize(api, subject, request, preview);
     case 'run':
       return checkRun(api, subject, request, preview);
     case 'update-inputs':
@@ -42,30 +46,52 @@ export async function checkRequest(
   }
 }
 
-function sizesOf(api: Vra8Api, machines: MachineSpec[]) {
-  return lookUpSizes(
-    api,
-    machines.map(({ size }, index) => ({ size, field: `machines[${index}].size` })),
-  );
-}
-
-async function checkProvision(
+async function checkResize(
   api: Vra8Api,
   subject: Subject,
-  { catalog, blueprint, template, machines = [] }: DeploymentSpec,
+  { size, machines: names }: RequestTo<'resize'>,
+  preview: Preview | undefined,
 ): Promise<Checked> {
+  if (!size) return {};
+  const all = preview?.seen.machines ?? [];
+  const machines = names?.flatMap((name) => machinesMatching(name, all)) ?? all;
+  return {
+    sizes: await lookUpSizes(api, await projectIdOf(api, subject), [{ size, field: 'size' }], machines),
+  };
+}
+
+async function checkNewMachines(api: Vra8Api, projectId: string, machines: MachineSpec[]): Promise<Checked> {
+  const placed = machines.map((machine, index) => ({ ...machine, prefix: `machines[${index}].` }));
+  return {
+    ...(await checkMachines(api, projectId, machines)),
+    ...(await checkPlacing(api, [...placed, ...disksIn(machines)])),
+  };
+}
+
+async function checkProvision(api: Vra8Api, subject: Subject, spec: DeploymentSpec): Promise<Checked> {
+  const { catalog, blueprint, template, machines = [] } = spec;
   if (template)
     throw new Refusal('unsupported', 'vRA 8 takes no ARM template. Give catalog, blueprint or machines.');
   const project = { id: await projectIdOf(api, subject), name: subject.placement };
-  let checked: Checked;
-  if (catalog) checked = await checkCatalogRequest(api, catalog, project);
-  else if (blueprint) checked = await checkBlueprintRequest(api, blueprint, project);
-  else checked = { recipes: await checkMachines(api, machines) };
+  const source = catalog
+    ? await checkCatalogRequest(api, catalog, project)
+    : blueprint && (await checkBlueprintRequest(api, blueprint, project));
+  const checked = await (source ? checkSetUp : checkNewMachines)(api, project.id, machines);
 
   // A retry may find its own deployment under the name.
   if (!subject.adapterState.projectId) await checkNameIsFree(api, subject.name);
-  const adapterState = { projectId: project.id, source: (catalog ?? blueprint) ? 'template' : 'machines' };
-  return { ...checked, adapterState, sizes: await sizesOf(api, machines) };
+  const adapterState = { projectId: project.id, source: source ? 'template' : 'machines' };
+  return { ...source, ...checked, secrets: { ...source?.secrets, ...checked.secrets }, adapterState };
+}
+
+/** What a spec asks of the machines that its template makes. */
+async function checkSetUp(api: Vra8Api, projectId: string, machines: MachineSpec[]): Promise<Checked> {
+  const wanted = machines.map(({ size }, index) => ({ size, field: `machines[${index}].size` }));
+  await checkDisksOnTemplate(api, disksIn(machines));
+  return {
+    ...(await checkPlacing(api, disksIn(machines))),
+    sizes: await lookUpSizes(api, projectId, wanted, []),
+  };
 }
 
 async function checkInputs(

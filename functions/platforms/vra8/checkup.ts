@@ -5,15 +5,34 @@ import type { Sessions, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Checkup } from '../../lifecycle/ports/checkup.ts';
 import { loginProbe, networkProbes } from '../checkup.ts';
 import type { Http } from '../http.ts';
-import { IAAS_VERSION, Vra8Api } from './api.ts';
+import { IAAS_VERSION, unlessRefused, Vra8Api } from './api.ts';
 import { orNone } from './catalog-listing.ts';
-import { listImages } from './iaas/check.ts';
-import { logInTo } from './login.ts';
+import { listImages } from './iaas/fabric.ts';
+import { regionsOf } from './iaas/zones.ts';
+import { isRelease9, logInTo } from './login.ts';
 import { projectIdOf } from './project.ts';
 import { listBlueprints } from './templated/blueprint.ts';
 import { listCatalog } from './templated/catalog.ts';
 
 const About = z.object({ supportedApis: z.array(z.object({ apiVersion: z.string() })) });
+
+async function checkVersion(http: Http, api: Vra8Api): Promise<string> {
+  const isServed = await api.isFound('/iaas/api/about', {}).catch(unlessRefused);
+  if (isServed === undefined) {
+    await api.require('/catalog/api/items', z.unknown(), { $top: 1 });
+    return 'It serves the catalog. The IaaS service refuses this account, so deployments can come only from the catalog.';
+  }
+  if (!isServed && (await isRelease9(http)))
+    throw new Refusal(
+      'endpoint-misconfigured',
+      'This organization of VCF Automation 9 has no IaaS API, so it is probably an All Apps organization.',
+    );
+  const offered = (await api.require('/iaas/api/about', About)).supportedApis.map(
+    ({ apiVersion }) => apiVersion,
+  );
+  if (offered.includes(IAAS_VERSION)) return `It serves the API of ${IAAS_VERSION}.`;
+  throw new Refusal('endpoint-misconfigured', `It serves only the APIs of ${listOf(offered)}.`);
+}
 
 export function checkup(http: Http, sessions: Sessions, subject: Subject): Checkup {
   const api = new Vra8Api(http, sessions);
@@ -27,13 +46,8 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
       '{username, password, domain?} or {refreshToken}. VCF Automation 9 takes only the token, and needs org.',
     ),
     version: {
-      async run() {
-        const { supportedApis } = await api.require('/iaas/api/about', About);
-        const offered = supportedApis.map(({ apiVersion }) => apiVersion);
-        if (offered.includes(IAAS_VERSION)) return `It serves the API of ${IAAS_VERSION}.`;
-        throw new Refusal('endpoint-misconfigured', `It serves only the APIs of ${listOf(offered)}.`);
-      },
-      remedy: `Use a release of vRA that serves the IaaS API of ${IAAS_VERSION}, and an account with a service role in it.`,
+      run: () => checkVersion(http, api),
+      remedy: `Use a release of vRA that serves the IaaS API of ${IAAS_VERSION}, and an account with a service role in it. On VCF Automation 9, set org to a VM Apps organization.`,
     },
     placement: {
       run: () => projectIdOf(api, subject).then(() => `The project ${placement} is there.`),
@@ -45,7 +59,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
         const [items, blueprints, images] = await Promise.all([
           listCatalog(api, projectId),
           listBlueprints(api, projectId).catch(orNone),
-          listImages(api).catch(orNone),
+          listImages(api, await regionsOf(api, projectId)).catch(orNone),
         ]);
         if (items.length + blueprints.length + images.length === 0)
           throw new Refusal('platform-refused', `The account sees nothing to deploy in ${placement}.`);

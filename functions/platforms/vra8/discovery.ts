@@ -4,8 +4,10 @@ import type { Importable } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
 import { path } from '../http.ts';
-import type { Vra8Api } from './api.ts';
-import { lastSegment, Named } from './wire.ts';
+import { unlessRefused, type Vra8Api } from './api.ts';
+import { orNone } from './catalog-listing.ts';
+import { findProject, listProjects } from './project.ts';
+import { lastSegment } from './wire.ts';
 
 const InProject = z.object({
   id: z.string(),
@@ -41,10 +43,10 @@ export function discoveryOf(api: Vra8Api): Discovery {
 
 async function list(api: Vra8Api): Promise<Importable[]> {
   const [projects, templated, built, devices] = await Promise.all([
-    api.list('/iaas/api/projects', Named, counted),
+    listProjects(api),
     api.list('/deployment/api/deployments', InProject),
-    api.list('/iaas/api/deployments', InProject, counted),
-    api.list('/iaas/api/block-devices', Device, counted),
+    api.list('/iaas/api/deployments', InProject, counted).catch(orNone),
+    api.list('/iaas/api/block-devices', Device, counted).catch(orNone),
   ]);
   const placements = new Map(projects.map(({ id, name }) => [id, name]));
   const listed = (kind: Importable['kind'], { id, name, projectId }: InProject): Importable => ({
@@ -66,7 +68,12 @@ async function located(
   { id, name, projectId }: InProject,
   source: 'template' | 'machines',
 ): Promise<Located> {
-  const project = await api.require(path`/iaas/api/projects/${projectId}`, Named);
+  const project = await findProject(api, projectId);
+  if (!project)
+    throw new Refusal(
+      'platform-refused',
+      `The account for ${api.name} does not see the project that ${name} is in.`,
+    );
   return {
     kind,
     platformId: id,
@@ -84,7 +91,7 @@ async function locateDeployment(api: Vra8Api, id: string): Promise<Located | und
     : undefined;
   if (known && (known.catalogItemId ?? known.blueprintId))
     return located(api, 'deployment', known, 'template');
-  const built = await api.get(path`/iaas/api/deployments/${id}`, InProject);
+  const built = await api.get(path`/iaas/api/deployments/${id}`, InProject).catch(unlessRefused);
   if (built) return located(api, 'deployment', built, 'machines');
   return known && located(api, 'deployment', known, 'template');
 }

@@ -64,12 +64,19 @@ async function exchangeOn8(http: Http, refreshToken: string): Promise<Session> {
 }
 
 /** Only VCF Automation 9 and later serve this file with such a version in it. */
-async function isRelease9(http: Http): Promise<boolean> {
-  const { status, body } = await http.send({ method: 'GET', path: '/automation/config.json' });
+export async function isRelease9(http: Http): Promise<boolean> {
+  // A load balancer in front of release 8 may redirect it. If the address itself is wrong, the login says so next.
+  const { status, body = '' } =
+    (await http.send({ method: 'GET', path: '/automation/config.json' }).catch(unlessMisconfigured)) ?? {};
   const encoded = z.object({ applicationVersion: z.string() }).safeParse(parseJson(body))
     .data?.applicationVersion;
   const major = /(\d+)(\.\d+){3}/.exec(Buffer.from(encoded ?? '', 'base64').toString())?.[1];
   return status === 200 && Number(major) >= 9;
+}
+
+function unlessMisconfigured(error: unknown): undefined {
+  if (error instanceof Refusal && error.problem.code === 'endpoint-misconfigured') return undefined;
+  throw error;
 }
 
 async function exchangeOn9(http: Http, refreshToken: string): Promise<Session> {

@@ -51,4 +51,5 @@ export const vra8 = {
   privacy,
   support: ({ source }) => (source === 'machines' ? fromMachines : fromTemplate),
   hasCatalogVersions: true,
+  placesDisks: true,
 } satisfies Manifest;

@@ -4,6 +4,19 @@ import { Inputs } from '../../../model/fields.ts';
 import type { Power } from '../../../model/observation.ts';
 import { InputSchema } from '../inputs.ts';
 
+/** In these a null is a user's value. */
+const freeForm = ['inputs', 'outputs', 'schema'];
+
+/** A field that is null is read as one that was left out. */
+export function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (typeof value !== 'object' || value === null) return value;
+  const present = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(
+    present.map(([key, field]) => [key, freeForm.includes(key) ? field : withoutNulls(field)]),
+  );
+}
+
 export const Named = z.object({ id: z.string(), name: z.string() });
 
 export const CatalogItem = Named.extend({
@@ -49,23 +62,31 @@ export const isMachineType = (type: string) => /^Cloud\.(.+\.)?(Machine|Instance
 export const Count = z.coerce.number().optional().catch(undefined);
 const Words = z.string().optional().catch(undefined);
 
+const ListedDisk = z.object({
+  name: z.string().catch(''),
+  type: Words,
+  capacityGb: Count,
+  bootOrder: Count,
+  deviceName: Words,
+  resourceLink: Words,
+});
+export type ListedDisk = z.infer<typeof ListedDisk>;
+
 export const MachineProperties = z.object({
+  region: Words,
   resourceName: Words,
   componentType: Words,
   powerState: Words,
   address: Words,
   cpuCount: Count,
   coreCount: Count,
-  hasSnapshots: z.stringbool().or(z.boolean()).catch(false),
+  hasSnapshots: z.stringbool().or(z.boolean()).optional().catch(undefined),
   totalMemoryMB: Count,
   networks: z.array(z.object({ address: Words })).catch([]),
   storage: z
-    .object({
-      disks: z.array(
-        z.object({ name: Words, type: Words, capacityGb: Count, bootOrder: Count, resourceLink: Words }),
-      ),
-    })
-    .catch({ disks: [] }),
+    .object({ disks: z.array(ListedDisk) })
+    .optional()
+    .catch(undefined),
 });
 
 export const Request = Named.extend({

@@ -1,6 +1,6 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { isOpen } from '../operations/calls.ts';
-import { latestOf } from '../time.ts';
+import { latestOf, MINUTE } from '../time.ts';
 import type { PolicyContext, ScheduledTask } from './scheduled-task.ts';
 
 /** Within one interval of the last look, at a point in it that depends on the id, so that a fleet is spread out. */
@@ -9,11 +9,15 @@ export function refreshTasks(
   { refreshEverySeconds }: PolicyContext,
 ): ScheduledTask[] {
   const { id, createdAt, observed, automation, work } = record;
-  const latest =
-    Date.parse(latestOf(observed.at ?? automation.refreshAskedAt ?? createdAt, automation.refreshAskedAt)) +
-    refreshEverySeconds * 1000;
+  const last = Date.parse(
+    latestOf(observed.at ?? automation.refreshAskedAt ?? createdAt, automation.refreshAskedAt),
+  );
+  const latest = last + refreshEverySeconds * 1000;
   const spacing = refreshEverySeconds * 500;
-  const at = new Date(latest - ((latest - parseInt(id.slice(0, 8), 16)) % spacing)).toISOString();
+  const usual = latest - ((latest - parseInt(id.slice(0, 8), 16)) % spacing);
+  // An address can come well after its machine. The pause doubles, since some machines never get one.
+  const waited = observed.lacksAddressSince ? last - Date.parse(observed.lacksAddressSince) : Infinity;
+  const at = new Date(Math.min(usual, last + Math.max(MINUTE * 1000, waited))).toISOString();
 
   // Only an operation follows a call to its end.
   if (

@@ -4,7 +4,7 @@ import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { invalidFields, Refusal } from '../../../model/problem.ts';
 import type { Remedy } from '../../../model/remedy.ts';
-import { type DeploymentSpec, fixedAtCreation, sourceOf } from '../../../model/spec.ts';
+import { type DeploymentSpec, diskSettings, fixedAtCreation, sourceOf } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
 import { sameName } from '../goals/context.ts';
 import { machinesInFile } from '../goals/select.ts';
@@ -87,13 +87,27 @@ export function checkNothingIsReplaced(
 
   spec.machines?.forEach((machineSpec, index) => {
     const [machine] = machinesInFile(machineSpec.name, observed.latest?.machines ?? []);
-    const made = madeFrom(desiredSpec, (machine ?? machineSpec).name);
+    const isItsEntry = ({ name }: Named) => machinesInFile(name, machine ? [machine] : []).length > 0;
+    const made = listsMachines
+      ? madeFrom(desiredSpec, (machine ?? machineSpec).name)
+      : desiredSpec.spec?.machines?.find(isItsEntry);
     const advice =
       'A machine is never replaced implicitly: add one under a new name, and then take this one out.';
     for (const field of fixedAtCreation) {
       if (machine && (made ?? (desiredSpec.spec && !listsMachines)))
         check(`machines[${index}].${field}`, made?.[field], machineSpec[field], advice);
     }
+    machineSpec.disks?.forEach((disk, position) => {
+      const isIt = (other: Named) => sameName(other.name, disk.name);
+      const first = machine?.disks.some(isIt) ? made?.disks?.find(isIt) : undefined;
+      for (const field of first ? diskSettings : [])
+        check(
+          `machines[${index}].disks[${position}].${field}`,
+          first?.[field],
+          disk[field],
+          'Add a disk under a new name.',
+        );
+    });
   });
 }
 

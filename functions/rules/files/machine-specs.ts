@@ -40,11 +40,10 @@ export function specsToRepair(
     if (!machine && !made)
       throw cannotRepair(`Tenure did not make ${name}, and does not know its image`, record);
 
-    const disks = wanted.disks.map(({ name, platformId, sizeGb }) => ({
-      name,
-      sizeGb,
-      keep: items.get(platformId)?.keep,
-    }));
+    const disks = wanted.disks.map(({ name, platformId, sizeGb }) => {
+      const { constraints, properties } = made?.disks?.find((disk) => disk.name === name) ?? {};
+      return { name, sizeGb, keep: items.get(platformId)?.keep, constraints, properties };
+    });
     const grown = machine?.disks.find((disk) =>
       wanted.disks.some(({ platformId, sizeGb }) => platformId === disk.platformId && sizeGb < disk.sizeGb),
     );

@@ -11,7 +11,7 @@ import type {
 } from '../../../model/observation.ts';
 import type { Size } from '../../../model/payload.ts';
 import type { Hardware, KeptDisk } from '../../../model/records.ts';
-import type { DeploymentSpec, MachineSpec, NetworkSpec } from '../../../model/spec.ts';
+import type { DeploymentSpec, DiskSpec, MachineSpec, NetworkSpec } from '../../../model/spec.ts';
 
 /** A wanted machine that has gone or, with `disk`, a wanted disk of one that has not. */
 export interface Missing {
@@ -31,7 +31,10 @@ export type Change = { key: string } & (
   | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }
   /** `live`: it may work while the machine runs. `restarts`: stopping the machine is allowed, and may be needed. */
   | { kind: 'resize'; machine: Machine; to: Size; live: boolean; restarts: boolean }
-  | { kind: 'add-disk'; machine: Machine; name: string; sizeGb: number; keep: boolean }
+  | ({ kind: 'add-disk'; machine: Machine; name: string; sizeGb: number; keep: boolean } & Pick<
+      DiskSpec,
+      'constraints' | 'properties'
+    >)
   | { kind: 'attach-disk'; machine: Machine; disk: Disk }
   | { kind: 'detach-disk'; machine: Machine; disk: Disk }
   /** A loose disk has no `machine`. */

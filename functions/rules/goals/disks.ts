@@ -65,7 +65,7 @@ function nameIsTaken(
 function blankDiskNeed(asked: DiskRequestOnMachine, context: GoalContext): Change | undefined {
   const {
     machine,
-    disk: { name, sizeGb = 0, keep = false },
+    disk: { name, sizeGb = 0, keep = false, constraints, properties },
   } = asked;
   const present = machine.disks.find((disk) => sameName(disk.name, name));
   // An independent disk is made first, and attached by a second call.
@@ -74,7 +74,16 @@ function blankDiskNeed(asked: DiskRequestOnMachine, context: GoalContext): Chang
   );
   const namesake = present ?? made;
   if (!namesake)
-    return { kind: 'add-disk', key: `add-disk ${machine.platformId} ${name}`, machine, name, sizeGb, keep };
+    return {
+      kind: 'add-disk',
+      key: `add-disk ${machine.platformId} ${name}`,
+      machine,
+      name,
+      sizeGb,
+      keep,
+      constraints,
+      properties,
+    };
   if (namesake === made && made.broken) return deleting(made);
 
   if (namesake.foreign) throw nameIsTaken(asked, namesake, 'that someone else attached');

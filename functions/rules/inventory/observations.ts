@@ -37,12 +37,26 @@ export function recordObservation(
     next = noteLosses(next, lostIds, at);
     next = noteSnapshotsTaken(next, before, latest);
   }
-  next = revised(noteSighting(next, before, at), { observed: { at } });
+  next = revised(noteSighting(next, before, at), {
+    observed: { at, lacksAddressSince: lacksAddressSince(record, latest, at) },
+  });
 
   const hasGone = statusOf(next) === 'missing' && statusOf(record) !== 'missing';
   return hasGone
     ? withEvent(next, { type: 'deployment.missing', at, message: whyMissing(next, before, at) })
     : next;
+}
+
+function lacksAddressSince(
+  { observed }: DeploymentRecord,
+  latest: Observation,
+  at: string,
+): string | undefined {
+  const lacking = (seen?: Observation) =>
+    (seen?.machines ?? []).filter(({ power, addresses }) => power === 'on' && addresses.length === 0);
+  const [before, now] = [byId(lacking(observed.latest)), lacking(latest)];
+  if (now.length === 0) return undefined;
+  return now.every(({ platformId }) => before.has(platformId)) ? observed.lacksAddressSince : at;
 }
 
 /** The record as it would be with this observation. */

@@ -1,80 +1,65 @@
 // Turns the names in a machine's spec into what the IaaS service takes.
 import * as z from 'zod';
+import type { Machine } from '../../../../model/observation.ts';
 import type { Size } from '../../../../model/payload.ts';
-import { type FieldError, invalidFields } from '../../../../model/problem.ts';
+import { invalidFields } from '../../../../model/problem.ts';
 import type { MachineSpec } from '../../../../model/spec.ts';
 import { pickByName } from '../../pick.ts';
 import type { Vra8Api } from '../api.ts';
-import { Named } from '../wire.ts';
-import { Mappings } from './wire.ts';
+import { listFlavors, listImages, listNetworks, sizeCalled } from './fabric.ts';
+import { regionsOf } from './zones.ts';
 
 /** `isExact` says that the flavor already has the size that was asked for. */
 export const Recipe = z.object({ flavor: z.string(), isExact: z.boolean(), networkIds: z.array(z.string()) });
 
-export interface Flavor extends Size {
-  id: string;
-  name: string;
-}
+const notOnVra8 = {
+  hostname: 'vRA 8 has no such setting. Set it in userData.',
+  storageProfile: 'vRA 8 picks the storage itself. Leave it out.',
+  placementPolicy: 'vRA 8 places a machine by tags. Use constraints.',
+  customization: 'vRA 8 has no such settings. Use userData, or an image that has them.',
+} as const;
+const NO_ADDRESSING = 'On vRA 8 the network profile decides this. Leave it out, or give an address.';
 
-async function mappingsOf(api: Vra8Api, what: 'images' | 'flavors'): Promise<Flavor[]> {
-  const { content } = await api.require(`/iaas/api/${what}`, Mappings);
-  const byName = new Map(content.flatMap(({ mapping }) => Object.entries(mapping)));
-  return [...byName].map(([name, { cpuCount, memoryInMB }]) => ({
-    id: name,
-    name,
-    cpus: cpuCount,
-    memoryMb: memoryInMB,
-  }));
-}
-
-export const listImages = (api: Vra8Api) => mappingsOf(api, 'images');
-
-/** The smallest first. */
-export async function listFlavors(api: Vra8Api): Promise<Flavor[]> {
-  return (await mappingsOf(api, 'flavors')).sort(
-    (a, b) => (a.cpus ?? 0) - (b.cpus ?? 0) || (a.memoryMb ?? 0) - (b.memoryMb ?? 0),
-  );
-}
-
-export const listNetworks = (api: Vra8Api) => api.list('/iaas/api/fabric-networks', Named, { $count: true });
-
-/** The sizes that these name, by name. */
+/** The sizes that these name, by name. `toResize` are the machines that are to take them, unless they are new. */
 export async function lookUpSizes(
   api: Vra8Api,
-  machineSpecs: { size?: string; field: string }[],
+  projectId: string,
+  wanted: { size?: string; field: string }[],
+  toResize?: Machine[],
 ): Promise<Record<string, Size>> {
-  if (!machineSpecs.some(({ size }) => size)) return {};
-  const flavors = await listFlavors(api);
-  const picked = machineSpecs.flatMap(({ size, field }) =>
-    size ? pickByName(flavors, { name: size, what: 'flavor', field }) : [],
+  if (!wanted.some(({ size }) => size)) return {};
+  const regions = await regionsOf(api, projectId);
+  const theirs = toResize?.map(({ adapterState }) => String(adapterState?.region)) ?? [];
+  const areKnown = theirs.length > 0 && theirs.every((region) => regions.includes(region));
+  const flavors = await listFlavors(api, areKnown ? theirs : regions);
+  return Object.fromEntries(
+    wanted.flatMap(({ size, field }) => (size ? [[size, sizeCalled(flavors, size, field, !!toResize)]] : [])),
   );
-  return Object.fromEntries(picked.map(({ id, ...size }) => [id, size]));
 }
 
-export async function checkMachines(
-  api: Vra8Api,
-  machines: MachineSpec[],
-): Promise<Record<string, z.infer<typeof Recipe>>> {
-  const unsupported = machines.flatMap(({ hostname, storageProfile }, index): FieldError[] => [
-    ...(hostname
-      ? [{ path: `machines[${index}].hostname`, message: 'vRA 8 has no such setting. Set it in userData.' }]
-      : []),
-    ...(storageProfile
-      ? [
-          {
-            path: `machines[${index}].storageProfile`,
-            message: 'vRA 8 picks the storage itself. Leave it out.',
-          },
-        ]
-      : []),
+function checkSettings(machines: MachineSpec[]): void {
+  const errors = machines.flatMap((machine, index) => [
+    ...Object.entries(notOnVra8)
+      .filter(([field]) => machine[field as keyof typeof notOnVra8] !== undefined)
+      .map(([field, message]) => ({ path: `machines[${index}].${field}`, message })),
+    ...(machine.networks ?? []).flatMap(({ addressing }, position) =>
+      addressing
+        ? { path: `machines[${index}].networks[${position}].addressing`, message: NO_ADDRESSING }
+        : [],
+    ),
   ]);
-  if (unsupported.length > 0) throw invalidFields(unsupported);
+  if (errors.length > 0) throw invalidFields(errors);
+}
 
+export async function checkMachines(api: Vra8Api, projectId: string, machines: MachineSpec[]) {
+  checkSettings(machines);
+  const regions = await regionsOf(api, projectId);
   const [images, flavors, networks] = await Promise.all([
-    listImages(api),
-    listFlavors(api),
-    listNetworks(api),
+    listImages(api, regions),
+    listFlavors(api, regions),
+    listNetworks(api, regions),
   ]);
+  const sizes: Record<string, Size> = {};
   const recipes = machines.map(({ name, image = '', size, cpus, memoryMb, networks: wanted = [] }, index) => {
     const field = `machines[${index}]`;
     pickByName(images, { name: image, what: 'image mapping', field: `${field}.image` });
@@ -82,17 +67,18 @@ export async function checkMachines(
     const exact = flavors.find(
       (flavor) => (cpus ?? flavor.cpus) === flavor.cpus && (memoryMb ?? flavor.memoryMb) === flavor.memoryMb,
     );
-    const flavor = pickByName(flavors, {
-      name: size ?? (exact ?? flavors[0])?.name ?? '',
-      what: 'flavor',
-      field: `${field}.size`,
-    });
+    const flavor = size ?? (exact ?? flavors[0])?.name ?? '';
+    const found = sizeCalled(flavors, flavor, `${field}.size`, false);
+    if (size && found.cpus) sizes[size] = found;
     const networkIds = wanted.map(
       (network, position) =>
         pickByName(networks, { name: network.name, what: 'network', field: `${field}.networks[${position}]` })
           .id,
     );
-    return [name, { flavor: flavor.name, isExact: exact !== undefined, networkIds }] as const;
+    return [
+      name,
+      { flavor, isExact: exact !== undefined, networkIds } satisfies z.infer<typeof Recipe>,
+    ] as const;
   });
-  return Object.fromEntries(recipes);
+  return { recipes: Object.fromEntries(recipes), sizes };
 }

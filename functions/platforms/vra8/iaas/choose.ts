@@ -2,14 +2,14 @@ import type { Machine } from '../../../../model/observation.ts';
 import { Refusal } from '../../../../model/problem.ts';
 import type { CallIntent } from '../../../../model/records.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
-import { type Change, type NeedOf, resizeKey } from '../../../rules/goals/change.ts';
+import type { Change, NeedOf } from '../../../rules/goals/change.ts';
 import { warningFor } from '../../forced-off.ts';
 import { path } from '../../http.ts';
 import type { Call, PlatformRequest } from '../call-kinds.ts';
 import { bestOf, callFor, onceOnly, unsupported } from '../../ways.ts';
 import { fromMachines } from '../manifest.ts';
 import { storedProjectId } from '../project.ts';
-import { Recipe } from './check.ts';
+import { newBlockDevice, newMachine } from './orders.ts';
 
 type Operation = Omit<Extract<PlatformRequest, { kind: 'operation' }>, 'kind'>;
 
@@ -191,49 +191,6 @@ export function waysForIndependentDisk(change: Change, subject: Subject): Call[]
     default:
       return undefined;
   }
-}
-
-function newMachine(change: NeedOf<'create-machine'>, { platformId, adapterState }: Subject): Call {
-  const { name, image, networks = [], userData } = change.spec;
-  const { flavor, isExact, networkIds } = Recipe.parse(change.recipe);
-  const nics = networks.map(({ address }, deviceIndex) => ({
-    fabricNetworkId: networkIds[deviceIndex],
-    deviceIndex,
-    addresses: address && [address],
-  }));
-  const json = {
-    name,
-    projectId: storedProjectId(adapterState),
-    deploymentId: platformId,
-    image,
-    flavor,
-    ...(nics.length > 0 && { nics }),
-    ...(userData && { bootConfig: { content: userData } }),
-  };
-  const covers = [change.key, ...(isExact ? [resizeKey(name)] : [])];
-  const request = { kind: 'make' as const, collection: '/iaas/api/machines' as const, json };
-  return callFor(change, 'iaas', `Create ${name}`, request, {
-    ...onceOnly,
-    covers,
-    makes: { kind: 'machine', name },
-  });
-}
-
-/** It is made outside the deployment, so that deleting the deployment can never take it along. */
-function newBlockDevice(change: NeedOf<'add-disk'>, { adapterState }: Subject): Call {
-  const {
-    machine: { platformId: machineId },
-    name,
-    sizeGb,
-    keep,
-  } = change;
-  const json = { name, projectId: storedProjectId(adapterState), capacityInGB: sizeGb, persistent: keep };
-  const forMachine = adapterState.source === 'machines' ? undefined : machineId;
-  const request = { kind: 'make' as const, collection: '/iaas/api/block-devices' as const, json, forMachine };
-  return callFor(change, 'iaas', `Create disk ${name}`, request, {
-    ...onceOnly,
-    makes: { kind: 'disk', name, keep, independent: true, machineId },
-  });
 }
 
 function waysToResize(change: NeedOf<'resize'>): Call[] {

@@ -5,7 +5,7 @@ import type { InventoryItem } from '../../../../model/records.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
-import { checkProjectIsVisible } from '../project.ts';
+import { checkProjectIsVisible, confirmGone } from '../project.ts';
 import { isMachine, leaseEndOf, listResources, toMachine } from '../templated/observe.ts';
 import { Deployment, Named, pageOf, powerOf } from '../wire.ts';
 import { isBootDisk, locateDisks, toDisk } from './disks.ts';
@@ -20,7 +20,7 @@ export async function observeIaas(
 ): Promise<Observation> {
   const deployment = await api.get(path`/iaas/api/deployments/${id}`, IaasObject);
   const found = await findMachines(api, id, subject);
-  if (!deployment) await checkProjectIsVisible(api, subject);
+  const gone = deployment ? undefined : await confirmGone(api, id, subject);
 
   const { sized, platformExpiresAt } = deployment
     ? await fromDeploymentService(api, id, found.length > 0)
@@ -48,9 +48,11 @@ export async function observeIaas(
       disks: await disksOn(api, machine, known, !seenBefore.has(platformId)),
       snapshots: snapshots?.map((snapshot) => ({ name: snapshot.name, platformId: snapshot.id })),
       marker: markerOn(machine),
+      adapterState: { region: machine.externalRegionId },
     };
   });
   return {
+    ...gone,
     exists: deployment !== undefined,
     ...(await locateDisks(api, subject, machines)),
     others: deployment ? [{ kind: 'deployment', name: deployment.name, platformId: id }] : [],

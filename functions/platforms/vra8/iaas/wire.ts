@@ -6,6 +6,8 @@ export const IaasObject = z.object({
   id: z.string(),
   name: z.string().default(''),
   deploymentId: z.string().optional(),
+  externalRegionId: z.string().optional(),
+  cloudAccountIds: z.array(z.string()).optional(),
   provisioningStatus: z.string().optional(),
   tags: z.array(z.object({ key: z.string(), value: z.string().optional() })).default([]),
 });
@@ -39,7 +41,10 @@ export type Tracker = z.infer<typeof Tracker>;
 /** Images and flavors come as one mapping for each region. */
 export const Mappings = z.object({
   content: z.array(
-    z.object({ mapping: z.record(z.string(), z.object({ cpuCount: Count, memoryInMB: Count })) }),
+    z.object({
+      externalRegionId: z.string().optional(),
+      mapping: z.record(z.string(), z.object({ cpuCount: Count, memoryInMB: Count })).default({}),
+    }),
   ),
 });
 

@@ -11,9 +11,11 @@ import { fromTemplate } from '../manifest.ts';
 import { storedProjectId } from '../project.ts';
 import { SourceData } from './catalog.ts';
 import type { ActionRequest } from './day2.ts';
+import { linkTo } from './disks.ts';
 import { CHANGE_LEASE } from './lease.ts';
 import { actionIdOn } from './observe.ts';
 import { targetOf, wishesToRun } from './offers.ts';
+import { resizeInputs } from './resize.ts';
 import { UPDATE } from './update.ts';
 
 /** One call at a time, since vRA refuses a second request on a deployment while one runs. */
@@ -29,7 +31,12 @@ function runCall(change: NeedOf<'run'>, subject: Subject): Call {
   return callFor(change, 'action', summary, { kind: 'action', ...wishesToRun(change, subject) }, onceOnly);
 }
 
-const diskLink = ({ platformId }: Disk) => `/resources/disks/${platformId}`;
+/** Puts a disk in one of an action's inputs. */
+const picking = (input: string, disk: Disk, more = {}): Partial<ActionRequest> => ({
+  fill: ({ properties }) => ({ [input]: linkTo(disk, properties?.[input]), ...more }),
+});
+const rebootOf = (machine: Machine) =>
+  actionIdOn(machine, '').startsWith('Cloud.Azure.') ? 'Restart' : 'Reboot';
 const idsOf = (things: { platformId: string }[] = []) => things.map(({ platformId }) => platformId);
 
 /** The ways to bring a change about, the best first. */
@@ -47,9 +54,9 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
     case 'power':
       return waysToPower(change, choice, subject);
     case 'restart':
-      return on(change.machine, change.how === 'reboot' ? 'Reboot' : 'Reset', {}, onceOnly);
+      return on(change.machine, change.how === 'reboot' ? rebootOf(change.machine) : 'Reset', {}, onceOnly);
     case 'resize':
-      return on(change.machine, 'Resize', { inputs: resizeInputs(change) });
+      return on(change.machine, 'Resize', { fill: (schema) => resizeInputs(change, schema) });
     case 'add-disk': {
       const { machine, name, sizeGb } = change;
       const request = {
@@ -65,10 +72,10 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
     case 'grow-disk': {
       const { machine, disk, sizeGb: capacityGb } = change;
       if (disk.boot) return on(machine, 'Compute.Disk.Resize', { inputs: { capacityGb } });
-      return on(machine, 'Resize.Compute.Disk', { inputs: { selectDisk: diskLink(disk), capacityGb } });
+      return on(machine, 'Resize.Compute.Disk', picking('selectDisk', disk, { capacityGb }));
     }
     case 'delete-disk':
-      return on(change.machine, 'Remove.Disk', { inputs: { diskId: diskLink(change.disk) } });
+      return on(change.machine, 'Remove.Disk', picking('diskId', change.disk));
     case 'snapshot': {
       const { machine, name } = change;
       const request = { inputs: { name }, adds: { besides: idsOf(machine.snapshots) } };
@@ -145,17 +152,6 @@ function creation(
     ...onceOnly,
     makes: { kind: 'deployment', name },
   });
-}
-
-/** vSphere needs the CPUs to be a multiple of the cores in a socket. */
-function resizeInputs({ machine, to }: NeedOf<'resize'>) {
-  const [cpuCount, totalMemoryMB] = [to.cpus ?? machine.cpus, to.memoryMb ?? machine.memoryMb];
-  const coresFit = !cpuCount || cpuCount % Number(machine.adapterState?.coreCount ?? 1) === 0;
-  return {
-    ...(cpuCount && { cpuCount }),
-    ...(totalMemoryMB && { totalMemoryMB }),
-    ...(!coresFit && { coreCount: 1 }),
-  };
 }
 
 function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subject: Subject): Call[] {

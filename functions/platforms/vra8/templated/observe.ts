@@ -1,16 +1,10 @@
 import pLimit from 'p-limit';
-import {
-  absent,
-  type Disk,
-  type Machine,
-  type Observation,
-  type Snapshot,
-} from '../../../../model/observation.ts';
+import type { Machine, Observation, Snapshot } from '../../../../model/observation.ts';
 import { type Subject, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
-import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
-import { locateDisks, readBlockDevice } from '../iaas/disks.ts';
-import { checkProjectIsVisible } from '../project.ts';
+import { READS_AT_A_TIME, unlessRefused, type Vra8Api } from '../api.ts';
+import { locateDisks } from '../iaas/disks.ts';
+import { confirmGone } from '../project.ts';
 import {
   Action,
   Deployment,
@@ -21,21 +15,35 @@ import {
   powerOf,
   Resource,
 } from '../wire.ts';
+import { disksListed, identifyDisks } from './disks.ts';
 
 /** A deployment that a catalog item or a blueprint made. */
-export async function observeTemplated(api: Vra8Api, id: string, subject: Subject): Promise<Observation> {
+export async function observeTemplated(
+  api: Vra8Api,
+  id: string,
+  subject: Subject,
+  withSnapshots: boolean,
+): Promise<Observation> {
   const deployment = await api.get(path`/deployment/api/deployments/${id}`, Deployment);
   if (!deployment) {
-    await confirmAbsent(api, id, subject);
-    return { ...absent, ...(await locateDisks(api, subject, [])) };
+    return { ...(await confirmAbsent(api, id, subject)), ...(await locateDisks(api, subject, [])) };
   }
 
   const present = await listResources(api, id);
-  const declared = new Set(
-    present.filter((resource) => !isMachine(resource)).map((resource) => toResource(resource).platformId),
-  );
-  const machines = await pLimit(READS_AT_A_TIME).map(present.filter(isMachine), (resource) =>
-    withDetails(api, id, subject, toMachine(resource), declared),
+  const resources = present
+    .filter((resource) => toResource(resource).kind === 'disk')
+    .map((disk) => ({
+      ...toResource(disk),
+      name: MachineProperties.parse(disk.properties).resourceName ?? disk.name,
+    }));
+  const around = { deploymentId: id, inventory: subject.inventory, resources };
+  const machines = await pLimit(READS_AT_A_TIME).map(
+    present.filter(isMachine).map(toMachine),
+    async (machine) => ({
+      ...machine,
+      disks: await identifyDisks(api, machine, around),
+      snapshots: await snapshotsOf(api, id, machine, withSnapshots),
+    }),
   );
   const onMachines = new Set(machines.flatMap(({ disks }) => disks.map(({ platformId }) => platformId)));
   const rest = present
@@ -69,35 +77,12 @@ export async function listResources(api: Vra8Api, id: string): Promise<Resource[
 }
 
 /** A 404 means gone only when that same service lists without it, in a project that can still be seen. */
-async function confirmAbsent(api: Vra8Api, id: string, subject: Subject): Promise<void> {
+async function confirmAbsent(api: Vra8Api, id: string, subject: Subject): Promise<Observation> {
   const listed = await api.list('/deployment/api/deployments', Named, { name: subject.name });
   if (listed.some((deployment) => deployment.id === id)) {
     throw new TryLater('unavailable', `Deployment ${id} is listed, but cannot be read.`);
   }
-  await checkProjectIsVisible(api, subject);
-}
-
-/** Adds what a machine's properties leave out: its snapshots, and which of its disks are not the deployment's. */
-async function withDetails(
-  api: Vra8Api,
-  deploymentId: string,
-  subject: Subject,
-  machine: Machine,
-  declared: Set<string>,
-): Promise<Machine> {
-  const disks: Disk[] = [];
-  for (const disk of machine.disks) {
-    const known = subject.inventory.find(({ platformId }) => platformId === disk.platformId);
-    const isUnknown = !known && !disk.boot && !declared.has(disk.platformId);
-    const device = isUnknown ? await readBlockDevice(api, disk.platformId) : undefined;
-    const independent = device ? device.deploymentId !== deploymentId : (known?.independent ?? false);
-    disks.push({ ...disk, independent, adapterState: { declared: declared.has(disk.platformId) } });
-  }
-  return {
-    ...machine,
-    disks,
-    snapshots: machine.adapterState?.hasSnapshots ? await snapshotsOf(api, deploymentId, machine) : [],
-  };
+  return confirmGone(api, id, subject);
 }
 
 /** There is no list of snapshots, except as the choices that the revert action offers. */
@@ -105,12 +90,20 @@ async function snapshotsOf(
   api: Vra8Api,
   deploymentId: string,
   machine: Machine,
+  areNeeded: boolean,
 ): Promise<Snapshot[] | undefined> {
+  // Older releases do not say whether it has any.
+  const hasAny = machine.adapterState?.hasSnapshots;
+  if (hasAny === false) return [];
+  if (!hasAny && !areNeeded) return undefined;
   const actionId = actionIdOn(machine, 'Snapshot.Revert');
-  const action = await api.get(
-    path`/deployment/api/deployments/${deploymentId}/resources/${machine.platformId}/actions/${actionId}`,
-    Action,
-  );
+  const action = await api
+    .get(
+      path`/deployment/api/deployments/${deploymentId}/resources/${machine.platformId}/actions/${actionId}`,
+      Action,
+    )
+    .catch(unlessRefused);
+  if (!hasAny && action && !action.schema?.properties?.snapshotId?.oneOf) return [];
   return action?.schema?.properties?.snapshotId?.oneOf?.map((choice) => ({
     name: (choice.title ?? '').replace(/ \([^()]*\)$/, ''),
     platformId: lastSegment(String(choice.const)),
@@ -139,19 +132,6 @@ export function toMachine({ id, name, type, properties }: Resource): Machine {
     ...rest
   } = MachineProperties.parse(properties);
   const addresses = [address, ...networks.map((network) => network.address)];
-  const disks = storage.disks.flatMap(({ name, type, capacityGb, bootOrder, resourceLink }): Disk[] =>
-    resourceLink && type !== 'CDROM' && type !== 'FLOPPY'
-      ? [
-          {
-            name: name ?? '',
-            platformId: lastSegment(resourceLink),
-            sizeGb: capacityGb ?? 0,
-            boot: bootOrder === 1,
-            independent: false,
-          },
-        ]
-      : [],
-  );
   return {
     name: resourceName ?? name,
     platformId: id,
@@ -160,7 +140,8 @@ export function toMachine({ id, name, type, properties }: Resource): Machine {
     cpus: cpuCount,
     memoryMb: totalMemoryMB,
     addresses: [...new Set(addresses)].filter((candidate) => candidate !== undefined),
-    disks,
+    disks: disksListed(id, storage?.disks ?? []),
+    ...(!storage && { disksInDoubt: true }),
     adapterState: { actionPrefix: componentType ?? type, ...rest },
   };
 }

@@ -24,6 +24,8 @@ export interface Wish extends Target {
   /** Its id or, from `run`, the end of its id or its name. */
   actionId: string;
   inputs?: Inputs;
+  /** In place of `inputs`, where they depend on the action's schema. */
+  fill?: (schema: InputSchema) => Inputs;
   /** A user named the action and gave the inputs. */
   isRun?: boolean;
 }
@@ -121,11 +123,8 @@ export async function checkOffered(
   isBusy = false,
 ): Promise<Wish & { secrets?: Record<string, string> }> {
   const offered = await findOffered(api, asked, orElse, isBusy);
-  if (!offered.inputs) return offered;
-  return {
-    ...offered,
-    ...typeInputs(await schemaOf(api, offered), offered.inputs, [
-      offered.isRun ? 'inputs' : offered.actionId,
-    ]),
-  };
+  const { inputs, fill = inputs && (() => inputs), isRun, actionId } = offered;
+  if (!fill) return offered;
+  const schema = await schemaOf(api, offered);
+  return { ...offered, ...typeInputs(schema, fill(schema), [isRun ? 'inputs' : actionId]) };
 }

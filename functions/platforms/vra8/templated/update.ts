@@ -48,6 +48,9 @@ export async function checkUpdate(api: Vra8Api, asked: Wish, terms: Terms, isBus
   const added = machines.flatMap((machine) => addedDisksOf(machine, terms.inventory, history));
   const risks = [
     ...(added.length > 0 ? [`the template does not have ${namesOf(added)}`] : []),
+    ...machines
+      .filter(({ disksInDoubt }) => disksInDoubt)
+      .map(({ name }) => `the disks of ${name} are not shown`),
     ...(plan ? lossesIn(plan) : []),
     ...(!plan && changed.length > 0
       ? [`${api.name} gave no plan of it, so Tenure cannot know what changing ${listOf(changed)} does`]
