@@ -60,9 +60,23 @@ export const platforms = {
     ways: {
       catalog: webFarm((inputs) => ({ catalog: { item: 'Web Farm', inputs } })),
       blueprint: webFarm((inputs) => ({ blueprint: { name: 'Web Farm', inputs } })),
-      machines: fromImage('ubuntu', [...everywhere, 'run']),
+      machines: {
+        ...fromImage('ubuntu', [...everywhere, 'run']),
+        source: (machines) => ({
+          machines: machines.map((name) => ({ name, image: 'ubuntu', constraints: ['site:west'] })),
+        }),
+      },
     },
-    switches: (lag) => ({ persistentIgnored: true, readLagMs: lag(), searchLagMs: lag() }),
+    switches(lag) {
+      const [readLagMs, searchLagMs] = [lag(), lag()];
+      return {
+        persistentIgnored: true,
+        projectsInTheWest: ['Sandbox'],
+        diskLinks: searchLagMs > 0,
+        readLagMs,
+        searchLagMs,
+      };
+    },
     leasing: { leaseDays: LEASE_DAYS, maxLeaseDays: LEASE_DAYS },
     lapsing: { tokenIdleMs: 1500 },
     approving: { approvals: ['Create', 'Update', 'Delete', 'Resize', 'Disk', 'PowerOn', 'Reboot'] },

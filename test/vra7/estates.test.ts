@@ -1,5 +1,6 @@
 // Custom properties, late addresses, refusals in full, and accounts that see only their own.
-import { accounts } from '../../simulator/vra7/seed.ts';
+import { actions, offerOf } from '../../functions/platforms/vra7/actions.ts';
+import { accounts, catalog, groups } from '../../simulator/vra7/seed.ts';
 import { startTenure } from '../support/tenure.ts';
 import { fromItem, vra7As } from '../support/vra7.ts';
 
@@ -60,6 +61,25 @@ describe('custom properties', () => {
       detail: expect.stringContaining(words),
     });
   });
+});
+
+test('a business group and a catalog item are found by their ids', async () => {
+  const tenure = await withSwitches();
+
+  const { machines } = await tenure.provision(
+    fromItem(catalog.at(-1).id, undefined, { placement: groups[0].id }),
+  );
+
+  expect(machines).toMatchObject([{ component: 'Web' }]);
+});
+
+test('of two actions that have only the name of the one that is meant, neither is taken', () => {
+  const offers = ['a', 'b'].map((id) => ({ id, name: 'Power Off', bindingId: `site.${id}`, address: id }));
+
+  expect([offerOf(actions.powerOff, offers), offerOf(actions.powerOff, offers.slice(1))?.id]).toEqual([
+    undefined,
+    'b',
+  ]);
 });
 
 test('a refusal has the field and the reason that follow the generic first error', async () => {

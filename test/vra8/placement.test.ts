@@ -1,5 +1,6 @@
 // Constraints and custom properties, and names that mean different things in different regions.
-import { east, lan, west, westernLanId } from '../../simulator/vra8/seed.ts';
+import { openStore } from '../../functions/lifecycle/store/index.ts';
+import { blueprints, catalog, east, lan, projects, west, westernLanId } from '../../simulator/vra8/seed.ts';
 import { builtFrom, linuxServer, startTenure, vApp } from '../support/tenure.ts';
 import { vra8As } from '../support/vra8-colleague.ts';
 
@@ -62,6 +63,22 @@ test('a network that is in two of its regions is refused with the ids, and an id
   await tenure.provision(builtFrom([{ name: 'a', networks: [lan.id] }]));
 });
 
+test.each([{ catalog: { item: catalog.at(-1).id } }, { blueprint: { name: blueprints[1].id } }])(
+  'a project and a source are found by their ids: %j',
+  async (source) => {
+    const tenure = await inTheWest('Production');
+
+    const { machines } = await tenure.provision({
+      name: 'lab',
+      endpoint: 'vra8',
+      placement: projects[0].id,
+      ...source,
+    });
+
+    expect(machines.map(({ component }) => component)).toEqual(['Web[0]', 'Web[1]']);
+  },
+);
+
 test('a flavor means what it does in its machine’s region', async () => {
   const tenure = await inTheWest('Sandbox');
   await tenure.provision(builtFrom([{ name: 'a', size: 'large' }]));
@@ -116,7 +133,7 @@ test('a file that changes where an existing disk should be is refused, and the s
   expect((await plan('west')).errors).toMatchObject([{ path: 'machines[0].disks[0].constraints' }]);
 });
 
-test('the values of properties are in no plan, message, event or export', async () => {
+test('the values of properties are in no plan, message, event, export or record', async () => {
   const tenure = await inTheWest('Production');
   const [first, second] = ['machine-secret', 'pin9'];
   const spec = builtFrom([
@@ -129,6 +146,14 @@ test('the values of properties are in no plan, message, event or export', async 
   const plan = (await tenure.api.post('/v1/deployments?dryRun=true', spec)).body;
   const failed = await tenure.finish(await tenure.submit('/deployments', spec));
   await tenure.retry(failed);
+  const added = await tenure.succeed('lab', {
+    action: 'add-disk',
+    name: 'more',
+    sizeGb: 1,
+    properties: { first },
+  });
+  const { deployments, operations } = openStore(tenure.service.table);
+  const stored = [await deployments.get('lab'), await operations.get(added.id)];
   const exported = (await tenure.api.get('/v1/deployments/lab/spec')).body;
 
   expect([plan.changes.length > 0, failed.error.detail, exported.name]).toEqual([
@@ -136,7 +161,7 @@ test('the values of properties are in no plan, message, event or export', async 
     expect.stringContaining('Bad'),
     'lab',
   ]);
-  expect(JSON.stringify([plan, failed, exported, tenure.published, tenure.log])).not.toMatch(
+  expect(JSON.stringify([plan, failed, added, stored, exported, tenure.published, tenure.log])).not.toMatch(
     /machine-secret|pin9/,
   );
 });

@@ -61,7 +61,9 @@ export function offersAmong(listed: Action[], resourceId: string): Offer[] {
 }
 
 export function offerOf({ binding, name }: Known, offers: Offer[]): Offer | undefined {
-  return offers.find(({ bindingId }) => bindingId === binding) ?? offers.find((offer) => offer.name === name);
+  // Of two that only share its name, either could be a site's own action that does something else.
+  const [named, another] = offers.filter((offer) => offer.name === name);
+  return offers.find(({ bindingId }) => bindingId === binding) ?? (another ? undefined : named);
 }
 
 export function templateOf(api: Vra7Api, { address }: Offer): Promise<Template> {

@@ -60,7 +60,7 @@ async function withLastingIds(api: Vra8Api, machine: Machine, { inventory, resou
   const { platformId: machineId, disks } = machine;
   const known = inventory.filter((item) => item.kind === 'disk' && item.machineId === machineId);
   const isKnown = (id: string) => known.some(({ platformId }) => platformId === id);
-  const lacksId = disks.some(({ platformId, boot }) => !boot && nameInId(platformId) && !isKnown(platformId));
+  const lacksId = disks.some(({ platformId }) => nameInId(platformId) && !isKnown(platformId));
   const devices = lacksId
     ? await api.get(path`/iaas/api/machines/${machineId}/disks`, pageOf(BlockDevice)).catch(unlessRefused)
     : undefined;
