@@ -37,7 +37,7 @@ export const ActionRequest = z.discriminatedUnion('action', [
   action('reboot', { machines }),
   action('reset', { machines }),
   action('suspend', { machines, holdUntil }),
-  action('resize', { machines, ...sizeFields, allowRestart })
+  action('resize', { machines, ...sizeFields, allowRestart, allowDataLoss: Flag.optional() })
     .superRefine(checkOneSize)
     .refine(({ cpus, memoryMb, size }) => cpus ?? memoryMb ?? size, {
       path: ['cpus'],

@@ -17,6 +17,11 @@ export const Disk = z.object({
   independent: z.boolean(),
   /** Its machine has to be stopped for it to grow. */
   growsOffline: z.boolean().optional(),
+  /** It grows in place up to this size. To go past it, its machine has to be stopped and the disk taken off. */
+  growsLiveToGb: z.number().optional(),
+  largestGb: z.number().optional(),
+  /** It is on its machine's host. A resize wipes it, and it can be neither grown nor snapshotted. */
+  ephemeral: z.boolean().optional(),
   /** It has to come off before its machine is deleted, even if it is to be deleted too. */
   mustDetach: z.boolean().optional(),
   /** For a loose disk: someone has put it on a machine that is not ours. */
@@ -50,6 +55,8 @@ export const Machine = z.object({
   power: Power,
   /** It is off, and still holds its resources. */
   stillAllocated: z.boolean().optional(),
+  /** No power-off frees its resources. */
+  staysAllocated: z.boolean().optional(),
   /** The platform's name for its size, where two sizes can have the same numbers. */
   size: z.string().optional(),
   /** In place of `size`, a named size that leaves some of its numbers open. It is empty where it could have one, and has none. */
@@ -68,6 +75,10 @@ export const Machine = z.object({
   snapshots: z.array(Snapshot).optional(),
   /** It can have more than one, though the platform's manifest says otherwise of older versions. */
   holdsSeveralSnapshots: z.boolean().optional(),
+  /** What of the deployment's serves only this machine, such as a NIC, and whether deleting the machine takes it. */
+  accessories: z.array(Snapshot.extend({ goesWithIt: z.boolean() })).optional(),
+  /** Why it could not be read. It is not gone, and its disks are those that it was last seen with. */
+  unreadable: z.string().optional(),
   /** The marker of the call that made it, where the platform carries one. */
   marker: z.string().optional(),
   /** Its making failed, and this is what was left. */

@@ -37,6 +37,8 @@ export const InventoryItem = Resource.extend({
   machineId: z.string().optional(),
   keep: z.boolean().optional(),
   independent: z.boolean().optional(),
+  /** It was imported by itself, and its id stands for the deployment's. */
+  standsAlone: z.boolean().optional(),
   /** Someone else put it in the deployment, and nobody has adopted it. */
   stranger: z.boolean().optional(),
   /** It came of a call that was sent twice, and nobody asked for it. */

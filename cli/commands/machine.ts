@@ -12,6 +12,8 @@ const MachinesFile = z
   .strictObject({ machines: MachineSpecs.min(1) })
   .superRefine(({ machines }, context) => checkBuildable(machines, context));
 
+type ResizeOptions = SizeSpec & { allowRestart?: boolean; allowDataLoss?: boolean };
+
 export function addMachineCommands(program: Command, terminal: Terminal): void {
   actionCommand(program, 'resize', 'change the CPUs or memory of machines')
     .argument('[machines...]', 'names or ids; needed if there are several')
@@ -19,22 +21,29 @@ export function addMachineCommands(program: Command, terminal: Terminal): void {
     .option('--memory-mb <size>', 'how much memory, in MB', wholeNumber)
     .option('--size <name>', 'one of the platform’s sizes, in place of those two')
     .addOption(restartOption())
+    .option('--allow-data-loss', 'go ahead although an ephemeral disk is wiped')
     .action(
       (
         _,
         names: string[],
-        { cpus, memoryMb, size, allowRestart }: SizeSpec & { allowRestart?: boolean },
+        { cpus, memoryMb, size, allowRestart, allowDataLoss }: ResizeOptions,
         command: Command,
       ) => {
         const machines = names.length > 0 ? names : undefined;
-        return runAction(terminal, command, {
-          action: 'resize',
-          machines,
-          cpus,
-          memoryMb,
-          size,
-          allowRestart,
-        });
+        return runAction(
+          terminal,
+          command,
+          {
+            action: 'resize',
+            machines,
+            cpus,
+            memoryMb,
+            size,
+            allowRestart,
+            allowDataLoss,
+          },
+          allowDataLoss ? { ifItLosesData: 'Wipe a disk by resizing' } : undefined,
+        );
       },
     );
 

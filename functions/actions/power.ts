@@ -1,7 +1,7 @@
 import type { RequestTo } from '../../model/actions.ts';
 import type { Machine } from '../../model/observation.ts';
 import { wantPower } from '../rules/drift/asked.ts';
-import { powerChanges, restartChanges } from '../rules/goals/power.ts';
+import { canBeFreed, powerChanges, restartChanges } from '../rules/goals/power.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
 import { namedOrAll } from '../rules/goals/targets.ts';
 import { type ActionDefinition, nothing, type Success, unchanged } from './definition.ts';
@@ -34,8 +34,7 @@ export const powerOn: ActionDefinition<'power-on'> = {
 export const powerOff: ActionDefinition<'power-off'> = {
   ...settingPower,
   isUrgent: ({ hard }, trigger) => hard ?? trigger === 'lease',
-  isAvailable: ({ machines }) =>
-    machines.some(({ power, stillAllocated }) => power !== 'off' || stillAllocated),
+  isAvailable: ({ machines }) => machines.some((machine) => machine.power !== 'off' || canBeFreed(machine)),
   goal: (request, context) => [powerChanges(namedOrAll(request, context), 'off', context, request.hard)],
 };
 

@@ -16,7 +16,7 @@ export const resize: ActionDefinition<'resize'> = {
   family: 'Resize',
   touchesPlatform: true,
   mayStartMachines: false,
-  deletes: false,
+  deletes: ({ allowDataLoss = false }) => allowDataLoss,
   changes: ['size'],
   namesEndState: true,
   isAvailable: ({ machines }) => machines.some(({ power }) => power === 'on' || power === 'off'),
@@ -28,9 +28,7 @@ export const resize: ActionDefinition<'resize'> = {
       rise({}, request.size ? (lookups.sizes?.[request.size] ?? {}) : request),
     ),
   goal: (request, context) => [
-    namedOrOnly(request, context).flatMap((machine) =>
-      resizeChanges(machine, request, request.allowRestart ?? false, context),
-    ),
+    namedOrOnly(request, context).flatMap((machine) => resizeChanges(machine, request, request, context)),
     ...putBack(request, context),
   ],
   putBack,

@@ -52,8 +52,16 @@ export function subjectOf(record: DeploymentRecord): Subject {
   const inventory = record.observed.inventory.filter(
     (item) => isInCustody(item) && !(isTeardown && item.notOwnedReason),
   );
-  const goneIfAbsent = idsGoneIfAbsent(record);
-  return { id, name, placement, platformId: platformIdOf(record), inventory, goneIfAbsent, adapterState };
+  return {
+    id,
+    name,
+    placement,
+    platformId: platformIdOf(record),
+    inventory,
+    goneIfAbsent: idsGoneIfAbsent(record),
+    lastSeen: record.observed.latest,
+    adapterState,
+  };
 }
 
 export function adapterFor(services: Services, record: DeploymentRecord): Adapter {

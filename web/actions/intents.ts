@@ -103,7 +103,9 @@ export function intentsFor(
           ? [{ path: 'size', label: 'Or a named size', suggestions: sizes, placeholder: machine?.size }]
           : []),
         allowRestart,
+        allowDataLoss,
       ],
+      mayLoseData: (typed) => typed.allowDataLoss === 'true',
       request: (typed) => ({
         action: 'resize',
         machines,
@@ -111,6 +113,7 @@ export function intentsFor(
         memoryMb: numberIn(typed.memoryMb),
         size: textIn(typed.size),
         allowRestart: flagIn(typed.allowRestart),
+        allowDataLoss: flagIn(typed.allowDataLoss),
       }),
     },
     'add-disk': {

@@ -8,7 +8,7 @@ import { checkBuildable, fixedAtCreation, inputsIn, MachineSpecs, settingsIn } f
 import { validate } from '../../../model/validate.ts';
 import { manifestOf, whyUnsupported } from '../../platforms/manifests.ts';
 import { type DesiredSpec, madeFrom } from '../../rules/files/made-from.ts';
-import { type Change, changesIn, ofKind, type Phase } from '../../rules/goals/change.ts';
+import { type Change, changesIn, type Need, ofKind, type Phase } from '../../rules/goals/change.ts';
 import {
   changedInputs,
   checkNoImportIsMadeTwice,
@@ -69,11 +69,17 @@ export async function validateConvergence(
   });
 
   const checked: Checked = {};
-  const check = async (part: ActionRequest, changes: Change[] = []) => {
-    const adapter = adapterFor(services, record);
+  // One for all parts, so that what it has read is not read again.
+  const adapter = adapterFor(services, record);
+  const check = async (part: ActionRequest, changes: Change[] = [], needs?: Need[]) => {
     checkSupported(record, part.action);
     checkWithinLimit(record, part);
-    const found = await adapter.check(part, { seen, changes, isCertain: record.work.queue.length === 0 });
+    const found = await adapter.check(part, {
+      seen,
+      changes,
+      needs,
+      isCertain: record.work.queue.length === 0,
+    });
     Object.assign(checked, found, {
       sizes: { ...checked.sizes, ...found.sizes },
       secrets: joined(checked.secrets, found.secrets),
@@ -115,7 +121,7 @@ export async function validateConvergence(
   }
   for (const change of needs) {
     const part = asAction(change);
-    if (part) await check(part, [change]);
+    if (part) await check(part, [change], goal.flat());
   }
   await checkNoKeptDiskWaits(services, record, needs);
 

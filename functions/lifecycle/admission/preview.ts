@@ -34,7 +34,8 @@ export async function foresee(services: Services, validated: ValidatedRequest): 
   const given = (seen: Observation) => {
     if (validated.rootOperationId !== DRY_RUN)
       checkStrangersWereShown(validated.payload.request, seen, listsMachines);
-    return { seen, isCertain, changes: changesIn(goalGiven(services, validated, seen)) };
+    const goal = goalGiven(services, validated, seen);
+    return { seen, isCertain, changes: changesIn(goal), needs: goal.flat() };
   };
   try {
     return given(observed.latest ?? absent);

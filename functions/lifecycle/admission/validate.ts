@@ -12,7 +12,7 @@ import { isConvergence } from '../../rules/goals/index.ts';
 import { describeImport } from '../../rules/inventory/import.ts';
 import { revised } from '../../rules/revise.ts';
 import { checkWithinLimit, growthOf } from '../../rules/teams/limit.ts';
-import { describeAll, describeSpared, planLine } from '../../rules/plan/lines.ts';
+import { describeAccessories, describeAll, describeSpared, planLine } from '../../rules/plan/lines.ts';
 import { describeInputs, describeNewRecord } from '../../rules/plan/request-details.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { deletes } from '../../rules/status/allowed.ts';
@@ -203,6 +203,7 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
     ...describeAll(needs),
     ...(payload.initialRecord ? describeNewRecord(record) : []),
     ...describeInputs(record.name, request, payload),
+    ...describeAccessories(needs),
     ...describeSpared(record, request.action, needs),
   ];
 }

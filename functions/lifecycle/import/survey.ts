@@ -24,6 +24,8 @@ import { alreadyManaged, Owners } from './owners.ts';
 /** Where a disk that was on no machine is shown as having come from. No deployment can have this name. */
 const NO_DEPLOYMENT = '(imported)';
 
+const UNLISTED = 'The import did not list it, so it stays someone else’s.';
+
 export interface Survey {
   /** The record to start, which holds nothing until the claims are won. */
   initialRecord: DeploymentRecord;
@@ -104,7 +106,9 @@ async function surveyDeployment(
   found: Located,
   { listed, unproven, owners }: { listed?: string[]; unproven: InventoryItem[]; owners: Owners },
 ): Promise<Survey> {
-  const known = found.unproven ? unproven : [asResource('deployment', found)];
+  const known = found.unproven
+    ? [...(found.core ?? []), ...(await attachedTo(found, listed, owners)), ...unproven]
+    : [asResource('deployment', found)];
   const { exists, machines } = await lookAt(services, record, known);
   if (!exists) throw vanished(found);
   checkNoMachineIsUnlisted(record, found, machines, listed);
@@ -118,6 +122,17 @@ async function surveyDeployment(
       ...(await keptOn(services, record, machine, { listed, owners })),
     );
   return { initialRecord: record, importedItems };
+}
+
+/** What is unlisted, or is another record's, is named and never deleted. */
+function attachedTo({ attached = [] }: Located, listed: string[] | undefined, owners: Owners) {
+  return Promise.all(
+    attached.map(async (item): Promise<InventoryItem> => {
+      const rival = await owners.of(item);
+      if (rival) return { ...item, notOwnedReason: alreadyManaged(item, rival).message };
+      return listed && !listed.includes(item.platformId) ? { notOwnedReason: UNLISTED, ...item } : item;
+    }),
+  );
 }
 
 /** A disk that is another record's stays there, like any disk that someone else attached. */

@@ -7,7 +7,7 @@ import type { Machine, AdapterData, Observation } from '../../../model/observati
 import type { Lookups } from '../../../model/payload.ts';
 import type { Problem } from '../../../model/problem.ts';
 import type { Call, CallIntent, Expectation, InventoryItem } from '../../../model/records.ts';
-import type { Change } from '../../rules/goals/change.ts';
+import type { Change, Need } from '../../rules/goals/change.ts';
 import type { Access, Identity, LoginHistory } from './access.ts';
 import type { Discovery } from './discovery.ts';
 import type { Checkup } from './checkup.ts';
@@ -42,6 +42,8 @@ export interface Subject {
   inventory: InventoryItem[];
   /** For an account that cannot tell gone from hidden: the ids that Tenure deleted, or that an administrator answers for. */
   goneIfAbsent?: string[];
+  /** What the last look found, for what does not change, or cannot be read this time. It proves nothing to be there. */
+  lastSeen?: Observation;
   adapterState: AdapterData;
 }
 
@@ -66,6 +68,8 @@ export interface Preview {
   isCertain: boolean;
   seen: Observation;
   changes: Change[];
+  /** All that the whole request needs, of which `changes` may be one part. */
+  needs?: Need[];
 }
 
 /** What a look is for, so that an adapter can spare requests. */

@@ -14,6 +14,10 @@ export interface Located extends Importable {
   requestId?: string;
   /** Where the platform cannot show what a deployment made: its own record, and all that it wrote. */
   unproven?: InventoryItem[];
+  /** For a machine that is in no deployment, and is taken as one: itself, and what cannot be had without it. */
+  core?: InventoryItem[];
+  /** What is on that machine, and could have been declared on its own. It is taken unless the import lists only others. */
+  attached?: InventoryItem[];
 }
 
 export interface Discovery {

@@ -2,6 +2,7 @@
 import type { Deployment } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
+import { canBeFreed } from '../goals/power.ts';
 import { wasNeverMade } from '../status/status.ts';
 import { addSeconds, hasCome, latestOf } from '../time.ts';
 import { agendaOf } from './agenda.ts';
@@ -71,7 +72,8 @@ function changesSomething(
   if (request.action !== 'power-on' && request.action !== 'power-off') return request.action === 'destroy';
   const named = request.machines && new Set(request.machines);
   return (observed.latest?.machines ?? []).some(
-    ({ platformId, power, stillAllocated = false }) =>
-      (named?.has(platformId) ?? true) && (`power-${power}` !== request.action || stillAllocated),
+    (machine) =>
+      (named?.has(machine.platformId) ?? true) &&
+      (`power-${machine.power}` !== request.action || canBeFreed(machine)),
   );
 }

@@ -20,10 +20,6 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
       case 'hand-over':
       case 'expect':
         return [];
-      case 'resize':
-        return lines.some(({ field }) => field === 'size')
-          ? lines.filter(({ field }) => field === 'size')
-          : lines;
       case 'detach-disk':
         return need.disk.keep || !goal.flat().some(({ key }) => key === `delete ${need.disk.platformId}`)
           ? lines.map((line) => ({ ...line, note: 'It is kept.' }))

@@ -10,7 +10,7 @@ import { providingDisks } from './disks.ts';
 import { powerChanges } from './power.ts';
 import { deletingDeployment, removal } from './removing.ts';
 import { isOwnWork, itemFor, type GoalContext } from './context.ts';
-import { resizeChanges } from './size.ts';
+import { everyConsent, resizeChanges } from './size.ts';
 
 interface Match {
   machineSpec: MachineSpec;
@@ -58,7 +58,7 @@ function configuring(matches: Match[], context: GoalContext): Phase[] {
   );
   // Nobody uses a new machine yet, so it may restart.
   return [
-    matches.flatMap(({ machineSpec, machine }) => resizeChanges(machine, machineSpec, true, context)),
+    matches.flatMap(({ machineSpec, machine }) => resizeChanges(machine, machineSpec, everyConsent, context)),
     matches.flatMap((match) => connecting(match, context)),
     ...providingDisks(disks, context),
     matches.flatMap((match) => settingUp(match, context)),
@@ -150,6 +150,8 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalCo
       : adviceToDestroy(name);
     throw new Refusal('platform-failed', `${latest.fault} ${advice}`);
   }
+  const { unreadable } = latest.machines.find((machine) => machine.unreadable) ?? {};
+  if (unreadable) throw new Refusal('platform-refused', unreadable);
 
   // What a source makes is its own affair, but an empty deployment is not a success.
   if (sourceOf(spec) && resourcesIn(latest).every(({ kind }) => kind === 'deployment'))

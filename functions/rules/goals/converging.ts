@@ -17,7 +17,7 @@ import {
 import { powerAsItWas, powerChanges } from './power.ts';
 import { removingMachines } from './removing.ts';
 import { isOwnWork, sameName, type GoalContext } from './context.ts';
-import { resizeChanges } from './size.ts';
+import { everyConsent, resizeChanges } from './size.ts';
 import { checkExists } from './targets.ts';
 import { updatingInputs } from './updating.ts';
 
@@ -62,7 +62,7 @@ export function converging(request: Convergence, context: GoalContext): Phase[] 
       context,
     ),
     matches.flatMap(({ machineSpec, machine }) =>
-      resizeChanges(whenChanged(machine), machineSpec, allowRestart, context),
+      resizeChanges(whenChanged(machine), machineSpec, { allowRestart, allowDataLoss }, context),
     ),
     growing.flatMap((growth) => growingDisks(growth, onceOff).flat() as Change[]),
     putBack,
@@ -107,7 +107,7 @@ function mayHaveBeenStopped(match: Match, context: GoalContext): boolean {
   const { machineSpec, machine } = match;
   const now = context.latest.machines.filter(({ platformId }) => platformId === machine.platformId);
   const needsResizing = (seen: Machine) =>
-    resizeChanges({ ...seen, power: 'off' }, machineSpec, true, context).length > 0;
+    resizeChanges({ ...seen, power: 'off' }, machineSpec, everyConsent, context).length > 0;
   return (
     context.carriedOut.has(resizeKey(machine.name)) ||
     [machine, ...now].some(needsResizing) ||

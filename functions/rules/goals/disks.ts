@@ -150,6 +150,18 @@ function refuseDisk({ name }: Disk, why: string): Refusal {
 
 const notOurs = 'was attached by someone else, so Tenure only detaches it.';
 
+/** Whether it has to come off its machine to reach this size, though it can grow in place below that. */
+export function outgrowsItsPlace({ growsLiveToGb = Infinity }: Disk, sizeGb: number): boolean {
+  return sizeGb > growsLiveToGb;
+}
+
+function checkCanGrow(disk: Disk, sizeGb: number): void {
+  const { name, ephemeral, largestGb = Infinity } = disk;
+  if (ephemeral) throw refuseDisk(disk, 'is ephemeral, and keeps the size that it was made with.');
+  if (sizeGb > largestGb)
+    throw invalidInput({ path: 'sizeGb', message: `"${name}" can have at most ${largestGb} GB.` });
+}
+
 export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalContext): Phase[] {
   const { sizeGb, allowRestart } = request;
   const growing = namedDisks(request, context).flatMap(({ name, disk, machine }): Change[] => {
@@ -162,7 +174,9 @@ export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalConte
       });
     }
     if (disk.sizeGb === sizeGb) return [];
-    const restarts = !!disk.growsOffline && !!machine && machine.power !== 'off';
+    checkCanGrow(disk, sizeGb);
+    const needsStop = !!disk.growsOffline || outgrowsItsPlace(disk, sizeGb);
+    const restarts = needsStop && !!machine && machine.power !== 'off';
     if (restarts && machine.power === 'suspended') {
       throw new Refusal(
         'not-on-offer',
@@ -179,9 +193,10 @@ export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalConte
 export function disksAsTheyWere(request: RequestTo<'grow-disk'>, context: GoalContext): Change[] {
   const before = context.first.machines.flatMap(({ disks }) => disks);
   return namedDisks(request, context).flatMap(({ disk, machine, home }) => {
-    if (!disk?.growsOffline || machine || !home || disk.inUseElsewhere) return [];
+    if (!disk || machine || !home || disk.inUseElsewhere) return [];
     // As it was seen on the machine, so that the adapter can give it the same place.
-    return [attaching(home, before.find(({ platformId }) => platformId === disk.platformId) ?? disk)];
+    const was = before.find(({ platformId }) => platformId === disk.platformId) ?? disk;
+    return disk.growsOffline || outgrowsItsPlace(was, request.sizeGb) ? [attaching(home, was)] : [];
   });
 }
 

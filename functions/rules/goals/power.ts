@@ -3,6 +3,11 @@ import { NeedsConsent, Refusal } from '../../../model/problem.ts';
 import type { Change, NeedOf } from './change.ts';
 import type { GoalContext } from './context.ts';
 
+/** It is off, and a power-off would still free what it holds. */
+export function canBeFreed({ stillAllocated = false, staysAllocated = false }: Machine): boolean {
+  return stillAllocated && !staysAllocated;
+}
+
 export function powerChanges(
   machines: Machine[],
   to: NeedOf<'power'>['to'],
@@ -11,7 +16,7 @@ export function powerChanges(
 ): Change[] {
   const forAll = machines.length === latest.machines.length;
   return machines
-    .filter(({ power, stillAllocated }) => power !== to || stillAllocated)
+    .filter((machine) => machine.power !== to || canBeFreed(machine))
     .map((machine) => {
       if (to === 'suspended') requireRunning(machine, 'suspend');
       return { kind: 'power', key: `power ${to} ${machine.platformId}`, machine, to, hard, forAll };

@@ -25,7 +25,9 @@ export function removal(
     !disk.boot &&
     !disk.broken &&
     (keepDisks || [disk.keep, disk.foreign, disk.inUseElsewhere].includes(true));
-  const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
+  // Nothing is taken off a machine that cannot be read.
+  const readable = machines.filter(({ unreadable }) => !unreadable);
+  const disks = [...readable.flatMap((machine) => machine.disks), ...looseDisks];
   const stuck = disks.find((disk) => stays(disk) && !disk.independent);
   if (stuck) throw cannotOutliveMachine(stuck);
 
@@ -36,7 +38,7 @@ export function removal(
       machine,
       inTeardown,
     })),
-    detach: machines.flatMap((machine) =>
+    detach: readable.flatMap((machine) =>
       machine.disks.filter((disk) => stays(disk) || disk.mustDetach).map((disk) => detaching(machine, disk)),
     ),
     handOver: disks.filter((disk) => stays(disk) && !disk.foreign).map(handingOver),

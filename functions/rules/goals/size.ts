@@ -1,10 +1,17 @@
 import type { Machine } from '../../../model/observation.ts';
 import type { Size } from '../../../model/payload.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { NeedsConsent, Refusal } from '../../../model/problem.ts';
 import type { SizeSpec } from '../../../model/spec.ts';
 import { type Change, resizeKey } from './change.ts';
 import { restartNeedsConsent } from './power.ts';
 import { sameName, type GoalContext } from './context.ts';
+
+interface Consents {
+  allowRestart?: boolean;
+  allowDataLoss?: boolean;
+}
+
+export const everyConsent: Consents = { allowRestart: true, allowDataLoss: true };
 
 const fields = ['cpus', 'memoryMb'] as const;
 
@@ -19,7 +26,7 @@ function isOtherSize({ openSize, size = openSize }: Machine, { name }: Size): bo
 export function resizeChanges(
   machine: Machine,
   asked: SizeSpec,
-  allowRestart: boolean,
+  { allowRestart = false, allowDataLoss = false }: Consents,
   context: GoalContext,
 ): Change[] {
   const to = (asked.size ? context.sizes?.[asked.size] : undefined) ?? {
@@ -36,6 +43,8 @@ export function resizeChanges(
   const { name, power, growsLive } = machine;
   if (power === 'suspended')
     throw new Refusal('not-on-offer', `${name} is suspended, so it cannot be resized. It can be powered on.`);
+  if (!allowDataLoss && machine.disks.some(({ ephemeral }) => ephemeral))
+    throw new NeedsConsent(`${name} has an ephemeral disk, and a resize wipes it.`, 'allowDataLoss');
   if (power === 'off') return [{ kind: 'resize', key, machine, to, live: false, restarts: false }];
 
   const live =

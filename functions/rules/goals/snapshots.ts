@@ -1,6 +1,6 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import type { Machine, Snapshot } from '../../../model/observation.ts';
-import { invalidInput, NeedsConsent } from '../../../model/problem.ts';
+import { invalidInput, NeedsConsent, Refusal } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { type Change, deletionKey, type Phase } from './change.ts';
 import { powerChanges } from './power.ts';
@@ -19,6 +19,11 @@ export function takingSnapshots(
   const [taking, dropping]: [Change[], Change[]] = [[], []];
   for (const machine of asTheyAreNow(machines, context)) {
     const { snapshots = [] } = machine;
+    if (machine.disks.some(({ ephemeral }) => ephemeral))
+      throw new Refusal(
+        'not-on-offer',
+        `${machine.name} has an ephemeral disk, which cannot be snapshotted.`,
+      );
     const holdsOneSnapshot = context.holdsOneSnapshot && !machine.holdsSeveralSnapshots;
     const isNew = (snapshot: Snapshot) => snapshot.name === name && isOwnWork(context, snapshot);
     const inTheWay = snapshots.filter(

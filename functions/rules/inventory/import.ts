@@ -98,9 +98,12 @@ export function disksToKeep({ disks }: Machine, listed: string[] | undefined): D
 export function describeImport({ name, desired }: DeploymentRecord, taken: InventoryItem[]): PlannedChange[] {
   const statusOf = ({ notOwnedReason, keep }: InventoryItem) =>
     notOwnedReason ? 'never deleted' : keep ? 'keep' : 'imported';
+  // Whoever asks knows what they did not confirm.
+  const noteOn = ({ notOwnedReason }: InventoryItem) =>
+    notOwnedReason === UNCONFIRMED ? undefined : notOwnedReason;
   return [
     planLine(name, 'management', null, desired.management),
-    ...taken.map((item) => planLine(item.name, item.kind, null, statusOf(item))),
+    ...taken.map((item) => planLine(item.name, item.kind, null, statusOf(item), { note: noteOn(item) })),
   ];
 }
 

@@ -12,6 +12,7 @@ import { markerPrefix } from '../operations/calls.ts';
 import { withEvent } from '../operations/events.ts';
 import { revised } from '../revise.ts';
 import { statusOf } from '../status/status.ts';
+import { noteStale } from '../status/unreadable.ts';
 import { itemsById, withInventory } from './inventory.ts';
 import { forgetClearedShell } from './shell.ts';
 
@@ -26,10 +27,15 @@ export function recordObservation(
   const items = inventoryWith(record, latest, observer);
   // A platform can give the id of something that was removed to something new.
   const removed = record.observed.removed.filter(({ platformId }) => !items.has(platformId));
+  const unreadable = latest.machines
+    .flatMap((machine) => machine.unreadable ?? [])
+    .slice(0, 3)
+    .join(' ');
 
-  let next = revised(record, {
-    observed: { latest, inventory: [...items.values()], removed, stale: undefined },
-  });
+  let next = revised(record, { observed: { latest, inventory: [...items.values()], removed } });
+  next = unreadable
+    ? noteStale(next, at, undefined, unreadable)
+    : revised(next, { observed: { stale: undefined } });
   next = forgetClearedShell(next);
   if (before) {
     const lostIds = lostBetween(next, before, latest);

@@ -4,6 +4,7 @@ import { asResource, type Observation, resourcesIn } from '../../../model/observ
 import type { InventoryItem } from '../../../model/records.ts';
 import { coveredBy, isBlocked } from '../operations/calls.ts';
 import { deletionKey } from '../goals/change.ts';
+import { OUTLIVES_ITS_MACHINE } from '../plan/notes.ts';
 import { unresolvedCalls } from '../status/status.ts';
 
 export const STILL_THERE = 'It is still on the platform.';
@@ -61,6 +62,16 @@ export function receiptFor(
       reason: 'Someone else attached it, so it is left alone.',
     }));
 
+  // A teardown has them among its own.
+  const accessories = (machineIds ? first.machines.filter(inScope) : [])
+    .flatMap((machine) => machine.accessories ?? [])
+    .map((accessory): ReceiptLine => ({
+      ...asResource('other', accessory),
+      ...(isThere.has(accessory.platformId)
+        ? { outcome: 'kept', reason: OUTLIVES_ITS_MACHINE }
+        : fateOf(asResource('other', accessory))),
+    }));
+
   const unaccounted = (machineIds ? [] : unresolvedCalls(record)).map(
     ({ makes, summary, operationId }): ReceiptLine => ({
       kind: makes?.kind ?? 'other',
@@ -77,7 +88,7 @@ export function receiptFor(
       reason: STILL_THERE,
     }),
   );
-  return [...ours, ...theirs, ...unaccounted, ...duplicates].sort(
+  return [...ours, ...theirs, ...accessories, ...unaccounted, ...duplicates].sort(
     (a, b) => kindsInOrder.indexOf(a.kind) - kindsInOrder.indexOf(b.kind),
   );
 }

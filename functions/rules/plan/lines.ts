@@ -5,7 +5,7 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { asResource, partsOf, type Resource } from '../../../model/observation.ts';
 import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { type Missing, type Need, type NeedOf, ofKind } from '../goals/change.ts';
-import { aboutDisk, aboutEach, type Remarks, remarksOn, sentences } from './notes.ts';
+import { aboutDisk, aboutEach, OUTLIVES_ITS_MACHINE, type Remarks, remarksOn, sentences } from './notes.ts';
 
 type Value = PlannedChange['to'];
 
@@ -22,6 +22,17 @@ export function planLine(
 /** Several needs may say the same, such as deleting a machine and deleting its deployment. */
 export function describeAll(needs: Need[]): PlannedChange[] {
   return [...new Map(needs.flatMap(describe).map((line) => [JSON.stringify(line), line])).values()];
+}
+
+/** What becomes of the NICs and the like of the machines that are removed from a deployment. */
+export function describeAccessories(needs: Need[]): PlannedChange[] {
+  return ofKind(needs, 'delete-machine')
+    .flatMap(({ machine, inTeardown }) => (inTeardown ? [] : (machine.accessories ?? [])))
+    .map(({ name, platformId, goesWithIt }) =>
+      goesWithIt
+        ? planLine(name, 'other', platformId, null)
+        : planLine(name, 'other', platformId, 'kept', { note: OUTLIVES_ITS_MACHINE }),
+    );
 }
 
 /** What a deletion leaves alone because it is not ours, as its receipt will. */
@@ -65,17 +76,8 @@ export function describe(need: Need): PlannedChange[] {
       return [planLine(need.machine.name, 'power', need.machine.power, need.to)];
     case 'restart':
       return [planLine(need.machine.name, 'power', 'on', need.how, { restarts: true })];
-    case 'resize': {
-      const { machine, to, restarts } = need;
-      const lines = sizeLines(machine, to, restarts);
-      return lines.length > 0
-        ? lines
-        : [
-            planLine(machine.name, 'size', machine.size ?? (machine.openSize || null), to.name ?? null, {
-              restarts,
-            }),
-          ];
-    }
+    case 'resize':
+      return resizeLines(need);
     case 'expect':
       return sizeLines(need.machine, need.size, need.machine.power === 'on');
     case 'add-disk':
@@ -163,6 +165,25 @@ export function replacementLine({ machine, disk }: Missing): PlannedChange {
     losesData: true,
     note: `${name} was deleted outside Tenure. Its replacement is empty.`,
   });
+}
+
+function resizeLines({ machine, to, restarts }: NeedOf<'resize'>): PlannedChange[] {
+  const lines = sizeLines(machine, to, restarts);
+  const wiped = machine.disks
+    .filter(({ ephemeral }) => ephemeral)
+    .map(({ name, platformId }) =>
+      planLine(machine.name, `disks.${name}`, platformId, 'empty', {
+        losesData: true,
+        note: 'It is ephemeral, so a resize wipes it and the machine starts afresh from its image.',
+      }),
+    );
+  if (lines.length === 0)
+    lines.push(
+      planLine(machine.name, 'size', machine.size ?? (machine.openSize || null), to.name ?? null, {
+        restarts,
+      }),
+    );
+  return [...lines, ...wiped];
 }
 
 /** A revert also takes the machine back to the size and the disks that it had. */

@@ -5,6 +5,8 @@ import { countOf } from '../../../model/wording.ts';
 
 const SOMEONE_ELSES = 'It is someone else’s: Tenure neither made it nor was given it.';
 
+export const OUTLIVES_ITS_MACHINE = 'It stays in the deployment, and is deleted with that.';
+
 export function sentences(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' ');
 }

@@ -39,7 +39,8 @@ export function hasPlatformExpired({ observed }: DeploymentRecord): boolean {
 }
 
 export function platformIdOf({ observed }: DeploymentRecord): string | undefined {
-  return observed.inventory.findLast(({ kind }) => kind === 'deployment')?.platformId;
+  return observed.inventory.findLast(({ kind, standsAlone }) => standsAlone ?? kind === 'deployment')
+    ?.platformId;
 }
 
 /** Expiry, holds and schedules outrank a file's `power`, and never cause drift. */
