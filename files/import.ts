@@ -54,6 +54,7 @@ const ListItem = z
     kind: z.unknown().optional(),
     placement: z.unknown().optional(),
     ownable: z.unknown().optional(),
+    notes: z.unknown().optional(),
   })
   .refine(({ address, platformId }) => address ?? platformId, {
     path: ['platformId'],

@@ -109,7 +109,7 @@ function checkOwnedAreKnown(groups: Group[], { owned = [] }: Choices): void {
   const unknown = owned.filter((given) => !ownable.some((id) => isSame(given, id)));
   if (unknown.length > 0)
     throw new UsageError(
-      `--owned names ${listOf(unknown, 3)}, which none of these deployments wrote. See --dry-run.`,
+      `--owned names ${listOf(unknown, 3)}, which is not in doubt in any of these deployments. See --dry-run.`,
     );
 }
 

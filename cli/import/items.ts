@@ -2,7 +2,7 @@
 import type { Wish } from '../../files/import.ts';
 import { typeOf } from '../../files/terraform/address.ts';
 import { platformOf } from '../../files/terraform/types.ts';
-import type { EndpointSummary } from '../../model/api.ts';
+import type { EndpointSummary, Plan } from '../../model/api.ts';
 import type { ImportOutcome, ImportSpec } from '../../model/import.ts';
 import type { Problem } from '../../model/problem.ts';
 import { explained } from '../show/problems.ts';
@@ -18,6 +18,8 @@ export interface Item {
   reason: string | null;
   ownable?: string[];
   owned?: string[];
+  /** What comes with it and is kept or never deleted, each with the reason. */
+  notes?: string[];
 }
 
 /** An item once its import has been asked for. */
@@ -63,6 +65,14 @@ export function placedItem({ wish, where }: Placed, { name = where.name, team, o
     outcome: 'already-managed',
     reason: `Tenure has it as ${managedAs}.`,
   };
+}
+
+/** What can be confirmed with --owned has a table of its own. */
+export function notesOn({ changes }: Plan): string[] {
+  return changes.flatMap(({ target, to, note }) => {
+    if (to === 'keep') return `${target} outlives its machine, as a kept disk.`;
+    return note ? `${target} is never deleted. ${note}` : [];
+  });
 }
 
 export function refusedItem(item: Item, refusal: Problem): Item {

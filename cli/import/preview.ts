@@ -6,7 +6,7 @@ import type { EndpointSummary } from '../../model/api.ts';
 import type { ImportSpec } from '../../model/import.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type Choices, groupsOf, specsFor } from './groups.ts';
-import { firstItem, type Item, placedItem, refusedItem } from './items.ts';
+import { firstItem, type Item, notesOn, placedItem, refusedItem } from './items.ts';
 
 export const REQUESTS_AT_A_TIME = 4;
 
@@ -40,11 +40,9 @@ export async function preview(
 
   const planned = specsFor(endpoint.name, groupsOf(placed.flat()), choices);
   const imports = await limit.map(planned, async ({ group: { where, members }, spec }) => {
-    const refusal = where.managedAs
-      ? undefined
-      : await client.planImport(spec).then(() => undefined, refusalIn);
-    for (const member of members) {
-      const item = placedItem(member, spec);
+    const { notes = [], refusal } = where.managedAs ? {} : await tryImport(client, spec);
+    for (const [index, member] of members.entries()) {
+      const item = { ...placedItem(member, spec), ...(index === 0 && notes.length > 0 && { notes }) };
       items.set(member.wish, refusal ? refusedItem(item, refusal) : item);
     }
     return (where.managedAs ?? refusal) ? [] : [{ spec, wishes: members.map(({ wish }) => wish) }];
@@ -55,6 +53,17 @@ export async function preview(
     imports: imports.flat(),
     hasRefusals: sought.some(([wish]) => items.get(wish)?.outcome === 'skipped'),
   };
+}
+
+async function tryImport(
+  client: TenureClient,
+  spec: ImportSpec,
+): Promise<{ notes?: string[]; refusal?: Problem }> {
+  try {
+    return { notes: notesOn(await client.planImport(spec)) };
+  } catch (error) {
+    return { refusal: refusalIn(error) };
+  }
 }
 
 /** An endpoint that is down, or a token that has lapsed, says nothing about any one item, and is thrown on. */

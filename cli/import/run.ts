@@ -11,7 +11,14 @@ import { Exit, exitCodes, UsageError } from '../exit.ts';
 import { parsedBy, repeated } from '../options.ts';
 import { present, type Session } from '../session.ts';
 import { paragraphs } from '../show/format.ts';
-import { handoverText, itemTable, ownershipText, summaryOf } from '../show/imports.ts';
+import {
+  handoverText,
+  itemTable,
+  notesText,
+  ownershipText,
+  passedOverText,
+  summaryOf,
+} from '../show/imports.ts';
 import { explained } from '../show/problems.ts';
 import { awaitEnd, type WaitOptions, withWaiting } from '../waiting.ts';
 import type { Choices } from './groups.ts';
@@ -27,8 +34,8 @@ export function withImportOptions(command: Command): Command {
   return withWaiting(command)
     .requiredOption('--endpoint <name>', 'the endpoint that has them')
     .option('--team <name>', 'the team that gets them', parsedBy(Name))
-    .option('--owned <id>', 'a resource that a template wrote, and is ours to delete (repeatable)', repeated)
-    .option('--own-all', 'all that the templates wrote is ours to delete')
+    .option('--owned <id>', 'a resource in doubt that is ours to delete (repeatable)', repeated)
+    .option('--own-all', 'all that is in doubt is ours to delete')
     .option('-y, --yes', 'do not ask after the preview');
 }
 
@@ -54,7 +61,13 @@ export async function runImport(
   const seen = await preview(client, await requireEndpoint(session, options.endpoint), wishes, options);
   const foreseen = [...seen.items.values()];
   const overview = (items: Result[]) =>
-    paragraphs(itemTable(colors, items), ownershipText(colors, items), summaryOf(items));
+    paragraphs(
+      itemTable(colors, items),
+      passedOverText(items),
+      notesText(items),
+      ownershipText(colors, items),
+      summaryOf(items),
+    );
   const handoverFor = (items: Result[], ...outcomes: Result['outcome'][]) =>
     handoverOf(
       items.flatMap(({ address, outcome }) => (address && outcomes.includes(outcome) ? address : [])),
@@ -70,7 +83,8 @@ export async function runImport(
         'Nothing was changed.',
       ),
     );
-    return;
+    if (foreseen.some(({ outcome }) => outcome === 'importable' || outcome === 'already-managed')) return;
+    throw new Exit(exitCodes.failed);
   }
   if (terminal.ask && !options.yes && seen.imports.length > 0) {
     terminal.say(`${overview(foreseen)}\n`);

@@ -16,7 +16,7 @@ export function unmanagedTable(colors: Colors, items: Importable[]): string {
   );
 }
 
-/** A state can have thousands of resources of other types, which are only counted. */
+/** A state can have thousands of resources of other types, which `passedOverText` counts. */
 export function itemTable(colors: Colors, items: Result[]): string | undefined {
   const rows = items
     .filter(({ address }) => !address || platformOf(typeOf(address)))
@@ -30,20 +30,44 @@ export function itemTable(colors: Colors, items: Result[]): string | undefined {
   return rows.length > 0 ? table(colors, ['resource', 'as', 'team', 'outcome', 'why'], rows) : undefined;
 }
 
-export function summaryOf(items: Result[]): string {
+export function passedOverText(items: Result[]): string | undefined {
+  const types = items.flatMap(({ address }) =>
+    address && !platformOf(typeOf(address)) ? typeOf(address) : [],
+  );
+  if (types.length === 0) return undefined;
+  const lines = [...tally(types.toSorted())].map(([type, count]) => plain(`  ${type} (${count})`));
+  return ['Skipped, because Tenure does not import these types. They stay in the state:', ...lines].join(
+    '\n',
+  );
+}
+
+export function notesText(items: Result[]): string {
+  return items
+    .flatMap(({ name, notes = [] }) => notes.map((note) => plain(`${name ?? ''}: ${note}`)))
+    .join('\n');
+}
+
+function tally(words: string[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const { outcome } of items) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return counts;
+}
+
+export function summaryOf(items: Result[]): string {
+  const counts = tally(items.map(({ outcome }) => outcome));
   const parts = [...counts].map(([outcome, count]) => `${count} ${outcome.replace('-', ' ')}`);
   return parts.length > 0 ? `${parts.join(', ')}.` : 'The file has no resources.';
 }
 
 export function ownershipText(colors: Colors, items: Result[]): string | undefined {
-  const rows = items.flatMap(({ name, ownable = [], owned = [] }) =>
+  // Each of a deployment's lines has the same list.
+  const deployments = [...new Map(items.map((item) => [item.ownable?.join(), item])).values()];
+  const rows = deployments.flatMap(({ name, ownable = [], owned = [] }) =>
     ownable.map((id) => [name, owned.some((given) => given.toLowerCase() === id) ? 'deleted' : 'kept', id]),
   );
   if (rows.length === 0) return undefined;
   return paragraphs(
-    'The platform does not say whether a deployment made a resource or only changed it. A destroy deletes only what the\nimport confirms as ours, with --owned ID or --own-all.',
+    'The platform does not say whether these were made for the deployment or are only used by it. A destroy deletes only\nwhat the import confirms as ours, with --owned ID or --own-all.',
     table(colors, ['deployment', 'on destroy', 'resource'], rows),
   );
 }
