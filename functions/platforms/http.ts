@@ -42,12 +42,12 @@ export function path(parts: TemplateStringsArray, ...values: string[]): string {
   return String.raw(parts, ...values.map(encodeURIComponent));
 }
 
-/** A 429. The body may say whether it is about the whole endpoint. */
+/** A 429. The answer may say whether it is about the whole endpoint. */
 export class Throttled extends TryLater {
   constructor(
     message: string,
     retryAfterSeconds: number | undefined,
-    readonly body: string,
+    readonly response: WireResponse,
   ) {
     super('busy', message, retryAfterSeconds);
   }
@@ -87,7 +87,7 @@ export class Http {
     const answered = `${url} answered ${status} to ${request.method} ${request.path}${reasonIn(response)}`;
 
     if (status === 429)
-      throw new Throttled(`${url} asks for fewer requests.`, this.retryAfter(response), response.body);
+      throw new Throttled(`${url} asks for fewer requests.`, this.retryAfter(response), response);
     if (status >= 500 || status === 408) throw this.unusable(request, answered, this.retryAfter(response));
     if (status >= 300 && status < 400) {
       if (request.sendBy) throw new OutcomeUnknown(answered);

@@ -113,7 +113,14 @@ function listGroup(ask: Ask): Response {
     );
   return page(
     ask,
-    listed.map(({ id, name }) => ({ id: cloud.spell(id), name, type: typeIn(id) })),
+    listed.map(({ id, name, createdAt }) => ({
+      id: cloud.spell(id),
+      name,
+      type: typeIn(id),
+      ...(ask.url.searchParams.get('$expand') === 'createdTime' && {
+        createdTime: new Date(createdAt).toISOString(),
+      }),
+    })),
   );
 }
 

@@ -1,11 +1,22 @@
 // Machines and their disks.
 import { at, type Fields, fieldsAt, type Json, listAt, same, textAt } from './json.ts';
 import { ArmError } from './refusal.ts';
-import { sizes } from './seed.ts';
+import { checkSize } from './skus.ts';
 import { type Cloud, groupIn, type PowerState, type Resource } from './state.ts';
 
 const BOOT_DISK_GB = 30;
-export const LARGEST_DISK_GB = 32_767;
+const LARGEST_DISK_GB = 32_767;
+const LARGEST_ELASTIC_DISK_GB = 65_536;
+const LARGEST_OS_DISK_GB = 4095;
+
+/** Ultra and Premium SSD v2 disks have limits of their own. */
+export const isElastic = ({ envelope }: Resource) =>
+  /^(UltraSSD|PremiumV2)_/i.test(textAt(envelope, 'sku', 'name'));
+
+export function largestSizeOf(disk: Resource): number {
+  if (disk.properties.osType) return LARGEST_OS_DISK_GB;
+  return isElastic(disk) ? LARGEST_ELASTIC_DISK_GB : LARGEST_DISK_GB;
+}
 
 export type Machine = Resource & Required<Pick<Resource, 'host'>>;
 
@@ -13,17 +24,12 @@ export function isMachine(resource: Resource | undefined): resource is Machine {
   return resource?.host !== undefined;
 }
 
-export function checkSize(name: string): (typeof sizes)[number] {
-  const size = sizes.find((candidate) => same(candidate.name, name));
-  if (size) return size;
-  throw new ArmError(400, 'InvalidParameter', `The value ${name} provided for the VM size is not valid.`);
-}
-
 export const dataDisksOf = ({ properties }: Resource) =>
   listAt(properties, 'storageProfile', 'dataDisks').map((disk) => fieldsAt(disk));
 export const nicsOf = ({ properties }: Pick<Resource, 'properties'>) =>
   listAt(properties, 'networkProfile', 'networkInterfaces');
 const bootDiskOf = ({ properties }: Resource) => fieldsAt(properties, 'storageProfile', 'osDisk');
+export const hasEphemeralDisk = (vm: Resource) => bootDiskOf(vm).diffDiskSettings !== undefined;
 const idOf = (disk: Json) => textAt(disk, 'managedDisk', 'id');
 
 export function setPower(cloud: Cloud, { id, host }: Machine, to: PowerState): void {
@@ -49,21 +55,29 @@ export function setUpMachine(cloud: Cloud, vm: Resource, before?: Resource): voi
   const osDisk = { createOption: 'FromImage', osType: 'Linux', ...bootDiskOf(vm) };
   const dataDisks = dataDisksOf(vm);
   vm.properties.storageProfile = { ...fieldsAt(vm.properties, 'storageProfile'), osDisk, dataDisks };
-  const disks = [osDisk, ...dataDisks].map((entry: Fields) => ({
+  // A disk with a vhd is a blob in a storage account, and no resource.
+  const managed = [osDisk, ...dataDisks].filter((entry: Fields) => !entry.vhd);
+  const disks = managed.map((entry: Fields) => ({
     entry,
     disk: diskFor(cloud, vm, entry, entry === osDisk),
   }));
   for (const { entry, disk } of disks) {
+    const link = { name: disk.name, managedDisk: { id: disk.id } };
+    // An ephemeral disk has an id like any other, and nothing answers to it.
+    if (entry.diffDiskSettings) {
+      Object.assign(entry, link, { deleteOption: 'Delete', diskSizeGB: disk.properties.diskSizeGB });
+      continue;
+    }
     cloud.resources.set(disk.id.toLowerCase(), Object.assign(disk, { managedBy: vm.id }));
-    Object.assign(entry, {
-      name: disk.name,
-      managedDisk: { id: disk.id },
-      deleteOption: entry.deleteOption ?? 'Detach',
-    });
+    Object.assign(entry, link, { deleteOption: entry.deleteOption ?? 'Detach' });
   }
   vm.host = { power: 'running', size };
   cloud.world.notePower(vm.id.toLowerCase(), 'on');
 }
+
+/** It comes with the image. The simulator takes one for the first generation only if its sku ends in gen1. */
+const generationOf = ({ properties }: Resource) =>
+  textAt(properties, 'storageProfile', 'imageReference', 'sku').endsWith('gen1') ? 'V1' : 'V2';
 
 /** The disk that an entry attaches, or the one that Azure makes for it, which no template declares. */
 function diskFor(cloud: Cloud, vm: Resource, entry: Fields, isBoot: boolean): Resource {
@@ -99,6 +113,7 @@ function diskFor(cloud: Cloud, vm: Resource, entry: Fields, isBoot: boolean): Re
     properties: {
       diskSizeGB: Number(entry.diskSizeGB ?? BOOT_DISK_GB),
       osType: entry.osType,
+      hyperVGeneration: isBoot ? generationOf(vm) : undefined,
       creationData: { createOption: entry.createOption },
     },
   };
@@ -147,11 +162,17 @@ export function detach(vm: Resource, disk: Resource): void {
 /** Frees what a deleted machine held. Answers with what is marked to go with it. */
 export function releaseMachine(cloud: Cloud, vm: Resource): Resource[] {
   for (const disk of cloud.all()) if (disk.managedBy === vm.id) disk.managedBy = undefined;
-  const held = [
-    ...[bootDiskOf(vm), ...dataDisksOf(vm)].map((disk) => [idOf(disk), textAt(disk, 'deleteOption')]),
-    ...nicsOf(vm).map((nic) => [textAt(nic, 'id'), textAt(nic, 'properties', 'deleteOption')]),
-  ];
-  return held.flatMap(([id = '', option = '']) => (same(option, 'Delete') ? (cloud.find(id) ?? []) : []));
+  const ifMarked = (id: string, option: string) => (same(option, 'Delete') ? (cloud.find(id) ?? []) : []);
+  const linked = (link: Json | undefined) =>
+    ifMarked(textAt(link, 'id'), textAt(link, 'properties', 'deleteOption'));
+  const nics = nicsOf(vm).flatMap(linked);
+  const addresses = nics
+    .flatMap(({ properties }) => listAt(properties, 'ipConfigurations'))
+    .flatMap((configuration) => linked(at(configuration, 'properties', 'publicIPAddress')));
+  const disks = [bootDiskOf(vm), ...dataDisksOf(vm)].flatMap((disk) =>
+    ifMarked(idOf(disk), textAt(disk, 'deleteOption')),
+  );
+  return [...disks, ...nics, ...addresses];
 }
 
 const isZoneRedundant = ({ envelope }: Resource) => /_ZRS$/i.test(textAt(envelope, 'sku', 'name'));
@@ -161,11 +182,11 @@ export function setUpDisk(_: Cloud, disk: Resource): void {
   if (isZoneRedundant(disk) && listAt(envelope, 'zones').length > 0)
     throw new ArmError(400, 'BadRequest', 'A zone-redundant disk cannot be placed in a zone.');
   const sizeGb = Number(properties.diskSizeGB);
-  if (!(sizeGb >= 1 && sizeGb <= LARGEST_DISK_GB))
+  if (!(sizeGb >= 1 && sizeGb <= largestSizeOf(disk)))
     throw new ArmError(
       400,
       'InvalidParameter',
-      `The value of parameter diskSizeGB must be between 1 and ${LARGEST_DISK_GB}.`,
+      `The value of parameter diskSizeGB must be between 1 and ${largestSizeOf(disk)}.`,
     );
   properties.diskSizeGB = sizeGb;
 }

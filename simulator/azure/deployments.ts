@@ -17,7 +17,7 @@ import { Run } from './run.ts';
 import { type Cloud, type Deployment, groupIn, isWithin, nameIn, parentOf } from './state.ts';
 import { expand } from './template/expand.ts';
 import { NotYetKnown } from './template/scope.ts';
-import { deploymentView, stepView } from './views.ts';
+import { deploymentView, lastStepView, stepView } from './views.ts';
 
 const DEPLOYMENT = `${GROUP}/providers/Microsoft.Resources/deployments/[^/]+`;
 const LARGEST_TEMPLATE_BYTES = 4 * 1024 * 1024;
@@ -181,10 +181,8 @@ function listSteps(ask: Ask): Response {
     ...ask,
     id: `${groupIn(ask.id)}/providers/Microsoft.Resources/deployments/${nameIn(ask.id)}`,
   });
-  return page(
-    ask,
-    record.steps.map((step, index) => stepView(ask.cloud, record, step, index)),
-  );
+  const steps = record.steps.map((step, index) => stepView(ask.cloud, record, step, index));
+  return page(ask, record.state === 'Succeeded' ? [...steps, lastStepView(record)] : steps);
 }
 
 function validate(ask: Ask): Response {

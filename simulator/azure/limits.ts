@@ -21,22 +21,24 @@ export class Limits {
   private chargeMachine(method: string, path: string): void {
     const machine = /^.*\/virtualMachines\/[^/]+/i.exec(path)?.[0].toLowerCase();
     if (!machine) return;
-    if (method === 'GET') this.take(`reads of ${machine}`, 36, 12 / 60);
-    else
-      this.take(
-        `${method === 'DELETE' || path.endsWith('/deallocate') ? 'deletes' : 'updates'} of ${machine}`,
-        12,
-        4 / 60,
-      );
+    const isDeletion = method === 'DELETE' || path.endsWith('/deallocate');
+    const policy = method === 'GET' ? 'LowCostGet' : isDeletion ? 'DeleteVM' : 'UpdateVM';
+    const [size, perMinute] = method === 'GET' ? [36, 12] : [12, 4];
+    // Compute names both of a policy's buckets, the subscription's and the machine's.
+    const remaining = `Microsoft.Compute/${policy}SubscriptionMaximum;1000,Microsoft.Compute/${policy}Resource;0`;
+    this.take(`${policy} of ${machine}`, size, perMinute / 60, {
+      'x-ms-ratelimit-remaining-resource': remaining,
+    });
   }
 
-  private take(name: string, size: number, perSecond: number): number {
+  private take(name: string, size: number, perSecond: number, headers = {}): number {
     const { now } = this.cloud.world;
     const bucket = this.buckets.get(name) ?? { left: size, at: now };
     const left = Math.min(size, bucket.left + (perSecond * (now - bucket.at)) / 1000);
     if (left < 1) {
       const seconds = Math.max(LEAST_RETRY_AFTER_SECONDS, Math.ceil((1 - left) / perSecond));
       throw new ArmError(429, 'TooManyRequests', `The limit on ${name} was reached.`, [], {
+        ...headers,
         'retry-after': `${seconds}`,
       });
     }

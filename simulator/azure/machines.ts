@@ -3,19 +3,21 @@ import { checkMayWrite } from './blockers.ts';
 import {
   attach,
   attachable,
-  checkSize,
   dataDisksOf,
   detach,
+  hasEphemeralDisk,
+  isElastic,
   isMachine,
-  LARGEST_DISK_GB,
+  largestSizeOf,
   type Machine,
   setPower,
 } from './compute.ts';
 import { at, fieldsAt, listAt, same, textAt } from './json.ts';
-import { accepted, type Ask, beginWork, checkIdle, GROUP, type Route } from './protocol.ts';
+import { accepted, type Ask, beginWork, checkIdle, GROUP, page, type Route } from './protocol.ts';
 import { ArmError, notFound } from './refusal.ts';
 import { hardwareOf, sizes } from './seed.ts';
-import type { PowerState } from './state.ts';
+import { checkMayResize, checkSize, checkTakesStorage, skusIn } from './skus.ts';
+import { isWithin, type PowerState, type Resource } from './state.ts';
 import { instanceView, resourceView } from './views.ts';
 
 const MACHINE = `${GROUP}/providers/Microsoft.Compute/virtualMachines/[^/]+`;
@@ -42,6 +44,8 @@ function powering(kind: string, meanwhile: PowerState, to: PowerState): Route {
     const from = vm.host.power;
     if (from === 'deallocated' && (kind === 'restart' || kind === 'powerOff'))
       throw notAllowed(`Operation '${kind}' is not allowed on VM '${vm.name}' since the VM is deallocated.`);
+    if (kind === 'deallocate' && hasEphemeralDisk(vm))
+      throw notAllowed(`Operation 'deallocate' is not supported for VMs that use an ephemeral OS disk.`);
     if (from !== to) vm.host.power = meanwhile;
     const undo = () => (vm.host.power = from);
     const effect = () => {
@@ -68,6 +72,10 @@ function update(ask: Ask): Response {
   const size = checkSize(textAt(body, 'properties', 'hardwareProfile', 'vmSize') || vm.host.size);
   if (!sizesInPlace(vm).includes(size))
     throw notAllowed(`The requested size ${size.name} is not available in the current hardware cluster.`);
+  if (size.name !== vm.host.size) checkMayResize(cloud, vm, checkSize(vm.host.size), size);
+  const deleteOption = textAt(body, 'properties', 'storageProfile', 'osDisk', 'deleteOption');
+  if (hasEphemeralDisk(vm) && same(deleteOption, 'Detach'))
+    throw notAllowed('The delete option of an ephemeral OS disk cannot be changed.');
 
   // The new size shows at once, and goes on showing if the resize fails.
   hardware.vmSize = size.name;
@@ -84,12 +92,21 @@ function update(ask: Ask): Response {
   return accepted(ask, operation, 200, resourceView(cloud, vm));
 }
 
+function checkMayAttach({ name, host, properties }: Machine, disk: Resource): void {
+  checkTakesStorage(host.size, disk);
+  if (at(properties, 'storageProfile', 'osDisk', 'vhd'))
+    throw notAllowed(`A managed disk cannot be added to VM ${name}, whose disks are blobs.`);
+  const takesUltra = at(properties, 'additionalCapabilities', 'ultraSSDEnabled') === true;
+  if (same(textAt(disk.envelope, 'sku', 'name'), 'UltraSSD_LRS') && !takesUltra)
+    throw notAllowed(`An Ultra disk needs additionalCapabilities.ultraSSDEnabled on VM ${name}.`);
+}
+
 function attachAndDetach(ask: Ask): Response {
   const { cloud, body } = ask;
   const vm = changeable(ask);
   const coming = listAt(body, 'dataDisksToAttach').map((entry) => fieldsAt(entry));
   const going = listAt(body, 'dataDisksToDetach').map((entry) => cloud.require(textAt(entry, 'diskId')));
-  for (const entry of coming) attachable(cloud, vm, textAt(entry, 'diskId'));
+  for (const entry of coming) checkMayAttach(vm, attachable(cloud, vm, textAt(entry, 'diskId')));
   const stray = going.find(
     ({ id }) => !dataDisksOf(vm).some((entry) => same(textAt(entry, 'managedDisk', 'id'), id)),
   );
@@ -108,7 +125,7 @@ function attachAndDetach(ask: Ask): Response {
     operation.result = vm.properties.storageProfile;
   };
   const operation = beginWork(cloud, vm, { kind: coming.length > 0 ? 'attach-disk' : 'detach-disk', effect });
-  return accepted(ask, operation);
+  return accepted(ask, operation, 200, fieldsAt(vm.properties, 'storageProfile'));
 }
 
 function growDisk(ask: Ask): Response {
@@ -118,16 +135,28 @@ function growDisk(ask: Ask): Response {
   checkIdle(cloud, disk);
   const [from, to] = [Number(disk.properties.diskSizeGB), Number(at(body, 'properties', 'diskSizeGB'))];
   const host = disk.managedBy ? cloud.find(disk.managedBy)?.host : undefined;
-  if (!(to >= from && to <= LARGEST_DISK_GB))
-    throw new ArmError(400, 'BadRequest', `A disk can only grow, up to ${LARGEST_DISK_GB} GB.`);
-  if (host && disk.properties.osType && host.power !== 'deallocated')
+  if (!(to >= from && to <= largestSizeOf(disk)))
+    throw new ArmError(400, 'BadRequest', `A disk can only grow, up to ${largestSizeOf(disk)} GB.`);
+  const isShared = Number(disk.properties.maxShares) > 1;
+  if (host && (disk.properties.osType || isShared) && host.power !== 'deallocated')
     throw notAllowed(`Cannot resize disk ${disk.name} while it is attached to a VM that is allocated.`);
-  if (host && from <= LARGEST_LIVE_DISK_GB && to > LARGEST_LIVE_DISK_GB)
+  if (host && !isElastic(disk) && from <= LARGEST_LIVE_DISK_GB && to > LARGEST_LIVE_DISK_GB)
     throw notAllowed(`Disk ${disk.name} must be detached to grow past 4 TiB.`);
   return accepted(
     ask,
     beginWork(cloud, disk, { kind: 'grow-disk', effect: () => (disk.properties.diskSizeGB = to) }),
   );
+}
+
+function listing(kind: string): Route {
+  const answer = (ask: Ask) => {
+    const found = ask.cloud.all(`microsoft.compute/${kind}`).filter(({ id }) => isWithin(id, ask.id));
+    return page(
+      ask,
+      found.map((resource) => resourceView(ask.cloud, resource)),
+    );
+  };
+  return ['GET', `${GROUP}(/providers/Microsoft.Compute/${kind})`, answer];
 }
 
 export const machineRoutes: Route[] = [
@@ -137,7 +166,9 @@ export const machineRoutes: Route[] = [
   powering('deallocate', 'deallocating', 'deallocated'),
   ['GET', `${MACHINE}(/instanceView)`, (ask) => Response.json(instanceView(machineAt(ask)))],
   ['GET', `${MACHINE}(/vmSizes)`, (ask) => Response.json({ value: sizesInPlace(machineAt(ask)) })],
-  ['GET', '/providers/Microsoft.Compute/locations/[^/]+/vmSizes', () => Response.json({ value: sizes })],
+  ['GET', '/providers/Microsoft.Compute/skus', ({ cloud }) => Response.json({ value: skusIn(cloud) })],
+  listing('virtualmachines'),
+  listing('disks'),
   ['PATCH', MACHINE, update],
   ['POST', `${MACHINE}(/attachDetachDataDisks)`, attachAndDetach],
   ['PATCH', `${GROUP}/providers/Microsoft.Compute/disks/[^/]+`, growDisk],

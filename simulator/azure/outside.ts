@@ -1,10 +1,11 @@
 // What is really there, and what others can do to it.
 import { type InventoryItem, moveToEnd, type OutsideAct } from '../platform.ts';
-import { attach, checkSize, detach, isMachine, type Machine, setPower } from './compute.ts';
+import { attach, detach, isMachine, type Machine, setPower } from './compute.ts';
 import { fieldsAt, listAt, same, textAt } from './json.ts';
 import { closeOperation, openOperation, preempt } from './protocol.ts';
 import { putResource, removeResource } from './resources.ts';
 import { sizes } from './seed.ts';
+import { checkSize } from './skus.ts';
 import { type Cloud, groupIn, nameIn, parentOf, type Resource } from './state.ts';
 
 /** A child, such as a subnet, is listed only if it did not come with its parent. */

@@ -1,10 +1,12 @@
 // Making, overwriting and removing a resource of any type.
 import { checkMayWrite } from './blockers.ts';
-import { checkSize, releaseMachine, setUpDisk, setUpMachine, setUpSnapshot } from './compute.ts';
+import { releaseMachine, setUpDisk, setUpMachine, setUpSnapshot } from './compute.ts';
 import { at, type Fields, fieldsAt, isFields, type Json, listAt, same, textAt } from './json.ts';
+import { makeNicsFor } from './machine-nics.ts';
 import { checkReferences, checkSubnetsMayGo, setUpNic, setUpPublicIp } from './network.ts';
 import { ArmError } from './refusal.ts';
 import { providers } from './seed.ts';
+import { checkSize } from './skus.ts';
 import { type Cloud, isWithin, nameIn, parentOf, type Resource, typeIn } from './state.ts';
 
 /** A provider takes a key in any case, and answers in its own. */
@@ -16,7 +18,10 @@ const writeOnlyKeys = ['adminPassword', 'protectedSettings', 'customData'];
 const numberKeys = ['lun', 'diskSizeGB'];
 
 const setUps: Record<string, (cloud: Cloud, resource: Resource, before?: Resource) => void> = {
-  'microsoft.compute/virtualmachines': setUpMachine,
+  'microsoft.compute/virtualmachines'(cloud, vm, before) {
+    makeNicsFor(vm, (id, body) => putResource(cloud, id, body, vm.madeBy));
+    setUpMachine(cloud, vm, before);
+  },
   'microsoft.compute/disks': setUpDisk,
   'microsoft.compute/snapshots': setUpSnapshot,
   'microsoft.network/networkinterfaces': setUpNic,

@@ -46,6 +46,9 @@ const sizeTable: Record<string, [number, number]> = {
   F2s_v2: [2, 4096],
   F4s_v2: [4, 8192],
   F8s_v2: [8, 16_384],
+  D16_v3: [16, 65_536],
+  D16ps_v5: [16, 65_536],
+  D16ds_v6: [16, 65_536],
 };
 
 export const sizes = Object.entries(sizeTable).map(([name, [numberOfCores, memoryInMB]]) => ({

@@ -57,6 +57,9 @@ export const azureSwitches = z.strictObject({
   federatedCredentials: z
     .array(z.strictObject({ issuer: z.string(), subject: z.string(), audience: z.string() }))
     .default([]),
+  /** The subscription may not use these sizes in the region, or in its zone 1. */
+  sizesWithheld: names,
+  sizesWithheldInZone1: names,
   /** Resources with one of these names answer 403. */
   forbidden: names,
   /** Every request is answered with SubscriptionNotFound. */

@@ -1,5 +1,6 @@
 // Resources and deployments as answers show them.
-import { type Fields, isFields, type Json, mapFields, same } from './json.ts';
+import { nicsOf } from './compute.ts';
+import { type Fields, isFields, type Json, mapFields, same, textAt } from './json.ts';
 import { type Cloud, type Deployment, nameIn, parentOf, type Resource, type Step, typeIn } from './state.ts';
 
 export const DIAGNOSTIC_SETTING = 'microsoft.insights/diagnosticsettings';
@@ -17,7 +18,8 @@ function respelled(cloud: Cloud, value: Json): Json {
 }
 
 function ownFields(cloud: Cloud, { id, type, guid, managedBy, createdAt }: Resource): Fields {
-  if (type === 'microsoft.compute/virtualmachines') return { vmId: guid };
+  if (type === 'microsoft.compute/virtualmachines')
+    return { vmId: guid, timeCreated: new Date(createdAt).toISOString() };
   if (type === 'microsoft.compute/snapshots') return { uniqueId: guid };
   if (type === 'microsoft.storage/storageaccounts')
     return { creationTime: new Date(createdAt).toISOString() };
@@ -30,9 +32,13 @@ function ownFields(cloud: Cloud, { id, type, guid, managedBy, createdAt }: Resou
     };
   }
   if (!type.startsWith('microsoft.network/') || parentOf(id)) return {};
+  const machine = cloud
+    .all('microsoft.compute/virtualmachines')
+    .find((vm) => nicsOf(vm).some((nic) => same(textAt(nic, 'id'), id)));
   const subnets = cloud.all(`${type}/subnets`).filter((subnet) => same(parentOf(subnet.id) ?? '', id));
   return {
     resourceGuid: guid,
+    ...(machine && { virtualMachine: { id: cloud.spell(machine.id) } }),
     ...(subnets.length > 0 && { subnets: subnets.map((subnet) => resourceView(cloud, subnet)) }),
   };
 }
@@ -112,4 +118,15 @@ export function stepView(
       targetResource: { id: cloud.spell(target), resourceType: typeIn(target), resourceName: nameIn(target) },
     },
   };
+}
+
+/** A deployment that succeeds ends with this, even if it has no outputs. It has no target. */
+export function lastStepView({ id, steps }: Deployment): Fields {
+  const properties = {
+    provisioningOperation: 'EvaluateDeploymentOutput',
+    provisioningState: 'Succeeded',
+    statusCode: 'OK',
+    statusMessage: null,
+  };
+  return { id: `${id}/operations/${steps.length}`, operationId: `${steps.length}`, properties };
 }

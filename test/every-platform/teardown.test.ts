@@ -22,7 +22,10 @@ describe.each(platforms)('on $name', (platform) => {
       const removal = await tenure.succeed('lab', { action: 'remove-machines', machines: [removed.name] });
 
       const rest = before.filter((item) => !goes(item));
-      expect(linesOf(removal)).toEqual(deleted(before.filter(goes)));
+      const itsNic = rest
+        .filter(({ name }) => name === `${removed.name}-nic`)
+        .map(({ id }) => `other ${id} kept`);
+      expect(linesOf(removal)).toEqual([...deleted(before.filter(goes)), ...itsNic].sort());
       expect(await tenure.sim.inventory()).toEqual(rest);
       expect((await since()).power.filter(({ machine }) => machine !== removed.platformId)).toEqual([]);
       expect((await tenure.deployment('lab')).machines).toMatchObject([

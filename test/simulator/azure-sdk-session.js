@@ -22,7 +22,7 @@ const whatIf = await deployments.beginWhatIfAndWait(group, 'trial', deployment, 
 const deployed = await deployments.beginCreateOrUpdateAndWait(group, 'trial', deployment, soon);
 const made = [];
 for await (const { properties } of deploymentOperations.list(group, 'trial'))
-  made.push(properties.targetResource.resourceName);
+  if (properties.targetResource) made.push(properties.targetResource.resourceName);
 
 await virtualMachines.beginDeallocateAndWait(group, 'web', soon);
 const resized = await virtualMachines.beginUpdateAndWait(

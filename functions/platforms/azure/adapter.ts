@@ -22,7 +22,7 @@ export function azureAdapter(http: Http, sessions: Sessions, subject: Subject): 
     catalog: () => listSizes(api, subject),
     offers: () => Promise.resolve([]),
     check: (request, preview) => checkRequest(api, subject, request, preview),
-    observe: () => observe(api, subject),
+    observe: (purpose) => observe(api, subject, purpose),
     choose: (choice) => choose(choice, subject, () => deploymentIdOf(api, subject)),
     ...callsOf({ api, subject }, callKinds),
   };

@@ -6,10 +6,10 @@ import { type Http, type HttpRequest, parseJson, type Query } from '../http.ts';
 import type { WireResponse } from '../transport.ts';
 import { Connection } from './connection.ts';
 import { codesIn, explain } from './errors.ts';
-import { pathOf } from './ids.ts';
+import { nameOf, pathOf } from './ids.ts';
 import type { AzureEndpoint } from './login.ts';
 import { ApiVersions, Provider } from './versions.ts';
-import { AnyResource, Vm } from './wire.ts';
+import { Vm } from './vm.ts';
 
 const READS_AT_A_TIME = 4;
 
@@ -36,6 +36,7 @@ export class ArmApi {
   readonly subscription: string;
   private readonly connection: Connection;
   private readonly limit = pLimit(READS_AT_A_TIME);
+  private readonly remembered = new Map<string, Promise<unknown>>();
   private readonly versions: ApiVersions = new ApiVersions((namespace) =>
     this.get(`${this.subscription}/providers/${namespace}`, Provider),
   );
@@ -65,19 +66,15 @@ export class ArmApi {
     return this.parse(request, response, schema);
   }
 
-  /** For a resource that must not hold up the rest: some types cannot be read at all, or not by this account. */
-  async tryToGet(id: string): Promise<{ found?: AnyResource; unreadable?: string }> {
-    try {
-      return { found: await this.get(id, AnyResource) };
-    } catch (error) {
-      if (error instanceof Refusal && error.problem.code === 'platform-refused')
-        return { unreadable: error.message };
-      throw error;
-    }
+  async machine(id: string): Promise<Vm | undefined> {
+    const vm = await this.get(id, Vm, { $expand: 'instanceView' });
+    return vm && { ...vm, id, name: vm.name ?? nameOf(id) };
   }
 
-  machine(id: string): Promise<Vm | undefined> {
-    return this.get(id, Vm, { $expand: 'instanceView' });
+  /** For a long list that several machines need. */
+  once<Result>(key: string, read: () => Promise<Result>): Promise<Result> {
+    if (!this.remembered.has(key)) this.remembered.set(key, read());
+    return this.remembered.get(key) as Promise<Result>;
   }
 
   /** Every page. Answers nothing if what the list belongs to is not there. */

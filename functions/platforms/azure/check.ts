@@ -10,14 +10,17 @@ import { ofKind } from '../../rules/goals/change.ts';
 import { parseJson } from '../http.ts';
 import type { ArmApi } from './api.ts';
 import { deploymentIdOf } from './deploy.ts';
+import { ignoreDenial } from './errors.ts';
 import { groupOf } from './ids.ts';
+import { checkLimits } from './limits.ts';
 import type { TemplateRun } from './requests.ts';
 import { checkOverwrites, existingAmong, ownedIn } from './ownership.ts';
 import { typeParameters } from './parameters.ts';
-import { describeSize, sizeCalled, sizeFor, sizesIn } from './sizes.ts';
+import { describeSize, sizeCalled, sizeFor, whyWithheld } from './sizes.ts';
+import { sizesIn, type VmSize } from './skus.ts';
 import { checkHasNoLinks } from './template.ts';
 import { propertiesOf } from './what-if.ts';
-import { AnyResource, Id, type VmSize } from './wire.ts';
+import { AnyResource, Id } from './wire.ts';
 
 const Validated = z.object({ properties: z.object({ validatedResources: z.array(z.object({ id: Id })) }) });
 
@@ -28,10 +31,19 @@ export async function checkRequest(
   preview: Preview | undefined,
 ): Promise<Checked> {
   if (request.action === 'provision') return checkSpec(api, subject, request.spec, preview);
-  if (request.action !== 'resize') return {};
+  const checked = request.action === 'resize' ? await checkSize(api, subject, request.size, preview) : {};
+  if (preview) await checkLimits(api, request, preview);
+  return checked;
+}
 
+async function checkSize(
+  api: ArmApi,
+  subject: Subject,
+  name: string | undefined,
+  preview: Preview | undefined,
+): Promise<Checked> {
   const sizes = await sizesOnOffer(api, subject);
-  if (request.size) return { sizes: { [request.size]: asSize(sizeCalled(request.size, sizes, 'size')) } };
+  if (name) return { sizes: { [name]: asSize(sizeCalled(name, sizes, 'size')) } };
   for (const { machine, to } of ofKind(preview?.changes ?? [], 'resize'))
     if (machine.size) sizeFor(to, machine.size, sizes);
   return {};
@@ -67,7 +79,7 @@ async function checkSpec(
   const sizes: Record<string, Size> = {};
   machines.forEach(({ size, cpus, memoryMb }, index) => {
     if (size) sizes[size] = asSize(sizeCalled(size, offered, `machines[${index}].size`));
-    if (cpus && memoryMb) sizeFor({ cpus, memoryMb }, '', offered);
+    if (size ?? (cpus && memoryMb)) sizeFor({ name: size, cpus, memoryMb }, '', offered, whyWithheld);
   });
   return { admissionData: { parameters }, secrets, masked, sizes };
 }
@@ -94,15 +106,15 @@ async function validate(api: ArmApi, run: TemplateRun, secrets: string[]): Promi
   }
 }
 
-function asSize({ name, numberOfCores, memoryInMB }: VmSize): Size {
-  return { name, cpus: numberOfCores, memoryMb: memoryInMB };
+function asSize({ name, cpus, memoryMb }: VmSize): Size {
+  return { name, cpus, memoryMb };
 }
 
 /** In the region of its first machine or, before there is one, of its resource group. */
 async function sizesOnOffer(api: ArmApi, { placement, inventory }: Subject): Promise<VmSize[]> {
   const machine = inventory.find(({ kind }) => kind === 'machine');
   const home =
-    (machine && (await api.machine(machine.platformId))) ??
+    (machine && (await api.machine(machine.platformId).catch(ignoreDenial))) ??
     (await api.get(api.groupId(placement), AnyResource));
   if (home?.location) return sizesIn(api, home.location);
   throw invalidInput({ path: 'placement', message: `There is no resource group "${placement}".` });
@@ -110,5 +122,7 @@ async function sizesOnOffer(api: ArmApi, { placement, inventory }: Subject): Pro
 
 export async function listSizes(api: ArmApi, subject: Subject): Promise<CatalogEntry[]> {
   const sizes = await sizesOnOffer(api, subject);
-  return sizes.map((size) => ({ kind: 'size', name: size.name, description: describeSize(size) }));
+  return sizes
+    .filter(({ isWithheld }) => !isWithheld)
+    .map((size) => ({ kind: 'size', name: size.name, description: describeSize(size) }));
 }

@@ -1,8 +1,10 @@
 import type { Disk, Machine } from '../../../model/observation.ts';
 import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Change, NeedOf } from '../../rules/goals/change.ts';
+import { outgrowsItsPlace } from '../../rules/goals/disks.ts';
 import { callFor, onceOnly, unsupported } from '../ways.ts';
 import { nameOf } from './ids.ts';
+import { checkCanGrow } from './limits.ts';
 import { isAllocated } from './machine.ts';
 import { support } from './manifest.ts';
 import { deallocation, Forecast, type Planned, type WriteRequest } from './requests.ts';
@@ -134,7 +136,10 @@ function creating(
   ];
 }
 
-/** Only deallocating ends the bill. It asks the guest first, so a hard stop cuts the power before it. */
+/**
+ * Only deallocating ends the bill. It asks the guest first, so a hard stop cuts the power before it.
+ * A machine with an ephemeral disk can only be stopped.
+ */
 function powering(change: NeedOf<'power'>): Planned {
   const { machine, to, hard } = change;
   const { name, platformId: id } = machine;
@@ -146,7 +151,9 @@ function powering(change: NeedOf<'power'>): Planned {
     sign: { is: 'power', states },
   });
   if (to === 'on') return callFor(change, 'start', `Start ${name}`, post('start', ['starting', 'running']));
-  if (!hard || machine.power !== 'on')
+  if (machine.staysAllocated && !hard)
+    return callFor(change, 'shut-down', `Shut down ${name}`, post('powerOff', ['stopping', 'stopped']));
+  if (!machine.staysAllocated && (!hard || machine.power !== 'on'))
     return callFor(change, 'deallocate', `Deallocate ${name}`, deallocation(id));
   const request = { ...post('powerOff', ['stopping', 'stopped']), query: { skipShutdown: true } };
   return callFor(change, 'power-off', `Cut the power of ${name}`, request);
@@ -154,8 +161,11 @@ function powering(change: NeedOf<'power'>): Planned {
 
 function growing(change: NeedOf<'grow-disk'>): Planned {
   const { machine, disk, sizeGb } = change;
-  if (machine && disk.growsOffline && isAllocated(machine))
+  checkCanGrow(change);
+  const comesOff = outgrowsItsPlace(disk, sizeGb);
+  if (machine && (comesOff || disk.growsOffline) && isAllocated(machine))
     return callFor(change, 'deallocate', `Deallocate ${machine.name}`, deallocation(machine.platformId));
+  if (machine && comesOff) return callFor(change, 'detach', `Detach ${disk.name}`, detachment(machine, disk));
   return callFor(change, 'patch', `Grow ${disk.name}`, {
     kind: 'write',
     method: 'PATCH',
@@ -168,8 +178,9 @@ function growing(change: NeedOf<'grow-disk'>): Planned {
 /** A PATCH of the machine's list of disks would undo what someone else attached meanwhile. */
 const onDisks = { kind: 'write', method: 'POST', action: 'attachDetachDataDisks' } as const;
 
-function attachment({ platformId: id }: Machine, { platformId: diskId }: Disk): WriteRequest {
-  const body = { dataDisksToAttach: [{ diskId, deleteOption: 'Detach' }] };
+/** A disk that came off to grow goes back to its place, by which the guest may know it. */
+function attachment({ platformId: id }: Machine, { platformId: diskId, adapterState }: Disk): WriteRequest {
+  const body = { dataDisksToAttach: [{ diskId, lun: adapterState?.lun, deleteOption: 'Detach' }] };
   return { ...onDisks, id, body, sign: { is: 'attached', diskId } };
 }
 

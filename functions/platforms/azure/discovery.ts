@@ -1,32 +1,113 @@
-// Template deployments that were run without Tenure. Their operations say what they wrote, and not what they made.
+// What Tenure did not make: template deployments, machines that none of those made, and disks that are on no machine.
 import * as z from 'zod';
 import type { Importable } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
+import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
-import { groupOf, idIn, nameOf, types } from './ids.ts';
+import { NAME_TAG } from './disks.ts';
+import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
 import { ledgerFrom, walkOperations } from './ledger.ts';
-import { RESOURCES_VERSION } from './versions.ts';
-import { Deployment, fingerprintOf, Id, isFinal } from './wire.ts';
+import { disksIn } from './made-with.ts';
+import { locateMachine } from './plain-machines.ts';
+import { COMPUTE_VERSION, RESOURCES_VERSION } from './versions.ts';
+import { ManagedDisk, managedDisksOf, Nic } from './vm.ts';
+import { Deployment, fingerprintOf, Id, isFinal, Link, list, optional, Word } from './wire.ts';
+
+const Listed = z.object({
+  id: optional(Id),
+  name: Word,
+  properties: optional(z.object({ outputResources: list(Link) })),
+});
 
 export function discoveryOf(api: ArmApi, subject: Subject): Discovery {
-  return { list: () => list(api, subject), locate: (id) => locate(api, subject, id) };
+  return { list: () => listGroup(api, subject), locate: (id) => locate(api, subject, id) };
 }
 
-async function list(api: ArmApi, { placement }: Subject): Promise<Importable[]> {
-  const address = `${api.groupId(placement)}/providers/${types.deployment}`;
-  const records = await api.list(address, RESOURCES_VERSION, z.object({ id: Id, name: z.string() }));
+/** What a deployment in the history made is offered with that deployment. */
+async function listGroup(api: ArmApi, { placement }: Subject): Promise<Importable[]> {
+  const group = api.groupId(placement);
+  const [records, machines = [], disks] = await Promise.all([
+    api.list(`${group}/providers/${types.deployment}`, RESOURCES_VERSION, Listed),
+    api.list(`${group}/providers/${types.machine}`, COMPUTE_VERSION, Listed),
+    disksIn(api, group),
+  ]);
   if (!records) throw new Refusal('not-found', `${api.endpoint.name} has no resource group "${placement}".`);
-  return records.map(({ id, name }) => ({ kind: 'deployment', platformId: id, name, placement }));
+
+  const written = new Set(
+    records.flatMap(({ properties }) => properties?.outputResources ?? []).map(({ id }) => id),
+  );
+  const things = [
+    ...[...records, ...machines].flatMap(({ id, name }): Importable[] =>
+      id ? [{ kind: 'deployment', platformId: id, name: name ?? nameOf(id), placement }] : [],
+    ),
+    ...disks.filter(({ managedBy }) => !managedBy).map((disk) => looseDisk(disk.id, disk, placement)),
+  ].filter(({ platformId }) => !written.has(platformId));
+  return [...new Map(things.map((thing) => [thing.platformId, thing])).values()];
+}
+
+function looseDisk(id: string, { name, tags }: ManagedDisk, placement: string): Importable {
+  return {
+    kind: 'disk',
+    platformId: id,
+    name: Word.parse(tags?.[NAME_TAG]) ?? name ?? nameOf(id),
+    placement,
+  };
 }
 
 async function locate(api: ArmApi, subject: Subject, given: string): Promise<Located | undefined> {
   const id = given.toLowerCase();
-  const isDeployment =
-    id.startsWith(`${api.subscription}/resourcegroups/`) &&
-    id === idIn(groupOf(id), types.deployment, nameOf(id));
-  const record = isDeployment ? await api.get(id, Deployment) : undefined;
+  if (!id.startsWith(`${api.subscription}/resourcegroups/`)) return undefined;
+  const group = nameOf(groupOf(given));
+  const placement = sameName(group, subject.placement) ? subject.placement : group;
+  const partOf = async (machineId: string, part: Located['part']) => {
+    const machine = await locate(api, subject, machineId);
+    return machine && { ...machine, part };
+  };
+
+  // Terraform gives the link between a machine and a disk an id of its own.
+  const [, holder, diskName = ''] = /^(.*\/virtualmachines\/[^/]+)\/datadisks\/([^/]+)$/.exec(id) ?? [];
+  if (holder) {
+    const vm = await api.machine(holder);
+    const disk = vm && managedDisksOf(vm).find((entry) => nameOf(entry.id) === diskName);
+    return disk && partOf(holder, { name: disk.name ?? diskName, platformId: disk.id });
+  }
+
+  const type = typeOf(id) ?? '';
+  switch (id === idIn(groupOf(id), type, nameOf(id)) && type) {
+    case types.deployment:
+      return locateDeployment(api, subject, id, placement);
+    case types.machine:
+      return locateMachine(api, id, placement);
+    case types.disk: {
+      const disk = await api.get(id, ManagedDisk);
+      if (disk?.managedBy) return partOf(disk.managedBy, { name: disk.name ?? nameOf(id), platformId: id });
+      return disk && { ...looseDisk(id, disk, placement), adapterState: {}, listsMachines: false };
+    }
+    case types.nic: {
+      const nic = await api.get(id, Nic);
+      if (!nic) return undefined;
+      const { name = nameOf(id), properties } = nic;
+      if (properties.virtualMachine) return partOf(properties.virtualMachine.id, { name, platformId: id });
+      throw new Refusal(
+        'unsupported',
+        `${name} is on no machine, and Tenure takes a NIC only with its machine.`,
+      );
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Its operations say what it wrote, and not what it made. */
+async function locateDeployment(
+  api: ArmApi,
+  subject: Subject,
+  id: string,
+  placement: string,
+): Promise<Located | undefined> {
+  const record = await api.get(id, Deployment);
   if (!record) return undefined;
 
   const { name = nameOf(id), properties } = record;
@@ -46,7 +127,7 @@ async function locate(api: ArmApi, subject: Subject, given: string): Promise<Loc
   const self = { kind: 'deployment', name, platformId: id } as const;
   return {
     ...self,
-    placement: nameOf(groupOf(given)),
+    placement,
     adapterState: {},
     listsMachines: false,
     unproven: [

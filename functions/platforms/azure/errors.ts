@@ -34,8 +34,27 @@ export function explain(error: unknown): string {
   return [...new Set(causes)].slice(0, MOST_CAUSES_SHOWN).join(' ') || 'It gave no reason.';
 }
 
+/** Neither is set if Azure says that there is no such thing. */
+export interface Reading<Found> {
+  found?: Found;
+  unreadable?: string;
+}
+
+const isDenial = (error: unknown): error is Refusal =>
+  error instanceof Refusal && error.problem.code === 'platform-refused';
+
+/** For a resource that must not hold up the rest: some types cannot be read at all, or not by this account. */
+export async function orDenial<Found>(read: Promise<Found | undefined>): Promise<Reading<Found>> {
+  try {
+    return { found: await read };
+  } catch (error) {
+    if (isDenial(error)) return { unreadable: error.message };
+    throw error;
+  }
+}
+
 /** For reading what is someone else's, which may be closed to the account. */
 export function ignoreDenial(error: unknown): undefined {
-  if (error instanceof Refusal && error.problem.code === 'platform-refused') return undefined;
+  if (isDenial(error)) return undefined;
   throw error;
 }

@@ -7,13 +7,14 @@ import { addSeconds } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';
 import { type WriteKeys, requestIdOf, type Sign, targetOf } from './requests.ts';
-import { AnyResource, isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf } from './wire.ts';
+import { ManagedDisk, managedDisksOf, powerStateOf, sizeNameOf, statusOf } from './vm.ts';
+import { AnyResource, isFinal, optional, Word } from './wire.ts';
 import { handles } from './writes.ts';
 
 const ACTIVITY_LOG_VERSION = '2015-04-01';
 const CLOCK_SKEW_SECONDS = 5 * 60;
 
-const LogEntry = z.object({ httpRequest: z.object({ clientRequestId: z.string().optional() }).nullish() });
+const LogEntry = z.object({ httpRequest: optional(z.object({ clientRequestId: Word })) });
 
 export async function findWrite(
   api: ArmApi,
@@ -46,12 +47,12 @@ async function shows(api: ArmApi, id: string, sign: Sign): Promise<boolean> {
 async function showsOnMachine(api: ArmApi, id: string, sign: Sign): Promise<boolean> {
   const vm = await api.machine(id);
   if (!vm) return false;
-  const { provisioningState, hardwareProfile } = vm.properties;
+  const { provisioningState } = vm.properties;
   const isBusy = !isFinal(provisioningState);
   if (sign.is === 'restarted')
     return isBusy || !sign.before || statusOf(vm, 'ProvisioningState')?.time !== sign.before;
   if (sign.is === 'power' && sign.states.includes(powerStateOf(vm) ?? '')) return true;
-  if (sign.is === 'size' && sameName(hardwareProfile.vmSize, sign.name)) return true;
+  if (sign.is === 'size' && sameName(sizeNameOf(vm) ?? '', sign.name)) return true;
   if (
     'diskId' in sign &&
     managedDisksOf(vm).some((disk) => disk.id === sign.diskId) === (sign.is === 'attached')

@@ -6,6 +6,7 @@ export const types = {
   machine: 'microsoft.compute/virtualmachines',
   disk: 'microsoft.compute/disks',
   snapshot: 'microsoft.compute/snapshots',
+  nic: 'microsoft.network/networkinterfaces',
   lock: 'microsoft.authorization/locks',
 } as const;
 

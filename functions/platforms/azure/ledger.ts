@@ -1,20 +1,14 @@
 // Azure keeps no list of what a deployment made: outputResources is empty after a failure, and leaves out disks.
 import type { InventoryItem } from '../../../model/records.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
-import { secondsBetween } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
+import { ignoreDenial, orDenial } from './errors.ts';
 import { groupOf, isPartOf, nameOf, typeOf, types } from './ids.ts';
+import { blobItems, diskItem, disksMadeSince, disksMadeWith, networkingMadeWith } from './made-with.ts';
 import type { DeployKeys } from './requests.ts';
-import { listedIn, readUnlessClosed } from './ownership.ts';
 import { RESOURCES_VERSION } from './versions.ts';
-import {
-  Deployment,
-  DeploymentOperation,
-  fingerprintOf,
-  isSuccess,
-  ManagedDisk,
-  managedDisksOf,
-} from './wire.ts';
+import { showsAllItHolds, type Vm } from './vm.ts';
+import { AnyResource, Deployment, DeploymentOperation, fingerprintOf, isSuccess } from './wire.ts';
 
 const reasons = {
   borrowed: 'It was there before, and was borrowed.',
@@ -45,7 +39,9 @@ export async function walkOperations(
   const walk: Walk = { targets: [], isComplete: true };
   const deployments = new Set([id]);
   for (const deployment of deployments) {
-    const operations = await api.list(`${deployment}/operations`, RESOURCES_VERSION, DeploymentOperation);
+    const operations = await api
+      .list(`${deployment}/operations`, RESOURCES_VERSION, DeploymentOperation)
+      .catch(ignoreDenial);
     if (!operations) walk.isComplete = false;
     for (const { properties } of operations ?? []) {
       const {
@@ -66,7 +62,7 @@ export async function walkOperations(
       walk.targets.push({ id: target, state, error });
     }
   }
-  if (walk.isComplete || !outputResources) return walk;
+  if (!outputResources) return walk;
 
   // A module has the same name in every deployment of its template, so the next one replaces its record.
   const walked = new Set(walk.targets.map((target) => target.id));
@@ -85,7 +81,8 @@ export async function ledgerFrom(
   const written = new Map(targets.map(({ id, state }) => [id, isSuccess(state)]));
   const wholes = ours.filter((id) => typeOf(id) && (written.has(id) || !isComplete));
   const standsAlone = (id: string) => !wholes.some((whole) => isPartOf(id, whole));
-  /** Reported as made, and not there. */
+  const known = new Set([...written.keys(), ...subject.inventory.map(({ platformId }) => platformId)]);
+  /** Reported as made, and not there or not listed yet. */
   const unseen: string[] = [];
   const groupsOfLostMachines = new Set<string>();
 
@@ -97,21 +94,37 @@ export async function ledgerFrom(
     if (!ours.includes(id) && typeOf(id) !== types.deployment)
       return [{ ...entry, notOwnedReason: reasons.unforeseen }];
 
-    const { found, unreadable: isClosed } = await readUnlessClosed(api, id);
-    if (isClosed)
-      return [written.get(id) ? entry : { ...entry, ownershipUnknownReason: reasons.appearedLater }];
-    if (!found && typeOf(id) === types.machine) groupsOfLostMachines.add(groupOf(id));
+    const isMachine = typeOf(id) === types.machine;
+    const vm = isMachine ? await orDenial(api.machine(id)) : undefined;
+    const { found, unreadable: isClosed } = vm ?? (await orDenial(api.get(id, AnyResource)));
+    if (isMachine && !found && !isClosed) groupsOfLostMachines.add(groupOf(id));
     if (!found && !written.get(id)) return [{ ...entry, ownershipUnknownReason: reasons.appearedLater }];
-    if (!found) unseen.push(id);
+    if (!found && !isClosed) unseen.push(id);
     const made = { ...entry, name: found?.name ?? entry.name, fingerprint: found && fingerprintOf(found) };
     if (typeOf(id) === types.disk) return [{ ...made, kind: 'disk', independent: true }];
-    return typeOf(id) === types.machine
-      ? [{ ...made, kind: 'machine' }, ...(await implicitDisksOf(api, id))]
-      : [made];
+    if (!isMachine) return [made];
+    return [{ ...made, kind: 'machine' }, ...((found ?? isClosed) ? await madeWith(id, vm?.found) : [])];
+  }
+
+  async function madeWith(machineId: string, vm: Vm | undefined): Promise<InventoryItem[]> {
+    if (!vm || !showsAllItHolds(vm)) {
+      const disks = await disksMadeSince(api, groupOf(machineId), startedAt);
+      return disks
+        .filter(({ id, managedBy }) => managedBy === machineId && !known.has(id))
+        .map((disk) => diskItem(disk.id, disk, machineId));
+    }
+    // Since an earlier try made the machine, someone may have given it a NIC.
+    const isNew = !subject.inventory.some(({ platformId }) => platformId === machineId);
+    const networking = isNew ? await networkingMadeWith(api, vm, startedAt, known) : undefined;
+    unseen.push(...(networking?.unlisted ?? []));
+    // A blob goes with its storage account.
+    const blobs = blobItems(vm).filter(
+      ({ platformId }) => !wholes.some((id) => platformId.includes(`//${nameOf(id)}.blob.`)),
+    );
+    return [...(await disksMadeWith(api, vm, startedAt)), ...(networking?.items ?? []), ...blobs];
   }
 
   const entries = await Promise.all([...written.keys()].filter(standsAlone).map(entriesFor));
-  const known = new Set([...written.keys(), ...subject.inventory.map(({ platformId }) => platformId)]);
   const suspects = (ids: string[], ownershipUnknownReason: string) =>
     ids
       .filter((id) => standsAlone(id) && !known.has(id))
@@ -134,35 +147,5 @@ export async function ledgerFrom(
 
 /** Only a machine says which disks are its own. Without it, these are the ones that could be. */
 async function strayDisksIn(api: ArmApi, group: string, since: string): Promise<string[]> {
-  const ids = (await listedIn(api, group)).filter((id) => typeOf(id) === types.disk);
-  const disks = await Promise.all(ids.map((id) => api.get(id, ManagedDisk)));
-  return ids.filter((_, index) => {
-    const disk = disks[index];
-    return disk && !disk.managedBy && secondsBetween(since, disk.properties.timeCreated ?? since) >= 0;
-  });
-}
-
-/** The disks that Azure made for a machine, which no template declares and which outlive it. */
-async function implicitDisksOf(api: ArmApi, machineId: string): Promise<InventoryItem[]> {
-  const vm = await api.machine(machineId);
-  const disks = (vm ? managedDisksOf(vm) : []).filter(
-    ({ createOption = '' }) => !/^attach$/i.test(createOption),
-  );
-  const entries = disks.map(async ({ id }): Promise<InventoryItem[]> => {
-    const disk = await api.get(id, ManagedDisk);
-    // A machine that failed over a disk's name being taken still names that disk.
-    if (disk && disk.managedBy !== machineId) return [];
-    const fingerprint = disk && fingerprintOf(disk);
-    return [
-      {
-        kind: 'disk',
-        name: disk?.name ?? nameOf(id),
-        platformId: id,
-        independent: true,
-        machineId,
-        fingerprint,
-      },
-    ];
-  });
-  return (await Promise.all(entries)).flat();
+  return (await disksMadeSince(api, group, since)).filter(({ managedBy }) => !managedBy).map(({ id }) => id);
 }

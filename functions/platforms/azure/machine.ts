@@ -1,22 +1,27 @@
 // A virtual machine, in Tenure's words.
 import * as z from 'zod';
-import type { Disk, Machine, Power } from '../../../model/observation.ts';
+import type { Disk, Machine, Observation, Power } from '../../../model/observation.ts';
 import type { InventoryItem } from '../../../model/records.ts';
-import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
+import { diskFrom, onMachine } from './disks.ts';
 import { ignoreDenial } from './errors.ts';
 import { nameOf } from './ids.ts';
-import { sizeOf } from './sizes.ts';
+import { numbersOf, sizeOf } from './sizes.ts';
 import {
-  type AnyResource,
+  type DiskEntry,
+  goesWithMachine,
+  hasEphemeralDisk,
   ManagedDisk,
   managedDisksOf,
   Nic,
+  nicsOf,
   powerStateOf,
+  publicAddressesOf,
   PublicIp,
+  showsAllItHolds,
   type Vm,
-  type VmSize,
-} from './wire.ts';
+} from './vm.ts';
+import type { AnyResource } from './wire.ts';
 
 const powers: Record<string, Power> = { running: 'on', stopped: 'off', deallocated: 'off' };
 
@@ -24,77 +29,128 @@ const powers: Record<string, Power> = { running: 'on', stopped: 'off', deallocat
 export const MachineState = z.object({ takesOurs: z.array(z.string()), takesTheirs: z.array(z.string()) });
 
 /** What is ours, and there. */
-interface Ledger {
-  disks: Map<string, ManagedDisk>;
+export interface Ledger {
+  /** One that cannot be read has no value. */
+  disks: Map<string, ManagedDisk | undefined>;
   others: Map<string, AnyResource>;
   snapshots: InventoryItem[];
+  lastSeen?: Observation;
 }
 
 export async function machineFrom(
   api: ArmApi,
   item: InventoryItem,
   vm: Vm,
-  sizes: VmSize[],
   ledger: Ledger,
 ): Promise<Machine> {
-  const { platformId } = item;
   const state = powerStateOf(vm) ?? '';
   const size = sizeOf(vm, item);
-  const numbers = sizes.find(({ name }) => size && sameName(name, size));
+  const basics = {
+    power: powers[state] ?? 'unknown',
+    ...(state === 'stopped' && { stillAllocated: true }),
+    ...(hasEphemeralDisk(vm) && { staysAllocated: true }),
+    size,
+    ...(size && (await numbersOf(api, vm, size, ledger.lastSeen))),
+  };
+  if (!showsAllItHolds(vm))
+    return { ...unreadMachine(item, 'Azure’s answer leaves out its disks or its NICs.', ledger), ...basics };
 
-  const disks = managedDisksOf(vm);
-  const nics = vm.properties.networkProfile.networkInterfaces.map(({ id, properties }) => ({
-    id,
-    ...properties,
-  }));
-  const taken = [...disks, ...nics]
-    .filter(({ deleteOption = '' }) => /^delete$/i.test(deleteOption))
-    .map(({ id }) => id);
-  const isOurs = (id: string) => ledger.disks.has(id) || ledger.others.has(id);
+  const entries = managedDisksOf(vm);
+  // An ephemeral disk is no resource, and is whose its machine is.
+  const isOurDisk = ({ id, ephemeral }: DiskEntry) =>
+    ephemeral ? !item.notOwnedReason : ledger.disks.has(id);
+  const takenDisks = entries.filter(
+    ({ ephemeral, deleteOption }) => ephemeral || goesWithMachine(deleteOption),
+  );
+  const nics = await Promise.all(nicsOf(vm).map((nic) => networkingOf(api, nic, ledger)));
+  const accessories = nics.flatMap((nic) => nic.accessories);
 
   return {
     name: vm.name,
-    platformId,
-    power: powers[state] ?? 'unknown',
-    ...(state === 'stopped' && { stillAllocated: true }),
-    size,
-    cpus: numbers?.numberOfCores,
-    memoryMb: numbers?.memoryInMB,
-    addresses: (await Promise.all(nics.map(({ id }) => addressesOf(api, id, ledger)))).flat(),
-    disks: await Promise.all(disks.map((disk) => diskFrom(api, disk, ledger))),
-    snapshots: ledger.snapshots
-      .filter(({ machineId }) => machineId === platformId)
-      .map(({ name, platformId }) => ({ name, platformId })),
-    adapterState: { takesOurs: taken.filter(isOurs), takesTheirs: taken.filter((id) => !isOurs(id)) },
+    platformId: item.platformId,
+    ...basics,
+    addresses: [...new Set(nics.flatMap(({ addresses }) => addresses))],
+    disks: await Promise.all(entries.map((entry) => attachedDisk(api, entry, isOurDisk(entry), ledger))),
+    snapshots: snapshotsOf(item, ledger),
+    accessories,
+    adapterState: {
+      takesOurs: [
+        ...takenDisks.filter(isOurDisk).map(({ id }) => id),
+        ...accessories.filter(({ goesWithIt }) => goesWithIt).map(({ platformId }) => platformId),
+      ],
+      takesTheirs: [
+        ...takenDisks.filter((entry) => !isOurDisk(entry)),
+        ...nics.filter((nic) => nic.mustStay),
+      ].map(({ id }) => id),
+    },
   };
 }
 
-async function diskFrom(
-  api: ArmApi,
-  { id, boot, lun, diskSizeGB }: ReturnType<typeof managedDisksOf>[number],
-  { disks }: Ledger,
-): Promise<Disk> {
-  const disk = disks.get(id) ?? (await api.get(id, ManagedDisk).catch(ignoreDenial));
+/** Not knowing is never gone. It has the disks that it last had, and any that say they are on it. */
+export function unreadMachine(item: InventoryItem, why: string, ledger: Ledger): Machine {
+  const { name, platformId } = item;
+  const last = ledger.lastSeen?.machines.find((machine) => machine.platformId === platformId);
+  const claimed = [...ledger.disks]
+    .filter(
+      ([id, disk]) => disk?.managedBy === platformId && !last?.disks.some((had) => had.platformId === id),
+    )
+    .map(([id, disk]) => onMachine(diskFrom(id, disk, undefined, ledger.lastSeen), disk, {}));
   return {
-    name: disk?.name ?? nameOf(id),
-    platformId: id,
-    sizeGb: disk?.properties.diskSizeGB ?? diskSizeGB ?? 0,
-    boot,
-    independent: !boot,
-    ...(boot ? { growsOffline: true } : { adapterState: { lun } }),
-    ...(!disks.has(id) && { foreign: true }),
+    name,
+    platformId,
+    power: 'unknown',
+    addresses: last?.addresses ?? [],
+    disks: [...(last?.disks ?? []), ...claimed],
+    disksInDoubt: true,
+    snapshots: snapshotsOf(item, ledger),
+    unreadable: `${name} cannot be read. ${why}`,
   };
 }
 
-async function addressesOf(api: ArmApi, nicId: string, { others }: Ledger): Promise<string[]> {
+function snapshotsOf(machine: InventoryItem, { snapshots }: Ledger) {
+  return snapshots
+    .filter(({ machineId }) => machineId === machine.platformId)
+    .map(({ name, platformId }) => ({ name, platformId }));
+}
+
+async function attachedDisk(api: ArmApi, entry: DiskEntry, isOurs: boolean, ledger: Ledger): Promise<Disk> {
+  const { id, ephemeral } = entry;
+  const disk =
+    isOurs || ephemeral ? ledger.disks.get(id) : await api.get(id, ManagedDisk).catch(ignoreDenial);
+  return {
+    ...onMachine(diskFrom(id, disk, entry, ledger.lastSeen), disk, entry),
+    ...(!isOurs && { foreign: true }),
+  };
+}
+
+/** A NIC and its public addresses. An address that is marked to go with the machine goes only if its NIC does. */
+async function networkingOf(api: ArmApi, link: { id: string; goesWithIt: boolean }, { others }: Ledger) {
   const read = async <Schema extends z.ZodType>(id: string, schema: Schema) =>
     others.has(id) ? schema.safeParse(others.get(id)).data : api.get(id, schema).catch(ignoreDenial);
-  const configurations = (await read(nicId, Nic))?.properties.ipConfigurations ?? [];
-  const addresses = configurations.map(async ({ properties: { privateIPAddress, publicIPAddress } }) => [
-    privateIPAddress,
-    publicIPAddress && (await read(publicIPAddress.id, PublicIp))?.properties.ipAddress,
-  ]);
-  return (await Promise.all(addresses)).flat().filter((address) => address !== undefined);
+  const nic = await read(link.id, Nic);
+  const publicOnes = nic ? publicAddressesOf(nic) : [];
+  const parts = [link, ...publicOnes];
+  const mustStay = link.goesWithIt && parts.some(({ id, goesWithIt }) => goesWithIt && !others.has(id));
+
+  const addresses = [
+    ...(nic?.properties.ipConfigurations ?? []).map(({ properties }) => properties.privateIPAddress),
+    ...(await Promise.all(
+      publicOnes.map(async ({ id }) => (await read(id, PublicIp))?.properties?.ipAddress),
+    )),
+  ];
+  const accessories = parts
+    .filter(({ id }) => others.has(id))
+    .map(({ id, goesWithIt }) => ({
+      name: others.get(id)?.name ?? nameOf(id),
+      platformId: id,
+      goesWithIt: goesWithIt && link.goesWithIt && !mustStay,
+    }));
+  return {
+    id: link.id,
+    mustStay,
+    accessories,
+    addresses: addresses.filter((address) => address !== undefined),
+  };
 }
 
 export function isAllocated({ power, stillAllocated = false }: Machine): boolean {

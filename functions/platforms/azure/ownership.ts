@@ -5,9 +5,10 @@ import { invalidInput } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import type { ArmApi } from './api.ts';
+import { orDenial, type Reading } from './errors.ts';
 import { isPartOf, nameOf, typeOf, types } from './ids.ts';
 import { RESOURCES_VERSION } from './versions.ts';
-import { AnyResource, Id } from './wire.ts';
+import { AnyResource, Id, optional } from './wire.ts';
 
 /** What is there, and is the deployment's beyond doubt. */
 export function ownedIn(seen: Observation, { inventory }: Subject): string[] {
@@ -21,9 +22,9 @@ export function ownedIn(seen: Observation, { inventory }: Subject): string[] {
     .filter((id) => !doubted.has(id));
 }
 
-export async function listedIn(api: ArmApi, group: string): Promise<string[]> {
-  const listed = await api.list(`${group}/resources`, RESOURCES_VERSION, z.object({ id: Id }));
-  return listed?.map(({ id }) => id) ?? [];
+async function listedIn(api: ArmApi, group: string): Promise<string[]> {
+  const listed = await api.list(`${group}/resources`, RESOURCES_VERSION, z.object({ id: optional(Id) }));
+  return listed?.flatMap(({ id }) => id ?? []) ?? [];
 }
 
 /** Which of these are in the group now. The list can lag, so each that it names is read too. */
@@ -45,10 +46,10 @@ export async function askAfter(
   };
 }
 
-/** Tenure can do without reading anything but a machine or a disk. */
-export async function readUnlessClosed(api: ArmApi, id: string): ReturnType<ArmApi['tryToGet']> {
+/** A machine or a disk that may be someone else's is never written over unseen. */
+async function readUnlessClosed(api: ArmApi, id: string): Promise<Reading<AnyResource>> {
   const isEssential = typeOf(id) === types.machine || typeOf(id) === types.disk;
-  return isEssential ? { found: await api.get(id, AnyResource) } : api.tryToGet(id);
+  return isEssential ? { found: await api.get(id, AnyResource) } : orDenial(api.get(id, AnyResource));
 }
 
 /** Answers with those of `existing` that are borrowed, and refuses any other that is not ours. */

@@ -2,12 +2,14 @@
 import type { Size } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
-import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
+import { NAME_TAG } from './disks.ts';
+import { ignoreDenial } from './errors.ts';
+import { sizeToTake } from './fit.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
 import { deallocation, type MachineRequest, type WriteRequest } from './requests.ts';
-import { sizeFor, sizesIn, sizesInPlace } from './sizes.ts';
-import { isFinal, ManagedDisk, managedDisksOf, powerStateOf, statusOf, type Vm } from './wire.ts';
+import { ManagedDisk, managedDisksOf, statusOf, type Vm } from './vm.ts';
+import { isFinal } from './wire.ts';
 
 export async function prepareWrite(
   api: ArmApi,
@@ -48,13 +50,14 @@ async function writeFor(api: ArmApi, request: MachineRequest, vm: Vm): Promise<W
       return { kind: 'write', method: 'POST', id, action: 'restart', sign: { is: 'restarted', before } };
     }
     case 'resize':
-      return resizing(api, id, vm, request.to);
+      return resizing(api, vm, request.to);
     case 'add-disk': {
       const properties = { creationData: { createOption: 'Empty' }, diskSizeGB: request.sizeGb };
       const sku = await skuLikeBootDisk(api, vm);
       // Zone-redundant storage is in every zone, and Azure refuses to put it in one.
       return making(types.disk, request.name, {
-        ...(!/_ZRS$/i.test(sku.name) && { zones }),
+        ...(zones.length > 0 && !/_ZRS$/i.test(sku.name) && { zones }),
+        tags: { [NAME_TAG]: request.name },
         sku,
         properties,
       });
@@ -74,32 +77,27 @@ async function writeFor(api: ArmApi, request: MachineRequest, vm: Vm): Promise<W
   }
 }
 
-async function resizing(api: ArmApi, id: string, vm: Vm, to: Size): Promise<WriteRequest> {
-  const { hardwareProfile, availabilitySet } = vm.properties;
-  const { name } = sizeFor(to, hardwareProfile.vmSize, await sizesIn(api, vm.location));
-  const fitsInPlace = async () => (await sizesInPlace(api, id)).some((size) => sameName(size.name, name));
-  if (powerStateOf(vm) === 'deallocated' || (await fitsInPlace())) {
-    const body = { properties: { hardwareProfile: { vmSize: name } } };
-    return { kind: 'write', method: 'PATCH', id, body, sign: { is: 'size', name } };
-  }
-  if (!availabilitySet) return deallocation(id);
-  throw new Refusal(
-    'not-on-offer',
-    `The hardware under ${vm.name} has no ${name}. Power off every machine of the availability set ${nameOf(availabilitySet.id)} first.`,
-  );
+/** For a size on other hardware, this call deallocates the machine, and the next one resizes it. */
+async function resizing(api: ArmApi, vm: Vm, to: Size): Promise<WriteRequest> {
+  const { size, needsDeallocating } = await sizeToTake(api, vm, to);
+  if (needsDeallocating) return deallocation(vm.id);
+  const body = { properties: { hardwareProfile: { vmSize: size.name } } };
+  return { kind: 'write', method: 'PATCH', id: vm.id, body, sign: { is: 'size', name: size.name } };
 }
 
 /** The machine's size may not take every kind of storage, but it takes this one. */
 async function skuLikeBootDisk(api: ArmApi, vm: Vm) {
-  const boot = managedDisksOf(vm).find((disk) => disk.boot);
-  return (boot && (await api.get(boot.id, ManagedDisk))?.sku) ?? { name: 'StandardSSD_LRS' };
+  const boot = managedDisksOf(vm).find((disk) => disk.boot && !disk.ephemeral);
+  return (
+    (boot && (await api.get(boot.id, ManagedDisk).catch(ignoreDenial))?.sku) ?? { name: 'StandardSSD_LRS' }
+  );
 }
 
 /** Data disks need none of this: those that stay are detached before their machine goes. */
 function sparing({ properties: { storageProfile, networkProfile } }: Vm, ids: string[]): object {
-  const { osDisk } = storageProfile;
-  const networkInterfaces = networkProfile.networkInterfaces.map((nic) =>
-    ids.includes(nic.id) ? { ...nic, properties: { ...nic.properties, deleteOption: 'Detach' } } : nic,
+  const { osDisk } = storageProfile ?? {};
+  const networkInterfaces = networkProfile?.networkInterfaces.map((nic) =>
+    ids.includes(nic.id ?? '') ? { ...nic, properties: { ...nic.properties, deleteOption: 'Detach' } } : nic,
   );
   return {
     networkProfile: { networkInterfaces },

@@ -1,27 +1,39 @@
 import { distance } from 'fastest-levenshtein';
+import type { Observation } from '../../../model/observation.ts';
 import type { Size } from '../../../model/payload.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { InventoryItem } from '../../../model/records.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
-import type { Progress, Subject } from '../../lifecycle/ports/adapter.ts';
+import { type Progress, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
+import { ignoreDenial } from './errors.ts';
 import type { WriteKeys } from './requests.ts';
-import { COMPUTE_VERSION } from './versions.ts';
-import { type Vm, VmSize } from './wire.ts';
+import { sizesIn, sizesInPlace, type VmSize } from './skus.ts';
+import { sizeNameOf, type Vm } from './vm.ts';
 
-export async function sizesIn(api: ArmApi, location: string): Promise<VmSize[]> {
-  const address = `${api.subscription}/providers/Microsoft.Compute/locations/${location}/vmSizes`;
-  return (await api.list(address, COMPUTE_VERSION, VmSize)) ?? [];
+export function named<Item extends { name?: string }>(name: string, sizes: Item[]): Item | undefined {
+  return sizes.find((size) => sameName(size.name ?? '', name));
 }
 
-/** Those that the hardware under a machine offers. Any other needs the machine deallocated first. */
-export async function sizesInPlace(api: ArmApi, machineId: string): Promise<VmSize[]> {
-  return (await api.list(`${machineId}/vmSizes`, COMPUTE_VERSION, VmSize)) ?? [];
+/** A size's numbers never change, so they are looked up once. A look goes on without them if it must. */
+export async function numbersOf(api: ArmApi, vm: Vm, name: string, lastSeen: Observation | undefined) {
+  const among = (sizes: Promise<Partial<VmSize>[]>) =>
+    sizes.then(
+      (found) => named(name, found),
+      (error: unknown) =>
+        error instanceof TryLater && error.why === 'unavailable' ? undefined : ignoreDenial(error),
+    );
+  const { cpus, memoryMb } =
+    lastSeen?.machines.find(({ size, cpus, memoryMb }) => size === name && cpus && memoryMb) ??
+    (await among(sizesIn(api, vm.location))) ??
+    (await among(sizesInPlace(api, vm.id))) ??
+    {};
+  return { cpus, memoryMb };
 }
 
 export function sizeCalled(name: string, sizes: VmSize[], path: string): VmSize {
-  const size = sizes.find((candidate) => sameName(candidate.name, name));
+  const size = named(name, sizes);
   if (size) return size;
   const advice = suggest(
     name,
@@ -30,33 +42,48 @@ export function sizeCalled(name: string, sizes: VmSize[], path: string): VmSize 
   throw invalidInput({ path, message: `There is no size "${name}" in this region. ${advice}` });
 }
 
-/** The size with exactly these numbers. What is not asked for stays as it is, and so does the family if it can. */
-export function sizeFor(wanted: Size, current: string, sizes: VmSize[]): VmSize {
-  if (wanted.name) return sizeCalled(wanted.name, sizes, 'size');
-  const now = sizes.find(({ name }) => sameName(name, current));
-  const { cpus = now?.numberOfCores ?? 0, memoryMb = now?.memoryInMB ?? 0 } = wanted;
-  const gap = (size: VmSize) =>
-    Math.abs(size.numberOfCores / cpus - 1) + Math.abs(size.memoryInMB / memoryMb - 1);
+export function whyWithheld({ name, isWithheld }: VmSize): string | undefined {
+  return isWithheld ? `${name} is not available to the subscription in this region.` : undefined;
+}
+
+/** The size of this name or, of those with exactly these numbers, the first that `whyNot` has nothing against. */
+export function sizeFor(
+  wanted: Size,
+  current: string,
+  sizes: VmSize[],
+  whyNot: (size: VmSize) => string | undefined = () => undefined,
+): VmSize {
+  const matches = wanted.name ? [sizeCalled(wanted.name, sizes, 'size')] : sizesWith(wanted, current, sizes);
+  const size = matches.find((match) => !whyNot(match));
+  if (size) return size;
+  throw new Refusal('not-on-offer', matches.slice(0, 3).map(whyNot).join(' '));
+}
+
+/** What is not asked for stays as it is. Those of the same family come first. */
+function sizesWith(wanted: Size, current: string, sizes: VmSize[]): VmSize[] {
+  const now = named(current, sizes);
+  const { cpus = now?.cpus ?? 0, memoryMb = now?.memoryMb ?? 0 } = wanted;
+  const gap = (size: VmSize) => Math.abs(size.cpus / cpus - 1) + Math.abs(size.memoryMb / memoryMb - 1);
   const nearest = sizes.toSorted(
     (a, b) => gap(a) - gap(b) || distance(a.name, current) - distance(b.name, current),
   );
-  if (nearest[0] && gap(nearest[0]) === 0) return nearest[0];
+  const exact = nearest.filter((size) => gap(size) === 0);
+  if (exact.length > 0) return exact;
 
   // Someone who asks for more cpus is not helped by sizes that only keep the memory.
-  const asAsked = nearest.filter(
-    (size) => size.numberOfCores === wanted.cpus || size.memoryInMB === wanted.memoryMb,
-  );
-  const choices = listOf(
-    [...new Set([...asAsked, ...nearest])].slice(0, 4).map((size) => `${size.name}: ${describeSize(size)}`),
-  );
+  const asAsked = nearest.filter((size) => size.cpus === wanted.cpus || size.memoryMb === wanted.memoryMb);
+  const choices = [...new Set([...asAsked, ...nearest])]
+    .filter(({ isWithheld }) => !isWithheld)
+    .slice(0, 4)
+    .map((size) => `${size.name}: ${describeSize(size)}`);
   throw new Refusal(
     'unsupported',
-    `Azure has no size with ${cpus} cpus and ${memoryMb} MB. The nearest are ${choices}.`,
+    `Azure has no size with ${cpus} cpus and ${memoryMb} MB. The nearest are ${listOf(choices)}.`,
   );
 }
 
-export function describeSize({ numberOfCores, memoryInMB }: VmSize): string {
-  return `${numberOfCores} cpus, ${memoryInMB} MB`;
+export function describeSize({ cpus, memoryMb }: VmSize): string {
+  return `${cpus} cpus, ${memoryMb} MB`;
 }
 
 /** After a failed resize Azure goes on showing the new size, whichever the machine runs on. The ledger remembers that. */
@@ -71,11 +98,7 @@ export function notingResize(progress: Progress, { id, sign }: WriteKeys, { inve
 }
 
 /** Nothing if it is in doubt. A failure that is not ours may have been a resize too. */
-export function sizeOf(
-  { properties: { hardwareProfile, provisioningState } }: Vm,
-  { adapterState }: InventoryItem,
-): string | undefined {
-  return provisioningState === 'Failed' || adapterState?.failedSize === hardwareProfile.vmSize
-    ? undefined
-    : hardwareProfile.vmSize;
+export function sizeOf(vm: Vm, { adapterState }: InventoryItem): string | undefined {
+  const name = sizeNameOf(vm);
+  return vm.properties.provisioningState === 'Failed' || adapterState?.failedSize === name ? undefined : name;
 }

@@ -1,5 +1,5 @@
 // Chooses the calls that delete. Deleting a deployment on Azure deletes only its history, so each resource gets its own.
-import type { Observation, Resource } from '../../../model/observation.ts';
+import { type Observation, partsOf, type Resource } from '../../../model/observation.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Choice, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, deletionKey, type NeedOf } from '../../rules/goals/change.ts';
@@ -12,7 +12,7 @@ import { deletingPart } from './snapshots.ts';
 
 /** Each can be in use by those before it. A type that is not listed goes first, and gets another pass if need be. */
 const deletionOrder = [
-  ['microsoft.network/networkinterfaces'],
+  [types.nic],
   ['microsoft.network/loadbalancers'],
   ['microsoft.network/publicipaddresses'],
   ['microsoft.network/virtualnetworks', 'microsoft.network/virtualnetworks/subnets'],
@@ -56,6 +56,15 @@ export function deletingMachine(
 ): Planned[] {
   const { machine, inTeardown } = change;
   const { name, platformId: machineId, snapshots = [] } = machine;
+  const inPasses = inTeardown ? { fallback: 'next-pass' as const } : {};
+  const unlessBlocked = (call: Planned) => (inTeardown && failed.has(call.key) ? [] : [call]);
+  if (machine.unreadable) {
+    const why = `${machine.unreadable} Tenure deletes neither it nor what is on it unseen.`;
+    const covers = [change.key, ...partsOf(machine).map(deletionKey)];
+    return unlessBlocked(
+      callFor(change, 'declining', `Delete ${name}`, { kind: 'decline', why }, { covers, ...inPasses }),
+    );
+  }
   const { takesOurs, takesTheirs } = MachineState.parse(machine.adapterState);
 
   // Snapshots outlive their machine on Azure. A teardown comes to them later.
@@ -65,7 +74,7 @@ export function deletingMachine(
   if (leftovers.length > 0) return leftovers.map((snapshot) => deletingPart(change, snapshot));
 
   const covers = [change.key, ...takesOurs.map((platformId) => deletionKey({ platformId }))];
-  const more = { covers, ...(inTeardown && { fallback: 'next-pass' as const }) };
+  const more = { covers, ...inPasses };
   const call =
     takesTheirs.length > 0
       ? callFor(
@@ -76,7 +85,7 @@ export function deletingMachine(
           more,
         )
       : callFor(change, 'delete', `Delete ${name}`, deletion(machineId), more);
-  return inTeardown && failed.has(call.key) ? [] : [call];
+  return unlessBlocked(call);
 }
 
 export function deletingDisk(

@@ -7,13 +7,14 @@ import { typeOf, types } from './ids.ts';
 
 export const RESOURCES_VERSION = '2025-04-01';
 export const COMPUTE_VERSION = '2026-03-01';
+export const DISKS_VERSION = '2025-01-02';
 
 /** By type or, failing that, by namespace. A provider lists a new version before every region serves it. */
 const pinned: Record<string, string> = {
   [types.deployment]: RESOURCES_VERSION,
   [types.machine]: COMPUTE_VERSION,
-  [types.disk]: '2025-01-02',
-  [types.snapshot]: '2025-01-02',
+  [types.disk]: DISKS_VERSION,
+  [types.snapshot]: DISKS_VERSION,
   'microsoft.network': '2024-05-01',
   // Its stable versions cannot read a setting that has a name of its own.
   'microsoft.insights/diagnosticsettings': '2021-05-01-preview',

@@ -8,12 +8,12 @@ import type { WireResponse } from '../transport.ts';
 import type { ArmApi } from './api.ts';
 import { explain } from './errors.ts';
 import { type WriteKeys, requestIdOf, targetOf, type WriteRequest } from './requests.ts';
-import { AnyResource, isFinal, isSuccess } from './wire.ts';
+import { AnyResource, isFinal, isSuccess, Word } from './wire.ts';
 
 /** A handle is one of these, or the kind of a status address and its path. */
 export const handles = { finished: 'finished', onResource: 'on the resource' };
 
-const Status = z.object({ name: z.string().optional(), status: z.string(), error: z.unknown().optional() });
+const Status = z.object({ name: Word, status: z.string(), error: z.unknown().optional() });
 
 export async function sendWrite(api: ArmApi, request: WriteRequest, call: Call): Promise<Accepted> {
   const id = targetOf(request, call);

@@ -21,7 +21,10 @@ export function records({ ledger, broken }) {
       compare(machine, cpus ? { power, cpus } : { power });
       for (const disk of disks) compare(disk, { sizeGb: disk.sizeGb, attachedTo: platformId });
     }
-    for (const item of inventory.of(ledger.importedFrom.get(deployment) ?? deployment))
+    // On Azure, the import of a machine takes only that one.
+    const alone = observed.inventory.find(({ standsAlone }) => standsAlone)?.platformId;
+    const isWithin = ({ id, attachedTo }) => !alone || [id, attachedTo].includes(alone);
+    for (const item of inventory.of(ledger.importedFrom.get(deployment) ?? deployment).filter(isWithin))
       if ((item.kind === 'machine' || item.attachedTo) && !shown.has(item))
         mismatch(`${deployment} does not show ${item.name}`);
   }
