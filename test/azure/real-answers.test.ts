@@ -148,7 +148,8 @@ describe('what a what-if does not see', () => {
 });
 
 describe('parameters with named types', () => {
-  const content = templateOf(server('web'), {
+  const bySymbol = Object.fromEntries(server('web').map((resource) => [resource.name, resource]));
+  const content = templateOf(bySymbol, {
     languageVersion: '2.0',
     definitions: {
       lock: { type: 'object', nullable: true },
