@@ -36,7 +36,7 @@ export const basicActions = [
 ] as const satisfies ActionName[];
 
 /** A state can be huge, so only these are read of each resource. */
-export type IdAttribute = 'id' | 'deployment_id';
+export type IdAttribute = 'id' | 'deployment_id' | 'href';
 
 export interface Support<Action extends ActionName = ActionName> {
   /** An action that is not listed is refused. */

@@ -14,6 +14,9 @@ export interface InventoryItem {
   /** A failed change holds it, and it takes no other. */
   isParked?: boolean;
   tags?: Record<string, string>;
+  policies?: string[];
+  /** What a machine's operating system was told at its first start. */
+  guest?: object;
   snapshots?: { name?: string; takenAt: number }[];
 }
 
@@ -30,6 +33,8 @@ export const OutsideAct = z.discriminatedUnion('do', [
   /** `id` is the deployment, or a machine in it. */
   z.strictObject({ id, do: z.literal('add-machine'), name: z.string() }),
   z.strictObject({ id, do: z.literal('rename'), name: z.string() }),
+  /** It gets another owner. */
+  z.strictObject({ id, do: z.literal('give-away') }),
   /** A machine gets another address, and comes last where the platform lists machines by age. */
   z.strictObject({ id, do: z.literal('re-register'), address: z.ipv4() }),
   /** Someone else's task holds it for that long. */

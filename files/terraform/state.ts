@@ -18,7 +18,7 @@ export interface StateResource {
 const Key = z.union([z.string(), z.number()]).nullish();
 const Addresses = z.array(z.string()).nullish();
 const Id = z.string().min(1).optional().catch(undefined);
-const Attributes = z.object({ id: Id, deployment_id: Id }).nullish();
+const Attributes = z.object({ id: Id, deployment_id: Id, href: Id }).nullish();
 const header = { mode: z.enum(['managed', 'data', 'ephemeral']), type: z.string(), name: z.string() };
 
 /** Format 4, which is terraform.tfstate and what `terraform state pull` prints. */

@@ -60,7 +60,7 @@ export function withAddresses(vcd: Vcd, vapp: VApp, wanted: Nic[], vm?: Vm): Nic
       fail(`The following IP/MAC addresses have already been used: IP addresses: ${nic.address}.`);
     if (nic.mode === 'POOL')
       nic.address ??=
-        freeAddress(segment.subnet, taken, 'first') ??
+        (segment.subnet.isDhcpOnly ? undefined : freeAddress(segment.subnet, taken, 'first')) ??
         fail(`Network "${segment.name}" has no free IP address.`);
   }
   return nics;

@@ -1,8 +1,8 @@
 import type { Account } from './entities.ts';
 import { linkTo, mediaType, urnOf } from './links.ts';
-import { answer, type Call, type Routes } from './protocol.ts';
+import { answer, answerPage, type Call, type Routes } from './protocol.ts';
 import { refuse } from './refusal.ts';
-import { accounts, API_TOKEN, FIRST_SERVICE_TOKEN, org } from './seed.ts';
+import { accounts, API_TOKEN, FIRST_SERVICE_TOKEN, org, PROVIDER_API_TOKEN, seeded } from './seed.ts';
 import type { Vcd } from './state.ts';
 import { element, Href, type Xml } from './xml.ts';
 
@@ -53,7 +53,7 @@ export function addAuthentication(app: Routes, vcd: Vcd): void {
   app.post(`${SESSIONS}/provider`, (c) => logIn(c, ACCESS_TOKEN, (user) => user.org !== org, sessionJson));
   app.post('/api/sessions', (c) => logIn(c, LEGACY_TOKEN, () => true, sessionXml));
 
-  app.post('/oauth/tenant/:org/token', async (c) => {
+  app.on('POST', ['/oauth/tenant/:org/token', '/oauth/provider/token'], async (c) => {
     // API tokens came with 10.3.1.
     if (!vcd.switches.versions.some((version) => Number(version) >= 36.1)) return c.notFound();
     const isForm = c.req.header('content-type')?.startsWith('application/x-www-form-urlencoded');
@@ -61,11 +61,20 @@ export function addAuthentication(app: Routes, vcd: Vcd): void {
     if (form.get('grant_type') !== 'refresh_token') return c.json({ error: 'unsupported_grant_type' }, 400);
     const given = form.get('refresh_token');
     const isService = given === serviceToken;
-    if (c.req.param('org').toLowerCase() !== org.name || !(isService || given === API_TOKEN))
+    const tokens = new Map<string | null, Account>([
+      [serviceToken, accounts.service],
+      [API_TOKEN, accounts.tenure],
+      [PROVIDER_API_TOKEN, accounts.provider],
+    ]);
+    const user = tokens.get(given);
+    if (
+      !user ||
+      c.req.path.toLowerCase() !== `/oauth/${user.org === org ? `tenant/${org.name}` : 'provider'}/token`
+    )
       return c.json({ error: 'invalid_grant', error_description: 'Invalid refresh token' }, 400);
     if (isService) serviceToken = `service-${world.uuid()}`;
     return c.json({
-      access_token: openSession(isService ? accounts.service : accounts.tenure),
+      access_token: openSession(user),
       token_type: 'Bearer',
       expires_in: Math.floor(vcd.switches.sessionLifeMs / 1000),
       refresh_token: isService ? serviceToken : null,
@@ -88,6 +97,15 @@ export function addAuthentication(app: Routes, vcd: Vcd): void {
   });
 
   app.get(`${SESSIONS}/current`, (c) => sessionJson(c, c.var.user));
+  app.get('/cloudapi/1.0.0/roles/:urn/rights', (c) => {
+    if (!vcd.isAdministrator(c.var.user))
+      refuse(403, 'ACCESS_TO_RESOURCE_IS_FORBIDDEN', 'This operation is denied.');
+    const rights = ['General: Administrator Control', 'General: Administrator View', 'vApp: Delete'];
+    return answerPage(
+      c,
+      rights.map((name) => ({ name, id: urnOf(seeded('right', name)) })),
+    );
+  });
   app.get('/api/session', (c) => sessionXml(c, c.var.user));
   app.on('DELETE', [SESSIONS, `${SESSIONS}/:which`, '/api/session', '/api/sessions'], (c) => {
     sessions.delete(tokenOf(c));
@@ -101,7 +119,7 @@ function tokenOf(c: Call): string {
 
 function roleOf({ var: { vcd } }: Call, user: Account): string {
   if (user.org !== org) return 'System Administrator';
-  return vcd.isAdministrator(user) ? 'Organization Administrator' : 'vApp Author';
+  return vcd.isAdministrator(user) ? vcd.switches.administratorRole : 'vApp Author';
 }
 
 function sessionJson(c: Call, user: Account): Response {
@@ -111,6 +129,7 @@ function sessionJson(c: Call, user: Account): Response {
     org: { name: user.org.name, id: urnOf(user.org) },
     location: `${user.org.uuid}@${c.var.vcd.siteId}`,
     roles: [roleOf(c, user)],
+    roleRefs: [{ name: roleOf(c, user), id: urnOf(seeded('role', roleOf(c, user))) }],
     sessionIdleTimeoutMinutes: Math.ceil(c.var.vcd.switches.sessionIdleMs / 60_000),
   });
 }

@@ -3,9 +3,10 @@ import { among, profileIn, vappOrVmAt } from './access.ts';
 import { withAddresses } from './addresses.ts';
 import { readCustomization } from './customization.ts';
 import { machinesOf } from './entities.ts';
-import type { Blueprint, Connections, StorageProfile, TemplateVm, VApp, Vm } from './entities.ts';
+import type { Blueprint, Connections, Policies, StorageProfile, TemplateVm, VApp, Vm } from './entities.ts';
 import { checkHardware, withItems, withSpec } from './hardware.ts';
 import { checkNics, readNics, unplugged } from './networks.ts';
+import { defaultPolicyOf, readPolicies, underPolicy } from './policies.ts';
 import type { Call } from './protocol.ts';
 import { badRequest, fail, refuse } from './refusal.ts';
 import { blankMachine, templates } from './seed.ts';
@@ -20,6 +21,7 @@ export interface Order extends Blueprint {
   description?: string;
   profile: StorageProfile;
   needsCustomization: boolean;
+  policies: Policies;
   source?: TemplateVm | Vm;
 }
 
@@ -50,7 +52,9 @@ export function orderFrom(
   const sections = item.child('InstantiationParams');
   const items = sections?.child('ovf:VirtualHardwareSection')?.all('ovf:Item') ?? [];
   const spec = specAtCreation ? sections?.child('VmSpecSection') : undefined;
-  const hardware = withSpec(withItems(source, sizesAtCreation ? items : []), spec, destination.vdc);
+  const policies = policiesOf(vcd, item, destination);
+  const asked = withSpec(withItems(source, sizesAtCreation ? items : []), spec, destination.vdc);
+  const hardware = underPolicy(source, asked, policies);
   checkHardware(vcd, source, hardware);
   const customization = sections?.child('GuestCustomizationSection');
   return {
@@ -64,7 +68,17 @@ export function orderFrom(
     customization: customization ? readCustomization(customization) : source.customization,
     // The item's own VmCapabilities are ignored.
     hotAdd: source.hotAdd,
+    properties: source.properties,
+    policies,
   };
+}
+
+/** The VDC's default is taken where no policy of its kind is given. */
+function policiesOf(vcd: Vcd, item: Xml, { vdc }: Destination): Policies {
+  const given = vcd.switches.policiesAtCreation ? item.child('ComputePolicy') : undefined;
+  const { sizing, placement } = given ? readPolicies(given, vdc) : {};
+  const usual = defaultPolicyOf(vcd, vdc);
+  return usual?.isSizing ? { sizing: sizing ?? usual, placement } : { sizing, placement: placement ?? usual };
 }
 
 function connectionsOf(vcd: Vcd, source: Connections, item: Xml, destination: Destination): Connections {
@@ -105,6 +119,7 @@ export function readCreateItem(vcd: Vcd, item: Xml, destination: Destination): O
     description: item.text('Description'),
     profile: profileIn(item, destination.vdc) ?? destination.vdc.defaultProfile,
     needsCustomization: false,
+    policies: policiesOf(vcd, item, destination),
   };
 }
 
@@ -129,6 +144,8 @@ export function makeMachine(vcd: Vcd, vapp: VApp, { source, ...order }: Order): 
     nics: withAddresses(vcd, vapp, order.nics),
     power: 'off',
     deployed: false,
+    extraConfig: {},
+    snapshots: [],
     customizationStatus: 'GC_PENDING',
   });
   if (source && systemMetadata)

@@ -13,7 +13,20 @@ export interface Account extends Named<'user'> {
 
 export type StorageProfile = Named<'vdcstorageProfile'>;
 
+/** A sizing policy fixes the numbers that it has. */
+export interface Policy extends Named<'vdcComputePolicy'> {
+  isSizing: boolean;
+  fixes: Partial<Omit<Hardware, 'disks'>>;
+}
+
+export interface Policies {
+  sizing?: Policy;
+  placement?: Policy;
+}
+
 export interface Vdc extends Named<'vdc'> {
+  policies: Policy[];
+  networks: OrgNetwork[];
   profiles: StorageProfile[];
   defaultProfile: StorageProfile;
 }
@@ -24,6 +37,8 @@ export interface Subnet {
   netmask: string;
   first: string;
   last: string;
+  /** It has no static pool, and that range is its DHCP server's. */
+  isDhcpOnly?: boolean;
 }
 
 export interface OrgNetwork extends Named<'network'> {
@@ -76,6 +91,7 @@ export interface Connections {
 export interface Blueprint extends Hardware, Connections {
   hotAdd: { cpu: boolean; memory: boolean };
   customization: Record<string, string>;
+  properties?: Property[];
 }
 
 export type TemplateVm = Named<'templateVm'> & Blueprint;
@@ -93,8 +109,31 @@ export interface MetadataValue {
 }
 
 export interface Property {
+  /** The class and instance of its product section, which are part of the name that the guest sees. */
+  class?: string;
+  instance?: string;
   key: string;
-  value: string;
+  default?: string;
+  value?: string;
+  isConfigurable: boolean;
+  isPassword: boolean;
+}
+
+/** What the operating system has been told, by the time that it has started. */
+export interface Guest {
+  addresses: string[];
+  hostname?: string;
+  password?: string;
+  domain?: string;
+  script?: string;
+  cloudInit?: string;
+  properties: Record<string, string>;
+}
+
+export interface Snapshot extends Named<'vmSnapshot'> {
+  createdAt: number;
+  poweredOn: boolean;
+  hardware: Hardware;
 }
 
 export interface Made<Kind extends string> extends Named<Kind> {
@@ -130,8 +169,12 @@ export interface Vm extends Made<'vm'>, Blueprint {
   profile: StorageProfile;
   needsCustomization: boolean;
   customizationStatus: string;
-  properties?: Property[];
-  snapshot?: { createdAt: number; poweredOn: boolean; hardware: Hardware };
+  policies: Policies;
+  extraConfig: Record<string, string>;
+  guest?: Guest;
+  snapshots: Snapshot[];
+  /** The one of them that was last taken or reverted to, which is all that the XML API shows. */
+  snapshot?: Snapshot;
 }
 
 export interface Disk extends Made<'disk'> {

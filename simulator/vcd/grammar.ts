@@ -34,6 +34,7 @@ const childrenOf: Record<string, string> = {
   Vm: vm,
   CreateItem: vm,
   ReconfigureItem: vm,
+  ComputePolicy: `Link* ${optional('VmPlacementPolicy VmPlacementPolicyFinal VmSizingPolicy VmSizingPolicyFinal')}`,
   VmCapabilities: 'Link* MemoryHotAddEnabled? CpuHotAddEnabled?',
   VmSpecSection: `ovf:Info OsType? NumCpus? NumCoresPerSocket? CpuResourceMhz? MemoryResourceMb? MediaSection?
     DiskSection? HardwareVersion VmToolsVersion? ToolsGuestOsId? VirtualCpuType? TimeSyncWithHost?`,
@@ -41,7 +42,7 @@ const childrenOf: Record<string, string> = {
   DiskSection: 'DiskSettings*',
   DiskSettings: `DiskId? SizeMb UnitNumber BusNumber AdapterType ThinProvisioned Disk? StorageProfile?
     overrideVmDefault? iops? VirtualQuantityUnit? VirtualQuantity?`,
-  'ovf:VirtualHardwareSection': 'ovf:Info ovf:System? ovf:Item* Link*',
+  'ovf:VirtualHardwareSection': 'ovf:Info ovf:System? ovf:Item* vmw:ExtraConfig* Link*',
   'ovf:Item': item,
   Item: item,
   NetworkConfigSection: 'ovf:Info Link* NetworkConfig*',

@@ -8,6 +8,8 @@ import { element, fields, Xml, type Attributes } from './xml.ts';
 
 type Machine = Vm | TemplateVm;
 
+const OS_TYPE = 'ubuntu64Guest';
+
 function rasd(values: Attributes): Xml[] {
   return fields(Object.fromEntries(Object.entries(values).map(([name, value]) => [`rasd:${name}`, value])));
 }
@@ -29,6 +31,28 @@ export function sizeItem(name: string, vm: Machine, what: 'cpu' | 'memory'): Xml
     isCpu && new Xml('vmw:CoresPerSocket', { 'ovf:required': false }, [], vm.coresPerSocket),
     vm.kind === 'vm' && link('edit', vm, path, 'rasdItem'),
   );
+}
+
+function nicItems({ nics, primaryNic }: Machine): Xml[] {
+  return nics.map(({ index, network, mode, address, mac, adapter, connected }) => {
+    const addressing = {
+      'vcloud:ipAddressingMode': mode,
+      'vcloud:ipAddress': address,
+      'vcloud:primaryNetworkConnection': index === primaryNic,
+    };
+    return element(
+      'ovf:Item',
+      {},
+      rasd({ Address: mac, AddressOnParent: index, AutomaticAllocation: connected }),
+      new Xml('rasd:Connection', addressing, [], network),
+      rasd({
+        ElementName: `Network adapter ${index}`,
+        InstanceID: 10 + index,
+        ResourceSubType: adapter,
+        ResourceType: resourceTypes.nic,
+      }),
+    );
+  });
 }
 
 function diskItems(disks: VmDisk[]): Xml[] {
@@ -75,9 +99,29 @@ export function virtualHardwareView(vm: Machine): Xml {
       'vcloud:type': mediaType('virtualHardwareSection'),
     },
     fields({ 'ovf:Info': 'Virtual hardware requirements' }),
+    nicItems(vm),
     diskItems(vm.disks),
     sizeItem('ovf:Item', vm, 'cpu'),
     sizeItem('ovf:Item', vm, 'memory'),
+    Object.entries(vm.kind === 'vm' ? vm.extraConfig : {}).map(([key, value]) =>
+      element('vmw:ExtraConfig', { 'ovf:required': false, 'vmw:key': key, 'vmw:value': value }),
+    ),
+  );
+}
+
+export function operatingSystemView(vm: Machine): Xml {
+  return element(
+    'ovf:OperatingSystemSection',
+    {
+      'ovf:id': 94,
+      'vcloud:href': hrefOf(vm, '/operatingSystemSection/'),
+      'vcloud:type': mediaType('operatingSystemSection'),
+      'vmw:osType': OS_TYPE,
+    },
+    fields({
+      'ovf:Info': 'Specifies the operating system installed',
+      'ovf:Description': 'Ubuntu Linux (64-bit)',
+    }),
   );
 }
 
@@ -105,7 +149,7 @@ export function specView(vm: Machine): Xml {
     { Modified: false, 'ovf:required': false },
     fields({
       'ovf:Info': 'Virtual hardware requirements (simplified)',
-      OsType: 'ubuntu64Guest',
+      OsType: OS_TYPE,
       NumCpus: vm.cpus,
       NumCoresPerSocket: vm.coresPerSocket,
     }),

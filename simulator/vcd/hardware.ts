@@ -1,13 +1,14 @@
 // CPUs, memory and the list of disks: the two ways to ask for them, and what can change when.
 import { profileIn } from './access.ts';
 import type { Hardware, Vdc, Vm, VmDisk } from './entities.ts';
+import { underPolicy } from './policies.ts';
 import { badRequest } from './refusal.ts';
 import { adapterFor, checkSlots, diskIdOf, freeSlot, IDE } from './slots.ts';
 import type { Vcd } from './state.ts';
 import type { Step } from './work.ts';
 import type { Xml } from './xml.ts';
 
-export const resourceTypes = { cpu: 3, memory: 4, disk: 17 };
+export const resourceTypes = { cpu: 3, memory: 4, nic: 10, disk: 17 };
 
 export function hardwareOf({ cpus, coresPerSocket, memoryMb, disks }: Hardware): Hardware {
   return { cpus, coresPerSocket, memoryMb, disks };
@@ -54,7 +55,7 @@ export function withItems(before: Hardware, items: Xml[]): Hardware {
     if (type === resourceTypes.disk) after.disks = withDiskItem(after.disks, item, items);
     if (type === resourceTypes.cpu) {
       after.cpus = item.needInteger('rasd:VirtualQuantity');
-      after.coresPerSocket = item.integer('vmw:CoresPerSocket') ?? 1;
+      after.coresPerSocket = item.integer('vmw:CoresPerSocket') ?? before.coresPerSocket;
     }
   }
   return after;
@@ -91,10 +92,14 @@ export function checkHardware(vcd: Vcd, before: Hardware, after: Hardware): void
     badRequest('The size of a disk cannot be reduced.');
 }
 
-export function planHardware(vcd: Vcd, vm: Vm, after: Hardware): Step {
+export function planHardware(vcd: Vcd, vm: Vm, asked: Hardware, policies = vm.policies): Step {
+  const after = underPolicy(vm, asked, policies);
   checkHardware(vcd, vm, after);
   if (vm.power !== 'off') refuseUnlessHot(vm, after);
-  if (vm.snapshot && after.disks.some((disk) => disk.sizeMb > (sameSlot(vm.disks, disk)?.sizeMb ?? Infinity)))
+  if (
+    vm.snapshots.length > 0 &&
+    after.disks.some((disk) => disk.sizeMb > (sameSlot(vm.disks, disk)?.sizeMb ?? Infinity))
+  )
     badRequest(`The disks of "${vm.name}" cannot be resized while it has a snapshot.`);
 
   // Only what differs is written, so that what someone else changes meanwhile stays.

@@ -7,6 +7,7 @@ import { addDiskRoutes } from './disks.ts';
 import { addMetadataRoutes } from './metadata.ts';
 import { addOrganizationRoutes } from './organization.ts';
 import { actFromOutside, inventoryOf } from './outside.ts';
+import { addPolicyRoutes } from './policies.ts';
 import { addPowerRoutes } from './power.ts';
 import { addPropertyRoutes } from './properties.ts';
 import { addProtocol, type Routes } from './protocol.ts';
@@ -26,6 +27,7 @@ export function vcd(world: World, installation: string): Platform {
   addProtocol(app, cloud);
   addAuthentication(app, cloud);
   addOrganizationRoutes(app);
+  addPolicyRoutes(app);
   addQueryRoutes(app, cloud);
   addTaskRoutes(app);
   addComposeRoutes(app, cloud);

@@ -127,7 +127,8 @@ export function configurationView(subnet: Subnet, FenceMode: string, parent?: VA
     'IpScope',
     {},
     fields({ IsInherited: FenceMode === 'bridged', Gateway, Netmask, IsEnabled: true }),
-    element('IpRanges', {}, element('IpRange', {}, fields({ StartAddress, EndAddress }))),
+    !subnet.isDhcpOnly &&
+      element('IpRanges', {}, element('IpRange', {}, fields({ StartAddress, EndAddress }))),
   );
   return element(
     'Configuration',

@@ -5,6 +5,8 @@ import type { Template, TemplateVm, Vdc } from './entities.ts';
 import { specView, virtualHardwareView } from './hardware-views.ts';
 import { identityOf, link, linkTo, mediaType, pointerTo, reference, timestamp } from './links.ts';
 import { configurationView, nicsView } from './networks.ts';
+import { defaultPolicyOf, policyReference } from './policies.ts';
+import { productSections } from './properties.ts';
 import { answer, type Call, type Routes } from './protocol.ts';
 import { catalog, networks, org, sandbox, SEEDED_AT, templates, vdcs } from './seed.ts';
 import { statusNumbers } from './status.ts';
@@ -113,7 +115,9 @@ function vdcView(c: Call, vdc: Vdc): Xml {
     element(
       'AvailableNetworks',
       {},
-      networks.map((network) => element('Network', { ...identityOf(network), type: mediaType('network') })),
+      vdc.networks.map((network) =>
+        element('Network', { ...identityOf(network), type: mediaType('network') }),
+      ),
     ),
     fields({ NicQuota: 0, NetworkQuota: 1000, VmQuota: switches.vmQuota, IsEnabled: true }),
     element(
@@ -121,6 +125,7 @@ function vdcView(c: Call, vdc: Vdc): Xml {
       {},
       vdc.profiles.map((profile) => reference('VdcStorageProfile', profile)),
     ),
+    policyReference('DefaultComputePolicy', defaultPolicyOf(c.var.vcd, vdc)),
   );
 }
 
@@ -153,6 +158,7 @@ function templateVmView(name: string, vm: TemplateVm): Xml {
     customizationView(vm),
     virtualHardwareView(vm),
     specView(vm),
+    productSections(vm.properties),
     fields({ VAppScopedLocalId: vm.name }),
   );
 }

@@ -2,11 +2,12 @@
 import type { InventoryItem, OutsideAct } from '../platform.ts';
 import { makeMachine, orderFrom } from './cloning.ts';
 import { attach } from './disks.ts';
-import { machinesOf, type Disk, type Entity, type VApp, type Vm, type VmDisk } from './entities.ts';
+import { holderOf, machinesOf, type Disk, type Entity, type VApp, type Vm, type VmDisk } from './entities.ts';
 import { urnOf, uuidIn } from './links.ts';
 import { powerOn, undeploy, undeployAll } from './running.ts';
 import { accounts, templates } from './seed.ts';
 import { adapterOf, diskIdOf, freeSlot } from './slots.ts';
+import { hasSeveralSnapshots } from './snapshots.ts';
 import type { Vcd } from './state.ts';
 import { closeTask, openTask } from './work.ts';
 
@@ -32,8 +33,17 @@ export function inventoryOf(vcd: Vcd): InventoryItem[] {
       sizeGb: disk.sizeMb / 1024,
       attachedTo: id,
     }));
-    const snapshots = entity.snapshot ? [{ takenAt: entity.snapshot.createdAt }] : [];
-    return [{ kind: 'machine', id, name, power, cpus, memoryMb, snapshots }, ...disks];
+    const snapshots = entity.snapshots.map((snapshot) => ({
+      ...(hasSeveralSnapshots(vcd) && { name: snapshot.name }),
+      takenAt: snapshot.createdAt,
+    }));
+    const policies = [entity.policies.sizing, entity.policies.placement].flatMap(
+      (policy) => policy?.name ?? [],
+    );
+    return [
+      { kind: 'machine', id, name, power, cpus, memoryMb, snapshots, policies, guest: entity.guest },
+      ...disks,
+    ];
   });
 }
 
@@ -61,6 +71,8 @@ function actOn(vcd: Vcd, entity: Entity, act: OutsideAct): boolean {
     entity.metadata.set(act.key, { type: 'MetadataStringValue', value: act.value });
   } else if (act.do === 'rename') {
     entity.name = act.name;
+  } else if (act.do === 'give-away') {
+    holderOf(entity).owner = accounts.colleague;
   } else if (act.do === 'busy') {
     const task = openTask(vcd, accounts.colleague, entity, busyWith[entity.kind]);
     vcd.world.after(act.ms, () => closeTask(vcd, task, 'success'));

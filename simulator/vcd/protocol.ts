@@ -34,6 +34,9 @@ export function addProtocol(app: Routes, vcd: Vcd): void {
   );
 
   app.get('/api/versions', (c) => {
+    // It answers in the first form that is asked for, and has JSON as well.
+    if (/^application\/(\*\+)?json/.test(c.req.header('accept') ?? ''))
+      return c.json({ versionInfo: vcd.switches.versions.map((version) => ({ version })) });
     const offered = vcd.switches.versions.map((Version) => {
       const isOld = Number(Version) < 33;
       const LoginUrl = new Href(isOld ? '/api/sessions' : '/cloudapi/1.0.0/sessions');
@@ -49,7 +52,9 @@ export function addProtocol(app: Routes, vcd: Vcd): void {
     const accept = c.req.header('accept') ?? '';
     const version = /;\s*version=([\d.]+)/.exec(accept)?.[1] ?? '';
     const form = isCloudApi(c) ? /^application\/(json|\*)\s*;/i : /^application\/(\S+\+xml|\*)\s*;/i;
-    if (!form.test(accept) || !vcd.switches.versions.includes(version))
+    // The vendor's client asks for XML when it logs out, and that answer has no body.
+    const isLogout = c.req.method === 'DELETE' && c.req.path.includes('/sessions');
+    if (!(isLogout || form.test(accept)) || !vcd.switches.versions.includes(version))
       refuse(406, 'NOT_ACCEPTABLE', 'The request has an invalid accept header.');
     c.set('version', version);
     return next();
@@ -58,7 +63,27 @@ export function addProtocol(app: Routes, vcd: Vcd): void {
 
 const isCloudApi = (c: Call) => c.req.path.startsWith('/cloudapi');
 
-function originOf(c: Call): string {
+/** A route is not served to a version from before it. */
+export function needVersion(c: Call, since: number): void {
+  if (Number(c.var.version) < since) refuse(404, 'RESOURCE_NOT_FOUND', 'Resource not found.');
+}
+
+/** A list, as everything under /cloudapi gives one. */
+export function answerPage(c: Call, values: object[]): Response {
+  const [page, pageSize] = [
+    Number(c.req.query('page') ?? 1),
+    Math.min(Number(c.req.query('pageSize') ?? 25), 128),
+  ];
+  return Response.json({
+    resultTotal: values.length,
+    pageCount: Math.ceil(values.length / pageSize),
+    page,
+    pageSize,
+    values: values.slice((page - 1) * pageSize, page * pageSize),
+  });
+}
+
+export function originOf(c: Call): string {
   const { protocol, host } = new URL(c.req.url);
   return `${protocol}//${c.req.header('host') ?? host}`;
 }

@@ -5,6 +5,7 @@ import { readCustomization } from './customization.ts';
 import type { Vm } from './entities.ts';
 import { planHardware, resourceTypes, withItems, withSpec } from './hardware.ts';
 import { planNics } from './networks.ts';
+import { readPolicies } from './policies.ts';
 import { bodyOf, type Routes } from './protocol.ts';
 import { badRequest } from './refusal.ts';
 import type { Vcd } from './state.ts';
@@ -32,6 +33,19 @@ export function addReconfigureRoutes(app: Routes, vcd: Vcd): void {
     'GuestCustomizationSection',
     planCustomization,
   );
+  route(
+    'PUT',
+    'virtualHardwareSection',
+    'virtualHardwareSection',
+    'ovf:VirtualHardwareSection',
+    (_, vm, given) => {
+      const steps = [
+        planHardware(vcd, vm, withItems(vm, given.all('ovf:Item'))),
+        planExtraConfig(vcd, vm, given),
+      ];
+      return () => steps.forEach((step) => step());
+    },
+  );
   route('PUT', 'vmCapabilities', 'vmCapabilitiesSection', 'VmCapabilities', planCapabilities);
   for (const what of ['cpu', 'memory'] as const) {
     route('PUT', `virtualHardwareSection/${what}`, 'rasdItem', 'Item', (_, vm, item) => {
@@ -53,15 +67,37 @@ export function planReconfiguration(vcd: Vcd, vm: Vm, body: Xml): Step {
   const items = body.child('ovf:VirtualHardwareSection')?.all('ovf:Item') ?? [];
   const ifPresent = (section: string, plan: Plan) => body.all(section).map((given) => plan(vcd, vm, given));
 
+  const given = body.child('ComputePolicy');
+  const policies = given ? readPolicies(given, vdc) : vm.policies;
+  const disks = body.child('VmSpecSection')?.child('DiskSection')?.all('DiskSettings') ?? [];
+  if (
+    vcd.switches.diskNeedsProfile &&
+    disks.some((disk) => !disk.text('DiskId') && !disk.child('StorageProfile'))
+  )
+    badRequest('A new disk needs a storage profile.');
+
   const steps = [
     ...ifPresent('NetworkConnectionSection', planNics),
-    planHardware(vcd, vm, withSpec(withItems(vm, items), body.child('VmSpecSection'), vdc)),
+    planHardware(vcd, vm, withSpec(withItems(vm, items), body.child('VmSpecSection'), vdc), policies),
+    ...ifPresent('ovf:VirtualHardwareSection', planExtraConfig),
     ...ifPresent('GuestCustomizationSection', planCustomization),
     ...ifPresent('VmCapabilities', planCapabilities),
   ];
   return () => {
     for (const step of steps) step();
-    Object.assign(vm, { name, description, profile });
+    Object.assign(vm, { name, description, profile, policies });
+  };
+}
+
+/** Entries that are left out stay, and an empty value removes one. */
+function planExtraConfig(vcd: Vcd, vm: Vm, section: Xml): Step {
+  const given = section
+    .all('vmw:ExtraConfig')
+    .map((entry) => [entry.needText('@vmw:key'), entry.needText('@vmw:value')] as const);
+  return () => {
+    const entries = Object.entries({ ...vm.extraConfig, ...Object.fromEntries(given) });
+    if (vcd.switches.keepsExtraConfig)
+      vm.extraConfig = Object.fromEntries(entries.filter(([, value]) => value));
   };
 }
 

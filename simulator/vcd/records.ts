@@ -8,7 +8,7 @@ import { taskHolding } from './locks.ts';
 import { answer, type Call, type Routes } from './protocol.ts';
 import { recordsView } from './queries.ts';
 import { badRequest, refuse } from './refusal.ts';
-import { accounts, catalog, networks, org, sandbox, templates, vdcs } from './seed.ts';
+import { accounts, catalog, networks, org, otherTenant, sandbox, templates, vdcs } from './seed.ts';
 import type { Vcd } from './state.ts';
 import { statusOf } from './status.ts';
 import type { Xml } from './xml.ts';
@@ -18,8 +18,13 @@ const adminTypes = new Map([
   ['adminOrgVdc', { type: 'orgVdc', record: 'AdminVdcRecord' }],
   ['adminVApp', { type: 'vApp', record: 'AdminVAppRecord' }],
   ['adminVM', { type: 'vm', record: 'AdminVMRecord' }],
+  ['adminVAppTemplate', { type: 'vAppTemplate', record: 'AdminVAppTemplateRecord' }],
+  ['adminTask', { type: 'task', record: 'AdminTaskRecord' }],
   ['adminDisk', { type: 'disk', record: 'AdminDiskRecord' }],
 ]);
+
+const orgOf = ({ uuid }: Linkable) =>
+  [otherTenant.vdc, ...otherTenant.templates].some((each) => each.uuid === uuid) ? otherTenant.org : org;
 
 export function addQueryRoutes(app: Routes, vcd: Vcd): void {
   app.get('/api/query', (c) => answer(c, query(c, vcd)));
@@ -30,10 +35,18 @@ function query(c: Call, vcd: Vcd): Xml {
   const admin = adminTypes.get(asked);
   const isProvider = c.var.user === accounts.provider;
   if (admin && !isProvider) refuse(403, 'ACCESS_TO_RESOURCE_IS_FORBIDDEN', 'This operation is denied.');
+  // Networks have no query of the provider's own.
   const isOutsideTenant =
-    isProvider && !admin && !c.req.header('x-vmware-vcloud-tenant-context')?.endsWith(org.uuid);
+    isProvider &&
+    !admin &&
+    asked !== 'orgVdcNetwork' &&
+    !c.req.header('x-vmware-vcloud-tenant-context')?.endsWith(org.uuid);
   const records = <Row extends Linkable>(name: string, rows: Row[], fields: Record<string, Field<Row>>) =>
-    recordsView(c, admin?.record ?? name, isOutsideTenant ? [] : rows, fields);
+    recordsView(c, admin?.record ?? name, isOutsideTenant ? [] : rows, {
+      ...(admin && { org: (row: Row) => hrefOf(orgOf(row)) }),
+      ...fields,
+    });
+  const theirs = admin && vcd.switches.otherTenant ? otherTenant : undefined;
 
   const isIndexed = (since: number) => vcd.world.now - since >= vcd.switches.queryLagMs;
   const indexed = [...vcd.entities.values(), ...vcd.departed].filter(
@@ -46,8 +59,8 @@ function query(c: Call, vcd: Vcd): Xml {
 
   switch (admin?.type ?? asked) {
     case 'orgVdc':
-      return records('OrgVdcRecord', vdcs, {
-        orgName: () => org.name,
+      return records('OrgVdcRecord', [...(theirs ? [theirs.vdc] : []), ...vdcs], {
+        orgName: (vdc) => orgOf(vdc).name,
         isEnabled: () => true,
         isFastProvisioned: () => vcd.switches.fastProvisioned,
       });
@@ -72,8 +85,9 @@ function query(c: Call, vcd: Vcd): Xml {
         },
       );
     case 'vAppTemplate':
-      return records('VAppTemplateRecord', offered, {
+      return records('VAppTemplateRecord', [...(theirs?.templates ?? []), ...offered], {
         ...inSandbox,
+        isPublished: () => false,
         catalogName: () => catalog.name,
         status: () => 'RESOLVED',
       });
@@ -138,7 +152,8 @@ function query(c: Call, vcd: Vcd): Xml {
         isShared: () => true,
         isBusy,
         usedIpCount: (network) => addressesOn(network, vcd.machines).length,
-        totalIpCount: ({ subnet }) => toNumber(subnet.last) - toNumber(subnet.first) + 1,
+        totalIpCount: ({ subnet }) =>
+          subnet.isDhcpOnly ? 0 : toNumber(subnet.last) - toNumber(subnet.first) + 1,
       });
     case 'orgVdcStorageProfile': {
       const rows = vdcs.flatMap((vdc) => vdc.profiles.map((profile) => ({ ...profile, vdc })));

@@ -2,6 +2,7 @@
 import { awaitDhcp } from './addresses.ts';
 import { customizeIfDue } from './customization.ts';
 import type { Power, VApp, Vm } from './entities.ts';
+import { guestAtFirstStart } from './guest.ts';
 import type { Vcd } from './state.ts';
 
 export function deploy(vcd: Vcd, vm: Vm): void {
@@ -13,6 +14,7 @@ export function powerOn(vcd: Vcd, vm: Vm): void {
   if (vm.deletedAt !== undefined) return;
   deploy(vcd, vm);
   vcd.setPower(vm, 'on');
+  vm.guest ??= guestAtFirstStart(vm);
   customizeIfDue(vcd, vm);
   awaitDhcp(vcd, vm);
 }

@@ -11,12 +11,17 @@ export const statusNumbers = {
   POWERED_OFF: 8,
   MIXED: 10,
   PARTIALLY_POWERED_OFF: 20,
+  PARTIALLY_SUSPENDED: 21,
 };
 type Status = keyof typeof statusNumbers;
 
 export function statusOf(vcd: Vcd, entity: Entity): Status {
   if (entity.kind === 'vm') {
-    if (entity.power !== 'off') return entity.power === 'on' ? 'POWERED_ON' : 'SUSPENDED';
+    if (entity.power === 'on') return 'POWERED_ON';
+    if (entity.power === 'suspended')
+      return entity.deployed && vcd.switches.suspendedButDeployedStatus === 21
+        ? 'PARTIALLY_SUSPENDED'
+        : 'SUSPENDED';
     return entity.deployed && vcd.switches.stoppedButDeployedStatus === 20
       ? 'PARTIALLY_POWERED_OFF'
       : 'POWERED_OFF';

@@ -31,6 +31,15 @@ export const vcdSwitches = z.strictObject({
   cancelStopsRunningTasks: z.boolean().default(false),
   cancelledStatus: z.enum(['canceled', 'aborted']).default('canceled'),
   runtimeLeaseEnd: z.enum(['powerOff', 'suspend', 'nothing']).default('powerOff'),
+  suspendedButDeployedStatus: z.literal([3, 21]).default(21),
+  /** The vendor's client insists on a storage profile for a new disk. Whether the server does is not known. */
+  diskNeedsProfile: z.boolean().default(true),
+  /** Off, extra configuration is dropped without a word, as it may be for an account without the right to set it. */
+  keepsExtraConfig: z.boolean().default(true),
+  /** Whether a ComputePolicy in a SourcedItem counts. On, since the schema documents it. */
+  policiesAtCreation: z.boolean().default(true),
+  /** From API 39.0 on. One more is refused. */
+  snapshotLimit: z.int().min(1).default(3),
   lenientOrder: z.boolean().default(false),
   prefixesVary: z.boolean().default(true),
   /** How long queries miss what is new, and still list what is gone. */
@@ -52,6 +61,12 @@ export const vcdSwitches = z.strictObject({
   failingMachines: names,
   /** Off, the accounts see only what they own, and cannot give it away. The colleague's is always so. */
   orgAdministrator: z.boolean().default(true),
+  /** What the administrators' role is called. A provider often gives its tenants a role of its own making. */
+  administratorRole: z.string().default('Organization Administrator'),
+  /** A second organization, which only the provider sees, has a VDC and a template with the names of ours. */
+  otherTenant: z.boolean().default(false),
+  /** Of the VDC Production. The other has no policy but this default. */
+  defaultPolicy: z.string().default('System Default'),
   guestTools: z.boolean().default(true),
   fastProvisioned: z.boolean().default(false),
   /** The read-only entries that newer servers put on every machine. */

@@ -1,10 +1,12 @@
 // vApps and machines as a GET shows them.
 import { customizationView } from './customization.ts';
 import { machinesOf, type Disk, type VApp, type Vm } from './entities.ts';
-import { capabilitiesView, specView, virtualHardwareView } from './hardware-views.ts';
+import { capabilitiesView, operatingSystemView, specView, virtualHardwareView } from './hardware-views.ts';
 import { leasesView } from './leases.ts';
 import { identityOf, link, linkTo, mediaType, pointerTo, reference, timestamp } from './links.ts';
 import { networksView, nicsView } from './networks.ts';
+import { policiesView } from './policies.ts';
+import { productSections } from './properties.ts';
 import { snapshotView } from './snapshots.ts';
 import type { Vcd } from './state.ts';
 import { statusNumbers, statusOf } from './status.ts';
@@ -85,12 +87,15 @@ export function vmView(vcd: Vcd, vm: Vm): Xml {
     fields({ Description: vm.description }),
     tasksView(vm),
     virtualHardwareView(vm),
+    operatingSystemView(vm),
     specView(vm),
     nicsView(vm),
     customizationView(vm),
+    productSections(vm.properties),
     snapshotView(vm),
     fields({ DateCreated: timestamp(vm.createdAt), VAppScopedLocalId: vm.uuid }),
     capabilitiesView(vm),
     reference('StorageProfile', vm.profile),
+    policiesView(vm.policies),
   );
 }

@@ -63,10 +63,12 @@ const escaped = (text: string, special: RegExp) =>
 
 export function serialize(root: Xml, { origin, numbered, namespace = VCLOUD }: Style): string {
   const prefixes = Object.keys(namespaces);
-  const onWire = (prefix: string) => (numbered ? `ns${prefixes.indexOf(prefix)}` : prefix);
+  // Real servers give their own namespace a numbered prefix, and the vendor's SDK counts on it being from ns2 to ns5.
+  const onWire = (prefix: string) =>
+    numbered ? `ns${prefixes.indexOf(prefix)}` : prefix === 'vcloud' ? 'ns4' : prefix;
   const textOf = (value: NonNullable<Value>) =>
     value instanceof Href ? origin + value.path : String(value).replace(NOT_XML, '\uFFFD');
-  const prefixed = (name: string) => (numbered ? name.replace(/^\w+(?=:)/, onWire) : name);
+  const prefixed = (name: string) => name.replace(/^\w+(?=:)/, onWire);
   const ours = (name: string) => (numbered && !name.includes(':') ? `${onWire('vcloud')}:${name}` : name);
 
   function write({ name, attributes, children, value }: Xml, declarations = ''): string {

@@ -12,11 +12,19 @@ const power = ['power-on', 'power-off', 'reboot'];
 const disks = ['add-disk', 'grow-disk', 'detach-disk', 'attach-disk', 'remove-disk'];
 const everywhere = [...power, ...disks, 'resize', 'snapshot', 'remove-machines', 'refresh'];
 
-/** Tenure makes each machine, from an image. */
-const fromImage = (image, actions) => ({
+const guestSettings = {
+  customization: { adminPassword: SECRET },
+  properties: { token: SECRET },
+  userData: `#cloud-config\npassword: ${SECRET}`,
+};
+
+/** Tenure makes each machine, from an image. The first also gets `settings`. */
+const fromImage = (image, actions, settings = {}) => ({
   image,
   actions: [...actions, 'add-machines'],
-  source: (machines) => ({ machines: machines.map((name) => ({ name, image })) }),
+  source: (machines) => ({
+    machines: machines.map((name, index) => ({ name, image, ...(index === 0 && settings) })),
+  }),
 });
 
 const webFarm = (source) => ({
@@ -118,7 +126,7 @@ export const platforms = {
     },
   },
   vcd: {
-    ways: { vapp: { ...fromImage('Linux/ubuntu', everywhere), hasOneSnapshot: true } },
+    ways: { vapp: { ...fromImage('Linux/ubuntu', everywhere, guestSettings), hasOneSnapshot: true } },
     switches: (lag) => ({ queryLagMs: lag() }),
     leasing: { runtimeLeaseSeconds: LEASE_DAYS * 86_400 },
     lapsing: { sessionIdleMs: 1500 },

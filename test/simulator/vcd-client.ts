@@ -1,6 +1,7 @@
 // A plain client for the simulated vCD, which shares no code with it or with the adapter.
 import { readFileSync } from 'node:fs';
 import { DOMParser } from '@xmldom/xmldom';
+import { sandbox } from '../../simulator/vcd/seed.ts';
 import { simulator } from '../support/simulator.ts';
 import { StillClock } from '../support/still-clock.ts';
 
@@ -43,7 +44,8 @@ export const sizeItem = (type, quantity) =>
 
 export const diskEntry = (unit, sizeMb, id = '') =>
   `<DiskSettings>${id && `<DiskId>${id}</DiskId>`}<SizeMb>${sizeMb}</SizeMb><UnitNumber>${unit}</UnitNumber>
-  <BusNumber>0</BusNumber><AdapterType>5</AdapterType><ThinProvisioned>true</ThinProvisioned></DiskSettings>`;
+  <BusNumber>0</BusNumber><AdapterType>5</AdapterType><ThinProvisioned>true</ThinProvisioned>
+  <StorageProfile href="/api/vdcStorageProfile/${sandbox.defaultProfile.uuid}"/></DiskSettings>`;
 
 export async function startVcd(switches = {}) {
   const clock = new StillClock();

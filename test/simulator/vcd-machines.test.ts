@@ -21,6 +21,15 @@ describe('at creation', () => {
     expect((await vcd.sim.inventory('disk')).map(({ sizeGb }) => sizeGb)).toEqual(diskSizes);
   });
 
+  test('a machine shows its operating system, and its NICs among its hardware', async () => {
+    const vcd = await startVcd();
+    const [, vm] = await vcd.vapp([vcd.item('a', { nics: nic() })], OFF);
+
+    expect(vm.all('OperatingSystemSection')).toHaveLength(1);
+    expect(vm.texts('Connection')).toEqual(['lan']);
+    expect((await vcd.get(vm.href)).raw).toMatch(/Connection [^>]*:ipAddress="10.30.0.2"/);
+  });
+
   test('hot-add flags and MAC addresses are ignored, and can be set afterwards', async () => {
     const vcd = await startVcd();
     const mac = '00:50:56:aa:bb:cc';
@@ -70,7 +79,8 @@ describe('size', () => {
 
     const after = await vcd.get(vm.href);
     expect(after.texts('NumCpus')).toEqual(['1']);
-    expect([vm.texts('Description'), after.texts('Description')]).toEqual([['ours'], []]);
+    expect(vm.texts('Description')).toContain('ours');
+    expect(after.texts('Description')).not.toContain('ours');
   });
 });
 

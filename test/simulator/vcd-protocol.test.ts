@@ -17,6 +17,22 @@ describe('logging in', () => {
     expect((await exchange(vcd, 'simulated-api-token')).http).toBe(404);
   });
 
+  test('the versions come as JSON to a client that prefers it', async () => {
+    const vcd = await startVcd({ versions: ['37.0'] });
+
+    const answer = await vcd.send('GET', '/api/versions', undefined, { accept: 'application/json, */*' });
+
+    expect(answer.versionInfo).toEqual([{ version: '37.0' }]);
+  });
+
+  test('a logout may ask for XML', async () => {
+    const vcd = await startVcd();
+    const accept = 'application/*+xml;version=37.0, application/xml;version=37.0';
+
+    expect((await vcd.send('DELETE', '/cloudapi/1.0.0/sessions', undefined, { accept })).http).toBe(204);
+    expect((await vcd.get('/api/org')).http).toBe(401);
+  });
+
   test('five wrong passwords lock the account', async () => {
     const vcd = await startVcd();
     const fail = async (times) => {

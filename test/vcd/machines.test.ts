@@ -105,7 +105,7 @@ test('what vCD would refuse late is refused before anything is made', async () =
     [{ networks: [{ name: 'lan', address: '10.30.0.1' }] }, 'is the gateway'],
     [{ disks: [{ name: 'boot', sizeGb: 1 }] }, 'Choose another name'],
     [{ memoryMb: 1023 }, 'multiple of 4'],
-    [{ size: 'small' }, 'Give cpus and memoryMb'],
+    [{ size: 'small' }, 'There is no sizing policy in Sandbox called "small"'],
     [{ hostname: 'a.example.com' }, 'no dots'],
     [{ userData: 'a\u0000b' }, 'control character'],
   ];

@@ -59,15 +59,21 @@ test('a wrong password says so, and is tried once', async () => {
 
 test.each([
   [['9.0', '33.0', '36.3', '35.0'], '36.3'],
-  [['37.0', '38.0', '39.0'], '38.0'],
-  [['40.0', '39.1'], '39.1'],
+  [['37.0', '38.0', '39.0', '40.0'], '39.0'],
+  [['41.0', '40.0'], '40.0'],
 ])('of the versions %j it speaks %s', async (versions, chosen) => {
   const { exchanges, transportFor } = wiretap();
   const tenure = await startTenure({ transportFor, settings: { vcd: { versions } } });
 
   expect((await catalog(tenure)).body.items).toContainEqual({ kind: 'image', name: 'Linux/ubuntu' });
 
-  expect(exchanges.at(-1).request.headers.Accept).toBe(`application/*+xml;version=${chosen}`);
+  expect(new Set(exchanges.map(({ request }) => request.headers.Accept))).toEqual(
+    new Set([
+      'application/*+xml',
+      `application/json;version=${chosen}`,
+      `application/*+xml;version=${chosen}`,
+    ]),
+  );
 });
 
 test('a server that is too old says so', async () => {

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { VcdApi } from '../../functions/platforms/vcd/api.ts';
-import { readUnlessGone, toObservation } from '../../functions/platforms/vcd/observe.ts';
-import { customizationOf, networksOf } from '../../functions/platforms/vcd/recipes.ts';
+import { readUnlessGone } from '../../functions/platforms/vcd/absence.ts';
+import { toObservation } from '../../functions/platforms/vcd/observe.ts';
+import { customizationOf } from '../../functions/platforms/vcd/customization.ts';
+import { networksOf } from '../../functions/platforms/vcd/vdcs.ts';
 import { checkNotBusy, handleOf, progressOf } from '../../functions/platforms/vcd/tasks.ts';
 import { one, parseXml } from '../../functions/platforms/vcd/xml.ts';
 import { describeWithSpecs, specs } from '../support/specs.ts';
@@ -29,10 +31,25 @@ describeWithSpecs('the vendor’s schemas', () => {
     };
     const on = (action, more = {}) => ({ action, machines: ['a'], ...more });
 
-    await tenure.provision(vApp([{ ...a, networks: [{ name: 'lan', address: '10.30.9.9' }] }]));
+    const guest = {
+      userData: '#cloud-config',
+      customization: {
+        adminPassword: 'x',
+        mustChangePassword: true,
+        domain: { name: 'd', username: 'u', password: 'p', ou: 'o' },
+      },
+    };
+    const machines = [
+      { ...a, networks: [{ name: 'lan', address: '10.30.9.9' }] },
+      { name: 'c', image: 'Linux/cloud-image', size: 'small', placementPolicy: 'site-a', ...guest },
+      { name: 'd', properties: { role: 'web' }, ...guest },
+    ];
+
+    await tenure.provision(vApp(machines, { placement: 'Production' }));
     for (const action of [
       { action: 'add-machines', machines: [vcdMachine('b', { networks: ['dmz'] })] },
       on('resize', { cpus: 3, memoryMb: 1024, allowRestart: true }),
+      on('resize', { machines: ['c'], size: 'large', allowRestart: true }),
       on('add-disk', { name: 'logs', sizeGb: 1 }),
       on('grow-disk', { disk: 'logs', sizeGb: 2 }),
       ...['snapshot', 'revert-snapshot', 'delete-snapshot', 'power-on'].map((name) => on(name)),
@@ -61,6 +78,8 @@ describeWithSpecs('the vendor’s schemas', () => {
         'DiskCreateParams',
         'DiskAttachOrDetachParams',
         'Disk',
+        'ProductSectionList',
+        'VirtualHardwareSection',
       ]),
     );
   });
@@ -122,6 +141,11 @@ describeWithSpecs('the recorded answers of real servers', () => {
         ? { status: 200, body: recorded('vdc') }
         : { status: 403, body: recorded('error-403') };
     const api = new VcdApi({ send, endpoint: { name: 'vcd' } }, { current: async () => ({}) });
+    api.currentSession = async () => ({
+      user: { name: 'admin' },
+      roles: ['Organization Administrator'],
+      roleRefs: [],
+    });
     const read = (uuid) =>
       readUnlessGone(api, { adapterState: { vdcId: 'urn:vcloud:vdc:1' } }, `urn:vcloud:vapp:${uuid}`);
 

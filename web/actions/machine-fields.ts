@@ -28,6 +28,7 @@ export function machineFields(at: string, catalog: CatalogEntry[]): FieldSpec[] 
     { path: `${at}.cpus`, label: 'CPUs', kind: 'number' },
     { path: `${at}.memoryMb`, label: 'Memory (MB)', kind: 'number' },
     ...choice('networks[0].name', 'Network', 'network', 'Default'),
+    ...choice('placementPolicy', 'Placement policy', 'placement-policy', 'Default'),
     ...choice('storageProfile', 'Storage profile', 'storage-profile', 'Default'),
     { path: `${at}.disks[0].sizeGb`, label: 'Data disk (GB)', kind: 'number', placeholder: 'None' },
   ];
@@ -42,6 +43,7 @@ export function machineIn(at: string, values: Values): MachineSpec {
     size: textIn(typed('size')),
     cpus: numberIn(typed('cpus')),
     memoryMb: numberIn(typed('memoryMb')),
+    placementPolicy: textIn(typed('placementPolicy')),
     storageProfile: textIn(typed('storageProfile')),
     networks: network ? [{ name: network }] : undefined,
     disks: sizeGb === undefined ? undefined : [{ name: 'data', sizeGb }],

@@ -21,7 +21,7 @@ export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Ad
     catalog: () => listEverything(api, subject),
     offers: () => Promise.resolve([]),
     check: (request, preview) => checkRequest(api, subject, request, preview),
-    observe: () => observe(api, subject),
+    observe: (purpose) => observe(api, subject, purpose),
     choose: (choice) => choose(choice, subject),
     ...callsOf({ api, vAppId: subject.platformId }, callKinds, kindOfStored),
   };

@@ -1,24 +1,36 @@
 import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
-import { sentence } from '../../../model/wording.ts';
 import type { Identity } from '../../lifecycle/ports/access.ts';
-import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
-import { gatewayReason } from '../gateway.ts';
+import type { Sessions } from '../../lifecycle/ports/adapter.ts';
 import type { Http, HttpRequest } from '../http.ts';
 import { inSession } from '../in-session.ts';
 import type { WireResponse } from '../transport.ts';
+import { errorIn, readXml } from './answers.ts';
 import { pathOf } from './ids.ts';
-import { logInTo, type Session } from './login.ts';
-import { all, attribute, type Element, parseXml, serialize, type Tree } from './xml.ts';
+import { isProvider, logInTo, negotiateVersion, type Session } from './login.ts';
+import { all, attribute, type Element, parseXml, serialize, tag, type Tree } from './xml.ts';
 
 const PAGE_SIZE = 128;
 const MOST_PAGES = 200;
+
+/** To the provider, a tenant's type of query lists nothing. */
+const providerTypes: Record<string, string> = {
+  disk: 'adminDisk',
+  orgVdc: 'adminOrgVdc',
+  task: 'adminTask',
+  vApp: 'adminVApp',
+  vAppTemplate: 'adminVAppTemplate',
+};
 
 const CurrentSession = z.object({
   user: z.object({ name: z.string(), id: z.string().nullish() }),
   org: z.object({ id: z.string().nullish() }).nullish(),
   location: z.string().nullish(),
+  roles: z.array(z.string()).catch([]),
+  roleRefs: z.array(z.object({ id: z.string() })).catch([]),
 });
+
+const isCloudApi = (path: string) => path.startsWith('/cloudapi/');
 
 export interface Change {
   method: 'POST' | 'PUT' | 'DELETE';
@@ -26,9 +38,11 @@ export interface Change {
   /** The middle of application/vnd.vmware.vcloud.<type>+xml */
   type?: string;
   body?: Tree;
+  /** In place of those two, for what is under /cloudapi. */
+  json?: object;
 }
 
-/** Cloud Director's XML API: the version, the session, queries, and what its errors mean. */
+/** Cloud Director's API: the version, the session, and queries. */
 export class VcdApi {
   constructor(
     private readonly http: Http,
@@ -39,6 +53,22 @@ export class VcdApi {
     return this.http.endpoint.name;
   }
 
+  get isProvider(): boolean {
+    return isProvider(this.http.endpoint);
+  }
+
+  async version(): Promise<number> {
+    return Number((await this.sessions.current(logInTo(this.http))).version);
+  }
+
+  /** A session keeps the version that it began with, so this asks the server, and begins another if they differ. */
+  async newestVersion(): Promise<number> {
+    const logIn = logInTo(this.http);
+    const [session, version] = [await this.sessions.current(logIn), await negotiateVersion(this.http)];
+    if (session.version !== version) await this.sessions.renew(session, logIn);
+    return Number(version);
+  }
+
   hrefOf(urn: string): string {
     return this.http.endpoint.url.replace(/\/+$/, '') + pathOf(urn);
   }
@@ -47,10 +77,16 @@ export class VcdApi {
     return (await this.currentSession()).user.name;
   }
 
-  /** An organization's id is drawn when it is made, and the location tells the sites of one organization apart. */
+  /**
+   * An organization's id is drawn when it is made, and the location tells the sites of one organization apart. The
+   * provider gives none: another id than its tenants' would let one vApp have an owner through each.
+   */
   async identify(): Promise<Identity> {
     const { user, org, location } = await this.currentSession();
-    return { id: org?.id ? `${org.id} ${location ?? ''}` : undefined, account: user.id ?? user.name };
+    return {
+      id: org?.id && !this.isProvider ? `${org.id} ${location ?? ''}` : undefined,
+      account: user.id ?? user.name,
+    };
   }
 
   /** Answers nothing for a 403, which vCD gives alike for what is gone and what is forbidden. */
@@ -59,7 +95,7 @@ export class VcdApi {
     const response = await this.send(request);
     return response.status === 403 && parseXml(response.body)?.localName === 'Error'
       ? undefined
-      : this.read(request, response);
+      : readXml(this.http, request, response);
   }
 
   async require(path: string, query?: HttpRequest['query']): Promise<Element> {
@@ -87,7 +123,7 @@ export class VcdApi {
     const found = new Map<string | undefined, Element>();
     for (let page = 1; page <= MOST_PAGES; page++) {
       const result = await this.require('/api/query', {
-        type,
+        type: (this.isProvider && providerTypes[type]) || type,
         format: 'records',
         filter: escaped.join(';') || undefined,
         page,
@@ -100,43 +136,40 @@ export class VcdApi {
     return [...found.values()];
   }
 
-  /** Answers with a task, or with an entity that has its task inside. */
-  async change({ method, path, type, body }: Change, sendBy?: string): Promise<Element | undefined> {
-    const headers = type ? { 'Content-Type': `application/vnd.vmware.vcloud.${type}+xml` } : undefined;
-    const request: HttpRequest = { method, path, headers, body: body && serialize(body), sendBy };
-    const response = await this.send(request);
-    return response.status === 204 ? undefined : this.read(request, response);
-  }
-
-  private async currentSession(): Promise<z.infer<typeof CurrentSession>> {
-    const request: HttpRequest = { method: 'GET', path: '/cloudapi/1.0.0/sessions/current' };
-    return this.http.json(request, await this.send(request), CurrentSession);
-  }
-
-  private read(request: HttpRequest, { status, body }: WireResponse): Element {
-    const { method, path } = request;
-    const root = parseXml(body);
-    if (status < 300 && root?.namespaceURI?.includes('/vcloud/')) return root;
-    // vCD itself says 404 only of an address that it does not serve, so this is something in front of it.
-    if (status < 300 || (status === 404 && method === 'GET')) {
-      throw this.http.unusable(
-        request,
-        `${this.http.endpoint.url} answered ${method} ${path} with ${status}, and not as vCD does.`,
-      );
+  /** Every item of a list under /cloudapi, once. */
+  async list<Item extends { id: string }>(path: string, Item: z.ZodType<Item>): Promise<Item[]> {
+    const Page = z.object({ pageCount: z.number().nullish(), values: z.array(Item).nullish() });
+    const found = new Map<string, Item>();
+    for (let page = 1; page <= MOST_PAGES; page++) {
+      const request: HttpRequest = { method: 'GET', path, query: { page, pageSize: PAGE_SIZE } };
+      const { pageCount, values } = await this.json(request, Page);
+      for (const item of values ?? []) found.set(item.id, item);
+      if (pageCount ? page >= pageCount : (values?.length ?? 0) < PAGE_SIZE) break;
     }
+    return [...found.values()];
+  }
 
-    // Messages can be translated, so only the code is judged.
-    const message = sentence(
-      (gatewayReason(body) ?? attribute(root, 'message') ?? 'It gave no reason')
-        .replace(/^\[ .*? \] /, '')
-        .slice(0, 2000),
-    );
-    const code = attribute(root, 'minorErrorCode');
-    if (code === 'BUSY_ENTITY') throw new TryLater('busy', message);
-    throw new Refusal(
-      code === 'DUPLICATE_NAME' ? 'name-taken' : 'platform-refused',
-      `${this.name} refused ${method} ${path} with ${status}: ${message}`,
-    );
+  /** Answers with a task, or with an entity that has its task inside. */
+  async change({ method, path, type, body, json }: Change, sendBy?: string): Promise<Element | undefined> {
+    const contentType = json ? 'application/json' : type && `application/vnd.vmware.vcloud.${type}+xml`;
+    const headers = contentType ? { 'Content-Type': contentType } : undefined;
+    const text = json ? JSON.stringify(json) : body && serialize(body);
+    const request: HttpRequest = { method, path, headers, body: text, sendBy };
+    const response = await this.send(request);
+    if (response.status === 204) return undefined;
+    // Under /cloudapi the answer is empty, and its task is named in a header.
+    const href = isCloudApi(path) && response.status === 202 && response.headers.location;
+    return href ? parseXml(serialize(tag('Task', { href }))) : readXml(this.http, request, response);
+  }
+
+  currentSession(): Promise<z.infer<typeof CurrentSession>> {
+    return this.json({ method: 'GET', path: '/cloudapi/1.0.0/sessions/current' }, CurrentSession);
+  }
+
+  private async json<Body>(request: HttpRequest, schema: z.ZodType<Body>): Promise<Body> {
+    const response = await this.send(request);
+    if (response.status >= 400) throw errorIn(this.http, request, response);
+    return this.http.json(request, response, schema);
   }
 
   private send(request: HttpRequest): Promise<WireResponse> {
@@ -147,7 +180,7 @@ export class VcdApi {
   }
 
   private sendAs({ token, version }: Session, request: HttpRequest): Promise<WireResponse> {
-    const Accept = `application/${request.path.startsWith('/cloudapi/') ? 'json' : '*+xml'};version=${version}`;
+    const Accept = `application/${isCloudApi(request.path) ? 'json' : '*+xml'};version=${version}`;
     return this.http.send({
       ...request,
       headers: { ...request.headers, Accept, Authorization: `Bearer ${token}` },

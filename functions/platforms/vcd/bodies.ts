@@ -1,14 +1,13 @@
 // Request bodies. vCD checks the order of elements, and each of these follows the schema's.
 import type { Size } from '../../../model/payload.ts';
-import type { MachineSpec, NetworkSpec } from '../../../model/spec.ts';
-import type { Slot } from './machine.ts';
-import type { Recipe } from './recipes.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { coresFor, coresPerSocketOf, hardwareItems, resourceTypes, type Slot } from './machine.ts';
+import type { Network } from './networks.ts';
+import { computePolicy } from './policies.ts';
 import { all, attribute, edited, type Element, fields, one, section, tag, textAt, type Tree } from './xml.ts';
 
 /** Both default to true, which would start every stopped machine in the vApp. */
-const leavePower = { deploy: false, powerOn: false };
-
-type Network = Recipe['networks'][number];
+export const leavePower = { deploy: false, powerOn: false };
 
 export function networkConfig(networks: Network[], present: Element[] = []): Tree {
   const bridged = ({ name, href }: Network) =>
@@ -49,104 +48,11 @@ export function sameLeases(vApp: Element | undefined): Tree {
   );
 }
 
-export function addingMachines(machines: { spec: MachineSpec; recipe: Recipe }[], marker: string): Tree {
-  const items = machines.map(({ spec, recipe }) => sourcedItem(spec, recipe, marker));
-  return tag('RecomposeVAppParams', leavePower, items, fields({ AllEULAsAccepted: true }));
-}
-
 export function removingMachines(hrefs: string[]): Tree {
   return tag(
     'RecomposeVAppParams',
     leavePower,
     hrefs.map((href) => tag('DeleteItem', { href })),
-  );
-}
-
-function sourcedItem(spec: MachineSpec, recipe: Recipe, marker: string): Tree {
-  const { source, networks, templateNetworks, storageProfile } = recipe;
-  // Some servers ignore a machine's network connections unless the template's networks are mapped too.
-  const assignments = new Map(
-    templateNetworks.map((inner, index) => [inner, (networks[index] ?? networks[0])?.name]),
-  );
-  return tag(
-    'SourcedItem',
-    {},
-    tag('Source', { href: source, name: spec.name }),
-    tag('VmGeneralParams', {}, fields({ Name: spec.name, Description: marker, NeedsCustomization: true })),
-    tag(
-      'InstantiationParams',
-      {},
-      hardware(spec),
-      connections(spec.networks ?? [], recipe),
-      customization(spec, recipe),
-    ),
-    [...assignments].map(
-      ([innerNetwork, containerNetwork]) =>
-        containerNetwork && tag('NetworkAssignment', { innerNetwork, containerNetwork }),
-    ),
-    storageProfile && tag('StorageProfile', { href: storageProfile }),
-  );
-}
-
-function hardware({ cpus, memoryMb }: Size): Tree | undefined {
-  const item = (units: string, name: string, instance: number, type: number, quantity: number) =>
-    tag(
-      'ovf:Item',
-      {},
-      fields({
-        'rasd:AllocationUnits': units,
-        'rasd:ElementName': name,
-        'rasd:InstanceID': instance,
-        'rasd:ResourceType': type,
-        'rasd:VirtualQuantity': quantity,
-      }),
-    );
-  const items = [
-    ...(cpus ? [item('hertz * 10^6', `${cpus} virtual CPU(s)`, 4, 3, cpus)] : []),
-    ...(memoryMb ? [item('byte * 2^20', `${memoryMb} MB of memory`, 5, 4, memoryMb)] : []),
-  ];
-  return items.length > 0 ? section('ovf:VirtualHardwareSection', {}, items) : undefined;
-}
-
-export function connections(wanted: NetworkSpec[], { networks }: Recipe): Tree {
-  const nics = wanted.map(({ name, address }, index) => {
-    const mode = address ? 'MANUAL' : networks[index]?.hasPool ? 'POOL' : 'DHCP';
-    return tag(
-      'NetworkConnection',
-      { network: name },
-      fields({
-        NetworkConnectionIndex: index,
-        IpAddress: address,
-        IsConnected: true,
-        IpAddressAllocationMode: mode,
-      }),
-    );
-  });
-  return section(
-    'NetworkConnectionSection',
-    {},
-    fields({ PrimaryNetworkConnectionIndex: nics.length > 0 ? 0 : undefined }),
-    nics,
-  );
-}
-
-function customization({ name, hostname, userData }: MachineSpec, recipe: Recipe): Tree {
-  const { Enabled, CustomizationScript, ...settings } = recipe.customization;
-  const fromName = name
-    .replaceAll(/[._]/g, '-')
-    .replace(/^\d+$/, 'vm-$&')
-    .slice(0, 63)
-    .replaceAll(/^-+|-+$/g, '');
-  return section(
-    'GuestCustomizationSection',
-    {},
-    fields({
-      Enabled: (hostname ?? userData) ? true : Enabled,
-      ...settings,
-      // The schema asks for a script's line breaks as carriage returns.
-      CustomizationScript: userData?.replaceAll(/\r?\n/g, '\r') ?? CustomizationScript,
-      ComputerName: hostname ?? (fromName || 'vm'),
-    }),
   );
 }
 
@@ -156,12 +62,16 @@ function reconfigured(vm: Element | undefined, changes: Parameters<typeof edited
   return tag('Vm', { name: attribute(vm, 'name') }, one(vm, 'Description'), spec, one(vm, 'ComputePolicy'));
 }
 
+/** vCD takes the numbers from a sizing policy, so none are sent with it. */
+export function withPolicy(vm: Element | undefined, hrefs: Parameters<typeof computePolicy>[0]): Tree {
+  return tag('Vm', { name: attribute(vm, 'name') }, one(vm, 'Description'), computePolicy(hrefs, vm));
+}
+
 /** Even an unchanged DiskSection counts as a change, and can fail. */
 export function resized(vm: Element | undefined, { cpus, memoryMb }: Size): Tree {
-  const cores = Number(textAt(vm, 'VmSpecSection/NumCoresPerSocket') ?? 1);
   return reconfigured(vm, {
     DiskSection: undefined,
-    ...(cpus && { NumCpus: cpus, NumCoresPerSocket: cpus % cores === 0 ? cores : 1 }),
+    ...(cpus && { NumCpus: cpus, NumCoresPerSocket: coresFor(cpus, coresPerSocketOf(vm)) }),
     ...(memoryMb && {
       MemoryResourceMb: edited(one(vm, 'VmSpecSection/MemoryResourceMb'), { Configured: memoryMb }),
     }),
@@ -169,7 +79,20 @@ export function resized(vm: Element | undefined, { cpus, memoryMb }: Size): Tree
 }
 
 // DiskSection is the complete list: a disk that is left out of it is destroyed.
-const diskSettingsOf = (vm: Element | undefined) => all(vm, 'VmSpecSection/DiskSection/DiskSettings');
+function diskSettingsOf(vm: Element | undefined): Element[] {
+  const byId = new Map(
+    all(vm, 'VmSpecSection/DiskSection/DiskSettings').map((each) => [textAt(each, 'DiskId'), each]),
+  );
+  const inHardware = new Set(
+    (vm ? hardwareItems(vm, resourceTypes.disk) : []).map((item) => textAt(item, 'InstanceID')),
+  );
+  if (one(vm, 'VmSpecSection/DiskSection') && !byId.has(undefined) && byId.size >= inHardware.size)
+    return [...byId.values()];
+  throw new Refusal(
+    'platform-failed',
+    `vCD does not list all the disks of ${attribute(vm, 'name') ?? 'the machine'}, and sending that list back would delete the others.`,
+  );
+}
 
 export function withNewDisk(vm: Element | undefined, { adapter, bus, unit }: Slot, sizeGb: number): Tree {
   const settings = fields({
@@ -179,7 +102,9 @@ export function withNewDisk(vm: Element | undefined, { adapter, bus, unit }: Slo
     AdapterType: adapter,
     ThinProvisioned: true,
   });
-  return reconfigured(vm, { DiskSection: [diskSettingsOf(vm), tag('DiskSettings', {}, settings)] });
+  const href = attribute(one(vm, 'StorageProfile'), 'href');
+  const profile = href && [tag('StorageProfile', { href }), fields({ overrideVmDefault: false })];
+  return reconfigured(vm, { DiskSection: [diskSettingsOf(vm), tag('DiskSettings', {}, settings, profile)] });
 }
 
 export function withGrownDisk(vm: Element | undefined, diskId: unknown, sizeGb: number): Tree {

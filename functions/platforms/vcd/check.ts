@@ -1,45 +1,41 @@
 // What admission asks vCD before it accepts a request.
-import type { Request } from '../../../model/actions.ts';
+import type { Request, RequestTo } from '../../../model/actions.ts';
 import type { CatalogEntry } from '../../../model/api.ts';
-import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { Refusal } from '../../../model/problem.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
 import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts';
 import { type Change, ofKind } from '../../rules/goals/change.ts';
-import { pickByName } from '../pick.ts';
+import { unlessRefused } from './answers.ts';
 import type { VcdApi } from './api.ts';
-import { idIn, pathOfVdc } from './ids.ts';
+import { pathOfVdc } from './ids.ts';
+import { listImages } from './images.ts';
 import { checkNameIsFree } from './names.ts';
-import {
-  checkIsXmlText,
-  checkSize,
-  listImages,
-  networksOf,
-  recipesFor,
-  referencesIn,
-  storageProfilesOf,
-} from './recipes.ts';
-import { attribute } from './xml.ts';
-
-export async function vdcStateOf(api: VcdApi, { placement, adapterState }: Subject) {
-  if (adapterState.vdcId) return adapterState;
-  const records = await api.query('orgVdc');
-  const { id: href } = pickByName(referencesIn(records), {
-    name: placement,
-    what: 'VDC',
-    field: 'placement',
-  });
-  const record = records.find((candidate) => attribute(candidate, 'href') === href);
-  return { vdcId: idIn('vdc', href), isFastProvisioned: attribute(record, 'isFastProvisioned') === 'true' };
-}
+import { checkAddressesAreFree, checkNics } from './networks.ts';
+import { asSize, checkAllowed, describeSize, listPolicies, pickSize, SYSTEM_DEFAULT } from './policies.ts';
+import { concealedIn } from './properties.ts';
+import { recipesFor } from './recipes.ts';
+import { entriesOf } from './references.ts';
+import { stepsFor } from './set-up.ts';
+import { checkIsXmlText, checkMemory } from './settings.ts';
+import { networksOf, storageProfilesOf, vdcStateOf } from './vdcs.ts';
 
 export async function listEverything(api: VcdApi, subject: Subject): Promise<CatalogEntry[]> {
-  const vdc = await api.require(pathOfVdc(await vdcStateOf(api, subject)));
-  const entries = (kind: CatalogEntry['kind'], things: { name: string }[]) =>
-    things.map(({ name }) => ({ kind, name }));
+  const adapterState = await vdcStateOf(api, subject);
+  const vdc = await api.require(pathOfVdc(adapterState));
+  const { sizing = [], placement = [] } = (await listPolicies(api, adapterState).catch(unlessRefused)) ?? {};
+  const sizes = sizing.some(({ name }) => name !== SYSTEM_DEFAULT) ? sizing : [];
   return [
-    ...entries('image', await listImages(api)),
-    ...entries('network', networksOf(vdc)),
-    ...entries('storage-profile', storageProfilesOf(vdc)),
+    ...entriesOf(
+      'image',
+      (await listImages(api, vdc)).filter(({ isForeign }) => !isForeign),
+    ),
+    ...entriesOf(
+      'size',
+      sizes.map((size) => ({ ...size, description: describeSize(size) })),
+    ),
+    ...entriesOf('placement-policy', placement),
+    ...entriesOf('network', networksOf(vdc)),
+    ...entriesOf('storage-profile', storageProfilesOf(vdc)),
   ];
 }
 
@@ -49,7 +45,8 @@ export async function checkRequest(
   request: Request,
   preview: Preview | undefined,
 ): Promise<Checked> {
-  for (const change of preview?.isCertain ? preview.changes : []) checkPossible(change, subject);
+  const changes = preview?.isCertain ? preview.changes : [];
+  for (const change of changes) checkPossible(change, subject);
   switch (request.action) {
     case 'provision': {
       const { catalog, blueprint, template, machines = [] } = request.spec;
@@ -59,17 +56,17 @@ export async function checkRequest(
           'vCD has no catalog items or blueprints, and takes no ARM template. List machines, each with an image such as Linux/ubuntu.',
         );
       }
-      const checked = await checkMachines(api, subject, machines, preview);
-      // A retry may find its own vApp under the name.
-      if (!subject.adapterState.vdcId) await checkNameIsFree(api, subject.name);
-      return checked;
+      return checkMachines(api, subject, machines, preview);
     }
     case 'add-machines':
-      if (preview?.isCertain) checkAddressesAreFree(preview);
+      if (preview)
+        checkAddressesAreFree(
+          ofKind(changes, 'create-machine').map(({ spec }) => spec),
+          preview.seen,
+        );
       return checkMachines(api, subject, request.machines, preview);
     case 'resize':
-      checkSize(request, '');
-      return {};
+      return checkResize(api, subject, request, changes);
     case 'snapshot':
       checkIsXmlText(request.name, 'name');
       return {};
@@ -87,50 +84,40 @@ async function checkMachines(
   const adapterState = await vdcStateOf(api, subject);
   const hasInternalDisks = machines.some(({ disks = [] }) => disks.some(({ keep, id }) => !keep && !id));
   if (adapterState.isFastProvisioned && hasInternalDisks) throw fastProvisioned(subject);
-  const recipes = await recipesFor(api, await api.require(pathOfVdc(adapterState)), machines);
-  // On a retry, some of them have their addresses already.
-  await checkPoolsHaveRoom(
-    api,
-    machines.filter(({ name }) => !preview?.seen.machines.some((made) => made.name === name)),
-  );
+  const vdc = await api.require(pathOfVdc(adapterState));
+  const { recipes, sizes } = await recipesFor(api, vdc, adapterState, machines);
+  await checkNics(api, machines, recipes, preview?.seen);
+  // Only a deployment that is yet to be admitted has no VDC stored. A retry may find its own vApp under the name.
+  if (!subject.adapterState.vdcId) await checkNameIsFree(api, vdc, subject.name);
   return {
     adapterState,
     recipes,
+    sizes,
+    setUpSteps: Object.fromEntries(Object.entries(recipes).map(([name, recipe]) => [name, stepsFor(recipe)])),
     admissionData: { networks: Object.values(recipes).flatMap(({ networks }) => networks) },
+    ...concealedIn(machines, recipes),
   };
 }
 
-function checkAddressesAreFree({ seen, changes }: Preview): void {
-  for (const { name, address } of ofKind(changes, 'create-machine').flatMap(
-    ({ spec }) => spec.networks ?? [],
-  )) {
-    const holder = seen.machines.find(({ networks }) =>
-      networks?.some((nic) => address && nic.name === name && nic.address === address),
-    );
-    if (holder)
-      throw invalidInput({
-        path: 'machines',
-        message: `${holder.name} already has ${address ?? ''} on ${name}.`,
-      });
+async function checkResize(
+  api: VcdApi,
+  subject: Subject,
+  request: RequestTo<'resize'>,
+  changes: Change[],
+): Promise<Checked> {
+  const { size } = request;
+  if (size) {
+    const policies = await listPolicies(api, subject.adapterState);
+    return { sizes: { [size]: asSize(pickSize(policies, size, subject.placement, 'size')) } };
   }
-}
-
-async function checkPoolsHaveRoom(api: VcdApi, machines: MachineSpec[]): Promise<void> {
-  const fromPools = machines.flatMap(({ networks = [] }) => networks.filter(({ address }) => !address));
-  for (const network of fromPools.length > 0 ? await api.query('orgVdcNetwork') : []) {
-    const name = attribute(network, 'name') ?? '';
-    const total = Number(attribute(network, 'totalIpCount'));
-    const [free, needed] = [
-      total - Number(attribute(network, 'usedIpCount')),
-      fromPools.filter((wanted) => wanted.name === name).length,
-    ];
-    // A network with no pool uses DHCP.
-    if (total > 0 && needed > free)
-      throw invalidInput({
-        path: 'machines',
-        message: `They need ${needed} addresses on ${name}, whose pool has ${free} free.`,
-      });
-  }
+  checkMemory(request, '');
+  const policyIds = ofKind(changes, 'resize').flatMap(
+    ({ machine }) => machine.adapterState?.sizingPolicy ?? [],
+  );
+  const policies =
+    policyIds.length > 0 && (await listPolicies(api, subject.adapterState).catch(unlessRefused));
+  if (policies) for (const id of policyIds) checkAllowed(policies, id, request, '');
+  return {};
 }
 
 function fastProvisioned({ placement }: Subject): Refusal {

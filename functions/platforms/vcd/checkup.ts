@@ -5,8 +5,10 @@ import type { Checkup } from '../../lifecycle/ports/checkup.ts';
 import { loginProbe, networkProbes } from '../checkup.ts';
 import type { Http } from '../http.ts';
 import { VcdApi } from './api.ts';
-import { listEverything, vdcStateOf } from './check.ts';
+import { seesEverything } from './absence.ts';
+import { listEverything } from './check.ts';
 import { logInTo } from './login.ts';
+import { vdcStateOf } from './vdcs.ts';
 
 export function checkup(http: Http, sessions: Sessions, subject: Subject): Checkup {
   const [api, logIn] = [new VcdApi(http, sessions), logInTo(http)];
@@ -17,7 +19,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
       http,
       sessions,
       logIn,
-      '{username, password}, {apiToken} or {serviceAccountToken} for the organization in org, on vCD 10 or later.',
+      '{username, password}, {apiToken} or {serviceAccountToken} for the organization in org, on vCD 10 or later. For a provider’s account, org is System.',
     ),
     version: {
       // The login chose it from those on offer, and this shows that it is served.
@@ -36,7 +38,10 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
         const entries = await listEverything(api, subject);
         const count = (kind: string) => entries.filter((entry) => entry.kind === kind).length;
         if (count('image') === 0) throw new Refusal('platform-refused', 'The account sees no template.');
-        return `It sees ${countOf(count('image'), 'template')} and ${countOf(count('network'), 'network')}.`;
+        const limit = (await seesEverything(api))
+          ? ''
+          : ' It is no administrator, so it cannot tell a vApp that someone else deleted from one that was given away.';
+        return `It sees ${countOf(count('image'), 'template')} and ${countOf(count('network'), 'network')}.${limit}`;
       },
       remedy: 'Give the account at least the vApp Author role, and share a catalog with it.',
     },

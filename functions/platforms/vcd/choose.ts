@@ -3,24 +3,19 @@ import type { Choice, PlannedCall, Subject } from '../../lifecycle/ports/adapter
 import { type Change, keysOf, type NeedOf, ofKind } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
 import { bestOf, callFor, onceOnly, unsupported } from '../ways.ts';
-import {
-  addingMachines,
-  connections,
-  emptyVApp,
-  networkConfig,
-  removingMachines,
-  resized,
-  sameLeases,
-} from './bodies.ts';
+import { emptyVApp, networkConfig, removingMachines, resized, sameLeases, withPolicy } from './bodies.ts';
 import type { Creation, PlatformRequest } from './call-kinds.ts';
 import { checkPossible } from './check.ts';
 import { waysForDisk } from './choose-disks.ts';
 import { vAppOf, waysToPower, waysToStop, waysToStopForDeletion } from './choose-power.ts';
 import { pathOfVdc } from './ids.ts';
 import { support } from './manifest.ts';
+import { addingMachines, connections } from './new-machines.ts';
 import { deleting, requestOn, powering, recomposing, reconfiguring } from './requests.ts';
 import { Recipe } from './recipes.ts';
-import { all, tag } from './xml.ts';
+import { settingUp } from './set-up.ts';
+import { onSnapshot } from './snapshots.ts';
+import { all } from './xml.ts';
 
 type Call = PlannedCall<PlatformRequest>;
 
@@ -54,7 +49,7 @@ function waysTo(change: Change, choice: Choice, subject: Subject): Call[] {
       return [callFor(change, 'put', `Connect ${machine.name}`, request)];
     }
     case 'set-up':
-      return [];
+      return [settingUp(change, choice)];
     case 'power':
       return waysToPower(change, choice, subject);
     case 'restart':
@@ -199,45 +194,10 @@ function waysToResize(change: NeedOf<'resize'>): Call[] {
     change,
     `reconfiguring ${machine.platformId} while ${machine.power}`,
     `Resize ${machine.name}`,
-    reconfiguring(machine.platformId, (vm) => resized(vm, to)),
+    reconfiguring(machine.platformId, (vm, hrefOf) =>
+      to.id ? withPolicy(vm, { sizing: hrefOf(to.id) }) : resized(vm, to),
+    ),
   );
   if (machine.power === 'off') return [resize];
   return [...(live ? [resize] : []), ...(restarts ? waysToStop(change, machine, [machine]) : [])];
-}
-
-function onSnapshot(change: NeedOf<'snapshot' | 'revert' | 'delete-snapshot'>): Call {
-  const { name: machine, platformId: on } = change.machine;
-  if (change.kind === 'revert') {
-    return callFor(
-      change,
-      'revert',
-      `Revert ${machine}`,
-      requestOn(on, 'vappRevertToCurrentSnapshot', 'POST', '/action/revertToCurrentSnapshot'),
-      onceOnly,
-    );
-  }
-  if (change.kind === 'delete-snapshot') {
-    return callFor(
-      change,
-      'remove',
-      `Delete the snapshot of ${machine}`,
-      requestOn(on, 'vappRemoveAllSnapshots', 'POST', '/action/removeAllSnapshots'),
-    );
-  }
-  const { name, replaces } = change;
-  const request = requestOn(
-    on,
-    'vappCreateSnapshot',
-    'POST',
-    '/action/createSnapshot',
-    'createSnapshotParams',
-    () => tag('CreateSnapshotParams', { name, memory: false, quiesce: false }),
-  );
-  return callFor(
-    change,
-    'create',
-    `Snapshot ${machine}`,
-    { ...request, replaces: replaces?.platformId },
-    { repeatable: false, makes: { kind: 'other', name } },
-  );
 }

@@ -4,15 +4,18 @@ import { Refusal } from '../../../model/problem.ts';
 import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
 import type { VcdApi } from './api.ts';
 import { idBehind, pathOf } from './ids.ts';
-import { all, attribute, type Element, one } from './xml.ts';
+import { parentOf } from './vdcs.ts';
+import { attribute, type Element, one } from './xml.ts';
 
 const URN = /^urn:vcloud:(vapp|vm|disk):[\da-f-]{36}$/;
 
 const nameOf = (element: Element) => attribute(element, 'name') ?? '';
-const parentOf = (entity: Element) => all(entity, 'Link').find((link) => attribute(link, 'rel') === 'up');
+
+/** Terraform's state can have an address in place of an id. Only its end is used. */
+const asUrn = (id: string) => id.replace(/^https?:.*\/api\/vapp\/(vapp|vm)-/, 'urn:vcloud:$1:');
 
 export function discoveryOf(api: VcdApi): Discovery {
-  return { list: () => list(api), locate: (id) => locate(api, id.toLowerCase()) };
+  return { list: () => list(api), locate: (id) => locate(api, asUrn(id.toLowerCase())) };
 }
 
 async function list(api: VcdApi): Promise<Importable[]> {

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { orgOf } from '../../../model/config.ts';
+import { type Endpoint, orgOf } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { listOf } from '../../../model/wording.ts';
+import { listOf, sentence } from '../../../model/wording.ts';
 import type { LogIn } from '../../lifecycle/ports/adapter.ts';
 import { formPost, ignoreRefusal, OAuthAnswer, parseCredentials } from '../credentials.ts';
+import { gatewayReason } from '../gateway.ts';
 import { type Http, type HttpRequest, path } from '../http.ts';
 import { all, parseXml, textAt } from './xml.ts';
 
@@ -14,8 +15,11 @@ export interface Session {
   refreshToken?: string;
 }
 
-/** From vCD 10.0 to 10.5. */
-const [OLDEST_VERSION, NEWEST_KNOWN_VERSION] = [33, 38];
+/** From vCD 10.0 to 10.6.1. */
+const [OLDEST_VERSION, NEWEST_KNOWN_VERSION] = [33, 39.1];
+
+/** The provider's accounts are in the organization System, and see every other. */
+export const isProvider = (endpoint: Endpoint) => orgOf(endpoint)?.toLowerCase() === 'system';
 
 const Credentials = z.union([
   z.object({ username: z.string(), password: z.string() }),
@@ -44,14 +48,20 @@ export function logInTo(http: Http): LogIn<Session> {
 }
 
 /** The newest version that we know or, on a server that has dropped them all, its oldest. */
-async function negotiateVersion(http: Http): Promise<string> {
+export async function negotiateVersion(http: Http): Promise<string> {
   const { name, url } = http.endpoint;
-  const request: HttpRequest = { method: 'GET', path: '/api/versions' };
-  const offered = all(parseXml((await http.send(request)).body), 'VersionInfo').flatMap(
-    (info) => textAt(info, 'Version') ?? [],
-  );
+  const request: HttpRequest = {
+    method: 'GET',
+    path: '/api/versions',
+    headers: { Accept: 'application/*+xml' },
+  };
+  const { body } = await http.send(request);
+  const offered = all(parseXml(body), 'VersionInfo').flatMap((info) => textAt(info, 'Version') ?? []);
   if (offered.length === 0)
-    throw http.unusable(request, `${url} lists no API versions. Is it a Cloud Director server?`);
+    throw http.unusable(
+      request,
+      `${url} lists no API versions. Is it a Cloud Director server?${itSays(body)}`,
+    );
 
   const usable = offered
     .filter((version) => Number(version) >= OLDEST_VERSION)
@@ -71,7 +81,8 @@ async function withPassword(
 ): Promise<string> {
   const basic = Buffer.from(`${username}@${orgOf(http.endpoint) ?? ''}:${password}`).toString('base64');
   const headers = { Authorization: `Basic ${basic}`, Accept: `application/json;version=${version}` };
-  const request: HttpRequest = { method: 'POST', path: '/cloudapi/1.0.0/sessions', headers };
+  const sessions = `/cloudapi/1.0.0/sessions${isProvider(http.endpoint) ? '/provider' : ''}`;
+  const request: HttpRequest = { method: 'POST', path: sessions, headers };
   const token = (await ask(http, request, `the password of ${username}`)).headers[
     'x-vmware-vcloud-access-token'
   ];
@@ -80,7 +91,8 @@ async function withPassword(
 }
 
 async function exchange(http: Http, refreshToken: string) {
-  const request = formPost(path`/oauth/tenant/${orgOf(http.endpoint) ?? ''}/token`, {
+  const realm = isProvider(http.endpoint) ? 'provider' : path`tenant/${orgOf(http.endpoint) ?? ''}`;
+  const request = formPost(`/oauth/${realm}/token`, {
     grant_type: 'refresh_token',
     refresh_token: refreshToken,
   });
@@ -93,7 +105,13 @@ async function ask(http: Http, request: HttpRequest, what: string) {
   const org = orgOf(http.endpoint) ?? '';
   const response = await http.send(request);
   if (response.status === 200) return response;
+  const said = itSays(response.body);
   if ([400, 401, 403].includes(response.status))
-    throw new Refusal('login-refused', `${name} refused ${what} for the organization ${org}.`);
-  throw http.unusable(request, `${url} answered ${response.status} to a login.`);
+    throw new Refusal('login-refused', `${name} refused ${what} for the organization ${org}.${said}`);
+  throw http.unusable(request, `${url} answered ${response.status} to a login.${said}`);
+}
+
+function itSays(body: string): string {
+  const reason = gatewayReason(body);
+  return reason ? ` It says: ${sentence(reason)}` : '';
 }

@@ -1,16 +1,23 @@
 // A Vm element in Tenure's words.
 import * as z from 'zod';
 import type { Disk, Machine, Power } from '../../../model/observation.ts';
-import { idIn, internalDiskId } from './ids.ts';
+import { idIn, idOf, internalDiskId } from './ids.ts';
+import { policyIdOf, SYSTEM_DEFAULT } from './policies.ts';
 import { all, attribute, type Element, one, textAt } from './xml.ts';
 
 export const FAILED_CREATION = '-1';
 export const IDE = 1;
 
-/** 20 is what newer servers say of a machine that is stopped and still deployed. */
-const powerOfStatus: Record<string, Power> = { 3: 'suspended', 4: 'on', 8: 'off', 20: 'off' };
+/** 20 and 21 are what newer servers say of a machine that is stopped or suspended, and still deployed. */
+const powerOfStatus: Record<string, Power> = {
+  3: 'suspended',
+  4: 'on',
+  8: 'off',
+  20: 'off',
+  21: 'suspended',
+};
 
-const resourceTypes = { cpu: '3', memory: '4', disk: '17' };
+export const resourceTypes = { cpu: '3', memory: '4', disk: '17' };
 
 /** Where a disk sits on its machine. */
 export const Slot = z.object({ adapter: z.number(), bus: z.number(), unit: z.number() });
@@ -24,16 +31,20 @@ interface DiskFacts {
   slot?: Slot;
 }
 
-export function toMachine(vm: Element): Machine {
-  const platformId = attribute(vm, 'id') ?? '';
+export function toMachine(vm: Element, networkIds: Map<string, string>): Machine {
+  const platformId = idOf(vm);
   const status = attribute(vm, 'status') ?? '';
-  const deployed = attribute(vm, 'deployed') === 'true';
+  const deployed = isDeployed(vm);
   const power = powerOfStatus[status] ?? 'unknown';
   const nics = all(vm, 'NetworkConnectionSection/NetworkConnection')
     .sort((a, b) => Number(textAt(a, 'NetworkConnectionIndex')) - Number(textAt(b, 'NetworkConnectionIndex')))
-    .map((nic) => ({ name: attribute(nic, 'network') ?? '', address: textAt(nic, 'IpAddress') }));
+    .map((nic) => {
+      const name = attribute(nic, 'network') ?? '';
+      const addressing = textAt(nic, 'IpAddressAllocationMode')?.toLowerCase();
+      return { name, id: networkIds.get(name), address: textAt(nic, 'IpAddress'), addressing };
+    });
   const canHotAdd = (what: string) => textAt(vm, `VmCapabilities/${what}HotAddEnabled`) === 'true';
-  const coresPerSocket = Number(textAt(vm, 'VmSpecSection/NumCoresPerSocket') ?? 1);
+  const policy = attribute(one(vm, 'ComputePolicy/VmSizingPolicy'), 'name');
 
   return {
     name: attribute(vm, 'name') ?? '',
@@ -41,10 +52,11 @@ export function toMachine(vm: Element): Machine {
     power,
     ...(power === 'off' && deployed && { stillAllocated: true }),
     ...(status === FAILED_CREATION && { broken: true }),
+    openSize: policy ?? '',
     cpus: quantityOf(vm, 'VmSpecSection/NumCpus', resourceTypes.cpu),
     memoryMb: quantityOf(vm, 'VmSpecSection/MemoryResourceMb/Configured', resourceTypes.memory),
     // Only whole sockets can be added to a running machine.
-    growsLive: { cpus: canHotAdd('Cpu'), memoryMb: canHotAdd('Memory'), certain: coresPerSocket === 1 },
+    growsLive: { cpus: canHotAdd('Cpu'), memoryMb: canHotAdd('Memory'), certain: coresPerSocketOf(vm) === 1 },
     addresses: nics.flatMap(({ address }) => address ?? []),
     networks: nics,
     disks: toDisks(platformId, diskFactsOf(vm)),
@@ -54,11 +66,28 @@ export function toMachine(vm: Element): Machine {
       platformId: `${platformId}/snapshot/${Date.parse(attribute(snapshot, 'created') ?? '')}`,
     })),
     marker: textAt(vm, 'Description'),
-    adapterState: { deployed },
+    adapterState: {
+      deployed,
+      sizingPolicy: policy === SYSTEM_DEFAULT ? undefined : policyIdOf(vm, 'Sizing'),
+    },
   };
 }
 
-function hardwareItems(vm: Element, resourceType: string): Element[] {
+/** Where the server does not say, whatever runs is deployed. */
+export function isDeployed(entity: Element): boolean {
+  const said = attribute(entity, 'deployed');
+  return said ? said === 'true' : ['4', '10', '20', '21'].includes(attribute(entity, 'status') ?? '');
+}
+
+export function coresPerSocketOf(vm: Element | undefined): number {
+  const [item] = vm ? hardwareItems(vm, resourceTypes.cpu) : [];
+  return Number(textAt(vm, 'VmSpecSection/NumCoresPerSocket') ?? textAt(item, 'CoresPerSocket') ?? 1);
+}
+
+/** The CPUs have to fill whole sockets. */
+export const coresFor = (cpus: number, before = 1) => (cpus % before === 0 ? before : 1);
+
+export function hardwareItems(vm: Element, resourceType: string): Element[] {
   return all(vm, 'VirtualHardwareSection/Item').filter(
     (item) => textAt(item, 'ResourceType') === resourceType,
   );
@@ -93,18 +122,20 @@ function diskFactsOf(vm: Element): DiskFacts[] {
 function toDisks(vmId: string, facts: DiskFacts[]): Disk[] {
   const place = ({ slot, diskId }: DiskFacts) => (slot ? slot.bus * 100 + slot.unit : Number(diskId));
   const [boot] = facts.filter(({ href }) => !href).sort((a, b) => place(a) - place(b));
-  return facts.map((disk) => {
-    const { diskId, sizeMb, href, slot } = disk;
-    return {
-      name: disk === boot ? 'boot' : `disk-${diskId}`,
-      platformId: href ? idIn('disk', href) : internalDiskId(vmId, diskId),
-      sizeGb: sizeMb / 1024,
-      boot: disk === boot,
-      independent: href !== undefined,
-      mustDetach: href !== undefined,
-      // An independent disk cannot grow while it is attached.
-      growsOffline: href !== undefined || slot?.adapter === IDE,
-      adapterState: { diskId, ...slot },
-    };
-  });
+  return facts
+    .filter((disk) => disk === facts.find(({ diskId }) => diskId === disk.diskId))
+    .map((disk) => {
+      const { diskId, sizeMb, href, slot } = disk;
+      return {
+        name: disk === boot ? 'boot' : `disk-${diskId}`,
+        platformId: href ? idIn('disk', href) : internalDiskId(vmId, diskId),
+        sizeGb: sizeMb / 1024,
+        boot: disk === boot,
+        independent: href !== undefined,
+        mustDetach: href !== undefined,
+        // An independent disk cannot grow while it is attached.
+        growsOffline: href !== undefined || slot?.adapter === IDE,
+        adapterState: { diskId, ...slot },
+      };
+    });
 }

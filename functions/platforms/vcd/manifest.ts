@@ -44,7 +44,14 @@ export const vcd = {
   }),
   questions: { url: ADDRESS_QUESTION, org: 'The organization', placement: 'The VDC' },
   credentials: '{"username", "password"} or {"apiToken"}',
-  terraformTypes: { vcd_vapp: ['id'], vcd_vapp_vm: ['id'], vcd_vm: ['id'], vcd_independent_disk: ['id'] },
+  terraformTypes: {
+    // Up to release 2.4 of the provider, the id of these two was their name.
+    vcd_vapp: ['href', 'id'],
+    vcd_vapp_vm: ['href', 'id'],
+    vcd_vm: ['id'],
+    vcd_cloned_vapp: ['id'],
+    vcd_independent_disk: ['id'],
+  },
   privacy,
   support: () => support,
   holdsOneSnapshot: true,

@@ -1,168 +1,146 @@
 // Turns the names in a machine's spec into vCD's references, and refuses now what vCD would refuse late.
-import { BlockList } from 'node:net';
 import * as z from 'zod';
+import type { AdapterData } from '../../../model/observation.ts';
+import type { Size } from '../../../model/payload.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
-import { listOf, suggest } from '../../../model/wording.ts';
-import { pickByName } from '../pick.ts';
+import { unlessRefused } from './answers.ts';
 import type { VcdApi } from './api.ts';
-import { idIn, pathOf } from './ids.ts';
+import { checkCustomization, customizationOf } from './customization.ts';
+import { idBehind, pathOf } from './ids.ts';
+import { listImages, sourceIn, templateFor } from './images.ts';
+import { coresPerSocketOf } from './machine.ts';
+import { Network, networkFor } from './networks.ts';
+import {
+  asSize,
+  checkAllowed,
+  listPolicies,
+  pickSize,
+  type Policies,
+  policyIdOf,
+  SYSTEM_DEFAULT,
+} from './policies.ts';
+import { guestRecipe } from './properties.ts';
+import { pick } from './references.ts';
+import { checkSettings } from './settings.ts';
+import { storageProfilesOf } from './vdcs.ts';
 import { all, attribute, type Element, one, textAt } from './xml.ts';
 
+/** It is stored with its request, so a field that is added has to be optional. */
 export const Recipe = z.object({
   source: z.string(),
-  /** The template's own settings, in the schema's order. A section that we send replaces them all. */
+  /** The template's own settings. */
   customization: z.record(z.string(), z.string()),
   templateNetworks: z.array(z.string()),
-  networks: z.array(z.object({ name: z.string(), href: z.string(), hasPool: z.boolean() })),
+  networks: z.array(Network),
+  coresPerSocket: z.number().optional(),
+  /** What the spec and the guest call each property. Their values stay in the spec. */
+  properties: z.array(z.object({ given: z.string(), name: z.string(), isPassword: z.boolean() })).optional(),
+  /** How the user data gets to cloud-init, if that is what it is for. */
+  cloudInit: z.enum(['property', 'extra-config']).optional(),
+  // These are addresses.
   storageProfile: z.string().optional(),
+  sizingPolicy: z.string().optional(),
+  placementPolicy: z.string().optional(),
 });
 export type Recipe = z.infer<typeof Recipe>;
-
-export function referencesIn(elements: Element[]) {
-  return elements.map((element) => ({
-    id: attribute(element, 'href') ?? '',
-    name: attribute(element, 'name') ?? '',
-  }));
-}
-
-export async function listImages(api: VcdApi) {
-  const records = await api.query('vAppTemplate');
-  return records.map((record) => ({
-    id: attribute(record, 'href') ?? '',
-    name: `${attribute(record, 'catalogName') ?? ''}/${attribute(record, 'name') ?? ''}`,
-  }));
-}
-
-export const networksOf = (vdc: Element) => referencesIn(all(vdc, 'AvailableNetworks/Network'));
-export const storageProfilesOf = (vdc: Element) =>
-  referencesIn(all(vdc, 'VdcStorageProfiles/VdcStorageProfile'));
 
 export async function recipesFor(
   api: VcdApi,
   vdc: Element,
+  adapterState: AdapterData,
   machines: MachineSpec[],
-): Promise<Record<string, Recipe>> {
-  const images = await listImages(api);
+): Promise<{ recipes: Record<string, Recipe>; sizes?: Record<string, Size> }> {
+  machines.forEach((machine, index) => checkSettings(machine, `machines[${index}]`));
+  const [images, policies] = await Promise.all([
+    listImages(api, vdc),
+    policiesFor(api, vdc, adapterState, machines),
+  ]);
   const read = new Map<string, Promise<Element>>();
-  const readOnce = (path: string) => read.get(path) ?? read.set(path, api.require(path)).get(path);
+  function readOnce(path: string): Promise<Element> {
+    const reading = read.get(path) ?? api.require(path);
+    read.set(path, reading);
+    return reading;
+  }
 
-  const recipes = new Map<string, Recipe>();
+  const [recipes, sizes] = [new Map<string, Recipe>(), new Map<string, Size>()];
   for (const [index, machine] of machines.entries()) {
     const field = `machines[${index}]`;
-    checkSettings(machine, field);
-    const { image = '', storageProfile } = machine;
-    // A template with several machines takes a third part, which names one.
-    const template =
-      images.find(({ name }) => image.startsWith(`${name}/`)) ??
-      pickByName(images, { name: image, what: 'template', field: `${field}.image` });
-    const templatePath = `/api/vAppTemplate/${encodeURIComponent(template.id.split('/').at(-1) ?? '')}`;
-    const source = sourceIn(
-      await readOnce(templatePath),
-      image,
-      image.slice(template.name.length + 1),
-      `${field}.image`,
-    );
+    const { image = '', storageProfile, size } = machine;
+    const template = templateFor(images, image, `${field}.image`);
+    const source = sourceIn(await readOnce(pathOf(template.id)), image, template.machine, `${field}.image`);
+    const networks: Network[] = [];
+    for (const [position, wanted] of (machine.networks ?? []).entries())
+      networks.push(await networkFor(readOnce, vdc, wanted, `${field}.networks[${position}]`));
+    const { sizing, placement, coresPerSocket } = choosePolicies(policies, vdc, source, machine, field);
 
-    const networks: Recipe['networks'] = [];
-    for (const [position, wanted] of (machine.networks ?? []).entries()) {
-      const at = `${field}.networks[${position}]`;
-      const { id: href, name } = pickByName(networksOf(vdc), {
-        name: wanted.name,
-        what: 'network',
-        field: at,
-      });
-      const scopes = all(await readOnce(pathOf(idIn('network', href))), 'Configuration/IpScopes/IpScope');
-      if (wanted.address) checkAddress(wanted.address, scopes, name, at);
-      networks.push({ name, href, hasPool: scopes.some((scope) => one(scope, 'IpRanges/IpRange')) });
-    }
-    recipes.set(machine.name, {
+    const recipe: Recipe = {
       source: attribute(source, 'href') ?? '',
       customization: customizationOf(source),
       templateNetworks: all(source, 'NetworkConnectionSection/NetworkConnection').map(
         (nic) => attribute(nic, 'network') ?? 'none',
       ),
       networks,
+      coresPerSocket,
+      ...guestRecipe(source, machine, field),
       storageProfile:
         storageProfile &&
-        pickByName(storageProfilesOf(vdc), {
-          name: storageProfile,
-          what: 'storage profile',
-          field: `${field}.storageProfile`,
-        }).id,
-    });
+        pick(storageProfilesOf(vdc), storageProfile, 'storage profile', `${field}.storageProfile`).href,
+      sizingPolicy: sizing && api.hrefOf(sizing.id),
+      placementPolicy: placement && api.hrefOf(placement.id),
+    };
+    checkCustomization(machine, recipe, field);
+    recipes.set(machine.name, recipe);
+    if (size && sizing) sizes.set(size, asSize(sizing));
   }
-  return Object.fromEntries(recipes);
+  return {
+    recipes: Object.fromEntries(recipes),
+    ...(sizes.size > 0 && { sizes: Object.fromEntries(sizes) }),
+  };
 }
 
-export function checkSize({ size, memoryMb }: Pick<MachineSpec, 'size' | 'memoryMb'>, prefix: string): void {
-  if (size)
-    throw invalidInput({ path: `${prefix}size`, message: 'vCD has no named sizes. Give cpus and memoryMb.' });
-  if (memoryMb && memoryMb % 4 !== 0)
-    throw invalidInput({ path: `${prefix}memoryMb`, message: 'Must be a multiple of 4.' });
+/** An account that may not list them can still make machines that name none. */
+async function policiesFor(
+  api: VcdApi,
+  vdc: Element,
+  adapterState: AdapterData,
+  machines: MachineSpec[],
+): Promise<Policies> {
+  if (machines.some(({ size, placementPolicy }) => size ?? placementPolicy))
+    return listPolicies(api, adapterState);
+  const usual = attribute(one(vdc, 'DefaultComputePolicy'), 'name') ?? SYSTEM_DEFAULT;
+  const listed =
+    usual === SYSTEM_DEFAULT ? undefined : await listPolicies(api, adapterState).catch(unlessRefused);
+  return listed ?? { sizing: [], placement: [] };
 }
 
-export function checkIsXmlText(text: string | undefined, path: string): void {
-  if (text && /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u.test(text)) {
-    throw invalidInput({ path, message: 'It has a control character, which XML cannot carry.' });
+function choosePolicies(
+  policies: Policies,
+  vdc: Element,
+  source: Element,
+  machine: MachineSpec,
+  field: string,
+) {
+  const [{ size, placementPolicy }, vdcName] = [machine, attribute(vdc, 'name') ?? ''];
+  const sizing = size ? pickSize(policies, size, vdcName, `${field}.size`) : undefined;
+  const placement = placementPolicy
+    ? pick(policies.placement, placementPolicy, `placement policy in ${vdcName}`, `${field}.placementPolicy`)
+    : undefined;
+  for (const [kind, chosen, name] of [
+    ['Sizing', sizing, 'size'],
+    ['Placement', placement, 'placementPolicy'],
+  ] as const) {
+    const isFinal = textAt(source, `ComputePolicy/Vm${kind}PolicyFinal`) === 'true';
+    if (isFinal && chosen && chosen.id !== (policyIdOf(source, kind) ?? chosen.id))
+      throw invalidInput({
+        path: `${field}.${name}`,
+        message: 'The template has another policy, and allows no change of it.',
+      });
   }
-}
 
-function checkSettings(machine: MachineSpec, field: string): void {
-  checkSize(machine, `${field}.`);
-  checkIsXmlText(machine.userData, `${field}.userData`);
-  if (machine.disks?.some(({ name }) => name.toLowerCase() === 'boot')) {
-    throw invalidInput({
-      path: `${field}.disks`,
-      message: 'The machine’s own disk is called "boot". Choose another name.',
-    });
-  }
-  if (machine.hostname && !/^(?!\d+$)[^.]{1,63}$/.test(machine.hostname)) {
-    throw invalidInput({
-      path: `${field}.hostname`,
-      message: 'vCD takes one label of up to 63 characters, with no dots, and not only digits.',
-    });
-  }
-}
-
-function sourceIn(template: Element | undefined, image: string, machineName: string, path: string): Element {
-  const vms = all(template, 'Children/Vm');
-  const names = vms.map((vm) => attribute(vm, 'name') ?? '');
-  const source = machineName || vms.length !== 1 ? vms[names.indexOf(machineName)] : vms[0];
-  if (source) return source;
-  const message = machineName
-    ? `That template has no machine "${machineName}". ${suggest(machineName, names)}`
-    : `That template has several machines. Name one: ${listOf(names.map((name) => `${image}/${name}`))}.`;
-  throw invalidInput({ path, message });
-}
-
-export function customizationOf(vm: Element): Record<string, string> {
-  const settings = all(vm, 'GuestCustomizationSection/*').map((child): [string, string] => [
-    child.localName ?? '',
-    child.textContent ?? '',
-  ]);
-  return Object.fromEntries(
-    settings.filter(([name]) => !['Info', 'Link', 'VirtualMachineId', 'ComputerName'].includes(name)),
-  );
-}
-
-function checkAddress(address: string, scopes: Element[], network: string, at: string): void {
-  const subnets = scopes.flatMap((scope) => {
-    const [gateway, netmask] = [textAt(scope, 'Gateway'), textAt(scope, 'Netmask')];
-    const ones = netmask
-      ?.split('.')
-      .reduce((count, byte) => count + Number(byte).toString(2).replaceAll('0', '').length, 0);
-    return gateway && ones ? { gateway, ones } : [];
-  });
-  const allowed = new BlockList();
-  for (const { gateway, ones } of subnets) allowed.addSubnet(gateway, ones);
-  if (subnets.some(({ gateway }) => gateway === address)) {
-    throw invalidInput({ path: `${at}.address`, message: `${address} is the gateway of ${network}.` });
-  }
-  if (subnets.length === 0 || allowed.check(address)) return;
-  const ranges = subnets.map(({ gateway, ones }) => `${gateway}/${ones}`).join(', ');
-  throw invalidInput({
-    path: `${at}.address`,
-    message: `${address} is not in ${network}, which is ${ranges}.`,
-  });
+  const otherwise =
+    policyIdOf(source, 'Sizing') ?? idBehind('vdcComputePolicy', one(vdc, 'DefaultComputePolicy'));
+  checkAllowed(policies, otherwise, machine, `${field}.`);
+  const fixedCores = policies.sizing.find(({ id }) => id === otherwise)?.coresPerSocket;
+  return { sizing, placement, coresPerSocket: fixedCores ?? coresPerSocketOf(source) };
 }

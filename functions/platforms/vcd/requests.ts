@@ -51,9 +51,12 @@ export function recomposing(vAppId: string, body: Body): PlatformRequest {
   return requestOn(vAppId, 'vdcRecomposeVapp', 'POST', '/action/recomposeVApp', 'recomposeVAppParams', body);
 }
 
-export function reconfiguring(vmId: string, edit: (vm: Element | undefined) => Tree): PlatformRequest {
-  return requestOn(vmId, 'vappUpdateVm', 'POST', '/action/reconfigureVm', 'vm', ({ current }) =>
-    edit(current),
+export function reconfiguring(
+  vmId: string,
+  edit: (vm: Element | undefined, hrefOf: (id: string) => string) => Tree,
+): PlatformRequest {
+  return requestOn(vmId, 'vappUpdateVm', 'POST', '/action/reconfigureVm', 'vm', ({ current, hrefOf }) =>
+    edit(current, hrefOf),
   );
 }
 

@@ -51,6 +51,7 @@ const namespaces: Record<string, string> = {
   '': 'http://www.vmware.com/vcloud/v1.5',
   ovf: 'http://schemas.dmtf.org/ovf/envelope/1',
   rasd: 'http://schemas.dmtf.org/wbem/wscim/1/cim-schema/2/CIM_ResourceAllocationSettingData',
+  vmw: 'http://www.vmware.com/schema/ovf',
 };
 
 /** As XML 1.0 has it. The library's default is 1.1, which would alter text that we read and send back. */
@@ -92,6 +93,8 @@ export interface Tree {
   name: string;
   attributes: Record<string, string | number | boolean | undefined>;
   content: Content[];
+  /** Its name and its attributes are this one's. */
+  original?: Element;
 }
 
 /** An Element is copied as it is, which is how what we do not change survives. */
@@ -118,6 +121,13 @@ export function edited(element: Element | undefined, changes: Record<string, Con
   });
 }
 
+/** A copy of an element with other children. */
+export function withContent(original: Element, ...content: Content[]): Tree {
+  return { name: original.name, attributes: {}, content, original };
+}
+
+const namespaceOf = (name: string) => (name.includes(':') ? namespaces[name.split(':')[0] ?? ''] : undefined);
+
 export function serialize(root: Tree): string {
   const document = new DOMImplementation().createDocument(null, '');
 
@@ -127,19 +137,18 @@ export function serialize(root: Tree): string {
       parent.appendChild(content instanceof Element ? copy(content) : build(content));
     else if (content !== undefined) parent.appendChild(document.createTextNode(String(content)));
   }
-  function copy({ name, namespaceURI, attributes, children }: Element): DomElement {
+  function copy(original: Element, children: Content[] = original.children): DomElement {
+    const { name, namespaceURI, attributes } = original;
     const element = document.createElementNS(namespaceURI, name);
     for (const each of attributes) element.setAttributeNS(each.namespaceURI, each.name, each.value);
     append(element, children);
     return element;
   }
-  function build({ name, attributes, content }: Tree): DomElement {
-    const element = document.createElementNS(
-      namespaces[name.includes(':') ? (name.split(':')[0] ?? '') : ''] ?? null,
-      name,
-    );
+  function build({ name, attributes, content, original }: Tree): DomElement {
+    if (original) return copy(original, content);
+    const element = document.createElementNS(namespaceOf(name) ?? namespaces[''] ?? null, name);
     for (const [key, value] of Object.entries(attributes))
-      if (value !== undefined) element.setAttribute(key, String(value));
+      if (value !== undefined) element.setAttributeNS(namespaceOf(key) ?? null, key, String(value));
     append(element, content);
     return element;
   }

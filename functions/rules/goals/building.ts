@@ -60,8 +60,8 @@ function configuring(matches: Match[], context: GoalContext): Phase[] {
   return [
     matches.flatMap(({ machineSpec, machine }) => resizeChanges(machine, machineSpec, everyConsent, context)),
     matches.flatMap((match) => connecting(match, context)),
-    ...providingDisks(disks, context),
     matches.flatMap((match) => settingUp(match, context)),
+    ...providingDisks(disks, context),
   ];
 }
 
@@ -85,11 +85,14 @@ function connecting({ machineSpec: { name, networks }, machine }: Match, { recip
 }
 
 function settingUp({ machineSpec: spec, machine }: Match, context: GoalContext): Change[] {
-  const keyOf = (step: string) => `set up ${step} ${machine.platformId}`;
-  const step = context.setUpSteps?.[spec.name]?.find((each) => !context.carriedOut.has(keyOf(each)));
-  return step
-    ? [{ kind: 'set-up', key: keyOf(step), machine, step, spec, recipe: context.recipes?.[spec.name] }]
-    : [];
+  const recipe = context.recipes?.[spec.name];
+  return (context.setUpSteps?.[spec.name] ?? [])
+    .map((step) => {
+      const key = `set up ${step} ${machine.platformId}`;
+      return { kind: 'set-up' as const, key, proofKey: `${key} proved`, machine, step, spec, recipe };
+    })
+    .filter(({ proofKey }) => !context.carriedOut.has(proofKey))
+    .slice(0, 1);
 }
 
 function starting(matches: Match[], context: GoalContext): Change[] {

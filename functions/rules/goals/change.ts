@@ -24,8 +24,15 @@ export type Change = { key: string } & (
   | { kind: 'create'; spec: DeploymentSpec }
   | { kind: 'create-machine'; spec: MachineSpec; recipe?: AdapterData }
   | { kind: 'connect'; machine: Machine; networks: NetworkSpec[]; recipe?: AdapterData }
-  /** One of the adapter's own steps for a new machine. The adapter proves it, since no observation may hold its values. */
-  | { kind: 'set-up'; machine: Machine; step: string; spec: MachineSpec; recipe?: AdapterData }
+  /** An adapter's own step for a new machine. No observation may hold its values, so a call that covers `proofKey` proves it. */
+  | {
+      kind: 'set-up';
+      machine: Machine;
+      step: string;
+      proofKey: string;
+      spec: MachineSpec;
+      recipe?: AdapterData;
+    }
   /** `forAll`: the same is wanted of every machine of the deployment. */
   | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean; forAll: boolean }
   | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }

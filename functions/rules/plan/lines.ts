@@ -251,12 +251,25 @@ function deletionLine({ kind, name, platformId }: Resource, remarks: Remarks | u
 
 /** The machine does not exist yet, so what will be done to it is told from its spec. */
 function settingsOf(spec: MachineSpec): PlannedChange[] {
-  const { name, image, size, cpus, memoryMb, power, disks = [] } = spec;
-  const networks = spec.networks?.map(({ name, address }) => (address ? `${name} (${address})` : name));
+  const { name, image, size, cpus, memoryMb, power, placementPolicy, disks = [] } = spec;
+  const networks = spec.networks?.map(({ name, addressing, address = addressing }) =>
+    address ? `${name} (${address})` : name,
+  );
+  const hidden = {
+    customization: spec.customization && '(secure)',
+    properties: spec.properties && '(secure)',
+  };
   return [
-    ...Object.entries({ machine: image, size, cpus, memoryMb, power, networks }).flatMap(([field, to]) =>
-      to ? [planLine(name, field, null, to)] : [],
-    ),
+    ...Object.entries({
+      machine: image,
+      size,
+      cpus,
+      memoryMb,
+      power,
+      networks,
+      placementPolicy,
+      ...hidden,
+    }).flatMap(([field, to]) => (to ? [planLine(name, field, null, to)] : [])),
     ...disks.map(({ name: disk, id, sizeGb }) =>
       planLine(name, `disks.${disk}${id ? '' : '.sizeGb'}`, null, id ?? sizeGb ?? null),
     ),

@@ -1,0 +1,30 @@
+// The VDC that a placement names, and what it offers.
+import type { Subject } from '../../lifecycle/ports/adapter.ts';
+import type { VcdApi } from './api.ts';
+import { idBehind } from './ids.ts';
+import { pick, referencesIn } from './references.ts';
+import { all, attribute, type Element } from './xml.ts';
+
+/** The provider sees the VDCs of every organization, so one can also be named as organization/VDC. */
+export async function vdcStateOf(api: VcdApi, { placement, adapterState }: Subject) {
+  if (adapterState.vdcId) return adapterState;
+  const vdcs = referencesIn('vdc', await api.query('orgVdc'));
+  const inOrg = vdcs.find(
+    ({ name, element }) => placement === `${attribute(element, 'orgName') ?? ''}/${name}`,
+  );
+  const { id, element } = inOrg ?? pick(vdcs, placement, 'VDC', 'placement');
+  return { vdcId: id, isFastProvisioned: attribute(element, 'isFastProvisioned') === 'true' };
+}
+
+export const parentOf = (entity: Element) =>
+  all(entity, 'Link').find((link) => attribute(link, 'rel') === 'up');
+
+/** Whether a record of the provider's query is about the organization that has this VDC. */
+export function isInOrgOf(vdc: Element, record: Element): boolean {
+  const uuid = idBehind('org', parentOf(vdc)).split(':').at(-1) ?? '';
+  return attribute(record, 'org')?.endsWith(uuid) ?? true;
+}
+
+export const networksOf = (vdc: Element) => referencesIn('network', all(vdc, 'AvailableNetworks/Network'));
+export const storageProfilesOf = (vdc: Element) =>
+  referencesIn('vdcstorageProfile', all(vdc, 'VdcStorageProfiles/VdcStorageProfile'));
