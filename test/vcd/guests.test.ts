@@ -1,4 +1,8 @@
 // What a new machine's operating system is told.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { temporaryFolder } from '../support/cleanup.ts';
+import { tenureCommand } from '../support/cli.ts';
 import { vApp, vcdMachine } from '../support/tenure.ts';
 import { inProduction, onlyMachine, refusalOf, startWith } from './support.ts';
 
@@ -113,8 +117,8 @@ test('passwords and properties show nowhere, even when vCD quotes them', async (
     '/v1/deployments/lab',
     vApp([{ ...spec.machines[0], properties: {} }]),
   );
-  const reads = ['', '/spec', '/operations', '/events'].map((path) =>
-    tenure.api.get(`/v1/deployments/lab${path}`),
+  const reads = ['', '/spec', '/operations', '/events'].map((end) =>
+    tenure.api.get(`/v1/deployments/lab${end}`),
   );
   const answers = [plan, ...(await Promise.all(reads))];
 
@@ -129,6 +133,26 @@ test('passwords and properties show nowhere, even when vCD quotes them', async (
     [...tenure.service.table.items.values()],
   ]);
   expect(secrets.filter((secret) => shown.includes(secret))).toEqual([]);
+});
+
+test('the recording of a survey holds nothing that a guest was given', async () => {
+  const tenure = await startWith();
+  const given = { userData: CLOUD_CONFIG, customization: { adminPassword: 'planted-1' } };
+  const withProperties = { name: 'b', image: cloudImage, properties: { 'public-keys': 'planted-2' } };
+  await tenure.provision(
+    vApp([
+      { name: 'a', ...given },
+      { ...withProperties, ...given },
+    ]),
+  );
+  await tenure.skip(1);
+  const record = path.join(temporaryFolder(), 'survey.har');
+
+  await tenureCommand(tenure, ['doctor', 'vcd', '--survey', '--record', record]);
+
+  const text = readFileSync(record, 'utf8');
+  expect(text).toContain('guestinfo.userdata');
+  expect(['planted', btoa('#cloud-confi')].filter((word) => text.includes(word))).toEqual([]);
 });
 
 test('what a guest could not be given is refused with its field', async () => {
