@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { durationMs } from '../../cli/options.ts';
 import { VcdApi } from '../../functions/platforms/vcd/api.ts';
-import { checkIsXmlText } from '../../functions/platforms/vcd/recipes.ts';
+import { checkIsXmlText } from '../../functions/platforms/vcd/settings.ts';
 import {
   all,
   attribute,
@@ -94,7 +94,9 @@ describe('filters', () => {
           written = query.filter;
           return { status: 200, body: serialize(tag('QueryResultRecords', { total: 0 })) };
         };
-        await new VcdApi({ send }, { current: async () => ({}) }).query('vApp', { name: value });
+        await new VcdApi({ send, endpoint: {} }, { current: async () => ({}) }).query('vApp', {
+          name: value,
+        });
 
         const matches = parseVcdFilter(written, (field) => (row) => row[field], String);
 

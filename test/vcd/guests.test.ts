@@ -181,3 +181,21 @@ test('what a guest could not be given is refused with its field', async () => {
   ])
     expect(await refusalOf(tenure, machine)).toMatch(words);
 });
+
+test.each([{ constraints: ['tier:gold'] }, { properties: { a: 'b' } }])(
+  'a disk with %j is refused, however it is asked for',
+  async (settings) => {
+    const tenure = await startWith();
+    const [disk, words] = [
+      { name: 'logs', sizeGb: 1, ...settings },
+      `${Object.keys(settings)}: A disk on vcd has no such setting`,
+    ];
+    expect(await refusalOf(tenure, { disks: [disk] })).toContain(`machines[0].disks[0].${words}`);
+    await tenure.provision(vApp(['a']));
+
+    const applying = await tenure.api.put('/v1/deployments/lab', vApp([{ name: 'a', disks: [disk] }]));
+
+    expect(applying.body.detail).toContain(words);
+    expect((await tenure.refusal('lab', { action: 'add-disk', ...disk })).detail).toContain(words);
+  },
+);

@@ -45,7 +45,7 @@ export const vcd = {
   questions: { url: ADDRESS_QUESTION, org: 'The organization', placement: 'The VDC' },
   credentials: '{"username", "password"} or {"apiToken"}',
   terraformTypes: {
-    // Up to release 2.4 of the provider, the id of these two was their name.
+    // In early releases of the provider, such as 2.4, the id of these two was their name.
     vcd_vapp: ['href', 'id'],
     vcd_vapp_vm: ['href', 'id'],
     vcd_vm: ['id'],

@@ -12,7 +12,7 @@ const honoured = {
   disk: ['name', 'sizeGb', 'keep', 'id'],
 };
 
-export function checkFields(given: object, known: string[], prefix: string): void {
+function checkFields(given: object, known: string[], prefix: string): void {
   const [field] =
     Object.entries(given).find(([name, value]) => value !== undefined && !known.includes(name)) ?? [];
   if (!field) return;
