@@ -57,14 +57,12 @@ export function historyOf(seed) {
     return fields ? [{ pause, kind, name: deployment.name, ...fields }] : [];
   }
 
-  // What is typed into the console stays in the execution's history, so it is no place for a template's secrets.
-  const steps = deployments.map(({ name, spec, components }) => ({
-    pause: 0,
-    kind: 'provision',
-    name,
-    spec,
-    fromConsole: !components && chance.happens(0.2),
-  }));
+  // What is typed into the console stays in the execution's history, so it is no place for a template's or a guest's secrets.
+  const steps = deployments.map(({ name, spec, components }) => {
+    const fromConsole = !components && chance.happens(0.2);
+    if (fromConsole) spec.machines = spec.machines.map(({ name, image }) => ({ name, image }));
+    return { pause: 0, kind: 'provision', name, spec, fromConsole };
+  });
   steps.unshift({ pause: 0, kind: 'define-schedule' }, { pause: 0, kind: 'watch-for-approvals' });
   while (steps.length < STEPS) steps.push(...drawStep(chance.pick(deployments)));
 
