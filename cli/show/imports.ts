@@ -60,8 +60,9 @@ export function summaryOf(items: Result[]): string {
 }
 
 export function ownershipText(colors: Colors, items: Result[]): string | undefined {
+  const taken = items.filter(({ outcome }) => outcome !== 'skipped' && outcome !== 'failed');
   // Each of a deployment's lines has the same list.
-  const deployments = [...new Map(items.map((item) => [item.ownable?.join(), item])).values()];
+  const deployments = [...new Map(taken.map((item) => [item.ownable?.join(), item])).values()];
   const rows = deployments.flatMap(({ name, ownable = [], owned = [] }) =>
     ownable.map((id) => [name, owned.some((given) => given.toLowerCase() === id) ? 'deleted' : 'kept', id]),
   );

@@ -1,6 +1,6 @@
 // Machines that no template made, as the portal's users and Terraform leave them.
 import { sharedNetwork } from '../../simulator/azure/seed.ts';
-import { importing, manage, outcomesOf, resource, stateOf, unmanaged } from '../import/support.ts';
+import { imported, importing, manage, outcomesOf, resource, stateOf, unmanaged } from '../import/support.ts';
 import { azureDirectly, declare, deploying, idOf, server } from '../support/azure.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { startQuickly } from '../support/platforms.ts';
@@ -105,6 +105,17 @@ test('a machine that is deleted outside is missing once its NIC has gone too', a
   await tenure.succeed('web', { action: 'refresh' });
 
   expect((await tenure.deployment('web')).status).toBe('missing');
+});
+
+test('a deployment whose machine was imported by itself is refused, and nothing says what its destroy would delete', async () => {
+  const tenure = await startQuickly();
+  await unmanaged(tenure, deploying(server('web')));
+  await imported(tenure, { endpoint: 'azure', platformId: WEB });
+
+  const { code, out } = await discover(tenure, '--import-all', '--own-all', '--yes');
+
+  expect([code, out]).toEqual([1, expect.stringContaining('already belongs to the deployment web')]);
+  expect(out).not.toContain('deleted');
 });
 
 test('a machine of a scale set is refused, with the reason', async () => {
