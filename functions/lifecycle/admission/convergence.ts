@@ -123,6 +123,8 @@ export async function validateConvergence(
     const part = asAction(change);
     if (part) await check(part, [change], goal.flat());
   }
+  for (const { machine, disk } of ofKind(goal.flat(), 'take-disk'))
+    await check({ action: 'attach-disk', machines: [machine.platformId], disk: disk.id }, [], goal.flat());
   await checkNoKeptDiskWaits(services, record, needs);
 
   if (request.action === 'apply') {
