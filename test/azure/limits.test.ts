@@ -110,6 +110,22 @@ describe('a new disk', () => {
     const [{ id }] = await tenure.keptDisks();
 
     expect((await tenure.refusal('lab', { action: 'attach-disk', disk: id })).detail).toContain(words);
+    const [nic, vm] = server('web', machine(size));
+    const machines = [{ name: 'web', disks: [{ name: 'kept', id }] }];
+    const file = deploying([nic, { ...vm, zones: ['1'] }], {}, { machines });
+    expect((await tenure.api.put('/v1/deployments/lab?dryRun=true', file)).body.detail).toContain(words);
+  });
+
+  test.each([
+    ['disks', 'takes 4 data disks', ['a', 'b', 'c', 'd', 'e'].map((name) => ({ name, sizeGb: 8 }))],
+    ['disks[0].sizeGb', '32767', [{ name: 'a', sizeGb: 40_000 }]],
+  ])('in a new spec is refused at %s, with the words "%s"', async (field, words, disks) => {
+    const { api } = await startQuickly();
+    const machines = [{ name: 'web', size: 'Standard_D2s_v3', disks }];
+
+    const { body } = await api.post('/v1/deployments', deploying(server('web'), {}, { machines }));
+
+    expect(body.errors).toEqual([{ path: `machines[0].${field}`, message: expect.stringContaining(words) }]);
   });
 });
 

@@ -12,11 +12,11 @@ import type { ArmApi } from './api.ts';
 import { deploymentIdOf } from './deploy.ts';
 import { ignoreDenial } from './errors.ts';
 import { groupOf } from './ids.ts';
-import { checkLimits } from './limits.ts';
+import { checkDisksOf, checkLimits } from './limits.ts';
 import type { TemplateRun } from './requests.ts';
 import { checkOverwrites, existingAmong, ownedIn } from './ownership.ts';
 import { typeParameters } from './parameters.ts';
-import { describeSize, sizeCalled, sizeFor, whyWithheld } from './sizes.ts';
+import { describeSize, named, sizeCalled, sizeFor, whyWithheld } from './sizes.ts';
 import { sizesIn, type VmSize } from './skus.ts';
 import { checkHasNoLinks } from './template.ts';
 import { propertiesOf } from './what-if.ts';
@@ -77,9 +77,11 @@ async function checkSpec(
     ? await sizesOnOffer(api, subject)
     : [];
   const sizes: Record<string, Size> = {};
-  machines.forEach(({ size, cpus, memoryMb }, index) => {
+  machines.forEach((machine, index) => {
+    const { size, cpus, memoryMb } = machine;
     if (size) sizes[size] = asSize(sizeCalled(size, offered, `machines[${index}].size`));
     if (size ?? (cpus && memoryMb)) sizeFor({ name: size, cpus, memoryMb }, '', offered, whyWithheld);
+    checkDisksOf(machine, size ? named(size, offered) : undefined, `machines[${index}]`);
   });
   return { admissionData: { parameters }, secrets, masked, sizes };
 }

@@ -34,7 +34,11 @@ function localGbOf({ capabilities }: VmSize): number {
   );
 }
 
-export function whyTooManyDisks({ name }: Vm, size: VmSize, dataDisks: number): string | undefined {
+export function whyTooManyDisks(
+  { name }: { name: string },
+  size: VmSize,
+  dataDisks: number,
+): string | undefined {
   const most = Number(size.capabilities.MaxDataDiskCount);
   return dataDisks > most
     ? `${size.name} takes ${most} data disks, and ${name} would have ${dataDisks}.`

@@ -1,6 +1,7 @@
 // Refuses at admission a change that Azure would refuse only after a machine was stopped or a disk was made.
 import type { Request } from '../../../model/actions.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
+import type { MachineSpec } from '../../../model/spec.ts';
 import { type Preview, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { type Need, type NeedOf, ofKind, resizeKey } from '../../rules/goals/change.ts';
 import { outgrowsItsPlace } from '../../rules/goals/disks.ts';
@@ -10,7 +11,7 @@ import { LARGEST_DISK_GB } from './disks.ts';
 import { ignoreDenial } from './errors.ts';
 import { sizeToTake, whyDiskIsUnfit, whyTooManyDisks } from './fit.ts';
 import { named } from './sizes.ts';
-import { sizesIn } from './skus.ts';
+import { sizesIn, type VmSize } from './skus.ts';
 import { blobsOf, ManagedDisk, managedDisksOf, sizeNameOf, type Vm } from './vm.ts';
 
 const arrivals: Need['kind'][] = ['add-disk', 'take-disk', 'attach-disk'];
@@ -31,9 +32,26 @@ export function checkCanGrow({ machine, disk, sizeGb }: NeedOf<'grow-disk'>): vo
     );
 }
 
+function checkNewDisk(sizeGb: number, path: string): void {
+  if (sizeGb > LARGEST_DISK_GB)
+    throw invalidInput({ path, message: `A new disk can have at most ${LARGEST_DISK_GB} GB.` });
+}
+
+/** What a spec shows by itself. The size, zone and disks that its template gives are known only once it has run. */
+export function checkDisksOf(
+  { name, disks = [] }: MachineSpec,
+  size: VmSize | undefined,
+  path: string,
+): void {
+  disks.forEach(({ id, sizeGb = 0 }, index) => {
+    if (!id) checkNewDisk(sizeGb, `${path}.disks[${index}].sizeGb`);
+  });
+  const message = size && whyTooManyDisks({ name }, size, disks.length);
+  if (message) throw invalidInput({ path: `${path}.disks`, message });
+}
+
 export async function checkLimits(api: ArmApi, request: Request, preview: Preview): Promise<void> {
-  if (request.action === 'add-disk' && request.sizeGb > LARGEST_DISK_GB)
-    throw invalidInput({ path: 'sizeGb', message: `A new disk can have at most ${LARGEST_DISK_GB} GB.` });
+  if (request.action === 'add-disk') checkNewDisk(request.sizeGb, 'sizeGb');
   // What is ahead of it in the queue may remove any other obstacle.
   if (!preview.isCertain) return;
   const needs = needsOf(request, preview);
