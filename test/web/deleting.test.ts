@@ -1,4 +1,5 @@
 // Nothing is deleted that the person was not shown, or did not mean.
+import { deploying, server } from '../support/azure.ts';
 import { startCompany } from '../support/teams.ts';
 import { builtFrom, linuxServer, startTenure, vApp, webFarm } from '../support/tenure.ts';
 import {
@@ -224,4 +225,26 @@ test('an approver is told by name what a request from the console removes', asyn
   await button(card(page, 'Remove disk from lab'), 'Approve').click();
 
   expect(await dialogOf(page).innerText()).toContain('disk: orders; machines: db');
+});
+
+test('a resize that wipes an ephemeral disk needs the tick, and shows the loss before it is sent', async () => {
+  const tenure = await startTenure();
+  const osDisk = { createOption: 'FromImage', caching: 'ReadOnly', diffDiskSettings: { option: 'Local' } };
+  const hardwareProfile = { vmSize: 'Standard_D2s_v3' };
+  await tenure.provision(deploying(server('web', { hardwareProfile, storageProfile: { osDisk } })));
+  const page = await openConsole(tenure, { at: '/deployments/lab' });
+  await choose(page, 'Actions on web', 'Resize');
+  await field(page, 'Or a named size').fill('Standard_D4s_v3');
+  await field(page, 'Restart the machine if that is needed').check();
+
+  await button(dialogOf(page), 'Resize').click();
+  await sees(dialogOf(page), 'ephemeral');
+  await field(page, 'Go ahead even if data would be lost').check();
+  await button(page, 'Review the plan').click();
+
+  await sees(dialogOf(page), 'empty');
+  expect((await tenure.deployment('lab')).queue).toEqual([]);
+  await confirm(page, 'Resize');
+  await letWorkEnd(tenure);
+  expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 4 }]);
 });
