@@ -75,10 +75,12 @@ export class Run {
 
   /** False if it refers to something that is not finished. */
   private start(declaration: Declaration): boolean {
-    const step: Step = { kind: 'Create', target: declaration.id, state: 'Running' };
+    const { world } = this.cloud;
+    const step: Step = { kind: 'Create', target: declaration.id, state: 'Running', startedAt: world.now };
     const finish = (error?: ArmError) => {
-      Object.assign(step, { state: error ? 'Failed' : 'Succeeded', error });
-      this.cloud.world.after(0, () => this.advance());
+      Object.assign(step, { state: error ? 'Failed' : 'Succeeded', error, endedAt: world.now });
+      // A deployment ends later than its modules do.
+      world.after(isNested(declaration) ? 1 : 0, () => this.advance());
     };
     try {
       const refusal = refusalOf(() =>
@@ -168,9 +170,10 @@ export class Run {
     const [declared] = called(name, this.expansion.declarations);
     if (declared && !this.isDone(name)) throw new NotYetKnown();
     const id = (declared ?? called(name, this.expansion.passedOver)[0])?.id ?? name;
+    const { now } = cloud.world;
     const isNew = !record.steps.some(({ target }) => same(target, id));
     if (isNew && cloud.switches.readOperations)
-      record.steps.push({ kind: 'Read', target: id, state: 'Succeeded' });
+      record.steps.push({ kind: 'Read', target: id, state: 'Succeeded', startedAt: now, endedAt: now });
     const deployment = cloud.deployments.get(id.toLowerCase());
     return deployment ? deploymentView(cloud, deployment) : resourceView(cloud, cloud.require(id));
   };

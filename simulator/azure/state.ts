@@ -41,6 +41,8 @@ export interface Step {
   kind: 'Create' | 'Read';
   target: string;
   state: 'Running' | 'Succeeded' | 'Failed';
+  startedAt: number;
+  endedAt?: number;
   /** Its own run, though a namesake may have replaced that in the history since. */
   nested?: Deployment;
   error?: ArmError;

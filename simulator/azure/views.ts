@@ -101,10 +101,16 @@ export function deploymentView(cloud: Cloud, deployment: Deployment): Fields {
   };
 }
 
+/** Such as `PT1M3.5S`. */
+function durationOf(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  return `PT${minutes > 0 ? `${minutes}M` : ''}${(ms % 60_000) / 1000}S`;
+}
+
 export function stepView(
   cloud: Cloud,
   { id }: Deployment,
-  { kind, target, state, error }: Step,
+  { kind, target, state, error, startedAt, endedAt = cloud.world.now }: Step,
   index: number,
 ): Fields {
   return {
@@ -113,6 +119,8 @@ export function stepView(
     properties: {
       provisioningOperation: kind,
       provisioningState: state,
+      timestamp: new Date(endedAt).toISOString(),
+      duration: durationOf(endedAt - startedAt),
       statusCode: error ? 'BadRequest' : 'OK',
       statusMessage: error && { status: 'Failed', error: error.body },
       targetResource: { id: cloud.spell(target), resourceType: typeIn(target), resourceName: nameIn(target) },

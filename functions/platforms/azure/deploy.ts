@@ -6,11 +6,12 @@ import { listOf, suggest } from '../../../model/wording.ts';
 import type { Accepted, Progress, Subject } from '../../lifecycle/ports/adapter.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
-import { codesIn, explain } from './errors.ts';
+import { explain } from './errors.ts';
 import { idIn, nameOf, typeOf, types } from './ids.ts';
-import { ledgerFrom, type Walk, walkOperations } from './ledger.ts';
+import { ledgerFrom } from './ledger.ts';
 import { type DeployKeys, type DeployRequest, requestIdOf } from './requests.ts';
 import { askAfter, checkOverwrites } from './ownership.ts';
+import { type Walk, walkOperations } from './walk.ts';
 import { propertiesOf } from './what-if.ts';
 import { Deployment, isFinal, isSuccess } from './wire.ts';
 
@@ -135,11 +136,10 @@ function flawOf(
     : problem('platform-failed', `${opening} no longer says all that it made.`);
 }
 
-function failureOf(endpoint: string, { properties }: Deployment, { targets }: Walk): Problem {
+function failureOf(endpoint: string, { properties }: Deployment, { errors: details = [] }: Walk): Problem {
   if (/^canceled$/i.test(properties.provisioningState))
     return problem('cancelled', `The deployment was cancelled on ${endpoint}.`);
   // The record's own error may only say to look at the operations.
-  const details = targets.map(({ error }) => error).filter((error) => codesIn(error).length > 0);
   return problem(
     'platform-failed',
     `The deployment failed on ${endpoint}: ${explain(details.length > 0 ? { details } : properties.error)}`,

@@ -7,43 +7,39 @@ import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
 import { NAME_TAG } from './disks.ts';
+import { historyOf } from './history.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
-import { ledgerFrom, walkOperations } from './ledger.ts';
+import { ledgerFrom } from './ledger.ts';
 import { disksIn } from './made-with.ts';
 import { locateMachine } from './plain-machines.ts';
-import { COMPUTE_VERSION, RESOURCES_VERSION } from './versions.ts';
+import { COMPUTE_VERSION } from './versions.ts';
 import { ManagedDisk, managedDisksOf, Nic } from './vm.ts';
-import { Deployment, fingerprintOf, Id, isFinal, Link, list, optional, Word } from './wire.ts';
+import { walkOperations } from './walk.ts';
+import { Deployment, fingerprintOf, Id, isFinal, optional, Word } from './wire.ts';
 
-const Listed = z.object({
-  id: optional(Id),
-  name: Word,
-  properties: optional(z.object({ outputResources: list(Link) })),
-});
+const Listed = z.object({ id: optional(Id), name: Word });
 
 export function discoveryOf(api: ArmApi, subject: Subject): Discovery {
   return { list: () => listGroup(api, subject), locate: (id) => locate(api, subject, id) };
 }
 
-/** What a deployment in the history made is offered with that deployment. */
+/** What a deployment in the history made is offered with that deployment, and so are its modules. */
 async function listGroup(api: ArmApi, { placement }: Subject): Promise<Importable[]> {
   const group = api.groupId(placement);
-  const [records, machines = [], disks] = await Promise.all([
-    api.list(`${group}/providers/${types.deployment}`, RESOURCES_VERSION, Listed),
+  const [history, machines = [], disks] = await Promise.all([
+    historyOf(api, group),
     api.list(`${group}/providers/${types.machine}`, COMPUTE_VERSION, Listed),
     disksIn(api, group),
   ]);
-  if (!records) throw new Refusal('not-found', `${api.endpoint.name} has no resource group "${placement}".`);
+  if (!history) throw new Refusal('not-found', `${api.endpoint.name} has no resource group "${placement}".`);
 
-  const written = new Set(
-    records.flatMap(({ properties }) => properties?.outputResources ?? []).map(({ id }) => id),
-  );
+  const { records, parts } = history;
   const things = [
     ...[...records, ...machines].flatMap(({ id, name }): Importable[] =>
       id ? [{ kind: 'deployment', platformId: id, name: name ?? nameOf(id), placement }] : [],
     ),
     ...disks.filter(({ managedBy }) => !managedBy).map((disk) => looseDisk(disk.id, disk, placement)),
-  ].filter(({ platformId }) => !written.has(platformId));
+  ].filter(({ platformId }) => !parts.has(platformId));
   return [...new Map(things.map((thing) => [thing.platformId, thing])).values()];
 }
 

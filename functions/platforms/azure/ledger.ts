@@ -2,13 +2,13 @@
 import type { InventoryItem } from '../../../model/records.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import type { ArmApi } from './api.ts';
-import { ignoreDenial, orDenial } from './errors.ts';
+import { orDenial } from './errors.ts';
 import { groupOf, isPartOf, nameOf, typeOf, types } from './ids.ts';
 import { blobItems, diskItem, disksMadeSince, disksMadeWith, networkingMadeWith } from './made-with.ts';
 import type { DeployKeys } from './requests.ts';
-import { RESOURCES_VERSION } from './versions.ts';
 import { showsAllItHolds, type Vm } from './vm.ts';
-import { AnyResource, Deployment, DeploymentOperation, fingerprintOf, isSuccess } from './wire.ts';
+import { madeInGaps, type Walk } from './walk.ts';
+import { AnyResource, fingerprintOf, isSuccess } from './wire.ts';
 
 const reasons = {
   borrowed: 'It was there before, and was borrowed.',
@@ -24,61 +24,17 @@ const reasons = {
     'The template failed to make it, and it appeared only later. Delete it yourself if it is the deployment’s, or release the deployment.',
 };
 
-export interface Walk {
-  /** What the deployment wrote or tried to. Azure calls an overwrite a Create too. */
-  targets: { id: string; state?: string; error?: unknown }[];
-  isComplete: boolean;
-}
-
-/** Nested deployments have operations of their own. One with another correlation id is a namesake's record. */
-export async function walkOperations(
-  api: ArmApi,
-  id: string,
-  { properties: { correlationId, outputResources } }: Deployment,
-): Promise<Walk> {
-  const walk: Walk = { targets: [], isComplete: true };
-  const deployments = new Set([id]);
-  for (const deployment of deployments) {
-    const operations = await api
-      .list(`${deployment}/operations`, RESOURCES_VERSION, DeploymentOperation)
-      .catch(ignoreDenial);
-    if (!operations) walk.isComplete = false;
-    for (const { properties } of operations ?? []) {
-      const {
-        provisioningOperation,
-        provisioningState: state,
-        statusMessage: error,
-        targetResource,
-      } = properties;
-      const target = targetResource?.id;
-      if (provisioningOperation !== 'Create' || !target) continue;
-      if (typeOf(target) === types.deployment) {
-        if ((await api.get(target, Deployment))?.properties.correlationId !== correlationId) {
-          walk.isComplete = false;
-          continue;
-        }
-        deployments.add(target);
-      }
-      walk.targets.push({ id: target, state, error });
-    }
-  }
-  if (!outputResources) return walk;
-
-  // A module has the same name in every deployment of its template, so the next one replaces its record.
-  const walked = new Set(walk.targets.map((target) => target.id));
-  const rest = outputResources.filter((made) => !walked.has(made.id));
-  return { targets: [...walk.targets, ...rest], isComplete: true };
-}
-
 /** A resource is ours only if it was absent beforehand and the deployment then wrote it. */
 export async function ledgerFrom(
   api: ArmApi,
   subject: Subject,
   { ours, borrowed, unreadable = [] }: DeployKeys,
-  { targets, isComplete }: Walk,
+  { targets, isComplete, gaps = [] }: Walk,
   startedAt: string,
 ) {
   const written = new Map(targets.map(({ id, state }) => [id, isSuccess(state)]));
+  const unwalked = ours.filter((id) => typeOf(id) && !written.has(id));
+  for (const id of await madeInGaps(api, unwalked, gaps)) written.set(id, false);
   const wholes = ours.filter((id) => typeOf(id) && (written.has(id) || !isComplete));
   const standsAlone = (id: string) => !wholes.some((whole) => isPartOf(id, whole));
   const known = new Set([...written.keys(), ...subject.inventory.map(({ platformId }) => platformId)]);

@@ -83,7 +83,10 @@ export async function networkingMadeWith(api: ArmApi, vm: Vm, startedAt: string,
   return { items, unlisted };
 }
 
-function creationTimesIn(api: ArmApi, group: string): Promise<Map<string | undefined, string | undefined>> {
+export function creationTimesIn(
+  api: ArmApi,
+  group: string,
+): Promise<Map<string | undefined, string | undefined>> {
   return api.once(`creation times in ${group}`, async () => {
     const Listed = z.object({ id: optional(Id), createdTime: Word });
     const query = { $expand: 'createdTime' };

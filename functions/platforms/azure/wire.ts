@@ -71,8 +71,12 @@ export const DeploymentOperation = z.object({
     .object({
       provisioningOperation: Word,
       provisioningState: Word,
+      /** When it ended, and how long it took. */
+      timestamp: Word,
+      duration: Word,
       statusMessage: z.unknown().optional(),
       targetResource: optional(Link),
     })
     .catch({}),
 });
+export type DeploymentOperation = z.infer<typeof DeploymentOperation>;

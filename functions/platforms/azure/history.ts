@@ -1,0 +1,45 @@
+// A group's history, in which a module has a record just as its deployment has.
+import * as z from 'zod';
+import { isAfter } from '../../rules/time.ts';
+import type { ArmApi } from './api.ts';
+import { typeOf, types } from './ids.ts';
+import { RESOURCES_VERSION } from './versions.ts';
+import { writesOf } from './walk.ts';
+import { Deployment, Id, optional, Word } from './wire.ts';
+
+const Listed = z.object({
+  id: optional(Id),
+  name: Word,
+  properties: Deployment.shape.properties
+    .pick({ correlationId: true, timestamp: true, outputResources: true })
+    .catch({}),
+});
+type Listed = z.infer<typeof Listed>;
+
+/** The records, and the ids of all that comes with one of them: what it wrote, and its modules. */
+export async function historyOf(api: ArmApi, group: string) {
+  const records = await api.list(`${group}/providers/${types.deployment}`, RESOURCES_VERSION, Listed);
+  if (!records) return undefined;
+  const parts = await Promise.all(records.map((record) => partsOf(api, record, records)));
+  return { records, parts: new Set(parts.flat()) };
+}
+
+/** A history can have 800 records, so operations are read only for one that has no list of what it wrote. */
+async function partsOf(api: ArmApi, { id, properties }: Listed, records: Listed[]): Promise<string[]> {
+  const { correlationId, timestamp = '', outputResources } = properties;
+  // Terraform gives one correlation id to all that a run deploys, so that alone does not make a module.
+  const kin = records.filter((other) => correlationId && other.properties.correlationId === correlationId);
+  if (!outputResources) {
+    const writes = id ? await writesOf(api, id) : undefined;
+    return (writes ?? [])
+      .map((write) => write.id)
+      .filter((target) => typeOf(target) !== types.deployment || kin.some((other) => other.id === target));
+  }
+  const written = new Set(outputResources.map((made) => made.id));
+  const modules = kin.filter(
+    ({ properties: inner }) =>
+      isAfter(timestamp, inner.timestamp ?? '') &&
+      inner.outputResources?.every((made) => written.has(made.id)),
+  );
+  return [...written, ...modules.flatMap((module) => module.id ?? [])];
+}
