@@ -1,6 +1,6 @@
 // What is really there, and what others can do to it.
 import { type InventoryItem, moveToEnd, type OutsideAct } from '../platform.ts';
-import { attach, detach, isMachine, type Machine, setPower } from './compute.ts';
+import { attach, detach, hasEphemeralDisk, isMachine, type Machine, setPower } from './compute.ts';
 import { fieldsAt, listAt, same, textAt } from './json.ts';
 import { closeOperation, openOperation, preempt } from './protocol.ts';
 import { putResource, removeResource } from './resources.ts';
@@ -24,8 +24,16 @@ export function inventoryOf(cloud: Cloud): InventoryItem[] {
     ...cloud
       .all()
       .filter(standsAlone)
-      .map((resource) => itemFor(cloud, resource)),
+      .flatMap((resource) => [itemFor(cloud, resource), ...ephemeralDiskOf(resource)]),
   ];
+}
+
+/** It is no resource, and is there all the same. */
+function ephemeralDiskOf(vm: Resource): InventoryItem[] {
+  if (!hasEphemeralDisk(vm)) return [];
+  const disk = fieldsAt(vm.properties, 'storageProfile', 'osDisk');
+  const [id, name] = [textAt(disk, 'managedDisk', 'id').toLowerCase(), textAt(disk, 'name')];
+  return [{ kind: 'disk', id, name, sizeGb: Number(disk.diskSizeGB), attachedTo: vm.id.toLowerCase() }];
 }
 
 function itemFor(cloud: Cloud, resource: Resource): InventoryItem {

@@ -33,18 +33,23 @@ const webFarm = (source) => ({
   source: () => source({ count: 3, adminPassword: SECRET }),
 });
 
+const lasting = { hardwareProfile: { vmSize: 'Standard_D2s_v5' } };
+const ephemeral = {
+  hardwareProfile: { vmSize: 'Standard_D2s_v3' },
+  storageProfile: {
+    osDisk: { createOption: 'FromImage', caching: 'ReadOnly', diffDiskSettings: { option: 'Local' } },
+  },
+};
+
 /** `borrowed` are resources that exist already, and that the template writes over. */
-const fromTemplate = (borrowed = []) => ({
+const fromTemplate = (borrowed = [], last = lasting) => ({
   components: (name) => ['a', 'b', 'c'].map((letter) => `${name}-${letter}`),
   actions: everywhere,
   cpuCounts: [2, 4],
   source: (machines) => ({
     template: {
       content: templateOf(
-        [
-          ...borrowed,
-          ...machines.flatMap((name) => server(name, { hardwareProfile: { vmSize: 'Standard_D2s_v5' } })),
-        ],
+        [...borrowed, ...machines.flatMap((name) => server(name, name === machines.at(-1) ? last : lasting))],
         { parameters: { password: { type: 'securestring' } } },
       ),
       parameters: { password: SECRET },
@@ -135,7 +140,7 @@ export const platforms = {
   azure: {
     ways: {
       arm: fromTemplate(),
-      borrower: fromTemplate([network(SHARED_NETWORK, ['mgmt', 'external', 'internal'])]),
+      borrower: fromTemplate([network(SHARED_NETWORK, ['mgmt', 'external', 'internal'])], ephemeral),
     },
     asTheChecksSeeIt: (items) =>
       items
