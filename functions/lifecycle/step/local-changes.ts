@@ -1,6 +1,9 @@
+import type { Disk } from '../../../model/observation.ts';
 import { listOf } from '../../../model/wording.ts';
 import { type LocalChange, ofKind } from '../../rules/goals/change.ts';
+import { attachmentKey } from '../../rules/goals/disks.ts';
 import { handOver, takeIn } from '../../rules/inventory/custody.ts';
+import { isOpen } from '../../rules/operations/calls.ts';
 import { withRun } from '../../rules/revise.ts';
 import { winKeptDisk } from '../disks/kept-disks.ts';
 import { allowForLag, awaitEffect } from './effect.ts';
@@ -20,8 +23,10 @@ export async function makeLocalChanges(
       }
       return 'again';
     case 'hand-over':
-      for (const { disk } of ofKind(changes, 'hand-over')) context.apply(handOver, disk, context.now);
-      return 'again';
+      return handOverAll(
+        context,
+        ofKind(changes, 'hand-over').map(({ disk }) => disk),
+      );
     case 'await-address':
       return context.heldUpBy(
         'address',
@@ -34,4 +39,15 @@ export async function makeLocalChanges(
         return awaitEffect(context, changes, []);
       return context.ownCalls.length > 0 ? allowForLag(context) : undefined;
   }
+}
+
+/** An overtaken attach can still land, and the disk would then be deleted with its machine. */
+function handOverAll(context: StepContext, disks: Disk[]): Move {
+  const keys = new Set(disks.map(attachmentKey));
+  const attach = context.record.work.calls.find(
+    (call) => isOpen(call) && call.covers.some((key) => keys.has(key)),
+  );
+  if (attach) return context.heldUpBy('busy', `${context.endpoint.name} to finish "${attach.summary}"`);
+  for (const disk of disks) context.apply(handOver, disk, context.now);
+  return 'again';
 }

@@ -7,8 +7,10 @@ import { pickDisks } from './select.ts';
 import { restartNeedsConsent } from './power.ts';
 import { isOwnWork, itemFor, sameName, type GoalContext } from './context.ts';
 
+export const attachmentKey = ({ platformId }: Disk) => `attach ${platformId}`;
+
 export function attaching(machine: Machine, disk: Disk): Change {
-  return { kind: 'attach-disk', key: `attach ${disk.platformId}`, machine, disk };
+  return { kind: 'attach-disk', key: attachmentKey(disk), machine, disk };
 }
 
 export function detaching(machine: Machine, disk: Disk): Change {

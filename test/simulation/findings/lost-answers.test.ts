@@ -121,3 +121,17 @@ test('a kept disk whose deletion was cancelled too late is not listed for ever',
   expect([(await tenure.finish(deletion)).status, await tenure.keptDisks()]).toEqual(['succeeded', []]);
   expect(await tenure.sim.inventory('disk')).toHaveLength(1);
 });
+
+test('a destroy that overtakes a slow attach waits for it, and the disk is still kept', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(builtFrom(['a']));
+  await tenure.sim.set({ taskFaults: [{ kind: 'iaas:attach-disk', do: 'slow', ms: 3_600_000 }] });
+  const adding = await tenure.ask('lab', { action: 'add-disk', name: 'data', sizeGb: 170, keep: true });
+  await tenure.until(async () => (await tenure.sim.tasks()).includes('iaas:attach-disk'));
+
+  await tenure.succeed('lab', { action: 'destroy' });
+
+  expect((await tenure.operation(adding.id)).status).toBe('cancelled');
+  const [{ platformId }] = await tenure.keptDisks();
+  expect(await tenure.sim.inventory()).toEqual([expect.objectContaining({ id: platformId, sizeGb: 170 })]);
+});
