@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { sentence } from '../../../model/wording.ts';
 import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { gatewayReason } from '../gateway.ts';
 import { type Http, type HttpRequest, parseJson, type Query } from '../http.ts';
 import type { WireResponse } from '../transport.ts';
 import { Connection } from './connection.ts';
@@ -150,14 +152,15 @@ export class ArmApi {
     const { name, url } = this.endpoint;
     const answer = parseJson(body);
     const codes = codesIn(answer);
+    const reason = sentence(gatewayReason(body) ?? explain(answer));
     if (codes.length === 0 && request.method === 'GET' && status !== 405)
       return new TryLater(
         'unavailable',
-        `${url} answered GET ${request.path} with ${status}, and not as Azure does.`,
+        `${url} answered GET ${request.path} with ${status}, and not as Azure does. ${reason}`,
       );
     if (codes.some((code) => passingObstacles.has(code))) return new TryLater('busy', explain(answer), 10);
     const code = codes.includes('SubscriptionNotFound') ? 'endpoint-misconfigured' : 'platform-refused';
-    return new Refusal(code, `${name} refused with ${status}: ${explain(answer)}`);
+    return new Refusal(code, `${name} refused with ${status}: ${reason}`);
   }
 
   /** A request whose version is turned down has changed nothing, so it is sent again with another. */

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { Inputs } from '../../../model/fields.ts';
 import { sentence } from '../../../model/wording.ts';
+import { gatewayReason } from '../gateway.ts';
 import { parseJson } from '../http.ts';
 import type { WireResponse } from '../transport.ts';
 
@@ -34,7 +35,9 @@ export function reasonIn(response: WireResponse): string {
     const reason = words.flatMap((each) => (each ? sentence(each) : [])).join(' ');
     return reason ? (source ? `${source}: ` : '') + reason : [];
   });
-  return sentence([...new Set(reasons)].join(' ').slice(0, 2000) || 'It gave no reason');
+  return sentence(
+    [...new Set(reasons)].join(' ').slice(0, 2000) || (gatewayReason(response.body) ?? 'It gave no reason'),
+  );
 }
 
 export const pageOf = <Item extends z.ZodType>(item: Item) =>

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
 import { sentence } from '../../../model/wording.ts';
 import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
+import { gatewayReason } from '../gateway.ts';
 import { type Http, type HttpRequest, parseJson, type Query } from '../http.ts';
 import { inSession } from '../in-session.ts';
 import type { WireResponse } from '../transport.ts';
@@ -129,7 +130,7 @@ export class Vra8Api {
   }
 
   private refusal({ method, path }: HttpRequest, { status, body }: WireResponse): Refusal {
-    const { message = 'It gave no reason' } = ErrorBody.parse(parseJson(body));
+    const { message = gatewayReason(body) ?? 'It gave no reason' } = ErrorBody.parse(parseJson(body));
     const needsRole = status === 403 && /^\/(iaas|blueprint)\//.test(path);
     return new Refusal(
       'platform-refused',
