@@ -9,6 +9,8 @@ export type Change = (path: string, value: string, route?: string) => string;
 export const PLAIN_TEXT = '(text)';
 export const FIELD_NAME = '(field)';
 
+const listsOfPairs = /^content$|(^|\.)(entries|tags|tagsToMatch)$/;
+
 export function rewriteBody(body: string, contentType: string | undefined, change: Change): string {
   if (contentType?.includes('x-www-form-urlencoded')) {
     const fields = [...new URLSearchParams(body)].map(([name, value]): [string, string] => [
@@ -22,15 +24,16 @@ export function rewriteBody(body: string, contentType: string | undefined, chang
   return rewriteXml(body, change) ?? change(PLAIN_TEXT, body);
 }
 
-export function rewriteJson(value: unknown, change: Change, path = ''): unknown {
+export function rewriteJson(value: unknown, change: Change, path = '', isInList = false): unknown {
   if (typeof value === 'string') return change(path, value);
   // A number stays a number. Only one that had to go changes, and it becomes 0.
   if (typeof value === 'number') return change(path, `${value}`) === `${value}` ? value : 0;
-  if (Array.isArray(value)) return value.map((item) => rewriteJson(item, change, path));
+  if (Array.isArray(value)) return value.map((item) => rewriteJson(item, change, path, true));
   if (typeof value !== 'object' || value === null) return value;
 
-  // In a list of pairs, the key names the value beside it.
-  const pair = 'key' in value && typeof value.key === 'string' ? value.key : undefined;
+  // In a list of pairs, the key names the value beside it. Anywhere else, `key` may well be a secret.
+  const isPair = isInList && listsOfPairs.test(path) && 'key' in value;
+  const pair = isPair && typeof value.key === 'string' ? value.key : undefined;
   const pathOf = (name: string) => {
     if (pair !== undefined && name === 'key') return FIELD_NAME;
     return [path, pair, name].filter(Boolean).join('.');

@@ -3,6 +3,8 @@
 /** Anything shorter would be found in ordinary words and numbers. */
 const SHORTEST_SECRET = 4;
 const SHORTEST_NAME = 2;
+/** A shorter line of a script is too much like ordinary words. */
+const SHORTEST_LINE = 12;
 /** Anything shorter is replaced only where it stands as a word of its own. */
 const UNMISTAKABLE = 6;
 
@@ -11,9 +13,10 @@ const isPartOfWord = (character = '') => /[\p{L}\p{N}]/u.test(character);
 export class StandIns {
   private readonly words = new Map<string, string>();
   private readonly secrets = new Map<string, string>();
-  /** What to put for each original in lower case, and the lengths of those that begin with each two characters. */
+  /** What to put for each original in lower case. */
   private readonly replacements = new Map<string, string>();
-  private readonly lengths = new Map<string, number[]>();
+  /** The first 2, 4, 8… characters of each original. Its length is under the longest, so that few are ever tried. */
+  private readonly lengths = new Map<string, Set<number>>();
 
   /** Word by word, so that `web-1` and `web-nic` can still be seen to belong together. */
   forWords(text: string): string {
@@ -34,11 +37,13 @@ export class StandIns {
     this.add(name, standIn);
   }
 
-  /** Add the names first. A platform may quote a secret inside JSON or an address. */
+  /** Add the names first. A platform may quote a secret inside JSON, a page or an address, or quote one line of it. */
   addSecret(secret: string): void {
     if (secret.length < SHORTEST_SECRET) return;
     const standIn = this.forSecret(secret);
-    for (const form of [secret, JSON.stringify(secret).slice(1, -1), inAddress(secret)])
+    const lines = secret.split(/[\r\n]/).map((line) => line.trim());
+    const forms = [secret, JSON.stringify(secret).slice(1, -1), inPage(secret), inAddress(secret)];
+    for (const form of [...forms, ...lines.filter((line) => line.length >= SHORTEST_LINE)])
       if (!this.replacements.has(lower(form))) this.add(form, standIn);
   }
 
@@ -47,9 +52,7 @@ export class StandIns {
     const lowered = lower(text);
     let [result, copied] = ['', 0];
     for (let at = 0; at < text.length; at++) {
-      const length = this.lengths
-        .get(lowered.slice(at, at + SHORTEST_NAME))
-        ?.find((each) => this.replacements.has(lowered.slice(at, at + each)) && isDistinct(text, at, each));
+      const length = this.lengthsAt(lowered, at).find((each) => isDistinct(text, at, each));
       if (length === undefined) continue;
       result += text.slice(copied, at) + (this.replacements.get(lowered.slice(at, at + length)) ?? '');
       copied = at + length;
@@ -58,14 +61,27 @@ export class StandIns {
     return result + text.slice(copied);
   }
 
+  /** Of the originals that stand at this place, the longest first. */
+  private lengthsAt(lowered: string, at: number): number[] {
+    const found: number[] = [];
+    for (let size = SHORTEST_NAME; at + size <= lowered.length; size *= 2) {
+      const lengths = this.lengths.get(lowered.slice(at, at + size));
+      if (!lengths) break;
+      for (const length of lengths)
+        if (at + length <= lowered.length && this.replacements.has(lowered.slice(at, at + length)))
+          found.push(length);
+    }
+    return found.sort((a, b) => b - a);
+  }
+
   private add(original: string, standIn: string): void {
     const key = lower(original);
-    const start = key.slice(0, SHORTEST_NAME);
     this.replacements.set(key, standIn);
-    this.lengths.set(
-      start,
-      [...new Set(this.lengths.get(start)).add(key.length)].sort((a, b) => b - a),
-    );
+    for (let size = SHORTEST_NAME; size <= key.length; size *= 2) {
+      const start = key.slice(0, size);
+      const lengths = this.lengths.get(start) ?? new Set();
+      this.lengths.set(start, size * 2 > key.length ? lengths.add(key.length) : lengths);
+    }
   }
 }
 
@@ -74,6 +90,9 @@ const lower = (text: string) => text.replaceAll(/[^İ]+/g, (part) => part.toLowe
 
 /** By way of bytes, since half of a surrogate pair cannot be encoded. */
 const inAddress = (text: string) => encodeURIComponent(Buffer.from(text).toString());
+
+const inPage = (text: string) =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;');
 
 function isDistinct(text: string, at: number, length: number): boolean {
   const followsEscape = /%[\dA-F]{2}$/.test(text.slice(Math.max(0, at - 3), at));

@@ -1,9 +1,9 @@
 import type { Privacy } from '../../../model/manifest.ts';
 
 export const privacy: Privacy = {
-  names: /\.(adminUsername|computerName|domainNameLabel|caller)$/,
+  names: /\.(adminUsername|computerName|domainNameLabel|internalDnsNameLabel|caller)$/,
   secrets:
-    /^(?!.*\.template\.).*\.((parameters|outputs)\.[^.]+\.(value|reference)|settings|protectedSettings|keyData|commandToExecute)(\.|$)/,
+    /^(?!.*\.template\.).*\.((parameters|outputs)\..+\.(value|reference)|queryString|settings|protectedSettings|keyData|commandToExecute)(\.|$)|[ .]extensions\.(sub)?statuses\.message$/,
   freeText: /[ .]properties\.template\.|[ .]claims\./,
   namesInIds:
     /(?<=\/(?:virtualMachines|disks|snapshots|networkInterfaces|publicIPAddresses|deployments)\/)[^/?'"\s]+/gi,
