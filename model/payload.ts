@@ -6,7 +6,7 @@ import { DriftLine } from './drift.ts';
 import { Inputs } from './fields.ts';
 import { AdapterData, Resource } from './observation.ts';
 import { Expectation, InventoryItem, KeptDisk } from './records.ts';
-import { DeploymentFile, MachineSpec } from './spec.ts';
+import { DeploymentFile, MachineSpec, placingFields } from './spec.ts';
 
 export const Size = z.object({
   cpus: z.number().optional(),
@@ -73,6 +73,8 @@ export const StoredSpec = z.object({
   inputs: Inputs,
   /** The machines that each operation set out to make, by its root's id. The inventory tells which of them it made. */
   attempts: z.record(z.string(), z.array(admitted(MachineSpec))),
+  /** What the latest disk of each name on each machine was asked to be made with, if that was anything. */
+  disks: z.array(admitted(z.object({ machine: z.string(), name: z.string(), ...placingFields }))).optional(),
 });
 export type StoredSpec = z.infer<typeof StoredSpec>;
 

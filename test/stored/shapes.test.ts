@@ -31,7 +31,7 @@ test('a stored shape does not change unannounced', () => {
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SigningKeyRecord": "68084fe19adacf556988ce73",
      "SlotsRecord": "92e088a7015ac05041427f7a",
-     "StoredSpec": "4dc898991cee0925d4bf7b33",
+     "StoredSpec": "d8832a19d5a811fba05d14ef",
      "ThrottleRecord": "51469ae7a3371df98bca8644",
      "TimingsRecord": "fc3411cd357b66f6198f10f4",
      "WaiterRecord": "04f2a864d71bc080952b535b",

@@ -133,6 +133,50 @@ test('a file that changes where an existing disk should be is refused, and the s
   expect((await plan('west')).errors).toMatchObject([{ path: 'machines[0].disks[0].constraints' }]);
 });
 
+describe.each([
+  ['one of its own machines', builtFrom([{ name: 'a' }])],
+  ['a template’s machine', linuxServer('lab', { machines: [{ name: 'Server' }] })],
+])('a disk that is added later to %s', (_, spec) => {
+  const disk = { ...data, keep: true };
+  const settings = { constraints: ['site:east'], properties: { tier: 'gold' } };
+  const withDisk = (more) => ({
+    ...spec,
+    machines: [{ ...spec.machines[0], disks: [{ ...disk, ...more }] }],
+  });
+  const plan = async ({ api }, more) =>
+    (await api.put('/v1/deployments/lab?dryRun=true', withDisk(more))).body;
+
+  async function added(more) {
+    const tenure = await inTheWest('Sandbox');
+    await tenure.provision(spec);
+    await tenure.succeed('lab', { action: 'add-disk', ...disk, ...more });
+    return tenure;
+  }
+
+  test.each([settings, {}])('with %j, a file cannot give it other properties', async (first) => {
+    const tenure = await added(first);
+
+    expect((await plan(tenure, first)).changes).toEqual([]);
+    expect((await plan(tenure, { properties: { tier: 'tin' } })).errors).toMatchObject([
+      { path: 'machines[0].disks[0].properties' },
+    ]);
+  });
+
+  test('a repair makes it again with its properties', async () => {
+    const tenure = await added(settings);
+    const [{ id }] = await asVraHas(tenure, 'block-devices', 'data');
+    await tenure.sim.outside(id, 'delete');
+    await tenure.skip(1);
+    await tenure.succeed('lab', { action: 'refresh' });
+
+    await tenure.succeed('lab', { action: 'repair-drift', allowDataLoss: true });
+
+    expect(await asVraHas(tenure, 'block-devices', 'data')).toMatchObject([
+      { customProperties: settings.properties },
+    ]);
+  });
+});
+
 test('the values of properties are in no plan, message, event, export or record', async () => {
   const tenure = await inTheWest('Production');
   const [first, second] = ['machine-secret', 'pin9'];

@@ -3,7 +3,7 @@ import type { Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { withAttempts } from '../../rules/files/made-from.ts';
+import { withAttempts, withDisks } from '../../rules/files/made-from.ts';
 import { callsSharedWith, isBlocked } from '../../rules/operations/calls.ts';
 import { type Change, changesIn, isLocal, maySkip, type Phase } from '../../rules/goals/change.ts';
 import { withoutValues } from '../../rules/operations/redaction.ts';
@@ -78,12 +78,13 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
 
 /** It is saved with the calls, so that whatever they make has its spec, however the operation ends. */
 async function storeSpecs(context: StepContext, changes: Change[], batch: BatchedOperation[]): Promise<void> {
-  if (!changes.some(({ kind }) => kind === 'create' || kind === 'create-machine')) return;
+  const makesMachines = changes.some(({ kind }) => kind === 'create' || kind === 'create-machine');
+  if (!makesMachines && !changes.some(({ kind }) => kind === 'add-disk')) return;
   const { services, record, operation } = context;
   const rootOf = ({ key }: Change) =>
     (batch.find(({ covers }) => covers.includes(key)) ?? operation).rootOperationId;
   context.record = await changeDesiredSpec(services, record, (stored) =>
-    withAttempts(stored, record, changes, rootOf),
+    withDisks(makesMachines ? withAttempts(stored, record, changes, rootOf) : stored, changes),
   );
 }
 

@@ -8,7 +8,7 @@ import { type DeploymentSpec, diskSettings, fixedAtCreation, sourceOf } from '..
 import { digest } from '../digest.ts';
 import { sameName } from '../goals/context.ts';
 import { machinesInFile } from '../goals/select.ts';
-import { type DesiredSpec, madeFrom } from './made-from.ts';
+import { type DesiredSpec, diskMadeWith, madeFrom } from './made-from.ts';
 
 interface Named {
   name: string;
@@ -98,8 +98,11 @@ export function checkNothingIsReplaced(
         check(`machines[${index}].${field}`, made?.[field], machineSpec[field], advice);
     }
     machineSpec.disks?.forEach((disk, position) => {
-      const isIt = (other: Named) => sameName(other.name, disk.name);
-      const first = machine?.disks.some(isIt) ? made?.disks?.find(isIt) : undefined;
+      const present = machine?.disks.find((other) => sameName(other.name, disk.name));
+      const item = observed.inventory.find(({ platformId }) => platformId === present?.platformId);
+      // What a disk that was imported or brought back was made with is not known.
+      const isMadeHere = machine && item?.named && item.rootOperationId && !item.returnedAfter;
+      const first = isMadeHere ? diskMadeWith(desiredSpec, machine.name, disk.name) : undefined;
       for (const field of first ? diskSettings : [])
         check(
           `machines[${index}].disks[${position}].${field}`,

@@ -11,7 +11,7 @@ import { byId } from '../drift/wanted.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { machinesMatching } from '../goals/select.ts';
 import { powerIsOverruled } from '../status/status.ts';
-import { type DesiredSpec, madeFrom } from './made-from.ts';
+import { type DesiredSpec, diskMadeWith, madeFrom } from './made-from.ts';
 
 function settingsOf({
   size,
@@ -41,8 +41,8 @@ export function specsToRepair(
       throw cannotRepair(`Tenure did not make ${name}, and does not know its image`, record);
 
     const disks = wanted.disks.map(({ name, platformId, sizeGb }) => {
-      const { constraints, properties } = made?.disks?.find((disk) => disk.name === name) ?? {};
-      return { name, sizeGb, keep: items.get(platformId)?.keep, constraints, properties };
+      const settings = diskMadeWith(desiredSpec, wanted.name, name);
+      return { name, sizeGb, keep: items.get(platformId)?.keep, ...settings };
     });
     const grown = machine?.disks.find((disk) =>
       wanted.disks.some(({ platformId, sizeGb }) => platformId === disk.platformId && sizeGb < disk.sizeGb),

@@ -1,7 +1,7 @@
 // Which spec each machine was made from. A request that failed to make a machine says nothing of its namesake.
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { StoredSpec } from '../../../model/payload.ts';
-import { inputsIn, type MachineSpec } from '../../../model/spec.ts';
+import { type DiskSpec, inputsIn, type MachineSpec } from '../../../model/spec.ts';
 import { type Change, ofKind } from '../goals/change.ts';
 import { sameName } from '../goals/context.ts';
 
@@ -9,6 +9,9 @@ export interface DesiredSpec extends Omit<StoredSpec, 'attempts'> {
   /** Of the machines that Tenure made, and has not removed. */
   machines: MachineSpec[];
 }
+
+type DiskSettings = Pick<DiskSpec, 'constraints' | 'properties'>;
+type DiskName = Record<'machine' | 'name', string>;
 
 export function asBuilt(
   { attempts, ...rest }: StoredSpec,
@@ -26,6 +29,30 @@ export function asBuilt(
 /** Nothing for a machine that Tenure did not make. Of several with one name, the latest counts. */
 export function madeFrom({ machines }: DesiredSpec, name: string): MachineSpec | undefined {
   return machines.findLast((machine) => sameName(machine.name, name));
+}
+
+/** The constraints and properties that Tenure last made a disk of this name with. */
+export function diskMadeWith({ disks }: DesiredSpec, machine: string, name: string): DiskSettings {
+  const { constraints, properties } = disks?.find((disk) => isSameDisk(disk, { machine, name })) ?? {};
+  return { constraints, properties };
+}
+
+const isSameDisk = (one: DiskName, other: DiskName) =>
+  sameName(one.machine, other.machine) && sameName(one.name, other.name);
+
+/** A disk is added only where its machine has none of that name, so what was noted of a namesake is out of date. */
+export function withDisks(stored: StoredSpec, changes: Change[]): StoredSpec {
+  const added = ofKind(changes, 'add-disk').map(({ machine, name, constraints, properties }) => ({
+    machine: machine.name,
+    name,
+    constraints,
+    properties,
+  }));
+  const disks = [
+    ...(stored.disks ?? []).filter((disk) => !added.some((other) => isSameDisk(disk, other))),
+    ...added.filter(({ constraints, properties }) => constraints ?? properties),
+  ];
+  return disks.length > 0 || stored.disks ? { ...stored, disks } : stored;
 }
 
 /** The roots of the operations that made a machine, or whose calls may yet turn out to have. */
