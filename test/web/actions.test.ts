@@ -81,9 +81,12 @@ test('a catalog deployment takes new inputs and the platform’s own actions, an
   const [{ name }] = (await tenure.provision(linuxServer())).machines;
   const act = actingOn(tenure, await openConsole(tenure), 'shop');
 
-  expect(await act('More', 'Update inputs', { 'Inputs, as JSON': '{"cpuCount": 2}' })).toMatchObject([
-    { cpus: 2 },
-  ]);
+  expect(
+    await act('More', 'Update inputs', {
+      'Inputs, as JSON': '{"cpuCount": 2}',
+      'Restart the machine if that is needed': true,
+    }),
+  ).toMatchObject([{ cpus: 2 }]);
   expect(
     await act(`Actions on ${name}`, 'Run a platform action', {
       Action: { option: 'Cloud.vSphere.Machine.Shutdown' },
