@@ -8,6 +8,7 @@ import { StandIns } from '../../local/recording/stand-ins.ts';
 import { fromTemplate, server, templateOf } from '../support/azure.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { tenureCommand } from '../support/cli.ts';
+import { directTransport } from '../support/loopback.ts';
 import { platforms, startQuickly } from '../support/platforms.ts';
 import { clientWithoutWaits, replay } from '../support/replay.ts';
 import { builtFrom, vApp } from '../support/tenure.ts';
@@ -131,6 +132,19 @@ test('a survey names the answer that it could not read, goes on to the rest, and
   const { code, out } = await tenureCommand(tenure, ['doctor', 'vcd', '--survey']);
 
   expect([code, out]).toEqual([1, expect.stringMatching(/✗ odd: .*GET \/api\/vApp\/[^]*understood 1 of 2/)]);
+});
+
+test('a survey does not claim to understand a disk that came without its size', async () => {
+  const transportFor = (endpoint) => async (request) => {
+    const response = await directTransport(endpoint)(request);
+    return { ...response, body: response.body.replaceAll('"capacityGb"', '"capacity"') };
+  };
+  const tenure = await startQuickly({}, { transportFor });
+  await tenure.provision();
+
+  const { code, out } = await tenureCommand(tenure, ['doctor', 'vra8', '--survey']);
+
+  expect([code, out]).toEqual([1, expect.stringMatching(/the size of a disk[^]*understood 0 of 1/)]);
 });
 
 test.each([

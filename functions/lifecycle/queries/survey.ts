@@ -80,6 +80,7 @@ function doubtsAbout({ name, power, cpus, memoryMb, disks, disksInDoubt }: Machi
     'its power': power === 'unknown',
     'its size': cpus === undefined || memoryMb === undefined,
     'which disks it has': disks.length === 0 || disksInDoubt,
+    'the size of a disk': disks.some(({ sizeGb }) => sizeGb === 0),
   };
   return Object.entries(open).flatMap(([what, isOpen]) =>
     isOpen ? `Tenure cannot tell ${what}: ${name}.` : [],
