@@ -22,10 +22,13 @@ export function planOf(
   template: Template,
   inputs: Json,
 ): Json[] {
-  const existing = deployment ? vra.machinesOf(deployment).filter(({ origin }) => origin === 'template') : [];
+  const { planShows } = vra.switches;
+  const isUpdate = deployment && planShows !== 'a-new-deployment';
+  const existing = isUpdate ? vra.machinesOf(deployment).filter(({ origin }) => origin === 'template') : [];
   const wanted = template.machines(inputs);
   const unwanted = existing.filter(({ component }) => !wanted.some((each) => each.component === component));
-  return [
+  const counts = { oldProperties: { count: existing.length }, newProperties: { count: wanted.length } };
+  const lines = [
     ...wanted.flatMap((planned) =>
       linesFor(
         vra,
@@ -33,8 +36,13 @@ export function planOf(
         existing.find(({ component }) => component === planned.component),
       ),
     ),
-    ...unwanted.map(({ component, type }) => line('DELETE', component, type)),
+    ...unwanted.map(({ component, type }) =>
+      planShows === 'only-updates'
+        ? line('UPDATE', component, type, counts)
+        : line('DELETE', component, type),
+    ),
   ];
+  return lines.filter(({ resourceReason }) => planShows !== 'only-updates' || resourceReason !== 'DELETE');
 }
 
 function linesFor(vra: Vra, planned: PlannedMachine, machine: Machine | undefined): Json[] {

@@ -20,6 +20,8 @@ export const vra8Switches = z.strictObject({
   updateRemovesAddedDisks: z.boolean().default(true),
   /** The plan of an update lists the disks that were added since, and that the update deletes. */
   planShowsAddedDisks: z.boolean().default(false),
+  /** A plan of an update may leave a deletion to be read from a count or a list, or be the plan of a new deployment. */
+  planShows: z.enum(['each-resource', 'only-updates', 'a-new-deployment']).default('each-resource'),
   /** The project service, too, refuses an account that has only the catalog. */
   projectServiceRefusesCatalogUsers: z.boolean().default(true),
   /** The input of Resize that takes a flavor, on a machine in a public cloud. */

@@ -48,6 +48,18 @@ describe.each([true, false])(
   },
 );
 
+test('a loose disk of ours that may no longer be read stops no other work, and is not taken for deleted', async () => {
+  const tenure = await withSwitches({});
+  await tenure.provision();
+  await tenure.sim.set({ taskFaults: [{ kind: 'attach-disk', do: 'fail' }] });
+  await tenure.act('shop', { action: 'add-disk', ...data, keep: true });
+  await tenure.sim.set({ vra8: { catalogOnly: true } });
+
+  await tenure.succeed('shop', { action: 'power-off' });
+
+  expect((await tenure.deployment()).looseDisks).toMatchObject([data]);
+});
+
 test('a block device that the account may not read does not hide its machine, and is not taken for ours', async () => {
   const tenure = await withSwitches({});
   const { machines } = await tenure.provision();

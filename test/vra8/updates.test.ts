@@ -154,3 +154,26 @@ describe.each([
     expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 2 }]);
   });
 });
+
+describe.each(['only-updates', 'a-new-deployment'])('with a plan that shows %s', (planShows) => {
+  const withDisk = linuxServer('shop', {
+    catalog: { item: 'Linux Server', inputs: { disks: [{ label: 'logs', size: 1 }] } },
+  });
+
+  test.each([
+    ['a machine', webFarm(2, 'shop'), { count: 1 }],
+    ['a disk', withDisk, { disks: [] }],
+  ])('%s is not lost unasked', async (_, spec, inputs) => {
+    const { tenure } = await provisioned(spec, { planShows });
+
+    expect(await consentAskedFor(tenure, update(inputs, { allowRestart: true }))).toBe('allowDataLoss');
+  });
+});
+
+test('with no plan, the inputs from before an update that failed need consent too, since some of it may have been done', async () => {
+  const { tenure } = await provisioned(webFarm(1, 'shop'), { catalogOnly: true });
+  await tenure.sim.set({ taskFaults: [{ do: 'fail' }] });
+  await tenure.act('shop', update({ count: 3 }, { allowDataLoss: true, allowRestart: true }));
+
+  expect(await consentAskedFor(tenure, update({ count: 1 }, { allowRestart: true }))).toBe('allowDataLoss');
+});

@@ -3,7 +3,7 @@ import type { Disk, Machine, Observation } from '../../../../model/observation.t
 import { Refusal } from '../../../../model/problem.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
-import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
+import { READS_AT_A_TIME, unlessRefused, type Vra8Api } from '../api.ts';
 import { checkProjectIsVisible } from '../project.ts';
 import { BlockDevice } from './wire.ts';
 
@@ -61,8 +61,15 @@ export async function locateDisks(
   const looseDisks: Disk[] = [];
 
   const found = await pLimit(READS_AT_A_TIME).map(sought, async ({ platformId, machineId = '' }) => {
-    const device = await readBlockDevice(api, platformId);
-    if (!device) return false;
+    const device = await readBlockDevice(api, platformId).catch((error: unknown) => {
+      // One that was last seen on a machine may still be there, and go with it, so that refusal stands.
+      const asLastSeen = subject.lastSeen?.looseDisks.find((disk) => disk.platformId === platformId);
+      if (!asLastSeen) throw error;
+      unlessRefused(error);
+      looseDisks.push(asLastSeen);
+      return 'unread' as const;
+    });
+    if (!device || device === 'unread') return device !== undefined;
     const isInUse = device.status === 'ATTACHED';
     const home = isInUse ? machines.get(machineId) : undefined;
     const isAtHome =

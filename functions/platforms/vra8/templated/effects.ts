@@ -11,6 +11,7 @@ const sizeProperties = [
   ['totalMemoryMB', 'memoryMb'],
 ] as const;
 const changeWhileRunning = ['attachedDisks', 'tags', 'count', '_clusterAllocationSize'];
+const amounts = ['count', '_clusterAllocationSize', 'attachedDisks', 'capacityGb'];
 const MOST_INPUTS_TRIED = 3;
 
 const isAboutMachine = ({ resourceType }: PlanLine) =>
@@ -20,13 +21,21 @@ const machineIn = ({ resourceName }: PlanLine, machines: Machine[]) =>
 
 /** A reason that is not known to be harmless counts too. */
 export function lossesIn(plan: PlanLine[]): string[] {
-  return plan.flatMap(({ resourceName, resourceReason = '' }) => {
+  return plan.flatMap((line) => {
+    const { resourceName, resourceReason = '' } = line;
+    if (resourceReason === 'UPDATE' && shrinks(line)) return `it takes something from "${resourceName}"`;
     if (['CREATE', 'UPDATE', 'READ'].includes(resourceReason)) return [];
     if (resourceReason === 'DELETE') return `it deletes "${resourceName}"`;
     return resourceReason === 'RECREATE'
       ? `it makes "${resourceName}" again`
       : `vRA does not say what it does to "${resourceName}"`;
   });
+}
+
+/** Fewer machines, fewer disks or a smaller one, which may have no line of its own. */
+function shrinks({ oldProperties, newProperties }: PlanLine): boolean {
+  const amountOf = (value: unknown) => (Array.isArray(value) ? value.length : Number(value));
+  return amounts.some((name) => amountOf(newProperties[name]) < amountOf(oldProperties[name]));
 }
 
 export function restartedBy(plan: PlanLine[], machines: Machine[]): Machine[] {
@@ -86,6 +95,7 @@ export async function planKeepingSizes(
   machines: Machine[],
 ): Promise<Planned> {
   let best: Planned = { inputs, plan: await planner(inputs) };
+  if (best.plan && isOfNewDeployment(best.plan, machines)) return { inputs, plan: undefined };
   for (const [, field] of sizeProperties) {
     const resize = resizesIn(best.plan ?? [], machines).find((each) => each.field === field);
     if (!resize) continue;
@@ -100,6 +110,13 @@ export async function planKeepingSizes(
     }
   }
   return best;
+}
+
+/** A plan that creates a machine which is there was not made against this deployment, and shows none of its losses. */
+function isOfNewDeployment(plan: PlanLine[], machines: Machine[]): boolean {
+  const bare = (name = '') => name.replace(/\[0]$/, '');
+  const present = new Set(machines.map(({ component }) => bare(component)));
+  return plan.some((line) => line.resourceReason === 'CREATE' && present.has(bare(line.resourceName)));
 }
 
 function effectsOf(plan: PlanLine[]): string[] {

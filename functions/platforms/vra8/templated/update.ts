@@ -55,6 +55,7 @@ export async function checkUpdate(api: Vra8Api, asked: Wish, terms: Terms, isBus
     ...(!plan && changed.length > 0
       ? [`${api.name} gave no plan of it, so Tenure cannot know what changing ${listOf(changed)} does`]
       : []),
+    ...(!plan && lastUpdateFailed(deployment, history) ? ['it may undo what an unfinished update did'] : []),
   ];
   if (risks.length > 0 && !terms.allowDataLoss)
     throw new NeedsConsent(
@@ -83,9 +84,16 @@ function checkNoDiskIsDetachable(machines: Machine[]): void {
   throw new Refusal('wrong-state', detail);
 }
 
+/** Any later action can change the deployment's status, so its requests are asked too. */
+function lastUpdateFailed({ status }: Deployment, history: Request[]): boolean {
+  const last = history.find(({ actionId }) => actionId === UPDATE);
+  return status === 'UPDATE_FAILED' || last?.status === 'FAILED' || last?.status === 'ABORTED';
+}
+
 /** A deployment shows the inputs that were last asked for, even by an update that failed. */
-function appliedInputs({ status, inputs }: Deployment, history: Request[]): Inputs {
-  if (status !== 'UPDATE_FAILED') return inputs;
+function appliedInputs(deployment: Deployment, history: Request[]): Inputs {
+  const { inputs } = deployment;
+  if (!lastUpdateFailed(deployment, history)) return inputs;
   const applied = history.find(
     (request) =>
       request.status === 'SUCCESSFUL' && (request.actionId === UPDATE || request.name === 'Create'),
