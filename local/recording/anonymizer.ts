@@ -57,6 +57,8 @@ export class Anonymizer {
   readonly replace: Change = (path, value, route) => {
     const standIns = (this.standIns ??= this.allStandIns());
     const kind = this.kindOf(path, value, route);
+    // An input can be a word such as `data`, and the fields of that name have to stay.
+    if (path === FIELD_NAME && /^[a-z]+$/i.test(value)) return value;
     if (kind === 'vocabulary' && !this.secrets.has(value)) return value;
     if (isHarmless(value)) return value;
     if (kind === 'secret') return standIns.forSecret(value);

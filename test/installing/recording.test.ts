@@ -24,6 +24,9 @@ const planted = {
     catalog: { item: 'Web Farm', inputs: { count: 1, adminPassword: SECRET } },
   },
   'vRA 8 machines': builtFrom([{ name: MACHINE, userData }]),
+  'vRA 8 placed machines': builtFrom([
+    { name: MACHINE, constraints: ['site:east'], properties: { key: SECRET, kind: 'machines' } },
+  ]),
   vCD: vApp([{ name: MACHINE, hostname: 'ledgerhost', userData }]),
   'vRA 7': {
     name: 'lab',
