@@ -44,7 +44,7 @@ export function addressOf(
   { id }: Operation,
   kind: 'operations' | 'operationResults',
 ): string {
-  return `${origin}${subscription}/providers/Microsoft.Resources/locations/${location}/${kind}/${id}?api-version=2025-04-01`;
+  return `${origin}${subscription}/providers/Microsoft.Resources/locations/${location}/${kind}/${id}?api-version=2025-04-01&s=signature`;
 }
 
 function pauseAskedBy({ switches: { retryAfterSeconds } }: Cloud, { status }: Operation) {

@@ -152,3 +152,18 @@ test('a wrong secret is refused in Azure’s words, and is not repeated', async 
   expect(body).toMatchObject({ code: 'login-refused', detail: expect.stringContaining('AADSTS700016') });
   expect(body.detail).not.toContain('wrong-secret');
 });
+
+// Real ones have 3,000 characters, and a destroy makes three calls for each machine on one record.
+test('a signed status address is stored only until its call has succeeded', async () => {
+  const { tenure } = await withOneMachine();
+  const { table } = tenure.service;
+  const [put, most] = [table.put.bind(table), { addresses: 0 }];
+  table.put = (item, ...rest) => {
+    most.addresses = Math.max(most.addresses, item.data.split('&s=signature').length - 1);
+    return put(item, ...rest);
+  };
+
+  await tenure.succeed('lab', { action: 'destroy' });
+
+  expect(most.addresses).toBe(1);
+});

@@ -110,6 +110,8 @@ export interface Accepted {
 export type Made = Accepted & { madeId: string };
 
 export type Progress = {
+  /** Takes the place of the call's handle, such as a long one that is no longer needed. */
+  handle?: string;
   platformStatus?: string;
   requestId?: string;
   madeId?: string;

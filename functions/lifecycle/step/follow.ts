@@ -111,6 +111,7 @@ function noteProgress(context: StepContext, call: Call, progress: Progress): voi
   if (requestId)
     context.apply(withRun, { platformRequestIds: [...new Set([...run.platformRequestIds, requestId])] });
   context.apply(withCall, call, {
+    ...(progress.handle && { handle: progress.handle }),
     platformStatus,
     pollAfterSeconds,
     requestId: requestId ?? call.requestId,

@@ -36,7 +36,8 @@ export async function followWrite(
   const { handle } = call;
   if (handle === handles.finished) return { state: 'succeeded' };
   const reported = handle === handles.onResource ? undefined : await readStatus(api, call);
-  if (reported) return reported;
+  // A status address is signed and long, and a few hundred of them would fill a record.
+  if (reported) return reported.state === 'succeeded' ? { ...reported, handle: handles.finished } : reported;
 
   const resource = await api.get(targetOf(recoveryKeys, call), AnyResource);
   if (!resource) return { state: recoveryKeys.sign.is === 'gone' ? 'succeeded' : 'unseen' };
