@@ -49,6 +49,21 @@ test('the provider names a VDC with its organization, and gets no other tenantâ€
   await tenure.provision(vApp(['a'], { placement: 'acme/Sandbox' }));
 });
 
+test('the provider is told whose a vApp is, where two organizations have a VDC of one name', async () => {
+  const tenure = await asProvider(password, { otherTenant: true });
+  const { platformId } = await unmanaged(tenure, vApp(['a'], { placement: 'acme/Sandbox' }));
+  await unmanaged(tenure, vApp(['a'], { name: 'live', placement: 'Production' }));
+  const listedIn = async (placement) =>
+    (await tenure.api.get(`/v1/endpoints/vcd/unmanaged?placement=${placement}`)).body.items;
+
+  expect(await listedIn('acme/Sandbox')).toMatchObject([{ platformId, placement: 'acme/Sandbox' }]);
+  expect(await listedIn('Sandbox')).toMatchObject([{ platformId, placement: 'acme/Sandbox' }]);
+  expect(await listedIn('globex/Sandbox')).toEqual([]);
+  expect(await listedIn('acme/Production')).toMatchObject([{ name: 'live' }]);
+  await imported(tenure, { endpoint: 'vcd', platformId, name: 'moved' });
+  expect((await tenure.deployment('moved')).placement).toBe('acme/Sandbox');
+});
+
 test('a vApp has one owner, whether its tenant or the provider sees it', async () => {
   const tenure = await startWith();
   const { platformId } = await tenure.provision(vApp(['a']));

@@ -25,6 +25,11 @@ async function discoveryOn(services: Services, name: string, placement?: string)
   return connectTo(services, endpoint, placement).discovery;
 }
 
+/** Placements that share a name are each listed as `whose/name`, and that name alone means all of them. */
+export function isIn(thing: Importable, placement: string | undefined): boolean {
+  return !placement || `/${thing.placement}`.toLowerCase().endsWith(`/${placement}`.toLowerCase());
+}
+
 function viewOf({ kind, platformId, name, placement }: Importable): Importable {
   return { kind, platformId, name: nameLike(name), placement };
 }
@@ -66,7 +71,7 @@ export async function listUnmanaged(
 ): Promise<Page<Importable>> {
   const discovery = await discoveryOn(services, endpoint, placement);
   const remaining = (await discovery.list())
-    .filter((thing) => !placement || thing.placement.toLowerCase() === placement.toLowerCase())
+    .filter((thing) => isIn(thing, placement))
     .map((thing) => ({ thing, key: `${nameLike(thing.name).toLowerCase()} ${digest(thing.platformId)}` }))
     .filter(({ key }) => key > cursor)
     .sort((a, b) => (a.key < b.key ? -1 : 1));

@@ -5,8 +5,7 @@ import { asResource, type Machine, type Observation } from '../../../model/obser
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { InventoryItem } from '../../../model/records.ts';
 import { Reading } from '../../../model/survey.ts';
-import { sameName } from '../../rules/goals/context.ts';
-import { requireEndpoint } from '../import/discover.ts';
+import { isIn, requireEndpoint } from '../import/discover.ts';
 import { TryLater } from '../ports/adapter.ts';
 import type { Located } from '../ports/discovery.ts';
 import { connectTo, type Services } from '../services.ts';
@@ -20,9 +19,7 @@ export async function listAll(
   placement?: string,
 ): Promise<Importable[]> {
   const found = await connectTo(services, requireEndpoint(services, endpoint), placement).discovery.list();
-  return found
-    .filter((thing) => !placement || sameName(thing.placement, placement))
-    .map((thing) => Importable.parse(thing));
+  return found.filter((thing) => isIn(thing, placement)).map((thing) => Importable.parse(thing));
 }
 
 export async function readOne(services: Services, name: string, platformId: string): Promise<Reading> {

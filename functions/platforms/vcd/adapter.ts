@@ -17,7 +17,7 @@ export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Ad
   return {
     access: accessOf(sessions, logInTo(http), () => api.identify()),
     checkup: () => checkup(http, sessions, subject),
-    discovery: discoveryOf(api),
+    discovery: discoveryOf(api, subject.placement),
     catalog: () => listEverything(api, subject),
     offers: () => Promise.resolve([]),
     check: (request, preview) => checkRequest(api, subject, request, preview),

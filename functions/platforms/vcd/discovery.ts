@@ -3,8 +3,8 @@ import type { Importable } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
 import type { VcdApi } from './api.ts';
-import { idBehind, pathOf } from './ids.ts';
-import { parentOf } from './vdcs.ts';
+import { idBehind, idIn, pathOf } from './ids.ts';
+import { parentOf, placementOf } from './vdcs.ts';
 import { attribute, type Element, one } from './xml.ts';
 
 const URN = /^urn:vcloud:(vapp|vm|disk):[\da-f-]{36}$/;
@@ -14,17 +14,20 @@ const nameOf = (element: Element) => attribute(element, 'name') ?? '';
 /** Terraform's state can have an address in place of an id. Only its end is used. */
 const asUrn = (id: string) => id.replace(/^https?:.*\/api\/vapp\/(vapp|vm)-/, 'urn:vcloud:$1:');
 
-export function discoveryOf(api: VcdApi): Discovery {
-  return { list: () => list(api), locate: (id) => locate(api, asUrn(id.toLowerCase())) };
+export function discoveryOf(api: VcdApi, asked: string): Discovery {
+  return { list: () => list(api, asked), locate: (id) => locate(api, asUrn(id.toLowerCase()), asked) };
 }
 
-async function list(api: VcdApi): Promise<Importable[]> {
+async function list(api: VcdApi, asked: string): Promise<Importable[]> {
   const [vApps, disks] = await Promise.all([api.query('vApp'), api.query('disk')]);
+  const vdcs = api.isProvider ? await api.query('orgVdc') : [];
+  const placements = new Map(vdcs.map((vdc) => [idBehind('vdc', vdc), placementOf(vdc, vdcs, asked)]));
   const listed = (kind: Importable['kind'], record: Element): Importable => ({
     kind,
     platformId: idBehind(kind === 'disk' ? 'disk' : 'vapp', record),
     name: nameOf(record),
-    placement: attribute(record, 'vdcName') ?? '',
+    placement:
+      placements.get(idIn('vdc', attribute(record, 'vdc') ?? '')) ?? attribute(record, 'vdcName') ?? '',
   });
   return [
     ...vApps.map((vApp) => listed('deployment', vApp)),
@@ -33,7 +36,7 @@ async function list(api: VcdApi): Promise<Importable[]> {
 }
 
 /** A standalone machine is in a vApp too, which vCD made for it. */
-async function locate(api: VcdApi, platformId: string): Promise<Located | undefined> {
+async function locate(api: VcdApi, platformId: string, asked: string): Promise<Located | undefined> {
   const kind = URN.exec(platformId)?.[1];
   const entity = kind && (await api.get(pathOf(platformId)));
   if (!entity) return undefined;
@@ -44,10 +47,10 @@ async function locate(api: VcdApi, platformId: string): Promise<Located | undefi
       ? idBehind('vapp', parentOf(entity))
       : kind === 'disk' && (await machineWith(api, platformId));
   if (holderId) {
-    const holder = await locate(api, holderId);
+    const holder = await locate(api, holderId, asked);
     return holder && { ...holder, part: self };
   }
-  const vdc = await vdcOf(api, entity);
+  const vdc = await vdcOf(api, entity, asked);
   return { kind: kind === 'disk' ? 'disk' : 'deployment', ...self, ...vdc, listsMachines: true };
 }
 
@@ -56,16 +59,21 @@ async function machineWith(api: VcdApi, diskId: string): Promise<string | undefi
   return machine && idBehind('vm', machine);
 }
 
-async function vdcOf(api: VcdApi, entity: Element): Promise<Pick<Located, 'placement' | 'adapterState'>> {
+async function vdcOf(
+  api: VcdApi,
+  entity: Element,
+  asked: string,
+): Promise<Pick<Located, 'placement' | 'adapterState'>> {
   const vdcId = idBehind('vdc', parentOf(entity));
-  const vdc = (await api.query('orgVdc')).find((record) => idBehind('vdc', record) === vdcId);
+  const vdcs = await api.query('orgVdc');
+  const vdc = vdcs.find((record) => idBehind('vdc', record) === vdcId);
   if (!vdc)
     throw new Refusal(
       'platform-refused',
       `${api.name} does not let this account see the VDC that ${nameOf(entity)} is in.`,
     );
   return {
-    placement: nameOf(vdc),
+    placement: placementOf(vdc, vdcs, asked),
     adapterState: { vdcId, isFastProvisioned: attribute(vdc, 'isFastProvisioned') === 'true' },
   };
 }

@@ -1,17 +1,25 @@
 // The VDC that a placement names, and what it offers.
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
+import { sameName } from '../../rules/goals/context.ts';
 import type { VcdApi } from './api.ts';
 import { idBehind } from './ids.ts';
 import { pick, referencesIn } from './references.ts';
 import { all, attribute, type Element } from './xml.ts';
 
+const fullNameOf = (vdc: Element) => `${attribute(vdc, 'orgName') ?? ''}/${attribute(vdc, 'name') ?? ''}`;
+
+/** A VDC goes with its organization if that is how it was `asked` for, or if its name alone could mean another. */
+export function placementOf(vdc: Element, vdcs: Element[], asked: string): string {
+  const name = attribute(vdc, 'name') ?? '';
+  const isShared = vdcs.some((other) => other !== vdc && attribute(other, 'name') === name);
+  return isShared || sameName(asked, fullNameOf(vdc)) ? fullNameOf(vdc) : name;
+}
+
 /** The provider sees the VDCs of every organization, so one can also be named as organization/VDC. */
 export async function vdcStateOf(api: VcdApi, { placement, adapterState }: Subject) {
   if (adapterState.vdcId) return adapterState;
   const vdcs = referencesIn('vdc', await api.query('orgVdc'));
-  const inOrg = vdcs.find(
-    ({ name, element }) => placement === `${attribute(element, 'orgName') ?? ''}/${name}`,
-  );
+  const inOrg = vdcs.find(({ element }) => placement === fullNameOf(element));
   const { id, element } = inOrg ?? pick(vdcs, placement, 'VDC', 'placement');
   return { vdcId: id, isFastProvisioned: attribute(element, 'isFastProvisioned') === 'true' };
 }
