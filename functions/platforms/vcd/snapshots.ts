@@ -1,6 +1,7 @@
 // Up to vCD 10.5 a machine has one snapshot. From 10.6 it has several, and the older calls would take them all.
 import * as z from 'zod';
 import type { Machine } from '../../../model/observation.ts';
+import { Refusal } from '../../../model/problem.ts';
 import { type PlannedCall, type Purpose, TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { NeedOf } from '../../rules/goals/change.ts';
 import { path } from '../http.ts';
@@ -42,7 +43,8 @@ export async function withSnapshots(
         ? []
         : await api.list(listOn(machine.platformId), Listed).catch(unlessRefused);
     const snapshots = listed?.map(({ id, name }) => ({ name: name ?? 'snapshot', platformId: id }));
-    read.push({ ...machine, snapshots, holdsSeveralSnapshots: true });
+    const adapterState = { ...machine.adapterState, ...(!listed && { hidesSnapshots: true }) };
+    read.push({ ...machine, snapshots, holdsSeveralSnapshots: true, adapterState });
   }
   return read;
 }
@@ -58,7 +60,13 @@ export async function checkHoldsOneSnapshot(api: VcdApi): Promise<void> {
 }
 
 export function onSnapshot(change: SnapshotChange): Call {
-  const { name, holdsSeveralSnapshots } = change.machine;
+  const { name, platformId, holdsSeveralSnapshots, adapterState } = change.machine;
+  // Those that the machine is known with are from an earlier look, and nothing could be read back.
+  if (adapterState?.hidesSnapshots)
+    throw new Refusal(
+      'platform-refused',
+      `Tenure cannot list the snapshots of ${name}: vCD refuses GET ${listOn(platformId)}. Check the account’s rights.`,
+    );
   const request = holdsSeveralSnapshots
     ? amongSeveral(change)
     : { ...onTheOnlyOne(change), assumesOneSnapshot: true };

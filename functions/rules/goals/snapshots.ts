@@ -44,7 +44,12 @@ export function takingSnapshots(
   return [taking, dropping];
 }
 
-function snapshotCalled(name: string | undefined, { name: machine, snapshots = [] }: Machine): Snapshot {
+function snapshotCalled(name: string | undefined, { name: machine, snapshots }: Machine): Snapshot {
+  if (!snapshots)
+    throw new Refusal(
+      'platform-refused',
+      `Tenure cannot list the snapshots of ${machine}. Check the account’s rights.`,
+    );
   const matches = snapshots.filter(
     (snapshot) => name === undefined || snapshot.name === name || snapshot.platformId === name,
   );
