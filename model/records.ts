@@ -45,6 +45,8 @@ export const InventoryItem = Resource.extend({
   duplicate: z.boolean().optional(),
   /** The call that made it failed. */
   broken: z.boolean().optional(),
+  /** A machine that has never run, and is not yet proved to have what it needs at its first start. */
+  awaitsSetUp: z.boolean().optional(),
   /** Set while an operation has it from the kept disks, and has not attached it yet. */
   onLoan: z.boolean().optional(),
   /** It has become the kept disk with this id, and is the deployment's no more. */
@@ -113,6 +115,8 @@ export const CallIntent = z.object({
   remedy: Remedy.optional(),
   /** What people must be told if it succeeds. */
   warning: Warning.optional(),
+  /** The names of the machines that it makes, and that have to be set up before they start. */
+  toSetUp: z.array(z.string()).optional(),
   /** What it brings into being, where the platform picks the id. */
   makes: InventoryItem.pick({
     kind: true,

@@ -1,6 +1,7 @@
 import type { RequestTo } from '../../model/actions.ts';
 import type { Machine } from '../../model/observation.ts';
 import { wantPower } from '../rules/drift/asked.ts';
+import { awaitsSetUp, neverSetUp } from '../rules/goals/building.ts';
 import { canBeFreed, powerChanges, restartChanges } from '../rules/goals/power.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
 import { namedOrAll } from '../rules/goals/targets.ts';
@@ -28,7 +29,18 @@ export const powerOn: ActionDefinition<'power-on'> = {
   ...settingPower,
   mayStartMachines: true,
   isAvailable: ({ machines }) => machines.some(({ power }) => power !== 'on'),
-  goal: (request, context) => [powerChanges(namedOrAll(request, context), 'on', context)],
+  // A machine that may not start does not hold back the others.
+  goal(request, context) {
+    const machines = namedOrAll(request, context);
+    const unready = machines.filter((machine) => awaitsSetUp(machine, context));
+    const changes = powerChanges(
+      machines.filter((machine) => !unready.includes(machine)),
+      'on',
+      context,
+    );
+    if (unready[0] && changes.length === 0) throw neverSetUp(unready[0]);
+    return [changes];
+  },
 };
 
 export const powerOff: ActionDefinition<'power-off'> = {

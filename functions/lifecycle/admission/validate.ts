@@ -21,6 +21,7 @@ import { checkNotPast, extended } from '../../rules/leases/terms.ts';
 import { validateAcceptance } from './accept-drift.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
 import { checkMayJoin, nameTaken } from '../queue/commit.ts';
+import { carryOnFrom } from './carrying-on.ts';
 import { checkRetryReplacesNoMore } from './consent.ts';
 import { type Convergent, validateConvergence } from './convergence.ts';
 import { previewExtension } from './extension.ts';
@@ -126,6 +127,7 @@ export async function validateRequest(
       await checkRetryReplacesNoMore(services, validated, retryOf);
     validated.changes = changesIn(validated.convergent.goal);
     await takeIn(services, validated, validated.convergent.checked, trigger);
+    if (retryOf) await carryOnFrom(services, validated, retryOf);
     return validated;
   }
 

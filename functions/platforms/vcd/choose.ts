@@ -13,7 +13,7 @@ import { support } from './manifest.ts';
 import { addingMachines, connections } from './new-machines.ts';
 import { deleting, requestOn, powering, recomposing, reconfiguring } from './requests.ts';
 import { Recipe } from './recipes.ts';
-import { settingUp } from './set-up.ts';
+import { settingUp, stepsFor } from './set-up.ts';
 import { onSnapshot } from './snapshots.ts';
 import { all } from './xml.ts';
 
@@ -153,7 +153,10 @@ function waysToAddMachines(
     );
     return [callFor(change, `adding ${names}`, `Add the network ${names}`, request)];
   }
-  return inBatch(
+  const toSetUp = creations
+    .filter(({ recipe }) => stepsFor(Recipe.parse(recipe)).length > 0)
+    .map(({ spec }) => spec.name);
+  const ways = inBatch(
     creations,
     'Add',
     ({ spec }) => spec.name,
@@ -165,6 +168,7 @@ function waysToAddMachines(
         ),
       ),
   );
+  return toSetUp.length > 0 ? ways.map((way) => ({ ...way, toSetUp })) : ways;
 }
 
 /** All in one call or, on a server that refuses that, one at a time. A machine's name is unique, so a repeat is harmless. */

@@ -76,7 +76,7 @@ function stepCalled(name: string, path: string, spec: MachineSpec, recipe: Recip
 }
 
 export function settingUp(change: NeedOf<'set-up'>, { results }: Choice): PlannedCall<PlatformRequest> {
-  const { name, platformId: on } = change.machine;
+  const { name, power, platformId: on } = change.machine;
   const { what, section, isDone, write, advice } = stepCalled(
     change.step,
     pathOf(on),
@@ -92,9 +92,14 @@ export function settingUp(change: NeedOf<'set-up'>, { results }: Choice): Planne
       { proof: 'task', covers, advice },
     );
 
-  const writing = callTo('Set', [change.key], ({ current }) =>
-    isDone(current) ? undefined : write(current),
-  );
+  const writing = callTo('Set', [change.key], ({ current }) => {
+    if (isDone(current)) return undefined;
+    if (power !== 'on') return write(current);
+    throw new Refusal(
+      'wrong-state',
+      `${name} was started without its ${what}. Remove it, or power it off and retry if its second start will do.`,
+    );
+  });
   if (!results.has(writing.key)) return writing;
   return callTo('Check', [change.key, change.proofKey], ({ current }) => {
     if (isDone(current)) return undefined;

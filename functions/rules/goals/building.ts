@@ -3,7 +3,7 @@ import { type Machine, type Observation, resourcesIn } from '../../../model/obse
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { type Change, type LocalChange, creationKey, type Phase } from './change.ts';
+import { type Change, type LocalChange, creationKey, type Phase, setUpKey } from './change.ts';
 import { machinesCalled } from './select.ts';
 import { adviceToDestroy, isShell } from '../inventory/shell.ts';
 import { providingDisks } from './disks.ts';
@@ -87,12 +87,25 @@ function connecting({ machineSpec: { name, networks }, machine }: Match, { recip
 function settingUp({ machineSpec: spec, machine }: Match, context: GoalContext): Change[] {
   const recipe = context.recipes?.[spec.name];
   return (context.setUpSteps?.[spec.name] ?? [])
-    .map((step) => {
+    .map((step, index, steps) => {
       const key = `set up ${step} ${machine.platformId}`;
-      return { kind: 'set-up' as const, key, proofKey: `${key} proved`, machine, step, spec, recipe };
+      const proofKey = index === steps.length - 1 ? setUpKey(machine) : `${key} proved`;
+      return { kind: 'set-up' as const, key, proofKey, machine, step, spec, recipe };
     })
     .filter(({ proofKey }) => !context.carriedOut.has(proofKey))
     .slice(0, 1);
+}
+
+export function awaitsSetUp(machine: Machine, context: GoalContext): boolean {
+  return machine.power !== 'on' && itemFor(context, machine)?.awaitsSetUp === true;
+}
+
+/** Only the operation that made a machine knows what it still has to be given. */
+export function neverSetUp({ name }: Machine): Refusal {
+  return new Refusal(
+    'wrong-state',
+    `${name} was never set up, and would start without some of its settings. Retry the operation that made it, or remove it.`,
+  );
 }
 
 function starting(matches: Match[], context: GoalContext): Change[] {

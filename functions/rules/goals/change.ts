@@ -152,6 +152,11 @@ export function creationKey(machineName: string): string {
   return `create ${machineName.toLowerCase()}`;
 }
 
+/** A call that covers it has proved the last step of a machine's set-up. */
+export function setUpKey({ platformId }: Machine): string {
+  return `set up ${platformId}`;
+}
+
 export function resizeKey(machineName: string): string {
   return `resize ${machineName.toLowerCase()}`;
 }

@@ -5,7 +5,7 @@ import { invalidInput } from '../../../model/problem.ts';
 import type { DiskSpec, MachineSpec } from '../../../model/spec.ts';
 import { type Change, type Phase, resizeKey } from './change.ts';
 import { machinesCalled, machinesInFile } from './select.ts';
-import { addingMachines } from './building.ts';
+import { addingMachines, awaitsSetUp, neverSetUp } from './building.ts';
 import {
   cannotOutliveMachine,
   detachingDisks,
@@ -136,6 +136,8 @@ function sortSpecs(context: GoalContext, isUpdating: boolean): { toMake: Machine
         ),
       );
   });
+  const unready = matches.find(({ machine }) => awaitsSetUp(machine, context));
+  if (unready) throw neverSetUp(unready.machine);
   checkSpecsAgree(matches);
   return { toMake, matches };
 }

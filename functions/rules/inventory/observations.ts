@@ -6,9 +6,9 @@ import { noteLosses } from '../drift/compare.ts';
 import { followOwnChanges } from '../drift/follow.ts';
 import { lostBetween } from '../drift/lost.ts';
 import { byId } from '../drift/wanted.ts';
-import { creationKey } from '../goals/change.ts';
+import { creationKey, setUpKey } from '../goals/change.ts';
 import { noteSighting, whyMissing } from '../leases/sighting.ts';
-import { markerPrefix } from '../operations/calls.ts';
+import { coveredBy, markerPrefix } from '../operations/calls.ts';
 import { withEvent } from '../operations/events.ts';
 import { revised } from '../revise.ts';
 import { statusOf } from '../status/status.ts';
@@ -78,12 +78,21 @@ function inventoryWith(
 ): Map<string, InventoryItem> {
   // What is there before an operation's first call is not its work.
   const maker = record.work.calls.some((call) => call.rootOperationId === observer) ? observer : undefined;
+  const [items, carriedOut] = [itemsById(record), coveredBy(record.work.calls)];
+  function awaitsSetUp(machine: Machine): true | undefined {
+    const { name, marker, platformId, power } = machine;
+    const needsIt = items.has(platformId)
+      ? items.get(platformId)?.awaitsSetUp === true
+      : record.work.calls.some((call) => call.marker === marker && call.toSetUp?.includes(name));
+    return (needsIt && power !== 'on' && !carriedOut.has(setUpKey(machine))) || undefined;
+  }
   const seen: InventoryItem[] = [
     ...machines.flatMap((machine) => [
       {
         ...asResource('machine', machine),
         platformName: machine.platformName,
         rootOperationId: makerOf(record, machine),
+        awaitsSetUp: awaitsSetUp(machine),
       },
       ...partsOf(machine).map((part) => ({
         ...part,
@@ -97,7 +106,6 @@ function inventoryWith(
   const things = [...machines, ...machines.flatMap(({ disks }) => disks), ...others];
   const strangers = new Set(things.filter(({ stranger }) => stranger).map(({ platformId }) => platformId));
 
-  const items = itemsById(record);
   for (const item of seen) {
     const [known, isStranger] = [items.get(item.platformId), strangers.has(item.platformId)];
     items.set(item.platformId, {
