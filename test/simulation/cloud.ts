@@ -10,6 +10,7 @@ import {
 import { notify } from '../../functions/lifecycle/automation/notices.ts';
 import { LeasePolicy } from '../../model/lease.ts';
 import { Executions } from './executions.ts';
+import { platforms as known } from './platforms.ts';
 import { MemoryTable } from './memory-table.ts';
 import { networkTo } from './network.ts';
 import { Crash, servicesFor } from './services.ts';
@@ -43,6 +44,7 @@ export class Cloud {
       name,
       ...Object.fromEntries(['url', ...moreAddresses].map((key) => [key, `https://${name}.example.com`])),
       credentials,
+      ...known[name].account?.(stage.world.settings[name]),
       concurrency: 2,
       timeoutSeconds: 5,
       settleSeconds: 3,

@@ -27,6 +27,12 @@ const fromImage = (image, actions, settings = {}) => ({
   }),
 });
 
+const inVApp = fromImage('Linux/ubuntu', everywhere, {
+  ...guestSettings,
+  size: 'small',
+  placementPolicy: 'site-a',
+});
+
 const webFarm = (source) => ({
   components: () => ['Web[0]', 'Web[1]', 'Web[2]'],
   actions: [...everywhere, 'run', 'update-inputs'],
@@ -65,6 +71,7 @@ const fromTemplate = (borrowed = [], last = lasting) => ({
  *   - `hasOneSnapshot` says that a snapshot replaces the one before.
  *   - `cpuCounts` are all that a resize may ask for, where there are only named sizes.
  * - `asTheChecksSeeIt(items)` makes its inventory that of a platform which starts empty and keeps Tenure's names.
+ * - `account(switches)` gives the endpoint another login than the simulator's usual one.
  * - The others are switches of the simulator: `switches(lag)` and `leasing` for the whole history, `lapsing`
  *   while tokens lapse, and `approving` while requests need approval.
  */
@@ -131,8 +138,23 @@ export const platforms = {
     },
   },
   vcd: {
-    ways: { vapp: { ...fromImage('Linux/ubuntu', everywhere, guestSettings), hasOneSnapshot: true } },
-    switches: (lag) => ({ queryLagMs: lag() }),
+    ways: {
+      vapp: {
+        ...inVApp,
+        source: (machines) => ({ placement: 'Production', ...inVApp.source(machines) }),
+        hasOneSnapshot: true,
+      },
+    },
+    switches(lag) {
+      const queryLagMs = lag();
+      const asOn106 = { versions: ['38.0', '39.0'], snapshotLimit: 50 };
+      return { queryLagMs, otherTenant: queryLagMs !== 200, ...(queryLagMs > 0 && asOn106) };
+    },
+    account: ({ otherTenant }) =>
+      otherTenant && {
+        org: 'System',
+        credentials: { username: 'administrator', password: 'provider-password' },
+      },
     leasing: { runtimeLeaseSeconds: LEASE_DAYS * 86_400 },
     lapsing: { sessionIdleMs: 1500 },
     approving: { approvals: ['vdcRecomposeVapp', 'vdcDeleteVapp', 'vappUpdateVm', 'vappDeploy'] },
