@@ -118,7 +118,8 @@ describe('the template language', () => {
     second: { a: [0, 'one'] },
     loop: "[variables('loop')]",
   };
-  const evaluate = (value) => new Scope(trial, { variables }, {}).evaluate(value, { loops: {} });
+  const evaluate = (value) =>
+    new Scope({ deploymentId: trial }, { variables }, {}).evaluate(value, { loops: {} });
 
   test.each([
     ["[CONCAT('it''s ', 1, variables('first'))]", "it's 1one"],
