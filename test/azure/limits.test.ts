@@ -169,6 +169,19 @@ describe('growing a disk', () => {
     expect((await tenure.deployment('lab')).drift).toEqual([]);
   });
 
+  test('that could not be put back after growing past 4 TiB is put back by the same request again', async () => {
+    const { tenure } = await withData('Premium_LRS');
+    await tenure.sim.set({ taskFaults: [{ kind: 'attach-disk', do: 'fail', times: 2 }] });
+    expect((await tenure.act('lab', growing(5000, { allowRestart: true }))).status).toBe('failed');
+    await tenure.sim.set({ taskFaults: [] });
+
+    await tenure.succeed('lab', growing(5000, { allowRestart: true }));
+
+    expect(await tenure.sim.inventory('disk')).toContainEqual(
+      expect.objectContaining({ sizeGb: 5000, attachedTo: expect.any(String) }),
+    );
+  });
+
   test('of Premium SSD v2 has neither limit', async () => {
     const { tenure } = await withData('PremiumV2_LRS');
     const since = await fromNow(tenure);

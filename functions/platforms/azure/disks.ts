@@ -34,6 +34,8 @@ export function diskFrom(
     boot,
     independent: true,
     largestGb: boot ? LARGEST_BOOT_DISK_GB : dataLimit,
+    // A loose disk has it at any size, since growing may be why it came off, and it then has to go back.
+    ...(!boot && !isElastic(disk) && { growsLiveToGb: GROWS_LIVE_TO_GB }),
   };
 }
 
@@ -49,7 +51,7 @@ export function onMachine(
   return {
     ...seen,
     ...((disk?.properties.maxShares ?? 1) > 1 && { growsOffline: true }),
-    ...(!isElastic(disk) && seen.sizeGb <= GROWS_LIVE_TO_GB && { growsLiveToGb: GROWS_LIVE_TO_GB }),
+    ...(seen.sizeGb > GROWS_LIVE_TO_GB && { growsLiveToGb: undefined }),
     adapterState: { lun, ...(isOnOthers && { isOnOthers }) },
   };
 }
