@@ -13,7 +13,8 @@ const DeploymentChanges = z.object({
 });
 
 /** A deployment that was just accepted reads as not found for a moment. */
-function isVisible(vra: Vra, { createdAt, projectId, template, ownedBy }: Deployment): boolean {
+function isVisible(vra: Vra, { name, createdAt, projectId, template, ownedBy }: Deployment): boolean {
+  if (vra.switches.movedAway.includes(name)) return false;
   if (!vra.switches.sharedResources && ownedBy !== accounts.tenure.username) return false;
   if (!template && vra.switches.iaasSizeShownIn !== 'deployment-service') return false;
   const hasAppeared = vra.world.now >= createdAt + vra.switches.newDeploymentHiddenMs;

@@ -95,6 +95,8 @@ export const vra8Switches = z.strictObject({
   organizationType: z.enum(['vm-apps', 'all-apps']).default('vm-apps'),
   /** Without it, a project's members are shown only the deployments that they own. */
   sharedResources: z.boolean().default(true),
+  /** Deployments with these names have been moved to a project that the account is not in. */
+  movedAway: z.array(z.string()).default([]),
   withdrawnVersions: z.array(z.string()).default([]),
   hiddenProjects: z.array(z.string()).default([]),
   /** What requests report in place of INPROGRESS, as a later release might. */

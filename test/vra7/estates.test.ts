@@ -1,6 +1,8 @@
 // Custom properties, late addresses, refusals in full, and accounts that see only their own.
+import { writeFileSync } from 'node:fs';
 import { actions, offerOf } from '../../functions/platforms/vra7/actions.ts';
 import { accounts, catalog, groups } from '../../simulator/vra7/seed.ts';
+import { directTransport } from '../support/loopback.ts';
 import { startTenure } from '../support/tenure.ts';
 import { fromItem, vra7As } from '../support/vra7.ts';
 
@@ -122,6 +124,22 @@ describe('a deployment that the account is not shown any more', () => {
       remedy: { kind: 'set-endpoint' },
     });
     expect((await tenure.deployment('lab')).status).not.toBe('missing');
+  });
+
+  test('a plain member that logs in as DOMAIN\\user does not take its own machines for other people’s', async () => {
+    const transportFor = (endpoint) => (request) =>
+      directTransport(endpoint)({
+        ...request,
+        body: request.body?.replace('ACME\\\\tenure', accounts.tenure.username),
+      });
+    const tenure = await startTenure({ settings: { vra7: { role: 'CSP_CONSUMER' } }, transportFor });
+    const credentials = { ...accounts.tenure, username: 'ACME\\tenure' };
+    writeFileSync(tenure.sim.config.endpoints.vra7.credentials.file, JSON.stringify(credentials));
+    await tenure.provision({ ...fromItem('Linux Server'), name: 'other' });
+    await tenure.provision(fromItem('Linux Server'));
+    await tenure.act('lab', { action: 'run', name: 'Change Owner', inputs: { 'provider-NewOwner': owner } });
+
+    expect((await tenure.act('lab', { action: 'destroy' })).error.detail).toContain('given to someone else');
   });
 
   test('a plain member’s own destroy proves that it is gone', async () => {

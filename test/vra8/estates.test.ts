@@ -159,6 +159,17 @@ test('the doctor says that an All Apps organization has not the API', async () =
   });
 });
 
+test('a deployment that was moved to a project which the account is not in is not taken for deleted', async () => {
+  const tenure = await withSwitches({});
+  await tenure.provision();
+  await tenure.sim.set({ vra8: { movedAway: ['shop'] } });
+
+  const { error } = await tenure.act('shop', { action: 'destroy' });
+
+  expect(error).toMatchObject({ remedy: { kind: 'set-endpoint' } });
+  expect((await tenure.deployment()).status).not.toBe('destroyed');
+});
+
 describe('in a project that does not share its deployments', () => {
   test('one that was given to someone else is not taken for deleted', async () => {
     const tenure = await withSwitches({ sharedResources: false });

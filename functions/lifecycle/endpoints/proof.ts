@@ -5,7 +5,7 @@ import type { Installation } from '../../../model/installation.ts';
 import { addressOf, areApart, notSeenThere, showsAnything } from '../../rules/inventory/installation.ts';
 import { revised } from '../../rules/revise.ts';
 import type { Access, Identity } from '../ports/access.ts';
-import { type Adapter, TryLater } from '../ports/adapter.ts';
+import { type Adapter, MayBeHidden, TryLater } from '../ports/adapter.ts';
 import type { Draft } from '../store/draft.ts';
 
 export async function lastKnownPlace(
@@ -45,7 +45,11 @@ export function demandingProof(adapter: Adapter, endpoint: Endpoint, draft: Draf
   return {
     ...adapter,
     async observe(purpose) {
-      const seen = await adapter.observe(purpose);
+      const seen = await adapter.observe(purpose).catch(async (error: unknown) => {
+        // Another installation is the likelier reason, and has to be ruled out first.
+        if (error instanceof MayBeHidden) await confirm(false, false);
+        throw error;
+      });
       await confirm(showsAnything(seen), false);
       return seen;
     },

@@ -5,7 +5,7 @@ import type { WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine, AdapterData, Observation } from '../../../model/observation.ts';
 import type { Lookups } from '../../../model/payload.ts';
-import type { Problem } from '../../../model/problem.ts';
+import { type Problem, Refusal } from '../../../model/problem.ts';
 import type { Call, CallIntent, Expectation, InventoryItem } from '../../../model/records.ts';
 import type { Change, Need } from '../../rules/goals/change.ts';
 import type { Access, Identity, LoginHistory } from './access.ts';
@@ -25,6 +25,9 @@ export class TryLater extends Error {
     super(message);
   }
 }
+
+/** What was asked for does not show, and the account cannot tell whether it is gone. */
+export class MayBeHidden extends Refusal {}
 
 /** A request that changes something may or may not have arrived. */
 export class OutcomeUnknown extends Error {

@@ -2,7 +2,7 @@
 import type { Resolution } from '../../../model/actions.ts';
 import type { Operation } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import { resourcesIn } from '../../../model/observation.ts';
+import { absent, resourcesIn } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { Call, OperationRecord } from '../../../model/records.ts';
 import { listOf } from '../../../model/wording.ts';
@@ -14,7 +14,7 @@ import { unresolvedCalls } from '../../rules/status/status.ts';
 import { taskHasTimedOut } from '../../rules/operations/waits.ts';
 import { claim } from '../endpoints/claims.ts';
 import { lineOfRetries } from './cancel-and-retry.ts';
-import type { Adapter } from '../ports/adapter.ts';
+import { type Adapter, MayBeHidden } from '../ports/adapter.ts';
 import { requireDeployment, requireOperation, showOperation } from '../queries/read.ts';
 import { adapterFor, type Services } from '../services.ts';
 import { settle } from './settle.ts';
@@ -140,9 +140,13 @@ async function checkMade(
     throw invalidInput({ path: 'platformId', message: `Required: the id of the ${kind} "${name}".` });
 
   const supposed = recordMade(record, call, platformId);
-  const found = resourcesIn(await adapterFor(services, supposed).observe({ snapshots: true })).find(
-    (seen) => seen.platformId === platformId,
-  );
+  const seen = await adapterFor(services, supposed)
+    .observe({ snapshots: true })
+    .catch((error: unknown) => {
+      if (error instanceof MayBeHidden) return absent;
+      throw error;
+    });
+  const found = resourcesIn(seen).find((each) => each.platformId === platformId);
   if (found?.kind !== kind) {
     throw invalidInput({
       path: 'platformId',

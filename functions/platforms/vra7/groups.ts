@@ -58,7 +58,8 @@ const Owned = z.object({
   ),
 });
 const seeingRoles = ['CSP_SUBTENANT_MANAGER', 'CSP_SUPPORT', 'Business Group Manager', 'Support User'];
-const withoutDomain = (user: string) => user.toLowerCase().replace(/@.*/, '');
+/** Of `user@domain` or `DOMAIN\user`. */
+const withoutDomain = (user: string) => user.toLowerCase().replaceAll(/^.*\\|@.*/g, '');
 
 /** A plain member is shown only what it owns. A role that came through a directory group shows only by its effect. */
 export async function seesWholeGroup(api: Vra7Api, { id }: Group): Promise<boolean> {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { absent, type AdapterData, type Observation } from '../../../model/observation.ts';
+import type { AdapterData, Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import { absentUnlessHidden } from '../hidden.ts';
@@ -13,9 +13,8 @@ const InProject = z.object({ projectId: z.string() });
 /** Every deployment has one from its admission on. */
 export const storedProjectId = (adapterState: AdapterData) => InProject.parse(adapterState).projectId;
 
-const Project = Named.extend({ sharedResources: z.boolean().optional() });
 const SharedItem = z.object({ id: z.string(), projects: z.array(Named).default([]) });
-type Project = z.infer<typeof Project>;
+type Project = z.infer<typeof Named>;
 
 /** The IaaS service refuses an account that has only the catalog. Its items still name the projects that it is in. */
 export async function listProjects(api: Vra8Api): Promise<Project[]> {
@@ -25,7 +24,7 @@ export async function listProjects(api: Vra8Api): Promise<Project[]> {
 
 async function listMemberships(api: Vra8Api): Promise<Project[]> {
   const page = await api
-    .get('/project-service/api/projects', pageOf(Project), { size: 500 })
+    .get('/project-service/api/projects', pageOf(Named), { size: 500 })
     .catch(unlessRefused);
   if (page?.content.length && page.last !== false) return page.content;
   const items = await api.list('/catalog/api/items', SharedItem, {
@@ -38,7 +37,7 @@ async function listMemberships(api: Vra8Api): Promise<Project[]> {
 
 /** Answers nothing if the account does not see it. */
 export function findProject(api: Vra8Api, id: string): Promise<Project | undefined> {
-  return api.get(path`/iaas/api/projects/${id}`, Project).catch(async (error: unknown) => {
+  return api.get(path`/iaas/api/projects/${id}`, Named).catch(async (error: unknown) => {
     unlessRefused(error);
     return (await listMemberships(api)).find((project) => project.id === id);
   });
@@ -66,10 +65,9 @@ export async function checkProjectIsVisible(
 
 const Deleted = z.object({ deleted: z.boolean().optional() });
 
-/** Where a project does not share its deployments, one that was given to someone else answers 404 too. */
+/** One that was given to someone else, or moved to a project that the account is not in, answers 404 too. */
 export async function confirmGone(api: Vra8Api, id: string, subject: Subject): Promise<Observation> {
-  const { sharedResources } = await checkProjectIsVisible(api, subject);
-  if (sharedResources) return absent;
+  await checkProjectIsVisible(api, subject);
   return absentUnlessHidden(api.name, subject, async () => {
     const record = await api
       .get(path`/deployment/api/deployments/${id}`, Deleted, { deleted: true })
