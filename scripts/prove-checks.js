@@ -13,14 +13,14 @@ const rules = 'functions/rules';
 const guards = {
   'find before resending': {
     promise: 'nothing of ours is forgotten',
-    seed: 28,
+    seed: 31,
     file: `${step}/follow.ts`,
     from: 'const found = await adapter.find(call);',
     to: "const found = 'not-there'; context.apply(withoutCall, call); return;",
   },
   'the holder check': {
     promise: 'one operation at a time',
-    seed: 6,
+    seed: 8,
     file: `${step}/context.ts`,
     from: 'stored?.value.work.queue[0]?.id !== ticket.operationId || run?.execution !== execution',
     to: '!run',
@@ -34,21 +34,21 @@ const guards = {
   },
   'the read-back': {
     promise: 'succeeded means true',
-    seed: 15,
+    seed: 23,
     file: `${step}/effect.ts`,
     from: 'const wait = allowForLag(context);',
     to: "return 'stage-done'; const wait = 0;",
   },
   'detaching what is kept': {
     promise: 'what must stay is not deleted',
-    seed: 1,
+    seed: 2,
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.foreign,',
   },
   'leaving others’ disks alone': {
     promise: 'what is someone else’s stays',
-    seed: 31,
+    seed: 48,
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.keep,',
@@ -69,14 +69,14 @@ const guards = {
   },
   'stopping only the machine that is removed': {
     promise: 'siblings keep their power',
-    seed: 98,
+    seed: 218,
     file: 'functions/platforms/vcd/choose-power.ts',
     from: 'if (!first.inTeardown)',
     to: 'if (false)',
   },
   'confirming absence': {
     promise: 'destroyed means absent',
-    seed: 10,
+    seed: 14,
     file: `${step}/index.ts`,
     from: 'context.apply(conclude,',
     to: "if (operation.action === 'destroy' && error?.code === 'no-effect') { error = undefined; context.record = { ...context.record, observed: { ...context.record.observed, latest: undefined } }; } context.apply(conclude,",
@@ -90,7 +90,7 @@ const guards = {
   },
   'waiting for a slot': {
     promise: 'work stays within concurrency',
-    seed: 274,
+    seed: 397,
     file: 'functions/lifecycle/queue/slots.ts',
     from: 'slots.holders.length < slotCount(services, endpoint)',
     to: 'true',
