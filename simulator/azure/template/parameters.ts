@@ -40,7 +40,9 @@ export function checkedParameters(template: Fields, given: Fields): Fields {
     const fits = fitsType[type.toLowerCase().replace(/^secure/, '')];
     if (!fits) throw invalidTemplate(`The type '${type}' of the template parameter '${name}' is not valid.`);
     // Null is as good as nothing, which is how Bicep lets a module's default apply.
-    const value = at(given, name, 'reference') ? 'from-the-key-vault' : (at(given, name, 'value') ?? undefined);
+    const value = at(given, name, 'reference')
+      ? 'from-the-key-vault'
+      : (at(given, name, 'value') ?? undefined);
     const isUnset = (value ?? at(declaration, 'defaultValue') ?? null) === null;
     if (isUnset && at(declaration, 'nullable') === true) return null;
     if (value !== undefined) checkValue(name, declaration, value, fits);
