@@ -1,7 +1,7 @@
 import type { Disk } from '../../../model/observation.ts';
 import { listOf } from '../../../model/wording.ts';
 import { type LocalChange, ofKind } from '../../rules/goals/change.ts';
-import { attachmentKey } from '../../rules/goals/disks.ts';
+import { keysOfChangesTo } from '../../rules/goals/disks.ts';
 import { handOver, takeIn } from '../../rules/inventory/custody.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { withRun } from '../../rules/revise.ts';
@@ -41,13 +41,13 @@ export async function makeLocalChanges(
   }
 }
 
-/** An overtaken attach can still land, and the disk would then be deleted with its machine. */
+/** An overtaken call can still attach, grow or delete a disk, which is then not what was said to be kept. */
 function handOverAll(context: StepContext, disks: Disk[]): Move {
-  const keys = new Set(disks.map(attachmentKey));
-  const attach = context.record.work.calls.find(
+  const keys = new Set(disks.flatMap(keysOfChangesTo));
+  const running = context.record.work.calls.find(
     (call) => isOpen(call) && call.covers.some((key) => keys.has(key)),
   );
-  if (attach) return context.heldUpBy('busy', `${context.endpoint.name} to finish "${attach.summary}"`);
+  if (running) return context.heldUpBy('busy', `${context.endpoint.name} to finish "${running.summary}"`);
   for (const disk of disks) context.apply(handOver, disk, context.now);
   return 'again';
 }

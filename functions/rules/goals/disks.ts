@@ -7,7 +7,11 @@ import { pickDisks } from './select.ts';
 import { restartNeedsConsent } from './power.ts';
 import { isOwnWork, itemFor, sameName, type GoalContext } from './context.ts';
 
-export const attachmentKey = ({ platformId }: Disk) => `attach ${platformId}`;
+const attachmentKey = ({ platformId }: Disk) => `attach ${platformId}`;
+const growthKey = ({ platformId }: Disk) => `grow ${platformId}`;
+
+/** The keys of the changes that a loose disk can still undergo. */
+export const keysOfChangesTo = (disk: Disk) => [attachmentKey(disk), growthKey(disk), deletionKey(disk)];
 
 export function attaching(machine: Machine, disk: Disk): Change {
   return { kind: 'attach-disk', key: attachmentKey(disk), machine, disk };
@@ -186,7 +190,7 @@ export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalConte
       );
     }
     if (restarts && !allowRestart) throw restartNeedsConsent(machine, `grow "${name}"`);
-    return [{ kind: 'grow-disk', key: `grow ${disk.platformId}`, machine, disk, sizeGb, restarts }];
+    return [{ kind: 'grow-disk', key: growthKey(disk), machine, disk, sizeGb, restarts }];
   });
   return [growing];
 }

@@ -135,3 +135,23 @@ test('a destroy that overtakes a slow attach waits for it, and the disk is still
   const [{ platformId }] = await tenure.keptDisks();
   expect(await tenure.sim.inventory()).toEqual([expect.objectContaining({ id: platformId, sizeGb: 170 })]);
 });
+
+test.each([
+  ['iaas:delete-disk', { action: 'remove-disk', disk: 'data' }, []],
+  ['iaas:resize-disk', { action: 'grow-disk', disk: 'data', sizeGb: 200 }, [200]],
+])(
+  'a destroy that overtakes a slow %s keeps only what is left once that has ended',
+  async (kind, action, sizes) => {
+    const tenure = await startTenure();
+    await tenure.provision(builtFrom([{ name: 'a', disks: [{ name: 'data', sizeGb: 170, keep: true }] }]));
+    await tenure.sim.set({ taskFaults: [{ kind, do: 'slow', ms: 3_600_000 }] });
+    const overtaken = await tenure.ask('lab', action);
+    await tenure.until(async () => (await tenure.sim.tasks()).includes(kind));
+
+    await tenure.succeed('lab', { action: 'destroy' });
+
+    expect((await tenure.operation(overtaken.id)).status).toBe('cancelled');
+    expect((await tenure.keptDisks()).map(({ sizeGb }) => sizeGb)).toEqual(sizes);
+    expect((await tenure.sim.inventory()).map(({ sizeGb }) => sizeGb)).toEqual(sizes);
+  },
+);
