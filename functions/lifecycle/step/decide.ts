@@ -4,7 +4,13 @@ import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { withAttempts, withDisks } from '../../rules/files/made-from.ts';
-import { callsSharedWith, isBlocked } from '../../rules/operations/calls.ts';
+import {
+  callsSharedWith,
+  goesOnPastFailures,
+  hasNoOtherWay,
+  isBlocked,
+  wasStoppedByAPerson,
+} from '../../rules/operations/calls.ts';
 import { type Change, changesIn, isLocal, maySkip, type Phase } from '../../rules/goals/change.ts';
 import { withoutValues } from '../../rules/operations/redaction.ts';
 import { withRun } from '../../rules/revise.ts';
@@ -113,10 +119,18 @@ async function workOn(
   for (const phase of phases.filter(({ length }) => length > 0)) {
     const decision = isLocal(phase)
       ? await makeLocalChanges(context, phase)
-      : callsFor(context, phase, latest, onlyLooking);
+      : callsFor(context, worthTrying(context, phase), latest, onlyLooking);
     if (decision) return decision;
   }
   return 'stage-done';
+}
+
+/** A failure ends a schedule's or an expiry's operation only once the other machines have had their turn. */
+function worthTrying({ operation, ownCalls }: StepContext, changes: Change[]): Change[] {
+  if (!goesOnPastFailures(operation)) return changes;
+  const failed = new Set(ownCalls.filter(hasNoOtherWay).flatMap(({ covers }) => covers));
+  const rest = changes.filter(({ key }) => !failed.has(key));
+  return rest.length > 0 ? rest : changes;
 }
 
 /** Answers nothing if the adapter passes over these changes. */
@@ -152,13 +166,12 @@ function callsFor(
 }
 
 /** A person's no is final. Trying another way would be going round them. */
-function failUnlessFallback({ error, fallback, advice, remedy }: Call): void {
-  const hasFallback = fallback === 'on-refusal' ? error?.code === 'platform-refused' : fallback !== undefined;
-  const byAPerson = error?.code === 'approval-rejected' || error?.code === 'cancelled';
-  if (error && (byAPerson || !hasFallback))
-    throw Refusal.from(
-      advice && !byAPerson ? { ...error, detail: `${error.detail} ${advice}`, remedy } : error,
-    );
+function failUnlessFallback(call: Call): void {
+  const { error, advice, remedy } = call;
+  if (!error) return;
+  if (wasStoppedByAPerson(call)) throw Refusal.from(error);
+  if (hasNoOtherWay(call))
+    throw Refusal.from(advice ? { ...error, detail: `${error.detail} ${advice}`, remedy } : error);
 }
 
 function outcomeUnknown({ endpoint }: StepContext, { summary, operationId }: Call): Refusal {

@@ -3,7 +3,13 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { AdapterData } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
-import { isSameCall, markerPrefix, withCall, withoutCall } from '../../rules/operations/calls.ts';
+import {
+  goesOnPastFailures,
+  isSameCall,
+  markerPrefix,
+  withCall,
+  withoutCall,
+} from '../../rules/operations/calls.ts';
 import { digest } from '../../rules/digest.ts';
 import { recordMade } from '../../rules/inventory/inventory.ts';
 import { withoutValues } from '../../rules/operations/redaction.ts';
@@ -33,10 +39,8 @@ export async function sendCalls(context: StepContext, planned: PlannedCall[]): P
   }));
 
   // If one call of a batch is refused beforehand, none is sent, so that a bad request changes nothing.
-  // A schedule or an expiry has nobody to ask again, so one machine that is stuck does not hold back the rest.
   const refused = prepared.filter(({ ready }) => ready instanceof Refusal);
-  const { scheduledTask, deletes } = context.operation;
-  const sendsNone = refused.length > 0 && (!scheduledTask || deletes);
+  const sendsNone = refused.length > 0 && !goesOnPastFailures(context.operation);
   // A large batch gets a second more for each round. What misses its time is planned again.
   const seconds =
     Math.min(context.endpoint.timeoutSeconds, SECONDS_TO_SEND) + Math.floor(planned.length / AT_A_TIME);

@@ -1,6 +1,6 @@
 import type { Endpoint } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call, OperationHeader } from '../../../model/records.ts';
 import { revised } from '../revise.ts';
 import { addSeconds, isBefore } from '../time.ts';
 
@@ -37,6 +37,22 @@ export function withoutCall(record: DeploymentRecord, call: Call): DeploymentRec
 /** A deletion that failed, and that the teardown goes on without. */
 export function isBlocked({ state, fallback }: Call): boolean {
   return state === 'failed' && fallback === 'next-pass';
+}
+
+export function wasStoppedByAPerson({ error }: Call): boolean {
+  return error?.code === 'approval-rejected' || error?.code === 'cancelled';
+}
+
+/** The platform failed or refused it, and there is nothing to fall back on. */
+export function hasNoOtherWay(call: Call): boolean {
+  const { error, fallback } = call;
+  if (!error || wasStoppedByAPerson(call)) return false;
+  return fallback === 'on-refusal' ? error.code !== 'platform-refused' : fallback === undefined;
+}
+
+/** A schedule or an expiry has nobody to ask again, so one machine that is stuck does not hold back the rest. */
+export function goesOnPastFailures({ scheduledTask, deletes }: OperationHeader): boolean {
+  return scheduledTask !== undefined && !deletes;
 }
 
 /** The calls that other operations made for this one too. It cannot be cancelled once there is one. */
