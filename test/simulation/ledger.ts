@@ -21,7 +21,7 @@ export class Ledger {
   meddlings = [];
   /** The machines and disks that others have put into a deployment, by id: its name, and the machine they are on. */
   strangers = new Map();
-  /** What each plan that was shown would lose, as platform ids, by the id of the operation that it was approved for. */
+  /** What each plan that was shown would lose, by the id of the operation that it was approved for. */
   shownToApprovers = new Map();
   /** The deployments whose protection a person has lifted. */
   unprotected = new Set();

@@ -1,5 +1,9 @@
 import { identityOf } from '../identities.ts';
 
+/** vRA 7 does not tell the ids of a parked machine's disks, so a plan has their names and their places on it. */
+const isAbout = ({ from, target }, { id, name, attachedTo }) =>
+  from === id || (target === name && String(from).startsWith(`${attachedTo}/`));
+
 /** What is done is what was shown: an operation deletes no machine or data disk that its plan left out. */
 export function shown({ ledger, broken }) {
   /** What the deployment held when each operation made its first call, by the operation's id. */
@@ -29,7 +33,7 @@ export function shown({ ledger, broken }) {
       const lost = (held.get(id) ?? []).filter((item) => !inventory.get(item.id));
       held.delete(id);
       for (const losses of [request?.shown, ledger.shownToApprovers.get(id)].filter(Boolean)) {
-        const unshown = lost.find((item) => !losses.includes(item.id));
+        const unshown = lost.find((item) => !losses.some((line) => isAbout(line, item)));
         if (unshown) broken('what is done is what was shown', `${unshown.name} of ${record.name}`);
       }
     },
