@@ -13,6 +13,8 @@ export interface InventoryItem {
   component?: string;
   /** A failed change holds it, and it takes no other. */
   isParked?: boolean;
+  /** The platform answers with a size that the machine does not run on. */
+  showsAnotherSize?: boolean;
   tags?: Record<string, string>;
   policies?: string[];
   /** What a machine's operating system was told at its first start. */

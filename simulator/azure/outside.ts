@@ -55,7 +55,9 @@ function itemFor(cloud: Cloud, resource: Resource): InventoryItem {
     .all('microsoft.compute/snapshots')
     .filter((snapshot) => same(textAt(snapshot.properties, 'creationData', 'sourceResourceId'), bootDisk))
     .map(({ createdAt }) => ({ takenAt: createdAt }));
-  return { kind: 'machine', id, name, component: name, power, cpus, memoryMb, snapshots };
+  const showsAnotherSize = !same(textAt(properties, 'hardwareProfile', 'vmSize'), host.size);
+  const size = { cpus, memoryMb, ...(showsAnotherSize && { showsAnotherSize }) };
+  return { kind: 'machine', id, name, component: name, power, ...size, snapshots };
 }
 
 export function actFromOutside(cloud: Cloud, act: OutsideAct): boolean {

@@ -70,4 +70,4 @@ export class Inventory {
 
 /** Whether a request would mean this machine by that name. */
 export const isCalled = (machine, name) =>
-  machine.component === name || identityOf(machine) === machineNamed(name);
+  [machine.id, machine.component].includes(name) || identityOf(machine) === machineNamed(name);

@@ -11,6 +11,8 @@ const LATE_DISK = 'd390';
 export async function restoreAnOlderTable(stage) {
   const { history, chance, clock, cloud, checks, ledger, note } = stage;
   const name = history.restores;
+  // Shrinking can take its provision away.
+  if (!ledger.specs.has(name)) return;
   const backup = {
     table: cloud.table.backUp(),
     records: new Map(ledger.records),
@@ -25,10 +27,10 @@ export async function restoreAnOlderTable(stage) {
     sizeGb: sizeOfDisk(LATE_DISK),
     keep: ledger.specs.get(name).endpoint !== 'vra7',
   };
-  await askingSteps.ask.play(
-    { name, request: { action: 'add-disk', machines: [history.bystanders[name]], ...disk } },
-    stage,
-  );
+  // By its id, since a machine that others have added can be of the same component.
+  const bystander = history.bystanders[name];
+  const machines = [ledger.inventory().machine(name, bystander)?.id ?? bystander];
+  await askingSteps.ask.play({ name, request: { action: 'add-disk', machines, ...disk } }, stage);
   await comeToRest(stage);
 
   note('The backup is restored.');

@@ -4,13 +4,13 @@ export function records({ ledger, broken }) {
 
   function checkRecord({ name: deployment, observed, keptDisk }, inventory) {
     const shown = new Set();
-    // vRA 7 does not tell the ids of a parked machine's disks, so one that was imported so has only their names.
-    const onParked = (machineId, name) =>
-      ledger.importedFrom.has(deployment) &&
+    // vRA 7 does not tell the ids of a parked machine's disks, so the record may have only their names and places.
+    const onParked = (machineId, { name, platformId }) =>
+      platformId.startsWith(`${machineId}/`) &&
       inventory.get(machineId)?.isParked &&
       inventory.items.find((item) => item.attachedTo === machineId && item.name === name);
     const compare = ({ name, platformId }, recorded) => {
-      const real = inventory.get(platformId) ?? onParked(recorded.attachedTo, name);
+      const real = inventory.get(platformId) ?? onParked(recorded.attachedTo, { name, platformId });
       shown.add(real);
       if (!real || Object.entries(recorded).some(([field, value]) => real[field] !== value))
         mismatch(`${name} is ${JSON.stringify(real)}`);
@@ -18,7 +18,9 @@ export function records({ ledger, broken }) {
     if (keptDisk) return compare(keptDisk, { sizeGb: keptDisk.sizeGb, attachedTo: undefined });
     for (const machine of observed.latest?.machines ?? []) {
       const { power, cpus, platformId, disks } = machine;
-      compare(machine, cpus ? { power, cpus } : { power });
+      // An import cannot know of a resize that failed before it, and Azure goes on showing that size.
+      const isMisled = ledger.importedFrom.has(deployment) && inventory.get(platformId)?.showsAnotherSize;
+      compare(machine, cpus && !isMisled ? { power, cpus } : { power });
       for (const disk of disks) compare(disk, { sizeGb: disk.sizeGb, attachedTo: platformId });
     }
     // On Azure, the import of a machine takes only that one.
