@@ -91,6 +91,27 @@ test('an approved apply may remove what its approver was shown', async () => {
   expect([(await tenure.finish(approved)).status, await powerOf(tenure)]).toEqual(['succeeded', 'on']);
 });
 
+test.each([
+  [true, 'succeeded', 2],
+  [false, 'plan-changed', 1],
+])(
+  'a machine is deleted outside while an apply with allowDataLoss %s waits for its approver: %s',
+  async (allowDataLoss, outcome, machines) => {
+    const { tenure, approve, planFor } = await guarded(['resize'], vApp(['a', 'b']));
+    const file = vApp([{ name: 'a', cpus: 4 }, 'b']);
+    const { body: apply } = await tenure.api.put(
+      `/v1/deployments/lab?allowDataLoss=${allowDataLoss}&allowRestart=true`,
+      file,
+    );
+    await tenure.sim.outside((await tenure.deployment('lab')).machines[1].platformId, 'delete');
+
+    const answer = await approve(apply, { planId: (await planFor(apply)).planId });
+
+    expect(answer.code ?? (await tenure.finish(answer)).status).toBe(outcome);
+    expect(await tenure.sim.inventory('machine')).toHaveLength(machines);
+  },
+);
+
 test('the approver of a provision sees its inputs, except those that are secure', async () => {
   const { tenure, people } = await startCompany({ web: { approvals: ['provision'] } });
   const farm = await tenure.submit('/deployments', { ...webFarm(4), team: 'web' });

@@ -1,7 +1,7 @@
 // An approver's yes or no.
 import type { Operation, Plan } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import { problem, Refusal } from '../../../model/problem.ts';
+import { NeedsConsent, problem, Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { dueAt, revised } from '../../rules/revise.ts';
@@ -20,7 +20,9 @@ import { foresee } from './preview.ts';
 import { requireOperation, showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
+import { checkConsent } from './consent.ts';
 import { planAgain } from './shown.ts';
+import { adoptPlan, type ValidatedRequest } from './validate.ts';
 
 export interface Ruling {
   operationId: string;
@@ -96,14 +98,34 @@ async function bindToPlan(
 
   const { payload, convergent } = validated;
   const isBoundByRequester = 'planId' in payload.request && payload.request.planId !== undefined;
-  if (convergent && !isBoundByRequester) payload.lookups.permits = convergent.checked.permits;
-  const encrypted =
-    convergent && !isBoundByRequester ? await encryptPayload(services, payload) : operation.payload;
+  let encrypted = operation.payload;
+  if (convergent && !isBoundByRequester) {
+    checkRequesterConsented(services, validated, operation);
+    await adoptPlan(services, validated, convergent, operation);
+    encrypted = await encryptPayload(services, payload);
+  }
   await services.store.operations.update(id, (latest) => ({
     ...latest,
     payload: encrypted,
     ...(latest.deletes && { approvedLosses: lossesIn(deploymentId, plan.changes) }),
   }));
+}
+
+/** An approver's yes does not stand in for a consent that the request lacks. */
+function checkRequesterConsented(
+  services: Services,
+  validated: ValidatedRequest,
+  { actor }: OperationRecord,
+): void {
+  try {
+    checkConsent(services, validated);
+  } catch (error) {
+    if (!(error instanceof NeedsConsent)) throw error;
+    throw new Refusal(
+      'plan-changed',
+      `Things have changed since the request, and ${actor} did not consent to what it would now do. Reject it, so that it can be asked for anew.`,
+    );
+  }
 }
 
 async function hasChangedSince(

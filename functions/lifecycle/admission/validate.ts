@@ -126,8 +126,7 @@ export async function validateRequest(
     if (retryOf && !isDryRun && !operationRequest.planId)
       await checkRetryReplacesNoMore(services, validated, retryOf);
     validated.changes = changesIn(validated.convergent.goal);
-    await takeIn(services, validated, validated.convergent.checked, trigger);
-    if (retryOf) await carryOnFrom(services, validated, retryOf);
+    await adoptPlan(services, validated, validated.convergent, operationRequest);
     return validated;
   }
 
@@ -139,6 +138,17 @@ export async function validateRequest(
     ?.changes;
   await checkNoKeptDiskWaits(services, record, preview?.isCertain ? preview.changes : []);
   return validated;
+}
+
+/** Puts in the payload all that carrying out an apply's or a repair's plan takes. */
+export async function adoptPlan(
+  services: Services,
+  validated: ValidatedRequest,
+  { checked }: Convergent,
+  { trigger, retryOf }: Pick<OperationRequest, 'trigger' | 'retryOf'>,
+): Promise<void> {
+  await takeIn(services, validated, checked, trigger);
+  if (retryOf) await carryOnFrom(services, validated, retryOf);
 }
 
 /** Keeps what the adapter found with the payload. */
