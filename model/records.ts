@@ -216,6 +216,8 @@ export const Run = z.object({
   obstacle: Obstacle.extend({ since: Time }).optional(),
   /** How often each call has been sent without effect or answer, by its key. */
   lostCalls: z.record(z.string(), z.int()).optional(),
+  /** The keys of the changes that those calls were for. */
+  lostChanges: z.array(z.string()).optional(),
   pace: Pace.optional(),
   /** A teardown has deleted the deployment itself, and has gone on to a duplicate. */
   isOnDuplicate: z.boolean().optional(),

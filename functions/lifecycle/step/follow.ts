@@ -93,9 +93,12 @@ async function search(context: StepContext, adapter: Adapter, call: Call): Promi
   }
 
   if (adapter.findAll && standsAlone(call)) context.apply(rememberLost, call);
-  const { lostCalls } = context.run;
+  const { lostCalls, lostChanges = [] } = context.run;
   const times = (lostCalls?.[call.key] ?? 0) + 1;
-  context.apply(withRun, { lostCalls: { ...lostCalls, [call.key]: times } });
+  context.apply(withRun, {
+    lostCalls: { ...lostCalls, [call.key]: times },
+    lostChanges: [...new Set([...lostChanges, ...call.covers])],
+  });
   // Off the list, it is planned again if it is still needed.
   if (times < MOST_TIMES_SENT) {
     context.apply(withoutCall, call);

@@ -70,7 +70,8 @@ function ownCause(record: DeploymentRecord, machine: Machine): Cause | undefined
 
   const call = work.calls.findLast((each) => mayShowNow(each) && each.covers.some(accountsForIt));
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  if (holder && (call ? call.operationId === holder.id : work.run?.lostCalls)) return causeOf(record, holder);
+  const isHolders = call ? call.operationId === holder?.id : work.run?.lostChanges?.some(accountsForIt);
+  if (holder && isHolders) return causeOf(record, holder);
   return call && automation.lastPowerCause;
 }
 

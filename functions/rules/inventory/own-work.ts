@@ -23,7 +23,7 @@ export function mayShowNext({ observed }: DeploymentRecord, call: Call): boolean
  */
 export function recentChanges(record: DeploymentRecord, allOf?: string): string[] {
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  const forgotten = Object.keys(record.work.run?.lostCalls ?? {});
+  const forgotten = record.work.run?.lostChanges ?? [];
   const covered = record.work.calls
     .filter((call) => call.operationId === allOf || mayShowNext(record, call))
     .flatMap(({ covers }) => covers);
