@@ -70,9 +70,12 @@ function ownCause(record: DeploymentRecord, machine: Machine): Cause | undefined
 
   const call = work.calls.findLast((each) => mayShowNow(each) && each.covers.some(accountsForIt));
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  const isHolders = call ? call.operationId === holder?.id : work.run?.lostChanges?.some(accountsForIt);
-  if (holder && isHolders) return causeOf(record, holder);
-  return call && automation.lastPowerCause;
+  if (!call)
+    return holder && work.run?.lostChanges?.some(accountsForIt) ? causeOf(record, holder) : undefined;
+
+  const { operationId } = call.batchedOperations?.find(({ covers }) => covers.some(accountsForIt)) ?? call;
+  const operation = work.queue.find(({ id }) => id === operationId);
+  return operation ? causeOf(record, operation) : automation.lastPowerCause;
 }
 
 /** `before` is the last observation that had the machine. */

@@ -155,19 +155,3 @@ test.each([
     expect((await tenure.sim.inventory()).map(({ sizeGb }) => sizeGb)).toEqual(sizes);
   },
 );
-
-test('a call that was lost does not take the blame for another machine that someone stops', async () => {
-  const tenure = await startTenure();
-  const { machines } = await tenure.provision(builtFrom(['a', 'b']));
-  await tenure.sim.set({ faults: [{ method: 'POST', path: '/operations/shutdown', do: 'lose-request' }] });
-  const stopping = await tenure.ask('lab', { action: 'power-off', machines: ['a'] });
-  await tenure.idle();
-
-  await tenure.sim.outside(machines[1].platformId, 'power-off');
-  await tenure.finish(stopping);
-
-  const causes = (await tenure.deployment('lab')).machines.map(
-    ({ lastPowerChange }) => lastPowerChange.cause,
-  );
-  expect(causes).toEqual(['api', 'outside']);
-});

@@ -1,0 +1,34 @@
+// The cause that is recorded for a power change is the true one.
+import { builtFrom, startTenure, vApp, vcdMachine } from '../../support/tenure.ts';
+
+test('a call that was lost does not take the blame for another machine that someone stops', async () => {
+  const tenure = await startTenure();
+  const { machines } = await tenure.provision(builtFrom(['a', 'b']));
+  await tenure.sim.set({ faults: [{ method: 'POST', path: '/operations/shutdown', do: 'lose-request' }] });
+  const stopping = await tenure.ask('lab', { action: 'power-off', machines: ['a'] });
+  await tenure.idle();
+
+  await tenure.sim.outside(machines[1].platformId, 'power-off');
+  await tenure.finish(stopping);
+
+  const causes = (await tenure.deployment('lab')).machines.map(
+    ({ lastPowerChange }) => lastPowerChange.cause,
+  );
+  expect(causes).toEqual(['api', 'outside']);
+});
+
+test('a machine that was made in one call with another request’s has its own request as its cause', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(vApp(['a']));
+  await tenure.ask('lab', { action: 'power-off' });
+  const add = (name) =>
+    tenure.ask('lab', { action: 'add-machines', machines: [vcdMachine(name, { power: 'off' })] });
+  const additions = [await add('b'), await add('c')];
+
+  await tenure.finish(additions[1]);
+
+  const [, ...added] = (await tenure.deployment('lab')).machines;
+  expect(added.map(({ lastPowerChange }) => lastPowerChange.operationId)).toEqual(
+    additions.map(({ id }) => id),
+  );
+});
