@@ -16,6 +16,8 @@ export class Ledger {
   retries = new Set();
   /** Disks whose deletion has been asked for, by name. */
   doomedDisks = new Set();
+  /** Those of them that were kept by then, by platform id. Each is deleted by an operation of its own. */
+  doomedKeptDisks = new Set();
   /** The deployments whose provision has succeeded, with when. */
   built = new Map();
   meddlings = [];

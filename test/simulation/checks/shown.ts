@@ -30,7 +30,9 @@ export function shown({ ledger, broken }) {
     },
 
     onOutcome({ id, record, request, inventory }) {
-      const lost = (held.get(id) ?? []).filter((item) => !inventory.get(item.id));
+      const lost = (held.get(id) ?? []).filter(
+        (item) => !inventory.get(item.id) && !ledger.doomedKeptDisks.has(item.id),
+      );
       held.delete(id);
       for (const losses of [request?.shown, ledger.shownToApprovers.get(id)].filter(Boolean)) {
         const unshown = lost.find((item) => !losses.some((line) => isAbout(line, item)));

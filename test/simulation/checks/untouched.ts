@@ -44,7 +44,10 @@ export function untouched({ history, ledger, world, broken }) {
   /** The record adds what an operation made before it failed. */
   function guardWhatIsRecorded(record, inventory) {
     for (const { platformId, name, kind, keep, handedOver, broken: isBroken } of record.observed.inventory) {
-      const item = !isBroken && inventory.get(platformId);
+      const isBeingMade = record.work.calls.some(
+        ({ madeId, state }) => madeId === platformId && state === 'running',
+      );
+      const item = !isBroken && !isBeingMade && inventory.get(platformId);
       if (!item) continue;
       if (record.desired.protected && record.whole && kind !== 'other' && !handedOver)
         guardProtected(item, record.name);

@@ -67,6 +67,7 @@ async function deleteKeptDisk(_, { chance, cloud, ledger, note }) {
   const disk = chance.pick((await cloud.request('GET', '/disks'))?.body.items ?? []);
   if (!disk) return;
   ledger.doomedDisks.add(disk.name);
+  ledger.doomedKeptDisks.add(disk.platformId);
   note(`Asked to delete the kept disk ${disk.name}.`);
   await cloud.request('DELETE', `/disks/${disk.id}`);
 }

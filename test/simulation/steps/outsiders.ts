@@ -17,7 +17,7 @@ const meddling = (event, fieldsFor = () => ({})) => ({
     if (!machine || isRisky) return;
 
     const before = checks.lookAtPlatform();
-    const act = { id: machine.id, do: event, ...fieldsFor(machine, clock.time) };
+    const act = { id: machine.id, do: event, ...fieldsFor(machine, ledger.meddlings.length) };
     if (!platforms.some((platform) => platform.outside(act))) return;
     note(`${name}: someone else acts on ${machine.component ?? machine.name}: ${event}`);
     ledger.meddlings.push({ name, machineId: machine.id, event, at: clock.now() });
@@ -31,14 +31,14 @@ const meddling = (event, fieldsFor = () => ({})) => ({
   },
 });
 
-const theirDisk = (_, time) => ({ name: `theirs-${time}`, sizeGb: 1 });
+const theirDisk = (_, number) => ({ name: `theirs-${number}`, sizeGb: 1 });
 
 export const outsiderSteps = {
   'they-power-off': meddling('power-off'),
   'they-delete': meddling('delete'),
   'they-attach-disk': meddling('attach-disk', theirDisk),
   'they-add-disk': meddling('add-disk', theirDisk),
-  'they-add-machine': meddling('add-machine', (_, time) => ({ name: `theirs-${time}` })),
+  'they-add-machine': meddling('add-machine', (_, number) => ({ name: `theirs-${number}` })),
   'they-rename': meddling('rename', ({ name }) => ({ name: `${name}${RENAMED}` })),
   'they-keep-busy': meddling('busy', () => ({ ms: 45_000 })),
   lapse: {
