@@ -81,8 +81,11 @@ export class Vra8Api {
   async isFound(path: string, query: Query): Promise<boolean> {
     const request: HttpRequest = { method: 'GET', path, query };
     const response = await this.send(request);
-    if (response.status !== 200 && response.status !== 404) throw this.refusal(request, response);
-    return response.status === 200;
+    if (response.status === 404) return false;
+    if (response.status !== 200) throw this.refusal(request, response);
+    // A maintenance page has status 200 too.
+    if (response.body) this.http.json(request, response, z.json());
+    return true;
   }
 
   /** Every page. vRA caps a page's size without saying so, and pages shift when the list changes. */

@@ -71,3 +71,11 @@ test('a slow attach ends with its machine, and leaves the disk loose', async () 
   await tenure.skip(20);
   expect((await tenure.sim.inventory('disk')).filter(({ attachedTo }) => attachedTo)).toEqual([]);
 });
+
+test('a maintenance page is not taken for a deployment that has the name', async () => {
+  const tenure = await startTenure();
+  const provision = await tenure.submit('/deployments', webFarm(1));
+  await tenure.sim.set({ faults: [{ method: 'GET', path: '/deployments/names', do: 'garbage' }] });
+
+  expect(await tenure.finish(provision)).toMatchObject({ status: 'succeeded' });
+});
