@@ -71,7 +71,15 @@ export function timekeeping({ clock, ledger, world, broken }) {
     const extensionsAsked = [...ledger.asked.values()].filter(
       (request) => request.deployment === name && request.until,
     );
-    const latestEnd = Math.max(promisedUntil(name), ...extensionsAsked.map(({ until }) => Date.parse(until)));
+    // The retry of a provision that made nothing starts the lease afresh.
+    const freshEnds = [...ledger.requests.values()]
+      .filter((request) => request.deployment === name && request.spec?.lease)
+      .map(({ acceptedAt }) => Date.parse(acceptedAt) + minutes(spec.lease.term));
+    const latestEnd = Math.max(
+      promisedUntil(name),
+      ...freshEnds,
+      ...extensionsAsked.map(({ until }) => Date.parse(until)),
+    );
     if (gone || !whole || ledger.hasPlatformExpired(name)) return;
 
     if (latestEnd < clock.time - 10 * MINUTE && powers.includes('on'))
