@@ -2,7 +2,7 @@ import type { RequestTo } from '../../model/actions.ts';
 import type { Machine } from '../../model/observation.ts';
 import { wantPower } from '../rules/drift/asked.ts';
 import { awaitsSetUp, neverSetUp } from '../rules/goals/building.ts';
-import { canBeFreed, powerChanges, restartChanges } from '../rules/goals/power.ts';
+import { canBeFreed, powerChanges, restartingMachines } from '../rules/goals/power.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
 import { namedOrAll } from '../rules/goals/targets.ts';
 import { type ActionDefinition, nothing, type Success, unchanged } from './definition.ts';
@@ -61,9 +61,8 @@ const restarting = {
   ...onPower,
   changes: [],
   isAvailable: someAreOn,
-  goal: (request: RequestTo<'reboot' | 'reset'>, context: GoalContext) => [
-    restartChanges(namedOrAll(request, context), request.action, context),
-  ],
+  goal: (request: RequestTo<'reboot' | 'reset'>, context: GoalContext) =>
+    restartingMachines(namedOrAll(request, context), request.action, context),
   afterSuccess: unchanged,
 };
 

@@ -1,6 +1,6 @@
 import type { Machine } from '../../../model/observation.ts';
 import { NeedsConsent, Refusal } from '../../../model/problem.ts';
-import type { Change, NeedOf } from './change.ts';
+import type { Change, NeedOf, Phase } from './change.ts';
 import type { GoalContext } from './context.ts';
 
 /** It is off, and a power-off would still free what it holds. */
@@ -24,11 +24,11 @@ export function powerChanges(
 }
 
 /** A restart leaves nothing to read back, so the finished task is its proof. */
-export function restartChanges(
+export function restartingMachines(
   machines: Machine[],
   how: 'reboot' | 'reset',
   { carriedOut }: GoalContext,
-): Change[] {
+): Phase[] {
   const changes = machines
     .map((machine): NeedOf<'restart'> => ({
       kind: 'restart',
@@ -38,7 +38,9 @@ export function restartChanges(
     }))
     .filter(({ key }) => !carriedOut.has(key));
   for (const { machine } of changes) requireRunning(machine, how);
-  return changes;
+  // A read that lags can show one still off, and its start would later be taken for someone else's.
+  const looksOff = machines.some(({ power }) => power === 'off');
+  return [changes, looksOff ? [{ kind: 'await-sign', key: 'sign', isRequired: false }] : []];
 }
 
 function requireRunning({ name, power }: Machine, action: string): void {

@@ -32,3 +32,26 @@ test('a machine that was made in one call with another request’s has its own r
     additions.map(({ id }) => id),
   );
 });
+
+test('a machine that someone stops as it reboots is not said to have been started by them', async () => {
+  const tenure = await startTenure({ endpoint: { settleSeconds: 60 } });
+  const { machines } = await tenure.provision({
+    name: 'lab',
+    endpoint: 'vra7',
+    catalog: { item: 'Three Tier' },
+  });
+  await tenure.sim.set({
+    vra7: { readLagMs: 40_000 },
+    taskFaults: [{ kind: 'Reboot', do: 'slow', ms: 120_000 }],
+  });
+  const reboot = await tenure.ask('lab', { action: 'reboot', machines: [machines[0].name] });
+  await tenure.skip(1);
+  await tenure.sim.outside(machines[0].platformId, 'power-off');
+  await tenure.finish(reboot);
+
+  await tenure.skip(10);
+  await tenure.succeed('lab', { action: 'refresh' });
+
+  const [machine] = (await tenure.deployment('lab')).machines;
+  expect(machine).toMatchObject({ power: 'on', lastPowerChange: { cause: 'api' } });
+});
