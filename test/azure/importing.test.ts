@@ -97,6 +97,20 @@ test('an imported machine follows a schedule, and is ended by a lease', async ()
   expect(await namesOn(tenure)).toEqual(['data', 'spare']);
 });
 
+test('a file with a template is refused for a machine that none made, and its own export changes nothing', async () => {
+  const tenure = await startWithPlainMachine();
+  await discover(tenure, '--import', 'web', '--own-all', '--yes');
+  await tenure.api.patch('/v1/deployments/web', { management: 'full' });
+  const plan = async (file) => (await tenure.api.put('/v1/deployments/web?dryRun=true', file)).body;
+  const exported = (await tenure.api.get('/v1/deployments/web/spec')).body;
+
+  expect(await plan({ ...deploying(server('other')), name: 'web' })).toMatchObject({
+    code: 'unsupported',
+    errors: [{ path: 'template' }],
+  });
+  expect((await plan(exported)).changes).toEqual([]);
+});
+
 test('a machine that is deleted outside is missing once its NIC has gone too', async () => {
   const tenure = await startWithPlainMachine();
   await discover(tenure, '--import', 'web', '--yes');

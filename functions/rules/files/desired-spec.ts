@@ -70,7 +70,8 @@ export function checkNothingIsReplaced(
     params: { deployment: name, team: spec.team ?? '' },
   });
   const kind = (['catalog', 'blueprint', 'template'] as const).find((source) => spec[source]);
-  if (kind && (listsMachines || (desiredSpec.spec && !desiredSpec.spec[kind]))) check(kind, null, true, anew);
+  const hasNoSource = listsMachines || observed.inventory.some(({ standsAlone }) => standsAlone);
+  if (kind && (hasNoSource || (desiredSpec.spec && !desiredSpec.spec[kind]))) check(kind, null, true, anew);
   if (desiredSpec.spec && sourceOf(desiredSpec.spec)) {
     const { catalog, blueprint, template } = desiredSpec.spec;
     check('catalog.item', catalog?.item, spec.catalog?.item, anew);
