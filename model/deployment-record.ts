@@ -112,6 +112,8 @@ const Work = z.object({
   interrupted: z.object({ rootOperationId: z.string(), first: Observation }).optional(),
   /** The root of the latest operation that a person asked for, and that was not routine. */
   lastAsked: z.string().optional(),
+  /** Digests of the latest patches that came with an Idempotency-Key, the latest last. */
+  patches: z.array(z.object({ key: z.string(), body: z.string() })).optional(),
   /** The last failure of each action that nobody has dealt with, the latest last. */
   failures: z
     .array(

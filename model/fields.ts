@@ -23,6 +23,9 @@ export const Moment = z
   })
   .transform((time) => new Date(time).toISOString());
 
+/** Tells the OpenAPI document of a form that a preprocessor reads, which zod cannot see for itself. */
+export const alsoWrittenAs = (form: z.core.JSONSchema.JSONSchema) => ({ alsoWrittenAs: form });
+
 export function wholeNumber(least: number, most: number) {
   return z.preprocess(
     (value) => (typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
@@ -39,22 +42,26 @@ export function readSwitch(value: unknown): unknown {
 
 export const Flag = z.preprocess(readSwitch, z.boolean());
 
-export const OnOrOff = z.preprocess(
-  (value) => {
-    const on = readSwitch(value);
-    if (typeof on !== 'boolean') return value;
-    return on ? 'on' : 'off';
-  },
-  z.enum(['on', 'off']),
-);
+export const OnOrOff = z
+  .preprocess(
+    (value) => {
+      const on = readSwitch(value);
+      if (typeof on !== 'boolean') return value;
+      return on ? 'on' : 'off';
+    },
+    z.enum(['on', 'off']),
+  )
+  .meta(alsoWrittenAs({ type: 'boolean' }));
 
 /** YAML reads `2` as a number. It also reads `1.10` as 1.1, so a fraction has to be in quotes. */
-export const Label = z.preprocess(
-  (value) => (Number.isSafeInteger(value) || typeof value === 'boolean' ? String(value) : value),
-  z
-    .string({ error: (issue) => (typeof issue.input === 'number' ? 'Put it in quotes.' : undefined) })
-    .max(256),
-);
+export const Label = z
+  .preprocess(
+    (value) => (Number.isSafeInteger(value) || typeof value === 'boolean' ? String(value) : value),
+    z
+      .string({ error: (issue) => (typeof issue.input === 'number' ? 'Put it in quotes.' : undefined) })
+      .max(256),
+  )
+  .meta(alsoWrittenAs({ type: ['integer', 'boolean'] }));
 
 export const Tags = z
   .record(z.string().regex(/^[^=]{1,128}$/, 'A tag’s key is 1 to 128 characters, without "=".'), Label)

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Duration, secondsIn, Term } from './duration.ts';
-import { wholeNumber } from './fields.ts';
+import { alsoWrittenAs, wholeNumber } from './fields.ts';
 
 const Warnings = z.array(Term).max(10);
 
@@ -45,7 +45,9 @@ const LeaseSpec = z.preprocess(
 export type LeaseSpec = z.infer<typeof LeaseSpec>;
 
 /** `never` and null both mean no lease, which only an administrator may ask for. */
-export const LeaseGrant = z.preprocess((value) => (isNever(value) ? null : value), LeaseSpec.nullable());
+export const LeaseGrant = z
+  .preprocess((value) => (isNever(value) ? null : value), LeaseSpec.nullable())
+  .meta(alsoWrittenAs({ type: 'string', description: 'A term such as 14d, or never.' }));
 
 function isNever(value: unknown): boolean {
   return typeof value === 'string' && /^\s*never\s*$/i.test(value);

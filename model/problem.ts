@@ -7,6 +7,7 @@ export const problemStatuses = {
   unauthenticated: 401,
   forbidden: 403,
   'not-found': 404,
+  'method-not-allowed': 405,
   'name-taken': 409,
   'already-managed': 409,
   protected: 409,

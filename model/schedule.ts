@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { includesDay, readDays, tidyDays } from './days.ts';
-import { Flag, Name } from './fields.ts';
+import { alsoWrittenAs, Flag, Name } from './fields.ts';
 import { closeNames } from './wording.ts';
 
 export const MINUTES_PER_DAY = 1440;
@@ -36,27 +36,32 @@ const TimeZone = z
     if (message) context.addIssue({ code: 'custom', message });
   });
 
-const Days = z.preprocess(
-  (value) => (Array.isArray(value) ? value.join(',') : value),
-  z.string().max(200, { abort: true }).overwrite(tidyDays).refine(readDays, {
-    error: 'Must be days such as mon-fri, sat,sun, daily, thu#1 or fri#last.',
-    abort: true,
-  }),
-);
+const Days = z
+  .preprocess(
+    (value) => (Array.isArray(value) ? value.join(',') : value),
+    z.string().max(200, { abort: true }).overwrite(tidyDays).refine(readDays, {
+      error: 'Must be days such as mon-fri, sat,sun, daily, thu#1 or fri#last.',
+      abort: true,
+    }),
+  )
+  .meta(alsoWrittenAs({ type: 'array', items: { type: 'string' } }));
 
 const timeOfDay = (pattern: RegExp) =>
-  z.preprocess(
-    (value) =>
-      typeof value === 'string'
-        ? value
-            .trim()
-            .replace(/^(\d\d?:\d\d):00$/, '$1')
-            .padStart(5, '0')
-        : String(value),
-    z
-      .string()
-      .regex(pattern, { error: 'Must be a time on the 24-hour clock, such as 07:00 or 19:30.', abort: true }),
-  );
+  z
+    .preprocess(
+      (value) =>
+        typeof value === 'string'
+          ? value
+              .trim()
+              .replace(/^(\d\d?:\d\d):00$/, '$1')
+              .padStart(5, '0')
+          : String(value),
+      z.string().regex(pattern, {
+        error: 'Must be a time on the 24-hour clock, such as 07:00 or 19:30.',
+        abort: true,
+      }),
+    )
+    .meta(alsoWrittenAs({ type: 'string', pattern: String.raw`^\d\d?:\d\d(:00)?$` }));
 
 const Rule = z
   .strictObject({

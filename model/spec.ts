@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Management } from './drift.ts';
 import {
+  alsoWrittenAs,
   DiskSizeGb,
   Flag,
   Inputs,
@@ -45,15 +46,17 @@ const DiskSpec = z
   });
 export type DiskSpec = z.infer<typeof DiskSpec>;
 
-const NetworkSpec = z.preprocess(
-  (value) => (typeof value === 'string' ? { name: value } : value),
-  z.strictObject({
-    name: Text,
-    address: z.ipv4('Must be an address such as 10.0.0.5.').optional(),
-    /** Where the address comes from, if none is given. */
-    addressing: z.enum(['pool', 'dhcp']).optional(),
-  }),
-);
+const NetworkSpec = z
+  .preprocess(
+    (value) => (typeof value === 'string' ? { name: value } : value),
+    z.strictObject({
+      name: Text,
+      address: z.ipv4('Must be an address such as 10.0.0.5.').optional(),
+      /** Where the address comes from, if none is given. */
+      addressing: z.enum(['pool', 'dhcp']).optional(),
+    }),
+  )
+  .meta(alsoWrittenAs({ type: 'string', description: 'The network’s name.' }));
 export type NetworkSpec = z.infer<typeof NetworkSpec>;
 
 export const sizeFields = {

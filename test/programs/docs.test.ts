@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { parse } from 'yaml';
 import { readSpec } from '../../files/spec.ts';
 import { routes } from '../../functions/handlers/api/routes.ts';
 import { ActionName } from '../../model/actions.ts';
@@ -9,25 +7,8 @@ import { Remedy } from '../../model/remedy.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
 import { tenureCommand } from '../support/cli.ts';
+import { blocksOf, documents, read } from '../support/docs.ts';
 import { startTenure } from '../support/tenure.ts';
-
-const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
-const read = (page) => readFileSync(page, 'utf8');
-
-/** Each fenced block of a language, with where it is. */
-const blocksOf = (language) =>
-  pages.flatMap((page) =>
-    [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm'))].map(
-      ([, text], index) => [`${page} ${index + 1}`, text],
-    ),
-  );
-
-const documents = [
-  ...blocksOf('yaml'),
-  ...readdirSync('examples')
-    .filter((name) => name.endsWith('.yaml'))
-    .map((name) => [`examples/${name}`, read(`examples/${name}`)]),
-].map(([where, text]) => [where, parse(text)]);
 
 test.each(blocksOf('console'))('the commands in %s run', async (_, text) => {
   const tenure = await startTenure({ settings: { taskMs: 500 } });

@@ -13,6 +13,7 @@ const list = route({
   path: '/pause',
   id: 'listPauses',
   summary: 'List the pauses in force',
+  description: 'Those that affect the caller’s teams.',
   gives: ['Pause'],
   answer: showPauses,
 });
@@ -22,6 +23,7 @@ const pauseAutomation = route({
   path: '/pause',
   id: 'pause',
   summary: 'Pause leases and schedules',
+  description: 'For administrators. It answers with the pauses that are then in force.',
   body: 'PauseRequest',
   gives: ['Pause'],
   async answer(request, read) {
@@ -37,8 +39,10 @@ const resumeAutomation = route({
   path: '/resume',
   id: 'resume',
   summary: 'End a pause',
+  description: 'For administrators. It answers with the pauses that are still in force.',
   body: 'PauseScope',
   gives: ['Pause'],
+  refuses: ['wrong-state'],
   async answer(request, read) {
     request.requireAdmin('resume');
     read.query();
@@ -52,6 +56,7 @@ const channels = route({
   path: '/channels',
   id: 'listChannels',
   summary: 'List where notices go',
+  description: 'For administrators. A webhook comes with its signing secret.',
   gives: ['Channel'],
   async answer(request) {
     request.requireAdmin('see the channels');

@@ -11,7 +11,7 @@ import { withRenameFollowed } from '../../lifecycle/endpoints/rename.ts';
 import { listDeployments, listEvents } from '../../lifecycle/queries/list.ts';
 import { requireDeployment, viewOf } from '../../lifecycle/queries/read.ts';
 import { type ApiRequest, changeQuery, deletionQuery, pagingQuery } from './request.ts';
-import { ok, type Reply, route } from './route.ts';
+import { ok, platformFailures, type Reply, route } from './route.ts';
 import { onBehalfOf, submit } from './submit.ts';
 
 const TagFilter = z
@@ -31,6 +31,8 @@ const list = route({
   path: '/deployments',
   id: 'listDeployments',
   summary: 'List deployments',
+  description:
+    'Of the teams that the caller may see. Destroyed and released ones are listed only by status. A filtered page can be short and still have a cursor.',
   query: {
     ...pagingQuery,
     team: z.string().optional(),
@@ -50,9 +52,12 @@ const provision = route({
   path: '/deployments',
   id: 'provision',
   summary: 'Provision a deployment',
+  description:
+    'Makes a deployment from a spec that says what to build. The operation succeeds once its machines have been read back from the platform.',
   query: fileQuery,
   body: 'DeploymentSpec',
   gives: 'accepted',
+  refuses: ['name-taken'],
   answer(request, read) {
     // Stricter than a file to apply: it has to say what to build.
     const spec = request.body(DeploymentSpec);
@@ -66,6 +71,7 @@ const show = route({
   path: '/deployments/{name}',
   id: 'getDeployment',
   summary: 'Show a deployment',
+  description: 'As it was last observed. Its version is also the ETag.',
   gives: 'Deployment',
   async answer(request) {
     const { services } = request;
@@ -80,6 +86,8 @@ const apply = route({
   path: '/deployments/{name}',
   id: 'apply',
   summary: 'Apply a spec, creating the deployment if need be',
+  description:
+    'Brings the deployment to what the spec says, and leaves what the spec does not mention. With nothing to do, it answers 200 and no changes.',
   query: {
     ...fileQuery,
     recreate: consent,
@@ -89,6 +97,7 @@ const apply = route({
   },
   body: 'DeploymentSpec',
   gives: 'accepted',
+  refuses: ['name-taken'],
   async answer(request, read) {
     const { dryRun: isDryRun, recreate, reason, ...terms } = read.query();
     const spec = read.body();
@@ -112,11 +121,14 @@ const change = route({
   path: '/deployments/{name}',
   id: 'patchDeployment',
   summary: 'Change what only the record holds',
+  description: 'Takes effect at once, ahead of any queued operation, and calls for no operation of its own.',
+  headers: ['Idempotency-Key', 'If-Match'],
   query: changeQuery,
   body: 'DeploymentPatch',
   gives: 'Deployment',
+  refuses: ['wrong-state', 'quota-exceeded', 'already-managed', 'lease-limit', ...platformFailures],
   async answer(request, read) {
-    const { services, caller, ifMatch } = request;
+    const { services, caller, ifMatch, identity } = request;
     const patch = read.body();
     const { endpoint, reason, ...settings } = patch;
     // A kept disk has no settings, but its endpoint's address can change like a deployment's.
@@ -126,6 +138,7 @@ const change = route({
       patch,
       actor: caller.name,
       ifMatch,
+      identity,
     };
     if (patch.lease !== undefined) request.requireAdmin('set a lease');
     if (endpoint !== undefined) request.requireAdmin('say which endpoint a deployment is on');
@@ -152,6 +165,7 @@ const destroy = route({
   path: '/deployments/{name}',
   id: 'destroy',
   summary: 'Destroy a deployment',
+  description: 'The destroy action. Its operation ends with a receipt of what was deleted, kept or left.',
   query: deletionQuery,
   gives: 'accepted',
   answer: (request, read) => submitAction(request, request.body(DestroyFields), read.query()),
@@ -162,6 +176,7 @@ const act = route({
   path: '/deployments/{name}/operations',
   id: 'act',
   summary: 'Ask for an action',
+  description: 'The operation joins the deployment’s queue, or waits for an approver first.',
   query: deletionQuery,
   body: 'ActionRequest',
   gives: 'accepted',
@@ -173,6 +188,7 @@ const events = route({
   path: '/deployments/{name}/events',
   id: 'listEvents',
   summary: 'Read its audit trail, the oldest first',
+  description: 'Every event of the deployment, also after it is gone.',
   query: { ...pagingQuery, id: Name.optional() },
   gives: ['Event'],
   async answer(request, read) {
@@ -186,8 +202,11 @@ const offers = route({
   path: '/deployments/{name}/offers',
   id: 'listOffers',
   summary: 'List the platform’s own actions that can run now',
+  description:
+    'For the deployment and its first five machines, or for one machine. The run action starts them.',
   query: { machine: Text.optional() },
   gives: ['Offer'],
+  refuses: ['wrong-state', ...platformFailures],
   async answer(request, read) {
     const { machine } = read.query();
     return ok({ items: await listOffers(request.services, request.param('name'), machine) });
@@ -199,7 +218,9 @@ const asSpec = route({
   path: '/deployments/{name}/spec',
   id: 'exportSpec',
   summary: 'Write it out as a spec',
+  description: 'A spec that plans as no change. Secure inputs and guest settings are left out.',
   gives: 'DeploymentSpec',
+  refuses: ['wrong-state', ...platformFailures],
   answer: async (request) => ok(await exportSpec(request.services, request.param('name'))),
 });
 

@@ -13,6 +13,7 @@ const list = route({
   path: '/disks',
   id: 'listKeptDisks',
   summary: 'List kept disks',
+  description: 'The disks that have outlived their machines, of the teams that the caller may see.',
   query: {
     ...pagingQuery,
     team: z.string().optional(),
@@ -39,6 +40,7 @@ const remove = route({
   path: '/disks/{id}',
   id: 'deleteKeptDisk',
   summary: 'Delete a kept disk',
+  description: 'The operation’s deployment is disk:<id>, and its events are under that name.',
   query: deletionQuery,
   gives: 'accepted',
   async answer(request, read) {

@@ -5,13 +5,14 @@ import { listCatalog } from '../../lifecycle/queries/browse.ts';
 import { checkEndpoint } from '../../lifecycle/queries/checkup.ts';
 import { listAll, readOne } from '../../lifecycle/queries/survey.ts';
 import { visibleEndpoints } from '../../lifecycle/teams/membership.ts';
-import { ok, route } from './route.ts';
+import { ok, platformFailures, route } from './route.ts';
 
 const list = route({
   method: 'GET',
   path: '/endpoints',
   id: 'listEndpoints',
   summary: 'List endpoints',
+  description: 'Those that the caller’s teams may use.',
   gives: ['Endpoint'],
   answer({ services }) {
     const items = visibleEndpoints(services).map(
@@ -32,6 +33,7 @@ const check = route({
   path: '/endpoints/{name}/check',
   id: 'checkEndpoint',
   summary: 'Check an endpoint from where the functions run',
+  description: 'For administrators. A check that fails is part of the answer, and no error.',
   query: { placement: Text.optional() },
   gives: 'EndpointCheck',
   async answer(request, read) {
@@ -46,8 +48,10 @@ const everything = route({
   path: '/endpoints/{name}/survey',
   id: 'listEverything',
   summary: 'List every deployment and loose disk that the account sees, managed or not',
+  description: 'For administrators. It comes in one answer, with no pages.',
   query: { placement: Text.optional() },
   gives: ['Importable'],
+  refuses: platformFailures,
   async answer(request, read) {
     request.requireAdmin('survey an endpoint');
     return ok({ items: await listAll(request.services, request.param('name'), read.query().placement) });
@@ -59,8 +63,10 @@ const reading = route({
   path: '/endpoints/{name}/reading',
   id: 'getReading',
   summary: 'Read one of those, and say what could not be understood',
+  description: 'For administrators. It changes nothing.',
   query: { platformId: PlatformId },
   gives: 'Reading',
+  refuses: ['missing', ...platformFailures],
   async answer(request, read) {
     request.requireAdmin('survey an endpoint');
     return ok(await readOne(request.services, request.param('name'), read.query().platformId));
@@ -72,8 +78,10 @@ const catalog = route({
   path: '/endpoints/{name}/catalog',
   id: 'listCatalog',
   summary: 'List what a spec can name there',
+  description: 'Catalog items with their inputs, blueprints, images, sizes and networks.',
   query: { placement: Text.optional() },
   gives: ['CatalogEntry'],
+  refuses: platformFailures,
   async answer(request, read) {
     const { placement } = read.query();
     return ok({ items: await listCatalog(request.services, request.param('name'), placement) });

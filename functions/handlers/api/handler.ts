@@ -17,6 +17,15 @@ const prefixes = ['/v1', '/iam/v1'];
 /** API Gateway gives up after 29 s, and a silent platform has to be reported before that. */
 const LONGEST_PLATFORM_READ_SECONDS = 20;
 
+class WrongMethod extends Refusal {
+  constructor(
+    readonly allow: string,
+    detail: string,
+  ) {
+    super('method-not-allowed', detail);
+  }
+}
+
 function impatient(services: Ports): Ports {
   const endpoints = services.config.endpoints.map((endpoint) => ({
     ...endpoint,
@@ -41,22 +50,34 @@ export function apiHandler(given: Ports) {
           path: prefix + path,
           async handler(event: APIGatewayProxyEventV2) {
             const { status, body, version } = await answer(new ApiRequest(services, event));
-            return respond(status, 'application/json', body, version);
+            return respond(status, 'application/json', body, version ? { etag: `"${version}"` } : {});
           },
         })),
       ),
     ],
     notFoundResponse({ method, path }) {
-      throw new Refusal('not-found', `There is no route ${method} ${path.slice(0, 200)}.`);
+      const [allow, shown] = [methodsAt(path).join(', '), path.slice(0, 200)];
+      if (!allow) throw new Refusal('not-found', `There is no route ${method} ${shown}.`);
+      throw new WrongMethod(allow, `${shown} takes ${allow}, and not ${method}.`);
     },
   });
 
   return middy<APIGatewayProxyEventV2, Response>()
     .onError((request) => {
       const found = problemFor(services, request.error, request.event.requestContext.requestId);
-      request.response = respond(found.status, 'application/problem+json', found);
+      const headers = request.error instanceof WrongMethod ? { allow: request.error.allow } : undefined;
+      request.response = respond(found.status, 'application/problem+json', found, headers);
     })
     .handler(router);
+}
+
+function methodsAt(address: string): string[] {
+  if (address === SIGN_IN_PATH) return [signInRoute.method];
+  return routes
+    .filter(({ path }) =>
+      new RegExp(`^(${prefixes.join('|')})${path.replaceAll(/\{\w+\}/g, '[^/]+')}/?$`).test(address),
+    )
+    .map(({ method }) => method);
 }
 
 function problemFor({ log }: Ports, error: unknown, requestId: string): Problem {
@@ -70,12 +91,17 @@ function problemFor({ log }: Ports, error: unknown, requestId: string): Problem 
   );
 }
 
-function respond(statusCode: number, contentType: string, body: object, version?: string): Response {
+function respond(
+  statusCode: number,
+  contentType: string,
+  body: object,
+  more: Record<string, string> = {},
+): Response {
   const headers = {
     'content-type': contentType,
     'cache-control': 'no-store',
     'x-content-type-options': 'nosniff',
-    ...(version && { etag: `"${version}"` }),
+    ...more,
   };
   return { statusCode, headers, body: JSON.stringify(body) };
 }

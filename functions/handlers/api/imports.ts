@@ -5,7 +5,7 @@ import { listUnmanaged, whereabouts } from '../../lifecycle/import/discover.ts';
 import { showOperation } from '../../lifecycle/queries/read.ts';
 import { digest } from '../../rules/digest.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
-import { ok, route } from './route.ts';
+import { ok, platformFailures, route } from './route.ts';
 import { submit } from './submit.ts';
 
 /** What Tenure does not manage is no team's, and whoever imports it can then delete it. */
@@ -18,8 +18,11 @@ const unmanaged = route({
   path: '/endpoints/{name}/unmanaged',
   id: 'listUnmanaged',
   summary: 'List what could be imported',
+  description:
+    'The deployments and loose disks that Tenure does not manage. Where there are teams, it is for administrators.',
   query: { ...pagingQuery, placement: Text.optional() },
   gives: ['Importable'],
+  refuses: platformFailures,
   async answer(request, read) {
     checkMayImport(request);
     const { placement, ...paging } = read.query();
@@ -32,8 +35,11 @@ const find = route({
   path: '/endpoints/{name}/whereabouts',
   id: 'getWhereabouts',
   summary: 'Find what a platform id would be imported with',
+  description:
+    'The deployment that the id is in, and whether Tenure manages it. Where there are teams, it is for administrators.',
   query: { platformId: PlatformId },
   gives: 'Whereabouts',
+  refuses: ['wrong-state', ...platformFailures],
   async answer(request, read) {
     checkMayImport(request);
     const { platformId } = read.query();
@@ -46,9 +52,11 @@ const takeOver = route({
   path: '/imports',
   id: 'import',
   summary: 'Take over what is on a platform',
+  description: 'It changes nothing on the platform. Where there are teams, it is for administrators.',
   query: changeQuery,
   body: 'ImportSpec',
   gives: 'accepted',
+  refuses: ['name-taken', 'already-managed'],
   async answer(request, read) {
     checkMayImport(request);
     const { services, identity } = request;

@@ -6,7 +6,7 @@ import { listOperations } from '../../lifecycle/queries/list.ts';
 import { showOperation } from '../../lifecycle/queries/read.ts';
 import { resolve } from '../../lifecycle/queue/resolve.ts';
 import { type ApiRequest, changeQuery, pagingQuery } from './request.ts';
-import { ok, route } from './route.ts';
+import { ok, platformFailures, route } from './route.ts';
 import { submit } from './submit.ts';
 
 const listQuery = { ...pagingQuery, status: Operation.shape.status.optional() };
@@ -16,6 +16,7 @@ const list = route({
   path: '/operations',
   id: 'listOperations',
   summary: 'List operations',
+  description: 'Of the teams that the caller may see, the newest first.',
   query: listQuery,
   gives: ['Operation'],
   async answer(request, read) {
@@ -29,6 +30,7 @@ const listOfDeployment = route({
   path: '/deployments/{name}/operations',
   id: 'listOperationsOf',
   summary: 'List its operations, the newest first',
+  description: 'The name can also be a kept disk’s, as disk:<id>.',
   query: listQuery,
   gives: ['Operation'],
   async answer(request, read) {
@@ -42,6 +44,8 @@ const show = route({
   path: '/operations/{id}',
   id: 'getOperation',
   summary: 'Show an operation',
+  description:
+    'Poll this until done is true. An operation that failed is still a 200, with its problem in error.',
   gives: 'Operation',
   answer: async (request) => ok(await showOperation(request.services, request.param('id'))),
 });
@@ -51,7 +55,10 @@ const cancelOperation = route({
   path: '/operations/{id}/cancel',
   id: 'cancel',
   summary: 'Cancel an operation',
+  description:
+    'One that has not begun ends at once. A running one makes no new call, and asks the platform to stop.',
   gives: 'accepted',
+  refuses: ['wrong-state'],
   async answer(request, read) {
     read.query();
     return { status: 202, body: await cancel(request.services, request.param('id'), request.caller.name) };
@@ -63,9 +70,12 @@ const retry = route({
   path: '/operations/{id}/retry',
   id: 'retry',
   summary: 'Carry on in a new operation',
+  description: 'An operation has at most one retry, so asking twice gives the same one.',
+  headers: [],
   query: changeQuery,
   body: 'Confirmation',
   gives: 'accepted',
+  refuses: ['precondition-failed'],
   async answer(request, read) {
     const { dryRun } = read.query();
     const operationRequest = await retryOf(request.services, request.param('id'), request.caller.name);
@@ -82,9 +92,19 @@ const approveOperation = route({
   path: '/operations/{id}/approve',
   id: 'approve',
   summary: 'Let a request go ahead or, with dryRun, see its present plan',
+  description: 'For the team’s approvers, other than whoever asked.',
   query: changeQuery,
   body: 'Decision',
   gives: 'Operation',
+  refuses: [
+    'wrong-state',
+    'plan-changed',
+    'protected',
+    'queue-full',
+    'quota-exceeded',
+    'lease-limit',
+    ...platformFailures,
+  ],
   async answer(request, read) {
     const { dryRun } = read.query();
     return ok(await (dryRun ? previewApproval : approve)(request.services, rulingOf(request, read.body())));
@@ -96,8 +116,10 @@ const rejectOperation = route({
   path: '/operations/{id}/reject',
   id: 'reject',
   summary: 'Turn a request down',
+  description: 'For the team’s approvers. The operation ends as rejected.',
   body: 'Decision',
   gives: 'Operation',
+  refuses: ['wrong-state'],
   async answer(request, read) {
     read.query();
     return ok(await reject(request.services, rulingOf(request, read.body())));
@@ -109,8 +131,11 @@ const resolveOperation = route({
   path: '/operations/{id}/resolve',
   id: 'resolve',
   summary: 'Settle an unknown outcome',
+  description:
+    'For administrators: says whether a call whose answer was lost made anything. Retry the operation afterwards.',
   body: 'Resolution',
   gives: 'Operation',
+  refuses: ['wrong-state', 'already-managed', ...platformFailures],
   async answer(request, read) {
     const { services, caller } = request;
     read.query();

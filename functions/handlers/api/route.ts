@@ -1,5 +1,6 @@
 // A route is defined once. The router and the OpenAPI document are both made from that definition.
 import type * as z from 'zod';
+import type { ProblemCode } from '../../../model/problem.ts';
 import type { ApiRequest } from './request.ts';
 import { type SchemaName, schemas } from './schemas.ts';
 
@@ -12,6 +13,17 @@ export interface Reply {
 
 export const ok = (body: object): Reply => ({ status: 200, body });
 
+export type Header = 'Idempotency-Key' | 'If-Match';
+
+/** What a route that reads from a platform can fail with. */
+export const platformFailures: ProblemCode[] = [
+  'endpoint-misconfigured',
+  'login-refused',
+  'platform-refused',
+  'platform-failed',
+  'endpoint-unavailable',
+];
+
 /** What the OpenAPI document says of a route. */
 export interface Description<Query = z.ZodRawShape, Body = SchemaName> {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -19,10 +31,16 @@ export interface Description<Query = z.ZodRawShape, Body = SchemaName> {
   /** What a generated client calls it. */
   id: string;
   summary: string;
+  /** What a caller needs to know beyond the summary, such as who may ask. */
+  description?: string;
+  /** A change that takes dryRun and becomes an operation has both without saying so. */
+  headers?: Header[];
   query?: Query;
   body?: Body;
   /** In brackets, a list of it. An operation that is only accepted comes with 202, and all else with 200. */
   gives: SchemaName | [SchemaName] | 'accepted';
+  /** What it can answer with beyond what its method, path, headers and body imply. See `openapi/problems.ts`. */
+  refuses?: ProblemCode[];
   /** It takes no token. */
   isOpen?: true;
 }

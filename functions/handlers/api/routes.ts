@@ -3,7 +3,7 @@ import { deploymentRoutes } from './deployments.ts';
 import { diskRoutes } from './disks.ts';
 import { endpointRoutes } from './endpoints.ts';
 import { importRoutes } from './imports.ts';
-import { openApiDocument } from './openapi.ts';
+import { openApiDocument } from './openapi/document.ts';
 import { operationRoutes } from './operations.ts';
 import { ok, type Route, route } from './route.ts';
 import { scheduleRoutes } from './schedules.ts';
@@ -15,6 +15,7 @@ const describe = route({
   path: '/openapi.json',
   id: 'getOpenApi',
   summary: 'Describe the API',
+  description: 'This document.',
   gives: 'OpenApi',
   answer: () => ok(openApiDocument([...routes, signInRoute])),
 });

@@ -45,6 +45,7 @@ const list = route({
   path: '/schedules',
   id: 'listSchedules',
   summary: 'List schedules',
+  description: 'Those of the caller’s teams, and those that every team can use.',
   query: pagingQuery,
   gives: ['Schedule'],
   answer: async (request, read) => ok(await listSchedules(request.services, read.query())),
@@ -55,6 +56,7 @@ const show = route({
   path: '/schedules/{name}',
   id: 'getSchedule',
   summary: 'Show a schedule',
+  description: 'Its version is the ETag.',
   gives: 'Schedule',
   answer: async (request) => tagged(scheduleView(await named(request))),
 });
@@ -64,9 +66,12 @@ const put = route({
   path: '/schedules/{name}',
   id: 'putSchedule',
   summary: 'Save a schedule',
+  description: 'Creates it or replaces all of it. The deployments that use it follow the change.',
+  headers: ['If-Match'],
   query: changeQuery,
   body: 'Schedule',
   gives: 'Schedule',
+  refuses: ['name-taken', 'wrong-state'],
   async answer(request, read) {
     const { services } = request;
     const { name } = validate(z.object({ name: Name }), { name: request.param('name') });
@@ -83,8 +88,10 @@ const remove = route({
   path: '/schedules/{name}',
   id: 'deleteSchedule',
   summary: 'Delete a schedule',
+  description: 'It is refused while a deployment uses it.',
   query: changeQuery,
   gives: 'Schedule',
+  refuses: ['wrong-state'],
   async answer(request, read) {
     const { services } = request;
     const { dryRun } = read.query();
@@ -102,6 +109,7 @@ const preview = route({
   path: '/schedules/{name}/preview',
   id: 'previewSchedule',
   summary: 'List its next starts and stops',
+  description: 'With the power that the schedule has at the first moment.',
   query: previewQuery,
   gives: 'SchedulePreview',
   answer: async (request, read) => previewOf(request, await named(request), read.query()),
@@ -112,6 +120,7 @@ const previewDraft = route({
   path: '/schedule-previews',
   id: 'previewDraftSchedule',
   summary: 'List the next starts and stops of a schedule that is not saved',
+  description: 'It checks the schedule in the body, and stores nothing.',
   query: previewQuery,
   body: 'Schedule',
   gives: 'SchedulePreview',

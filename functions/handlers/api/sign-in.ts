@@ -15,7 +15,9 @@ export const signInRoute = {
   path: '/sign-in',
   id: 'getSignIn',
   summary: 'Say where people get a token',
+  description: 'It takes no token, and is not under /iam/v1.',
   gives: 'SignIn',
+  refuses: ['not-found'],
   isOpen: true,
   answer: signInFor,
 } satisfies Description & { answer: unknown };

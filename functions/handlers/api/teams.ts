@@ -10,6 +10,7 @@ const me = route({
   path: '/me',
   id: 'getMe',
   summary: 'Show the caller’s roles',
+  description: 'With the time by the service’s clock, which is the one that leases end by.',
   gives: 'Me',
   answer({ caller: { name, principal, isAdmin, roles }, services }) {
     const teams = [...roles].map(([team, held]) => ({ name: team, roles: held }));
@@ -22,6 +23,7 @@ const show = route({
   path: '/teams/{name}',
   id: 'getTeam',
   summary: 'Show a team’s quota and usage',
+  description: 'Usage includes what the team’s open requests will add.',
   gives: 'Team',
   async answer(request) {
     const { services } = request;

@@ -6,6 +6,7 @@ import type { DeploymentPatch } from '../../../model/spec.ts';
 import { digest } from '../../rules/digest.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
 import { withEvent } from '../../rules/operations/events.ts';
+import { isRepeatedPatch, withPatchNoted } from '../../rules/operations/repeated-patches.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { applyPatch, type Changed } from '../../rules/settings.ts';
 import { deletionUnderWay, openOperations, statusOf } from '../../rules/status/status.ts';
@@ -24,14 +25,19 @@ export interface Amendment {
   patch: DeploymentPatch;
   actor: string;
   ifMatch?: string;
+  /** What makes it the same as an earlier one. */
+  identity?: string[];
 }
 
 /** Changes the record alone. It does not queue, so protecting a deployment beats a destroy that is waiting. */
 export async function amend(
   services: Services,
-  { deployment, patch, actor, ifMatch }: Amendment,
+  { deployment, patch, actor, ifMatch, identity }: Amendment,
 ): Promise<Deployment> {
-  const before = await requireDeployment(services, deployment, ifMatch);
+  const before = await requireDeployment(services, deployment);
+  // Before If-Match, since the first of the two has changed the version.
+  if (isRepeatedPatch(before, identity, patch)) return viewOf(services, before);
+  checkIdentity(deployment, before, ifMatch);
   const checked = await withScheduleChecked(services, before, patch);
   const assign = await prepareAssignment(services, before, patch);
   change(services, before, checked, assign);
@@ -40,8 +46,9 @@ export async function amend(
   const arrival = arrivalOf(before, patch);
   if (arrival) await reserve(services, moveOf(before), arrival);
   const saving = services.store.deployments.update(deployment, (stored) => {
+    if (isRepeatedPatch(stored, identity, patch)) return stored;
     checkIdentity(deployment, stored, ifMatch ?? before.id);
-    const { record, changes } = change(services, stored, checked, assign);
+    const { record, changes } = change(services, withPatchNoted(stored, identity, patch), checked, assign);
     if (changes.length === 0) return record;
     const at = services.clock.now();
     const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');

@@ -1,0 +1,159 @@
+// What the OpenAPI document says of the schemas and the parameters that routes share.
+import type { SchemaName } from '../schemas.ts';
+
+export const overview = `Tenure provisions, changes and destroys virtual machines, and keeps the one record of what exists.
+
+A change is answered at once with an operation. Poll \`GET /v1/operations/{id}\` until it is \`done\`.
+Errors are RFC 9457 problems with a stable \`code\`. Times are ISO 8601 in UTC, and durations are such as \`90m\` or \`14d\`.
+
+On AWS, the same routes under \`/iam/v1\` take a SigV4 signature in place of the token.`;
+
+const reason = 'Why it is asked for. This goes in the audit trail.';
+const planId = 'The id of the plan that a dry run showed. The request then loses no data beyond that plan.';
+
+export const parameterNotes: Record<string, string> = {
+  'Idempotency-Key': 'Makes the request safe to send again: the same caller, key and body take effect once.',
+  'If-Match': 'The version that the target must still have, as in its ETag, or a deployment’s id.',
+  allowDataLoss: 'Consents to changes that lose data.',
+  allowRestart: 'Consents to changes that restart a running machine.',
+  count: 'How many to list. The default is 10.',
+  cursor: 'The cursor of the page before.',
+  deployment: 'Only what belongs to this deployment, or came from it.',
+  dryRun: 'Makes the same checks, changes nothing, and answers with the plan.',
+  endpoint: 'Only what is on this endpoint.',
+  from: 'The time to begin at.',
+  id: 'The id of an earlier deployment that had this name.',
+  limit: 'The most items on one page. The default is 100.',
+  machine: 'Only for this machine.',
+  placement: 'The project, business group, VDC or resource group. The default is the endpoint’s.',
+  planId,
+  platformId: 'The platform’s own id for a deployment, a machine or a disk.',
+  reason,
+  recreate: 'Allows a name that was released, or destroyed by its lease, to be made again.',
+  status: 'Only those with this status.',
+  tag: 'Only those with this tag, as key=value. If it is repeated, all must match.',
+  team: 'Only what belongs to this team.',
+};
+
+interface Note {
+  description: string;
+  fields?: Record<string, string>;
+}
+
+export const schemaNotes: Partial<Record<SchemaName, Note>> = {
+  ActionRequest: {
+    description:
+      'An action and its fields. Without `machines`, a power action is for all machines, and any other for the only one.',
+  },
+  CatalogEntry: { description: 'Something that a spec can name on an endpoint.' },
+  Channel: { description: 'Somewhere that notices go.' },
+  Confirmation: { description: 'The plan that was confirmed for a retry.', fields: { planId } },
+  Decision: { description: 'An approver’s answer.', fields: { planId, reason } },
+  Deployment: {
+    description: 'A set of machines that is owned, locked and destroyed as one.',
+    fields: {
+      id: 'Differs for each deployment that has had this name.',
+      version: 'Changes with what a PATCH can set. Send it as If-Match.',
+      failure: 'The last operation that failed, while it needs attention.',
+      stale: 'Set while the platform cannot be read. All else is then as it was last observed.',
+      drift: 'How the platform differs from the desired state.',
+      strangers: 'What Tenure neither made nor was given, and a destroy would delete.',
+      actions: 'What its state and its platform allow the caller now.',
+      whyOff: 'Set while any of its machines is not running.',
+      next: 'What its lease or its schedule will do next.',
+      queue: 'The ids of its open operations, the running one first.',
+      pending: 'The ids of the operations that wait for an approver.',
+    },
+  },
+  DeploymentPatch: {
+    description: 'Changes to a deployment’s record. What is left out stays as it is.',
+    fields: {
+      tags: 'Replaces the whole set.',
+      schedule: 'The name of a schedule, or null for none.',
+      lease: 'For administrators: a new lease, counted from now.',
+      management: 'With `observe`, Tenure changes nothing on the platform.',
+      endpoint: 'For administrators: says which endpoint the deployment is on.',
+      failure: 'Null dismisses the last failure.',
+      reason,
+    },
+  },
+  DeploymentSpec: {
+    description: 'A deployment file. It names a catalog item, a blueprint, a template, or machines to make.',
+    fields: {
+      name: 'Unique, ignoring case.',
+      endpoint: 'The name of one of the configuration’s endpoints.',
+      placement: 'The project, business group, VDC or resource group. The default is the endpoint’s.',
+      lease: 'How long it lives. The default is the policy’s. It applies only at creation.',
+      schedule: 'The name of the schedule that starts and stops it.',
+      protected: 'Refuses everything that deletes.',
+      waitFor: 'It is not ready until each running machine has an address.',
+      template: 'An Azure Resource Manager template.',
+      machines:
+        'The machines to make or, beside a catalog item, blueprint or template, settings for its machines.',
+    },
+  },
+  Endpoint: { description: 'A platform, with the account that Tenure uses there.' },
+  EndpointCheck: { description: 'What `tenure doctor` finds at an endpoint.' },
+  Event: {
+    description: 'An entry in a deployment’s audit trail.',
+    fields: { sequence: 'Counts up within a deployment, so that a consumer can restore the order.' },
+  },
+  Importable: { description: 'A deployment or a loose disk on a platform.' },
+  ImportSpec: {
+    description: 'What to take over from a platform.',
+    fields: {
+      listed: 'All that is meant to be handed over. Any other machine stops the import.',
+      owned: 'Where the platform cannot show what a deployment made: what Tenure may delete.',
+    },
+  },
+  KeptDisk: { description: 'A disk that has outlived its machine.' },
+  Me: { description: 'The caller, as Tenure sees them.' },
+  Offer: { description: 'One of the platform’s own actions, which `run` can start now.' },
+  OpenApi: { description: 'An OpenAPI 3.1 document.' },
+  Operation: {
+    description: 'One request to change a deployment, and how far it has come.',
+    fields: {
+      done: 'It has ended. `status` says how.',
+      destructive: 'It can delete something, so protection refuses it.',
+      retryable: 'It ended without success, and nothing about it rules out a retry.',
+      waitingFor: 'What holds it up, in words.',
+      lapsesAt: 'Set while it waits for one of its team’s approvers.',
+      error: 'Why it did not succeed.',
+      receipt: 'What became of each thing that it was to delete.',
+      warnings: 'What else a person should know, whatever its status.',
+    },
+  },
+  Pause: { description: 'A time in which leases and schedules change nothing.' },
+  PauseRequest: { description: 'What to pause. With no endpoint and no team, it is everything.' },
+  PauseScope: {
+    description: 'Which pause to end. With no endpoint and no team, it is the one on everything.',
+  },
+  Plan: {
+    description: 'What a request would change.',
+    fields: {
+      planId: 'Send it with the request, to bind that to this plan.',
+      needsApproval: 'The request would wait for an approver.',
+    },
+  },
+  Problem: {
+    description: 'An error, as RFC 9457 describes it.',
+    fields: {
+      code: 'Stable, so that a program can depend on it.',
+      errors: 'Each wrong field of the request.',
+      remedy: 'What a person can do next. Ignore a kind that you do not know.',
+    },
+  },
+  Reading: { description: 'Something on a platform as Tenure reads it, with what it could not understand.' },
+  Resolution: { description: 'An administrator’s word on a call whose outcome Tenure could not learn.' },
+  Schedule: {
+    description: 'When machines start and stop.',
+    fields: {
+      timeZone: 'An IANA time zone, such as Europe/Berlin.',
+      rules: 'Each has days, such as mon-fri or thu#1, and a start, a stop or both.',
+    },
+  },
+  SchedulePreview: { description: 'A schedule’s next starts and stops.' },
+  SignIn: { description: 'Where and how people get a token.' },
+  Team: { description: 'A team’s endpoints, approvals, quota and usage.' },
+  Whereabouts: { description: 'What a platform id would be imported with.' },
+};
