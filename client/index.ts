@@ -10,6 +10,7 @@ import type {
   Operation,
   Page,
   Plan,
+  SnapshotView,
 } from '../model/api.ts';
 import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
 import type { EndpointCheck } from '../model/checkup.ts';
@@ -189,6 +190,10 @@ export class TenureClient extends Connection {
 
   keptDisks(filter: { endpoint?: string; team?: string; deployment?: string } = {}): Promise<KeptDiskView[]> {
     return this.collect('/disks', filter);
+  }
+
+  snapshots(filter: { endpoint?: string; team?: string; deployment?: string } = {}): Promise<SnapshotView[]> {
+    return this.collect('/snapshots', filter);
   }
 
   keptDiskEvents(id: string): Promise<Event[]> {

@@ -57,6 +57,8 @@ export function causeText({ cause, actor = cause, action, schedule }: PowerChang
       return 'by its lease';
     case 'schedule':
       return schedule ? `by the schedule ${schedule}` : 'by its schedule';
+    case 'snapshot-expiry':
+      return 'while an expired snapshot was deleted';
     case 'api':
     case 'console':
       return !action || /^(power-|suspend)/.test(action) ? `by ${actor}` : `by ${actor}’s ${action}`;

@@ -26,10 +26,20 @@ function action<const Action extends string, Shape extends z.ZodRawShape>(name: 
 /** Names, components or platform ids. An empty list is refused, since it could be taken for "all". */
 const MachineNames = z.array(Text).min(1).max(MOST_MACHINES);
 const machines = MachineNames.optional();
+const allMachines = Flag.optional();
 const allowRestart = Flag.optional();
 const holdUntil = Moment.optional();
 /** An empty list is refused here too. */
 const lines = z.array(DriftLineName).min(1).max(2000).optional();
+
+function checkOneChoice(request: { machines?: string[]; allMachines?: boolean }, context: z.RefinementCtx) {
+  if (request.machines && request.allMachines)
+    context.addIssue({
+      code: 'custom',
+      path: ['allMachines'],
+      message: 'Give either machines or allMachines.',
+    });
+}
 
 export const ActionRequest = z.discriminatedUnion('action', [
   action('power-on', { machines, holdUntil }),
@@ -48,9 +58,26 @@ export const ActionRequest = z.discriminatedUnion('action', [
   action('detach-disk', { machines, disk: Text }),
   action('attach-disk', { machines, disk: Text, name: Name.optional() }),
   action('remove-disk', { machines, disk: Text }),
-  action('snapshot', { machines, name: Label.pipe(Text).default('snapshot'), replace: Flag.optional() }),
-  action('revert-snapshot', { machines, name: Label.optional() }),
-  action('delete-snapshot', { machines, name: Label.optional() }),
+  action('snapshot', {
+    machines,
+    allMachines,
+    name: Label.pipe(Text).default('snapshot'),
+    replace: Flag.optional(),
+    expiresIn: Term.optional(),
+  }).superRefine(checkOneChoice),
+  action('revert-snapshot', { machines, allMachines, name: Label.optional() }).superRefine(checkOneChoice),
+  action('delete-snapshot', {
+    machines,
+    allMachines,
+    name: Label.optional(),
+    /** Platform ids of snapshots, on whichever machines they are. */
+    ids: z.array(z.string().min(1).max(1024)).min(1).max(MOST_MACHINES).optional(),
+  })
+    .superRefine(checkOneChoice)
+    .refine(({ ids, name, machines, allMachines }) => !ids || !(name ?? machines ?? allMachines), {
+      path: ['ids'],
+      error: 'An id says which snapshot of which machine. Leave out name, machines and allMachines.',
+    }),
   action('add-machines', { machines: MachineSpecs.min(1) }).superRefine((request, context) =>
     checkBuildable(request.machines, context),
   ),

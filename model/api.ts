@@ -3,12 +3,12 @@ import * as z from 'zod';
 import { ActionName } from './actions.ts';
 import { DriftLine, Management } from './drift.ts';
 import { Time } from './fields.ts';
-import { Disk, Machine, Power, Resource, Snapshot } from './observation.ts';
+import { Disk, Machine, Power, Resource } from './observation.ts';
 import { Problem } from './problem.ts';
 import { Remedy } from './remedy.ts';
 import { Stage } from './workflow.ts';
 
-export const Trigger = z.enum(['api', 'console', 'schedule', 'lease']);
+export const Trigger = z.enum(['api', 'console', 'schedule', 'lease', 'snapshot-expiry']);
 export type Trigger = z.infer<typeof Trigger>;
 
 export const EndStatus = z.enum(['succeeded', 'failed', 'rejected', 'cancelled']);
@@ -109,6 +109,23 @@ const DiskView = Disk.pick({ name: true, platformId: true, sizeGb: true, boot: t
 });
 export type DiskView = z.infer<typeof DiskView>;
 
+const MachineSnapshot = z.object({
+  name: z.string(),
+  platformId: z.string(),
+  /** Null if the platform does not say, and Tenure did not take it. */
+  createdAt: Time.nullable(),
+  /** When Tenure deletes it. Null if it stays until someone does. */
+  expiresAt: Time.nullable(),
+});
+
+export const SnapshotView = MachineSnapshot.extend({
+  deployment: z.string(),
+  machine: z.string(),
+  team: z.string(),
+  endpoint: z.string(),
+});
+export type SnapshotView = z.infer<typeof SnapshotView>;
+
 const MachineView = Machine.pick({
   name: true,
   platformId: true,
@@ -123,7 +140,7 @@ const MachineView = Machine.pick({
   stillAllocated: z.boolean(),
   lastPowerChange: PowerChange.nullable(),
   disks: z.array(DiskView),
-  snapshots: z.array(Snapshot),
+  snapshots: z.array(MachineSnapshot),
 });
 
 export const Deployment = z.object({

@@ -36,7 +36,10 @@ export const Disk = z.object({
 });
 export type Disk = z.infer<typeof Disk>;
 
-export const Snapshot = z.object({ name: z.string(), platformId: z.string() });
+const Named = z.object({ name: z.string(), platformId: z.string() });
+
+/** `createdAt` is left out where the platform does not say. */
+export const Snapshot = Named.extend({ createdAt: z.string().optional() });
 export type Snapshot = z.infer<typeof Snapshot>;
 
 const Connection = z.object({
@@ -76,7 +79,7 @@ export const Machine = z.object({
   /** It can have more than one, though the platform's manifest says otherwise of older versions. */
   holdsSeveralSnapshots: z.boolean().optional(),
   /** What of the deployment's serves only this machine, such as a NIC, and whether deleting the machine takes it. */
-  accessories: z.array(Snapshot.extend({ goesWithIt: z.boolean() })).optional(),
+  accessories: z.array(Named.extend({ goesWithIt: z.boolean() })).optional(),
   /** Why it could not be read. It is not gone, and its disks are those that it was last seen with. */
   unreadable: z.string().optional(),
   /** The marker of the call that made it, where the platform carries one. */
@@ -122,7 +125,7 @@ export type Observation = z.infer<typeof Observation>;
 
 export const absent: Observation = { exists: false, machines: [], looseDisks: [], others: [] };
 
-export function asResource(kind: Resource['kind'], { name, platformId }: Snapshot): Resource {
+export function asResource(kind: Resource['kind'], { name, platformId }: z.infer<typeof Named>): Resource {
   return { kind, name, platformId };
 }
 

@@ -31,6 +31,12 @@ export const InventoryItem = Resource.extend({
   platformName: z.string().optional(),
   /** For a snapshot that Tenure took: its machine at the time. */
   hardware: Hardware.optional(),
+  /** For a snapshot that Tenure took: when it was first seen. */
+  takenAt: Time.optional(),
+  /** For a snapshot that was asked to expire: how long after `takenAt` it is deleted. */
+  keepForSeconds: z.int().optional(),
+  /** Its expiry has failed, and is tried again. */
+  setback: z.object({ failures: z.int(), retryAt: Time }).optional(),
   /** The operation that it came with. If that was a retry, the one that was first asked for. */
   rootOperationId: z.string().optional(),
   /** The machine that it was last on, or was made for. */
@@ -124,6 +130,7 @@ export const CallIntent = z.object({
     keep: true,
     independent: true,
     machineId: true,
+    keepForSeconds: true,
   }).optional(),
 });
 export type CallIntent = z.infer<typeof CallIntent>;

@@ -14,6 +14,7 @@ import { NotFoundPage } from './pages/not-found.tsx';
 import { OperationPage } from './pages/operation/page.tsx';
 import { EditSchedulePage, NewSchedulePage } from './pages/schedules/edit-page.tsx';
 import { SchedulesPage } from './pages/schedules/list-page.tsx';
+import { SnapshotsPage } from './pages/snapshots.tsx';
 import { hasLogin } from './session/login.ts';
 import { MeContext } from './session/me.ts';
 import { Doorstep, SignInPage } from './session/sign-in-page.tsx';
@@ -52,6 +53,7 @@ function Pages() {
       <Route path="/new-schedule" component={NewSchedulePage} />
       <Route path="/schedules/:name">{({ name }) => <EditSchedulePage key={name} name={name} />}</Route>
       <Route path="/disks" component={DisksPage} />
+      <Route path="/snapshots" component={SnapshotsPage} />
       <Route component={NotFoundPage} />
     </Switch>
   );

@@ -1,41 +1,77 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { Term } from '../../model/duration.ts';
 import { actionCommand, runAction } from '../action.ts';
-import { machineOption } from '../options.ts';
+import { machineOption, parsedBy } from '../options.ts';
+import { explainIfNoRole } from '../refusals.ts';
+import { openSession, present } from '../session.ts';
+import { snapshotList } from '../show/snapshots.ts';
 import type { Terminal } from '../terminal.ts';
 
 interface Options {
   machine?: string[];
   name?: string;
+  allMachines?: boolean;
   replace?: boolean;
+  expiresIn?: string;
 }
 
 export function addSnapshot(program: Command, terminal: Terminal): void {
-  const parent = program.command('snapshot').description('take, revert to and delete snapshots');
+  const parent = program.command('snapshot').description('take, list, revert to and delete snapshots');
   const command = (verb: string, description: string, name = 'needed if there are several') =>
-    actionCommand(parent, verb, description).option('--name <name>', name).addOption(machineOption());
+    actionCommand(parent, verb, description)
+      .option('--name <name>', name)
+      .addOption(machineOption())
+      .addOption(new Option('--all-machines', 'every machine of the deployment').conflicts('machine'));
 
   command('take', 'take a snapshot', 'what to call it')
     .option('--replace', 'delete the snapshot that is in its way')
-    .action((_, { name = 'snapshot', replace, machine: machines }: Options, self: Command) =>
-      runAction(
-        terminal,
-        self,
-        { action: 'snapshot', name, replace, machines },
-        replace ? 'Replace a snapshot of' : undefined,
-      ),
+    .option('--expires-in <duration>', 'delete it after this long, such as 3d', parsedBy(Term))
+    .action(
+      (
+        _,
+        { name = 'snapshot', replace, expiresIn, machine: machines, allMachines }: Options,
+        self: Command,
+      ) =>
+        runAction(
+          terminal,
+          self,
+          { action: 'snapshot', name, replace, expiresIn, machines, allMachines },
+          replace ? 'Replace a snapshot of' : undefined,
+        ),
     );
 
   command('revert', 'go back to a snapshot, losing all since').action(
-    (_, { name, machine: machines }: Options, self: Command) =>
+    (_, { name, machine: machines, allMachines }: Options, self: Command) =>
       runAction(
         terminal,
         self,
-        { action: 'revert-snapshot', name, machines },
+        { action: 'revert-snapshot', name, machines, allMachines },
         'Lose all since the snapshot on',
       ),
   );
 
-  command('delete', 'delete a snapshot').action((_, { name, machine: machines }: Options, self: Command) =>
-    runAction(terminal, self, { action: 'delete-snapshot', name, machines }, 'Delete a snapshot of'),
+  command('delete', 'delete a snapshot').action(
+    (_, { name, machine: machines, allMachines }: Options, self: Command) =>
+      runAction(
+        terminal,
+        self,
+        { action: 'delete-snapshot', name, machines, allMachines },
+        'Delete a snapshot of',
+      ),
   );
+
+  parent
+    .command('list')
+    .description('list snapshots, with their dates')
+    .argument('[name]', 'only this deployment’s')
+    .option('--team <name>', 'only this team’s')
+    .option('--endpoint <name>', 'only those on this endpoint')
+    .action(
+      async (deployment: string | undefined, filter: { team?: string; endpoint?: string }, self: Command) => {
+        const session = await openSession(terminal, self);
+        const items = await session.client.snapshots({ ...filter, deployment });
+        present(session, { items }, () => snapshotList(terminal.colors, items));
+        if (items.length === 0) await explainIfNoRole(session);
+      },
+    );
 }

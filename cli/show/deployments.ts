@@ -122,7 +122,12 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     ...deployment.looseDisks.map((disk) => diskRow(disk, '(none)')),
   ];
   const snapshotRows = machines.flatMap((machine) =>
-    machine.snapshots.map(({ name }) => [name, machine.name]),
+    machine.snapshots.map(({ name, createdAt, expiresAt }) => [
+      name,
+      machine.name,
+      moment(createdAt),
+      moment(expiresAt),
+    ]),
   );
   const outputRows = Object.entries(deployment.outputs).map(([name, value]) => [name, valueText(value)]);
   return paragraphs(
@@ -137,7 +142,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     diskRows.length > 0 && table(colors, ['disk', 'machine', 'size', 'use', 'platform id'], diskRows),
     driftTable(colors, [deployment]),
     strangerTable(colors, [deployment]),
-    snapshotRows.length > 0 && table(colors, ['snapshot', 'machine'], snapshotRows),
+    snapshotRows.length > 0 && table(colors, ['snapshot', 'machine', 'taken', 'expires'], snapshotRows),
     outputRows.length > 0 && table(colors, ['output', 'value'], outputRows),
     deployment.duplicates.length > 0 &&
       table(

@@ -20,7 +20,7 @@ export const snapshot: ActionDefinition<'snapshot'> = {
   ...onSnapshots,
   deletes: ({ replace = false }) => replace,
   isAvailable: ({ machines }) => machines.length > 0,
-  amountsTo: ({ replace }) => (replace ? ['delete-snapshot'] : []),
+  amountsTo: ({ replace, expiresIn }) => (replace || expiresIn ? ['delete-snapshot'] : []),
   goal: (request, context) => takingSnapshots(pickedAtFirst(request, context), request, context),
 };
 
@@ -45,5 +45,5 @@ export const deleteSnapshot: ActionDefinition<'delete-snapshot'> = {
   ...onSnapshots,
   deletes: true,
   isAvailable: hasSnapshots,
-  goal: (request, context) => [deletingSnapshots(pickedAtFirst(request, context), request.name, context)],
+  goal: (request, context) => [deletingSnapshots(request, context)],
 };

@@ -16,6 +16,7 @@ const headlines: Record<string, string> = {
   'deployment.duplicate': 'has a duplicate',
   'deployment.unreadable': 'cannot be read',
   'schedule.failed': 'did not follow its schedule',
+  'snapshot-expiry.failed': 'still has an expired snapshot',
 };
 
 /** An event, with the page of the web console on which to act on it. */

@@ -20,7 +20,8 @@ function respelled(cloud: Cloud, value: Json): Json {
 function ownFields(cloud: Cloud, { id, type, guid, managedBy, createdAt }: Resource): Fields {
   if (type === 'microsoft.compute/virtualmachines')
     return { vmId: guid, timeCreated: new Date(createdAt).toISOString() };
-  if (type === 'microsoft.compute/snapshots') return { uniqueId: guid };
+  if (type === 'microsoft.compute/snapshots')
+    return { uniqueId: guid, timeCreated: new Date(createdAt).toISOString() };
   if (type === 'microsoft.storage/storageaccounts')
     return { creationTime: new Date(createdAt).toISOString() };
   if (type === 'microsoft.compute/disks') {

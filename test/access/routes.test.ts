@@ -37,6 +37,7 @@ const rules = {
   'POST /operations/{id}/reject': ofTheTeam(approvers),
   'POST /operations/{id}/resolve': only(['admin'], { outcome: 'not-made' }),
   'GET /disks': filtered,
+  'GET /snapshots': filtered,
   'DELETE /disks/{id}': ofTheTeam(operators),
   'GET /endpoints': filtered,
   'GET /endpoints/{name}/catalog': ofTheTeam(members),
@@ -75,6 +76,7 @@ test('every route lets in the roles that it should, and tells outsiders nothing'
   await tenure.finish(provision);
   await tenure.succeed('webshop', { action: 'add-disk', name: 'data', sizeGb: 1 });
   await tenure.succeed('webshop', { action: 'detach-disk', disk: 'data' });
+  await tenure.succeed('webshop', { action: 'snapshot' });
   await people.operator.put('/v1/schedules/webhours', schedule);
   await tenure.api.post('/v1/pause', { team: 'web' });
   const [disk] = await tenure.keptDisks();

@@ -15,14 +15,14 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
-     "DeliveryRecord": "d3f0121de3313a39732c5681",
-     "DeploymentRecord": "da0fdff816046459016c7972",
+     "DeliveryRecord": "4302c679fa4bcfd8941c1c9a",
+     "DeploymentRecord": "5bfd3aa00d8384628d3a2db6",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
-     "OperationPayload": "33d28f78ffe0923b12dc5a50",
-     "OperationRecord": "d94eaf07a525d7a9d4d9dc6d",
+     "OperationPayload": "478d9c8a54ef4a39d06b730c",
+     "OperationRecord": "1b01a557f58dda8d72095158",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
      "PartRecord": "5b069db5cccfd8f61699e23c",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",

@@ -31,7 +31,7 @@ describe.each([
 
     const [left, ...others] = await tenure.sim.inventory('other');
     const { snapshots } = (await tenure.deployment('lab')).machines[0];
-    expect([snapshots, others]).toEqual([[{ name: 'after', platformId: left.id }], []]);
+    expect([snapshots, others]).toMatchObject([[{ name: 'after', platformId: left.id }], []]);
   });
 
   test('run starts a machine’s own action, checked against its schema', async () => {

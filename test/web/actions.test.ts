@@ -56,6 +56,17 @@ test('a machine’s menu acts on that machine alone', async () => {
   ).toMatchObject([{ name: 'a' }, { name: 'c' }]);
 });
 
+test('the deployment’s menu snapshots all machines', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(vApp(['a', 'b']));
+  const act = actingOn(tenure, await openConsole(tenure), 'lab');
+
+  expect(await act('More', 'Take snapshot', { 'Delete it after': '3d' })).toMatchObject(
+    Array(2).fill({ snapshots: [{ expiresAt: expect.stringContaining('2030-01-10') }] }),
+  );
+  expect(await act('More', 'Delete snapshot')).toMatchObject([{ snapshots: [] }, { snapshots: [] }]);
+});
+
 test('a disk is grown, detached, attached again and removed, and a boot disk cannot be removed', async () => {
   const tenure = await startTenure();
   await tenure.provision(

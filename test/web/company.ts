@@ -33,6 +33,7 @@ export async function busyCompany() {
   await tenure.sim.outside(platformId, 'resize', { cpus: 4 });
   await tenure.sim.outside(platformId, 'add-disk', { name: 'theirs', sizeGb: 7 });
   await tenure.succeed('store', { action: 'refresh' });
+  await tenure.succeed('shop', { action: 'snapshot', name: 'before-patching', expiresIn: '3d' });
   await tenure.skip(90);
   await tenure.tick();
   await letWorkEnd(tenure);
@@ -59,6 +60,7 @@ export async function busyCompany() {
     schedules: ['/schedules', 'office-hours'],
     schedule: ['/schedules/office-hours', 'hours saved'],
     disks: ['/disks', 'orders'],
+    snapshots: ['/snapshots', 'before-patching'],
     'not-found': ['/deployments/nothing', 'There is no deployment'],
   };
   return { ...company, pages };

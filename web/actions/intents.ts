@@ -38,8 +38,12 @@ function holding({ deployment: { schedule } }: Target): FieldSpec[] {
   return schedule ? [{ path: 'holdUntil', label: 'Keep it so until', kind: 'datetime-local', hint }] : [];
 }
 
-function snapshotChoice({ machine }: Target) {
-  const options = machine?.snapshots.map(({ name }) => name) ?? [];
+/** The newest is chosen to begin with. */
+function snapshotChoice({ deployment, machine }: Target) {
+  const snapshots = (machine ? [machine] : deployment.machines)
+    .flatMap((each) => each.snapshots)
+    .sort((a, b) => (a.createdAt ?? '').localeCompare(b.createdAt ?? ''));
+  const options = [...new Set(snapshots.map(({ name }) => name))];
   return { path: 'name', label: 'Snapshot', options, initial: options.at(-1) };
 }
 
@@ -53,6 +57,7 @@ export function intentsFor(
   // Those on the page, with their values, so that a later change is not settled unseen.
   const lines = line ? [line] : deployment.drift;
   const machines = machine && [machine.platformId];
+  const allMachines = machine ? undefined : true;
   const disk = target.disk?.platformId ?? '';
   const sizes = namesOf(catalog, 'size');
   const { extendableUntil } = deployment.lease;
@@ -178,16 +183,24 @@ export function intentsFor(
       request: () => ({ action: 'remove-disk', machines, disk }),
     },
     snapshot: {
-      explanation: 'Saves the machine’s present state, to go back to.',
+      explanation: `Saves the present state of ${machine ? 'the' : 'every'} machine, to go back to.`,
       fields: [
         { path: 'name', label: 'Snapshot name', initial: 'snapshot', isRequired: true },
+        {
+          path: 'expiresIn',
+          label: 'Delete it after',
+          suggestions: ['1d', '3d', '7d'],
+          hint: 'Such as 12h or 3d. Left blank, it stays until someone deletes it.',
+        },
         tick('replace', consentLabels.replace),
       ],
       mayLoseData: (typed) => typed.replace === 'true',
       request: (typed) => ({
         action: 'snapshot',
         machines,
+        allMachines,
         name: typed.name ?? '',
+        expiresIn: textIn(typed.expiresIn),
         replace: flagIn(typed.replace),
       }),
     },
@@ -196,14 +209,14 @@ export function intentsFor(
       fields: [snapshotChoice(target)],
       isDangerous: true,
       shows: 'changes',
-      request: (typed) => ({ action: 'revert-snapshot', machines, name: typed.name }),
+      request: (typed) => ({ action: 'revert-snapshot', machines, allMachines, name: typed.name }),
     },
     'delete-snapshot': {
-      explanation: 'The machine stays as it is now.',
+      explanation: `${machine ? 'The' : 'Every'} machine stays as it is now.`,
       fields: [snapshotChoice(target)],
       isDangerous: true,
       shows: 'changes',
-      request: (typed) => ({ action: 'delete-snapshot', machines, name: typed.name }),
+      request: (typed) => ({ action: 'delete-snapshot', machines, allMachines, name: typed.name }),
     },
     'add-machines': {
       explanation: 'The other machines go on running.',

@@ -76,6 +76,8 @@ export const eventsQuery = (name: string, id: string) =>
     refetchInterval: 60_000,
   });
 
+export const snapshotsQuery = queryOptions({ queryKey: ['snapshots'], queryFn: () => api.snapshots() });
+
 export const keptDisksQuery = queryOptions({ queryKey: ['disks'], queryFn: () => api.keptDisks() });
 export const schedulesQuery = queryOptions({ queryKey: ['schedules'], queryFn: () => api.schedules() });
 

@@ -16,6 +16,7 @@ const sections = [
   { title: 'Approvals', href: '/approvals', covers: /^\/approvals/ },
   { title: 'Schedules', href: '/schedules', covers: /^\/(schedules|new-schedule)/ },
   { title: 'Disks', href: '/disks', covers: /^\/disks/ },
+  { title: 'Snapshots', href: '/snapshots', covers: /^\/snapshots/ },
 ];
 
 export function Shell({ children }: { children: ReactNode }) {

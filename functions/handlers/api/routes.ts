@@ -8,6 +8,7 @@ import { operationRoutes } from './operations.ts';
 import { ok, type Route, route } from './route.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { signInRoute } from './sign-in.ts';
+import { snapshotRoutes } from './snapshots.ts';
 import { teamRoutes } from './teams.ts';
 
 const describe = route({
@@ -25,6 +26,7 @@ export const routes: Route[] = [
   ...deploymentRoutes,
   ...operationRoutes,
   ...diskRoutes,
+  ...snapshotRoutes,
   ...endpointRoutes,
   ...importRoutes,
   ...scheduleRoutes,

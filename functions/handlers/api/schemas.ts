@@ -10,6 +10,7 @@ import {
   Offer,
   Operation,
   Plan,
+  SnapshotView,
 } from '../../../model/api.ts';
 import { EndpointCheck } from '../../../model/checkup.ts';
 import { Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
@@ -51,6 +52,7 @@ export const schemas = {
   Schedule: ScheduleFile,
   SchedulePreview,
   SignIn,
+  Snapshot: SnapshotView,
   Team: TeamView,
   Whereabouts,
 };

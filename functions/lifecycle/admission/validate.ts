@@ -94,7 +94,9 @@ export async function validateRequest(
   const record = operationRequest.scheduledTask ? stored : await withRenameFollowed(services, stored);
   const payload: OperationPayload = { request, lookups: {}, admissionData: {}, secrets: [], initialRecord };
   const rootOperationId = retryOf ? (await requireOperation(services, retryOf)).rootOperationId : operationId;
-  const validated: ValidatedRequest = { record, payload, rootOperationId, deletes: deletes(request) };
+  // A snapshot that expires was taken to be deleted, so protection does not keep it.
+  const isGuarded = deletes(request) && trigger !== 'snapshot-expiry';
+  const validated: ValidatedRequest = { record, payload, rootOperationId, deletes: isGuarded };
 
   checkMayJoin(record, { action: request.action, deletes: validated.deletes });
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);

@@ -24,7 +24,7 @@ export interface DeploymentFilter {
 }
 
 /** Someone in one team reads that team's part of the index, and so not the whole company's records. */
-function listOf({ rights }: Services, partition: string, team?: string) {
+export function listOf({ rights }: Services, partition: string, team?: string) {
   if (!rights.isAdmin && rights.roles.size === 1) team ??= [...rights.roles.keys()][0];
   return team
     ? { index: 'team' as const, pk: partitions.ofTeam(team, partition) }
@@ -32,7 +32,7 @@ function listOf({ rights }: Services, partition: string, team?: string) {
 }
 
 /** Reading on would find nothing, and a page's cursor would name what it had passed over. */
-function seesNothingOf({ rights }: Services, team?: string): boolean {
+export function seesNothingOf({ rights }: Services, team?: string): boolean {
   return team ? !may(rights, 'viewer', team) : !hasAnyRole(rights);
 }
 

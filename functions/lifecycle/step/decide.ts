@@ -1,4 +1,5 @@
 // Given what is there, says what a stage does next.
+import { secondsIn } from '../../../model/duration.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
@@ -11,7 +12,7 @@ import {
   isBlocked,
   wasStoppedByAPerson,
 } from '../../rules/operations/calls.ts';
-import { type Change, changesIn, isLocal, maySkip, type Phase } from '../../rules/goals/change.ts';
+import { type Change, changesIn, isLocal, maySkip, ofKind, type Phase } from '../../rules/goals/change.ts';
 import { withoutValues } from '../../rules/operations/redaction.ts';
 import { withRun } from '../../rules/revise.ts';
 import { checkMayChangePlatform } from '../../rules/status/allowed.ts';
@@ -157,12 +158,23 @@ function callsFor(
   // A call is never sent twice by one operation, however it ended.
   const sent = new Map(ownCalls.map((call) => [call.key, call]));
   const unsent = planned.filter(({ key }) => !sent.has(key));
-  if (unsent.length > 0 && !onlyLooking) return namedForTiming(unsent, changes);
+  if (unsent.length > 0 && !onlyLooking) return namedForTiming(withExpiries(unsent, changes), changes);
   return awaitEffect(
     context,
     changes,
     planned.flatMap(({ key }) => sent.get(key) ?? []),
   );
+}
+
+/** An expiry is saved with the call, so that it holds for what that call makes, however the operation ends. */
+function withExpiries(calls: PlannedCall[], changes: Change[]): PlannedCall[] {
+  const expiries = new Map(ofKind(changes, 'snapshot').map(({ key, expiresIn }) => [key, expiresIn]));
+  return calls.map((call) => {
+    const [expiresIn] = call.covers.flatMap((key) => expiries.get(key) ?? []);
+    return expiresIn && call.makes
+      ? { ...call, makes: { ...call.makes, keepForSeconds: secondsIn(expiresIn) } }
+      : call;
+  });
 }
 
 /** A person's no is final. Trying another way would be going round them. */

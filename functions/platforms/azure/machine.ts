@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Disk, Machine, Observation, Power } from '../../../model/observation.ts';
 import type { InventoryItem } from '../../../model/records.ts';
+import { timeIn } from '../dates.ts';
 import type { ArmApi } from './api.ts';
 import { diskFrom, onMachine } from './disks.ts';
 import { ignoreDenial } from './errors.ts';
@@ -107,10 +108,14 @@ export function unreadMachine(item: InventoryItem, why: string, ledger: Ledger):
   };
 }
 
-function snapshotsOf(machine: InventoryItem, { snapshots }: Ledger) {
+function snapshotsOf(machine: InventoryItem, { snapshots, others }: Ledger) {
   return snapshots
     .filter(({ machineId }) => machineId === machine.platformId)
-    .map(({ name, platformId }) => ({ name, platformId }));
+    .map(({ name, platformId }) => ({
+      name,
+      platformId,
+      createdAt: timeIn(others.get(platformId)?.properties.timeCreated),
+    }));
 }
 
 async function attachedDisk(api: ArmApi, entry: DiskEntry, isOurs: boolean, ledger: Ledger): Promise<Disk> {

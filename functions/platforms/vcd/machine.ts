@@ -1,6 +1,7 @@
 // A Vm element in Tenure's words.
 import * as z from 'zod';
 import type { Disk, Machine, Power } from '../../../model/observation.ts';
+import { timeIn } from '../dates.ts';
 import { idIn, idOf, internalDiskId } from './ids.ts';
 import { policyIdOf, SYSTEM_DEFAULT } from './policies.ts';
 import { all, attribute, type Element, one, textAt } from './xml.ts';
@@ -64,6 +65,7 @@ export function toMachine(vm: Element, networkIds: Map<string, string>): Machine
     snapshots: all(vm, 'SnapshotSection/Snapshot').map((snapshot) => ({
       name: 'snapshot',
       platformId: `${platformId}/snapshot/${Date.parse(attribute(snapshot, 'created') ?? '')}`,
+      createdAt: timeIn(attribute(snapshot, 'created')),
     })),
     marker: textAt(vm, 'Description'),
     adapterState: {

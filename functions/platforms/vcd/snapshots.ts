@@ -4,6 +4,7 @@ import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type PlannedCall, type Purpose, TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { NeedOf } from '../../rules/goals/change.ts';
+import { timeIn } from '../dates.ts';
 import { path } from '../http.ts';
 import { callFor, onceOnly } from '../ways.ts';
 import { unlessRefused } from './answers.ts';
@@ -19,7 +20,7 @@ type SnapshotChange = NeedOf<'snapshot' | 'revert' | 'delete-snapshot'>;
 const SEVERAL_SINCE = 39;
 /** Longer than the life cycle goes by one look. */
 const LOOK_AGAIN_SECONDS = 10;
-const Listed = z.object({ id: z.string(), name: z.string().nullish() });
+const Listed = z.object({ id: z.string(), name: z.string().nullish(), dateCreated: z.unknown().optional() });
 
 /** A colon may stand in a path, and vCD's own examples leave those of an id as they are. */
 const segment = (id: string) => path`${id}`.replaceAll('%3A', ':');
@@ -42,7 +43,11 @@ export async function withSnapshots(
       !purpose.snapshots && showNone.includes(machine.platformId)
         ? []
         : await api.list(listOn(machine.platformId), Listed).catch(unlessRefused);
-    const snapshots = listed?.map(({ id, name }) => ({ name: name ?? 'snapshot', platformId: id }));
+    const snapshots = listed?.map(({ id, name, dateCreated }) => ({
+      name: name ?? 'snapshot',
+      platformId: id,
+      createdAt: timeIn(dateCreated),
+    }));
     const adapterState = { ...machine.adapterState, ...(!listed && { hidesSnapshots: true }) };
     read.push({ ...machine, snapshots, holdsSeveralSnapshots: true, adapterState });
   }

@@ -10,7 +10,7 @@ import { checkGroupIsVisible, seesWholeGroup } from './groups.ts';
 import type { Inspection } from './inspection.ts';
 import { progressOf, readRequest } from './requests.ts';
 import { checkIdle, readResource } from './resources.ts';
-import { readSnapshots } from './snapshots.ts';
+import { snapshotsFor } from './snapshots.ts';
 import { powerIn } from './status.ts';
 import { CONSUMER, type Resource, View } from './wire.ts';
 
@@ -53,6 +53,7 @@ export async function observe(api: Vra7Api, subject: Subject, purpose: Purpose =
 
   const { deployment, children } = found;
   const [parts, fault] = await Promise.all([withDescendants(api, children), faultOf(api, deployment)]);
+  const lastSeen = new Map(subject.lastSeen?.machines.map((machine) => [machine.platformId, machine]));
   let idleness: Promise<unknown> | undefined;
   const machines = await pLimit(READS_AT_A_TIME).map(parts.filter(isMachine), (view) => {
     let offers: Promise<Offer[]> | undefined;
@@ -63,7 +64,7 @@ export async function observe(api: Vra7Api, subject: Subject, purpose: Purpose =
       known: inventory.filter(({ machineId }) => machineId === view.id),
       checkIdle: () => (idleness ??= checkIdle(api, platformId)),
     };
-    return readMachine(inspection, purpose);
+    return readMachine(inspection, purpose, lastSeen.get(view.id));
   });
   return {
     exists: true,
@@ -91,12 +92,12 @@ async function faultOf(
   return progress?.state === 'failed' ? progress.error.detail : undefined;
 }
 
-async function readMachine(inspection: Inspection, purpose: Purpose): Promise<Machine> {
+async function readMachine(inspection: Inspection, purpose: Purpose, lastSeen?: Machine): Promise<Machine> {
   const { id, name, status, data } = inspection.view;
   // An address is empty until data collection has run, which can be well after the request has succeeded.
   const addresses = [data.ip_address, ...data.NETWORK_LIST.map((network) => network.data.NETWORK_ADDRESS)];
   const hasSnapshots = data.SNAPSHOT_LIST.length > 0;
-  const snapshots = hasSnapshots && purpose.snapshots ? await readSnapshots(inspection) : undefined;
+  const snapshots = hasSnapshots ? await snapshotsFor(purpose, inspection, lastSeen) : [];
   return {
     name,
     platformId: id,
@@ -106,7 +107,7 @@ async function readMachine(inspection: Inspection, purpose: Purpose): Promise<Ma
     memoryMb: data.MachineMemory,
     addresses: [...new Set(addresses.flatMap((address) => (address ? [address] : [])))],
     ...(await readDisks(inspection, purpose.inTeardown ?? false)),
-    snapshots: hasSnapshots ? snapshots : [],
+    snapshots,
     adapterState: { iaasId: data.machineId, hasSnapshots },
   };
 }

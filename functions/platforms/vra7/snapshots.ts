@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import type { Machine, Snapshot } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
+import type { Purpose } from '../../lifecycle/ports/adapter.ts';
 import { actions, type Offer, offerOf } from './actions.ts';
-import type { Vra7Api } from './api.ts';
+import { unlessRefused, type Vra7Api } from './api.ts';
 import type { Fill } from './day2.ts';
 import type { Inspection } from './inspection.ts';
 
@@ -44,8 +45,16 @@ async function listReferences(
   return [...found.values()];
 }
 
+/** They cost several requests, so a look that does not need them reads them only if their number has changed. */
+export async function snapshotsFor(purpose: Purpose, inspection: Inspection, lastSeen?: Machine) {
+  if (purpose.snapshots) return readSnapshots(inspection);
+  const hasChanged = inspection.view.data.SNAPSHOT_LIST.length !== lastSeen?.snapshots?.length;
+  if (!hasChanged || purpose.inTeardown) return undefined;
+  return readSnapshots({ ...inspection, checkIdle: () => Promise.resolve() }).catch(unlessRefused);
+}
+
 /** Answers nothing if they cannot be read now, which leaves them as they were last seen. */
-export async function readSnapshots(inspection: Inspection): Promise<Snapshot[] | undefined> {
+async function readSnapshots(inspection: Inspection): Promise<Snapshot[] | undefined> {
   const { api, view, known, checkIdle } = inspection;
   const offers = await inspection.offers();
   const offer = offerOf(actions.revertSnapshot, offers) ?? offerOf(actions.deleteSnapshot, offers);

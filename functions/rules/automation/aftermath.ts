@@ -9,6 +9,7 @@ import { aboutOperation, withEvent } from '../operations/events.ts';
 import { revised, withExpiry, withPlatformLease, withSchedule } from '../revise.ts';
 import { addSeconds, backOffSeconds, HOUR, isAfter, latestOf } from '../time.ts';
 import { causeOf } from './power-changes.ts';
+import { afterSnapshotExpiry } from './snapshot-expiry.ts';
 
 const LONGEST_BACK_OFF = 4 * HOUR;
 const PAUSE_AFTER_A_NO = 24 * HOUR;
@@ -31,6 +32,7 @@ export function keepTime(
   if (error?.code === 'superseded') return next;
   if (action === 'renew-lease') return afterRenewal(next, operation, outcome, run);
   if (action === 'refresh') return revised(next, { automation: { refreshAskedAt: at } });
+  if (operation.trigger === 'snapshot-expiry') return afterSnapshotExpiry(next, operation, outcome);
   if (scheduledTask) return afterScheduledTask(next, { ...operation, scheduledTask }, outcome, run);
   const hasSetPower = !error && (definitionOf(action).setsPower ?? (action === 'extend-lease' && run));
   return hasSetPower ? afterPersonsChange(next, operation) : next;

@@ -8,6 +8,7 @@ import { isPaused } from './pauses.ts';
 import { renewalTasks } from '../leases/platform-lease.ts';
 import { refreshTasks } from './refreshing.ts';
 import { scheduleTasks } from '../schedules/schedule.ts';
+import { snapshotExpiryTasks } from './snapshot-expiry.ts';
 import { platformLeaseWarnings } from '../leases/warnings.ts';
 
 /** The earliest first. It takes no account of a pause that is in force. */
@@ -25,6 +26,7 @@ export function agendaOf(record: DeploymentRecord, context: PolicyContext): Sche
           ...leaseTasks(record, context),
           ...renewalTasks(record, context.now),
           ...scheduleTasks(record, context),
+          ...snapshotExpiryTasks(record),
         ];
   return [...changes, ...platformLeaseWarnings(record, context), ...refreshTasks(record, context)]
     .map((task) =>

@@ -26,7 +26,12 @@ export type ScheduledTask = { at: string; reason: string } & (
   | { kind: 'refresh' }
   | { kind: 'resend-notice'; sequence: number }
   /** `key` tells this task from the next of its kind. */
-  | { kind: 'operation'; trigger: 'lease' | 'schedule'; request: ActionRequest; key: string }
+  | {
+      kind: 'operation';
+      trigger: 'lease' | 'schedule' | 'snapshot-expiry';
+      request: ActionRequest;
+      key: string;
+    }
 );
 
 export type ScheduledTaskOf<Kind extends ScheduledTask['kind']> = Extract<ScheduledTask, { kind: Kind }>;

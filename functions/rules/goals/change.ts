@@ -46,7 +46,7 @@ export type Change = { key: string } & (
   | { kind: 'detach-disk'; machine: Machine; disk: Disk }
   /** A loose disk has no `machine`. */
   | { kind: 'grow-disk'; machine?: Machine; disk: Disk; sizeGb: number; restarts: boolean }
-  | { kind: 'snapshot'; machine: Machine; name: string; replaces?: Snapshot }
+  | { kind: 'snapshot'; machine: Machine; name: string; replaces?: Snapshot; expiresIn?: string }
   /** `to` is unknown for a snapshot that Tenure did not see taken. */
   | { kind: 'revert'; machine: Machine; snapshot: Snapshot; to?: Hardware }
   /** Moves the platform's own lease to `until`, or as near to it as the platform allows. It never shortens it. */

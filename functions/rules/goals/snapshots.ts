@@ -5,6 +5,7 @@ import { listOf, suggest } from '../../../model/wording.ts';
 import { type Change, deletionKey, type Phase } from './change.ts';
 import { powerChanges } from './power.ts';
 import { asTheyAreNow, isOwnWork, itemFor, type GoalContext } from './context.ts';
+import { pickedAtFirst } from './targets.ts';
 
 function deleting(machine: Machine, snapshot: Snapshot): Change {
   return { kind: 'delete-snapshot', key: deletionKey(snapshot), machine, snapshot };
@@ -13,7 +14,7 @@ function deleting(machine: Machine, snapshot: Snapshot): Change {
 /** A snapshot that is replaced goes only after its successor is there, unless the platform does both at once. */
 export function takingSnapshots(
   machines: Machine[],
-  { name, replace }: RequestTo<'snapshot'>,
+  { name, replace, expiresIn }: RequestTo<'snapshot'>,
   context: GoalContext,
 ): Phase[] {
   const [taking, dropping]: [Change[], Change[]] = [[], []];
@@ -38,11 +39,21 @@ export function takingSnapshots(
       );
     }
     if (!snapshots.some(isNew))
-      taking.push({ kind: 'snapshot', key: `snapshot ${machine.platformId}`, machine, name, replaces });
+      taking.push({
+        kind: 'snapshot',
+        key: `snapshot ${machine.platformId}`,
+        machine,
+        name,
+        replaces,
+        expiresIn,
+      });
     if (!holdsOneSnapshot) dropping.push(...inTheWay.map((snapshot) => deleting(machine, snapshot)));
   }
   return [taking, dropping];
 }
+
+const isCalled = (name: string | undefined) => (snapshot: Snapshot) =>
+  name === undefined || snapshot.name === name || snapshot.platformId === name;
 
 function snapshotCalled(name: string | undefined, { name: machine, snapshots }: Machine): Snapshot {
   if (!snapshots)
@@ -50,9 +61,7 @@ function snapshotCalled(name: string | undefined, { name: machine, snapshots }: 
       'platform-refused',
       `Tenure cannot list the snapshots of ${machine}. Check the account’s rights.`,
     );
-  const matches = snapshots.filter(
-    (snapshot) => name === undefined || snapshot.name === name || snapshot.platformId === name,
-  );
+  const matches = snapshots.filter(isCalled(name));
   const [only, another] = matches;
   if (only && !another) return only;
   const names = snapshots.map((snapshot) => snapshot.name);
@@ -97,24 +106,45 @@ export function powerAfterRevert(before: Machine[], context: GoalContext): Phase
   return [powerChanges(ending(true), 'on', context), powerChanges(ending(false), 'off', context)];
 }
 
-export function deletingSnapshots(
-  machines: Machine[],
-  name: string | undefined,
-  context: GoalContext,
-): Change[] {
-  return machines.flatMap((before) => {
-    const isThere = before.snapshots?.some((snapshot) => snapshot.name === name);
-    const wentAlready = [...context.inventory, ...context.removed].some(
-      (item) => item.kind === 'other' && item.machineId === before.platformId && item.name === name,
-    );
-    if (!isThere && wentAlready) return [];
-    const { platformId } = snapshotCalled(name, before);
-    return asTheyAreNow([before], context).flatMap((machine) =>
-      (machine.snapshots ?? [])
-        .filter((snapshot) => snapshot.platformId === platformId)
-        .map((snapshot) => deleting(machine, snapshot)),
-    );
-  });
+/** With `allMachines`, a machine that has no such snapshot is passed over, unless none has. */
+export function deletingSnapshots(request: RequestTo<'delete-snapshot'>, context: GoalContext): Change[] {
+  const { name, ids, allMachines } = request;
+  if (ids) return deletingByIds(new Set(ids), context);
+  const machines = pickedAtFirst(request, context);
+  const known = [...context.inventory, ...context.removed];
+  const hadIt = new Set(
+    known.filter((item) => item.kind === 'other' && item.name === name).map(({ machineId }) => machineId),
+  );
+  const mayHaveIt = ({ snapshots }: Machine) => snapshots?.some(isCalled(name)) ?? true;
+  const passesOver = allMachines && machines.some((each) => mayHaveIt(each) || hadIt.has(each.platformId));
+  const meant = machines
+    .filter((machine) => mayHaveIt(machine) || !(passesOver || hadIt.has(machine.platformId)))
+    .map((machine) => ({ machine, snapshot: snapshotCalled(name, machine) }));
+  const meantIds = new Set(meant.map(({ snapshot }) => snapshot.platformId));
+  return deletingFrom(
+    asTheyAreNow(
+      meant.map(({ machine }) => machine),
+      context,
+    ),
+    meantIds,
+  );
 }
 
-/** Reading snapshots can cost a request for each machine, so most actions go without. */
+/** One that has gone is found in the inventory, so that deleting it again succeeds. */
+function deletingByIds(ids: Set<string>, { latest, inventory, removed }: GoalContext): Change[] {
+  const present = latest.machines.flatMap(({ snapshots = [] }) => snapshots);
+  const parts = [...inventory, ...removed].filter(({ kind, machineId }) => kind === 'other' && machineId);
+  const known = new Set([...present, ...parts].map(({ platformId }) => platformId));
+  const unknown = [...ids].filter((id) => !known.has(id));
+  if (unknown.length > 0)
+    throw invalidInput({ path: 'ids', message: `The deployment has no snapshot ${listOf(unknown)}.` });
+  return deletingFrom(latest.machines, ids);
+}
+
+function deletingFrom(machines: Machine[], ids: Set<string>): Change[] {
+  return machines.flatMap((machine) =>
+    (machine.snapshots ?? [])
+      .filter(({ platformId }) => ids.has(platformId))
+      .map((snapshot) => deleting(machine, snapshot)),
+  );
+}

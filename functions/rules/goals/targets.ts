@@ -6,6 +6,7 @@ import { asTheyAreNow, type GoalContext } from './context.ts';
 
 interface OnMachines {
   machines?: string[];
+  allMachines?: boolean;
 }
 
 export function checkExists({ latest }: GoalContext): void {
@@ -27,9 +28,9 @@ export function requireMachines(context: GoalContext): Machine[] {
   return machines;
 }
 
-/** Those that it names or else the only one, as they were at first. */
-export function pickedAtFirst({ machines }: OnMachines, context: GoalContext): Machine[] {
-  return machinesOrOnly(machines, requireMachines(context));
+/** Those that it asks for or else the only one, as they were at first. */
+export function pickedAtFirst({ machines, allMachines }: OnMachines, context: GoalContext): Machine[] {
+  return allMachines ? requireMachines(context) : machinesOrOnly(machines, requireMachines(context));
 }
 
 export function namedOrOnly(request: OnMachines, context: GoalContext): Machine[] {

@@ -1,7 +1,7 @@
 // Puts what the platform has shown on the record, with all that follows from it.
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { asResource, type Machine, type Observation, partsOf } from '../../../model/observation.ts';
-import type { Hardware, InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records.ts';
 import { noteLosses } from '../drift/compare.ts';
 import { followOwnChanges } from '../drift/follow.ts';
 import { lostBetween } from '../drift/lost.ts';
@@ -15,6 +15,7 @@ import { statusOf } from '../status/status.ts';
 import { noteStale } from '../status/unreadable.ts';
 import { itemsById, withInventory } from './inventory.ts';
 import { forgetClearedShell } from './shell.ts';
+import { noteSnapshotsTaken } from './snapshots.ts';
 
 /** `observer` is the root of the operation that looked. */
 export function recordObservation(
@@ -41,7 +42,7 @@ export function recordObservation(
     const lostIds = lostBetween(next, before, latest);
     next = followOwnChanges(next, before, latest, lostIds);
     next = noteLosses(next, lostIds, at);
-    next = noteSnapshotsTaken(next, before, latest);
+    next = noteSnapshotsTaken(next, before, latest, at);
   }
   next = revised(noteSighting(next, before, at), {
     observed: { at, lacksAddressSince: lacksAddressSince(record, latest, at) },
@@ -124,25 +125,4 @@ function makerOf({ id, provisionId, work }: DeploymentRecord, { name, marker }: 
   const call = work.calls.find((candidate) => candidate.marker === marker);
   const batched = call?.batchedOperations?.find(({ covers }) => covers.includes(creationKey(name)));
   return (batched ?? call)?.rootOperationId ?? provisionId;
-}
-
-/** No platform says what a snapshot holds, so its machine is noted when one that Tenure took is first seen. */
-function noteSnapshotsTaken(
-  record: DeploymentRecord,
-  before: Observation,
-  { machines }: Observation,
-): DeploymentRecord {
-  const known = byId(before.machines.flatMap(({ snapshots = [] }) => snapshots));
-  const hardware = new Map<string, Hardware>();
-  for (const { cpus, memoryMb, disks, snapshots = [] } of machines)
-    for (const { platformId } of snapshots.filter((snapshot) => !known.has(snapshot.platformId)))
-      hardware.set(platformId, {
-        cpus,
-        memoryMb,
-        disks: disks.map(({ platformId, sizeGb }) => ({ platformId, sizeGb })),
-      });
-  const inventory = record.observed.inventory.map((item) =>
-    item.named ? { ...item, hardware: item.hardware ?? hardware.get(item.platformId) } : item,
-  );
-  return revised(record, { observed: { inventory } });
 }

@@ -101,6 +101,7 @@ export function describe(need: Need): PlannedChange[] {
         planLine(need.machine.name, 'snapshot', need.replaces?.name, need.name, {
           losesData: !!need.replaces,
           ...(need.replaces && { snapshotId: need.replaces.platformId }),
+          ...(need.expiresIn && { note: `It is deleted after ${need.expiresIn}.` }),
         }),
       ];
     case 'revert':

@@ -1,14 +1,16 @@
 // Records as the API shows them.
 import type { ActionName } from '../../../model/actions.ts';
-import type { Deployment, DiskView, KeptDiskView, Operation } from '../../../model/api.ts';
+import type { Deployment, DiskView, KeptDiskView, Operation, SnapshotView } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { type Problem, problem } from '../../../model/problem.ts';
-import type { Call, OperationRecord } from '../../../model/records.ts';
+import type { Call, InventoryItem, OperationRecord } from '../../../model/records.ts';
 import { timeText } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { isOpen } from '../operations/calls.ts';
 import { duplicatesOf } from '../inventory/duplicates.ts';
+import { itemsById } from '../inventory/inventory.ts';
+import { snapshotsWithDates } from '../inventory/snapshots.ts';
 import { versionOf } from '../settings.ts';
 import { whyNoRetry } from '../inventory/shell.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
@@ -28,8 +30,12 @@ function diskView({
   return { name, platformId, sizeGb, boot, keep, detachable: independent, foreign };
 }
 
-function machineView(machine: Machine, { observed }: DeploymentRecord): Deployment['machines'][number] {
-  const { name, platformId, component, power, cpus, memoryMb, addresses, disks, snapshots = [] } = machine;
+function machineView(
+  machine: Machine,
+  { observed }: DeploymentRecord,
+  items: Map<string, InventoryItem>,
+): Deployment['machines'][number] {
+  const { name, platformId, component, power, cpus, memoryMb, addresses, disks } = machine;
   return {
     name,
     platformId,
@@ -42,8 +48,22 @@ function machineView(machine: Machine, { observed }: DeploymentRecord): Deployme
     memoryMb,
     addresses,
     disks: disks.map(diskView),
-    snapshots,
+    snapshots: snapshotsWithDates(machine, items),
   };
+}
+
+export function snapshotViews(record: DeploymentRecord): SnapshotView[] {
+  const { name: deployment, team, endpoint, observed } = record;
+  const items = itemsById(record);
+  return (observed.latest?.machines ?? []).flatMap((machine) =>
+    snapshotsWithDates(machine, items).map((snapshot) => ({
+      deployment,
+      machine: machine.name,
+      ...snapshot,
+      team,
+      endpoint,
+    })),
+  );
 }
 
 export function keptDiskView({
@@ -68,6 +88,7 @@ export function deploymentView(
 ): Deployment {
   const { name, id, endpoint, platform, placement, team, owner, createdAt, observed } = record;
   const { tags } = record.desired;
+  const items = itemsById(record);
   return {
     name,
     id,
@@ -95,7 +116,7 @@ export function deploymentView(
       platformId,
       machine: on?.name ?? null,
     })),
-    machines: observed.latest?.machines.map((machine) => machineView(machine, record)) ?? [],
+    machines: observed.latest?.machines.map((machine) => machineView(machine, record, items)) ?? [],
     looseDisks: observed.latest?.looseDisks.map(diskView) ?? [],
     outputs: record.observed.outputs,
     actions,

@@ -8,6 +8,7 @@ import type { Lease } from '../../../model/timekeeping.ts';
 const forPeople = [
   'lease.*',
   'schedule.failed',
+  'snapshot-expiry.failed',
   'operation.overdue',
   'operation.awaiting-approval',
   'deployment.duplicate',

@@ -37,6 +37,7 @@ export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask
                   </div>
                   <p className="muted">{summaryOf(machine)}</p>
                   <LastPowerChange of={machine} />
+                  <Snapshots of={machine} />
                 </div>
                 <Menu
                   text="Actions"
@@ -59,9 +60,8 @@ export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask
   );
 }
 
-function summaryOf({ size, cpus, memoryMb, addresses, snapshots }: Machine): string {
-  const ofSnapshots = snapshots.map(({ name }) => `snapshot “${name}”`);
-  return [size, cpus && countOf(cpus, 'CPU'), memoryMb && memoryText(memoryMb), ...addresses, ...ofSnapshots]
+function summaryOf({ size, cpus, memoryMb, addresses }: Machine): string {
+  return [size, cpus && countOf(cpus, 'CPU'), memoryMb && memoryText(memoryMb), ...addresses]
     .filter(Boolean)
     .join(' · ');
 }
@@ -73,6 +73,25 @@ function LastPowerChange({ of: { lastPowerChange: change } }: { of: Machine }) {
       {phraseOf(change.to)} since <Moment at={change.at} />, {causeText(change)}.
     </p>
   );
+}
+
+function Snapshots({ of: { snapshots } }: { of: Machine }) {
+  return snapshots.map(({ name, platformId, createdAt, expiresAt }) => (
+    <p className="muted small" key={platformId}>
+      Snapshot “{name}”
+      {createdAt && (
+        <>
+          , taken <Moment at={createdAt} />
+        </>
+      )}
+      {expiresAt && (
+        <>
+          , expires <Moment at={expiresAt} />
+        </>
+      )}
+      .
+    </p>
+  ));
 }
 
 function Disks({ disks, on, ask }: { disks: DiskView[]; on: Target; ask: Ask }) {

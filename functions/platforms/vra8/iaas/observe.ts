@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import type { Machine, Observation } from '../../../../model/observation.ts';
+import type { Machine, Observation, Snapshot } from '../../../../model/observation.ts';
 import type { InventoryItem } from '../../../../model/records.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
+import { timeIn } from '../../dates.ts';
 import { path } from '../../http.ts';
-import { READS_AT_A_TIME, type Vra8Api } from '../api.ts';
+import { READS_AT_A_TIME, unlessRefused, type Vra8Api } from '../api.ts';
 import { checkProjectIsVisible, confirmGone } from '../project.ts';
 import { isMachine, leaseEndOf, listResources, toMachine } from '../templated/observe.ts';
 import { Deployment, Named, pageOf, powerOf } from '../wire.ts';
@@ -31,12 +32,19 @@ export async function observeIaas(
       .filter(({ kind, independent }) => kind === 'disk' && !independent)
       .map(({ machineId }) => machineId),
   );
+  const hadSnapshots = new Set(
+    subject.lastSeen?.machines
+      .filter(({ snapshots }) => snapshots?.length)
+      .map(({ platformId }) => platformId),
+  );
   const machines = await pLimit(READS_AT_A_TIME).map(found, async (machine): Promise<Machine> => {
     const { id: platformId, name, powerState, address, customProperties } = machine;
     const listed = sized?.get(platformId);
     const snapshots = withSnapshots
-      ? await api.require(path`/iaas/api/machines/${platformId}/snapshots`, z.array(Named))
-      : undefined;
+      ? await snapshotsOn(api, platformId)
+      : listed?.adapterState?.hasSnapshots === true || hadSnapshots.has(platformId)
+        ? await snapshotsOn(api, platformId).catch(unlessRefused)
+        : undefined;
     return {
       name,
       platformId,
@@ -46,7 +54,7 @@ export async function observeIaas(
       growsLive: { cpus: true, memoryMb: true, certain: false },
       addresses: address ? [address] : [],
       disks: await disksOn(api, machine, known, !seenBefore.has(platformId)),
-      snapshots: snapshots?.map((snapshot) => ({ name: snapshot.name, platformId: snapshot.id })),
+      snapshots,
       marker: markerOn(machine),
       adapterState: { region: machine.externalRegionId },
     };
@@ -102,4 +110,11 @@ async function disksOn(
       const cameWithImage = isNew && (isBootDisk(device) || device.deploymentId === machine.deploymentId);
       return toDisk(device, item ? !!item.independent : !cameWithImage);
     });
+}
+
+const Snapshots = z.array(Named.extend({ createdAt: z.unknown().optional() }));
+
+async function snapshotsOn(api: Vra8Api, machineId: string): Promise<Snapshot[]> {
+  const listed = await api.require(path`/iaas/api/machines/${machineId}/snapshots`, Snapshots);
+  return listed.map(({ id, name, createdAt }) => ({ name, platformId: id, createdAt: timeIn(createdAt) }));
 }

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Machine, Observation, Snapshot } from '../../../../model/observation.ts';
 import { type Subject, TryLater } from '../../../lifecycle/ports/adapter.ts';
+import { timeIn } from '../../dates.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, unlessRefused, type Vra8Api } from '../api.ts';
 import { locateDisks } from '../iaas/disks.ts';
@@ -107,6 +108,7 @@ async function snapshotsOf(
   return action?.schema?.properties?.snapshotId?.oneOf?.map((choice) => ({
     name: (choice.title ?? '').replace(/ \([^()]*\)$/, ''),
     platformId: lastSegment(String(choice.const)),
+    createdAt: timeIn(/\(([^()]*)\)$/.exec(choice.title ?? '')?.[1]),
   }));
 }
 

@@ -1,0 +1,44 @@
+import type { Page, SnapshotView } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { snapshotViews } from '../../rules/status/views.ts';
+import { may } from '../../rules/teams/rights.ts';
+import type { Services } from '../services.ts';
+import { partitions } from '../store/index.ts';
+import { pageOf, type Paging } from '../store/paging.ts';
+import { listOf, seesNothingOf } from './list.ts';
+import { requireDeployment } from './read.ts';
+
+/**
+ * By deployment, machine and name, as they were last read. A page can end inside a deployment, so a cursor is a
+ * deployment's name and, after a slash, how many of its snapshots have been given.
+ */
+export async function listSnapshots(
+  services: Services,
+  filter: { team?: string; endpoint?: string; deployment?: string },
+  { limit, cursor }: Paging,
+): Promise<Page<SnapshotView>> {
+  const { store, rights } = services;
+  const [after, given] = cursor?.split('/') ?? [];
+  function entriesOf(record: DeploymentRecord | undefined) {
+    if (!record || record.gone || !may(rights, 'viewer', record.team)) return [];
+    if ((['team', 'endpoint'] as const).some((field) => filter[field] && filter[field] !== record[field]))
+      return [];
+    const name = record.name.toLowerCase();
+    return snapshotViews(record).map((snapshot, index) => ({ snapshot, cursor: `${name}/${index + 1}` }));
+  }
+  const restOf = (record?: DeploymentRecord) => entriesOf(record).slice(Number(given ?? 0));
+  function cut(entries: ReturnType<typeof entriesOf>, next?: string): Page<SnapshotView> {
+    const items = entries.slice(0, limit).map(({ snapshot }) => snapshot);
+    return { items, cursor: entries.length > limit ? entries[limit - 1]?.cursor : next };
+  }
+
+  if (filter.deployment) return cut(restOf(await requireDeployment(services, filter.deployment)));
+  if (seesNothingOf(services, filter.team)) return { items: [] };
+  const rest = after && given ? restOf(await store.deployments.get(after)) : [];
+  const source = listOf(services, partitions.deployments('live'), filter.team);
+  const page = await pageOf(services, source, { limit, cursor: after }, async (key) => {
+    const entries = entriesOf((await store.deployments.readAt(key))?.value);
+    return entries.length > 0 ? entries : undefined;
+  });
+  return cut([...rest, ...page.items.flat()], page.cursor);
+}
