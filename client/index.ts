@@ -14,7 +14,7 @@ import type {
 } from '../model/api.ts';
 import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
 import type { EndpointCheck } from '../model/checkup.ts';
-import type { ChannelView } from '../model/notices.ts';
+import type { ChannelTest, ChannelView } from '../model/notices.ts';
 import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
 import type { SignIn } from '../model/sign-in.ts';
@@ -298,6 +298,15 @@ export class TenureClient extends Connection {
 
   async resume(scope: PauseScope = {}): Promise<Pause[]> {
     return (await this.send<Page<Pause>>('POST', '/resume', { body: scope })).items;
+  }
+
+  /** Sends a test notice on every channel. Poll `channelTest` until it is done. */
+  testChannels(): Promise<ChannelTest> {
+    return this.send('POST', '/channel-tests');
+  }
+
+  channelTest(id: string): Promise<ChannelTest> {
+    return this.send('GET', `/channel-tests/${encodeURIComponent(id)}`);
   }
 
   async channels(): Promise<ChannelView[]> {

@@ -108,9 +108,15 @@ function allowIdentityTokens(callers: IFunction[], foundation: Foundation): void
 function allowEmail(scope: Construct, notify: IFunction, { config }: Foundation): void {
   const sender = senderOf(config);
   if (!sender || config.mail?.smtp) return;
-  // SES takes either the address or its domain as the verified identity.
-  const identities = [sender, sender.slice(sender.indexOf('@') + 1)].map((resourceName) =>
-    Stack.of(scope).formatArn({ service: 'ses', resource: 'identity', resourceName }),
+  const resources = ['identity', 'configuration-set'];
+  const arnOf = (resource: string) =>
+    Stack.of(scope).formatArn({ service: 'ses', resource, resourceName: '*' });
+  allow([notify], ['ses:SendEmail'], resources.map(arnOf), { StringEquals: { 'ses:FromAddress': sender } });
+  Validations.of(notify.role ?? notify).acknowledge(
+    ...resources.map((resource) => ({
+      id: `AwsSolutions-IAM5[Resource::arn:<AWS::Partition>:ses:<AWS::Region>:<AWS::AccountId>:${resource}/*]`,
+      reason:
+        'SES also checks the default configuration set and, in its sandbox, each recipient. The sender is limited instead.',
+    })),
   );
-  allow([notify], ['ses:SendEmail'], identities);
 }

@@ -94,8 +94,11 @@ export function credentialSources(
 ): Record<'platforms' | 'channels', { path: string; source: CredentialSource }[]> {
   const { endpoints, mail } = config;
   const ofChannels = allChannels(config).flatMap(({ channel, path }) => {
-    const { kind, address } = recipientOf(channel);
-    return typeof address === 'string' ? [] : [{ path: `${path}.${kind}`, source: address }];
+    const { kind, address, headers } = recipientOf(channel);
+    return [
+      ...(typeof address === 'string' ? [] : [{ path: `${path}.${kind}`, source: address }]),
+      ...(headers ? [{ path: `${path}.headers`, source: headers }] : []),
+    ];
   });
   return {
     platforms: endpoints.map(({ name, credentials }) => ({

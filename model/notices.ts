@@ -17,6 +17,8 @@ const Channel = z
     slack: HookAddress.optional(),
     teams: HookAddress.optional(),
     email: EmailAddress.optional(),
+    /** Holds the names and values of headers that each request is to carry. */
+    headers: CredentialSource.optional(),
     /** Types, or prefixes such as `lease.*`. */
     events: z
       .array(z.string().regex(/^(\*|[a-z]+\.(\*|[a-z-]+))$/, 'Must be a type, or such as lease.*'))
@@ -25,7 +27,8 @@ const Channel = z
   .refine(
     (channel) => channelKinds.filter((kind) => channel[kind]).length === 1,
     'Must have exactly one of webhook, slack, teams or email.',
-  );
+  )
+  .refine(({ email, headers }) => !(email && headers), { path: ['headers'], error: 'An email takes none.' });
 export type Channel = z.infer<typeof Channel>;
 
 export const Channels = z.array(Channel).max(20);
@@ -33,11 +36,12 @@ export const Channels = z.array(Channel).max(20);
 export interface Recipient {
   kind: (typeof channelKinds)[number];
   address: string | CredentialSource;
+  headers?: CredentialSource;
 }
 
 export function recipientOf(channel: Channel): Recipient {
   const kind = channelKinds.find((candidate) => channel[candidate]) ?? 'webhook';
-  return { kind, address: channel[kind] ?? '' };
+  return { kind, address: channel[kind] ?? '', headers: channel.headers };
 }
 
 /** Without `smtp`, email goes through Amazon SES. */
@@ -67,3 +71,19 @@ export const ChannelView = z.object({
   signingSecret: z.string().optional(),
 });
 export type ChannelView = z.infer<typeof ChannelView>;
+
+/** The type of the event that `tenure doctor --notices` sends. It is about no deployment. */
+export const TEST_EVENT = 'channel.test';
+
+export const ChannelTest = z.object({
+  id: z.string(),
+  done: z.boolean(),
+  items: z.array(
+    ChannelView.pick({ kind: true, to: true }).extend({
+      /** `accepted` is a chat's 202, after which the message can still fail to appear. */
+      status: z.enum(['pending', 'delivered', 'accepted', 'failed']),
+      detail: z.string().optional(),
+    }),
+  ),
+});
+export type ChannelTest = z.infer<typeof ChannelTest>;

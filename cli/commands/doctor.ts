@@ -5,12 +5,14 @@ import { openSession, present, type Session } from '../session.ts';
 import { endpointCheck } from '../show/checkup.ts';
 import { paragraphs } from '../show/format.ts';
 import type { Terminal } from '../terminal.ts';
+import { testNotices } from '../test-notices.ts';
 import type { TrialArguments } from '../trial/command.ts';
 
 interface Options extends TrialArguments {
   placement?: string;
   trial?: string;
   survey?: boolean;
+  notices?: boolean;
 }
 
 export function addDoctor(program: Command, terminal: Terminal): void {
@@ -23,6 +25,13 @@ export function addDoctor(program: Command, terminal: Terminal): void {
       new Option('--survey', 'read every deployment that the account sees, and change nothing').conflicts(
         'trial',
       ),
+    )
+    .addOption(
+      new Option('--notices', 'send a test notice on each channel').conflicts([
+        'trial',
+        'survey',
+        'placement',
+      ]),
     )
     .option('--record <file>', 'save the traffic of a survey or a trial as HAR, without secrets or names')
     .option('--trial <file>', 'make this small deployment, try every action on it, and remove it')
@@ -40,7 +49,9 @@ export function addDoctor(program: Command, terminal: Terminal): void {
         throw new UsageError('A trial runs on the endpoint that its file names.');
       if (options.record !== undefined && !options.trial && !options.survey)
         throw new UsageError('--record goes with --survey or --trial.');
+      if (options.notices && names.length > 0) throw new UsageError('--notices takes no endpoint.');
       const session = await openSession(terminal, command);
+      if (options.notices) return testNotices(session);
       if (options.survey) {
         const { runSurvey } = await import('../survey/command.ts');
         return runSurvey(session, await endpointsAmong(session, names), options);

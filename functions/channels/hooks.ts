@@ -1,5 +1,9 @@
 import { Webhook } from 'standardwebhooks';
+import * as z from 'zod';
+import type { CredentialSource } from '../../model/address.ts';
 import { messageOf } from '../../model/problem.ts';
+import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
+import { NotTaken } from '../lifecycle/ports/notifiers.ts';
 
 const TIMEOUT_MS = 10_000;
 
@@ -14,8 +18,36 @@ export function signatureHeaders(secret: string, id: string, body: string): Reco
   };
 }
 
+const HeaderValues = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+  z
+    .string()
+    .trim()
+    .regex(/^[ -~]*$/),
+);
+const setByTenure =
+  /^(webhook-(id|timestamp|signature)|content-(type|length)|host|connection|transfer-encoding)$/i;
+
+/** They are checked here, since fetch would quote a value that it cannot send. */
+export async function headersIn(
+  source: CredentialSource | undefined,
+  read: ReadCredentials,
+): Promise<Record<string, string>> {
+  if (!source) return {};
+  const headers = HeaderValues.safeParse(await read(source)).data;
+  if (!headers)
+    throw new Error('its headers must be such as {"Authorization": "Bearer …"}, each one line of ASCII');
+  const taken = Object.keys(headers).find((name) => setByTenure.test(name));
+  if (taken) throw new Error(`its headers must leave out ${taken}, which Tenure sets`);
+  return headers;
+}
+
 /** Only a 2xx counts. A redirect is not followed, since it could take the event elsewhere. */
-export async function post(url: string, body: string, headers: Record<string, string> = {}): Promise<void> {
+export async function post(
+  url: string,
+  body: string,
+  headers: Record<string, string> = {},
+): Promise<{ status: number }> {
   const response = await fetch(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
@@ -27,5 +59,7 @@ export async function post(url: string, body: string, headers: Record<string, st
     throw new Error(`it is not answering (${code ?? messageOf(error).replaceAll(url, 'its address')})`);
   });
   await response.body?.cancel();
-  if (!response.ok) throw new Error(`it answered ${response.status}`);
+  const { ok, status } = response;
+  if (!ok) throw new NotTaken(status, response.headers.get('retry-after') ?? undefined);
+  return { status };
 }

@@ -7,7 +7,7 @@ import type { Recipient } from '../../model/notices.ts';
 import type { Notifiers } from '../lifecycle/ports/notifiers.ts';
 import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
 import { type Letter, sendBySes, sendBySmtp } from './email.ts';
-import { post, signatureHeaders } from './hooks.ts';
+import { headersIn, post, signatureHeaders } from './hooks.ts';
 import { slackMessage, subjectOf, teamsMessage, textOf, withLink } from './messages.ts';
 
 export interface PostOffice {
@@ -46,15 +46,20 @@ export function notifiers({
   return {
     async deliver(bare, to, signingSecret) {
       const event = withLink(bare, consoleUrl);
-      if (to.kind === 'email')
-        return email({ to: await addressOf(to), subject: subjectOf(event), text: textOf(event) });
+      const address = await addressOf(to);
+      if (to.kind === 'email') {
+        await email({ to: address, subject: subjectOf(event), text: textOf(event) });
+        return {};
+      }
+      const headers = await headersIn(to.headers, readCredentials);
       if (to.kind !== 'webhook')
         return post(
-          await addressOf(to),
+          address,
           JSON.stringify((to.kind === 'slack' ? slackMessage : teamsMessage)(event)),
+          headers,
         );
       const body = JSON.stringify(event);
-      return post(await addressOf(to), body, signatureHeaders(await signingSecret(), event.id, body));
+      return post(address, body, { ...headers, ...signatureHeaders(await signingSecret(), event.id, body) });
     },
 
     async deadLetter(letter) {

@@ -1,6 +1,7 @@
 // An event as each channel takes it. Names and reasons are other people's text, so none is ever read as markup.
 import type { Event } from '../../model/api.ts';
 import { withCommand } from '../../model/commands.ts';
+import { TEST_EVENT } from '../../model/notices.ts';
 import { pages } from '../../model/web-console.ts';
 
 /** A platform's error can be pages long. */
@@ -25,6 +26,7 @@ export type Notice = Event & { link?: string };
 export function withLink(event: Event, consoleUrl: string | undefined): Notice {
   if (!consoleUrl) return event;
   const { type, operationId, deployment } = event;
+  if (type === TEST_EVENT) return { ...event, link: consoleUrl };
   const isAboutOperation = operationId && type.startsWith('operation.');
   return {
     ...event,
@@ -36,6 +38,7 @@ const linkTitleOf = ({ type, command }: Notice) =>
   command && type.startsWith('lease.') ? 'Extend the lease' : 'Open in Tenure';
 
 export function subjectOf({ type, deployment }: Event): string {
+  if (type === TEST_EVENT) return 'Tenure: a test notice';
   return `Tenure: ${deployment} ${headlines[type] ?? `(${type})`}`;
 }
 
@@ -45,7 +48,7 @@ export function textOf(notice: Notice): string {
   return [
     withCommand(message.slice(0, LONGEST_TEXT), remedy),
     link && `${linkTitleOf(notice)}: ${link}`,
-    about.filter(Boolean).join('\n'),
+    notice.type !== TEST_EVENT && about.filter(Boolean).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -6,6 +6,7 @@ import { formatPath } from '../../model/validate.ts';
 import { sentence } from '../../model/wording.ts';
 import { OutcomeUnknown, TryLater } from '../lifecycle/ports/adapter.ts';
 import type { Clock } from '../lifecycle/ports/infrastructure.ts';
+import { secondsAskedFor } from '../rules/time.ts';
 import { gatewayReason } from './gateway.ts';
 import {
   NO_TUNNEL,
@@ -176,12 +177,9 @@ export class Http {
     return this.endpoint.url.replace(/\/+$/, '') + path + (pairs.length > 0 ? `?${pairs.join('&')}` : '');
   }
 
-  /** In seconds, if the answer asks for a pause. The header is a number of seconds or a date. */
-  retryAfter({ headers: { 'retry-after': value = '' } }: WireResponse): number | undefined {
-    const seconds = /^\d+$/.test(value)
-      ? Number(value)
-      : (Date.parse(value) - Date.parse(this.clock.now())) / 1000;
-    return seconds > 0 ? Math.min(LONGEST_RETRY_AFTER_SECONDS, Math.ceil(seconds)) : undefined;
+  /** In seconds, if the answer asks for a pause. */
+  retryAfter({ headers }: WireResponse): number | undefined {
+    return secondsAskedFor(headers['retry-after'], this.clock.now(), LONGEST_RETRY_AFTER_SECONDS);
   }
 }
 

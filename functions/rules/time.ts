@@ -44,6 +44,16 @@ export function earliestOf(first: string, ...others: (string | undefined)[]): st
   );
 }
 
+/** A Retry-After header is a number of seconds or a date. Nothing, if it asks for no pause. */
+export function secondsAskedFor(
+  header: string | undefined,
+  now: string,
+  longest: number,
+): number | undefined {
+  const seconds = /^\d+$/.test(header ?? '') ? Number(header) : secondsBetween(now, header ?? '');
+  return seconds > 0 ? Math.min(longest, Math.ceil(seconds)) : undefined;
+}
+
 /** The pause after a failure: a minute at first, and twice as long each time. */
 export function backOffSeconds(failures: number, longest: number): number {
   return Math.min(longest, MINUTE * 2 ** (failures - 1));

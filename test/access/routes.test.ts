@@ -1,6 +1,7 @@
 import { routes } from '../../functions/handlers/api/routes.ts';
 import { startCompany } from '../support/teams.ts';
 import { builtFrom } from '../support/tenure.ts';
+import { receiver } from '../support/timekeeping.ts';
 
 const members = ['viewer', 'operator', 'approver', 'admin'];
 const outsiders = ['neighbour', 'nobody'];
@@ -57,6 +58,8 @@ const rules = {
   'POST /pause': only(['admin'], { team: 'web' }),
   'POST /resume': only(['admin'], { team: 'data' }),
   'GET /channels': only(['admin']),
+  'POST /channel-tests': only(['admin']),
+  'GET /channel-tests/{id}': only(['admin']),
   'GET /openapi.json': { allowed: everyone },
   'GET /me': filtered,
   'GET /teams/{name}': ofTheTeam(members),
@@ -68,7 +71,7 @@ test('every route has a rule here', () => {
 
 test('every route lets in the roles that it should, and tells outsiders nothing', async () => {
   const { tenure, people } = await startCompany({
-    web: { approvals: ['destroy', 'provision'] },
+    web: { approvals: ['destroy', 'provision'], notify: [{ webhook: (await receiver()).url, events: [] }] },
     data: { endpoints: ['vcd'] },
   });
   const provision = await tenure.submit('/deployments', spec);
@@ -87,6 +90,7 @@ test('every route lets in the roles that it should, and tells outsiders nothing'
     endpoints: 'vra8',
     schedules: 'webhours',
     teams: 'web',
+    'channel-tests': (await tenure.api.post('/v1/channel-tests')).body.id,
   };
 
   const [found, expected] = [{}, {}];

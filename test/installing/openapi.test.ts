@@ -6,6 +6,7 @@ import { routes } from '../../functions/handlers/api/routes.ts';
 import { schemas } from '../../functions/handlers/api/schemas.ts';
 import { documents } from '../support/docs.ts';
 import { linuxServer, startTenure, vApp } from '../support/tenure.ts';
+import { receiver } from '../support/timekeeping.ts';
 
 function checkerOf(document) {
   const ajv = addFormats(new Ajv({ strict: false, allErrors: true })).addSchema(document, 'api');
@@ -19,7 +20,7 @@ function checkerOf(document) {
 }
 
 test('the document is valid OpenAPI 3.1, and true of what each route reads and answers', async () => {
-  const tenure = await startTenure();
+  const tenure = await startTenure({ config: { notify: [{ webhook: (await receiver()).url, events: [] }] } });
   const { body: document } = await tenure.api.get('/v1/openapi.json');
   const validator = new Validator();
   expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
@@ -40,6 +41,7 @@ test('the document is valid OpenAPI 3.1, and true of what each route reads and a
   const { platformId } = await tenure.deployment();
   await tenure.api.put('/v1/schedules/shop', { timeZone: 'UTC', rules: [{ days: 'daily', stop: '19:00' }] });
   const names = { endpoints: 'vra8', teams: 'default', operations: provision.id };
+  names.tests = (await tenure.api.post('/v1/channel-tests')).body.id;
 
   for (const [path, { get }] of Object.entries(document.paths).filter(
     ([, { get }]) => get && !get.security,

@@ -12,6 +12,7 @@ const rates = {
   'bus-refuses': 0.1,
   'webhook-down': 0.3,
   'lost-delivery': 0.1,
+  'repeated-delivery': 0.1,
   'task-fails': 0.04,
   'task-does-nothing': 0.03,
   'task-sticks': 0.01,

@@ -66,11 +66,14 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
     return accepted.map(({ id }) => id);
   }
   function handToNotify(event) {
-    if (!faults.strikes('lost-delivery', event.type)) cloud.invoke('notify', event).catch(() => {});
+    if (faults.strikes('lost-delivery', event.type)) return;
+    cloud.invoke('notify', event).catch(() => {});
+    if (faults.strikes('repeated-delivery', event.type)) cloud.invoke('notify', event).catch(() => {});
   }
   function deliver(event) {
     if (faults.strikes('webhook-down', event.type)) throw new Error('it answered 503');
     ledger.notices.push({ event, at: clock.time });
+    return { status: 200 };
   }
   const log = (level) => (message, fields) => life.isOver || checks.logged(level, message, fields);
 

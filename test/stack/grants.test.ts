@@ -49,8 +49,8 @@ test.each([
     [
       ...ownLog('NotifyLogs'),
       'secretsmanager:GetSecretValue secret:tenure/slack-??????',
-      'ses:SendEmail identity/example.com',
-      'ses:SendEmail identity/platform@example.com',
+      'ses:SendEmail identity/*',
+      'ses:SendEmail configuration-set/*',
       unattended,
     ],
   ],
@@ -58,4 +58,11 @@ test.each([
   const granted = functions[name].grants.map(({ action, resource }) => `${action} ${shorten(resource)}`);
 
   expect(granted.sort()).toEqual([...everyFunction, ...own].sort());
+});
+
+test('email can be sent only from the configured address', () => {
+  const grants = functions.notify.grants.filter(({ action }) => action === 'ses:SendEmail');
+  const fromTheSender = { StringEquals: { 'ses:FromAddress': 'platform@example.com' } };
+
+  expect(grants.map(({ condition }) => condition)).toEqual([fromTheSender, fromTheSender]);
 });

@@ -9,6 +9,7 @@ test('only these rules have exceptions, each with a reason, and a wildcard is ex
     /AwsSolutions-(.*)/
       .exec(id)[1]
       .replace(/\[.*:execution:.*\]/, '[executions]')
+      .replace(/\[.*:ses:.*\]/, '[email]')
       .replace(/\[.*(s3:|ConsoleBucket).*\]/, '[upload]'),
   );
 
@@ -20,6 +21,7 @@ test('only these rules have exceptions, each with a reason, and a wildcard is ex
       'CFR3',
       'CFR4',
       'L1',
+      'IAM5[email]',
       'IAM5[executions]',
       'IAM5[upload]',
       'S1',

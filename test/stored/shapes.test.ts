@@ -15,7 +15,7 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
-     "DeliveryRecord": "4302c679fa4bcfd8941c1c9a",
+     "DeliveryRecord": "97ca1a33f674877a8a0fc1b7",
      "DeploymentRecord": "5bfd3aa00d8384628d3a2db6",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
@@ -24,6 +24,7 @@ test('a stored shape does not change unannounced', () => {
      "OperationPayload": "478d9c8a54ef4a39d06b730c",
      "OperationRecord": "1b01a557f58dda8d72095158",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
+     "PacingRecord": "0a8f890ab65de12b06ea18b3",
      "PartRecord": "5b069db5cccfd8f61699e23c",
      "PausesRecord": "b032a5ef119b99cfeb0095cf",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",

@@ -43,14 +43,14 @@ export async function automaticOperations({ api }, name = 'shop') {
     .reverse();
 }
 
-/** A server for webhooks. Set its `status` to make it refuse. */
+/** A server for webhooks. Set its `status`, and its `headers`, to make it refuse. */
 export async function receiver() {
-  const hook = { status: 200, requests: [], url: '' };
+  const hook = { status: 200, headers: {}, requests: [], url: '' };
   const server = createServer(async (request, response) => {
     const { status } = hook;
     const body = Buffer.concat(await request.toArray()).toString();
     hook.requests.push({ path: request.url, headers: request.headers, body, status });
-    response.writeHead(status).end();
+    response.writeHead(status, hook.headers).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   afterTest(() => server.close().closeAllConnections());

@@ -1,6 +1,6 @@
 // Pausing what is automatic, and where its notices go.
-import { listChannels } from '../../lifecycle/automation/notices.ts';
 import { pause, pausesInForce, resume } from '../../lifecycle/automation/pauses.ts';
+import { listChannels, showChannelTest, testChannels } from '../../lifecycle/notices/channels.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, route } from './route.ts';
 
@@ -64,4 +64,31 @@ const channels = route({
   },
 });
 
-export const automationRoutes = [list, pauseAutomation, resumeAutomation, channels];
+const sendTest = route({
+  method: 'POST',
+  path: '/channel-tests',
+  id: 'testChannels',
+  summary: 'Send a test notice on every channel',
+  description: 'For administrators. Poll the test until it is done. A channel that fails is not tried again.',
+  gives: 'ChannelTest',
+  async answer(request, read) {
+    request.requireAdmin('test the channels');
+    read.query();
+    return ok(await testChannels(request.services, request.caller.name));
+  },
+});
+
+const showTest = route({
+  method: 'GET',
+  path: '/channel-tests/{id}',
+  id: 'getChannelTest',
+  summary: 'Show what became of a test notice',
+  description: 'For administrators. A test is kept for two days.',
+  gives: 'ChannelTest',
+  async answer(request) {
+    request.requireAdmin('test the channels');
+    return ok(await showChannelTest(request.services, request.param('id')));
+  },
+});
+
+export const automationRoutes = [list, pauseAutomation, resumeAutomation, channels, sendTest, showTest];

@@ -14,7 +14,7 @@ import {
 } from '../../../model/api.ts';
 import { EndpointCheck } from '../../../model/checkup.ts';
 import { Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
-import { ChannelView } from '../../../model/notices.ts';
+import { ChannelTest, ChannelView } from '../../../model/notices.ts';
 import { Pause, PauseRequest, PauseScope } from '../../../model/pause.ts';
 import { Problem } from '../../../model/problem.ts';
 import { ScheduleFile, SchedulePreview } from '../../../model/schedule.ts';
@@ -27,6 +27,7 @@ export const schemas = {
   ActionRequest,
   CatalogEntry,
   Channel: ChannelView,
+  ChannelTest,
   Confirmation,
   Decision,
   Deployment,

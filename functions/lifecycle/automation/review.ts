@@ -89,8 +89,8 @@ async function resendNotice(
   const { store, workers, bus, config, clock } = services;
   const event = await store.trail.get({ deploymentId: id, sequence });
   if (!event) return;
-  if (recipientsOf(event, config).length > 0 && !(await store.deliveries.get(event.id)))
-    await workers.notify(event);
+  const delivery = await store.deliveries.get(event.id);
+  if (recipientsOf(event, config).length > 0 && (!delivery || delivery.endedAt)) await workers.notify(event);
   if (busIsEnough(event, desired.lease, config) && (await bus.publish([event])).length > 0)
     await store.deployments.update(name, (record) => notePublished(record, event, config, clock.now()));
 }

@@ -3,6 +3,7 @@ import { endLapsed } from '../../rules/teams/approvals.ts';
 import { hasCome, isAfter } from '../../rules/time.ts';
 import { policyContextReader, type ReadPolicyContext } from './policy-context.ts';
 import { commit } from '../queue/commit.ts';
+import { expire, expiredKeys } from './expiring.ts';
 import { beat, noteSwept } from './heartbeat.ts';
 import { dropLapsedHold } from '../disks/kept-disks.ts';
 import { retryDelivery } from './notices.ts';
@@ -65,6 +66,7 @@ export async function tick(services: Services): Promise<TickReport> {
   await forEach(refreshJobs(reviewed.filter((record) => record !== undefined)), (job) =>
     services.workers.refresh(job),
   );
+  await forEach(await expiredKeys(services), (key) => expire(services, key));
   if (swept) await noteSwept(services);
   return { due: due.length, failed };
 }

@@ -12,6 +12,7 @@ import {
   DestroysRecord,
   HeartbeatRecord,
   OperationRecord,
+  PacingRecord,
   PartRecord,
   PausesRecord,
   QuotaRecord,
@@ -24,6 +25,7 @@ import {
   WaiterRecord,
 } from '../../../model/records.ts';
 import { digest } from '../../rules/digest.ts';
+import { forgottenAt } from '../../rules/notices/delivery.ts';
 import { isSettled } from '../../rules/status/status.ts';
 import { byTime } from '../../rules/time.ts';
 import { Collection } from './collection.ts';
@@ -40,6 +42,8 @@ export const partitions = {
   operations: 'operations',
   /** In the due index, since an operation is in the others already. */
   openOperations: 'open',
+  /** In the due index too, by when each is to be removed. Apart, since no sweep need look at them. */
+  expiring: 'expiring',
   /** One team's share of a partition of the list index. */
   ofTeam: (team: string, partition: string) => `${team}#${partition}`,
   operationsOf: (deploymentId: string) => `operations#${deploymentId}`,
@@ -57,6 +61,10 @@ const AT_EVERY_TICK = '1970-01-01T00:00:00.000Z';
 function dueIndex(at: string | undefined, id: string): { due?: Key } {
   const pk = `due#${parseInt(digest(id).slice(0, 4), 16) % dueShards.length}`;
   return at ? { due: { pk, sk: `${at}#${id}` } } : {};
+}
+
+function expiringIndex(at: string, id: string): { due: Key } {
+  return { due: { pk: partitions.expiring, sk: `${at}#${id}` } };
 }
 
 function listed(team: string, pk: string, sk: string): { list: Key; team: Key } {
@@ -183,7 +191,13 @@ export function openStore(table: Table) {
       schema: DeliveryRecord,
       keyOf: (eventId: string) => ({ pk: `delivery#${eventId}`, sk: 'delivery' }),
       idOf: ({ event }) => event.id,
-      indexesOf: ({ event, retryAt }) => dueIndex(retryAt, `delivery:${event.id}`),
+      indexesOf: ({ event, retryAt, endedAt }) =>
+        endedAt ? expiringIndex(forgottenAt(endedAt), event.id) : dueIndex(retryAt, `delivery:${event.id}`),
+    }),
+    pacings: new Collection(table, {
+      schema: PacingRecord,
+      keyOf: (recipient: string) => ({ pk: `recipient#${recipient}`, sk: 'pacing' }),
+      idOf: ({ recipient }) => recipient,
     }),
     pauses: new Collection(table, { schema: PausesRecord, ...single('pauses') }),
     destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),

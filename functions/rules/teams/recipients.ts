@@ -1,8 +1,15 @@
 // Who hears of an event.
 import type { Event } from '../../../model/api.ts';
-import { type Config, senderOf, teamOf } from '../../../model/config.ts';
-import { type Channel, EmailAddress, type Recipient, recipientOf } from '../../../model/notices.ts';
+import { allChannels, type Config, senderOf, teamOf } from '../../../model/config.ts';
+import {
+  type Channel,
+  EmailAddress,
+  type Recipient,
+  recipientOf,
+  TEST_EVENT,
+} from '../../../model/notices.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
+import { digest } from '../digest.ts';
 
 /** People are sent only what may need one of them. A webhook is a program, and gets everything. */
 const forPeople = [
@@ -32,6 +39,19 @@ export function recipientsOf({ type, owner, team: name }: Event, config: Config)
     !team.some(({ address }) => address === owner) &&
     EmailAddress.safeParse(owner).success;
   return senderOf(config) && isNewsToOwner ? [...team, { kind: 'email', address: owner }] : team;
+}
+
+/** By their digests, since an address can be among everyone's channels and among a team's. */
+export function recipientsById(event: Event, config: Config): Map<string, Recipient> {
+  const all = event.type === TEST_EVENT ? everyRecipient(event, config) : recipientsOf(event, config);
+  return new Map(all.map((to) => [digest(to), to]));
+}
+
+/** Email to owners goes to no channel, so whoever asks for the test stands in for them. */
+function everyRecipient({ owner }: Event, config: Config): Recipient[] {
+  const channels = allChannels(config).map(({ channel }) => recipientOf(channel));
+  const isMailed = senderOf(config) && EmailAddress.safeParse(owner).success;
+  return isMailed ? [...channels, { kind: 'email', address: owner }] : channels;
 }
 
 /** For messages. A hook's path is a secret, and is left out. */

@@ -44,6 +44,9 @@ function matches(pattern, text) {
   return new RegExp(`^${source}$`).test(text);
 }
 
+/** Conditions are not evaluated, so a grant that has one allows nothing here. */
 export function allows(grants, action, resource) {
-  return grants.some((grant) => matches(grant.action, action) && matches(grant.resource, resource));
+  return grants.some(
+    (grant) => !grant.condition && matches(grant.action, action) && matches(grant.resource, resource),
+  );
 }

@@ -50,12 +50,14 @@ export function grantsOf(roleArn) {
   return resourcesOf('IAM::Policy')
     .filter(({ Properties }) => Properties.Roles.map(arnOf).includes(roleArn))
     .flatMap(({ Properties }) => Properties.PolicyDocument.Statement)
-    .flatMap(({ Effect, Action, Resource, ...rest }) => {
+    .flatMap(({ Effect, Action, Resource, Condition: condition, ...rest }) => {
       if (Effect !== 'Allow' || Object.keys(rest).length > 0)
         throw new Error(
           `The permission check understands only plain Allow statements, and ${roleArn} has another.`,
         );
-      return [Action].flat().flatMap((action) => [Resource].flat().map((resource) => ({ action, resource })));
+      return [Action]
+        .flat()
+        .flatMap((action) => [Resource].flat().map((resource) => ({ action, resource, condition })));
     });
 }
 

@@ -16,7 +16,7 @@ function parametersOf(route: Description) {
   const { properties = {}, required = [] } = jsonSchemaOf(z.object(route.query ?? {}));
   const text = { type: 'string' };
   return [
-    ...[...route.path.matchAll(/(\w+)\/\{(\w+)\}/g)].map(([, collection = '', name = '']) => ({
+    ...[...route.path.matchAll(/([\w-]+)\/\{(\w+)\}/g)].map(([, collection = '', name = '']) => ({
       name,
       in: 'path',
       description: `The ${name} of one of the ${collection}.`,

@@ -47,6 +47,7 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
   },
   CatalogEntry: { description: 'Something that a spec can name on an endpoint.' },
   Channel: { description: 'Somewhere that notices go.' },
+  ChannelTest: { description: 'What has become of a test notice at each recipient.' },
   Confirmation: { description: 'The plan that was confirmed for a retry.', fields: { planId } },
   Decision: { description: 'An approver’s answer.', fields: { planId, reason } },
   Deployment: {
