@@ -136,7 +136,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
       clock,
       log,
       readCredentials: readLocalCredentials,
-      transportFor: (endpoint) => recorder.tap(endpoint, axiosTransport(endpoint)),
+      transportFor: (endpoint, read) => recorder.tap(endpoint, axiosTransport(endpoint, read)),
     };
     const adjusted = adjustHost?.(host, name) ?? host;
     return name === 'refresh' ? untilStopped(adjusted, stopping.signal) : adjusted;

@@ -13,8 +13,8 @@ export function untilStopped(host: LocalHost, stopped: AbortSignal): LocalHost {
       info: (...entry) => log.info(...entry),
       error: (...entry) => (stopped.aborted ? undefined : log.error(...entry)),
     },
-    transportFor(endpoint) {
-      const send = transportFor(endpoint);
+    transportFor(endpoint, readCredentials) {
+      const send = transportFor(endpoint, readCredentials);
       return (request) =>
         stopped.aborted ? Promise.reject(new Error('The service is stopping.')) : send(request);
     },

@@ -17,6 +17,11 @@ export const PublicAddress = WebAddress.refine(
   'Must not hold a password; that belongs in credentials.',
 );
 
+export const ProxyAddress = WebAddress.refine(
+  (url) => !new URL(url).password,
+  'Must not hold a password; that belongs in proxyCredentials.',
+);
+
 export const SecureAddress = PublicAddress.refine(
   (url) => new URL(url).protocol === 'https:' || isLoopback(new URL(url).hostname),
   'Must be https; plain http is allowed only on loopback.',

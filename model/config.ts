@@ -37,6 +37,13 @@ export const ConfigFile = z
     error: 'With teams, list the operators of each team under that team.',
   })
   .superRefine(({ teams = {}, endpoints, lease }, context) => {
+    for (const [name, { proxy, proxyCredentials }] of Object.entries(endpoints))
+      if (proxyCredentials && !proxy)
+        context.addIssue({
+          code: 'custom',
+          path: ['endpoints', name, 'proxy'],
+          message: 'Required with proxyCredentials.',
+        });
     const known = Object.keys(endpoints);
     for (const [name, team] of Object.entries(teams)) {
       const complain = (message: string, ...path: (string | number)[]) =>
@@ -101,10 +108,10 @@ export function credentialSources(
     ];
   });
   return {
-    platforms: endpoints.map(({ name, credentials }) => ({
-      path: `endpoints.${name}.credentials`,
-      source: credentials,
-    })),
+    platforms: endpoints.flatMap(({ name, credentials, proxyCredentials }) => [
+      { path: `endpoints.${name}.credentials`, source: credentials },
+      ...(proxyCredentials ? [{ path: `endpoints.${name}.proxyCredentials`, source: proxyCredentials }] : []),
+    ]),
     channels: [
       ...ofChannels,
       ...(mail?.credentials ? [{ path: 'mail.credentials', source: mail.credentials }] : []),

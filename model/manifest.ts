@@ -1,7 +1,7 @@
 // What is known of a platform without talking to it. Each platform's folder has one of these.
 import * as z from 'zod';
 import type { ActionName } from './actions.ts';
-import { CredentialSource, PublicAddress, SecureAddress } from './address.ts';
+import { CredentialSource, ProxyAddress, SecureAddress } from './address.ts';
 import { Text, wholeNumber } from './fields.ts';
 import type { AdapterData } from './observation.ts';
 
@@ -11,7 +11,9 @@ export const connection = {
   placement: Text.optional(),
   credentials: CredentialSource,
   caFile: z.string().min(1).optional(),
-  proxy: PublicAddress.optional(),
+  proxy: ProxyAddress.optional(),
+  /** Holds the username and password that the proxy asks for. */
+  proxyCredentials: CredentialSource.optional(),
   concurrency: wholeNumber(1, 1000).default(20),
   timeoutSeconds: wholeNumber(1, 120).default(30),
   settleSeconds: wholeNumber(0, 3600).default(30),

@@ -35,7 +35,7 @@ export interface Host {
   clock: Clock;
   log: Log;
   readCredentials: ReadCredentials;
-  transportFor?: (endpoint: Endpoint) => Transport;
+  transportFor?: (endpoint: Endpoint, readCredentials: ReadCredentials) => Transport;
 }
 
 export function wire({
@@ -70,7 +70,7 @@ export function wire({
     }),
     connect(endpoint, subject) {
       const connection = connections.get(endpoint) ?? {
-        http: new Http(endpoint, transportFor(endpoint), clock),
+        http: new Http(endpoint, transportFor(endpoint, readCredentials), clock),
         sessions: new SharedSessions({ store, encryptor, clock }, readCredentials, endpoint),
       };
       connections.set(endpoint, connection);

@@ -43,7 +43,7 @@ export function networkProbes(http: Http, moreUrls: string[] = []): Pick<Checkup
       'connection',
       `Connected to ${hosts}${proxy ? ', through the proxy' : ''}.`,
       proxy
-        ? 'The functions must reach the proxy, and it must let them CONNECT to this host and port without a password.'
+        ? 'The functions must reach the proxy, and it must let them CONNECT to this host and port. If it wants a password, it must take Basic authentication with what proxyCredentials holds.'
         : 'Open the route and the firewall from the functions’ subnets to this host and port, or set proxy.',
     ),
     tls: probe(

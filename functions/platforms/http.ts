@@ -8,14 +8,8 @@ import { OutcomeUnknown, TryLater } from '../lifecycle/ports/adapter.ts';
 import type { Clock } from '../lifecycle/ports/infrastructure.ts';
 import { secondsAskedFor } from '../rules/time.ts';
 import { gatewayReason } from './gateway.ts';
-import {
-  NO_TUNNEL,
-  NoAnswer,
-  TOO_LARGE,
-  type Transport,
-  type WireRequest,
-  type WireResponse,
-} from './transport.ts';
+import { NO_TUNNEL } from './proxy.ts';
+import { NoAnswer, TOO_LARGE, type Transport, type WireRequest, type WireResponse } from './transport.ts';
 
 export type Query = Record<string, string | number | boolean | undefined>;
 

@@ -2,17 +2,15 @@ import http from 'node:http';
 import https from 'node:https';
 import { rootCertificates } from 'node:tls';
 import axios, { type AxiosError } from 'axios';
-import { HttpsProxyAgent } from 'https-proxy-agent';
 import type { Endpoint } from '../../model/config.ts';
+import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
+import { ProxyLogin, TunnelAgent } from './proxy.ts';
 
 /** Parsed JSON can take 22 times its length, and a function that calls a platform has 512 MB. */
 export const LARGEST_ANSWER_MIB = 16;
 
 /** The code for an answer that was broken off at that size. */
 export const TOO_LARGE = 'ETOOLARGE';
-
-/** The code for a proxy that would not connect us, so that the platform has seen nothing. */
-export const NO_TUNNEL = 'ENOTUNNEL';
 
 export interface WireRequest {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -43,12 +41,22 @@ export class NoAnswer extends Error {
 /** Sends one request once. It follows no redirect, which could carry a token to another host. */
 export type Transport = (request: WireRequest) => Promise<WireResponse>;
 
-export function axiosTransport({ ca, proxy, timeoutSeconds }: Endpoint): Transport {
+export function axiosTransport(
+  {
+    ca,
+    proxy,
+    proxyCredentials,
+    timeoutSeconds,
+  }: Pick<Endpoint, 'ca' | 'proxy' | 'proxyCredentials' | 'timeoutSeconds'>,
+  readCredentials?: ReadCredentials,
+): Transport {
+  const login =
+    proxyCredentials && readCredentials && new ProxyLogin(() => readCredentials(proxyCredentials));
   const trust = ca ? { ca: [...rootCertificates, ca] } : {};
   const agents = (keepAlive: boolean) => ({
     httpAgent: new http.Agent({ keepAlive, timeout: 4000 }),
     httpsAgent: proxy
-      ? new TrustingProxyAgent(proxy, { keepAlive, ...trust })
+      ? new TunnelAgent(proxy, { keepAlive, ...trust }, login)
       : new https.Agent({ keepAlive, timeout: 4000, ...trust }),
   });
   // A kept connection may have been closed at the far end, which would make a change's outcome unknown.
@@ -86,17 +94,4 @@ export function axiosTransport({ ca, proxy, timeoutSeconds }: Endpoint): Transpo
         : new NoAnswer(code, message || code);
     }
   };
-}
-
-class TrustingProxyAgent extends HttpsProxyAgent<string> {
-  override async connect(...[request, options]: Parameters<HttpsProxyAgent<string>['connect']>) {
-    const answer = { statusCode: 0 };
-    request.once('proxyConnect', ({ statusCode }: typeof answer) => (answer.statusCode = statusCode));
-    // The library applies its TLS options only to the proxy. The platform behind it needs them too.
-    const { ca } = this.connectOpts;
-    const socket = await super.connect(request, options.secureEndpoint ? { ...options, ca } : options);
-    if (answer.statusCode === 200) return socket;
-    // The library would pass it on as the platform's answer, where a 403 is a refused login and a 502 an unknown outcome.
-    throw new NoAnswer(NO_TUNNEL, `the proxy ${this.proxy.host} answered ${answer.statusCode}`);
-  }
 }

@@ -67,7 +67,7 @@ export class Recorder {
       );
     this.recording = undefined;
 
-    const { credentials: source, ca, proxy, ...endpoint } = recording.endpoint;
+    const { credentials: source, ca, proxy, proxyCredentials, ...endpoint } = recording.endpoint;
     // Credentials that cannot be read have not been sent.
     const credentials = await this.readCredentials(source).catch(() => ({}));
     const write = (change: Change) => ({

@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import path from 'node:path';
 import { createProxy } from 'proxy';
 import { NoAnswer } from '../../functions/platforms/transport.ts';
 import { listen } from '../../local/listen.ts';
-import { afterTest } from '../support/cleanup.ts';
+import { afterTest, temporaryFolder } from '../support/cleanup.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
 
@@ -83,4 +84,42 @@ test('a platform is driven through its proxy and private CA, and a proxy’s ref
   expect((await tenure.provision()).status).toBe('ready');
   expect(await failuresOf(tenure)).toEqual({ vra8: undefined, azure: undefined, vcd: 'tls', vra7: 'tls' });
   expect(tunnels).toEqual(new Set([vra8.url, vcd.url]));
+});
+
+test('a proxy gets its password, also a rotated one, and no message, log or recording does', async () => {
+  const proxy = createProxy(createServer());
+  proxy.on('connect', (_, socket) => afterTest(() => socket.destroy()));
+  const { url, close } = await listen(proxy);
+  afterTest(close);
+  const basic = (password) => Buffer.from(`CORP\\tenure:${password}`).toString('base64');
+  proxy.authenticate = ({ headers }) => headers['proxy-authorization'] === `Basic ${basic('hush:nëw@%')}`;
+  const file = path.join(temporaryFolder(), 'proxy-login.json');
+  const store = (password) => writeFileSync(file, JSON.stringify({ username: 'CORP\\tenure', password }));
+  const tenure = await startTenure({
+    tls: true,
+    local: true,
+    byEndpoint: { vra8: { proxy: url, proxyCredentials: { file } } },
+  });
+  const ask = async () => (await tenure.api.post('/v1/deployments', linuxServer())).body.detail;
+  const { id } = (await tenure.api.post('/_local/recordings', { endpoint: 'vra8' })).body;
+
+  const refusals = [await ask(), (store(undefined), await ask()), (store('hush-old'), await ask())];
+  store('hush:nëw@%');
+  expect((await tenure.provision()).status).toBe('ready');
+
+  expect(refusals).toEqual([
+    expect.stringMatching(/proxyCredentials: The credentials cannot be read/),
+    expect.stringMatching(/proxyCredentials must hold/),
+    expect.stringMatching(/answered 407: it refuses what proxyCredentials holds/),
+  ]);
+  const recording = (await tenure.api.post(`/_local/recordings/${id}/end`, {})).body;
+  const shown = JSON.stringify([
+    refusals,
+    recording,
+    tenure.log,
+    tenure.published,
+    await tenure.sim.journal(),
+  ]);
+  expect(recording.entries.length).toBeGreaterThan(5);
+  for (const secret of ['hush', basic('hush-old'), basic('hush:nëw@%')]) expect(shown).not.toContain(secret);
 });
