@@ -9,12 +9,13 @@ import { requireTerminal, requireYes } from './consent.ts';
 import { UsageError } from './exit.ts';
 import type { Replan } from './new-plan.ts';
 import { tagPairs, wholeNumber } from './options.ts';
+import { type BatchOptions, rolloutOfCommand, startRollout, withBatches } from './rollout/start.ts';
 import { openSession, present, type Session } from './session.ts';
 import { planTable, planWithId } from './show/plans.ts';
 import type { Terminal } from './terminal.ts';
 import { awaitAll, awaitEnd, noteRefusal, type Refused, report, withWaiting } from './waiting.ts';
 
-export interface ActionOptions extends ConfirmOptions {
+export interface ActionOptions extends ConfirmOptions, BatchOptions {
   tag?: string[];
   expect?: number;
   reason?: string;
@@ -39,14 +40,17 @@ type Asked = ActionRequest | ((session: Session, name: string) => Promise<Action
 
 /** Adds a command that runs an action on one deployment, or on all that have some tags. */
 export function actionCommand(parent: Command, name: string, description: string): Command {
-  return withWaiting(parent.command(name).description(description).argument('[name]', 'the deployment'))
+  const command = withWaiting(
+    parent.command(name).description(description).argument('[name]', 'the deployment'),
+  )
     .option('--tag <key=value>', 'in place of a name: all deployments with this tag (repeatable)', tagPairs)
     .option('--expect <count>', 'refuse unless the tags select exactly this many', wholeNumber)
     .option('-y, --yes', 'do not ask before losing data')
-    .addOption(planIdOption().conflicts('tag'))
+    .addOption(planIdOption())
     .option('--reason <text>', 'why, for the audit trail')
     .option('--after <operation>', 'run only if this operation succeeds')
     .option('--idempotency-key <key>', 'repeating the command with this key repeats nothing');
+  return withBatches(command);
 }
 
 /**
@@ -63,7 +67,9 @@ export async function runAction(
 ): Promise<void> {
   const options = command.opts<ActionOptions>();
   const { reason, after } = options;
+  const rollout = rolloutOfCommand(command, typeof asked === 'function' ? undefined : asked);
   const session = await openSession(terminal, command);
+  if (rollout) return startRollout(session, rollout, options, typeof warning === 'string');
   const jobs: Job[] = [];
   const refused: Refused[] = [];
   for (const { name, id, planId } of await selectTargets(session, command.args[0], options)) {
@@ -114,6 +120,7 @@ async function selectTargets(
 ): Promise<Target[]> {
   if (name !== undefined && !tag) return [{ name, planId }];
   if (name !== undefined || !tag) throw new UsageError('Give either a deployment’s name or --tag.');
+  if (planId) throw new UsageError('--plan-id is for one deployment, or for a rollout.');
   const targets = await client.deployments({ tag });
   if (expect === undefined || expect === targets.length) return targets;
   const names = listOf(targets.map((target) => target.name));

@@ -19,6 +19,7 @@ import { addMachineCommands } from './commands/machine.ts';
 import { addOperationCommands } from './commands/operation.ts';
 import { addPausing } from './commands/pause.ts';
 import { addPower } from './commands/power.ts';
+import { addRollout } from './commands/rollout.ts';
 import { addSchedule } from './commands/schedule.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { addTeamCommands } from './commands/team.ts';
@@ -38,6 +39,7 @@ export function buildProgram(terminal: Terminal): Command {
       new Option('--auth <way>', 'iam signs with the usual AWS credentials').choices(['token', 'iam']),
     )
     .option('--json', 'print the API’s object, and nothing else, on standard output')
+    .option('--override <reason>', 'make the change although it is frozen (administrators)')
     .configureOutput({
       writeOut: (text) => terminal.out.write(text),
       writeErr: (text) => terminal.err.write(text),
@@ -61,6 +63,7 @@ export function buildProgram(terminal: Terminal): Command {
     addLease,
     addSchedule,
     addPausing,
+    addRollout,
     addOperationCommands,
     addTeamCommands,
     addLogin,

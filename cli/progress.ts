@@ -5,7 +5,7 @@ import type { Session } from './session.ts';
 import { plain } from './terminal.ts';
 
 /** The operation goes on without us, so a service that is restarting is waited for. */
-const OUTAGE_ENDURED_MS = 120_000;
+export const OUTAGE_ENDURED_MS = 120_000;
 const CLEAR_LINE = '\r\x1b[2K';
 
 /** Follows an operation until it is done or `deadline` has passed, and shows each thing that it waits for. */
@@ -39,7 +39,7 @@ export async function follow(
   return operation;
 }
 
-function isPassing(error: unknown): boolean {
+export function isPassing(error: unknown): boolean {
   if (error instanceof ApiError) return error.problem.status >= 500;
   return error instanceof ConnectionError && error.status !== 401 && error.status !== 403;
 }

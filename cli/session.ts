@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { bearer, TenureClient } from '../client/index.ts';
+import { ApiError, bearer, type Deployment, TenureClient } from '../client/index.ts';
 import { UsageError } from './exit.ts';
 import { renewing } from './login/renewing.ts';
 import { SavedLogins } from './login/saved.ts';
@@ -11,6 +11,7 @@ interface GlobalOptions {
   token?: string;
   auth?: 'token' | 'iam';
   json?: boolean;
+  override?: string;
 }
 
 /** What a command that talks to the service works with. */
@@ -22,7 +23,9 @@ export interface Session {
 
 export async function openSession(terminal: Terminal, command: Command): Promise<Session> {
   const options = command.optsWithGlobals<GlobalOptions>();
-  return { terminal, client: await connect(terminal, options), json: options.json ?? false };
+  const client = await connect(terminal, options);
+  client.override = options.override;
+  return { terminal, client, json: options.json ?? false };
 }
 
 /** Prints the API's object, or what `render` makes of it. */
@@ -33,6 +36,13 @@ export function present<Value>(
 ): void {
   if (json) terminal.printJson(value);
   else terminal.print(render(value));
+}
+
+export function findDeployment({ client }: Session, name: string): Promise<Deployment | undefined> {
+  return client.deployment(name).catch((error: unknown) => {
+    if (error instanceof ApiError && error.problem.code === 'not-found') return undefined;
+    throw error;
+  });
 }
 
 async function connect(terminal: Terminal, options: GlobalOptions): Promise<TenureClient> {

@@ -61,6 +61,9 @@ interface Call extends ChangeOptions {
 }
 
 export class Connection {
+  /** An administrator's reason for passing a freeze. While it is set, it goes with every change. */
+  override?: string;
+
   constructor(
     readonly url: string,
     readonly authentication: Authentication,
@@ -119,7 +122,7 @@ export class Connection {
   ): OutgoingRequest {
     const url = new URL(this.url.replace(/\/+$/, '') + this.authentication.prefix + path);
     // A signature needs a space as %20, where URLSearchParams would write a plus.
-    url.search = Object.entries(query)
+    url.search = Object.entries({ ...query, override: method === 'GET' ? undefined : this.override })
       .flatMap(([key, values]) => [values ?? []].flat().map((value) => `${key}=${encodeURIComponent(value)}`))
       .join('&');
     const headers = {

@@ -15,7 +15,15 @@ import type {
 import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
 import type { EndpointCheck } from '../model/checkup.ts';
 import type { ChannelTest, ChannelView } from '../model/notices.ts';
-import type { Pause, PauseRequest, PauseScope } from '../model/pause.ts';
+import type { Pause, PauseRequest, ResumeRequest } from '../model/pause.ts';
+import type {
+  Rollout,
+  RolloutCancellation,
+  RolloutPlan,
+  RolloutRequest,
+  RolloutResumption,
+  RolloutSummary,
+} from '../model/rollout.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
 import type { SignIn } from '../model/sign-in.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
@@ -56,6 +64,7 @@ export interface VersionedSchedule {
 
 export type * from '../model/api.ts';
 export type { ActionRequest, DeploymentPatch, DeploymentSpec, EndpointCheck, Schedule };
+export type { Pause, Rollout, RolloutPlan, RolloutRequest, RolloutSummary };
 export type { Problem, ProblemCode } from '../model/problem.ts';
 
 export interface DeploymentFilter {
@@ -69,6 +78,7 @@ export interface DeploymentFilter {
 const deploymentPath = (name: string) => `/deployments/${encodeURIComponent(name)}`;
 const endpointPath = (name: string) => `/endpoints/${encodeURIComponent(name)}`;
 const schedulePath = (name: string) => `/schedules/${encodeURIComponent(name)}`;
+const rolloutPath = (id: string) => `/rollouts/${encodeURIComponent(id)}`;
 const operationPath = (id: string) => `/operations/${encodeURIComponent(id)}`;
 
 export class TenureClient extends Connection {
@@ -250,6 +260,32 @@ export class TenureClient extends Connection {
     return this.send('POST', `${operationPath(id)}/resolve`, { body: resolution });
   }
 
+  startRollout(request: RolloutRequest, options?: Pick<ChangeOptions, 'idempotencyKey'>): Promise<Rollout> {
+    return this.send('POST', '/rollouts', { body: request, ...options });
+  }
+
+  planRollout(request: RolloutRequest): Promise<RolloutPlan> {
+    return this.send('POST', '/rollouts', { body: request, query: { dryRun: true } });
+  }
+
+  /** With all of its items, unless `offset` or `limit` picks some. */
+  rollout(id: string, query: { offset?: number; limit?: number } = {}): Promise<Rollout> {
+    return this.send('GET', rolloutPath(id), { query });
+  }
+
+  /** Newest first. */
+  rollouts({ most }: { most?: number } = {}): Promise<RolloutSummary[]> {
+    return this.collect('/rollouts', {}, most);
+  }
+
+  cancelRollout(id: string, cancellation: RolloutCancellation = {}): Promise<Rollout> {
+    return this.send('POST', `${rolloutPath(id)}/cancel`, { body: cancellation });
+  }
+
+  resumeRollout(id: string, resumption: RolloutResumption = {}): Promise<Rollout> {
+    return this.send('POST', `${rolloutPath(id)}/resume`, { body: resumption });
+  }
+
   schedules(): Promise<NamedSchedule[]> {
     return this.collect('/schedules');
   }
@@ -291,12 +327,12 @@ export class TenureClient extends Connection {
     return (await this.send<Page<Pause>>('GET', '/pause')).items;
   }
 
-  /** Answers with the pauses that are then in force, as does `resume`. */
+  /** Answers with the pauses that are then in force or booked, as does `resume`. */
   async pause(request: PauseRequest = {}): Promise<Pause[]> {
     return (await this.send<Page<Pause>>('POST', '/pause', { body: request })).items;
   }
 
-  async resume(scope: PauseScope = {}): Promise<Pause[]> {
+  async resume(scope: ResumeRequest = {}): Promise<Pause[]> {
     return (await this.send<Page<Pause>>('POST', '/resume', { body: scope })).items;
   }
 

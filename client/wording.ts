@@ -1,5 +1,7 @@
 // What the command line and the web console say in the same words.
 import type { Deployment, DiskView, Operation, PlannedChange, PowerChange } from '../model/api.ts';
+import type { PauseScope } from '../model/pause.ts';
+import type { RolloutSummary } from '../model/rollout.ts';
 import type { Rule } from '../model/schedule.ts';
 import type { Me } from '../model/teams.ts';
 
@@ -82,4 +84,18 @@ export function purposeOf({ boot, foreign, keep }: DiskView): string {
   if (boot) return 'boot';
   if (foreign) return 'someone else’s';
   return keep ? 'data, keep' : 'data';
+}
+
+export function rolloutProgress({ counts: { total, succeeded, failed } }: RolloutSummary): string {
+  return `${succeeded} of ${total} succeeded${failed > 0 ? `, ${failed} failed` : ''}`;
+}
+
+export function rolloutSteps({ steps }: RolloutSummary): string[] {
+  return steps.map(({ action, details }) => (details ? `${action} (${details})` : action));
+}
+
+export function pauseScope({ endpoint, team }: PauseScope): string {
+  return (
+    [endpoint && `endpoint ${endpoint}`, team && `team ${team}`].filter(Boolean).join(', ') || 'everything'
+  );
 }

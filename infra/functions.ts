@@ -36,6 +36,7 @@ export function addFunctions(scope: Construct, foundation: Foundation): Function
     TENURE_PROVISION: stateMachineArn(scope, 'provision'),
     TENURE_DAY2: stateMachineArn(scope, 'day2'),
     TENURE_TEARDOWN: stateMachineArn(scope, 'teardown'),
+    TENURE_ROLLOUT: stateMachineArn(scope, 'rollout'),
     TENURE_NOTIFY: notifyName,
     TENURE_REFRESH: refreshName,
     TENURE_DEAD_LETTERS: deadLetters.queueUrl,
@@ -60,7 +61,12 @@ export function addFunctions(scope: Construct, foundation: Foundation): Function
   const unattended = { deadLetterQueue: deadLetters };
   return {
     api: add('Api', 29, 'Answers the HTTP API', reachesOut),
-    admit: add('Admit', TASK_FUNCTION_SECONDS, 'Admits executions started by a person', reachesOut),
+    admit: add(
+      'Admit',
+      TASK_FUNCTION_SECONDS,
+      'Admits the operations of rollouts, and executions started by a person',
+      reachesOut,
+    ),
     step: add('Step', TASK_FUNCTION_SECONDS, 'Works on one stage of an operation', reachesOut),
     tick: add('Tick', 300, 'Keeps leases and schedules, and resumes what was left half done', unattended),
     refresh: add('Refresh', 900, 'Reads deployments from their platforms', {

@@ -18,8 +18,11 @@ export function addStateMachines(scope: Construct, { admit, step }: Functions): 
       stateMachineName: stateMachineName(scope, workflow),
       definitionBody: DefinitionBody.fromString(Stack.of(scope).toJsonString(rendered[workflow])),
     });
+    const called = Object.values(rendered[workflow].States).flatMap((state) =>
+      state.Type === 'Task' ? state.Resource : [],
+    );
     machine.addToRolePolicy(
-      new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: Object.values(tasks) }),
+      new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [...new Set(called)] }),
     );
     Validations.of(machine).acknowledge(
       {
@@ -35,5 +38,10 @@ export function addStateMachines(scope: Construct, { admit, step }: Functions): 
     );
     return machine;
   }
-  return { provision: add('provision'), day2: add('day2'), teardown: add('teardown') };
+  return {
+    provision: add('provision'),
+    day2: add('day2'),
+    teardown: add('teardown'),
+    rollout: add('rollout'),
+  };
 }

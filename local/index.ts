@@ -74,7 +74,12 @@ export interface LocalService {
 
 const arnOf = (workflow: Workflow) =>
   `arn:aws:states:${REGION}:000000000000:stateMachine:Tenure-${stateMachineNames[workflow]}`;
-const arns = { provision: arnOf('provision'), day2: arnOf('day2'), teardown: arnOf('teardown') };
+const arns = {
+  provision: arnOf('provision'),
+  day2: arnOf('day2'),
+  teardown: arnOf('teardown'),
+  rollout: arnOf('rollout'),
+};
 const newSecret = () => randomBytes(16).toString('hex');
 
 export async function startLocal(options: LocalOptions): Promise<LocalService> {
@@ -126,6 +131,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
         TENURE_PROVISION: arns.provision,
         TENURE_DAY2: arns.day2,
         TENURE_TEARDOWN: arns.teardown,
+        TENURE_ROLLOUT: arns.rollout,
         TENURE_NOTIFY: 'notify',
         TENURE_REFRESH: 'refresh',
         TENURE_DEAD_LETTERS: 'dead-letters',

@@ -67,6 +67,8 @@ export const Operation = z.object({
   retryable: z.boolean(),
   retryOf: z.string().nullable(),
   retriedBy: z.string().nullable(),
+  /** The rollout that asked for it. */
+  rolloutId: z.string().nullable(),
   status: z.enum(['awaiting-approval', 'queued', 'running', ...EndStatus.options]),
   done: z.boolean(),
   step: Stage.nullable(),
@@ -261,6 +263,7 @@ export const Event = z.object({
   command: z.string().optional(),
   drift: z.array(DriftLine).optional(),
   operationId: z.string().optional(),
+  rolloutId: z.string().optional(),
   action: ActionName.optional(),
   actor: z.string().optional(),
   trigger: Trigger.optional(),

@@ -21,6 +21,8 @@ const inATerminal: RemedyWording<Advice> = {
   retry: ({ operationId }) => run('To carry on, run', `op retry ${operationId}`),
   resolve: ({ operationId }) =>
     run('Look on the platform, then run', `op resolve ${operationId} made|not-made`),
+  'override-freeze': () => ({ text: 'If it cannot wait, an administrator can add --override REASON.' }),
+  'review-rollout': ({ id }) => run('See', `rollout show ${id}`),
 
   unprotect: ({ deployment }) => run('To turn protection off, run', `unprotect ${deployment}`),
   manage: ({ deployment }) => run('To let Tenure manage it, run', `manage ${deployment}`),

@@ -10,6 +10,7 @@ export const Environment = z.object({
   TENURE_PROVISION: Value,
   TENURE_DAY2: Value,
   TENURE_TEARDOWN: Value,
+  TENURE_ROLLOUT: Value,
   TENURE_NOTIFY: Value,
   TENURE_REFRESH: Value,
   TENURE_DEAD_LETTERS: Value,

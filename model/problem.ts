@@ -18,6 +18,7 @@ export const problemStatuses = {
   'disk-taken': 409,
   missing: 409,
   'machine-parked': 409,
+  frozen: 409,
   'queue-full': 409,
   'quota-exceeded': 409,
   cancelled: 409,

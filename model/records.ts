@@ -187,6 +187,7 @@ export const OperationHeader = z.object({
   deletes: z.boolean(),
   /** For automatic work: what called for it. It goes ahead only if that still stands. */
   scheduledTask: z.string().optional(),
+  rolloutId: z.string().optional(),
   holdUntil: Time.optional(),
   /** It overtakes an operation that only waits. */
   isUrgent: z.literal(true).optional(),
@@ -271,6 +272,8 @@ export const OperationRecord = OperationHeader.extend({
   confirmedLosses: z.array(z.string()).optional(),
   /** The same for its approver: the losses at the request, until an approver is shown a newer plan. */
   approvedLosses: z.array(z.string()).optional(),
+  /** The administrator who let it pass a freeze, and why. */
+  override: z.object({ actor: z.string(), reason: z.string() }).optional(),
   outcome: Outcome.optional(),
   resolution: Resolved.optional(),
 });

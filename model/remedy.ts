@@ -18,6 +18,8 @@ export const Remedy = z.discriminatedUnion('kind', [
   kind('approve', { operationId }),
   kind('retry', { operationId }),
   kind('resolve', { operationId }),
+  kind('override-freeze', {}),
+  kind('review-rollout', { id: z.string() }),
 
   kind('unprotect', { deployment }),
   kind('manage', { deployment }),

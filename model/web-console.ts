@@ -10,6 +10,7 @@ export const pages = {
   deployment: (name: string) =>
     name.startsWith('disk:') ? '/disks' : `/deployments/${encodeURIComponent(name)}`,
   operation: (id: string) => `/operations/${encodeURIComponent(id)}`,
+  rollout: (id: string) => `/rollouts/${encodeURIComponent(id)}`,
   schedule: (name: string) => `/schedules/${encodeURIComponent(name)}`,
 };
 

@@ -17,13 +17,15 @@ export const stagesOf = {
   ],
 } as const;
 
-export const Workflow = z.enum(['provision', 'day2', 'teardown']);
+const OperationWorkflow = z.enum(['provision', 'day2', 'teardown']);
+
+export const Workflow = z.enum([...OperationWorkflow.options, 'rollout']);
 export type Workflow = z.infer<typeof Workflow>;
 
 export const Stage = z.enum(Object.values(stagesOf).flat());
 export type Stage = z.infer<typeof Stage>;
 
-export function workflowOf(action: ActionName): Workflow {
+export function workflowOf(action: ActionName): z.infer<typeof OperationWorkflow> {
   if (action === 'provision') return 'provision';
   return action === 'destroy' ? 'teardown' : 'day2';
 }
@@ -57,7 +59,7 @@ export const StepFailure = z.object({
 export type StepFailure = z.infer<typeof StepFailure>;
 
 export const ConsoleInput = z.object({
-  workflow: Workflow,
+  workflow: OperationWorkflow,
   execution: z.string(),
   startedAt: z.string(),
   input: z.unknown(),
@@ -71,6 +73,20 @@ export type StepResult =
   | { next: 'finish'; why: 'succeeded' | 'handed-over'; operation: object }
   | { next: 'fail'; why: 'cancelled' | 'needs-a-person' | 'failed'; code: string; detail: string };
 export type Reason = StepResult['why'];
+
+/** `looks` counts this execution's own, so that it hands over before its history is full. */
+export const RolloutTicket = z.object({ rolloutId: z.string(), looks: z.int() });
+export type RolloutTicket = z.infer<typeof RolloutTicket>;
+
+/** `rollout` is the state's input, which has a ticket unless a person started the execution. */
+export const RolloutInput = z.object({ rollout: z.json(), execution: z.string() });
+export type RolloutInput = z.infer<typeof RolloutInput>;
+
+export type RolloutResult =
+  | { why: 'may-go-on'; ticket: RolloutTicket }
+  | { why: `waits-for-${'start' | 'batch' | 'pause' | 'freeze'}`; ticket: RolloutTicket; seconds: number }
+  | { why: 'succeeded' | 'handed-over'; rollout: object }
+  | { why: 'failed' | 'halted' | 'cancelled'; code: string; detail: string };
 
 export const RefreshJob = z.object({ endpoint: z.string(), deployments: z.array(z.string()) });
 export type RefreshJob = z.infer<typeof RefreshJob>;

@@ -13,7 +13,7 @@ type Task = Extract<State, { Type: 'Task' }>;
 
 const because = (reason: Reason, Next: string): Rule => ({ Variable: '$.why', StringEquals: reason, Next });
 
-function task(functionArn: string, parameters: Task['Parameters'], next: string): Task {
+export function task(functionArn: string, parameters: Task['Parameters'], next: string): Task {
   return {
     Type: 'Task',
     Resource: functionArn,
@@ -63,14 +63,15 @@ export function loop({ step }: TaskFunctions, stage: Stage, then: string, name: 
   };
 }
 
+export const fail = (Comment: string): State => ({
+  Type: 'Fail',
+  Comment,
+  ErrorPath: '$.code',
+  CausePath: '$.detail',
+});
+
 export function endings({ step }: TaskFunctions): States {
   const succeed = (Comment: string): State => ({ Type: 'Succeed', Comment, OutputPath: '$.operation' });
-  const fail = (Comment: string): State => ({
-    Type: 'Fail',
-    Comment,
-    ErrorPath: '$.code',
-    CausePath: '$.detail',
-  });
   return {
     [WHY_STOPPED]: {
       Type: 'Choice',

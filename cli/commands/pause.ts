@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { Moment } from '../../model/fields.ts';
-import type { PauseRequest, PauseScope } from '../../model/pause.ts';
+import type { PauseRequest, ResumeRequest } from '../../model/pause.ts';
 import { parsedBy } from '../options.ts';
 import { openSession, present } from '../session.ts';
 import { channelList, pauseList } from '../show/timekeeping.ts';
@@ -16,23 +16,25 @@ export function addPausing(program: Command, terminal: Terminal): void {
       .option('--team <name>', 'only for this team');
 
   scoped('pause', 'stop what leases and schedules do by themselves (administrators)')
+    .option('--freeze', 'also refuse people’s changes, and hold rollouts')
+    .option('--from <time>', 'book it for later', parsedBy(Moment))
     .option('--until <time>', 'resume by itself then', parsedBy(Moment))
     .option('--reason <text>', 'why')
-    .option('--list', 'only show what is paused')
+    .option('--list', 'only show what is paused or booked')
     .action(async ({ list, ...request }: PauseRequest & { list?: boolean }, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await (list ? session.client.pauses() : session.client.pause(request));
       present(session, { items }, () => pauseList(colors, items));
     });
 
-  scoped('resume', 'end a pause, and catch up (administrators)').action(
-    async (scope: PauseScope, command: Command) => {
+  scoped('resume', 'end a pause or a freeze, and catch up (administrators)')
+    .option('--from <time>', 'give up the booking that begins then, instead', parsedBy(Moment))
+    .action(async (scope: ResumeRequest, command: Command) => {
       const session = await openSession(terminal, command);
       present(session, { items: await session.client.resume(scope) }, ({ items }) =>
         pauseList(colors, items),
       );
-    },
-  );
+    });
 
   program
     .command('channels')

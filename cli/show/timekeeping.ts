@@ -1,4 +1,4 @@
-import { endedLeases, PAUSED, ruleText } from '../../client/wording.ts';
+import { endedLeases, PAUSED, pauseScope, ruleText } from '../../client/wording.ts';
 import type { Deployment } from '../../model/api.ts';
 import { withCommand } from '../../model/commands.ts';
 import type { ChannelView } from '../../model/notices.ts';
@@ -60,14 +60,15 @@ export function scheduleDetails(
 
 export function pauseList(colors: Colors, pauses: Pause[]): string {
   if (pauses.length === 0) return 'Nothing is paused.';
-  const rows = pauses.map(({ endpoint, team, since, until = null, actor, reason }) => [
-    [endpoint && `endpoint ${endpoint}`, team && `team ${team}`].filter(Boolean).join(', ') || 'everything',
+  const rows = pauses.map(({ endpoint, team, since, until = null, freeze, actor, reason }) => [
+    pauseScope({ endpoint, team }),
+    freeze ? 'freeze' : 'pause',
     moment(since),
     moment(until) ?? 'resumed',
     actor,
     reason,
   ]);
-  return table(colors, ['paused', 'since', 'until', 'by', 'reason'], rows);
+  return table(colors, ['for', 'kind', 'from', 'until', 'by', 'reason'], rows);
 }
 
 export function channelList(colors: Colors, channels: ChannelView[]): string {

@@ -1,5 +1,5 @@
 import { DescribeExecutionCommand, type SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import type { Ticket, Workflow } from '../../model/workflow.ts';
+import type { RolloutTicket, Ticket, Workflow } from '../../model/workflow.ts';
 import type { ExecutionStatus, Workflows } from '../lifecycle/ports/infrastructure.ts';
 
 export class StepFunctionsWorkflows implements Workflows {
@@ -8,7 +8,7 @@ export class StepFunctionsWorkflows implements Workflows {
     private readonly arns: Record<Workflow, string>,
   ) {}
 
-  async start(workflow: Workflow, execution: string, ticket: Ticket): Promise<void> {
+  async start(workflow: Workflow, execution: string, ticket: Ticket | RolloutTicket): Promise<void> {
     const input = JSON.stringify({ ticket });
     try {
       await this.client.send(

@@ -1,10 +1,18 @@
 // The handlers that Step Functions and EventBridge call.
 import middy from '@middy/core';
 import * as z from 'zod';
-import { ConsoleInput, RefreshJob, StepFailure, StepInput, Ticket } from '../../model/workflow.ts';
+import {
+  ConsoleInput,
+  RefreshJob,
+  RolloutInput,
+  StepFailure,
+  StepInput,
+  Ticket,
+} from '../../model/workflow.ts';
 import { admitFromConsole } from '../lifecycle/admission/console.ts';
 import { refreshAll } from '../lifecycle/automation/refresh.ts';
 import type { Log } from '../lifecycle/ports/infrastructure.ts';
+import { advanceRollout } from '../lifecycle/rollouts/advance.ts';
 import type { Ports, Services } from '../lifecycle/services.ts';
 import { step } from '../lifecycle/step/index.ts';
 import { recordInterruption } from '../lifecycle/step/interruption.ts';
@@ -12,6 +20,7 @@ import { tick } from '../lifecycle/automation/tick.ts';
 import { SERVICE_RIGHTS } from '../rules/teams/rights.ts';
 
 const HasTicket = z.object({ ticket: Ticket });
+const AdmitEvent = z.union([ConsoleInput, RolloutInput]);
 const StepEvent = z.union([StepInput, StepFailure]);
 
 /** Whatever is logged for an execution names its deployment, its operation and the action. */
@@ -39,7 +48,10 @@ export const stepHandler = (ports: Ports) =>
   });
 
 export const admitHandler = (ports: Ports) =>
-  task(ports, (services, event) => admitFromConsole(services, ConsoleInput.parse(event)));
+  task(ports, async (services, event) => {
+    const input = AdmitEvent.parse(event);
+    return 'rollout' in input ? advanceRollout(services, input) : admitFromConsole(services, input);
+  });
 
 export const tickHandler = (ports: Ports) => task(ports, (services) => tick(services));
 

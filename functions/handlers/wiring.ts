@@ -67,6 +67,7 @@ export function wire({
       provision: environment.TENURE_PROVISION,
       day2: environment.TENURE_DAY2,
       teardown: environment.TENURE_TEARDOWN,
+      rollout: environment.TENURE_ROLLOUT,
     }),
     connect(endpoint, subject) {
       const connection = connections.get(endpoint) ?? {

@@ -27,6 +27,8 @@ export interface Ports {
 /** Each handler says on whose behalf it works. What those rights hide reads as not found. */
 export interface Services extends Ports {
   rights: Rights;
+  /** The reason that the caller gives for passing a freeze. */
+  override?: string;
 }
 
 export function findEndpoint({ config }: Services, name: string): Endpoint | undefined {

@@ -10,6 +10,13 @@ const operators = ['operator', 'admin'];
 const approvers = ['approver', 'admin'];
 
 const spec = builtFrom(['db'], { name: 'webshop', team: 'web' });
+const rollout = {
+  select: { names: ['webshop'] },
+  steps: [{ action: 'refresh' }],
+  batchSize: 1,
+  startAt: '2031-01-01',
+  reason: 'web',
+};
 const schedule = { timeZone: 'UTC', rules: [{ days: 'mon-fri', stop: '19:00' }] };
 
 /** To outsiders, what the team has is not there. Members without the role are forbidden. */
@@ -37,6 +44,11 @@ const rules = {
   'POST /operations/{id}/approve': ofTheTeam(approvers),
   'POST /operations/{id}/reject': ofTheTeam(approvers),
   'POST /operations/{id}/resolve': only(['admin'], { outcome: 'not-made' }),
+  'POST /rollouts': { allowed: operators, body: rollout, outsidersGet: 400 },
+  'GET /rollouts': filtered,
+  'GET /rollouts/{id}': ofTheTeam(members),
+  'POST /rollouts/{id}/cancel': ofTheTeam(operators),
+  'POST /rollouts/{id}/resume': ofTheTeam(operators),
   'GET /disks': filtered,
   'GET /snapshots': filtered,
   'DELETE /disks/{id}': ofTheTeam(operators),
@@ -90,6 +102,7 @@ test('every route lets in the roles that it should, and tells outsiders nothing'
     endpoints: 'vra8',
     schedules: 'webhours',
     teams: 'web',
+    rollouts: (await tenure.submit('/rollouts', rollout)).id,
     'channel-tests': (await tenure.api.post('/v1/channel-tests')).body.id,
   };
 

@@ -41,6 +41,8 @@ test('the document is valid OpenAPI 3.1, and true of what each route reads and a
   const { platformId } = await tenure.deployment();
   await tenure.api.put('/v1/schedules/shop', { timeZone: 'UTC', rules: [{ days: 'daily', stop: '19:00' }] });
   const names = { endpoints: 'vra8', teams: 'default', operations: provision.id };
+  const rollout = { select: { names: ['shop'] }, steps: [{ action: 'refresh' }], batchSize: 1 };
+  names.rollouts = (await tenure.submit('/rollouts', rollout)).id;
   names.tests = (await tenure.api.post('/v1/channel-tests')).body.id;
 
   for (const [path, { get }] of Object.entries(document.paths).filter(

@@ -4,6 +4,7 @@ import { ActionName } from '../../model/actions.ts';
 import { ConfigFile } from '../../model/config.ts';
 import { problemStatuses } from '../../model/problem.ts';
 import { Remedy } from '../../model/remedy.ts';
+import { RolloutRequest } from '../../model/rollout.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
 import { tenureCommand } from '../support/cli.ts';
@@ -35,12 +36,16 @@ test.each(documents.filter(([, document]) => document.endpoints))(
   },
 );
 
-test.each(documents.filter(([, document]) => !document.endpoint && !document.endpoints))(
+test.each(documents.filter(([, document]) => !document.endpoint && !document.endpoints && !document.steps))(
   'the schedule in %s is valid',
   (_, schedule) => {
     expect(validate(Schedule, schedule)).toEqual(schedule);
   },
 );
+
+test.each(documents.filter(([, document]) => document.steps))('the rollout in %s is valid', (_, rollout) => {
+  expect(validate(RolloutRequest, rollout)).toEqual(rollout);
+});
 
 test('the simulator takes the documented settings', async () => {
   const { sim } = await startTenure();

@@ -5,7 +5,8 @@ import { contextPaths, unportableIn } from '../support/stack/portable.ts';
 import { functions, resourcesOf, stateMachines, arnOf } from '../support/stack/template.ts';
 import { StillClock } from '../support/still-clock.ts';
 
-describe.each(stateMachines)('$name', ({ definition, grants }) => {
+describe.each(stateMachines)('$name', ({ name, definition, grants }) => {
+  const isRollout = name === 'Tenure-Rollout';
   const tasks = Object.values(definition.States).filter(({ Type }) => Type === 'Task');
 
   test('passes asl-validator', () => {
@@ -19,8 +20,9 @@ describe.each(stateMachines)('$name', ({ definition, grants }) => {
 
   test('may call the function of each task, and waits longer than that function can run', () => {
     expect(new Set(tasks.map(({ Resource }) => Resource))).toEqual(
-      new Set([functions.admit.arn, functions.step.arn]),
+      new Set([functions.admit.arn, ...(isRollout ? [] : [functions.step.arn])]),
     );
+    expect(allows(grants, 'lambda:InvokeFunction', functions.step.arn)).toBe(!isRollout);
     for (const { Resource, TimeoutSeconds } of tasks) {
       const called = resourcesOf('Lambda::Function').find(({ id }) => arnOf(id) === Resource);
       expect(allows(grants, 'lambda:InvokeFunction', Resource)).toBe(true);

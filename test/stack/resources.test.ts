@@ -30,11 +30,12 @@ test('there are six functions, on Node 24', () => {
   expect(ownFunctions.map(({ Properties }) => Properties.Runtime)).toEqual(Array(6).fill('nodejs24.x'));
 });
 
-test('there are three Standard state machines, and one bus', () => {
+test('there are four Standard state machines, and one bus', () => {
   expect(stateMachines.map(({ name }) => name)).toEqual([
     'Tenure-Provision',
     'Tenure-Day2',
     'Tenure-Teardown',
+    'Tenure-Rollout',
   ]);
   for (const { Properties } of resourcesOf('StepFunctions::StateMachine'))
     expect(Properties.StateMachineType ?? 'STANDARD').toBe('STANDARD');
@@ -42,7 +43,7 @@ test('there are three Standard state machines, and one bus', () => {
 });
 
 test.each(Object.keys(functions))('the variables of %s name resources of this stack', (name) => {
-  const [provision, day2, teardown] = stateMachines;
+  const [provision, day2, teardown, rollout] = stateMachines;
 
   expect(Environment.parse(functions[name].variables)).toMatchObject({
     TENURE_TABLE: resourcesOf('DynamoDB::Table')[0].id,
@@ -51,6 +52,7 @@ test.each(Object.keys(functions))('the variables of %s name resources of this st
     TENURE_PROVISION: provision.arn,
     TENURE_DAY2: day2.arn,
     TENURE_TEARDOWN: teardown.arn,
+    TENURE_ROLLOUT: rollout.arn,
   });
 });
 

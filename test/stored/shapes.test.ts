@@ -5,9 +5,10 @@ import * as deployment from '../../model/deployment-record.ts';
 import * as installation from '../../model/installation.ts';
 import * as payload from '../../model/payload.ts';
 import * as records from '../../model/records.ts';
+import * as rollouts from '../../model/rollout-record.ts';
 
 test('a stored shape does not change unannounced', () => {
-  const shapes = Object.entries({ ...records, ...deployment, ...installation, ...payload })
+  const shapes = Object.entries({ ...records, ...deployment, ...installation, ...payload, ...rollouts })
     .filter(([name]) => /(Record|Payload|Spec)$/.test(name))
     .map(([name, schema]) => [name, digest(z.toJSONSchema(schema, { unrepresentable: 'any' }))]);
 
@@ -15,19 +16,21 @@ test('a stored shape does not change unannounced', () => {
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
-     "DeliveryRecord": "97ca1a33f674877a8a0fc1b7",
-     "DeploymentRecord": "5bfd3aa00d8384628d3a2db6",
+     "DeliveryRecord": "bb7be81cdb71eadb5f2a5e95",
+     "DeploymentRecord": "ea982ebdbadde06f3c1da89a",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
-     "OperationPayload": "478d9c8a54ef4a39d06b730c",
-     "OperationRecord": "1b01a557f58dda8d72095158",
+     "MemberRecord": "ed5bbb68dc5f10599f755905",
+     "OperationPayload": "44a65ace72076ca5b6d683ee",
+     "OperationRecord": "7ef42410e1e834ca2889ef67",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
      "PacingRecord": "0a8f890ab65de12b06ea18b3",
      "PartRecord": "5b069db5cccfd8f61699e23c",
-     "PausesRecord": "b032a5ef119b99cfeb0095cf",
+     "PausesRecord": "5dbfaac842c380d863dd94b5",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
+     "RolloutRecord": "c193bc66185580e18f4df390",
      "ScheduleRecord": "ef8723ca5d638c55dde7d626",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SigningKeyRecord": "68084fe19adacf556988ce73",

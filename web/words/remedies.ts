@@ -20,6 +20,9 @@ const onThePage: RemedyWording<string | undefined> = {
   approve: atHand,
   retry: () => 'Retry to carry on.',
   resolve: () => 'Look on the platform, and then resolve it.',
+  'override-freeze': () =>
+    'If it cannot wait, an administrator can override the freeze at the top of the page.',
+  'review-rollout': () => 'The page of rollouts has a line for each of its deployments.',
 
   unprotect: ({ deployment }) => `Protection is turned off in the settings of ${deployment}.`,
   manage: onlyAsCommand,

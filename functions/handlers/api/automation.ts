@@ -1,18 +1,18 @@
 // Pausing what is automatic, and where its notices go.
-import { pause, pausesInForce, resume } from '../../lifecycle/automation/pauses.ts';
+import { pause, resume, standingPauses } from '../../lifecycle/automation/pauses.ts';
 import { listChannels, showChannelTest, testChannels } from '../../lifecycle/notices/channels.ts';
 import type { ApiRequest } from './request.ts';
 import { ok, type Reply, route } from './route.ts';
 
 async function showPauses({ services }: ApiRequest): Promise<Reply> {
-  return ok({ items: await pausesInForce(services) });
+  return ok({ items: await standingPauses(services) });
 }
 
 const list = route({
   method: 'GET',
   path: '/pause',
   id: 'listPauses',
-  summary: 'List the pauses in force',
+  summary: 'List the pauses and freezes that are in force or booked',
   description: 'Those that affect the caller’s teams.',
   gives: ['Pause'],
   answer: showPauses,
@@ -22,10 +22,11 @@ const pauseAutomation = route({
   method: 'POST',
   path: '/pause',
   id: 'pause',
-  summary: 'Pause leases and schedules',
-  description: 'For administrators. It answers with the pauses that are then in force.',
+  summary: 'Pause leases and schedules, or freeze every change',
+  description: 'For administrators. It answers with the pauses that are then in force or booked.',
   body: 'PauseRequest',
   gives: ['Pause'],
+  refuses: ['queue-full'],
   async answer(request, read) {
     request.requireAdmin('pause');
     read.query();
@@ -38,8 +39,8 @@ const resumeAutomation = route({
   method: 'POST',
   path: '/resume',
   id: 'resume',
-  summary: 'End a pause',
-  description: 'For administrators. It answers with the pauses that are still in force.',
+  summary: 'End a pause or a freeze, or give up a booking',
+  description: 'For administrators. It answers with the pauses that are still in force or booked.',
   body: 'PauseScope',
   gives: ['Pause'],
   refuses: ['wrong-state'],

@@ -2,8 +2,7 @@ import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { EVERYONE } from '../../../model/teams.ts';
-import { type Rights, rolesOf } from '../../rules/teams/rights.ts';
+import { principalOf, type Rights, rightsOf } from '../../rules/teams/rights.ts';
 
 /** The name is the one for the audit trail. */
 export interface Caller extends Rights {
@@ -32,17 +31,7 @@ export function callerOf(authorizer: unknown, config: Config, authorization?: st
   const identity = jwt ? personOf(jwt.claims, config, authorization) : iam && roleOf(iam.userArn);
   if (!identity)
     throw new Refusal('unauthenticated', 'The request has neither a bearer token nor a signature.');
-  const isAmong = (members: string[]) =>
-    members.some((member) => member === EVERYONE || identity.groups.includes(principalOf(member)));
-  const isAdmin = isAmong(config.admins);
-  return { ...identity, isAdmin, roles: rolesOf(config, isAdmin, isAmong) };
-}
-
-/** An assumed role's ARN ends in a name that changes between logins, and leaves out the role's path. */
-export function principalOf(arn: string): string {
-  return arn
-    .replace(/^arn:([\w-]+):sts::(\d+):assumed-role\/([^/]+)\/.*$/, 'arn:$1:iam::$2:role/$3')
-    .replace(/^(arn:[\w-]+:iam::\d+:role\/).*\//, '$1');
+  return { ...identity, ...rightsOf(identity, config) };
 }
 
 function roleOf(userArn: string): Identity {

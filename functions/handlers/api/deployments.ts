@@ -99,7 +99,7 @@ const apply = route({
   gives: 'accepted',
   refuses: ['name-taken'],
   async answer(request, read) {
-    const { dryRun: isDryRun, recreate, reason, ...terms } = read.query();
+    const { dryRun: isDryRun, recreate, reason, override, ...terms } = read.query();
     const spec = read.body();
     if (spec.name.toLowerCase() !== request.param('name').toLowerCase()) {
       throw invalidInput({

@@ -1,6 +1,7 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as z from 'zod';
 import { Flag, Text, wholeNumber } from '../../../model/fields.ts';
+import { Override } from '../../../model/pause.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { validate } from '../../../model/validate.ts';
 import type { Ports, Services } from '../../lifecycle/services.ts';
@@ -13,7 +14,9 @@ const LARGEST_BODY_WITHOUT_TEMPLATE_BYTES = 256 * 1024;
 export const tooLarge = () =>
   new Refusal('too-large', 'The body is larger than the limit of 256 KiB, or 5 MiB with a template.');
 
-export const changeQuery = { dryRun: Flag.default(false) };
+export const overrideQuery = { override: Override.optional() };
+
+export const changeQuery = { dryRun: Flag.default(false), ...overrideQuery };
 
 /** A DELETE need not have a body. */
 export const deletionQuery = { ...changeQuery, planId: Text.optional() };
@@ -35,7 +38,8 @@ export class ApiRequest {
   ) {
     const { authorizer } = event.requestContext as { authorizer?: unknown };
     this.caller = callerOf(authorizer, services.config, event.headers.authorization);
-    this.services = { ...services, rights: this.caller };
+    const { override } = validate(z.object(overrideQuery), this.parameters);
+    this.services = { ...services, rights: this.caller, override };
   }
 
   /** `what` follows "Only an administrator may". */
@@ -74,13 +78,19 @@ export class ApiRequest {
 
   /** An unknown parameter is refused: a misspelt `dryRun` must not destroy anything. */
   query<Shape extends z.ZodRawShape>(shape: Shape): z.output<z.ZodObject<Shape>> {
+    // A client that is overriding a freeze says so with every change, even one that no freeze refuses.
+    const { override, ...parameters } = this.parameters;
+    return validate(z.strictObject(shape), parameters);
+  }
+
+  private get parameters(): Record<string, unknown> {
     // The gateway's parsed form joins repeated values with commas, which a tag may contain.
     const parameters = new URLSearchParams(this.event.rawQueryString);
-    const entries = [...new Set(parameters.keys())].map((key) => {
+    const entries = [...new Set(parameters.keys())].map((key): [string, unknown] => {
       const values = parameters.getAll(key);
       return [key, values.length === 1 ? values[0] : values];
     });
-    return validate(z.strictObject(shape), Object.fromEntries(entries));
+    return Object.fromEntries(entries);
   }
 
   body<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {

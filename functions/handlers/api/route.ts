@@ -39,6 +39,8 @@ export interface Description<Query = z.ZodRawShape, Body = SchemaName> {
   body?: Body;
   /** In brackets, a list of it. An operation that is only accepted comes with 202, and all else with 200. */
   gives: SchemaName | [SchemaName] | 'accepted';
+  /** What is accepted, if that is no operation, and the plan that a dry run of it gives. */
+  accepts?: { as: SchemaName; plan?: SchemaName };
   /** What it can answer with beyond what its method, path, headers and body imply. See `openapi/problems.ts`. */
   refuses?: ProblemCode[];
   /** It takes no token. */

@@ -5,6 +5,7 @@ import { endpointRoutes } from './endpoints.ts';
 import { importRoutes } from './imports.ts';
 import { openApiDocument } from './openapi/document.ts';
 import { operationRoutes } from './operations.ts';
+import { rolloutRoutes } from './rollouts.ts';
 import { ok, type Route, route } from './route.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { signInRoute } from './sign-in.ts';
@@ -25,6 +26,7 @@ const describe = route({
 export const routes: Route[] = [
   ...deploymentRoutes,
   ...operationRoutes,
+  ...rolloutRoutes,
   ...diskRoutes,
   ...snapshotRoutes,
   ...endpointRoutes,

@@ -15,8 +15,16 @@ import {
 import { EndpointCheck } from '../../../model/checkup.ts';
 import { Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
 import { ChannelTest, ChannelView } from '../../../model/notices.ts';
-import { Pause, PauseRequest, PauseScope } from '../../../model/pause.ts';
+import { Pause, PauseRequest, ResumeRequest } from '../../../model/pause.ts';
 import { Problem } from '../../../model/problem.ts';
+import {
+  Rollout,
+  RolloutCancellation,
+  RolloutPlan,
+  RolloutRequest,
+  RolloutResumption,
+  RolloutSummary,
+} from '../../../model/rollout.ts';
 import { ScheduleFile, SchedulePreview } from '../../../model/schedule.ts';
 import { SignIn } from '../../../model/sign-in.ts';
 import { DeploymentFile, DeploymentPatch } from '../../../model/spec.ts';
@@ -45,11 +53,17 @@ export const schemas = {
   Operation,
   Pause,
   PauseRequest,
-  PauseScope,
+  PauseScope: ResumeRequest,
   Reading,
   Plan: Plan.partial({ planId: true }),
   Problem,
   Resolution,
+  Rollout,
+  RolloutCancellation,
+  RolloutPlan,
+  RolloutRequest,
+  RolloutResumption,
+  RolloutSummary,
   Schedule: ScheduleFile,
   SchedulePreview,
   SignIn,

@@ -12,6 +12,7 @@ import { addSeconds } from '../../rules/time.ts';
 import { isUrgent } from '../../rules/operations/waits.ts';
 import { commit } from '../queue/commit.ts';
 import { checkConsent, planOf } from './consent.ts';
+import { isHeldByFreeze, passFreeze } from './freezes.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
 import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
 import { decryptPayload, encryptPayload } from '../store/payload.ts';
@@ -52,11 +53,22 @@ export function operationIdOf(services: Services, { identity }: Pick<OperationRe
 
 export async function dryRun(services: Services, operationRequest: OperationRequest): Promise<Plan> {
   const validated = await validateRequest(services, operationRequest, 'dry-run');
+  await checkForFreeze(services, operationRequest, validated);
   const waits = await checkForTeam(services, operationRequest, validated);
   return {
     ...planOf(validated, await dryRunChanges(services, validated)),
     ...(waits && { needsApproval: true }),
   };
+}
+
+async function checkForFreeze(
+  services: Services,
+  { request, scheduledTask }: OperationRequest,
+  { record }: ValidatedRequest,
+) {
+  // Destroying what is gone already changes nothing.
+  const isHeld = isHeldByFreeze({ action: request.action, scheduledTask }) && !record.gone;
+  return isHeld ? passFreeze(services, record) : undefined;
 }
 
 /** Answers whether it has to wait for an approver. */
@@ -129,6 +141,7 @@ async function draft(
   const { store, clock, config } = services;
   const { request, actor, principal = actor, trigger, retryOf, scheduledTask } = operationRequest;
   const { record, payload, deletes, rootOperationId, addsSecrets } = validated;
+  const override = await checkForFreeze(services, operationRequest, validated);
   checkConsent(services, validated);
   const waits = await checkForTeam(services, operationRequest, validated);
   const shown = await lossesShown(services, operationRequest, validated, waits);
@@ -148,6 +161,7 @@ async function draft(
     createdAt: clock.now(),
     deletes,
     scheduledTask,
+    rolloutId: operationRequest.rolloutId,
     isUrgent: isUrgent(request, trigger) || undefined,
     holdUntil: 'holdUntil' in request ? request.holdUntil : undefined,
     deployment: record.name,
@@ -159,6 +173,7 @@ async function draft(
     reason: 'reason' in request ? request.reason : operationRequest.reason,
     retryOf,
     rootOperationId,
+    override,
     ...shown,
     payload: await encryptPayload(services, payload),
     secrets: addsSecrets ? await services.encryptor.encrypt(JSON.stringify(payload.secrets)) : undefined,

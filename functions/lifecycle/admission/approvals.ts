@@ -21,6 +21,7 @@ import { requireOperation, showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { checkConsent } from './consent.ts';
+import { isHeldByFreeze, passFreeze } from './freezes.ts';
 import { planAgain } from './shown.ts';
 import { adoptPlan, type ValidatedRequest } from './validate.ts';
 
@@ -51,6 +52,7 @@ export function approve(services: Services, ruling: Ruling): Promise<Operation> 
       throw new Refusal('forbidden', 'Nobody approves their own request. Ask another approver.');
     if (waiting?.approvedBy === principal)
       throw new Refusal('forbidden', 'You have approved it already. It needs a second approver.');
+    const override = operation.override ?? (await overrideOfApprover(services, record, operation));
     const lease = await checkMayQueue(services, record, operation);
     await bindToPlan(services, record, operation, ruling.planId, !waiting?.approvedBy);
     // Nobody knows who started an execution, so the first approver may be the one who asked.
@@ -63,8 +65,15 @@ export function approve(services: Services, ruling: Ruling): Promise<Operation> 
     if (operation.action === 'provision' && next.observed.inventory.length === 0)
       next = startLeaseAfresh(next, at);
     await checkAgain(services, next, operation);
-    return dueAt(enqueue(next, operation, lease, at), at);
+    return dueAt(enqueue(next, { ...operation, override }, lease, at), at);
   });
+}
+
+/** It is saved on the operation, which meets the freeze again as it begins. */
+async function overrideOfApprover(services: Services, record: DeploymentRecord, operation: OperationRecord) {
+  const override = isHeldByFreeze(operation) ? await passFreeze(services, record) : undefined;
+  if (override) await services.store.operations.update(operation.id, (latest) => ({ ...latest, override }));
+  return override;
 }
 
 /** With a `planId`, the approval is of the present plan. Without, it is of the plan at the request. */

@@ -3,6 +3,8 @@ import { leasePolicyOf, teamOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentPatch } from '../../../model/spec.ts';
+import { withOverrideNoted } from '../../rules/automation/freezes.ts';
+import { passFreeze } from './freezes.ts';
 import { digest } from '../../rules/digest.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
 import { withEvent } from '../../rules/operations/events.ts';
@@ -40,7 +42,7 @@ export async function amend(
   checkIdentity(deployment, before, ifMatch);
   const checked = await withScheduleChecked(services, before, patch);
   const assign = await prepareAssignment(services, before, patch);
-  change(services, before, checked, assign);
+  const override = await checkForFreeze(services, before, change(services, before, checked, assign));
   if (patch.endpoint && patch.endpoint !== before.endpoint)
     await leaveEndpoint(services, before, patch.endpoint);
   const arrival = arrivalOf(before, patch);
@@ -52,7 +54,7 @@ export async function amend(
     if (changes.length === 0) return record;
     const at = services.clock.now();
     const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');
-    const told = withEvent(record, {
+    const told = withEvent(withOverrideNoted(record, override, at), {
       type: 'deployment.updated',
       at,
       message,
@@ -75,9 +77,17 @@ export async function previewAmendment(
   const record = await requireDeployment(services, deployment, ifMatch);
   const arrival = arrivalOf(record, patch);
   const checked = await withScheduleChecked(services, record, patch);
-  const { changes } = change(services, record, checked, await prepareAssignment(services, record, patch));
+  const changed = change(services, record, checked, await prepareAssignment(services, record, patch));
+  const { changes } = changed;
+  await checkForFreeze(services, record, changed);
   if (arrival) await checkQuota(services, arrival);
   return { planId: digest(changes), changes };
+}
+
+/** Protecting a deployment is never refused. Moving it meets the freezes of where it is, and of where it goes. */
+async function checkForFreeze(services: Services, before: DeploymentRecord, { record, changes }: Changed) {
+  if (changes.every(({ field, to }) => field === 'protected' && to === true)) return undefined;
+  return (await passFreeze(services, before)) ?? passFreeze(services, record);
 }
 
 async function withScheduleChecked(

@@ -57,6 +57,7 @@ export interface OperationRequest {
   retryOf?: string;
   /** For automatic work: what called for it. */
   scheduledTask?: string;
+  rolloutId?: string;
   /** For a retry: the plan that was confirmed for it or, without one, what was confirmed for the try before. */
   planId?: string;
   confirmedLosses?: string[];

@@ -10,6 +10,7 @@ import { DEFAULT_TEAM } from '../../../model/teams.ts';
 import { dueAt } from '../../rules/revise.ts';
 import { checkRole, hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
+import { passFreeze } from '../admission/freezes.ts';
 import { allKeys, pageOf, type Paging } from '../store/paging.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
@@ -95,7 +96,7 @@ export async function putSchedule(
   ifMatch?: string,
 ): Promise<NamedSchedule> {
   const { store, clock } = services;
-  const saved = await store.schedules.replace(name, (current) => {
+  const saved = await store.schedules.replace(name, async (current) => {
     const schedule = { ...given, team: ownerOfSchedule(services, name, current, given.team) };
     if (current && digest(scheduleView(current)) === digest({ ...schedule, name: current.name }))
       return current;
@@ -104,6 +105,8 @@ export async function putSchedule(
         'precondition-failed',
         `The schedule ${name} has been changed since it was read, so read it again.`,
       );
+    // An edit takes effect as the freeze ends. A new schedule has no users yet.
+    if (current) await passFreeze(services, current);
     const now = clock.now();
     return { ...schedule, name: current?.name ?? name, editedAt: now, spreadAt: current && now };
   });

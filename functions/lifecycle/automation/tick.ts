@@ -10,6 +10,7 @@ import { retryDelivery } from './notices.ts';
 import { allKeys } from '../store/paging.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import { refreshJobs } from './refresh.ts';
+import { keepGoing } from '../rollouts/executions.ts';
 import { review } from './review.ts';
 import { spreadEdit } from './schedules.ts';
 import type { Services } from '../services.ts';
@@ -53,6 +54,7 @@ export async function tick(services: Services): Promise<TickReport> {
   const endpoints = config.endpoints.map(({ name }) => name);
   await forEach(endpoints, (name) => mendSlots(services, name).then(() => startWaiting(services, name)));
   await forEach(dueOf('operation'), (key) => checkCommitted(services, key));
+  await forEach(dueOf('rollout'), (key) => keepGoing(services, key));
   await forEach(dueOf('delivery'), (key) => retryDelivery(services, key));
 
   const deployments = new Map(dueOf('deployment').map((key) => [key.pk, key]));

@@ -74,7 +74,10 @@ async function copyPauses({ store }: Services, from: string, to: string): Promis
     const theirs = pauses.filter(({ endpoint }) => endpoint === to);
     const copies = pauses
       .filter(({ endpoint }) => endpoint === from)
-      .filter(({ since, team }) => !theirs.some((other) => other.since === since && other.team === team))
+      .filter(
+        ({ since, team, freeze }) =>
+          !theirs.some((other) => other.since === since && other.team === team && other.freeze === freeze),
+      )
       .map((pause) => ({ ...pause, endpoint: to }));
     return current && { pauses: [...pauses, ...copies] };
   });

@@ -1,7 +1,7 @@
 // What the life cycle needs from the world. functions/aws provides it; tests may too.
 import type { CredentialSource } from '../../../model/address.ts';
 import type { Event } from '../../../model/api.ts';
-import type { RefreshJob, Ticket, Workflow } from '../../../model/workflow.ts';
+import type { RefreshJob, RolloutTicket, Ticket, Workflow } from '../../../model/workflow.ts';
 
 export interface Clock {
   now(): string;
@@ -50,7 +50,7 @@ export type ExecutionStatus = 'running' | 'missing' | 'stopped' | 'ended';
 
 export interface Workflows {
   /** Starting a name that exists does nothing. */
-  start(workflow: Workflow, execution: string, ticket: Ticket): Promise<void>;
+  start(workflow: Workflow, execution: string, ticket: Ticket | RolloutTicket): Promise<void>;
   statusOf(workflow: Workflow, execution: string): Promise<ExecutionStatus>;
 }
 

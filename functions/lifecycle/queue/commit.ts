@@ -5,6 +5,7 @@ import { Refusal } from '../../../model/problem.ts';
 import { OperationHeader, type OperationRecord } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { definitionOf } from '../../actions/index.ts';
+import { withOverrideNoted } from '../../rules/automation/freezes.ts';
 import { withOutcome } from '../../rules/operations/conclude.ts';
 import { revised } from '../../rules/revise.ts';
 import { awaitApproval, startLeaseAfresh } from '../../rules/teams/approvals.ts';
@@ -143,7 +144,8 @@ export function enqueue(
     ...aboutOperation(operation),
     reason,
   });
-  return lease ? applyExtension(accepted, operation, lease, at) : accepted;
+  const noted = withOverrideNoted(accepted, operation.override, at, operation.id);
+  return lease ? applyExtension(noted, operation, lease, at) : noted;
 }
 
 /** An id leaves the deployment only after its outcome is filed, so reading in this order cannot miss it. */

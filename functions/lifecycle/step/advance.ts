@@ -5,6 +5,7 @@ import { withRun } from '../../rules/revise.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
 import { dueNow } from '../../rules/automation/agenda.ts';
 import { isPaused } from '../../rules/automation/pauses.ts';
+import { isHeldByFreeze, passFreeze } from '../admission/freezes.ts';
 import { policyContextReader } from '../automation/policy-context.ts';
 import { showOperation } from '../queries/read.ts';
 import { placeInLine, takeSlot } from '../queue/slots.ts';
@@ -69,12 +70,21 @@ async function begin(context: StepContext): Promise<Wait | undefined> {
     );
   }
 
-  const platformRequestIds = callsSharedWith(context.record, operation.id).flatMap(
-    ({ requestId }) => requestId ?? [],
-  );
+  const shared = callsSharedWith(context.record, operation.id);
+  // If its work was sent with an earlier operation's, all that is left is to read the result.
+  if (shared.length === 0) await checkMayStillBegin(context);
+  const platformRequestIds = shared.flatMap(({ requestId }) => requestId ?? []);
   context.apply(withRun, { begunAt: context.now, platformRequestIds });
   await context.save();
   return undefined;
+}
+
+/** While it waited for its turn, a freeze may have begun, or its rollout may have been cancelled. */
+async function checkMayStillBegin({ services, record, operation }: StepContext): Promise<void> {
+  if (isHeldByFreeze(operation) && !operation.override) await passFreeze(services, record);
+  const rollout = operation.rolloutId && (await services.store.rollouts.get(operation.rolloutId));
+  if (rollout && rollout.round.isCancelled)
+    throw new Refusal('cancelled', `Rollout ${rollout.id} was cancelled before this began.`);
 }
 
 /** The last refresh can be an hour old, and someone may have started a machine or added one since. */

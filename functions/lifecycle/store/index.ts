@@ -24,6 +24,7 @@ import {
   TimingsRecord,
   WaiterRecord,
 } from '../../../model/records.ts';
+import { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
 import { digest } from '../../rules/digest.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';
 import { isSettled } from '../../rules/status/status.ts';
@@ -50,10 +51,13 @@ export const partitions = {
   trailOf: (deploymentId: string) => `trail#${deploymentId}`,
   schedules: 'schedules',
   usersOf: (schedule: string) => `scheduled#${schedule.toLowerCase()}`,
+  rollouts: 'rollouts',
+  membersOf: (membersId: string) => `members#${membersId}`,
   lineFor: (endpoint: string) => `line#${endpoint}`,
 };
 
 export const trailKey = (sequence: number) => String(sequence).padStart(10, '0');
+export const memberKey = (position: number) => String(position).padStart(5, '0');
 
 /** A time that is always past, so that what stays due never has to be moved in the index. */
 const AT_EVERY_TICK = '1970-01-01T00:00:00.000Z';
@@ -186,6 +190,20 @@ export function openStore(table: Table) {
         list: { pk: partitions.schedules, sk: name.toLowerCase() },
         ...dueIndex(spreadAt, `schedule:${name.toLowerCase()}`),
       }),
+    }),
+    rollouts: new Collection(table, {
+      schema: RolloutRecord,
+      keyOf: (id: string) => ({ pk: `rollout#${id}`, sk: 'rollout' }),
+      idOf: ({ id }) => id,
+      indexesOf: ({ id, createdAt, end }) => ({
+        list: { pk: partitions.rollouts, sk: `${createdAt}#${id}` },
+        ...dueIndex(!end || end.isUnannounced ? AT_EVERY_TICK : undefined, `rollout:${id}`),
+      }),
+    }),
+    members: new Collection<MemberRecord, Pick<MemberRecord, 'membersId' | 'position'>>(table, {
+      schema: MemberRecord,
+      keyOf: ({ membersId, position }) => ({ pk: partitions.membersOf(membersId), sk: memberKey(position) }),
+      idOf: (member) => member,
     }),
     deliveries: new Collection(table, {
       schema: DeliveryRecord,

@@ -9,10 +9,10 @@ export function visibleTeams({ config, rights }: Services): string[] {
   return teamNames(config).filter((team) => may(rights, 'viewer', team));
 }
 
-export function checkTeamExists(services: Services, team: string): void {
+export function checkTeamExists(services: Services, team: string, path = 'team'): void {
   if (teamNames(services.config).includes(team)) return;
   const message = `There is no team "${team}". ${suggest(team, visibleTeams(services))}`;
-  throw invalidInput({ path: 'team', message });
+  throw invalidInput({ path, message });
 }
 
 /** The team that was asked for or, with none, the only one for which the caller may act. */

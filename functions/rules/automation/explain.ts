@@ -4,7 +4,7 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import { canBeFreed } from '../goals/power.ts';
 import { wasNeverMade } from '../status/status.ts';
-import { addSeconds, hasCome, latestOf } from '../time.ts';
+import { addSeconds, hasCome, isAfter, latestOf } from '../time.ts';
 import { agendaOf } from './agenda.ts';
 import type { PolicyContext, ScheduledTaskOf } from './scheduled-task.ts';
 import { destroyTime, holdOn } from '../leases/expiry.ts';
@@ -41,6 +41,13 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
 
 /** The next thing that its machines will notice. */
 function whatIsNext(record: DeploymentRecord, context: PolicyContext): Deployment['next'] {
+  const next = firstAfterPause(record, context);
+  const then = next && isAfter(next.at, context.now) && { ...context, now: next.at };
+  // It may fall in a pause that is booked.
+  return then && isPaused(then) ? whatIsNext(record, then) : next;
+}
+
+function firstAfterPause(record: DeploymentRecord, context: PolicyContext): Deployment['next'] {
   const { desired, observed } = record;
   const resumesAt = afterUnpaused(context.now, 0, context.pauses);
   if (!resumesAt) return null;

@@ -6,8 +6,16 @@ export function covers({ endpoint, team }: PauseScope, subject: PauseScope): boo
   return (!endpoint || endpoint === subject.endpoint) && (!team || team === subject.team);
 }
 
-export function isInForce({ until }: Pause, now: string): boolean {
-  return until === undefined || isBefore(now, until);
+export function isBooked({ from }: Pause, now: string): boolean {
+  return from !== undefined && isBefore(now, from);
+}
+
+export function hasEnded({ until }: Pause, now: string): boolean {
+  return until !== undefined && !isBefore(now, until);
+}
+
+export function isInForce(pause: Pause, now: string): boolean {
+  return !isBooked(pause, now) && !hasEnded(pause, now);
 }
 
 export function isPaused({ pauses, now }: PolicyContext): boolean {

@@ -24,8 +24,8 @@ export function withEvent(record: DeploymentRecord, details: Details): Deploymen
   return revised(record, { outbox: { eventCount: sequence, unsent: [...outbox.unsent, event] } });
 }
 
-export function aboutOperation({ id, action, actor, trigger }: OperationHeader) {
-  return { operationId: id, action, actor, trigger };
+export function aboutOperation({ id, action, actor, trigger, rolloutId }: OperationHeader) {
+  return { operationId: id, action, actor, trigger, rolloutId };
 }
 
 /** For the events whose `command` programs have come to rely on. */

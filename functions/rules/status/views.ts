@@ -151,6 +151,7 @@ export function operationView(operation: OperationRecord, deployment?: Deploymen
     destructive: operation.deletes,
     retryable: false,
     retryOf: operation.retryOf ?? null,
+    rolloutId: operation.rolloutId ?? null,
     retriedBy: null,
     status: outcome?.status ?? 'queued',
     done: outcome !== undefined,

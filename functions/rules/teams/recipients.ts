@@ -14,6 +14,7 @@ import { digest } from '../digest.ts';
 /** People are sent only what may need one of them. A webhook is a program, and gets everything. */
 const forPeople = [
   'lease.*',
+  'rollout.*',
   'schedule.failed',
   'snapshot-expiry.failed',
   'operation.overdue',

@@ -1,7 +1,7 @@
 // What a caller may do. A role in a team always includes seeing that team's records.
 import { type Config, teamNames, teamOf } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { Role } from '../../../model/teams.ts';
+import { EVERYONE, Role } from '../../../model/teams.ts';
 
 export interface Rights {
   name: string;
@@ -19,6 +19,20 @@ export const SERVICE_RIGHTS: Rights = {
   roles: new Map(),
   operatesEveryTeam: true,
 };
+
+/** An assumed role's ARN ends in a name that changes between logins, and leaves out the role's path. */
+export function principalOf(arn: string): string {
+  return arn
+    .replace(/^arn:([\w-]+):sts::(\d+):assumed-role\/([^/]+)\/.*$/, 'arn:$1:iam::$2:role/$3')
+    .replace(/^(arn:[\w-]+:iam::\d+:role\/).*\//, '$1');
+}
+
+export function rightsOf({ name, groups }: { name: string; groups: string[] }, config: Config): Rights {
+  const isAmong = (members: string[]) =>
+    members.some((member) => member === EVERYONE || groups.includes(principalOf(member)));
+  const isAdmin = isAmong(config.admins);
+  return { name, isAdmin, roles: rolesOf(config, isAdmin, isAmong) };
+}
 
 export function rolesOf(
   config: Config,

@@ -60,7 +60,7 @@ class Service {
   loaded = new Map();
   inBackground = new Set();
   ticker = new Ticker(() => this.invoke('tick', {}));
-  stepFunctions = { provision: 'provision', day2: 'day2', teardown: 'teardown' };
+  stepFunctions = { provision: 'provision', day2: 'day2', teardown: 'teardown', rollout: 'rollout' };
 
   constructor(options) {
     Object.assign(this, options);

@@ -45,14 +45,17 @@ function listOf(name: SchemaName) {
   return { type: 'object', properties, required: ['items'] };
 }
 
-function successesOf({ gives, query }: Description) {
-  const plan = query?.dryRun && named('Plan');
+function successesOf({ gives, query, accepts }: Description) {
+  const plan = query?.dryRun && named(accepts?.plan ?? 'Plan');
   if (gives === 'accepted') {
     return {
       ...(plan && {
         200: { description: 'The plan, after a dry run or with nothing to do.', ...asJson(plan) },
       }),
-      202: { description: 'Accepted. Poll the operation until it is done.', ...asJson(named('Operation')) },
+      202: {
+        description: 'Accepted. Poll it until it is done.',
+        ...asJson(named(accepts?.as ?? 'Operation')),
+      },
     };
   }
   const answer = Array.isArray(gives) ? listOf(gives[0]) : named(gives);

@@ -18,6 +18,7 @@ const operation = {
   retryable: false,
   retryOf: null,
   retriedBy: null,
+  rolloutId: null,
   status: 'queued',
   done: false,
   step: null,
@@ -70,5 +71,10 @@ export const examples: Partial<Record<SchemaName, unknown[]>> = {
   Plan: [plan],
   Problem: [invalidInput({ path: 'machines[0].cpus', message: 'Must be at least 1.' }).problem],
   Resolution: [{ outcome: 'not-made', reason: 'The platform has no such request' }],
+  RolloutCancellation: [{ reason: 'The patch breaks the mail relay' }],
+  RolloutRequest: [
+    { select: { tags: { patch: 'wave-1' } }, steps: [{ action: 'reboot' }], batchSize: 5, pause: '10m' },
+  ],
+  RolloutResumption: [{ retryFailed: true }],
   Schedule: [{ timeZone: 'Europe/Berlin', rules: [{ days: 'mon-fri', start: '07:00', stop: '19:00' }] }],
 };

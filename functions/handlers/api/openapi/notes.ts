@@ -9,6 +9,7 @@ Errors are RFC 9457 problems with a stable \`code\`. Times are ISO 8601 in UTC, 
 On AWS, the same routes under \`/iam/v1\` take a SigV4 signature in place of the token.`;
 
 const reason = 'Why it is asked for. This goes in the audit trail.';
+const freeze = 'It also refuses people’s changes, and holds rollouts.';
 const planId = 'The id of the plan that a dry run showed. The request then loses no data beyond that plan.';
 
 export const parameterNotes: Record<string, string> = {
@@ -23,8 +24,11 @@ export const parameterNotes: Record<string, string> = {
   endpoint: 'Only what is on this endpoint.',
   from: 'The time to begin at.',
   id: 'The id of an earlier deployment that had this name.',
-  limit: 'The most items on one page. The default is 100.',
+  limit: 'The most items on one page. For a list, the default is 100.',
   machine: 'Only for this machine.',
+  offset: 'How many items to leave out at the start.',
+  override:
+    'For administrators: why the change has to be made although it is frozen. This goes in the audit trail.',
   placement: 'The project, business group, VDC or resource group. The default is the endpoint’s.',
   planId,
   platformId: 'The platform’s own id for a deployment, a machine or a disk.',
@@ -124,10 +128,17 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
       warnings: 'What else a person should know, whatever its status.',
     },
   },
-  Pause: { description: 'A time in which leases and schedules change nothing.' },
-  PauseRequest: { description: 'What to pause. With no endpoint and no team, it is everything.' },
+  Pause: {
+    description: 'A time in which leases and schedules change nothing.',
+    fields: { from: 'Set if it was booked ahead.', freeze },
+  },
+  PauseRequest: {
+    description: 'What to pause. With no endpoint and no team, it is everything.',
+    fields: { from: 'Books it for later.', freeze },
+  },
   PauseScope: {
-    description: 'Which pause to end. With no endpoint and no team, it is the one on everything.',
+    description: 'Which pauses to end. With no endpoint and no team, it is all that are in force.',
+    fields: { from: 'Gives up the booking that begins then, instead.' },
   },
   Plan: {
     description: 'What a request would change.',
@@ -146,6 +157,34 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
   },
   Reading: { description: 'Something on a platform as Tenure reads it, with what it could not understand.' },
   Resolution: { description: 'An administrator’s word on a call whose outcome Tenure could not learn.' },
+  Rollout: { description: 'A rollout, with how far each of its deployments has come.' },
+  RolloutCancellation: { description: 'Why a rollout is cancelled.' },
+  RolloutPlan: {
+    description: 'A rollout’s members and what each would lose, by what Tenure last read of them.',
+  },
+  RolloutRequest: {
+    description: 'A list of actions to run over selected deployments.',
+    fields: {
+      select: 'All that is given must match.',
+      steps: 'Each deployment gets these in order, and stops at the first that does not succeed.',
+      batchSize: 'How many deployments it takes at a time.',
+      pause: 'The time from the end of one batch to the start of the next.',
+      maxFailures: 'It halts once more deployments than this have failed. The default is 0.',
+      expect: 'It is refused unless exactly this many are selected.',
+      planId: 'It is refused unless its members and their losses are those of this dry run.',
+      reason,
+    },
+  },
+  RolloutResumption: {
+    description: 'How a rollout is to go on.',
+    fields: { retryFailed: 'Also carry on with the deployments that failed, from the step that failed.' },
+  },
+  RolloutSummary: {
+    description: 'A rollout without its items.',
+    fields: {
+      counts: 'How many deployments it has, and how many in its finished batches succeeded and failed.',
+    },
+  },
   Schedule: {
     description: 'When machines start and stop.',
     fields: {

@@ -26,13 +26,14 @@ const ofHeader: Record<Header, ProblemCode> = {
 };
 
 function codesOf(route: Description, headers: Header[]): ProblemCode[] {
-  const { method, path, query, body, gives, isOpen, refuses = [] } = route;
+  const { method, path, query, body, gives, accepts, isOpen, refuses = [] } = route;
   const implied: [unknown, ProblemCode[]][] = [
     [query ?? method !== 'GET', ['invalid-input']],
     [!isOpen, ['unauthenticated', 'forbidden', 'newer-format']],
     [path.includes('{'), ['not-found']],
     [body, ['too-large']],
-    [gives === 'accepted' && query?.dryRun, atAdmission],
+    [gives === 'accepted' && !accepts && query?.dryRun, atAdmission],
+    [query?.override && !accepts, ['frozen']],
   ];
   return [
     ...new Set<ProblemCode>([

@@ -1,0 +1,79 @@
+import { rolloutProgress, rolloutSteps } from '../../client/wording.ts';
+import { withCommand } from '../../model/commands.ts';
+import type { Rollout, RolloutPlan, RolloutSummary } from '../../model/rollout.ts';
+import { countOf } from '../../model/wording.ts';
+import type { Colors } from '../terminal.ts';
+import { facts, moment, paragraphs, table, wordLists } from './format.ts';
+import { planTable } from './plans.ts';
+
+export function rolloutHeadline({ id, status, counts, batchSize }: RolloutSummary): string {
+  return `Rollout ${id} is ${status}: ${countOf(counts.total, 'deployment')}, ${batchSize} at a time.`;
+}
+
+export function rolloutList(colors: Colors, rollouts: RolloutSummary[]): string {
+  if (rollouts.length === 0) return 'There are no rollouts.';
+  const rows = rollouts.map((rollout) => [
+    rollout.id,
+    rollout.status,
+    rollout.steps.map(({ action }) => action).join(', '),
+    rolloutProgress(rollout),
+    moment(rollout.startAt ?? rollout.createdAt),
+    rollout.actor,
+  ]);
+  return table(colors, ['rollout', 'status', 'steps', 'progress', 'start', 'by'], rows);
+}
+
+function wayOn({ id, done, counts: { total, succeeded, failed } }: RolloutSummary): string | false {
+  const commands = [
+    succeeded + failed < total && `To go on with the rest, run: tenure rollout resume ${id}`,
+    failed > 0 && `To try again where it failed, run: tenure rollout resume ${id} --retry-failed`,
+  ];
+  return done && commands.filter(Boolean).join('\n');
+}
+
+/** The summary comes last, where a long list does not scroll it away. */
+export function rolloutDetails(colors: Colors, rollout: Rollout): string {
+  const { id, status, batchSize, pause, maxFailures, interventions } = rollout;
+  const rows = rollout.items.map(({ deployment, status, operations, error, waitingFor }) => [
+    deployment,
+    status,
+    operations.at(-1),
+    error ? withCommand(error.detail, error.remedy) : waitingFor && `Waiting for ${waitingFor}.`,
+  ]);
+  const last = interventions.at(-1);
+  return paragraphs(
+    table(colors, ['deployment', 'status', 'last operation', 'note'], rows),
+    facts(colors, {
+      Rollout: id,
+      Status: status,
+      'Waiting for': rollout.waitingFor,
+      Progress: rolloutProgress(rollout),
+      Steps: rolloutSteps(rollout).join(', then '),
+      Batches: `${batchSize} at a time${pause ? `, ${pause} apart` : ''}, and it halts after ${countOf(maxFailures + 1, 'failure')}`,
+      Asked: `${moment(rollout.createdAt) ?? ''}, by ${rollout.actor}`,
+      Reason: rollout.reason,
+      [last?.kind === 'resumed' ? 'Resumed' : 'Cancelled']:
+        last && [`${moment(last.at) ?? ''}, by ${last.actor}`, last.reason].filter(Boolean).join(': '),
+      Ended: moment(rollout.endedAt),
+    }),
+    wayOn(rollout),
+  );
+}
+
+export function rolloutPlan(colors: Colors, { items, destructive }: RolloutPlan): string {
+  const losses = items.flatMap(({ deployment, losses }) =>
+    losses.map((line) => ({ ...line, target: `${deployment}/${line.target}` })),
+  );
+  const obstacles = items.flatMap(({ deployment, obstacle }) => (obstacle ? [[deployment, obstacle]] : []));
+  return paragraphs(
+    wordLists(colors, [
+      [
+        `It takes ${countOf(items.length, 'deployment')}, in this order:`,
+        items.map(({ deployment }) => deployment),
+      ],
+    ]),
+    losses.length > 0 ? planTable(colors, { changes: losses }) : !destructive && 'It loses no data.',
+    destructive && 'It can also delete what its own earlier steps make, and nothing else.',
+    obstacles.length > 0 && table(colors, ['deployment', 'would fail now because'], obstacles),
+  );
+}

@@ -1,0 +1,7 @@
+select:
+  tags: { env: dev }
+steps:
+  - { action: snapshot, allMachines: true, name: before, expiresIn: 3d }
+  - { action: reboot }
+batchSize: 5
+reason: Monthly patches

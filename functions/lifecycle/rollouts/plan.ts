@@ -1,0 +1,121 @@
+// A rollout's members and what each would lose. It goes by the records, since thousands cannot be read from their
+// platforms within one request. Each operation reads the platform in its turn, and fails if it would lose more.
+import type { ActionRequest } from '../../../model/actions.ts';
+import type { PlannedChange } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { absent } from '../../../model/observation.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { MOST_MEMBERS, type RolloutPlan, type RolloutRequest } from '../../../model/rollout.ts';
+import type { MemberRecord } from '../../../model/rollout-record.ts';
+import { countOf, listOf } from '../../../model/wording.ts';
+import { digest } from '../../rules/digest.ts';
+import { isConvergence, wholeGoalOf } from '../../rules/goals/index.ts';
+import { checkStrangersWereShown } from '../../rules/goals/removing.ts';
+import { describeAll } from '../../rules/plan/lines.ts';
+import { lossesIn } from '../../rules/plan/losses.ts';
+import { checkAllowed, deletes } from '../../rules/status/allowed.ts';
+import { checkRole } from '../../rules/teams/rights.ts';
+import { DRY_RUN } from '../admission/preview.ts';
+import { checkSupported } from '../admission/support.ts';
+import type { Services } from '../services.ts';
+import { goalContextOf } from '../step/goal-context.ts';
+import { selectDeployments } from './select.ts';
+
+/** A longer plan would not fit in the 6 MB that Lambda returns. */
+const MOST_LOSSES = 20_000;
+
+export type PlannedMember = Pick<
+  MemberRecord,
+  'deployment' | 'deploymentId' | 'endpoint' | 'team' | 'losses'
+> & {
+  shown: RolloutPlan['items'][number];
+};
+
+/** The lines of a step's plan that lose data. A platform's own action is taken to delete until it has been looked up. */
+function lossesOfStep(record: DeploymentRecord, step: ActionRequest): PlannedChange[] {
+  // What a repair does is worked out from the platform, so a rollout lets it lose nothing.
+  if (isConvergence(step)) return [];
+  const latest = record.observed.latest ?? absent;
+  const context = goalContextOf(record, {
+    rootOperationId: DRY_RUN,
+    lookups: { platformDeletes: true },
+    latest,
+  });
+  return describeAll(wholeGoalOf(step, context).flat()).filter(({ losesData }) => losesData);
+}
+
+function orRefusal<Result>(work: () => Result): Result | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+function planMember(record: DeploymentRecord, steps: ActionRequest[]): PlannedMember {
+  const { name: deployment, id, endpoint, team, observed, listsMachines } = record;
+  const refusals = steps.map((step) =>
+    orRefusal(() => {
+      checkAllowed(record, { action: step.action, deletes: deletes(step) });
+      checkSupported(record, step.action);
+      checkStrangersWereShown(step, observed.latest ?? absent, listsMachines);
+    }),
+  );
+  const plans = steps.map((step) => orRefusal(() => lossesOfStep(record, step)));
+  // A later step may name what an earlier one has yet to make.
+  const obstacle = [plans[0], ...refusals].find((result) => result instanceof Refusal)?.message ?? null;
+  const losses = plans.flatMap((plan) => (plan instanceof Refusal ? [] : plan));
+  return {
+    deployment,
+    deploymentId: id,
+    endpoint,
+    team,
+    losses: lossesIn(id, losses),
+    shown: { deployment, losses, obstacle },
+  };
+}
+
+function checkCount(members: PlannedMember[], expect: number | undefined): void {
+  const selected = `It selects ${countOf(members.length, 'deployment')}`;
+  const refuse = (path: string, message: string) =>
+    invalidInput({ path, message: `${message} Nothing was started.` });
+  if (members.length === 0) throw refuse('select', 'No deployment matches all of this.');
+  if (expect !== undefined && expect !== members.length)
+    throw refuse(
+      'expect',
+      `${selected} (${listOf(members.map(({ deployment }) => deployment))}), not ${expect}.`,
+    );
+  if (members.length > MOST_MEMBERS) throw refuse('select', `${selected}, and the limit is ${MOST_MEMBERS}.`);
+  if (members.reduce((sum, { shown }) => sum + shown.losses.length, 0) > MOST_LOSSES)
+    throw refuse('select', `It would lose more than ${MOST_LOSSES} things, which is the limit.`);
+}
+
+export async function planRollout(
+  services: Services,
+  { select, steps, expect }: RolloutRequest,
+): Promise<{ plan: RolloutPlan; members: PlannedMember[] }> {
+  const members = await selectDeployments(services, select, (record) => planMember(record, steps));
+  checkCount(members, expect);
+  for (const team of new Set(members.map((member) => member.team)))
+    checkRole(services.rights, 'operator', team);
+  const plan = {
+    planId: digest(members.map(({ deploymentId, losses }) => [deploymentId, losses.toSorted()])),
+    destructive: steps.some(deletes) || members.some(({ losses }) => losses.length > 0),
+    items: members.map(({ shown }) => shown),
+  };
+  return { plan, members };
+}
+
+/** What a step may lose: what the plan showed, and what the rollout's own earlier steps made, such as a snapshot. */
+export function lossesAllowed(member: MemberRecord, record: DeploymentRecord, step: ActionRequest): string[] {
+  const made = new Set<unknown>(
+    record.observed.inventory
+      .filter(({ rootOperationId = '' }) => member.operations.includes(rootOperationId))
+      .map(({ platformId }) => platformId),
+  );
+  const lines = made.size > 0 ? orRefusal(() => lossesOfStep(record, step)) : [];
+  const own =
+    lines instanceof Refusal ? [] : lines.filter(({ snapshotId, from }) => made.has(snapshotId ?? from));
+  return [...member.losses, ...lossesIn(member.deploymentId, own)];
+}

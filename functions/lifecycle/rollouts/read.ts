@@ -1,0 +1,77 @@
+import type { Page } from '../../../model/api.ts';
+import { Name } from '../../../model/fields.ts';
+import { Refusal } from '../../../model/problem.ts';
+import { MOST_MEMBERS, type Rollout, type RolloutSummary } from '../../../model/rollout.ts';
+import type { MemberRecord, RolloutRecord, Round } from '../../../model/rollout-record.ts';
+import { isOwed } from '../../rules/rollouts/course.ts';
+import { maySeeRollout, rolloutItem, rolloutSummary } from '../../rules/rollouts/views.ts';
+import type { Services } from '../services.ts';
+import { memberKey, partitions } from '../store/index.ts';
+import { pageOf, type Paging } from '../store/paging.ts';
+
+export async function requireRollout({ store, rights }: Services, id: string): Promise<RolloutRecord> {
+  const rollout = Name.safeParse(id).success ? await store.rollouts.get(id) : undefined;
+  if (rollout && maySeeRollout(rights, rollout)) return rollout;
+  throw new Refusal('not-found', `There is no rollout "${id.slice(0, 80)}".`);
+}
+
+function membersFrom({ store }: Services, { membersId }: RolloutRecord, first: number, limit: number) {
+  const after = first > 0 ? memberKey(first - 1) : undefined;
+  return store.members.under(partitions.membersOf(membersId), { after, limit });
+}
+
+/** The next batch: the first members from a position on that a round still has work for. */
+export async function owedFrom(
+  services: Services,
+  rollout: RolloutRecord,
+  round: Pick<Round, 'retriesFailed'>,
+  first: number,
+): Promise<MemberRecord[]> {
+  const { batchSize, counts } = rollout;
+  const owed: MemberRecord[] = [];
+  // A resumed rollout may have thousands to pass over, so each read is longer than the last.
+  for (
+    let from = first, limit = batchSize;
+    owed.length < batchSize && from < counts.total;
+    from += limit, limit *= 2
+  )
+    owed.push(
+      ...(await membersFrom(services, rollout, from, limit)).filter((member) => isOwed(member, round)),
+    );
+  return owed.slice(0, batchSize);
+}
+
+export interface Window {
+  offset?: number;
+  limit?: number;
+}
+
+export async function showRollout(
+  services: Services,
+  id: string,
+  { offset = 0, limit = MOST_MEMBERS }: Window = {},
+): Promise<Rollout> {
+  // In this order, so that a rollout that reads as ended has no member that reads as running.
+  const rollout = await requireRollout(services, id);
+  const members = await membersFrom(services, rollout, offset, limit);
+  return {
+    ...rolloutSummary(rollout, services.rights, services.clock.now()),
+    items: members.map((member) => rolloutItem(member, rollout)),
+  };
+}
+
+/** Newest first. */
+export function listRollouts(services: Services, paging: Paging): Promise<Page<RolloutSummary>> {
+  const { store, rights, clock } = services;
+  return pageOf(
+    services,
+    { index: 'list', pk: partitions.rollouts, descending: true },
+    paging,
+    async (key) => {
+      const rollout = (await store.rollouts.readAt(key))?.value;
+      return rollout && maySeeRollout(rights, rollout)
+        ? rolloutSummary(rollout, rights, clock.now())
+        : undefined;
+    },
+  );
+}

@@ -1,0 +1,62 @@
+// Which deployments a selector means. Only those that the caller can see are among them.
+import pLimit from 'p-limit';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { invalidInput } from '../../../model/problem.ts';
+import type { Selector } from '../../../model/rollout.ts';
+import { listOf } from '../../../model/wording.ts';
+import { isVacant } from '../../rules/status/status.ts';
+import { may } from '../../rules/teams/rights.ts';
+import { checkScope } from '../automation/pauses.ts';
+import type { Services } from '../services.ts';
+import { partitions } from '../store/index.ts';
+import { allKeys } from '../store/paging.ts';
+
+export const ITEMS_AT_A_TIME = 50;
+
+function matches(record: DeploymentRecord, { tags = {}, team, owner, endpoint }: Selector): boolean {
+  return (
+    (!team || record.team === team) &&
+    (!endpoint || record.endpoint === endpoint) &&
+    (!owner || record.owner.toLowerCase() === owner.toLowerCase()) &&
+    Object.entries(tags).every(([key, value]) => record.desired.tags[key] === value)
+  );
+}
+
+/** Hands each to `take` as it is read, so that a large fleet's records are never all held at once. */
+export async function selectDeployments<Taken extends object>(
+  services: Services,
+  selector: Selector,
+  take: (record: DeploymentRecord) => Taken,
+): Promise<Taken[]> {
+  const { store, rights } = services;
+  const { names, team } = selector;
+  checkScope(services, selector, 'select.');
+  const isThere = (record?: DeploymentRecord): record is DeploymentRecord =>
+    record !== undefined && !isVacant(record) && may(rights, 'viewer', record.team);
+  const taken = (record?: DeploymentRecord) =>
+    isThere(record) && matches(record, selector) ? [take(record)] : [];
+  const limit = pLimit(ITEMS_AT_A_TIME);
+
+  if (!names) {
+    const live = partitions.deployments('live');
+    const keys = await allKeys(
+      services,
+      team ? { index: 'team', pk: partitions.ofTeam(team, live) } : { index: 'list', pk: live },
+    );
+    return (await limit.map(keys, async (key) => taken((await store.deployments.readAt(key))?.value))).flat();
+  }
+
+  const unknown: string[] = [];
+  const distinct = new Map(names.map((name) => [name.toLowerCase(), name]));
+  const found = await limit.map(distinct.values(), async (name) => {
+    const record = await store.deployments.get(name);
+    if (!isThere(record)) unknown.push(name);
+    return taken(record);
+  });
+  if (unknown.length > 0)
+    throw invalidInput({
+      path: 'select.names',
+      message: `There is no deployment ${listOf(unknown.sort())}.`,
+    });
+  return found.flat();
+}

@@ -1,0 +1,52 @@
+// How one deployment goes through a rollout's steps.
+import type { Operation } from '../../../model/api.ts';
+import type { Problem } from '../../../model/problem.ts';
+import type { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
+import { identityOfRetry } from '../operations/retries.ts';
+
+/** An answer with every member of the largest rollout must fit in the 6 MB that Lambda returns. */
+const LONGEST_DETAIL = 400;
+
+/** The same however often it is asked for, so that a crash never repeats a step. */
+export function identityOfStep({ membersId, position, step, tries, retryOf }: MemberRecord): string[] {
+  return retryOf ? identityOfRetry(retryOf) : ['rollout', membersId, ...[position, step, tries].map(String)];
+}
+
+export function following(member: MemberRecord, id: string): MemberRecord {
+  return { ...member, status: 'running', current: id, operations: [...new Set([...member.operations, id])] };
+}
+
+export function failedWith(member: MemberRecord, error: Problem): MemberRecord {
+  const detail =
+    error.detail.length > LONGEST_DETAIL ? `${error.detail.slice(0, LONGEST_DETAIL)}…` : error.detail;
+  return { ...member, status: 'failed', error: { ...error, detail, errors: undefined } };
+}
+
+/** What had begun is carried on from, so that nothing is done twice. What had not is asked for anew. */
+export function toTryAgain(member: MemberRecord, { id, step, retryOf }: Operation): MemberRecord {
+  const again = step !== null || retryOf !== null ? { retryOf: id } : { tries: member.tries + 1 };
+  return { ...member, ...again, current: undefined };
+}
+
+/** What the end of its present operation means for it. */
+export function afterOperation(
+  member: MemberRecord,
+  operation: Operation,
+  { steps, round }: RolloutRecord,
+): MemberRecord {
+  const { error } = operation;
+  if (!error) {
+    const step = member.step + 1;
+    const status = step === steps.length ? 'succeeded' : 'running';
+    return { ...member, status, step, current: undefined, retryOf: undefined };
+  }
+  const wasOnlyHeld =
+    operation.step === null && (error.code === 'frozen' || (error.code === 'cancelled' && round.isCancelled));
+  return wasOnlyHeld ? toTryAgain(member, operation) : failedWith(member, error);
+}
+
+/** Whether its batch need not wait for it any longer. */
+export function isThrough({ status, round }: MemberRecord, rollout: RolloutRecord): boolean {
+  if (round < rollout.round.number) return false;
+  return status === 'pending' ? rollout.round.isCancelled === true : status !== 'running';
+}

@@ -1,0 +1,134 @@
+// A rollout runs a list of actions over many deployments, a batch at a time.
+import * as z from 'zod';
+import { ActionName, ActionRequest } from './actions.ts';
+import { PlannedChange } from './api.ts';
+import { Duration } from './duration.ts';
+import { Flag, Moment, Name, Tags, Text, Time, wholeNumber } from './fields.ts';
+import { Problem } from './problem.ts';
+
+export const MOST_MEMBERS = 5000;
+const MOST_STEPS = 10;
+const LARGEST_BATCH = 500;
+
+/** All that is given must match. */
+export const Selector = z
+  .strictObject({
+    /** They are taken in this order. Any other selection is taken by name. */
+    names: z.array(Name).min(1).max(MOST_MEMBERS).optional(),
+    tags: Tags.refine((tags) => Object.keys(tags).length > 0, 'Must have at least one tag.').optional(),
+    team: Name.optional(),
+    owner: Text.optional(),
+    endpoint: Name.optional(),
+  })
+  .refine((selector) => Object.values<unknown>(selector).some(Boolean), {
+    error: 'Give at least one of names, tags, team, owner or endpoint.',
+    when: ({ issues }) => issues.length === 0,
+  });
+export type Selector = z.infer<typeof Selector>;
+
+function checkSteps(steps: ActionRequest[], context: z.RefinementCtx): void {
+  for (const [index, step] of steps.entries()) {
+    const refuse = (field: string, message: string) => {
+      context.addIssue({ code: 'custom', path: [index, field], message });
+    };
+    if (step.after) refuse('after', 'Each step follows the one before it. Leave this out.');
+    if (step.planId) refuse('planId', 'Give the planId of the whole rollout instead.');
+    if (['destroy', 'release'].includes(step.action) && index < steps.length - 1)
+      refuse('action', `Nothing can follow ${step.action}, so it must be the last step.`);
+  }
+}
+
+const Reason = z.string().max(1000);
+
+export const RolloutRequest = z.strictObject({
+  select: Selector,
+  steps: z.array(ActionRequest).min(1).max(MOST_STEPS).superRefine(checkSteps),
+  batchSize: wholeNumber(1, LARGEST_BATCH),
+  /** From the end of one batch to the start of the next. */
+  pause: Duration.optional(),
+  /** It halts once more deployments than this have failed. The default is 0. */
+  maxFailures: wholeNumber(0, MOST_MEMBERS).optional(),
+  startAt: Moment.optional(),
+  /** It is refused unless exactly this many are selected. */
+  expect: wholeNumber(1, MOST_MEMBERS).optional(),
+  /** It is refused unless its members and their losses are those of this dry run. */
+  planId: Text.optional(),
+  reason: Reason.optional(),
+});
+export type RolloutRequest = z.infer<typeof RolloutRequest>;
+
+export const RolloutCancellation = z.strictObject({ reason: Reason.optional() });
+export type RolloutCancellation = z.infer<typeof RolloutCancellation>;
+
+export const RolloutResumption = RolloutCancellation.extend({
+  /** Also carry on with the deployments that failed, from the step that failed. */
+  retryFailed: Flag.optional(),
+});
+export type RolloutResumption = z.infer<typeof RolloutResumption>;
+
+export const RolloutEnd = z.enum(['succeeded', 'failed', 'halted', 'cancelled']);
+export type RolloutEnd = z.infer<typeof RolloutEnd>;
+
+/** Of a step's inputs, `details` has only the names. */
+export const RolloutStep = z.object({ action: ActionName, details: z.string() });
+
+export const RolloutItem = z.object({
+  deployment: z.string(),
+  /** `skipped` means that the rollout ended before its turn, and `cancelled` that it ended between its steps. */
+  status: z.enum(['pending', 'running', 'succeeded', 'failed', 'cancelled', 'skipped']),
+  waitingFor: z.string().nullable(),
+  operations: z.array(z.string()),
+  error: Problem.nullable(),
+});
+export type RolloutItem = z.infer<typeof RolloutItem>;
+
+/** Who last changed its course, and why. */
+export const Intervention = z.object({
+  kind: z.enum(['cancelled', 'resumed']),
+  actor: z.string(),
+  at: Time,
+  reason: z.string().optional(),
+});
+export type Intervention = z.infer<typeof Intervention>;
+
+export const RolloutSummary = z.object({
+  id: z.string(),
+  status: z.enum(['scheduled', 'running', ...RolloutEnd.options]),
+  done: z.boolean(),
+  waitingFor: z.string().nullable(),
+  actor: z.string(),
+  reason: z.string().nullable(),
+  steps: z.array(RolloutStep),
+  batchSize: z.int(),
+  pause: z.string().nullable(),
+  maxFailures: z.int(),
+  /** How many deployments it has, and how many of those in its finished batches succeeded and failed. */
+  counts: z.object({ total: z.int(), succeeded: z.int(), failed: z.int() }),
+  createdAt: Time,
+  startAt: Time.nullable(),
+  endedAt: Time.nullable(),
+  interventions: z.array(Intervention),
+  /** Whether the caller may cancel and resume it. */
+  mayIntervene: z.boolean(),
+});
+export type RolloutSummary = z.infer<typeof RolloutSummary>;
+
+export const Rollout = RolloutSummary.extend({ items: z.array(RolloutItem) });
+export type Rollout = z.infer<typeof Rollout>;
+
+/** It goes by what Tenure last read of each deployment, and asks no platform. */
+export const RolloutPlan = z.object({
+  planId: z.string(),
+  /** Some step deletes, even if only what an earlier step makes. */
+  destructive: z.boolean(),
+  items: z.array(
+    z.object({
+      deployment: z.string(),
+      /** The rollout lets it lose no other data. */
+      losses: z.array(PlannedChange),
+      /** Why it would fail if its turn came now. */
+      obstacle: z.string().nullable(),
+    }),
+  ),
+});
+export type RolloutPlan = z.infer<typeof RolloutPlan>;

@@ -1,0 +1,56 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { temporaryFolder } from '../support/cleanup.ts';
+import { commandsOf } from '../support/cli.ts';
+import { rebootTasks, startWave } from './support.ts';
+
+const TAG = '--tag patch=wave-1';
+
+test('--batch makes a command a rollout, which ends with a line for each deployment and the way on', async () => {
+  const tenure = await startWave(3, {
+    settings: { taskFaults: [{ kind: 'Reboot', do: 'fail', message: 'The guest hung.' }] },
+  });
+  const run = commandsOf(tenure);
+
+  const halted = await run(`power reboot ${TAG} --batch 1`);
+  const [, id] = /tenure rollout resume (\w+) --retry-failed/.exec(halted.out);
+  const resumed = await run(`rollout resume ${id} --retry-failed`);
+
+  expect(halted).toMatchObject({
+    code: 1,
+    out: expect.stringMatching(/a +failed .*The guest hung[^]*c +skipped[^]*Status +halted/),
+  });
+  expect(resumed).toMatchObject({ code: 0, out: expect.stringContaining('3 of 3 succeeded') });
+  expect((await run('rollout list')).out).toMatch(`${id}  succeeded`);
+});
+
+test('a rollout that loses data shows what, and needs a yes with a count', async () => {
+  const tenure = await startWave(2);
+  const run = commandsOf(tenure);
+
+  const unasked = await run(`destroy ${TAG} --batch 1 --yes`);
+  const declined = await run(`destroy ${TAG} --batch 1`, { answer: 'no' });
+  expect(unasked).toMatchObject({ code: 2, err: expect.stringContaining('--yes and --expect 2') });
+  expect(declined.err).toMatch(/a\/\S+ +machine .*loses data[^]*Run destroy on 2 deployments\?/);
+  expect(await tenure.sim.inventory('machine')).toHaveLength(2);
+
+  expect((await run(`destroy ${TAG} --batch 1 --yes --expect 2`)).code).toBe(0);
+  expect(await tenure.sim.inventory('machine')).toEqual([]);
+});
+
+test('what is wrong in a file is named with its line, and options that need --batch say so', async () => {
+  const tenure = await startWave(1);
+  const run = commandsOf(tenure);
+  const file = path.join(temporaryFolder(), 'night.yaml');
+  writeFileSync(file, 'steps: [{ action: reboot }]\nselect:\n  names: [a, bb]\n');
+
+  expect((await run(`rollout start ${file}`)).err).toMatch(/night.yaml:1: batchSize: Required/);
+  expect((await run(`rollout start ${file} --batch 2`)).err).toMatch(
+    /night.yaml:3: select.names: There is no deployment "bb"/,
+  );
+  expect(await run(`power reboot ${TAG} --pause 10m`)).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('--batch'),
+  });
+  expect(await rebootTasks(tenure)).toEqual([]);
+});
