@@ -84,8 +84,16 @@ export const ActionRequest = z.discriminatedUnion('action', [
   action('remove-machines', { machines: MachineNames, keepDisks: Flag.optional() }),
   action('update-inputs', { inputs: Inputs, allowRestart, allowDataLoss: Flag.optional() }),
   action('run', { machines, name: Text, inputs: Inputs.optional() }),
-  action('extend-lease', { by: Term.optional(), until: Moment.optional() })
-    .refine(({ by, until }) => !by !== !until, { path: ['by'], error: 'Give either by or until.' })
+  action('extend-lease', {
+    by: Term.optional(),
+    until: Moment.optional(),
+    /** It then has at least this long left, however often this is asked. */
+    term: Term.optional(),
+  })
+    .refine(({ by, until, term }) => [by, until, term].filter(Boolean).length === 1, {
+      path: ['by'],
+      error: 'Give either by or until, or else term.',
+    })
     .refine(({ after }) => !after, { path: ['after'], error: 'An extension takes effect at once.' }),
   action('renew-lease', {}),
   action('refresh', {}),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import pLimit from 'p-limit';
-import { ApiError, type ApplyOptions } from '../../client/index.ts';
+import type { ApplyOptions } from '../../client/index.ts';
 import { readSpecs } from '../../files/spec.ts';
 import type { Operation } from '../../model/api.ts';
 import { unlessPlanChanged } from '../confirming.ts';
@@ -17,7 +17,8 @@ import {
   plansText,
   type SpecFile,
 } from '../planning.ts';
-import { openSession, present, type Session } from '../session.ts';
+import { renewLeases } from '../renewing-leases.ts';
+import { findDeployment, openSession, present, type Session } from '../session.ts';
 import { deploymentDetails } from '../show/deployments.ts';
 import { paragraphs } from '../show/format.ts';
 import { operationResult } from '../show/operations.ts';
@@ -32,7 +33,7 @@ import {
   withWaiting,
 } from '../waiting.ts';
 
-type Options = WaitOptions & ApplyOptions & { yes?: boolean; check?: boolean };
+type Options = WaitOptions & ApplyOptions & { yes?: boolean; check?: boolean; renewLease?: boolean };
 
 export function addApply(program: Command, terminal: Terminal): void {
   const onFiles = (name: string, description: string) =>
@@ -52,6 +53,7 @@ export function addApply(program: Command, terminal: Terminal): void {
   withWaiting(onFiles('apply', 'create or change deployments to match their files'))
     .option('--plan-id <id>', 'do nothing beyond the plan that tenure plan showed')
     .option('--reason <text>', 'why, for the audit trail')
+    .option('--renew-lease', 'first give what exists its file’s lease afresh, counted from now')
     .option('--allow-restart', 'do not ask before restarting a machine')
     .option('--allow-data-loss', 'do not ask before deleting a machine or a disk')
     .option('-y, --yes', 'both of those')
@@ -59,6 +61,7 @@ export function addApply(program: Command, terminal: Terminal): void {
       const sources = readSpecs(paths, terminal.env);
       if (options.planId && sources.length > 1) throw new UsageError('--plan-id is for one deployment.');
       const session = await openSession(terminal, command);
+      if (options.renewLease) await renewLeases(session, sources, options);
       await (options.dryRun ? showPlans : apply)(session, sources, options);
     });
 }
@@ -109,11 +112,8 @@ async function apply(session: Session, sources: SpecFile[], options: Options): P
   });
 }
 
-async function exists({ client }: Session, name: string): Promise<boolean> {
-  const deployment = await client.deployment(name).catch((error: unknown) => {
-    if (error instanceof ApiError && error.problem.code === 'not-found') return undefined;
-    throw error;
-  });
+async function exists(session: Session, name: string): Promise<boolean> {
+  const deployment = await findDeployment(session, name);
   return deployment !== undefined && deployment.status !== 'destroyed' && deployment.status !== 'released';
 }
 

@@ -1,7 +1,14 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { hasNoRole } from '../../client/wording.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { patchCommand, runPatch } from '../patching.ts';
+import { findDeployment, openSession, present, type Session } from '../session.ts';
 import type { Terminal } from '../terminal.ts';
+
+/** To someone with no role everything reads as absent, and their pipeline must not pass for having cleaned up. */
+async function isAbsent(session: Session, name: string): Promise<boolean> {
+  return !(await findDeployment(session, name)) && !hasNoRole(await session.client.me());
+}
 
 export function addDeploymentCommands(program: Command, terminal: Terminal): void {
   actionCommand(program, 'refresh', 'read a deployment from its platform again').action(
@@ -10,8 +17,23 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
 
   actionCommand(program, 'destroy', 'delete a deployment, and print a receipt')
     .option('--keep-disks', 'keep every data disk, not only those marked keep')
-    .action((_, { keepDisks }: { keepDisks?: boolean }, command: Command) =>
-      runAction(terminal, command, { action: 'destroy', keepDisks }, 'Destroy'),
+    .addOption(new Option('--if-exists', 'succeed if there is no deployment of this name').conflicts('tag'))
+    .action(
+      async (
+        name: string | undefined,
+        options: { keepDisks?: boolean; ifExists?: boolean },
+        command: Command,
+      ) => {
+        const { keepDisks, ifExists } = options;
+        const session = await openSession(terminal, command);
+        if (ifExists && name && (await isAbsent(session, name)))
+          present(
+            session,
+            { changes: [] },
+            () => `None of your teams has a deployment "${name}", so nothing was done.`,
+          );
+        else await runAction(terminal, command, { action: 'destroy', keepDisks }, 'Destroy');
+      },
     );
 
   actionCommand(program, 'release', 'forget a deployment, and delete nothing').action(

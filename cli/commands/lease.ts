@@ -20,9 +20,11 @@ export function addLease(program: Command, terminal: Terminal): void {
   actionCommand(parent, 'extend', 'move a lease’s end, and revive a deployment that has expired')
     .option('--by <duration>', 'such as 7d', parsedBy(Term))
     .option('--until <time>', 'such as 2030-01-31 or 2030-01-31T18:00:00Z', parsedBy(Moment))
-    .action((_, { by, until }: { by?: string; until?: string }, command: Command) => {
-      if (!by === !until) throw new UsageError('Give either --by or --until.');
-      return runAction(terminal, command, { action: 'extend-lease', by, until }, undefined, leaseEnd);
+    .option('--term <duration>', 'so that it has at least this long left', parsedBy(Term))
+    .action((_, { by, until, term }: { by?: string; until?: string; term?: string }, command: Command) => {
+      if ([by, until, term].filter(Boolean).length !== 1)
+        throw new UsageError('Give either --by or --until, or else --term.');
+      return runAction(terminal, command, { action: 'extend-lease', by, until, term }, undefined, leaseEnd);
     });
 
   actionCommand(parent, 'renew', 'renew the platform’s own lease now').action((_, __, command: Command) =>

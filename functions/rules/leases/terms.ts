@@ -43,7 +43,7 @@ function checkOperatorMayAsk(asked: LeaseSpec | null | undefined, { grace }: Lea
 
 export function extended(
   record: DeploymentRecord,
-  { by = '', until }: RequestTo<'extend-lease'>,
+  { by = '', until, term }: RequestTo<'extend-lease'>,
   policy: LeasePolicy,
   now: string,
 ): Lease {
@@ -58,7 +58,8 @@ export function extended(
   }
   const expiresAt = latestOf(
     lease.expiresAt,
-    until ?? addSeconds(latestOf(lease.expiresAt, now), secondsIn(by)),
+    until ??
+      (term ? addSeconds(now, secondsIn(term)) : addSeconds(latestOf(lease.expiresAt, now), secondsIn(by))),
   );
   if (by && !Moment.safeParse(expiresAt).success)
     throw invalidInput({ path: 'by', message: 'The lease must end by 2199-12-31.' });
