@@ -12,6 +12,8 @@ import { FleetPage } from './pages/fleet/page.tsx';
 import { NoRolePage } from './pages/no-role.tsx';
 import { NotFoundPage } from './pages/not-found.tsx';
 import { OperationPage } from './pages/operation/page.tsx';
+import { RolloutsPage } from './pages/rollouts/list-page.tsx';
+import { RolloutPage } from './pages/rollouts/page.tsx';
 import { EditSchedulePage, NewSchedulePage } from './pages/schedules/edit-page.tsx';
 import { SchedulesPage } from './pages/schedules/list-page.tsx';
 import { SnapshotsPage } from './pages/snapshots.tsx';
@@ -48,6 +50,8 @@ function Pages() {
       <Route path="/deployments/:name">{({ name }) => <DeploymentPage key={name} name={name} />}</Route>
       <Route path="/operations" component={ActivityPage} />
       <Route path="/operations/:id">{({ id }) => <OperationPage key={id} id={id} />}</Route>
+      <Route path="/rollouts" component={RolloutsPage} />
+      <Route path="/rollouts/:id">{({ id }) => <RolloutPage key={id} id={id} />}</Route>
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/schedules" component={SchedulesPage} />
       <Route path="/new-schedule" component={NewSchedulePage} />

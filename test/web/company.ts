@@ -1,7 +1,8 @@
 // A team with something of everything, for the tests that visit every page.
+import { runRollout } from '../rollouts/support.ts';
 import { startCompany } from '../support/teams.ts';
 import { linuxServer, vApp } from '../support/tenure.ts';
-import { officeHours } from '../support/timekeeping.ts';
+import { jan, officeHours } from '../support/timekeeping.ts';
 import { letWorkEnd } from './browser.ts';
 
 export async function busyCompany() {
@@ -38,6 +39,18 @@ export async function busyCompany() {
   await tenure.tick();
   await letWorkEnd(tenure);
 
+  const rollout = await runRollout(tenure, {
+    select: { names: ['trial', 'shop'] },
+    steps: [{ action: 'power-on' }],
+    batchSize: 1,
+  });
+  await tenure.api.post('/v1/pause', {
+    freeze: true,
+    from: jan('10 18:00'),
+    until: jan('13 06:00'),
+    reason: 'Stocktaking',
+  });
+
   const removal = { action: 'remove-machines', machines: ['web-1'], reason: 'The front end has moved.' };
   const waiting = (await people.operator.post('/v1/deployments/store/operations', removal)).body;
   const running = await tenure.ask('shop', { action: 'power-off' });
@@ -56,6 +69,8 @@ export async function busyCompany() {
     failure: [`/operations/${failed.id}`, 'What to do next'],
     receipt: [`/operations/${destroyed.id}`, 'orders'],
     waiting: [`/operations/${waiting.id}`, 'Get approval'],
+    rollouts: ['/rollouts', 'Freeze of everything'],
+    rollout: [`/rollouts/${rollout.id}`, 'has expired'],
     approvals: ['/approvals', 'web-1'],
     schedules: ['/schedules', 'office-hours'],
     schedule: ['/schedules/office-hours', 'hours saved'],

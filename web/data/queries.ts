@@ -77,6 +77,25 @@ export const eventsQuery = (name: string, id: string) =>
   });
 
 export const snapshotsQuery = queryOptions({ queryKey: ['snapshots'], queryFn: () => api.snapshots() });
+export const rolloutsQuery = queryOptions({
+  queryKey: ['rollouts'],
+  queryFn: () => api.rollouts({ most: MOST_OPERATIONS }),
+});
+
+export const ITEMS_ON_A_PAGE = 50;
+
+export const rolloutQuery = (id: string, page: number) =>
+  queryOptions({
+    queryKey: ['rollout', id, page],
+    queryFn: () => api.rollout(id, { offset: (page - 1) * ITEMS_ON_A_PAGE, limit: ITEMS_ON_A_PAGE }),
+    refetchInterval: ({ state: { data } }) => (data?.status === 'running' ? 2 * WHILE_BUSY_MS : AT_REST_MS),
+  });
+
+export const pausesQuery = queryOptions({
+  queryKey: ['pauses'],
+  queryFn: () => api.pauses(),
+  refetchInterval: 60_000,
+});
 
 export const keptDisksQuery = queryOptions({ queryKey: ['disks'], queryFn: () => api.keptDisks() });
 export const schedulesQuery = queryOptions({ queryKey: ['schedules'], queryFn: () => api.schedules() });

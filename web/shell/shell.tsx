@@ -8,11 +8,13 @@ import { useMe } from '../session/me.ts';
 import { Menu } from '../ui/menu.tsx';
 import { CrashBarrier } from './crash-barrier.tsx';
 import { Following } from './following.tsx';
+import { FreezeNotice } from './freeze-notice.tsx';
 import { ThemeSwitch } from './theme.tsx';
 
 const sections = [
   { title: 'Fleet', href: '/', covers: /^\/(new$|deployments\/|$)/ },
   { title: 'Activity', href: '/operations', covers: /^\/operations/ },
+  { title: 'Rollouts', href: '/rollouts', covers: /^\/rollouts/ },
   { title: 'Approvals', href: '/approvals', covers: /^\/approvals/ },
   { title: 'Schedules', href: '/schedules', covers: /^\/(schedules|new-schedule)/ },
   { title: 'Disks', href: '/disks', covers: /^\/disks/ },
@@ -64,6 +66,7 @@ export function Shell({ children }: { children: ReactNode }) {
       </header>
       <Following>
         <main id="main" ref={main} tabIndex={-1}>
+          <FreezeNotice />
           <CrashBarrier key={path}>{children}</CrashBarrier>
         </main>
       </Following>

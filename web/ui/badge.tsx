@@ -14,7 +14,7 @@ const wordsOfTones: [Tone, string[]][] = [
   ['good', ['ready', 'succeeded', 'available', 'kept']],
   ['info', underWay],
   ['warning', ['awaiting-approval']],
-  ['danger', ['failed', 'missing', 'expired', 'rejected', 'left']],
+  ['danger', ['failed', 'halted', 'missing', 'expired', 'rejected', 'left']],
 ];
 
 /** The status of a deployment, an operation, a disk or a receipt's line. */

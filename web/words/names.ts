@@ -1,5 +1,6 @@
 import type { ActionName } from '../../model/actions.ts';
 import type { Warning } from '../../model/api.ts';
+import type { RolloutSummary } from '../../model/rollout.ts';
 
 export function phraseOf(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).replaceAll('-', ' ');
@@ -55,4 +56,8 @@ export function fieldText(field: string): string {
   if (disk) return `Disk ${disk}${size ? ' (GB)' : ''}`;
   if (field.startsWith('inputs.')) return `Input ${field.slice('inputs.'.length)}`;
   return fieldNames.get(field) ?? phraseOf(field);
+}
+
+export function rolloutTitle({ steps }: RolloutSummary): string {
+  return phraseOf(steps.map(({ action }) => titleOf(action).toLowerCase()).join(', then '));
 }

@@ -1,9 +1,10 @@
-import { CalendarPlus, Play, Power, X } from 'lucide-react';
+import { CalendarPlus, Layers, Play, Power, X } from 'lucide-react';
 import { useState } from 'react';
 import type { Deployment } from '../../../client/index.ts';
 import { Button } from '../../ui/button.tsx';
 import { titleOf } from '../../words/names.ts';
 import { type Bulk, BulkDialog } from './bulk-dialog.tsx';
+import { RolloutDialog } from './rollout-dialog.tsx';
 import type { Selection } from './table.tsx';
 
 const offers = [
@@ -14,6 +15,7 @@ const offers = [
 
 export function BulkBar({ selectable, ticked, setTicked }: Selection & { selectable: Deployment[] }) {
   const [bulk, setBulk] = useState<Bulk>();
+  const [toRollOut, setToRollOut] = useState<Deployment[]>();
   const selected = selectable.filter(({ id }) => ticked.has(id));
   return (
     <>
@@ -37,10 +39,14 @@ export function BulkBar({ selectable, ticked, setTicked }: Selection & { selecta
                 {titleOf(action)}
               </Button>
             ))}
+            <Button icon={Layers} onClick={() => setToRollOut(selected)}>
+              Roll out
+            </Button>
           </div>
         </section>
       )}
       {bulk && <BulkDialog bulk={bulk} close={() => setBulk(undefined)} />}
+      {toRollOut && <RolloutDialog selected={toRollOut} close={() => setToRollOut(undefined)} />}
     </>
   );
 }
