@@ -41,6 +41,7 @@ export function grantRights(scope: Construct, functions: Functions, foundation: 
   allow(runOperations, ['dynamodb:Query'], [table.tableArn, index('history')]);
   allow([api, admit], ['dynamodb:Query'], [index('list'), index('team')]);
   allow([api, tick], ['dynamodb:Query'], [index('due')]);
+  allow([tick], ['dynamodb:Query'], [index('list')]);
   allow(runOperations, ['events:PutEvents'], [bus.eventBusArn]);
   allow(
     runOperations,

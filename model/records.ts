@@ -263,7 +263,11 @@ export const OperationRecord = OperationHeader.extend({
   retryOf: z.string().optional(),
   rootOperationId: z.string(),
   /** It is filed in parts if it is too long for this item. */
-  payload: z.union([Encrypted, PartIds]),
+  payload: z.union([Encrypted, PartIds]).optional(),
+  /** Set where the payload was still needed when its time was up. */
+  payloadKeptUntil: Time.optional(),
+  /** Takes the payload's place when that expires, so that a repeat of the request is still known. */
+  requestDigest: Encrypted.optional(),
   /** The deployment's secrets, when this operation adds to them. */
   secrets: Encrypted.optional(),
   /** The tick makes sure once that it reached its queue. */
@@ -349,6 +353,9 @@ export const PausesRecord = z.object({ pauses: z.array(Pause) });
 
 /** When leases were let through to destroy in the last hour, by the operation's identity. */
 export const DestroysRecord = z.object({ admitted: z.record(z.string(), Time) });
+
+/** How far the operations of format 1 have been put in line for their requests to expire. */
+export const BackfillRecord = z.object({ after: z.string().optional(), isDone: z.boolean() });
 
 /** The tick's own record, from which it tells an outage or a clock that was put back. */
 export const HeartbeatRecord = z.object({

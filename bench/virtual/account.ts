@@ -19,9 +19,10 @@ const handlers = { api: apiHandler, step: stepHandler, tick: tickHandler, refres
 const WRAPPED_KEY = 'k'.repeat(248);
 const dataKey = randomBytes(32);
 const encryptor = {
-  encrypt: async (text) => WRAPPED_KEY + encrypt(dataKey, Buffer.from(text)).toString('base64'),
-  decrypt: async (encrypted) =>
-    decrypt(dataKey, Buffer.from(encrypted.slice(WRAPPED_KEY.length), 'base64')).toString(),
+  encrypt: async (text, context) =>
+    WRAPPED_KEY + encrypt(dataKey, Buffer.from(text), context).toString('base64'),
+  decrypt: async (encrypted, context) =>
+    decrypt(dataKey, Buffer.from(encrypted.slice(WRAPPED_KEY.length), 'base64'), context).toString(),
 };
 
 export class Account {

@@ -51,3 +51,17 @@ test('the encryptor recovers from throttling, and then asks KMS once for each ke
   expect([await reader.decrypt(one), await reader.decrypt(two)]).toEqual(['one', 'two']);
   expect(mock.calls()).toHaveLength(4);
 });
+
+test('a text opens only for its own record, also when it is passed off as one of format 1', async () => {
+  const { client, mock } = mocked(KMSClient);
+  mock.on(GenerateDataKeyCommand).resolves({ Plaintext: randomBytes(32), CiphertextBlob: randomBytes(48) });
+  const encryptor = new KmsEncryptor(client, 'key');
+
+  const encrypted = await encryptor.encrypt('hunter2', 'spec#one');
+
+  expect(await encryptor.decrypt(encrypted, 'spec#one')).toBe('hunter2');
+  for (const text of [encrypted, encrypted.replace(/\.2$/, '')])
+    await expect(encryptor.decrypt(text, 'spec#two')).rejects.toThrow(
+      'spec#two was encrypted for another record',
+    );
+});

@@ -10,8 +10,12 @@ export class Crash extends Error {
 
 /** Hides the text from a search for secrets, and is the same on every run. */
 const encryptor = {
-  encrypt: async (text) => Buffer.from(text).toString('base64'),
-  decrypt: async (encrypted) => Buffer.from(encrypted, 'base64').toString(),
+  encrypt: async (text, context) => Buffer.from(`${context} ${text}`).toString('base64'),
+  async decrypt(encrypted, context) {
+    const text = Buffer.from(encrypted, 'base64').toString();
+    if (!text.startsWith(`${context} `)) throw new Error(`This was not encrypted as ${context}.`);
+    return text.slice(context.length + 1);
+  },
 };
 
 /** A function that has crashed can do nothing more, whatever its code goes on to try. */

@@ -39,6 +39,7 @@ test.each([
       'lambda:InvokeFunction function:Tenure-Notify',
       'lambda:InvokeFunction function:Tenure-Refresh',
       'dynamodb:Query table/Table/index/due',
+      'dynamodb:Query table/Table/index/list',
       'states:DescribeExecution execution:Tenure-Day2:*',
       'states:DescribeExecution execution:Tenure-Provision:*',
       'states:DescribeExecution execution:Tenure-Teardown:*',

@@ -178,6 +178,30 @@ test('what format 1 claimed under an endpoint’s old name is not another endpoi
   }
 });
 
+test('the requests of format 1 expire, and each deployment’s spec outlives them', async () => {
+  const { tenure, store } = await dataFolder();
+  const ended = (await itemsAt(tenure, '/operations?limit=200')).filter(
+    ({ status }) => status === 'succeeded',
+  );
+  const names = ['cloud', 'forever', 'legacy', 'plain', 'shop', 'store'];
+  const specs = () =>
+    Promise.all(names.map(async (name) => (await tenure.api.get(`/v1/deployments/${name}/spec`)).body));
+  await goTo(tenure, jan('07 18:40'));
+  await tenure.api.post('/v1/pause', {});
+  const before = await specs();
+
+  // On the way, so that the platforms' own leases are renewed.
+  await goTo(tenure, jan('28 09:00'));
+  await goTo(tenure, '2030-02-08T09:00:00Z');
+  await goTo(tenure, '2030-02-09T10:00:00Z');
+
+  const records = await Promise.all(ended.map(({ id }) => store().operations.get(id)));
+  expect(new Set(records.map(({ deployment }) => deployment))).toContain('old');
+  expect(records.filter(({ payload }) => payload).map(({ deployment }) => deployment)).toEqual([]);
+  expect(before.map(({ name }) => name)).toEqual(names);
+  expect(await specs()).toEqual(before);
+});
+
 test('a data folder whose indexes lost rows when version 0.1.0 crashed lists everything again', async () => {
   const { tenure } = await inPlaceOf(1);
   const { data } = tenure.options;

@@ -15,6 +15,7 @@ test('a stored shape does not change unannounced', () => {
   // Before updating this: will a record that an earlier release stored still open? If not, raise FORMAT and migrate.
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
+     "BackfillRecord": "f061e138330f307e6b13fd73",
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
      "DeliveryRecord": "bb7be81cdb71eadb5f2a5e95",
      "DeploymentRecord": "ea982ebdbadde06f3c1da89a",
@@ -24,7 +25,7 @@ test('a stored shape does not change unannounced', () => {
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
      "MemberRecord": "ed5bbb68dc5f10599f755905",
      "OperationPayload": "44a65ace72076ca5b6d683ee",
-     "OperationRecord": "7ef42410e1e834ca2889ef67",
+     "OperationRecord": "3aa18c61f0144dde2cf383dc",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
      "PacingRecord": "0a8f890ab65de12b06ea18b3",
      "PartRecord": "5b069db5cccfd8f61699e23c",

@@ -1,4 +1,3 @@
-import type { Request } from '../../../model/actions.ts';
 import type { Operation, Plan } from '../../../model/api.ts';
 import { teamOf } from '../../../model/config.ts';
 import { secondsIn } from '../../../model/duration.ts';
@@ -15,7 +14,7 @@ import { checkConsent, planOf } from './consent.ts';
 import { isHeldByFreeze, passFreeze } from './freezes.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
 import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
-import { decryptPayload, encryptPayload } from '../store/payload.ts';
+import { encryptPayload, encryptSecrets, isRequestOf } from '../store/payload.ts';
 import { showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
@@ -91,18 +90,12 @@ async function checkForTeam(
   return waits;
 }
 
-/** A client plans before each sending, and the first request's own work gives its repeat another plan. */
-function digestOf(request: Request): string {
-  return digest({ ...request, planId: undefined });
-}
-
 async function findRepeat(services: Services, id: string, operationRequest: OperationRequest) {
   const first = operationRequest.identity && (await services.store.operations.get(id));
   if (!first) return undefined;
 
-  const { request } = await decryptPayload(services, first);
   const sameTarget = first.deployment.toLowerCase() === operationRequest.deployment.toLowerCase();
-  if (sameTarget && digestOf(request) === digestOf(operationRequest.request)) return first;
+  if (sameTarget && (await isRequestOf(services, first, operationRequest.request))) return first;
   const detail = `This Idempotency-Key was used for a different request, operation ${id}. Use a new key.`;
   throw new Refusal('idempotency-key-reused', detail);
 }
@@ -175,7 +168,7 @@ async function draft(
     rootOperationId,
     override,
     ...shown,
-    payload: await encryptPayload(services, payload),
-    secrets: addsSecrets ? await services.encryptor.encrypt(JSON.stringify(payload.secrets)) : undefined,
+    payload: await encryptPayload(services, id, payload),
+    secrets: addsSecrets ? await encryptSecrets(services, record, payload.secrets) : undefined,
   };
 }

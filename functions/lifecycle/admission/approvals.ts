@@ -111,7 +111,7 @@ async function bindToPlan(
   if (convergent && !isBoundByRequester) {
     checkRequesterConsented(services, validated, operation);
     await adoptPlan(services, validated, convergent, operation);
-    encrypted = await encryptPayload(services, payload);
+    encrypted = await encryptPayload(services, id, payload);
   }
   await services.store.operations.update(id, (latest) => ({
     ...latest,

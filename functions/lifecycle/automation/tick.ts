@@ -3,7 +3,7 @@ import { endLapsed } from '../../rules/teams/approvals.ts';
 import { hasCome, isAfter } from '../../rules/time.ts';
 import { policyContextReader, type ReadPolicyContext } from './policy-context.ts';
 import { commit } from '../queue/commit.ts';
-import { expire, expiredKeys } from './expiring.ts';
+import { backfillExpiries, expire, expiredKeys } from './expiring.ts';
 import { beat, noteSwept } from './heartbeat.ts';
 import { dropLapsedHold } from '../disks/kept-disks.ts';
 import { retryDelivery } from './notices.ts';
@@ -42,8 +42,8 @@ export async function tick(services: Services): Promise<TickReport> {
 
   let failed = 0;
   // One item's failure never stops the others.
-  const forEach = <Item, Result>(items: Item[], work: (item: Item) => Promise<Result>) =>
-    pLimit(AT_A_TIME).map(items, (item) =>
+  const forEach = <Item, Result>(items: Item[], work: (item: Item) => Promise<Result>, atATime = AT_A_TIME) =>
+    pLimit(atATime).map(items, (item) =>
       work(item).catch((error: unknown) => {
         failed++;
         log.error('The tick could not finish an item', { item, error });
@@ -68,7 +68,9 @@ export async function tick(services: Services): Promise<TickReport> {
   await forEach(refreshJobs(reviewed.filter((record) => record !== undefined)), (job) =>
     services.workers.refresh(job),
   );
-  await forEach(await expiredKeys(services), (key) => expire(services, key));
+  if (swept) await forEach(['backfill'], () => backfillExpiries(services));
+  // One at a time, since the first of a deployment's requests to go may have all the others read.
+  await forEach(await expiredKeys(services), (key) => expire(services, key), 1);
   if (swept) await noteSwept(services);
   return { due: due.length, failed };
 }

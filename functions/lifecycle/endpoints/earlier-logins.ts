@@ -17,11 +17,14 @@ export async function keepEarlierLogin(
   stored: Login | undefined,
   present?: Required<Login>,
 ): Promise<EarlierLoginRecord | undefined> {
+  const context = `earlier-login#${endpoint}` as const;
   return store.earlierLogins.replace(endpoint, async (kept) => {
     const isEarlier = stored !== undefined && stored.address === undefined;
-    kept ??= isEarlier ? { endpoint, fingerprint: await encryptor.encrypt(stored.fingerprint) } : undefined;
+    kept ??= isEarlier
+      ? { endpoint, fingerprint: await encryptor.encrypt(stored.fingerprint, context) }
+      : undefined;
     if (!kept || kept.address || !present) return kept;
-    return (await encryptor.decrypt(kept.fingerprint)) === present.fingerprint
+    return (await encryptor.decrypt(kept.fingerprint, context)) === present.fingerprint
       ? { ...kept, address: present.address }
       : kept;
   });

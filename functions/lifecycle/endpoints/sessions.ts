@@ -77,16 +77,20 @@ export class SharedSessions implements Sessions {
     const isOwn = endpoint === this.endpoint.name;
     const kept = await keepEarlierLogin(this.services, endpoint, stored, isOwn ? present : undefined);
     if (!kept || kept.address) return kept?.address;
-    return (await encryptor.decrypt(kept.fingerprint)) === present.fingerprint ? present.address : undefined;
+    return (await encryptor.decrypt(kept.fingerprint, `earlier-login#${endpoint}`)) === present.fingerprint
+      ? present.address
+      : undefined;
   }
 
   async inheritFrom(former: string): Promise<boolean> {
-    const { sessions } = this.services.store;
-    const [{ present }, theirs] = await Promise.all([this.settings(), sessions.get(former)]);
-    if (!isFrom(present, await this.open(theirs))) return false;
+    const { store, encryptor } = this.services;
+    const [{ present }, theirs] = await Promise.all([this.settings(), store.sessions.get(former)]);
+    const held = await this.open(theirs);
+    if (!isFrom(present, held)) return false;
     const endpoint = this.endpoint.name;
-    await sessions.replace(endpoint, (ours) =>
-      ours?.session || ours?.renewingUntil ? ours : { endpoint, session: theirs?.session },
+    const session = await encryptor.encrypt(JSON.stringify(held), `session#${endpoint}`);
+    await store.sessions.replace(endpoint, (ours) =>
+      ours?.session || ours?.renewingUntil ? ours : { endpoint, session },
     );
     return true;
   }
@@ -117,7 +121,9 @@ export class SharedSessions implements Sessions {
 
   private async open(record: SessionRecord | undefined): Promise<Held | undefined> {
     return record?.session
-      ? Held.parse(JSON.parse(await this.services.encryptor.decrypt(record.session)))
+      ? Held.parse(
+          JSON.parse(await this.services.encryptor.decrypt(record.session, `session#${record.endpoint}`)),
+        )
       : undefined;
   }
 
@@ -131,7 +137,9 @@ export class SharedSessions implements Sessions {
     await store.sessions.replace(this.endpoint.name, async (record) => {
       const stored = await this.open(record);
       const lacksIt = record && stored && !stored.identity && digest(stored.session) === digest(held.session);
-      return lacksIt ? { ...record, session: await encryptor.encrypt(JSON.stringify(held)) } : undefined;
+      return lacksIt
+        ? { ...record, session: await encryptor.encrypt(JSON.stringify(held), `session#${record.endpoint}`) }
+        : undefined;
     });
     return identity;
   }
@@ -177,11 +185,12 @@ export class SharedSessions implements Sessions {
     );
   }
 
-  private async checkNotRefused({ refused }: SessionRecord, present: Login): Promise<void> {
+  private async checkNotRefused({ endpoint, refused }: SessionRecord, present: Login): Promise<void> {
     const { encryptor, clock } = this.services;
     if (!refused || secondsLeft(refused.until, clock.now(), REFUSAL_STANDS_SECONDS) === 0) return;
     // Format 1 kept the fingerprint alone.
-    if ([digest(present), present.fingerprint].includes(await encryptor.decrypt(refused.credentials)))
+    const tried = await encryptor.decrypt(refused.credentials, `refused#${endpoint}`);
+    if ([digest(present), present.fingerprint].includes(tried))
       throw new Refusal('login-refused', refused.detail);
   }
 
@@ -198,13 +207,14 @@ export class SharedSessions implements Sessions {
       }
       const until = addSeconds(clock.now(), REFUSAL_STANDS_SECONDS);
       const detail = `${error.message} To avoid a lock-out, these credentials are not tried again before ${until}; corrected ones are tried at once.`;
-      const refused = { credentials: await encryptor.encrypt(digest(present)), until, detail };
+      const credentials = await encryptor.encrypt(digest(present), `refused#${endpoint}`);
+      const refused = { credentials, until, detail };
       // The old session stays: its refresh token may be the only one left that works.
       await store.sessions.update(endpoint, (record) => ({ ...record, refused, renewingUntil: undefined }));
       throw new Refusal('login-refused', detail);
     }
     // Saved before it is used: some platforms accept each refresh token only once.
-    const session = await encryptor.encrypt(JSON.stringify(held));
+    const session = await encryptor.encrypt(JSON.stringify(held), `session#${endpoint}`);
     await store.sessions.replace(endpoint, () => ({ endpoint, session }));
     return held;
   }

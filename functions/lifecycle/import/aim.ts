@@ -4,7 +4,7 @@ import { invalidInput } from '../../../model/problem.ts';
 import { keptDiskId, keptDiskRecordName } from '../../rules/inventory/custody.ts';
 import { digest } from '../../rules/digest.ts';
 import { noSuchEndpoint } from '../admission/new-record.ts';
-import { decryptPayload } from '../store/payload.ts';
+import { isRequestOf } from '../store/payload.ts';
 import { requireOperation } from '../queries/read.ts';
 import { findEndpoint, type Services } from '../services.ts';
 import { locate } from './discover.ts';
@@ -28,8 +28,8 @@ export async function aimOf(
   const found = await locate(services, endpoint, platformId);
   const owner = await new Owners(services, endpoint).of(found);
   if (owner) {
-    const first = await decryptPayload(services, await requireOperation(services, owner.provisionId));
-    if (digest(first.request) === digest(request)) return { operationId: owner.provisionId };
+    const first = await requireOperation(services, owner.provisionId);
+    if (await isRequestOf(services, first, request)) return { operationId: owner.provisionId };
     throw alreadyManaged(found, owner);
   }
   const isDisk = found.kind === 'disk';

@@ -22,9 +22,10 @@ export async function signingSecretFor(
 ): Promise<string> {
   const { key } = await store.signingKey.replace(
     'all',
-    async (current) => current ?? { key: await encryptor.encrypt(randomBytes(32).toString('base64')) },
+    async (current) =>
+      current ?? { key: await encryptor.encrypt(randomBytes(32).toString('base64'), 'signing-key#all') },
   );
-  return `whsec_${createHmac('sha256', await encryptor.decrypt(key))
+  return `whsec_${createHmac('sha256', await encryptor.decrypt(key, 'signing-key#all'))
     .update(JSON.stringify(address))
     .digest('base64')}`;
 }

@@ -65,9 +65,12 @@ export interface Workers {
   refresh(job: RefreshJob): Promise<void>;
 }
 
+/** What a text is, and whose. It opens only under the same, so none that is in use may ever be reworded. */
+export type EncryptionContext = `${string}#${string}`;
+
 export interface Encryptor {
-  encrypt(text: string): Promise<string>;
-  decrypt(encrypted: string): Promise<string>;
+  encrypt(text: string, context: EncryptionContext): Promise<string>;
+  decrypt(encrypted: string, context: EncryptionContext): Promise<string>;
 }
 
 /** Reads afresh each time. It is called only to log in, and must then see a rotated password. */

@@ -77,7 +77,9 @@ async function workOn(services: Services, rollout: RolloutRecord, batch: Batch):
     return undefined;
   }
 
-  const steps = Steps.parse(JSON.parse(await encryptor.decrypt(rollout.requests)));
+  const steps = Steps.parse(
+    JSON.parse(await encryptor.decrypt(rollout.requests, `steps#${rollout.membersId}`)),
+  );
   const context = { services, rollout, steps, pauses: await listPauses(services) };
   const members = await pLimit(MEMBERS_AT_A_TIME).map(batch.positions, (position) =>
     advanceMember(context, position),

@@ -110,7 +110,7 @@ async function draft(
     reason,
     teams: [...new Set(members.map(({ team }) => team))],
     steps: steps.map(describeStep),
-    requests: await encryptor.encrypt(JSON.stringify(steps)),
+    requests: await encryptor.encrypt(JSON.stringify(steps), `steps#${membersId}`),
     batchSize,
     pause,
     maxFailures,

@@ -20,14 +20,28 @@ export async function changeDesiredSpec(
 ): Promise<DeploymentRecord> {
   const stored = await storedSpecOf(services, record);
   const changed = change(stored);
-  if (digest(changed) === digest(stored)) return record;
-  const spec = await saveInParts(services, await services.encryptor.encrypt(JSON.stringify(changed)));
-  return revised(record, { desired: { spec, replay: undefined } });
+  return digest(changed) === digest(stored) ? record : withSpecFiled(services, record, changed);
+}
+
+/** Files the spec that format 1 left in the requests, so that the record that it answers with needs none of them. */
+export async function withOwnSpec(services: Services, record: DeploymentRecord): Promise<DeploymentRecord> {
+  const needsRequests = record.kind === 'deployment' && record.desired.replay;
+  return needsRequests ? withSpecFiled(services, record, await storedSpecOf(services, record)) : record;
+}
+
+async function withSpecFiled(
+  services: Services,
+  record: DeploymentRecord,
+  stored: StoredSpec,
+): Promise<DeploymentRecord> {
+  const encrypted = await services.encryptor.encrypt(JSON.stringify(stored), `spec#${record.id}`);
+  return revised(record, { desired: { spec: await saveInParts(services, encrypted), replay: undefined } });
 }
 
 async function storedSpecOf(services: Services, record: DeploymentRecord): Promise<StoredSpec> {
   const { spec, replay } = record.desired;
   if (replay) return replaySpec(services, record, replay.inputsChangedBy);
   if (!spec) return { inputs: {}, attempts: {} };
-  return StoredSpec.parse(JSON.parse(await services.encryptor.decrypt(await readParts(services, spec))));
+  const text = await services.encryptor.decrypt(await readParts(services, spec), `spec#${record.id}`);
+  return StoredSpec.parse(JSON.parse(text));
 }

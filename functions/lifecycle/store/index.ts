@@ -8,6 +8,7 @@ import {
   OwnersRecord,
 } from '../../../model/installation.ts';
 import {
+  BackfillRecord,
   DeliveryRecord,
   DestroysRecord,
   HeartbeatRecord,
@@ -27,6 +28,7 @@ import {
 import { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
 import { digest } from '../../rules/digest.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';
+import { requestExpiresAt } from '../../rules/operations/retention.ts';
 import { isSettled } from '../../rules/status/status.ts';
 import { byTime } from '../../rules/time.ts';
 import { Collection } from './collection.ts';
@@ -107,11 +109,14 @@ function deploymentIndexes(record: DeploymentRecord) {
   };
 }
 
-function operationIndexes({ id, deploymentId, team, createdAt, outcome, commitChecked }: OperationRecord) {
+function operationIndexes(operation: OperationRecord) {
+  const { id, deploymentId, team, createdAt, outcome, commitChecked } = operation;
+  const expiresAt = requestExpiresAt(operation);
   const sk = `${createdAt}#${id}`;
   return {
     ...listed(team, partitions.operations, sk),
     history: { pk: partitions.operationsOf(deploymentId), sk },
+    ...(expiresAt && expiringIndex(expiresAt, id)),
     ...(!outcome && {
       due: { pk: partitions.openOperations, sk: `${commitChecked ? 'checked' : UNCHECKED}#${sk}` },
     }),
@@ -220,6 +225,7 @@ export function openStore(table: Table) {
     pauses: new Collection(table, { schema: PausesRecord, ...single('pauses') }),
     destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),
     heartbeat: new Collection(table, { schema: HeartbeatRecord, ...single('heartbeat') }),
+    backfill: new Collection(table, { schema: BackfillRecord, ...single('backfill') }),
     signingKey: new Collection(table, { schema: SigningKeyRecord, ...single('signing-key') }),
     endpointNames: new Collection(table, { schema: EndpointNamesRecord, ...single('endpoint-names') }),
     earlierLogins: new Collection(table, {

@@ -28,6 +28,8 @@ export function refusalToRetry(
   if (record.id !== operation.deploymentId)
     return refusal(`The name ${operation.deployment} now belongs to another deployment.`);
   if (record.gone) return refusalOf(record, operation);
+  if (operation.requestDigest)
+    return refusal(`The request of operation ${id} is no longer kept. Ask for it anew.`);
   if (action === 'extend-lease' && (status === 'rejected' || (operation.lapsesAt && !step)))
     return refusal(`Operation ${id} was refused, and extended nothing. Ask for it anew.`);
   // A retry is a person's request, so it would go ahead though the lease has been extended since.

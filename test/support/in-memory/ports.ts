@@ -67,13 +67,13 @@ function tableOf({ table }, { variables, call }) {
 
 function encryptorOf({ key }, { variables, call }) {
   return {
-    async encrypt(text) {
+    async encrypt(text, context) {
       call('kms:GenerateDataKey', { KeyId: variables.TENURE_KEY });
-      return encrypt(key, Buffer.from(text)).toString('base64');
+      return encrypt(key, Buffer.from(text), context).toString('base64');
     },
-    async decrypt(encrypted) {
+    async decrypt(encrypted, context) {
       call('kms:Decrypt', { KeyId: variables.TENURE_KEY });
-      return decrypt(key, Buffer.from(encrypted, 'base64')).toString();
+      return decrypt(key, Buffer.from(encrypted, 'base64'), context).toString();
     },
   };
 }
