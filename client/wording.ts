@@ -38,12 +38,23 @@ export function valueText(value: unknown): string {
 
 /** A value in a plan, with tags and networks as a person would write them. */
 export function plannedText(field: string, value: PlannedChange['to']): string {
-  if (typeof value !== 'object' || value === null || (field !== 'tags' && field !== 'networks'))
+  if (typeof value !== 'object' || value === null || !['tags', 'networks', 'dependsOn'].includes(field))
     return valueText(value);
   const items = Array.isArray(value)
     ? value.map(valueText)
     : Object.entries(value).map(([key, each]) => `${key}=${valueText(each)}`);
   return items.join(', ') || 'none';
+}
+
+/** A machine's place in its deployment's order. It is empty for a machine that has none. */
+export function orderText({ dependsOn, startDelay, shutdown }: Deployment['machines'][number]): string {
+  return [
+    dependsOn.length > 0 && `depends on ${dependsOn.join(', ')}`,
+    startDelay && `start delay ${startDelay}`,
+    shutdown === 'graceful-only' && 'graceful shutdown only',
+  ]
+    .filter(Boolean)
+    .join('; ');
 }
 
 /** Who or what changed a machine's power, as the end of a sentence. */

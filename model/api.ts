@@ -4,6 +4,7 @@ import { ActionName } from './actions.ts';
 import { DriftLine, Management } from './drift.ts';
 import { Time } from './fields.ts';
 import { Disk, Machine, Power, Resource } from './observation.ts';
+import { Shutdown } from './order.ts';
 import { Problem } from './problem.ts';
 import { Remedy } from './remedy.ts';
 import { Stage } from './workflow.ts';
@@ -141,6 +142,10 @@ const MachineView = Machine.pick({
   /** It is off and still holds its resources, which Azure bills. Powering it off releases them. */
   stillAllocated: z.boolean(),
   lastPowerChange: PowerChange.nullable(),
+  /** The names of the machines that it starts after, and stops before. */
+  dependsOn: z.array(z.string()),
+  startDelay: z.string().nullable(),
+  shutdown: Shutdown,
   disks: z.array(DiskView),
   snapshots: z.array(MachineSnapshot),
 });

@@ -6,6 +6,7 @@ import { DriftLine, Management, WantedMachine } from './drift.ts';
 import { Inputs, Time } from './fields.ts';
 import { Installation } from './installation.ts';
 import { AdapterData, Observation } from './observation.ts';
+import { OrderEntry } from './order.ts';
 import {
   Call,
   Encrypted,
@@ -60,6 +61,8 @@ const Desired = z.object({
   machines: z.array(WantedMachine),
   /** The disks of each machine in the last file that was applied, by lower-cased names. */
   declared: z.record(z.string(), z.array(z.string())),
+  /** An entry for each machine or component that has any such setting. */
+  order: z.array(OrderEntry).optional(),
   waitFor: z.literal('address').optional(),
   management: Management,
   protected: z.boolean(),

@@ -85,6 +85,8 @@ export interface Manifest {
   nestsInputs?: true;
   /** Taking a snapshot of a machine replaces the one that it has. */
   holdsOneSnapshot?: true;
+  /** A machine that Tenure makes starts at once, so it is made only when it may start. */
+  startsNewMachines?: true;
   /** One call can add or remove several machines, so that queued operations gain from sharing it. */
   sharesCalls?: true;
   /** A machine that is off and still has its processors and memory is paid for. */

@@ -195,7 +195,7 @@ export const OperationHeader = z.object({
 export type OperationHeader = z.infer<typeof OperationHeader>;
 
 const Obstacle = z.object({
-  kind: z.enum(['busy', 'unavailable', 'stale-read', 'slot', 'prerequisite', 'address']),
+  kind: z.enum(['busy', 'unavailable', 'stale-read', 'slot', 'prerequisite', 'address', 'start-delay']),
   description: z.string(),
 });
 export type Obstacle = z.infer<typeof Obstacle>;

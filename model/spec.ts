@@ -16,6 +16,7 @@ import {
 } from './fields.ts';
 import { Customization, Properties } from './guest.ts';
 import { LeaseGrant } from './lease.ts';
+import { orderFields } from './order.ts';
 import { TemplateSpec } from './template.ts';
 
 function complain(context: z.RefinementCtx, path: (string | number)[], message: string): void {
@@ -76,6 +77,7 @@ export const MachineSpec = z
     image: Text.optional(),
     ...sizeFields,
     power: OnOrOff.optional(),
+    ...orderFields,
     networks: z.array(NetworkSpec).max(10).optional(),
     disks: z.array(DiskSpec).max(59).superRefine(uniqueNames).optional(),
     hostname: z.hostname('Must be a host name: letters, digits, hyphens and dots.').optional(),

@@ -1,4 +1,4 @@
-import { causeText, purposeOf, valueText } from '../../client/wording.ts';
+import { causeText, orderText, purposeOf, valueText } from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { countOf } from '../../model/wording.ts';
 import { manifestOf } from '../../functions/platforms/manifests.ts';
@@ -129,6 +129,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
       moment(expiresAt),
     ]),
   );
+  const orderRows = machines.map((machine) => [machine.name, orderText(machine)]).filter(([, text]) => text);
   const outputRows = Object.entries(deployment.outputs).map(([name, value]) => [name, valueText(value)]);
   return paragraphs(
     summary,
@@ -139,6 +140,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
         ['machine', 'component', 'power', 'cpus', 'memory', 'addresses', 'last power change'],
         machineRows,
       ),
+    orderRows.length > 0 && table(colors, ['machine', 'order'], orderRows),
     diskRows.length > 0 && table(colors, ['disk', 'machine', 'size', 'use', 'platform id'], diskRows),
     driftTable(colors, [deployment]),
     strangerTable(colors, [deployment]),

@@ -9,7 +9,7 @@ import {
   providingDisks,
   removingDisks,
 } from '../rules/goals/disks.ts';
-import { powerAsItWas } from '../rules/goals/power.ts';
+import { powerAsItWas, withStopsAhead } from '../rules/goals/power.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
 import { existing, namedOrOnly, requireMachines } from '../rules/goals/targets.ts';
 import { forEachMachine } from '../rules/teams/growth.ts';
@@ -72,7 +72,7 @@ function putBackAfterGrowing(request: RequestTo<'grow-disk'>, context: GoalConte
     pickDisks(request.disk, request.machines, context).map(({ machineId }) => machineId),
   );
   const machines = context.first.machines.filter(({ platformId }) => theirs.has(platformId));
-  return [disksAsTheyWere(request, context), powerAsItWas(machines, context)];
+  return [disksAsTheyWere(request, context), ...powerAsItWas(machines, context)];
 }
 
 export const growDisk: ActionDefinition<'grow-disk'> = {
@@ -81,7 +81,7 @@ export const growDisk: ActionDefinition<'grow-disk'> = {
   isAvailable: ({ disks }) => disks.some(({ foreign }) => !foreign),
   addsAtMost: ({ machines, sizeGb }, { record }) => forEachMachine(record, machines, { diskGb: sizeGb }),
   goal: (request, context) => [
-    ...growingDisks(request, existing(context)),
+    ...withStopsAhead(growingDisks(request, existing(context)), context),
     ...putBackAfterGrowing(request, context),
   ],
   putBack: putBackAfterGrowing,

@@ -3,7 +3,11 @@ import { wantMachineSpecs } from '../rules/drift/asked.ts';
 import { withWanted } from '../rules/drift/wanted.ts';
 import { addingMachines } from '../rules/goals/building.ts';
 import { removingMachines } from '../rules/goals/removing.ts';
+import { withOrderOf } from '../rules/goals/sequence.ts';
 import { existing } from '../rules/goals/targets.ts';
+import { checkOrder } from '../rules/order/check.ts';
+import { withMachinesToMake } from '../rules/order/dependencies.ts';
+import { wantOrder } from '../rules/order/entries.ts';
 import { machineDetails } from '../rules/plan/details.ts';
 import { itemsIn, making } from '../rules/teams/growth.ts';
 import { type ActionDefinition, type NamedDisk, nothing } from './definition.ts';
@@ -30,8 +34,12 @@ export const addMachines: ActionDefinition<'add-machines'> = {
   itemsAdded: ({ machines }) => itemsIn(machines),
   keptDisksNamed: ({ machines }) => keptDisksIn(machines),
   details: ({ machines }) => machines.map(machineDetails),
-  goal: ({ machines }, context) => addingMachines(machines, existing(context)),
-  afterSuccess: ({ machines }, { record }) => wantMachineSpecs(record, machines),
+  goal({ machines }, given) {
+    const context = withOrderOf(machines, existing(given));
+    checkOrder(machines, context.order, withMachinesToMake(context.latest.machines, machines));
+    return addingMachines(machines, context);
+  },
+  afterSuccess: ({ machines }, { record }) => wantOrder(wantMachineSpecs(record, machines), machines),
 };
 
 export const removeMachines: ActionDefinition<'remove-machines'> = {

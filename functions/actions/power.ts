@@ -2,9 +2,12 @@ import type { RequestTo } from '../../model/actions.ts';
 import type { Machine } from '../../model/observation.ts';
 import { wantPower } from '../rules/drift/asked.ts';
 import { awaitsSetUp, neverSetUp } from '../rules/goals/building.ts';
-import { canBeFreed, powerChanges, restartingMachines } from '../rules/goals/power.ts';
+import { canBeFreed, powerChanges, starting, stopping } from '../rules/goals/power.ts';
+import { restartingMachines, startingAgain } from '../rules/goals/restarts.ts';
+import { machinesOrAll } from '../rules/goals/select.ts';
+import { dependenciesIn } from '../rules/goals/sequence.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
-import { namedOrAll } from '../rules/goals/targets.ts';
+import { namedOrAll, requireMachines } from '../rules/goals/targets.ts';
 import { type ActionDefinition, nothing, type Success, unchanged } from './definition.ts';
 
 const onPower = {
@@ -29,17 +32,16 @@ export const powerOn: ActionDefinition<'power-on'> = {
   ...settingPower,
   mayStartMachines: true,
   isAvailable: ({ machines }) => machines.some(({ power }) => power !== 'on'),
-  // A machine that may not start does not hold back the others.
+  // A machine that may not start holds back only what depends on it.
   goal(request, context) {
     const machines = namedOrAll(request, context);
     const unready = machines.filter((machine) => awaitsSetUp(machine, context));
-    const changes = powerChanges(
-      machines.filter((machine) => !unready.includes(machine)),
-      'on',
-      context,
-    );
-    if (unready[0] && changes.length === 0) throw neverSetUp(unready[0]);
-    return [changes];
+    const dependencies = dependenciesIn(context);
+    const mayStart = (machine: Machine) =>
+      !unready.includes(machine) && dependencies.before(machine, unready).length === 0;
+    const phases = starting(machines.filter(mayStart), context);
+    if (unready[0] && phases.flat().length === 0) throw neverSetUp(unready[0]);
+    return phases;
   },
 };
 
@@ -47,14 +49,16 @@ export const powerOff: ActionDefinition<'power-off'> = {
   ...settingPower,
   isUrgent: ({ hard }, trigger) => hard ?? trigger === 'lease',
   isAvailable: ({ machines }) => machines.some((machine) => machine.power !== 'off' || canBeFreed(machine)),
-  goal: (request, context) => [powerChanges(namedOrAll(request, context), 'off', context, request.hard)],
+  goal: (request, context) =>
+    stopping(powerChanges(namedOrAll(request, context), 'off', context, { hard: request.hard }), context),
 };
 
 export const suspend: ActionDefinition<'suspend'> = {
   ...settingPower,
   isAvailable: someAreOn,
   amountsTo: () => ['power-off'],
-  goal: (request, context) => [powerChanges(namedOrAll(request, context), 'suspended', context)],
+  goal: (request, context) =>
+    stopping(powerChanges(namedOrAll(request, context), 'suspended', context), context),
 };
 
 const restarting = {
@@ -62,7 +66,9 @@ const restarting = {
   changes: [],
   isAvailable: someAreOn,
   goal: (request: RequestTo<'reboot' | 'reset'>, context: GoalContext) =>
-    restartingMachines(namedOrAll(request, context), request.action, context),
+    restartingMachines(machinesOrAll(request.machines, requireMachines(context)), request.action, context),
+  putBack: ({ machines }: { machines?: string[] }, context: GoalContext) =>
+    startingAgain(machinesOrAll(machines, context.first.machines), context),
   afterSuccess: unchanged,
 };
 

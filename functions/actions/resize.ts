@@ -1,6 +1,6 @@
 import type { RequestTo } from '../../model/actions.ts';
 import { wantSizes } from '../rules/drift/asked.ts';
-import { powerAsItWas } from '../rules/goals/power.ts';
+import { powerAsItWas, withStopsAhead } from '../rules/goals/power.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
 import { resizeChanges } from '../rules/goals/size.ts';
 import { namedOrOnly } from '../rules/goals/targets.ts';
@@ -9,7 +9,7 @@ import { machinesOrOnly } from '../rules/goals/select.ts';
 import { type ActionDefinition, nothing } from './definition.ts';
 
 function putBack({ machines }: RequestTo<'resize'>, context: GoalContext) {
-  return [powerAsItWas(machinesOrOnly(machines, context.first.machines), context)];
+  return powerAsItWas(machinesOrOnly(machines, context.first.machines), context);
 }
 
 export const resize: ActionDefinition<'resize'> = {
@@ -28,7 +28,10 @@ export const resize: ActionDefinition<'resize'> = {
       rise({}, request.size ? (lookups.sizes?.[request.size] ?? {}) : request),
     ),
   goal: (request, context) => [
-    namedOrOnly(request, context).flatMap((machine) => resizeChanges(machine, request, request, context)),
+    ...withStopsAhead(
+      namedOrOnly(request, context).flatMap((machine) => resizeChanges(machine, request, request, context)),
+      context,
+    ),
     ...putBack(request, context),
   ],
   putBack,

@@ -10,6 +10,7 @@ import { sameName } from './goals/context.ts';
 import { machinesMatching } from './goals/select.ts';
 import { itemsById } from './inventory/inventory.ts';
 import { newLease } from './leases/terms.ts';
+import { describeOrder, wantOrder } from './order/entries.ts';
 import { planLine } from './plan/lines.ts';
 import { dueAt, revised, withLease, withObservation } from './revise.ts';
 import { attachedNow } from './schedules/schedule.ts';
@@ -86,7 +87,10 @@ export function applyFileSettings(
   const patch = { schedule, tags, ...(spec.protected && { protected: true }) };
   const patched = applyPatch(revised(record, { desired: { waitFor } }), patch, policy, now);
   const marked = markDisksToKeep(patched.record, spec);
-  return { record: marked.record, changes: [...patched.changes, ...marked.changes] };
+  const ordered = wantOrder(marked.record, spec.machines ?? []);
+  const exists = (name: string) => machinesMatching(name, record.observed.latest?.machines ?? []).length > 0;
+  const reordered = describeOrder(record.desired.order ?? [], ordered.desired.order ?? [], exists);
+  return { record: ordered, changes: [...patched.changes, ...marked.changes, ...reordered] };
 }
 
 function markDisksToKeep(record: DeploymentRecord, spec: DeploymentSpec): Changed {

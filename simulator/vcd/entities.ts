@@ -167,6 +167,7 @@ export interface Vm extends Made<'vm'>, Blueprint {
   power: Power;
   deployed: boolean;
   profile: StorageProfile;
+  startup?: { order: number; delay: number };
   needsCustomization: boolean;
   customizationStatus: string;
   policies: Policies;

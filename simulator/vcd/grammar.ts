@@ -59,6 +59,7 @@ const childrenOf: Record<string, string> = {
   GuestCustomizationSection: `ovf:Info ${optional(customizationFields)} Link*`,
   LeaseSettingsSection: `ovf:Info Link* DeploymentLeaseInSeconds? StorageLeaseInSeconds?
     DeploymentLeaseExpiration? StorageLeaseExpiration?`,
+  'ovf:StartupSection': 'ovf:Info ovf:Item* Link*',
   DeployVAppParams: '',
   UndeployVAppParams: 'UndeployPowerAction?',
   CreateSnapshotParams: 'Description?',
@@ -90,5 +91,6 @@ export function checkOrder({ name, children }: Xml): void {
     if (!count && next === first) invalid(`'${wanted}'`);
   }
   if (next < children.length) invalid('No such element');
-  children.forEach(checkOrder);
+  // A startup section's items share only their name with those of the hardware.
+  if (name !== 'ovf:StartupSection') children.forEach(checkOrder);
 }

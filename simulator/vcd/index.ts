@@ -10,6 +10,7 @@ import { actFromOutside, inventoryOf } from './outside.ts';
 import { addPolicyRoutes } from './policies.ts';
 import { addPowerRoutes } from './power.ts';
 import { addPropertyRoutes } from './properties.ts';
+import { addStartupRoutes } from './startup.ts';
 import { addProtocol, type Routes } from './protocol.ts';
 import { addReconfigureRoutes } from './reconfigure.ts';
 import { addQueryRoutes } from './records.ts';
@@ -33,6 +34,7 @@ export function vcd(world: World, installation: string): Platform {
   addComposeRoutes(app, cloud);
   addVAppRoutes(app, cloud);
   addPropertyRoutes(app);
+  addStartupRoutes(app);
   addPowerRoutes(app, cloud);
   addReconfigureRoutes(app, cloud);
   addSnapshotRoutes(app, cloud);

@@ -6,6 +6,7 @@ import { withinLimit } from './leases.ts';
 import { bodyOf, type Call, type Routes } from './protocol.ts';
 import { badRequest, fail } from './refusal.ts';
 import { deploy, powerOn, restartLease, setDeployed, stop, undeploy } from './running.ts';
+import { inStartupOrder } from './startup.ts';
 import type { Vcd } from './state.ts';
 import { accepted } from './tasks.ts';
 import { refuseUnlessReady } from './work.ts';
@@ -38,7 +39,7 @@ export function addPowerRoutes(app: Routes, vcd: Vcd): void {
   function start(c: Call, { withPower = true, customize = false, leaseSeconds = 0 }): Response {
     const target = readyTarget(c);
     const vapp = vappOf(target);
-    const all = machinesOf(target);
+    const all = inStartupOrder(machinesOf(target), 'start');
     const machines = all.filter((vm) => (withPower ? vm.power !== 'on' : !vm.deployed));
     if (vapp.expired) refuseAs(vapp, 'expired');
     if (machines.length === 0 && target.deployed) refuseAs(target, 'already running');
@@ -98,7 +99,7 @@ export function addPowerRoutes(app: Routes, vcd: Vcd): void {
       badRequest(`Invalid undeploy power action "${action}".`);
     const target = readyTarget(c);
     if (!target.deployed) refuseAs(target, 'not running');
-    const deployed = machinesOf(target).filter((vm) => vm.deployed);
+    const deployed = inStartupOrder(machinesOf(target), 'stop').filter((vm) => vm.deployed);
     return accepted(c, target, {
       operation: action === 'suspend' ? 'vappUndeploySuspend' : 'vappUndeployPowerOff',
       steps: deployed.map((vm) => () => {

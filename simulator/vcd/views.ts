@@ -8,6 +8,7 @@ import { networksView, nicsView } from './networks.ts';
 import { policiesView } from './policies.ts';
 import { productSections } from './properties.ts';
 import { snapshotView } from './snapshots.ts';
+import { startupView } from './startup.ts';
 import type { Vcd } from './state.ts';
 import { statusNumbers, statusOf } from './status.ts';
 import { tasksView } from './tasks.ts';
@@ -64,6 +65,7 @@ export function vappView(vcd: Vcd, vapp: VApp): Xml {
     fields({ Description: vapp.description }),
     tasksView(vapp),
     leasesView(vapp),
+    startupView(vapp),
     networksView(vapp),
     snapshotView(vapp),
     fields({ DateCreated: timestamp(vapp.createdAt) }),

@@ -74,7 +74,8 @@ export function intentsFor(
       request: (typed) => ({ action: 'power-on', machines, holdUntil: momentIn(typed.holdUntil) }),
     },
     'power-off': {
-      explanation: 'Asks the guest to shut down, and cuts the power if it does not. Disks are untouched.',
+      explanation:
+        'Asks the guest to shut down, and cuts the power if it does not, unless its shutdown is graceful only. Disks are untouched.',
       fields: [tick('hard', 'Cut the power without asking the guest'), ...holding(target)],
       request: (typed) => ({
         action: 'power-off',

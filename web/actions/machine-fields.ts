@@ -31,6 +31,16 @@ export function machineFields(at: string, catalog: CatalogEntry[]): FieldSpec[] 
     ...choice('placementPolicy', 'Placement policy', 'placement-policy', 'Default'),
     ...choice('storageProfile', 'Storage profile', 'storage-profile', 'Default'),
     { path: `${at}.disks[0].sizeGb`, label: 'Data disk (GB)', kind: 'number', placeholder: 'None' },
+    { path: `${at}.dependsOn`, label: 'Depends on', placeholder: 'Such as db, cache' },
+    { path: `${at}.startDelay`, label: 'Start delay for dependents', placeholder: 'Such as 1m' },
+    {
+      path: `${at}.shutdown`,
+      label: 'If it does not shut down',
+      options: [
+        { value: '', text: 'Cut the power' },
+        { value: 'graceful-only', text: 'Leave it on' },
+      ],
+    },
   ];
 }
 
@@ -47,5 +57,10 @@ export function machineIn(at: string, values: Values): MachineSpec {
     storageProfile: textIn(typed('storageProfile')),
     networks: network ? [{ name: network }] : undefined,
     disks: sizeGb === undefined ? undefined : [{ name: 'data', sizeGb }],
+    dependsOn: textIn(typed('dependsOn'))
+      ?.split(',')
+      .flatMap((name) => textIn(name) ?? []),
+    startDelay: textIn(typed('startDelay')),
+    shutdown: typed('shutdown') === 'graceful-only' ? 'graceful-only' : undefined,
   };
 }

@@ -5,6 +5,7 @@ import { type DeploymentSpec, sourceOf } from '../../../model/spec.ts';
 import { suggest } from '../../../model/wording.ts';
 import { digest } from '../../rules/digest.ts';
 import { firstLease } from '../../rules/leases/terms.ts';
+import { wantOrder } from '../../rules/order/entries.ts';
 import { blankRecord, revised } from '../../rules/revise.ts';
 import { attachedNow } from '../../rules/schedules/schedule.ts';
 import { requireSchedule } from '../automation/schedules.ts';
@@ -56,7 +57,7 @@ export async function newRecord(
     listsMachines: !sourceOf(spec),
     whole: false,
   };
-  return revised(blank, {
+  return revised(wantOrder(blank, spec.machines ?? []), {
     desired: {
       tags: spec.tags ?? {},
       protected: spec.protected ?? false,

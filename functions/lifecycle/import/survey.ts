@@ -14,6 +14,7 @@ import {
   isInCustody,
 } from '../../rules/inventory/import.ts';
 import { addressOf } from '../../rules/inventory/installation.ts';
+import { wantOrder } from '../../rules/order/entries.ts';
 import { revised } from '../../rules/revise.ts';
 import { newRecord } from '../admission/new-record.ts';
 import type { Located } from '../ports/discovery.ts';
@@ -41,7 +42,7 @@ export async function survey(
   const found = await locate(services, endpoint, platformId);
   const { placement, adapterState, listsMachines } = found;
   const blank = await newRecord(services, { name, endpoint, placement, team }, owner, operationId);
-  const record = revised(blank, {
+  const record = revised(wantOrder(blank, found.order ?? []), {
     installation: { address: addressOf(endpointOf(services, blank)) },
     adapterState,
     listsMachines,

@@ -1,6 +1,7 @@
 // How an adapter finds what Tenure did not make. It only reads.
 import type { Importable } from '../../../model/import.ts';
 import type { AdapterData } from '../../../model/observation.ts';
+import type { OrderEntry } from '../../../model/order.ts';
 import type { InventoryItem } from '../../../model/records.ts';
 
 export interface Located extends Importable {
@@ -10,6 +11,8 @@ export interface Located extends Importable {
   adapterState: AdapterData;
   /** Tenure could add machines to it. Otherwise a catalog item or a template decides. */
   listsMachines: boolean;
+  /** The order that the platform itself starts its machines in. */
+  order?: OrderEntry[];
   /** The request that made it, where that is the handle which the adapter follows. */
   requestId?: string;
   /** Where the platform cannot show what a deployment made: its own record, and all that it wrote. */

@@ -25,6 +25,8 @@ export interface Wait {
   /** What it waits for, when that is not a call. */
   obstacle?: Obstacle;
   atLeastSeconds?: number;
+  /** Set where the end of the wait is known. */
+  endsAt?: string;
 }
 
 /** What a round of a step comes to: go round again, move to the next stage, or wait. */

@@ -3,6 +3,7 @@ import { secondsIn } from '../../../model/duration.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
+import { sentence } from '../../../model/wording.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { withAttempts, withDisks } from '../../rules/files/made-from.ts';
 import {
@@ -19,6 +20,8 @@ import { checkMayChangePlatform } from '../../rules/status/allowed.ts';
 import { checkWithinPlan } from '../../rules/files/plan.ts';
 import { cleanUpOf, goalOf, isConvergence, onlyLooks, wholeGoalOf } from '../../rules/goals/index.ts';
 import { machinesToRemove } from '../../rules/goals/removing.ts';
+import { consequencesIn } from '../../rules/goals/sequence.ts';
+import { wantOrder } from '../../rules/order/entries.ts';
 import { checkWithinShown } from '../../rules/plan/losses.ts';
 import { checkStillAbandoned } from '../../rules/leases/expiry.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
@@ -71,9 +74,12 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
     if (!Array.isArray(decision)) return decision;
     await storeSpecs(context, changesIn(phases), batchedOperations);
     return decision.map((call) => carrying(call, batchedOperations));
-  } catch (error) {
-    if (!(error instanceof Refusal) || !context.ownCalls.some(({ state }) => state === 'succeeded'))
-      throw error;
+  } catch (cause) {
+    if (!(cause instanceof Refusal)) throw cause;
+    const error = withConsequences(cause, () =>
+      consequencesIn(goalOf(stage, request, goalContext), goalContext),
+    );
+    if (!context.ownCalls.some(({ state }) => state === 'succeeded')) throw error;
     // The first failure is the one to report, whatever becomes of putting things back.
     const cleanUp = await workOn(context, cleanUpOf(request, goalContext), latest, false).catch(
       (cause: unknown) => reportFailedCleanUp(context, cause),
@@ -83,10 +89,27 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
   }
 }
 
+/** A goal that cannot be worked out has nothing to add. */
+function withConsequences(error: Refusal, consequences: () => string[]): Refusal {
+  try {
+    const more = consequences();
+    return more.length > 0
+      ? Refusal.from({ ...error.problem, detail: [sentence(error.problem.detail), ...more].join(' ') })
+      : error;
+  } catch (cause) {
+    if (cause instanceof Refusal) return error;
+    throw cause;
+  }
+}
+
 /** It is saved with the calls, so that whatever they make has its spec, however the operation ends. */
 async function storeSpecs(context: StepContext, changes: Change[], batch: BatchedOperation[]): Promise<void> {
   const makesMachines = changes.some(({ kind }) => kind === 'create' || kind === 'create-machine');
   if (!makesMachines && !changes.some(({ kind }) => kind === 'add-disk')) return;
+  context.apply(
+    wantOrder,
+    ofKind(changes, 'create-machine').map(({ spec }) => spec),
+  );
   const { services, record, operation } = context;
   const rootOf = ({ key }: Change) =>
     (batch.find(({ covers }) => covers.includes(key)) ?? operation).rootOperationId;

@@ -2,7 +2,8 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Observation } from '../../../model/observation.ts';
 import type { Lookups } from '../../../model/payload.ts';
 import { manifestOf } from '../../platforms/manifests.ts';
-import { coveredBy } from '../../rules/operations/calls.ts';
+import { lastStarts } from '../../rules/automation/power-changes.ts';
+import { coveredBy, wasLastWay } from '../../rules/operations/calls.ts';
 import type { GoalContext } from '../../rules/goals/context.ts';
 import { itemsById } from '../../rules/inventory/inventory.ts';
 import { hasPlatformExpired, powerIsOverruled } from '../../rules/status/status.ts';
@@ -22,7 +23,13 @@ export function goalContextOf(
   { rootOperationId, lookups, latest, first }: Standpoint,
 ): GoalContext {
   const calls = record.work.calls.filter((call) => call.rootOperationId === rootOperationId);
-  const { holdsOneSnapshot = false, nestsInputs = false } = manifestOf(record.platform) ?? {};
+  const {
+    holdsOneSnapshot = false,
+    nestsInputs = false,
+    startsNewMachines = false,
+  } = manifestOf(record.platform) ?? {};
+  const ownCalls = calls.filter(({ operationId }) => operationId === record.work.queue[0]?.id);
+  const seenAt = record.observed.at ?? record.createdAt;
   return {
     ...lookups,
     first: first ?? latest,
@@ -33,6 +40,12 @@ export function goalContextOf(
     removed: record.observed.removed,
     rootOperationId,
     carriedOut: coveredBy(calls),
+    tried: new Set([...ownCalls.flatMap(({ covers }) => covers), ...(record.work.run?.lostChanges ?? [])]),
+    exhausted: new Set(calls.filter(wasLastWay).flatMap(({ covers }) => covers)),
+    order: record.desired.order ?? [],
+    runsSince: lastStarts(record, calls),
+    seenAt,
+    startsNewMachines,
     // What was expected just before the call is newer than what admission expected.
     expects: calls.findLast(({ expects }) => expects)?.expects ?? lookups.expects,
     isProtected: record.desired.protected,
@@ -46,6 +59,6 @@ export function goalContextOf(
     wanted: record.desired.machines,
     nestsInputs,
     toRevive: machinesToRevive(record),
-    platformLeaseNeeded: platformLeaseNeeded(record, record.observed.at ?? record.createdAt),
+    platformLeaseNeeded: platformLeaseNeeded(record, seenAt),
   };
 }

@@ -2,7 +2,7 @@ import type { Problem } from '../../../model/problem.ts';
 import { stagesOf, type StepInput, type StepResult, workflowOf } from '../../../model/workflow.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
-import { blindWait, informedWait, OVERDUE_AFTER_SECONDS } from '../../rules/operations/polling.ts';
+import { blindWait, informedWait, OVERDUE_AFTER_SECONDS, waitUntil } from '../../rules/operations/polling.ts';
 import { withRun } from '../../rules/revise.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { hasTimedOut } from '../../rules/operations/waits.ts';
@@ -128,7 +128,7 @@ function noteWait(context: StepContext, wait: Wait, waited: number): void {
     attemptsWithoutProgress: 0,
     seenSinceLastCall: false,
   });
-  if (wait.for !== 'platform' || waited <= OVERDUE_AFTER_SECONDS || run.overdue) return;
+  if (wait.for !== 'platform' || wait.endsAt || waited <= OVERDUE_AFTER_SECONDS || run.overdue) return;
   context.apply(withRun, { overdue: true });
   context.report(
     'operation.overdue',
@@ -137,6 +137,7 @@ function noteWait(context: StepContext, wait: Wait, waited: number): void {
 }
 
 function secondsToWait({ run }: StepContext, wait: Wait, now: string): number {
+  if (wait.endsAt) return waitUntil(secondsBetween(now, wait.endsAt));
   const waited = secondsBetween(run.cancelledAt ?? wait.since, now);
   const firstLook = run.pace?.firstLook;
   const seconds = firstLook === undefined ? blindWait(waited, wait.for) : informedWait(waited, firstLook);

@@ -1,10 +1,11 @@
 import type { Disk } from '../../../model/observation.ts';
-import { listOf } from '../../../model/wording.ts';
-import { type LocalChange, ofKind } from '../../rules/goals/change.ts';
+import { listOf, timeText } from '../../../model/wording.ts';
+import { type LocalChange, type NeedOf, ofKind } from '../../rules/goals/change.ts';
 import { keysOfChangesTo } from '../../rules/goals/disks.ts';
 import { handOver, takeIn } from '../../rules/inventory/custody.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { withRun } from '../../rules/revise.ts';
+import { byTime } from '../../rules/time.ts';
 import { winKeptDisk } from '../disks/kept-disks.ts';
 import { allowForLag, awaitEffect } from './effect.ts';
 import type { Move, StepContext } from './context.ts';
@@ -32,6 +33,8 @@ export async function makeLocalChanges(
         'address',
         `an address on ${listOf(ofKind(changes, 'await-address').map(({ machine }) => machine.name))}`,
       );
+    case 'await-delay':
+      return awaitDelay(context, ofKind(changes, 'await-delay'));
     case 'expect':
       return awaitEffect(context, changes, []);
     default:
@@ -39,6 +42,14 @@ export async function makeLocalChanges(
         return awaitEffect(context, changes, []);
       return context.ownCalls.length > 0 ? allowForLag(context) : undefined;
   }
+}
+
+function awaitDelay(context: StepContext, delays: NeedOf<'await-delay'>[]): Move | undefined {
+  const [next] = delays.toSorted((a, b) => byTime(a.until, b.until));
+  if (!next) return undefined;
+  const { machine, until } = next;
+  const awaited = `the start delay of ${machine.name}, which ends at ${timeText(until)}`;
+  return { ...context.heldUpBy('start-delay', awaited), endsAt: until };
 }
 
 /** An overtaken call can still attach, grow or delete a disk, which is then not what was said to be kept. */

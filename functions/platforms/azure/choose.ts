@@ -122,7 +122,10 @@ function creating(
     forecast,
     borrow,
     owned: ownedIn(latest, subject),
-    named: machines.map(({ name }) => name),
+    named: machines.flatMap(({ name, dependsOn = [] }, at) => [
+      { name, path: `machines[${at}].name` },
+      ...dependsOn.map((other, index) => ({ name: other, path: `machines[${at}].dependsOn[${index}]` })),
+    ]),
   };
   const makes = { kind: 'deployment', name: nameOf(id) } as const;
   return [
@@ -138,7 +141,8 @@ function creating(
 
 /**
  * Only deallocating ends the bill. It asks the guest first, so a hard stop cuts the power before it.
- * A machine with an ephemeral disk can only be stopped.
+ * A machine with an ephemeral disk can only be stopped. So is one that starts again at once, which then keeps its
+ * host, its addresses and its temporary disk.
  */
 function powering(change: NeedOf<'power'>): Planned {
   const { machine, to, hard } = change;
@@ -151,7 +155,7 @@ function powering(change: NeedOf<'power'>): Planned {
     sign: { is: 'power', states },
   });
   if (to === 'on') return callFor(change, 'start', `Start ${name}`, post('start', ['starting', 'running']));
-  if (machine.staysAllocated && !hard)
+  if ((machine.staysAllocated || change.partOf) && !hard)
     return callFor(change, 'shut-down', `Shut down ${name}`, post('powerOff', ['stopping', 'stopped']));
   if (!machine.staysAllocated && (!hard || machine.power !== 'on'))
     return callFor(change, 'deallocate', `Deallocate ${name}`, deallocation(id));

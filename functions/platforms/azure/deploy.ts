@@ -43,10 +43,10 @@ export async function prepareDeploy(api: ArmApi, request: DeployRequest) {
 
 function checkNamedMachines({ forecast: { creates, overwrites }, named }: DeployRequest): void {
   const machines = [...creates, ...overwrites].filter((id) => typeOf(id) === types.machine).map(nameOf);
-  named.forEach((name, index) => {
+  named.forEach(({ name, path }) => {
     if (machines.includes(name.toLowerCase())) return;
     const message = `The template makes no machine "${name}". ${suggest(name, machines)}`;
-    throw invalidInput({ path: `machines[${index}].name`, message });
+    throw invalidInput({ path, message });
   });
 }
 

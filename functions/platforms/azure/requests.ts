@@ -44,7 +44,7 @@ export interface DeployRequest extends TemplateRun {
   owned: string[];
   borrow: string[];
   /** The machines that the spec has settings for. */
-  named: string[];
+  named: { name: string; path: string }[];
 }
 
 /** These need a fresh reading of their machine to become a write. */

@@ -22,7 +22,9 @@ export function waysToStop(
 ): Call[] {
   const covers = covered.map(({ key }) => key);
   const askGuest = guests.some(({ power }) => power === 'on' || power === 'unknown');
-  return (askGuest ? (['shutdown', 'powerOff'] as const) : (['powerOff'] as const)).map((how) =>
+  const mayForce = !(change.kind === 'power' && change.gracefulOnly);
+  const ways = [...(askGuest ? (['shutdown'] as const) : []), ...(mayForce ? (['powerOff'] as const) : [])];
+  return ways.map((how) =>
     callFor(
       change,
       how,

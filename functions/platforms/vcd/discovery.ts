@@ -4,6 +4,7 @@ import { Refusal } from '../../../model/problem.ts';
 import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
 import type { VcdApi } from './api.ts';
 import { idBehind, idIn, pathOf } from './ids.ts';
+import { startOrderOf } from './start-order.ts';
 import { parentOf, placementOf } from './vdcs.ts';
 import { attribute, type Element, one } from './xml.ts';
 
@@ -51,7 +52,13 @@ async function locate(api: VcdApi, platformId: string, asked: string): Promise<L
     return holder && { ...holder, part: self };
   }
   const vdc = await vdcOf(api, entity, asked);
-  return { kind: kind === 'disk' ? 'disk' : 'deployment', ...self, ...vdc, listsMachines: true };
+  return {
+    kind: kind === 'disk' ? 'disk' : 'deployment',
+    ...self,
+    ...vdc,
+    listsMachines: true,
+    order: startOrderOf(entity),
+  };
 }
 
 async function machineWith(api: VcdApi, diskId: string): Promise<string | undefined> {

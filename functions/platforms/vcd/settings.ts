@@ -1,4 +1,5 @@
 // What can be refused of a machine's spec without asking vCD.
+import { orderSettings } from '../../../model/order.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { MachineSpec, SizeSpec } from '../../../model/spec.ts';
 
@@ -7,6 +8,7 @@ const honoured = {
   machine: [
     ...['name', 'image', 'cpus', 'memoryMb', 'size', 'power', 'networks', 'disks', 'hostname'],
     ...['storageProfile', 'placementPolicy', 'customization', 'properties', 'userData'],
+    ...orderSettings,
   ],
   network: ['name', 'address', 'addressing'],
   disk: ['name', 'sizeGb', 'keep', 'id'],

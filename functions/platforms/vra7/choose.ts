@@ -118,8 +118,9 @@ function waysTo(change: Change, { latest, admissionData }: Choice, subject: Subj
 }
 
 /** Power is never asked of Reconfigure, which would succeed and change nothing. */
-function powerActions({ to, hard, machine }: NeedOf<'power'>): Known[] {
+function powerActions({ to, hard, gracefulOnly, machine }: NeedOf<'power'>): Known[] {
   if (to !== 'off') return [to === 'on' ? actions.powerOn : actions.suspend];
+  if (gracefulOnly) return [actions.shutDown];
   return hard || machine.power !== 'on' ? [actions.powerOff] : [actions.shutDown, actions.powerOff];
 }
 

@@ -52,4 +52,5 @@ export const vra8 = {
   support: ({ source }) => (source === 'machines' ? fromMachines : fromTemplate),
   hasCatalogVersions: true,
   placesDisks: true,
+  startsNewMachines: true,
 } satisfies Manifest;

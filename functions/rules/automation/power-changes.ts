@@ -6,7 +6,7 @@ import type { Call, OperationHeader } from '../../../model/records.ts';
 import { isOpen } from '../operations/calls.ts';
 import { creationKey, resizeKey, wholeKey } from '../goals/change.ts';
 import { revised } from '../revise.ts';
-import { addSeconds, hasCome, isBefore, MINUTE } from '../time.ts';
+import { addSeconds, hasCome, isBefore, latestOf, MINUTE } from '../time.ts';
 
 type Cause = Omit<PowerChange, 'to' | 'at'>;
 
@@ -25,6 +25,22 @@ function keysThatExplain({ platformId, name, power, disks }: Machine): string[] 
     // These are changes to the whole deployment.
     ...['create', 'delete', 'run', 'update-inputs'],
   ];
+}
+
+/** By platform id. A restart shows as no change of power, so it counts from the end of the call that made it. */
+export function lastStarts({ observed }: DeploymentRecord, calls: Call[]): Map<string, string> {
+  const ended = new Map(
+    calls
+      .filter(({ state }) => state === 'succeeded')
+      .flatMap(({ covers, changedAt }) => covers.map((key) => [key, changedAt])),
+  );
+  return new Map(
+    (observed.latest?.machines ?? []).flatMap(({ platformId, name }) => {
+      const seen = observed.powerChanges?.[platformId];
+      const keys = [resizeKey(name), ...['reboot', 'reset', 'revert'].map((verb) => `${verb} ${platformId}`)];
+      return seen?.to === 'on' ? [[platformId, latestOf(seen.at, ...keys.map((key) => ended.get(key)))]] : [];
+    }),
+  );
 }
 
 export function causeOf(

@@ -3,6 +3,7 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/drift.ts';
 import { Name } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
+import { orderSettings } from '../../../model/order.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, openSettings, settingsIn } from '../../../model/spec.ts';
 import { linesNamed, wantDifference } from '../drift/accept.ts';
@@ -10,6 +11,7 @@ import { among, differencesOf, driftOf } from '../drift/compare.ts';
 import { byId } from '../drift/wanted.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { machinesMatching } from '../goals/select.ts';
+import { specsWithOrder } from '../order/entries.ts';
 import { powerIsOverruled } from '../status/status.ts';
 import { type DesiredSpec, diskMadeWith, madeFrom } from './made-from.ts';
 
@@ -50,9 +52,18 @@ export function specsToRepair(
     if (grown)
       throw cannotRepair(`The disk ${grown.name} of ${name} was grown, and a disk cannot shrink`, record);
     if (machine) return [{ name, ...settingsOf(wanted), disks }];
-    // A new machine has a boot disk of its own.
+    // A new machine has a boot disk of its own. Its place in the order is the record's, which may be newer.
     const dataDisks = disks.filter((_, index) => items.get(wanted.disks[index]?.platformId ?? '')?.named);
-    return [{ ...made, name, size: undefined, ...settingsOf(wanted), disks: dataDisks }];
+    return [
+      {
+        ...made,
+        ...settingsIn(undefined, orderSettings),
+        name,
+        size: undefined,
+        ...settingsOf(wanted),
+        disks: dataDisks,
+      },
+    ];
   });
 }
 
@@ -113,7 +124,7 @@ export function specOf(
     catalog: catalog && { ...catalog, inputs },
     blueprint: blueprint && { ...blueprint, inputs },
     template: template && { ...template, parameters: undefined },
-    machines,
+    machines: specsWithOrder(machines, record),
   };
 }
 

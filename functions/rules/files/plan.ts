@@ -115,8 +115,8 @@ export function checkWithinPlan(goal: Phase[], context: GoalContext, isStrict: b
         !makesOrDeletes.has(change.kind) &&
         (!isStrict || allowed.has('update-inputs')) &&
         replacedBy(change).length === 0;
-      if (isFree || followUps.has(change.kind) || (subject && !wasThere.has(subject.platformId)))
-        return false;
+      const isFollowUp = followUps.has(change.kind) || (change.kind === 'power' && change.partOf);
+      if (isFree || isFollowUp || (subject && !wasThere.has(subject.platformId))) return false;
       return permitsFor(change).some((permit) => !allowed.has(permit));
     });
   if (!beyond) return;

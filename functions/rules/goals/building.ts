@@ -3,11 +3,13 @@ import { type Machine, type Observation, resourcesIn } from '../../../model/obse
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Stage } from '../../../model/workflow.ts';
-import { type Change, type LocalChange, creationKey, type Phase, setUpKey } from './change.ts';
+import { type Change, type LocalChange, creationKey, type NeedOf, type Phase, setUpKey } from './change.ts';
 import { machinesCalled } from './select.ts';
 import { adviceToDestroy, isShell } from '../inventory/shell.ts';
 import { providingDisks } from './disks.ts';
-import { powerChanges } from './power.ts';
+import { checkOrder } from '../order/check.ts';
+import { withMachinesToMake } from '../order/dependencies.ts';
+import { firstStarts, inCreationOrder } from './first-starts.ts';
 import { deletingDeployment, removal } from './removing.ts';
 import { isOwnWork, itemFor, type GoalContext } from './context.ts';
 import { everyConsent, resizeChanges } from './size.ts';
@@ -23,9 +25,10 @@ function making(
   machineSpecs: MachineSpec[],
   context: GoalContext,
   isOurs: (machine: Machine) => boolean,
+  alsoStarting: Machine[] = [],
 ): { phases: Phase[]; matches: Match[] } {
   const present = new Map(context.latest.machines.map((machine) => [machine.name.toLowerCase(), machine]));
-  const [broken, missing, matches]: [Machine[], Change[], Match[]] = [[], [], []];
+  const [broken, missing, matches]: [Machine[], NeedOf<'create-machine'>[], Match[]] = [[], [], []];
   machineSpecs.forEach((machineSpec, index) => {
     const path = `machines[${index}]`;
     const machine = present.get(machineSpec.name.toLowerCase());
@@ -49,7 +52,8 @@ function making(
     keepDisks: false,
     inTeardown: false,
   });
-  return { phases: [stop, detach, handOver, deleteMachines, missing], matches };
+  const creations = inCreationOrder(missing, [...wantedPower(matches).on, ...alsoStarting], context);
+  return { phases: [stop, detach, handOver, deleteMachines, ...creations], matches };
 }
 
 function configuring(matches: Match[], context: GoalContext): Phase[] {
@@ -108,10 +112,13 @@ export function neverSetUp({ name }: Machine): Refusal {
   );
 }
 
-function starting(matches: Match[], context: GoalContext): Change[] {
-  const wanted = (power: string) =>
-    matches.filter(({ machineSpec }) => (machineSpec.power ?? 'on') === power).map(({ machine }) => machine);
-  return [...powerChanges(wanted('on'), 'on', context), ...powerChanges(wanted('off'), 'off', context)];
+/** A machine can be named twice, by itself and by its component. It runs unless one of them says otherwise. */
+function wantedPower(matches: Match[]): Record<'on' | 'off', Machine[]> {
+  const off = new Set(
+    matches.filter(({ machineSpec }) => machineSpec.power === 'off').map(({ machine }) => machine),
+  );
+  const all = new Set(matches.map(({ machine }) => machine));
+  return { on: [...all].filter((machine) => !off.has(machine)), off: [...off] };
 }
 
 function awaitingAddresses(machines: Machine[], { waitFor }: GoalContext): LocalChange[] {
@@ -120,17 +127,20 @@ function awaitingAddresses(machines: Machine[], { waitFor }: GoalContext): Local
     .map((machine) => ({ kind: 'await-address', key: `address ${machine.platformId}`, machine }));
 }
 
+/** `alsoStarting` are machines that were there before, and that have to start in among the new ones. */
 export function addingMachines(
   machineSpecs: MachineSpec[],
   context: GoalContext,
   isOurs = (machine: Machine) => isOwnWork(context, machine),
+  alsoStarting: Machine[] = [],
 ): Phase[] {
-  const { phases, matches } = making(machineSpecs, context, isOurs);
+  const { phases, matches } = making(machineSpecs, context, isOurs, alsoStarting);
+  const { on, off } = wantedPower(matches);
   const machines = matches.map(({ machine }) => machine);
   return [
     ...phases,
     ...configuring(matches, context),
-    starting(matches, context),
+    ...firstStarts({ on: [...on, ...alsoStarting], off }, context),
     awaitingAddresses(machines, context),
   ];
 }
@@ -153,11 +163,15 @@ export function isToBeCreated(context: GoalContext): boolean {
 export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalContext): Phase[] {
   const { latest } = context;
   const { name, machines: machineSpecs = [] } = spec;
-  if (stage === 'Create' && isToBeCreated(context))
+  if (stage === 'Create' && isToBeCreated(context)) {
+    checkOrder(machineSpecs, context.order, withMachinesToMake([], machineSpecs), {
+      mayGainMachines: !context.listsMachines,
+    });
     return [
       hasOldShell(context) ? [deletingDeployment(latest)] : [],
       [{ kind: 'create', key: 'create', spec }],
     ];
+  }
   if (!latest.exists)
     throw new Refusal('missing', `${name} was deleted on the platform while it was being set up.`);
   if (latest.fault) {
@@ -177,8 +191,9 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalCo
     ? { phases: [], matches: matching(machineSpecs, latest.machines) }
     : making(machineSpecs, context, (machine) => itemFor(context, machine)?.rootOperationId !== undefined);
   if (stage === 'Create') return phases;
+  if (sourceOf(spec)) checkOrder(machineSpecs, context.order, latest.machines);
   phases.push(...configuring(matches, context));
-  if (stage !== 'Configure') phases.push(starting(matches, context));
+  if (stage !== 'Configure') phases.push(...firstStarts(wantedPower(matches), context));
   if (stage === 'Read back') phases.push(awaitingAddresses(latest.machines, context));
   return phases;
 }

@@ -20,7 +20,11 @@ export interface Missing {
 }
 
 /** One difference between what was asked and what is there. Adapters turn these into calls. */
-export type Change = { key: string } & (
+export type Change = {
+  key: string;
+  /** The ids of the machines whose start or stop it waits for. */
+  heldBy?: string[];
+} & (
   | { kind: 'create'; spec: DeploymentSpec }
   | { kind: 'create-machine'; spec: MachineSpec; recipe?: AdapterData }
   | { kind: 'connect'; machine: Machine; networks: NetworkSpec[]; recipe?: AdapterData }
@@ -33,8 +37,18 @@ export type Change = { key: string } & (
       spec: MachineSpec;
       recipe?: AdapterData;
     }
-  /** `forAll`: the same is wanted of every machine of the deployment. */
-  | { kind: 'power'; machine: Machine; to: 'on' | 'off' | 'suspended'; hard: boolean; forAll: boolean }
+  | {
+      kind: 'power';
+      machine: Machine;
+      to: 'on' | 'off' | 'suspended';
+      hard: boolean;
+      /** One call may do it to every machine of the deployment. */
+      forAll: boolean;
+      /** The guest is asked to shut down, and its power is not cut if that fails. */
+      gracefulOnly: boolean;
+      /** It is stopped only on the way to this, and need not give up its resources. */
+      partOf?: 'reboot' | 'reset' | 'another-change';
+    }
   | { kind: 'restart'; machine: Machine; how: 'reboot' | 'reset' }
   /** `live`: it may work while the machine runs. `restarts`: stopping the machine is allowed, and may be needed. */
   | { kind: 'resize'; machine: Machine; to: Size; live: boolean; restarts: boolean }
@@ -108,6 +122,8 @@ export type LocalChange = { key: string } & (
   | { kind: 'take-disk'; disk: KeptDisk; name: string; keep: boolean; machine: Machine }
   | { kind: 'hand-over'; disk: Disk }
   | { kind: 'await-address'; machine: Machine }
+  /** What depends on this machine may not start before `until`. */
+  | { kind: 'await-delay'; machine: Machine; until: string }
   /** Gives lagging reads time to show what a call did, when it is not known what that is. */
   | { kind: 'await-sign'; isRequired: boolean }
   /** A result that no call can bring about any more, and that has to be there. */
@@ -120,7 +136,14 @@ export type NeedOf<Kind extends Need['kind']> = Extract<Need, { kind: Kind }>;
 /** Needs that can be met side by side. A goal is a list of these, and only its first that is not empty is worked on. */
 export type Phase = Change[] | LocalChange[];
 
-const localKinds = new Set<Need['kind']>(['take-disk', 'hand-over', 'await-address', 'await-sign', 'expect']);
+const localKinds = new Set<Need['kind']>([
+  'take-disk',
+  'hand-over',
+  'await-address',
+  'await-delay',
+  'await-sign',
+  'expect',
+]);
 
 export function isLocal(phase: Phase): phase is LocalChange[] {
   return phase.some(({ kind }) => localKinds.has(kind));
@@ -155,6 +178,10 @@ export function creationKey(machineName: string): string {
 /** A call that covers it has proved the last step of a machine's set-up. */
 export function setUpKey({ platformId }: Machine): string {
   return `set up ${platformId}`;
+}
+
+export function powerKey(to: NeedOf<'power'>['to'], { platformId }: { platformId: string }): string {
+  return `power ${to} ${platformId}`;
 }
 
 export function resizeKey(machineName: string): string {

@@ -1,5 +1,6 @@
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
+import type { OrderEntry } from '../../../model/order.ts';
 import type { Lookups } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { InventoryItem } from '../../../model/records.ts';
@@ -18,6 +19,16 @@ export interface GoalContext extends Lookups {
   rootOperationId: string;
   /** Changes that a call has carried out. Only those that leave no trace are taken on trust. */
   carriedOut: Set<string>;
+  /** Changes that this try has made a call for, whatever came of it. */
+  tried: Set<string>;
+  /** Changes whose last way has been tried to its end. */
+  exhausted: Set<string>;
+  order: OrderEntry[];
+  /** When each machine was last known to start, by its platform id. */
+  runsSince: Map<string, string>;
+  /** When `latest` was read. */
+  seenAt: string;
+  startsNewMachines: boolean;
   waitFor?: 'address';
   /** The record is a kept disk's own. */
   isKeptDisk: boolean;

@@ -14,7 +14,10 @@ import {
   providingDisks,
   removingDisks,
 } from './disks.ts';
-import { powerAsItWas, powerChanges } from './power.ts';
+import { checkOrder } from '../order/check.ts';
+import { withMachinesToMake } from '../order/dependencies.ts';
+import { onesThatRan, powerChanges, starting, stopping, stopsAheadOf } from './power.ts';
+import { dependenciesIn, withOrderOf } from './sequence.ts';
 import { removingMachines } from './removing.ts';
 import { isOwnWork, sameName, type GoalContext } from './context.ts';
 import { everyConsent, resizeChanges } from './size.ts';
@@ -30,7 +33,8 @@ interface Match {
 }
 
 /** What goes is taken away first, so that what comes finds its name, address and room free. */
-export function converging(request: Convergence, context: GoalContext): Phase[] {
+export function converging(request: Convergence, given: GoalContext): Phase[] {
+  const context = withOrderOf(given.machineSpecs, given);
   checkExists(context);
   const allowRestart = request.allowRestart ?? true;
   const allowDataLoss = request.allowDataLoss ?? false;
@@ -38,7 +42,15 @@ export function converging(request: Convergence, context: GoalContext): Phase[] 
   const updating = inputs
     ? updatingInputs({ action: 'update-inputs', inputs, allowDataLoss, allowRestart }, context)
     : [];
-  const { toMake, matches } = sortSpecs(context, updating.flat().length > 0);
+  const isUpdating = updating.flat().length > 0;
+  const { toMake, matches } = sortSpecs(context, isUpdating);
+  const leaving = request.action === 'apply' ? machinesTakenOut(context) : [];
+  const staying = latest.machines.filter(
+    (machine) => !leaving.some(({ platformId }) => platformId === machine.platformId),
+  );
+  checkOrder(context.machineSpecs ?? [], context.order, withMachinesToMake(staying, toMake), {
+    mayGainMachines: isUpdating,
+  });
   const wantedAs = (power: string) =>
     context.powerIsOverruled
       ? []
@@ -51,45 +63,75 @@ export function converging(request: Convergence, context: GoalContext): Phase[] 
   // As they were at first, since a disk may have to come off its machine to grow.
   const growing = matchesAtFirst(context).flatMap((match) => growths(match, allowRestart));
   const onceOff = { ...context, latest: { ...latest, machines: latest.machines.map(whenChanged) } };
-  const [putBack = [], restarting = []] = restoring(context);
+  const resizes = matches.flatMap(({ machineSpec, machine }) =>
+    resizeChanges(whenChanged(machine), machineSpec, { allowRestart, allowDataLoss }, context),
+  );
+  const grown = growing.flatMap((growth) => growingDisks(growth, onceOff));
+  const stops = powerChanges(
+    goingOff.filter(({ power }) => power !== 'off'),
+    'off',
+    context,
+  );
 
   return [
     ...updating,
     ...(request.action === 'apply' ? takingAway(context) : []),
-    powerChanges(
-      goingOff.filter(({ power }) => power !== 'off'),
-      'off',
-      context,
-    ),
-    matches.flatMap(({ machineSpec, machine }) =>
-      resizeChanges(whenChanged(machine), machineSpec, { allowRestart, allowDataLoss }, context),
-    ),
-    growing.flatMap((growth) => growingDisks(growth, onceOff).flat() as Change[]),
-    putBack,
+    ...stopping([...stops, ...stopsAheadOf([...resizes, ...grown], context)], context),
+    resizes,
+    grown,
+    disksToPutBack(context),
     ...providingDisks(
       matches.flatMap((match) => missingDisks(match, context)),
       context,
     ),
-    restarting,
-    ...addingMachines(toMake, context, () => true),
-    powerChanges(goingOn, 'on', context),
+    ...startingAndAdding(goingOn, toMake, context),
+  ];
+}
+
+/** What was stopped for a change starts again before machines are made, which takes long, unless it depends on one of them. */
+function startingAndAdding(goingOn: Machine[], toMake: MachineSpec[], context: GoalContext): Phase[] {
+  const restarting = machinesToRestart(context);
+  const all = [...new Set([...restarting, ...goingOn])];
+  const dependencies = dependenciesIn(context, toMake);
+  const added = withMachinesToMake(context.latest.machines, toMake).filter((machine) =>
+    toMake.some(({ name }) => sameName(name, machine.name)),
+  );
+  const urgent = all.filter(
+    (machine) =>
+      restarting.includes(machine) || dependencies.after(machine, [...restarting, ...added]).length > 0,
+  );
+  const awaitsAdded = (machine: Machine) => dependencies.before(machine, added).length > 0;
+  return [
+    ...starting(
+      urgent.filter((machine) => !awaitsAdded(machine)),
+      context,
+    ),
+    ...addingMachines(toMake, context, () => true, urgent.filter(awaitsAdded)),
+    ...starting(all, context),
   ];
 }
 
 /** Puts back the disks and the power that a resize or a growth had to take, whether or not it worked. */
-export function restoring(context: GoalContext): Phase[] {
-  const { powerIsOverruled } = context;
-  const matches = matchesAtFirst(context);
-  const restarted = matches.filter(
-    (match) => mayHaveBeenStopped(match, context) && (powerIsOverruled || match.machineSpec.power !== 'off'),
+export function restoring(given: GoalContext): Phase[] {
+  const context = withOrderOf(given.machineSpecs, given);
+  return [disksToPutBack(context), ...starting(machinesToRestart(context), context)];
+}
+
+function disksToPutBack(context: GoalContext): Change[] {
+  return matchesAtFirst(context)
+    .flatMap((match) => growths(match, true))
+    .flatMap((growth) => disksAsTheyWere(growth, context));
+}
+
+function machinesToRestart(context: GoalContext): Machine[] {
+  const restarted = matchesAtFirst(context).filter(
+    (match) =>
+      mayHaveBeenStopped(match, context) && (context.powerIsOverruled || match.machineSpec.power !== 'off'),
   );
-  return [
-    matches.flatMap((match) => growths(match, true)).flatMap((growth) => disksAsTheyWere(growth, context)),
-    powerAsItWas(
-      restarted.map(({ machine }) => machine),
-      context,
-    ),
-  ];
+  return onesThatRan(
+    restarted.map(({ machine }) => machine),
+    context,
+  );
 }
 
 function matchesAtFirst({ first, machineSpecs = [] }: GoalContext): Match[] {

@@ -168,9 +168,9 @@ function checkCanGrow(disk: Disk, sizeGb: number): void {
     throw invalidInput({ path: 'sizeGb', message: `"${name}" can have at most ${largestGb} GB.` });
 }
 
-export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalContext): Phase[] {
+export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalContext): Change[] {
   const { sizeGb, allowRestart } = request;
-  const growing = namedDisks(request, context).flatMap(({ name, disk, machine }): Change[] => {
+  return namedDisks(request, context).flatMap(({ name, disk, machine }): Change[] => {
     if (!disk) throw new Refusal('missing', `The disk ${name} is not on the deployment any more.`);
     if (disk.foreign) throw refuseDisk(disk, notOurs);
     if (disk.sizeGb > sizeGb) {
@@ -192,7 +192,6 @@ export function growingDisks(request: RequestTo<'grow-disk'>, context: GoalConte
     if (restarts && !allowRestart) throw restartNeedsConsent(machine, `grow "${name}"`);
     return [{ kind: 'grow-disk', key: growthKey(disk), machine, disk, sizeGb, restarts }];
   });
-  return [growing];
 }
 
 /** Attaches again what had to be detached to grow. */

@@ -1,14 +1,14 @@
 import { Refusal } from '../../../model/problem.ts';
 import type { Change, Phase } from './change.ts';
 import { hasCome, isAfter } from '../time.ts';
-import { powerChanges } from './power.ts';
+import { starting } from './power.ts';
 import type { GoalContext } from './context.ts';
 
 /** The extension itself was made at admission. A platform starts nothing whose own lease has lapsed. */
 export function reviving(context: GoalContext): Phase[] {
   const { latest, toRevive, platformLeaseHasLapsed } = context;
   const stopped = latest.machines.filter(({ platformId }) => toRevive.includes(platformId));
-  return [platformLeaseHasLapsed ? renewing(context) : [], powerChanges(stopped, 'on', context)];
+  return [platformLeaseHasLapsed ? renewing(context) : [], ...starting(stopped, context)];
 }
 
 /** The platform's policy may allow less than is needed, so any later end that is read back will do. */

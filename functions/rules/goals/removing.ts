@@ -10,7 +10,9 @@ import {
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';
 import { type Stage, stagesOf } from '../../../model/workflow.ts';
-import { type Change, deletionKey, ofKind, type Phase } from './change.ts';
+import { type Change, deletionKey, ofKind, type Phase, powerKey } from './change.ts';
+import { powerChanges, stopping } from './power.ts';
+import { dependenciesIn } from './sequence.ts';
 import { machinesCalled } from './select.ts';
 import { cannotOutliveMachine, deleting, detaching, handingOver } from './disks.ts';
 import { itemFor, sameName, type GoalContext } from './context.ts';
@@ -58,6 +60,22 @@ export function removal(
   };
 }
 
+/**
+ * Deleting a running machine cuts its power, so those with an order or a graceful-only shutdown are shut down first.
+ * Only a graceful-only one keeps the deletion from going on if it does not stop.
+ */
+function shuttingDown(machines: Machine[], context: GoalContext): Phase[] {
+  const dependencies = dependenciesIn(context);
+  const toStop = machines.filter(
+    (machine) =>
+      machine.power === 'on' &&
+      !machine.unreadable &&
+      (dependencies.placeOf(machine).isGracefulOnly ||
+        (dependencies.isOrderedAmong(machine, machines) && !context.exhausted.has(powerKey('off', machine)))),
+  );
+  return stopping(powerChanges(toStop, 'off', context, { partOf: 'another-change' }), context);
+}
+
 export function removingMachines(
   { machines: names, keepDisks = false }: RequestTo<'remove-machines'>,
   context: GoalContext,
@@ -72,7 +90,14 @@ export function removingMachines(
     keepDisks,
     inTeardown: false,
   });
-  return [stop, detach, handOver, deleteMachines, disksToDelete.map((disk) => deleting(disk))];
+  return [
+    ...shuttingDown(machines, context),
+    stop,
+    detach,
+    handOver,
+    deleteMachines,
+    disksToDelete.map((disk) => deleting(disk)),
+  ];
 }
 
 /** A machine that has gone is found in the inventory, so that removing it again succeeds. */
@@ -111,7 +136,13 @@ export function tearingDown(stage: Stage, keepDisks: boolean, context: GoalConte
       .map((disk) => ({ ...deleting(disk), inTeardown: true })),
     latest.exists ? [deletingDeployment(latest, staying)] : [],
   ];
-  const phasesOfStages: Phase[][] = [[], [stop], [detach, handOver], [deleteMachines], rest];
+  const phasesOfStages: Phase[][] = [
+    [],
+    [...shuttingDown(machines, context), stop],
+    [detach, handOver],
+    [deleteMachines],
+    rest,
+  ];
   return phasesOfStages.slice(0, reached + 1).flat();
 }
 

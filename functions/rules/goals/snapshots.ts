@@ -2,8 +2,9 @@ import type { RequestTo } from '../../../model/actions.ts';
 import type { Machine, Snapshot } from '../../../model/observation.ts';
 import { invalidInput, NeedsConsent, Refusal } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
-import { type Change, deletionKey, type Phase } from './change.ts';
-import { powerChanges } from './power.ts';
+import { type Change, deletionKey, type NeedOf, type Phase } from './change.ts';
+import { powerChanges, starting, stopping } from './power.ts';
+import { inStopOrder } from './sequence.ts';
 import { asTheyAreNow, isOwnWork, itemFor, type GoalContext } from './context.ts';
 import { pickedAtFirst } from './targets.ts';
 
@@ -76,7 +77,7 @@ const revertKey = ({ platformId }: Machine) => `revert ${platformId}`;
 /** A revert leaves nothing to read back, so the finished task is its proof. */
 export function reverting(machines: Machine[], name: string | undefined, context: GoalContext): Phase[] {
   const { carriedOut, latest } = context;
-  const changes = machines.map((machine): Change => {
+  const changes = machines.map((machine): NeedOf<'revert'> => {
     const snapshot = snapshotCalled(name, machine);
     return {
       kind: 'revert',
@@ -91,7 +92,11 @@ export function reverting(machines: Machine[], name: string | undefined, context
     ['on', 'off'].some((to) => carriedOut.has(`power ${to} ${platformId}`)) ||
     latest.machines.some((now) => now.platformId === platformId && now.power !== power);
   return [
-    changes.filter(({ key }) => !carriedOut.has(key)),
+    // A revert stops its machine.
+    ...inStopOrder(
+      changes.filter(({ key }) => !carriedOut.has(key)),
+      context,
+    ),
     machines.every(hasShown) ? [] : [{ kind: 'await-sign', key: 'sign', isRequired: false }],
   ];
 }
@@ -103,7 +108,10 @@ export function powerAfterRevert(before: Machine[], context: GoalContext): Phase
     context.latest.machines.filter((now) =>
       reverted.some(({ platformId, power }) => platformId === now.platformId && (power === 'on') === isOn),
     );
-  return [powerChanges(ending(true), 'on', context), powerChanges(ending(false), 'off', context)];
+  return [
+    ...starting(ending(true), context),
+    ...stopping(powerChanges(ending(false), 'off', context), context),
+  ];
 }
 
 /** With `allMachines`, a machine that has no such snapshot is passed over, unless none has. */

@@ -8,6 +8,7 @@ import type { InventoryItem } from '../../../model/records.ts';
 import { listOf } from '../../../model/wording.ts';
 import { wantAsItIs } from '../drift/wanted.ts';
 import { sameName } from '../goals/context.ts';
+import { describeOrder } from '../order/entries.ts';
 import { revised } from '../revise.ts';
 import { MOST_MACHINES_AND_DISKS } from '../teams/limit.ts';
 import { planLine } from '../plan/lines.ts';
@@ -104,6 +105,7 @@ export function describeImport({ name, desired }: DeploymentRecord, taken: Inven
   return [
     planLine(name, 'management', null, desired.management),
     ...taken.map((item) => planLine(item.name, item.kind, null, statusOf(item), { note: noteOn(item) })),
+    ...describeOrder([], desired.order ?? [], () => true),
   ];
 }
 

@@ -50,6 +50,11 @@ export function hasNoOtherWay(call: Call): boolean {
   return fallback === 'on-refusal' ? error.code !== 'platform-refused' : fallback === undefined;
 }
 
+/** It has ended, well or badly, and nothing else will be tried in its place. */
+export function wasLastWay(call: Call): boolean {
+  return call.state === 'succeeded' ? call.fallback === undefined : hasNoOtherWay(call);
+}
+
 /** A schedule or an expiry has nobody to ask again, so one machine that is stuck does not hold back the rest. */
 export function goesOnPastFailures({ scheduledTask, deletes }: OperationHeader): boolean {
   return scheduledTask !== undefined && !deletes;

@@ -12,6 +12,7 @@ import { handOver } from '../inventory/custody.ts';
 import { afterImport } from '../inventory/import.ts';
 import { receiptFor, STILL_THERE } from '../inventory/receipt.ts';
 import { withAdvice } from '../inventory/shell.ts';
+import { forgetRemovedMachines } from '../order/entries.ts';
 import { revised } from '../revise.ts';
 import { noteEnding } from '../status/attention.ts';
 import { isOpen, servesQueuedOperation } from './calls.ts';
@@ -41,7 +42,7 @@ export function conclude(
   next = dequeue(next, id);
   if (run) {
     next = (hasSucceeded ? afterSuccess : afterFailure)(next, operation, run, outcome);
-    next = revised(next, { work: { run: undefined } });
+    next = revised(forgetRemovedMachines(next), { work: { run: undefined } });
   }
   if (action === 'import') next = afterImport(next, hasSucceeded);
   next = noteEnding(next, operation, outcome);

@@ -7,7 +7,7 @@ import { digest } from '../digest.ts';
 /** Work that takes longer than this is reported as overdue. It is never failed for being slow. */
 export const OVERDUE_AFTER_SECONDS = 30 * 60;
 
-const LONGEST_WAIT_SECONDS = { platform: 30, person: 300, beforeFirstLook: 300 };
+const LONGEST_WAIT_SECONDS = { platform: 30, person: 300, beforeFirstLook: 300, knownEnd: 60 };
 const EARLIEST_GLANCE_SECONDS = 20;
 const TIMINGS_KEPT = 12;
 /** Work that is always over by the first look may have become much quicker, so it is timed afresh. */
@@ -30,6 +30,11 @@ export function informedWait(waited: number, firstLook: number): number {
   let look = firstLook;
   while (look / 4 >= Math.max(EARLIEST_GLANCE_SECONDS, waited + 1)) look /= 4;
   return wholeSeconds(look - waited, LONGEST_WAIT_SECONDS.beforeFirstLook);
+}
+
+/** For a wait whose end is known. It still wakes now and then, since something urgent may have to overtake it. */
+export function waitUntil(secondsLeft: number): number {
+  return wholeSeconds(Math.ceil(secondsLeft), LONGEST_WAIT_SECONDS.knownEnd);
 }
 
 /** The root weighs the cost of looks against the delay. Short work is held to a tenth of its time. */

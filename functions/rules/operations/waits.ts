@@ -39,6 +39,7 @@ const deadlines: Partial<Record<WaitKind, number>> = {
 /** After how long a wait counts as no work, so that something urgent may end it. */
 const idleAfter: Partial<Record<WaitKind, number>> = {
   address: 0,
+  'start-delay': 0,
   busy: 5 * MINUTE,
   task: OVERDUE_AFTER_SECONDS,
   person: 0,

@@ -73,7 +73,12 @@ export function describe(need: Need): PlannedChange[] {
         ),
       ];
     case 'power':
-      return [planLine(need.machine.name, 'power', need.machine.power, need.to)];
+      if (need.partOf === 'another-change') return [];
+      return [
+        planLine(need.machine.name, 'power', need.machine.power, need.partOf ?? need.to, {
+          restarts: !!need.partOf,
+        }),
+      ];
     case 'restart':
       return [planLine(need.machine.name, 'power', 'on', need.how, { restarts: true })];
     case 'resize':
@@ -147,6 +152,7 @@ export function describe(need: Need): PlannedChange[] {
       return deletionLines(need.contents, need.seen);
     case 'stop-to-delete':
     case 'await-address':
+    case 'await-delay':
     case 'set-up':
     case 'await-sign':
       return [];
@@ -269,6 +275,9 @@ function settingsOf(spec: MachineSpec): PlannedChange[] {
       power,
       networks,
       placementPolicy,
+      dependsOn: spec.dependsOn?.length ? spec.dependsOn : undefined,
+      startDelay: spec.startDelay,
+      shutdown: spec.shutdown,
       ...hidden,
     }).flatMap(([field, to]) => (to ? [planLine(name, field, null, to)] : [])),
     ...disks.map(({ name: disk, id, sizeGb }) =>

@@ -2,6 +2,7 @@
 import type { ActionName } from '../../../model/actions.ts';
 import type { Deployment, DiskView, KeptDiskView, Operation, SnapshotView } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { formatDuration } from '../../../model/duration.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { type Problem, problem } from '../../../model/problem.ts';
 import type { Call, InventoryItem, OperationRecord } from '../../../model/records.ts';
@@ -11,6 +12,7 @@ import { isOpen } from '../operations/calls.ts';
 import { duplicatesOf } from '../inventory/duplicates.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { snapshotsWithDates } from '../inventory/snapshots.ts';
+import { Dependencies, type Place } from '../order/dependencies.ts';
 import { versionOf } from '../settings.ts';
 import { whyNoRetry } from '../inventory/shell.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
@@ -34,6 +36,7 @@ function machineView(
   machine: Machine,
   { observed }: DeploymentRecord,
   items: Map<string, InventoryItem>,
+  { dependsOn, delaySeconds, isGracefulOnly }: Place,
 ): Deployment['machines'][number] {
   const { name, platformId, component, power, cpus, memoryMb, addresses, disks } = machine;
   return {
@@ -43,6 +46,9 @@ function machineView(
     power,
     stillAllocated: machine.stillAllocated ?? false,
     lastPowerChange: observed.powerChanges?.[platformId] ?? null,
+    dependsOn: [...dependsOn].map((other) => other.name),
+    startDelay: delaySeconds > 0 ? formatDuration(delaySeconds) : null,
+    shutdown: isGracefulOnly ? 'graceful-only' : 'graceful-then-force',
     size: machine.size,
     cpus,
     memoryMb,
@@ -87,7 +93,8 @@ export function deploymentView(
   context: PolicyContext,
 ): Deployment {
   const { name, id, endpoint, platform, placement, team, owner, createdAt, observed } = record;
-  const { tags } = record.desired;
+  const { tags, order = [] } = record.desired;
+  const dependencies = new Dependencies(order, observed.latest?.machines ?? []);
   const items = itemsById(record);
   return {
     name,
@@ -116,7 +123,10 @@ export function deploymentView(
       platformId,
       machine: on?.name ?? null,
     })),
-    machines: observed.latest?.machines.map((machine) => machineView(machine, record, items)) ?? [],
+    machines:
+      observed.latest?.machines.map((machine) =>
+        machineView(machine, record, items, dependencies.placeOf(machine)),
+      ) ?? [],
     looseDisks: observed.latest?.looseDisks.map(diskView) ?? [],
     outputs: record.observed.outputs,
     actions,

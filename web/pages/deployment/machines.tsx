@@ -1,6 +1,6 @@
 import { HardDrive } from 'lucide-react';
 import type { Deployment, DiskView } from '../../../client/index.ts';
-import { causeText, purposeOf } from '../../../client/wording.ts';
+import { causeText, orderText, purposeOf } from '../../../client/wording.ts';
 import { countOf } from '../../../model/wording.ts';
 import { manifestOf } from '../../../functions/platforms/manifests.ts';
 import type { Machine, Target } from '../../actions/intent.ts';
@@ -60,8 +60,15 @@ export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask
   );
 }
 
-function summaryOf({ size, cpus, memoryMb, addresses }: Machine): string {
-  return [size, cpus && countOf(cpus, 'CPU'), memoryMb && memoryText(memoryMb), ...addresses]
+function summaryOf(machine: Machine): string {
+  const { size, cpus, memoryMb, addresses } = machine;
+  return [
+    size,
+    cpus && countOf(cpus, 'CPU'),
+    memoryMb && memoryText(memoryMb),
+    ...addresses,
+    orderText(machine),
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -74,13 +74,13 @@ function waysTo(change: Change, subject: Subject): Call[] {
     case 'create-machine':
       return [newMachine(change, subject)];
     case 'power': {
-      const { machine, to, hard } = change;
+      const { machine, to, hard, gracefulOnly } = change;
       const verbs = {
         on: ['power-on'],
         suspended: ['suspend'],
         off: hard || machine.power !== 'on' ? ['power-off'] : ['shutdown', 'power-off'],
       };
-      return verbs[to].map((verb) =>
+      return (gracefulOnly ? ['shutdown'] : verbs[to]).map((verb) =>
         onMachine(change, machine, verb, {}, verb === 'power-off' ? warningFor(change) : {}),
       );
     }

@@ -158,6 +158,7 @@ function waysToPower(change: NeedOf<'power'>, { changes }: Choice, subject: Subj
   const { to, hard, machine, forAll } = change;
   const by = (action: string, intent = {}) => onMachine(subject, change, machine, action, {}, intent);
   if (to === 'suspended') return [by('Suspend')];
+  if (change.gracefulOnly) return [by('Shutdown')];
   const action = to === 'on' ? 'PowerOn' : 'PowerOff';
   const askGuest = to === 'off' && !hard && machine.power === 'on';
 
