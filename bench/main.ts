@@ -6,13 +6,17 @@ import { vra8 } from './race/vra8.ts';
 import { runBenchmark } from './run.ts';
 import { startUp } from './start-up.ts';
 import { cost } from './virtual/cost.ts';
+import { early } from './virtual/early.ts';
 import { morning, scale } from './virtual/fleet.ts';
 import { polling } from './virtual/polling.ts';
+import { rollout } from './virtual/rollout.ts';
 
 const status = await runBenchmark([
   polling,
   morning,
   scale,
+  early,
+  rollout,
   cost,
   startUp,
   localDisk,

@@ -23,6 +23,7 @@ export type Format = (value: number) => string;
 
 export const times: Format = (ratio) => `${Number(ratio.toFixed(2))}×`;
 export const seconds: Format = (ms) => `${Number((ms / 1000).toFixed(1))} s`;
+export const percent: Format = (share) => `${(share * 100).toFixed(1)}%`;
 export const count: Format = (value) => `${Number(value.toFixed(1))}`;
 
 export function atMost(what: string, value: number, limit: number, format: Format): Row {

@@ -152,6 +152,8 @@ const Automation = z.object({
       remedy: Remedy.optional(),
     })
     .optional(),
+  /** How long its last few starts and stops took. */
+  powerSeconds: z.partialRecord(z.enum(['on', 'off']), z.array(z.number())).optional(),
   /** Counts automatic operations, so that two ticks that decide alike admit one. */
   automaticCount: z.int().optional(),
 });

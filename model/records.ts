@@ -342,11 +342,25 @@ export const ScheduleRecord = z.object({
   rules: z.array(z.object({ days: z.string(), start: z.string().optional(), stop: z.string().optional() })),
   holidays: z.array(z.string()),
   enforce: z.boolean(),
+  startEarly: z.boolean().optional(),
   editedAt: Time,
   /** When the tick next has to pass an edit on to the deployments that use it. */
   spreadAt: Time.optional(),
 });
 export type ScheduleRecord = z.infer<typeof ScheduleRecord>;
+
+/** How long before its start a schedule begins on an endpoint. */
+const Lead = z.object({ schedule: z.string(), endpoint: z.string(), seconds: z.int() });
+export type Lead = z.infer<typeof Lead>;
+
+export const EarlyStartsRecord = z.object({
+  schedules: z.array(z.string()),
+  leads: z.array(Lead),
+  /** A digest of what the leads were worked out from. */
+  basis: z.string().optional(),
+  checkAt: Time.optional(),
+});
+export type EarlyStartsRecord = z.infer<typeof EarlyStartsRecord>;
 
 /** Those that have ended stay, since paused time is not grace. */
 export const PausesRecord = z.object({ pauses: z.array(Pause) });

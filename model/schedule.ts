@@ -120,6 +120,8 @@ export const Schedule = z.strictObject({
     .overwrite((dates) => [...new Set(dates)].sort())
     .default([]),
   enforce: Flag.default(false),
+  /** Starts begin soon enough for the machines to be on at `start`. */
+  startEarly: Flag.optional(),
 });
 export type Schedule = z.infer<typeof Schedule>;
 export type NamedSchedule = Schedule & { name: string; team?: string };

@@ -54,6 +54,8 @@ export const ScheduleUse = z.object({
   since: Time,
   /** Boundaries up to here have been acted on, or overruled by a person. */
   handledUpTo: Time,
+  /** A start that was acted on before its time. */
+  startedEarlyFor: Time.optional(),
   holdUntil: Time.optional(),
 });
 

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { decrypt, encrypt } from '../../functions/aws/cipher.ts';
 import { apiHandler } from '../../functions/handlers/api/handler.ts';
-import { refreshHandler, stepHandler, tickHandler } from '../../functions/handlers/tasks.ts';
+import { admitHandler, refreshHandler, stepHandler, tickHandler } from '../../functions/handlers/tasks.ts';
 import { SharedSessions } from '../../functions/lifecycle/endpoints/sessions.ts';
 import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { Http } from '../../functions/platforms/http.ts';
@@ -13,7 +13,7 @@ import { MemoryTable } from '../../test/simulation/memory-table.ts';
 import { latencyMs, PROCESSOR_MS_PER_CALL } from './assumptions.ts';
 import { metered } from './metered-table.ts';
 
-const handlers = { api: apiHandler, step: stepHandler, tick: tickHandler, refresh: refreshHandler };
+const handlers = { api: apiHandler, admit: admitHandler, step: stepHandler, tick: tickHandler, refresh: refreshHandler };
 
 /** Encrypted text begins with a data key, which KMS wraps in about this many characters. */
 const WRAPPED_KEY = 'k'.repeat(248);
@@ -29,7 +29,8 @@ export class Account {
   table = new MemoryTable();
   meter = { reads: 0, readUnits: 0, writeUnits: 0, invocations: 0, gbSeconds: 0, events: 0 };
   errors = [];
-  /** Set these to see each item that is written, and each event that is published. */
+  /** Set these to see each item that is written, each event that is published, and each invocation's result. */
+  onInvoke = () => {};
   onWrite = () => {};
   onEvent = () => {};
   ids = 0;
@@ -60,6 +61,7 @@ export class Account {
   async invoke(name, event) {
     const began = this.clock.time;
     const result = await handlers[name](this.servicesFor(name))(event, {});
+    this.onInvoke(event, result);
     this.meter.invocations++;
     this.meter.gbSeconds += ((this.clock.time - began) / 1000) * (memoryMbOf(name) / 1024);
     return result;

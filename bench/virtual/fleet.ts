@@ -1,9 +1,8 @@
 import { MINUTE } from '../../test/simulation/virtual-clock.ts';
-import { atLeast, atMost, count, seconds, times } from '../measurement.ts';
+import { atLeast, atMost, count, percent, seconds, times } from '../measurement.ts';
 import { playMorning } from './play-morning.ts';
 import { FLEET_SIZE } from './site.ts';
 
-const percent = (share) => `${(share * 100).toFixed(1)}%`;
 const minutes = (ms) => `${(ms / MINUTE).toFixed(1)} min`;
 
 /** Two measurements want it. */

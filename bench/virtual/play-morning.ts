@@ -24,7 +24,7 @@ async function processorMsOf(work) {
 }
 
 /** Notes when each operation takes a slot, and for how long slots are held in all. */
-function watchSlots({ account, clock }) {
+export function watchSlots({ account, clock }) {
   const slots = { takenAt: new Map(), heldMs: 0, most: 0 };
   let last = { held: 0, at: clock.time };
   account.onWrite = ({ sk, data }) => {

@@ -114,9 +114,9 @@ export class Site {
   }
 
   /** So many deployments that are on from 07:00 to 19:00 on working days. */
-  async provisionOffice(size) {
+  async provisionOffice(size, more = {}) {
     const rules = [{ days: 'mon-fri', start: '07:00', stop: '19:00' }];
-    await this.request('PUT', '/schedules/office', { timeZone: 'UTC', rules });
+    await this.request('PUT', '/schedules/office', { timeZone: 'UTC', rules, ...more });
     const names = Array.from({ length: size }, (_, index) => `app-${index}`);
     await this.provision(names, { schedule: 'office' });
   }

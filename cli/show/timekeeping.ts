@@ -45,7 +45,7 @@ export function scheduleList(colors: Colors, schedules: NamedSchedule[]): string
 
 export function scheduleDetails(
   colors: Colors,
-  { name, timeZone, rules, holidays, enforce }: NamedSchedule,
+  { name, timeZone, rules, holidays, enforce, startEarly }: NamedSchedule,
 ): string {
   return paragraphs(
     facts(colors, {
@@ -53,6 +53,7 @@ export function scheduleDetails(
       Zone: timeZone,
       Rules: rules.map(ruleText).join('; '),
       Enforced: enforce && 'yes',
+      'Starts early': startEarly && 'yes',
     }),
     wordLists(colors, [['Holidays', holidays]]),
   );

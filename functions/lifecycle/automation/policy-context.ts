@@ -1,9 +1,10 @@
 import { leasePolicyOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { secondsIn } from '../../../model/duration.ts';
-import type { HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
+import type { EarlyStartsRecord, HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
 import type { PolicyContext } from '../../rules/automation/scheduled-task.ts';
 import { covers } from '../../rules/automation/pauses.ts';
+import { leadFor } from '../../rules/schedules/early-starts.ts';
 import { beatBy } from './heartbeat.ts';
 import { listPauses } from './pauses.ts';
 import type { Services } from '../services.ts';
@@ -15,6 +16,7 @@ export function policyContextReader(services: Services): ReadPolicyContext {
   const { store, clock, config } = services;
   const schedules = new Map<string, Promise<ScheduleRecord | undefined>>();
   let pauses: ReturnType<typeof listPauses> | undefined;
+  let earlyStarts: Promise<EarlyStartsRecord | undefined> | undefined;
   let heartbeat: Promise<HeartbeatRecord | undefined> | undefined;
 
   return async (record) => {
@@ -26,6 +28,7 @@ export function policyContextReader(services: Services): ReadPolicyContext {
       // Only an expired lease asks whether there was an outage.
       record.desired.lease?.expiry && (heartbeat ??= store.heartbeat.get('all')),
     ]);
+    const plan = schedule?.startEarly ? await (earlyStarts ??= store.earlyStarts.get('all')) : undefined;
     const { tickedAt: now, resumedAt } = beatBy(clock, lastBeat);
     return {
       now,
@@ -34,6 +37,7 @@ export function policyContextReader(services: Services): ReadPolicyContext {
       refreshEverySeconds: secondsIn(config.refreshEvery),
       pauses: all.filter((pause) => covers(pause, record)),
       schedule,
+      leadSeconds: plan && name ? leadFor(plan.leads, name, record.endpoint)?.seconds : undefined,
     };
   };
 }

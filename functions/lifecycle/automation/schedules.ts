@@ -11,6 +11,7 @@ import { dueAt } from '../../rules/revise.ts';
 import { checkRole, hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
 import { passFreeze } from '../admission/freezes.ts';
+import { registerEarlyStart } from './early-starts.ts';
 import { allKeys, pageOf, type Paging } from '../store/paging.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
@@ -28,8 +29,9 @@ export function scheduleView({
   rules,
   holidays,
   enforce,
+  startEarly,
 }: ScheduleRecord): NamedSchedule {
-  return { name, team, timeZone, rules, holidays, enforce };
+  return { name, team, timeZone, rules, holidays, enforce, startEarly };
 }
 
 function isVisible({ rights }: Services, { team }: ScheduleRecord): boolean {
@@ -110,6 +112,7 @@ export async function putSchedule(
     const now = clock.now();
     return { ...schedule, name: current?.name ?? name, editedAt: now, spreadAt: current && now };
   });
+  if (saved.startEarly) await registerEarlyStart(services, saved.name);
   return scheduleView(saved);
 }
 

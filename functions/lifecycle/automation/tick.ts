@@ -4,6 +4,7 @@ import { hasCome, isAfter } from '../../rules/time.ts';
 import { policyContextReader, type ReadPolicyContext } from './policy-context.ts';
 import { commit } from '../queue/commit.ts';
 import { backfillExpiries, expire, expiredKeys } from './expiring.ts';
+import { planEarlyStarts } from './early-starts.ts';
 import { beat, noteSwept } from './heartbeat.ts';
 import { dropLapsedHold } from '../disks/kept-disks.ts';
 import { retryDelivery } from './notices.ts';
@@ -58,7 +59,9 @@ export async function tick(services: Services): Promise<TickReport> {
   await forEach(dueOf('delivery'), (key) => retryDelivery(services, key));
 
   const deployments = new Map(dueOf('deployment').map((key) => [key.pk, key]));
-  await forEach(dueOf('schedule'), async (key) => {
+  const replanned = await forEach(dueOf('early-starts'), () => planEarlyStarts(services));
+  const edited = replanned.flatMap((schedules = []) => schedules.map(({ name }) => services.store.schedules.keyOf(name)));
+  await forEach([...dueOf('schedule'), ...edited], async (key) => {
     for (const user of await spreadEdit(services, key)) deployments.set(user.pk, user);
   });
   const policyContextOf = policyContextReader(services);

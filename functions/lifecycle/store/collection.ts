@@ -39,6 +39,10 @@ export class Collection<Value, Id> {
     return (await this.read(id))?.value;
   }
 
+  keyOf(id: Id): Key {
+    return this.layout.keyOf(id);
+  }
+
   read(id: Id): Promise<Versioned<Value> | undefined> {
     return this.readAt(this.layout.keyOf(id));
   }

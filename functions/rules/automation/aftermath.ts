@@ -7,6 +7,7 @@ import { definitionOf } from '../../actions/index.ts';
 import { lastsLongEnough } from '../leases/platform-lease.ts';
 import { aboutOperation, withEvent } from '../operations/events.ts';
 import { revised, withExpiry, withPlatformLease, withSchedule } from '../revise.ts';
+import { withPowerTimed } from '../schedules/early-starts.ts';
 import { addSeconds, backOffSeconds, HOUR, isAfter, latestOf } from '../time.ts';
 import { causeOf } from './power-changes.ts';
 import { afterSnapshotExpiry } from './snapshot-expiry.ts';
@@ -25,7 +26,7 @@ export function keepTime(
   const { id, action, scheduledTask } = operation;
   const { endedAt: at, error } = outcome;
   const sentCalls = record.work.calls.some(({ operationId }) => operationId === id);
-  const next = revised(record, {
+  const next = revised(sentCalls ? withPowerTimed(record, operation, outcome, run) : record, {
     automation: { reviewAt: at, ...(sentCalls && { lastPowerCause: causeOf(record, operation) }) },
   });
 
@@ -102,7 +103,10 @@ function afterScheduledTask(
     return setBack(noted, operation, at, error, status === 'rejected' && error.code.startsWith('approval-'));
 
   const done = revised(noted, { automation: { setback: undefined } });
-  if (trigger === 'schedule') return handledUpTo(done, scheduledTask);
+  if (trigger === 'schedule')
+    return isAfter(scheduledTask, at)
+      ? withSchedule(handledUpTo(done, at), { startedEarlyFor: scheduledTask })
+      : handledUpTo(done, scheduledTask);
   if (isExpiry(operation)) return withExpiry(done, { stoppedAt: at, wasRestarted: undefined });
   if (action === 'power-on') return afterPersonsChange(done, operation);
   return action === 'destroy' ? revised(done, { destroyedByLease: true }) : done;

@@ -13,6 +13,8 @@ export interface PolicyContext {
   /** Those that cover the deployment, past ones too. */
   pauses: Pause[];
   schedule?: Schedule;
+  /** How long before each start the schedule begins it, if it starts early. */
+  leadSeconds?: number;
   /** When ticks began again after the last outage. */
   resumedAt: string;
 }

@@ -9,6 +9,8 @@ type Calendar = Pick<Schedule, 'timeZone' | 'rules' | 'holidays'>;
 const MS_PER_MINUTE = 60_000;
 /** A fifth Thursday can be months away, and holidays can take out several. */
 const DAYS_SEARCHED = 800;
+/** Over a holiday of two weeks, a schedule stops every evening and starts nothing. */
+const MOST_BOUNDARIES_AHEAD = 60;
 /** In any zone, the days before this one end before time does. */
 const LAST_DAY = Math.floor(Date.parse(END_OF_TIME) / MS_PER_MINUTE / MINUTES_PER_DAY);
 
@@ -33,6 +35,18 @@ export function* boundariesAfter(schedule: Calendar, time: string): Generator<Bo
 export function nextBoundary(schedule: Calendar, after: string): Boundary | undefined {
   const [next] = boundariesAfter(schedule, after);
   return next;
+}
+
+export function nextOfEachKind(schedule: Calendar, after: string): Boundary[] {
+  const kinds =
+    Number(schedule.rules.some(({ start }) => start)) + Number(schedule.rules.some(({ stop }) => stop));
+  const next = new Map<Boundary['power'], Boundary>();
+  let looked = 0;
+  for (const boundary of boundariesAfter(schedule, after)) {
+    if (!next.has(boundary.power)) next.set(boundary.power, boundary);
+    if (next.size === kinds || ++looked === MOST_BOUNDARIES_AHEAD) break;
+  }
+  return [...next.values()];
 }
 
 export function lastBoundary(schedule: Calendar, upTo: string): Boundary | undefined {

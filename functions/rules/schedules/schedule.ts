@@ -1,13 +1,11 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Boundary, Schedule } from '../../../model/schedule.ts';
 import type { ScheduleUse } from '../../../model/timekeeping.ts';
+import { timeText } from '../../../model/wording.ts';
 import { statusOf } from '../status/status.ts';
-import { hasCome, isAfter, latestOf } from '../time.ts';
-import { boundariesAfter, lastBoundary } from './boundaries.ts';
+import { addSeconds, hasCome, isAfter, latestOf, secondsBetween } from '../time.ts';
+import { lastBoundary, nextOfEachKind } from './boundaries.ts';
 import type { PolicyContext, ScheduledTask } from '../automation/scheduled-task.ts';
-
-/** Over a holiday of two weeks, a schedule stops every evening and starts nothing. */
-const MOST_BOUNDARIES_AHEAD = 60;
 
 /** The ids of the machines that nothing automatic starts. */
 export function wantedOff({ desired }: DeploymentRecord): Set<string> {
@@ -17,13 +15,14 @@ export function wantedOff({ desired }: DeploymentRecord): Set<string> {
 }
 
 /** The boundary that is still owed, if there is one, and the next start and stop. */
-export function scheduleTasks(record: DeploymentRecord, { now, schedule }: PolicyContext): ScheduledTask[] {
+export function scheduleTasks(record: DeploymentRecord, { now, schedule, leadSeconds }: PolicyContext): ScheduledTask[] {
   const { desired, observed } = record;
   const { schedule: use } = desired;
   const all = observed.latest?.machines ?? [];
   const hasLapsed = desired.lease !== undefined && hasCome(desired.lease.expiresAt, now);
   if (!use || !schedule || all.length === 0 || hasLapsed) return [];
-  const { name, since, handledUpTo, holdUntil } = use;
+  const { name, since, handledUpTo, holdUntil, startedEarlyFor } = use;
+  const actsAt = (boundary: Boundary) => timeToAct(boundary, schedule, leadSeconds);
 
   // What is half built or has expired is stopped with the rest, and never started.
   const standby = wantedOff(record);
@@ -37,36 +36,40 @@ export function scheduleTasks(record: DeploymentRecord, { now, schedule }: Polic
     if (ids.length === 0) return [];
     const request = { action: `power-${power}` as const, ...(ids.length < all.length && { machines: ids }) };
     return [
-      { kind: 'operation', trigger: 'schedule', key: at, at: latestOf(at, notBefore), request, reason },
+      { kind: 'operation', trigger: 'schedule', key: at, at: latestOf(actsAt(boundary), notBefore), request, reason },
     ];
   }
-  const byTheRules = (boundary: Boundary) =>
-    task(boundary, `The schedule ${name} ${boundary.power === 'on' ? 'starts' : 'stops'} it.`);
+  function byTheRules(boundary: Boundary): ScheduledTask[] {
+    const { at, power } = boundary;
+    if (at === startedEarlyFor) return [];
+    const early = leadSeconds && power === 'on' ? ` early, to be on by ${timeText(at)}` : '';
+    return task(boundary, `The schedule ${name} ${power === 'on' ? 'starts' : 'stops'} it${early}.`);
+  }
 
   function owed(last: Boundary): ScheduledTask[] {
     if (holdUntil)
       return task(last, `Its hold ends, and the schedule ${name} has it ${last.power}.`, holdUntil);
-    if (isAfter(last.at, handledUpTo)) return byTheRules(last);
+    if (isAfter(last.at, handledUpTo) && last.at !== startedEarlyFor) return byTheRules(last);
     const strays = machinesFor(last).some(({ power }) => power !== last.power && power !== 'unknown');
     const isCorrected = strays && isAfter(last.at, since) && schedule && enforces(schedule);
     return isCorrected ? task(last, `The schedule ${name} is enforced, and has it ${last.power}.`) : [];
   }
 
   const from = latestOf(now, holdUntil);
-  const last = lastBoundary(schedule, from);
-  return [...(last ? owed(last) : []), ...nextOfEachKind(schedule, from).flatMap(byTheRules)];
+  const coming = nextOfEachKind(schedule, from);
+  // A start whose early time has come is as good as past, or the stop before it would be enforced against it.
+  const [first] = coming;
+  const hasBegun = first?.power === 'on' && (first.at === startedEarlyFor || hasCome(actsAt(first), from));
+  const last = hasBegun ? first : lastBoundary(schedule, from);
+  const later = hasBegun ? nextOfEachKind(schedule, first.at) : coming;
+  return [...(last ? owed(last) : []), ...later.flatMap(byTheRules)];
 }
 
-function nextOfEachKind(schedule: Schedule, after: string): Boundary[] {
-  const kinds =
-    Number(schedule.rules.some(({ start }) => start)) + Number(schedule.rules.some(({ stop }) => stop));
-  const next = new Map<Boundary['power'], Boundary>();
-  let looked = 0;
-  for (const boundary of boundariesAfter(schedule, after)) {
-    if (!next.has(boundary.power)) next.set(boundary.power, boundary);
-    if (next.size === kinds || ++looked === MOST_BOUNDARIES_AHEAD) break;
-  }
-  return [...next.values()];
+/** An early start never takes more than half of the time since the boundary before it. */
+function timeToAct({ at, power }: Boundary, schedule: Schedule, leadSeconds: number | undefined): string {
+  if (!leadSeconds || power !== 'on') return at;
+  const before = lastBoundary(schedule, addSeconds(at, -1))?.at;
+  return addSeconds(at, -Math.min(leadSeconds, before ? secondsBetween(before, at) / 2 : Infinity));
 }
 
 /** Enforcing a schedule that only stops would mean that nobody could ever start a machine. */

@@ -78,7 +78,7 @@ export function EditSchedulePage({ name }: { name: string }) {
 }
 
 function Reading({ schedule }: { schedule: NamedSchedule }) {
-  const { rules, timeZone, holidays, enforce, team } = schedule;
+  const { rules, timeZone, holidays, enforce, startEarly, team } = schedule;
   return (
     <div className="columns">
       <Card title="The coming week">
@@ -91,6 +91,7 @@ function Reading({ schedule }: { schedule: NamedSchedule }) {
             'Time zone': timeZone,
             Holidays: holidays.join(', '),
             Enforced: enforce ? 'Yes' : 'No',
+            'Starts early': startEarly ? 'Yes' : 'No',
             Team: team ?? 'Every team',
           }}
         />

@@ -9,7 +9,7 @@ import { Field } from '../../ui/field.tsx';
 import { Form, useValues, type Values } from '../../ui/form.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Note } from '../../ui/note.tsx';
-import { linesIn, textIn } from '../../ui/typed.ts';
+import { flagIn, linesIn, textIn } from '../../ui/typed.ts';
 import { Week } from '../../ui/week.tsx';
 import { officeHours, Rules } from './rules.tsx';
 
@@ -22,6 +22,7 @@ function scheduleIn(values: Values, rules: Rule[]): Schedule {
     rules,
     holidays: linesIn(values.holidays),
     enforce: values.enforce === 'true',
+    startEarly: flagIn(values.startEarly),
   });
 }
 
@@ -36,6 +37,7 @@ export function Editor({ saved, version }: { saved?: NamedSchedule; version?: st
     timeZone: saved?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
     holidays: saved?.holidays.join('\n'),
     enforce: saved?.enforce ? 'true' : '',
+    startEarly: saved?.startEarly ? 'true' : '',
   });
   const [rules, setRules] = useState(saved?.rules ?? [officeHours]);
   // The fields keep what was first read, however often the page reads the schedule again.
@@ -73,6 +75,7 @@ export function Editor({ saved, version }: { saved?: NamedSchedule; version?: st
             hint="A start or stop by hand is put back, unless it is given a hold."
             {...bind('enforce')}
           />
+          <Field label="Start early" kind="checkbox" hint="Starts begin soon enough for every machine to be on at the start time." {...bind('startEarly')} />
         </Form>
       </Card>
       <Preview values={values} rules={rules} />

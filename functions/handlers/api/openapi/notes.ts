@@ -190,6 +190,7 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     fields: {
       timeZone: 'An IANA time zone, such as Europe/Berlin.',
       rules: 'Each has days, such as mon-fri or thu#1, and a start, a stop or both.',
+      startEarly: 'Starts begin soon enough for the machines to be on at `start`.',
     },
   },
   SchedulePreview: { description: 'A schedule’s next starts and stops.' },
