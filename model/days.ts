@@ -22,6 +22,7 @@ export function tidyDays(text: string): string {
     .toLowerCase()
     .replaceAll(/\s*([,#])\s*/g, '$1')
     .replaceAll(/\s*[-\u2013]\s*/g, '-')
+    .replaceAll(/\b(mon|tue|wed|thu|fri|sat|sun)l\b/g, '$1#last')
     .replaceAll(/[a-z]{3,}/g, (word) => dayNames.find((name) => name.startsWith(word))?.slice(0, 3) ?? word)
     .trim();
 }

@@ -26,7 +26,7 @@ async function scheduleFrom(
   { file, holidays }: Sources,
 ): Promise<{ schedule: Schedule; version?: string }> {
   // Loaded here, so that no other command waits for the calendar library.
-  const { readHolidays } = await import('../../files/holidays.ts');
+  const { readHolidays } = await import('../../files/holidays/index.ts');
   const dates = holidays === undefined ? undefined : readHolidays(holidays);
   if (file) {
     const written = readDocument(file, ScheduleEdit).value;
@@ -69,7 +69,7 @@ export function addSchedule(program: Command, terminal: Terminal): void {
   const withSources = (command: Command) =>
     command
       .option('--file <file>', 'a schedule, in YAML or JSON')
-      .option('--holidays <file>', 'dates on which nothing starts: one to a line, or an iCalendar file');
+      .option('--holidays <file>', 'dates on which nothing starts: a list, a CSV file or an iCalendar file');
 
   withSources(about('set', 'create or edit a schedule; the deployments that use it follow'))
     .option('--dry-run', 'show what would change')

@@ -71,12 +71,18 @@ function calendarOf({ rules, holidays }: Calendar): (day: number) => WallBoundar
   const closed = new Set(holidays);
   const read = rules.map((rule) => ({ days: readDays(rule.days) ?? [], ...minutesOf(rule) }));
 
+  const startsAtMidnight = (day: number) =>
+    !closed.has(dateOf(day)) && read.some(({ days, start }) => start === 0 && includesDay(days, day));
+  // Other schedulers have no 24:00, so people write 23:59, and do not mean a power cycle every night.
+  const runsOn = (day: number, start?: number, stop?: number) =>
+    start !== undefined && stop === MINUTES_PER_DAY - 1 && startsAtMidnight(day + 1);
+
   const periodsFrom = (day: number) =>
     read
       .filter(({ days }) => includesDay(days, day))
       .map(({ start, stop }) => ({
         start: start === undefined || closed.has(dateOf(day)) ? undefined : day * MINUTES_PER_DAY + start,
-        stop: stop === undefined ? undefined : day * MINUTES_PER_DAY + stop,
+        stop: stop === undefined ? undefined : day * MINUTES_PER_DAY + (runsOn(day, start, stop) ? MINUTES_PER_DAY : stop),
         onlyStops: start === undefined,
       }));
 

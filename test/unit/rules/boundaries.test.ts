@@ -188,3 +188,18 @@ test.each([
     validate(Schedule, { timeZone: 'UTC', rules: [{ days: 'mon', stop: '19:00' }], ...wrong }),
   ).toThrow(cause);
 });
+
+describe('what is written as for another scheduler', () => {
+  const scheduleOf = (rule) => validate(Schedule, { timeZone: 'UTC', rules: [rule] });
+
+  test('whole days that end at 23:59 are one period', () => {
+    const [start, stop] = boundariesAfter(scheduleOf({ days: 'mon-fri', start: '00:00', stop: '23:59' }), '2030-01-06T12:00:00Z');
+
+    expect([start.at, stop.at]).toEqual(['2030-01-07T00:00:00.000Z', '2030-01-11T23:59:00.000Z']);
+  });
+
+  test('friL is the last Friday, and numbered days are explained', () => {
+    expect(scheduleOf({ days: 'friL', stop: '19:00' }).rules[0].days).toBe('fri#last');
+    expect(() => scheduleOf({ days: '0-4', stop: '19:00' })).toThrow(/number the days differently/);
+  });
+});
