@@ -39,11 +39,15 @@ const TimeZone = z
 const Days = z
   .preprocess(
     (value) => (Array.isArray(value) ? value.join(',') : value),
-    z.string().max(200, { abort: true }).overwrite(tidyDays).refine(readDays, {
-      error: ({ input }) =>
-      `${/^\d/.test(String(input)) ? 'Schedulers number the days differently, so name them. ' : ''}Must be days such as mon-fri, sat,sun, daily, thu#1 or fri#last.`,
-      abort: true,
-    }),
+    z
+      .string()
+      .max(200, { abort: true })
+      .overwrite(tidyDays)
+      .refine(readDays, {
+        error: ({ input }) =>
+          `${/^\d/.test(String(input)) ? 'Schedulers number the days differently, so name them. ' : ''}Must be days such as mon-fri, sat,sun, daily, thu#1 or fri#last.`,
+        abort: true,
+      }),
   )
   .meta(alsoWrittenAs({ type: 'array', items: { type: 'string' } }));
 

@@ -18,6 +18,20 @@ const guards = {
     from: 'const found = await adapter.find(call);',
     to: "const found = 'not-there'; context.apply(withoutCall, call); return;",
   },
+  'refusing changes in a freeze': {
+    promise: 'a freeze holds changes',
+    seed: 2,
+    file: 'functions/lifecycle/admission/freezes.ts',
+    from: 'if (!freeze) return undefined;',
+    to: 'return undefined;',
+  },
+  'halting a rollout': {
+    promise: 'a rollout keeps to its course',
+    seed: 133,
+    file: `${rules}/rollouts/course.ts`,
+    from: 'counted.round.failures > maxFailures',
+    to: 'false',
+  },
   'the holder check': {
     promise: 'one operation at a time',
     seed: 8,

@@ -13,7 +13,13 @@ import { MemoryTable } from '../../test/simulation/memory-table.ts';
 import { latencyMs, PROCESSOR_MS_PER_CALL } from './assumptions.ts';
 import { metered } from './metered-table.ts';
 
-const handlers = { api: apiHandler, admit: admitHandler, step: stepHandler, tick: tickHandler, refresh: refreshHandler };
+const handlers = {
+  api: apiHandler,
+  admit: admitHandler,
+  step: stepHandler,
+  tick: tickHandler,
+  refresh: refreshHandler,
+};
 
 /** Encrypted text begins with a data key, which KMS wraps in about this many characters. */
 const WRAPPED_KEY = 'k'.repeat(248);

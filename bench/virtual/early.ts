@@ -22,7 +22,8 @@ async function playNight(site) {
   const due = clock.time + 6.5 * 60 * MINUTE;
   const slots = watchSlots(site);
   await untilAllHaveEnded();
-  if (site.machinesThatAre('on').length !== SIZE * MACHINES_EACH) throw new Error('Some machines are still off.');
+  if (site.machinesThatAre('on').length !== SIZE * MACHINES_EACH)
+    throw new Error('Some machines are still off.');
 
   const leadMs = due - Math.min(...accepted.values());
   const clockTime = (time) => new Date(time).toISOString().slice(11, 16);
@@ -30,7 +31,12 @@ async function playNight(site) {
     { what: 'The first start is asked for at', measured: clockTime(due - leadMs) },
     { what: 'The last machine is on at', measured: clockTime(Math.max(...ended.values())) },
     atLeast('On by 07:00', [...ended.values()].filter((at) => at <= due).length / SIZE, 0.99, percent),
-    atMost('The lead, against what the slots require', leadMs / (slots.heldMs / site.endpoint.concurrency), 1.15, times),
+    atMost(
+      'The lead, against what the slots require',
+      leadMs / (slots.heldMs / site.endpoint.concurrency),
+      1.15,
+      times,
+    ),
   ];
 }
 

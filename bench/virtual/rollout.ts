@@ -42,7 +42,12 @@ async function playRollout(site) {
   return [
     atMost('It is accepted after', acceptedMs, 29_000, seconds),
     { what: 'Executions that carry it', measured: count(watched.executions.size) },
-    atMost('History events of the longest', Math.max(...[...watched.executions.values()].map(eventsOf)), 25_000, count),
+    atMost(
+      'History events of the longest',
+      Math.max(...[...watched.executions.values()].map(eventsOf)),
+      25_000,
+      count,
+    ),
     atMost('The largest payload', watched.largestPayload, 256 * 1024, kibibytes),
     atMost('The answer with all its items', bytesOf(rollout), 6 * 1024 * 1024, kibibytes),
   ];

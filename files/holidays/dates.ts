@@ -43,7 +43,10 @@ export const withoutCommasInDates = (text: string) => text.replaceAll(COMMA_BEFO
 /** The dates in a text as they are written, and what stands before, between and after them. */
 export function splitAtDates(text: string): { dates: string[]; between: string[] } {
   const parts = withoutCommasInDates(text).split(DATE_AND_MIDNIGHT);
-  return { dates: parts.filter((_, index) => index % 2 === 1), between: parts.filter((_, index) => index % 2 === 0) };
+  return {
+    dates: parts.filter((_, index) => index % 2 === 1),
+    between: parts.filter((_, index) => index % 2 === 0),
+  };
 }
 
 export const hasDate = (text: string) => splitAtDates(text).dates.length > 0;

@@ -34,15 +34,25 @@ function recordsIn(file: string, text: string) {
 export function rowsInTable(file: string, text: string): Row[] {
   // A comment ends at its line's end, unless it is inside quotes.
   const bare = withoutCommasInDates(text).replaceAll(/(^|[ \t])#[^"\r\n]*$|^[ \t]*#.*$/gm, '');
-  const records = recordsIn(file, bare).filter(({ record }) => record.some((cell) => /[\p{L}\d]/u.test(cell)));
-  const [firstWithDate, looksLikeDate] = [records.findIndex(({ record }) => record.some(hasDate)), /\d[-/.]\d|^\d{5}$/];
+  const records = recordsIn(file, bare).filter(({ record }) =>
+    record.some((cell) => /[\p{L}\d]/u.test(cell)),
+  );
+  const [firstWithDate, looksLikeDate] = [
+    records.findIndex(({ record }) => record.some(hasDate)),
+    /\d[-/.]\d|^\d{5}$/,
+  ];
   // Above the data are a title and the headings. A date there that cannot be read must not pass for one of those.
   const firstOfData = records.findIndex(
-    ({ record }, index) => index === firstWithDate || record.some((cell) => looksLikeDate.test(cell) && !/\d{4}[-/]\d{2,4}(?![-/\d])/.test(cell)),
+    ({ record }, index) =>
+      index === firstWithDate ||
+      record.some((cell) => looksLikeDate.test(cell) && !/\d{4}[-/]\d{2,4}(?![-/\d])/.test(cell)),
   );
   const headings = records[firstOfData - 1]?.record ?? [];
   return (firstOfData < 0 ? [] : records.slice(firstOfData)).map(({ record, info }) => ({
-    cells: record.map((cell, column) => ({ heading: headings.length > 1 ? headings[column] : undefined, text: cell })),
+    cells: record.map((cell, column) => ({
+      heading: headings.length > 1 ? headings[column] : undefined,
+      text: cell,
+    })),
     flaw: (message) => new InvalidFile(`${file}:${info.lines}: ${message}`),
   }));
 }

@@ -62,6 +62,27 @@ test.each([
   });
 });
 
+test('a rollout goes on after kill -9, and reboots each deployment once', async () => {
+  const { run, serve } = shell();
+  const sim = controlsOf((await serve('sim', '--task-ms', '300', '--config-out', 'tenure.yaml')).control);
+  const doomed = await serve(...local);
+  await run('apply', example, path.resolve('examples/pull-request.yaml'));
+  const reboots = async () => (await sim.tasks()).filter((kind) => kind.includes('Reboot'));
+  const api = jsonApi(doomed.url, { authorization: `Bearer ${doomed.token}` });
+  const request = { select: { endpoint: 'vra8' }, steps: [{ action: 'reboot' }], batchSize: 1 };
+  const { id } = (await api.post('/v1/rollouts', request)).body;
+  await eventually(async () => (await reboots()).length > 0);
+
+  await doomed.stop('SIGKILL');
+  await serve(...local);
+
+  expect(await run('rollout', 'wait', id)).toMatchObject({
+    code: 0,
+    out: expect.stringContaining('2 of 2 succeeded'),
+  });
+  expect(await reboots()).toHaveLength(2);
+});
+
 test('tenure local keeps its folder to itself, moves its clock when asked, and stops cleanly', async () => {
   const { run, serve } = shell();
   await serve('sim', '--config-out', 'tenure.yaml');

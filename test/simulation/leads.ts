@@ -14,6 +14,9 @@ const leads = {
     }),
   'a destroy is announced again after an outage': ({ restores }) => restores !== undefined,
   'a platform’s lease never ends unannounced': ({ steps }) => steps.some(({ isPaused }) => isPaused),
+  'a freeze holds changes': (history) => early(history).some(({ kind }) => kind === 'freeze'),
+  'a rollout keeps to its course': (history) =>
+    early(history).some(({ terms }) => terms?.batchSize === 1 && terms.maxFailures === 0),
   'every wait ends': ({ steps }) => steps.some(({ hangs }) => hangs),
   'what is someone else’s stays': (history) =>
     early(history).some(

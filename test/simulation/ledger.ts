@@ -33,6 +33,8 @@ export class Ledger {
   extensions = [];
   pauses = [];
   notices = [];
+  /** When each rollout's cancel was acknowledged, until it is resumed. */
+  cancelledRollouts = new Map();
   /** The deployments whose lease was seen to have run its whole course. */
   lapsed = new Set();
   /** What an owner does, once, on hearing that a lease's destroy has been admitted. */
@@ -66,7 +68,7 @@ export class Ledger {
       this.whenDestroyIsQueued.delete(deployment);
     }
     const request = this.asked.get(action === 'provision' ? deployment : (this.keysById.get(id) ?? reason));
-    if (request) this.requests.set(id, { ...request, acceptedAt: createdAt });
+    if (request) this.requests.set(id, { ...request, deployment, acceptedAt: createdAt });
   }
 
   /** The requests for an action that were accepted, retries included. */

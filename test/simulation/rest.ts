@@ -22,7 +22,9 @@ export async function comeToRest({ clock, checks, cloud: { table }, ledger, brok
   const hasWork = ({ work, outbox: { ended, unsent, transfers } }) =>
     [...work.queue, ...ended, ...unsent, ...transfers].length > 0;
   const busy = () =>
-    [...ledger.records.values()].find(hasWork) ?? table.records('operation').find(({ outcome }) => !outcome);
+    [...ledger.records.values()].find(hasWork) ??
+    table.records('operation').find(({ outcome }) => !outcome) ??
+    table.records('rollout').find(({ end }) => !end);
   for (const deadline = clock.time + LONGEST_WAIT; clock.time < deadline;) {
     await clock.sleep(2 * MINUTE);
     checks.tell('whileSettling');

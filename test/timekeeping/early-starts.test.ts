@@ -16,7 +16,10 @@ async function office(more = {}) {
 test('the fleet is on by the start, and is not started much sooner than its slots require', async () => {
   const tenure = await office({ enforce: true });
   const { next } = await tenure.deployment('a');
-  expect(next).toMatchObject({ action: 'power-on', reason: expect.stringContaining('to be on by 2030-01-08T06:00:00Z') });
+  expect(next).toMatchObject({
+    action: 'power-on',
+    reason: expect.stringContaining('to be on by 2030-01-08T06:00:00Z'),
+  });
   expect(next.at >= jan('08 05:46') && next.at <= jan('08 05:52')).toBe(true);
   expect(await powerOf(tenure)).toBe('off off off off');
 
@@ -34,5 +37,8 @@ test('turning it off puts the start back at its time', async () => {
   await tenure.api.put('/v1/schedules/office', officeHours);
   await goTo(tenure, jan('08 05:58'));
 
-  expect([await powerOf(tenure), (await tenure.deployment('a')).next.at]).toEqual(['off off off off', jan('08 06:00')]);
+  expect([await powerOf(tenure), (await tenure.deployment('a')).next.at]).toEqual([
+    'off off off off',
+    jan('08 06:00'),
+  ]);
 });

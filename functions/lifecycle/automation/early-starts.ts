@@ -43,19 +43,30 @@ export async function planEarlyStarts(services: Services): Promise<ScheduleRecor
 
   // The deployments are read only if something that the leads depend on has changed, which is twice for each start.
   const slots = config.endpoints.map(({ name, concurrency }) => [name, concurrency]);
-  const basis = digest(slots, upcoming.map(({ schedule, at, isNear, users }) => [schedule.name, at, isNear, users]));
+  const basis = digest(
+    slots,
+    upcoming.map(({ schedule, at, isNear, users }) => [schedule.name, at, isNear, users]),
+  );
   const leads = basis === plan.basis ? plan.leads : await measure(services, upcoming, plan);
-  const changed = schedules.filter(({ name }) => leads.some((lead) => lead.schedule === name && !plan.leads.includes(lead)));
+  const changed = schedules.filter(({ name }) =>
+    leads.some((lead) => lead.schedule === name && !plan.leads.includes(lead)),
+  );
   // First, so that no crash leaves a new lead that its deployments never hear of. An edit is spread twice.
   for (const { name } of changed)
-    await store.schedules.replace(name, (schedule) => schedule && { ...schedule, editedAt: now, spreadAt: now });
+    await store.schedules.replace(
+      name,
+      (schedule) => schedule && { ...schedule, editedAt: now, spreadAt: now },
+    );
 
   const checks = upcoming.map(({ at, isNear }) =>
     isNear ? addSeconds(now, CHECK_EVERY_SECONDS) : addSeconds(at, -LONGEST_LEAD_SECONDS),
   );
   const checkAt = schedules.length > 0 ? earliestOf(addSeconds(now, HOUR), ...checks) : undefined;
   // If a schedule has been registered meanwhile, this is not written, and the next tick plans again.
-  await store.earlyStarts.write({ schedules: schedules.map(({ name }) => name), leads, basis, checkAt }, version);
+  await store.earlyStarts.write(
+    { schedules: schedules.map(({ name }) => name), leads, basis, checkAt },
+    version,
+  );
   return changed;
 }
 
@@ -67,14 +78,26 @@ async function upcomingStart(services: Services, schedule: ScheduleRecord): Prom
   return [{ schedule, at, isNear: hasCome(addSeconds(at, -LONGEST_LEAD_SECONDS), now), users }];
 }
 
-async function measure({ store, config }: Services, upcoming: Upcoming[], plan: EarlyStartsRecord): Promise<Lead[]> {
-  const each = upcoming.flatMap(({ schedule, at, users }) => users.map((key) => ({ key, name: schedule.name, at })));
+async function measure(
+  { store, config }: Services,
+  upcoming: Upcoming[],
+  plan: EarlyStartsRecord,
+): Promise<Lead[]> {
+  const each = upcoming.flatMap(({ schedule, at, users }) =>
+    users.map((key) => ({ key, name: schedule.name, at })),
+  );
   const starts = await pLimit(AT_A_TIME).map(each, async ({ key, name, at }) => {
     // The tick reports a deployment that cannot be read when it comes to it.
     const stored = await store.deployments.readAt(key).catch(() => undefined);
     return (stored && startOf(stored.value, name, at)) ?? [];
   });
   return config.endpoints
-    .flatMap(({ name, concurrency }) => leadsOn(name, concurrency, starts.flat().filter(({ endpoint }) => endpoint === name)))
+    .flatMap(({ name, concurrency }) =>
+      leadsOn(
+        name,
+        concurrency,
+        starts.flat().filter(({ endpoint }) => endpoint === name),
+      ),
+    )
     .map((lead) => steadied(lead, plan.leads));
 }

@@ -60,7 +60,9 @@ export async function tick(services: Services): Promise<TickReport> {
 
   const deployments = new Map(dueOf('deployment').map((key) => [key.pk, key]));
   const replanned = await forEach(dueOf('early-starts'), () => planEarlyStarts(services));
-  const edited = replanned.flatMap((schedules = []) => schedules.map(({ name }) => services.store.schedules.keyOf(name)));
+  const edited = replanned.flatMap((schedules = []) =>
+    schedules.map(({ name }) => services.store.schedules.keyOf(name)),
+  );
   await forEach([...dueOf('schedule'), ...edited], async (key) => {
     for (const user of await spreadEdit(services, key)) deployments.set(user.pk, user);
   });

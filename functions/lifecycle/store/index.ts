@@ -223,7 +223,11 @@ export function openStore(table: Table) {
       keyOf: (recipient: string) => ({ pk: `recipient#${recipient}`, sk: 'pacing' }),
       idOf: ({ recipient }) => recipient,
     }),
-    earlyStarts: new Collection(table, { schema: EarlyStartsRecord, ...single('early-starts'), indexesOf: ({ checkAt }) => dueIndex(checkAt, 'early-starts:all') }),
+    earlyStarts: new Collection(table, {
+      schema: EarlyStartsRecord,
+      ...single('early-starts'),
+      indexesOf: ({ checkAt }) => dueIndex(checkAt, 'early-starts:all'),
+    }),
     pauses: new Collection(table, { schema: PausesRecord, ...single('pauses') }),
     destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),
     heartbeat: new Collection(table, { schema: HeartbeatRecord, ...single('heartbeat') }),

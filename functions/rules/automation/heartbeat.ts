@@ -58,7 +58,11 @@ export function forgetTheFuture(record: DeploymentRecord, now: string): Deployme
     next = revised(next, { observed: { platformLease: { endsAt: platformLease.endsAt, checkedAt: now } } });
   // The last boundary is owed again, since the machines are as a boundary of another day left them.
   if (schedule && isInFuture(schedule.handledUpTo, now))
-    next = withSchedule(next, { since: past(schedule.since), handledUpTo: past(schedule.since), startedEarlyFor: undefined });
+    next = withSchedule(next, {
+      since: past(schedule.since),
+      handledUpTo: past(schedule.since),
+      startedEarlyFor: undefined,
+    });
   const obstacle = work.run?.obstacle;
   return obstacle ? withRun(next, { obstacle: { ...obstacle, since: past(obstacle.since) } }) : next;
 }

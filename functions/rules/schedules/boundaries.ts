@@ -82,7 +82,10 @@ function calendarOf({ rules, holidays }: Calendar): (day: number) => WallBoundar
       .filter(({ days }) => includesDay(days, day))
       .map(({ start, stop }) => ({
         start: start === undefined || closed.has(dateOf(day)) ? undefined : day * MINUTES_PER_DAY + start,
-        stop: stop === undefined ? undefined : day * MINUTES_PER_DAY + (runsOn(day, start, stop) ? MINUTES_PER_DAY : stop),
+        stop:
+          stop === undefined
+            ? undefined
+            : day * MINUTES_PER_DAY + (runsOn(day, start, stop) ? MINUTES_PER_DAY : stop),
         onlyStops: start === undefined,
       }));
 

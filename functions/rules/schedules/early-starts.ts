@@ -45,12 +45,14 @@ export interface Start {
 }
 
 /** The lower median, so that a start that once stuck changes nothing. */
-const usual = (timings: number[] = []) => timings.toSorted((a, b) => a - b)[Math.floor((timings.length - 1) / 2)];
+const usual = (timings: number[] = []) =>
+  timings.toSorted((a, b) => a - b)[Math.floor((timings.length - 1) / 2)];
 const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 
 export function startOf(record: DeploymentRecord, schedule: string, at: string): Start | undefined {
   const { desired, endpoint, automation } = record;
-  if (desired.schedule?.name !== schedule || desired.management !== 'full' || statusOf(record) !== 'ready') return undefined;
+  if (desired.schedule?.name !== schedule || desired.management !== 'full' || statusOf(record) !== 'ready')
+    return undefined;
   const { on, off } = automation.powerSeconds ?? {};
   const delays = sum((desired.order ?? []).map(({ startDelay = '0m' }) => secondsIn(startDelay)));
   return { schedule, endpoint, at, on: usual(on), off: usual(off), delays };
@@ -65,18 +67,24 @@ export function leadsOn(endpoint: string, slots: number, starts: Start[]): Lead[
   const secondsOf = ({ on, off, delays }: Start) => on ?? (off ?? usualStart ?? GUESSED_SECONDS) + delays;
   let slotsTakenFrom: string | undefined;
 
-  return [...new Set(starts.map(({ at }) => at))].sort((a, b) => byTime(b, a)).flatMap((at) => {
-    const together = starts.filter((start) => start.at === at);
-    const times = together.map(secondsOf);
-    const longest = times.reduce((a, b) => Math.max(a, b));
-    // The slowest may be the last to get a slot.
-    const needed = MARGIN * (times.length <= slots ? longest : (sum(times) - longest) / slots + longest);
-    slotsTakenFrom = addSeconds(earliestOf(at, slotsTakenFrom), -needed);
-    // The tick that begins it may be up to a minute late.
-    const minutes = Math.ceil(secondsBetween(slotsTakenFrom, at) / MINUTE) + 1;
-    const seconds = Math.min(minutes * MINUTE, LONGEST_LEAD_SECONDS);
-    return [...new Set(together.map(({ schedule }) => schedule))].map((schedule) => ({ schedule, endpoint, seconds }));
-  });
+  return [...new Set(starts.map(({ at }) => at))]
+    .sort((a, b) => byTime(b, a))
+    .flatMap((at) => {
+      const together = starts.filter((start) => start.at === at);
+      const times = together.map(secondsOf);
+      const longest = times.reduce((a, b) => Math.max(a, b));
+      // The slowest may be the last to get a slot.
+      const needed = MARGIN * (times.length <= slots ? longest : (sum(times) - longest) / slots + longest);
+      slotsTakenFrom = addSeconds(earliestOf(at, slotsTakenFrom), -needed);
+      // The tick that begins it may be up to a minute late.
+      const minutes = Math.ceil(secondsBetween(slotsTakenFrom, at) / MINUTE) + 1;
+      const seconds = Math.min(minutes * MINUTE, LONGEST_LEAD_SECONDS);
+      return [...new Set(together.map(({ schedule }) => schedule))].map((schedule) => ({
+        schedule,
+        endpoint,
+        seconds,
+      }));
+    });
 }
 
 export function leadFor(leads: Lead[], schedule: string, endpoint: string): Lead | undefined {

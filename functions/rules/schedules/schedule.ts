@@ -15,7 +15,10 @@ export function wantedOff({ desired }: DeploymentRecord): Set<string> {
 }
 
 /** The boundary that is still owed, if there is one, and the next start and stop. */
-export function scheduleTasks(record: DeploymentRecord, { now, schedule, leadSeconds }: PolicyContext): ScheduledTask[] {
+export function scheduleTasks(
+  record: DeploymentRecord,
+  { now, schedule, leadSeconds }: PolicyContext,
+): ScheduledTask[] {
   const { desired, observed } = record;
   const { schedule: use } = desired;
   const all = observed.latest?.machines ?? [];
@@ -36,7 +39,14 @@ export function scheduleTasks(record: DeploymentRecord, { now, schedule, leadSec
     if (ids.length === 0) return [];
     const request = { action: `power-${power}` as const, ...(ids.length < all.length && { machines: ids }) };
     return [
-      { kind: 'operation', trigger: 'schedule', key: at, at: latestOf(actsAt(boundary), notBefore), request, reason },
+      {
+        kind: 'operation',
+        trigger: 'schedule',
+        key: at,
+        at: latestOf(actsAt(boundary), notBefore),
+        request,
+        reason,
+      },
     ];
   }
   function byTheRules(boundary: Boundary): ScheduledTask[] {

@@ -7,6 +7,7 @@ import { events } from './events.ts';
 import { ownership } from './ownership.ts';
 import { platformLeases } from './platform-leases.ts';
 import { records } from './records.ts';
+import { rollouts } from './rollouts.ts';
 import { secrets } from './secrets.ts';
 import { shown } from './shown.ts';
 import { slots } from './slots.ts';
@@ -47,6 +48,7 @@ const checks = [
   causes,
   platformLeases,
   waits,
+  rollouts,
 ];
 
 /** Tells the checks what happens. */

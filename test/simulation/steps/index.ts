@@ -6,6 +6,7 @@ import { fileSteps } from './files.ts';
 import { importSteps } from './imports.ts';
 import { interveningSteps } from './intervening.ts';
 import { outsiderSteps } from './outsiders.ts';
+import { rolloutSteps } from './rollouts.ts';
 import { teamSteps } from './teams.ts';
 import { timekeepingSteps } from './timekeeping.ts';
 
@@ -26,4 +27,5 @@ export const stepKinds = {
   ...teamSteps,
   ...fileSteps,
   ...importSteps,
+  ...rolloutSteps,
 };

@@ -32,13 +32,13 @@ export async function extend({ name, minutes }, { clock, cloud, ledger, note }) 
   note(`${name}: asked to extend until ${request.until}: ${answer?.body.detail ?? answer?.status}`);
 }
 
-export async function pauseDuring(work, { clock, cloud, ledger, note }) {
+export async function pauseDuring(work, { clock, cloud, ledger, note }, { freeze = undefined } = {}) {
   if (ledger.isPausing) return work();
   ledger.isPausing = true;
-  const isPaused = (await cloud.request('POST', '/pause', {}))?.status === 200;
-  const known = { since: clock.time, until: Infinity };
+  const isPaused = (await cloud.request('POST', '/pause', { freeze }))?.status === 200;
+  const known = { since: clock.time, until: Infinity, freeze };
   if (isPaused) ledger.pauses.push(known);
-  note('What is automatic is paused.');
+  note(freeze ? 'Changes are frozen.' : 'What is automatic is paused.');
   await work();
   known.until = clock.time;
   while ((await cloud.request('POST', '/resume', {}))?.status !== 200);

@@ -193,7 +193,10 @@ describe('what is written as for another scheduler', () => {
   const scheduleOf = (rule) => validate(Schedule, { timeZone: 'UTC', rules: [rule] });
 
   test('whole days that end at 23:59 are one period', () => {
-    const [start, stop] = boundariesAfter(scheduleOf({ days: 'mon-fri', start: '00:00', stop: '23:59' }), '2030-01-06T12:00:00Z');
+    const [start, stop] = boundariesAfter(
+      scheduleOf({ days: 'mon-fri', start: '00:00', stop: '23:59' }),
+      '2030-01-06T12:00:00Z',
+    );
 
     expect([start.at, stop.at]).toEqual(['2030-01-07T00:00:00.000Z', '2030-01-11T23:59:00.000Z']);
   });

@@ -75,7 +75,12 @@ export function Editor({ saved, version }: { saved?: NamedSchedule; version?: st
             hint="A start or stop by hand is put back, unless it is given a hold."
             {...bind('enforce')}
           />
-          <Field label="Start early" kind="checkbox" hint="Starts begin soon enough for every machine to be on at the start time." {...bind('startEarly')} />
+          <Field
+            label="Start early"
+            kind="checkbox"
+            hint="Starts begin soon enough for every machine to be on at the start time."
+            {...bind('startEarly')}
+          />
         </Form>
       </Card>
       <Preview values={values} rules={rules} />
