@@ -1,5 +1,5 @@
 // The bundles that Node runs: the Lambda functions, the command line, and what other projects import.
-import { chmod, readdir, readFile } from 'node:fs/promises';
+import { chmod, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { build } from 'esbuild';
 
@@ -30,21 +30,13 @@ function buildFunction(file) {
   });
 }
 
-/** Most commands need these, and one file loads much sooner than their hundreds. */
-const BUNDLED_IN_CLI = [
-  '@exodus/bytes',
-  'commander',
-  'fastest-levenshtein',
-  'p-limit',
-  'picocolors',
-  'string-width',
-  'yaml',
-  'jsonc-parser',
-  'zod',
-];
+/**
+ * All else is in the bundle, so that the package need not depend on it, and each command loads only its own part.
+ * `level` is a native module, and `open` runs a script from its own folder.
+ */
+const NOT_IN_CLI = ['level', 'open'];
 
 async function buildCommandLine() {
-  const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
   await build({
     ...shared,
     ...withPackages,
@@ -52,11 +44,12 @@ async function buildCommandLine() {
     outdir: 'dist',
     target: 'node20',
     minifyWhitespace: true,
-    external: Object.keys(dependencies).filter((name) => !BUNDLED_IN_CLI.includes(name)),
+    external: NOT_IN_CLI,
   });
   await chmod('dist/tenure.js', 0o755);
 }
 
+/** What these import is what `dependencies` in package.json lists. */
 function buildLibraries() {
   return build({
     ...shared,

@@ -47,7 +47,8 @@ export async function serve(
 }
 
 export async function selfSignedCertificate(): Promise<Certificate> {
-  const { generate } = await import('selfsigned');
+  // In a bundle, a CommonJS package that is loaded late has only a default export.
+  const { generate } = (await import('selfsigned')).default;
   const { private: key, cert } = await generate([{ name: 'commonName', value: 'Tenure simulator' }], {
     keyType: 'ec',
     algorithm: 'sha256',

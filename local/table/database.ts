@@ -1,5 +1,4 @@
 // LevelDB, or its equal in memory, used by one caller at a time.
-import { Level } from 'level';
 import { MemoryLevel } from 'memory-level';
 import pLimit from 'p-limit';
 import { messageOf } from '../../model/problem.ts';
@@ -40,7 +39,9 @@ export class Database {
   /** Without a path it is in memory. `onFailure` hears of the write after which it takes no more calls. */
   static async open(path: string | undefined, onFailure: (failure: Error) => void): Promise<Database> {
     const options = { valueEncoding: 'json' };
-    const store = path ? new Level<string, Row>(path, options) : new MemoryLevel<string, Row>(options);
+    const store = path
+      ? new (await loadLevel())<string, Row>(path, options)
+      : new MemoryLevel<string, Row>(options);
     await store.open().catch((error: unknown) => {
       throw whyNotOpen(path, error);
     });
@@ -82,6 +83,15 @@ export class Database {
       throw this.failure;
     }
   }
+}
+
+/** It is a native module, so the package leaves it to those who keep a data folder. */
+async function loadLevel() {
+  const { Level } = await import('level').catch((error: unknown) => {
+    if ((error as { code?: string }).code !== 'ERR_MODULE_NOT_FOUND') throw error;
+    throw new Error('A data folder needs LevelDB. Install it beside Tenure, with: npm install level@10');
+  });
+  return Level;
 }
 
 function whyNotOpen(path = 'memory', error: unknown): Error {

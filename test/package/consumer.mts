@@ -1,4 +1,4 @@
-// Someone else's program. scripts/check-package.sh type-checks and runs it, in a folder where only the package is.
+// Someone else's program. scripts/check-package.sh type-checks and runs it, in a folder where only the package and its peers are.
 import assert from 'node:assert/strict';
 import { App, Stack } from 'aws-cdk-lib';
 import { Match, Template } from 'aws-cdk-lib/assertions';

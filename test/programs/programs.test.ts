@@ -101,8 +101,8 @@ test('tenure local keeps its folder to itself, moves its clock when asked, and s
   expect((await api.get('/_local/usage')).body).toMatchObject({
     transitions: 0,
     invocations: 2,
-    // Each of the two ticks notes that it has run, and that it has swept.
-    itemsWritten: 4,
+    // Each of the two ticks notes that it has run, and that it has swept. The first finds nothing to backfill.
+    itemsWritten: 5,
   });
   expect(await service.stop()).toBe(0);
   expect((await run('list')).err).toContain('No service was found');
