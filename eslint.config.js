@@ -18,7 +18,7 @@ const layers = {
   'functions/platforms': ['model', 'functions/rules', 'functions/lifecycle/ports'],
   'functions/aws': ['model', 'functions/lifecycle/ports'],
   'functions/channels': ['model', 'functions/lifecycle/ports'],
-  'functions/handlers': ['model', 'functions'],
+  'functions/handlers': ['model', 'functions', 'package.json'],
   statemachines: ['model', 'functions/actions'],
   infra: ['model', 'files', 'statemachines', 'functions/aws/table-layout.ts'],
   local: ['model', 'files', 'statemachines', 'functions'],

@@ -16,14 +16,14 @@ const extras = [
 ];
 
 /** The endpoint, with what most installations add next as comments. */
-export function firstConfig(name: string, endpoint: object): string {
-  const document = new Document({ endpoints: { [name]: endpoint } });
+export function firstConfig(name: string, endpoint: object, oidc?: object): string {
+  const document = new Document({ endpoints: { [name]: endpoint }, oidc });
   const commented = (lines: string[]) => lines.map((line) => ` ${line}`).join('\n');
   const settings = document.getIn(['endpoints', name]);
   if (isMap(settings)) settings.comment = commented(endpointExtras);
   document.commentBefore = commented([
     'Tenure’s configuration, for tenure local and for the stack. It holds no secret.',
   ]);
-  document.comment = commented(extras);
+  document.comment = commented(extras.filter((line) => !(oidc && line.startsWith('oidc:'))));
   return document.toString();
 }

@@ -4,6 +4,8 @@ import { messageOf, type Problem } from '../model/problem.ts';
 
 const TIMEOUT_MS = 60_000;
 export const LONGEST_PAGE = 200;
+/** All headers together may have 8,000 bytes at a private API, and 10,240 at a public one. */
+const LONG_TOKEN_BYTES = 7000;
 
 export interface OutgoingRequest {
   method: string;
@@ -110,7 +112,7 @@ export class Connection {
     if (answer && response.headers.get('content-type')?.includes('problem+json'))
       throw new ApiError(answer as Problem);
     throw new ConnectionError(
-      `${this.url} answered ${response.status}: ${text.slice(0, 200)}`,
+      `${this.url} answered ${response.status}: ${text.slice(0, 200)}${longTokenAdvice(response.status, headers)}`,
       response.status,
     );
   }
@@ -132,6 +134,14 @@ export class Connection {
     };
     return { method, url, headers, body: body && JSON.stringify(body) };
   }
+}
+
+/** The gateway refuses such a request before Tenure sees it, and does not say which header is to blame. */
+function longTokenAdvice(status: number, { authorization = '' }: Record<string, string>): string {
+  const isForSize = [400, 403, 413, 431, 494].includes(status) && authorization.length > LONG_TOKEN_BYTES;
+  return isForSize
+    ? ` Your token has ${authorization.length} bytes, which is more than the gateway may take. It probably lists many groups: an administrator can have the provider send app roles, or only the groups that Tenure needs.`
+    : '';
 }
 
 function parse(text: string): unknown {

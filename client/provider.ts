@@ -1,8 +1,8 @@
-// The identity provider, as a public client sees it: the authorization code flow with PKCE.
+// The identity provider, as a public client sees it: the authorization code flow with PKCE, and the device flow.
 import { decodeJwt } from 'jose/jwt/decode';
 import * as oidc from 'openid-client';
 import { messageOf } from '../model/problem.ts';
-import type { SignIn } from '../model/sign-in.ts';
+import { audiencesIn, type SignIn } from '../model/sign-in.ts';
 
 export interface Grant {
   token: string;
@@ -43,8 +43,7 @@ export class Provider {
       ...parameters,
       redirect_uri: redirectUri,
       scope: scopes.join(' '),
-      code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
-      code_challenge_method: 'S256',
+      ...(await challengeFor(verifier)),
       state,
       nonce,
     });
@@ -53,6 +52,28 @@ export class Provider {
 
   finish(callback: URL, checks: Checks): Promise<Grant> {
     return this.grantOf(oidc.authorizationCodeGrant(this.client, callback, checks));
+  }
+
+  /** For a machine with no browser. The grant comes once the person has entered the code somewhere else. */
+  async beginOnDevice(): Promise<{ address: string; code: string; finish: () => Promise<Grant> }> {
+    const { issuer, scopes, parameters, provider } = this.signIn;
+    if (!this.client.serverMetadata().device_authorization_endpoint)
+      throw new Error(
+        `${issuer} offers no sign-in by device code. Use --no-browser, and forward the redirect’s port to this machine.`,
+      );
+    // A Keycloak client that requires PKCE requires it here too, though the device flow has none.
+    const verifier = provider === 'keycloak' ? oidc.randomPKCECodeVerifier() : undefined;
+    const { prompt, ...more } = parameters;
+    const request = { ...more, scope: scopes.join(' '), ...(verifier && (await challengeFor(verifier))) };
+    const begun = await explained(this.signIn, oidc.initiateDeviceAuthorization(this.client, request));
+    return {
+      address: begun.verification_uri_complete ?? begun.verification_uri,
+      code: begun.user_code,
+      finish: () =>
+        this.grantOf(
+          oidc.pollDeviceAuthorizationGrant(this.client, begun, verifier ? { code_verifier: verifier } : {}),
+        ),
+    };
   }
 
   async refresh(refreshToken: string): Promise<Grant> {
@@ -72,8 +93,25 @@ export class Provider {
     const token = kind === 'id' ? answer.id_token : answer.access_token;
     if (token?.split('.').length !== 3)
       throw new Error(`${issuer} gave no ${kind} token that is a JWT. Check oidc.audience and oidc.scopes.`);
-    return { token, expiresAt: (decodeJwt(token).exp ?? 0) * 1000, refreshToken: answer.refresh_token };
+    const claims = decodeJwt(token);
+    checkFit(this.signIn, claims);
+    return { token, expiresAt: (claims.exp ?? 0) * 1000, refreshToken: answer.refresh_token };
   }
+}
+
+async function challengeFor(verifier: string) {
+  return { code_challenge: await oidc.calculatePKCECodeChallenge(verifier), code_challenge_method: 'S256' };
+}
+
+/** API Gateway would refuse such a token with no more than "Unauthorized". */
+function checkFit({ issuer, audience }: SignIn, claims: Record<string, unknown>): void {
+  if (claims.iss !== issuer)
+    throw new Error(`The token’s issuer is ${String(claims.iss)}, but oidc.issuer is ${issuer}.`);
+  const audiences = audiencesIn(claims);
+  if (audience && !audiences.includes(audience))
+    throw new Error(
+      `The token is for ${audiences.join(', ') || 'nobody'}, but oidc.audience is ${audience}.`,
+    );
 }
 
 /** The library's own messages are general, and keep the provider's words in other fields. */

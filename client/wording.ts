@@ -5,12 +5,14 @@ import type { RolloutSummary } from '../model/rollout.ts';
 import type { Rule } from '../model/schedule.ts';
 import type { Me } from '../model/teams.ts';
 
-export const NO_ROLE =
+const NO_ROLE =
   'You have no role, and signing in grants nothing by itself. An administrator can add one of your groups to a team in Tenure’s configuration, or to its operators if it has no teams.';
 
 export const PAUSED = 'No lease or schedule stops, starts or deletes its machines until it is resumed.';
 
 export const hasNoRole = ({ isAdmin, teams }: Me) => !isAdmin && teams.length === 0;
+
+export const noRole = ({ whyNoRole }: Me) => (whyNoRole ? `${NO_ROLE} ${whyNoRole}` : NO_ROLE);
 
 export function elapsed(milliseconds: number): string {
   const seconds = Math.max(0, milliseconds) / 1000;

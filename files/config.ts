@@ -10,14 +10,14 @@ export function readConfig(file: string): SourceFile<Config> {
   const source = readDocument(file, ConfigFile);
   const beside = (relative: string) => path.resolve(path.dirname(file), relative);
 
-  function readAuthority(endpoint: string, caFile: string): string {
+  function readAuthority(owner: string, caFile: string): string {
     try {
       const pem = readText(beside(caFile));
       new X509Certificate(pem);
       return pem;
     } catch (error) {
       const message = `Must be a certificate in PEM format (${messageOf(error)})`;
-      throw source.blame([{ path: `endpoints.${endpoint}.caFile`, message }]);
+      throw source.blame([{ path: `${owner}.caFile`, message }]);
     }
   }
 
@@ -25,10 +25,11 @@ export function readConfig(file: string): SourceFile<Config> {
     ([name, { caFile, ...settings }]): Endpoint => ({
       ...settings,
       name,
-      ...(caFile && { ca: readAuthority(name, caFile) }),
+      ...(caFile && { ca: readAuthority(`endpoints.${name}`, caFile) }),
     }),
   );
-  const config = { ...source.value, endpoints };
+  const config: Config = { ...source.value, endpoints };
+  if (config.oidc?.caFile) config.oidc.ca = readAuthority('oidc', config.oidc.caFile);
   for (const { source: credentials } of Object.values(credentialSources(config)).flat())
     if (credentials.file) credentials.file = beside(credentials.file);
   return { ...source, value: config };

@@ -1,7 +1,7 @@
 import { hkdfSync } from 'node:crypto';
 import { jwtVerify, type JWTPayload, SignJWT } from 'jose';
+import { ProviderTokens } from '../functions/handlers/identity/tokens.ts';
 import type { Oidc } from '../model/sign-in.ts';
-import { ProviderTokens } from './provider-tokens.ts';
 
 /** Issues tokens that last as long as the data folder's key, and takes those and the identity provider's. */
 export class Tokens {

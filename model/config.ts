@@ -64,7 +64,10 @@ export function orgOf(endpoint: Endpoint): string | undefined {
   return 'org' in endpoint ? endpoint.org : undefined;
 }
 
-export type Config = Omit<z.infer<typeof ConfigFile>, 'endpoints'> & { endpoints: Endpoint[] };
+export type Config = Omit<z.infer<typeof ConfigFile>, 'endpoints' | 'oidc'> & {
+  endpoints: Endpoint[];
+  oidc?: Oidc;
+};
 
 export function teamNames({ teams }: Config): string[] {
   return teams ? Object.keys(teams) : [DEFAULT_TEAM];

@@ -43,6 +43,7 @@ export const problemStatuses = {
   'outcome-unknown': 502,
   'left-behind': 502,
   'endpoint-unavailable': 503,
+  'provider-unavailable': 503,
   'timed-out': 504,
 } as const;
 export type ProblemCode = keyof typeof problemStatuses;

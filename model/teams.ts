@@ -68,6 +68,12 @@ export const Me = z.object({
   principal: z.string(),
   isAdmin: z.boolean(),
   teams: z.array(z.object({ name: z.string(), roles: z.array(Role) })),
+  /** The provider's groups or, for IAM, the role's ARN: what the configuration can give a role to. */
+  groups: z.array(z.string()),
+  /** Only for someone who has no role. */
+  whyNoRole: z.string().optional(),
+  /** Of the service. */
+  version: z.string(),
   /** By the service's clock, which is the one that leases end by. */
   now: Time,
 });

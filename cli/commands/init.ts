@@ -1,11 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { ConfigFile } from '../../model/config.ts';
+import { ProviderName } from '../../model/identity-providers.ts';
 import { messageOf } from '../../model/problem.ts';
 import { validate } from '../../model/validate.ts';
 import { manifestOf, type PlatformName, platformNames } from '../../functions/platforms/manifests.ts';
 import { UsageError } from '../exit.ts';
 import { firstConfig } from '../first-config.ts';
+import { signInSettings, stepsAtProvider } from '../login/first-settings.ts';
 import type { Terminal } from '../terminal.ts';
 
 type Options = { config: string; local?: boolean } & Record<string, string | undefined>;
@@ -18,6 +20,8 @@ const ownSettings = [
 const platformsWith = (setting: string) =>
   platformNames.filter((platform) => setting in manifestOf(platform).settings.shape);
 
+const camelCase = (name: string) => name.replaceAll(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+
 export function addInit(program: Command, terminal: Terminal): void {
   const command = program
     .command('init')
@@ -28,6 +32,10 @@ export function addInit(program: Command, terminal: Terminal): void {
     command.option(`--${name} <value>`, `for ${platformsWith(name).join(', ')}`);
   command
     .option('--placement <name>', 'the project, business group, VDC or resource group')
+    .addOption(new Option('--sign-in <provider>', 'your identity provider').choices(ProviderName.options))
+    .option('--issuer <address>', 'its issuer')
+    .option('--client-id <id>', 'the client that you have registered there')
+    .option('--login-domain <address>', 'for cognito: the user pool’s domain')
     .option('--local', 'keep the credentials in a file, for tenure local')
     .option('--config <file>', 'where to write it', 'tenure.yaml')
     .action(() => init(terminal, command.optsWithGlobals<Options>()));
@@ -39,7 +47,7 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
     throw new UsageError(`${file} exists already. Edit it, or name another with --config.`);
 
   async function setting(name: string, question: string): Promise<string> {
-    const value = options[name] ?? (await terminal.ask?.(`${question}: `))?.trim();
+    const value = options[camelCase(name)] ?? (await terminal.ask?.(`${question}: `))?.trim();
     if (value) return value;
     throw new UsageError(`Give --${name}. ${question}.`);
   }
@@ -54,19 +62,32 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
   const home = local ? `${platform}-credentials.json` : `tenure/${platform}`;
   settings.credentials = local ? { file: home } : { secret: home };
   const endpoint = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-  try {
-    validate(ConfigFile, { endpoints: { [platform]: endpoint } });
-  } catch (error) {
-    throw new UsageError(messageOf(error).replaceAll(`endpoints.${platform}.`, '--'));
-  }
+  const oidc = await signInSettings(terminal, options, setting);
+  const config = checked({ endpoints: { [platform]: endpoint }, oidc }, platform);
 
-  writeFileSync(file, firstConfig(platform, endpoint), { flag: 'wx' });
-  terminal.print(`Wrote ${file}. Next:`);
-  terminal.print(`  1. Put ${shape} in ${local ? `${home} beside it` : `the secret ${home}`}.`);
-  terminal.print(
+  writeFileSync(file, firstConfig(platform, endpoint, oidc), { flag: 'wx' });
+  const steps = [
+    `Put ${shape} in ${local ? `${home} beside it` : `the secret ${home}`}.`,
+    ...(config.oidc ? stepsAtProvider(config.oidc) : []),
     local
-      ? `  2. Run: tenure local --config ${file}`
-      : `  2. Set admins and operators, and run: npx cdk deploy -c config=${file}`,
-  );
-  terminal.print('  3. Run: tenure doctor');
+      ? `Run: tenure local --config ${file}`
+      : `Set admins and operators, and run: npx cdk deploy -c config=${file}`,
+    'Run: tenure doctor',
+  ];
+  terminal.print(`Wrote ${file}. Next:`);
+  steps.forEach((step, index) => terminal.print(`  ${index + 1}. ${step}`));
+}
+
+/** Names what is wrong by its option. */
+function checked(config: object, platform: string) {
+  try {
+    return validate(ConfigFile, config);
+  } catch (error) {
+    throw new UsageError(
+      messageOf(error)
+        .replaceAll(`endpoints.${platform}.`, '--')
+        .replace('oidc.issuer:', '--issuer:')
+        .replace('oidc.origins[0]:', '--login-domain:'),
+    );
+  }
 }

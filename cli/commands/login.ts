@@ -8,10 +8,12 @@ export function addLogin(program: Command, terminal: Terminal): void {
     .command('login')
     .description('sign in through your identity provider')
     .option('--no-browser', 'only print the address to sign in at')
-    .action(async ({ browser }: { browser: boolean }, command: Command) => {
+    .option('--device-code', 'sign in with a code on another device, where this one has no browser')
+    .action(async ({ browser, deviceCode }: { browser: boolean; deviceCode?: boolean }, command: Command) => {
       const { url } = findService(terminal, command.optsWithGlobals());
       const { logIn } = await import('../login/flow.ts');
-      await logIn(terminal, url, browser && !!terminal.ask);
+      const here = browser && terminal.ask ? 'browser' : 'address';
+      await logIn(terminal, url, deviceCode ? 'device-code' : here);
     });
 
   program

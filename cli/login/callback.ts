@@ -2,14 +2,19 @@
 import { on, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { messageOf } from '../../model/problem.ts';
 
 const PATIENCE_MINUTES = 5;
 
 export async function listenForCallback(redirectUri: string) {
   const address = new URL(redirectUri);
   const server = createServer();
+  await once(server.listen(Number(address.port), '127.0.0.1'), 'listening').catch((error: unknown) => {
+    throw new Error(
+      `The provider sends the browser back to ${redirectUri}, but that port cannot be used (${messageOf(error)}). Free it, or use --device-code.`,
+    );
+  });
   const requests = on(server, 'request', { signal: AbortSignal.timeout(PATIENCE_MINUTES * 60_000) });
-  await once(server.listen(Number(address.port), '127.0.0.1'), 'listening');
   address.port = String((server.address() as AddressInfo).port);
 
   /** Any page can send the browser here, so only a request with this sign-in's state ends the wait. */

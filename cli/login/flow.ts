@@ -1,28 +1,40 @@
 import open from 'open';
-import { anonymous, ApiError, bearer, TenureClient } from '../../client/index.ts';
+import { anonymous, bearer, TenureClient } from '../../client/index.ts';
 import { type Grant, Provider } from '../../client/provider.ts';
+import { hasNoRole, noRole } from '../../client/wording.ts';
 import { messageOf } from '../../model/problem.ts';
 import { SignIn } from '../../model/sign-in.ts';
 import { plain, type Terminal } from '../terminal.ts';
 import { listenForCallback } from './callback.ts';
 import { type Login, SavedLogins } from './saved.ts';
 
-export async function logIn(terminal: Terminal, url: string, opensBrowser: boolean): Promise<void> {
+/** How the person gets to the provider. */
+export type Way = 'browser' | 'address' | 'device-code';
+
+export async function logIn(terminal: Terminal, url: string, way: Way): Promise<void> {
   const signIn = SignIn.parse(await new TenureClient(url, anonymous).signIn());
-  const grant = await authorize(terminal, signIn, opensBrowser);
-  // A wrong audience shows here, and not at the next command.
-  await new TenureClient(url, bearer(grant.token)).endpoints().catch(unlessOnlyForbidden);
+  const provider = await Provider.discover(signIn);
+  const grant = await (way === 'device-code'
+    ? authorizeElsewhere(terminal, provider)
+    : authorizeHere(terminal, provider, signIn.redirectUri, way === 'browser'));
+  // A token that the service does not take shows here, and not at the next command.
+  const me = await new TenureClient(url, bearer(grant.token)).me();
   new SavedLogins(terminal.env).save({ url, signIn, startedAt: Date.now(), ...grant });
   terminal.say(`Signed in to ${url}.`);
+  if (hasNoRole(me)) terminal.say(plain(noRole(me)));
   if (!grant.refreshToken)
     terminal.say(
       `The provider gave no refresh token, so this ends at ${new Date(grant.expiresAt).toISOString()}.`,
     );
 }
 
-async function authorize(terminal: Terminal, signIn: SignIn, opensBrowser: boolean): Promise<Grant> {
-  const provider = await Provider.discover(signIn);
-  const callback = await listenForCallback(signIn.redirectUri);
+async function authorizeHere(
+  terminal: Terminal,
+  provider: Provider,
+  redirectUri: string,
+  opensBrowser: boolean,
+): Promise<Grant> {
+  const callback = await listenForCallback(redirectUri);
   try {
     const { address, checks } = await provider.begin(callback.redirectUri);
     terminal.say(`Sign in at this address:\n\n  ${address.href}\n`);
@@ -34,9 +46,12 @@ async function authorize(terminal: Terminal, signIn: SignIn, opensBrowser: boole
   }
 }
 
-/** Someone who is in no team yet has still signed in. */
-function unlessOnlyForbidden(error: unknown): void {
-  if (!(error instanceof ApiError && error.problem.code === 'forbidden')) throw error;
+async function authorizeElsewhere(terminal: Terminal, provider: Provider): Promise<Grant> {
+  const { address, code, finish } = await provider.beginOnDevice();
+  terminal.say(
+    `On any device, sign in at this address with the code ${plain(code)}:\n\n  ${plain(address)}\n`,
+  );
+  return finish();
 }
 
 export async function logOut(terminal: Terminal, { url, signIn, refreshToken }: Login): Promise<void> {

@@ -1,6 +1,6 @@
-import { NO_ROLE } from '../../client/wording.ts';
+import { noRole } from '../../client/wording.ts';
 import type { Me, TeamView, Usage } from '../../model/teams.ts';
-import type { Colors } from '../terminal.ts';
+import { type Colors, plain } from '../terminal.ts';
 import { facts, paragraphs, table } from './format.ts';
 
 const labels: [keyof Usage, string][] = [
@@ -10,11 +10,12 @@ const labels: [keyof Usage, string][] = [
   ['diskGb', 'Disks (GB)'],
 ];
 
-export function identity(colors: Colors, { name, isAdmin, teams }: Me): string {
+export function identity(colors: Colors, me: Me): string {
+  const { name, isAdmin, teams, version } = me;
   const rows = teams.map((team) => [team.name, team.roles.join(', ')]);
   return paragraphs(
-    facts(colors, { Name: name, Administrator: isAdmin ? 'yes' : 'no' }),
-    rows.length > 0 ? table(colors, ['team', 'roles'], rows) : !isAdmin && NO_ROLE,
+    facts(colors, { Name: name, Administrator: isAdmin ? 'yes' : 'no', Service: `Tenure ${version}` }),
+    rows.length > 0 ? table(colors, ['team', 'roles'], rows) : !isAdmin && plain(noRole(me)),
   );
 }
 

@@ -1,11 +1,12 @@
 // The caller as API Gateway describes them.
 import { UnsecuredJWT } from 'jose';
 import { callerOf } from '../../functions/handlers/api/caller.ts';
+import { Oidc } from '../../model/sign-in.ts';
 
 const config = {
   admins: ['admins', 'arn:aws:iam::123456789012:role/teams/Platform'],
   operators: [],
-  oidc: { groupsClaim: 'roles', nameClaim: 'email' },
+  oidc: Oidc.parse({ issuer: 'https://id.example.com', clientId: 'tenure', groupsClaim: 'roles' }),
 };
 const person = { iss: 'https://id.example.com', sub: 'u-17' };
 

@@ -2,7 +2,8 @@ import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { principalOf, type Rights, rightsOf } from '../../rules/teams/rights.ts';
+import { hasAnyRole, principalOf, type Rights, rightsOf } from '../../rules/teams/rights.ts';
+import { textsIn, whyNoGroups } from '../identity/claims.ts';
 
 /** The name is the one for the audit trail. */
 export interface Caller extends Rights {
@@ -10,6 +11,10 @@ export interface Caller extends Rights {
   principal: string;
   /** The provider's groups or, for IAM, the ARN of the role as `principalOf` gives it. */
   groups: string[];
+  /** They came with the provider's token. */
+  isPerson?: boolean;
+  /** Why the token lacks the person's groups, if it does. */
+  whyNoGroups?: string;
 }
 
 type Identity = Omit<Caller, 'isAdmin' | 'roles'>;
@@ -25,7 +30,7 @@ const Authorizer = z.object({
 /** The tokens that `tenure local` issues have no issuer, and these claims whatever the provider's are. */
 const localClaims = { nameClaim: 'sub', groupsClaim: 'groups' };
 
-/** Who is asking, according to the gateway, which has already checked the signature or the token. */
+/** Who is asking, by a signature or a token that has already been checked. */
 export function callerOf(authorizer: unknown, config: Config, authorization?: string): Caller {
   const { iam, jwt } = Authorizer.safeParse(authorizer).data ?? {};
   const identity = jwt ? personOf(jwt.claims, config, authorization) : iam && roleOf(iam.userArn);
@@ -34,21 +39,41 @@ export function callerOf(authorizer: unknown, config: Config, authorization?: st
   return { ...identity, ...rightsOf(identity, config) };
 }
 
+const MOST_GROUPS_NAMED = 10;
+
+export function whyNoRole(caller: Caller): string | undefined {
+  const { groups, whyNoGroups } = caller;
+  if (hasAnyRole(caller)) return undefined;
+  if (whyNoGroups) return whyNoGroups;
+  if (groups.length === 0) return 'You are in no group.';
+  const others = groups.length - MOST_GROUPS_NAMED;
+  const named = groups
+    .slice(0, MOST_GROUPS_NAMED)
+    .map((group) => `"${group}"`)
+    .join(', ');
+  return `The configuration names none of your groups, which are ${named}${others > 0 ? ` and ${others} more` : ''}.`;
+}
+
 function roleOf(userArn: string): Identity {
   const principal = principalOf(userArn);
   return { name: userArn, principal, groups: [principal] };
 }
 
 function personOf(claims: Claims, { oidc }: Config, authorization: string | undefined): Identity {
-  const { nameClaim, groupsClaim } = oidc && claims.iss ? oidc : localClaims;
-  const name = claims[nameClaim];
+  const provider = claims.iss ? oidc : undefined;
+  const { nameClaim, groupsClaim } = provider ?? localClaims;
   // API Gateway flattens a list to "[a b]", where a group "former admins" would pass for "admins".
   // The token that it checked has the list as it was.
-  const groups = authorization ? payloadOf(authorization)[groupsClaim] : unflatten(claims[groupsClaim]);
+  const payload = authorization
+    ? payloadOf(authorization)
+    : Object.fromEntries(Object.entries(claims).map(([name, claim]) => [name, unflatten(claim)]));
+  const groups = [...new Set(textsIn(payload, groupsClaim))];
   return {
-    name: typeof name === 'string' && name ? name : claims.sub,
+    name: textsIn(claims, nameClaim)[0] ?? claims.sub,
     principal: claims.sub,
-    groups: [groups].flat().filter((group) => typeof group === 'string'),
+    groups,
+    isPerson: provider !== undefined,
+    whyNoGroups: provider && whyNoGroups(payload, provider),
   };
 }
 

@@ -6,8 +6,9 @@ import type { Description } from './route.ts';
 
 function signInFor({ oidc }: Config): SignIn {
   if (!oidc) throw new Refusal('not-found', 'Nobody can sign in here: the configuration has no oidc.');
-  const { issuer, clientId, scopes, parameters, redirectUri, audience } = oidc;
-  return { issuer, clientId, scopes, parameters, redirectUri, token: audience ? 'access' : 'id' };
+  const { issuer, clientId, scopes, parameters, redirectUri, audience, provider } = oidc;
+  const token = audience ? 'access' : 'id';
+  return { issuer, clientId, scopes, parameters, redirectUri, token, audience, provider };
 }
 
 export const signInRoute = {

@@ -3,6 +3,8 @@ import { Refusal } from '../../../model/problem.ts';
 import type { Me, TeamView } from '../../../model/teams.ts';
 import { teamUsage } from '../../lifecycle/teams/quotas.ts';
 import { endpointsOf, visibleTeams } from '../../lifecycle/teams/membership.ts';
+import { VERSION } from '../version.ts';
+import { whyNoRole } from './caller.ts';
 import { ok, route } from './route.ts';
 
 const me = route({
@@ -12,9 +14,20 @@ const me = route({
   summary: 'Show the caller’s roles',
   description: 'With the time by the service’s clock, which is the one that leases end by.',
   gives: 'Me',
-  answer({ caller: { name, principal, isAdmin, roles }, services }) {
+  answer({ caller, services }) {
+    const { name, principal, isAdmin, roles, groups } = caller;
     const teams = [...roles].map(([team, held]) => ({ name: team, roles: held }));
-    return ok({ name, principal, isAdmin, teams, now: services.clock.now() } satisfies Me);
+    const now = services.clock.now();
+    return ok({
+      name,
+      principal,
+      isAdmin,
+      teams,
+      groups,
+      whyNoRole: whyNoRole(caller),
+      version: VERSION,
+      now,
+    } satisfies Me);
   },
 });
 
