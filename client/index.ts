@@ -13,7 +13,7 @@ import type {
   SnapshotView,
 } from '../model/api.ts';
 import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
-import type { EndpointCheck } from '../model/checkup.ts';
+import type { EndpointCheck, InstallationCheck } from '../model/checkup.ts';
 import type { ChannelTest, ChannelView } from '../model/notices.ts';
 import type { Pause, PauseRequest, ResumeRequest } from '../model/pause.ts';
 import type {
@@ -181,6 +181,10 @@ export class TenureClient extends Connection {
   /** The deployment that an id would be imported with, and whether Tenure has it already. */
   whereabouts(endpoint: string, platformId: string): Promise<Whereabouts> {
     return this.send('GET', `${endpointPath(endpoint)}/whereabouts`, { query: { platformId } });
+  }
+
+  checkInstallation(): Promise<InstallationCheck> {
+    return this.send('GET', '/check');
   }
 
   checkEndpoint(endpoint: string, placement?: string): Promise<EndpointCheck> {

@@ -11,13 +11,13 @@ import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import { type IRuleTarget, Rule } from 'aws-cdk-lib/aws-events';
 import { addToDeadLetterQueueResourcePolicy } from 'aws-cdk-lib/aws-events-targets';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import type { IFunction } from 'aws-cdk-lib/aws-lambda';
-import { LogGroup } from 'aws-cdk-lib/aws-logs';
+import { FilterPattern, type LogGroup } from 'aws-cdk-lib/aws-logs';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
-import type { Foundation } from './functions.ts';
+import type { Foundation, Functions } from './functions.ts';
 import { incidents } from './incidents.ts';
+import { logGroup, logMetric } from './log-group.ts';
 import { arnIn, nameIn } from './names.ts';
 
 const period = Duration.minutes(5);
@@ -32,7 +32,7 @@ export class Alarms extends Construct {
   constructor(
     scope: Construct,
     id: string,
-    tick: IFunction,
+    { tick, notify }: Functions,
     private readonly foundation: Foundation,
   ) {
     super(scope, id);
@@ -41,7 +41,7 @@ export class Alarms extends Construct {
     for (const address of new Set(settings.alarmEmails))
       this.topic.addSubscription(new EmailSubscription(address));
 
-    this.incidentLog = new LogGroup(this, 'Incidents', { retention: settings.logRetention });
+    this.incidentLog = logGroup(this, 'Incidents', settings.logRetention);
     this.alarmOnIncidents();
     this.add(
       'silent-tick',
@@ -56,6 +56,17 @@ export class Alarms extends Construct {
         comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
         evaluationPeriods: 2,
         treatMissingData: TreatMissingData.BREACHING,
+      },
+    );
+    this.add(
+      'failing-notices',
+      'A channel has refused the same notice three times, so people may not be warned.',
+      {
+        metric: logMetric(
+          notify,
+          'failingNotices',
+          FilterPattern.numberValue('$.failedAttempts', '>=', 3),
+        ).with({ statistic: 'Sum', period }),
       },
     );
     this.add('dead-letters', 'A notice or an invocation was given up on, and is in the dead-letter queue.', {

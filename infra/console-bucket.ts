@@ -1,13 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { type CfnElement, RemovalPolicy, Stack, Validations } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { BlockPublicAccess, Bucket, type IBucket } from 'aws-cdk-lib/aws-s3';
 import { BucketDeployment, CacheControl, Source } from 'aws-cdk-lib/aws-s3-deployment';
 import type { Construct } from 'constructs';
+import { logGroup } from './log-group.ts';
 import type { Settings } from './props.ts';
 
-const site = fileURLToPath(new URL('../dist/web', import.meta.url));
+export const site = fileURLToPath(new URL('../dist/web', import.meta.url));
 
 /** A private bucket that holds the console's files, and goes with the stack. */
 export function consoleBucket(scope: Construct, { logRetention: retention }: Settings): IBucket {
@@ -16,9 +16,9 @@ export function consoleBucket(scope: Construct, { logRetention: retention }: Set
     enforceSSL: true,
     removalPolicy: RemovalPolicy.DESTROY,
   });
-  const logGroup = new LogGroup(scope, 'UploadLogs', { retention });
+  const logs = logGroup(scope, 'UploadLogs', retention);
   const role = new Role(scope, 'UploadRole', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
-  logGroup.grantWrite(role);
+  logs.grantWrite(role);
 
   new BucketDeployment(scope, 'Upload', {
     sources: [Source.asset(site)],
@@ -27,7 +27,7 @@ export function consoleBucket(scope: Construct, { logRetention: retention }: Set
     cacheControl: [CacheControl.noCache()],
     retainOnDelete: false,
     role,
-    logGroup,
+    logGroup: logs,
   });
 
   Validations.of(bucket).acknowledge({

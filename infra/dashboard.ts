@@ -1,20 +1,25 @@
-import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
+import { Duration } from 'aws-cdk-lib';
 import {
   AlarmStatusWidget,
   Dashboard,
   GraphWidget,
   type IMetric,
   LogQueryWidget,
+  SingleValueWidget,
 } from 'aws-cdk-lib/aws-cloudwatch';
+import { FilterPattern } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
+import { FLEET_COUNTED, fleetFigures } from '../model/fleet.ts';
 import type { Alarms } from './alarms.ts';
 import type { Functions } from './functions.ts';
+import type { FrontDoor } from './front-door.ts';
+import { logMetric } from './log-group.ts';
 import type { StateMachines } from './state-machines.ts';
 
 const FULL_WIDTH = 24;
 
 interface Watched {
-  api: HttpApi;
+  api: FrontDoor['api'];
   alarms: Alarms;
   functions: Functions;
   stateMachines: StateMachines;
@@ -28,9 +33,27 @@ export function addDashboard(
   const each = <Part>(parts: Record<string, Part>, metricOf: (part: Part, label: string) => IMetric) =>
     Object.entries(parts).map(([label, part]) => metricOf(part, label));
 
+  const counted = FilterPattern.stringValue('$.message', '=', FLEET_COUNTED);
+  const fleet = Object.entries(fleetFigures).map(([figure, label]) =>
+    logMetric(functions.refresh, figure, counted, `$.fleet.${figure}`).with({
+      label,
+      statistic: 'Maximum',
+      period: Duration.hours(1),
+    }),
+  );
+
   return new Dashboard(scope, 'Dashboard', {
     widgets: [
       [new AlarmStatusWidget({ title: 'Alarms', alarms: alarms.all, width: FULL_WIDTH })],
+      [
+        new SingleValueWidget({
+          title: 'The fleet, counted hourly',
+          metrics: fleet,
+          sparkline: true,
+          width: FULL_WIDTH,
+          height: 4,
+        }),
+      ],
       [
         new LogQueryWidget({
           title: 'What needs a person',

@@ -1,6 +1,5 @@
 import { Duration } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
-import { SecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import type { IEventBus } from 'aws-cdk-lib/aws-events';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
@@ -11,22 +10,28 @@ import type { Environment } from '../model/environment.ts';
 import { TASK_FUNCTION_SECONDS } from '../statemachines/states.ts';
 import { type Bundle, HandlerFunction, type HandlerFunctionProps } from './handler-function.ts';
 import { nameIn, stateMachineArn } from './names.ts';
+import type { Network } from './network.ts';
 import type { Settings } from './props.ts';
 
 /** What the functions work with. */
 export interface Foundation {
   config: Config;
   settings: Settings;
+  network?: Network;
   table: ITable;
   key: IKey;
   bus: IEventBus;
   deadLetters: IQueue;
 }
 
+/** There is none without `oidc`, since nobody could sign in. */
+export const hasConsole = ({ config, settings }: Foundation) =>
+  config.oidc !== undefined && settings.webConsole;
+
 export type Functions = Record<Bundle, LambdaFunction>;
 
 export function addFunctions(scope: Construct, foundation: Foundation): Functions {
-  const { config, settings, table, key, bus, deadLetters } = foundation;
+  const { config, settings, network, table, key, bus, deadLetters } = foundation;
   // Every function is told the names of these two, they themselves included, so neither can be a reference.
   const [notifyName, refreshName] = [nameIn(scope, 'Notify'), nameIn(scope, 'Refresh')];
   const environment: Environment = {
@@ -54,13 +59,17 @@ export function addFunctions(scope: Construct, foundation: Foundation): Function
       retention: settings.logRetention,
       config,
       environment,
+      network: settings.private ? network : undefined,
       ...more,
     }).function;
 
-  const reachesOut = networkFor(scope, settings);
+  const reachesOut = { network };
   const unattended = { deadLetterQueue: deadLetters };
   return {
-    api: add('Api', 29, 'Answers the HTTP API', reachesOut),
+    api: add('Api', 29, 'Answers the HTTP API', {
+      ...reachesOut,
+      servesConsole: settings.private && hasConsole(foundation),
+    }),
     admit: add(
       'Admit',
       TASK_FUNCTION_SECONDS,
@@ -80,13 +89,4 @@ export function addFunctions(scope: Construct, foundation: Foundation): Function
       functionName: notifyName,
     }),
   };
-}
-
-/** One group for all, so that a firewall needs one rule and Lambda shares its network interfaces. */
-function networkFor(scope: Construct, { vpc, vpcSubnets, securityGroups }: Settings) {
-  if (!vpc) return { vpcSubnets, securityGroups };
-  securityGroups ??= [
-    new SecurityGroup(scope, 'SecurityGroup', { vpc, description: 'The functions of Tenure' }),
-  ];
-  return { vpc, vpcSubnets, securityGroups };
 }

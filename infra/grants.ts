@@ -5,6 +5,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { type CredentialSource, IDENTITY_TOKEN_SECONDS } from '../model/address.ts';
 import { credentialSources, senderOf } from '../model/config.ts';
+import { sendsBySes } from '../model/network.ts';
 import { Workflow } from '../model/workflow.ts';
 import type { Foundation, Functions } from './functions.ts';
 import { arnIn, stateMachineArn, stateMachineName } from './names.ts';
@@ -40,6 +41,7 @@ export function grantRights(scope: Construct, functions: Functions, foundation: 
   allow(all, ['kms:Decrypt', 'kms:GenerateDataKey'], [key.keyArn]);
   allow(runOperations, ['dynamodb:Query'], [table.tableArn, index('history')]);
   allow([api, admit], ['dynamodb:Query'], [index('list'), index('team')]);
+  allow([refresh], ['dynamodb:Query'], [index('list')]);
   allow([api, tick], ['dynamodb:Query'], [index('due')]);
   allow([tick], ['dynamodb:Query'], [index('list')]);
   allow(runOperations, ['events:PutEvents'], [bus.eventBusArn]);
@@ -50,6 +52,7 @@ export function grantRights(scope: Construct, functions: Functions, foundation: 
   );
   allow([tick], ['lambda:InvokeFunction'], [notify.functionArn, refresh.functionArn]);
   allowDescribingExecutions(scope, tick);
+  allowReadingLimits(api, foundation);
 
   const secrets = credentialSources(config);
   allowSecrets(scope, platformCallers(functions), secrets.platforms, foundation);
@@ -72,6 +75,14 @@ function allowDescribingExecutions(scope: Construct, tick: IFunction): void {
         'An execution is named when it starts. The wildcard covers those of one state machine, for reading.',
     })),
   );
+}
+
+function allowReadingLimits(api: IFunction, { config }: Foundation): void {
+  allow([api], ['lambda:GetAccountSettings', ...(sendsBySes(config) ? ['ses:GetAccount'] : [])], ['*']);
+  Validations.of(api.role ?? api).acknowledge({
+    id: 'AwsSolutions-IAM5[Resource::*]',
+    reason: 'The account’s limits, which tenure doctor reads, are no resource that a policy could name.',
+  });
 }
 
 function allowSecrets(

@@ -10,46 +10,53 @@ import {
   type FunctionOptions,
   Runtime,
 } from 'aws-cdk-lib/aws-lambda';
-import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import type { Config } from '../model/config.ts';
 import type { Environment } from '../model/environment.ts';
+import { site } from './console-bucket.ts';
+import { logGroup } from './log-group.ts';
 import { memoryMbOf } from './memory.ts';
+import type { Network } from './network.ts';
 import { allowJoiningVpc } from './network-rights.ts';
 
 const bundles = fileURLToPath(new URL('../dist/functions', import.meta.url));
 
 export type Bundle = 'api' | 'admit' | 'step' | 'tick' | 'refresh' | 'notify';
 
-export interface HandlerFunctionProps extends Pick<
-  FunctionOptions,
-  'functionName' | 'deadLetterQueue' | 'vpc' | 'vpcSubnets' | 'securityGroups'
-> {
+export interface HandlerFunctionProps extends Pick<FunctionOptions, 'functionName' | 'deadLetterQueue'> {
   bundle: Bundle;
   retention: RetentionDays;
   description: string;
   timeout: Duration;
   config: Config;
   environment: Environment;
+  network?: Network;
+  /** It gets the web console's files. */
+  servesConsole?: boolean;
 }
 
 /** One of Tenure's Lambda functions, with a role that can so far only write its own log. */
 export class HandlerFunction extends Construct {
   readonly function: LambdaFunction;
 
-  constructor(scope: Construct, id: string, { bundle, config, retention, ...props }: HandlerFunctionProps) {
+  constructor(scope: Construct, id: string, given: HandlerFunctionProps) {
     super(scope, id);
+    const { bundle, config, retention, environment, network, servesConsole, ...props } = given;
     const folder = FileSystem.mkdtemp('tenure-');
     cpSync(path.join(bundles, bundle), folder, { recursive: true });
+    if (servesConsole) cpSync(site, path.join(folder, 'web'), { recursive: true });
     writeFileSync(path.join(folder, 'config.json'), JSON.stringify(config));
 
-    const logs = new LogGroup(this, 'Logs', { retention });
+    const logs = logGroup(this, 'Logs', retention);
     const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logs.grantWrite(role);
-    if (props.vpc) allowJoiningVpc(role);
+    if (network) allowJoiningVpc(role);
 
     this.function = new LambdaFunction(this, 'Function', {
       ...props,
+      ...network?.placement,
+      environment: { ...environment, ...network?.environment },
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       memorySize: memoryMbOf(bundle),
@@ -58,6 +65,8 @@ export class HandlerFunction extends Construct {
       logGroup: logs,
       role,
     });
+    // The tick runs as soon as it exists, and would fail until it had its way to the table.
+    this.function.node.addDependency(...(network?.endpoints ?? []));
     rmSync(folder, { recursive: true });
     Validations.of(this.function).acknowledge({
       id: 'AwsSolutions-L1',

@@ -4,10 +4,10 @@ import { HttpApi, HttpMethod, HttpStage, LogGroupLogDestination } from 'aws-cdk-
 import { HttpIamAuthorizer, HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
-import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import type { Construct } from 'constructs';
 import { audienceOf, type Oidc, SIGN_IN_PATH } from '../model/sign-in.ts';
 import type { Foundation } from './functions.ts';
+import { logGroup } from './log-group.ts';
 
 const accessLogLine = {
   requestId: '$context.requestId',
@@ -22,11 +22,13 @@ const accessLogLine = {
   refusal: '$context.authorizer.error',
 };
 
-export function httpApi(scope: Construct, handler: IFunction, { config, settings }: Foundation): HttpApi {
+export function httpApi(scope: Construct, handler: IFunction, foundation: Foundation): HttpApi {
+  const { config, settings } = foundation;
   const api = new HttpApi(scope, 'HttpApi', { apiName: 'Tenure', createDefaultStage: false });
   const integration = new HttpLambdaIntegration('Handler', handler);
   api.addRoutes({ path: '/iam/v1/{proxy+}', integration, authorizer: new HttpIamAuthorizer() });
-  if (config.oidc) addRoutesForPeople(api, integration, config.oidc);
+  if (config.oidc && gatewayVerifies(foundation)) addVerifiedRoutes(api, integration, config.oidc);
+  else if (config.oidc) addRoutesThatVerify(api, integration);
 
   const { requestsPerSecond, logRetention: retention } = settings;
   new HttpStage(scope, 'Stage', {
@@ -34,14 +36,31 @@ export function httpApi(scope: Construct, handler: IFunction, { config, settings
     autoDeploy: true,
     throttle: { rateLimit: requestsPerSecond, burstLimit: 2 * requestsPerSecond },
     accessLogSettings: {
-      destination: new LogGroupLogDestination(new LogGroup(scope, 'AccessLogs', { retention })),
+      destination: new LogGroupLogDestination(logGroup(scope, 'AccessLogs', retention)),
       format: AccessLogFormat.custom(JSON.stringify(accessLogLine)),
     },
   });
   return api;
 }
 
-function addRoutesForPeople(api: HttpApi, integration: HttpLambdaIntegration, oidc: Oidc): void {
+/**
+ * API Gateway reads the provider's keys over the internet, and fails the deploy if it cannot. Without a VPC the functions
+ * reach no more than that. With one, the provider may be internal.
+ */
+export function gatewayVerifies({ config, settings }: Pick<Foundation, 'config' | 'settings'>): boolean {
+  const { verifiedBy, caFile, proxy } = config.oidc ?? {};
+  return verifiedBy ? verifiedBy === 'gateway' : !settings.vpc && !caFile && !proxy;
+}
+
+export const FUNCTION_VERIFIES =
+  'The function verifies the bearer token itself, before any route is answered.';
+
+function addRoutesThatVerify(api: HttpApi, integration: HttpLambdaIntegration): void {
+  for (const route of api.addRoutes({ path: '/v1/{proxy+}', integration }))
+    Validations.of(route).acknowledge({ id: 'AwsSolutions-APIG4', reason: FUNCTION_VERIFIES });
+}
+
+function addVerifiedRoutes(api: HttpApi, integration: HttpLambdaIntegration, oidc: Oidc): void {
   const authorizer = new HttpJwtAuthorizer('People', oidc.issuer, { jwtAudience: [audienceOf(oidc)] });
   api.addRoutes({ path: '/v1/{proxy+}', integration, authorizer });
   for (const route of api.addRoutes({ path: SIGN_IN_PATH, methods: [HttpMethod.GET], integration })) {

@@ -31,4 +31,20 @@ export const incidents: Record<string, Incident> = {
       ],
     },
   },
+  'failing-automation': {
+    description: 'A schedule’s or a lease’s start, stop or destroy has failed three times in a row.',
+    detail: { type: ['schedule.failed', 'lease.failed'], failures: [{ numeric: ['>=', 3] }] },
+  },
+  'failing-renewal': {
+    description:
+      'A platform’s own lease cannot be renewed, and the platform will stop or delete the machines.',
+    // The first is sent once, when renewals begin to fail, and the second at each try after that.
+    detail: {
+      action: ['renew-lease'],
+      $or: [
+        { type: ['lease.failed'] },
+        { type: ['operation.failed'], code: [{ 'anything-but': codes('not-on-offer', 'superseded') }] },
+      ],
+    },
+  },
 };

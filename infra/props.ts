@@ -4,6 +4,8 @@ import { type ITable, Table } from 'aws-cdk-lib/aws-dynamodb';
 import {
   type ISecurityGroup,
   type IVpc,
+  type IVpcEndpoint,
+  InterfaceVpcEndpoint,
   SecurityGroup,
   Subnet,
   type SubnetSelection,
@@ -13,12 +15,18 @@ import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
-import type { AwsSettings } from '../model/aws.ts';
+import type { AwsSettings, VpcEndpointName } from '../model/aws.ts';
 
 /** A prop that is left out is taken from `aws` in the configuration, and failing that has its default. */
 export interface TenureProps {
   /** The path of `tenure.yaml`. A wrong one throws, with its lines. */
   readonly configFile: string;
+
+  /**
+   * Whether the API and the web console can be reached only through `vpc`, in which every function then runs.
+   * @default false
+   */
+  readonly private?: boolean;
 
   /**
    * Where the functions that call platforms and channels run. Its subnets need a way to those, and to AWS's APIs.
@@ -31,6 +39,24 @@ export interface TenureProps {
 
   /** @default - one new group, which lets everything out and nothing in */
   readonly securityGroups?: ISecurityGroup[];
+
+  /**
+   * Which VPC endpoints to make: all that are needed, none, or those of them that are named.
+   * @default - all in a private installation, and otherwise none
+   */
+  readonly vpcEndpoints?: boolean | VpcEndpointName[];
+
+  /**
+   * Your own endpoint for execute-api, as the way in to a private installation.
+   * @default - a new one or, if none is to be made, any in `vpc`
+   */
+  readonly apiEndpoint?: IVpcEndpoint;
+
+  /**
+   * The address ranges that the new VPC endpoints let in.
+   * @default - the private ranges, so whatever has a route to the VPC
+   */
+  readonly allowFrom?: string[];
 
   /**
    * Your own keys that the secrets in the configuration are encrypted with.
@@ -57,14 +83,15 @@ export interface TenureProps {
   readonly requestsPerSecond?: number;
 
   /**
-   * Whether to serve the web console through CloudFront. It also takes `oidc` in the configuration.
+   * Whether to serve the web console. It also takes `oidc` in the configuration.
    * @default true
    */
   readonly webConsole?: boolean;
 
   /**
-   * Your own name for the web console, with a certificate in us-east-1. Its DNS record is yours to make.
-   * @default - the distribution's name under cloudfront.net
+   * Your own name for the web console, with a certificate in us-east-1 or, if it is private, in the stack's region.
+   * Its DNS record is yours to make.
+   * @default - a name of AWS's
    */
   readonly consoleDomain?: { readonly name: string; readonly certificate: ICertificate };
 
@@ -82,14 +109,26 @@ export interface TenureProps {
 }
 
 export type Settings = TenureProps &
-  Required<Pick<TenureProps, 'logRetention' | 'requestsPerSecond' | 'webConsole'>>;
+  Required<
+    Pick<TenureProps, 'private' | 'vpcEndpoints' | 'logRetention' | 'requestsPerSecond' | 'webConsole'>
+  >;
 
 export function settingsOf(scope: Construct, props: TenureProps, aws: AwsSettings = {}): Settings {
   const keyAt = (id: string, arn: string) => Key.fromKeyArn(scope, id, arn);
+  const endpointAt = (vpcEndpointId: string) =>
+    InterfaceVpcEndpoint.fromInterfaceVpcEndpointAttributes(scope, 'ApiEndpoint', {
+      vpcEndpointId,
+      port: 443,
+    });
   const { vpc, existingTable: table, existingKey: key, consoleDomain: domain } = aws;
+  const isPrivate = props.private ?? aws.private ?? false;
   return {
     ...props,
     ...(vpc && !props.vpc && networkOf(scope, vpc)),
+    private: isPrivate,
+    vpcEndpoints: props.vpcEndpoints ?? vpc?.endpoints ?? isPrivate,
+    apiEndpoint: props.apiEndpoint ?? (vpc?.apiEndpoint ? endpointAt(vpc.apiEndpoint) : undefined),
+    allowFrom: props.allowFrom ?? vpc?.allowFrom,
     secretKeys: props.secretKeys ?? aws.secretKeys?.map((arn, index) => keyAt(`SecretKey${index}`, arn)),
     alarmEmails: props.alarmEmails ?? aws.alarmEmails,
     // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- The schema takes only this enum's values.

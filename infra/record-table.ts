@@ -6,7 +6,10 @@ import { indexAttributes, indexNames } from '../functions/aws/table-layout.ts';
 
 const text = (name: string) => ({ name, type: AttributeType.STRING });
 
-/** The only record of every machine, so it outlives the stack and cannot be deleted by accident. */
+/**
+ * The only record of every machine, so it outlives the stack and cannot be deleted by accident. It is kept even when a
+ * first deploy fails: a rollback that tried to delete a protected table would itself fail, and block the next deploy.
+ */
 export function recordTable(scope: Construct): Table {
   const table = new Table(scope, 'Table', {
     partitionKey: text('pk'),
@@ -29,11 +32,14 @@ export function recordTable(scope: Construct): Table {
   return table;
 }
 
-/** It outlives the stack too, since neither the table nor a backup of it can be read without it. */
+/**
+ * It outlives the stack too, since neither the table nor a backup of it can be read without it.
+ * Only a failed first deploy takes it away.
+ */
 export function sealingKey(scope: Construct): Key {
   return new Key(scope, 'Key', {
     description: 'Encrypts inputs and platform tokens in the Tenure table',
     enableKeyRotation: true,
-    removalPolicy: RemovalPolicy.RETAIN,
+    removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
   });
 }

@@ -1,4 +1,4 @@
-import { Duration, Fn, Stack, Validations } from 'aws-cdk-lib';
+import { Duration, Fn, Names, Stack, Validations } from 'aws-cdk-lib';
 import type { IHttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import {
   AllowedMethods,
@@ -12,6 +12,7 @@ import {
   HeadersReferrerPolicy,
   OriginRequestPolicy,
   ResponseHeadersPolicy,
+  S3OriginAccessControl,
   ViewerProtocolPolicy,
 } from 'aws-cdk-lib/aws-cloudfront';
 import { HttpOrigin, S3BucketOrigin } from 'aws-cdk-lib/aws-cloudfront-origins';
@@ -58,12 +59,19 @@ export class WebConsole extends Construct {
       code: FunctionCode.fromInline(everyPageIsTheIndex),
     });
 
+    const originAccessControl = new S3OriginAccessControl(this, 'Access', {
+      // Like the headers' name, this one is the account's. It may have 64 characters.
+      originAccessControlName: `${Names.uniqueResourceName(this, { maxLength: 40 })}-${Stack.of(this).region}`,
+    });
+
     this.distribution = new Distribution(this, 'Distribution', {
       comment: 'The web console of Tenure',
       domainNames: domain && [domain.name],
       certificate: domain?.certificate,
       defaultBehavior: {
-        origin: S3BucketOrigin.withOriginAccessControl(consoleBucket(this, settings)),
+        origin: S3BucketOrigin.withOriginAccessControl(consoleBucket(this, settings), {
+          originAccessControl,
+        }),
         viewerProtocolPolicy: ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
         functionAssociations: [{ eventType: FunctionEventType.VIEWER_REQUEST, function: toIndex }],
         responseHeadersPolicy,

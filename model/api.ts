@@ -275,6 +275,8 @@ export const Event = z.object({
   reason: z.string().optional(),
   code: Problem.shape.code.optional(),
   warning: Warning.shape.code.optional(),
+  /** Where a lease's or a schedule's work has failed: how many times in a row. */
+  failures: z.int().optional(),
   platformRequestIds: z.array(z.string()).optional(),
 });
 export type Event = z.infer<typeof Event>;

@@ -20,8 +20,31 @@ const retentionDays = [
   1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
 ];
 
-/** The `aws` of the configuration. Only the stack reads it. */
+/** The services that the functions call, by the names of their VPC endpoints. */
+export const awsServices = {
+  dynamodb: 'DynamoDB',
+  states: 'Step Functions',
+  events: 'EventBridge',
+  kms: 'KMS',
+  lambda: 'Lambda',
+  secretsmanager: 'Secrets Manager',
+  sqs: 'SQS',
+  sts: 'STS',
+  email: 'SES',
+};
+export type AwsService = keyof typeof awsServices;
+
+/** The last is the way in to a private API. */
+const VpcEndpointName = z.enum([...(Object.keys(awsServices) as AwsService[]), 'execute-api']);
+export type VpcEndpointName = z.infer<typeof VpcEndpointName>;
+
+const AddressRange = z
+  .cidrv4('Must be a range such as 10.20.0.0/16.')
+  .refine((range) => !range.endsWith('/0'), 'Must name your own networks, and not every address.');
+
+/** The `aws` of the configuration. */
 export const AwsSettings = z.strictObject({
+  private: Flag.optional(),
   stackName: z
     .string()
     .regex(
@@ -34,6 +57,15 @@ export const AwsSettings = z.strictObject({
       id: idOf('vpc'),
       subnets: z.array(idOf('subnet')).min(1).max(16),
       securityGroups: z.array(idOf('sg')).min(1).max(5).optional(),
+      /** Which VPC endpoints the stack makes. By default all in a private installation, and otherwise none. */
+      endpoints: z
+        .union([Flag, z.array(VpcEndpointName)], {
+          error: `Must be true, false, or a list of some of ${VpcEndpointName.options.join(', ')}.`,
+        })
+        .optional(),
+      /** Your own endpoint for execute-api. */
+      apiEndpoint: idOf('vpce').optional(),
+      allowFrom: z.array(AddressRange).min(1).max(50).optional(),
     })
     .optional(),
   secretKeys: z.array(KeyArn).optional(),
@@ -50,8 +82,8 @@ export const AwsSettings = z.strictObject({
       certificate: z
         .string()
         .regex(
-          /^arn:[\w-]+:acm:us-east-1:\d{12}:certificate\/[\w-]+$/,
-          'Must be the ARN of a certificate in us-east-1, the only region that CloudFront takes one from.',
+          /^arn:[\w-]+:acm:[\w-]+:\d{12}:certificate\/[\w-]+$/,
+          'Must be a certificate’s ARN, such as arn:aws:acm:REGION:ACCOUNT:certificate/ID.',
         ),
     })
     .optional(),

@@ -1,4 +1,4 @@
-// What `tenure doctor` finds out about an endpoint.
+// What `tenure doctor` finds out about the installation, and about an endpoint.
 import * as z from 'zod';
 
 /** In the order in which they are made. Each needs the one before it. */
@@ -20,3 +20,17 @@ export type Finding = z.infer<typeof Finding>;
 
 export const EndpointCheck = z.object({ endpoint: z.string(), ok: z.boolean(), checks: z.array(Finding) });
 export type EndpointCheck = z.infer<typeof EndpointCheck>;
+
+export const InstallationFinding = Finding.extend({
+  name: z.enum(['issuer', 'keys', 'origins', 'claims', 'network', 'lambda', 'ses', 'console']),
+});
+export type InstallationFinding = z.infer<typeof InstallationFinding>;
+
+export const InstallationCheck = z.object({
+  version: z.string(),
+  ok: z.boolean(),
+  checks: z.array(InstallationFinding),
+  /** The web console's own name, which only a client can tell to be reachable. */
+  consoleDomain: z.string().optional(),
+});
+export type InstallationCheck = z.infer<typeof InstallationCheck>;

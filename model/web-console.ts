@@ -4,6 +4,8 @@ import type { Oidc } from './sign-in.ts';
 /** Every path outside this folder and the API is a page, and is answered with index.html. */
 export const ASSETS_PATH = '/assets/';
 export const CALLBACK_PATH = '/callback';
+/** A private API's policy can only list what is open to people, so all the console's pages are under this. */
+export const PRIVATE_CONSOLE_PATH = '/console';
 
 export const pages = {
   /** A kept disk's operations name it as their deployment. */

@@ -11,7 +11,7 @@ export function buildWeb() {
       'assets/chevron': 'web/chevron.svg',
     },
     loader: { '.html': 'copy', '.svg': 'copy' },
-    external: ['/assets/*'],
+    external: ['./chevron.svg'],
     outdir: 'dist/web',
     bundle: true,
     minify: true,

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Route, Switch } from 'wouter';
+import { ApiError } from '../client/index.ts';
 import { hasNoRole } from '../client/wording.ts';
 import { isUnauthenticated } from './data/api.ts';
 import { meQuery } from './data/queries.ts';
@@ -34,7 +35,11 @@ export function App({ signInFailure }: { signInFailure?: string }) {
     );
   if (!hasLogin()) return <SignInPage failure={signInFailure} />;
   if (isUnauthenticated(me.error))
-    return <SignInPage failure="Your sign-in has ended, or is not for this service." />;
+    return (
+      <SignInPage
+        failure={`Your sign-in has ended, or is not for this service. ${me.error instanceof ApiError ? me.error.message : ''}`}
+      />
+    );
   return (
     <Doorstep>
       <Loaded query={me}>{() => null}</Loaded>

@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
+import type { InstallationCheck } from '../../model/checkup.ts';
+import { checkConsole } from '../console-check.ts';
 import { Exit, exitCodes, UsageError } from '../exit.ts';
 import { durationMs, inputPairs } from '../options.ts';
 import { openSession, present, type Session } from '../session.ts';
-import { endpointCheck } from '../show/checkup.ts';
+import { endpointCheck, installationCheck } from '../show/checkup.ts';
 import { paragraphs } from '../show/format.ts';
 import type { Terminal } from '../terminal.ts';
 import { testNotices } from '../test-notices.ts';
@@ -18,8 +20,8 @@ interface Options extends TrialArguments {
 export function addDoctor(program: Command, terminal: Terminal): void {
   program
     .command('doctor')
-    .description('check the endpoints from where the functions run (administrators)')
-    .argument('[endpoint...]', 'default: all')
+    .description('check sign-in, the account and the endpoints from where the functions run (administrators)')
+    .argument('[endpoint...]', 'default: all, and the installation itself')
     .addOption(new Option('--placement <name>', 'in place of the endpoint’s default').conflicts('trial'))
     .addOption(
       new Option('--survey', 'read every deployment that the account sees, and change nothing').conflicts(
@@ -66,10 +68,22 @@ async function endpointsAmong({ client }: Session, given: string[]): Promise<str
   return given.length > 0 ? given : (await client.endpoints()).map(({ name }) => name);
 }
 
+async function checkInstallation({ client }: Session): Promise<InstallationCheck> {
+  const found = await client.checkInstallation();
+  if (!found.consoleDomain) return found;
+  const ofConsole = await checkConsole(`https://${found.consoleDomain}/`);
+  return { ...found, ok: found.ok && ofConsole.status === 'passed', checks: [...found.checks, ofConsole] };
+}
+
 async function checkEndpoints(session: Session, given: string[], placement?: string): Promise<void> {
-  const { client, terminal } = session;
+  const { client, terminal, json } = session;
+  const installation = given.length === 0 ? await checkInstallation(session) : undefined;
+  // Shown at once: what it has found may be what keeps the endpoints' checks from answering.
+  if (installation && !json) terminal.print(`${installationCheck(terminal.colors, installation)}\n`);
   const names = await endpointsAmong(session, given);
   const items = await Promise.all(names.map((name) => client.checkEndpoint(name, placement)));
-  present(session, { items }, () => paragraphs(...items.map((item) => endpointCheck(terminal.colors, item))));
-  if (!items.every(({ ok }) => ok)) throw new Exit(exitCodes.failed);
+  present(session, { installation, items }, () =>
+    paragraphs(...items.map((item) => endpointCheck(terminal.colors, item))),
+  );
+  if (installation?.ok === false || !items.every(({ ok }) => ok)) throw new Exit(exitCodes.failed);
 }

@@ -1,5 +1,5 @@
 import { elapsed } from '../../client/wording.ts';
-import type { EndpointCheck } from '../../model/checkup.ts';
+import type { EndpointCheck, Finding, InstallationCheck, InstallationFinding } from '../../model/checkup.ts';
 import { type Colors, plain } from '../terminal.ts';
 import type { TrialLine, TrialReport } from '../trial/report.ts';
 
@@ -10,12 +10,18 @@ function mark(colors: Colors, status: string): string {
   return status === 'failed' ? colors.red('✗') : colors.dim('-');
 }
 
-export function endpointCheck(colors: Colors, { endpoint, checks }: EndpointCheck): string {
+export const endpointCheck = (colors: Colors, { endpoint, checks }: EndpointCheck) =>
+  findings(colors, endpoint, checks);
+
+export const installationCheck = (colors: Colors, { version, checks }: InstallationCheck) =>
+  findings(colors, `Tenure ${plain(version)}`, checks);
+
+function findings(colors: Colors, heading: string, checks: (Finding | InstallationFinding)[]): string {
   const lines = checks.flatMap(({ name, status, detail, remedy }) => [
     `  ${mark(colors, status)} ${name.padEnd(10)}  ${plain(detail)}`,
     ...(remedy ? [`    ${colors.yellow('to mend it')}  ${plain(remedy)}`] : []),
   ]);
-  return [colors.bold(endpoint), ...lines].join('\n');
+  return [colors.bold(heading), ...lines].join('\n');
 }
 
 export function trialLine(colors: Colors, { action, outcome, seconds, detail }: TrialLine): string {

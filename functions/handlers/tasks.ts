@@ -1,6 +1,7 @@
 // The handlers that Step Functions and EventBridge call.
 import middy from '@middy/core';
 import * as z from 'zod';
+import { CensusJob } from '../../model/fleet.ts';
 import {
   ConsoleInput,
   RefreshJob,
@@ -10,6 +11,7 @@ import {
   Ticket,
 } from '../../model/workflow.ts';
 import { admitFromConsole } from '../lifecycle/admission/console.ts';
+import { countFleet } from '../lifecycle/automation/census.ts';
 import { refreshAll } from '../lifecycle/automation/refresh.ts';
 import type { Log } from '../lifecycle/ports/infrastructure.ts';
 import { advanceRollout } from '../lifecycle/rollouts/advance.ts';
@@ -56,4 +58,6 @@ export const admitHandler = (ports: Ports) =>
 export const tickHandler = (ports: Ports) => task(ports, (services) => tick(services));
 
 export const refreshHandler = (ports: Ports) =>
-  task(ports, (services, job) => refreshAll(services, RefreshJob.parse(job)));
+  task(ports, (services, job) =>
+    CensusJob.safeParse(job).success ? countFleet(services) : refreshAll(services, RefreshJob.parse(job)),
+  );

@@ -1,3 +1,4 @@
+import type { InstallationFinding } from '../../model/checkup.ts';
 import type { Config, Endpoint } from '../../model/config.ts';
 import type { DeploymentRecord } from '../../model/deployment-record.ts';
 import { isInCustody } from '../rules/inventory/import.ts';
@@ -22,6 +23,8 @@ export interface Ports {
   encryptor: Encryptor;
   workers: Workers;
   connect: (endpoint: Endpoint, subject: Subject) => Adapter;
+  /** Checks the account that the functions run in, where there is one. */
+  checkHost?: () => Promise<InstallationFinding[]>;
 }
 
 /** Each handler says on whose behalf it works. What those rights hide reads as not found. */

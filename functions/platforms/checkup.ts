@@ -8,7 +8,7 @@ import type { NoAnswer } from './transport.ts';
 
 type Layer = 'dns' | 'connection' | 'tls';
 
-function layerOf({ code }: NoAnswer): Layer {
+export function layerOf({ code }: NoAnswer): Layer {
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'dns';
   return /CERT|UNABLE_TO_VERIFY|ERR_TLS_|ERR_SSL_|EPROTO/.test(code) ? 'tls' : 'connection';
 }

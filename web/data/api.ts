@@ -1,8 +1,9 @@
 import { QueryClient } from '@tanstack/react-query';
 import { ApiError, ConnectionError, type ProblemCode, TenureClient } from '../../client/index.ts';
+import { BASE_URL } from '../session/base.ts';
 import { asThisPerson } from '../session/login.ts';
 
-export const api = new TenureClient(location.origin, asThisPerson);
+export const api = new TenureClient(BASE_URL, asThisPerson);
 
 export function codeOf(error: unknown): ProblemCode | undefined {
   return error instanceof ApiError ? error.problem.code : undefined;

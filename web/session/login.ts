@@ -12,6 +12,7 @@ import { isLoopback } from '../../model/address.ts';
 import { problem } from '../../model/problem.ts';
 import { SignIn } from '../../model/sign-in.ts';
 import { CALLBACK_PATH } from '../../model/web-console.ts';
+import { BASE_PATH, BASE_URL } from './base.ts';
 import { stored } from './stored.ts';
 
 /** Covers a request's way to the gateway, and a clock that is a little behind. */
@@ -28,7 +29,7 @@ export const hasLogin = () => Boolean(grant.get() ?? localToken.get());
 export const hasSignedOut = () => hasLeft.get() === true;
 
 export async function signInSettings(): Promise<SignIn> {
-  return SignIn.parse(await new TenureClient(location.origin, anonymous).signIn());
+  return SignIn.parse(await new TenureClient(BASE_URL, anonymous).signIn());
 }
 
 const provider = async () => Provider.discover(await signInSettings());
@@ -45,17 +46,17 @@ export async function arrive(): Promise<void> {
   }
   // Pasting the link into an open page changes only the fragment, which loads nothing.
   addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload());
-  if (address.pathname !== CALLBACK_PATH) return;
+  if (address.pathname !== BASE_PATH + CALLBACK_PATH) return;
 
   const begun = attempt.get();
   attempt.clear();
-  history.replaceState(null, '', location.origin + (begun?.returnTo ?? '/'));
+  history.replaceState(null, '', location.origin + (begun?.returnTo ?? `${BASE_PATH}/`));
   if (!begun) throw new Error('That sign-in was not begun in this tab.');
   grant.set(await (await provider()).finish(address, begun.checks));
 }
 
 export async function goToProvider(): Promise<void> {
-  const { address, checks } = await (await provider()).begin(location.origin + CALLBACK_PATH);
+  const { address, checks } = await (await provider()).begin(BASE_URL + CALLBACK_PATH);
   attempt.set({ checks, returnTo: location.pathname + location.search });
   hasLeft.clear();
   location.assign(address);
@@ -69,7 +70,7 @@ export async function signOut(): Promise<void> {
   try {
     if (refreshToken) await (await provider()).revoke(refreshToken);
   } finally {
-    location.assign('/');
+    location.assign(`${BASE_PATH}/`);
   }
 }
 

@@ -4,13 +4,14 @@ import { codeOf } from '../data/api.ts';
 import { Button } from '../ui/button.tsx';
 import { Note } from '../ui/note.tsx';
 import { ErrorNote, Loaded } from '../ui/states.tsx';
+import { ICON } from './base.ts';
 import { goToProvider, hasSignedOut, signInSettings } from './login.ts';
 
 export function Doorstep({ children }: { children: ReactNode }) {
   return (
     <main className="doorstep">
       <div className="card stack">
-        <img src="/assets/icon.svg" alt="" width="44" height="44" />
+        <img src={ICON} alt="" width="44" height="44" />
         <h1>Tenure</h1>
         {children}
       </div>

@@ -3,6 +3,7 @@ import { CircleUser } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { approvalsQuery } from '../data/queries.ts';
+import { ICON } from '../session/base.ts';
 import { signOut } from '../session/login.ts';
 import { useMe } from '../session/me.ts';
 import { Menu } from '../ui/menu.tsx';
@@ -22,7 +23,7 @@ const sections = [
 ];
 
 export function Shell({ children }: { children: ReactNode }) {
-  const { name } = useMe();
+  const { name, version } = useMe();
   const [path] = useLocation();
   const waiting = useQuery(approvalsQuery).data?.length ?? 0;
   const main = useRef<HTMLElement>(null);
@@ -43,7 +44,7 @@ export function Shell({ children }: { children: ReactNode }) {
           Skip to the content
         </a>
         <Link href="/" className="brand">
-          <img src="/assets/icon.svg" alt="" width="26" height="26" />
+          <img src={ICON} alt="" width="26" height="26" />
           Tenure
         </Link>
         <nav aria-label="Sections">
@@ -70,6 +71,7 @@ export function Shell({ children }: { children: ReactNode }) {
           <CrashBarrier key={path}>{children}</CrashBarrier>
         </main>
       </Following>
+      <footer className="colophon muted small">Tenure {version}</footer>
     </>
   );
 }

@@ -3,6 +3,7 @@ import { deploymentRoutes } from './deployments.ts';
 import { diskRoutes } from './disks.ts';
 import { endpointRoutes } from './endpoints.ts';
 import { importRoutes } from './imports.ts';
+import { installationRoutes } from './installation.ts';
 import { openApiDocument } from './openapi/document.ts';
 import { operationRoutes } from './operations.ts';
 import { rolloutRoutes } from './rollouts.ts';
@@ -30,6 +31,7 @@ export const routes: Route[] = [
   ...diskRoutes,
   ...snapshotRoutes,
   ...endpointRoutes,
+  ...installationRoutes,
   ...importRoutes,
   ...scheduleRoutes,
   ...automationRoutes,

@@ -12,7 +12,7 @@ import {
   Plan,
   SnapshotView,
 } from '../../../model/api.ts';
-import { EndpointCheck } from '../../../model/checkup.ts';
+import { EndpointCheck, InstallationCheck } from '../../../model/checkup.ts';
 import { Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
 import { ChannelTest, ChannelView } from '../../../model/notices.ts';
 import { Pause, PauseRequest, ResumeRequest } from '../../../model/pause.ts';
@@ -46,6 +46,7 @@ export const schemas = {
   Event,
   Importable,
   ImportSpec,
+  InstallationCheck,
   KeptDisk: KeptDiskView,
   Me,
   Offer,

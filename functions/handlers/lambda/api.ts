@@ -1,4 +1,10 @@
 import { apiHandler } from '../api/handler.ts';
-import { servicesOnLambda } from '../on-lambda.ts';
+import { entrance } from '../entrance/index.ts';
+import { checkAccount } from '../checkup/account.ts';
+import { clientSettings, lambdaHost } from '../on-lambda.ts';
+import { wire } from '../wiring.ts';
 
-export const handler = apiHandler(servicesOnLambda());
+const host = lambdaHost();
+const api = apiHandler({ ...wire(host), checkHost: () => checkAccount(host, clientSettings) });
+
+export const handler = entrance(api, host.config.oidc, new URL('web/', import.meta.url));

@@ -148,6 +148,7 @@ function setBack(
     at,
     message,
     remedy,
+    failures,
     ...aboutOperation(operation),
   });
 }

@@ -1,0 +1,25 @@
+import type { InstallationCheck } from '../../../model/checkup.ts';
+import { checkSignIn } from '../checkup/sign-in.ts';
+import { VERSION } from '../version.ts';
+import { ok, route } from './route.ts';
+
+const check = route({
+  method: 'GET',
+  path: '/check',
+  id: 'checkInstallation',
+  summary: 'Check the identity provider and the AWS account from where the functions run',
+  gives: 'InstallationCheck',
+  async answer(request) {
+    request.requireAdmin('check the installation');
+    const { config, checkHost } = request.services;
+    const checks = (await Promise.all([checkSignIn(config, request.caller), checkHost?.() ?? []])).flat();
+    return ok({
+      version: VERSION,
+      ok: checks.every(({ status }) => status !== 'failed'),
+      checks,
+      consoleDomain: config.aws?.consoleDomain?.name,
+    } satisfies InstallationCheck);
+  },
+});
+
+export const installationRoutes = [check];

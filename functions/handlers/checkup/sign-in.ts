@@ -1,0 +1,101 @@
+// What `tenure doctor` finds out about the identity provider, before a person tries to sign in.
+import * as z from 'zod';
+import type { InstallationFinding as Finding } from '../../../model/checkup.ts';
+import type { Config } from '../../../model/config.ts';
+import { messageOf } from '../../../model/problem.ts';
+import type { Oidc } from '../../../model/sign-in.ts';
+import { layerOf } from '../../platforms/checkup.ts';
+import { NoAnswer } from '../../platforms/transport.ts';
+import type { Caller } from '../api/caller.ts';
+import { discover, type Discovery, readPublished } from '../identity/discovery.ts';
+
+const Keys = z.object({ keys: z.array(z.object({ kty: z.string(), use: z.string().optional() })) });
+
+const remedies = {
+  dns: 'Check the spelling of oidc.issuer. An internal name needs aws.vpc, with a resolver that forwards to your DNS.',
+  connection:
+    'Open the route and the firewall from the functions’ subnets to the provider, or set oidc.proxy.',
+  tls: 'Set oidc.caFile to the authority that signed the provider’s certificate. The certificate must be in date, and name the issuer’s host.',
+  answer: 'Set oidc.issuer to the "issuer" in the provider’s discovery document.',
+};
+
+const passed = (name: Finding['name'], detail: string): Finding => ({ name, status: 'passed', detail });
+const skipped = (name: Finding['name'], detail: string): Finding => ({ name, status: 'skipped', detail });
+const failed = (name: Finding['name'], detail: string, remedy: string): Finding => ({
+  name,
+  status: 'failed',
+  detail,
+  remedy,
+});
+
+export async function checkSignIn({ oidc, aws }: Config, caller: Caller): Promise<Finding[]> {
+  if (!oidc) return [];
+  const ofProvider = await discover(oidc).then(
+    async (found) => [
+      checkIssuer(oidc, found),
+      await checkKeys(oidc, found).catch((error: unknown) => unreadable('keys', oidc, error)),
+      ...(aws?.webConsole === false ? [] : [checkOrigins(oidc, found)]),
+    ],
+    (error: unknown) => [unreadable('issuer', oidc, error)],
+  );
+  return [...ofProvider, checkClaims(caller)];
+}
+
+function unreadable(name: Finding['name'], { issuer, verifiedBy }: Oidc, error: unknown): Finding {
+  const detail = `${issuer} cannot be read: ${messageOf(error)}.`;
+  if (!(error instanceof NoAnswer)) return failed(name, detail, remedies.answer);
+  return verifiedBy === 'gateway'
+    ? skipped(name, `${detail} Only API Gateway has to reach it.`)
+    : failed(name, detail, remedies[layerOf(error)]);
+}
+
+function checkIssuer({ issuer }: Oidc, found: Discovery): Finding {
+  return found.issuer === issuer
+    ? passed('issuer', `${issuer} answers, and calls itself that.`)
+    : failed(
+        'issuer',
+        `The provider calls itself ${found.issuer}, but oidc.issuer is ${issuer}.`,
+        remedies.answer,
+      );
+}
+
+async function checkKeys(oidc: Oidc, { jwks_uri: url }: Discovery): Promise<Finding> {
+  const { keys = [] } = Keys.safeParse(await readPublished(oidc, url)).data ?? {};
+  return keys.some(({ kty, use = 'sig' }) => kty === 'RSA' && use === 'sig')
+    ? passed('keys', 'It publishes an RSA key for signatures.')
+    : failed(
+        'keys',
+        `${url} has no RSA key for signatures.`,
+        'Have the provider sign this client’s tokens with RS256.',
+      );
+}
+
+function checkOrigins({ issuer, origins }: Oidc, found: Discovery): Finding {
+  const allowed = [issuer, ...origins].map((address) => new URL(address).origin);
+  const called = [found.token_endpoint, found.revocation_endpoint].flatMap((url) =>
+    url ? new URL(url).origin : [],
+  );
+  const missing = [...new Set(called)].filter((origin) => !allowed.includes(origin)).join(' and ');
+  return missing
+    ? failed(
+        'origins',
+        `The web console may not call ${missing}, where tokens come from.`,
+        `Add ${missing} to oidc.origins.`,
+      )
+    : passed('origins', 'The web console may call the provider’s token endpoint.');
+}
+
+/** No provider publishes what its tokens will hold, so only a real one can show it. */
+function checkClaims({ name, principal, groups, isPerson }: Caller): Finding {
+  if (!isPerson)
+    return skipped(
+      'claims',
+      'It takes a token from the provider. Run tenure login, which names a wrong audience or claim.',
+    );
+  return passed(
+    'claims',
+    name === principal
+      ? `Your token has your groups, but nothing in oidc.nameClaim, so the audit trail calls you ${name}.`
+      : `Your token names you ${name}, with ${groups.length === 1 ? 'one group' : `${groups.length} groups`}.`,
+  );
+}
