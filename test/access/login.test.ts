@@ -1,10 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { run } from '../../cli/program.ts';
-import { Terminal } from '../../cli/terminal.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { jsonApi } from '../support/http.ts';
 import { API_AUDIENCE, browse, identityProvider } from '../support/identity-provider.ts';
+import { laptop } from '../support/laptop.ts';
 import { startTenure } from '../support/tenure.ts';
 
 async function company({ oidc = {}, tokenSeconds = undefined } = {}) {
@@ -16,23 +15,7 @@ async function company({ oidc = {}, tokenSeconds = undefined } = {}) {
     },
   });
   const home = temporaryFolder();
-
-  /** A command on Dana's laptop. She opens any address that it asks her to. */
-  async function command(line, visit = browse) {
-    const result = { out: '', err: '' };
-    const visits = [];
-    const out = { write: (text) => (result.out += text) };
-    const err = {
-      write(text) {
-        result.err += text;
-        const address = /^ {2}(http\S+)$/m.exec(text)?.[1];
-        if (address) visits.push(visit(address));
-      },
-    };
-    const code = await run(line.split(' '), new Terminal(out, err, { XDG_STATE_HOME: home }));
-    await Promise.all(visits);
-    return { code, ...result };
-  }
+  const command = laptop(home);
   const logIn = (visit = undefined) => command(`login --url ${tenure.service.url}`, visit);
   return { provider, tenure, command, logIn, logins: path.join(home, 'tenure', 'logins') };
 }

@@ -3,10 +3,12 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import aws4 from 'aws4';
 import { cdkEnvironment } from '../support/stack/cdk-environment.js';
 
+const PATIENCE_MS = 45_000;
 const run = promisify(execFile);
 const tool = (name) => path.join(process.env.TENURE_MOTO_BIN, name);
 
@@ -65,8 +67,33 @@ export class Account {
     await run(process.execPath, ['dist/cdk-app.js'], { env: cdkEnvironment(configFile, assembly) });
     const { stdout } = await run(tool('python'), ['test/moto/deploy.py', this.address, assembly], {
       env: this.environment,
+    }).catch((cause) => {
+      throw new Error(`moto did not create the stack:\n${this.log.slice(-20).join('\n')}`, { cause });
     });
     this.resources = JSON.parse(stdout);
+  }
+
+  /** The one that every account starts with, as `aws.vpc` names it. */
+  async defaultVpc() {
+    const response = await fetch(
+      this.address,
+      this.signed('ec2', '/', 'Action=DescribeSubnets&Version=2016-11-15', {
+        'content-type': 'application/x-www-form-urlencoded',
+      }),
+    );
+    const described = await response.text();
+    return {
+      id: /vpc-\w+/.exec(described)[0],
+      subnets: [...new Set(described.match(/subnet-[0-9a-f]+/g))].slice(0, 2),
+    };
+  }
+
+  async until(look) {
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(250)) {
+      const found = await look();
+      if (found) return found;
+    }
+    throw new Error(`It never happened: ${look}\n${this.log.join('\n')}`);
   }
 
   /** The name or ARN of the resource whose logical id is this and a hash. */
@@ -88,19 +115,19 @@ export class Account {
   }
 
   /** moto tells the service and the region from the signature. */
+  signed(service, route, body, headers) {
+    const request = { method: 'POST', host: new URL(this.address).host, path: route, headers, body };
+    return aws4.sign(
+      { ...request, service, region: 'us-east-1' },
+      { accessKeyId: 'dummy', secretAccessKey: 'dummy' },
+    );
+  }
+
   async post(service, route, input, headers) {
-    const request = {
-      method: 'POST',
-      host: new URL(this.address).host,
-      path: route,
-      headers,
-      body: JSON.stringify(input),
-    };
-    aws4.sign(Object.assign(request, { service, region: 'us-east-1' }), {
-      accessKeyId: 'dummy',
-      secretAccessKey: 'dummy',
-    });
-    const response = await fetch(this.address + route, request);
+    const response = await fetch(
+      this.address + route,
+      this.signed(service, route, JSON.stringify(input), headers),
+    );
     const text = await response.text();
     if (!response.ok || response.headers.has('x-amz-function-error'))
       throw new Error(`${service} answered ${response.status}: ${text}\n${this.log.join('\n')}`);

@@ -17,6 +17,14 @@ template = json.loads((assembly / "Tenure.template.json").read_text())
 del template["Outputs"]["Url"]
 # The same goes for the alarms, and the dashboard that names them.
 del template["Resources"][template["Outputs"].pop("DashboardName")["Value"]["Ref"]]
+# Its VPC endpoints have no names, and it knows only some parts of a REST API.
+for name, resource in list(template["Resources"].items()):
+    variables = resource.get("Properties", {}).get("Environment", {}).get("Variables", {})
+    variables.pop("AWS_ENDPOINT_URL_DYNAMODB", None)
+    variables.pop("TENURE_CONSOLE", None)
+    if name.startswith("ServicePrivateApi"):
+        del template["Resources"][name]
+template["Outputs"].pop("ConsoleUrl", None)
 
 bucket = f"cdk-hnb659fds-assets-{sts.get_caller_identity()['Account']}-{s3.meta.region_name}"
 s3.create_bucket(Bucket=bucket)

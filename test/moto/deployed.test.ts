@@ -3,14 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { brotliDecompressSync } from 'node:zlib';
 import { startSimulator } from '../../simulator/index.ts';
 import { controlsOf } from '../support/simulator.ts';
 import { Account } from './account.ts';
 import { ADMIN_ROLE, gatewayEvent, scheduledEvent } from './events.ts';
 
-const PATIENCE_MS = 45_000;
 const folder = mkdtempSync(path.join(tmpdir(), 'tenure-moto-'));
 const aws = new Account(folder);
 let simulator, sim, credentials;
@@ -44,14 +42,6 @@ async function subscribeToBus() {
   await aws.call('events', 'PutTargets', { EventBusName, Rule: 'all', Targets });
 }
 
-async function until(look) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(250)) {
-    const found = await look();
-    if (found) return found;
-  }
-  throw new Error(`It never happened: ${look}\n${aws.log.join('\n')}`);
-}
-
 async function api(method, target, body = undefined) {
   const answer = await aws.invoke(aws.resource('ApiFunction'), gatewayEvent(method, target, body));
   return { status: answer.statusCode, body: JSON.parse(answer.body) };
@@ -67,7 +57,7 @@ const executionOf = (machine, name) =>
   `${aws.resource(machine).replace(':stateMachine:', ':execution:')}:${name}`;
 
 function endOf(executionArn) {
-  return until(async () => {
+  return aws.until(async () => {
     const execution = await aws.call('states', 'DescribeExecution', { executionArn });
     return execution.status !== 'RUNNING' && execution;
   });
@@ -152,7 +142,7 @@ test('the scheduled tick finds an execution that a person stopped, and cancels i
   await sim.set({ taskFaults: [{ do: 'slow', ms: 10_000 }] });
   const tasksBefore = (await sim.tasks()).length;
   const { id } = await submit('POST', '/deployments/shop/operations', { action: 'power-on' });
-  await until(async () => (await sim.tasks()).length > tasksBefore);
+  await aws.until(async () => (await sim.tasks()).length > tasksBefore);
   await aws.call('states', 'StopExecution', { executionArn: executionOf('Day2', `shop-power-on-${id}-1`) });
   await endOf(executionOf('Day2', `shop-power-on-${id}-1`));
 

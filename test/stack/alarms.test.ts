@@ -1,7 +1,8 @@
 // Each alarm's rule, as it is in the template, against the events that Tenure really publishes.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { functions, resourcesOf } from '../support/stack/template.ts';
-import { linuxServer, startTenure } from '../support/tenure.ts';
+import { linuxServer, startTenure, vApp } from '../support/tenure.ts';
+import { goTo, jan, officeHours, receiver } from '../support/timekeeping.ts';
 import { vra8As } from '../support/vra8-colleague.ts';
 
 const alarms = resourcesOf('CloudWatch::Alarm').map(({ Properties }) => ({
@@ -10,12 +11,19 @@ const alarms = resourcesOf('CloudWatch::Alarm').map(({ Properties }) => ({
 }));
 const rules = resourcesOf('Events::Rule').map(({ Properties }) => Properties);
 
-/** As much of EventBridge's matching as the rules use: lists of exact values, and $or. */
+/** As much of EventBridge's matching as the rules use: exact values, anything-but, a least number, and $or. */
 function matches(pattern, value) {
-  if (Array.isArray(pattern)) return pattern.includes(value);
+  if (Array.isArray(pattern)) return pattern.some((choice) => isChoice(choice, value));
   return Object.entries(pattern).every(([field, inner]) =>
     field === '$or' ? inner.some((choice) => matches(choice, value)) : matches(inner, value?.[field]),
   );
+}
+
+function isChoice(choice, value) {
+  if (choice.numeric) return choice.numeric[0] === '>=' && value >= choice.numeric[1];
+  return choice['anything-but']
+    ? value !== undefined && !choice['anything-but'].includes(value)
+    : choice === value;
 }
 
 /** The alarms whose metric counts a rule that matches an event since the last look. */
@@ -74,6 +82,57 @@ test('a refused login raises its alarm, whether a refresh or an operation meets 
 
   expect((await tenure.act('shop', { action: 'refresh' })).error.code).toBe('login-refused');
   expect(raisedBy(tenure)).toEqual(['endpoint-refusing']);
+});
+
+test('a schedule raises its alarm at the third failure in a row, and not before', async () => {
+  const tenure = await startTenure();
+  await tenure.api.put('/v1/schedules/office', officeHours);
+  await tenure.provision(linuxServer('shop', { schedule: 'office' }));
+  await goTo(tenure, jan('07 18:00'));
+  await tenure.sim.set({ taskFaults: [{ do: 'fail', times: 20 }] });
+
+  for (const time of ['08 06:00', '08 06:03']) await goTo(tenure, jan(time));
+  expect(raisedBy(tenure)).toEqual([]);
+
+  await goTo(tenure, jan('08 06:10'));
+  expect(raisedBy(tenure)).toEqual(['failing-automation']);
+});
+
+test('a renewal raises its alarm each time that it fails, and not when it succeeds', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(vApp(['a']));
+  await goTo(tenure, jan('11 10:00'));
+  expect(raisedBy(tenure)).toEqual([]);
+  await tenure.sim.set({
+    faults: [{ method: 'PUT', path: 'leaseSettings', do: 'status', status: 400, times: 9 }],
+  });
+
+  for (const day of [15, 17]) {
+    await goTo(tenure, jan(`${day} 10:00`));
+    expect(raisedBy(tenure)).toEqual(['failing-renewal']);
+  }
+});
+
+test('a channel raises its alarm when it refuses a notice for the third time', async () => {
+  const hook = Object.assign(await receiver(), { status: 500 });
+  const tenure = await startTenure({
+    config: { notify: [{ webhook: hook.url, events: ['operation.succeeded'] }] },
+  });
+  const { MetricName } = alarms.find(({ name }) => name === 'failing-notices');
+  const { FilterPattern, LogGroupName } = resourcesOf('Logs::MetricFilter').find(
+    ({ Properties }) => Properties.MetricTransformations[0].MetricName === MetricName,
+  ).Properties;
+  const [, field, least] = /^\{ \$\.(\w+) >= (\d+) \}$/.exec(FilterPattern);
+  const counted = [];
+
+  await tenure.provision();
+  for (const time of ['07 09:20', '07 09:40', '07 10:00']) {
+    await goTo(tenure, jan(time));
+    counted.push(tenure.log.filter((line) => line[field] >= Number(least)).length);
+  }
+
+  expect([counted, hook.requests.length]).toEqual([[0, 1], 3]);
+  expect(LogGroupName).toContain('Notify');
 });
 
 test('a tick that does not run counts as silent, and one dead letter is enough', () => {

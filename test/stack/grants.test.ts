@@ -26,9 +26,22 @@ const shorten = (resource) =>
   resource.replace(/^arn:(?:[^:]*:){4}/, '').replace(/Service(\w+)[0-9A-F]{8}/, '$1');
 
 test.each([
-  ['api', [...ownLog('ApiLogs'), ...toCheckRequests, ...toList, 'dynamodb:Query table/Table/index/due']],
+  [
+    'api',
+    [
+      ...ownLog('ApiLogs'),
+      ...toCheckRequests,
+      ...toList,
+      'dynamodb:Query table/Table/index/due',
+      'lambda:GetAccountSettings *',
+      'ses:GetAccount *',
+    ],
+  ],
   ['admit', [...ownLog('AdmitLogs'), ...toCheckRequests, ...toList]],
-  ['refresh', [...ownLog('RefreshLogs'), unattended, ...toCheckRequests]],
+  [
+    'refresh',
+    [...ownLog('RefreshLogs'), unattended, ...toCheckRequests, 'dynamodb:Query table/Table/index/list'],
+  ],
   ['step', [...ownLog('StepLogs'), ...toCheckRequests]],
   [
     'tick',

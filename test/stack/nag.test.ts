@@ -1,4 +1,4 @@
-import { nag } from '../support/stack/template.ts';
+import { functions, nag } from '../support/stack/template.ts';
 
 test('the stack passes the AWS Solutions rules of cdk-nag', () => {
   expect(nag.violations).toEqual([]);
@@ -23,6 +23,7 @@ test('only these rules have exceptions, each with a reason, and a wildcard is ex
       'L1',
       'IAM5[email]',
       'IAM5[executions]',
+      'IAM5[Resource::*]',
       'IAM5[upload]',
       'S1',
       'SF1',
@@ -31,4 +32,12 @@ test('only these rules have exceptions, each with a reason, and a wildcard is ex
     ]),
   );
   for (const [, reason] of nag.exceptions) expect(reason).toMatch(/^[A-Z].{30,}\.$/);
+});
+
+test('the only calls that may name every resource are those that read the account’s limits', () => {
+  const everywhere = Object.values(functions).flatMap(({ grants }) =>
+    grants.filter(({ resource }) => resource === '*'),
+  );
+
+  expect(everywhere.map(({ action }) => action)).toEqual(['lambda:GetAccountSettings', 'ses:GetAccount']);
 });

@@ -21,7 +21,7 @@ test('the table outlives the stack, and keeps its logical id, since a new one wo
 
 test('so does the key, without which the table cannot be read', () => {
   expect(resourcesOf('KMS::Key')).toMatchObject([
-    { id: 'ServiceKeyB2087346', DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' },
+    { id: 'ServiceKeyB2087346', DeletionPolicy: 'RetainExceptOnCreate', UpdateReplacePolicy: 'Retain' },
   ]);
 });
 
@@ -87,7 +87,9 @@ test('every route but the one for signing in needs a signature or a token, and l
 });
 
 test('rules call the tick once a minute and when an execution is stopped, and may do so', () => {
-  const rules = resourcesOf('Events::Rule').filter(({ Properties }) => !Properties.EventBusName);
+  const rules = resourcesOf('Events::Rule').filter(
+    ({ Properties }) => !Properties.EventBusName && Properties.Targets[0].Arn === functions.tick.arn,
+  );
   const callsTick = { State: 'ENABLED', Targets: [{ Arn: functions.tick.arn }] };
   const stopped = { status: ['ABORTED'], stateMachineArn: stateMachines.map(({ arn }) => arn) };
 

@@ -1,10 +1,6 @@
 // The stack of a company that uses every setting under `aws`.
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { readDeployable } from '../../infra/deployable.ts';
-import { temporaryFolder } from '../support/cleanup.ts';
-import { cdkEnvironment } from '../support/stack/cdk-environment.js';
+import { synthesize, written } from '../support/stack/synthesized.ts';
 
 const keyArn = (id) => `arn:aws:kms:eu-west-1:123456789012:key/${id}`;
 const endpoints = {
@@ -29,19 +25,6 @@ const aws = {
   existingTable: 'Restored',
   existingKey: keyArn('sealing'),
 };
-
-function written(config) {
-  const file = path.join(temporaryFolder(), 'tenure.json');
-  writeFileSync(file, JSON.stringify(config, null, 2));
-  return file;
-}
-
-function synthesize(config) {
-  const [file, folder] = [written(config), temporaryFolder()];
-  const result = path.join(folder, 'result.json');
-  execFileSync(process.execPath, ['.cache/synthesize.js', result], { env: cdkEnvironment(file, folder) });
-  return JSON.parse(readFileSync(result, 'utf8'));
-}
 
 let synthesized;
 const company = () => (synthesized ??= synthesize({ endpoints: { ...endpoints, azure }, aws }));
@@ -96,10 +79,12 @@ describe('with oidc', () => {
     expect(nag.violations).toEqual([]);
   });
 
-  test('the console can be left out', () => {
-    const { template } = synthesize({ endpoints, oidc, aws: { webConsole: false } });
+  test('the console can be left out, and with a VPC no deploy depends on API Gateway reaching the provider', () => {
+    const { template, nag } = synthesize({ endpoints, oidc, aws: { webConsole: false, vpc: aws.vpc } });
 
-    expect(JSON.stringify(template)).not.toMatch(/CloudFront|TENURE_CONSOLE/);
+    expect(JSON.stringify(template)).not.toMatch(/CloudFront|TENURE_CONSOLE|::Authorizer|VPCEndpoint/);
+    expect(JSON.stringify(template)).toContain('ANY /v1/{proxy+}');
+    expect(nag.violations).toEqual([]);
   });
 });
 

@@ -11,7 +11,7 @@ export const API_AUDIENCE = 'https://tenure.example.com';
 const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
 const dana = { sub: 'u-17', email: 'dana@example.com', roles: ['Platform Team'] };
 
-export async function identityProvider({ tokenSeconds = 3600 } = {}) {
+export async function identityProvider({ tokenSeconds = 3600, consolePath = '' } = {}) {
   const server = createServer();
   const { url: issuer, close } = await listen(server);
   afterTest(close);
@@ -22,7 +22,7 @@ export async function identityProvider({ tokenSeconds = 3600 } = {}) {
         application_type: 'native',
         token_endpoint_auth_method: 'none',
         grant_types: ['authorization_code', 'refresh_token'],
-        redirect_uris: ['http://127.0.0.1/callback'],
+        redirect_uris: [`http://127.0.0.1${consolePath}/callback`],
       },
     ],
     jwks: { keys: [{ ...privateKey.export({ format: 'jwk' }), kid: 'only' }] },

@@ -1,8 +1,10 @@
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { listen } from '../../local/listen.ts';
+import manifest from '../../package.json' with { type: 'json' };
 import { afterTest } from '../support/cleanup.ts';
 import { identityProvider } from '../support/identity-provider.ts';
+import { privateGateway } from '../support/private-gateway.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
 import { button, choose, link, newPage, openConsole, sees, useChromium } from './browser.ts';
 
@@ -32,6 +34,33 @@ test('a link leads through the provider, with PKCE, to the page that it named', 
     expect.objectContaining({ action: 'extend-lease', actor: 'dana@example.com' }),
   );
   expect(await page.evaluate('localStorage.length')).toBe(0);
+});
+
+test('in a private installation, the console signs in and works under its own path', async () => {
+  const { tenure, page } = await withProvider({ consolePath: '/tenure/console' });
+  await tenure.provision(linuxServer('shop', { lease: '2d' }));
+  const url = await privateGateway(tenure);
+  const refused = [];
+  page.on('response', (response) => response.status() >= 400 && refused.push(response.url()));
+
+  await page.goto(`${url}/`);
+  await link(page, 'shop').first().click();
+  await button(page, 'Extend by 7 days').click();
+  await sees(page, '9 days left');
+  await page.reload();
+
+  await sees(page, `Tenure ${manifest.version}`);
+  expect([page.url(), refused]).toEqual([`${url}/console/deployments/shop`, []]);
+});
+
+test('someone whose groups are in another claim is told so', async () => {
+  const provider = await identityProvider();
+  const tenure = await startTenure({ config: { oidc: { issuer: provider.issuer, clientId: 'tenure' } } });
+  const page = await newPage({ baseURL: tenure.service.url });
+
+  await page.goto('/');
+
+  await sees(page, 'Your token has no groups in "groups". It has "roles"');
 });
 
 test('a token near its end is renewed, and signing out revokes the login and does not sign in again', async () => {

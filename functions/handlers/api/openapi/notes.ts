@@ -111,8 +111,18 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
       owned: 'Where the platform cannot show what a deployment made: what Tenure may delete.',
     },
   },
+  InstallationCheck: {
+    description: 'What `tenure doctor` finds at the identity provider and in the AWS account.',
+  },
   KeptDisk: { description: 'A disk that has outlived its machine.' },
-  Me: { description: 'The caller, as Tenure sees them.' },
+  Me: {
+    description: 'The caller, as Tenure sees them.',
+    fields: {
+      groups: 'What the configuration can give a role to: the provider’s groups, or an IAM role’s ARN.',
+      whyNoRole: 'Only for a caller who has no role.',
+      version: 'Of the service.',
+    },
+  },
   Offer: { description: 'One of the platform’s own actions, which `run` can start now.' },
   OpenApi: { description: 'An OpenAPI 3.1 document.' },
   Operation: {

@@ -29,7 +29,7 @@ function codesOf(route: Description, headers: Header[]): ProblemCode[] {
   const { method, path, query, body, gives, accepts, isOpen, refuses = [] } = route;
   const implied: [unknown, ProblemCode[]][] = [
     [query ?? method !== 'GET', ['invalid-input']],
-    [!isOpen, ['unauthenticated', 'forbidden', 'newer-format']],
+    [!isOpen, ['unauthenticated', 'forbidden', 'newer-format', 'provider-unavailable']],
     [path.includes('{'), ['not-found']],
     [body, ['too-large']],
     [gives === 'accepted' && !accepts && query?.dryRun, atAdmission],
