@@ -57,6 +57,7 @@ export function grantRights(scope: Construct, functions: Functions, foundation: 
   const secrets = credentialSources(config);
   allowSecrets(scope, platformCallers(functions), secrets.platforms, foundation);
   allowIdentityTokens(platformCallers(functions), foundation);
+  allowSecrets(scope, [api], secrets.signIn, foundation);
   allowSecrets(scope, [notify], secrets.channels, foundation);
   allowEmail(scope, notify, foundation);
 }

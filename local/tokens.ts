@@ -2,6 +2,7 @@ import { hkdfSync } from 'node:crypto';
 import { jwtVerify, type JWTPayload, SignJWT } from 'jose';
 import { ProviderTokens } from '../functions/handlers/identity/tokens.ts';
 import type { Oidc } from '../model/sign-in.ts';
+import { readLocalCredentials } from './credentials.ts';
 
 /** Issues tokens that last as long as the data folder's key, and takes those and the identity provider's. */
 export class Tokens {
@@ -9,7 +10,7 @@ export class Tokens {
   private readonly provider?: ProviderTokens;
 
   constructor(key: Buffer, oidc?: Oidc) {
-    this.provider = oidc && new ProviderTokens(oidc);
+    this.provider = oidc && new ProviderTokens(oidc, readLocalCredentials);
     this.signingKey = new Uint8Array(hkdfSync('sha256', key, '', 'tokens', 32));
   }
 

@@ -101,8 +101,8 @@ export function hasChannels(config: Config): boolean {
 /** Where credentials are read from, by the setting that names each. */
 export function credentialSources(
   config: Config,
-): Record<'platforms' | 'channels', { path: string; source: CredentialSource }[]> {
-  const { endpoints, mail } = config;
+): Record<'platforms' | 'channels' | 'signIn', { path: string; source: CredentialSource }[]> {
+  const { endpoints, mail, oidc } = config;
   const ofChannels = allChannels(config).flatMap(({ channel, path }) => {
     const { kind, address, headers } = recipientOf(channel);
     return [
@@ -115,6 +115,7 @@ export function credentialSources(
       { path: `endpoints.${name}.credentials`, source: credentials },
       ...(proxyCredentials ? [{ path: `endpoints.${name}.proxyCredentials`, source: proxyCredentials }] : []),
     ]),
+    signIn: oidc?.proxyCredentials ? [{ path: 'oidc.proxyCredentials', source: oidc.proxyCredentials }] : [],
     channels: [
       ...ofChannels,
       ...(mail?.credentials ? [{ path: 'mail.credentials', source: mail.credentials }] : []),

@@ -1,6 +1,6 @@
 // How people sign in, through their OpenID Connect provider.
 import * as z from 'zod';
-import { PublicAddress, SecureAddress } from './address.ts';
+import { CredentialSource, ProxyAddress, SecureAddress } from './address.ts';
 import { Text } from './fields.ts';
 import { defaultsFor, ProviderName, providerOf } from './identity-providers.ts';
 import { mistakesIn } from './sign-in-mistakes.ts';
@@ -39,9 +39,14 @@ export const Oidc = z
     origins: z.array(SecureAddress).max(5).default([]),
     /** Who reads the provider's keys on AWS. API Gateway can do so only over the internet. */
     verifiedBy: z.enum(['gateway', 'function']).optional(),
-    /** These two are the function's way to the provider. */
+    /** These three are the function's way to the provider. */
     caFile: z.string().min(1).optional(),
-    proxy: PublicAddress.optional(),
+    proxy: ProxyAddress.optional(),
+    proxyCredentials: CredentialSource.optional(),
+  })
+  .refine(({ proxy, proxyCredentials }) => proxy ?? !proxyCredentials, {
+    path: ['proxy'],
+    error: 'Required with proxyCredentials.',
   })
   .transform(({ provider: named, ...given }) => {
     const provider = named ?? providerOf(given.issuer);

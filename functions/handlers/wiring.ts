@@ -57,6 +57,7 @@ export function wire({
     log,
     store,
     encryptor,
+    readCredentials,
     randomId: randomUUID,
     workers: new LambdaWorkers(aws.lambda, {
       notify: environment.TENURE_NOTIFY,

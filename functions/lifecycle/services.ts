@@ -7,7 +7,15 @@ import type { Rights } from '../rules/teams/rights.ts';
 import { platformIdOf } from '../rules/status/status.ts';
 import { demandingProof } from './endpoints/proof.ts';
 import type { Adapter, Subject } from './ports/adapter.ts';
-import type { Clock, EventBus, Log, Encryptor, Workers, Workflows } from './ports/infrastructure.ts';
+import type {
+  Clock,
+  EventBus,
+  Log,
+  Encryptor,
+  ReadCredentials,
+  Workers,
+  Workflows,
+} from './ports/infrastructure.ts';
 import { Draft } from './store/draft.ts';
 import type { Store } from './store/index.ts';
 
@@ -23,6 +31,8 @@ export interface Ports {
   encryptor: Encryptor;
   workers: Workers;
   connect: (endpoint: Endpoint, subject: Subject) => Adapter;
+  /** For the proxy before the identity provider. An adapter gets its credentials through its sessions. */
+  readCredentials?: ReadCredentials;
   /** Checks the account that the functions run in, where there is one. */
   checkHost?: () => Promise<InstallationFinding[]>;
 }

@@ -56,6 +56,7 @@ const rules = {
   'GET /endpoints/{name}/catalog': ofTheTeam(members),
   'GET /endpoints/{name}/unmanaged': only(['admin']),
   'GET /endpoints/{name}/whereabouts': only(['admin']),
+  'GET /check': only(['admin']),
   'GET /endpoints/{name}/check': only(['admin']),
   'GET /endpoints/{name}/survey': only(['admin']),
   'GET /endpoints/{name}/reading': only(['admin']),

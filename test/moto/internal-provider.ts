@@ -1,4 +1,4 @@
-// An identity provider with an internal name and a certificate of its own, which only a proxy can reach.
+// An identity provider with an internal name and a certificate of its own, which only a proxy with a password can reach.
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer as createProxy } from 'node:http';
@@ -22,7 +22,9 @@ export async function internalProvider(folder) {
     ),
   );
   // Whatever host is asked for, the tunnel ends here.
-  const proxy = createProxy().on('connect', (_, socket) => {
+  const proxy = createProxy().on('connect', ({ headers }, socket) => {
+    if (headers['proxy-authorization'] !== `Basic ${btoa('tenure:open')}`)
+      return socket.end('HTTP/1.1 407 No\r\n\r\n');
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
     server.emit('connection', socket);
   });
@@ -31,7 +33,17 @@ export async function internalProvider(folder) {
   writeFileSync(caFile, cert);
 
   return {
-    oidc: { issuer, clientId: 'tenure', caFile, proxy: `http://127.0.0.1:${proxy.address().port}` },
+    oidc: {
+      issuer,
+      clientId: 'tenure',
+      caFile,
+      proxy: `http://127.0.0.1:${proxy.address().port}`,
+      proxyCredentials: { secret: 'tenure/proxy' },
+    },
+    proxySecret: {
+      Name: 'tenure/proxy',
+      SecretString: JSON.stringify({ username: 'tenure', password: 'open' }),
+    },
     token: await signed({
       iss: issuer,
       aud: 'tenure',

@@ -23,6 +23,7 @@ beforeAll(async () => {
     Name: 'tenure/vra8',
     SecretString: readFileSync(vra8.credentials.file, 'utf8'),
   });
+  await aws.call('secretsmanager', 'CreateSecret', provider.proxySecret);
   const config = {
     endpoints: { vra8: { ...vra8, credentials: { secret: 'tenure/vra8' } } },
     admins: [ADMIN_ROLE],

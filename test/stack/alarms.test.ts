@@ -128,10 +128,15 @@ test('a channel raises its alarm when it refuses a notice for the third time', a
   await tenure.provision();
   for (const time of ['07 09:20', '07 09:40', '07 10:00']) {
     await goTo(tenure, jan(time));
-    counted.push(tenure.log.filter((line) => line[field] >= Number(least)).length);
+    const tries = hook.requests.filter(({ body }) => body === hook.requests[0].body).length;
+    counted.push([tries, tenure.log.filter((line) => line[field] >= Number(least)).length]);
   }
 
-  expect([counted, hook.requests.length]).toEqual([[0, 1], 3]);
+  expect(counted).toEqual([
+    [1, 0],
+    [2, 0],
+    [3, 1],
+  ]);
   expect(LogGroupName).toContain('Notify');
 });
 

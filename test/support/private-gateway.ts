@@ -56,7 +56,7 @@ export function restEvent(httpMethod, target, { body = undefined, headers = {}, 
 
 /** The function's entrance, before the routes of a Tenure that runs in memory. */
 export const entranceOf = ({ service, options }) =>
-  entrance((event) => service.invoke('api', event), options.config.oidc, pathToFileURL('dist/web/'));
+  entrance((event) => service.invoke('api', event), options, pathToFileURL('dist/web/'));
 
 /** Serves it on loopback, and answers with what the stack's Url would be. */
 export async function privateGateway(tenure) {

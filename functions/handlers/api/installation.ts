@@ -12,8 +12,9 @@ const check = route({
   gives: 'InstallationCheck',
   async answer(request) {
     request.requireAdmin('check the installation');
-    const { config, checkHost } = request.services;
-    const checks = (await Promise.all([checkSignIn(config, request.caller), checkHost?.() ?? []])).flat();
+    const { services, caller } = request;
+    const { config, checkHost } = services;
+    const checks = (await Promise.all([checkSignIn(services, caller), checkHost?.() ?? []])).flat();
     return ok({
       version: VERSION,
       ok: checks.every(({ status }) => status !== 'failed'),

@@ -1,13 +1,13 @@
 // What `tenure doctor` finds out about the identity provider, before a person tries to sign in.
 import * as z from 'zod';
 import type { InstallationFinding as Finding } from '../../../model/checkup.ts';
-import type { Config } from '../../../model/config.ts';
 import { messageOf } from '../../../model/problem.ts';
 import type { Oidc } from '../../../model/sign-in.ts';
+import type { Ports } from '../../lifecycle/services.ts';
 import { layerOf } from '../../platforms/checkup.ts';
 import { NoAnswer } from '../../platforms/transport.ts';
 import type { Caller } from '../api/caller.ts';
-import { discover, type Discovery, readPublished } from '../identity/discovery.ts';
+import { type Discovery, ProviderDocuments } from '../identity/discovery.ts';
 
 const Keys = z.object({ keys: z.array(z.object({ kty: z.string(), use: z.string().optional() })) });
 
@@ -28,12 +28,14 @@ const failed = (name: Finding['name'], detail: string, remedy: string): Finding 
   remedy,
 });
 
-export async function checkSignIn({ oidc, aws }: Config, caller: Caller): Promise<Finding[]> {
+export async function checkSignIn({ config, readCredentials }: Ports, caller: Caller): Promise<Finding[]> {
+  const { oidc, aws } = config;
   if (!oidc) return [];
-  const ofProvider = await discover(oidc).then(
+  const documents = new ProviderDocuments(oidc, readCredentials);
+  const ofProvider = await documents.discover().then(
     async (found) => [
       checkIssuer(oidc, found),
-      await checkKeys(oidc, found).catch((error: unknown) => unreadable('keys', oidc, error)),
+      await checkKeys(documents, found).catch((error: unknown) => unreadable('keys', oidc, error)),
       ...(aws?.webConsole === false ? [] : [checkOrigins(oidc, found)]),
     ],
     (error: unknown) => [unreadable('issuer', oidc, error)],
@@ -59,8 +61,8 @@ function checkIssuer({ issuer }: Oidc, found: Discovery): Finding {
       );
 }
 
-async function checkKeys(oidc: Oidc, { jwks_uri: url }: Discovery): Promise<Finding> {
-  const { keys = [] } = Keys.safeParse(await readPublished(oidc, url)).data ?? {};
+async function checkKeys(documents: ProviderDocuments, { jwks_uri: url }: Discovery): Promise<Finding> {
+  const { keys = [] } = Keys.safeParse(await documents.read(url)).data ?? {};
   return keys.some(({ kty, use = 'sig' }) => kty === 'RSA' && use === 'sig')
     ? passed('keys', 'It publishes an RSA key for signatures.')
     : failed(

@@ -6,8 +6,9 @@ import type {
   Context,
 } from 'aws-lambda';
 import { Refusal } from '../../../model/problem.ts';
-import { type Oidc, SIGN_IN_PATH } from '../../../model/sign-in.ts';
+import { SIGN_IN_PATH } from '../../../model/sign-in.ts';
 import { PRIVATE_CONSOLE_PATH } from '../../../model/web-console.ts';
+import type { Ports } from '../../lifecycle/services.ts';
 import { ProviderTokens } from '../identity/tokens.ts';
 import { consoleFile } from './console-files.ts';
 import { asHttpEvent, rootOf } from './rest-event.ts';
@@ -16,8 +17,12 @@ type Response = APIGatewayProxyStructuredResultV2;
 type Api = (event: APIGatewayProxyEventV2, context: Context) => Promise<Response>;
 
 /** `site` is the folder of the console's files, which only a private installation's function has. */
-export function entrance(api: Api, oidc: Oidc | undefined, site: URL) {
-  const tokens = oidc && new ProviderTokens(oidc);
+export function entrance(
+  api: Api,
+  { config: { oidc }, readCredentials }: Pick<Ports, 'config' | 'readCredentials'>,
+  site: URL,
+) {
+  const tokens = oidc && new ProviderTokens(oidc, readCredentials);
 
   /** A request that this leaves without a caller is refused by every route that needs one. */
   async function withCaller(event: APIGatewayProxyEventV2): Promise<APIGatewayProxyEventV2> {

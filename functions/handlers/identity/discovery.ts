@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import { SecureAddress } from '../../../model/address.ts';
 import type { Oidc } from '../../../model/sign-in.ts';
-import { axiosTransport } from '../../platforms/transport.ts';
+import type { ReadCredentials } from '../../lifecycle/ports/infrastructure.ts';
+import { axiosTransport, type Transport } from '../../platforms/transport.ts';
 
 /** Both of a first request's reads fit in the 29 seconds that the API has. */
 const TIMEOUT_SECONDS = 5;
@@ -15,21 +16,31 @@ const Discovery = z.object({
 });
 export type Discovery = z.infer<typeof Discovery>;
 
-/** Throws NoAnswer if nothing answers. */
-export async function readPublished({ ca, proxy }: Oidc, url: string): Promise<unknown> {
-  const send = axiosTransport({ ca, proxy, timeoutSeconds: TIMEOUT_SECONDS });
-  const { status, body } = await send({ method: 'GET', url, headers: { accept: 'application/json' } });
-  if (status !== 200) throw new Error(`${url} answered ${status}`);
-  try {
-    return JSON.parse(body);
-  } catch {
-    throw new Error(`${url} did not answer with JSON`);
-  }
-}
+export class ProviderDocuments {
+  private readonly send: Transport;
 
-export async function discover(oidc: Oidc): Promise<Discovery> {
-  const url = `${oidc.issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
-  const { data } = Discovery.safeParse(await readPublished(oidc, url));
-  if (!data) throw new Error(`${url} names no issuer, or no jwks_uri with https`);
-  return data;
+  constructor(
+    private readonly oidc: Oidc,
+    readCredentials?: ReadCredentials,
+  ) {
+    this.send = axiosTransport({ ...oidc, timeoutSeconds: TIMEOUT_SECONDS }, readCredentials);
+  }
+
+  async discover(): Promise<Discovery> {
+    const url = `${this.oidc.issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
+    const { data } = Discovery.safeParse(await this.read(url));
+    if (!data) throw new Error(`${url} names no issuer, or no jwks_uri with https`);
+    return data;
+  }
+
+  /** Throws NoAnswer if nothing answers. */
+  async read(url: string): Promise<unknown> {
+    const { status, body } = await this.send({ method: 'GET', url, headers: { accept: 'application/json' } });
+    if (status !== 200) throw new Error(`${url} answered ${status}`);
+    try {
+      return JSON.parse(body);
+    } catch {
+      throw new Error(`${url} did not answer with JSON`);
+    }
+  }
 }

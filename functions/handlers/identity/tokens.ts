@@ -9,15 +9,22 @@ import {
 } from 'jose';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import { audienceOf, audiencesIn, type Oidc } from '../../../model/sign-in.ts';
-import { discover, readPublished } from './discovery.ts';
+import type { ReadCredentials } from '../../lifecycle/ports/infrastructure.ts';
+import { ProviderDocuments } from './discovery.ts';
 
 /** The authorizer takes only RSA, and a token must not depend on who checks it. */
 const algorithms = ['RS256', 'RS384', 'RS512'];
 
 export class ProviderTokens {
   private keys?: JWTVerifyGetKey;
+  private readonly documents: ProviderDocuments;
 
-  constructor(private readonly oidc: Oidc) {}
+  constructor(
+    private readonly oidc: Oidc,
+    readCredentials?: ReadCredentials,
+  ) {
+    this.documents = new ProviderDocuments(oidc, readCredentials);
+  }
 
   async claimsOf(token: string): Promise<JWTPayload> {
     const { issuer, audience } = this.oidc;
@@ -37,8 +44,8 @@ export class ProviderTokens {
   }
 
   private async discoverKeys(): Promise<JWTVerifyGetKey> {
-    return createRemoteJWKSet(new URL((await discover(this.oidc)).jwks_uri), {
-      [customFetch]: async (url) => Response.json(await readPublished(this.oidc, url)),
+    return createRemoteJWKSet(new URL((await this.documents.discover()).jwks_uri), {
+      [customFetch]: async (url) => Response.json(await this.documents.read(url)),
     });
   }
 

@@ -7,4 +7,4 @@ import { wire } from '../wiring.ts';
 const host = lambdaHost();
 const api = apiHandler({ ...wire(host), checkHost: () => checkAccount(host, clientSettings) });
 
-export const handler = entrance(api, host.config.oidc, new URL('web/', import.meta.url));
+export const handler = entrance(api, host, new URL('web/', import.meta.url));
