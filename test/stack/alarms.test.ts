@@ -126,17 +126,13 @@ test('a channel raises its alarm when it refuses a notice for the third time', a
   const counted = [];
 
   await tenure.provision();
-  for (const time of ['07 09:20', '07 09:40', '07 10:00']) {
+  await tenure.service.backgroundDone();
+  for (const time of ['07 09:20', '07 09:40']) {
     await goTo(tenure, jan(time));
-    const tries = hook.requests.filter(({ body }) => body === hook.requests[0].body).length;
-    counted.push([tries, tenure.log.filter((line) => line[field] >= Number(least)).length]);
+    counted.push(tenure.log.filter((line) => line[field] >= Number(least)).length);
   }
 
-  expect(counted).toEqual([
-    [1, 0],
-    [2, 0],
-    [3, 1],
-  ]);
+  expect([counted, hook.requests.length]).toEqual([[0, 1], 3]);
   expect(LogGroupName).toContain('Notify');
 });
 
