@@ -32,6 +32,8 @@ async function callsInALife({ local }) {
   await tenure.api.get('/v1/deployments/shop/operations');
   await tenure.api.get('/v1/deployments/shop/events');
   for (let hour = 10; hour <= 23; hour++) await goTo(tenure, jan(`07 ${hour}:${hour}`));
+  // By then the record of the first notice is removed.
+  await goTo(tenure, jan('10 10:00'));
   const destroy = await tenure.ask('shop', { action: 'destroy' });
   await tenure.skip(0);
   tenure.service.engine.stop([...tenure.service.engine.running.keys()][0]);
@@ -47,10 +49,10 @@ test('the SDK makes every kind of call that is granted, and the stand-ins report
   const made = await callsInALife({ local: true });
 
   const actionsOf = (calls) => new Set(calls.map((call) => call.split(' ')[0]));
-  // Lambda itself writes the logs, and `tenure local` has no SES.
+  // Lambda itself writes the logs, and `tenure local` has no SES, and no account whose limits doctor could read.
   const granted = Object.values(functions)
     .flatMap(({ grants }) => grants.map(({ action }) => action))
-    .filter((action) => !/^(logs|ses):/.test(action));
+    .filter((action) => !/^(logs|ses):|^lambda:GetAccountSettings$/.test(action));
   expect(actionsOf(made)).toEqual(actionsOf(granted));
   expect(await callsInALife({ local: false })).toEqual(made);
 });

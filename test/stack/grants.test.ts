@@ -15,6 +15,7 @@ const toRunOperations = [
   'events:PutEvents event-bus/Bus',
   'states:StartExecution stateMachine:Tenure-Day2',
   'states:StartExecution stateMachine:Tenure-Provision',
+  'states:StartExecution stateMachine:Tenure-Rollout',
   'states:StartExecution stateMachine:Tenure-Teardown',
 ];
 const toCheckRequests = [...toRunOperations, 'secretsmanager:GetSecretValue secret:tenure/vra8-??????'];
@@ -55,6 +56,7 @@ test.each([
       'dynamodb:Query table/Table/index/list',
       'states:DescribeExecution execution:Tenure-Day2:*',
       'states:DescribeExecution execution:Tenure-Provision:*',
+      'states:DescribeExecution execution:Tenure-Rollout:*',
       'states:DescribeExecution execution:Tenure-Teardown:*',
     ],
   ],

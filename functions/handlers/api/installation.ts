@@ -19,7 +19,8 @@ const check = route({
       version: VERSION,
       ok: checks.every(({ status }) => status !== 'failed'),
       checks,
-      consoleDomain: config.aws?.consoleDomain?.name,
+      consoleDomain:
+        config.oidc && config.aws?.webConsole !== false ? config.aws?.consoleDomain?.name : undefined,
     } satisfies InstallationCheck);
   },
 });
