@@ -14,7 +14,7 @@ const tenure = new Tenure(stack, 'Tenure', { configFile, vpc: new Vpc(stack, 'Vp
 tenure.grantCall(new Role(stack, 'Pipeline', { assumedBy: new AccountRootPrincipal() }));
 
 const template = Template.fromStack(stack);
-template.resourceCountIs('AWS::StepFunctions::StateMachine', 3);
+template.resourceCountIs('AWS::StepFunctions::StateMachine', 4);
 template.resourcePropertiesCountIs('AWS::Lambda::Function', { VpcConfig: Match.anyValue() }, 5);
 assert.match(JSON.stringify(template.findResources('AWS::IAM::Policy')), /execute-api:Invoke/);
 
