@@ -123,7 +123,12 @@ describe.each(platforms)('on $name', (platform) => {
 
   test('the order is exported, stays if a file leaves it out, and is changed by one', async () => {
     const { tenure, file, apply, during } = await threeTiers(platform, { db: { shutdown: 'graceful-only' } });
-    const [web, app, db] = file.machines.map(({ dependsOn, startDelay, shutdown, ...machine }) => machine);
+    const [web, app, db] = file.machines.map(({ name, image, size, networks }) => ({
+      name,
+      image,
+      size,
+      networks,
+    }));
     const exported = (await tenure.api.get('/v1/deployments/lab/spec')).body;
     expect(exported.machines).toEqual(
       expect.arrayContaining([

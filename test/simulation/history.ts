@@ -3,6 +3,7 @@
 import { Chance } from './chance.ts';
 import { faultKinds } from './faults.ts';
 import { platforms } from './platforms.ts';
+import { withRoutines } from './routines.ts';
 import { stepKinds } from './steps/index.ts';
 import { drawTeam, teamOfWay } from './steps/teams.ts';
 import { drawTimekeeping } from './steps/timekeeping.ts';
@@ -82,5 +83,13 @@ export function historyOf(seed) {
   steps.push(...[...days, ...endings].map((step) => ({ ...step, isEnding: true })));
   const bystanders = Object.fromEntries(deployments.map(({ name, bystander }) => [name, bystander]));
   const faults = faultKinds.filter(() => chance.happens(0.7));
-  return { seed, steps, bystanders, faults, team: drawTeam(chance, deployments), restores: restored?.name };
+  const team = drawTeam(chance, deployments);
+  return {
+    seed,
+    ...withRoutines(seed, steps, deployments),
+    bystanders,
+    faults,
+    team,
+    restores: restored?.name,
+  };
 }

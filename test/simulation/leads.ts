@@ -4,6 +4,9 @@ import { LIMITED_TEAM } from './steps/teams.ts';
 /** About as many as are played before a history has its operations. */
 const early = ({ steps }) => steps.slice(0, 30);
 
+const hasOrder = ({ orders }) => Object.keys(orders).length > 0;
+const hasExpiry = (history) => early(history).some(({ request }) => request?.expiresIn);
+
 const leads = {
   'a lease never destroys without warning': (history) =>
     early(history).some(({ name, spec }) => {
@@ -38,6 +41,10 @@ const leads = {
     ),
   'what is borrowed is not deleted': ({ steps }) =>
     steps.some(({ spec }) => spec?.template?.borrow.length > 0),
+  'machines start in order': hasOrder,
+  'machines stop in order': hasOrder,
+  'a snapshot stays until it expires': hasExpiry,
+  'a snapshot that has expired is deleted': hasExpiry,
   'a quota holds': (history) =>
     early(history).filter(({ request }) => request?.action === 'add-machines').length > 1,
   'nothing goes ahead unapproved': ({ team, steps }) =>

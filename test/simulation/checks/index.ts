@@ -4,6 +4,7 @@ import { borrowed } from './borrowed.ts';
 import { causes } from './causes.ts';
 import { drift } from './drift.ts';
 import { events } from './events.ts';
+import { order } from './order.ts';
 import { ownership } from './ownership.ts';
 import { platformLeases } from './platform-leases.ts';
 import { records } from './records.ts';
@@ -11,6 +12,7 @@ import { rollouts } from './rollouts.ts';
 import { secrets } from './secrets.ts';
 import { shown } from './shown.ts';
 import { slots } from './slots.ts';
+import { snapshots } from './snapshots.ts';
 import { success } from './success.ts';
 import { teams } from './teams.ts';
 import { timekeeping } from './timekeeping.ts';
@@ -49,6 +51,8 @@ const checks = [
   platformLeases,
   waits,
   rollouts,
+  order,
+  snapshots,
 ];
 
 /** Tells the checks what happens. */
