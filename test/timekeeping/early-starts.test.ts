@@ -20,7 +20,7 @@ test('the fleet is on by the start, and is not started much sooner than its slot
     action: 'power-on',
     reason: expect.stringContaining('to be on by 2030-01-08T06:00:00Z'),
   });
-  expect(next.at >= jan('08 05:46') && next.at <= jan('08 05:52')).toBe(true);
+  expect(next.at).toMatch(/^2030-01-08T05:(4[6-9]|5[0-2])/);
   expect(await powerOf(tenure)).toBe('off off off off');
 
   await goTo(tenure, next.at);

@@ -26,7 +26,7 @@ export function keepTime(
   const { id, action, scheduledTask } = operation;
   const { endedAt: at, error } = outcome;
   const sentCalls = record.work.calls.some(({ operationId }) => operationId === id);
-  const next = revised(sentCalls ? withPowerTimed(record, operation, outcome, run) : record, {
+  const next = revised(withPowerTimed(record, operation, outcome, run), {
     automation: { reviewAt: at, ...(sentCalls && { lastPowerCause: causeOf(record, operation) }) },
   });
 

@@ -25,7 +25,10 @@ export function withPowerTimed(
 ): DeploymentRecord {
   if (error || !run?.begunAt || (action !== 'power-on' && action !== 'power-off')) return record;
   const to = action === 'power-on' ? 'on' : 'off';
-  if (trigger !== 'schedule' && run.first?.machines.some(({ power }) => power === to)) return record;
+  const { machines = [] } = run.first ?? {};
+  const changed = machines.filter(({ power }) => power !== to).length;
+  // A person's change of some machines says little of a morning.
+  if (changed === 0 || (trigger !== 'schedule' && changed < machines.length)) return record;
   const { powerSeconds } = record.automation;
   const seconds = Math.round(10 * secondsBetween(run.begunAt, endedAt)) / 10;
   const timings = [...(powerSeconds?.[to] ?? []), Math.max(0, seconds)].slice(-TIMINGS_KEPT);
