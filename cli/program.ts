@@ -8,6 +8,7 @@ import { addDiscover } from './commands/discover.ts';
 import { addDisk } from './commands/disk.ts';
 import { addDrift } from './commands/drift.ts';
 import { addExport } from './commands/export.ts';
+import { addHook } from './commands/hook.ts';
 import { addImport } from './commands/import.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addInit } from './commands/init.ts';
@@ -64,6 +65,7 @@ export function buildProgram(terminal: Terminal): Command {
     addSchedule,
     addPausing,
     addRollout,
+    addHook,
     addOperationCommands,
     addTeamCommands,
     addLogin,

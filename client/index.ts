@@ -12,6 +12,7 @@ import type {
   Plan,
   SnapshotView,
 } from '../model/api.ts';
+import type { HookSkip, HookView } from '../model/hooks.ts';
 import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
 import type { EndpointCheck, InstallationCheck } from '../model/checkup.ts';
 import type { ChannelTest, ChannelView } from '../model/notices.ts';
@@ -65,6 +66,7 @@ export interface VersionedSchedule {
 export type * from '../model/api.ts';
 export type { ActionRequest, DeploymentPatch, DeploymentSpec, EndpointCheck, Schedule };
 export type { Pause, Rollout, RolloutPlan, RolloutRequest, RolloutSummary };
+export type { HookAnswer, HookMessage } from '../model/hooks.ts';
 export type { Problem, ProblemCode } from '../model/problem.ts';
 
 export interface DeploymentFilter {
@@ -347,6 +349,14 @@ export class TenureClient extends Connection {
 
   channelTest(id: string): Promise<ChannelTest> {
     return this.send('GET', `/channel-tests/${encodeURIComponent(id)}`);
+  }
+
+  async hooks(): Promise<HookView[]> {
+    return (await this.send<Page<HookView>>('GET', '/hooks')).items;
+  }
+
+  skipHook(name: string, skip: HookSkip, options?: Pick<ChangeOptions, 'ifMatch'>): Promise<Deployment> {
+    return this.send('POST', `${deploymentPath(name)}/hook-skips`, { body: skip, ...options });
   }
 
   async channels(): Promise<ChannelView[]> {

@@ -1,5 +1,5 @@
 // What the command line and the web console say in the same words.
-import type { Deployment, DiskView, Operation, PlannedChange, PowerChange } from '../model/api.ts';
+import type { Deployment, DiskView, Operation, Plan, PlannedChange, PowerChange } from '../model/api.ts';
 import type { PauseScope } from '../model/pause.ts';
 import type { RolloutSummary } from '../model/rollout.ts';
 import type { Rule } from '../model/schedule.ts';
@@ -75,6 +75,7 @@ export function causeText({ cause, actor = cause, action, schedule }: PowerChang
     case 'snapshot-expiry':
       return 'while an expired snapshot was deleted';
     case 'api':
+    case 'hook':
     case 'console':
       return !action || /^(power-|suspend)/.test(action) ? `by ${actor}` : `by ${actor}’s ${action}`;
   }
@@ -111,4 +112,14 @@ export function pauseScope({ endpoint, team }: PauseScope): string {
   return (
     [endpoint && `endpoint ${endpoint}`, team && `team ${team}`].filter(Boolean).join(', ') || 'everything'
   );
+}
+
+export function hooksText(hooks: NonNullable<Plan['hooks']>): string {
+  return `It calls these hooks: ${hooks.map(({ name, point }) => `${name} (${point})`).join(', ')}.`;
+}
+
+export function lastMachinesText({ lastMachines }: Deployment): string {
+  return lastMachines
+    .map(({ name, addresses }) => (addresses.length > 0 ? `${name} (${addresses.join(', ')})` : name))
+    .join(', ');
 }

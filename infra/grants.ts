@@ -4,7 +4,7 @@ import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { type CredentialSource, IDENTITY_TOKEN_SECONDS } from '../model/address.ts';
-import { credentialSources, senderOf } from '../model/config.ts';
+import { allHooks, credentialSources, senderOf } from '../model/config.ts';
 import { sendsBySes } from '../model/network.ts';
 import { Workflow } from '../model/workflow.ts';
 import type { Foundation, Functions } from './functions.ts';
@@ -60,6 +60,16 @@ export function grantRights(scope: Construct, functions: Functions, foundation: 
   allowSecrets(scope, [api], secrets.signIn, foundation);
   allowSecrets(scope, [notify], secrets.channels, foundation);
   allowEmail(scope, notify, foundation);
+  allowHooks(scope, step, foundation);
+}
+
+function allowHooks(scope: Construct, step: IFunction, foundation: Foundation): void {
+  const { config, table } = foundation;
+  const hooks = allHooks(config);
+  allow([step], ['lambda:InvokeFunction'], [...new Set(hooks.flatMap(({ lambda }) => lambda ?? []))]);
+  allowSecrets(scope, [step], credentialSources(config).hooks, foundation);
+  // What a hook sets is counted against the team's quota.
+  if (hooks.length > 0) allow([step], ['dynamodb:Query'], [`${table.tableArn}/index/team`]);
 }
 
 function allowDescribingExecutions(scope: Construct, tick: IFunction): void {

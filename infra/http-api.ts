@@ -8,6 +8,8 @@ import type { Construct } from 'constructs';
 import { audienceOf, type Oidc, SIGN_IN_PATH } from '../model/sign-in.ts';
 import type { Foundation } from './functions.ts';
 import { logGroup } from './log-group.ts';
+import { allHooks } from '../model/config.ts';
+import { CALLBACKS_PATH } from '../model/hooks.ts';
 
 const accessLogLine = {
   requestId: '$context.requestId',
@@ -29,6 +31,16 @@ export function httpApi(scope: Construct, handler: IFunction, foundation: Founda
   api.addRoutes({ path: '/iam/v1/{proxy+}', integration, authorizer: new HttpIamAuthorizer() });
   if (config.oidc && gatewayVerifies(foundation)) addVerifiedRoutes(api, integration, config.oidc);
   else if (config.oidc) addRoutesThatVerify(api, integration);
+  if (allHooks(config).length > 0)
+    for (const route of api.addRoutes({
+      path: `${CALLBACKS_PATH}/{name}`,
+      methods: [HttpMethod.POST],
+      integration,
+    }))
+      Validations.of(route).acknowledge({
+        id: 'AwsSolutions-APIG4',
+        reason: 'A hook’s callback proves itself by the secret in its address.',
+      });
 
   const { requestsPerSecond, logRetention: retention } = settings;
   new HttpStage(scope, 'Stage', {

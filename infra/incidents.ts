@@ -18,6 +18,10 @@ export const incidents: Record<string, Incident> = {
     description: 'A request may or may not have reached a platform, and only a person can tell.',
     detail: { type: ['operation.failed'], code: codes('outcome-unknown') },
   },
+  'failed-hook': {
+    description: 'A hook has not taken what it is owed, so an address or a record may be left elsewhere.',
+    detail: { type: ['hook.failed'] },
+  },
   'overdue-operation': {
     description: 'A platform has been working on one request for over 30 minutes.',
     detail: { type: ['operation.overdue'] },

@@ -20,6 +20,7 @@ import { nameIn } from './names.ts';
 import type { Network } from './network.ts';
 import { addPrivateDomain } from './private-domain.ts';
 import { policyFor, STAGE } from './private-policy.ts';
+import { allHooks } from '../model/config.ts';
 
 const accessLogLine = {
   requestId: '$context.requestId',
@@ -48,7 +49,11 @@ export function privateApi(scope: Construct, handler: IFunction, foundation: Fou
   const { apiEndpoint, apiEndpointHost } = network;
   const { requestsPerSecond, logRetention, consoleDomain } = settings;
   const servesConsole = hasConsole(foundation);
-  const forPeople = [...(config.oidc ? ['/v1'] : []), ...(servesConsole ? [PRIVATE_CONSOLE_PATH] : [])];
+  // Hooks call back under /v1, whether or not people can sign in.
+  const forPeople = [
+    ...(config.oidc || allHooks(config).length > 0 ? ['/v1'] : []),
+    ...(servesConsole ? [PRIVATE_CONSOLE_PATH] : []),
+  ];
 
   const api = new RestApi(scope, 'PrivateApi', {
     restApiName: nameIn(scope, 'Private'),

@@ -2,15 +2,17 @@
 import { Annotations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { awsServices } from '../model/aws.ts';
-import { allChannels, type Config } from '../model/config.ts';
+import { allChannels, allHooks, type Config } from '../model/config.ts';
 import { servicesCalledWith } from '../model/network.ts';
-import { recipientOf } from '../model/notices.ts';
+import { type Recipient, recipientOf } from '../model/notices.ts';
 import type { Foundation } from './functions.ts';
 import { gatewayVerifies } from './http-api.ts';
 import { endpointsToMake } from './network.ts';
 
 /** The host only: the rest of a chat's address is a secret. */
 const hostOf = (url: string) => new URL(url).host;
+const hostIn = (address: Recipient['address']) =>
+  typeof address === 'string' ? hostOf(address) : `The host in ${address.secret ?? ''}`;
 const by = (proxy?: string) => (proxy ? `, through the proxy ${hostOf(proxy)}` : '');
 
 function platformsIn({ endpoints }: Config): string[] {
@@ -24,9 +26,13 @@ function channelsIn(config: Config): string[] {
   const hooks = allChannels(config).flatMap(({ channel, path }) => {
     const { kind, address } = recipientOf(channel);
     if (kind === 'email') return [];
-    return `${typeof address === 'string' ? hostOf(address) : `The host in ${address.secret ?? ''}`} (${path})`;
+    return `${hostIn(address)} (${path})`;
   });
   return [...hooks, ...(config.mail?.smtp ? [`${hostOf(config.mail.smtp)} (mail.smtp)`] : [])];
+}
+
+function hooksIn(config: Config): string[] {
+  return allHooks(config).flatMap(({ webhook, path }) => (webhook ? `${hostIn(webhook)} (${path})` : []));
 }
 
 export function sayWhatToReach(scope: Construct, foundation: Foundation): void {
@@ -44,6 +50,7 @@ export function sayWhatToReach(scope: Construct, foundation: Foundation): void {
       ? [`${hostOf(oidc.issuer)} (the identity provider’s keys)${by(oidc.proxy)}`]
       : []),
     ...channelsIn(config),
+    ...hooksIn(config),
   ];
   const wayIn =
     settings.private && !network.apiEndpoint

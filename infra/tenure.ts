@@ -21,6 +21,7 @@ import { sayWhatToReach } from './reach.ts';
 import { recordTable, sealingKey } from './record-table.ts';
 import { addRules, deadLetterQueue } from './rules.ts';
 import { addStateMachines, type StateMachines } from './state-machines.ts';
+import { allHooks } from '../model/config.ts';
 
 /**
  * The whole service. A stack can hold one, since its resources are named after the stack.
@@ -65,6 +66,7 @@ export class Tenure extends Construct {
     const { api, consoleUrl } = door;
     this.url = door.url;
     this.distribution = door.distribution;
+    if (allHooks(config).length > 0) functions.step.addEnvironment('TENURE_URL', door.url);
     if (consoleUrl) functions.notify.addEnvironment('TENURE_CONSOLE', consoleUrl);
 
     const alarms = new Alarms(this, 'Alarms', functions, foundation);

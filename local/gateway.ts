@@ -8,6 +8,7 @@ import { messageOf, problem, Refusal } from '../model/problem.ts';
 import { SIGN_IN_PATH } from '../model/sign-in.ts';
 import { sameOrigin } from './same-origin.ts';
 import type { Tokens } from './tokens.ts';
+import { CALLBACKS_PATH } from '../model/hooks.ts';
 
 export interface SignedIn {
   Variables: { claims: JWTPayload };
@@ -41,6 +42,7 @@ export function gateway(
   app.use(sameOrigin);
   app.get('*', pages);
   app.get(SIGN_IN_PATH, forward);
+  app.post(`${CALLBACKS_PATH}/*`, forward);
   app.use(async (c, next) => {
     const claims = await tokens.claimsOf(
       /^Bearer (.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? '',

@@ -1,7 +1,8 @@
 // `tenure local`: the real handlers and definitions, on an embedded store and engine.
 import { randomBytes } from 'node:crypto';
 import type { Log } from '../functions/lifecycle/ports/infrastructure.ts';
-import { type Config, hasChannels } from '../model/config.ts';
+import { allHooks, type Config, hasChannels } from '../model/config.ts';
+import { invalidInput } from '../model/problem.ts';
 import { Workflow } from '../model/workflow.ts';
 import { definitions, stateMachineNames } from '../statemachines/index.ts';
 import {
@@ -105,6 +106,12 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
     adjustHost,
     onPayload,
   } = options;
+  const onLambda = allHooks(config).find(({ lambda }) => lambda);
+  if (onLambda)
+    throw invalidInput({
+      path: `${onLambda.path}.lambda`,
+      message: 'On one machine there is no Lambda to call. Give the hook a webhook.',
+    });
   // The SDK would otherwise end its search for credentials at the instance metadata address.
   process.env.AWS_EC2_METADATA_DISABLED ??= 'true';
   const folder = data === undefined ? undefined : openDataFolder(data);
@@ -135,6 +142,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
         TENURE_NOTIFY: 'notify',
         TENURE_REFRESH: 'refresh',
         TENURE_DEAD_LETTERS: 'dead-letters',
+        ...(name === 'step' && { TENURE_URL: api.url }),
         ...(name === 'notify' && { TENURE_CONSOLE: api.url }),
       },
       config: { ...config, admins: [...config.admins, LOCAL_ADMINS] },

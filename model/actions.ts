@@ -97,6 +97,7 @@ export const ActionRequest = z.discriminatedUnion('action', [
     .refine(({ after }) => !after, { path: ['after'], error: 'An extension takes effect at once.' }),
   action('renew-lease', {}),
   action('refresh', {}),
+  action('run-hooks', {}),
   action('accept-drift', { lines, adopt: z.array(Text).min(1).max(1000).optional() }),
   action('repair-drift', { lines, allowRestart, allowDataLoss: Flag.optional() }),
   action('destroy', { keepDisks: Flag.optional() }),

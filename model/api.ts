@@ -9,7 +9,7 @@ import { Problem } from './problem.ts';
 import { Remedy } from './remedy.ts';
 import { Stage } from './workflow.ts';
 
-export const Trigger = z.enum(['api', 'console', 'schedule', 'lease', 'snapshot-expiry']);
+export const Trigger = z.enum(['api', 'console', 'schedule', 'lease', 'snapshot-expiry', 'hook']);
 export type Trigger = z.infer<typeof Trigger>;
 
 export const EndStatus = z.enum(['succeeded', 'failed', 'rejected', 'cancelled']);
@@ -25,7 +25,7 @@ export type ReceiptLine = z.infer<typeof ReceiptLine>;
 
 /** Something that an operation did or could not do, which its status does not tell. */
 export const Warning = z.object({
-  code: z.enum(['forced-off', 'cancel-too-late', 'clean-up-failed', 'may-have-duplicate']),
+  code: z.enum(['forced-off', 'cancel-too-late', 'clean-up-failed', 'may-have-duplicate', 'hook-failed']),
   detail: z.string(),
   remedy: Remedy.optional(),
 });
@@ -150,6 +150,8 @@ const MachineView = Machine.pick({
   snapshots: z.array(MachineSnapshot),
 });
 
+const MachineSummary = Machine.pick({ name: true, platformId: true, addresses: true });
+
 export const Deployment = z.object({
   name: z.string(),
   id: z.string(),
@@ -187,6 +189,10 @@ export const Deployment = z.object({
   /** What Tenure neither made nor was given, and a destroy would delete. A disk names the machine that it is on. */
   strangers: z.array(Resource.extend({ machine: z.string().nullable() })),
   machines: z.array(MachineView),
+  /** Once it is destroyed or missing: the machines that it had, with their last addresses. */
+  lastMachines: z.array(MachineSummary),
+  /** The calls that its hooks have yet to take. */
+  hookCalls: z.array(z.object({ hook: z.string(), point: z.string(), failure: z.string().nullable() })),
   /** Its own disks that are on none of its machines, as after an attach that failed. */
   looseDisks: z.array(DiskView),
   outputs: z.record(z.string(), z.json()),
@@ -247,6 +253,8 @@ export const Plan = z.object({
   drift: z.array(DriftLine).optional(),
   /** Set if the request would wait for one of its team's approvers. */
   needsApproval: z.boolean().optional(),
+  /** The hooks that it would call, in order. A dry run calls none. */
+  hooks: z.array(z.object({ name: z.string(), point: z.string() })).optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 
@@ -260,6 +268,10 @@ export const Event = z.object({
   sequence: z.int(),
   team: z.string(),
   owner: z.string(),
+  /** Left out of what 0.1.0 recorded. */
+  tags: z.record(z.string(), z.string()).optional(),
+  /** On an operation's last event. After a destroy, they are as they last were. */
+  machines: z.array(MachineSummary).optional(),
   message: z.string(),
   remedy: Remedy.optional(),
   /** On a lease's events: when it ends. */

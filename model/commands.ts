@@ -61,6 +61,10 @@ const inATerminal: RemedyWording<Advice> = {
       `destroy ${deployment}`,
     ),
 
+  'run-hooks': ({ deployment }) => run('To try again, run', `hook run ${deployment}`),
+  'skip-hook': ({ deployment, hook }) =>
+    run('To do without it, an administrator can run', `hook skip ${deployment} ${hook} --reason TEXT`),
+
   'list-kept-disks': () => run('See', 'disk list'),
   'delete-kept-disk': ({ id }) => run('To delete the kept disk, run', `disk delete ${id}`),
 };

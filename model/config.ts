@@ -9,6 +9,7 @@ import { Channels, Mail, recipientOf } from './notices.ts';
 import { Oidc } from './sign-in.ts';
 import { DEFAULT_TEAM, Members, NamedMembers, Team } from './teams.ts';
 import { suggest } from './wording.ts';
+import { type ConfiguredHook, Hooks } from './hooks.ts';
 
 /** `tenure.yaml` */
 export const ConfigFile = z
@@ -25,6 +26,7 @@ export const ConfigFile = z
     /** Something reads the event bus and tells people, so a notice on it has been delivered. */
     notifyByBus: Flag.default(false),
     mail: Mail.optional(),
+    hooks: Hooks,
     oidc: Oidc.optional(),
     aws: AwsSettings.optional(),
     teams: z
@@ -35,6 +37,30 @@ export const ConfigFile = z
   .refine(({ teams, operators }) => !teams || operators.length === 0, {
     path: ['operators'],
     error: 'With teams, list the operators of each team under that team.',
+  })
+  .superRefine((config, context) => {
+    // A misspelt name would select nothing, and the hook would silently never run.
+    const known = {
+      endpoint: Object.keys(config.endpoints),
+      team: config.teams ? Object.keys(config.teams) : [DEFAULT_TEAM],
+    };
+    const lists = [
+      [['hooks'], config.hooks] as const,
+      ...Object.entries(config.teams ?? {}).map(
+        ([name, { hooks }]) => [['teams', name, 'hooks'], hooks] as const,
+      ),
+    ];
+    for (const [path, hooks] of lists)
+      for (const [index, { select }] of hooks.entries())
+        for (const field of ['endpoint', 'team'] as const) {
+          const name = select?.[field];
+          if (name && !known[field].includes(name))
+            context.addIssue({
+              code: 'custom',
+              path: [...path, index, 'select', field],
+              message: `There is no ${field} "${name}". ${suggest(name, known[field])}`,
+            });
+        }
   })
   .superRefine(({ teams = {}, endpoints, lease }, context) => {
     for (const [name, { proxy, proxyCredentials }] of Object.entries(endpoints))
@@ -94,6 +120,21 @@ export function allChannels({ notify, teams = {} }: Config) {
   ];
 }
 
+/** The company's first, each in the configured order. */
+export function allHooks({ hooks, teams = {} }: Pick<Config, 'hooks' | 'teams'>): ConfiguredHook[] {
+  return [
+    ...hooks.map((hook, index) => ({ ...hook, key: hook.name, path: `hooks[${index}]` })),
+    ...Object.entries(teams).flatMap(([team, own]) =>
+      own.hooks.map((hook, index) => ({
+        ...hook,
+        key: `${team}/${hook.name}`,
+        team,
+        path: `teams.${team}.hooks[${index}]`,
+      })),
+    ),
+  ];
+}
+
 export function hasChannels(config: Config): boolean {
   return allChannels(config).length > 0 || config.mail !== undefined;
 }
@@ -101,7 +142,7 @@ export function hasChannels(config: Config): boolean {
 /** Where credentials are read from, by the setting that names each. */
 export function credentialSources(
   config: Config,
-): Record<'platforms' | 'channels' | 'signIn', { path: string; source: CredentialSource }[]> {
+): Record<'platforms' | 'channels' | 'hooks' | 'signIn', { path: string; source: CredentialSource }[]> {
   const { endpoints, mail, oidc } = config;
   const ofChannels = allChannels(config).flatMap(({ channel, path }) => {
     const { kind, address, headers } = recipientOf(channel);
@@ -116,6 +157,10 @@ export function credentialSources(
       ...(proxyCredentials ? [{ path: `endpoints.${name}.proxyCredentials`, source: proxyCredentials }] : []),
     ]),
     signIn: oidc?.proxyCredentials ? [{ path: 'oidc.proxyCredentials', source: oidc.proxyCredentials }] : [],
+    hooks: allHooks(config).flatMap(({ webhook, headers, path }) => [
+      ...(typeof webhook === 'object' ? [{ path: `${path}.webhook`, source: webhook }] : []),
+      ...(headers ? [{ path: `${path}.headers`, source: headers }] : []),
+    ]),
     channels: [
       ...ofChannels,
       ...(mail?.credentials ? [{ path: 'mail.credentials', source: mail.credentials }] : []),

@@ -20,6 +20,7 @@ import {
 } from './records.ts';
 import { Remedy } from './remedy.ts';
 import { Lease, PlatformLease, ScheduleUse } from './timekeeping.ts';
+import { HooksRecord } from './hook-record.ts';
 
 /** What it is, where it is, whose it is, and how far its life has come. */
 const Identity = z.object({
@@ -75,6 +76,8 @@ const Desired = z.object({
 const Observed = z.object({
   latest: Observation.optional(),
   at: Time.optional(),
+  /** What it had before it went, or before a teardown took its first machine. */
+  last: Observation.optional(),
   /** Everything of ours that was ever seen. */
   inventory: z.array(InventoryItem),
   /** The latest things that operations took out of it, so that asking again succeeds. */
@@ -174,6 +177,7 @@ const Groups = Identity.extend({
   observed: Observed,
   work: Work,
   automation: Automation,
+  hooks: HooksRecord.optional(),
   outbox: Outbox,
 });
 

@@ -14,6 +14,8 @@ export const Environment = z.object({
   TENURE_NOTIFY: Value,
   TENURE_REFRESH: Value,
   TENURE_DEAD_LETTERS: Value,
+  /** The API's address, for hooks to call back at. Only the step needs it. */
+  TENURE_URL: Value.optional(),
   /** The web console's address, where there is one. Only notify needs it. */
   TENURE_CONSOLE: Value.optional(),
 });

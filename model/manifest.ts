@@ -33,6 +33,7 @@ export const basicActions = [
   'power-off',
   'extend-lease',
   'renew-lease',
+  'run-hooks',
   'destroy',
   'release',
 ] as const satisfies ActionName[];

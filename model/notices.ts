@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CredentialSource, isLoopback, SecureAddress } from './address.ts';
 
 /** A chat's address is itself a secret, so it may be kept as one: `{"url": …}`. */
-const HookAddress = z.union([SecureAddress, CredentialSource], {
+export const HookAddress = z.union([SecureAddress, CredentialSource], {
   error: 'Must be an https address, or { secret: NAME }. Plain http is allowed only on loopback.',
 });
 

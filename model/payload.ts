@@ -49,9 +49,13 @@ const Lookups = z.object({
 });
 export type Lookups = z.infer<typeof Lookups>;
 
+const StoredRequest = z.looseObject({ action: ActionName }).pipe(admitted(Request));
+
 export const OperationPayload = z.object({
-  request: z.looseObject({ action: ActionName }).pipe(admitted(Request)),
+  request: StoredRequest,
   lookups: Lookups,
+  /** The request and an apply's machines as they were before a hook set anything. */
+  asked: z.object({ request: StoredRequest, machineSpecs: Lookups.shape.machineSpecs }).optional(),
   /** What the adapter found at admission. */
   admissionData: AdapterData,
   /** Values to strike from whatever the platform says back. */
@@ -71,6 +75,8 @@ export const StoredSpec = z.object({
   spec: admitted(DeploymentFile).optional(),
   /** Its inputs or parameters, with every change that has succeeded since. */
   inputs: Inputs,
+  /** What its file gave for the inputs that a hook set otherwise. A file that still says so asks for no change. */
+  replacedByHooks: Inputs.optional(),
   /** The machines that each operation set out to make, by its root's id. The inventory tells which of them it made. */
   attempts: z.record(z.string(), z.array(admitted(MachineSpec))),
   /** What the latest disk of each name on each machine was asked to be made with, if that was anything. */

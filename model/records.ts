@@ -65,6 +65,8 @@ export const InventoryItem = Resource.extend({
   notOwnedReason: z.string().optional(),
   /** Why it cannot be shown to be ours. It is never deleted, and counts as left while it is there. */
   ownershipUnknownReason: z.string().optional(),
+  /** Of a machine that shows no address now: those that it last had. */
+  lastAddresses: z.array(z.string()).optional(),
   adapterState: AdapterData.optional(),
 });
 export type InventoryItem = z.infer<typeof InventoryItem>;
@@ -195,7 +197,16 @@ export const OperationHeader = z.object({
 export type OperationHeader = z.infer<typeof OperationHeader>;
 
 const Obstacle = z.object({
-  kind: z.enum(['busy', 'unavailable', 'stale-read', 'slot', 'prerequisite', 'address', 'start-delay']),
+  kind: z.enum([
+    'busy',
+    'unavailable',
+    'stale-read',
+    'slot',
+    'prerequisite',
+    'hook',
+    'address',
+    'start-delay',
+  ]),
   description: z.string(),
 });
 export type Obstacle = z.infer<typeof Obstacle>;
@@ -215,6 +226,10 @@ export const Run = z.object({
   /** Set by the write that checks, for the last time, that it may go ahead. */
   begunAt: Time.optional(),
   stage: Stage.optional(),
+  /** Set once its hooks have been planned. With `isWorkDone`, only those that follow it are left. */
+  hooks: z
+    .object({ actions: z.array(ActionName), isWorkDone: z.boolean().optional(), failure: Problem.optional() })
+    .optional(),
   first: Observation.optional(),
   /** The ids of the machines that it removes, which its receipt is about. */
   removing: z.array(z.string()).optional(),
@@ -244,6 +259,8 @@ export const Outcome = z.object({
   stage: Stage.optional(),
   platformRequestIds: z.array(z.string()),
   error: Problem.optional(),
+  /** The error is that of a hook which followed the work. */
+  isWorkDone: z.boolean().optional(),
   receipt: z.array(ReceiptLine).optional(),
   warnings: z.array(Warning).optional(),
 });
@@ -276,6 +293,10 @@ export const OperationRecord = OperationHeader.extend({
   confirmedLosses: z.array(z.string()).optional(),
   /** The same for its approver: the losses at the request, until an approver is shown a newer plan. */
   approvedLosses: z.array(z.string()).optional(),
+  /** How often hooks have amended its payload. */
+  amendments: z.int().optional(),
+  /** It has hooks to call, even if it turns out to have no other work. */
+  hasHooks: z.boolean().optional(),
   /** The administrator who let it pass a freeze, and why. */
   override: z.object({ actor: z.string(), reason: z.string() }).optional(),
   outcome: Outcome.optional(),

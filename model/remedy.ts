@@ -47,6 +47,9 @@ export const Remedy = z.discriminatedUnion('kind', [
   /** Adopt what someone else added to it, unless that is moved out or the deployment is destroyed. */
   kind('adopt', { deployment }),
 
+  kind('run-hooks', { deployment }),
+  kind('skip-hook', { deployment, hook: z.string() }),
+
   kind('list-kept-disks', {}),
   kind('delete-kept-disk', { id: z.string() }),
 ]);

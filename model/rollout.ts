@@ -3,28 +3,13 @@ import * as z from 'zod';
 import { ActionName, ActionRequest } from './actions.ts';
 import { PlannedChange } from './api.ts';
 import { Duration } from './duration.ts';
-import { Flag, Moment, Name, Tags, Text, Time, wholeNumber } from './fields.ts';
+import { Flag, Moment, Text, Time, wholeNumber } from './fields.ts';
 import { Problem } from './problem.ts';
+import { MOST_SELECTED, Selector } from './selector.ts';
 
-export const MOST_MEMBERS = 5000;
+export const MOST_MEMBERS = MOST_SELECTED;
 const MOST_STEPS = 10;
 const LARGEST_BATCH = 500;
-
-/** All that is given must match. */
-export const Selector = z
-  .strictObject({
-    /** They are taken in this order. Any other selection is taken by name. */
-    names: z.array(Name).min(1).max(MOST_MEMBERS).optional(),
-    tags: Tags.refine((tags) => Object.keys(tags).length > 0, 'Must have at least one tag.').optional(),
-    team: Name.optional(),
-    owner: Text.optional(),
-    endpoint: Name.optional(),
-  })
-  .refine((selector) => Object.values<unknown>(selector).some(Boolean), {
-    error: 'Give at least one of names, tags, team, owner or endpoint.',
-    when: ({ issues }) => issues.length === 0,
-  });
-export type Selector = z.infer<typeof Selector>;
 
 function checkSteps(steps: ActionRequest[], context: z.RefinementCtx): void {
   for (const [index, step] of steps.entries()) {
@@ -41,6 +26,7 @@ function checkSteps(steps: ActionRequest[], context: z.RefinementCtx): void {
 const Reason = z.string().max(1000);
 
 export const RolloutRequest = z.strictObject({
+  /** Names are taken in their order, and any other selection by name. */
   select: Selector,
   steps: z.array(ActionRequest).min(1).max(MOST_STEPS).superRefine(checkSteps),
   batchSize: wholeNumber(1, LARGEST_BATCH),

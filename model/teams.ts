@@ -5,6 +5,7 @@ import { Term } from './duration.ts';
 import { Name, Text, Time, wholeNumber } from './fields.ts';
 import { LeaseOverrides } from './lease.ts';
 import { Channels } from './notices.ts';
+import { Hooks } from './hooks.ts';
 
 export const Role = z.enum(['viewer', 'operator', 'approver']);
 export type Role = z.infer<typeof Role>;
@@ -44,6 +45,7 @@ export const Team = z.strictObject({
   approvalsLapseAfter: Term.default('3d'),
   lease: LeaseOverrides.default({}),
   notify: Channels.default([]),
+  hooks: Hooks,
 });
 export type Team = z.infer<typeof Team>;
 

@@ -47,7 +47,15 @@ export const Ticket = z.object({
 });
 export type Ticket = z.infer<typeof Ticket>;
 
-export const StepInput = z.object({ ticket: Ticket, stage: Stage, execution: z.string() });
+/** An operation with hooks also has these two, around its stages. */
+export const HookStage = z.enum(['Before hooks', 'After hooks']);
+export type HookStage = z.infer<typeof HookStage>;
+
+export const StepInput = z.object({
+  ticket: Ticket,
+  stage: z.union([Stage, HookStage]),
+  execution: z.string(),
+});
 export type StepInput = z.infer<typeof StepInput>;
 
 /** What a state machine hands over once a step has used up its retries. `failure` is as Step Functions writes it. */
@@ -69,7 +77,12 @@ export type ConsoleInput = z.infer<typeof ConsoleInput>;
 /** What a function answers. The definitions choose by `why`, and an execution that 0.1.0 began chooses by `next`. */
 export type StepResult =
   | { next: 'continue'; why: 'may-go-on'; ticket: Ticket }
-  | { next: 'wait'; why: 'waits-for-platform' | 'waits-for-others'; ticket: Ticket; seconds: number }
+  | {
+      next: 'wait';
+      why: 'waits-for-platform' | 'waits-for-others' | 'before-hooks' | 'after-hooks';
+      ticket: Ticket;
+      seconds: number;
+    }
   | { next: 'finish'; why: 'succeeded' | 'handed-over'; operation: object }
   | { next: 'fail'; why: 'cancelled' | 'needs-a-person' | 'failed'; code: string; detail: string };
 export type Reason = StepResult['why'];

@@ -3,7 +3,7 @@ import { definitionOf } from '../functions/actions/index.ts';
 import { ActionName } from '../model/actions.ts';
 import { workflowOf } from '../model/workflow.ts';
 import type { Definition, Rule, TaskFunctions } from './language.ts';
-import { admission, endings, loop, SUCCEEDED, unlessAdmitted } from './states.ts';
+import { admission, endings, hooks, loop, SUCCEEDED, unlessAdmitted } from './states.ts';
 
 const routes = ActionName.options
   .filter((action) => workflowOf(action) === 'day2')
@@ -30,6 +30,7 @@ export function day2(functions: TaskFunctions): Definition {
       ...branch('Platform action'),
       ...branch('Import'),
       ...branch('Record only'),
+      ...hooks(functions, 'Which kind of work?'),
       ...endings(functions),
     },
   };

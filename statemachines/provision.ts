@@ -1,5 +1,5 @@
 import type { Definition, TaskFunctions } from './language.ts';
-import { admission, endings, loop, SUCCEEDED, unlessAdmitted } from './states.ts';
+import { admission, endings, hooks, loop, SUCCEEDED, unlessAdmitted } from './states.ts';
 
 export const provision = (functions: TaskFunctions): Definition => ({
   Comment:
@@ -12,6 +12,7 @@ export const provision = (functions: TaskFunctions): Definition => ({
     ...loop(functions, 'Configure', 'Start'),
     ...loop(functions, 'Start', 'Read back'),
     ...loop(functions, 'Read back', SUCCEEDED),
+    ...hooks(functions, 'Create'),
     ...endings(functions),
   },
 });

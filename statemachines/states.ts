@@ -1,5 +1,5 @@
 // The groups of states that the three workflows are made of.
-import type { Reason, Stage, Workflow } from '../model/workflow.ts';
+import type { HookStage, Reason, Stage, Workflow } from '../model/workflow.ts';
 import type { Rule, State, States, TaskFunctions } from './language.ts';
 
 /** The functions' own limit. A task is given a little longer, so that the function's error is the one seen. */
@@ -38,11 +38,16 @@ export function admission({ admit }: TaskFunctions, workflow: Workflow, then: st
 }
 
 /** Works on a stage, and waits and looks again until it is done. The states are named after it, or after `name`. */
-export function loop({ step }: TaskFunctions, stage: Stage, then: string, name: string = stage): States {
+export function loop(
+  { step }: TaskFunctions,
+  stage: Stage | HookStage,
+  then: string,
+  name: string = stage,
+): States {
   const [isDone, forPlatform, forOthers] = [
     `${name}: done?`,
     `${name}: wait for the platform`,
-    `${name}: wait for a person or an operation`,
+    `${name}: wait for ${stage.endsWith('hooks') ? 'a hook' : 'a person or an operation'}`,
   ];
   return {
     [name]: {
@@ -70,12 +75,19 @@ export const fail = (Comment: string): State => ({
   CausePath: '$.detail',
 });
 
+/** An operation that has no hooks never enters these. `first` is where its work begins. */
+export function hooks(functions: TaskFunctions, first: string): States {
+  return { ...loop(functions, 'Before hooks', first), ...loop(functions, 'After hooks', SUCCEEDED) };
+}
+
 export function endings({ step }: TaskFunctions): States {
   const succeed = (Comment: string): State => ({ Type: 'Succeed', Comment, OutputPath: '$.operation' });
   return {
     [WHY_STOPPED]: {
       Type: 'Choice',
       Choices: [
+        because('before-hooks', 'Before hooks'),
+        because('after-hooks', 'After hooks'),
         because('succeeded', SUCCEEDED),
         because('handed-over', 'Handed over'),
         because('cancelled', 'Cancelled'),

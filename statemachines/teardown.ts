@@ -1,5 +1,5 @@
 import type { Definition, TaskFunctions } from './language.ts';
-import { admission, endings, loop, SUCCEEDED, unlessAdmitted } from './states.ts';
+import { admission, endings, hooks, loop, SUCCEEDED, unlessAdmitted } from './states.ts';
 
 export const teardown = (functions: TaskFunctions): Definition => ({
   Comment: 'Deletes a deployment and writes a receipt. Input: {"deployment": "shop"}',
@@ -14,6 +14,7 @@ export const teardown = (functions: TaskFunctions): Definition => ({
     ...loop(functions, 'Delete the rest', 'Confirm absence'),
     ...loop(functions, 'Confirm absence', 'Write receipt'),
     ...loop(functions, 'Write receipt', SUCCEEDED),
+    ...hooks(functions, 'Take inventory'),
     ...endings(functions),
   },
 });

@@ -1,4 +1,4 @@
-import { causeText, orderText, purposeOf, valueText } from '../../client/wording.ts';
+import { causeText, lastMachinesText, orderText, purposeOf, valueText } from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { countOf } from '../../model/wording.ts';
 import { manifestOf } from '../../functions/platforms/manifests.ts';
@@ -95,6 +95,8 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Stale: staleness(deployment),
     Observed: moment(deployment.observedAt),
     Operations: queue.join(', '),
+    'Last machines': lastMachinesText(deployment),
+    'Hooks to call': deployment.hookCalls.map(({ hook, point }) => `${hook} (${point})`).join(', '),
     'Awaiting approval': deployment.pending.join(', '),
   });
   const machineRows = machines.map(

@@ -1,9 +1,9 @@
-import { plannedText } from '../../client/wording.ts';
+import { hooksText, plannedText } from '../../client/wording.ts';
 import type { Plan } from '../../model/api.ts';
 import type { Colors } from '../terminal.ts';
 import { paragraphs, table } from './format.ts';
 
-export function planTable(colors: Colors, { changes, needsApproval }: Omit<Plan, 'planId'>): string {
+export function planTable(colors: Colors, { changes, needsApproval, hooks }: Omit<Plan, 'planId'>): string {
   if (changes.length === 0) return 'Nothing would change.';
   const rows = changes.map(({ target, field, from, to, restarts, losesData, note }) => [
     target,
@@ -16,6 +16,7 @@ export function planTable(colors: Colors, { changes, needsApproval }: Omit<Plan,
   return paragraphs(
     table(colors, ['target', 'field', 'from', 'to', 'warning', 'note'], rows),
     needsApproval && 'This waits for one of the team’s approvers.',
+    hooks && hooksText(hooks),
   );
 }
 

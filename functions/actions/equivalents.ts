@@ -44,7 +44,7 @@ function deletesDataDisk(change: Change): boolean {
 }
 
 /** The actions that a change amounts to when a file or a repair makes it. */
-function actionsOf(change: Change): ActionName[] {
+export function actionsOf(change: Change): ActionName[] {
   if (change.kind === 'power') return change.partOf ? [] : [change.to === 'on' ? 'power-on' : 'power-off'];
   const actions: Partial<Record<Change['kind'], ActionName[]>> = {
     'create-machine': ['add-machines'],

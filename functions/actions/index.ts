@@ -9,7 +9,7 @@ import { addMachines, removeMachines } from './machines.ts';
 import { run, updateInputs } from './platform-actions.ts';
 import { powerOff, powerOn, reboot, reset, suspend } from './power.ts';
 import { importExisting, provision } from './provision.ts';
-import { acceptDrift, refresh } from './record-only.ts';
+import { acceptDrift, refresh, runHooks } from './record-only.ts';
 import { resize } from './resize.ts';
 import { deleteSnapshot, revertSnapshot, snapshot } from './snapshots.ts';
 
@@ -39,6 +39,7 @@ const definitions: { [Action in ActionName]: ActionDefinition<Action> } = {
   'extend-lease': extendLease,
   'renew-lease': renewLease,
   refresh,
+  'run-hooks': runHooks,
   'accept-drift': acceptDrift,
   destroy,
   release,

@@ -4,6 +4,7 @@ import { describeDrift } from '../rules/drift/compare.ts';
 import { checkExists } from '../rules/goals/targets.ts';
 import { strangersIn } from '../rules/inventory/strangers.ts';
 import { type ActionDefinition, recordOnly, unchanged } from './definition.ts';
+import { hookFailureOf } from '../rules/hooks/calls.ts';
 
 export const refresh: ActionDefinition<'refresh'> = {
   ...recordOnly,
@@ -11,6 +12,16 @@ export const refresh: ActionDefinition<'refresh'> = {
   isRoutine: true,
   readsSnapshots: true,
   isAvailable: () => true,
+  afterSuccess: unchanged,
+};
+
+/** Its hooks are all the work that it has. It reads the platform first, so that nothing is reported gone on an old reading. */
+export const runHooks: ActionDefinition<'run-hooks'> = {
+  ...recordOnly,
+  onlyReads: true,
+  isRoutine: true,
+  skipsPlatformCheck: true,
+  isAvailable: ({ record }) => hookFailureOf(record) !== null,
   afterSuccess: unchanged,
 };
 

@@ -1,13 +1,10 @@
 import type { SESv2Client } from '@aws-sdk/client-sesv2';
 import { SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
-import * as z from 'zod';
-import { SecureAddress } from '../../model/address.ts';
 import { type Config, senderOf } from '../../model/config.ts';
-import type { Recipient } from '../../model/notices.ts';
 import type { Notifiers } from '../lifecycle/ports/notifiers.ts';
 import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
 import { type Letter, sendBySes, sendBySmtp } from './email.ts';
-import { headersIn, post, signatureHeaders } from './hooks.ts';
+import { addressIn, headersIn, post, signatureHeaders } from './webhooks.ts';
 import { slackMessage, subjectOf, teamsMessage, textOf, withLink } from './messages.ts';
 
 export interface PostOffice {
@@ -29,13 +26,6 @@ export function notifiers({
   deadLetterQueue,
   consoleUrl,
 }: PostOffice): Notifiers {
-  async function addressOf({ address }: Recipient): Promise<string> {
-    if (typeof address === 'string') return address;
-    const url = z.object({ url: SecureAddress }).safeParse(await readCredentials(address)).data?.url;
-    if (url) return url;
-    throw new Error('its secret must be {"url": "https://…"}');
-  }
-
   async function email(letter: Letter): Promise<void> {
     const { mail } = config;
     if (mail?.smtp) return sendBySmtp({ ...mail, smtp: mail.smtp }, readCredentials, letter);
@@ -46,7 +36,7 @@ export function notifiers({
   return {
     async deliver(bare, to, signingSecret) {
       const event = withLink(bare, consoleUrl);
-      const address = await addressOf(to);
+      const address = await addressIn(to.address, readCredentials);
       if (to.kind === 'email') {
         await email({ to: address, subject: subjectOf(event), text: textOf(event) });
         return {};

@@ -18,6 +18,7 @@ import { openStore } from '../lifecycle/store/index.ts';
 import { Http } from '../platforms/http.ts';
 import { adapters } from '../platforms/index.ts';
 import { axiosTransport, type Transport } from '../platforms/transport.ts';
+import { hookCaller } from '../channels/hook-caller.ts';
 
 export interface AwsClients {
   dynamoDb: DynamoDBClient;
@@ -63,6 +64,7 @@ export function wire({
       notify: environment.TENURE_NOTIFY,
       refresh: environment.TENURE_REFRESH,
     }),
+    hooks: hookCaller(() => environment.TENURE_URL ?? '', aws.lambda, readCredentials),
     bus: new EventBridgeBus(aws.eventBridge, environment.TENURE_BUS, log),
     workflows: new StepFunctionsWorkflows(aws.stepFunctions, {
       provision: environment.TENURE_PROVISION,

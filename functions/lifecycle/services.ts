@@ -18,6 +18,7 @@ import type {
 } from './ports/infrastructure.ts';
 import { Draft } from './store/draft.ts';
 import type { Store } from './store/index.ts';
+import type { HookCaller } from './ports/hooks.ts';
 
 /** All that the life cycle works with. */
 export interface Ports {
@@ -30,6 +31,7 @@ export interface Ports {
   bus: EventBus;
   encryptor: Encryptor;
   workers: Workers;
+  hooks: HookCaller;
   connect: (endpoint: Endpoint, subject: Subject) => Adapter;
   /** For the proxy before the identity provider. An adapter gets its credentials through its sessions. */
   readCredentials?: ReadCredentials;

@@ -76,14 +76,18 @@ function settingsOf({ owner, team, desired }: DeploymentRecord) {
   };
 }
 
-/** A file's lease applies only at creation, and no file clears protection. */
+/** A file's lease applies only at creation, and no file clears protection or a tag that a hook set. */
 export function applyFileSettings(
   record: DeploymentRecord,
   spec: DeploymentSpec,
   policy: LeasePolicy,
   now: string,
 ): Changed {
-  const { tags, schedule, waitFor = record.desired.waitFor } = spec;
+  const { schedule, waitFor = record.desired.waitFor } = spec;
+  const setByHooks = Object.entries(record.hooks?.tags ?? {}).filter(
+    ([key, value]) => record.desired.tags[key] === value,
+  );
+  const tags = spec.tags && { ...spec.tags, ...Object.fromEntries(setByHooks) };
   const patch = { schedule, tags, ...(spec.protected && { protected: true }) };
   const patched = applyPatch(revised(record, { desired: { waitFor } }), patch, policy, now);
   const marked = markDisksToKeep(patched.record, spec);

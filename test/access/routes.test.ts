@@ -37,6 +37,8 @@ const rules = {
   'GET /deployments/{name}/offers': ofTheTeam(members),
   'GET /deployments/{name}/events': ofTheTeam(members),
   'GET /deployments/{name}/operations': ofTheTeam(members),
+  'POST /deployments/{name}/hook-skips': only(['admin'], { hook: 'ipam', reason: 'web' }),
+  'GET /hooks': only(['admin']),
   'GET /operations': filtered,
   'GET /operations/{id}': ofTheTeam(members),
   'POST /operations/{id}/cancel': ofTheTeam(operators),

@@ -28,7 +28,11 @@ test('the document is valid OpenAPI 3.1, and true of what each route reads and a
   const described = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
   );
-  const served = [...routes.map(({ method, path }) => `${method} /v1${path}`), 'GET /v1/sign-in'];
+  const served = [
+    ...routes.map(({ method, path }) => `${method} /v1${path}`),
+    'GET /v1/sign-in',
+    'POST /v1/callbacks/{name}',
+  ];
   expect(described.sort()).toEqual(served.sort());
 
   const flawsIn = checkerOf(document);

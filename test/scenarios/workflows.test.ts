@@ -110,5 +110,5 @@ test('the graphs in the docs are those of the definitions', () => {
   const page = readFileSync('docs/workflows.md', 'utf8');
 
   expect(withDiagrams(page)).toBe(page);
-  expect(page.match(/^flowchart/gm)).toHaveLength(3);
+  expect(page.match(/^flowchart/gm)).toHaveLength(4);
 });

@@ -57,6 +57,7 @@ export class Cloud {
       refreshEvery: '1h',
       lease: LeasePolicy.parse({ warnings: ['12h', '1m'] }),
       notify,
+      hooks: [],
       teams: teamsOf(stage.history),
     };
 

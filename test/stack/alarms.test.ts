@@ -1,5 +1,6 @@
 // Each alarm's rule, as it is in the template, against the events that Tenure really publishes.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { startWithHook } from '../hooks/support.ts';
 import { functions, resourcesOf } from '../support/stack/template.ts';
 import { linuxServer, startTenure, vApp } from '../support/tenure.ts';
 import { goTo, jan, officeHours, receiver } from '../support/timekeeping.ts';
@@ -54,6 +55,15 @@ test('slow work and a failed destroy raise their alarms, and ordinary work and f
   await tenure.sim.set({ taskFaults: [{ do: 'fail', times: 20 }] });
   await tenure.act('shop', { action: 'destroy' });
   expect(raisedBy(tenure)).toEqual(['failed-teardown']);
+});
+
+test('a hook that fails after the work raises its alarm', async () => {
+  const { tenure } = await startWithHook('after-reboot', () => ({ statusCode: 400 }));
+  await tenure.provision();
+
+  await tenure.act('shop', { action: 'reboot' });
+
+  expect(raisedBy(tenure)).toEqual(['failed-hook']);
 });
 
 test('a request whose fate cannot be learnt raises its alarm', async () => {

@@ -28,7 +28,7 @@ test('a service that the subnets do not reach is named, with the subnets', async
     listen(createServer(({ socket }) => socket.destroy())),
   ]);
   afterTest(() => Promise.all([open.close(), cut.close()]));
-  const config = { endpoints, notify: [], aws: { vpc: { subnets: ['subnet-0123abcd'] } } };
+  const config = { endpoints, notify: [], hooks: [], aws: { vpc: { subnets: ['subnet-0123abcd'] } } };
 
   const found = await checkNetwork(config, {
     AWS_ENDPOINT_URL: open.url,

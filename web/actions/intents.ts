@@ -282,6 +282,10 @@ export function intentsFor(
       explanation: `Asks ${deployment.endpoint} to move the end of the lease that it has of its own.`,
       request: () => ({ action: 'renew-lease' }),
     },
+    'run-hooks': {
+      explanation: 'Makes the calls that its hooks are still owed. Nothing is changed on the platform.',
+      request: () => ({ action: 'run-hooks' }),
+    },
     refresh: {
       explanation: 'Reads the platform again, and changes nothing there.',
       request: () => ({ action: 'refresh' }),

@@ -43,7 +43,8 @@ const menusOf: Record<Askable, Menus> = {
   'renew-lease': { deployment: true },
   release: { deployment: true },
   destroy: { deployment: true },
-  // These have buttons of their own, beside the lease and the drift.
+  // These have buttons of their own, beside the lease, the drift and the hooks.
+  'run-hooks': {},
   'extend-lease': {},
   'accept-drift': {},
   'repair-drift': {},

@@ -1,35 +1,38 @@
 import { ArrowRight } from 'lucide-react';
 import type { Plan, PlannedChange } from '../../client/index.ts';
-import { plannedText, valueText } from '../../client/wording.ts';
+import { hooksText, plannedText, valueText } from '../../client/wording.ts';
 import { fieldText } from '../words/names.ts';
 import { Badge } from './badge.tsx';
 import { Note } from './note.tsx';
 import { Paged } from './pager.tsx';
 import { Prose } from './time.tsx';
 
-export function PlanList({ plan: { changes } }: { plan: Plan }) {
+export function PlanList({ plan: { changes, hooks } }: { plan: Plan }) {
   if (changes.length === 0) return <p className="muted">Nothing would change.</p>;
   // A loss must not be on a page that nobody turns to.
   const lossesFirst = [...changes.filter(({ losesData }) => losesData), ...changes];
   return (
-    <Paged items={[...new Set(lossesFirst.map(({ target }) => target))]} size={10} of="changes">
-      {(targets) => (
-        <ul className="plan" aria-label="Plan">
-          {targets.map((target) => (
-            <li key={target}>
-              <strong>{target}</strong>
-              <div>
-                {changes
-                  .filter((change) => change.target === target)
-                  .map((change, index) => (
-                    <Change key={index} change={change} />
-                  ))}
-              </div>
-            </li>
-          ))}
-        </ul>
-      )}
-    </Paged>
+    <>
+      <Paged items={[...new Set(lossesFirst.map(({ target }) => target))]} size={10} of="changes">
+        {(targets) => (
+          <ul className="plan" aria-label="Plan">
+            {targets.map((target) => (
+              <li key={target}>
+                <strong>{target}</strong>
+                <div>
+                  {changes
+                    .filter((change) => change.target === target)
+                    .map((change, index) => (
+                      <Change key={index} change={change} />
+                    ))}
+                </div>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+      {hooks && <p className="muted">{hooksText(hooks)}</p>}
+    </>
   );
 }
 

@@ -8,6 +8,7 @@ export function phraseOf(word: string): string {
 
 const unusualTitles: Partial<Record<ActionName, string>> = {
   run: 'Run a platform action',
+  'run-hooks': 'Call the hooks again',
   'renew-lease': 'Renew the platform’s lease',
   'add-machines': 'Add machine',
   'remove-machines': 'Remove machine',
@@ -21,6 +22,7 @@ const warningTitles: Record<Warning['code'], string> = {
   'forced-off': 'The power was cut',
   'cancel-too-late': 'The cancel came too late',
   'clean-up-failed': 'Something was not put back',
+  'hook-failed': 'It went on without a hook',
   'may-have-duplicate': 'A duplicate may be left',
 };
 

@@ -45,6 +45,9 @@ const onThePage: RemedyWording<string | undefined> = {
   'repair-drift': () => 'To make it again, repair the drift.',
   adopt: () => 'Move that out, adopt it, or destroy the deployment yourself.',
 
+  'run-hooks': () => `To try again, choose “${titleOf('run-hooks')}”.`,
+  'skip-hook': () => 'An administrator can skip the hook on the deployment’s page.',
+
   'list-kept-disks': atHand,
   'delete-kept-disk': () => 'A kept disk is deleted on the page of kept disks.',
 };

@@ -2,12 +2,10 @@ import middy from '@middy/core';
 import httpRouterHandler from '@middy/http-router';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import { type Problem, problem, Refusal } from '../../../model/problem.ts';
-import { SIGN_IN_PATH } from '../../../model/sign-in.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { Ports } from '../../lifecycle/services.ts';
 import { ApiRequest } from './request.ts';
-import { routes } from './routes.ts';
-import { signInRoute } from './sign-in.ts';
+import { openRoutes, routes } from './routes.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
 
@@ -36,14 +34,14 @@ function impatient(services: Ports): Ports {
 
 export function apiHandler(given: Ports) {
   const services = impatient(given);
-  const signIn = {
-    method: signInRoute.method,
-    path: SIGN_IN_PATH,
-    handler: () => Promise.resolve(respond(200, 'application/json', signInRoute.answer(services.config))),
-  };
   const router = httpRouterHandler<APIGatewayProxyEventV2, Response>({
     routes: [
-      signIn,
+      ...openRoutes.map(({ method, path, answer }) => ({
+        method,
+        path: `/v1${path}`,
+        handler: async (event: APIGatewayProxyEventV2) =>
+          respond(200, 'application/json', await answer(services, event)),
+      })),
       ...prefixes.flatMap((prefix) =>
         routes.map(({ method, path, answer }) => ({
           method,
@@ -72,8 +70,7 @@ export function apiHandler(given: Ports) {
 }
 
 function methodsAt(address: string): string[] {
-  if (address === SIGN_IN_PATH) return [signInRoute.method];
-  return routes
+  return [...routes, ...(address.startsWith('/v1/') ? openRoutes : [])]
     .filter(({ path }) =>
       new RegExp(`^(${prefixes.join('|')})${path.replaceAll(/\{\w+\}/g, '[^/]+')}/?$`).test(address),
     )

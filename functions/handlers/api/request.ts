@@ -94,12 +94,19 @@ export class ApiRequest {
   }
 
   body<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
-    const { body = '', isBase64Encoded } = this.event;
-    const bytes = Buffer.from(body, isBase64Encoded ? 'base64' : 'utf8');
-    const most = bytes.includes('"template"') ? LARGEST_BODY_BYTES : LARGEST_BODY_WITHOUT_TEMPLATE_BYTES;
-    if (bytes.length > most) throw tooLarge();
-    return validate(schema, parseBody(new TextDecoder().decode(bytes)));
+    return bodyOf(this.event, schema);
   }
+}
+
+export function bodyOf<Schema extends z.ZodType>(
+  event: APIGatewayProxyEventV2,
+  schema: Schema,
+): z.output<Schema> {
+  const { body = '', isBase64Encoded } = event;
+  const bytes = Buffer.from(body, isBase64Encoded ? 'base64' : 'utf8');
+  const most = bytes.includes('"template"') ? LARGEST_BODY_BYTES : LARGEST_BODY_WITHOUT_TEMPLATE_BYTES;
+  if (bytes.length > most) throw tooLarge();
+  return validate(schema, parseBody(new TextDecoder().decode(bytes)));
 }
 
 function parseBody(text: string): unknown {

@@ -3,6 +3,8 @@ import type * as z from 'zod';
 import type { ProblemCode } from '../../../model/problem.ts';
 import type { ApiRequest } from './request.ts';
 import { type SchemaName, schemas } from './schemas.ts';
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import type { Ports } from '../../lifecycle/services.ts';
 
 export interface Reply {
   status: number;
@@ -49,6 +51,12 @@ export interface Description<Query = z.ZodRawShape, Body = SchemaName> {
 
 export interface Route extends Description {
   answer: (request: ApiRequest) => Reply | Promise<Reply>;
+}
+
+/** It has no caller, and is served only under /v1. */
+export interface OpenRoute extends Description {
+  isOpen: true;
+  answer: (ports: Ports, event: APIGatewayProxyEventV2) => object | Promise<object>;
 }
 
 /** Validates on demand, so that a route can refuse a caller before it says what is wrong with the request. */

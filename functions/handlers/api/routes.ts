@@ -12,6 +12,8 @@ import { scheduleRoutes } from './schedules.ts';
 import { signInRoute } from './sign-in.ts';
 import { snapshotRoutes } from './snapshots.ts';
 import { teamRoutes } from './teams.ts';
+import { callbackRoute } from './callbacks.ts';
+import { hookRoutes } from './hooks.ts';
 
 const describe = route({
   method: 'GET',
@@ -20,8 +22,10 @@ const describe = route({
   summary: 'Describe the API',
   description: 'This document.',
   gives: 'OpenApi',
-  answer: () => ok(openApiDocument([...routes, signInRoute])),
+  answer: () => ok(openApiDocument([...routes, ...openRoutes])),
 });
+
+export const openRoutes = [signInRoute, callbackRoute];
 
 /** Every route that needs a caller. */
 export const routes: Route[] = [
@@ -35,6 +39,7 @@ export const routes: Route[] = [
   ...importRoutes,
   ...scheduleRoutes,
   ...automationRoutes,
+  ...hookRoutes,
   ...teamRoutes,
   describe,
 ];

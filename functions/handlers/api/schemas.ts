@@ -30,8 +30,10 @@ import { SignIn } from '../../../model/sign-in.ts';
 import { DeploymentFile, DeploymentPatch } from '../../../model/spec.ts';
 import { Reading } from '../../../model/survey.ts';
 import { Confirmation, Decision, Me, TeamView } from '../../../model/teams.ts';
+import { HookCallback, HookSkip, HookView } from '../../../model/hooks.ts';
 
 export const schemas = {
+  Acknowledgement: z.object({ accepted: z.literal(true) }),
   ActionRequest,
   CatalogEntry,
   Channel: ChannelView,
@@ -44,6 +46,9 @@ export const schemas = {
   Endpoint: EndpointSummary,
   EndpointCheck,
   Event,
+  Hook: HookView,
+  HookCallback,
+  HookSkip,
   Importable,
   ImportSpec,
   InstallationCheck,

@@ -1,8 +1,8 @@
-// The one route that takes no token, since it says how to get one.
+// It takes no token, since it says how to get one.
 import type { Config } from '../../../model/config.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { SignIn } from '../../../model/sign-in.ts';
-import type { Description } from './route.ts';
+import type { OpenRoute } from './route.ts';
 
 function signInFor({ oidc }: Config): SignIn {
   if (!oidc) throw new Refusal('not-found', 'Nobody can sign in here: the configuration has no oidc.');
@@ -11,7 +11,7 @@ function signInFor({ oidc }: Config): SignIn {
   return { issuer, clientId, scopes, parameters, redirectUri, token, audience, provider };
 }
 
-export const signInRoute = {
+export const signInRoute: OpenRoute = {
   method: 'GET',
   path: '/sign-in',
   id: 'getSignIn',
@@ -20,5 +20,5 @@ export const signInRoute = {
   gives: 'SignIn',
   refuses: ['not-found'],
   isOpen: true,
-  answer: signInFor,
-} satisfies Description & { answer: unknown };
+  answer: ({ config }) => signInFor(config),
+};

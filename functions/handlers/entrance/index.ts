@@ -12,6 +12,7 @@ import type { Ports } from '../../lifecycle/services.ts';
 import { ProviderTokens } from '../identity/tokens.ts';
 import { consoleFile } from './console-files.ts';
 import { asHttpEvent, rootOf } from './rest-event.ts';
+import { CALLBACKS_PATH } from '../../../model/hooks.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
 type Api = (event: APIGatewayProxyEventV2, context: Context) => Promise<Response>;
@@ -28,7 +29,8 @@ export function entrance(
   async function withCaller(event: APIGatewayProxyEventV2): Promise<APIGatewayProxyEventV2> {
     const { requestContext, rawPath, headers } = event;
     const isChecked = Boolean((requestContext as { authorizer?: unknown }).authorizer);
-    if (isChecked || !tokens || !rawPath.startsWith('/v1/') || rawPath === SIGN_IN_PATH) return event;
+    const isOpen = rawPath === SIGN_IN_PATH || rawPath.startsWith(`${CALLBACKS_PATH}/`);
+    if (isChecked || !tokens || !rawPath.startsWith('/v1/') || isOpen) return event;
     const claims = await tokens.claimsOf(/^Bearer (.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
     const checked = { ...requestContext, authorizer: { jwt: { claims } } };
     return { ...event, requestContext: checked };

@@ -20,6 +20,7 @@ import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { lossesShown } from './shown.ts';
 import { checkMayFollow } from '../teams/membership.ts';
+import { hookedActions, hooksAhead } from '../../rules/hooks/selection.ts';
 
 /**
  * The only door to a change. It checks the request, saves it and queues it, and never waits for the work.
@@ -57,7 +58,16 @@ export async function dryRun(services: Services, operationRequest: OperationRequ
   return {
     ...planOf(validated, await dryRunChanges(services, validated)),
     ...(waits && { needsApproval: true }),
+    ...hooksInPlan(services, validated),
   };
+}
+
+export function hooksInPlan(
+  { config }: Services,
+  { record, payload, changes }: ValidatedRequest,
+): Pick<Plan, 'hooks'> {
+  const hooks = hooksAhead(config, record, hookedActions(payload.request, changes));
+  return hooks.length > 0 ? { hooks } : {};
 }
 
 async function checkForFreeze(
@@ -167,6 +177,7 @@ async function draft(
     retryOf,
     rootOperationId,
     override,
+    hasHooks: hooksInPlan(services, validated).hooks && true,
     ...shown,
     payload: await encryptPayload(services, id, payload),
     secrets: addsSecrets ? await encryptSecrets(services, record, payload.secrets) : undefined,

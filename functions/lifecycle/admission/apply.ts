@@ -16,7 +16,7 @@ import { checkRole, may } from '../../rules/teams/rights.ts';
 import { whyNoRetry } from '../../rules/inventory/shell.ts';
 import { isVacant, openOperations, statusOf } from '../../rules/status/status.ts';
 import { desiredSpecOf } from '../store/desired-spec.ts';
-import { admit, operationIdOf } from './admit.ts';
+import { admit, hooksInPlan, operationIdOf } from './admit.ts';
 import { planOf } from './consent.ts';
 import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
 import { decryptPayload, secretsOf } from '../store/payload.ts';
@@ -30,6 +30,11 @@ import {
 } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
+import { requestAsAsked } from '../../rules/hooks/settings.ts';
+import { revised } from '../../rules/revise.ts';
+import { wantMachines } from '../../rules/drift/wanted.ts';
+import { isBeingReportedGone } from '../../rules/hooks/departures.ts';
+import { nameTaken } from '../queue/commit.ts';
 
 export type Applying = OperationRequest & { request: ApplyRequest; recreate: boolean; isDryRun: boolean };
 
@@ -52,12 +57,19 @@ export async function applyFile(
   const exists = record && !isVacant(record);
   const underWay = exists && (await sameFileUnderWay(services, record, request));
   if (underWay) return isDryRun ? { planId: digest([]), changes: [] } : showOperation(services, underWay);
+  if (exists && isBeingReportedGone(record)) throw nameTaken(services, record);
   if (exists) checkIsBuilt(record);
 
   const operationRequest = { ...given, identity, request: exists ? request : creation() };
   const validated = await validateRequest(services, operationRequest, isDryRun ? DRY_RUN : id);
   const plan = planOf(validated, await dryRunChanges(services, validated));
-  if (isDryRun) return withDrift(services, plan, validated, request.spec);
+  if (isDryRun)
+    return withDrift(
+      services,
+      plan.changes.length > 0 ? { ...plan, ...hooksInPlan(services, validated) } : plan,
+      validated,
+      request.spec,
+    );
   // What is ahead in the queue may undo what the file says.
   if (plan.changes.length === 0 && record?.work.queue.every(({ scheduledTask }) => scheduledTask))
     return takeNote(services, validated, request.spec);
@@ -95,8 +107,9 @@ function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): v
 
 async function sameFileUnderWay(services: Services, record: DeploymentRecord, { spec }: ApplyRequest) {
   const last = openOperations(record).findLast(({ action }) => action === 'provision' || action === 'apply');
-  const { request } = last ? await decryptPayload(services, await requireOperation(services, last.id)) : {};
-  return request && 'spec' in request && digest(request.spec) === digest(spec) ? last?.id : undefined;
+  const request =
+    last && requestAsAsked(await decryptPayload(services, await requireOperation(services, last.id)));
+  return request && 'spec' in request && digest(request.spec) === digest(spec) ? last.id : undefined;
 }
 
 function checkIsBuilt(record: DeploymentRecord): void {
@@ -142,6 +155,10 @@ export async function exportSpec(services: Services, name: string): Promise<Depl
   const record = await requireDeployment(services, name);
   // It has the inputs and the user data.
   checkRole(services.rights, 'operator', record.team);
-  checkIsBuilt(record);
-  return specOf(record, await desiredSpecOf(services, record), await secretsOf(services, record));
+  const { last } = record.observed;
+  if (!last) checkIsBuilt(record);
+  const asItWas = last
+    ? wantMachines(revised(record, { observed: { latest: last } }), last.machines)
+    : record;
+  return specOf(asItWas, await desiredSpecOf(services, record), await secretsOf(services, record));
 }

@@ -4,13 +4,13 @@ import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
 import type { Observation } from '../../../model/observation.ts';
-import { checkBuildable, fixedAtCreation, inputsIn, MachineSpecs, settingsIn } from '../../../model/spec.ts';
+import { checkBuildable, fixedAtCreation, MachineSpecs, settingsIn } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';
 import { manifestOf, whyUnsupported } from '../../platforms/manifests.ts';
 import { type DesiredSpec, madeFrom } from '../../rules/files/made-from.ts';
 import { type Change, changesIn, type Need, ofKind, type Phase } from '../../rules/goals/change.ts';
 import {
-  changedInputs,
+  inputsToChange,
   checkNoImportIsMadeTwice,
   checkNothingIsReplaced,
 } from '../../rules/files/desired-spec.ts';
@@ -37,6 +37,7 @@ import { requireSchedule } from '../automation/schedules.ts';
 import { adapterFor, type Services } from '../services.ts';
 import { checkSupported } from './support.ts';
 import { checkUpdate } from './update-plan.ts';
+import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
 
 export interface Convergent {
   checked: Checked;
@@ -130,7 +131,9 @@ export async function validateConvergence(
   if (request.action === 'apply') {
     const supposed = revised(record, { observed: { latest: seen } });
     const policy = leasePolicyOf(services.config, record.team);
-    changes.push(...applyFileSettings(supposed, request.spec, policy, services.clock.now()).changes);
+    const applied = applyFileSettings(supposed, request.spec, policy, services.clock.now());
+    checkKeepsHooks(services.config, services.rights, supposed, applied.record);
+    changes.push(...applied.changes);
   }
   // A replacement needs consent, and deletes nothing that protection guards.
   checked.deletes = changes.some(({ losesData }) => losesData);
@@ -175,7 +178,7 @@ async function aimsOf(
     const isTakenAsGiven = !desiredSpec.spec && whyUnsupported(record, 'update-inputs') !== undefined;
     const inputs = isTakenAsGiven
       ? undefined
-      : changedInputs(desiredSpec.inputs, inputsIn(spec), manifestOf(record.platform)?.nestsInputs ?? false);
+      : inputsToChange(desiredSpec, spec, manifestOf(record.platform)?.nestsInputs ?? false);
     if (!inputs) checkNamesNoLostMachine(spec, record, seen);
     return { machineSpecs, inputs };
   }

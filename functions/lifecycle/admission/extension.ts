@@ -4,7 +4,7 @@ import type { RequestTo } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationHeader } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
@@ -17,10 +17,10 @@ import { extended } from '../../rules/leases/terms.ts';
 import { machinesToRevive } from '../../rules/leases/lease.ts';
 import type { Services } from '../services.ts';
 
-/** The operation stays in the queue only if it has machines to start. */
+/** The operation stays in the queue only if it has machines to start, or hooks to tell. */
 export function applyExtension(
   record: DeploymentRecord,
-  operation: OperationHeader,
+  operation: OperationRecord,
   lease: Lease,
   at: string,
 ): DeploymentRecord {
@@ -40,7 +40,7 @@ export function applyExtension(
   const hasLapsedThere =
     desired.management === 'full' && !!observed.platformLease && hasCome(observed.platformLease.endsAt, at);
   const hasWork = isBeingStopped || hasLapsedThere || machinesToRevive(next).length > 0;
-  return hasWork ? next : conclude(next, operation, at);
+  return hasWork || operation.hasHooks ? next : conclude(next, operation, at);
 }
 
 export function previewExtension(

@@ -21,6 +21,7 @@ import { requireSchedule } from '../automation/schedules.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { checkMayFollow, checkMayUse, chooseTeam } from '../teams/membership.ts';
+import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
 
 export interface Amendment {
   deployment: string;
@@ -119,6 +120,7 @@ function change(
   const assigned = assign(record);
   if (team !== record.team) checkMayMove(services, assigned.record, team);
   const patched = applyPatch(assigned.record, patch, leasePolicyOf(config, team), clock.now());
+  checkKeepsHooks(config, rights, record, patched.record);
   return { record: patched.record, changes: [...assigned.changes, ...patched.changes] };
 }
 

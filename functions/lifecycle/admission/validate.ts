@@ -34,8 +34,9 @@ import { DRY_RUN, foresee, goalGiven, lookAt } from './preview.ts';
 import type { Checked } from '../ports/adapter.ts';
 import { checkQuota, type Growth } from '../teams/quotas.ts';
 import { checkIdentity, requireDeployment, requireOperation } from '../queries/read.ts';
-import { adapterFor, type Services } from '../services.ts';
+import { adapterFor, endpointOf, type Services } from '../services.ts';
 import { checkSettingsAreTaken, checkSupported } from './support.ts';
+import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
 
@@ -100,6 +101,7 @@ export async function validateRequest(
   const validated: ValidatedRequest = { record, payload, rootOperationId, deletes: isGuarded };
 
   checkMayJoin(record, { action: request.action, deletes: validated.deletes });
+  if (request.action === 'release') checkKeepsHooks(services.config, services.rights, record);
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);
   const now = services.clock.now();
   if ('holdUntil' in request && request.holdUntil && !retryOf)
@@ -110,7 +112,7 @@ export async function validateRequest(
   if (definitionOf(request.action).skipsPlatformCheck || record.gone || operationRequest.scheduledTask)
     return validated;
 
-  const adapter = adapterFor(services, record);
+  endpointOf(services, record);
   checkSupported(record, request.action);
   checkSettingsAreTaken(record, request);
   checkWithinLimit(record, request);
@@ -133,6 +135,19 @@ export async function validateRequest(
     return validated;
   }
 
+  await checkWithPlatform(services, validated, trigger);
+  return validated;
+}
+
+/** Has the adapter check the request, and keeps in its payload what that finds. */
+export async function checkWithPlatform(
+  services: Services,
+  validated: ValidatedRequest,
+  trigger: Trigger,
+): Promise<void> {
+  const { record, payload } = validated;
+  const { request, initialRecord } = payload;
+  const adapter = adapterFor(services, record);
   payload.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
   const preview = await foresee(services, validated);
   await takeIn(services, validated, await adapter.check(request, preview), trigger);
@@ -140,7 +155,6 @@ export async function validateRequest(
   validated.changes = (payload.lookups.sizes && !initialRecord ? await foresee(services, validated) : preview)
     ?.changes;
   await checkNoKeptDiskWaits(services, record, preview?.isCertain ? preview.changes : []);
-  return validated;
 }
 
 /** Puts in the payload all that carrying out an apply's or a repair's plan takes. */

@@ -16,6 +16,8 @@ import type { ReadPolicyContext } from './policy-context.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { completeUpgrade } from '../store/upgrade.ts';
+import { watched } from '../../rules/hooks/departures.ts';
+import { hooksFor } from '../../rules/hooks/selection.ts';
 
 /** Answers with the record if it is due for a refresh, which is the caller's to hand out. */
 export async function review(
@@ -27,7 +29,10 @@ export async function review(
   const record = await services.store.deployments.replace(name, async (stored) => {
     if (!stored) return undefined;
     const upgraded = stored.awaitsUpgrade ? await completeUpgrade(services, stored) : stored;
-    const before = forgetTheFuture(upgraded, services.clock.now());
+    const before = watched(
+      forgetTheFuture(upgraded, services.clock.now()),
+      hooksFor(services.config, upgraded),
+    );
     const policyContext = await policyContextOf(before);
     const entries = dueNow(before, policyContext).filter((task) => task.kind !== 'operation');
     const record = entries.reduce((next, entry) => enter(next, entry, policyContext), before);
@@ -60,7 +65,10 @@ function mayJoinQueue(
   { work }: DeploymentRecord,
   { trigger, request, key }: ScheduledTaskOf<'operation'>,
 ): boolean {
-  const automatic = work.queue.filter(({ scheduledTask }) => scheduledTask);
+  // A report to hooks makes way for whatever joins the queue behind it.
+  const automatic = work.queue.filter(
+    (each) => each.scheduledTask && (each.trigger !== 'hook' || trigger === 'hook'),
+  );
   const mayOvertake =
     request.action === 'renew-lease' || (isUrgent(request, trigger) && request.action !== 'destroy');
   return automatic.every(

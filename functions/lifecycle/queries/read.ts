@@ -37,7 +37,7 @@ export async function viewOf(
   const isConfigured = findEndpoint(services, record.endpoint)?.platform === record.platform;
   const possible = may(services.rights, 'operator', record.team) ? possibleActions(record) : [];
   const actions = possible.filter((action) =>
-    isConfigured ? !whyUnsupported(record, action) : action === 'release',
+    isConfigured ? !whyUnsupported(record, action) : action === 'release' || action === 'run-hooks',
   );
   return deploymentView(record, actions, await policyContextOf(record));
 }

@@ -16,6 +16,7 @@ import { requireDeployment, requireOperation, showOperation } from '../queries/r
 import type { Services } from '../services.ts';
 import { settle } from './settle.ts';
 import { launch, nextAttempt } from './start.ts';
+import { requestAsAsked } from '../../rules/hooks/settings.ts';
 
 /** An operation that has not begun ends at once. A running one makes no new call, and stops its open ones. */
 export async function cancel(services: Services, id: string, actor: string): Promise<Operation> {
@@ -67,7 +68,9 @@ export async function retryOf(services: Services, askedId: string, actor: string
   checkRole(services.rights, 'operator', record.team);
   const refusal = refusalToRetry(operation, await showOperation(services, id), record);
   if (refusal) throw refusal;
-  const { request: asked } = await decryptPayload(services, operation);
+  const asked = operation.outcome?.isWorkDone
+    ? { action: 'run-hooks' as const }
+    : requestAsAsked(await decryptPayload(services, operation));
   // What is left of a plan has another id.
   const request = 'planId' in asked ? { ...asked, planId: undefined } : asked;
   const { deployment, deploymentId: ifMatch, confirmedLosses } = operation;

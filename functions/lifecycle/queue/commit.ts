@@ -17,6 +17,7 @@ import { extended } from '../../rules/leases/terms.ts';
 import { applyExtension } from '../admission/extension.ts';
 import { decryptPayload } from '../store/payload.ts';
 import type { Services } from '../services.ts';
+import { inheritingCalls, isBeingReportedGone } from '../../rules/hooks/departures.ts';
 
 /** Keeps a deployment's record well inside an item's size. */
 const LONGEST_QUEUE = 500;
@@ -24,6 +25,11 @@ const MOST_PENDING = 50;
 const FORMER_IDS_KEPT = 20;
 
 export function nameTaken({ rights }: Services, record: DeploymentRecord): Refusal {
+  if (isBeingReportedGone(record))
+    return new Refusal(
+      'name-taken',
+      `Hooks are being told that the last "${record.name}" has gone. Ask again once they have answered.`,
+    );
   const detail = may(rights, 'viewer', record.team)
     ? `There is already a deployment "${record.name}" (${statusOf(record)}). Choose another name, or destroy it first.`
     : `The name "${record.name}" is in use. Choose another.`;
@@ -100,7 +106,7 @@ export function commit(services: Services, operation: OperationRecord): Promise<
 function withNameTaken(record: DeploymentRecord, holder: DeploymentRecord | undefined): DeploymentRecord {
   if (!holder) return record;
   if (!isVacant(holder) || !isSettled(holder)) return holder;
-  return revised(record, {
+  return revised(inheritingCalls(record, holder), {
     formerIds: [holder.id, ...(holder.formerIds ?? [])].slice(0, FORMER_IDS_KEPT),
     // What an earlier try under this name sent may still turn up.
     work: { lostCreates: holder.endpoint === record.endpoint ? holder.work.lostCreates : [] },

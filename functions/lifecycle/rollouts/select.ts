@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import type { Selector } from '../../../model/rollout.ts';
+import type { Selector } from '../../../model/selector.ts';
 import { listOf } from '../../../model/wording.ts';
 import { isVacant } from '../../rules/status/status.ts';
 import { may } from '../../rules/teams/rights.ts';
@@ -10,17 +10,9 @@ import { checkScope } from '../automation/pauses.ts';
 import type { Services } from '../services.ts';
 import { partitions } from '../store/index.ts';
 import { allKeys } from '../store/paging.ts';
+import { isSelected } from '../../rules/selector.ts';
 
 export const ITEMS_AT_A_TIME = 50;
-
-function matches(record: DeploymentRecord, { tags = {}, team, owner, endpoint }: Selector): boolean {
-  return (
-    (!team || record.team === team) &&
-    (!endpoint || record.endpoint === endpoint) &&
-    (!owner || record.owner.toLowerCase() === owner.toLowerCase()) &&
-    Object.entries(tags).every(([key, value]) => record.desired.tags[key] === value)
-  );
-}
 
 /** Hands each to `take` as it is read, so that a large fleet's records are never all held at once. */
 export async function selectDeployments<Taken extends object>(
@@ -34,7 +26,7 @@ export async function selectDeployments<Taken extends object>(
   const isThere = (record?: DeploymentRecord): record is DeploymentRecord =>
     record !== undefined && !isVacant(record) && may(rights, 'viewer', record.team);
   const taken = (record?: DeploymentRecord) =>
-    isThere(record) && matches(record, selector) ? [take(record)] : [];
+    isThere(record) && isSelected(record, { ...selector, names: undefined }) ? [take(record)] : [];
   const limit = pLimit(ITEMS_AT_A_TIME);
 
   if (!names) {

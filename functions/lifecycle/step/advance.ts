@@ -1,5 +1,5 @@
-import { Refusal } from '../../../model/problem.ts';
-import { type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
+import { type Problem, Refusal } from '../../../model/problem.ts';
+import { type HookStage, type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { withRun } from '../../rules/revise.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
@@ -18,14 +18,21 @@ import { accountForLostCreates } from './lost-creates.ts';
 import type { PlannedCall } from '../ports/adapter.ts';
 import { reachEndpoint } from './reach.ts';
 import { takeOver } from './take-over.ts';
-import type { Move, StepContext, Wait } from './context.ts';
+import type { Move, StepContext } from './context.ts';
+import { callAfterHooks, passBeforeHooks } from '../hooks/phases.ts';
 
 /** Takes a stage one move on: follow the open calls, look, and decide. Calls to send are handed back. */
-export async function advance(context: StepContext, stage: Stage): Promise<Move | PlannedCall[]> {
+export async function advance(
+  context: StepContext,
+  stage: Stage | HookStage,
+): Promise<Move | PlannedCall[] | Problem> {
   const { services, operation } = context;
+  if (context.run.hooks?.isWorkDone) return stage === 'After hooks' ? callAfterHooks(context) : 'after-hooks';
+  if (stage === 'After hooks') return 'before-hooks';
   if (operation.action !== 'release') await reachEndpoint(context);
-  const prerequisite = context.run.begunAt ? undefined : await begin(context);
+  const prerequisite = context.run.begunAt ? undefined : await begin(context, stage === 'Before hooks');
   if (prerequisite) return prerequisite;
+  if (stage === 'Before hooks') return 'stage-done';
 
   // A resumed operation starts from the top, and passes through the stages that it has done.
   const { stage: reached, cancelledAt } = context.run;
@@ -53,7 +60,7 @@ export async function advance(context: StepContext, stage: Stage): Promise<Move 
 }
 
 /** Admission is not enough: the deployment may have been protected or extended since. This write settles it. */
-async function begin(context: StepContext): Promise<Wait | undefined> {
+async function begin(context: StepContext, isAtHooks: boolean): Promise<Move | undefined> {
   const { operation, payload } = context;
   if (operation.scheduledTask) await checkStillDue(context);
   if (operation.scheduledTask && operation.deletes) await checkOnFreshRead(context);
@@ -73,6 +80,8 @@ async function begin(context: StepContext): Promise<Wait | undefined> {
   const shared = callsSharedWith(context.record, operation.id);
   // If its work was sent with an earlier operation's, all that is left is to read the result.
   if (shared.length === 0) await checkMayStillBegin(context);
+  const heldByHooks = await passBeforeHooks(context, isAtHooks);
+  if (heldByHooks) return heldByHooks;
   const platformRequestIds = shared.flatMap(({ requestId }) => requestId ?? []);
   context.apply(withRun, { begunAt: context.now, platformRequestIds });
   await context.save();

@@ -16,6 +16,7 @@ import type { PlannedCall } from '../ports/adapter.ts';
 import { requireOperation } from '../queries/read.ts';
 import { goalContextOf } from './goal-context.ts';
 import type { StepContext } from './context.ts';
+import { hooksFor } from '../../rules/hooks/selection.ts';
 
 const LARGEST_BATCH = 50;
 
@@ -37,7 +38,9 @@ export async function withBatchedOperations(
     ({ batchedOperations, error, fallback }) =>
       batchedOperations && error && (fallback === 'unbatched' || error.code === 'approval-rejected'),
   );
-  if (last === -1 || !manifestOf(record.platform)?.sharesCalls || isSpoiled)
+  // Each has hooks of its own to pass, and its turn at those has not come.
+  const hasHooks = hooksFor(context.services.config, record).length > 0;
+  if (last === -1 || hasHooks || !manifestOf(record.platform)?.sharesCalls || isSpoiled)
     return { phases, batchedOperations };
 
   const taken = new Set(own.flatMap((phase) => phase.map(({ key }) => key)));

@@ -25,12 +25,13 @@ export interface Wait {
   /** What it waits for, when that is not a call. */
   obstacle?: Obstacle;
   atLeastSeconds?: number;
+  atMostSeconds?: number;
   /** Set where the end of the wait is known. */
   endsAt?: string;
 }
 
-/** What a round of a step comes to: go round again, move to the next stage, or wait. */
-export type Move = 'again' | 'stage-done' | Wait;
+/** What a round of a step comes to: go round again, move to the next stage, go to its hooks, or wait. */
+export type Move = 'again' | 'stage-done' | 'before-hooks' | 'after-hooks' | Wait;
 
 /** One reading of a deployment by the execution that holds it, and what the step has made of it since. */
 export class StepContext extends Draft {

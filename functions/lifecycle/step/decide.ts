@@ -35,6 +35,7 @@ import { namedForTiming } from './pace.ts';
 import { nextPass } from './passes.ts';
 import { type BatchedOperation, carrying, withBatchedOperations } from './batching.ts';
 import type { Move, StepContext } from './context.ts';
+import { storedAsAsked } from '../../rules/hooks/settings.ts';
 
 export type Decision = Move | PlannedCall[];
 
@@ -114,7 +115,16 @@ async function storeSpecs(context: StepContext, changes: Change[], batch: Batche
   const rootOf = ({ key }: Change) =>
     (batch.find(({ covers }) => covers.includes(key)) ?? operation).rootOperationId;
   context.record = await changeDesiredSpec(services, record, (stored) =>
-    withDisks(makesMachines ? withAttempts(stored, record, changes, rootOf) : stored, changes),
+    withDisks(
+      makesMachines
+        ? storedAsAsked(
+            withAttempts(stored, record, changes, rootOf),
+            context.payload,
+            operation.rootOperationId,
+          )
+        : stored,
+      changes,
+    ),
   );
 }
 

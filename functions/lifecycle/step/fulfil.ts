@@ -1,7 +1,7 @@
 import { leasePolicyOf } from '../../../model/config.ts';
 import { type Problem, Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
-import { withInputs } from '../../rules/files/desired-spec.ts';
+import { withInputsChanged } from '../../rules/files/desired-spec.ts';
 import { applyFileSettings } from '../../rules/settings.ts';
 import { changeDesiredSpec } from '../store/desired-spec.ts';
 import type { StepContext } from './context.ts';
@@ -13,10 +13,9 @@ export async function fulfil(context: StepContext): Promise<Problem | undefined>
   const { afterSuccess, checkResult, inputsChanged } = definitionOf(request.action);
   const changed = inputsChanged?.(request, lookups);
   if (changed)
-    context.record = await changeDesiredSpec(services, context.record, (stored) => ({
-      ...stored,
-      inputs: withInputs(stored.inputs, changed),
-    }));
+    context.record = await changeDesiredSpec(services, context.record, (stored) =>
+      withInputsChanged(stored, changed),
+    );
   if (request.action === 'apply') {
     const policy = leasePolicyOf(services.config, context.record.team);
     context.apply((record) => applyFileSettings(record, request.spec, policy, now).record);

@@ -1,7 +1,7 @@
 import type { Problem } from '../../../model/problem.ts';
 import { stagesOf, type StepInput, type StepResult, workflowOf } from '../../../model/workflow.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
-import { conclude } from '../../rules/operations/conclude.ts';
+import { conclude, shortfallOf } from '../../rules/operations/conclude.ts';
 import { blindWait, informedWait, OVERDUE_AFTER_SECONDS, waitUntil } from '../../rules/operations/polling.ts';
 import { withRun } from '../../rules/revise.ts';
 import { secondsBetween } from '../../rules/time.ts';
@@ -21,6 +21,7 @@ import { overtakerOf } from './overtaking.ts';
 import { sendCalls } from './send.ts';
 import { judgeSetback } from './setback.ts';
 import { VersionConflict, StepContext, type Wait } from './context.ts';
+import { planAfterHooks } from '../hooks/phases.ts';
 
 const MOST_ROUNDS = 10;
 /** How long a cancelled operation watches for its calls to stop, before it leaves them unresolved. */
@@ -65,14 +66,37 @@ async function play(
     return undefined;
   }
   if (move === 'stage-done') return finishStage(context, input);
+  if (typeof move === 'string') return goToHooks(context, input, move);
   return 'code' in move ? end(context, move) : pause(context, input, move);
 }
 
-async function finishStage(context: StepContext, { ticket, stage }: StepInput): Promise<StepResult> {
-  if (stage === stagesOf[workflowOf(context.operation.action)].at(-1))
-    return end(context, await fulfil(context));
+async function goToHooks(
+  context: StepContext,
+  { ticket }: StepInput,
+  why: 'before-hooks' | 'after-hooks',
+): Promise<StepResult> {
+  await context.save();
+  if (why === 'after-hooks') await giveSlotBack(context);
+  return { next: 'wait', why, ticket, seconds: 1 };
+}
+
+async function giveSlotBack({ services, record, operation }: StepContext): Promise<void> {
+  await freeSlots(services, record.endpoint, [operation.id]);
+  await startWaiting(services, record.endpoint);
+}
+
+async function finishWork(context: StepContext, input: StepInput): Promise<StepResult> {
+  const error = await fulfil(context);
+  if (error ?? shortfallOf(context.record, context.operation, context.now)) return end(context, error);
+  return planAfterHooks(context) ? goToHooks(context, input, 'after-hooks') : end(context);
+}
+
+async function finishStage(context: StepContext, input: StepInput): Promise<StepResult> {
+  const { ticket, stage } = input;
+  if (stage === 'After hooks') return end(context);
+  if (stage === stagesOf[workflowOf(context.operation.action)].at(-1)) return finishWork(context, input);
   // Passing through a stage that an earlier attempt finished is no progress.
-  if (stage === context.run.stage)
+  if (stage === (context.run.stage ?? 'Before hooks'))
     context.apply(withRun, { attemptsWithoutProgress: 0, obstacle: undefined });
   await context.save();
   return { next: 'continue', why: 'may-go-on', ticket };
@@ -92,7 +116,7 @@ async function giveUp(context: StepContext, lastWord: () => Problem): Promise<St
 }
 
 async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): Promise<StepResult> {
-  const { services, operation, now } = context;
+  const { services, now } = context;
   const patience = patienceLeft(context, now);
   if (patience <= 0) return giveUp(context, () => cancellation(context).problem);
 
@@ -109,10 +133,8 @@ async function pause(context: StepContext, { ticket }: StepInput, wait: Wait): P
   await context.save();
 
   const { record } = context;
-  if (wait.for === 'person' || (wait.obstacle && waited > SLOT_KEPT_IDLE_SECONDS)) {
-    await freeSlots(services, record.endpoint, [operation.id]);
-    await startWaiting(services, record.endpoint);
-  }
+  if (wait.for === 'person' || (wait.obstacle && waited > SLOT_KEPT_IDLE_SECONDS))
+    await giveSlotBack(context);
   await settle(services, record);
   const seconds = overtaker ? 1 : Math.min(secondsToWait(context, wait, now), Math.ceil(patience));
   const isForOthers = wait.for === 'person' || wait.obstacle?.kind === 'slot';
@@ -128,11 +150,19 @@ function noteWait(context: StepContext, wait: Wait, waited: number): void {
     attemptsWithoutProgress: 0,
     seenSinceLastCall: false,
   });
-  if (wait.for !== 'platform' || wait.endsAt || waited <= OVERDUE_AFTER_SECONDS || run.overdue) return;
+  // Nobody is watching what a lease or a schedule asked for, so a hook that holds it has to be reported.
+  const isUnwatched = wait.obstacle?.kind === 'hook' && operation.scheduledTask !== undefined;
+  if (
+    (wait.for !== 'platform' && !isUnwatched) ||
+    wait.endsAt ||
+    waited <= OVERDUE_AFTER_SECONDS ||
+    run.overdue
+  )
+    return;
   context.apply(withRun, { overdue: true });
   context.report(
     'operation.overdue',
-    `${operation.action} has waited ${Math.round(waited / 60)} minutes, and goes on.`,
+    `${operation.action} has waited ${Math.round(waited / 60)} minutes${isUnwatched ? ` for ${wait.obstacle?.description ?? ''}` : ''}, and goes on.`,
   );
 }
 
@@ -141,7 +171,7 @@ function secondsToWait({ run }: StepContext, wait: Wait, now: string): number {
   const waited = secondsBetween(run.cancelledAt ?? wait.since, now);
   const firstLook = run.pace?.firstLook;
   const seconds = firstLook === undefined ? blindWait(waited, wait.for) : informedWait(waited, firstLook);
-  return Math.max(seconds, wait.atLeastSeconds ?? 0);
+  return Math.min(Math.max(seconds, wait.atLeastSeconds ?? 0), wait.atMostSeconds ?? Infinity);
 }
 
 /** How much longer an operation may wait. One that is cancelled only watches for its calls to stop. */

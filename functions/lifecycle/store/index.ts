@@ -90,7 +90,8 @@ function deploymentIndexes(record: DeploymentRecord) {
   const sk = name.toLowerCase();
   const isWorking = work.queue.length > 0 && !record.work.inLineUntil;
   const busy = isWorking || !isSettled(record) || keptDisk?.takenBy;
-  const reviewAt = gone || keptDisk ? undefined : record.automation.reviewAt;
+  const isOver = gone && !record.hooks?.calls.length;
+  const reviewAt = isOver || keptDisk ? undefined : record.automation.reviewAt;
   const [next] = [reviewAt, record.work.inLineUntil, ...work.pending.map(({ lapsesAt }) => lapsesAt)]
     .filter((time) => time !== undefined)
     .sort(byTime);

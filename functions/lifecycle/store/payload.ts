@@ -9,6 +9,7 @@ import { digest } from '../../rules/digest.ts';
 import type { Services } from '../services.ts';
 import { checkIsReadable } from './collection.ts';
 import { migratePayload } from './migrations.ts';
+import { requestAsAsked } from '../../rules/hooks/settings.ts';
 
 /** An item holds 400 KB. */
 const LONGEST_PART = 350_000;
@@ -52,7 +53,7 @@ export async function isRequestOf(
   const { id, requestDigest } = operation;
   const asked = requestDigest
     ? await services.encryptor.decrypt(requestDigest, `request-digest#${id}`)
-    : digestOf((await decryptPayload(services, operation)).request);
+    : digestOf(requestAsAsked(await decryptPayload(services, operation)));
   return asked === digestOf(request);
 }
 
@@ -64,7 +65,7 @@ export async function removePayload(services: Services, operation: OperationReco
   const requestDigest =
     operation.requestDigest ??
     (await encryptor.encrypt(
-      digestOf((await decryptPayload(services, operation)).request),
+      digestOf(requestAsAsked(await decryptPayload(services, operation))),
       `request-digest#${id}`,
     ));
   if (Array.isArray(payload)) {

@@ -30,7 +30,7 @@ export function keepTime(
     automation: { reviewAt: at, ...(sentCalls && { lastPowerCause: causeOf(record, operation) }) },
   });
 
-  if (error?.code === 'superseded') return next;
+  if (error?.code === 'superseded' || action === 'run-hooks') return next;
   if (action === 'renew-lease') return afterRenewal(next, operation, outcome, run);
   if (action === 'refresh') return revised(next, { automation: { refreshAskedAt: at } });
   if (operation.trigger === 'snapshot-expiry') return afterSnapshotExpiry(next, operation, outcome);

@@ -10,9 +10,14 @@ import { refreshTasks } from './refreshing.ts';
 import { scheduleTasks } from '../schedules/schedule.ts';
 import { snapshotExpiryTasks } from './snapshot-expiry.ts';
 import { platformLeaseWarnings } from '../leases/warnings.ts';
+import { hookTasks } from '../hooks/departures.ts';
 
 /** The earliest first. It takes no account of a pause that is in force. */
 export function agendaOf(record: DeploymentRecord, context: PolicyContext): ScheduledTask[] {
+  return [...hookTasks(record), ...timekeepingTasks(record, context)].sort((a, b) => byTime(a.at, b.at));
+}
+
+function timekeepingTasks(record: DeploymentRecord, context: PolicyContext): ScheduledTask[] {
   if (record.gone || record.kind === 'kept-disk') return [];
   if (statusOf(record) === 'destroying') return platformLeaseWarnings(record, context);
   if (isVacant(record)) return record.work.lostCreates.length > 0 ? refreshTasks(record, context) : [];
@@ -28,19 +33,18 @@ export function agendaOf(record: DeploymentRecord, context: PolicyContext): Sche
           ...scheduleTasks(record, context),
           ...snapshotExpiryTasks(record),
         ];
-  return [...changes, ...platformLeaseWarnings(record, context), ...refreshTasks(record, context)]
-    .map((task) =>
+  return [...changes, ...platformLeaseWarnings(record, context), ...refreshTasks(record, context)].map(
+    (task) =>
       task.kind === 'operation' && task.key === automation.setback?.scheduledTask
         ? { ...task, at: latestOf(task.at, automation.setback.retryAt) }
         : task,
-    )
-    .sort((a, b) => byTime(a.at, b.at));
+  );
 }
 
 /** A pause holds only these. What keeps machines alive, and what tells people, goes on. */
 export function stopsStartsOrDeletes(task: ScheduledTask): boolean {
   if (task.kind !== 'operation') return task.kind === 'expire' || task.kind === 'announce-again';
-  return task.request.action !== 'renew-lease' && task.request.action !== 'refresh';
+  return !['renew-lease', 'refresh', 'run-hooks'].includes(task.request.action);
 }
 
 export function dueNow(record: DeploymentRecord, context: PolicyContext): ScheduledTask[] {

@@ -30,7 +30,7 @@ export type ScheduledTask = { at: string; reason: string } & (
   /** `key` tells this task from the next of its kind. */
   | {
       kind: 'operation';
-      trigger: 'lease' | 'schedule' | 'snapshot-expiry';
+      trigger: 'lease' | 'schedule' | 'snapshot-expiry' | 'hook';
       request: ActionRequest;
       key: string;
     }

@@ -4,11 +4,18 @@ import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { invalidFields, Refusal } from '../../../model/problem.ts';
 import type { Remedy } from '../../../model/remedy.ts';
-import { type DeploymentSpec, diskSettings, fixedAtCreation, sourceOf } from '../../../model/spec.ts';
+import {
+  type DeploymentSpec,
+  diskSettings,
+  fixedAtCreation,
+  inputsIn,
+  sourceOf,
+} from '../../../model/spec.ts';
 import { digest } from '../digest.ts';
 import { sameName } from '../goals/context.ts';
 import { machinesInFile } from '../goals/select.ts';
 import { type DesiredSpec, diskMadeWith, madeFrom } from './made-from.ts';
+import type { StoredSpec } from '../../../model/payload.ts';
 
 interface Named {
   name: string;
@@ -47,6 +54,25 @@ export function changedInputs(before: Inputs, now: Inputs, isNested: boolean): I
     return inner === undefined ? [] : [[name, inner]];
   });
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+}
+
+/** What a file changes. One that still says what it did before a hook set something else changes nothing of that. */
+export function inputsToChange(
+  { inputs, replacedByHooks = {} }: DesiredSpec,
+  spec: DeploymentSpec,
+  isNested: boolean,
+): Inputs | undefined {
+  const changed = changedInputs(inputs, inputsIn(spec), isNested);
+  return changed && changedInputs(withInputs(inputs, replacedByHooks), changed, isNested);
+}
+
+export function withInputsChanged(stored: StoredSpec, changed: Inputs): StoredSpec {
+  const { inputs, replacedByHooks } = stored;
+  return {
+    ...stored,
+    inputs: withInputs(inputs, changed),
+    replacedByHooks: replacedByHooks && withInputs(replacedByHooks, changed),
+  };
 }
 
 /** A machine is never replaced implicitly. What is not known of an imported one is taken as the file has it. */

@@ -14,6 +14,7 @@ import { machinesMatching } from '../goals/select.ts';
 import { specsWithOrder } from '../order/entries.ts';
 import { powerIsOverruled } from '../status/status.ts';
 import { type DesiredSpec, diskMadeWith, madeFrom } from './made-from.ts';
+import { withoutSecretInputs } from '../operations/redaction.ts';
 
 function settingsOf({
   size,
@@ -92,11 +93,7 @@ export function specOf(
   const { name, endpoint, placement, team, listsMachines, desired, observed } = record;
   const { waitFor } = desired;
   const { catalog, blueprint, template } = desiredSpec.spec ?? {};
-  const holdsSecret = (value: unknown) =>
-    secrets.some((secret) => JSON.stringify(value).includes(JSON.stringify(secret).slice(1, -1)));
-  const inputs = Object.fromEntries(
-    Object.entries(desiredSpec.inputs).filter(([, value]) => !holdsSecret(value)),
-  );
+  const inputs = withoutSecretInputs(desiredSpec.inputs, secrets);
   const [present, wanted] = [observed.latest?.machines ?? [], byId(record.desired.machines)];
 
   const machines = present

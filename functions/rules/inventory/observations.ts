@@ -16,6 +16,7 @@ import { noteStale } from '../status/unreadable.ts';
 import { itemsById, withInventory } from './inventory.ts';
 import { forgetClearedShell } from './shell.ts';
 import { noteSnapshotsTaken } from './snapshots.ts';
+import { withLastKnown } from './last-known.ts';
 
 /** `observer` is the root of the operation that looked. */
 export function recordObservation(
@@ -41,6 +42,7 @@ export function recordObservation(
   if (before) {
     const lostIds = lostBetween(next, before, latest);
     next = followOwnChanges(next, before, latest, lostIds);
+    next = withLastKnown(next, before);
     next = noteLosses(next, lostIds, at);
     next = noteSnapshotsTaken(next, before, latest, at);
   }

@@ -17,6 +17,8 @@ import { revised } from '../revise.ts';
 import { noteEnding } from '../status/attention.ts';
 import { isOpen, servesQueuedOperation } from './calls.ts';
 import { aboutOperation, withEvent, withWarning } from './events.ts';
+import { afterOperation } from '../hooks/departures.ts';
+import { machineFacts } from '../inventory/last-known.ts';
 
 const MOST_REMOVED_REMEMBERED = 100;
 /** Each is an event, and all of them have to fit in the record. */
@@ -32,7 +34,11 @@ export function conclude(
   const { id, action } = operation;
   const run = record.work.queue[0]?.id === id ? record.work.run : undefined;
   let outcome = outcomeOf(record, operation, run, at, error);
-  const hasSucceeded = !outcome.error;
+  // A hook that fails afterwards undoes none of the work.
+  const { isWorkDone } = run?.hooks ?? {};
+  if (isWorkDone && error) outcome = { ...outcome, error, isWorkDone };
+  const ofTheWork: Outcome = isWorkDone ? { ...outcome, status: 'succeeded', error: undefined } : outcome;
+  const hasSucceeded = !ofTheWork.error;
 
   let next = record;
   if (run) {
@@ -45,7 +51,7 @@ export function conclude(
     next = revised(forgetRemovedMachines(next), { work: { run: undefined } });
   }
   if (action === 'import') next = afterImport(next, hasSucceeded);
-  next = noteEnding(next, operation, outcome);
+  next = afterOperation(noteEnding(next, operation, ofTheWork), operation, outcome);
   next = withEvent(withOutcome(next, id, outcome), {
     type: `operation.${outcome.status}`,
     at,
@@ -53,15 +59,25 @@ export function conclude(
     remedy: outcome.error?.remedy,
     ...aboutOperation(operation),
     code: outcome.error?.code,
+    machines: machineFacts(next),
     platformRequestIds: outcome.platformRequestIds,
   });
-  next = keepTime(next, operation, outcome, run);
+  next = keepTime(next, operation, ofTheWork, run);
   if (run) next = noteDrift(next, at);
 
   const { name, gone, work } = next;
   return gone
     ? supersede(next, work.pending.slice(0, 1), at, `${name} was ${gone} before it was approved.`)
     : next;
+}
+
+/** Why the running operation has failed although it has nothing more to do, if it has. */
+export function shortfallOf(
+  record: DeploymentRecord,
+  operation: OperationHeader,
+  at: string,
+): Problem | undefined {
+  return outcomeOf(record, operation, record.work.run, at).error;
 }
 
 /** Ends requests that wait for an approver, and that there is no point in approving any more. */

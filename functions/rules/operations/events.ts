@@ -5,7 +5,7 @@ import type { OperationHeader } from '../../../model/records.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import { revised, withRun } from '../revise.ts';
 
-type Details = Omit<Event, 'id' | 'deployment' | 'deploymentId' | 'sequence' | 'team' | 'owner'>;
+type Details = Omit<Event, 'id' | 'deployment' | 'deploymentId' | 'sequence' | 'team' | 'owner' | 'tags'>;
 
 /** Puts an event on the record, so that it is saved with the change that it reports or not at all. */
 export function withEvent(record: DeploymentRecord, details: Details): DeploymentRecord {
@@ -20,6 +20,7 @@ export function withEvent(record: DeploymentRecord, details: Details): Deploymen
     sequence,
     team,
     owner,
+    tags: record.desired.tags,
   };
   return revised(record, { outbox: { eventCount: sequence, unsent: [...outbox.unsent, event] } });
 }

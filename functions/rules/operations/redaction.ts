@@ -1,6 +1,7 @@
 // Keeps secure values out of messages, since a platform may quote our inputs back.
 import { escape } from 'node:querystring';
 import type { OperationPayload } from '../../../model/payload.ts';
+import type { Inputs } from '../../../model/fields.ts';
 
 /** Secrets can overlap, so all are found before any is struck. A platform may quote one inside JSON or an address. */
 export function withoutSecrets(text: string, { secrets }: Pick<OperationPayload, 'secrets'>): string {
@@ -31,4 +32,11 @@ export function withoutValues(text: string, payload: OperationPayload): string {
       }),
     withoutSecrets(text, payload),
   );
+}
+
+/** Leaves out every input that holds a secure value. */
+export function withoutSecretInputs(inputs: Inputs, secrets: string[]): Inputs {
+  const holdsSecret = (value: unknown) =>
+    secrets.some((secret) => JSON.stringify(value).includes(JSON.stringify(secret).slice(1, -1)));
+  return Object.fromEntries(Object.entries(inputs).filter(([, value]) => !holdsSecret(value)));
 }

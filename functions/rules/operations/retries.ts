@@ -27,6 +27,8 @@ export function refusalToRetry(
     return refusal(`Operation ${id} imported nothing, and has let go of its name. Import it anew.`);
   if (record.id !== operation.deploymentId)
     return refusal(`The name ${operation.deployment} now belongs to another deployment.`);
+  // Only the hooks that followed the work are tried again.
+  if (operation.outcome?.isWorkDone) return undefined;
   if (record.gone) return refusalOf(record, operation);
   if (operation.requestDigest)
     return refusal(`The request of operation ${id} is no longer kept. Ask for it anew.`);

@@ -18,7 +18,7 @@ export function isUrgent(request: Request, trigger: Trigger): boolean {
 /** The open calls that the holder has to see the end of before it goes on. */
 export function awaitedCalls({ work }: DeploymentRecord, holder: OperationHeader, now: string): Call[] {
   // A refresh reports on what others left open, and does not wait for it.
-  if (holder.action === 'refresh') return [];
+  if (holder.action === 'refresh' || holder.action === 'run-hooks') return [];
   const mayPass = holder.isUrgent ?? holder.action === 'renew-lease';
   const isStuck = (call: Call) =>
     call.operationId !== holder.id && secondsBetween(call.changedAt, now) > OVERDUE_AFTER_SECONDS;
@@ -44,6 +44,7 @@ const idleAfter: Partial<Record<WaitKind, number>> = {
   task: OVERDUE_AFTER_SECONDS,
   person: 0,
   prerequisite: 0,
+  hook: 0,
 };
 
 export interface Waiting {

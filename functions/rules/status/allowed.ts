@@ -6,6 +6,7 @@ import type { OperationHeader } from '../../../model/records.ts';
 import { definitionOf } from '../../actions/index.ts';
 import type { Phase } from '../goals/change.ts';
 import { statusOf, wasNeverMade } from './status.ts';
+import { hookFailureOf } from '../hooks/calls.ts';
 
 /** Whether protection refuses a request. For an apply or a repair, only its plan can tell. */
 export function deletes(request: Request): boolean {
@@ -24,6 +25,7 @@ type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
 export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked): Refusal | undefined {
   const { name, gone } = record;
   const { touchesPlatform, mayStartMachines, endsAs } = definitionOf(action);
+  if (action === 'run-hooks') return undefined;
   if (gone) {
     return endsAs === gone
       ? undefined
@@ -66,7 +68,7 @@ export function checkMayChangePlatform(record: DeploymentRecord, goal: Phase[]):
 
 /** The actions that make sense in a deployment's present state, whatever its platform can do. */
 export function possibleActions(record: DeploymentRecord): ActionName[] {
-  if (record.gone) return [];
+  if (record.gone) return hookFailureOf(record) ? ['run-hooks'] : [];
   const { exists = false, machines = [], looseDisks = [] } = record.observed.latest ?? {};
   const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
   return ActionName.options.filter((action) => {

@@ -23,6 +23,8 @@ function failuresAfter(
   { status, endedAt: at, error }: Outcome,
 ) {
   const others = (work.failures ?? []).filter((failure) => failure.action !== action);
+  // The calls themselves say what still needs attention.
+  if (action === 'run-hooks') return work.failures;
   // A policy that allows no later end for now is no fault, and the lease's warnings tell of that end.
   const isAtLimit = action === 'renew-lease' && error?.code === 'not-on-offer';
   if (status === 'failed' && error && !isAtLimit)

@@ -19,6 +19,8 @@ import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
 import { placedStrangersIn } from '../inventory/strangers.ts';
 import type { PolicyContext } from '../automation/scheduled-task.ts';
 import { explainTimekeeping } from '../automation/explain.ts';
+import { hookFailureOf, hooksOf, nameOfHook } from '../hooks/calls.ts';
+import { machineFacts } from '../inventory/last-known.ts';
 
 function diskView({
   name,
@@ -108,7 +110,13 @@ export function deploymentView(
     team,
     owner,
     status: statusOf(record),
-    failure: record.work.failures?.at(-1) ?? null,
+    failure: record.work.failures?.at(-1) ?? hookFailureOf(record),
+    lastMachines: observed.latest?.exists ? [] : machineFacts(record),
+    hookCalls: hooksOf(record).calls.map((call) => ({
+      hook: nameOfHook(call),
+      point: call.point,
+      failure: call.failure?.detail ?? null,
+    })),
     whyNoRetry: whyNoRetry(record) ?? null,
     management: record.desired.management,
     protected: record.desired.protected,

@@ -15,6 +15,7 @@ import { digest } from '../digest.ts';
 const forPeople = [
   'lease.*',
   'rollout.*',
+  'hook.failed',
   'schedule.failed',
   'snapshot-expiry.failed',
   'operation.overdue',

@@ -36,6 +36,7 @@ export function portsFor(name, service) {
     randomId: randomUUID,
     workflows: workflowsOf(service, aws),
     bus: busOf(service, aws),
+    hooks: hooksOf(service, readCredentials),
     workers: workersOf(service, aws),
     loadNotifiers: () => notifiersOf(service, aws, readCredentials),
     connect(endpoint, subject) {
@@ -116,6 +117,17 @@ function workersOf(service, { variables, call }) {
   return {
     notify: handTo('notify', variables.TENURE_NOTIFY),
     refresh: handTo('refresh', variables.TENURE_REFRESH),
+  };
+}
+
+/** It imports the SDK, so only a scenario that has hooks loads it. */
+function hooksOf({ url }, readCredentials) {
+  return {
+    apiUrl: () => url,
+    async call(...given) {
+      const { hookCaller } = await import('../../../functions/channels/hook-caller.ts');
+      return hookCaller(() => url, undefined, readCredentials).call(...given);
+    },
   };
 }
 

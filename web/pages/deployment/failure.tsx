@@ -25,7 +25,9 @@ export function Failure({ deployment }: { deployment: Deployment }) {
   return (
     <>
       {isUnbuilt && queue.length === 0 && <Unbuilt deployment={deployment} status={status} />}
-      {failure && !isToldByStatus && <FailedOperation deployment={deployment} failure={failure} />}
+      {failure && !isToldByStatus && failure.remedy?.kind !== 'run-hooks' && (
+        <FailedOperation deployment={deployment} failure={failure} />
+      )}
     </>
   );
 }

@@ -1,7 +1,7 @@
 // What someone arriving at a deployment has to know before anything else.
 import { useQuery } from '@tanstack/react-query';
 import type { Deployment } from '../../../client/index.ts';
-import { PAUSED } from '../../../client/wording.ts';
+import { lastMachinesText, PAUSED } from '../../../client/wording.ts';
 import { countOf } from '../../../model/wording.ts';
 import { operationQuery } from '../../data/queries.ts';
 import { Note } from '../../ui/note.tsx';
@@ -18,7 +18,11 @@ export function Notes({ deployment }: { deployment: Deployment }) {
     deployment;
   const canBeRevived = status === 'expired' && management === 'full' && actions.includes('extend-lease');
   if (isGone(deployment))
-    return <Note tone="neutral" title={`It has been ${status}. Only its history is left here.`} />;
+    return (
+      <Note tone="neutral" title={`It has been ${status}. Only its history is left here.`}>
+        {deployment.lastMachines.length > 0 && `It last had ${lastMachinesText(deployment)}.`}
+      </Note>
+    );
   return (
     <>
       {queue[0] && <UnderWay id={queue[0]} behind={queue.length - 1} />}

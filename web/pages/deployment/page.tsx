@@ -17,6 +17,7 @@ import { NotFound } from '../not-found.tsx';
 import { Details } from './details.tsx';
 import { Drift } from './drift.tsx';
 import { History } from './history.tsx';
+import { Hooks } from './hooks.tsx';
 import { Lease } from './lease.tsx';
 import { Machines } from './machines.tsx';
 import { Notes } from './notes.tsx';
@@ -58,6 +59,7 @@ export function DeploymentPage({ name }: { name: string }) {
         {(deployment) => (
           <>
             <Notes deployment={deployment} />
+            <Hooks deployment={deployment} ask={ask} />
             <div className="columns">
               <div className="stack">
                 {!isGone(deployment) && !wasNeverMade(deployment) && (

@@ -62,6 +62,10 @@ export const examples: Partial<Record<SchemaName, unknown[]>> = {
       machines: [{ name: 'web-1', image: 'Linux/ubuntu', cpus: 2, memoryMb: 2048, networks: ['lan'] }],
     },
   ],
+  HookCallback: [
+    { outcome: 'continue', machines: [{ name: 'web-1', networks: [{ name: 'lan', address: '10.20.0.7' }] }] },
+  ],
+  HookSkip: [{ hook: 'ticket', reason: 'The ticket system is down' }],
   ImportSpec: [{ endpoint: 'vra8', platformId: '0b7e3c52-8f0d-4a55-9c1e-2d6f4b8a7c10', name: 'shop' }],
   Operation: [operation],
   PauseRequest: [

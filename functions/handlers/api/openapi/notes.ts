@@ -37,6 +37,7 @@ export const parameterNotes: Record<string, string> = {
   status: 'Only those with this status.',
   tag: 'Only those with this tag, as key=value. If it is repeated, all must match.',
   team: 'Only what belongs to this team.',
+  token: 'The secret that is in the hook’s `callbackUrl`.',
 };
 
 interface Note {
@@ -45,6 +46,7 @@ interface Note {
 }
 
 export const schemaNotes: Partial<Record<SchemaName, Note>> = {
+  Acknowledgement: { description: 'The answer has been saved.' },
   ActionRequest: {
     description:
       'An action and its fields. Without `machines`, a power action is for all machines, and any other for the only one.',
@@ -103,6 +105,12 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     description: 'An entry in a deployment’s audit trail.',
     fields: { sequence: 'Counts up within a deployment, so that a consumer can restore the order.' },
   },
+  Hook: { description: 'Something that takes part in operations.' },
+  HookCallback: {
+    description:
+      'A hook’s answer. Only one that is called before machines are made may set tags, inputs or machines.',
+  },
+  HookSkip: { description: 'Which hook to skip, and why.', fields: { reason } },
   Importable: { description: 'A deployment or a loose disk on a platform.' },
   ImportSpec: {
     description: 'What to take over from a platform.',

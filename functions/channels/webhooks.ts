@@ -1,11 +1,11 @@
 import { Webhook } from 'standardwebhooks';
 import * as z from 'zod';
-import type { CredentialSource } from '../../model/address.ts';
+import { type CredentialSource, SecureAddress } from '../../model/address.ts';
 import { messageOf } from '../../model/problem.ts';
 import type { ReadCredentials } from '../lifecycle/ports/infrastructure.ts';
 import { NotTaken } from '../lifecycle/ports/notifiers.ts';
 
-const TIMEOUT_MS = 10_000;
+export const TIMEOUT_MS = 10_000;
 
 /** As Standard Webhooks describes. The id is the same for every attempt. */
 export function signatureHeaders(secret: string, id: string, body: string): Record<string, string> {
@@ -42,13 +42,16 @@ export async function headersIn(
   return headers;
 }
 
-/** Only a 2xx counts. A redirect is not followed, since it could take the event elsewhere. */
-export async function post(
-  url: string,
-  body: string,
-  headers: Record<string, string> = {},
-): Promise<{ status: number }> {
-  const response = await fetch(url, {
+export async function addressIn(address: string | CredentialSource, read: ReadCredentials): Promise<string> {
+  if (typeof address === 'string') return address;
+  const url = z.object({ url: SecureAddress }).safeParse(await read(address)).data?.url;
+  if (url) return url;
+  throw new Error('its secret must be {"url": "https://…"}');
+}
+
+/** A redirect is not followed, since it could take the body elsewhere. */
+export function send(url: string, body: string, headers: Record<string, string>): Promise<Response> {
+  return fetch(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
     body,
@@ -58,6 +61,15 @@ export async function post(
     const { code } = ((error as Error).cause ?? {}) as { code?: string };
     throw new Error(`it is not answering (${code ?? messageOf(error).replaceAll(url, 'its address')})`);
   });
+}
+
+/** Only a 2xx counts. */
+export async function post(
+  url: string,
+  body: string,
+  headers: Record<string, string> = {},
+): Promise<{ status: number }> {
+  const response = await send(url, body, headers);
   await response.body?.cancel();
   const { ok, status } = response;
   if (!ok) throw new NotTaken(status, response.headers.get('retry-after') ?? undefined);

@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import { actionCommand, runAction } from '../action.ts';
+import { openSession, present } from '../session.ts';
+import { table } from '../show/format.ts';
+import type { Terminal } from '../terminal.ts';
+
+export function addHook(program: Command, terminal: Terminal): void {
+  const parent = program.command('hook').description('see hooks, and deal with one that has failed');
+
+  parent
+    .command('list')
+    .description('list the hooks, with each webhook’s signing secret (administrators)')
+    .action(async (_, command: Command) => {
+      const session = await openSession(terminal, command);
+      present(session, { items: await session.client.hooks() }, ({ items }) => {
+        const rows = items.map(({ name, team, on, to, signingSecret }) => [
+          name,
+          team,
+          on.join(' '),
+          to,
+          signingSecret,
+        ]);
+        return rows.length > 0
+          ? table(terminal.colors, ['hook', 'team', 'on', 'to', 'signing secret'], rows)
+          : 'No hook is configured.';
+      });
+    });
+
+  actionCommand(parent, 'run', 'make the calls that a deployment’s hooks are still owed').action(
+    (_, __, command: Command) => runAction(terminal, command, { action: 'run-hooks' }),
+  );
+
+  parent
+    .command('skip')
+    .description(
+      'give up a hook’s open calls about a deployment or, with none, its next one (administrators)',
+    )
+    .argument('<name>', 'the deployment')
+    .argument('<hook>', 'the hook’s name')
+    .requiredOption('--reason <text>', 'why, for the audit trail')
+    .action(async (name: string, hook: string, { reason }: { reason: string }, command: Command) => {
+      const session = await openSession(terminal, command);
+      present(
+        session,
+        await session.client.skipHook(name, { hook, reason }),
+        () => `The hook ${hook} is skipped for ${name}, this once.`,
+      );
+    });
+}
