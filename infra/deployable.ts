@@ -1,7 +1,9 @@
 import { readConfig } from '../files/config.ts';
 import { isLoopback } from '../model/address.ts';
 import { type Config, credentialSources } from '../model/config.ts';
+import { recipes } from '../model/identity-providers.ts';
 import type { FieldError } from '../model/problem.ts';
+import type { Oidc } from '../model/sign-in.ts';
 import type { TenureProps } from './props.ts';
 
 /** Names that the internet's DNS never has. */
@@ -31,7 +33,17 @@ export function readDeployable(
     ...inDomain(config, props, region),
   ];
   if (errors.length > 0) throw file.blame(errors);
-  return config;
+  const { oidc } = config;
+  return { ...config, oidc: oidc && { verifiedBy: verifierFor(oidc, config, props), ...oidc } };
+}
+
+/**
+ * API Gateway reads the provider's keys over the internet, and fails the deploy if it cannot. With a VPC the provider may
+ * be internal, unless it is one that is always hosted: to that, the subnets may have no way.
+ */
+function verifierFor({ provider, caFile, proxy }: Oidc, config: Config, props: Props): Oidc['verifiedBy'] {
+  const mayBeInternal = hasVpc(config, props) && !recipes[provider].isHosted;
+  return isPrivate(config, props) || mayBeInternal || caFile || proxy ? 'function' : 'gateway';
 }
 
 const refuseIf = (isWrong: unknown, path: string, message: string): FieldError[] =>

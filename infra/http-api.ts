@@ -24,12 +24,11 @@ const accessLogLine = {
   refusal: '$context.authorizer.error',
 };
 
-export function httpApi(scope: Construct, handler: IFunction, foundation: Foundation): HttpApi {
-  const { config, settings } = foundation;
+export function httpApi(scope: Construct, handler: IFunction, { config, settings }: Foundation): HttpApi {
   const api = new HttpApi(scope, 'HttpApi', { apiName: 'Tenure', createDefaultStage: false });
   const integration = new HttpLambdaIntegration('Handler', handler);
   api.addRoutes({ path: '/iam/v1/{proxy+}', integration, authorizer: new HttpIamAuthorizer() });
-  if (config.oidc && gatewayVerifies(foundation)) addVerifiedRoutes(api, integration, config.oidc);
+  if (config.oidc?.verifiedBy === 'gateway') addVerifiedRoutes(api, integration, config.oidc);
   else if (config.oidc) addRoutesThatVerify(api, integration);
   if (allHooks(config).length > 0)
     for (const route of api.addRoutes({
@@ -53,15 +52,6 @@ export function httpApi(scope: Construct, handler: IFunction, foundation: Founda
     },
   });
   return api;
-}
-
-/**
- * API Gateway reads the provider's keys over the internet, and fails the deploy if it cannot. Without a VPC the functions
- * reach no more than that. With one, the provider may be internal.
- */
-export function gatewayVerifies({ config, settings }: Pick<Foundation, 'config' | 'settings'>): boolean {
-  const { verifiedBy, caFile, proxy } = config.oidc ?? {};
-  return verifiedBy ? verifiedBy === 'gateway' : !settings.vpc && !caFile && !proxy;
 }
 
 export const FUNCTION_VERIFIES =

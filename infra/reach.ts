@@ -6,7 +6,6 @@ import { allChannels, allHooks, type Config } from '../model/config.ts';
 import { servicesCalledWith } from '../model/network.ts';
 import { type Recipient, recipientOf } from '../model/notices.ts';
 import type { Foundation } from './functions.ts';
-import { gatewayVerifies } from './http-api.ts';
 import { endpointsToMake } from './network.ts';
 
 /** The host only: the rest of a chat's address is a secret. */
@@ -35,8 +34,7 @@ function hooksIn(config: Config): string[] {
   return allHooks(config).flatMap(({ webhook, path }) => (webhook ? `${hostIn(webhook)} (${path})` : []));
 }
 
-export function sayWhatToReach(scope: Construct, foundation: Foundation): void {
-  const { config, settings, network } = foundation;
+export function sayWhatToReach(scope: Construct, { config, settings, network }: Foundation): void {
   if (!network) return;
   const { oidc } = config;
   const made = endpointsToMake(config, settings);
@@ -46,7 +44,7 @@ export function sayWhatToReach(scope: Construct, foundation: Foundation): void {
         `${awsServices[service]}, ${made.includes(service) ? 'through a VPC endpoint that this stack makes' : `through your own VPC endpoint for ${service}, or a NAT gateway`}`,
     ),
     ...platformsIn(config),
-    ...(oidc && !gatewayVerifies(foundation)
+    ...(oidc?.verifiedBy === 'function'
       ? [`${hostOf(oidc.issuer)} (the identity provider’s keys)${by(oidc.proxy)}`]
       : []),
     ...channelsIn(config),

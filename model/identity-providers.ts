@@ -17,6 +17,8 @@ interface Recipe {
   /** What its issuers look like. */
   issuers: RegExp;
   exampleIssuer: string;
+  /** It is on the internet, and nobody runs their own. */
+  isHosted?: boolean;
   defaults: Defaults;
   /** What an administrator does there, so that a token has the person's groups. */
   toGetGroups: string;
@@ -39,6 +41,7 @@ export const recipes: Record<ProviderName, Recipe> = {
     title: 'Entra ID',
     issuers: /^https:\/\/(login\.microsoftonline\.(com|us)|sts\.windows\.net)\/|\/[\da-f-]{36}\/v2\.0$/i,
     exampleIssuer: 'https://login.microsoftonline.com/TENANT-ID/v2.0',
+    isHosted: true,
     defaults: {
       ...standard,
       groupsClaim: ['roles', 'groups'],
@@ -56,6 +59,7 @@ export const recipes: Record<ProviderName, Recipe> = {
     issuers:
       /^https:\/\/[^/]+\.(okta|oktapreview|okta-emea|okta-gov)\.com(\/|$)|\/oauth2\/(default|aus\w+)\/?$/,
     exampleIssuer: 'https://ORG.okta.com/oauth2/default',
+    isHosted: true,
     defaults: { ...standard, parameters: {}, redirectUri: FIXED_REDIRECT },
     toGetGroups:
       'On a custom authorization server, add a claim named groups that is always included in the ID token.',
@@ -64,6 +68,7 @@ export const recipes: Record<ProviderName, Recipe> = {
     title: 'Cognito',
     issuers: /^https:\/\/(issuer-)?cognito-idp\./,
     exampleIssuer: 'https://cognito-idp.REGION.amazonaws.com/POOL-ID',
+    isHosted: true,
     defaults: {
       groupsClaim: 'cognito:groups',
       nameClaim: ['email', 'cognito:username'],

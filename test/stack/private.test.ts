@@ -155,3 +155,19 @@ test.each([
 ])('%j is refused at synthesis', (wrong, message) => {
   expect(() => readDeployable(written({ ...example, ...wrong }), {}, 'eu-west-1')).toThrow(message);
 });
+
+const okta = { issuer: 'https://acme.okta.com/oauth2/default', clientId: 'tenure' };
+const keycloak = { issuer: 'https://sso.example.com/realms/staff', clientId: 'tenure' };
+const inVpc = { vpc: { id: vpc.id, subnets: vpc.subnets } };
+
+test.each([
+  ['gateway', keycloak, {}],
+  ['function', keycloak, inVpc],
+  ['gateway', { ...keycloak, verifiedBy: 'gateway' }, inVpc],
+  // The subnets of an installation from 0.1.0 never needed a way to it.
+  ['gateway', okta, inVpc],
+  ['function', okta, { ...inVpc, private: true }],
+  ['function', { ...okta, proxy: 'http://proxy.example.com:3128' }, {}],
+])('the %s verifies the tokens of %j with %j', (verifier, oidc, aws) => {
+  expect(readDeployable(written({ ...example, oidc, aws })).oidc.verifiedBy).toBe(verifier);
+});
