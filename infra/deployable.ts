@@ -12,7 +12,7 @@ const internalHost =
 
 type Props = Pick<
   TenureProps,
-  'private' | 'vpc' | 'apiEndpoint' | 'vpcEndpoints' | 'consoleDomain' | 'webConsole'
+  'private' | 'vpc' | 'apiEndpoint' | 'allowFrom' | 'vpcEndpoints' | 'consoleDomain' | 'webConsole'
 >;
 
 /**
@@ -90,7 +90,8 @@ function inSignIn(config: Config, props: Props): FieldError[] {
 }
 
 function inNetwork(config: Config, props: Props): FieldError[] {
-  const { apiEndpoint, allowFrom } = config.aws?.vpc ?? {};
+  const { vpc } = config.aws ?? {};
+  const [apiEndpoint, allowFrom] = [props.apiEndpoint ?? vpc?.apiEndpoint, props.allowFrom ?? vpc?.allowFrom];
   if (!isPrivate(config, props))
     return Object.entries({ apiEndpoint, allowFrom }).flatMap(([setting, value]) =>
       refuseIf(

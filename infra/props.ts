@@ -53,7 +53,7 @@ export interface TenureProps {
   readonly apiEndpoint?: IVpcEndpoint;
 
   /**
-   * The address ranges that the new VPC endpoints let in.
+   * The address ranges that may call a private installation, through the VPC endpoint that the stack makes.
    * @default - the private ranges, so whatever has a route to the VPC
    */
   readonly allowFrom?: string[];
@@ -124,7 +124,7 @@ export function settingsOf(scope: Construct, props: TenureProps, aws: AwsSetting
   const isPrivate = props.private ?? aws.private ?? false;
   return {
     ...props,
-    ...(vpc && !props.vpc && networkOf(scope, vpc)),
+    ...(vpc && !props.vpc && networkOf(scope, vpc, props)),
     private: isPrivate,
     vpcEndpoints: props.vpcEndpoints ?? vpc?.endpoints ?? isPrivate,
     apiEndpoint: props.apiEndpoint ?? (vpc?.apiEndpoint ? endpointAt(vpc.apiEndpoint) : undefined),
@@ -148,20 +148,25 @@ export function settingsOf(scope: Construct, props: TenureProps, aws: AwsSetting
 }
 
 /** From ids alone, so that synthesizing needs no look-up in the account. */
-function networkOf(scope: Construct, { id, subnets, securityGroups }: NonNullable<AwsSettings['vpc']>) {
+function networkOf(
+  scope: Construct,
+  { id, subnets, securityGroups }: NonNullable<AwsSettings['vpc']>,
+  props: TenureProps,
+) {
   Annotations.of(scope).acknowledgeWarning(
     '@aws-cdk/aws-ec2:noSubnetRouteTableId',
     'No route is read or added.',
   );
   return {
     vpc: Vpc.fromVpcAttributes(scope, 'Vpc', { vpcId: id, availabilityZones: [Fn.select(0, Fn.getAzs())] }),
-    vpcSubnets: {
+    vpcSubnets: props.vpcSubnets ?? {
       subnets: [...new Set(subnets)].map((subnet) => Subnet.fromSubnetId(scope, subnet, subnet)),
     },
-    ...(securityGroups && {
-      securityGroups: [...new Set(securityGroups)].map((group) =>
-        SecurityGroup.fromSecurityGroupId(scope, group, group, { mutable: false }),
-      ),
-    }),
+    ...(securityGroups &&
+      !props.securityGroups && {
+        securityGroups: [...new Set(securityGroups)].map((group) =>
+          SecurityGroup.fromSecurityGroupId(scope, group, group, { mutable: false }),
+        ),
+      }),
   };
 }

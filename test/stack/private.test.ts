@@ -171,3 +171,26 @@ test.each([
 ])('the %s verifies the tokens of %j with %j', (verifier, oidc, aws) => {
   expect(readDeployable(written({ ...example, oidc, aws })).oidc.verifiedBy).toBe(verifier);
 });
+
+test.each([
+  [{ allowFrom: ['10.20.0.0/16'] }, 'allowFrom: This limits nothing without aws.private'],
+  [{ apiEndpoint: {} }, 'apiEndpoint: This limits nothing without aws.private'],
+  [
+    { private: true, apiEndpoint: {}, allowFrom: ['10.20.0.0/16'] },
+    'allowFrom: This is for the endpoint that',
+  ],
+])('the props %j are refused like the same settings, since they would limit nothing', (props, message) => {
+  expect(() => readDeployable(written({ ...example, aws: inVpc }), props)).toThrow(message);
+});
+
+test('a rollback leaves the table and the region’s role for API logs, and neither has a name that the next deploy needs', () => {
+  const left = stack().resources.filter(({ DeletionPolicy }) => DeletionPolicy === 'Retain');
+
+  expect(
+    left.map(({ Type, Properties }) => [Type, Properties.TableName ?? Properties.RoleName]).sort(),
+  ).toEqual([
+    ['AWS::ApiGateway::Account', undefined],
+    ['AWS::DynamoDB::Table', undefined],
+    ['AWS::IAM::Role', undefined],
+  ]);
+});
