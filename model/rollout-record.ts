@@ -26,15 +26,15 @@ export const RolloutRecord = z.object({
   /** Its members are filed under this, so that those of a try that crashed are never mixed with them. */
   membersId: z.string(),
   /** Tells a repeat of the request from another request with its Idempotency-Key. */
-  requestDigest: z.string(),
+  requestDigest: Encrypted,
   createdAt: Time,
   actor: z.string(),
   reason: z.string().optional(),
   /** Its members' teams, which decide who may see it and intervene. */
   teams: z.array(z.string()),
   steps: z.array(RolloutStep),
-  /** The steps as they were asked for, which may hold passwords. */
-  requests: Encrypted,
+  /** The steps as they were asked for, which may hold passwords. They expire after its end. */
+  requests: Encrypted.optional(),
   batchSize: z.int(),
   pause: z.string().optional(),
   maxFailures: z.int(),

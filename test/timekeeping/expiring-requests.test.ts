@@ -1,6 +1,7 @@
 // An operation's request can hold passwords, and is kept only while something may need it.
 import { readSpec } from '../../files/spec.ts';
 import { openStore } from '../../functions/lifecycle/store/index.ts';
+import { reachRollout, rolloutOf } from '../rollouts/support.ts';
 import { startQuickly } from '../support/platforms.ts';
 import { linuxServer } from '../support/tenure.ts';
 import { goTo } from '../support/timekeeping.ts';
@@ -63,4 +64,29 @@ test('the parts of a long request go with it', async () => {
 
   expect(new Set(await found())).toEqual(new Set([false]));
   expect((await tenure.api.put(`/v1/deployments/${spec.name}`, spec)).body.changes).toEqual([]);
+});
+
+test('a rollout’s steps go 30 days after its last end, and its record and its Idempotency-Key stay', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision();
+  const startAt = new Date(tenure.clock.time + 90 * 86_400_000).toISOString();
+  const request = { select: { names: ['shop'] }, steps: [{ action: 'reboot' }], batchSize: 1, startAt };
+  const send = (body) => tenure.api.post('/v1/rollouts', body, { 'idempotency-key': 'one' });
+  const { body: rollout } = await send(request);
+  const ask = (what) => tenure.api.post(`/v1/rollouts/${rollout.id}/${what}`, {});
+  const hasSteps = async () => (await storeOf(tenure).rollouts.get(rollout.id)).requests !== undefined;
+
+  await ask('cancel');
+  await daysLater(tenure, 29);
+  expect((await ask('resume')).body.status).toBe('scheduled');
+  await ask('cancel');
+  const ended = await reachRollout(tenure, rollout);
+  await daysLater(tenure, 29);
+  expect(await hasSteps()).toBe(true);
+  await daysLater(tenure, 2);
+
+  expect([await hasSteps(), await rolloutOf(tenure, rollout)]).toEqual([false, ended]);
+  expect((await ask('resume')).body.detail).toMatch(/no longer kept. Start a new one/);
+  expect((await send(request)).body.id).toBe(rollout.id);
+  expect((await send({ ...request, batchSize: 2 })).body.code).toBe('idempotency-key-reused');
 });

@@ -1,4 +1,4 @@
-// Removes what is kept only for a time: who has had an event, and the requests of operations that have ended.
+// Removes what is kept only for a time: who has had an event, and the requests of operations and rollouts that have ended.
 import pLimit from 'p-limit';
 import type { OperationRecord } from '../../../model/records.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';
@@ -6,6 +6,7 @@ import {
   isNeededForRetry,
   REQUEST_KEPT_SECONDS,
   requestExpiresAt,
+  stepsExpireAt,
 } from '../../rules/operations/retention.ts';
 import { idOfRetry } from '../../rules/operations/retries.ts';
 import { addSeconds, DAY, hasCome } from '../../rules/time.ts';
@@ -26,7 +27,15 @@ export async function expiredKeys({ store, clock }: Services): Promise<Key[]> {
 }
 
 export function expire(services: Services, key: Key): Promise<void> {
-  return (key.sk === 'delivery' ? forgetDelivery : expireRequest)(services, key);
+  if (key.sk === 'delivery') return forgetDelivery(services, key);
+  return (key.sk === 'rollout' ? expireSteps : expireRequest)(services, key);
+}
+
+async function expireSteps({ store, clock }: Services, key: Key): Promise<void> {
+  const stored = await store.rollouts.readAt(key);
+  const expiresAt = stored && stepsExpireAt(stored.value);
+  if (expiresAt && hasCome(expiresAt, clock.now()))
+    await store.rollouts.write({ ...stored.value, requests: undefined }, stored.version);
 }
 
 async function forgetDelivery({ store, clock }: Services, key: Key): Promise<void> {

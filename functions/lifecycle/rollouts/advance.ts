@@ -77,6 +77,7 @@ async function workOn(services: Services, rollout: RolloutRecord, batch: Batch):
     return undefined;
   }
 
+  if (!rollout.requests) throw new Error(`Rollout ${rollout.id} is running without its steps.`);
   const steps = Steps.parse(
     JSON.parse(await encryptor.decrypt(rollout.requests, `steps#${rollout.membersId}`)),
   );

@@ -69,15 +69,18 @@ export async function startRollout(
   requester: Requester,
   identity: string[] = [services.randomId()],
 ): Promise<Rollout> {
-  const { store } = services;
+  const { store, encryptor } = services;
   const id = digest('rollout', identity);
   // A client plans before each sending, and the first request's own work gives its repeat another plan.
-  const requestDigest = digest({ ...request, planId: undefined });
-  if (!(await store.rollouts.get(id)))
+  const asked = digest({ ...request, planId: undefined });
+  if (!(await store.rollouts.get(id))) {
+    // A plain digest would let someone guess at a password in the steps.
+    const requestDigest = await encryptor.encrypt(asked, `request-digest#${id}`);
     await store.rollouts.write({ id, requestDigest, ...(await draft(services, request, requester)) }, 0);
+  }
 
   const rollout = await requireRollout(services, id);
-  if (rollout.requestDigest !== requestDigest) {
+  if ((await encryptor.decrypt(rollout.requestDigest, `request-digest#${id}`)) !== asked) {
     const detail = `This Idempotency-Key was used for a different request, rollout ${id}. Use a new key.`;
     throw new Refusal('idempotency-key-reused', detail);
   }
@@ -169,6 +172,8 @@ export function resumeRollout(
       const advice = counts.failed > 0 ? ' To try again where it failed, ask for those to be retried.' : '';
       throw new Refusal('wrong-state', `Rollout ${id} has come to every deployment.${advice}`);
     }
+    if (!rollout.requests)
+      throw new Refusal('wrong-state', `The steps of rollout ${id} are no longer kept. Start a new one.`);
     const at = services.clock.now();
     const begins = latestOf(at, startAt);
     const round: Round = {

@@ -29,7 +29,7 @@ import {
 import { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
 import { digest } from '../../rules/digest.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';
-import { requestExpiresAt } from '../../rules/operations/retention.ts';
+import { requestExpiresAt, stepsExpireAt } from '../../rules/operations/retention.ts';
 import { isSettled } from '../../rules/status/status.ts';
 import { byTime } from '../../rules/time.ts';
 import { Collection } from './collection.ts';
@@ -202,10 +202,13 @@ export function openStore(table: Table) {
       schema: RolloutRecord,
       keyOf: (id: string) => ({ pk: `rollout#${id}`, sk: 'rollout' }),
       idOf: ({ id }) => id,
-      indexesOf: ({ id, createdAt, end }) => ({
-        list: { pk: partitions.rollouts, sk: `${createdAt}#${id}` },
-        ...dueIndex(!end || end.isUnannounced ? AT_EVERY_TICK : undefined, `rollout:${id}`),
-      }),
+      indexesOf(rollout) {
+        const { id, createdAt, end } = rollout;
+        const list = { pk: partitions.rollouts, sk: `${createdAt}#${id}` };
+        if (!end || end.isUnannounced) return { list, ...dueIndex(AT_EVERY_TICK, `rollout:${id}`) };
+        const expiresAt = stepsExpireAt(rollout);
+        return { list, ...(expiresAt && expiringIndex(expiresAt, id)) };
+      },
     }),
     members: new Collection<MemberRecord, Pick<MemberRecord, 'membersId' | 'position'>>(table, {
       schema: MemberRecord,

@@ -1,6 +1,7 @@
 // How long an operation's request is kept. It can hold passwords, and only the operation and its retry read it.
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationRecord } from '../../../model/records.ts';
+import type { RolloutRecord } from '../../../model/rollout-record.ts';
 import { addSeconds, DAY } from '../time.ts';
 import { refusalToRetry } from './retries.ts';
 
@@ -16,6 +17,10 @@ export function requestExpiresAt({
     ? (payloadKeptUntil ?? addSeconds(outcome.endedAt, REQUEST_KEPT_SECONDS))
     : undefined;
 }
+
+/** A rollout's steps are its request. They go even if it could be resumed, since that stays so for ever. */
+export const stepsExpireAt = ({ end, requests }: RolloutRecord) =>
+  end && requests ? addSeconds(end.at, REQUEST_KEPT_SECONDS) : undefined;
 
 /** An operation has one retry at most, which reads its request when it is admitted and when it is approved. */
 export function isNeededForRetry(
