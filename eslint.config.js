@@ -29,6 +29,8 @@ const layers = {
   cli: ['model', manifests, 'files', 'client', 'package.json'],
   // These commands host the service or the simulator; the others only talk to one.
   'cli/hosting': ['model', 'files', 'client', 'cli', 'local', 'simulator'],
+  // Before there is a service to ask, doctor runs the service's checks itself.
+  'cli/preflight': ['model', 'files', 'client', 'cli', 'functions/handlers'],
 };
 
 const within = (paths) => paths.flatMap((path) => [path, `${path}/**`]);

@@ -124,7 +124,15 @@ async function explained<Result>({ issuer }: SignIn, work: Promise<Result>): Pro
     const { cause } = error as Error;
     const message = isRefusal
       ? `${issuer} refused: ${error.error_description ?? error.error}`
-      : `${issuer} cannot be used: ${messageOf(cause instanceof Error ? cause : error)}`;
+      : `${issuer} cannot be used: ${messageOf(cause instanceof Error ? cause : error)}${ifUntrusted(cause)}`;
     throw new (isRefusal ? Error : ProviderUnavailable)(message, { cause: error });
   }
+}
+
+/** Node does not read the machine's own authorities, so a provider that the browser trusts can still fail here. */
+function ifUntrusted(cause: unknown): string {
+  const { code } = (cause ?? {}) as { code?: unknown };
+  return /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(String(code))
+    ? '. If your company signed its certificate, set NODE_EXTRA_CA_CERTS to the authority’s PEM file.'
+    : '';
 }

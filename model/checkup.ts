@@ -18,6 +18,19 @@ export const Finding = z.object({
 });
 export type Finding = z.infer<typeof Finding>;
 
+/** Of a check with any name. */
+export type AnyFinding<Name extends string = string> = Omit<Finding, 'name'> & { name: Name };
+
+const finding =
+  (status: Finding['status']) =>
+  <Name extends string>(name: Name, detail: string, remedy?: string): AnyFinding<Name> => ({
+    name,
+    status,
+    detail,
+    remedy,
+  });
+export const [passed, failed, skipped] = [finding('passed'), finding('failed'), finding('skipped')];
+
 export const EndpointCheck = z.object({ endpoint: z.string(), ok: z.boolean(), checks: z.array(Finding) });
 export type EndpointCheck = z.infer<typeof EndpointCheck>;
 

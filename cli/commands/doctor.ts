@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { InstallationCheck } from '../../model/checkup.ts';
 import { checkConsole } from '../console-check.ts';
 import { Exit, exitCodes, UsageError } from '../exit.ts';
+import type { Way } from '../login/flow.ts';
 import { durationMs, inputPairs } from '../options.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { endpointCheck, installationCheck } from '../show/checkup.ts';
@@ -15,6 +16,8 @@ interface Options extends TrialArguments {
   trial?: string;
   survey?: boolean;
   notices?: boolean;
+  config?: string;
+  signIn?: Way;
 }
 
 export function addDoctor(program: Command, terminal: Terminal): void {
@@ -35,6 +38,17 @@ export function addDoctor(program: Command, terminal: Terminal): void {
         'placement',
       ]),
     )
+    .addOption(
+      new Option(
+        '--config <file>',
+        'before a deploy, check this file’s provider, subnets and certificate',
+      ).conflicts(['trial', 'survey', 'placement', 'notices']),
+    )
+    .addOption(
+      new Option('--sign-in [way]', 'with --config, sign in once to try the audience and the claims')
+        .choices(['browser', 'device-code'])
+        .preset('browser'),
+    )
     .option('--record <file>', 'save the traffic of a survey or a trial as HAR, without secrets or names')
     .option('--trial <file>', 'make this small deployment, try every action on it, and remove it')
     .option('--size <name>', 'the size that the trial resizes to (default: one more CPU)')
@@ -52,6 +66,14 @@ export function addDoctor(program: Command, terminal: Terminal): void {
       if (options.record !== undefined && !options.trial && !options.survey)
         throw new UsageError('--record goes with --survey or --trial.');
       if (options.notices && names.length > 0) throw new UsageError('--notices takes no endpoint.');
+      if (options.signIn && options.config === undefined)
+        throw new UsageError('--sign-in goes with --config.');
+      if (options.config !== undefined) {
+        if (names.length > 0) throw new UsageError('--config takes no endpoint.');
+        const { checkConfig } = await import('../preflight/command.ts');
+        const { json = false } = command.optsWithGlobals<{ json?: boolean }>();
+        return checkConfig(terminal, options.config, json, options.signIn);
+      }
       const session = await openSession(terminal, command);
       if (options.notices) return testNotices(session);
       if (options.survey) {

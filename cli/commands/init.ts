@@ -69,9 +69,10 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
   const steps = [
     `Put ${shape} in ${local ? `${home} beside it` : `the secret ${home}`}.`,
     ...(config.oidc ? stepsAtProvider(config.oidc) : []),
+    ...(config.oidc ? [`Set admins, and try them with: tenure doctor --config ${file} --sign-in`] : []),
     local
       ? `Run: tenure local --config ${file}`
-      : `Set admins and operators, and run: npx cdk deploy -c config=${file}`,
+      : `Set ${config.oidc ? '' : 'admins and '}operators, and run: npx cdk deploy -c config=${file}`,
     'Run: tenure doctor',
   ];
   terminal.print(`Wrote ${file}. Next:`);

@@ -12,7 +12,7 @@ export function addLogin(program: Command, terminal: Terminal): void {
     .action(async ({ browser, deviceCode }: { browser: boolean; deviceCode?: boolean }, command: Command) => {
       const { url } = findService(terminal, command.optsWithGlobals());
       const { logIn } = await import('../login/flow.ts');
-      const here = browser && terminal.ask ? 'browser' : 'address';
+      const here = browser ? 'browser' : 'address';
       await logIn(terminal, url, deviceCode ? 'device-code' : here);
     });
 

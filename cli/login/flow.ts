@@ -13,10 +13,7 @@ export type Way = 'browser' | 'address' | 'device-code';
 
 export async function logIn(terminal: Terminal, url: string, way: Way): Promise<void> {
   const signIn = SignIn.parse(await new TenureClient(url, anonymous).signIn());
-  const provider = await Provider.discover(signIn);
-  const grant = await (way === 'device-code'
-    ? authorizeElsewhere(terminal, provider)
-    : authorizeHere(terminal, provider, signIn.redirectUri, way === 'browser'));
+  const grant = await authorize(terminal, signIn, way);
   // A token that the service does not take shows here, and not at the next command.
   const me = await new TenureClient(url, bearer(grant.token)).me();
   new SavedLogins(terminal.env).save({ url, signIn, startedAt: Date.now(), ...grant });
@@ -26,6 +23,13 @@ export async function logIn(terminal: Terminal, url: string, way: Way): Promise<
     terminal.say(
       `The provider gave no refresh token, so this ends at ${new Date(grant.expiresAt).toISOString()}.`,
     );
+}
+
+export async function authorize(terminal: Terminal, signIn: SignIn, way: Way): Promise<Grant> {
+  const provider = await Provider.discover(signIn);
+  return way === 'device-code'
+    ? authorizeElsewhere(terminal, provider)
+    : authorizeHere(terminal, provider, signIn.redirectUri, way === 'browser' && !!terminal.ask);
 }
 
 async function authorizeHere(
@@ -54,9 +58,16 @@ async function authorizeElsewhere(terminal: Terminal, provider: Provider): Promi
   return finish();
 }
 
-export async function logOut(terminal: Terminal, { url, signIn, refreshToken }: Login): Promise<void> {
-  new SavedLogins(terminal.env).remove(url);
-  terminal.say(`Signed out of ${url}.`);
+export async function logOut(terminal: Terminal, login: Login): Promise<void> {
+  new SavedLogins(terminal.env).remove(login.url);
+  terminal.say(`Signed out of ${login.url}.`);
+  await revoke(terminal, login);
+}
+
+export async function revoke(
+  terminal: Terminal,
+  { signIn, refreshToken }: Pick<Login, 'signIn' | 'refreshToken'>,
+): Promise<void> {
   try {
     if (refreshToken) await (await Provider.discover(signIn)).revoke(refreshToken);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { elapsed } from '../../client/wording.ts';
-import type { EndpointCheck, Finding, InstallationCheck, InstallationFinding } from '../../model/checkup.ts';
+import type { AnyFinding, EndpointCheck, InstallationCheck } from '../../model/checkup.ts';
 import { type Colors, plain } from '../terminal.ts';
 import type { TrialLine, TrialReport } from '../trial/report.ts';
 
@@ -16,9 +16,10 @@ export const endpointCheck = (colors: Colors, { endpoint, checks }: EndpointChec
 export const installationCheck = (colors: Colors, { version, checks }: InstallationCheck) =>
   findings(colors, `Tenure ${plain(version)}`, checks);
 
-function findings(colors: Colors, heading: string, checks: (Finding | InstallationFinding)[]): string {
+export function findings(colors: Colors, heading: string, checks: AnyFinding[]): string {
+  const width = Math.max(10, ...checks.map(({ name }) => name.length));
   const lines = checks.flatMap(({ name, status, detail, remedy }) => [
-    `  ${mark(colors, status)} ${name.padEnd(10)}  ${plain(detail)}`,
+    `  ${mark(colors, status)} ${name.padEnd(width)}  ${plain(detail)}`,
     ...(remedy ? [`    ${colors.yellow('to mend it')}  ${plain(remedy)}`] : []),
   ]);
   return [colors.bold(heading), ...lines].join('\n');

@@ -4,7 +4,7 @@ import { Refusal } from '../../../model/problem.ts';
 import type { SignIn } from '../../../model/sign-in.ts';
 import type { OpenRoute } from './route.ts';
 
-function signInFor({ oidc }: Config): SignIn {
+export function signInFor({ oidc }: Config): SignIn {
   if (!oidc) throw new Refusal('not-found', 'Nobody can sign in here: the configuration has no oidc.');
   const { issuer, clientId, scopes, parameters, redirectUri, audience, provider } = oidc;
   const token = audience ? 'access' : 'id';

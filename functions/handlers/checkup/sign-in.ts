@@ -1,8 +1,11 @@
 // What `tenure doctor` finds out about the identity provider, before a person tries to sign in.
 import * as z from 'zod';
-import type { InstallationFinding as Finding } from '../../../model/checkup.ts';
+import { failed, type InstallationFinding as Finding, passed, skipped } from '../../../model/checkup.ts';
+import type { Config } from '../../../model/config.ts';
 import { messageOf } from '../../../model/problem.ts';
 import type { Oidc } from '../../../model/sign-in.ts';
+import { countOf } from '../../../model/wording.ts';
+import type { ReadCredentials } from '../../lifecycle/ports/infrastructure.ts';
 import type { Ports } from '../../lifecycle/services.ts';
 import { layerOf } from '../../platforms/checkup.ts';
 import { NoAnswer } from '../../platforms/transport.ts';
@@ -19,20 +22,19 @@ const remedies = {
   answer: 'Set oidc.issuer to the "issuer" in the provider’s discovery document.',
 };
 
-const passed = (name: Finding['name'], detail: string): Finding => ({ name, status: 'passed', detail });
-const skipped = (name: Finding['name'], detail: string): Finding => ({ name, status: 'skipped', detail });
-const failed = (name: Finding['name'], detail: string, remedy: string): Finding => ({
-  name,
-  status: 'failed',
-  detail,
-  remedy,
-});
-
 export async function checkSignIn({ config, readCredentials }: Ports, caller: Caller): Promise<Finding[]> {
-  const { oidc, aws } = config;
-  if (!oidc) return [];
+  return config.oidc
+    ? [...(await checkProvider(config.oidc, config, readCredentials)), checkClaims(caller)]
+    : [];
+}
+
+export function checkProvider(
+  oidc: Oidc,
+  { aws }: Config,
+  readCredentials?: ReadCredentials,
+): Promise<Finding[]> {
   const documents = new ProviderDocuments(oidc, readCredentials);
-  const ofProvider = await documents.discover().then(
+  return documents.discover().then(
     async (found) => [
       checkIssuer(oidc, found),
       await checkKeys(documents, found).catch((error: unknown) => unreadable('keys', oidc, error)),
@@ -40,7 +42,6 @@ export async function checkSignIn({ config, readCredentials }: Ports, caller: Ca
     ],
     (error: unknown) => [unreadable('issuer', oidc, error)],
   );
-  return [...ofProvider, checkClaims(caller)];
 }
 
 function unreadable(name: Finding['name'], { issuer, verifiedBy }: Oidc, error: unknown): Finding {
@@ -88,16 +89,17 @@ function checkOrigins({ issuer, origins }: Oidc, found: Discovery): Finding {
 }
 
 /** No provider publishes what its tokens will hold, so only a real one can show it. */
-function checkClaims({ name, principal, groups, isPerson }: Caller): Finding {
+export function checkClaims({ name, principal, groups, isPerson }: Caller): Finding {
   if (!isPerson)
     return skipped(
       'claims',
-      'It takes a token from the provider. Run tenure login, which names a wrong audience or claim.',
+      'It takes a token from the provider. Run: tenure doctor --config FILE --sign-in',
     );
+  const inGroups = countOf(groups.length, 'group');
   return passed(
     'claims',
     name === principal
-      ? `Your token has your groups, but nothing in oidc.nameClaim, so the audit trail calls you ${name}.`
-      : `Your token names you ${name}, with ${groups.length === 1 ? 'one group' : `${groups.length} groups`}.`,
+      ? `Your token has ${inGroups}, but nothing in oidc.nameClaim, so the audit trail calls you ${name}.`
+      : `Your token names you ${name}, with ${inGroups}.`,
   );
 }
