@@ -32,6 +32,20 @@ const guards = {
     from: 'counted.round.failures > maxFailures',
     to: 'false',
   },
+  'reporting what has gone unasked': {
+    promise: 'what a hook handed out is given back',
+    seed: 1,
+    file: `${rules}/hooks/departures.ts`,
+    from: 'const hasNews = !gone &&',
+    to: 'const hasNews = false &&',
+  },
+  'reporting only what has gone': {
+    promise: 'what a hook handed out is given back',
+    seed: 1,
+    file: `${rules}/hooks/departures.ts`,
+    from: 'isDestroyed ? known : known.filter(hasGone)',
+    to: 'known',
+  },
   'the holder check': {
     promise: 'one operation at a time',
     seed: 8,

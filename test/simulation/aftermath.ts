@@ -5,11 +5,12 @@ import { MINUTE } from './virtual-clock.ts';
 import { windUp } from './wind-up.ts';
 
 export async function aftermath(stage) {
-  const { history, clock, faults, note } = stage;
+  const { history, clock, faults, checks, ledger, note } = stage;
   await clock.sleep(2 * MINUTE);
   faults.stop();
   note('The faults stop.');
   await refreshAndJudge(stage);
   if (history.restores) await restoreAnOlderTable(stage);
   await windUp(stage);
+  checks.tell('atEnd', ledger.inventory());
 }

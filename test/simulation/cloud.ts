@@ -10,6 +10,7 @@ import {
 import { notify } from '../../functions/lifecycle/automation/notices.ts';
 import { LeasePolicy } from '../../model/lease.ts';
 import { Executions } from './executions.ts';
+import { hooksOf } from './hooks.ts';
 import { platforms as known } from './platforms.ts';
 import { MemoryTable } from './memory-table.ts';
 import { networkTo } from './network.ts';
@@ -57,7 +58,7 @@ export class Cloud {
       refreshEvery: '1h',
       lease: LeasePolicy.parse({ warnings: ['12h', '1m'] }),
       notify,
-      hooks: [],
+      hooks: hooksOf(stage.history),
       teams: teamsOf(stage.history),
     };
 

@@ -90,6 +90,7 @@ export function historyOf(seed) {
     bystanders,
     faults,
     team,
+    hasHooks: new Chance(`hooks ${seed}`).happens(0.4),
     restores: restored?.name,
   };
 }

@@ -6,6 +6,7 @@ import { Checks } from './checks/index.ts';
 import { Cloud } from './cloud.ts';
 import { Faults } from './faults.ts';
 import { OPERATIONS } from './history.ts';
+import { HookServers } from './hooks.ts';
 import { Ledger } from './ledger.ts';
 import { platforms } from './platforms.ts';
 import { stepKinds } from './steps/index.ts';
@@ -31,6 +32,7 @@ function setStage(history) {
   stage.platforms = simulatedPlatforms(world).filter(({ name }) => name in platforms);
   stage.faults = new Faults(chance, history.faults, note);
   stage.ledger = new Ledger(stage);
+  stage.hookServers = new HookServers(stage);
   stage.checks = new Checks(stage);
   stage.cloud = new Cloud(stage);
   return stage;

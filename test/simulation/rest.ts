@@ -1,4 +1,5 @@
 // Waiting for all work to end, once the faults have stopped.
+import { hookTasks } from '../../functions/rules/hooks/departures.ts';
 import { HOUR, MINUTE } from './virtual-clock.ts';
 
 const LONGEST_WAIT = 6 * HOUR;
@@ -19,8 +20,10 @@ export async function refreshAndJudge(stage) {
 }
 
 export async function comeToRest({ clock, checks, cloud: { table }, ledger, broken }) {
-  const hasWork = ({ work, outbox: { ended, unsent, transfers } }) =>
-    [...work.queue, ...ended, ...unsent, ...transfers].length > 0;
+  const hasWork = (record) => {
+    const { ended, unsent, transfers } = record.outbox;
+    return [...record.work.queue, ...ended, ...unsent, ...transfers, ...hookTasks(record)].length > 0;
+  };
   const busy = () =>
     [...ledger.records.values()].find(hasWork) ??
     table.records('operation').find(({ outcome }) => !outcome) ??

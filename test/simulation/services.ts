@@ -19,7 +19,7 @@ const encryptor = {
 };
 
 /** A function that has crashed can do nothing more, whatever its code goes on to try. */
-export function servicesFor(name, life, { clock, chance, faults, checks, cloud, ledger }) {
+export function servicesFor(name, life, { clock, chance, faults, checks, cloud, ledger, hookServers }) {
   const { table, executions } = cloud;
   const mayDie = (where) => {
     life.isOver ||= where && faults.strikes('crash', `of ${name} ${where}`);
@@ -102,6 +102,13 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
       ),
     },
     notifiers: { deliver: slowPort(deliver, () => 'delivering'), deadLetter: slowPort(() => {}) },
+    hooks: {
+      apiUrl: () => 'https://tenure.example.com',
+      call: slowPort(
+        (_, message) => hookServers.receive(message),
+        () => 'calling a hook',
+      ),
+    },
     connect(endpoint, subject) {
       const transport = port(
         cloud.networks[endpoint.name],

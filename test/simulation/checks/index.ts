@@ -4,6 +4,7 @@ import { borrowed } from './borrowed.ts';
 import { causes } from './causes.ts';
 import { drift } from './drift.ts';
 import { events } from './events.ts';
+import { hooks } from './hooks.ts';
 import { order } from './order.ts';
 import { ownership } from './ownership.ts';
 import { platformLeases } from './platform-leases.ts';
@@ -27,10 +28,12 @@ import { waits } from './waits.ts';
  * - `onRecord(record, before)`: a write of a deployment
  * - `onPlatform(inventory)`: after each change at a platform, and after each `onOutcome`
  * - `onOutcome({ id, record, outcome, request, inventory })`: an operation ends. Only what a step asked for has a `request`
+ * - `onRelease(leases)`: the model IPAM takes addresses back
  * - `afterMeddling(inventory)`: someone else has acted
  * - `whileDaysPass()`: every six hours, in the histories that last for days
  * - `whileSettling()`: every two minutes, from when the faults stop
  * - `atRest(inventory)`: the faults have stopped, all work has ended and every deployment has been refreshed
+ * - `atEnd(inventory)`: all that was left has been destroyed
  */
 const checks = [
   secrets,
@@ -53,6 +56,7 @@ const checks = [
   rollouts,
   order,
   snapshots,
+  hooks,
 ];
 
 /** Tells the checks what happens. */

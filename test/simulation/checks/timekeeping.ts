@@ -100,7 +100,12 @@ export function timekeeping({ clock, ledger, world, broken }) {
     onRecord({ name, work: { queue, run } }, before) {
       const [holder] = queue;
       const beginsNow = run?.begunAt && !(before?.work.run?.begunAt && before.work.queue[0].id === holder.id);
-      if (!beginsNow || !holder.scheduledTask || ['renew-lease', 'refresh'].includes(holder.action)) return;
+      if (
+        !beginsNow ||
+        !holder.scheduledTask ||
+        ['renew-lease', 'refresh', 'run-hooks'].includes(holder.action)
+      )
+        return;
       if (
         ledger.pauses.some(
           ({ since, until }) => since < Date.parse(run.begunAt) - RACE_MS && clock.time < until,
