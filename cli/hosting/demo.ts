@@ -15,6 +15,7 @@ import type { Terminal } from '../terminal.ts';
 import type { RunCommand } from './commands.ts';
 import { addSampleFleet } from './sample-fleet.ts';
 import { inTemporaryFolder, logTo, whenStopped } from './serving.ts';
+import { serveIpam } from './tour-hook.ts';
 import { tour } from './tour.ts';
 
 const TASK_MS = 250;
@@ -47,7 +48,10 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
       settings: { taskMs: TASK_MS },
     });
     const configFile = path.join(folder, 'tenure.json');
-    writeFileSync(configFile, JSON.stringify({ ...simulator.config, operators: ['developers'] }));
+    const ipam = await serveIpam(locateExample('examples/hooks/ipam.js'));
+    const on = ['before-provision', 'before-add-machines', 'after-destroy'];
+    const hooks = [{ name: 'ipam', on, webhook: ipam.url, select: { names: ['store'] } }];
+    writeFileSync(configFile, JSON.stringify({ ...simulator.config, operators: ['developers'], hooks }));
     const service = await startLocal({ config: readConfig(configFile).value, clock, log: logTo(terminal) });
     const { url, token } = service;
 
@@ -81,6 +85,7 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
       await stopped.finally(withdraw);
     } finally {
       await service.close();
+      await ipam.close();
       await simulator.close();
     }
   });

@@ -46,6 +46,10 @@ export const tour: Stop[] = [
     runs: ['apply examples/vcd.yaml'],
   },
   {
+    says: 'A hook gave them their names and addresses. It is told when each has gone, and takes those back.',
+    runs: ['history store'],
+  },
+  {
     says: 'One machine leaves the running vApp. Only that one is stopped.',
     runs: ['machine remove store web-2 --yes'],
   },
