@@ -1,4 +1,4 @@
-// Serves a hook over HTTP, and turns away whatever Tenure has not signed.
+// Serves a hook over HTTP, and turns away whatever Tenure has not signed. It needs `npm install standardwebhooks`.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';

@@ -265,6 +265,25 @@ test('only an administrator gets a deployment out of a hook', async () => {
   ]);
 });
 
+test('an operation that meets no hook goes through no state of theirs', async () => {
+  async function transitionsOfReboot({ tenure }) {
+    const count = async () => (await tenure.api.get('/_local/usage')).body.transitions;
+    await tenure.provision();
+    const before = await count();
+    await tenure.succeed('shop', { action: 'reboot' });
+    return (await count()) - before;
+  }
+
+  const [without, unmet, met] = [
+    await transitionsOfReboot({ tenure: await startTenure() }),
+    await transitionsOfReboot(await startWithHook('before-destroy')),
+    await transitionsOfReboot(await startWithHook(['before-reboot', 'after-reboot'])),
+  ];
+
+  expect(unmet).toBe(without);
+  expect(met).toBeGreaterThan(without);
+});
+
 test('with no hooks, a destroyed deployment still keeps its machines, their addresses and its spec', async () => {
   const tenure = await startTenure();
   const { machines } = await tenure.provision(vApp(['db', 'web'], { tags: { env: 'dev' } }));

@@ -73,6 +73,15 @@ export class Account {
     this.resources = JSON.parse(stdout);
   }
 
+  /** Answers with its ARN. */
+  async addFunction(name, source) {
+    const adding = run(tool('python'), ['test/moto/add_function.py', this.address, name, 'nodejs24.x'], {
+      env: this.environment,
+    });
+    adding.child.stdin.end(source);
+    return (await adding).stdout.trim();
+  }
+
   /** The one that every account starts with, as `aws.vpc` names it. */
   async defaultVpc() {
     const response = await fetch(

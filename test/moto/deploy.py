@@ -22,6 +22,8 @@ for name, resource in list(template["Resources"].items()):
     variables = resource.get("Properties", {}).get("Environment", {}).get("Variables", {})
     variables.pop("AWS_ENDPOINT_URL_DYNAMODB", None)
     variables.pop("TENURE_CONSOLE", None)
+    if "TENURE_URL" in variables:
+        variables["TENURE_URL"] = address
     if name.startswith("ServicePrivateApi"):
         del template["Resources"][name]
 template["Outputs"].pop("ConsoleUrl", None)

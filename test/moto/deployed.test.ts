@@ -11,6 +11,10 @@ import { ADMIN_ROLE, gatewayEvent, scheduledEvent } from './events.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'tenure-moto-'));
 const aws = new Account(folder);
+const CMDB = `export async function handler({ point, deployment }) {
+  console.log('cmdb', point, ...deployment.machines.map(({ platformId }) => platformId));
+  return point === 'before-provision' ? { tags: { ci: '4711' } } : undefined;
+}`;
 let simulator, sim, credentials;
 
 beforeAll(async () => {
@@ -23,7 +27,9 @@ beforeAll(async () => {
   await aws.call('secretsmanager', 'CreateSecret', { Name: 'tenure/vra8', SecretString: credentials });
   const configFile = path.join(folder, 'tenure.json');
   const endpoints = { vra8: { ...vra8, credentials: { secret: 'tenure/vra8' } } };
-  writeFileSync(configFile, JSON.stringify({ endpoints, admins: [ADMIN_ROLE] }));
+  const lambda = await aws.addFunction('cmdb', CMDB);
+  const hooks = [{ name: 'cmdb', on: ['before-provision', 'after-destroy'], lambda }];
+  writeFileSync(configFile, JSON.stringify({ endpoints, admins: [ADMIN_ROLE], hooks }));
   await aws.deploy(configFile);
   await subscribeToBus();
 });
@@ -99,7 +105,12 @@ test('a request through the API provisions a deployment', async () => {
   });
   const [machine] = await sim.inventory('machine');
   expect((await api('GET', '/deployments?limit=5')).body.items).toMatchObject([
-    { name: 'shop', status: 'ready', machines: [{ platformId: machine.id, power: 'on' }] },
+    {
+      name: 'shop',
+      status: 'ready',
+      tags: { ci: '4711' },
+      machines: [{ platformId: machine.id, power: 'on' }],
+    },
   ]);
 });
 
@@ -161,6 +172,7 @@ test('teardown leaves nothing on the platform, and nothing due', async () => {
   const lines = receipt.map(({ platformId, outcome }) => `${platformId} ${outcome}`);
   expect(lines.sort()).toEqual(before.map(({ id }) => `${id} deleted`).sort());
   expect(await sim.inventory()).toEqual([]);
+  expect(aws.log).toContain(`cmdb after-destroy ${before.find(({ kind }) => kind === 'machine').id}`);
   await fireSchedule();
   expect(await fireSchedule()).toEqual({ due: 0, failed: 0 });
 });

@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { tickets } from '../../examples/hooks/tickets.js';
+import { hookServer } from '../hooks/support.ts';
 import { jsonApi } from '../support/http.ts';
 import { eventually, shell } from '../support/programs.ts';
 import { controlsOf } from '../support/simulator.ts';
@@ -26,6 +28,7 @@ test('the demo takes deployments through their life, and the README’s commands
   expect(out).toMatch(
     /lease.warning[^]*lease.expired[^]*lease +\w+ +destroy succeeded[^]*data +20 GB +available/,
   );
+  expect(out).toMatch(/hook.succeeded.*web-1 on lan at 10.30.0.201/);
   expect(out).toMatch(/disk +orders +deleted/);
   expect(out).toMatch(/machine +web-2 +deleted[^]*store +ready +vcd +2 of 2 on/);
   for (const [, line] of readFileSync('README.md', 'utf8').matchAll(/^\$ tenure (.*)$/gm)) {
@@ -81,6 +84,38 @@ test('a rollout goes on after kill -9, and reboots each deployment once', async 
     out: expect.stringContaining('2 of 2 succeeded'),
   });
   expect(await reboots()).toHaveLength(2);
+});
+
+async function withHook(hook) {
+  const { run, serve, folder } = shell();
+  const sim = controlsOf((await serve('sim', '--task-ms', '300', '--config-out', 'tenure.yaml')).control);
+  appendFileSync(
+    path.join(folder, 'tenure.yaml'),
+    `\nhooks: ${JSON.stringify([{ name: 'ticket', on: 'before-destroy', ...hook }])}\n`,
+  );
+  return { run, serve, sim };
+}
+
+test('a destroy that waits on a ticket goes on after kill -9, once the ticket is closed', async () => {
+  const desk = tickets();
+  const { run, serve, sim } = await withHook({ webhook: (await hookServer(desk.handle)).url });
+  const doomed = await serve(...local);
+  await run('apply', example);
+  const { id } = JSON.parse((await run('destroy', 'shop', '--yes', '--no-wait', '--json')).out);
+  const [ticket] = await eventually(() => desk.open.size > 0 && [...desk.open.keys()]);
+
+  await doomed.stop('SIGKILL');
+  await serve(...local.slice(0, -1), new URL(doomed.url).port);
+  expect(await sim.inventory('machine')).toHaveLength(1);
+  expect(await desk.close(ticket, { isApproved: true })).toBe(true);
+
+  expect([(await run('op', 'wait', id)).code, await sim.inventory()]).toEqual([0, []]);
+});
+
+test('tenure local says as it starts that it cannot call a Lambda function', async () => {
+  const { run } = await withHook({ lambda: 'arn:aws:lambda:eu-west-1:111122223333:function:ticket' });
+
+  expect((await run(...local)).err).toContain('hooks[0].lambda');
 });
 
 test('tenure local keeps its folder to itself, moves its clock when asked, and stops cleanly', async () => {

@@ -26,8 +26,19 @@ const aws = {
   existingKey: keyArn('sealing'),
 };
 
+const ticketFunction = 'arn:aws:lambda:eu-west-1:111122223333:function:ticket';
+const hooks = [
+  { name: 'ticket', on: 'before-destroy', lambda: ticketFunction },
+  {
+    name: 'ipam',
+    on: 'after-destroy',
+    webhook: 'https://ipam.example.com',
+    headers: { secret: 'tenure/ipam' },
+  },
+];
+
 let synthesized;
-const company = () => (synthesized ??= synthesize({ endpoints: { ...endpoints, azure }, aws }));
+const company = () => (synthesized ??= synthesize({ endpoints: { ...endpoints, azure }, aws, hooks }));
 
 /** The properties of each resource of a type, by the first word of its id. */
 const each = (type) =>
@@ -39,6 +50,19 @@ const whoHas = (isIt) =>
   each('IAM::Policy')
     .filter(({ PolicyDocument }) => PolicyDocument.Statement.some(isIt))
     .map(({ owner }) => owner);
+
+test('only the step may call a hook’s function or read its secret, and a callback needs no token', () => {
+  const names = (text) => (statement) => JSON.stringify(statement).includes(text);
+  const statements = each('IAM::Policy').flatMap(({ PolicyDocument }) => PolicyDocument.Statement);
+
+  expect([whoHas(names(ticketFunction)), whoHas(names('tenure/ipam'))]).toEqual([['Step'], ['Step']]);
+  expect(statements.filter(names(ticketFunction))).toEqual([
+    { Effect: 'Allow', Action: 'lambda:InvokeFunction', Resource: ticketFunction },
+  ]);
+  expect(
+    each('ApiGatewayV2::Route').filter(({ AuthorizationType }) => AuthorizationType === 'NONE'),
+  ).toMatchObject([{ RouteKey: 'POST /v1/callbacks/{name}' }]);
+});
 
 test('it has the name and the limits that were asked for, and passes cdk-nag', () => {
   expect(company()).toMatchObject({ stackName: 'Machines', nag: { violations: [] } });
