@@ -4,6 +4,7 @@ import type { PauseScope } from '../model/pause.ts';
 import type { RolloutSummary } from '../model/rollout.ts';
 import type { Rule } from '../model/schedule.ts';
 import type { Me } from '../model/teams.ts';
+import { countOf } from '../model/wording.ts';
 
 const NO_ROLE =
   'You have no role, and signing in grants nothing by itself. An administrator can add one of your groups to a team in Tenure’s configuration, or to its operators if it has no teams.';
@@ -102,6 +103,19 @@ export function purposeOf({ boot, foreign, keep }: DiskView): string {
 
 export function rolloutProgress({ counts: { total, succeeded, failed } }: RolloutSummary): string {
   return `${succeeded} of ${total} succeeded${failed > 0 ? `, ${failed} failed` : ''}`;
+}
+
+export function rolloutLimits({ maxFailures, maxDelay }: RolloutSummary): string {
+  return (
+    countOf(maxFailures + 1, 'failure') + (maxDelay ? `, or a batch that is not through in ${maxDelay}` : '')
+  );
+}
+
+export function whyHalted({ haltedBy, maxDelay }: RolloutSummary): string | undefined {
+  if (!haltedBy) return undefined;
+  return haltedBy === 'maxDelay'
+    ? `A batch was not through ${maxDelay ?? ''} after it was due, so nothing more was begun.`
+    : 'More deployments failed than it allows, so the rest were not begun.';
 }
 
 export function rolloutSteps({ steps }: RolloutSummary): string[] {

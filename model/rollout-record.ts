@@ -16,6 +16,8 @@ const Batch = z.object({
   notBefore: Time,
   /** It is saved before any of the batch's operations is asked for. */
   begunAt: Time.optional(),
+  /** Nothing more begins after this. It is fixed as the batch begins. */
+  notAfter: Time.optional(),
   /** The freeze that holds it. */
   heldBy: z.string().optional(),
 });
@@ -38,6 +40,7 @@ export const RolloutRecord = z.object({
   batchSize: z.int(),
   pause: z.string().optional(),
   maxFailures: z.int(),
+  maxDelay: z.string().optional(),
   startAt: Time.optional(),
 
   /** Its start and each resumption begin a round. */
@@ -49,9 +52,10 @@ export const RolloutRecord = z.object({
     retriesFailed: z.boolean(),
     batchesEnded: z.int(),
     failures: z.int(),
-    /** A deployment whose failure the news of the end is filed under. */
     lastFailed: z.string().optional(),
     isCancelled: z.boolean().optional(),
+    /** A batch has passed its `notAfter`. */
+    isLate: z.boolean().optional(),
   }),
   /** The one that is under way or next. There is none once it has ended. */
   batch: Batch.optional(),
@@ -59,7 +63,8 @@ export const RolloutRecord = z.object({
   /** Names the only execution that may act for it. */
   attempt: z.int(),
   interventions: z.array(Intervention),
-  end: z.object({ status: RolloutEnd, at: Time, isUnannounced: z.boolean().optional() }).optional(),
+  /** Until people have been told of it, `announceUnder` is the deployment that the event is to go with. */
+  end: z.object({ status: RolloutEnd, at: Time, announceUnder: z.string().optional() }).optional(),
 });
 export type RolloutRecord = z.infer<typeof RolloutRecord>;
 export type Round = RolloutRecord['round'];

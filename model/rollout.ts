@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { ActionName, ActionRequest } from './actions.ts';
 import { PlannedChange } from './api.ts';
-import { Duration } from './duration.ts';
+import { Duration, Term } from './duration.ts';
 import { Flag, Moment, Text, Time, wholeNumber } from './fields.ts';
 import { Problem } from './problem.ts';
 import { MOST_SELECTED, Selector } from './selector.ts';
@@ -35,6 +35,8 @@ export const RolloutRequest = z.strictObject({
   /** It halts once more deployments than this have failed. The default is 0. */
   maxFailures: wholeNumber(0, MOST_MEMBERS).optional(),
   startAt: Moment.optional(),
+  /** It halts once a batch is not through this long after it was due. With `startAt`, the default is an hour. */
+  maxDelay: Term.optional(),
   /** It is refused unless exactly this many are selected. */
   expect: wholeNumber(1, MOST_MEMBERS).optional(),
   /** It is refused unless its members and their losses are those of this dry run. */
@@ -54,6 +56,8 @@ export type RolloutResumption = z.infer<typeof RolloutResumption>;
 
 export const RolloutEnd = z.enum(['succeeded', 'failed', 'halted', 'cancelled']);
 export type RolloutEnd = z.infer<typeof RolloutEnd>;
+
+export const HaltedBy = z.enum(['maxFailures', 'maxDelay']);
 
 /** Of a step's inputs, `details` has only the names. */
 export const RolloutStep = z.object({ action: ActionName, details: z.string() });
@@ -81,6 +85,8 @@ export const RolloutSummary = z.object({
   id: z.string(),
   status: z.enum(['scheduled', 'running', ...RolloutEnd.options]),
   done: z.boolean(),
+  /** Which of its limits it passed. */
+  haltedBy: HaltedBy.nullable(),
   waitingFor: z.string().nullable(),
   actor: z.string(),
   reason: z.string().nullable(),
@@ -88,6 +94,7 @@ export const RolloutSummary = z.object({
   batchSize: z.int(),
   pause: z.string().nullable(),
   maxFailures: z.int(),
+  maxDelay: z.string().nullable(),
   /** How many deployments it has, and how many of those in its finished batches succeeded and failed. */
   counts: z.object({ total: z.int(), succeeded: z.int(), failed: z.int() }),
   createdAt: Time,

@@ -41,7 +41,7 @@ export function rollout({ admit }: TaskFunctions): Definition {
       'Wait for a freeze to end': wait,
       Succeeded: succeed('Every step succeeded on every deployment.'),
       'Handed over': succeed('The rollout has not ended. It goes on in another execution.'),
-      Halted: fail('More deployments failed than it allows, and the rest were not begun.'),
+      Halted: fail('More deployments failed than it allows, or it ran too late. The rest were not begun.'),
       Cancelled: fail('Someone cancelled it.'),
       Failed: fail('It came to every deployment, and some failed.'),
     },

@@ -34,8 +34,8 @@ export function addRollout(program: Command, terminal: Terminal): void {
     .option('--reason <text>', 'why, for the audit trail')
     .option('--idempotency-key <key>', 'repeating the command with this key repeats nothing')
     .action(async (file: string, options: FileOptions, command: Command) => {
-      const { batch: batchSize, pause, maxFailures, startAt, expect, reason } = options;
-      const given = Object.entries({ batchSize, pause, maxFailures, startAt, expect, reason });
+      const { batch: batchSize, pause, maxFailures, startAt, maxDelay, expect, reason } = options;
+      const given = Object.entries({ batchSize, pause, maxFailures, startAt, maxDelay, expect, reason });
       const written = readDocument(file, RolloutRequest.partial({ batchSize: true }), terminal.env);
       const source = written.refine(RolloutRequest, {
         ...written.value,

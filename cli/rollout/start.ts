@@ -1,7 +1,7 @@
 // Starts a rollout, from a file or from a command with --batch.
 import type { Command } from 'commander';
 import type { ActionRequest } from '../../model/actions.ts';
-import { Duration } from '../../model/duration.ts';
+import { Duration, Term } from '../../model/duration.ts';
 import { Moment } from '../../model/fields.ts';
 import type { RolloutRequest } from '../../model/rollout.ts';
 import { countOf } from '../../model/wording.ts';
@@ -18,6 +18,7 @@ export interface BatchOptions {
   pause?: string;
   maxFailures?: number;
   startAt?: string;
+  maxDelay?: string;
 }
 
 export function withBatches(command: Command): Command {
@@ -29,7 +30,12 @@ export function withBatches(command: Command): Command {
       'for a rollout: halt once more than this many have failed (default: 0)',
       wholeNumber,
     )
-    .option('--start-at <time>', 'for a rollout: when to begin', parsedBy(Moment));
+    .option('--start-at <time>', 'for a rollout: when to begin', parsedBy(Moment))
+    .option(
+      '--max-delay <duration>',
+      'for a rollout: halt once a batch is not through this long after it was due (default: 1h with a start time)',
+      parsedBy(Term),
+    );
 }
 
 type CommandOptions = BatchOptions & { tag?: string[]; expect?: number; reason?: string; after?: string };
@@ -39,10 +45,13 @@ export function rolloutOfCommand(
   command: Command,
   step: ActionRequest | undefined,
 ): RolloutRequest | undefined {
-  const { batch, pause, maxFailures, startAt, tag, expect, reason, after } = command.opts<CommandOptions>();
+  const { batch, pause, maxFailures, startAt, maxDelay, tag, expect, reason, after } =
+    command.opts<CommandOptions>();
   if (batch === undefined) {
-    if ((pause ?? maxFailures ?? startAt) === undefined) return undefined;
-    throw new UsageError('--pause, --max-failures and --start-at are for a rollout, so give --batch too.');
+    if ((pause ?? maxFailures ?? startAt ?? maxDelay) === undefined) return undefined;
+    throw new UsageError(
+      '--pause, --max-failures, --start-at and --max-delay are for a rollout, so give --batch too.',
+    );
   }
   if (!tag || command.args[0] !== undefined) throw new UsageError('--batch takes --tag in place of a name.');
   if (after)
@@ -56,7 +65,17 @@ export function rolloutOfCommand(
   const tags = Object.fromEntries(pairs);
   if (pairs.some(([key, value]) => tags[key] !== value))
     throw new UsageError('All tags must match, so no deployment has two values for one key.');
-  return { select: { tags }, steps: [step], batchSize: batch, pause, maxFailures, startAt, expect, reason };
+  return {
+    select: { tags },
+    steps: [step],
+    batchSize: batch,
+    pause,
+    maxFailures,
+    startAt,
+    maxDelay,
+    expect,
+    reason,
+  };
 }
 
 export type StartOptions = ConfirmOptions & { idempotencyKey?: string };

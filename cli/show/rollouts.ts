@@ -1,4 +1,4 @@
-import { rolloutProgress, rolloutSteps } from '../../client/wording.ts';
+import { rolloutLimits, rolloutProgress, rolloutSteps, whyHalted } from '../../client/wording.ts';
 import { withCommand } from '../../model/commands.ts';
 import type { Rollout, RolloutPlan, RolloutSummary } from '../../model/rollout.ts';
 import { countOf } from '../../model/wording.ts';
@@ -33,7 +33,7 @@ function wayOn({ id, done, counts: { total, succeeded, failed } }: RolloutSummar
 
 /** The summary comes last, where a long list does not scroll it away. */
 export function rolloutDetails(colors: Colors, rollout: Rollout): string {
-  const { id, status, batchSize, pause, maxFailures, interventions } = rollout;
+  const { id, status, batchSize, pause, interventions } = rollout;
   const rows = rollout.items.map(({ deployment, status, operations, error, waitingFor }) => [
     deployment,
     status,
@@ -46,11 +46,14 @@ export function rolloutDetails(colors: Colors, rollout: Rollout): string {
     facts(colors, {
       Rollout: id,
       Status: status,
+      Why: whyHalted(rollout),
       'Waiting for': rollout.waitingFor,
       Progress: rolloutProgress(rollout),
       Steps: rolloutSteps(rollout).join(', then '),
-      Batches: `${batchSize} at a time${pause ? `, ${pause} apart` : ''}, and it halts after ${countOf(maxFailures + 1, 'failure')}`,
+      Batches: `${batchSize} at a time${pause ? `, ${pause} apart` : ''}`,
+      'Halts after': rolloutLimits(rollout),
       Asked: `${moment(rollout.createdAt) ?? ''}, by ${rollout.actor}`,
+      Start: moment(rollout.startAt),
       Reason: rollout.reason,
       [last?.kind === 'resumed' ? 'Resumed' : 'Cancelled']:
         last && [`${moment(last.at) ?? ''}, by ${last.actor}`, last.reason].filter(Boolean).join(': '),

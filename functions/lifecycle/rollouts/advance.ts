@@ -7,7 +7,7 @@ import type { Batch, RolloutRecord } from '../../../model/rollout-record.ts';
 import { type RolloutInput, type RolloutResult, RolloutTicket } from '../../../model/workflow.ts';
 import { describeFreeze } from '../../rules/automation/freezes.ts';
 import { blindWait } from '../../rules/operations/polling.ts';
-import { afterBatch, executionOf } from '../../rules/rollouts/course.ts';
+import { afterBatch, executionOf, isPastItsTime, withBatchBegun } from '../../rules/rollouts/course.ts';
 import { isThrough } from '../../rules/rollouts/members.ts';
 import { describeEnd, isScheduled, rolloutSummary } from '../../rules/rollouts/views.ts';
 import { HOUR, MINUTE, secondsBetween } from '../../rules/time.ts';
@@ -73,7 +73,11 @@ async function workOn(services: Services, rollout: RolloutRecord, batch: Batch):
     const seconds = Math.ceil(secondsBetween(clock.now(), batch.notBefore));
     const why = isScheduled(rollout) ? 'waits-for-start' : 'waits-for-pause';
     if (seconds > 0) return { why, seconds: Math.min(seconds, HOUR) };
-    await revise((latest, itsBatch) => ({ ...latest, batch: { begunAt: clock.now(), ...itsBatch } }));
+    await revise((latest) => withBatchBegun(latest, clock.now(), clock.skippedUntil));
+    return undefined;
+  }
+  if (!rollout.round.isLate && isPastItsTime(rollout, clock.now())) {
+    await revise((latest) => ({ ...latest, round: { ...latest.round, isLate: true } }));
     return undefined;
   }
 

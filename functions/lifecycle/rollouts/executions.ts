@@ -45,23 +45,24 @@ export async function keepGoing(services: Services, key: Key): Promise<void> {
     await handOver(services, rollout, (latest) => cancelled(latest, { actor: 'console', at: clock.now() }));
 }
 
-/** Nobody may be watching at night. An event belongs to a deployment, so this one goes with the last that failed. */
+/** Nobody may be watching at night. An event belongs to a deployment, so this one goes with one that did not get through. */
 export async function announceEnd(services: Services, rollout: RolloutRecord): Promise<void> {
   const { store, clock } = services;
   const { id, end, round } = rollout;
-  if (!end?.isUnannounced || !round.lastFailed) return;
-  const record = await store.deployments.update(round.lastFailed, (latest) =>
+  if (!end?.announceUnder) return;
+  const lastFailure = round.lastFailed ? ` The last to fail was ${round.lastFailed}.` : '';
+  const record = await store.deployments.update(end.announceUnder, (latest) =>
     withEvent(latest, {
       type: `rollout.${end.status}`,
       at: clock.now(),
-      message: `${describeEnd(rollout)} The last to fail was ${latest.name}.`,
+      message: describeEnd(rollout) + lastFailure,
       remedy: { kind: 'review-rollout', params: { id } },
       rolloutId: id,
       actor: round.requester.name,
     }),
   );
   await store.rollouts.update(id, (latest) =>
-    latest.end?.at === end.at ? { ...latest, end: { ...end, isUnannounced: undefined } } : latest,
+    latest.end?.at === end.at ? { ...latest, end: { ...end, announceUnder: undefined } } : latest,
   );
   await settle(services, record);
 }

@@ -4,6 +4,7 @@ import type { Pause } from '../../../model/pause.ts';
 import { messageOf, problem, Refusal } from '../../../model/problem.ts';
 import type { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
 import { freezesOn } from '../../rules/automation/freezes.ts';
+import { isWindingDown } from '../../rules/rollouts/course.ts';
 import {
   afterOperation,
   failedWith,
@@ -77,8 +78,10 @@ async function follow(
 ): Promise<MemberRecord> {
   let operation = await showOperation(services, id);
   // One that has begun is left to end, since half a reboot is worse than a whole one.
-  if (rollout.round.isCancelled && !operation.done && operation.step === null) {
-    const by = rollout.interventions.at(-1)?.actor ?? rollout.actor;
+  if (isWindingDown(rollout) && !operation.done && operation.step === null) {
+    const by = rollout.round.isCancelled
+      ? (rollout.interventions.at(-1)?.actor ?? rollout.actor)
+      : `Rollout ${rollout.id}`;
     operation = await cancel(services, id, by).catch((error: unknown) => {
       if (error instanceof Refusal) return showOperation(services, id);
       throw error;
@@ -97,7 +100,7 @@ async function ask(context: BatchContext, member: MemberRecord): Promise<MemberR
   const id = operationIdOf(services, { identity: identityOfStep(member) });
   const wasAsked = async () => (await services.store.operations.get(id)) !== undefined;
   if (await wasAsked()) return following(member, id);
-  if (rollout.round.isCancelled)
+  if (isWindingDown(rollout))
     return member.status === 'pending' ? member : { ...member, status: 'cancelled' };
   if (freezeHolding(context, member)) return { ...member, waitingFor: FREEZE_ENDS };
 

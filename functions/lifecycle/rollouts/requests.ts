@@ -27,6 +27,8 @@ import { ITEMS_AT_A_TIME } from './select.ts';
 
 /** They are written again with every batch. */
 const LONGEST_STEPS = 32 * 1024;
+/** Whoever names a start time cares when it happens, and would not have the night's reboots done at noon. */
+const DELAY_WITH_A_START = '1h';
 
 async function check(services: Services, request: RolloutRequest) {
   if (request.startAt) checkNotPast('startAt', request.startAt, services.clock.now());
@@ -117,6 +119,7 @@ async function draft(
     batchSize,
     pause,
     maxFailures,
+    maxDelay: request.maxDelay ?? (startAt && DELAY_WITH_A_START),
     startAt,
     round: { ...round, number: 1, retriesFailed: false },
     batch: batchOf(members.slice(0, batchSize), startAt ?? createdAt),

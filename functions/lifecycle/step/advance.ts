@@ -2,6 +2,7 @@ import { type Problem, Refusal } from '../../../model/problem.ts';
 import { type HookStage, type Stage, stagesOf, workflowOf } from '../../../model/workflow.ts';
 import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { withRun } from '../../rules/revise.ts';
+import { isPastItsTime } from '../../rules/rollouts/course.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
 import { dueNow } from '../../rules/automation/agenda.ts';
 import { isPaused } from '../../rules/automation/pauses.ts';
@@ -88,12 +89,15 @@ async function begin(context: StepContext, isAtHooks: boolean): Promise<Move | u
   return undefined;
 }
 
-/** While it waited for its turn, a freeze may have begun, or its rollout may have been cancelled. */
+/** While it waited for its turn, a freeze may have begun, or its rollout may have been cancelled or run out of time. */
 async function checkMayStillBegin({ services, record, operation }: StepContext): Promise<void> {
   if (isHeldByFreeze(operation) && !operation.override) await passFreeze(services, record);
   const rollout = operation.rolloutId && (await services.store.rollouts.get(operation.rolloutId));
-  if (rollout && rollout.round.isCancelled)
+  if (!rollout) return;
+  if (rollout.round.isCancelled)
     throw new Refusal('cancelled', `Rollout ${rollout.id} was cancelled before this began.`);
+  if (isPastItsTime(rollout, services.clock.now()))
+    throw new Refusal('superseded', `The time of rollout ${rollout.id} ran out before this began.`);
 }
 
 /** The last refresh can be an hour old, and someone may have started a machine or added one since. */

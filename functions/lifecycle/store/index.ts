@@ -205,7 +205,7 @@ export function openStore(table: Table) {
       indexesOf(rollout) {
         const { id, createdAt, end } = rollout;
         const list = { pk: partitions.rollouts, sk: `${createdAt}#${id}` };
-        if (!end || end.isUnannounced) return { list, ...dueIndex(AT_EVERY_TICK, `rollout:${id}`) };
+        if (!end || end.announceUnder) return { list, ...dueIndex(AT_EVERY_TICK, `rollout:${id}`) };
         const expiresAt = stepsExpireAt(rollout);
         return { list, ...(expiresAt && expiringIndex(expiresAt, id)) };
       },

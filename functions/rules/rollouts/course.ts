@@ -2,7 +2,7 @@
 import { secondsIn } from '../../../model/duration.ts';
 import type { Intervention, RolloutEnd } from '../../../model/rollout.ts';
 import type { Batch, MemberRecord, RolloutRecord, Round } from '../../../model/rollout-record.ts';
-import { addSeconds } from '../time.ts';
+import { addSeconds, isAfter, latestOf } from '../time.ts';
 
 const INTERVENTIONS_KEPT = 50;
 
@@ -17,6 +17,22 @@ export function batchOf(members: MemberRecord[], notBefore: string): Batch {
   const retried = members.filter(({ status }) => status === 'failed').length;
   return { positions: members.map(({ position }) => position), retried, notBefore };
 }
+
+/** Time that `tenure local`'s clock has skipped is no delay. */
+export function withBatchBegun(rollout: RolloutRecord, now: string, skippedUntil?: string): RolloutRecord {
+  const { batch, maxDelay } = rollout;
+  if (!batch || batch.begunAt) return rollout;
+  const notAfter = maxDelay && addSeconds(latestOf(batch.notBefore, skippedUntil), secondsIn(maxDelay));
+  return { ...rollout, batch: { ...batch, begunAt: now, notAfter } };
+}
+
+/** Whatever has held it up, be it an outage, a freeze or an approver, the time that was chosen for it is over. */
+export function isPastItsTime({ batch }: RolloutRecord, now: string): boolean {
+  return batch?.notAfter !== undefined && isAfter(now, batch.notAfter);
+}
+
+/** It begins nothing more, and ends when the operations that have begun do. */
+export const isWindingDown = ({ round }: RolloutRecord) => round.isCancelled ?? round.isLate ?? false;
 
 /** `finished` are the members of the batch that has ended, and `next` those of the one after it. */
 export function afterBatch(
@@ -45,16 +61,21 @@ export function afterBatch(
   const { total, succeeded } = counted.counts;
   // A cancel that came too late to stop anything is not how it ended.
   if (succeeded === total) return ended(counted, 'succeeded', now);
-  if (round.isCancelled && succeeded + counted.counts.failed < total) return ended(counted, 'cancelled', now);
-  if (next.length === 0) return ended(counted, 'failed', now);
-  if (round.isCancelled) return ended(counted, 'cancelled', now);
-  if (counted.round.failures > maxFailures) return ended(counted, 'halted', now);
+  const [firstLeft] = [...finished.filter((member) => isOwed(member, { retriesFailed: false })), ...next];
+  if (round.isCancelled && firstLeft) return ended(counted, 'cancelled', now);
+  if (round.isLate && firstLeft) return ended(counted, 'halted', now, firstLeft.deployment);
+  if (next.length === 0) return ended(counted, 'failed', now, counted.round.lastFailed);
+  if (counted.round.failures > maxFailures) return ended(counted, 'halted', now, counted.round.lastFailed);
   return { ...counted, batch: batchOf(next, addSeconds(now, secondsIn(pause))) };
 }
 
-function ended(rollout: RolloutRecord, status: RolloutEnd, at: string): RolloutRecord {
-  const isNews = status !== 'cancelled' && rollout.round.lastFailed !== undefined;
-  return { ...rollout, batch: undefined, end: { status, at, isUnannounced: isNews || undefined } };
+function ended(
+  rollout: RolloutRecord,
+  status: RolloutEnd,
+  at: string,
+  announceUnder?: string,
+): RolloutRecord {
+  return { ...rollout, batch: undefined, end: { status, at, announceUnder } };
 }
 
 function withIntervention(rollout: RolloutRecord, intervention: Intervention): RolloutRecord {

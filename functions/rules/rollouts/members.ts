@@ -3,6 +3,7 @@ import type { Operation } from '../../../model/api.ts';
 import type { Problem } from '../../../model/problem.ts';
 import type { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
 import { identityOfRetry } from '../operations/retries.ts';
+import { isWindingDown } from './course.ts';
 
 /** An answer with every member of the largest rollout must fit in the 6 MB that Lambda returns. */
 const LONGEST_DETAIL = 400;
@@ -32,21 +33,22 @@ export function toTryAgain(member: MemberRecord, { id, step, retryOf }: Operatio
 export function afterOperation(
   member: MemberRecord,
   operation: Operation,
-  { steps, round }: RolloutRecord,
+  rollout: RolloutRecord,
 ): MemberRecord {
   const { error } = operation;
   if (!error) {
     const step = member.step + 1;
-    const status = step === steps.length ? 'succeeded' : 'running';
+    const status = step === rollout.steps.length ? 'succeeded' : 'running';
     return { ...member, status, step, current: undefined, retryOf: undefined };
   }
-  const wasOnlyHeld =
-    operation.step === null && (error.code === 'frozen' || (error.code === 'cancelled' && round.isCancelled));
+  const isRolloutsDoing =
+    error.code === 'superseded' || (error.code === 'cancelled' && isWindingDown(rollout));
+  const wasOnlyHeld = operation.step === null && (error.code === 'frozen' || isRolloutsDoing);
   return wasOnlyHeld ? toTryAgain(member, operation) : failedWith(member, error);
 }
 
 /** Whether its batch need not wait for it any longer. */
 export function isThrough({ status, round }: MemberRecord, rollout: RolloutRecord): boolean {
   if (round < rollout.round.number) return false;
-  return status === 'pending' ? rollout.round.isCancelled === true : status !== 'running';
+  return status === 'pending' ? isWindingDown(rollout) : status !== 'running';
 }

@@ -19,10 +19,16 @@ function waitingFor(rollout: RolloutRecord, now: string): string | null {
   const { batch, round } = rollout;
   if (!batch) return null;
   if (round.isCancelled) return 'the operations that had begun when it was cancelled';
+  if (round.isLate) return 'the operations that had begun when its time ran out';
   if (batch.heldBy) return `the end of a freeze. ${batch.heldBy}`;
   if (!batch.begunAt && isAfter(batch.notBefore, now))
     return `${isScheduled(rollout) ? 'its start' : 'the end of its pause'}, at ${timeText(batch.notBefore)}`;
   return `a batch of ${countOf(batch.positions.length, 'deployment')}`;
+}
+
+function haltedBy({ end, round }: RolloutRecord): RolloutSummary['haltedBy'] {
+  if (end?.status !== 'halted') return null;
+  return round.isLate ? 'maxDelay' : 'maxFailures';
 }
 
 export function rolloutSummary(rollout: RolloutRecord, rights: Rights, now: string): RolloutSummary {
@@ -31,6 +37,7 @@ export function rolloutSummary(rollout: RolloutRecord, rights: Rights, now: stri
     id,
     status: end?.status ?? (isScheduled(rollout) ? 'scheduled' : 'running'),
     done: end !== undefined,
+    haltedBy: haltedBy(rollout),
     waitingFor: waitingFor(rollout, now),
     actor,
     reason: rollout.reason ?? null,
@@ -38,6 +45,7 @@ export function rolloutSummary(rollout: RolloutRecord, rights: Rights, now: stri
     batchSize,
     pause: rollout.pause ?? null,
     maxFailures,
+    maxDelay: rollout.maxDelay ?? null,
     counts,
     createdAt,
     startAt: rollout.startAt ?? null,
@@ -59,8 +67,12 @@ export function rolloutItem(member: MemberRecord, { end, round }: RolloutRecord)
 }
 
 /** How it ended, in a sentence. */
-export function describeEnd({ id, end, counts: { total, succeeded, failed } }: RolloutRecord): string {
+export function describeEnd(rollout: RolloutRecord): string {
+  const { id, end, maxDelay = '', counts } = rollout;
+  const { total, succeeded, failed } = counts;
   const rest = total - succeeded - failed;
   const verb = end?.status === 'cancelled' ? 'was cancelled' : (end?.status ?? 'goes on');
-  return `Rollout ${id} ${verb}: of ${countOf(total, 'deployment')}, ${succeeded} succeeded, ${failed} failed and ${rest} did not get through their steps.`;
+  const why =
+    haltedBy(rollout) === 'maxDelay' ? `, because a batch was not through ${maxDelay} after it was due` : '';
+  return `Rollout ${id} ${verb}${why}: of ${countOf(total, 'deployment')}, ${succeeded} succeeded, ${failed} failed and ${rest} did not get through their steps.`;
 }

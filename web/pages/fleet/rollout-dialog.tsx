@@ -41,6 +41,7 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
       pause: textIn(values.pause),
       maxFailures: Number(values.maxFailures),
       startAt: momentIn(values.startAt),
+      maxDelay: textIn(values.maxDelay),
       reason: textIn(values.reason),
     };
     const { id } = await once('rollout', request, (idempotencyKey) =>
@@ -78,6 +79,11 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
         <Field label="Pause between batches (optional)" hint="Such as 10m." {...bind('pause')} />
         <Field label="Failures allowed before it halts" kind="number" isRequired {...bind('maxFailures')} />
         <Field label="Start (optional)" kind="datetime-local" {...bind('startAt')} />
+        <Field
+          label="Longest that a batch may take (optional)"
+          hint="It then halts. With a start, the default is 1h."
+          {...bind('maxDelay')}
+        />
         <Field label="Reason (optional)" {...bind('reason')} />
       </Form>
     </Dialog>

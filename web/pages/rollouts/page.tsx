@@ -2,9 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Rollout } from '../../../client/index.ts';
-import { rolloutProgress } from '../../../client/wording.ts';
+import { rolloutLimits, rolloutProgress, whyHalted } from '../../../client/wording.ts';
 import { pages } from '../../../model/web-console.ts';
-import { countOf } from '../../../model/wording.ts';
 import { ITEMS_ON_A_PAGE, rolloutQuery } from '../../data/queries.ts';
 import { Status } from '../../ui/badge.tsx';
 import { Card, Facts, Page } from '../../ui/layout.tsx';
@@ -31,9 +30,7 @@ export function RolloutPage({ id }: { id: string }) {
           {rollout.waitingFor && (
             <Note tone="info" title={<Prose text={`Waiting for ${rollout.waitingFor}`} />} />
           )}
-          {rollout.status === 'halted' && (
-            <Note tone="danger" title="More deployments failed than it allows, so the rest were not begun." />
-          )}
+          {rollout.haltedBy && <Note tone="danger" title={whyHalted(rollout)} />}
           <Card title="Deployments">
             <Items items={rollout.items} />
             <Pager
@@ -88,7 +85,7 @@ function Items({ items }: Pick<Rollout, 'items'>) {
 }
 
 function Details({ rollout }: { rollout: Rollout }) {
-  const { steps, batchSize, pause, maxFailures, createdAt, actor, reason, startAt, endedAt } = rollout;
+  const { steps, batchSize, pause, createdAt, actor, reason, startAt, endedAt } = rollout;
   return (
     <Card title="Details">
       <Facts
@@ -99,7 +96,7 @@ function Details({ rollout }: { rollout: Rollout }) {
             </p>
           )),
           Batches: `${batchSize} at a time${pause ? `, ${pause} apart` : ''}`,
-          'Halts after': countOf(maxFailures + 1, 'failure'),
+          'Halts after': rolloutLimits(rollout),
           Asked: (
             <>
               <Moment at={createdAt} />, by {actor}

@@ -188,6 +188,8 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
       batchSize: 'How many deployments it takes at a time.',
       pause: 'The time from the end of one batch to the start of the next.',
       maxFailures: 'It halts once more deployments than this have failed. The default is 0.',
+      maxDelay:
+        'It halts once a batch is not through this long after it was due. With `startAt`, the default is an hour.',
       expect: 'It is refused unless exactly this many are selected.',
       planId: 'It is refused unless its members and their losses are those of this dry run.',
       reason,
@@ -200,6 +202,7 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
   RolloutSummary: {
     description: 'A rollout without its items.',
     fields: {
+      haltedBy: 'Which of its limits it passed, if it has halted.',
       counts: 'How many deployments it has, and how many in its finished batches succeeded and failed.',
     },
   },
