@@ -1,4 +1,6 @@
 // The platform decides what an update deletes, so a plan lists all that it could, and consent covers no more.
+import { setTimeout } from 'node:timers/promises';
+import { directTransport } from '../support/loopback.ts';
 import { planFor } from '../support/outsiders.ts';
 import { startQuickly } from '../support/platforms.ts';
 import { webFarm } from '../support/tenure.ts';
@@ -52,6 +54,34 @@ describe.each([
 
     expect(await tenure.finish(await put(tenure, farm(1)))).toMatchObject({ status: 'succeeded' });
   });
+});
+
+test('an apply shows what it could delete although vRA 8 turns busy while it is planned', async () => {
+  let [isHolding, hasReadUpdate, sendAddition] = [false, false, undefined];
+  // The disk's request reaches vRA just after the plan has read that none is running.
+  const transportFor = (endpoint) => async (request) => {
+    const send = () => directTransport(endpoint)(request);
+    const isRequests = new URL(request.url).pathname.endsWith('/requests');
+    if (isHolding && isRequests && request.method === 'POST')
+      return new Promise((resolve) => (sendAddition = () => send().then(resolve)));
+    const response = await send();
+    hasReadUpdate ||= request.url.includes('Deployment.Update');
+    if (isHolding && isRequests && hasReadUpdate) {
+      isHolding = false;
+      await sendAddition();
+    }
+    return response;
+  };
+  const tenure = await startQuickly({}, { transportFor });
+  const { machines } = await tenure.provision(webFarm(2, 'lab'));
+  await tenure.sim.set({ taskFaults: [{ do: 'slow', ms: 60_000 }] });
+  isHolding = true;
+  await tenure.ask('lab', addDisk(machines[1]));
+  while (!sendAddition) await setTimeout(1);
+
+  const { body } = await tenure.api.put('/v1/deployments/lab?dryRun=true', webFarm(1, 'lab'));
+
+  expect(body.changes.filter(({ to }) => to === 'at risk')).toHaveLength(2);
 });
 
 test('consent to an empty replacement does not let the update drop a protected deployment’s disk', async () => {

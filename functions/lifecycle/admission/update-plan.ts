@@ -77,7 +77,7 @@ async function risksAsThingsAre(
   seen: Observation,
   otherwise: Risks,
 ): Promise<Risks> {
-  const preview = { seen, changes: [], isCertain: true };
+  const preview = { seen, changes: [], isCertain: true, isBehindOthers: true };
   try {
     return await risksOf((request) => adapterFor(services, record).check(request, preview), inputs);
   } catch (error) {

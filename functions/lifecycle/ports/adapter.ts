@@ -69,6 +69,8 @@ export interface Checked extends Omit<Lookups, 'keptDisks'> {
 export interface Preview {
   /** False while other operations are ahead. */
   isCertain: boolean;
+  /** It is judged as things are, although an operation ahead of it may occupy the platform at any moment. */
+  isBehindOthers?: boolean;
   seen: Observation;
   changes: Change[];
   /** All that the whole request needs, of which `changes` may be one part. */

@@ -98,7 +98,7 @@ async function checkInputs(
   api: Vra8Api,
   subject: Subject,
   { inputs, allowDataLoss = false, allowRestart = false }: RequestTo<'update-inputs'>,
-  { seen, isCertain }: Preview,
+  { seen, isCertain, isBehindOthers = false }: Preview,
 ): Promise<Checked> {
   const asked = { ...targetOf(subject), actionId: UPDATE, inputs };
   // What it could drop is judged again just before it is sent.
@@ -107,7 +107,7 @@ async function checkInputs(
     api,
     asked,
     { allowDataLoss, allowRestart, seen, inventory: subject.inventory },
-    await isBusy(api, asked.deploymentId),
+    isBehindOthers || (await isBusy(api, asked.deploymentId)),
   );
   return { secrets, expects, restarts };
 }
