@@ -1,6 +1,7 @@
 import { fromNow, startQuickly, vcdDirectly } from '../support/platforms.ts';
 import { builtFrom, vApp, vcdMachine, webFarm } from '../support/tenure.ts';
 import { eventsOf, goTo, jan, officeHours } from '../support/timekeeping.ts';
+import { fromItem } from '../support/vra7.ts';
 
 /** The changes of power that `work` brings about, by the machines' names. */
 async function during(tenure, work) {
@@ -32,6 +33,27 @@ test.each([
 
   expect([status, body.errors]).toEqual([400, [{ path, message: expect.stringContaining(message) }]]);
   expect(await tenure.sim.inventory()).toEqual([]);
+});
+
+test.each([
+  [[on('App', 'Dbb')], 'Did you mean "Db"?'],
+  [[on('App', 'Db'), on('Db', 'App')], 'App → Db → App'],
+])('%j is refused before a vRA 7 item is requested', async (machines, message) => {
+  const tenure = await startQuickly();
+
+  const { status, body } = await tenure.api.post('/v1/deployments', { ...fromItem('Two Tier'), machines });
+
+  expect([status, body.detail]).toEqual([400, expect.stringContaining(message)]);
+  expect(await tenure.sim.inventory()).toEqual([]);
+});
+
+test('a wrong name in a vRA 8 item fails its provision, which says how to go on', async () => {
+  const tenure = await startQuickly();
+  const spec = { ...webFarm(2, 'lab'), machines: [on('Web[1]', 'Wbe')] };
+
+  const { error } = await tenure.finish(await tenure.submit('/deployments', spec));
+
+  expect(error.detail).toMatch(/no machine "Wbe".* destroy lab and apply again/);
 });
 
 test('a later request cannot close a cycle, or depend on what is not there', async () => {

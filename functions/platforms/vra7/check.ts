@@ -6,9 +6,9 @@ import type { Checked, Preview, Subject } from '../../lifecycle/ports/adapter.ts
 import { ofKind } from '../../rules/goals/change.ts';
 import type { Vra7Api } from './api.ts';
 import { findItem, templateOfItem } from './catalog.ts';
-import { checkInputs } from './inputs.ts';
+import { checkInputs, withInputs } from './inputs.ts';
 import { NO_LOOSE_DISKS } from './manifest.ts';
-import { concealedIn, withProperties } from './properties.ts';
+import { checkDependencies, concealedIn, withProperties } from './properties.ts';
 import { checkRun, checkRunByName } from './run.ts';
 import { checkConsent, scalingsFor } from './scaling.ts';
 
@@ -63,6 +63,7 @@ async function checkProvision(
   const { data } = template;
   const typed = checkInputs(data, catalog.inputs ?? {}, ['catalog', 'inputs']);
   const inputs = withProperties(data, typed.inputs, machines);
+  checkDependencies(withInputs(data, inputs), machines);
   const { secrets, masked } = concealedIn(machines);
   return {
     admissionData: { itemId, groupId, inputs, read: { at: api.now, template } },

@@ -13,7 +13,7 @@ const isSetting = (name: string, value: unknown) =>
   name.startsWith('_') || ['nics', 'disks'].includes(name) || (value != null && typeof value !== 'string');
 
 /** vRA numbers its machines, so a spec can know them only by component, or by a name that a property sets. */
-function componentOf({ name }: MachineSpec, index: number, data: Inputs): [string, Inputs] {
+function componentOf(name: string, path: string, data: Inputs): [string, Inputs] {
   const components = [...componentsIn(data)].filter(([, settings]) => 'cpu' in settings);
   const isIt = (other: unknown) => typeof other === 'string' && other.toLowerCase() === name.toLowerCase();
   const found =
@@ -24,10 +24,14 @@ function componentOf({ name }: MachineSpec, index: number, data: Inputs): [strin
     name,
     components.map(([component]) => component),
   );
-  throw invalidInput({
-    path: `machines[${index}].name`,
-    message: `There is no component "${name}". ${advice}`,
-  });
+  throw invalidInput({ path, message: `There is no component "${name}". ${advice}` });
+}
+
+/** Otherwise a slip would show only once the item had been built. `data` has the inputs and the properties in it. */
+export function checkDependencies(data: Inputs, machines: MachineSpec[]): void {
+  for (const [at, { dependsOn = [] }] of machines.entries())
+    for (const [index, name] of dependsOn.entries())
+      componentOf(name, `machines[${at}].dependsOn[${index}]`, data);
 }
 
 function whyRefused(name: string, settings: Inputs, given: Inputs): string | undefined {
@@ -44,7 +48,7 @@ function whyRefused(name: string, settings: Inputs, given: Inputs): string | und
 export function withProperties(data: Inputs, inputs: Inputs, machines: MachineSpec[]): Inputs {
   const all = { ...inputs };
   machines.forEach((machine, index) => {
-    const [component, settings] = componentOf(machine, index, withInputs(data, all));
+    const [component, settings] = componentOf(machine.name, `machines[${index}].name`, withInputs(data, all));
     const [given, { properties }] = [(all[component] ?? {}) as Inputs, machine];
     for (const name of Object.keys(properties ?? {})) {
       const message = whyRefused(name, settings, given);

@@ -30,7 +30,10 @@ export function whyNoRetry({ name, whole, gone, observed }: DeploymentRecord): s
 
 /** A provision's error, so that nobody is left to find out from a refused retry. */
 export function withAdvice(record: DeploymentRecord, error: Problem): Problem {
-  const advice = whyNoRetry(record);
+  const wasBuiltAmiss = error.code === 'invalid-input' && record.observed.latest?.exists;
+  const advice =
+    whyNoRetry(record) ??
+    (wasBuiltAmiss && `A retry uses the same spec. To correct it, destroy ${record.name} and apply again.`);
   return advice && !error.detail.includes(advice) ? { ...error, detail: `${error.detail} ${advice}` } : error;
 }
 
