@@ -119,7 +119,7 @@ export const RolloutPlan = z.object({
       deployment: z.string(),
       /** The rollout lets it lose no other data. */
       losses: z.array(PlannedChange),
-      /** Why it would fail if its turn came now. */
+      /** Why it would fail if its turn came now, or the freeze that would hold it at `startAt`. */
       obstacle: z.string().nullable(),
     }),
   ),

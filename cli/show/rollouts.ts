@@ -1,7 +1,7 @@
 import { rolloutLimits, rolloutProgress, rolloutSteps, whyHalted } from '../../client/wording.ts';
 import { withCommand } from '../../model/commands.ts';
 import type { Rollout, RolloutPlan, RolloutSummary } from '../../model/rollout.ts';
-import { countOf } from '../../model/wording.ts';
+import { countOf, listOf } from '../../model/wording.ts';
 import type { Colors } from '../terminal.ts';
 import { facts, moment, paragraphs, table, wordLists } from './format.ts';
 import { planTable } from './plans.ts';
@@ -41,6 +41,7 @@ export function rolloutDetails(colors: Colors, rollout: Rollout): string {
     error ? withCommand(error.detail, error.remedy) : waitingFor && `Waiting for ${waitingFor}.`,
   ]);
   const last = interventions.at(-1);
+  const failed = rollout.items.filter((item) => item.status === 'failed').map(({ deployment }) => deployment);
   return paragraphs(
     table(colors, ['deployment', 'status', 'last operation', 'note'], rows),
     facts(colors, {
@@ -49,6 +50,7 @@ export function rolloutDetails(colors: Colors, rollout: Rollout): string {
       Why: whyHalted(rollout),
       'Waiting for': rollout.waitingFor,
       Progress: rolloutProgress(rollout),
+      Failed: failed.length > 0 ? listOf(failed) : undefined,
       Steps: rolloutSteps(rollout).join(', then '),
       Batches: `${batchSize} at a time${pause ? `, ${pause} apart` : ''}`,
       'Halts after': rolloutLimits(rollout),
@@ -67,7 +69,9 @@ export function rolloutPlan(colors: Colors, { items, destructive }: RolloutPlan)
   const losses = items.flatMap(({ deployment, losses }) =>
     losses.map((line) => ({ ...line, target: `${deployment}/${line.target}` })),
   );
-  const obstacles = items.flatMap(({ deployment, obstacle }) => (obstacle ? [[deployment, obstacle]] : []));
+  const obstacles = new Map<string, string[]>();
+  for (const { deployment, obstacle } of items)
+    if (obstacle) obstacles.set(obstacle, [...(obstacles.get(obstacle) ?? []), deployment]);
   return paragraphs(
     wordLists(colors, [
       [
@@ -77,6 +81,11 @@ export function rolloutPlan(colors: Colors, { items, destructive }: RolloutPlan)
     ]),
     losses.length > 0 ? planTable(colors, { changes: losses }) : !destructive && 'It loses no data.',
     destructive && 'It can also delete what its own earlier steps make, and nothing else.',
-    obstacles.length > 0 && table(colors, ['deployment', 'would fail now because'], obstacles),
+    obstacles.size > 0 &&
+      table(
+        colors,
+        ['deployment', 'what is in its way'],
+        [...obstacles].map(([obstacle, names]) => [listOf(names, 3), obstacle]),
+      ),
   );
 }

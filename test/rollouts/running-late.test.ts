@@ -84,6 +84,21 @@ test('a freeze that outlasts its time halts it', async () => {
   expect(await rebootTasks(tenure)).toEqual([]);
 });
 
+test('a start inside a booked freeze is pointed out when it is asked for', async () => {
+  const tenure = await startWave(2);
+  await tenure.api.post('/v1/pause', {
+    freeze: true,
+    from: jan('08 00:00'),
+    until: jan('09 00:00'),
+    reason: 'Audit',
+  });
+  const book = (time) =>
+    commandsOf(tenure)(`power reboot --tag patch=wave-1 --batch 1 --no-wait --start-at ${jan(time)}`);
+
+  expect((await book('08 02:00')).err).toMatch(/"a", "b" +Its start is in a freeze\. .*Audit/);
+  expect((await book('09 02:00')).err).not.toContain('freeze');
+});
+
 test('an approver who comes in the morning finds nothing left to approve', async () => {
   const { tenure, people } = await startCompany({ web: { approvals: ['reboot'] } });
   await provisionWave(tenure, 1, { team: 'web' });

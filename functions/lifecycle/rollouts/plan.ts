@@ -8,6 +8,7 @@ import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { MOST_MEMBERS, type RolloutPlan, type RolloutRequest } from '../../../model/rollout.ts';
 import type { MemberRecord } from '../../../model/rollout-record.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
+import { describeFreeze, freezesOn } from '../../rules/automation/freezes.ts';
 import { digest } from '../../rules/digest.ts';
 import { isConvergence, wholeGoalOf } from '../../rules/goals/index.ts';
 import { checkStrangersWereShown } from '../../rules/goals/removing.ts';
@@ -15,8 +16,10 @@ import { describeAll } from '../../rules/plan/lines.ts';
 import { lossesIn } from '../../rules/plan/losses.ts';
 import { checkAllowed, deletes } from '../../rules/status/allowed.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
+import { isHeldByFreeze } from '../admission/freezes.ts';
 import { DRY_RUN } from '../admission/preview.ts';
 import { checkSupported } from '../admission/support.ts';
+import { listPauses } from '../automation/pauses.ts';
 import type { Services } from '../services.ts';
 import { goalContextOf } from '../step/goal-context.ts';
 import { selectDeployments } from './select.ts';
@@ -53,7 +56,7 @@ function orRefusal<Result>(work: () => Result): Result | Refusal {
   }
 }
 
-function planMember(record: DeploymentRecord, steps: ActionRequest[]): PlannedMember {
+function planMember(record: DeploymentRecord, steps: ActionRequest[], freeze?: string): PlannedMember {
   const { name: deployment, id, endpoint, team, observed, listsMachines } = record;
   const refusals = steps.map((step) =>
     orRefusal(() => {
@@ -64,7 +67,8 @@ function planMember(record: DeploymentRecord, steps: ActionRequest[]): PlannedMe
   );
   const plans = steps.map((step) => orRefusal(() => lossesOfStep(record, step)));
   // A later step may name what an earlier one has yet to make.
-  const obstacle = [plans[0], ...refusals].find((result) => result instanceof Refusal)?.message ?? null;
+  const obstacle =
+    [plans[0], ...refusals].find((result) => result instanceof Refusal)?.message ?? freeze ?? null;
   const losses = plans.flatMap((plan) => (plan instanceof Refusal ? [] : plan));
   return {
     deployment,
@@ -91,11 +95,25 @@ function checkCount(members: PlannedMember[], expect: number | undefined): void 
     throw refuse('select', `It would lose more than ${MOST_LOSSES} things, which is the limit.`);
 }
 
+/** Whoever books a night inside a freeze should hear of that now, and not the morning after. */
+async function freezeAtStart(services: Services, { steps, startAt }: RolloutRequest) {
+  const mayBeHeld = startAt !== undefined && services.override === undefined && steps.some(isHeldByFreeze);
+  const pauses = mayBeHeld ? await listPauses(services) : [];
+  return (record: DeploymentRecord) => {
+    const [freeze] = startAt ? freezesOn(record, pauses, startAt) : [];
+    return freeze && `Its start is in a freeze. ${describeFreeze(freeze)}`;
+  };
+}
+
 export async function planRollout(
   services: Services,
-  { select, steps, expect }: RolloutRequest,
+  request: RolloutRequest,
 ): Promise<{ plan: RolloutPlan; members: PlannedMember[] }> {
-  const members = await selectDeployments(services, select, (record) => planMember(record, steps));
+  const { select, steps, expect } = request;
+  const freezeOn = await freezeAtStart(services, request);
+  const members = await selectDeployments(services, select, (record) =>
+    planMember(record, steps, freezeOn(record)),
+  );
   checkCount(members, expect);
   for (const team of new Set(members.map((member) => member.team)))
     checkRole(services.rights, 'operator', team);
