@@ -43,6 +43,8 @@ const leads = {
     steps.some(({ spec }) => spec?.template?.borrow.length > 0),
   'machines start in order': hasOrder,
   'machines stop in order': hasOrder,
+  'a graceful-only machine is never cut': ({ orders }) =>
+    Object.values(orders).some(({ shutdown }) => shutdown === 'graceful-only'),
   'a snapshot stays until it expires': hasExpiry,
   'a snapshot that has expired is deleted': hasExpiry,
   'a quota holds': (history) =>

@@ -1,4 +1,4 @@
-// Gives some of a history's deployments an order, and some of its snapshots an expiry.
+// Gives some of a history's deployments an order, some of its snapshots an expiry, and some of its rollouts a time limit.
 import { Chance } from './chance.ts';
 
 const POWER = ['power-on', 'power-off', 'reboot'];
@@ -9,16 +9,21 @@ const POWER = ['power-on', 'power-off', 'reboot'];
  */
 export function withRoutines(seed, steps, deployments) {
   const chance = new Chance(`routines ${seed}`);
+  const limits = new Chance(`limits ${seed}`);
   const orders = {};
   for (const { name, spec, machines } of deployments.filter(() => chance.happens(0.4))) {
     const [first, then] = chance.happens(0.5) ? machines : [machines[1], machines[0]];
     const delaySeconds = chance.pick([0, 20]);
-    const settings = { [first]: { startDelay: `${delaySeconds}s` }, [then]: { dependsOn: [first] } };
+    const shutdown = limits.happens(0.4) ? 'graceful-only' : 'graceful-then-force';
+    const settings = {
+      [first]: { startDelay: `${delaySeconds}s`, shutdown },
+      [then]: { dependsOn: [first] },
+    };
     spec.machines = (spec.machines ?? [{ name: first }, { name: then }]).map((machine) => ({
       ...machine,
       ...settings[machine.name],
     }));
-    orders[name] = { first, then, delaySeconds };
+    orders[name] = { first, then, delaySeconds, shutdown };
   }
 
   function changed({ name, request }) {
@@ -32,8 +37,9 @@ export function withRoutines(seed, steps, deployments) {
   }
   return {
     orders,
-    steps: steps.map((step) =>
-      step.request ? { ...step, request: { ...step.request, ...changed(step) } } : step,
-    ),
+    steps: steps.map((step) => {
+      if (step.terms && limits.happens(0.4)) return { ...step, terms: { ...step.terms, maxDelay: '1m' } };
+      return step.request ? { ...step, request: { ...step.request, ...changed(step) } } : step;
+    }),
   };
 }

@@ -22,6 +22,14 @@ export function order({ history, ledger, world, broken }) {
       broken('machines start in order', `${name}: one started at ${at}, after ${JSON.stringify(before)}`);
   }
 
+  function checkNotCut({ name, observed }, { warnings = [] }, { id }) {
+    const machine = observed.latest?.machines.find(({ platformId }) => platformId === id);
+    const cut = warnings.find(
+      ({ code, detail }) => code === 'forced-off' && detail.includes(`"${machine?.name}"`),
+    );
+    if (cut) broken('a graceful-only machine is never cut', `${name}: ${cut.detail}`);
+  }
+
   return {
     onRecord({ name, work: { queue, run, calls } }, before) {
       const beginsNow =
@@ -32,13 +40,15 @@ export function order({ history, ledger, world, broken }) {
       running.set(name, isAlone && { ...queue[0], begunAt: run.begunAt, from: world.journal.power.length });
     },
 
-    onOutcome({ id, record: { name }, outcome, request, inventory }) {
+    onOutcome({ id, record, outcome, request, inventory }) {
+      const { name } = record;
       const [wanted, holder] = [history.orders?.[name], running.get(name)];
       if (!wanted || holder?.id !== id || ledger.hasPlatformExpired(name)) return;
       const [first, then] = [wanted.first, wanted.then].map((each) => inventory.machine(name, each));
       const isDisturbed = ledger.meddlings.some(
         (each) => each.name === name && Date.parse(each.at) >= Date.parse(holder.begunAt) - LAG_MS,
       );
+      if (first && wanted.shutdown === 'graceful-only') checkNotCut(record, outcome, first);
       if (!first || !then || isDisturbed) return;
 
       if (holder.action === 'provision' && outcome.status === 'succeeded')

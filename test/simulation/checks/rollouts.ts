@@ -2,7 +2,7 @@
 const RACE_MS = 1000;
 const NEVER_FROZEN = ['extend-lease', 'renew-lease', 'refresh'];
 
-/** A freeze holds what people ask for, and a rollout keeps to its batches, its limit of failures and a cancel. */
+/** A freeze holds what people ask for, and a rollout keeps to its batches, its limits and a cancel. */
 export function rollouts(stage) {
   const { clock, ledger, broken } = stage;
   const stored = (kind) => stage.cloud.table.records(kind);
@@ -19,6 +19,8 @@ export function rollouts(stage) {
       broken('a freeze holds changes', `${action} of ${name}`);
     if (wasBefore(ledger.cancelledRollouts.get(rolloutId)))
       strays(`${action} of ${name} began after the cancel`);
+    const notAfter = rolloutId && stored('rollout').find(({ id }) => id === rolloutId).batch?.notAfter;
+    if (wasBefore(Date.parse(notAfter))) strays(`${action} of ${name} began after its batch's time`);
   }
 
   function checkMayJoin(name, { rolloutId }) {
