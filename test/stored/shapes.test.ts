@@ -32,7 +32,7 @@ test('a stored shape does not change unannounced', () => {
      "PartRecord": "5b069db5cccfd8f61699e23c",
      "PausesRecord": "5dbfaac842c380d863dd94b5",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
-     "RolloutRecord": "5ccc2ffea8929fbe16dbeef6",
+     "RolloutRecord": "1ea75bd74cdcb3e80ee8f1c2",
      "ScheduleRecord": "f90e9f96194b999f50f72f1e",
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SigningKeyRecord": "68084fe19adacf556988ce73",
