@@ -32,6 +32,11 @@ test.each([
 });
 
 test.each([
+  [
+    'issuer',
+    () => ({ issuer: 'http://127.0.0.1:1/realms/staff' }),
+    'Check the host and the port in oidc.issuer',
+  ],
   ['issuer', ({ issuer }) => ({ issuer: `${issuer}-typo` }), 'answered 404'],
   [
     'token',

@@ -17,7 +17,7 @@ const Keys = z.object({ keys: z.array(z.object({ kty: z.string(), use: z.string(
 const remedies = {
   dns: 'Check the spelling of oidc.issuer. An internal name needs aws.vpc, with a resolver that forwards to your DNS.',
   connection:
-    'Open the route and the firewall from the functions’ subnets to the provider, or set oidc.proxy.',
+    'Check the host and the port in oidc.issuer, and the route and the firewall to it. The functions can also go through oidc.proxy.',
   tls: 'Set oidc.caFile to the authority that signed the provider’s certificate. The certificate must be in date, and name the issuer’s host.',
   answer: 'Set oidc.issuer to the "issuer" in the provider’s discovery document.',
 };
