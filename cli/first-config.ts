@@ -17,7 +17,7 @@ const extras = [
 
 /** The endpoint, with what most installations add next as comments. */
 export function firstConfig(name: string, endpoint: object, oidc?: object): string {
-  const document = new Document({ endpoints: { [name]: endpoint }, oidc });
+  const document = new Document({ endpoints: { [name]: endpoint }, oidc, undoWindow: '3d' });
   const commented = (lines: string[]) => lines.map((line) => ` ${line}`).join('\n');
   const settings = document.getIn(['endpoints', name]);
   if (isMap(settings)) settings.comment = commented(endpointExtras);

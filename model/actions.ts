@@ -41,6 +41,9 @@ function checkOneChoice(request: { machines?: string[]; allMachines?: boolean },
     });
 }
 
+/** `now` skips the undo window. */
+const DestroyRequest = action('destroy', { keepDisks: Flag.optional(), now: Flag.optional() });
+
 export const ActionRequest = z.discriminatedUnion('action', [
   action('power-on', { machines, holdUntil }),
   action('power-off', { machines, hard: Flag.optional(), holdUntil }),
@@ -100,7 +103,11 @@ export const ActionRequest = z.discriminatedUnion('action', [
   action('run-hooks', {}),
   action('accept-drift', { lines, adopt: z.array(Text).min(1).max(1000).optional() }),
   action('repair-drift', { lines, allowRestart, allowDataLoss: Flag.optional() }),
-  action('destroy', { keepDisks: Flag.optional() }),
+  DestroyRequest,
+  action('restore', {}).refine(({ after }) => !after, {
+    path: ['after'],
+    error: 'A restore takes effect at once.',
+  }),
   action('release', {}),
 ]);
 export type ActionRequest = z.infer<typeof ActionRequest>;
@@ -121,11 +128,15 @@ export type ApplyRequest = z.infer<typeof ApplyRequest>;
 const ImportRequest = ImportSpec.extend({ action: z.literal('import') });
 export type ImportRequest = z.infer<typeof ImportRequest>;
 
+/** What a destroy becomes where there is an undo window. */
+const RecycleRequest = DestroyRequest.extend({ action: z.literal('recycle'), window: z.string() });
+
 /** Anything that an operation can be asked to do. */
 export const Request = z.discriminatedUnion('action', [
   ProvisionRequest,
   ApplyRequest,
   ImportRequest,
+  RecycleRequest,
   ...ActionRequest.options,
 ]);
 export type Request = z.infer<typeof Request>;

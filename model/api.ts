@@ -97,6 +97,7 @@ export const DeploymentStatus = z.enum([
   'rejected',
   'cancelled',
   'expired',
+  'recycled',
   'missing',
   'destroying',
   'destroyed',
@@ -200,6 +201,8 @@ export const Deployment = z.object({
   actions: z.array(ActionName),
   /** Those of `actions` that delete something, whatever their request says. */
   destructiveActions: z.array(ActionName),
+  /** For how long a destroy of it could be undone. */
+  undoWindow: z.string().nullable(),
   lease: z.object({
     expiresAt: Time.nullable(),
     /** Known once it has expired, and while nothing holds the destroy. */

@@ -28,6 +28,10 @@ const inATerminal: RemedyWording<Advice> = {
   manage: ({ deployment }) => run('To let Tenure manage it, run', `manage ${deployment}`),
   refresh: ({ deployment }) => run('To see how it ended, run', `refresh ${deployment}`),
   destroy: ({ deployment }) => run('To destroy it now', `destroy ${deployment}`),
+  restore: ({ deployment }) => run('To bring it back, run', `restore ${deployment}`),
+  'restore-or-destroy': ({ deployment }) => ({
+    text: `To bring it back, run: tenure restore ${deployment}. To free its name, run: tenure destroy ${deployment} --now`,
+  }),
   release: ({ deployment }) => run('If it is gone for good, run', `release ${deployment}`),
   export: ({ deployment }) => run('See', `export ${deployment}`),
   'list-actions': ({ deployment }) => run('See what it can do with', `show ${deployment}`),

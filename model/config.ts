@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { EndpointConfig } from '../functions/platforms/manifests.ts';
 import type { CredentialSource } from './address.ts';
 import { AwsSettings } from './aws.ts';
-import { Term } from './duration.ts';
+import { Duration, Term } from './duration.ts';
 import { Flag, Name } from './fields.ts';
 import { LeasePolicy, limitBelowDefault } from './lease.ts';
 import { Channels, Mail, recipientOf } from './notices.ts';
@@ -22,6 +22,7 @@ export const ConfigFile = z
     operators: Members,
     refreshEvery: Term.default('1h'),
     lease: LeasePolicy.prefault({}),
+    undoWindow: Duration.optional(),
     notify: Channels.default([]),
     /** Something reads the event bus and tells people, so a notice on it has been delivered. */
     notifyByBus: Flag.default(false),

@@ -69,6 +69,10 @@ const Desired = z.object({
   protected: z.boolean(),
   tags: z.record(z.string(), z.string()),
   lease: Lease.optional(),
+  /** Someone has destroyed it, and that can still be undone. `lease` is then the undo window. */
+  recycled: z
+    .object({ by: z.string(), keepDisks: z.boolean().optional(), formerLease: Lease.optional() })
+    .optional(),
   schedule: ScheduleUse.optional(),
 });
 

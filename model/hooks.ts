@@ -18,10 +18,10 @@ const hooked = ActionName.options.filter((action) => action !== 'run-hooks');
 const points: string[] = hooked.flatMap((action) => [`before-${action}`, `after-${action}`]);
 
 const Point = z.string().superRefine((point, context) => {
-  if (point === 'before-extend-lease')
+  if (point === 'before-extend-lease' || point === 'before-restore')
     context.addIssue({
       code: 'custom',
-      message: 'An extension takes effect at once, so no hook can hold it. Use an approval.',
+      message: 'An extension or a restore takes effect at once, so no hook can hold it. Use an approval.',
     });
   else if (!points.includes(point))
     context.addIssue({

@@ -35,6 +35,8 @@ export const basicActions = [
   'renew-lease',
   'run-hooks',
   'destroy',
+  'recycle',
+  'restore',
   'release',
 ] as const satisfies ActionName[];
 

@@ -25,6 +25,8 @@ export const Remedy = z.discriminatedUnion('kind', [
   kind('manage', { deployment }),
   kind('refresh', { deployment }),
   kind('destroy', { deployment }),
+  kind('restore', { deployment }),
+  kind('restore-or-destroy', { deployment }),
   kind('release', { deployment }),
   kind('export', { deployment }),
   kind('list-actions', { deployment }),

@@ -1,7 +1,7 @@
 // Who may do what, and how much.
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
-import { Term } from './duration.ts';
+import { Duration, Term } from './duration.ts';
 import { Name, Text, Time, wholeNumber } from './fields.ts';
 import { LeaseOverrides } from './lease.ts';
 import { Channels } from './notices.ts';
@@ -44,6 +44,8 @@ export const Team = z.strictObject({
   approvals: z.array(ActionName).default([]),
   approvalsLapseAfter: Term.default('3d'),
   lease: LeaseOverrides.default({}),
+  /** In place of the company's. 0m is none. */
+  undoWindow: Duration.optional(),
   notify: Channels.default([]),
   hooks: Hooks,
 });

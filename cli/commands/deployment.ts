@@ -17,14 +17,15 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
 
   actionCommand(program, 'destroy', 'delete a deployment, and print a receipt')
     .option('--keep-disks', 'keep every data disk, not only those marked keep')
+    .option('--now', 'skip the undo window, or end it')
     .addOption(new Option('--if-exists', 'succeed if there is no deployment of this name').conflicts('tag'))
     .action(
       async (
         name: string | undefined,
-        options: { keepDisks?: boolean; ifExists?: boolean },
+        options: { keepDisks?: boolean; now?: boolean; ifExists?: boolean },
         command: Command,
       ) => {
-        const { keepDisks, ifExists } = options;
+        const { keepDisks, now, ifExists } = options;
         const session = await openSession(terminal, command);
         if (ifExists && name && (await isAbsent(session, name)))
           present(
@@ -32,9 +33,13 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
             { changes: [] },
             () => `None of your teams has a deployment "${name}", so nothing was done.`,
           );
-        else await runAction(terminal, command, { action: 'destroy', keepDisks }, 'Destroy');
+        else await runAction(terminal, command, { action: 'destroy', keepDisks, now }, 'Destroy');
       },
     );
+
+  actionCommand(program, 'restore', 'undo a destroy, within its undo window').action(
+    (_, __, command: Command) => runAction(terminal, command, { action: 'restore' }),
+  );
 
   actionCommand(program, 'release', 'forget a deployment, and delete nothing').action(
     (_, __, command: Command) => runAction(terminal, command, { action: 'release' }, 'Stop managing'),

@@ -14,6 +14,7 @@ const colorsOfWords: Record<string, 'green' | 'red' | 'yellow' | 'dim'> = {
   rejected: 'red',
   left: 'red',
   expired: 'red',
+  recycled: 'yellow',
   creating: 'yellow',
   destroying: 'yellow',
   running: 'yellow',

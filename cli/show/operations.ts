@@ -87,6 +87,9 @@ export function operationResult(colors: Colors, operation: Operation): string {
   return paragraphs(
     headline + warnings.join('') + explanation,
     receipt?.length ? receiptTable(colors, receipt) : undefined,
+    action === 'recycle' && !error
+      ? `Nothing is deleted until its undo window ends. To bring it back, run: tenure restore ${deployment}`
+      : undefined,
   );
 }
 

@@ -15,9 +15,13 @@ export function whatIsNext({ next }: Deployment): string | undefined {
 /** The lines of `tenure show` that say why it is off and what happens next. */
 export function timekeepingFacts(deployment: Deployment): Record<string, string | false | null | undefined> {
   const { lease, schedule, holdUntil, paused, whyOff } = deployment;
-  const ended = endedLeases(deployment);
+  const [ended, isRecycled] = [endedLeases(deployment), deployment.status === 'recycled'];
   return {
+    Recycled:
+      isRecycled &&
+      `${moment(lease.expiresAt) ?? ''}. To bring it back, run: tenure restore ${deployment.name}`,
     Lease:
+      !isRecycled &&
       lease.expiresAt &&
       `${ended.own ? 'ended' : 'ends'} ${moment(lease.expiresAt) ?? ''}, with a grace of ${lease.grace ?? ''}`,
     'Platform lease':

@@ -82,7 +82,7 @@ export class Trial {
   private async remove(): Promise<boolean> {
     const { client } = this.session;
     const destroy = () =>
-      client.act(this.spec.name, { action: 'destroy' }).catch((error: unknown) => {
+      client.act(this.spec.name, { action: 'destroy', now: true }).catch((error: unknown) => {
         if (error instanceof ApiError && error.problem.code === 'not-found') return 'Nothing was made.';
         throw error;
       });

@@ -12,6 +12,7 @@ import { importExisting, provision } from './provision.ts';
 import { acceptDrift, refresh, runHooks } from './record-only.ts';
 import { resize } from './resize.ts';
 import { deleteSnapshot, revertSnapshot, snapshot } from './snapshots.ts';
+import { recycle, restore } from './undo.ts';
 
 const definitions: { [Action in ActionName]: ActionDefinition<Action> } = {
   provision,
@@ -42,6 +43,8 @@ const definitions: { [Action in ActionName]: ActionDefinition<Action> } = {
   'run-hooks': runHooks,
   'accept-drift': acceptDrift,
   destroy,
+  recycle,
+  restore,
   release,
 };
 

@@ -10,7 +10,9 @@ const LONGEST_TEXT = 2500;
 const headlines: Record<string, string> = {
   'lease.warning': 'is about to expire',
   'lease.expired': 'has expired',
-  'lease.held': 'has expired, and is not being destroyed',
+  'lease.recycled': 'was recycled, and can still be restored',
+  'lease.restored': 'was restored',
+  'lease.held': 'is due to be destroyed, and is held',
   'lease.extended': 'was extended',
   'lease.failed': 'needs attention',
   'lease.platform-expired': 'was stopped by its platform’s lease',

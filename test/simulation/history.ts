@@ -91,6 +91,7 @@ export function historyOf(seed) {
     faults,
     team,
     hasHooks: new Chance(`hooks ${seed}`).happens(0.4),
+    undoes: !restored && new Chance(`undo ${seed}`).happens(0.6),
     restores: restored?.name,
   };
 }

@@ -37,6 +37,8 @@ export class Ledger {
   cancelledRollouts = new Map();
   /** The deployments whose lease was seen to have run its whole course. */
   lapsed = new Set();
+  /** The deployment that was destroyed under an undo window, and whether its restore was accepted. */
+  undo = undefined;
   /** What an owner does, once, on hearing that a lease's destroy has been admitted. */
   whenDestroyIsQueued = new Map();
   /** The approvers who have said yes to each operation, by its id. */

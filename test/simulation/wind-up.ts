@@ -9,7 +9,10 @@ async function getRidOf({ name, desired }, stage) {
   await cloud.request('PATCH', `/deployments/${name}`, { protected: false });
   // Tenure deletes nothing that it only observes.
   const action = desired.management === 'observe' ? 'release' : 'destroy';
-  await askingSteps.ask.play({ name, request: { action } }, stage);
+  await askingSteps.ask.play(
+    { name, request: { action, ...(desired.recycled && action === 'destroy' && { now: true }) } },
+    stage,
+  );
 }
 
 export async function windUp(stage) {

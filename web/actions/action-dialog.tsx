@@ -85,7 +85,7 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
     const operation = await sendBound((planId) => act(deployment, asked, planId));
     follow(operation);
     close();
-    if (action === 'destroy') navigate(pages.operation(operation.id));
+    if (operation.action === 'destroy') navigate(pages.operation(operation.id));
   }
 
   return (

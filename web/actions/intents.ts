@@ -47,7 +47,7 @@ function snapshotChoice({ deployment, machine }: Target) {
   return { path: 'name', label: 'Snapshot', options, initial: options.at(-1) };
 }
 
-export type Askable = Exclude<ActionName, 'provision' | 'apply' | 'import'>;
+export type Askable = Exclude<ActionName, 'provision' | 'apply' | 'import' | 'recycle'>;
 
 export function intentsFor(
   target: Target,
@@ -56,6 +56,8 @@ export function intentsFor(
   const { deployment, machine, line, stranger } = target;
   // Those on the page, with their values, so that a later change is not settled unseen.
   const lines = line ? [line] : deployment.drift;
+  const isRecycled = deployment.status === 'recycled';
+  const undoWindow = isRecycled ? null : deployment.undoWindow;
   const machines = machine && [machine.platformId];
   const allMachines = machine ? undefined : true;
   const disk = target.disk?.platformId ?? '';
@@ -314,11 +316,22 @@ export function intentsFor(
       }),
     },
     destroy: {
-      explanation: 'This cannot be undone.',
-      fields: [keepDisks],
+      explanation: undoWindow
+        ? `Its machines are stopped, and it can be restored for ${undoWindow}. After that, this happens.`
+        : 'This cannot be undone.',
+      fields: undoWindow ? [keepDisks, tick('now', 'Destroy it now', 'That cannot be undone.')] : [keepDisks],
       confirmedBy: deployment.name,
       shows: 'fates',
-      request: (typed) => ({ action: 'destroy', keepDisks: flagIn(typed.keepDisks) }),
+      request: (typed) => ({
+        action: 'destroy',
+        keepDisks: flagIn(typed.keepDisks),
+        now: isRecycled || flagIn(typed.now),
+      }),
+    },
+    restore: {
+      explanation:
+        'Brings it back with its lease and its schedule, and starts the machines that were running.',
+      request: () => ({ action: 'restore' }),
     },
     release: {
       explanation:

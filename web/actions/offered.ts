@@ -46,6 +46,7 @@ const menusOf: Record<Askable, Menus> = {
   // These have buttons of their own, beside the lease, the drift and the hooks.
   'run-hooks': {},
   'extend-lease': {},
+  restore: {},
   'accept-drift': {},
   'repair-drift': {},
 };

@@ -11,6 +11,7 @@ export const isGone = ({ status }: Deployment) => status === 'destroyed' || stat
 export const wasNeverMade = ({ status }: Deployment) => status === 'rejected' || status === 'cancelled';
 
 export function endsSoon({ status, lease: { expiresAt } }: Deployment, now: number): boolean {
+  if (status === 'recycled') return false;
   return status === 'expired' || (expiresAt !== null && Date.parse(expiresAt) - now < SOON_MS);
 }
 

@@ -13,7 +13,7 @@ const underWay = ['creating', 'destroying', 'running', 'queued', 'attaching', 'd
 const wordsOfTones: [Tone, string[]][] = [
   ['good', ['ready', 'succeeded', 'available', 'kept']],
   ['info', underWay],
-  ['warning', ['awaiting-approval']],
+  ['warning', ['awaiting-approval', 'recycled']],
   ['danger', ['failed', 'halted', 'missing', 'expired', 'rejected', 'left']],
 ];
 

@@ -27,6 +27,8 @@ const onThePage: RemedyWording<string | undefined> = {
   unprotect: ({ deployment }) => `Protection is turned off in the settings of ${deployment}.`,
   manage: onlyAsCommand,
   refresh: () => 'To see how it ended, refresh the deployment.',
+  restore: () => 'To bring it back, restore it.',
+  'restore-or-destroy': () => 'On its page, restore it, or destroy it now to free its name.',
   destroy: () => 'You can destroy the deployment yourself.',
   release: () => `If it is gone for good, choose “${titleOf('release')}”.`,
   export: atHand,

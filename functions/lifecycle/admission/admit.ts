@@ -38,7 +38,9 @@ export async function admit(
     (await save(services, id, operationRequest, validated));
 
   const record = await commit(services, operation);
-  await settle(services, record, execution ? { operationId: id, execution } : undefined);
+  // A destroy that has become a recycle is not for the Teardown state machine.
+  const mayCarry = execution && operation.action === operationRequest.request.action;
+  await settle(services, record, mayCarry ? { operationId: id, execution } : undefined);
 
   const lateRefusal = record.outbox.ended.find((ended) => ended.id === id)?.outcome;
   if (lateRefusal?.error && !lateRefusal.stage && lateRefusal.status === 'rejected') {
@@ -158,7 +160,7 @@ async function draft(
 
   return {
     id,
-    action: request.action,
+    action: payload.request.action,
     actor,
     trigger,
     createdAt: clock.now(),

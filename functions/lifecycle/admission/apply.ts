@@ -35,6 +35,7 @@ import { revised } from '../../rules/revise.ts';
 import { wantMachines } from '../../rules/drift/wanted.ts';
 import { isBeingReportedGone } from '../../rules/hooks/departures.ts';
 import { nameTaken } from '../queue/commit.ts';
+import { refusalOfRecycled } from '../../rules/leases/recycling.ts';
 
 export type Applying = OperationRequest & { request: ApplyRequest; recreate: boolean; isDryRun: boolean };
 
@@ -114,6 +115,7 @@ async function sameFileUnderWay(services: Services, record: DeploymentRecord, { 
 
 function checkIsBuilt(record: DeploymentRecord): void {
   const status = statusOf(record);
+  if (status === 'recycled') throw refusalOfRecycled(record);
   const retry = whyNoRetry(record)
     ? 'A retry does not clear what it holds. Destroy it, and apply again'
     : 'Retry its last operation, or destroy it';
@@ -156,7 +158,7 @@ export async function exportSpec(services: Services, name: string): Promise<Depl
   // It has the inputs and the user data.
   checkRole(services.rights, 'operator', record.team);
   const { last } = record.observed;
-  if (!last) checkIsBuilt(record);
+  if (!last && !record.desired.recycled) checkIsBuilt(record);
   const asItWas = last
     ? wantMachines(revised(record, { observed: { latest: last } }), last.machines)
     : record;

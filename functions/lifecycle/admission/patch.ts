@@ -22,6 +22,7 @@ import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { checkMayFollow, checkMayUse, chooseTeam } from '../teams/membership.ts';
 import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
+import { refusalOfRecycled } from '../../rules/leases/recycling.ts';
 
 export interface Amendment {
   deployment: string;
@@ -152,6 +153,7 @@ function checkMayMove(services: Services, record: DeploymentRecord, to: string):
 
 function checkNotTooLate(record: DeploymentRecord, patch: DeploymentPatch): void {
   if (record.gone) throw new Refusal('wrong-state', `${record.name} was ${record.gone}.`);
+  if (record.desired.recycled && patch.lease !== undefined) throw refusalOfRecycled(record);
   const deletion = deletionUnderWay(record);
   const wouldSaveIt =
     (patch.protected === true && !record.desired.protected) ||

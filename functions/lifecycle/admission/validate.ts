@@ -16,7 +16,7 @@ import { describeAccessories, describeAll, describeSpared, planLine } from '../.
 import { describeInputs, describeNewRecord } from '../../rules/plan/request-details.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { deletes } from '../../rules/status/allowed.ts';
-import { isVacant } from '../../rules/status/status.ts';
+import { isVacant, statusOf } from '../../rules/status/status.ts';
 import { checkNotPast, extended } from '../../rules/leases/terms.ts';
 import { validateAcceptance } from './accept-drift.ts';
 import { checkNoKeptDiskWaits } from '../disks/blank-disks.ts';
@@ -24,7 +24,7 @@ import { checkMayJoin, nameTaken } from '../queue/commit.ts';
 import { carryOnFrom } from './carrying-on.ts';
 import { checkRetryReplacesNoMore } from './consent.ts';
 import { type Convergent, validateConvergence } from './convergence.ts';
-import { previewExtension } from './extension.ts';
+import { previewExtension, previewRestore } from './extension.ts';
 import { newRecord } from './new-record.ts';
 import { survey } from '../import/survey.ts';
 import { withRenameFollowed } from '../endpoints/rename.ts';
@@ -37,6 +37,7 @@ import { checkIdentity, requireDeployment, requireOperation } from '../queries/r
 import { adapterFor, endpointOf, type Services } from '../services.ts';
 import { checkSettingsAreTaken, checkSupported } from './support.ts';
 import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
+import { leaseToRestore, withUndo } from '../../rules/leases/recycling.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
 
@@ -81,11 +82,11 @@ export async function validateRequest(
   operationRequest: OperationRequest,
   operationId: string,
 ): Promise<ValidatedRequest> {
-  const { request, retryOf, trigger } = operationRequest;
-  if (request.action === 'import') return validateImport(services, operationRequest, request, operationId);
+  const { request: asked, retryOf, trigger, scheduledTask } = operationRequest;
+  if (asked.action === 'import') return validateImport(services, operationRequest, asked, operationId);
   const initialRecord =
-    request.action === 'provision' && !retryOf
-      ? await newRecord(services, request.spec, operationRequest.owner ?? operationRequest.actor, operationId)
+    asked.action === 'provision' && !retryOf
+      ? await newRecord(services, asked.spec, operationRequest.owner ?? operationRequest.actor, operationId)
       : undefined;
   if (initialRecord) await checkNameIsVacant(services, operationRequest);
   const stored =
@@ -93,14 +94,16 @@ export async function validateRequest(
     (await requireDeployment(services, operationRequest.deployment, operationRequest.ifMatch));
   checkRole(services.rights, 'operator', stored.team);
   // The tick calls no platform. Its operations follow a renamed endpoint at their first step.
-  const record = operationRequest.scheduledTask ? stored : await withRenameFollowed(services, stored);
+  const record = scheduledTask ? stored : await withRenameFollowed(services, stored);
+  const request = scheduledTask ? asked : withUndo(services.config, record, asked);
   const payload: OperationPayload = { request, lookups: {}, admissionData: {}, secrets: [], initialRecord };
+  if (request !== asked) payload.asked = { request: asked };
   const rootOperationId = retryOf ? (await requireOperation(services, retryOf)).rootOperationId : operationId;
   // A snapshot that expires was taken to be deleted, so protection does not keep it.
   const isGuarded = deletes(request) && trigger !== 'snapshot-expiry';
   const validated: ValidatedRequest = { record, payload, rootOperationId, deletes: isGuarded };
 
-  checkMayJoin(record, { action: request.action, deletes: validated.deletes });
+  checkMayJoin(record, { action: request.action, deletes: validated.deletes, scheduledTask });
   if (request.action === 'release') checkKeepsHooks(services.config, services.rights, record);
   if ('after' in request && request.after) await checkPrerequisite(services, request.after);
   const now = services.clock.now();
@@ -108,9 +111,9 @@ export async function validateRequest(
     checkNotPast('holdUntil', request.holdUntil, now);
   if (request.action === 'extend-lease' && !retryOf)
     extended(record, request, leasePolicyOf(services.config, record.team), now);
+  if (request.action === 'restore' && !retryOf) leaseToRestore(record, now);
   // The tick never calls a platform.
-  if (definitionOf(request.action).skipsPlatformCheck || record.gone || operationRequest.scheduledTask)
-    return validated;
+  if (definitionOf(request.action).skipsPlatformCheck || record.gone || scheduledTask) return validated;
 
   endpointOf(services, record);
   checkSupported(record, request.action);
@@ -227,8 +230,12 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
   if (payload.lookups.acceptance) return describeAcceptance(payload.lookups.acceptance);
   if (request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
   if (request.action === 'extend-lease') return previewExtension(services, record, request);
+  if (request.action === 'restore') return previewRestore(services, record);
   const needs = goalGiven(services, validated, await lookAt(services, validated)).flat();
   return [
+    ...(request.action === 'recycle'
+      ? [planLine(record.name, 'status', statusOf(record), `recycled, and restorable for ${request.window}`)]
+      : []),
     ...describeAll(needs),
     ...(payload.initialRecord ? describeNewRecord(record) : []),
     ...describeInputs(record.name, request, payload),

@@ -27,7 +27,11 @@ export async function notify(services: Services, notifiers: Notifiers, event: Ev
     delivery.failures?.[id] ? [`The ${to.kind} to ${labelOf(to)} failed: ${delivery.failures[id]}`] : [],
   );
   const isTold = hasToldSomeone(delivery, [...recipients.keys()]);
-  if (event.type === 'lease.expired' && recipients.size > 0 && (isTold || failures.length > 0))
+  if (
+    ['lease.expired', 'lease.recycled'].includes(event.type) &&
+    recipients.size > 0 &&
+    (isTold || failures.length > 0)
+  )
     await store.deployments.update(event.deployment, (record) =>
       noteDelivery(record, event, clock.now(), isTold ? undefined : failures[0]?.slice(0, 500)),
     );

@@ -12,6 +12,7 @@ import { openOperations } from '../../rules/status/status.ts';
 import { deploymentView, operationView } from '../../rules/status/views.ts';
 import { policyContextReader } from '../automation/policy-context.ts';
 import { findEndpoint, type Services } from '../services.ts';
+import { undoWindowOf } from '../../rules/leases/recycling.ts';
 
 export function noSuchDeployment(name: string): Refusal {
   return new Refusal('not-found', `There is no deployment "${name.slice(0, 80)}".`);
@@ -39,7 +40,8 @@ export async function viewOf(
   const actions = possible.filter((action) =>
     isConfigured ? !whyUnsupported(record, action) : action === 'release' || action === 'run-hooks',
   );
-  return deploymentView(record, actions, await policyContextOf(record));
+  const undoWindow = undoWindowOf(services.config, record) ?? null;
+  return { ...deploymentView(record, actions, await policyContextOf(record)), undoWindow };
 }
 
 /** Keeps a late request from hitting the next holder of a name or, given a version, undoing another person's change. */

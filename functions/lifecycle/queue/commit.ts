@@ -14,10 +14,12 @@ import { may } from '../../rules/teams/rights.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
 import { isSettled, isVacant, openOperations, statusOf, wasNeverMade } from '../../rules/status/status.ts';
 import { extended } from '../../rules/leases/terms.ts';
-import { applyExtension } from '../admission/extension.ts';
+import { applyExtension, applyRestore } from '../admission/extension.ts';
 import { decryptPayload } from '../store/payload.ts';
 import type { Services } from '../services.ts';
 import { inheritingCalls, isBeingReportedGone } from '../../rules/hooks/departures.ts';
+import { revives } from '../../rules/leases/lease.ts';
+import { leaseToRestore, refusalOfRecycled } from '../../rules/leases/recycling.ts';
 
 /** Keeps a deployment's record well inside an item's size. */
 const LONGEST_QUEUE = 500;
@@ -30,6 +32,8 @@ export function nameTaken({ rights }: Services, record: DeploymentRecord): Refus
       'name-taken',
       `Hooks are being told that the last "${record.name}" has gone. Ask again once they have answered.`,
     );
+  if (record.desired.recycled && !record.gone && may(rights, 'viewer', record.team))
+    return refusalOfRecycled(record, 'name-taken');
   const detail = may(rights, 'viewer', record.team)
     ? `There is already a deployment "${record.name}" (${statusOf(record)}). Choose another name, or destroy it first.`
     : `The name "${record.name}" is in use. Choose another.`;
@@ -38,7 +42,7 @@ export function nameTaken({ rights }: Services, record: DeploymentRecord): Refus
 
 export function checkMayJoin(
   record: DeploymentRecord,
-  asked: Pick<OperationRecord, 'action' | 'deletes'>,
+  asked: Pick<OperationRecord, 'action' | 'deletes' | 'scheduledTask'>,
 ): void {
   checkAllowed(record, asked);
   if (record.work.queue.length >= LONGEST_QUEUE) {
@@ -113,14 +117,15 @@ function withNameTaken(record: DeploymentRecord, holder: DeploymentRecord | unde
   });
 }
 
-/** Answers with the lease that it asks for, if it is an extension. A retry only carries on with the revival. */
+/** Answers with the lease that an extension asks for, or that a restore brings back. A retry only carries on with the revival. */
 export async function checkMayQueue(
   services: Services,
   record: DeploymentRecord,
   operation: OperationRecord,
 ): Promise<Lease | undefined> {
   checkMayJoin(record, operation);
-  if (operation.action !== 'extend-lease' || operation.retryOf) return undefined;
+  if (!revives(operation) || operation.retryOf) return undefined;
+  if (operation.action === 'restore') return leaseToRestore(record, services.clock.now());
   const request = (await decryptPayload(services, operation)).request as RequestTo<'extend-lease'>;
   return extended(record, request, leasePolicyOf(services.config, record.team), services.clock.now());
 }
@@ -151,6 +156,7 @@ export function enqueue(
     reason,
   });
   const noted = withOverrideNoted(accepted, operation.override, at, operation.id);
+  if (action === 'restore' && !operation.retryOf) return applyRestore(noted, operation, lease, at);
   return lease ? applyExtension(noted, operation, lease, at) : noted;
 }
 

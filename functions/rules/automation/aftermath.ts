@@ -11,6 +11,7 @@ import { withPowerTimed } from '../schedules/early-starts.ts';
 import { addSeconds, backOffSeconds, HOUR, isAfter, latestOf } from '../time.ts';
 import { causeOf } from './power-changes.ts';
 import { afterSnapshotExpiry } from './snapshot-expiry.ts';
+import { revives } from '../leases/lease.ts';
 
 const LONGEST_BACK_OFF = 4 * HOUR;
 const PAUSE_AFTER_A_NO = 24 * HOUR;
@@ -35,7 +36,7 @@ export function keepTime(
   if (action === 'refresh') return revised(next, { automation: { refreshAskedAt: at } });
   if (operation.trigger === 'snapshot-expiry') return afterSnapshotExpiry(next, operation, outcome);
   if (scheduledTask) return afterScheduledTask(next, { ...operation, scheduledTask }, outcome, run);
-  const hasSetPower = !error && (definitionOf(action).setsPower ?? (action === 'extend-lease' && run));
+  const hasSetPower = !error && (definitionOf(action).setsPower ?? (revives(operation) && run));
   return hasSetPower ? afterPersonsChange(next, operation) : next;
 }
 
@@ -45,8 +46,7 @@ function afterPersonsChange(
   { action, createdAt, holdUntil }: OperationHeader,
 ): DeploymentRecord {
   const { desired, automation } = record;
-  if (desired.lease?.expiry || (action === 'extend-lease' && !automation.stoppedByLease?.length))
-    return record;
+  if (desired.lease?.expiry || (revives({ action }) && !automation.stoppedByLease?.length)) return record;
   return handledUpTo(revised(record, { automation: { stoppedByLease: undefined } }), createdAt, holdUntil);
 }
 
@@ -109,7 +109,7 @@ function afterScheduledTask(
       : handledUpTo(done, scheduledTask);
   if (isExpiry(operation)) return withExpiry(done, { stoppedAt: at, wasRestarted: undefined });
   if (action === 'power-on') return afterPersonsChange(done, operation);
-  return action === 'destroy' ? revised(done, { destroyedByLease: true }) : done;
+  return action === 'destroy' && !record.desired.recycled ? revised(done, { destroyedByLease: true }) : done;
 }
 
 function toReviveAfter(

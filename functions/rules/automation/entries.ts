@@ -11,6 +11,7 @@ import { withEvent, withItsCommand } from '../operations/events.ts';
 import { dueAt, revised, withExpiry, withLease, withNotice, withPlatformLease } from '../revise.ts';
 import { busIsEnough, NO_CHANNEL, recipientsOf } from '../teams/recipients.ts';
 import type { PolicyContext, ScheduledTask, ScheduledTaskOf } from './scheduled-task.ts';
+import { announceRecycled, wayToRestore } from '../leases/recycling.ts';
 
 export type Entry = Exclude<ScheduledTask, { kind: 'operation' }>;
 
@@ -21,6 +22,7 @@ export function enter(record: DeploymentRecord, entry: Entry, context: PolicyCon
     case 'warn':
       return warn(record, entry, at);
     case 'expire':
+      if (record.desired.recycled) return announceRecycled(record, at);
       return lease ? expire(record, lease, context) : record;
     case 'announce-again':
       return lease?.expiry ? announceAgain(record, lease, lease.expiry, context) : record;
@@ -84,13 +86,15 @@ function announceAgain(
   context: PolicyContext,
 ): DeploymentRecord {
   const [{ name }, { expiresAt }, { now, policy }] = [record, lease, context];
-  const remedy = wayToExtend(name, lease, policy, now);
+  const [type, remedy, what] = record.desired.recycled
+    ? ['lease.recycled', wayToRestore(record), `${name} was recycled`]
+    : ['lease.expired', wayToExtend(name, lease, policy, now), `The lease of ${name} ended`];
   const message =
-    `The lease of ${name} ended at ${timeText(expiresAt)}, and it will be destroyed at ` +
+    `${what} at ${timeText(expiresAt)}, and it will be destroyed at ` +
     `${timeText(destroyTime(record, context) ?? now)} or later. This notice is repeated because Tenure was not ` +
     `running, or was restored from a backup that may lack your changes.`;
   const told = withEvent(record, {
-    type: 'lease.expired',
+    type,
     at: now,
     message,
     expiresAt,

@@ -21,13 +21,18 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
   const lease = wasNeverMade(record) ? undefined : record.desired.lease;
   const hold = gone ? undefined : holdOn(record, context);
   const held = hold && hasCome(hold.at, now) ? hold : undefined;
+  // Its notice is out a moment after the operation that recycled it, whose caller wants to know the date.
+  const windowEnd =
+    !gone && desired.recycled && lease && !held && !isPaused(context)
+      ? addSeconds(lease.expiresAt, lease.graceSeconds)
+      : null;
   return {
     lease: {
       expiresAt: lease?.expiresAt ?? null,
-      destroyAt: destroyTime(record, context) ?? null,
+      destroyAt: destroyTime(record, context) ?? windowEnd,
       platformExpiresAt: observed.latest?.platformExpiresAt ?? null,
       grace: lease ? formatDuration(lease.graceSeconds) : null,
-      extendableUntil: (lease && limitOn(lease, policy, now)?.latest) ?? null,
+      extendableUntil: (lease && !desired.recycled ? limitOn(lease, policy, now)?.latest : null) ?? null,
       heldBecause: held?.reason ?? null,
       remedy: held?.remedy,
     },

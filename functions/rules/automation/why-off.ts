@@ -39,7 +39,7 @@ function describeStop(
     case 'schedule':
       return `The schedule${schedule ? ` ${schedule}` : ''} stopped ${what} at ${at}.`;
     case 'lease':
-      return desired.lease?.expiry && what === 'it'
+      return desired.lease?.expiry && !desired.recycled && what === 'it'
         ? `Its lease ended at ${timeText(desired.lease.expiresAt)}.`
         : `Its lease stopped ${what} at ${at}.`;
     default:

@@ -40,8 +40,9 @@ export function cleanUpOf(request: Request, context: GoalContext): Phase[] {
   return definitionOf(request.action).putBack?.(request, context) ?? [];
 }
 
-/** All that can be foreseen of a request before it begins. */
+/** All that can be foreseen of a request before it begins. What a recycle leads to is its destroy. */
 export function wholeGoalOf(request: Request, context: GoalContext): Phase[] {
+  if (request.action === 'recycle') return wholeGoalOf({ ...request, action: 'destroy' }, context);
   const stages: readonly Stage[] = stagesOf[workflowOf(request.action)];
   const isNew = request.action === 'provision' && isToBeCreated(context);
   const stage = (isNew ? undefined : stages.at(-1)) ?? 'Create';

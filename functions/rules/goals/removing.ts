@@ -167,7 +167,8 @@ export function checkStrangersWereShown(
   { machines }: Observation,
   listsMachines: boolean,
 ): void {
-  if (request.action !== 'destroy' || request.planId !== undefined || !listsMachines) return;
+  if (request.action !== 'destroy' && request.action !== 'recycle') return;
+  if (request.planId !== undefined || !listsMachines) return;
   const names = machines.filter(({ stranger }) => stranger).map(({ name }) => name);
   if (names.length === 0) return;
   throw new Refusal(

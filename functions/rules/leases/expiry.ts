@@ -15,15 +15,17 @@ export function expiryTasks(
   expiry: Expiry,
   context: PolicyContext,
 ): ScheduledTask[] {
-  const { expiresAt } = lease;
+  const [{ expiresAt }, { recycled }] = [lease, record.desired];
   const { sequence, sentAt, deliveredAt } = expiry.notice;
   const operation = (action: 'power-off' | 'destroy', at: string): ScheduledTask => ({
     kind: 'operation',
     trigger: 'lease',
     key: `${action} ${expiresAt}`,
     at,
-    request: { action },
-    reason: `Its lease ended at ${timeText(expiresAt)}.`,
+    request: action === 'destroy' ? { action, keepDisks: recycled?.keepDisks } : { action },
+    reason: recycled
+      ? `${recycled.by} asked to destroy it at ${timeText(expiresAt)}.`
+      : `Its lease ended at ${timeText(expiresAt)}.`,
   });
 
   const tasks: ScheduledTask[] = [];
@@ -61,7 +63,7 @@ export function checkStillAbandoned(record: DeploymentRecord): void {
 }
 
 function extensionAwaitingApproval({ work }: DeploymentRecord) {
-  return work.pending.find(({ action }) => action === 'extend-lease');
+  return work.pending.find(({ action }) => action === 'extend-lease' || action === 'restore');
 }
 
 /** Grace counts from when the machines were really stopped and the notice really delivered, and not while paused. */
@@ -103,6 +105,9 @@ export function destroyTime(record: DeploymentRecord, context: PolicyContext): s
   return afterNotice && latestOf(grace.until, afterNotice);
 }
 
+const subjectOf = ({ name, desired }: DeploymentRecord) =>
+  `${name} ${desired.recycled ? 'is recycled' : 'has expired'}`;
+
 /** What keeps an expired deployment from being destroyed, and from when that is worth saying. */
 export function holdOn(
   record: DeploymentRecord,
@@ -121,7 +126,7 @@ export function holdOn(
       by,
       at: now,
       remedy,
-      reason: `${name} has expired, and is not destroyed while ${why}`,
+      reason: `${subjectOf(record)}, and is not destroyed while ${why}`,
     }) as const;
 
   if (record.desired.protected)
@@ -135,7 +140,7 @@ export function holdOn(
   const asked =
     extensionAwaitingApproval(record) ?? record.work.pending.find(({ scheduledTask }) => scheduledTask);
   if (asked) {
-    const what = asked.scheduledTask ? 'that' : 'an extension';
+    const what = asked.scheduledTask ? 'that' : asked.action === 'restore' ? 'a restore' : 'an extension';
     return hold('approval', `${what} waits for an approver.`, {
       kind: 'approve',
       params: { operationId: asked.id },
@@ -163,9 +168,9 @@ export function holdOn(
 }
 
 export function holdByRate(
-  { name }: DeploymentRecord,
+  record: DeploymentRecord,
   { now, policy }: PolicyContext,
 ): ScheduledTaskOf<'report-hold'> {
-  const reason = `${name} has expired, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
+  const reason = `${subjectOf(record)}, and waits its turn: leases destroy at most ${policy.maxDestroysPerHour} deployments an hour.`;
   return { kind: 'report-hold', by: 'rate', at: now, reason };
 }

@@ -5,6 +5,7 @@ import { expiryTasks } from './expiry.ts';
 import { wantedOff } from '../schedules/schedule.ts';
 import { hasCome } from '../time.ts';
 import { leaseWarnings } from './warnings.ts';
+import type { ActionName } from '../../../model/actions.ts';
 
 export function leaseTasks(record: DeploymentRecord, context: PolicyContext): ScheduledTask[] {
   const { lease } = record.desired;
@@ -15,14 +16,18 @@ export function leaseTasks(record: DeploymentRecord, context: PolicyContext): Sc
   return [...expiring, ...leaseWarnings(record, context), ...revival(record, context)];
 }
 
+/** These take effect at admission, and their operation starts what was stopped. */
+export const revives = ({ action }: { action: ActionName }) =>
+  action === 'extend-lease' || action === 'restore';
+
 /** An extension does this itself. The task is for one that failed, and for a lease that an administrator set. */
 function revival(record: DeploymentRecord, { now }: PolicyContext): ScheduledTask[] {
   if (record.desired.lease && hasCome(record.desired.lease.expiresAt, now)) return [];
   const machines = machinesToRevive(record);
-  if (machines.length === 0 || record.work.queue.some(({ action }) => action === 'extend-lease')) return [];
+  if (machines.length === 0 || record.work.queue.some(revives)) return [];
   const [request, reason] = [
     { action: 'power-on' as const, machines },
-    'It had expired, and its lease was changed.',
+    'It had expired or was recycled, and is in use again.',
   ];
   return [{ kind: 'operation', trigger: 'lease', key: 'revive', at: now, request, reason }];
 }
@@ -33,8 +38,7 @@ export function machinesToRevive(record: DeploymentRecord): string[] {
   const { stoppedByLease = [] } = record.automation;
   const { powerChanges = {} } = observed;
   if (desired.lease?.expiry) return [];
-  const isExtending =
-    desired.management === 'full' && work.queue.some(({ action }) => action === 'extend-lease');
+  const isExtending = desired.management === 'full' && work.queue.some(revives);
   const [stopped, standby] = [new Set(stoppedByLease), wantedOff(record)];
   return (observed.latest?.machines ?? [])
     .map(({ platformId }) => platformId)

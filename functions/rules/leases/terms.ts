@@ -71,7 +71,7 @@ export function extended(
 }
 
 /** A destroy that was cancelled or gave up can leave its call running, and an extension could not beat that. */
-function checkNothingIsBeingDeleted({ name, endpoint, work }: DeploymentRecord): void {
+export function checkNothingIsBeingDeleted({ name, endpoint, work }: DeploymentRecord): void {
   const deletion = work.calls.find(
     (call) =>
       call.action === 'destroy' && isOpen(call) && call.covers.some((key) => key.startsWith('delete')),

@@ -7,6 +7,7 @@ import type { Remedy } from '../../../model/remedy.ts';
 import { digest } from '../digest.ts';
 import { whyNoRetry } from '../inventory/shell.ts';
 import { refusalOf } from '../status/allowed.ts';
+import { revives } from '../leases/lease.ts';
 
 type Standing = Pick<Operation, 'done' | 'status' | 'step'>;
 
@@ -32,8 +33,10 @@ export function refusalToRetry(
   if (record.gone) return refusalOf(record, operation);
   if (operation.requestDigest)
     return refusal(`The request of operation ${id} is no longer kept. Ask for it anew.`);
-  if (action === 'extend-lease' && (status === 'rejected' || (operation.lapsesAt && !step)))
-    return refusal(`Operation ${id} was refused, and extended nothing. Ask for it anew.`);
+  if (revives(operation) && (status === 'rejected' || (operation.lapsesAt && !step)))
+    return refusal(
+      `Operation ${id} was refused, and ${action === 'restore' ? 'restored' : 'extended'} nothing. Ask for it anew.`,
+    );
   // A retry is a person's request, so it would go ahead though the lease has been extended since.
   if (operation.scheduledTask && deletes)
     return refusal(`The lease asked for operation ${id}, and tries again if it is still due.`, {

@@ -41,14 +41,15 @@ export function describeSpared(
   action: ActionName,
   needs: Need[],
 ): PlannedChange[] {
-  if (action !== 'destroy' && action !== 'remove-machines') return [];
+  const isWhole = action === 'destroy' || action === 'recycle';
+  if (!isWhole && action !== 'remove-machines') return [];
   const foreign = ofKind(needs, 'detach-disk')
     .filter(({ disk }) => disk.foreign)
     .map(({ disk }) => ({
       ...asResource('disk', disk),
       notOwnedReason: 'It is someone else’s, and is only detached.',
     }));
-  return [...foreign, ...(action === 'destroy' ? observed.inventory : [])].flatMap(
+  return [...foreign, ...(isWhole ? observed.inventory : [])].flatMap(
     ({ name, kind, platformId, notOwnedReason }) =>
       notOwnedReason ? [planLine(name, kind, platformId, 'kept', { note: notOwnedReason })] : [],
   );

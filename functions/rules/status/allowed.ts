@@ -7,6 +7,7 @@ import { definitionOf } from '../../actions/index.ts';
 import type { Phase } from '../goals/change.ts';
 import { statusOf, wasNeverMade } from './status.ts';
 import { hookFailureOf } from '../hooks/calls.ts';
+import { refusalOfRecycled } from '../leases/recycling.ts';
 
 /** Whether protection refuses a request. For an apply or a repair, only its plan can tell. */
 export function deletes(request: Request): boolean {
@@ -20,9 +21,23 @@ function onlyObserved(name: string): Refusal {
   });
 }
 
-type Asked = Pick<OperationHeader, 'action' | 'deletes'>;
+type Asked = Pick<OperationHeader, 'action' | 'deletes' | 'scheduledTask'>;
 
-export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked): Refusal | undefined {
+/** What is recycled stays as it was, so that its destroy deletes what was confirmed. Adopting lifts a hold on that. */
+const whileRecycled: ActionName[] = [
+  'restore',
+  'destroy',
+  'recycle',
+  'release',
+  'refresh',
+  'renew-lease',
+  'accept-drift',
+];
+
+export function refusalOf(
+  record: DeploymentRecord,
+  { action, deletes, scheduledTask }: Asked,
+): Refusal | undefined {
   const { name, gone } = record;
   const { touchesPlatform, mayStartMachines, endsAs } = definitionOf(action);
   if (action === 'run-hooks') return undefined;
@@ -31,6 +46,8 @@ export function refusalOf(record: DeploymentRecord, { action, deletes }: Asked):
       ? undefined
       : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
   }
+  if (record.desired.recycled && !scheduledTask && !whileRecycled.includes(action))
+    return refusalOfRecycled(record);
   if (action === 'extend-lease' && wasNeverMade(record))
     return new Refusal('wrong-state', `${name} was never made, so it has no lease to extend.`);
   if (record.desired.management === 'observe' && touchesPlatform) return onlyObserved(name);

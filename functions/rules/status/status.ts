@@ -11,6 +11,7 @@ export function statusOf(record: DeploymentRecord): DeploymentStatus {
   if (openOperations(record).some(({ action }) => action === 'provision' || action === 'import'))
     return 'creating';
   if (record.observed.latest?.exists === false && platformIdOf(record)) return 'missing';
+  if (record.desired.recycled) return 'recycled';
   if (!isAbandoned(record) && (record.desired.lease?.expiry || hasPlatformExpired(record))) return 'expired';
   if (record.whole) return 'ready';
   // One that has machines is half built, whatever stopped it.
@@ -47,7 +48,7 @@ export function platformIdOf({ observed }: DeploymentRecord): string | undefined
 export function powerIsOverruled(record: DeploymentRecord): boolean {
   return (
     record.desired.schedule !== undefined ||
-    statusOf(record) === 'expired' ||
+    ['expired', 'recycled'].includes(statusOf(record)) ||
     !!record.automation.stoppedByLease?.length
   );
 }

@@ -93,7 +93,7 @@ export function deploymentView(
   record: DeploymentRecord,
   actions: ActionName[],
   context: PolicyContext,
-): Deployment {
+): Omit<Deployment, 'undoWindow'> {
   const { name, id, endpoint, platform, placement, team, owner, createdAt, observed } = record;
   const { tags, order = [] } = record.desired;
   const dependencies = new Dependencies(order, observed.latest?.machines ?? []);

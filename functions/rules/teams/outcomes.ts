@@ -12,7 +12,8 @@ export function needsApproval(
   isAutomatic: boolean,
 ): boolean {
   const { action } = request;
-  if (isAutomatic && action !== 'destroy') return false;
+  // The end of an undo window was approved with the request that began it.
+  if (isAutomatic && (action !== 'destroy' || admission.record.desired.recycled)) return false;
   const outcomes = new Set([action, ...definitionOf(action).amountsTo(request, admission)]);
   if (outcomes.has('remove-machines')) outcomes.add('destroy');
   return approvals.some((listed) => outcomes.has(listed));

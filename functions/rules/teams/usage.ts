@@ -5,6 +5,7 @@ import { type Quota, Usage } from '../../../model/teams.ts';
 import { creationKey } from '../goals/change.ts';
 import { revised } from '../revise.ts';
 import { unresolvedCalls } from '../status/status.ts';
+import type { Machine } from '../../../model/observation.ts';
 
 const measures = Usage.keyof().options;
 
@@ -29,7 +30,10 @@ export const sumOf = (parts: Partial<Usage>[]) => combine(parts, (a, b) => a + b
 export const mostOf = (parts: Partial<Usage>[]) => combine(parts, Math.max);
 export const isNothing = (usage: Usage) => measures.every((measure) => usage[measure] === 0);
 
-/** A machine that is off counts, since it can be started. So does a kept disk. */
+export const usageOfMachines = (machines: Machine[]): Partial<Usage>[] =>
+  machines.map(({ cpus, memoryMb }) => ({ machines: 1, cpus, memoryMb }));
+
+/** A machine that is off counts, since it can be started. So does a kept disk. Of what is recycled, only the disks do. */
 export function usageOf(record: DeploymentRecord): Usage {
   const { gone, keptDisk, observed, outbox } = record;
   // A call that was left running may yet make them.
@@ -45,7 +49,7 @@ export function usageOf(record: DeploymentRecord): Usage {
     ...(keptDisk && !gone ? [keptDisk] : []),
   ];
   return sumOf([
-    ...machines.map(({ cpus, memoryMb }) => ({ machines: 1, cpus, memoryMb })),
+    ...usageOfMachines(record.desired.recycled ? [] : machines),
     ...unseen.map(() => leastMachine),
     ...disks.map(({ sizeGb }) => ({ diskGb: sizeGb })),
   ]);

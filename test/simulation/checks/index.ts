@@ -18,6 +18,7 @@ import { success } from './success.ts';
 import { teams } from './teams.ts';
 import { timekeeping } from './timekeeping.ts';
 import { turns } from './turns.ts';
+import { undo } from './undo.ts';
 import { untouched } from './untouched.ts';
 import { waits } from './waits.ts';
 
@@ -57,6 +58,7 @@ const checks = [
   order,
   snapshots,
   hooks,
+  undo,
 ];
 
 /** Tells the checks what happens. */

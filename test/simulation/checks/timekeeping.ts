@@ -80,7 +80,7 @@ export function timekeeping({ clock, ledger, world, broken }) {
       ...freshEnds,
       ...extensionsAsked.map(({ until }) => Date.parse(until)),
     );
-    if (gone || !whole || ledger.hasPlatformExpired(name)) return;
+    if (gone || !whole || ledger.hasPlatformExpired(name) || ledger.undo?.name === name) return;
 
     if (latestEnd < clock.time - 10 * MINUTE && powers.includes('on'))
       broken('what has expired is stopped', name);
@@ -97,7 +97,7 @@ export function timekeeping({ clock, ledger, world, broken }) {
   }
 
   return {
-    onRecord({ name, work: { queue, run } }, before) {
+    onRecord({ name, desired, work: { queue, run } }, before) {
       const [holder] = queue;
       const beginsNow = run?.begunAt && !(before?.work.run?.begunAt && before.work.queue[0].id === holder.id);
       if (
@@ -112,7 +112,7 @@ export function timekeeping({ clock, ledger, world, broken }) {
         )
       )
         broken('a pause stops what is automatic', `${holder.action} of ${name}`);
-      if (holder.action === 'destroy') checkDestroyIsDue(name);
+      if (holder.action === 'destroy' && !desired.recycled) checkDestroyIsDue(name);
     },
 
     onOutcome({ id, record, request, outcome }) {

@@ -19,6 +19,7 @@ import { Drift } from './drift.tsx';
 import { History } from './history.tsx';
 import { Hooks } from './hooks.tsx';
 import { Lease } from './lease.tsx';
+import { Recycled } from './recycled.tsx';
 import { Machines } from './machines.tsx';
 import { Notes } from './notes.tsx';
 import { ScheduleCard } from './schedule.tsx';
@@ -64,7 +65,11 @@ export function DeploymentPage({ name }: { name: string }) {
               <div className="stack">
                 {!isGone(deployment) && !wasNeverMade(deployment) && (
                   <>
-                    <Lease deployment={deployment} ask={ask} />
+                    {deployment.status === 'recycled' ? (
+                      <Recycled deployment={deployment} ask={ask} />
+                    ) : (
+                      <Lease deployment={deployment} ask={ask} />
+                    )}
                     <Drift deployment={deployment} ask={ask} />
                     <Strangers deployment={deployment} ask={ask} />
                     <Machines deployment={deployment} ask={ask} />

@@ -125,6 +125,7 @@ function TimeLeft({ of: deployment, now }: RowProps) {
         <p className="muted small">{momentText(platformExpiresAt, now)}</p>
       </div>
     );
+  if (deployment.status === 'recycled') return <span className="muted">Recycled</span>;
   if (!expiresAt) return <span className="muted">No lease</span>;
   const left = Date.parse(expiresAt) - now;
   const tone = left <= 0 ? 'danger' : endsSoon(deployment, now) ? 'warning' : undefined;
