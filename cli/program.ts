@@ -17,6 +17,7 @@ import { addInspection } from './commands/inspect.ts';
 import { addLease } from './commands/lease.ts';
 import { addLogin } from './commands/login.ts';
 import { addMachineCommands } from './commands/machine.ts';
+import { addOffering } from './commands/offering.ts';
 import { addOperationCommands } from './commands/operation.ts';
 import { addPausing } from './commands/pause.ts';
 import { addPower } from './commands/power.ts';
@@ -61,6 +62,7 @@ export function buildProgram(terminal: Terminal): Command {
     addExport,
     addImport,
     addDiscover,
+    addOffering,
     addLease,
     addSchedule,
     addPausing,

@@ -16,6 +16,7 @@ import type { HookSkip, HookView } from '../model/hooks.ts';
 import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
 import type { EndpointCheck, InstallationCheck } from '../model/checkup.ts';
 import type { ChannelTest, ChannelView } from '../model/notices.ts';
+import type { Offering, OfferingView } from '../model/offering.ts';
 import type { Pause, PauseRequest, ResumeRequest } from '../model/pause.ts';
 import type {
   Rollout,
@@ -67,6 +68,9 @@ export type * from '../model/api.ts';
 export type { ActionRequest, DeploymentPatch, DeploymentSpec, EndpointCheck, Schedule };
 export type { Pause, Rollout, RolloutPlan, RolloutRequest, RolloutSummary };
 export type { HookAnswer, HookMessage } from '../model/hooks.ts';
+export type { OfferingView };
+/** What has a default may be left out. */
+export type OfferingFile = Partial<Offering> & Pick<Offering, 'spec'>;
 export type { Problem, ProblemCode } from '../model/problem.ts';
 
 export interface DeploymentFilter {
@@ -80,6 +84,7 @@ export interface DeploymentFilter {
 const deploymentPath = (name: string) => `/deployments/${encodeURIComponent(name)}`;
 const endpointPath = (name: string) => `/endpoints/${encodeURIComponent(name)}`;
 const schedulePath = (name: string) => `/schedules/${encodeURIComponent(name)}`;
+const offeringPath = (name: string) => `/offerings/${encodeURIComponent(name)}`;
 const rolloutPath = (id: string) => `/rollouts/${encodeURIComponent(id)}`;
 const operationPath = (id: string) => `/operations/${encodeURIComponent(id)}`;
 
@@ -290,6 +295,37 @@ export class TenureClient extends Connection {
 
   resumeRollout(id: string, resumption: RolloutResumption = {}): Promise<Rollout> {
     return this.send('POST', `${rolloutPath(id)}/resume`, { body: resumption });
+  }
+
+  offerings(): Promise<OfferingView[]> {
+    return this.collect('/offerings');
+  }
+
+  offering(name: string): Promise<OfferingView> {
+    return this.send('GET', offeringPath(name));
+  }
+
+  putOffering(
+    name: string,
+    offering: OfferingFile,
+    { reason, ...options }: ChangeOptions & { reason?: string } = {},
+  ): Promise<OfferingView> {
+    return this.send('PUT', offeringPath(name), { body: offering, query: { reason }, ...options });
+  }
+
+  planPutOffering(name: string, offering: OfferingFile): Promise<Plan> {
+    return this.send('PUT', offeringPath(name), { body: offering, query: { dryRun: true } });
+  }
+
+  deleteOffering(
+    name: string,
+    { reason, ...options }: ChangeOptions & { reason?: string } = {},
+  ): Promise<OfferingView> {
+    return this.send('DELETE', offeringPath(name), { query: { reason }, ...options });
+  }
+
+  planDeleteOffering(name: string): Promise<Plan> {
+    return this.send('DELETE', offeringPath(name), { query: { dryRun: true } });
   }
 
   schedules(): Promise<NamedSchedule[]> {

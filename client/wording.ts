@@ -3,7 +3,7 @@ import type { Deployment, DiskView, Operation, Plan, PlannedChange, PowerChange 
 import type { PauseScope } from '../model/pause.ts';
 import type { RolloutSummary } from '../model/rollout.ts';
 import type { Rule } from '../model/schedule.ts';
-import type { Me } from '../model/teams.ts';
+import type { Estimate, Me } from '../model/teams.ts';
 import { countOf } from '../model/wording.ts';
 
 const NO_ROLE =
@@ -136,4 +136,20 @@ export function lastMachinesText({ lastMachines }: Deployment): string {
   return lastMachines
     .map(({ name, addresses }) => (addresses.length > 0 ? `${name} (${addresses.join(', ')})` : name))
     .join(', ');
+}
+
+/** Such as "1 machine, 2 CPUs, 4 GB of memory". A figure that is not known is left out. */
+export function sizeText({ machines, cpus, memoryMb, diskGb }: Estimate): string {
+  const figures = [
+    machines && countOf(machines, 'machine'),
+    cpus && countOf(cpus, 'CPU'),
+    memoryMb && `${memoryMb % 512 === 0 ? `${memoryMb / 1024} GB` : `${memoryMb} MB`} of memory`,
+    diskGb && `${diskGb} GB of disk`,
+  ];
+  return figures.filter(Boolean).join(', ') || 'Not known beforehand';
+}
+
+/** What needs attention, in a few words. */
+export function failureText({ action, isOversized }: NonNullable<Deployment['failure']>): string {
+  return isOversized ? 'larger than declared' : `${action} failed`;
 }

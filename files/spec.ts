@@ -6,6 +6,7 @@ import { DeploymentFile, type DeploymentSpec } from '../model/spec.ts';
 import { readDocument, readDocuments, type SourceFile } from './document.ts';
 import { readParameters, readTemplate, readTemplateJson } from './template.ts';
 import { InvalidFile } from './text.ts';
+import { Offering } from '../model/offering.ts';
 
 const FileName = z.string().min(1).optional();
 const WithFiles = z.looseObject({
@@ -14,11 +15,11 @@ const WithFiles = z.looseObject({
     .optional(),
 });
 
-/** Templates, their parameters, schedules and the configuration may share a folder with deployment files. */
+/** Templates, their parameters, schedules, offerings and the configuration may share a folder with deployment files. */
 function isOfAnotherKind(file: string): boolean {
-  const marks = ['$schema', 'contentVersion', 'endpoints', 'timeZone'];
+  const marks = ['$schema', 'contentVersion', 'endpoints', 'timeZone', 'spec'];
   // A deployment that misspells `endpoint`, or follows a schedule in one file, must not be passed over in silence.
-  const ownMarks = ['endpoint', 'machines', 'catalog', 'blueprint', 'template'];
+  const ownMarks = ['endpoint', 'offering', 'machines', 'catalog', 'blueprint', 'template'];
   const documents = /\.json$/i.test(file)
     ? [readTemplateJson(file)]
     : readDocuments(file, z.unknown()).map(({ value }) => value);
@@ -47,6 +48,15 @@ export function readSpec(file: string, env?: NodeJS.ProcessEnv): SourceFile<Depl
   return withTemplate(file, readDocument(file, WithFiles, env), env);
 }
 
+export function readOffering(file: string, env?: NodeJS.ProcessEnv): SourceFile<Offering> {
+  const source = readDocument(file, z.looseObject({ spec: WithFiles }), env);
+  const blame = (message: string) => source.blame([{ path: 'spec.template', message }]);
+  return source.refine(Offering, {
+    ...source.value,
+    spec: withFilesRead(file, source.value.spec, blame, env),
+  });
+}
+
 function specFilesIn(folder: string): string[] {
   const files = readdirSync(folder)
     .filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name) && name !== 'bicepconfig.json')
@@ -57,18 +67,28 @@ function specFilesIn(folder: string): string[] {
   return files;
 }
 
-/** Reads the template and the parameters that a deployment file names. Their paths are relative to it. */
 function withTemplate(
   file: string,
   source: SourceFile<z.output<typeof WithFiles>>,
   env?: NodeJS.ProcessEnv,
 ): SourceFile<DeploymentSpec> {
-  if (!source.value.template) return source.refine(DeploymentFile, source.value);
+  const blame = (message: string) => source.blame([{ path: 'template', message }]);
+  return source.refine(DeploymentFile, withFilesRead(file, source.value, blame, env));
+}
+
+/** Reads the template and the parameters that a spec names. Their paths are relative to its file. */
+function withFilesRead(
+  file: string,
+  spec: z.output<typeof WithFiles>,
+  blame: (message: string) => InvalidFile,
+  env?: NodeJS.ProcessEnv,
+): object {
+  if (!spec.template) return spec;
 
   const beside = (name: string) => (path.isAbsolute(name) ? name : path.join(path.dirname(file), name));
-  const { file: templateFile, parametersFile, ...template } = source.value.template;
+  const { file: templateFile, parametersFile, ...template } = spec.template;
   if ((templateFile === undefined) === (template.content === undefined))
-    throw source.blame([{ path: 'template', message: 'Give either file or content.' }]);
+    throw blame('Give either file or content.');
   if (parametersFile)
     template.parameters = overriding(readParameters(beside(parametersFile), env), template.parameters);
   if (templateFile) {
@@ -76,7 +96,7 @@ function withTemplate(
     template.content = content;
     if (parameters) template.parameters = overriding(parameters, template.parameters);
   }
-  return source.refine(DeploymentFile, { ...source.value, template });
+  return { ...spec, template };
 }
 
 /** Azure ignores the case of a parameter's name. */

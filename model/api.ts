@@ -8,6 +8,7 @@ import { Shutdown } from './order.ts';
 import { Problem } from './problem.ts';
 import { Remedy } from './remedy.ts';
 import { Stage } from './workflow.ts';
+import { Estimate } from './teams.ts';
 
 export const Trigger = z.enum(['api', 'console', 'schedule', 'lease', 'snapshot-expiry', 'hook']);
 export type Trigger = z.infer<typeof Trigger>;
@@ -25,7 +26,14 @@ export type ReceiptLine = z.infer<typeof ReceiptLine>;
 
 /** Something that an operation did or could not do, which its status does not tell. */
 export const Warning = z.object({
-  code: z.enum(['forced-off', 'cancel-too-late', 'clean-up-failed', 'may-have-duplicate', 'hook-failed']),
+  code: z.enum([
+    'forced-off',
+    'cancel-too-late',
+    'clean-up-failed',
+    'may-have-duplicate',
+    'hook-failed',
+    'larger-than-declared',
+  ]),
   detail: z.string(),
   remedy: Remedy.optional(),
 });
@@ -166,6 +174,8 @@ export const Deployment = z.object({
   platformId: z.string().nullable(),
   team: z.string(),
   owner: z.string(),
+  /** The offering that it was made from, and is held to. */
+  offering: z.object({ name: z.string(), version: z.int() }).nullable(),
   status: DeploymentStatus,
   /** The last operation that failed, while it needs attention. */
   failure: z
@@ -175,6 +185,8 @@ export const Deployment = z.object({
       at: Time,
       detail: z.string(),
       remedy: Remedy.optional(),
+      /** The operation succeeded, and made more than its offering declares. */
+      isOversized: z.boolean().optional(),
     })
     .nullable(),
   /** Set where its provision failed and only a destroy leads on. */
@@ -258,6 +270,10 @@ export const Plan = z.object({
   needsApproval: z.boolean().optional(),
   /** The hooks that it would call, in order. A dry run calls none. */
   hooks: z.array(z.object({ name: z.string(), point: z.string() })).optional(),
+  /** Set if it would wait because its size cannot be known. */
+  whyApproval: z.string().optional(),
+  /** For a provision: the figures of its size that are known. */
+  size: Estimate.optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 

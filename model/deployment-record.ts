@@ -38,6 +38,8 @@ const Identity = z.object({
   createdAt: Time,
   /** The operation that made or imported it. */
   provisionId: z.string(),
+  /** The version that it was made from, which later edits do not touch. */
+  offering: z.object({ name: z.string(), version: z.int(), parts: PartIds }).optional(),
   /** Its spec lists its machines, so one that Tenure did not make is someone else's. */
   listsMachines: z.boolean(),
   /** Whether it was built to the end, and no teardown has taken a part of it since. */
@@ -133,6 +135,7 @@ const Work = z.object({
         at: Time,
         detail: z.string(),
         remedy: Remedy.optional(),
+        isOversized: z.boolean().optional(),
       }),
     )
     .optional(),

@@ -7,6 +7,7 @@ import { Inputs } from './fields.ts';
 import { AdapterData, Resource } from './observation.ts';
 import { Expectation, InventoryItem, KeptDisk } from './records.ts';
 import { DeploymentFile, MachineSpec, placingFields } from './spec.ts';
+import { Estimate } from './teams.ts';
 
 export const Size = z.object({
   cpus: z.number().optional(),
@@ -20,6 +21,10 @@ export type Size = z.infer<typeof Size>;
 const Acceptance = z.object({ lines: z.array(DriftLine), strangers: z.array(Resource) });
 export type Acceptance = z.infer<typeof Acceptance>;
 
+/** Something that a platform says it will make or grow. A machine has the name that a file would call it by. */
+const Addition = Estimate.extend({ name: z.string().optional() });
+export type Addition = z.infer<typeof Addition>;
+
 /** What admission looked up for a request. */
 const Lookups = z.object({
   /** By the name of the size. */
@@ -31,6 +36,12 @@ const Lookups = z.object({
   /** By the id that the request gave. */
   keptDisks: z.record(z.string(), KeptDisk).optional(),
   expects: Expectation.optional(),
+  /** What each new machine has where its spec does not say, by the machine's name. */
+  imageSizes: z.record(z.string(), Estimate).optional(),
+  /** All that a template, an update or the platform's own action adds. Left out where the platform cannot tell. */
+  additions: z.array(Addition).optional(),
+  /** The size of the whole deployment afterwards, as its offering declares it. */
+  declaredSize: Estimate.optional(),
   /** The adapter has said that the platform's own action deletes. */
   platformDeletes: z.boolean().optional(),
   /** For an apply or a repair: the machines as they should be, and the inputs that have to change for that. */
@@ -56,6 +67,10 @@ export const OperationPayload = z.object({
   lookups: Lookups,
   /** The request and an apply's machines as they were before a hook set anything. */
   asked: z.object({ request: StoredRequest, machineSpecs: Lookups.shape.machineSpecs }).optional(),
+  /** Set where `request` is an offering with its inputs filled in. */
+  order: z
+    .object({ asked: StoredRequest, inputs: Inputs, secrets: z.record(z.string(), z.string()) })
+    .optional(),
   /** What the adapter found at admission. */
   admissionData: AdapterData,
   /** Values to strike from whatever the platform says back. */
@@ -77,6 +92,8 @@ export const StoredSpec = z.object({
   inputs: Inputs,
   /** What its file gave for the inputs that a hook set otherwise. A file that still says so asks for no change. */
   replacedByHooks: Inputs.optional(),
+  /** What its offering was last given. */
+  offeringInputs: Inputs.optional(),
   /** The machines that each operation set out to make, by its root's id. The inventory tells which of them it made. */
   attempts: z.record(z.string(), z.array(admitted(MachineSpec))),
   /** What the latest disk of each name on each machine was asked to be made with, if that was anything. */

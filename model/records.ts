@@ -276,6 +276,8 @@ export const OperationRecord = OperationHeader.extend({
   /** These two are set if it needs an approval. */
   lapsesAt: Time.optional(),
   details: z.string().optional(),
+  /** It needs an approver because its size cannot be known. */
+  isUnsized: z.boolean().optional(),
   reason: z.string().optional(),
   retryOf: z.string().optional(),
   rootOperationId: z.string(),

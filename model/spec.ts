@@ -147,11 +147,14 @@ export function settingsIn(
   return Object.fromEntries(fields.map((field) => [field, machine?.[field]]));
 }
 
+const decidedByOffering = ['catalog', 'blueprint', 'template', 'machines'] as const;
+
 /** A deployment file. On a deployment that exists, what it leaves out stays as it is. */
 export const DeploymentFile = z
   .strictObject({
     name: Name,
-    endpoint: Name,
+    /** Left out only beside an offering. */
+    endpoint: Name.optional(),
     placement: Text.optional(),
     team: Name.optional(),
     tags: Tags.optional(),
@@ -163,7 +166,18 @@ export const DeploymentFile = z
     blueprint: z.strictObject({ name: Text, ...sourceFields }).optional(),
     template: TemplateSpec.optional(),
     machines: MachineSpecs.optional(),
+    offering: z.strictObject({ name: Name, inputs: Inputs.optional() }).optional(),
   })
+  .superRefine(
+    (file, context) => {
+      if (!file.offering && file.endpoint === undefined)
+        complain(context, ['endpoint'], 'Required: text, unless there is an offering.');
+      for (const field of decidedByOffering.filter((name) => file.offering && file[name]))
+        complain(context, [field], 'The offering decides this. Use its inputs.');
+    },
+    // So that a missing endpoint is reported along with the other mistakes.
+    { when: ({ value }) => typeof value === 'object' && value !== null && !Array.isArray(value) },
+  )
   .superRefine(({ catalog, blueprint, template, machines = [] }, context) => {
     if (catalog && blueprint) complain(context, ['blueprint'], 'Give either catalog or blueprint.');
     if (template && (catalog ?? blueprint))
@@ -187,7 +201,7 @@ export type DeploymentSpec = z.infer<typeof DeploymentFile>;
 
 /** One that says enough to make the deployment. */
 export const DeploymentSpec = DeploymentFile.superRefine((spec, context) => {
-  if (sourceOf(spec)) return;
+  if (sourceOf(spec) ?? spec.offering) return;
   if (!spec.machines?.length)
     complain(context, ['machines'], 'Required, unless there is a catalog, a blueprint or a template.');
   checkBuildable(spec.machines ?? [], context);

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { ActionName } from './actions.ts';
 import { Duration, Term } from './duration.ts';
-import { Name, Text, Time, wholeNumber } from './fields.ts';
+import { Flag, Name, Text, Time, wholeNumber } from './fields.ts';
 import { LeaseOverrides } from './lease.ts';
 import { Channels } from './notices.ts';
 import { Hooks } from './hooks.ts';
@@ -17,6 +17,10 @@ export const Usage = z.object({
   diskGb: z.number(),
 });
 export type Usage = z.infer<typeof Usage>;
+
+/** A figure that is left out is not known. */
+export const Estimate = Usage.partial();
+export type Estimate = z.infer<typeof Estimate>;
 
 const limit = wholeNumber(0, 1_000_000_000).optional();
 export const Quota = z.strictObject({ machines: limit, cpus: limit, memoryMb: limit, diskGb: limit });
@@ -40,6 +44,9 @@ export const Team = z.strictObject({
   approvers: NamedMembers,
   /** Left out, it may use them all. */
   endpoints: z.array(Name).optional(),
+  /** Left out, it may use all that its endpoints' accounts reach. */
+  placements: z.array(Text).optional(),
+  offeringsOnly: Flag.default(false),
   quota: Quota.default({}),
   approvals: z.array(ActionName).default([]),
   approvalsLapseAfter: Term.default('3d'),
@@ -86,6 +93,8 @@ export type Me = z.infer<typeof Me>;
 export const TeamView = z.object({
   name: z.string(),
   endpoints: z.array(z.string()),
+  placements: z.array(z.string()).optional(),
+  offeringsOnly: z.boolean(),
   approvals: z.array(ActionName),
   /** The lease of a deployment that names none. */
   defaultLease: z.string().optional(),

@@ -11,6 +11,7 @@ export const pages = {
   /** A kept disk's operations name it as their deployment. */
   deployment: (name: string) =>
     name.startsWith('disk:') ? '/disks' : `/deployments/${encodeURIComponent(name)}`,
+  offering: (name: string) => `/offerings/${encodeURIComponent(name)}`,
   operation: (id: string) => `/operations/${encodeURIComponent(id)}`,
   rollout: (id: string) => `/rollouts/${encodeURIComponent(id)}`,
   schedule: (name: string) => `/schedules/${encodeURIComponent(name)}`,

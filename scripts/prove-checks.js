@@ -193,6 +193,13 @@ const guards = {
     from: '({ isOpen }) => isOpen',
     to: '() => false',
   },
+  'sizing a template before it is built': {
+    promise: 'a quota holds against templates',
+    seed: 5,
+    file: `${rules}/teams/growth.ts`,
+    from: 'if (lookups.additions) return addedByPlatform(lookups, machines);',
+    to: '',
+  },
   'keeping what needs an approval out of the queue': {
     promise: 'nothing goes ahead unapproved',
     seed: 14,

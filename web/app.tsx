@@ -6,6 +6,8 @@ import { isUnauthenticated } from './data/api.ts';
 import { meQuery } from './data/queries.ts';
 import { ActivityPage } from './pages/activity.tsx';
 import { ApprovalsPage } from './pages/approvals.tsx';
+import { NewPage } from './pages/create/gallery.tsx';
+import { OrderPage } from './pages/create/order.tsx';
 import { CreatePage } from './pages/create/page.tsx';
 import { DeploymentPage } from './pages/deployment/page.tsx';
 import { DisksPage } from './pages/disks.tsx';
@@ -51,7 +53,9 @@ function Pages() {
   return (
     <Switch>
       <Route path="/" component={FleetPage} />
-      <Route path="/new" component={CreatePage} />
+      <Route path="/new" component={NewPage} />
+      <Route path="/new-custom" component={CreatePage} />
+      <Route path="/offerings/:name">{({ name }) => <OrderPage key={name} name={name} />}</Route>
       <Route path="/deployments/:name">{({ name }) => <DeploymentPage key={name} name={name} />}</Route>
       <Route path="/operations" component={ActivityPage} />
       <Route path="/operations/:id">{({ id }) => <OperationPage key={id} id={id} />}</Route>

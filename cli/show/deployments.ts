@@ -1,4 +1,11 @@
-import { causeText, lastMachinesText, orderText, purposeOf, valueText } from '../../client/wording.ts';
+import {
+  causeText,
+  failureText,
+  lastMachinesText,
+  orderText,
+  purposeOf,
+  valueText,
+} from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
 import { countOf } from '../../model/wording.ts';
 import { manifestOf } from '../../functions/platforms/manifests.ts';
@@ -16,7 +23,7 @@ const tagsOf = ({ tags }: Deployment) =>
 
 const notesOn = ({ failure, drift, stale, management }: Deployment) =>
   [
-    failure && `${failure.action} failed`,
+    failure && failureText(failure),
     drift.length > 0 && 'drift',
     stale && 'stale',
     management === 'observe' && 'observe',
@@ -71,7 +78,7 @@ function attention(colors: Colors, { name, failure }: Deployment): string | null
   return (
     failure &&
     [
-      `${colors.red('Needs attention:')} ${failure.action} failed at ${moment(failure.at) ?? ''}. ${plain(explained(failure))}`,
+      `${colors.red('Needs attention:')} ${failureText(failure)} at ${moment(failure.at) ?? ''}. ${plain(explained(failure))}`,
       `  See it with: tenure op show ${failure.operationId}`,
       `  If nothing is left to do: tenure dismiss ${name}`,
     ].join('\n')
@@ -87,6 +94,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Endpoint: `${endpoint}, in ${placement}`,
     'Platform id': platformId,
     Team: deployment.team,
+    Offering: deployment.offering && `${deployment.offering.name}, version ${deployment.offering.version}`,
     Owner: owner,
     Tags: tagsOf(deployment),
     Protected: deployment.protected && 'yes',

@@ -3,7 +3,10 @@ import type { Plan } from '../../model/api.ts';
 import type { Colors } from '../terminal.ts';
 import { paragraphs, table } from './format.ts';
 
-export function planTable(colors: Colors, { changes, needsApproval, hooks }: Omit<Plan, 'planId'>): string {
+export function planTable(
+  colors: Colors,
+  { changes, needsApproval, whyApproval, hooks }: Omit<Plan, 'planId'>,
+): string {
   if (changes.length === 0) return 'Nothing would change.';
   const rows = changes.map(({ target, field, from, to, restarts, losesData, note }) => [
     target,
@@ -15,7 +18,7 @@ export function planTable(colors: Colors, { changes, needsApproval, hooks }: Omi
   ]);
   return paragraphs(
     table(colors, ['target', 'field', 'from', 'to', 'warning', 'note'], rows),
-    needsApproval && 'This waits for one of the team’s approvers.',
+    needsApproval && `This waits for one of the team’s approvers. ${whyApproval ?? ''}`.trim(),
     hooks && hooksText(hooks),
   );
 }

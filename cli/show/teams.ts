@@ -19,11 +19,14 @@ export function identity(colors: Colors, me: Me): string {
   );
 }
 
-export function teamDetails(colors: Colors, { name, endpoints, approvals, quota, usage }: TeamView): string {
+export function teamDetails(colors: Colors, team: TeamView): string {
+  const { name, endpoints, placements, offeringsOnly, approvals, quota, usage } = team;
   return paragraphs(
     facts(colors, {
       Team: name,
       Endpoints: endpoints.join(', '),
+      Placements: placements?.join(', '),
+      'Makes deployments': offeringsOnly && 'only from offerings',
       'Needs approval': approvals.join(', ') || 'nothing',
     }),
     table(

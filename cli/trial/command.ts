@@ -20,6 +20,15 @@ export async function runTrial(session: Session, file: string, options: TrialArg
       broughtBack.map((path) => ({ path, message: 'A trial would delete this kept disk.' })),
     );
 
+  const { endpoint } = source.value;
+  if (!endpoint || source.value.offering)
+    throw source.blame([
+      {
+        path: 'offering',
+        message: 'A trial takes actions that an offering would refuse. Give its spec instead.',
+      },
+    ]);
+
   const trial = new Trial(session, source.value, {
     ...options,
     onLine: (line) => terminal.say(trialLine(terminal.colors, line)),
@@ -32,17 +41,17 @@ export async function runTrial(session: Session, file: string, options: TrialArg
     terminal.say(`\nRemoving ${trial.spec.name}. Interrupt again to leave it to its lease.`);
     void trial.stop();
   }
-  terminal.say(`Trying every action on ${trial.spec.name}, at ${trial.spec.endpoint}.`);
+  terminal.say(`Trying every action on ${trial.spec.name}, at ${endpoint}.`);
   process.once('SIGINT', onInterrupt);
   const { record, size, input: inputs, run } = options;
   const recorded = {
     file: record,
-    endpoint: trial.spec.endpoint,
+    endpoint,
     trial: { spec: trial.spec, size, inputs, run },
   };
   const report = await recording(session, recorded, async () => {
     // The checks log in afresh, so that a recording has the login and the platform's version too.
-    if (record) await client.checkEndpoint(trial.spec.endpoint, trial.spec.placement);
+    if (record) await client.checkEndpoint(endpoint, trial.spec.placement);
     return trial.run();
   }).finally(() => process.off('SIGINT', onInterrupt));
 

@@ -37,7 +37,7 @@ export class Trial {
   }
 
   async run(): Promise<TrialReport> {
-    const { name, endpoint } = this.spec;
+    const { name, endpoint = '' } = this.spec;
     const startedAt = new Date().toISOString();
     if (await this.attempt('provision', () => this.session.client.provision(this.spec)))
       for (const step of steps) if (!this.isStopped) await this.attempt(step.action, () => this.begin(step));

@@ -6,10 +6,10 @@ import type { Inputs } from '../../model/fields.ts';
 import type { Disk, Machine } from '../../model/observation.ts';
 import type { Lookups } from '../../model/payload.ts';
 import type { OperationRecord } from '../../model/records.ts';
-import type { Usage } from '../../model/teams.ts';
 import type { Stage } from '../../model/workflow.ts';
 import type { Change, Phase } from '../rules/goals/change.ts';
 import type { GoalContext } from '../rules/goals/context.ts';
+import type { Part } from '../rules/teams/growth.ts';
 
 /** The kind of work. Each but the first two is a branch of the Day2 state machine. */
 export type Family =
@@ -75,10 +75,7 @@ export interface ActionDefinition<Action extends ActionName> {
   /** The other actions whose work it does or may do, so that an approval of those guards it too. */
   amountsTo: (request: RequestTo<Action>, admission: Admission) => ActionName[];
   /** The most that it can add to its team's usage, for when its changes cannot be foreseen. */
-  addsAtMost: (
-    request: RequestTo<Action>,
-    admission: Pick<Admission, 'record' | 'lookups'>,
-  ) => Partial<Usage>[];
+  addsAtMost: (request: RequestTo<Action>, admission: Pick<Admission, 'record' | 'lookups'>) => Part[];
   /** What is still to do, given what is there. It refuses a request that does not fit. */
   goal: (request: RequestTo<Action>, context: GoalContext, stage: Stage) => Phase[];
   /** The record, with what was asked for as its desired state. It may still refuse, which fails the operation. */

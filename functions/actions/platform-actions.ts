@@ -7,8 +7,9 @@ import { existing } from '../rules/goals/targets.ts';
 import { untraced } from '../rules/goals/untraced.ts';
 import { dataOn, updatingInputs } from '../rules/goals/updating.ts';
 import { machinesOrAll } from '../rules/goals/select.ts';
-import { type ActionDefinition, everything, type LastSeen, nothing, unchanged } from './definition.ts';
+import { type ActionDefinition, type Admission, everything, type LastSeen, unchanged } from './definition.ts';
 import { actionsOfUpdate, deletionsByPlatform } from './equivalents.ts';
+import { addedByPlatform } from '../rules/teams/growth.ts';
 
 const upToThePlatform = {
   family: 'Platform action' as const,
@@ -16,12 +17,13 @@ const upToThePlatform = {
   mayStartMachines: true,
   changes: everything,
   isAvailable: ({ exists }: LastSeen) => exists,
-  addsAtMost: nothing,
+  addsAtMost: (_: unknown, { lookups }: Pick<Admission, 'lookups'>) => addedByPlatform(lookups),
 };
 
 export const updateInputs: ActionDefinition<'update-inputs'> = {
   ...upToThePlatform,
   deletes: ({ allowDataLoss = false }) => allowDataLoss,
+  namesEndState: true,
   amountsTo: (_, admission) => actionsOfUpdate(admission),
   goal: (request, context) => updatingInputs(request, existing(context)),
   inputsChanged: ({ inputs }) => inputs,

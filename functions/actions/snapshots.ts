@@ -31,6 +31,7 @@ export const revertSnapshot: ActionDefinition<'revert-snapshot'> = {
   mayStartMachines: true,
   deletes: true,
   changes: everything,
+  namesEndState: true,
   isAvailable: hasSnapshots,
   // It takes away the disks that were added since.
   amountsTo: () => ['remove-disk'],

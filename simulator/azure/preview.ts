@@ -9,6 +9,8 @@ import { NotYetKnown } from './template/scope.ts';
 
 export interface Preview {
   ids: string[];
+  /** What is declared for each id, as far as that can be worked out beforehand. */
+  bodies: Map<string, Fields>;
   /** Nested deployments whose parameters are known only at run time. */
   skipped: string[];
   /** Each nested deployment, in order, with the ids that it declares. */
@@ -17,7 +19,7 @@ export interface Preview {
 
 /** Refuses what the template's language or a provider would. */
 export function preview(cloud: Cloud, expansion: Expansion): Preview {
-  const found: Preview = { ids: [], skipped: [], modules: [] };
+  const found: Preview = { ids: [], bodies: new Map(), skipped: [], modules: [] };
   const tolerant = { onUnknown: () => undefined };
   for (const output of Object.values(fieldsAt(expansion.template, 'outputs')))
     valueOfOutput(expansion.scope, output ?? null, { loops: {}, ...tolerant });
@@ -28,6 +30,7 @@ export function preview(cloud: Cloud, expansion: Expansion): Preview {
       try {
         const inner = preview(cloud, expandNested(expansion, declaration, {}));
         found.ids.push(...inner.ids);
+        for (const [each, body] of inner.bodies) found.bodies.set(each, body);
         found.skipped.push(...inner.skipped);
         found.modules.push({ id, ids: inner.ids }, ...inner.modules);
       } catch (error) {
@@ -49,6 +52,7 @@ export function preview(cloud: Cloud, expansion: Expansion): Preview {
       throw new ArmError(400, 'InvalidTemplateDeployment', message, [inner]);
     }
     found.ids.push(id);
+    found.bodies.set(id, body);
   }
   return found;
 }
@@ -57,10 +61,15 @@ export function preview(cloud: Cloud, expansion: Expansion): Preview {
 export function whatIf(
   cloud: Cloud,
   deploymentId: string,
-  { ids: all, skipped, modules }: Preview,
+  { ids: all, bodies, skipped, modules }: Preview,
   format: string,
 ): Fields {
-  const change = (id: string, changeType: string) => ({ resourceId: cloud.spell(id), changeType });
+  const change = (id: string, changeType: string) => ({
+    resourceId: cloud.spell(id),
+    changeType,
+    ...(!same(format, 'ResourceIdOnly') &&
+      bodies.has(id) && { after: { ...bodies.get(id), id: cloud.spell(id) } }),
+  });
   const unexpanded = modules.slice(cloud.switches.mostModulesExpanded);
   const ids = all.filter((id) => !unexpanded.some((each) => each.ids.includes(id)));
   const declared = ids

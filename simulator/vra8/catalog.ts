@@ -10,8 +10,11 @@ export function addCatalogRoutes(app: Routes, vra: Vra): void {
   const versionsOf = ({ versions }: CatalogItem) =>
     versions.filter((id) => !vra.switches.withdrawnVersions.includes(id));
   const createdAt = timestamp(installedAt);
-  const entry = ({ id, name, description, projectIds }: CatalogItem) => ({
+  const blueprintIdOf = (item: Pick<CatalogItem, 'schema'>) =>
+    blueprints.find(({ schema }) => schema === item.schema)?.id;
+  const entry = ({ id, name, description, projectIds, schema }: CatalogItem) => ({
     id,
+    externalId: `/blueprint/api/blueprints/${blueprintIdOf({ schema }) ?? ''}`,
     name,
     description,
     projectIds,
@@ -72,7 +75,7 @@ export function addCatalogRoutes(app: Routes, vra: Vra): void {
       source: {
         catalogItemId: item.id,
         catalogItemVersion: version,
-        blueprintId: blueprints.find(({ schema }) => schema === item.schema)?.id,
+        blueprintId: blueprintIdOf(item),
         blueprintVersion: version,
       },
       inputs: body.inputs,

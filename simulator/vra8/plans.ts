@@ -1,4 +1,4 @@
-// What an update would do, as the blueprint service tells it to a request that only plans.
+// What a request would do, as the blueprint service tells it to a request that only plans.
 import type { Deployment, Json, Machine, Size } from './records.ts';
 import type { Vra } from './state.ts';
 import type { PlannedMachine, Template } from './templates.ts';
@@ -48,7 +48,12 @@ export function planOf(
 function linesFor(vra: Vra, planned: PlannedMachine, machine: Machine | undefined): Json[] {
   const { component, type } = planned;
   const newProperties = propertiesOf(planned, planned.disks);
-  if (!machine) return [line('CREATE', component, type, { newProperties })];
+  if (!machine) {
+    const disks = planned.disks.map(({ size }, index) =>
+      line('CREATE', `Disk[${index}]`, DISK, { newProperties: { capacityGb: size } }),
+    );
+    return [line('CREATE', component, type, { newProperties }), ...disks];
+  }
 
   const disks = vra.disksOf(machine);
   const declared = disks.filter(({ origin }) => origin === 'template');

@@ -1,4 +1,5 @@
 import { routes } from '../../functions/handlers/api/routes.ts';
+import { smallWeb } from '../offerings/support.ts';
 import { startCompany } from '../support/teams.ts';
 import { builtFrom } from '../support/tenure.ts';
 import { receiver } from '../support/timekeeping.ts';
@@ -63,6 +64,10 @@ const rules = {
   'GET /endpoints/{name}/survey': only(['admin']),
   'GET /endpoints/{name}/reading': only(['admin']),
   'POST /imports': only(['admin']),
+  'GET /offerings': filtered,
+  'GET /offerings/{name}': ofTheTeam(members),
+  'PUT /offerings/{name}': only(['admin'], smallWeb),
+  'DELETE /offerings/{name}': only(['admin']),
   'GET /schedules': filtered,
   'GET /schedules/{name}': ofTheTeam(members),
   'PUT /schedules/{name}': { allowed: operators, body: schedule, outsidersGet: 409 },
@@ -96,6 +101,7 @@ test('every route lets in the roles that it should, and tells outsiders nothing'
   await tenure.succeed('webshop', { action: 'detach-disk', disk: 'data' });
   await tenure.succeed('webshop', { action: 'snapshot' });
   await people.operator.put('/v1/schedules/webhours', schedule);
+  await tenure.api.put('/v1/offerings/webserver', smallWeb);
   await tenure.api.post('/v1/pause', { team: 'web' });
   const [disk] = await tenure.keptDisks();
   const names = {
@@ -103,6 +109,7 @@ test('every route lets in the roles that it should, and tells outsiders nothing'
     operations: provision.id,
     disks: disk.id,
     endpoints: 'vra8',
+    offerings: 'webserver',
     schedules: 'webhours',
     teams: 'web',
     rollouts: (await tenure.submit('/rollouts', rollout)).id,

@@ -4,6 +4,7 @@ import Ajv from 'ajv/dist/2020.js';
 import { examples } from '../../functions/handlers/api/openapi/examples.ts';
 import { routes } from '../../functions/handlers/api/routes.ts';
 import { schemas } from '../../functions/handlers/api/schemas.ts';
+import { farm } from '../offerings/support.ts';
 import { documents } from '../support/docs.ts';
 import { linuxServer, startTenure, vApp } from '../support/tenure.ts';
 import { receiver } from '../support/timekeeping.ts';
@@ -44,6 +45,7 @@ test('the document is valid OpenAPI 3.1, and true of what each route reads and a
   const provision = await tenure.finish(await tenure.submit('/deployments', linuxServer()));
   const { platformId } = await tenure.deployment();
   await tenure.api.put('/v1/schedules/shop', { timeZone: 'UTC', rules: [{ days: 'daily', stop: '19:00' }] });
+  await tenure.api.put('/v1/offerings/shop', farm);
   const names = { endpoints: 'vra8', teams: 'default', operations: provision.id };
   const rollout = { select: { names: ['shop'] }, steps: [{ action: 'refresh' }], batchSize: 1 };
   names.rollouts = (await tenure.submit('/rollouts', rollout)).id;

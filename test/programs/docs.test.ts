@@ -36,16 +36,33 @@ test.each(documents.filter(([, document]) => document.endpoints))(
   },
 );
 
-test.each(documents.filter(([, document]) => !document.endpoint && !document.endpoints && !document.steps))(
-  'the schedule in %s is valid',
-  (_, schedule) => {
-    expect(validate(Schedule, schedule)).toEqual(schedule);
-  },
-);
+test.each(
+  documents.filter(
+    ([, document]) =>
+      !['endpoint', 'endpoints', 'steps', 'spec', 'offering'].some((field) => field in document),
+  ),
+)('the schedule in %s is valid', (_, schedule) => {
+  expect(validate(Schedule, schedule)).toEqual(schedule);
+});
 
 test.each(documents.filter(([, document]) => document.steps))('the rollout in %s is valid', (_, rollout) => {
   expect(validate(RolloutRequest, rollout)).toEqual(rollout);
 });
+
+test.each(documents.filter(([, document]) => document.spec))(
+  'the offering in %s provisions',
+  async (_, offering) => {
+    const tenure = await startTenure();
+    const [[, file]] = documents.filter(([, document]) => document.offering);
+    const inputs = offering.inputs.cpus && file.offering.inputs;
+
+    expect((await tenure.api.put(`/v1/offerings/${file.offering.name}`, offering)).status).toBe(200);
+    expect(await tenure.provision({ ...file, offering: { ...file.offering, inputs } })).toMatchObject({
+      status: 'ready',
+      failure: null,
+    });
+  },
+);
 
 test('the simulator takes the documented settings', async () => {
   const { sim } = await startTenure();

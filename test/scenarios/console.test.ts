@@ -4,6 +4,7 @@ import {
   StartExecutionCommand,
   StopExecutionCommand,
 } from '@aws-sdk/client-sfn';
+import { farm, order } from '../offerings/support.ts';
 import { afterTest } from '../support/cleanup.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
 
@@ -151,4 +152,12 @@ test('a second execution with a running operation’s ticket does nothing', asyn
   expect(copy.output).toMatchObject({ id: provision.id, done: false });
   await tenure.finish(provision);
   expect(await tenure.sim.tasks()).toEqual(['Create']);
+});
+
+test('Provision takes a file that names an offering', async () => {
+  const { tenure, run } = await openConsole();
+  await tenure.api.put('/v1/offerings/it', farm);
+
+  expect((await run('provision', order({ count: 2 }))).status).toBe('SUCCEEDED');
+  expect(await tenure.deployment()).toMatchObject({ offering: { name: 'it' }, machines: [{}, {}] });
 });

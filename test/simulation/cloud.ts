@@ -15,7 +15,7 @@ import { platforms as known } from './platforms.ts';
 import { MemoryTable } from './memory-table.ts';
 import { networkTo } from './network.ts';
 import { Crash, servicesFor } from './services.ts';
-import { teamsOf } from './steps/teams.ts';
+import { DEVELOPER, teamsOf } from './steps/teams.ts';
 
 const notifying = (ports) => task(ports, (services, event) => notify(services, ports.notifiers, event));
 const handlers = {
@@ -80,7 +80,9 @@ export class Cloud {
   /** Answers nothing if the function died. */
   async request(method, target, body = undefined, headers = {}, user = 'user') {
     const [path, rawQueryString = ''] = `/v1${target}`.split('?');
-    const authorizer = { jwt: { claims: { sub: user, groups: ['admins'] } } };
+    const authorizer = {
+      jwt: { claims: { sub: user, groups: [user === DEVELOPER ? DEVELOPER : 'admins'] } },
+    };
     const event = {
       version: '2.0',
       rawQueryString,

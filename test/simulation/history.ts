@@ -5,7 +5,7 @@ import { faultKinds } from './faults.ts';
 import { platforms } from './platforms.ts';
 import { withRoutines } from './routines.ts';
 import { stepKinds } from './steps/index.ts';
-import { drawTeam, teamOfWay } from './steps/teams.ts';
+import { drawTeam, drawTemplatedTeam, teamOfWay } from './steps/teams.ts';
 import { drawTimekeeping } from './steps/timekeeping.ts';
 
 /** Some requests are refused, so a history has steps to spare, which are skipped once it has this many operations. */
@@ -92,6 +92,7 @@ export function historyOf(seed) {
     team,
     hasHooks: new Chance(`hooks ${seed}`).happens(0.4),
     undoes: !restored && new Chance(`undo ${seed}`).happens(0.6),
+    templatedTeam: drawTemplatedTeam(chance, deployments),
     restores: restored?.name,
   };
 }

@@ -49,6 +49,7 @@ const leads = {
   'a snapshot that has expired is deleted': hasExpiry,
   'a quota holds': (history) =>
     early(history).filter(({ request }) => request?.action === 'add-machines').length > 1,
+  'a quota holds against templates': ({ templatedTeam }) => templatedTeam.quota.machines % 3 === 2,
   'nothing goes ahead unapproved': ({ team, steps }) =>
     team.approvals.length > 0 && steps.some(({ spec }) => spec?.team === LIMITED_TEAM),
 };

@@ -3,12 +3,20 @@ import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { digest } from '../../functions/rules/digest.ts';
 import * as deployment from '../../model/deployment-record.ts';
 import * as installation from '../../model/installation.ts';
+import * as offerings from '../../model/offering.ts';
 import * as payload from '../../model/payload.ts';
 import * as records from '../../model/records.ts';
 import * as rollouts from '../../model/rollout-record.ts';
 
 test('a stored shape does not change unannounced', () => {
-  const shapes = Object.entries({ ...records, ...deployment, ...installation, ...payload, ...rollouts })
+  const shapes = Object.entries({
+    ...records,
+    ...deployment,
+    ...installation,
+    ...offerings,
+    ...payload,
+    ...rollouts,
+  })
     .filter(([name]) => /(Record|Payload|Spec)$/.test(name))
     .map(([name, schema]) => [name, digest(z.toJSONSchema(schema, { unrepresentable: 'any' }))]);
 
@@ -17,16 +25,17 @@ test('a stored shape does not change unannounced', () => {
    {
      "BackfillRecord": "f061e138330f307e6b13fd73",
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
-     "DeliveryRecord": "d9ec2889dcc763869c265def",
-     "DeploymentRecord": "45419b6c65bc5a7473e983ac",
+     "DeliveryRecord": "8c7fc9216a53c0c87aba5909",
+     "DeploymentRecord": "631be1e8652931f6e86d61a0",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EarlyStartsRecord": "26991fcb610e25234b8b0642",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
      "MemberRecord": "4833161fcb9fdd0db0327357",
-     "OperationPayload": "2c92f155c62b39a7160d7591",
-     "OperationRecord": "b0e1bc61583c51a19a5ea3c9",
+     "OfferingRecord": "20d98e4f65a525d8f929b45e",
+     "OperationPayload": "17e7632dcec196ea0e99eb35",
+     "OperationRecord": "ed72db32610112ffacfd3f03",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
      "PacingRecord": "0a8f890ab65de12b06ea18b3",
      "PartRecord": "5b069db5cccfd8f61699e23c",
@@ -37,7 +46,7 @@ test('a stored shape does not change unannounced', () => {
      "SessionRecord": "a979632c8303cf2df6ae71ea",
      "SigningKeyRecord": "68084fe19adacf556988ce73",
      "SlotsRecord": "92e088a7015ac05041427f7a",
-     "StoredSpec": "f943806fe5bdfa638b0bfbab",
+     "StoredSpec": "9e7e4a465fb75d1eaf7da7cf",
      "ThrottleRecord": "51469ae7a3371df98bca8644",
      "TimingsRecord": "fc3411cd357b66f6198f10f4",
      "WaiterRecord": "04f2a864d71bc080952b535b",

@@ -1,4 +1,5 @@
 // A team with something of everything, for the tests that visit every page.
+import { farm, smallWeb } from '../offerings/support.ts';
 import { runRollout } from '../rollouts/support.ts';
 import { startCompany } from '../support/teams.ts';
 import { linuxServer, vApp } from '../support/tenure.ts';
@@ -17,6 +18,8 @@ export async function busyCompany() {
     { name: 'db-1', cpus: 2, memoryMb: 8192, disks: [{ name: 'orders', sizeGb: 50, keep: true }] },
   ];
   await tenure.api.put('/v1/schedules/office-hours', officeHours);
+  await tenure.api.put('/v1/offerings/small-web', smallWeb);
+  await tenure.api.put('/v1/offerings/web-farm', farm);
   await make(
     vApp(machines, { name: 'store', lease: '2d', schedule: 'office-hours', tags: { env: 'staging' } }),
   );
@@ -78,5 +81,10 @@ export async function busyCompany() {
     snapshots: ['/snapshots', 'before-patching'],
     'not-found': ['/deployments/nothing', 'There is no deployment'],
   };
-  return { ...company, pages };
+  /** Those that only an operator has. */
+  const forms = {
+    gallery: ['/new', 'Usual size'],
+    offering: ['/offerings/small-web', 'It is then stopped'],
+  };
+  return { ...company, pages, forms };
 }

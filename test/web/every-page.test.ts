@@ -34,7 +34,7 @@ async function flawsOf(page, name) {
 }
 
 test('axe finds no violation and nothing scrolls sideways: every page, in both themes and at both widths', async () => {
-  const { tenure, pages } = await busyCompany();
+  const { tenure, pages, forms } = await busyCompany();
   const page = await openConsole(tenure);
   const flaws = [];
   const check = async (name, text) => {
@@ -42,14 +42,14 @@ test('axe finds no violation and nothing scrolls sideways: every page, in both t
     flaws.push(...(await flawsOf(page, name)));
   };
 
-  for (const [name, [address, text]] of Object.entries(pages)) {
+  for (const [name, [address, text]] of Object.entries({ ...pages, ...forms })) {
     await page.goto(address);
     await check(name, text);
   }
   await page.goto('/new-schedule');
   await check('new-schedule', 'hours saved');
 
-  await page.goto('/new');
+  await page.goto('/new-custom');
   await field(page, 'Name').fill('farm');
   await field(page, 'Made from').selectOption('Web Farm');
   await check('new-from-catalog', 'Administrator password');
@@ -90,6 +90,7 @@ test('a viewer sees every page, and is offered no action on any', async () => {
   const page = await openConsole(tenure, { token: tokens.viewer });
   const refusing = [
     ['/new', 'This takes an operator'],
+    ['/offerings/small-web', 'This takes an operator'],
     ['/new-schedule', 'This takes an operator'],
   ];
   const offered = new Set();

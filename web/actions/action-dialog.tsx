@@ -107,7 +107,9 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
           }
         </Loaded>
       )}
-      {(plan.data?.needsApproval ?? isListed) && <ApprovalNote team={deployment.team} />}
+      {(plan.data?.needsApproval ?? isListed) && (
+        <ApprovalNote team={deployment.team} why={plan.data?.whyApproval} />
+      )}
       <Confirmation name={confirmedBy} bind={bind} />
       <Field label="Reason (optional)" {...bind('reason')} />
     </Form>

@@ -140,3 +140,8 @@ export const offersQuery = (name: string, machine?: string) =>
 /** A plan is never shown from the cache: it is what the person agrees to. */
 export const planQuery = (subject: unknown, plan?: () => Promise<Plan>) =>
   queryOptions({ queryKey: ['plan', subject], queryFn: plan ?? skipToken, gcTime: 0, ...fromPlatform });
+
+export const offeringsQuery = queryOptions({ queryKey: ['offerings'], queryFn: () => api.offerings() });
+
+export const offeringQuery = (name: string) =>
+  queryOptions({ queryKey: ['offering', name], queryFn: () => api.offering(name), refetchInterval: false });

@@ -28,8 +28,9 @@ const concerns: Concern[] = [
   {
     text: 'Operation failed',
     tone: 'danger',
-    applies: ({ status, failure }) => failure !== null && status !== 'failed',
+    applies: ({ status, failure }) => failure !== null && !failure.isOversized && status !== 'failed',
   },
+  { text: 'Larger than declared', tone: 'danger', applies: ({ failure }) => failure?.isOversized === true },
   { text: 'Missing', tone: 'danger', applies: ({ status }) => status === 'missing' },
   { text: 'Outcome unknown', tone: 'danger', applies: ({ unresolved }) => unresolved.length > 0 },
   {

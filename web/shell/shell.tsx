@@ -13,7 +13,7 @@ import { FreezeNotice } from './freeze-notice.tsx';
 import { ThemeSwitch } from './theme.tsx';
 
 const sections = [
-  { title: 'Fleet', href: '/', covers: /^\/(new$|deployments\/|$)/ },
+  { title: 'Fleet', href: '/', covers: /^\/(new$|new-custom$|offerings\/|deployments\/|$)/ },
   { title: 'Activity', href: '/operations', covers: /^\/operations/ },
   { title: 'Rollouts', href: '/rollouts', covers: /^\/rollouts/ },
   { title: 'Approvals', href: '/approvals', covers: /^\/approvals/ },

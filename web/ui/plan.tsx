@@ -36,8 +36,12 @@ export function PlanList({ plan: { changes, hooks } }: { plan: Plan }) {
   );
 }
 
-export function ApprovalNote({ team }: { team: string }) {
-  return <Note tone="info" title={`This will wait for an approver of the team ${team}.`} />;
+export function ApprovalNote({ team, why }: { team: string; why?: string }) {
+  return (
+    <Note tone="info" title={`This will wait for an approver of the team ${team}.`}>
+      {why}
+    </Note>
+  );
 }
 
 function Change({

@@ -23,6 +23,7 @@ const warningTitles: Record<Warning['code'], string> = {
   'cancel-too-late': 'The cancel came too late',
   'clean-up-failed': 'Something was not put back',
   'hook-failed': 'It went on without a hook',
+  'larger-than-declared': 'It is larger than its offering declares',
   'may-have-duplicate': 'A duplicate may be left',
 };
 

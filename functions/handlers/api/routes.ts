@@ -4,6 +4,7 @@ import { diskRoutes } from './disks.ts';
 import { endpointRoutes } from './endpoints.ts';
 import { importRoutes } from './imports.ts';
 import { installationRoutes } from './installation.ts';
+import { offeringRoutes } from './offerings.ts';
 import { openApiDocument } from './openapi/document.ts';
 import { operationRoutes } from './operations.ts';
 import { rolloutRoutes } from './rollouts.ts';
@@ -37,6 +38,7 @@ export const routes: Route[] = [
   ...endpointRoutes,
   ...installationRoutes,
   ...importRoutes,
+  ...offeringRoutes,
   ...scheduleRoutes,
   ...automationRoutes,
   ...hookRoutes,

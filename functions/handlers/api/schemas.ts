@@ -15,6 +15,7 @@ import {
 import { EndpointCheck, InstallationCheck } from '../../../model/checkup.ts';
 import { Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
 import { ChannelTest, ChannelView } from '../../../model/notices.ts';
+import { Offering, OfferingView } from '../../../model/offering.ts';
 import { Pause, PauseRequest, ResumeRequest } from '../../../model/pause.ts';
 import { Problem } from '../../../model/problem.ts';
 import {
@@ -55,6 +56,8 @@ export const schemas = {
   KeptDisk: KeptDiskView,
   Me,
   Offer,
+  Offering: OfferingView,
+  OfferingFile: Offering,
   OpenApi: z.looseObject({ openapi: z.string() }),
   Operation,
   Pause,

@@ -43,12 +43,14 @@ const show = route({
     const name = request.param('name');
     if (!visibleTeams(services).includes(name))
       throw new Refusal('not-found', `There is no team "${name.slice(0, 80)}".`);
-    const { approvals, quota } = teamOf(services.config, name);
+    const { approvals, quota, placements, offeringsOnly } = teamOf(services.config, name);
     const usage = await teamUsage(services, name);
     const defaultLease = leasePolicyOf(services.config, name).default;
     return ok({
       name,
       endpoints: endpointsOf(services, name),
+      placements,
+      offeringsOnly,
       approvals,
       defaultLease,
       quota,

@@ -5,14 +5,13 @@ import { Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
 import { digest } from '../../rules/digest.ts';
 import { isSettled } from '../../rules/status/status.ts';
-import { needsApproval } from '../../rules/teams/outcomes.ts';
 import { detailsOf } from '../../rules/plan/request-details.ts';
 import { addSeconds } from '../../rules/time.ts';
 import { isUrgent } from '../../rules/operations/waits.ts';
 import { commit } from '../queue/commit.ts';
 import { checkConsent, planOf } from './consent.ts';
 import { isHeldByFreeze, passFreeze } from './freezes.ts';
-import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
+import { checkFollowsNothingPending, outlookOf, reserveFor, type Wait, waitOf } from '../teams/checks.ts';
 import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
 import { encryptPayload, encryptSecrets, isRequestOf } from '../store/payload.ts';
 import { showOperation } from '../queries/read.ts';
@@ -59,7 +58,7 @@ export async function dryRun(services: Services, operationRequest: OperationRequ
   const waits = await checkForTeam(services, operationRequest, validated);
   return {
     ...planOf(validated, await dryRunChanges(services, validated)),
-    ...(waits && { needsApproval: true }),
+    ...outlookOf(validated, waits),
     ...hooksInPlan(services, validated),
   };
 }
@@ -87,17 +86,11 @@ async function checkForTeam(
   services: Services,
   { scheduledTask }: OperationRequest,
   validated: ValidatedRequest,
-): Promise<boolean> {
-  const { record, payload, deletes, changes } = validated;
-  const { request, lookups } = payload;
+): Promise<Wait | undefined> {
+  const { record, payload } = validated;
+  const { request } = payload;
   if ('spec' in request) await checkMayFollow(services, record.team, request.spec.schedule ?? undefined);
-  const admission = { record, lookups, deletes, changes };
-  const waits = needsApproval(
-    teamOf(services.config, record.team),
-    request,
-    admission,
-    scheduledTask !== undefined,
-  );
+  const waits = waitOf(services, validated, scheduledTask !== undefined);
   if (!waits) await checkFollowsNothingPending(services, request);
   return waits;
 }
@@ -149,7 +142,7 @@ async function draft(
   const override = await checkForFreeze(services, operationRequest, validated);
   checkConsent(services, validated);
   const waits = await checkForTeam(services, operationRequest, validated);
-  const shown = await lossesShown(services, operationRequest, validated, waits);
+  const shown = await lossesShown(services, operationRequest, validated, waits !== undefined);
 
   // A name passes to a new deployment only when its last holder has nothing left to send.
   const lastHolder = payload.initialRecord && (await store.deployments.get(record.name));
@@ -174,7 +167,8 @@ async function draft(
     team: record.team,
     requestedBy: principal,
     lapsesAt: waits ? addSeconds(clock.now(), secondsIn(team.approvalsLapseAfter)) : undefined,
-    details: (waits && detailsOf(record, request, payload)) || undefined,
+    details: (waits && detailsOf(record, payload.request, payload, waits.why)) || undefined,
+    isUnsized: waits?.why ? true : undefined,
     reason: 'reason' in request ? request.reason : operationRequest.reason,
     retryOf,
     rootOperationId,

@@ -1,5 +1,5 @@
 // Applying a file creates its deployment, changes it, or finds that there is nothing to do.
-import type { ApplyRequest, Request } from '../../../model/actions.ts';
+import type { ApplyRequest, Request, RequestTo } from '../../../model/actions.ts';
 import type { Operation, Plan } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
@@ -36,6 +36,9 @@ import { wantMachines } from '../../rules/drift/wanted.ts';
 import { isBeingReportedGone } from '../../rules/hooks/departures.ts';
 import { nameTaken } from '../queue/commit.ts';
 import { refusalOfRecycled } from '../../rules/leases/recycling.ts';
+import { outlookOf, waitOf } from '../teams/checks.ts';
+import { asOrdered } from '../../rules/offerings/present.ts';
+import { definitionAt } from '../offerings/read.ts';
 
 export type Applying = OperationRequest & { request: ApplyRequest; recreate: boolean; isDryRun: boolean };
 
@@ -63,17 +66,18 @@ export async function applyFile(
 
   const operationRequest = { ...given, identity, request: exists ? request : creation() };
   const validated = await validateRequest(services, operationRequest, isDryRun ? DRY_RUN : id);
+  const { spec } = validated.payload.request as RequestTo<'provision' | 'apply'>;
   const plan = planOf(validated, await dryRunChanges(services, validated));
-  if (isDryRun)
-    return withDrift(
-      services,
-      plan.changes.length > 0 ? { ...plan, ...hooksInPlan(services, validated) } : plan,
-      validated,
-      request.spec,
-    );
+  if (isDryRun) {
+    const outlook = plan.changes.length > 0 && {
+      ...outlookOf(validated, waitOf(services, validated, false)),
+      ...hooksInPlan(services, validated),
+    };
+    return withDrift(services, { ...plan, ...outlook }, validated, spec);
+  }
   // What is ahead in the queue may undo what the file says.
   if (plan.changes.length === 0 && record?.work.queue.every(({ scheduledTask }) => scheduledTask))
-    return takeNote(services, validated, request.spec);
+    return takeNote(services, validated, spec);
   if (!exists && request.planId && request.planId !== plan.planId) throw planChanged('Nothing was done.');
   return admit(services, operationRequest, { validated });
 }
@@ -162,5 +166,10 @@ export async function exportSpec(services: Services, name: string): Promise<Depl
   const asItWas = last
     ? wantMachines(revised(record, { observed: { latest: last } }), last.machines)
     : record;
-  return specOf(asItWas, await desiredSpecOf(services, record), await secretsOf(services, record));
+  const desiredSpec = await desiredSpecOf(services, record);
+  const secrets = await secretsOf(services, record);
+  const spec = specOf(asItWas, desiredSpec, secrets);
+  return record.offering
+    ? asOrdered(spec, await definitionAt(services, record.offering), asItWas, desiredSpec, secrets)
+    : spec;
 }

@@ -201,7 +201,7 @@ async function aimsOf(
 }
 
 /** The action that would make this change by itself. */
-function asAction(change: Change): ActionRequest | undefined {
+export function asAction(change: Change): ActionRequest | undefined {
   switch (change.kind) {
     case 'resize': {
       const { name: size, cpus, memoryMb } = change.to;

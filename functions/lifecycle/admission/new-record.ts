@@ -10,7 +10,14 @@ import { blankRecord, revised } from '../../rules/revise.ts';
 import { attachedNow } from '../../rules/schedules/schedule.ts';
 import { requireSchedule } from '../automation/schedules.ts';
 import { findEndpoint, type Services } from '../services.ts';
-import { checkMayUse, chooseTeam, visibleEndpoints } from '../teams/membership.ts';
+import {
+  checkMayMakeFreely,
+  checkMayPlace,
+  checkMayUse,
+  chooseTeam,
+  visibleEndpoints,
+} from '../teams/membership.ts';
+import type { Order } from '../offerings/order.ts';
 
 export function noSuchEndpoint(services: Services, name: string): string {
   return `There is no endpoint "${name.slice(0, 80)}". ${suggest(
@@ -34,11 +41,18 @@ export async function newRecord(
   spec: DeploymentSpec,
   owner: string,
   provisionId: string,
+  order?: Order,
 ): Promise<DeploymentRecord> {
   const team = chooseTeam(services, spec.team);
-  const endpoint = findEndpoint(services, spec.endpoint);
-  if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, spec.endpoint) });
+  if (!order) checkMayMakeFreely(services, team);
+  const { endpoint: name = '' } = spec;
+  const endpoint = findEndpoint(services, name);
+  if (!endpoint) throw invalidInput({ path: 'endpoint', message: noSuchEndpoint(services, name) });
   checkMayUse(services, team, endpoint.name);
+  const placement = placementOn(endpoint, spec.placement);
+  checkMayPlace(services, team, placement);
+  // An administrator wrote the offering's lease.
+  const isGranted = services.rights.isAdmin || (order !== undefined && order.asked.spec.lease === undefined);
   const now = services.clock.now();
   const schedule = spec.schedule && (await requireSchedule(services, spec.schedule, 'schedule'));
   const blank: DeploymentRecord = {
@@ -48,11 +62,12 @@ export async function newRecord(
     id: digest('deployment', provisionId),
     endpoint: endpoint.name,
     platform: endpoint.platform,
-    placement: placementOn(endpoint, spec.placement),
+    placement,
     team,
     owner,
     createdAt: now,
     provisionId,
+    offering: order?.version,
     adapterState: {},
     listsMachines: !sourceOf(spec),
     whole: false,
@@ -62,7 +77,7 @@ export async function newRecord(
       tags: spec.tags ?? {},
       protected: spec.protected ?? false,
       waitFor: spec.waitFor,
-      lease: firstLease(spec.lease, leasePolicyOf(services.config, team), now, services.rights.isAdmin),
+      lease: firstLease(spec.lease, leasePolicyOf(services.config, team), now, isGranted),
       schedule: schedule ? attachedNow(schedule.name, now) : undefined,
     },
     automation: { reviewAt: now },

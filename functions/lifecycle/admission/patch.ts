@@ -20,7 +20,13 @@ import { checkIdentity, requireDeployment, viewOf } from '../queries/read.ts';
 import { requireSchedule } from '../automation/schedules.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
-import { checkMayFollow, checkMayUse, chooseTeam } from '../teams/membership.ts';
+import {
+  checkMayFollow,
+  checkMayMakeFreely,
+  checkMayPlace,
+  checkMayUse,
+  chooseTeam,
+} from '../teams/membership.ts';
 import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
 import { refusalOfRecycled } from '../../rules/leases/recycling.ts';
 
@@ -132,6 +138,8 @@ function arrivalOf(record: DeploymentRecord, { team = record.team }: DeploymentP
 function checkMayMove(services: Services, record: DeploymentRecord, to: string): void {
   const { name, team, endpoint } = record;
   checkMayUse(services, chooseTeam(services, to), endpoint);
+  checkMayPlace(services, to, record.placement);
+  if (!record.offering && !services.rights.isAdmin) checkMayMakeFreely(services, to);
   // Otherwise moving it would be a way round them.
   if (teamOf(services.config, team).approvals.length > 0 && !services.rights.isAdmin)
     throw new Refusal(

@@ -14,7 +14,10 @@ export function checkSupported(record: DeploymentRecord, action: ActionName): vo
 }
 
 /** Refuses the settings that only some platforms have, so that no adapter passes over them in silence. */
-export function checkSettingsAreTaken({ platform, endpoint }: DeploymentRecord, request: Request): void {
+export function checkSettingsAreTaken(
+  { platform, endpoint }: Pick<DeploymentRecord, 'platform' | 'endpoint'>,
+  request: Request,
+): void {
   const { placesDisks, takesComponentProperties } = manifestOf(platform) ?? {};
   const spec = request.action === 'provision' || request.action === 'apply' ? request.spec : undefined;
   const machines = (request.action === 'add-machines' ? request.machines : spec?.machines) ?? [];

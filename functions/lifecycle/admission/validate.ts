@@ -1,7 +1,7 @@
 // The checks that a request must pass. They change nothing on a platform, so a dry run makes the same ones.
 import type { ImportRequest, Request } from '../../../model/actions.ts';
 import type { PlannedChange, Trigger } from '../../../model/api.ts';
-import { leasePolicyOf } from '../../../model/config.ts';
+import { leasePolicyOf, teamOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationPayload } from '../../../model/payload.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
@@ -11,7 +11,8 @@ import { describeAcceptance } from '../../rules/drift/accept.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
 import { describeImport } from '../../rules/inventory/import.ts';
 import { revised } from '../../rules/revise.ts';
-import { checkWithinLimit, growthOf } from '../../rules/teams/limit.ts';
+import { checkWithinLimit } from '../../rules/teams/limit.ts';
+import { sizingOf } from '../../rules/teams/sizing.ts';
 import { describeAccessories, describeAll, describeSpared, planLine } from '../../rules/plan/lines.ts';
 import { describeInputs, describeNewRecord } from '../../rules/plan/request-details.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
@@ -32,12 +33,15 @@ import { checkSourceIsNotProtected, lookUpKeptDisks } from '../disks/kept-disks.
 import { secretsOf } from '../store/payload.ts';
 import { DRY_RUN, foresee, goalGiven, lookAt } from './preview.ts';
 import type { Checked } from '../ports/adapter.ts';
-import { checkQuota, type Growth } from '../teams/quotas.ts';
+import { checkQuota, type Growth, hasQuota } from '../teams/quotas.ts';
 import { checkIdentity, requireDeployment, requireOperation } from '../queries/read.ts';
 import { adapterFor, endpointOf, type Services } from '../services.ts';
 import { checkSettingsAreTaken, checkSupported } from './support.ts';
 import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
 import { leaseToRestore, withUndo } from '../../rules/leases/recycling.ts';
+import { onFieldsOfFile } from '../../rules/offerings/render.ts';
+import { holdToOffering, needsLookups } from '../offerings/limits.ts';
+import { type Order, orderIn } from '../offerings/order.ts';
 
 const MOST_SECRETS_REMEMBERED = 50;
 
@@ -82,11 +86,38 @@ export async function validateRequest(
   operationRequest: OperationRequest,
   operationId: string,
 ): Promise<ValidatedRequest> {
+  const order = await orderIn(services, operationRequest);
+  if (!order) return validateInFull(services, operationRequest, operationId);
+  try {
+    return await validateInFull(
+      services,
+      { ...operationRequest, request: order.request },
+      operationId,
+      order,
+    );
+  } catch (error) {
+    throw onFieldsOfFile(error, order.offering, order.asked.spec);
+  }
+}
+
+/** The request says everything by now. `order` is where that came from. */
+async function validateInFull(
+  services: Services,
+  operationRequest: OperationRequest,
+  operationId: string,
+  order?: Order,
+): Promise<ValidatedRequest> {
   const { request: asked, retryOf, trigger, scheduledTask } = operationRequest;
   if (asked.action === 'import') return validateImport(services, operationRequest, asked, operationId);
   const initialRecord =
     asked.action === 'provision' && !retryOf
-      ? await newRecord(services, asked.spec, operationRequest.owner ?? operationRequest.actor, operationId)
+      ? await newRecord(
+          services,
+          asked.spec,
+          operationRequest.owner ?? operationRequest.actor,
+          operationId,
+          order,
+        )
       : undefined;
   if (initialRecord) await checkNameIsVacant(services, operationRequest);
   const stored =
@@ -96,7 +127,14 @@ export async function validateRequest(
   // The tick calls no platform. Its operations follow a renamed endpoint at their first step.
   const record = scheduledTask ? stored : await withRenameFollowed(services, stored);
   const request = scheduledTask ? asked : withUndo(services.config, record, asked);
-  const payload: OperationPayload = { request, lookups: {}, admissionData: {}, secrets: [], initialRecord };
+  const payload: OperationPayload = {
+    request,
+    lookups: { declaredSize: order?.declaredSize },
+    order: order && { asked: order.asked, inputs: order.inputs, secrets: order.secrets },
+    admissionData: {},
+    secrets: [],
+    initialRecord,
+  };
   if (request !== asked) payload.asked = { request: asked };
   const rootOperationId = retryOf ? (await requireOperation(services, retryOf)).rootOperationId : operationId;
   // A snapshot that expires was taken to be deleted, so protection does not keep it.
@@ -119,6 +157,7 @@ export async function validateRequest(
   checkSupported(record, request.action);
   checkSettingsAreTaken(record, request);
   checkWithinLimit(record, request);
+  if (!needsLookups(validated)) await holdToOffering(services, validated);
   if (validated.deletes) await checkSourceIsNotProtected(services, record);
 
   const isDryRun = operationId === DRY_RUN;
@@ -135,10 +174,12 @@ export async function validateRequest(
       await checkRetryReplacesNoMore(services, validated, retryOf);
     validated.changes = changesIn(validated.convergent.goal);
     await adoptPlan(services, validated, validated.convergent, operationRequest);
+    if (needsLookups(validated)) await holdToOffering(services, validated);
     return validated;
   }
 
   await checkWithPlatform(services, validated, trigger);
+  if (needsLookups(validated)) await holdToOffering(services, validated);
   return validated;
 }
 
@@ -153,7 +194,15 @@ export async function checkWithPlatform(
   const adapter = adapterFor(services, record);
   payload.lookups.keptDisks = await lookUpKeptDisks(services, record, request);
   const preview = await foresee(services, validated);
-  await takeIn(services, validated, await adapter.check(request, preview), trigger);
+  // What was approved must not grow by a hook's doing.
+  const isApproved = teamOf(services.config, record.team).approvals.includes('provision');
+  const needsSize = hasQuota(services, record.team) || record.offering !== undefined || isApproved;
+  await takeIn(
+    services,
+    validated,
+    await adapter.check(request, preview && { ...preview, needsSize }),
+    trigger,
+  );
   // What a named size comes to is known only now.
   validated.changes = (payload.lookups.sizes && !initialRecord ? await foresee(services, validated) : preview)
     ?.changes;
@@ -182,12 +231,13 @@ async function takeIn(
   const {
     adapterState = {},
     admissionData = {},
-    secrets = {},
+    secrets: marked,
     masked,
     restarts,
     deletes: alsoDeletes = false,
     ...lookups
   } = checked;
+  const secrets = { ...marked, ...payload.order?.secrets };
   if (trigger === 'console') refuseSecrets(Object.keys(secrets));
   if (payload.initialRecord) payload.initialRecord = validated.record = revised(record, { adapterState });
   const earlier = await secretsOf(services, record);
@@ -202,12 +252,9 @@ async function takeIn(
   checkMayJoin(record, { action: payload.request.action, deletes: validated.deletes });
 }
 
-export function growthBy({ record, payload, changes }: ValidatedRequest): Growth {
-  return {
-    team: record.team,
-    deployment: record.name,
-    adds: growthOf(record, payload.request, payload.lookups, changes),
-  };
+export function growthBy(validated: ValidatedRequest): Growth {
+  const { team, name } = validated.record;
+  return { team, deployment: name, adds: sizingOf(validated).adds };
 }
 
 /** What a dry run shows. */

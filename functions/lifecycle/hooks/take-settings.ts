@@ -5,13 +5,15 @@ import type { HookAnswer } from '../../../model/hooks.ts';
 import type { OperationPayload } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { DeploymentSpec, MachineSpecs } from '../../../model/spec.ts';
-import { Usage } from '../../../model/teams.ts';
+import { teamOf } from '../../../model/config.ts';
 import { validate } from '../../../model/validate.ts';
 import { digest } from '../../rules/digest.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { describeSettings, machinesIn, withAnswerNoted, withSettings } from '../../rules/hooks/settings.ts';
 import { revised } from '../../rules/revise.ts';
-import { growthOf } from '../../rules/teams/limit.ts';
+import { sizingOf, whyUnsized } from '../../rules/teams/sizing.ts';
+import { measures, units } from '../../rules/teams/usage.ts';
+import { holdAnswerToOffering } from '../offerings/hooks.ts';
 import { checkWithPlatform, type ValidatedRequest } from '../admission/validate.ts';
 import type { StepContext } from '../step/context.ts';
 import { encryptPayload, encryptSecrets } from '../store/payload.ts';
@@ -26,13 +28,20 @@ export async function takeSettings(
   const { services, operation, payload } = context;
   const record = withAnswerNoted(context.record, answer, call.machines ?? [], machinesIn(payload));
   const amended = withSettings(payload, record, answer.inputs);
+  const { declaredSize, setsOtherInputs } = await holdAnswerToOffering(services, record, payload, answer);
+  if (declaredSize) amended.lookups = { ...amended.lookups, declaredSize };
   const hasChanged = digest(amended.request, amended.lookups) !== digest(payload.request, payload.lookups);
   if (!hasChanged) {
     context.record = record;
     return describeSettings(answer);
   }
 
-  const checked = await checkAgain(context, amended, call.machines ?? []);
+  const mustNotGrow = operation.lapsesAt
+    ? 'That is more than was approved.'
+    : setsOtherInputs
+      ? 'Its offering has no input for that.'
+      : undefined;
+  const checked = await checkAgain(context, amended, call.machines ?? [], mustNotGrow);
   const encrypted = await encryptPayload(services, operation.id, checked);
   // A twin of this step that comes late must not undo what the next hook has set.
   await services.store.operations.update(operation.id, (latest) =>
@@ -52,6 +61,7 @@ async function checkAgain(
   context: StepContext,
   amended: OperationPayload,
   toMake: string[],
+  mustNotGrow?: string,
 ): Promise<OperationPayload> {
   const { services, operation, payload: before } = context;
   const { request } = amended;
@@ -74,7 +84,7 @@ async function checkAgain(
     deletes: false,
   };
   await checkWithPlatform(services, validated, 'api');
-  if (!isPart) await checkGrowth(context, validated);
+  if (!isPart) await checkGrowth(context, validated, mustNotGrow);
 
   const { lookups, admissionData, secrets, masked } = validated.payload;
   const merged = <Value>(earlier?: Record<string, Value>, later?: Record<string, Value>) => ({
@@ -96,16 +106,23 @@ async function checkAgain(
   };
 }
 
+/** `mustNotGrow` is why it may be no larger than it was, even if the quota has room. */
 async function checkGrowth(
-  { services, operation, payload: before }: StepContext,
+  { services, operation, payload }: StepContext,
   validated: ValidatedRequest,
+  mustNotGrow?: string,
 ): Promise<void> {
-  const [was, is] = [before, validated.payload].map(({ request, lookups }) =>
-    growthOf(validated.record, request, lookups),
-  );
-  const larger = Usage.keyof().options.find((figure) => (is?.[figure] ?? 0) > (was?.[figure] ?? 0));
+  const { record } = validated;
+  const [was, is] = [sizingOf({ record, payload }), sizingOf({ record, payload: validated.payload })];
+  const hidden = is.unknown.filter((figure) => !was.unknown.includes(figure));
+  const larger = measures.find((figure) => is.adds[figure] > was.adds[figure] || hidden.includes(figure));
   if (!larger) return;
-  if (operation.lapsesAt)
-    throw new Refusal('plan-changed', `It would have more ${larger} than was approved. Nothing was made.`);
+  const why =
+    mustNotGrow ?? whyUnsized(record, teamOf(services.config, record.team).quota, { ...is, unknown: hidden });
+  if (why)
+    throw new Refusal(
+      'plan-changed',
+      `It could have more ${units[larger]} than was planned. ${why} Nothing was made.`,
+    );
   await reserveFor(services, operation.id, validated);
 }

@@ -50,7 +50,7 @@ export interface Subject {
   adapterState: AdapterData;
 }
 
-export interface Checked extends Omit<Lookups, 'keptDisks'> {
+export interface Checked extends Omit<Lookups, 'keptDisks' | 'declaredSize'> {
   /** Set if the platform's own action deletes something, so that protection refuses it. */
   deletes?: boolean;
   /** Set if an update may restart a machine that is running. */
@@ -75,6 +75,8 @@ export interface Preview {
   changes: Change[];
   /** All that the whole request needs, of which `changes` may be one part. */
   needs?: Need[];
+  /** A provision's `additions` are worth requests of their own. */
+  needsSize?: boolean;
 }
 
 /** What a look is for, so that an adapter can spare requests. */

@@ -5,6 +5,8 @@ import { withInputsChanged } from '../../rules/files/desired-spec.ts';
 import { applyFileSettings } from '../../rules/settings.ts';
 import { changeDesiredSpec } from '../store/desired-spec.ts';
 import type { StepContext } from './context.ts';
+import { oversizeWarning } from '../../rules/offerings/oversize.ts';
+import { withWarning } from '../../rules/operations/events.ts';
 
 /** Puts on the record what a request that has reached its goal asked for. Answers with why it has failed after all. */
 export async function fulfil(context: StepContext): Promise<Problem | undefined> {
@@ -16,6 +18,14 @@ export async function fulfil(context: StepContext): Promise<Problem | undefined>
     context.record = await changeDesiredSpec(services, context.record, (stored) =>
       withInputsChanged(stored, changed),
     );
+  const { inputs: offeringInputs } = payload.order ?? {};
+  if (offeringInputs)
+    context.record = await changeDesiredSpec(services, context.record, (stored) => ({
+      ...stored,
+      offeringInputs,
+    }));
+  const oversize = oversizeWarning(context.record, lookups.declaredSize);
+  if (oversize) context.apply((record) => withWarning(record, operation, oversize, now));
   if (request.action === 'apply') {
     const policy = leasePolicyOf(services.config, context.record.team);
     context.apply((record) => applyFileSettings(record, request.spec, policy, now).record);

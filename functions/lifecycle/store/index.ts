@@ -35,6 +35,7 @@ import { byTime } from '../../rules/time.ts';
 import { Collection } from './collection.ts';
 import { migrateDeployment, migrateOperation } from './migrations.ts';
 import type { Key, Table } from '../ports/infrastructure.ts';
+import { OfferingRecord } from '../../../model/offering.ts';
 
 /** Spreads the due index's writes over partitions. Changing it would strand what is already due. */
 export const dueShards = ['due#0', 'due#1', 'due#2', 'due#3'];
@@ -54,6 +55,7 @@ export const partitions = {
   trailOf: (deploymentId: string) => `trail#${deploymentId}`,
   schedules: 'schedules',
   usersOf: (schedule: string) => `scheduled#${schedule.toLowerCase()}`,
+  offerings: 'offerings',
   rollouts: 'rollouts',
   membersOf: (membersId: string) => `members#${membersId}`,
   lineFor: (endpoint: string) => `line#${endpoint}`,
@@ -197,6 +199,13 @@ export function openStore(table: Table) {
         list: { pk: partitions.schedules, sk: name.toLowerCase() },
         ...dueIndex(spreadAt, `schedule:${name.toLowerCase()}`),
       }),
+    }),
+    offerings: new Collection(table, {
+      schema: OfferingRecord,
+      keyOf: (name: string) => ({ pk: `offering#${name.toLowerCase()}`, sk: 'offering' }),
+      idOf: ({ name }) => name,
+      indexesOf: ({ name, isDeleted }) =>
+        isDeleted ? {} : { list: { pk: partitions.offerings, sk: name.toLowerCase() } },
     }),
     rollouts: new Collection(table, {
       schema: RolloutRecord,

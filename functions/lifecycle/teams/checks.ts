@@ -6,6 +6,10 @@ import { usageOf } from '../../rules/teams/usage.ts';
 import { type ValidatedRequest, growthBy } from '../admission/validate.ts';
 import { reserve } from './quotas.ts';
 import type { Services } from '../services.ts';
+import type { Plan } from '../../../model/api.ts';
+import { teamOf } from '../../../model/config.ts';
+import { needsApproval } from '../../rules/teams/outcomes.ts';
+import { knownOf, sizingOf, whyUnsized } from '../../rules/teams/sizing.ts';
 
 export function reserveFor(
   services: Services,
@@ -27,4 +31,34 @@ export async function checkFollowsNothingPending({ store }: Services, request: R
     'wrong-state',
     `This is to follow operation ${earlier.id}, which waits for an approver. Try again once that is approved.`,
   );
+}
+
+export interface Wait {
+  /** Set if it is for want of a size. */
+  why?: string;
+}
+
+/** Whether it has to wait for an approver. An administrator's own request is their yes to a size that is not known. */
+export function waitOf(
+  { config, rights }: Services,
+  validated: ValidatedRequest,
+  isAutomatic: boolean,
+): Wait | undefined {
+  const { record, payload, deletes, changes } = validated;
+  const { request, lookups } = payload;
+  const team = teamOf(config, record.team);
+  const why = rights.isAdmin || record.gone ? undefined : whyUnsized(record, team.quota, sizingOf(validated));
+  const isListed = needsApproval(team, request, { record, lookups, deletes, changes }, isAutomatic);
+  return why || isListed ? { why } : undefined;
+}
+
+/** What a plan says besides its changes. */
+export function outlookOf(
+  validated: ValidatedRequest,
+  wait: Wait | undefined,
+): Pick<Plan, 'needsApproval' | 'whyApproval' | 'size'> {
+  return {
+    ...(wait && { needsApproval: true, whyApproval: wait.why }),
+    ...(validated.payload.request.action === 'provision' && { size: knownOf(sizingOf(validated)) }),
+  };
 }

@@ -47,6 +47,22 @@ export function checkMayUse(services: Services, team: string, endpoint: string):
   throw new Refusal('forbidden', `The team ${team} may not use the endpoint ${endpoint}.${others}`);
 }
 
+export function checkMayPlace({ config }: Services, team: string, placement: string): void {
+  const { placements } = teamOf(config, team);
+  if (!placements || placements.includes(placement)) return;
+  const others = placements.length > 0 ? ` It may use ${listOf(placements)}.` : '';
+  throw new Refusal('forbidden', `The team ${team} may not use the placement "${placement}".${others}`);
+}
+
+/** For machines that come from no offering. */
+export function checkMayMakeFreely({ config }: Services, team: string): void {
+  if (teamOf(config, team).offeringsOnly)
+    throw new Refusal(
+      'forbidden',
+      `The team ${team} gets its machines only from offerings. Name one under offering.`,
+    );
+}
+
 /** Whoever can edit a schedule stops and starts the machines that follow it. */
 export async function checkMayFollow({ store }: Services, team: string, schedule?: string): Promise<void> {
   const owner = schedule && (await store.schedules.get(schedule))?.team;

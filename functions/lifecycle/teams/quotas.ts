@@ -72,8 +72,12 @@ export async function giveBack(services: Services, id: string, growth: Growth): 
   });
 }
 
-function isLimited({ config }: Services, { team, adds, keeps }: Growth): boolean {
-  return Object.keys(teamOf(config, team).quota).length > 0 && (!isNothing(adds) || keeps !== undefined);
+export function hasQuota({ config }: Services, team: string): boolean {
+  return Object.keys(teamOf(config, team).quota).length > 0;
+}
+
+function isLimited(services: Services, { team, adds, keeps }: Growth): boolean {
+  return hasQuota(services, team) && (!isNothing(adds) || keeps !== undefined);
 }
 
 async function count(services: Services, team: string, reservations: Record<string, Reservation> = {}) {

@@ -21,6 +21,7 @@ import { sizesIn, type VmSize } from './skus.ts';
 import { checkHasNoLinks } from './template.ts';
 import { propertiesOf } from './what-if.ts';
 import { AnyResource, Id } from './wire.ts';
+import { additionsOf } from './additions.ts';
 
 const Validated = z.object({ properties: z.object({ validatedResources: z.array(z.object({ id: Id })) }) });
 
@@ -59,13 +60,10 @@ async function checkSpec(
   checkHasNoLinks(template.content);
   const { parameters, secrets, masked } = typeParameters(template);
   const id = deploymentIdOf(api, subject);
+  const run = { id, template: template.content, parameters };
 
   try {
-    const declared = await validate(
-      api,
-      { id, template: template.content, parameters },
-      Object.values(secrets),
-    );
+    const declared = await validate(api, run, Object.values(secrets));
     const existing = await existingAmong(api, groupOf(id), declared);
     if (preview) checkOverwrites(existing, ownedIn(preview.seen, subject), template.borrow ?? []);
   } catch (error) {
@@ -83,7 +81,8 @@ async function checkSpec(
     if (size ?? (cpus && memoryMb)) sizeFor({ name: size, cpus, memoryMb }, '', offered, whyWithheld);
     checkDisksOf(machine, size ? named(size, offered) : undefined, `machines[${index}]`);
   });
-  return { admissionData: { parameters }, secrets, masked, sizes };
+  const additions = preview?.needsSize ? await additionsOf(api, run) : undefined;
+  return { admissionData: { parameters }, secrets, masked, sizes, additions };
 }
 
 /** Answers with the ids that the template declares, or with none if Azure needs longer to say. */

@@ -1,4 +1,4 @@
-// Asks Azure what a template would do. It takes too long to wait for, so it is a call of its own.
+// Asks Azure what a template would do. It can take minutes, so before a deployment it is a call of its own.
 import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
 import { type Accepted, type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
@@ -13,8 +13,10 @@ const Change = z.object({
   resourceId: Id.nullish(),
   changeType: z.string(),
   unsupportedReason: z.string().nullish(),
+  /** The resource as it would be, if full payloads were asked for. */
+  after: z.unknown().optional(),
 });
-type Change = z.infer<typeof Change>;
+export type Change = z.infer<typeof Change>;
 
 const Answer = z.object({
   status: z.string(),
@@ -28,6 +30,9 @@ const Answer = z.object({
 });
 
 const ANSWERED = 'answered';
+const FIRST_PAUSE_MS = 250;
+/** The gateway gives a whole request 29 seconds. */
+const PATIENCE_MS = 16_000;
 const WAY_ROUND =
   'Give a module only what is known beforehand, such as a name or a resourceId(), and let it look the rest up itself.';
 
@@ -36,14 +41,32 @@ export function propertiesOf({ template, parameters }: TemplateRun) {
   return { mode: 'Incremental', template, parameters };
 }
 
+function send(api: ArmApi, run: TemplateRun, resultFormat: 'ResourceIdOnly' | 'FullResourcePayloads') {
+  const properties = { ...propertiesOf(run), whatIfSettings: { resultFormat } };
+  return api.write({ method: 'POST', id: run.id, action: 'whatIf', body: { properties } });
+}
+
+/** For admission, which cannot wait long. Answers nothing if Azure takes longer, or cannot tell all. */
+export async function resourcesToWrite(api: ArmApi, run: TemplateRun): Promise<Change[] | undefined> {
+  try {
+    let response = await send(api, run, 'FullResourcePayloads');
+    const handle = api.ownPath(response.headers.location);
+    for (let [waitedMs, pauseMs] = [0, FIRST_PAUSE_MS]; response.status === 202; pauseMs *= 2) {
+      const nextMs = Math.max(pauseMs, 1000 * (api.http.retryAfter(response) ?? 0));
+      waitedMs += nextMs;
+      if (!handle || waitedMs > PATIENCE_MS) return undefined;
+      await api.http.pause(nextMs);
+      response = await api.poll(handle);
+    }
+    return writtenIn(api, response.body);
+  } catch (error) {
+    if (error instanceof Refusal || error instanceof TryLater) return undefined;
+    throw error;
+  }
+}
+
 export async function askWhatIf(api: ArmApi, run: TemplateRun): Promise<Accepted> {
-  const properties = { ...propertiesOf(run), whatIfSettings: { resultFormat: 'ResourceIdOnly' } };
-  const response = await api.write({
-    method: 'POST',
-    id: run.id,
-    action: 'whatIf',
-    body: { properties },
-  });
+  const response = await send(api, run, 'ResourceIdOnly');
   if (response.status === 202) {
     const handle = api.ownPath(response.headers.location);
     if (handle) return { handle, pollAfterSeconds: api.http.retryAfter(response) };
@@ -71,8 +94,17 @@ export async function followWhatIf(api: ArmApi, handle: string): Promise<Progres
   }
 }
 
-/** What a forecast leaves out could be overwritten unseen, so only a complete one is taken. */
 function forecastIn(api: ArmApi, body: string): Forecast {
+  const written = writtenIn(api, body);
+  const idsOf = (isNew: boolean) =>
+    written.flatMap(({ changeType, resourceId }) =>
+      resourceId && (changeType === 'Create') === isNew ? [resourceId] : [],
+    );
+  return { creates: idsOf(true), overwrites: idsOf(false) };
+}
+
+/** What a forecast leaves out could be overwritten unseen, so only a complete one is taken. */
+function writtenIn(api: ArmApi, body: string): Change[] {
   const parsed = parseJson(body);
   const answer = Answer.safeParse(parsed).data;
   if (!answer && codesIn(parsed).length === 0)
@@ -98,13 +130,7 @@ function forecastIn(api: ArmApi, body: string): Forecast {
     );
 
   // A nested deployment is only history, and overwriting its record harms nothing.
-  const written = changes.filter((change) => !isModule(change));
-  const idsOf = (matches: (changeType: string) => boolean) =>
-    written.flatMap(({ changeType, resourceId }) => (resourceId && matches(changeType) ? [resourceId] : []));
-  return {
-    creates: idsOf((type) => type === 'Create'),
-    overwrites: idsOf((type) => type !== 'Create' && type !== 'Ignore'),
-  };
+  return changes.filter((change) => !isModule(change) && change.changeType !== 'Ignore');
 }
 
 function refusalOf({ endpoint }: ArmApi, why: string): Refusal {

@@ -85,7 +85,7 @@ async function checkMachines(
   const hasInternalDisks = machines.some(({ disks = [] }) => disks.some(({ keep, id }) => !keep && !id));
   if (adapterState.isFastProvisioned && hasInternalDisks) throw fastProvisioned(subject);
   const vdc = await api.require(pathOfVdc(adapterState));
-  const { recipes, sizes } = await recipesFor(api, vdc, adapterState, machines);
+  const { recipes, sizes, imageSizes } = await recipesFor(api, vdc, adapterState, machines);
   await checkNics(api, machines, recipes, preview?.seen);
   // Only a deployment that is yet to be admitted has no VDC stored. A retry may find its own vApp under the name.
   if (!subject.adapterState.vdcId) await checkNameIsFree(api, vdc, subject.name);
@@ -93,6 +93,7 @@ async function checkMachines(
     adapterState,
     recipes,
     sizes,
+    imageSizes,
     setUpSteps: Object.fromEntries(Object.entries(recipes).map(([name, recipe]) => [name, stepsFor(recipe)])),
     admissionData: { networks: Object.values(recipes).flatMap(({ networks }) => networks) },
     ...concealedIn(machines, recipes),

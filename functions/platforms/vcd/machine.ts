@@ -5,6 +5,8 @@ import { timeIn } from '../dates.ts';
 import { idIn, idOf, internalDiskId } from './ids.ts';
 import { policyIdOf, SYSTEM_DEFAULT } from './policies.ts';
 import { all, attribute, type Element, one, textAt } from './xml.ts';
+import type { Size } from '../../../model/payload.ts';
+import type { Estimate } from '../../../model/teams.ts';
 
 export const FAILED_CREATION = '-1';
 export const IDE = 1;
@@ -72,6 +74,17 @@ export function toMachine(vm: Element, networkIds: Map<string, string>): Machine
       deployed,
       sizingPolicy: policy === SYSTEM_DEFAULT ? undefined : policyIdOf(vm, 'Sizing'),
     },
+  };
+}
+
+/** What a machine that is made from this one of a template has. A sizing policy's numbers outrank the template's. */
+export function sizeOfImage(vm: Element, policy: Size = {}): Estimate {
+  const disks = diskFactsOf(vm).map(({ sizeMb }) => sizeMb / 1024);
+  return {
+    cpus: policy.cpus ?? quantityOf(vm, 'VmSpecSection/NumCpus', resourceTypes.cpu),
+    memoryMb:
+      policy.memoryMb ?? quantityOf(vm, 'VmSpecSection/MemoryResourceMb/Configured', resourceTypes.memory),
+    diskGb: disks.reduce((sum, sizeGb) => sum + sizeGb, 0) || undefined,
   };
 }
 

@@ -9,7 +9,7 @@ import type { VcdApi } from './api.ts';
 import { checkCustomization, customizationOf } from './customization.ts';
 import { idBehind, pathOf } from './ids.ts';
 import { listImages, sourceIn, templateFor } from './images.ts';
-import { coresPerSocketOf } from './machine.ts';
+import { coresPerSocketOf, sizeOfImage } from './machine.ts';
 import { Network, networkFor } from './networks.ts';
 import {
   asSize,
@@ -25,6 +25,7 @@ import { pick } from './references.ts';
 import { checkSettings } from './settings.ts';
 import { storageProfilesOf } from './vdcs.ts';
 import { all, attribute, type Element, one, textAt } from './xml.ts';
+import type { Estimate } from '../../../model/teams.ts';
 
 /** It is stored with its request, so a field that is added has to be optional. */
 export const Recipe = z.object({
@@ -50,7 +51,11 @@ export async function recipesFor(
   vdc: Element,
   adapterState: AdapterData,
   machines: MachineSpec[],
-): Promise<{ recipes: Record<string, Recipe>; sizes?: Record<string, Size> }> {
+): Promise<{
+  recipes: Record<string, Recipe>;
+  sizes?: Record<string, Size>;
+  imageSizes: Record<string, Estimate>;
+}> {
   machines.forEach((machine, index) => checkSettings(machine, `machines[${index}]`));
   const [images, policies] = await Promise.all([
     listImages(api, vdc),
@@ -64,6 +69,7 @@ export async function recipesFor(
   }
 
   const [recipes, sizes] = [new Map<string, Recipe>(), new Map<string, Size>()];
+  const imageSizes = new Map<string, Estimate>();
   for (const [index, machine] of machines.entries()) {
     const field = `machines[${index}]`;
     const { image = '', storageProfile, size } = machine;
@@ -72,7 +78,13 @@ export async function recipesFor(
     const networks: Network[] = [];
     for (const [position, wanted] of (machine.networks ?? []).entries())
       networks.push(await networkFor(readOnce, vdc, wanted, `${field}.networks[${position}]`));
-    const { sizing, placement, coresPerSocket } = choosePolicies(policies, vdc, source, machine, field);
+    const { sizing, placement, coresPerSocket, usual } = choosePolicies(
+      policies,
+      vdc,
+      source,
+      machine,
+      field,
+    );
 
     const recipe: Recipe = {
       source: attribute(source, 'href') ?? '',
@@ -91,10 +103,12 @@ export async function recipesFor(
     };
     checkCustomization(machine, recipe, field);
     recipes.set(machine.name, recipe);
+    imageSizes.set(machine.name, sizeOfImage(source, sizing ?? usual));
     if (size && sizing) sizes.set(size, asSize(sizing));
   }
   return {
     recipes: Object.fromEntries(recipes),
+    imageSizes: Object.fromEntries(imageSizes),
     ...(sizes.size > 0 && { sizes: Object.fromEntries(sizes) }),
   };
 }
@@ -141,6 +155,6 @@ function choosePolicies(
   const otherwise =
     policyIdOf(source, 'Sizing') ?? idBehind('vdcComputePolicy', one(vdc, 'DefaultComputePolicy'));
   checkAllowed(policies, otherwise, machine, `${field}.`);
-  const fixedCores = policies.sizing.find(({ id }) => id === otherwise)?.coresPerSocket;
-  return { sizing, placement, coresPerSocket: fixedCores ?? coresPerSocketOf(source) };
+  const usual = policies.sizing.find(({ id }) => id === otherwise);
+  return { sizing, placement, usual, coresPerSocket: usual?.coresPerSocket ?? coresPerSocketOf(source) };
 }

@@ -11,6 +11,7 @@ import { NO_LOOSE_DISKS } from './manifest.ts';
 import { checkDependencies, concealedIn, withProperties } from './properties.ts';
 import { checkRun, checkRunByName } from './run.ts';
 import { checkConsent, scalingsFor } from './scaling.ts';
+import { machinesRequested, machinesScaledOut } from './additions.ts';
 
 const NO_NAMED_SIZES = 'Tenure has no named sizes on vRA 7. Give cpus and memoryMb.';
 
@@ -33,7 +34,7 @@ export async function checkRequest(
       ? checkRun(api, { deploymentId, change }, preview.isCertain)
       : checkRunByName(request);
   }
-  if (request.action === 'update-inputs') checkScaling(request, preview);
+  if (request.action === 'update-inputs') return checkScaling(request, preview);
   refuseIf(request.action === 'resize' && request.size, NO_NAMED_SIZES);
   refuseIf(request.action === 'add-disk' && request.keep, NO_LOOSE_DISKS);
   return {};
@@ -70,10 +71,12 @@ async function checkProvision(
     adapterState: { groupId },
     secrets: { ...typed.secrets, ...secrets },
     masked,
+    additions: machinesRequested(withInputs(data, inputs)),
   };
 }
 
 /** A component is looked up, and consent judged again, just before the request is sent. */
-function checkScaling({ inputs, allowDataLoss }: RequestTo<'update-inputs'>, preview?: Preview): void {
+function checkScaling({ inputs, allowDataLoss }: RequestTo<'update-inputs'>, preview?: Preview): Checked {
   checkConsent(scalingsFor(inputs, preview?.isCertain ? preview.seen.machines : []), allowDataLoss);
+  return { additions: preview && machinesScaledOut(scalingsFor(inputs, preview.seen.machines)) };
 }

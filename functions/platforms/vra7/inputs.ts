@@ -4,7 +4,7 @@ import type { InputSummary } from '../../../model/api.ts';
 import { Inputs } from '../../../model/fields.ts';
 import { invalidFields } from '../../../model/problem.ts';
 import { formatPath } from '../../../model/validate.ts';
-import { type InputSchema, summariseInputs, type TypedInputs, typeInputs } from '../inputs.ts';
+import { type InputSchema, summariseInputs, type TypedInputs, typeInputs } from '../../rules/input-schema.ts';
 
 export const LEASE_END = 'provider-ExpirationDate';
 

@@ -96,9 +96,19 @@ function mayDelete(binding: string, inputs: Inputs): boolean {
     : !harmless.some((pattern) => pattern.test(binding));
 }
 
+function additionsOf(binding: string, inputs: Inputs): Checked['additions'] {
+  if (mayDelete(binding, inputs)) return undefined;
+  const resizes = binding === actions.reconfigure.binding && ('cpu' in inputs || 'memory' in inputs);
+  return resizes ? [{ machines: 0, diskGb: 0 }] : [];
+}
+
 /** What can be told of an action that cannot be looked up yet. */
 export function checkRunByName({ name, inputs = {} }: { name: string; inputs?: Inputs }): Checked {
-  return { deletes: mayDelete(name, inputs), secrets: secretsIn(inputs) };
+  return {
+    deletes: mayDelete(name, inputs),
+    additions: additionsOf(name, inputs),
+    secrets: secretsIn(inputs),
+  };
 }
 
 /** An action that is not on offer is refused only if nothing else is under way that could bring it back. */
@@ -110,5 +120,6 @@ export async function checkRun(api: Vra7Api, request: RunRequest, isCertain: boo
   }
   const { offer } = found;
   const { secrets } = checkInputs((await templateOf(api, offer)).data, request.change.inputs, ['inputs']);
-  return { secrets, deletes: mayDelete(offer.bindingId ?? '', request.change.inputs) };
+  const [binding, { inputs }] = [offer.bindingId ?? '', request.change];
+  return { secrets, deletes: mayDelete(binding, inputs), additions: additionsOf(binding, inputs) };
 }

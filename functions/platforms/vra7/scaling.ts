@@ -5,7 +5,7 @@ import type { Machine } from '../../../model/observation.ts';
 import { invalidInput, NeedsConsent, Refusal } from '../../../model/problem.ts';
 import { formatPath } from '../../../model/validate.ts';
 import { countOf, suggest } from '../../../model/wording.ts';
-import { typeInputs } from '../inputs.ts';
+import { typeInputs } from '../../rules/input-schema.ts';
 import type { Fill } from './day2.ts';
 import { componentsIn, withInputs } from './inputs.ts';
 

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { CatalogEntry } from '../../../model/api.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { type InputSchema, summariseInputs } from '../inputs.ts';
+import { type InputSchema, summariseInputs } from '../../rules/input-schema.ts';
 import { READS_AT_A_TIME, type Vra8Api } from './api.ts';
 import { listFlavors, listImages, listNetworks } from './iaas/fabric.ts';
 import { regionsOf } from './iaas/zones.ts';

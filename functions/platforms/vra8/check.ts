@@ -11,10 +11,12 @@ import { checkMachines, lookUpSizes } from './iaas/check.ts';
 import { checkDisksOnTemplate, checkPlacing } from './placing.ts';
 import { projectIdOf } from './project.ts';
 import { checkBlueprintRequest } from './templated/blueprint.ts';
-import { checkCatalogRequest, checkNameIsFree } from './templated/catalog.ts';
+import { blueprintBehind, checkCatalogRequest, checkNameIsFree, SourceData } from './templated/catalog.ts';
 import { checkOffered, targetOf, wishesToRun } from './templated/offers.ts';
 import { isBusy } from './templated/requests.ts';
 import { checkUpdate, typeUpdate, UPDATE } from './templated/update.ts';
+import { additionsIn } from './templated/additions.ts';
+import { planNewDeployment } from './templated/plan.ts';
 
 /** Day-2 work never reads the catalog item or the blueprint, whose version may have been withdrawn. */
 export async function checkRequest(
@@ -25,7 +27,7 @@ export async function checkRequest(
 ): Promise<Checked> {
   switch (request.action) {
     case 'provision':
-      return checkProvision(api, subject, request.spec);
+      return checkProvision(api, subject, request.spec, preview);
     case 'add-machines':
       return checkNewMachines(api, await projectIdOf(api, subject), request.machines);
     case 'add-disk': {
@@ -68,7 +70,12 @@ async function checkNewMachines(api: Vra8Api, projectId: string, machines: Machi
   };
 }
 
-async function checkProvision(api: Vra8Api, subject: Subject, spec: DeploymentSpec): Promise<Checked> {
+async function checkProvision(
+  api: Vra8Api,
+  subject: Subject,
+  spec: DeploymentSpec,
+  preview?: Preview,
+): Promise<Checked> {
   const { catalog, blueprint, template, machines = [] } = spec;
   if (template)
     throw new Refusal('unsupported', 'vRA 8 takes no ARM template. Give catalog, blueprint or machines.');
@@ -81,7 +88,30 @@ async function checkProvision(api: Vra8Api, subject: Subject, spec: DeploymentSp
   // A retry may find its own deployment under the name.
   if (!subject.adapterState.projectId) await checkNameIsFree(api, subject.name);
   const adapterState = { projectId: project.id, source: source ? 'template' : 'machines' };
-  return { ...source, ...checked, secrets: { ...source?.secrets, ...checked.secrets }, adapterState };
+  const additions =
+    source && preview?.needsSize ? await additionsOf(api, spec, project.id, source) : undefined;
+  return {
+    ...source,
+    ...checked,
+    secrets: { ...source?.secrets, ...checked.secrets },
+    adapterState,
+    additions,
+  };
+}
+
+async function additionsOf(
+  api: Vra8Api,
+  { name, catalog }: DeploymentSpec,
+  projectId: string,
+  source: Checked,
+) {
+  const { sourceId, version, inputs } = SourceData.parse(source.admissionData);
+  const blueprint = catalog
+    ? await blueprintBehind(api, sourceId, version)
+    : { blueprintId: sourceId, blueprintVersion: version };
+  const plan =
+    blueprint && (await planNewDeployment(api, { ...blueprint, projectId, deploymentName: name, inputs }));
+  return plan && additionsIn(plan, []);
 }
 
 /** What a spec asks of the machines that its template makes. */
@@ -103,13 +133,13 @@ async function checkInputs(
   const asked = { ...targetOf(subject), actionId: UPDATE, inputs };
   // What it could drop is judged again just before it is sent.
   if (!isCertain) return { secrets: (await typeUpdate(api, asked, true)).secrets };
-  const { secrets, expects, restarts } = await checkUpdate(
+  const { secrets, expects, restarts, additions } = await checkUpdate(
     api,
     asked,
     { allowDataLoss, allowRestart, seen, inventory: subject.inventory },
     isBehindOthers || (await isBusy(api, asked.deploymentId)),
   );
-  return { secrets, expects, restarts };
+  return { secrets, expects, restarts, additions };
 }
 
 async function checkRun(
@@ -119,11 +149,11 @@ async function checkRun(
   preview?: Preview,
 ): Promise<Checked> {
   const [change] = ofKind(preview?.changes ?? [], 'run');
-  if (!change) return { deletes: mayDelete(name), secrets: allAsSecrets(inputs) };
+  if (!change) return { deletes: mayDelete(name), additions: addedBy(name), secrets: allAsSecrets(inputs) };
   const { orElse, ...asked } = wishesToRun(change, subject);
   const mayChange = !preview?.isCertain || (await isBusy(api, asked.deploymentId));
   const { actionId, secrets } = await checkOffered(api, asked, orElse, mayChange);
-  return { secrets, deletes: mayDelete(actionId) };
+  return { secrets, deletes: mayDelete(actionId), additions: addedBy(actionId) };
 }
 
 /** vRA's own actions that are known to delete nothing. What a site calls one of its own says nothing of what it does. */
@@ -133,6 +163,13 @@ const harmless = [
   /^Cloud\.(?!.*\bcustom\b).*\.(Add\.Disk|Resize\.Compute\.Disk|Snapshot\.Create|Update\.Tags|Change\.SecurityGroup)$/i,
 ];
 const mayDelete = (actionId: string) => !harmless.some((pattern) => pattern.test(actionId));
+
+/** The actions that are not known may add anything. */
+function addedBy(actionId: string): Checked['additions'] {
+  if (mayDelete(actionId)) return undefined;
+  if (/\.(Disk|Volume)(\.Resize)?$/i.test(actionId)) return [{ machines: 0, cpus: 0, memoryMb: 0 }];
+  return /\.Resize$/i.test(actionId) ? [{ machines: 0, diskGb: 0 }] : [];
+}
 
 /** While the deployment is still being made there is no schema to say which inputs are secure. */
 function allAsSecrets(inputs: Inputs = {}): Record<string, string> {

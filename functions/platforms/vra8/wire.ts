@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { Inputs } from '../../../model/fields.ts';
 import type { Power } from '../../../model/observation.ts';
-import { InputSchema } from '../inputs.ts';
+import { InputSchema } from '../../rules/input-schema.ts';
 
 /** In these a null is a user's value. */
 const freeForm = ['inputs', 'outputs', 'schema'];
@@ -22,9 +22,15 @@ export const Named = z.object({ id: z.string(), name: z.string() });
 export const CatalogItem = Named.extend({
   description: z.string().optional(),
   schema: InputSchema.optional(),
+  /** For a cloud template, its address in the blueprint service. */
+  externalId: z.string().optional(),
 });
 
-export const CatalogVersion = z.object({ id: z.string(), schema: InputSchema.optional() });
+export const CatalogVersion = z.object({
+  id: z.string(),
+  createdAt: z.string().optional(),
+  schema: InputSchema.optional(),
+});
 
 export const CatalogAnswer = z.tuple([z.object({ deploymentId: z.string() })]);
 

@@ -37,7 +37,7 @@ export function withInputs(before: Inputs, changes: Inputs): Inputs {
 }
 
 /** `2` and `"2"` are one value, since an input gets its declared type before it is sent. */
-function isSame(a: unknown, b: unknown): boolean {
+export function isSame(a: unknown, b: unknown): boolean {
   const asText = (value: unknown) =>
     JSON.parse(JSON.stringify(value ?? null), (_, leaf: unknown) =>
       typeof leaf === 'number' || typeof leaf === 'boolean' ? String(leaf) : leaf,

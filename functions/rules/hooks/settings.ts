@@ -87,7 +87,8 @@ export function withSettings(
 }
 
 /** The request as a person made it. A retry asks the hooks again, and a repeat is compared with this. */
-export const requestAsAsked = ({ request, asked }: OperationPayload): Request => asked?.request ?? request;
+export const requestAsAsked = ({ request, asked, order }: OperationPayload): Request =>
+  order?.asked ?? asked?.request ?? request;
 
 /** A machine's address goes back to its hook with the machine, so what it was made from is stored without it. */
 function machineAsAsked({ asked }: OperationPayload, machine: MachineSpec): MachineSpec {

@@ -51,7 +51,11 @@ export function conclude(
     next = revised(forgetRemovedMachines(next), { work: { run: undefined } });
   }
   if (action === 'import') next = afterImport(next, hasSucceeded);
-  next = afterOperation(noteEnding(next, operation, ofTheWork), operation, outcome);
+  next = afterOperation(
+    noteEnding(next, operation, { ...ofTheWork, warnings: outcome.warnings }),
+    operation,
+    outcome,
+  );
   next = withEvent(withOutcome(next, id, outcome), {
     type: `operation.${outcome.status}`,
     at,

@@ -60,12 +60,13 @@ export function detailsOf(
   record: DeploymentRecord,
   request: Request,
   payload: Concealed & { lookups: Lookups },
+  why?: string,
 ): string {
   const inputs = describeInputs(record.name, request, payload).map(
     ({ field, to }) => `${field}: ${typeof to === 'string' ? to : JSON.stringify(to)}`,
   );
   const text = withNames(record, [...partsOf(record, request, payload.lookups), ...inputs].join('; '));
-  return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
+  return [text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text, why].filter(Boolean).join('. ');
 }
 
 function partsOf(record: DeploymentRecord, request: Request, lookups: Lookups): string[] {

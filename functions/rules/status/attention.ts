@@ -20,7 +20,7 @@ export function noteEnding(
 function failuresAfter(
   { work }: DeploymentRecord,
   { id, action, scheduledTask }: OperationHeader,
-  { status, endedAt: at, error }: Outcome,
+  { status, endedAt: at, error, warnings }: Outcome,
 ) {
   const others = (work.failures ?? []).filter((failure) => failure.action !== action);
   // The calls themselves say what still needs attention.
@@ -33,6 +33,8 @@ function failuresAfter(
       { operationId: id, action, at, detail: error.detail.slice(0, 500), remedy: error.remedy },
     ];
   if (status !== 'succeeded') return work.failures;
+  const oversize = warnings?.find(({ code }) => code === 'larger-than-declared');
+  if (oversize) return [{ operationId: id, action, at, detail: oversize.detail, isOversized: true }];
   // A person who changes a deployment has seen how it stands. The evening's stop says nothing of the morning's start.
   const dealsWithAll = !scheduledTask && !definitionOf(action).isRoutine;
   return dealsWithAll || others.length === 0 ? undefined : others;

@@ -109,6 +109,7 @@ export function deploymentView(
     platformId: platformIdOf(record) ?? null,
     team,
     owner,
+    offering: record.offering ? { name: record.offering.name, version: record.offering.version } : null,
     status: statusOf(record),
     failure: record.work.failures?.at(-1) ?? hookFailureOf(record),
     lastMachines: observed.latest?.exists ? [] : machineFacts(record),
@@ -185,7 +186,7 @@ export function operationView(operation: OperationRecord, deployment?: Deploymen
     receipt: outcome?.receipt ?? null,
     warnings: outcome?.warnings ?? [],
     resolution: operation.resolution ?? null,
-    ...(!outcome && deployment && progressOf(id, deployment)),
+    ...(!outcome && deployment && progressOf(operation, deployment)),
   };
 }
 
@@ -200,14 +201,19 @@ function afterResolution(error: Problem, { id, resolution }: OperationRecord): P
   );
 }
 
-function progressOf(id: string, { endpoint, team, work }: DeploymentRecord): Partial<Operation> {
+function progressOf(
+  { id, isUnsized }: OperationRecord,
+  { endpoint, team, work }: DeploymentRecord,
+): Partial<Operation> {
   const {
     queue: [holder],
     run,
   } = work;
   const { lapsesAt, approvedBy, trigger } = work.pending.find((operation) => operation.id === id) ?? {};
   const who = approvedBy ? 'a second approver' : trigger === 'console' ? 'two approvers' : 'an approver';
-  if (lapsesAt) return { status: 'awaiting-approval', waitingFor: `${who} of the team ${team}`, lapsesAt };
+  const why = isUnsized ? ', since its size cannot be known' : '';
+  if (lapsesAt)
+    return { status: 'awaiting-approval', waitingFor: `${who} of the team ${team}${why}`, lapsesAt };
   if (!holder) return {};
   if (holder.id !== id) return { waitingFor: `operation ${holder.id} (${holder.action})` };
   if (!run) return { waitingFor: `a free slot on ${endpoint}` };

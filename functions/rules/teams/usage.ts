@@ -7,9 +7,10 @@ import { revised } from '../revise.ts';
 import { unresolvedCalls } from '../status/status.ts';
 import type { Machine } from '../../../model/observation.ts';
 
-const measures = Usage.keyof().options;
+export const measures = Usage.keyof().options;
+export type Measure = keyof Usage;
 
-const units: Record<keyof Usage, string> = {
+export const units: Record<keyof Usage, string> = {
   machines: 'machines',
   cpus: 'CPUs',
   memoryMb: 'MB of memory',
@@ -28,6 +29,8 @@ function combine(parts: Partial<Usage>[], how: (a: number, b: number) => number)
 
 export const sumOf = (parts: Partial<Usage>[]) => combine(parts, (a, b) => a + b);
 export const mostOf = (parts: Partial<Usage>[]) => combine(parts, Math.max);
+export const beyond = (usage: Partial<Usage>, base: Usage) =>
+  mostOf([Object.fromEntries(measures.map((measure) => [measure, (usage[measure] ?? 0) - base[measure]]))]);
 export const isNothing = (usage: Usage) => measures.every((measure) => usage[measure] === 0);
 
 export const usageOfMachines = (machines: Machine[]): Partial<Usage>[] =>

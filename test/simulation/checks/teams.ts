@@ -1,15 +1,27 @@
-import { LIMITED_TEAM } from '../steps/teams.ts';
+import { LIMITED_TEAM, TEMPLATED_TEAM } from '../steps/teams.ts';
 
 /** A team never has more machines on the platforms than its quota, and what needs an approval never begins without. */
-export function teams({ history: { team }, ledger, broken }) {
+export function teams({ history: { team, templatedTeam }, ledger, broken }) {
   if (!team) return {};
+  function checkQuota(inventory, owner, { quota }, promise) {
+    const machines = [...ledger.specs.values()]
+      .filter((spec) => spec.team === owner && !ledger.isReleased(spec.name))
+      .flatMap(({ name }) => inventory.machinesOf(name))
+      .filter(({ id }) => !ledger.strangers.has(id));
+    if (machines.length > quota.machines)
+      broken(promise, `${machines.map(({ name }) => name)} are more than ${quota.machines}`);
+  }
+  // A size that could not be known may pass the quota once it is approved. Only administrators retry here.
+  const hasApprovedASize = () =>
+    [...ledger.approvers.keys(), ...ledger.retries].some((id) =>
+      ledger.actions.get(id)?.endsWith('update-inputs'),
+    );
+
   return {
     onPlatform(inventory) {
-      const machines = [...ledger.specs.values()]
-        .filter((spec) => spec.team === LIMITED_TEAM && !ledger.isReleased(spec.name))
-        .flatMap(({ name }) => inventory.machinesOf(name));
-      if (machines.length > team.quota.machines)
-        broken('a quota holds', `${machines.map(({ name }) => name)} are more than ${team.quota.machines}`);
+      checkQuota(inventory, LIMITED_TEAM, team, 'a quota holds');
+      if (templatedTeam && !hasApprovedASize())
+        checkQuota(inventory, TEMPLATED_TEAM, templatedTeam, 'a quota holds against templates');
     },
 
     onRecord({ name, team: owner, work }) {

@@ -2,13 +2,15 @@
 import { workflowOf } from '../../../model/workflow.ts';
 import { actions } from '../actions.ts';
 import { lookAtPlan } from './plans.ts';
+import { DEVELOPER } from './teams.ts';
 
 const CONSOLE_SHARE = 0.15;
 
 /** A careful client: when it gets no answer it asks again, with the same key. */
 async function post(path, body, key, { clock, cloud }) {
+  const user = body.action === 'update-inputs' ? DEVELOPER : undefined;
   for (let attempt = 0; attempt < 8; attempt++) {
-    const answer = await cloud.request('POST', path, body, { 'idempotency-key': key });
+    const answer = await cloud.request('POST', path, body, { 'idempotency-key': key }, user);
     if (answer && answer.status < 500) return answer.body.detail ?? 'accepted';
     await clock.sleep(3000);
   }

@@ -1,10 +1,15 @@
 // The deployments whose machines Tenure makes one by one belong to a team with a quota, and sometimes with approvals.
+// Those of catalog items and templates belong to another, whose quota holds only if their sizes are known beforehand.
 import { Team } from '../../../model/teams.ts';
 import { lookAtPlan } from './plans.ts';
 
 export const LIMITED_TEAM = 'limited';
 
-export const teamOfWay = ({ image }) => (image ? LIMITED_TEAM : 'default');
+export const TEMPLATED_TEAM = 'templated';
+/** The one person who is no administrator, and so cannot approve a size by asking for it. */
+export const DEVELOPER = 'developer';
+
+export const teamOfWay = ({ image }) => (image ? LIMITED_TEAM : TEMPLATED_TEAM);
 
 /** Room for what the team starts with, and one machine more. */
 export function drawTeam(chance, deployments) {
@@ -13,7 +18,18 @@ export function drawTeam(chance, deployments) {
   return { quota: { machines }, approvals, approvalsLapseAfter: '3m' };
 }
 
-export const teamsOf = ({ team = {} }) => ({ default: Team.parse({}), [LIMITED_TEAM]: Team.parse(team) });
+/** Room for a few machines more than the team starts with or, now and then, for one fewer. */
+export function drawTemplatedTeam(chance, deployments) {
+  const first = deployments.flatMap(({ name, components }) => components?.(name) ?? []).length;
+  const machines = Math.max(0, first + chance.pick([-1, 0, 1, 1, 2, 2, 3, 3]));
+  return { quota: { machines }, operators: [DEVELOPER], approvalsLapseAfter: '3m' };
+}
+
+export const teamsOf = ({ team = {}, templatedTeam = {} }) => ({
+  default: Team.parse({}),
+  [LIMITED_TEAM]: Team.parse(team),
+  [TEMPLATED_TEAM]: Team.parse(templatedTeam),
+});
 
 async function rule(approver, { id, action, deployment }, stage) {
   const { chance, clock, cloud, ledger, note } = stage;

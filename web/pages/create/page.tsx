@@ -93,6 +93,7 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
               hint="The project, VDC or resource group."
               placeholder={endpoint.placement ?? undefined}
               isRequired={!endpoint.placement}
+              suggestions={teamView?.placements}
               onBlur={() => setPlacement(textIn(values.placement))}
               {...bind('placement')}
             />

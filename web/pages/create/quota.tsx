@@ -18,7 +18,7 @@ export function Quota({ team: { name, usage, quota } }: { team: TeamView }) {
       ) : (
         <>
           {text(used)} of {text(limit)}
-          <progress value={used} max={limit} aria-label={title} />
+          <progress value={used} max={limit} aria-label={`${title} in use`} />
         </>
       );
     return [title, shown] as const;

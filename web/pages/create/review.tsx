@@ -9,6 +9,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Facts } from '../../ui/layout.tsx';
 import { ApprovalNote, PlanList } from '../../ui/plan.tsx';
+import { sizeText } from '../../../client/wording.ts';
 
 export interface Proposal {
   spec: DeploymentSpec;
@@ -36,10 +37,17 @@ export function Review({
   return (
     <Dialog title={`The plan for ${spec.name}`} close={close}>
       <Form submit={submit} submitText="Provision" cancel={close} cancelText="Back to the form">
-        <Facts of={{ Endpoint: spec.endpoint, Team: spec.team, Lease: !hasLease && 'None' }} />
+        <Facts
+          of={{
+            Endpoint: spec.endpoint,
+            Team: spec.team,
+            Size: plan.size && sizeText(plan.size),
+            Lease: !hasLease && 'None',
+          }}
+        />
         <PlanList plan={{ ...plan, changes: besidesInputs }} />
         {Object.values(inputs).some(Boolean) && <Facts of={inputs} />}
-        {plan.needsApproval && <ApprovalNote team={spec.team ?? DEFAULT_TEAM} />}
+        {plan.needsApproval && <ApprovalNote team={spec.team ?? DEFAULT_TEAM} why={plan.whyApproval} />}
       </Form>
     </Dialog>
   );

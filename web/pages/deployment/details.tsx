@@ -6,7 +6,7 @@ import { Moment, Relative } from '../../ui/time.tsx';
 import { SettingsButton } from './settings.tsx';
 
 export function Details({ deployment }: { deployment: Deployment }) {
-  const { team, owner, tags, createdAt, observedAt, platformId, outputs } = deployment;
+  const { team, offering, owner, tags, createdAt, observedAt, platformId, outputs } = deployment;
   return (
     <div className="stack">
       <Card title="Details" actions={<SettingsButton deployment={deployment} text="Settings" />}>
@@ -14,6 +14,7 @@ export function Details({ deployment }: { deployment: Deployment }) {
           of={{
             Owner: owner,
             Team: team,
+            Offering: offering && `${offering.name}, version ${offering.version}`,
             Tags: Object.keys(tags).length > 0 && (
               <span className="inline">
                 <Tags tags={tags} />

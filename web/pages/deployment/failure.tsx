@@ -47,7 +47,7 @@ function Unbuilt({ deployment, status }: { deployment: Deployment; status: keyof
 
 function FailedOperation({
   deployment: { name, id, team },
-  failure: { operationId, action, at, detail, remedy },
+  failure: { operationId, action, at, detail, remedy, isOversized },
 }: {
   deployment: Deployment;
   failure: NonNullable<Deployment['failure']>;
@@ -63,7 +63,8 @@ function FailedOperation({
         tone="danger"
         title={
           <>
-            {titleOf(action)} failed <Relative at={at} />
+            {isOversized ? 'It turned out larger than declared' : `${titleOf(action)} failed`}{' '}
+            <Relative at={at} />
           </>
         }
         actions={

@@ -80,7 +80,7 @@ export function InterventionDialog({
             }
           </Loaded>
         )}
-        {plan.data?.needsApproval && <ApprovalNote team={operation.team} />}
+        {plan.data?.needsApproval && <ApprovalNote team={operation.team} why={plan.data.whyApproval} />}
         {read && <TwoApprovers operation={operation} />}
         <Confirmation name={confirmedBy} bind={bind} />
         {fields.map((field) => (

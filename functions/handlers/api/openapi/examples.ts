@@ -67,6 +67,18 @@ export const examples: Partial<Record<SchemaName, unknown[]>> = {
   ],
   HookSkip: [{ hook: 'ticket', reason: 'The ticket system is down' }],
   ImportSpec: [{ endpoint: 'vra8', platformId: '0b7e3c52-8f0d-4a55-9c1e-2d6f4b8a7c10', name: 'shop' }],
+  OfferingFile: [
+    {
+      description: 'A small web server',
+      teams: ['web'],
+      inputs: { cpus: { type: 'integer', minimum: 1, maximum: 4, default: 2 } },
+      spec: {
+        endpoint: 'vcd',
+        lease: '14d',
+        machines: [{ name: 'web', image: 'Linux/ubuntu', cpus: '${input:cpus}' }],
+      },
+    },
+  ],
   Operation: [operation],
   PauseRequest: [
     { endpoint: 'vcd', until: '2030-01-06T06:00:00Z', reason: 'The platform is being upgraded' },

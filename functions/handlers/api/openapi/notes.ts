@@ -85,10 +85,12 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     },
   },
   DeploymentSpec: {
-    description: 'A deployment file. It names a catalog item, a blueprint, a template, or machines to make.',
+    description:
+      'A deployment file. It names an offering, a catalog item, a blueprint, a template, or machines to make.',
     fields: {
       name: 'Unique, ignoring case.',
-      endpoint: 'The name of one of the configuration’s endpoints.',
+      endpoint: 'The name of one of the configuration’s endpoints. Required, unless there is an offering.',
+      offering: 'The offering to make it from, and values for its inputs.',
       placement: 'The project, business group, VDC or resource group. The default is the endpoint’s.',
       lease: 'How long it lives. The default is the policy’s. It applies only at creation.',
       schedule: 'The name of the schedule that starts and stops it.',
@@ -132,6 +134,23 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     },
   },
   Offer: { description: 'One of the platform’s own actions, which `run` can start now.' },
+  Offering: {
+    description: 'A deployment file with a few typed inputs, as a team sees it.',
+    fields: {
+      usualSize: 'The figures of its size that were known when it was saved, at its inputs’ defaults.',
+      spec: 'Only for administrators.',
+      history: 'Only for administrators: its last 100 changes.',
+    },
+  },
+  OfferingFile: {
+    description: 'An offering, as an administrator writes it.',
+    fields: {
+      teams: 'The teams that may use it. The default is all.',
+      inputs: 'A JSON Schema for each input. One without a default is required.',
+      spec: 'A deployment file without a name, in whose values `${input:NAME}` is filled in.',
+      size: 'What the whole deployment comes to, for the figures that its platform cannot tell.',
+    },
+  },
   OpenApi: { description: 'An OpenAPI 3.1 document.' },
   Operation: {
     description: 'One request to change a deployment, and how far it has come.',
@@ -163,6 +182,8 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     fields: {
       planId: 'Send it with the request, to bind that to this plan.',
       needsApproval: 'The request would wait for an approver.',
+      whyApproval: 'Set if it would wait because a figure that the team’s quota limits cannot be known.',
+      size: 'For a provision: the figures of its size that are known.',
     },
   },
   Problem: {

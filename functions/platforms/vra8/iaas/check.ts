@@ -8,6 +8,7 @@ import { pickByName } from '../../pick.ts';
 import type { Vra8Api } from '../api.ts';
 import { listFlavors, listImages, listNetworks, sizeCalled } from './fabric.ts';
 import { regionsOf } from './zones.ts';
+import type { Estimate } from '../../../../model/teams.ts';
 
 /** `isExact` says that the flavor already has the size that was asked for. */
 export const Recipe = z.object({ flavor: z.string(), isExact: z.boolean(), networkIds: z.array(z.string()) });
@@ -60,6 +61,7 @@ export async function checkMachines(api: Vra8Api, projectId: string, machines: M
     listNetworks(api, regions),
   ]);
   const sizes: Record<string, Size> = {};
+  const imageSizes = new Map<string, Estimate>();
   const recipes = machines.map(({ name, image = '', size, cpus, memoryMb, networks: wanted = [] }, index) => {
     const field = `machines[${index}]`;
     pickByName(images, { name: image, what: 'image mapping', field: `${field}.image` });
@@ -70,6 +72,8 @@ export async function checkMachines(api: Vra8Api, projectId: string, machines: M
     const flavor = size ?? (exact ?? flavors[0])?.name ?? '';
     const found = sizeCalled(flavors, flavor, `${field}.size`, false);
     if (size && found.cpus) sizes[size] = found;
+    // An image mapping does not say how large its disks are.
+    imageSizes.set(name, { cpus: found.cpus, memoryMb: found.memoryMb });
     const networkIds = wanted.map(
       (network, position) =>
         pickByName(networks, { name: network.name, what: 'network', field: `${field}.networks[${position}]` })
@@ -80,5 +84,5 @@ export async function checkMachines(api: Vra8Api, projectId: string, machines: M
       { flavor, isExact: exact !== undefined, networkIds } satisfies z.infer<typeof Recipe>,
     ] as const;
   });
-  return { recipes: Object.fromEntries(recipes), sizes };
+  return { recipes: Object.fromEntries(recipes), sizes, imageSizes: Object.fromEntries(imageSizes) };
 }

@@ -3,7 +3,7 @@ import { invalidInput, problem, Refusal } from '../../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../../model/spec.ts';
 import { type Checked, type Made, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
-import { InputSchema, typeInputs } from '../../inputs.ts';
+import { InputSchema, typeInputs } from '../../../rules/input-schema.ts';
 import { pickByName } from '../../pick.ts';
 import type { Vra8Api } from '../api.ts';
 import { defineCall } from '../call-kind.ts';

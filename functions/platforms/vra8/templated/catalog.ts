@@ -7,7 +7,7 @@ import { listOf } from '../../../../model/wording.ts';
 import { type Checked, type Made, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { MINUTE, secondsBetween } from '../../../rules/time.ts';
 import { path } from '../../http.ts';
-import { type InputSchema, typeInputs } from '../../inputs.ts';
+import { type InputSchema, typeInputs } from '../../../rules/input-schema.ts';
 import type { Vra8Api } from '../api.ts';
 import { pickByName } from '../../pick.ts';
 import { creationOf, followRequest, stopRequest } from './requests.ts';
@@ -50,6 +50,19 @@ export async function itemSchemaOf(api: Vra8Api, itemId: string, version?: strin
   });
   const message = `Version "${version}" is not released. These are: ${listOf(content.map(({ id }) => id))}.`;
   throw invalidInput({ path: 'catalog.version', message });
+}
+
+/** The cloud template behind an item, and the version that a request gets. An item of another kind has none. */
+export async function blueprintBehind(api: Vra8Api, itemId: string, version?: string) {
+  const address = path`/catalog/api/items/${itemId}`;
+  const { externalId = '' } = await api.require(address, CatalogItem);
+  const blueprintId = /^\/blueprint\/api\/blueprints\/([^/]+)/.exec(externalId)?.[1];
+  if (!blueprintId) return undefined;
+  const released = version ? [] : await api.list(`${address}/versions`, CatalogVersion, {});
+  const latest = released
+    .sort((a, b) => Date.parse(a.createdAt ?? '') - Date.parse(b.createdAt ?? ''))
+    .at(-1);
+  return { blueprintId, blueprintVersion: version ?? latest?.id };
 }
 
 /** A deployment that has our name and is not ours is never adopted. */

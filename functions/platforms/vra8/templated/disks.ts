@@ -3,7 +3,7 @@ import type { Disk, Machine } from '../../../../model/observation.ts';
 import { Refusal } from '../../../../model/problem.ts';
 import type { InventoryItem } from '../../../../model/records.ts';
 import { path } from '../../http.ts';
-import type { InputSchema } from '../../inputs.ts';
+import type { InputSchema } from '../../../rules/input-schema.ts';
 import { unlessRefused, type Vra8Api } from '../api.ts';
 import { readBlockDevice } from '../iaas/disks.ts';
 import { BlockDevice } from '../iaas/wire.ts';

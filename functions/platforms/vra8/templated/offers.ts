@@ -8,7 +8,7 @@ import { listOf } from '../../../../model/wording.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import type { NeedOf } from '../../../rules/goals/change.ts';
 import { path } from '../../http.ts';
-import { type InputSchema, typeInputs } from '../../inputs.ts';
+import { type InputSchema, typeInputs } from '../../../rules/input-schema.ts';
 import type { Vra8Api } from '../api.ts';
 import { Action } from '../wire.ts';
 

@@ -1,4 +1,4 @@
-// vRA's own word on what an update would do. Only the blueprint service has it, as a request that only plans.
+// vRA's own word on what a request would do. Only the blueprint service has it, as a request that only plans.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Inputs } from '../../../../model/fields.ts';
@@ -39,7 +39,25 @@ function unlessBusy(error: unknown): undefined {
 async function askForPlan(api: Vra8Api, deployment: Deployment, inputs: Inputs) {
   if (!(await hasItsBlueprint(api, deployment))) return undefined;
   const { id: deploymentId, projectId, blueprintId, blueprintVersion } = deployment;
-  const json = { plan: true, deploymentId, projectId, blueprintId, blueprintVersion, inputs };
+  return planOf(api, { deploymentId, projectId, blueprintId, blueprintVersion, inputs });
+}
+
+export interface NewDeployment {
+  projectId: string;
+  deploymentName: string;
+  blueprintId: string;
+  blueprintVersion?: string;
+  inputs: Inputs;
+}
+
+/** A plan with no lines says nothing, since every template makes something. */
+export async function planNewDeployment(api: Vra8Api, order: NewDeployment): Promise<PlanLine[] | undefined> {
+  const plan = await planOf(api, order).catch(unlessBusy).catch(unlessRefused);
+  return plan?.length ? plan : undefined;
+}
+
+async function planOf(api: Vra8Api, order: object) {
+  const json = { ...order, plan: true };
   const { id } = await api.change({ method: 'POST', path: REQUESTS, json }, BlueprintRequest);
 
   for (const milliseconds of PAUSES_MS) {

@@ -2,7 +2,7 @@
 import type { Inputs } from '../../../../model/fields.ts';
 import { Refusal } from '../../../../model/problem.ts';
 import type { NeedOf } from '../../../rules/goals/change.ts';
-import type { InputSchema } from '../../inputs.ts';
+import type { InputSchema } from '../../../rules/input-schema.ts';
 
 export function resizeInputs(change: NeedOf<'resize'>, { properties = {} }: InputSchema): Inputs {
   const { machine, to } = change;

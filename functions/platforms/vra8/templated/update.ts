@@ -6,12 +6,13 @@ import { NeedsConsent, Refusal } from '../../../../model/problem.ts';
 import type { InventoryItem } from '../../../../model/records.ts';
 import { listOf } from '../../../../model/wording.ts';
 import { path } from '../../http.ts';
-import { typeInputs } from '../../inputs.ts';
+import { typeInputs } from '../../../rules/input-schema.ts';
 import type { Vra8Api } from '../api.ts';
 import { Deployment, Request } from '../wire.ts';
 import { expectationOf, lossesIn, planKeepingSizes, restartedBy } from './effects.ts';
 import { findOffered, schemaOf, type Wish } from './offers.ts';
 import { plannerFor } from './plan.ts';
+import { additionsIn } from './additions.ts';
 
 export const UPDATE = 'Deployment.Update';
 
@@ -74,6 +75,7 @@ export async function checkUpdate(api: Vra8Api, asked: Wish, terms: Terms, isBus
     secrets,
     expects: expectationOf(plan, machines),
     restarts: restarted.length > 0,
+    additions: plan && additionsIn(plan, machines),
   };
 }
 

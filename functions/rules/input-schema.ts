@@ -1,4 +1,4 @@
-// Checks inputs against the JSON schema that a platform publishes for a catalog item or an action.
+// Checks inputs against the JSON schema of a catalog item, a platform's action or an offering.
 import { Ajv, type ErrorObject } from 'ajv';
 import * as z from 'zod';
 import type { InputSummary } from '../../model/api.ts';
