@@ -80,7 +80,9 @@ function attention(colors: Colors, { name, failure }: Deployment): string | null
     [
       `${colors.red('Needs attention:')} ${failureText(failure)} at ${moment(failure.at) ?? ''}. ${plain(explained(failure))}`,
       `  See it with: tenure op show ${failure.operationId}`,
-      `  If nothing is left to do: tenure dismiss ${name}`,
+      failure.remedy?.kind === 'run-hooks'
+        ? `  An administrator can give the call up: tenure hook skip ${name} HOOK --reason TEXT`
+        : `  If nothing is left to do: tenure dismiss ${name}`,
     ].join('\n')
   );
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { serve } from '../../examples/hooks/serve.js';
 import { tickets } from '../../examples/hooks/tickets.js';
+import { withoutSecretInputs } from '../../functions/rules/operations/redaction.ts';
 import { afterTest, temporaryFolder } from '../support/cleanup.ts';
 import { commandsOf } from '../support/cli.ts';
 import { startCompany, webShop } from '../support/teams.ts';
@@ -214,6 +215,35 @@ test('no secure input is sent to a hook', async () => {
   });
 
   expect([hook.calls.length, JSON.stringify(hook.calls).includes('Correct-horse-9')]).toEqual([2, false]);
+});
+
+test.each([
+  ['an object', { login: { user: 'root' } }, '{"user":"root"}'],
+  ['a list', { keys: ['a', 'b'] }, '["a","b"]'],
+  ['a text with a quote, inside an object', { login: { password: 'a"b' } }, 'a"b'],
+  ['a text with a quote, inside JSON text', { login: '{"password":"a\\"b"}' }, 'a"b'],
+])('a secure input that is %s is left out', (_, inputs, secret) => {
+  expect(withoutSecretInputs({ ...inputs, count: 1 }, [secret])).toEqual({ count: 1 });
+});
+
+test.each([
+  ['its answer', (detail) => ({ statusCode: 422, body: { detail } })],
+  ['its callback', async (detail) => (await callBack(detail, { outcome: 'stop', detail }), later())],
+])('a hook that quotes its callback address in %s does not give its secret away', async (_, answer) => {
+  const { tenure } = await startWithHook('before-provision', ({ callbackUrl }) => answer(callbackUrl));
+
+  const { error } = await tenure.finish(await tenure.submit('/deployments', linuxServer()));
+
+  expect(error.detail).toContain('/v1/callbacks/shop?token=(secret)');
+});
+
+test('a call that is still owed cannot be dismissed, and the command line does not offer that', async () => {
+  const { tenure } = await startWithHook('after-provision', () => ({ statusCode: 400 }));
+  await tenure.finish(await tenure.submit('/deployments', linuxServer()));
+  const run = commandsOf(tenure);
+
+  expect((await run('show shop')).out).toContain('give the call up: tenure hook skip shop');
+  expect(await run('dismiss shop')).toMatchObject({ code: 1, err: expect.stringContaining('still owed') });
 });
 
 test('a hook that refuses a lease’s destroy is reported, and an administrator can skip it', async () => {

@@ -27,6 +27,7 @@ import {
   checkMayUse,
   chooseTeam,
 } from '../teams/membership.ts';
+import { hookFailureOf } from '../../rules/hooks/calls.ts';
 import { checkKeepsHooks } from '../../rules/hooks/selection.ts';
 import { refusalOfRecycled } from '../../rules/leases/recycling.ts';
 
@@ -123,6 +124,7 @@ function change(
   const { config, clock, rights } = services;
   checkRole(rights, 'operator', record.team);
   checkNotTooLate(record, patch);
+  if (patch.failure === null) checkMayDismiss(record);
   const { team = record.team } = patch;
   const assigned = assign(record);
   if (team !== record.team) checkMayMove(services, assigned.record, team);
@@ -156,6 +158,16 @@ function checkMayMove(services: Services, record: DeploymentRecord, to: string):
     throw new Refusal(
       'wrong-state',
       `${name} can move to another team once operation ${open.id} (${open.action}) has ended.`,
+    );
+}
+
+function checkMayDismiss(record: DeploymentRecord): void {
+  const owed = record.work.failures?.length ? null : hookFailureOf(record);
+  if (owed)
+    throw new Refusal(
+      'wrong-state',
+      `A hook is still owed a call about ${record.name}, which only an administrator can skip.`,
+      { remedy: owed.remedy },
     );
 }
 

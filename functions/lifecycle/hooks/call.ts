@@ -18,13 +18,12 @@ import {
 import { setsMachines } from '../../rules/hooks/selection.ts';
 import { machinesIn } from '../../rules/hooks/settings.ts';
 import { subjectOfCall } from '../../rules/hooks/subject.ts';
-import { secondsAskedFor } from '../../rules/time.ts';
 import { aboutOperation, withEvent } from '../../rules/operations/events.ts';
 import { withoutSecretInputs } from '../../rules/operations/redaction.ts';
-import { addSeconds, hasCome, HOUR, MINUTE, secondsBetween } from '../../rules/time.ts';
+import { addSeconds, hasCome, HOUR, MINUTE, secondsAskedFor, secondsBetween } from '../../rules/time.ts';
 import { signingSecretFor } from '../notices/channels.ts';
 import type { StepContext, Wait } from '../step/context.ts';
-import { callbackUrlOf } from './callback.ts';
+import { callbackUrlOf, withoutCallbackSecret } from './callback.ts';
 import { takeSettings } from './take-settings.ts';
 
 /** A problem means that the hook has failed, and that this stops the operation. */
@@ -43,7 +42,10 @@ export async function advanceCall(context: StepContext, call: HookCall): Promise
       context,
       call,
       undefined,
-      failure(call, 'is owed this call, and is no longer in the configuration.'),
+      failure(
+        call,
+        'is owed this call, and is no longer in the configuration. Put it back, or have an administrator skip it.',
+      ),
     );
   if (call.answer) {
     const answer: unknown = JSON.parse(await services.encryptor.decrypt(call.answer, `hook#${call.id}`));
@@ -128,7 +130,8 @@ async function attempt(context: StepContext, call: HookCall, hook: ConfiguredHoo
     tell(context, 'hook.waiting', `The hook ${hook.name} (${call.point}) will answer later.`);
     return 'again';
   }
-  const meaning = meaningOf(reply);
+  const body = reply.body && (await withoutCallbackSecret(services, call, reply.body));
+  const meaning = meaningOf({ ...reply, body });
   if ('trouble' in meaning) return tryAgain(meaning.trouble, reply.retryAfter);
   return takeAnswer(context, call, hook, () => meaning.read(setsMachines(call.point)));
 }

@@ -24,6 +24,15 @@ export async function callbackUrlOf(services: Services, deployment: string, call
   return `${services.hooks.apiUrl()}${CALLBACKS_PATH}/${deployment}?token=${await secretOf(services, call)}`;
 }
 
+/** A hook may quote its call back, and its words reach errors, events and tags. */
+export async function withoutCallbackSecret(
+  services: Services,
+  call: HookCall,
+  text: string,
+): Promise<string> {
+  return text.replaceAll(await secretOf(services, call), '(secret)');
+}
+
 async function callWith(
   services: Services,
   record: DeploymentRecord | undefined,
@@ -45,8 +54,9 @@ export async function takeCallback(
 ): Promise<void> {
   const { store, encryptor } = services;
   const found = Name.safeParse(deployment).success ? await store.deployments.get(deployment) : undefined;
-  const { id } = await callWith(services, found, token);
-  const answer = await encryptor.encrypt(JSON.stringify(read()), `hook#${id}`);
+  const call = await callWith(services, found, token);
+  const text = await withoutCallbackSecret(services, call, JSON.stringify(read()));
+  const answer = await encryptor.encrypt(text, `hook#${call.id}`);
   await wakeAfter(services, deployment, async (record) =>
     withHookCall(record, await callWith(services, record, token), { state: 'answered', answer }),
   );

@@ -34,9 +34,14 @@ export function withoutValues(text: string, payload: OperationPayload): string {
   );
 }
 
-/** Leaves out every input that holds a secure value. */
+/** Leaves out every input that holds a secure value, which may be a text, or a whole list or object as JSON. */
 export function withoutSecretInputs(inputs: Inputs, secrets: string[]): Inputs {
-  const holdsSecret = (value: unknown) =>
-    secrets.some((secret) => JSON.stringify(value).includes(JSON.stringify(secret).slice(1, -1)));
+  const spellings = secrets
+    .filter(Boolean)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]);
+  function holdsSecret(value: unknown): boolean {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return spellings.some((spelling) => text.includes(spelling));
+  }
   return Object.fromEntries(Object.entries(inputs).filter(([, value]) => !holdsSecret(value)));
 }
