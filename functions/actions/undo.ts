@@ -18,7 +18,11 @@ export const recycle: ActionDefinition<'recycle'> = {
   isAvailable: () => false,
   amountsTo: (_, admission) => ['destroy', ...actionsOfRemoval(admission)],
   addsAtMost: nothing,
-  goal: (_, context) => stopping(powerChanges(context.latest.machines, 'off', context), context),
+  goal(_, context) {
+    // Stopping a suspended machine would discard its memory, which no restore brings back.
+    const machines = context.latest.machines.filter(({ power }) => power !== 'suspended');
+    return stopping(powerChanges(machines, 'off', context), context);
+  },
   // Having one makes a retry remember which machines ran before the first try.
   putBack: nothing,
   afterSuccess: (request, { record, operation, now }) => recycled(record, request, operation.actor, now),
@@ -33,7 +37,7 @@ export const restore: ActionDefinition<'restore'> = {
   isRoutine: true,
   deletes: false,
   changes: ['power'],
-  isAvailable: ({ record }) => record.desired.recycled !== undefined,
+  isAvailable: ({ record, exists }) => exists && record.desired.recycled !== undefined,
   amountsTo: nothing,
   addsAtMost: (_, { record }) =>
     record.desired.recycled ? usageOfMachines(record.observed.latest?.machines ?? []) : [],

@@ -1,4 +1,5 @@
 // What people can do about an operation: cancel it or retry it.
+import type { Request } from '../../../model/actions.ts';
 import type { Operation } from '../../../model/api.ts';
 import { problem, Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
@@ -68,9 +69,7 @@ export async function retryOf(services: Services, askedId: string, actor: string
   checkRole(services.rights, 'operator', record.team);
   const refusal = refusalToRetry(operation, await showOperation(services, id), record);
   if (refusal) throw refusal;
-  const asked = operation.outcome?.isWorkDone
-    ? { action: 'run-hooks' as const }
-    : requestAsAsked(await decryptPayload(services, operation));
+  const asked = await requestToRepeat(services, operation);
   // What is left of a plan has another id.
   const request = 'planId' in asked ? { ...asked, planId: undefined } : asked;
   const { deployment, deploymentId: ifMatch, confirmedLosses } = operation;
@@ -84,6 +83,13 @@ export async function retryOf(services: Services, askedId: string, actor: string
     retryOf: id,
     confirmedLosses,
   };
+}
+
+async function requestToRepeat(services: Services, operation: OperationRecord): Promise<Request> {
+  if (operation.outcome?.isWorkDone) return { action: 'run-hooks' };
+  const payload = await decryptPayload(services, operation);
+  // What was confirmed as a destroy that can be undone stays one, whatever has become of the setting.
+  return operation.action === 'recycle' ? payload.request : requestAsAsked(payload);
 }
 
 /** An operation, its retry, that one's retry, and so on. */

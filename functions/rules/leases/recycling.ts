@@ -23,11 +23,14 @@ export function undoWindowOf(config: Config, record: DeploymentRecord): string |
   return (status === 'ready' || status === 'expired') && secondsIn(undoWindow) > 0 ? undoWindow : undefined;
 }
 
-/** What a person's request comes to. */
+/** What a person's request comes to. Disks that the first destroy was to keep are kept by a later one too. */
 export function withUndo(config: Config, record: DeploymentRecord, request: Request): Request {
-  if (request.action !== 'destroy' || request.now) return request;
-  const window = undoWindowOf(config, record);
-  return window ? { ...request, action: 'recycle', window } : request;
+  if (request.action !== 'destroy') return request;
+  const destroy = record.desired.recycled?.keepDisks
+    ? { ...request, keepDisks: request.keepDisks ?? true }
+    : request;
+  const window = request.now ? undefined : undoWindowOf(config, record);
+  return window ? { ...destroy, action: 'recycle', window } : destroy;
 }
 
 export const wayToRestore = ({ name }: DeploymentRecord): Remedy => ({
@@ -60,7 +63,10 @@ export function recycled(
       },
     });
 
-  const wereOn = work.run?.first?.machines.filter(({ power }) => power === 'on') ?? [];
+  // A destroy that failed may have stopped some of them.
+  const wereOn = (work.run?.first?.machines ?? []).filter(
+    ({ platformId, power }) => power === 'on' || observed.powerChanges?.[platformId]?.action === 'recycle',
+  );
   const graceSeconds = observed.latest?.exists ? secondsIn(window) : 0;
   const next = revised(record, {
     desired: {
@@ -105,6 +111,11 @@ export function leaseToRestore(record: DeploymentRecord, now: string): Lease | u
   if (!record.desired.recycled)
     throw new Refusal('wrong-state', `${record.name} is not recycled, so there is nothing to restore.`);
   checkNothingIsBeingDeleted(record);
+  if (statusOf(record) === 'missing')
+    throw new Refusal(
+      'wrong-state',
+      `${record.name} has gone from its platform, so there is nothing to restore.`,
+    );
   const { formerLease: lease } = record.desired.recycled;
   return lease && hasCome(lease.expiresAt, now)
     ? { ...lease, expiry: undefined, graceSeconds: Math.max(lease.graceSeconds, DAY) }
