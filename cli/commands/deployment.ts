@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { hasNoRole } from '../../client/wording.ts';
+import type { Deployment } from '../../model/api.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { patchCommand, runPatch } from '../patching.ts';
 import { findDeployment, openSession, present, type Session } from '../session.ts';
@@ -8,6 +9,13 @@ import type { Terminal } from '../terminal.ts';
 /** To someone with no role everything reads as absent, and their pipeline must not pass for having cleaned up. */
 async function isAbsent(session: Session, name: string): Promise<boolean> {
   return !(await findDeployment(session, name)) && !hasNoRole(await session.client.me());
+}
+
+function restored({ name, status }: Deployment): string {
+  if (status === 'recycled') return `${name} stays recycled until its restore is approved.`;
+  return status === 'expired'
+    ? `The lease of ${name} has ended, so its machines stay off. To start them, run: tenure lease extend ${name} --by 7d`
+    : `${name} is restored.`;
 }
 
 export function addDeploymentCommands(program: Command, terminal: Terminal): void {
@@ -38,7 +46,7 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
     );
 
   actionCommand(program, 'restore', 'undo a destroy, within its undo window').action(
-    (_, __, command: Command) => runAction(terminal, command, { action: 'restore' }),
+    (_, __, command: Command) => runAction(terminal, command, { action: 'restore' }, undefined, restored),
   );
 
   actionCommand(program, 'release', 'forget a deployment, and delete nothing').action(

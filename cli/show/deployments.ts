@@ -43,7 +43,7 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
       notesOn(deployment),
       endpoint,
       power,
-      moment(deployment.lease.expiresAt),
+      moment(status === 'recycled' ? deployment.lease.destroyAt : deployment.lease.expiresAt),
       deployment.schedule,
       owner,
       deployment.protected ? 'yes' : '',

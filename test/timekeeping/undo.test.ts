@@ -1,4 +1,4 @@
-import { startWithIpam } from '../hooks/support.ts';
+import { startWithHook, startWithIpam } from '../hooks/support.ts';
 import { commandsOf } from '../support/cli.ts';
 import { platforms } from '../support/platforms.ts';
 import { startCompany, webShop } from '../support/teams.ts';
@@ -68,7 +68,8 @@ test('a lease that ended meanwhile comes back expired, with a day to extend it i
   const tenure = await recycledShop(linuxServer('shop', { lease: { term: '1d', grace: '0m' } }));
   await goTo(tenure, jan('09 09:00'));
 
-  await tenure.succeed('shop', RESTORE);
+  expect((await commandsOf(tenure)('restore shop')).out).toContain('its machines stay off');
+  expect((await post(tenure, { action: 'power-on' })).body.detail).toBe('shop has expired.');
   await goTo(tenure, jan('09 09:05'));
   await goTo(tenure, jan('10 08:00'));
 
@@ -98,6 +99,7 @@ test('a second destroy leaves the window as it is, and --now ends it', async () 
   await goTo(tenure, jan('08 09:00'));
 
   expect((await run('destroy shop --yes')).out).toContain('tenure restore shop');
+  expect((await run('list')).out).toMatch(/recycled.*2030-01-10 09:00/);
   expect((await tenure.deployment()).lease.destroyAt.slice(0, 16)).toBe(lease.destroyAt.slice(0, 16));
   expect((await run('destroy shop --yes --now')).code).toBe(0);
 
@@ -172,26 +174,94 @@ test('the end of the window waits for its notice, and runs the hooks', async () 
   expect([await statusOf(tenure, 'lab'), leased()]).toEqual(['destroyed', []]);
 });
 
-test('a machine that does not stop fails the destroy, and a restore after its retry starts them all', async () => {
+test.each([
+  [
+    'its retry, even with the setting gone',
+    async (tenure, failed) => {
+      tenure.options.config = { ...tenure.options.config, undoWindow: undefined };
+      await tenure.restart();
+      return tenure.retry(failed);
+    },
+  ],
+  ['another destroy', (tenure) => tenure.act('lab', DESTROY)],
+])(
+  'a machine that does not stop fails the destroy, and a restore starts them all after %s',
+  async (_, carryOn) => {
+    const tenure = await startTenure({ config });
+    await tenure.provision(vApp(['db', { name: 'web', dependsOn: ['db'] }]));
+    await tenure.sim.set({
+      taskFaults: [
+        { do: 'slow', ms: 1 },
+        { do: 'fail', times: 2 },
+      ],
+    });
+
+    const failed = await tenure.act('lab', DESTROY);
+
+    expect([failed.status, await statusOf(tenure, 'lab'), await powerOf(tenure)]).toEqual([
+      'failed',
+      'ready',
+      'on off',
+    ]);
+    expect((await carryOn(tenure, failed)).action).toBe('recycle');
+    await tenure.succeed('lab', RESTORE);
+    expect(await powerOf(tenure)).toBe('on on');
+  },
+);
+
+test('a suspended machine keeps its memory, and is deleted with the rest', async () => {
   const tenure = await startTenure({ config });
-  await tenure.provision(vApp(['db', { name: 'web', dependsOn: ['db'] }]));
-  await tenure.sim.set({
-    taskFaults: [
-      { do: 'slow', ms: 1 },
-      { do: 'fail', times: 2 },
-    ],
-  });
+  await tenure.provision(vApp(['a', 'b']));
+  await tenure.succeed('lab', { action: 'suspend', machines: ['b'] });
 
-  const failed = await tenure.act('lab', DESTROY);
-
-  expect([failed.status, await statusOf(tenure, 'lab'), await powerOf(tenure)]).toEqual([
-    'failed',
-    'ready',
-    'on off',
-  ]);
-  expect((await tenure.retry(failed)).action).toBe('recycle');
+  await tenure.succeed('lab', DESTROY);
   await tenure.succeed('lab', RESTORE);
-  expect(await powerOf(tenure)).toBe('on on');
+  expect(await powerOf(tenure)).toBe('on suspended');
+
+  await tenure.succeed('lab', DESTROY);
+  await goTo(tenure, jan('10 09:30'));
+  expect(await tenure.sim.inventory()).toEqual([]);
+});
+
+test('ending the window early keeps the disks that the first destroy was to keep', async () => {
+  const tenure = await startTenure({ config });
+  await tenure.provision(builtFrom([{ name: 'db', disks: [{ name: 'data', sizeGb: 20 }] }]));
+  await tenure.succeed('lab', { ...DESTROY, keepDisks: true });
+
+  expect((await commandsOf(tenure)('destroy lab --yes --now')).code).toBe(0);
+
+  expect(await tenure.sim.inventory()).toMatchObject([{ kind: 'disk', sizeGb: 20 }]);
+});
+
+test('what was deleted on its platform meanwhile is not said to be restored', async () => {
+  const tenure = await recycledShop();
+  await tenure.sim.outside((await tenure.deployment()).platformId, 'delete');
+  await tenure.act('shop', { action: 'refresh' });
+
+  expect((await tenure.refusal('shop', RESTORE)).detail).toContain('has gone from its platform');
+  expect((await tenure.deployment()).actions).not.toContain('restore');
+});
+
+test('a destroy and its restore meet the hooks of the power that they change', async () => {
+  const { tenure, hook } = await startWithHook(
+    ['before-power-off', 'after-power-on', 'after-restore'],
+    undefined,
+    { config },
+  );
+  await tenure.provision(linuxServer('shop', { lease: '1d' }));
+
+  await tenure.succeed('shop', DESTROY);
+  await tenure.succeed('shop', RESTORE);
+  expect(hook.points()).toEqual(['before-power-off', 'after-restore', 'after-power-on']);
+
+  await tenure.succeed('shop', DESTROY);
+  await goTo(tenure, jan('09 09:00'));
+  await tenure.succeed('shop', RESTORE);
+  expect([
+    hook.points().slice(3, 5),
+    hook.points().lastIndexOf('after-power-on'),
+    await powerOf(tenure),
+  ]).toEqual([['before-power-off', 'after-restore'], 2, 'off']);
 });
 
 test('the Teardown state machine recycles too, and a repeated key gives the first operation', async () => {

@@ -64,10 +64,10 @@ export async function dryRun(services: Services, operationRequest: OperationRequ
 }
 
 export function hooksInPlan(
-  { config }: Services,
+  { config, clock }: Services,
   { record, payload, changes }: ValidatedRequest,
 ): Pick<Plan, 'hooks'> {
-  const hooks = hooksAhead(config, record, hookedActions(payload.request, changes));
+  const hooks = hooksAhead(config, record, hookedActions(record, payload.request, clock.now(), changes));
   return hooks.length > 0 ? { hooks } : {};
 }
 

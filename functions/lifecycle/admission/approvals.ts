@@ -65,7 +65,7 @@ export function approve(services: Services, ruling: Ruling): Promise<Operation> 
     if (operation.action === 'provision' && next.observed.inventory.length === 0)
       next = startLeaseAfresh(next, at);
     await checkAgain(services, next, operation);
-    return dueAt(enqueue(next, { ...operation, override }, lease, at), at);
+    return dueAt(enqueue(services, next, { ...operation, override }, lease, at), at);
   });
 }
 

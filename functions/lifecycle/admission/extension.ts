@@ -2,7 +2,7 @@
 // one that is accepted always wins.
 import type { RequestTo } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
-import { leasePolicyOf } from '../../../model/config.ts';
+import { type Config, leasePolicyOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationRecord } from '../../../model/records.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
@@ -12,7 +12,7 @@ import { aboutOperation, withEvent } from '../../rules/operations/events.ts';
 import { planLine } from '../../rules/plan/lines.ts';
 import { revised } from '../../rules/revise.ts';
 import { hasCome } from '../../rules/time.ts';
-import { replaceLease } from '../../rules/automation/entries.ts';
+import { expire, replaceLease } from '../../rules/automation/entries.ts';
 import { extended } from '../../rules/leases/terms.ts';
 import { machinesToRevive } from '../../rules/leases/lease.ts';
 import type { Services } from '../services.ts';
@@ -37,6 +37,7 @@ export function applyExtension(
 }
 
 export function applyRestore(
+  config: Config,
   record: DeploymentRecord,
   operation: OperationRecord,
   lease: Lease | undefined,
@@ -52,7 +53,8 @@ export function applyRestore(
     expiresAt: lease?.expiresAt,
     ...aboutOperation(operation),
   });
-  return hasEnded ? conclude(next, operation, at) : revivedOrConcluded(next, operation, at);
+  const policy = leasePolicyOf(config, record.team);
+  return revivedOrConcluded(hasEnded ? expire(next, lease, { now: at, policy }) : next, operation, at);
 }
 
 /** The operation stays in the queue only if it has machines to start, or hooks to tell. */

@@ -280,7 +280,7 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
   if (request.action === 'restore') return previewRestore(services, record);
   const needs = goalGiven(services, validated, await lookAt(services, validated)).flat();
   return [
-    ...(request.action === 'recycle'
+    ...(request.action === 'recycle' && !record.desired.recycled
       ? [planLine(record.name, 'status', statusOf(record), `recycled, and restorable for ${request.window}`)]
       : []),
     ...describeAll(needs),

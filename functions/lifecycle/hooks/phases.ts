@@ -34,7 +34,7 @@ async function plan(context: StepContext, hooks: ConfiguredHook[]): Promise<void
   const changes = hooks.length > 0 ? await foresee(context) : [];
   context.apply(watched, hooks);
   const { id, observed } = context.record;
-  const actions = hookedActions(payload.request, changes);
+  const actions = hookedActions(context.record, payload.request, context.now, changes);
   const toMake = machinesIn(payload)
     .map(({ name }) => name)
     .filter((name) => !observed.latest?.machines.some((machine) => sameName(machine.name, name)));

@@ -102,7 +102,7 @@ export function commit(services: Services, operation: OperationRecord): Promise<
 
     return lapsesAt && !record.gone
       ? awaitApproval(record, { ...OperationHeader.parse(operation), lapsesAt }, { at, reason, details })
-      : enqueue(record, operation, lease, at);
+      : enqueue(services, record, operation, lease, at);
   });
 }
 
@@ -131,6 +131,7 @@ export async function checkMayQueue(
 }
 
 export function enqueue(
+  { config }: Services,
   record: DeploymentRecord,
   operation: OperationRecord,
   lease: Lease | undefined,
@@ -156,7 +157,7 @@ export function enqueue(
     reason,
   });
   const noted = withOverrideNoted(accepted, operation.override, at, operation.id);
-  if (action === 'restore' && !operation.retryOf) return applyRestore(noted, operation, lease, at);
+  if (action === 'restore' && !operation.retryOf) return applyRestore(config, noted, operation, lease, at);
   return lease ? applyExtension(noted, operation, lease, at) : noted;
 }
 

@@ -59,7 +59,11 @@ function warn(record: DeploymentRecord, warning: ScheduledTaskOf<'warn'>, at: st
   });
 }
 
-function expire(record: DeploymentRecord, lease: Lease, { now, policy }: PolicyContext): DeploymentRecord {
+export function expire(
+  record: DeploymentRecord,
+  lease: Lease,
+  { now, policy }: Pick<PolicyContext, 'now' | 'policy'>,
+): DeploymentRecord {
   const { name, observed, work } = record;
   const { expiresAt } = lease;
   const remedy = wayToExtend(name, lease, policy, now);

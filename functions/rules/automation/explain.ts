@@ -23,7 +23,7 @@ export function explainTimekeeping(record: DeploymentRecord, context: PolicyCont
   const held = hold && hasCome(hold.at, now) ? hold : undefined;
   // Its notice is out a moment after the operation that recycled it, whose caller wants to know the date.
   const windowEnd =
-    !gone && desired.recycled && lease && !held && !isPaused(context)
+    !gone && desired.recycled && desired.management === 'full' && lease && !held && !isPaused(context)
       ? addSeconds(lease.expiresAt, lease.graceSeconds)
       : null;
   return {

@@ -8,8 +8,11 @@ import { listOf } from '../../../model/wording.ts';
 import { actionsOf } from '../../actions/equivalents.ts';
 import type { Change } from '../goals/change.ts';
 import { isConvergence } from '../goals/index.ts';
+import { machinesToRevive, revives } from '../leases/lease.ts';
+import { revised } from '../revise.ts';
 import { isSelected } from '../selector.ts';
 import type { Rights } from '../teams/rights.ts';
+import { hasCome } from '../time.ts';
 
 /** In the order in which they run: the company's, and then its team's. */
 export function hooksFor(config: Config, record: DeploymentRecord): ConfiguredHook[] {
@@ -20,14 +23,32 @@ export function hooksFor(config: Config, record: DeploymentRecord): ConfiguredHo
 }
 
 /** The actions whose hooks a request meets. Taking machines away meets those of a destroy, whichever way it is asked. */
-export function hookedActions(request: Request, changes: Change[] = []): ActionName[] {
-  const actions = [request.action, ...(isConvergence(request) ? changes.flatMap(actionsOf) : [])];
+export function hookedActions(
+  record: DeploymentRecord,
+  request: Request,
+  now: string,
+  changes: Change[] = [],
+): ActionName[] {
+  const actions = [
+    request.action,
+    ...(isConvergence(request) ? changes.flatMap(actionsOf) : powerActionsOf(record, request, now)),
+  ];
   return [
     ...new Set<ActionName>([
       ...actions,
       ...(actions.includes('remove-machines') ? ['destroy' as const] : []),
     ]),
   ];
+}
+
+/** A recycle stops machines, and a restore or an extension starts those that a lease or a recycle stopped. */
+function powerActionsOf(record: DeploymentRecord, request: Request, now: string): ActionName[] {
+  const { lease, recycled } = record.desired;
+  if (request.action === 'recycle') return recycled ? [] : ['power-off'];
+  if (!revives(request)) return [];
+  const own = recycled ? recycled.formerLease : lease;
+  if (request.action === 'restore' && own && hasCome(own.expiresAt, now)) return [];
+  return machinesToRevive(revised(record, { desired: { lease: undefined } })).length > 0 ? ['power-on'] : [];
 }
 
 /** Each hook's points that apply. An after-destroy is not among them: it follows what has gone, and not what was asked. */
