@@ -93,6 +93,15 @@ test('what is recycled keeps its name, takes no change, and offers both ways on'
     expect([status, body.remedy.kind]).toEqual([409, 'restore-or-destroy']);
 });
 
+test('a rollout’s plan says that being recycled is what is in the way', async () => {
+  const tenure = await recycledShop();
+  const rollout = { select: { names: ['shop'] }, steps: [{ action: 'reboot' }], batchSize: 1 };
+
+  const { body } = await tenure.api.post('/v1/rollouts?dryRun=true', rollout);
+
+  expect(body.items[0].obstacle).toContain('shop is recycled');
+});
+
 test('a second destroy leaves the window as it is, and --now ends it', async () => {
   const tenure = await recycledShop();
   const [run, { lease }] = [commandsOf(tenure), await tenure.deployment()];

@@ -68,7 +68,9 @@ function planMember(record: DeploymentRecord, steps: ActionRequest[], freeze?: s
   const plans = steps.map((step) => orRefusal(() => lossesOfStep(record, step)));
   // A later step may name what an earlier one has yet to make.
   const obstacle =
-    [plans[0], ...refusals].find((result) => result instanceof Refusal)?.message ?? freeze ?? null;
+    [refusals[0], plans[0], ...refusals].find((result) => result instanceof Refusal)?.message ??
+    freeze ??
+    null;
   const losses = plans.flatMap((plan) => (plan instanceof Refusal ? [] : plan));
   return {
     deployment,
