@@ -69,6 +69,7 @@ export const providers: Record<string, { versions: string[]; types: string[] }> 
     versions: ['2026-03-01', '2025-04-01'],
     types: [
       'virtualMachines',
+      'virtualMachineScaleSets',
       'virtualMachines/extensions',
       'disks',
       'snapshots',

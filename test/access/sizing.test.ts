@@ -21,8 +21,8 @@ const servers = (count, properties = {}) =>
   );
 
 /** The clock stands still during a request, so a what-if has to be answered at once. */
-async function startWith(quota) {
-  const company = await startCompany({ web: { quota } });
+async function startWith(quota, more = {}) {
+  const company = await startCompany({ web: { quota, ...more } });
   await company.tenure.sim.set({ azure: { whatIfIsAsync: false } });
   const post = async (path, body) =>
     (await company.people.operator.post(`/v1/deployments${path}`, body)).body;
@@ -112,4 +112,54 @@ test('a revert cannot bring back a size that there is no room for', async () => 
   await tenure.finish(await post('', vApp([{ name: 'vm', cpus: 2 }], { name: 'b' })));
 
   expect((await post('/a/operations', { action: 'revert-snapshot' })).code).toBe('quota-exceeded');
+});
+
+test.each([
+  [
+    'an action on vRA 8',
+    farm,
+    (count) => ['post', '/operations', { action: 'update-inputs', inputs: { count } }],
+  ],
+  ['a file on vRA 7', cluster, (count) => ['put', '', cluster(count)]],
+])('an update is sized again at its approval, as %s', async (_, specOf, updateTo) => {
+  const { tenure, people, post } = await startWith({ machines: 4 }, { approvals: ['update-inputs'] });
+  const approve = async ({ id }) => (await people.approver.post(`/v1/operations/${id}/approve`)).body;
+  await tenure.finish(await post('', specOf(3)));
+  const [method, path, body] = updateTo(4);
+  const { body: growth } = await people.operator[method](`/v1/deployments/farm${path}`, body);
+
+  const inputs = specOf(1).catalog.inputs;
+  await tenure.finish(
+    await approve(await post('/farm/operations', { action: 'update-inputs', inputs, allowDataLoss: true })),
+  );
+  await tenure.finish(await post('', { ...specOf(2), name: 'other' }));
+
+  expect((await approve(growth)).detail).toContain('3 of its 4 machines, and this needs 3 more');
+});
+
+test('an update whose size can no longer be told is approved only once it can', async () => {
+  const { tenure, people, post } = await startWith({ machines: 4 }, { approvals: ['update-inputs'] });
+  await tenure.finish(await post('', farm(1)));
+  const growth = await post('/farm/operations', { action: 'update-inputs', inputs: { count: 2 } });
+  const approve = () => people.approver.post(`/v1/operations/${growth.id}/approve`);
+
+  const ahead = await post('/farm/operations', { action: 'power-off' });
+  expect((await approve()).body.code).toBe('plan-changed');
+  await tenure.finish(ahead);
+
+  expect((await approve()).status).toBe(200);
+});
+
+test('a scale set is no way round the number of machines', async () => {
+  const { post } = await startWith({ machines: 3 });
+  const type = 'Microsoft.Compute/virtualMachineScaleSets';
+  const pool = {
+    type,
+    apiVersion: '2024-07-01',
+    name: 'pool',
+    location: 'westeurope',
+    sku: { capacity: 30 },
+  };
+
+  expect((await post('?dryRun=true', deploying([pool]))).whyApproval).toContain('adds: machines.');
 });

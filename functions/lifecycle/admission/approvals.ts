@@ -15,8 +15,8 @@ import { isAfter } from '../../rules/time.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { checkMayQueue, commit, enqueue } from '../queue/commit.ts';
 import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
+import { sizedAgain } from '../teams/sizing-again.ts';
 import { decryptPayload, encryptPayload } from '../store/payload.ts';
-import { foresee } from './preview.ts';
 import { requireOperation, showOperation } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
@@ -155,9 +155,8 @@ async function checkAgain(services: Services, record: DeploymentRecord, operatio
   const { id, action, rootOperationId, deletes } = operation;
   const payload = await decryptPayload(services, operation);
   await checkFollowsNothingPending(services, payload.request);
-  if (!definitionOf(action).namesEndState) return;
-  const validated = { record, payload, rootOperationId, deletes };
-  await reserveFor(services, id, { ...validated, changes: (await foresee(services, validated))?.changes });
+  if (definitionOf(action).namesEndState)
+    await reserveFor(services, id, await sizedAgain(services, { record, payload, rootOperationId, deletes }));
 }
 
 export function reject(services: Services, ruling: Ruling): Promise<Operation> {

@@ -21,6 +21,13 @@ const Vm = z.object({
 });
 const ManagedDisk = z.object({ properties: z.object({ diskSizeGB: SizeGb }) });
 
+/** Azure makes and deletes their machines itself, so they are not among a deployment's. */
+const POOLS = [
+  'microsoft.compute/virtualmachinescalesets',
+  'microsoft.containerservice/managedclusters',
+  'microsoft.containerservice/managedclusters/agentpools',
+];
+
 export async function additionsOf(api: ArmApi, run: TemplateRun): Promise<Addition[] | undefined> {
   const written = await resourcesToWrite(api, run);
   if (!written) return undefined;
@@ -31,7 +38,8 @@ export async function additionsOf(api: ArmApi, run: TemplateRun): Promise<Additi
     memoryMb: 0,
     diskGb: ManagedDisk.safeParse(after).data?.properties.diskSizeGB,
   }));
-  return [...(await Promise.all(ofType(types.machine).map((change) => machineIn(api, change)))), ...disks];
+  const machines = await Promise.all(ofType(types.machine).map((change) => machineIn(api, change)));
+  return [...machines, ...disks, ...POOLS.flatMap(ofType).map(() => ({}))];
 }
 
 async function machineIn(api: ArmApi, { resourceId, after }: Change): Promise<Addition> {
