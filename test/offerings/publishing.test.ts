@@ -33,6 +33,16 @@ test('a mistake is refused when it is saved, at its field', async () => {
     ],
     [withCpus({ default: 9 }), 'inputs.cpus.default', 'Must be a whole number from 1 to 4.'],
     [withCpus({ maximun: 4 }), 'inputs.cpus', 'unknown keyword: "maximun"'],
+    [
+      withCpus({ definitions: { few: { maximum: 2 } }, $ref: '#/definitions/few' }),
+      'inputs.cpus',
+      'resolve reference',
+    ],
+    [
+      { ...smallWeb, inputs: { cpus: { type: 'integer', $id: 'n' }, dataGb: { type: 'number', $id: 'n' } } },
+      'inputs',
+      'more than one schema',
+    ],
     [withCpus({ minimum: 0, default: 0 }), 'spec.machines[0].cpus', 'Must be at least 1.'],
     [{ ...smallWeb, teams: ['wep'] }, 'teams[0]', 'There is no team'],
     [{ ...smallWeb, size: { cpus: 'many' } }, 'size.cpus', 'Must be a number.'],

@@ -18,7 +18,7 @@ const notInSpec = {
 
 export function checkDefinition({ inputs, spec, size }: Offering): void {
   const errors = [
-    ...Object.entries(inputs).flatMap(([name, input]) => flawsOfInput(`inputs.${name}`, input)),
+    ...Object.entries(inputs).flatMap(([name, input]) => flawsOfInput(name, input)),
     ...placeholdersIn({ spec, size }).flatMap((placeholder) => {
       const message = flawOf(placeholder, Object.keys(inputs));
       return message ? [{ path: formatPath(placeholder.path), message }] : [];
@@ -27,14 +27,21 @@ export function checkDefinition({ inputs, spec, size }: Offering): void {
       field in spec ? [{ path: `spec.${field}`, message }] : [],
     ),
   ];
+  // Two inputs can each be right and still clash, as by their `$id`.
+  if (errors.length === 0) errors.push(...flawsOfSchemas('inputs', inputs));
   if (errors.length > 0) throw invalidFields(errors);
 }
 
-/** A keyword that is misspelt, or that would not be enforced, is a limit that does not hold. */
-function flawsOfInput(path: string, input: OfferingInput): FieldError[] {
-  const { default: usual, ...schema } = input;
+/**
+ * A keyword that is misspelt, or that would not be enforced, is a limit that does not hold. They are compiled as they
+ * are used, as the fields of one object, where a `$ref` does not mean what it does alone.
+ */
+function flawsOfSchemas(path: string, properties: Offering['inputs']): FieldError[] {
   try {
-    new Ajv({ strictTypes: false, strictTuples: false, unicodeRegExp: false, logger: false }).compile(schema);
+    new Ajv({ strictTypes: false, strictTuples: false, unicodeRegExp: false, logger: false }).compile({
+      properties,
+    });
+    return [];
   } catch (error) {
     return [
       {
@@ -43,6 +50,12 @@ function flawsOfInput(path: string, input: OfferingInput): FieldError[] {
       },
     ];
   }
+}
+
+function flawsOfInput(name: string, input: OfferingInput): FieldError[] {
+  const [path, usual] = [`inputs.${name}`, input.default];
+  const flaws = flawsOfSchemas(path, { [name]: input });
+  if (flaws.length > 0) return flaws;
   if ((input.minimum ?? -Infinity) > (input.maximum ?? Infinity))
     return [{ path: `${path}.minimum`, message: 'Must be at most the maximum.' }];
   if (usual === undefined) return [];

@@ -4,7 +4,7 @@ import { type Offering, type OfferingInput, rangeOf } from '../../../model/offer
 import { type FieldError, invalidFields, Refusal } from '../../../model/problem.ts';
 import { formatPath } from '../../../model/validate.ts';
 import { type TypedInputs, typeInputs } from '../input-schema.ts';
-import { type Json, type Path, placeholdersIn } from './placeholders.ts';
+import { type Json, type Path, placeholdersIn, textOf } from './placeholders.ts';
 
 export const INPUTS_PATH = ['offering', 'inputs'];
 
@@ -20,17 +20,13 @@ export function defaultsOf({ inputs }: Offering): Inputs {
 export function inputsFor(offering: Offering, given: Inputs): TypedInputs {
   const values = { ...defaultsOf(offering), ...given };
   const typed = typedBy(offering.inputs, values, INPUTS_PATH);
-  // User data is often YAML itself, in which a new line could begin a setting of its own.
+  // The text around it is often YAML or a script, in which a new line could begin a setting or a command of its own.
   const broken = placeholdersIn(offering.spec).filter(
-    ({ input, path, place }) =>
-      place === 'text' &&
-      path.at(-1) === 'userData' &&
-      typeof values[input] === 'string' &&
-      /[\n\r\u0085\u2028\u2029]/.test(values[input]),
+    ({ input, place }) => place === 'text' && /[\n\r\u0085\u2028\u2029]/.test(textOf(values[input])),
   );
   if (broken.length > 0)
     throw invalidFields(
-      broken.map(({ input }) => ({
+      [...new Set(broken.map(({ input }) => input))].map((input) => ({
         path: formatPath([...INPUTS_PATH, input]),
         message: 'Must be one line.',
       })),
