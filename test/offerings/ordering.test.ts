@@ -46,6 +46,9 @@ test('an input is only ever a value, and a secret one is never shown again', asy
   expect((await dev.post('/v1/deployments', order({ note, token: 'a\nruncmd: [x]' }))).body.detail).toBe(
     'offering.inputs.token: Must be one line.',
   );
+  expect((await dev.post('/v1/deployments', order({ note: 'a\nb', token: 'a' }))).body.detail).toBe(
+    'offering.inputs.note: Must be one line.',
+  );
   await make({ note, token: 'correct-horse' });
 
   expect((await tenure.deployment()).tags).toEqual({ note, both: `2 ${note}` });
@@ -157,4 +160,59 @@ test('a team can be held to offerings and to placements', async () => {
   expect(answers.map(({ status, body }) => [status, body.code])).toEqual(
     answers.map(() => [403, 'forbidden']),
   );
+});
+
+test('no plan and no export shows a developer what the offering gives its source', async () => {
+  const { tenure, dev, make, apply } = await offering({
+    ...farm,
+    spec: { ...farm.spec, tags: { cost: '1' } },
+  });
+  const { body: plan } = await dev.post('/v1/deployments?dryRun=true', order());
+  await make();
+  await dev.patch('/v1/deployments/shop', { tags: { cost: '2' } });
+
+  const { body: exported } = await dev.get('/v1/deployments/shop/spec');
+
+  expect(plan.changes.map(({ field }) => field).filter((field) => field.startsWith('inputs.'))).toEqual([
+    'inputs.count',
+  ]);
+  expect([exported.catalog, (await apply(exported)).body]).toEqual([undefined, { changes: [] }]);
+  expect((await tenure.api.get('/v1/deployments/shop/spec')).body.catalog.inputs.tier).toBe('test');
+});
+
+test('only an administrator moves it into a team that is held to other offerings', async () => {
+  const { tenure, people, make } = await offering(smallWeb, { data: { offeringsOnly: true } });
+  await make();
+  const move = () => people.both.patch('/v1/deployments/shop', { team: 'data' });
+
+  expect((await move()).body.detail).toBe('The offering it is not published to the team data.');
+  await tenure.api.put('/v1/offerings/it', { ...smallWeb, teams: ['web', 'data'] });
+
+  expect((await move()).status).toBe(200);
+});
+
+test('a disk that is added again cannot be put on other storage', async () => {
+  const disk = { name: 'data', sizeGb: 5 };
+  const { make, act } = await offering({
+    spec: {
+      ...farm.spec,
+      catalog: { item: 'Web Farm', inputs: { count: 1, tier: 'test' } },
+      machines: [{ name: 'Web', disks: [disk] }],
+    },
+  });
+  await make();
+
+  expect((await act({ action: 'add-disk', ...disk, constraints: ['tier:gold'] })).body.detail).toBe(
+    'shop is held to the offering it. constraints: It fixes this.',
+  );
+});
+
+test('the plan of an update has the offering’s inputs, and not what lies beside them', async () => {
+  const catalog = { item: 'Web Farm', inputs: { Web: { _cluster: '${input:count}', cpu: 2 } } };
+  const { make, apply } = await offering({ ...farm, spec: { endpoint: 'vra7', catalog } });
+  await make();
+
+  expect((await apply(order({ count: 2 }), '&dryRun=true')).body.changes).toMatchObject([
+    { field: 'inputs.count', from: 1, to: 2 },
+  ]);
 });

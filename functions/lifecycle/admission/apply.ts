@@ -169,7 +169,9 @@ export async function exportSpec(services: Services, name: string): Promise<Depl
   const desiredSpec = await desiredSpecOf(services, record);
   const secrets = await secretsOf(services, record);
   const spec = specOf(asItWas, desiredSpec, secrets);
-  return record.offering
-    ? asOrdered(spec, await definitionAt(services, record.offering), asItWas, desiredSpec, secrets)
-    : spec;
+  if (!record.offering) return spec;
+  // These come from the offering's spec, which can hold passwords. A file may leave them out.
+  const { catalog, blueprint, template, ...open } = spec;
+  const offering = await definitionAt(services, record.offering);
+  return asOrdered(services.rights.isAdmin ? spec : open, offering, asItWas, desiredSpec, secrets);
 }

@@ -22,8 +22,8 @@ import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import {
   checkMayFollow,
-  checkMayMakeFreely,
   checkMayPlace,
+  checkMayTakeOver,
   checkMayUse,
   chooseTeam,
 } from '../teams/membership.ts';
@@ -52,9 +52,10 @@ export async function amend(
   const checked = await withScheduleChecked(services, before, patch);
   const assign = await prepareAssignment(services, before, patch);
   const override = await checkForFreeze(services, before, change(services, before, checked, assign));
+  const arrival = arrivalOf(before, patch);
+  if (arrival) await checkMayTakeOver(services, arrival.team, before);
   if (patch.endpoint && patch.endpoint !== before.endpoint)
     await leaveEndpoint(services, before, patch.endpoint);
-  const arrival = arrivalOf(before, patch);
   if (arrival) await reserve(services, moveOf(before), arrival);
   const saving = services.store.deployments.update(deployment, (stored) => {
     if (isRepeatedPatch(stored, identity, patch)) return stored;
@@ -89,7 +90,10 @@ export async function previewAmendment(
   const changed = change(services, record, checked, await prepareAssignment(services, record, patch));
   const { changes } = changed;
   await checkForFreeze(services, record, changed);
-  if (arrival) await checkQuota(services, arrival);
+  if (arrival) {
+    await checkMayTakeOver(services, arrival.team, record);
+    await checkQuota(services, arrival);
+  }
   return { planId: digest(changes), changes };
 }
 
@@ -141,7 +145,6 @@ function checkMayMove(services: Services, record: DeploymentRecord, to: string):
   const { name, team, endpoint } = record;
   checkMayUse(services, chooseTeam(services, to), endpoint);
   checkMayPlace(services, to, record.placement);
-  if (!record.offering && !services.rights.isAdmin) checkMayMakeFreely(services, to);
   // Otherwise moving it would be a way round them.
   if (teamOf(services.config, team).approvals.length > 0 && !services.rights.isAdmin)
     throw new Refusal(

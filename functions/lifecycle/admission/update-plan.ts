@@ -9,6 +9,8 @@ import { inputsPath } from '../../rules/files/desired-spec.ts';
 import type { DesiredSpec } from '../../rules/files/made-from.ts';
 import { within } from '../../rules/files/paths.ts';
 import { inputLines } from '../../rules/files/plan.ts';
+import { inputsBehind, presentInputs } from '../../rules/offerings/present.ts';
+import { definitionAt } from '../offerings/read.ts';
 import { secretsOf } from '../store/payload.ts';
 import type { ValidatedRequest } from './validate.ts';
 import type { Checked } from '../ports/adapter.ts';
@@ -22,7 +24,7 @@ interface Risks {
 
 export async function checkUpdate(
   services: Services,
-  { record, payload: { request, lookups } }: ValidatedRequest,
+  { record, payload: { request, lookups, order } }: ValidatedRequest,
   desiredSpec: DesiredSpec,
   seen: Observation,
   check: (part: ActionRequest) => Promise<void>,
@@ -40,17 +42,19 @@ export async function checkUpdate(
     record.work.queue.length > 0 ? await risksAsThingsAre(services, record, inputs, seen, asked) : asked;
 
   const secrets = [...(await secretsOf(services, record)), ...Object.values(checked.secrets ?? {})];
+  // What an offering fixes is not for everyone to see, so the plan has the offering's own inputs.
+  const offering = record.offering && (await definitionAt(services, record.offering));
+  const before = offering ? presentInputs(offering, record, desiredSpec) : desiredSpec.inputs;
+  const after = offering ? inputsBehind(inputs, offering, order?.inputs) : inputs;
   const isSecure = (input: string) =>
     secrets.some((secret) =>
-      JSON.stringify([inputs[input], desiredSpec.inputs[input]]).includes(
-        JSON.stringify(secret).slice(1, -1),
-      ),
+      JSON.stringify([after[input], before[input]]).includes(JSON.stringify(secret).slice(1, -1)),
     );
   const isUnknown =
     !desiredSpec.spec &&
     request.action === 'apply' &&
     Object.keys(inputs).every((input) => !Object.hasOwn(desiredSpec.inputs, input));
-  return inputLines(record.name, desiredSpec.inputs, inputs, isSecure, {
+  return inputLines(record.name, before, after, isSecure, {
     restarts,
     ...(isUnknown && { note: 'It was imported, so Tenure does not know the value that it has now.' }),
     ...(note && { losesData: true, note }),

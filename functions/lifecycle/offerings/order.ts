@@ -15,7 +15,7 @@ import type { OperationRequest } from '../admission/validate.ts';
 import { requireDeployment } from '../queries/read.ts';
 import type { Services } from '../services.ts';
 import { desiredSpecOf } from '../store/desired-spec.ts';
-import { chooseTeam } from '../teams/membership.ts';
+import { checkIsPublishedTo, chooseTeam } from '../teams/membership.ts';
 import { definitionAt, requireOffering, type Version } from './read.ts';
 
 export interface Order {
@@ -66,9 +66,9 @@ function rendered(offering: Offering, file: DeploymentSpec, inputs: Inputs) {
 
 async function latestFor(services: Services, asked: string, file: DeploymentSpec): Promise<Version> {
   const team = chooseTeam(services, file.team);
-  const { name, version, parts, teams } = await requireOffering(services, asked, 'offering.name');
-  if (teams && !teams.includes(team))
-    throw new Refusal('forbidden', `The offering ${name} is not published to the team ${team}.`);
+  const latest = await requireOffering(services, asked, 'offering.name');
+  checkIsPublishedTo(team, latest);
+  const { name, version, parts } = latest;
   return { name, version, parts };
 }
 

@@ -1,5 +1,7 @@
 // Which team something new belongs to, and what a team may use.
 import { type Endpoint, teamNames, teamOf } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { OfferingRecord } from '../../../model/offering.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { checkRole, may } from '../../rules/teams/rights.ts';
@@ -61,6 +63,23 @@ export function checkMayMakeFreely({ config }: Services, team: string): void {
       'forbidden',
       `The team ${team} gets its machines only from offerings. Name one under offering.`,
     );
+}
+
+export function checkIsPublishedTo(team: string, { name, teams, isDeleted }: OfferingRecord): void {
+  if (isDeleted === true || (teams && !teams.includes(team)))
+    throw new Refusal('forbidden', `The offering ${name} is not published to the team ${team}.`);
+}
+
+/** A team that is held to offerings gets by a move only what it could have asked for itself. */
+export async function checkMayTakeOver(
+  services: Services,
+  team: string,
+  { offering }: DeploymentRecord,
+): Promise<void> {
+  if (services.rights.isAdmin || !teamOf(services.config, team).offeringsOnly) return;
+  const latest = offering && (await services.store.offerings.get(offering.name));
+  if (latest) checkIsPublishedTo(team, latest);
+  else checkMayMakeFreely(services, team);
 }
 
 /** Whoever can edit a schedule stops and starts the machines that follow it. */

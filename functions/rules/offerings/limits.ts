@@ -6,6 +6,7 @@ import type { Machine } from '../../../model/observation.ts';
 import type { Offering } from '../../../model/offering.ts';
 import type { Lookups } from '../../../model/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
+import { diskSettings } from '../../../model/spec.ts';
 import { formatPath } from '../../../model/validate.ts';
 import { isSame } from '../files/desired-spec.ts';
 import { sameName } from '../goals/context.ts';
@@ -32,8 +33,7 @@ export function checkWithinOffering(request: ActionRequest, bounds: Bounds): voi
       for (const target of targetsOf(request.machines, bounds)) checkResize(request, target, bounds);
       break;
     case 'add-disk':
-      for (const target of targetsOf(request.machines, bounds))
-        checkDisk(request.name, request.sizeGb, target, bounds);
+      for (const target of targetsOf(request.machines, bounds)) checkAddDisk(request, target, bounds);
       break;
     case 'attach-disk': {
       const { name = '', sizeGb = 0 } = bounds.lookups.keptDisks?.[request.disk] ?? {};
@@ -109,6 +109,15 @@ function checkResize(request: RequestTo<'resize'>, { machine, entry }: Target, b
   }
 }
 
+function checkAddDisk(request: RequestTo<'add-disk'>, target: Target, bounds: Bounds): void {
+  checkDisk(request.name, request.sizeGb, target, bounds);
+  const disk = diskOf(target, request.name, bounds);
+  for (const field of diskSettings) {
+    const asked = request[field];
+    if (asked) checkValue(field, valueAt(disk, [field]) ?? null, asked, bounds);
+  }
+}
+
 function checkGrowDisk({ machines, disk, sizeGb }: RequestTo<'grow-disk'>, bounds: Bounds): void {
   const holders = targetsOf(machines, bounds).map((target) => ({
     target,
@@ -119,10 +128,14 @@ function checkGrowDisk({ machines, disk, sizeGb }: RequestTo<'grow-disk'>, bound
     checkDisk(own?.name ?? disk, sizeGb, target, bounds);
 }
 
-function checkDisk(name: string, sizeGb: number, { entry }: Target, bounds: Bounds): void {
+function diskOf({ entry }: Target, name: string, bounds: Bounds): Json {
   const disk = listAt(entry, 'disks', bounds).find((each) => sameName(nameOf(each, bounds), name));
   if (!disk) throw pastLimits(bounds, 'disk', `It has no disk "${name}" to add or to grow.`);
-  checkAmount('sizeGb', valueAt(disk, ['sizeGb']), sizeGb, undefined, bounds);
+  return disk;
+}
+
+function checkDisk(name: string, sizeGb: number, target: Target, bounds: Bounds): void {
+  checkAmount('sizeGb', valueAt(diskOf(target, name, bounds), ['sizeGb']), sizeGb, undefined, bounds);
 }
 
 /** An input's range or, where there is none, what the offering or else the machine has. */

@@ -10,6 +10,7 @@ import { sameName } from '../goals/context.ts';
 import { machinesInFile } from '../goals/select.ts';
 import { withoutSecretInputs } from '../operations/redaction.ts';
 import { defaultsOf, inputsFor } from './inputs.ts';
+import { sourceInputsOf } from './limits.ts';
 import { filledIn, type Json, type Path, placeholdersIn, textOf, valueAt } from './placeholders.ts';
 import { specWith, withFile } from './render.ts';
 
@@ -42,6 +43,17 @@ function wantedAt(path: Path, spec: Json, { desired, observed }: DeploymentRecor
   const wanted = desired.machines.find(({ platformId }) => platformId === machine?.platformId);
   if (path[2] === 'disks') return wanted?.disks.find(({ name }) => sameName(name, nameAt(4)))?.sizeGb;
   return valueAt(wanted, path.slice(2));
+}
+
+/** The offering's inputs behind a change to those of its source. `ordered` are the ones that a file gives. */
+export function inputsBehind(changed: Inputs, offering: Offering, ordered: Inputs = {}): Inputs {
+  return Object.fromEntries(
+    placeholdersIn(sourceInputsOf(offering)).flatMap(({ input, path, place }) => {
+      const value = valueAt(changed, path);
+      const own = place === 'whole' ? value : ordered[input];
+      return value === undefined || own === undefined ? [] : [[input, own]];
+    }),
+  );
 }
 
 /** The exported file with the offering in place of what that decides, unless no inputs describe the deployment any more. */

@@ -3,6 +3,7 @@ import type { Request } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
+import type { Inputs } from '../../../model/fields.ts';
 import { resourcesIn } from '../../../model/observation.ts';
 import type { Lookups } from '../../../model/payload.ts';
 import { inputsIn } from '../../../model/spec.ts';
@@ -17,6 +18,8 @@ const LONGEST = 1000;
 interface Concealed {
   secrets: string[];
   masked?: Record<string, string>;
+  /** An offering's own inputs are shown in place of what it makes of them. */
+  order?: { inputs: Inputs };
 }
 
 /** All that a create sets on the record. It has no date, so that the plan is the same a minute later. */
@@ -43,10 +46,14 @@ export function describeNewRecord(record: DeploymentRecord): PlannedChange[] {
 export function describeInputs(
   name: string,
   request: Request,
-  { secrets, masked = {} }: Concealed,
+  { secrets, masked = {}, order }: Concealed,
 ): PlannedChange[] {
   const inputs =
-    request.action === 'provision' ? inputsIn(request.spec) : request.action === 'run' ? request.inputs : {};
+    request.action === 'provision'
+      ? (order?.inputs ?? inputsIn(request.spec))
+      : request.action === 'run'
+        ? request.inputs
+        : {};
   const hidden = [...secrets, ...Object.values(masked)]
     .filter(Boolean)
     .map((text) => JSON.stringify(text).slice(1, -1));
