@@ -46,6 +46,13 @@ const guards = {
     from: 'isDestroyed ? known : known.filter(hasGone)',
     to: 'known',
   },
+  'the undo window': {
+    promise: 'a destroy can be undone',
+    seed: 1,
+    file: `${rules}/leases/recycling.ts`,
+    from: 'observed.latest?.exists ? secondsIn(window) : 0',
+    to: '0',
+  },
   'the holder check': {
     promise: 'one operation at a time',
     seed: 8,

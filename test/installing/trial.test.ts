@@ -22,13 +22,16 @@ async function trial(tenure, spec) {
 const actionsThat = ({ steps }, wanted) =>
   steps.filter(({ outcome }) => outcome === wanted).map(({ action }) => action);
 
-test('a trial has a step for every action, but for those that combine others, or begin and end custody', () => {
+test('a trial has a step for every action that asks something of its own of a platform', () => {
   const tried = new Set(['provision', ...steps.map(({ action }) => action), 'destroy']);
 
   expect(ActionName.options.filter((action) => !tried.has(action)).sort()).toEqual([
     'apply',
     'import',
+    'recycle',
     'release',
+    'restore',
+    'run-hooks',
   ]);
 });
 
