@@ -142,7 +142,7 @@ async function assemble(options: LocalOptions, onClose: (closer: () => unknown) 
         TENURE_NOTIFY: 'notify',
         TENURE_REFRESH: 'refresh',
         TENURE_DEAD_LETTERS: 'dead-letters',
-        ...(name === 'step' && { TENURE_URL: api.url }),
+        ...(name === 'step' && allHooks(config).length > 0 && { TENURE_URL: api.url }),
         ...(name === 'notify' && { TENURE_CONSOLE: api.url }),
       },
       config: { ...config, admins: [...config.admins, LOCAL_ADMINS] },

@@ -4,6 +4,7 @@ import { ActionName } from '../../model/actions.ts';
 import { ConfigFile } from '../../model/config.ts';
 import { problemStatuses } from '../../model/problem.ts';
 import { Remedy } from '../../model/remedy.ts';
+import { Hooks } from '../../model/hooks.ts';
 import { RolloutRequest } from '../../model/rollout.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
@@ -39,10 +40,14 @@ test.each(documents.filter(([, document]) => document.endpoints))(
 test.each(
   documents.filter(
     ([, document]) =>
-      !['endpoint', 'endpoints', 'steps', 'spec', 'offering'].some((field) => field in document),
+      !['endpoint', 'endpoints', 'steps', 'spec', 'offering', 'hooks'].some((field) => field in document),
   ),
 )('the schedule in %s is valid', (_, schedule) => {
   expect(validate(Schedule, schedule)).toEqual(schedule);
+});
+
+test.each(documents.filter(([, document]) => document.hooks))('the hooks in %s are valid', (_, { hooks }) => {
+  expect(validate(Hooks, hooks)).toHaveLength(hooks.length);
 });
 
 test.each(documents.filter(([, document]) => document.steps))('the rollout in %s is valid', (_, rollout) => {

@@ -72,8 +72,11 @@ test('it has the name and the limits that were asked for, and passes cdk-nag', (
   expect(each('ApiGatewayV2::Stage')).toMatchObject([{ DefaultRouteSettings: { ThrottlingRateLimit: 7 } }]);
 });
 
-test('without oidc, only a signature opens the API', () => {
-  expect(each('ApiGatewayV2::Route')).toMatchObject([{ AuthorizationType: 'AWS_IAM' }]);
+test('without oidc, only a signature or a hook’s secret opens the API', () => {
+  expect(each('ApiGatewayV2::Route')).toMatchObject([
+    { AuthorizationType: 'AWS_IAM' },
+    { RouteKey: 'POST /v1/callbacks/{name}' },
+  ]);
   expect(each('CloudFront::Distribution')).toEqual([]);
 });
 
