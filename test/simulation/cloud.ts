@@ -46,7 +46,8 @@ export class Cloud {
       ...Object.fromEntries(['url', ...moreAddresses].map((key) => [key, `https://${name}.example.com`])),
       credentials,
       ...known[name].account?.(stage.world.settings[name]),
-      concurrency: 2,
+      // Two slots are seldom all taken, since an endpoint has at most two deployments.
+      concurrency: stage.history.seed % 100 === 0 ? 1 : 2,
       timeoutSeconds: 5,
       settleSeconds: 3,
     }));

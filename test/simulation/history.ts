@@ -80,7 +80,14 @@ export function historyOf(seed) {
   const days =
     !restored && chance.happens(0.35) ? drawStep(chance.pick(deployments), { 'days-pass': {} }) : [];
   const endings = deployments.filter((each) => each !== restored).flatMap(drawEnding);
-  steps.push(...[...days, ...endings].map((step) => ({ ...step, isEnding: true })));
+  const unprotected = deployments.filter(({ spec }) => !spec.protected && !spec.lease);
+  const undone = !restored && new Chance(`undo ${seed}`).happens(0.3) ? unprotected[0]?.name : undefined;
+  steps.push(
+    ...[...days, ...endings.filter(({ name }) => name !== undone)].map((step) => ({
+      ...step,
+      isEnding: true,
+    })),
+  );
   const bystanders = Object.fromEntries(deployments.map(({ name, bystander }) => [name, bystander]));
   const faults = faultKinds.filter(() => chance.happens(0.7));
   const team = drawTeam(chance, deployments);
@@ -91,7 +98,7 @@ export function historyOf(seed) {
     faults,
     team,
     hasHooks: new Chance(`hooks ${seed}`).happens(0.4),
-    undoes: !restored && new Chance(`undo ${seed}`).happens(0.6),
+    undoes: undone,
     templatedTeam: drawTemplatedTeam(chance, deployments),
     restores: restored?.name,
   };

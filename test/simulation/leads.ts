@@ -41,6 +41,8 @@ const leads = {
     ),
   'what is borrowed is not deleted': ({ steps }) =>
     steps.some(({ spec }) => spec?.template?.borrow.length > 0),
+  'what a hook handed out is given back': ({ hasHooks }) => hasHooks,
+  'a destroy can be undone': ({ undoes }) => undoes !== undefined,
   'machines start in order': hasOrder,
   'machines stop in order': hasOrder,
   'a graceful-only machine is never cut': ({ orders }) =>

@@ -1,22 +1,20 @@
 // While the faults still strike, someone destroys a deployment under an undo window, and may think better of it as that ends.
-import { livingIn } from './rest.ts';
 import { lookAtPlan } from './steps/plans.ts';
 import { MINUTE } from './virtual-clock.ts';
 
 export const WINDOW_MS = 3 * MINUTE;
 
 export async function undoADestroy(stage) {
-  const { chance, clock, cloud, ledger, note } = stage;
-  const isIdle = ({ name, whole, desired, work }) =>
-    whole && ledger.specs.has(name) && !desired.protected && work.queue.length + work.pending.length === 0;
-  const { name } = chance.pick(livingIn(ledger).filter(isIdle)) ?? {};
+  const { history, chance, clock, cloud, ledger, note } = stage;
+  const name = history.undoes;
   const path = `/deployments/${name}/operations`;
   const now = () => ledger.records.get(name);
   async function until(isSo) {
     for (let minute = 0; minute < 20 && !isSo(); minute++) await clock.sleep(MINUTE);
   }
-  if (!name || !(await cloud.request('GET', `/deployments/${name}`))?.body.status?.match(/ready|expired/))
-    return;
+  if (!(await cloud.request('GET', `/deployments/${name}`))?.body.status?.match(/ready|expired/)) return;
+
+  if (now().work.queue.length + now().work.pending.length > 0) return;
 
   cloud.config.undoWindow = `${WINDOW_MS / MINUTE}m`;
   ledger.lapsed.add(name);
