@@ -160,7 +160,7 @@ const guards = {
   },
   'announcing a destroy again': {
     promise: 'a destroy is announced again after an outage',
-    seed: 163,
+    seed: 317,
     file: `${rules}/automation/heartbeat.ts`,
     from: 'wasDown ? now : last.resumedAt',
     to: 'last.resumedAt',
@@ -174,14 +174,14 @@ const guards = {
   },
   'binding a request to its plan': {
     promise: 'what is done is what was shown',
-    seed: 66,
+    seed: 73,
     file: `${rules}/plan/losses.ts`,
     from: 'if (more.length === 0) return;',
     to: 'return;',
   },
   'the deadline for a task': {
     promise: 'every wait ends',
-    seed: 52,
+    seed: 108,
     file: `${rules}/operations/waits.ts`,
     from: 'task: 2 * DAY,',
     to: '',
@@ -195,7 +195,7 @@ const guards = {
   },
   'counting open requests against a quota': {
     promise: 'a quota holds',
-    seed: 754,
+    seed: 987,
     file: 'functions/lifecycle/teams/quotas.ts',
     from: '({ isOpen }) => isOpen',
     to: '() => false',
@@ -209,21 +209,21 @@ const guards = {
   },
   'keeping what needs an approval out of the queue': {
     promise: 'nothing goes ahead unapproved',
-    seed: 14,
+    seed: 31,
     file: 'functions/lifecycle/queue/commit.ts',
     from: 'lapsesAt && !record.gone',
     to: 'false',
   },
   'waiting out a start delay': {
     promise: 'machines start in order',
-    seed: 3,
+    seed: 13,
     file: `${rules}/goals/sequence.ts`,
     from: 'turn.heldBy.length + turn.delays.length === 0',
     to: 'turn.heldBy.length === 0',
   },
   'stopping what depends on a machine first': {
     promise: 'machines stop in order',
-    seed: 3,
+    seed: 5,
     file: `${rules}/goals/sequence.ts`,
     from: '({ heldBy }) => heldBy.length === 0',
     to: '() => true',
@@ -237,7 +237,7 @@ const guards = {
   },
   'saving a snapshot’s expiry with its call': {
     promise: 'a snapshot that has expired is deleted',
-    seed: 17,
+    seed: 22,
     file: `${step}/decide.ts`,
     from: 'withExpiries(unsent, changes)',
     to: 'unsent',
