@@ -76,6 +76,7 @@ export type { Problem, ProblemCode } from '../model/problem.ts';
 export interface DeploymentFilter {
   team?: string;
   endpoint?: string;
+  owner?: string;
   status?: string;
   /** Each as `key=value`. All must match. */
   tag?: string[];

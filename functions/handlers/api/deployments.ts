@@ -37,6 +37,7 @@ const list = route({
     ...pagingQuery,
     team: z.string().optional(),
     endpoint: z.string().optional(),
+    owner: z.string().optional(),
     status: DeploymentStatus.optional(),
     tag: z.preprocess((tags) => [tags].flat(), z.array(TagFilter)).default([]),
   },

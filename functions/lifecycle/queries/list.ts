@@ -19,6 +19,7 @@ import { partitions, trailKey } from '../store/index.ts';
 export interface DeploymentFilter {
   team?: string;
   endpoint?: string;
+  owner?: string;
   status?: DeploymentStatus;
   tags: [key: string, value: string][];
 }
@@ -52,7 +53,7 @@ export function listDeployments(
       return undefined;
     const deployment = await viewOf(services, record, policyContextOf);
     const matches =
-      (['team', 'endpoint', 'status'] as const).every(
+      (['team', 'endpoint', 'owner', 'status'] as const).every(
         (field) => !filter[field] || filter[field] === deployment[field],
       ) && filter.tags.every(([tag, value]) => deployment.tags[tag] === value);
     return matches ? deployment : undefined;
