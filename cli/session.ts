@@ -11,6 +11,7 @@ interface GlobalOptions {
   token?: string;
   auth?: 'token' | 'iam';
   json?: boolean;
+  format?: 'table' | 'csv';
   override?: string;
 }
 
@@ -19,13 +20,15 @@ export interface Session {
   terminal: Terminal;
   client: TenureClient;
   json: boolean;
+  /** A list is wanted as CSV. */
+  csv?: boolean;
 }
 
 export async function openSession(terminal: Terminal, command: Command): Promise<Session> {
   const options = command.optsWithGlobals<GlobalOptions>();
   const client = await connect(terminal, options);
   client.override = options.override;
-  return { terminal, client, json: options.json ?? false };
+  return { terminal, client, json: options.json ?? false, csv: options.format === 'csv' };
 }
 
 /** Prints the API's object, or what `render` makes of it. */

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { actionCommand, runAction } from '../action.ts';
 import { type ConfirmOptions, planIdOption, showToConfirm, unlessPlanChanged } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { machineOption, restartOption, wholeNumber } from '../options.ts';
 import { explainIfNoRole } from '../refusals.ts';
 import { openSession, present } from '../session.ts';
@@ -64,26 +65,21 @@ export function addDisk(program: Command, terminal: Terminal): void {
 
 function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
   const { colors } = terminal;
-  parent
-    .command('list')
-    .description('list the kept disks, which belong to no machine')
+  listCommand(parent, 'list', 'list the kept disks, which belong to no machine')
     .option('--endpoint <name>', 'only those on this endpoint')
     .action(async (filter: { endpoint?: string }, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.keptDisks(filter);
-      present(session, { items }, () => keptDiskList(colors, items));
+      presentList(session, { items }, keptDiskList(items));
       if (items.length === 0) await explainIfNoRole(session);
     });
 
-  parent
-    .command('history')
-    .description('show what has been asked of a kept disk')
+  listCommand(parent, 'history', 'show what has been asked of a kept disk')
     .argument('<id>', 'from: tenure disk list')
     .action(async (id: string, _, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.keptDiskEvents(id) }, ({ items }) =>
-        eventList(colors, items),
-      );
+      const items = await session.client.keptDiskEvents(id);
+      presentList(session, { items }, eventList(items));
     });
 
   withWaiting(

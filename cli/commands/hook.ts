@@ -1,30 +1,33 @@
 import type { Command } from 'commander';
 import { actionCommand, runAction } from '../action.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { openSession, present } from '../session.ts';
-import { table } from '../show/format.ts';
 import type { Terminal } from '../terminal.ts';
 
 export function addHook(program: Command, terminal: Terminal): void {
   const parent = program.command('hook').description('see hooks, and deal with one that has failed');
 
-  parent
-    .command('list')
-    .description('list the hooks, with each webhook’s signing secret (administrators)')
-    .action(async (_, command: Command) => {
+  listCommand(parent, 'list', 'list the hooks, with each webhook’s signing secret (administrators)').action(
+    async (_, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.hooks() }, ({ items }) => {
-        const rows = items.map(({ name, team, on, to, signingSecret }) => [
-          name,
-          team,
-          on.join(' '),
-          to,
-          signingSecret,
-        ]);
-        return rows.length > 0
-          ? table(terminal.colors, ['hook', 'team', 'on', 'to', 'signing secret'], rows)
-          : 'No hook is configured.';
-      });
-    });
+      const items = await session.client.hooks();
+      presentList(
+        session,
+        { items },
+        {
+          headings: ['hook', 'team', 'on', 'to', 'signing secret'],
+          rows: items.map(({ name, team, on, to, signingSecret }) => [
+            name,
+            team,
+            on.join(' '),
+            to,
+            signingSecret,
+          ]),
+          none: 'No hook is configured.',
+        },
+      );
+    },
+  );
 
   actionCommand(parent, 'run', 'make the calls that a deployment’s hooks are still owed').action(
     (_, __, command: Command) => runAction(terminal, command, { action: 'run-hooks' }),

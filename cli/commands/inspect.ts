@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { DeploymentFilter } from '../../client/index.ts';
 import type { Offer } from '../../model/api.ts';
 import { suggest } from '../../model/wording.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { tagPairs } from '../options.ts';
 import { explainIfNoRole } from '../refusals.ts';
 import { openSession, present, type Session } from '../session.ts';
@@ -24,9 +25,7 @@ async function offersOf({ client, terminal }: Session, name: string): Promise<Of
 export function addInspection(program: Command, terminal: Terminal): void {
   const { colors } = terminal;
 
-  program
-    .command('list')
-    .description('list deployments')
+  listCommand(program, 'list', 'list deployments')
     .option('--tag <key=value>', 'only those with this tag (repeatable)', tagPairs)
     .option('--endpoint <name>', 'only those on this endpoint')
     .option('--team <name>', 'only this team’s')
@@ -34,7 +33,7 @@ export function addInspection(program: Command, terminal: Terminal): void {
     .action(async (filter: DeploymentFilter, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.deployments(filter);
-      present(session, { items }, () => deploymentList(colors, items));
+      presentList(session, { items }, deploymentList(items));
       if (items.length === 0) await explainIfNoRole(session);
     });
 
@@ -51,9 +50,7 @@ export function addInspection(program: Command, terminal: Terminal): void {
       );
     });
 
-  program
-    .command('catalog')
-    .description('list what a spec can name on an endpoint, with each item’s inputs')
+  listCommand(program, 'catalog', 'list what a spec can name on an endpoint, with each item’s inputs')
     .argument('<endpoint>', 'the endpoint')
     .argument('[item]', 'show this item’s inputs in full')
     .option('--placement <name>', 'default: the endpoint’s')
@@ -74,19 +71,17 @@ export function addInspection(program: Command, terminal: Terminal): void {
               all.map(({ name }) => name),
             )}`,
           );
-        present(session, { items }, () => (item ? catalogInputs : catalogList)(colors, items));
+        if (item && !session.csv) present(session, { items }, () => catalogInputs(colors, items));
+        else presentList(session, { items }, catalogList(items));
       },
     );
 
-  program
-    .command('history')
-    .description('show a deployment’s audit trail')
+  listCommand(program, 'history', 'show a deployment’s audit trail')
     .argument('<name>', 'the deployment')
     .option('--id <id>', 'an earlier deployment of that name')
     .action(async (name: string, { id }: { id?: string }, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.events(name, id) }, ({ items }) =>
-        eventList(colors, items),
-      );
+      const items = await session.client.events(name, id);
+      presentList(session, { items }, eventList(items));
     });
 }

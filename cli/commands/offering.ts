@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { readOffering } from '../../files/spec.ts';
 import { blaming } from '../blame.ts';
 import { UsageError } from '../exit.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { openSession, present } from '../session.ts';
 import { offeringDetails, offeringList } from '../show/offerings.ts';
 import { planTable } from '../show/plans.ts';
@@ -44,15 +45,13 @@ export function addOffering(program: Command, terminal: Terminal): void {
       });
     });
 
-  parent
-    .command('list')
-    .description('list the offerings that your teams have')
-    .action(async (_, command: Command) => {
+  listCommand(parent, 'list', 'list the offerings that your teams have').action(
+    async (_, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.offerings() }, ({ items }) =>
-        offeringList(colors, items),
-      );
-    });
+      const items = await session.client.offerings();
+      presentList(session, { items }, offeringList(items));
+    },
+  );
 
   about('show', 'show an offering and its inputs').action(async (name: string, _, command: Command) => {
     const session = await openSession(terminal, command);

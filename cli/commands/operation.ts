@@ -4,6 +4,7 @@ import type { Resolution } from '../../model/actions.ts';
 import { type ConfirmOptions, planIdOption, showToConfirm, unlessPlanChanged } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { Exit, exitCodes } from '../exit.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { wholeNumber } from '../options.ts';
 import { explainIfNoRole } from '../refusals.ts';
 import { openSession, present, type Session } from '../session.ts';
@@ -19,8 +20,7 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
   const about = (name: string, description: string) =>
     op.command(name).description(description).argument('<id>', 'the operation');
 
-  op.command('list')
-    .description('list operations, the newest first')
+  listCommand(op, 'list', 'list operations, the newest first')
     .argument('[name]', 'only this deployment’s')
     .option('--status <status>', 'only those in this status')
     .option('--limit <count>', 'how many', wholeNumber, 20)
@@ -32,7 +32,7 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
       ) => {
         const session = await openSession(terminal, command);
         const items = await session.client.operations({ deployment, status, most: limit });
-        present(session, { items }, () => operationList(colors, items));
+        presentList(session, { items }, operationList(items));
         if (items.length === 0) await explainIfNoRole(session);
       },
     );

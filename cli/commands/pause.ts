@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { Moment } from '../../model/fields.ts';
 import type { PauseRequest, ResumeRequest } from '../../model/pause.ts';
+import { listCommand, presentList, withFormat } from '../listing.ts';
 import { parsedBy } from '../options.ts';
-import { openSession, present } from '../session.ts';
+import { openSession } from '../session.ts';
 import { channelList, pauseList } from '../show/timekeeping.ts';
 import type { Terminal } from '../terminal.ts';
 
 export function addPausing(program: Command, terminal: Terminal): void {
-  const { colors } = terminal;
   const scoped = (name: string, description: string) =>
     program
       .command(name)
@@ -15,7 +15,7 @@ export function addPausing(program: Command, terminal: Terminal): void {
       .option('--endpoint <name>', 'only for this endpoint')
       .option('--team <name>', 'only for this team');
 
-  scoped('pause', 'stop what leases and schedules do by themselves (administrators)')
+  withFormat(scoped('pause', 'stop what leases and schedules do by themselves (administrators)'))
     .option('--freeze', 'also refuse people’s changes, and hold rollouts')
     .option('--from <time>', 'book it for later', parsedBy(Moment))
     .option('--until <time>', 'resume by itself then', parsedBy(Moment))
@@ -24,23 +24,24 @@ export function addPausing(program: Command, terminal: Terminal): void {
     .action(async ({ list, ...request }: PauseRequest & { list?: boolean }, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await (list ? session.client.pauses() : session.client.pause(request));
-      present(session, { items }, () => pauseList(colors, items));
+      presentList(session, { items }, pauseList(items));
     });
 
   scoped('resume', 'end a pause or a freeze, and catch up (administrators)')
     .option('--from <time>', 'give up the booking that begins then, instead', parsedBy(Moment))
     .action(async (scope: ResumeRequest, command: Command) => {
       const session = await openSession(terminal, command);
-      present(session, { items: await session.client.resume(scope) }, ({ items }) =>
-        pauseList(colors, items),
-      );
+      const items = await session.client.resume(scope);
+      presentList(session, { items }, pauseList(items));
     });
 
-  program
-    .command('channels')
-    .description('list where notices go, with each webhook’s signing secret (administrators)')
-    .action(async (_, command: Command) => {
-      const session = await openSession(terminal, command);
-      present(session, { items: await session.client.channels() }, ({ items }) => channelList(colors, items));
-    });
+  listCommand(
+    program,
+    'channels',
+    'list where notices go, with each webhook’s signing secret (administrators)',
+  ).action(async (_, command: Command) => {
+    const session = await openSession(terminal, command);
+    const items = await session.client.channels();
+    presentList(session, { items }, channelList(items));
+  });
 }

@@ -3,6 +3,7 @@ import { readDocument } from '../../files/document.ts';
 import { RolloutRequest, type RolloutResumption } from '../../model/rollout.ts';
 import { blaming } from '../blame.ts';
 import { planIdOption } from '../confirming.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { wholeNumber } from '../options.ts';
 import { reportRollout } from '../rollout/follow.ts';
 import { type BatchOptions, type StartOptions, startRollout, withBatches } from '../rollout/start.ts';
@@ -45,14 +46,12 @@ export function addRollout(program: Command, terminal: Terminal): void {
       await blaming(source, () => startRollout(session, source.value, options));
     });
 
-  parent
-    .command('list')
-    .description('list rollouts, the newest first')
+  listCommand(parent, 'list', 'list rollouts, the newest first')
     .option('--limit <count>', 'how many', wholeNumber, 20)
     .action(async ({ limit }: { limit: number }, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.rollouts({ most: limit });
-      present(session, { items }, () => rolloutList(colors, items));
+      presentList(session, { items }, rolloutList(items));
     });
 
   about('show', 'show a rollout, with a line for each deployment').action(

@@ -4,6 +4,7 @@ import { readDocument } from '../../files/document.ts';
 import { Moment } from '../../model/fields.ts';
 import { type Schedule, ScheduleEdit } from '../../model/schedule.ts';
 import { UsageError } from '../exit.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { parsedBy } from '../options.ts';
 import { patchCommand, runPatch } from '../patching.ts';
 import { openSession, present, type Session } from '../session.ts';
@@ -101,15 +102,11 @@ export function addSchedule(program: Command, terminal: Terminal): void {
       present(session, week.preview, () => drawWeek(colors, week));
     });
 
-  parent
-    .command('list')
-    .description('list the schedules')
-    .action(async (_, command: Command) => {
-      const session = await openSession(terminal, command);
-      present(session, { items: await session.client.schedules() }, ({ items }) =>
-        scheduleList(colors, items),
-      );
-    });
+  listCommand(parent, 'list', 'list the schedules').action(async (_, command: Command) => {
+    const session = await openSession(terminal, command);
+    const items = await session.client.schedules();
+    presentList(session, { items }, scheduleList(items));
+  });
 
   about('show', 'show a schedule').action(async (name: string, _, command: Command) => {
     const session = await openSession(terminal, command);

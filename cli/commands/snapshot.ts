@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import { Term } from '../../model/duration.ts';
 import { actionCommand, runAction } from '../action.ts';
+import { listCommand, presentList } from '../listing.ts';
 import { machineOption, parsedBy } from '../options.ts';
 import { explainIfNoRole } from '../refusals.ts';
-import { openSession, present } from '../session.ts';
+import { openSession } from '../session.ts';
 import { snapshotList } from '../show/snapshots.ts';
 import type { Terminal } from '../terminal.ts';
 
@@ -60,9 +61,7 @@ export function addSnapshot(program: Command, terminal: Terminal): void {
       ),
   );
 
-  parent
-    .command('list')
-    .description('list snapshots, with their dates')
+  listCommand(parent, 'list', 'list snapshots, with their dates')
     .argument('[name]', 'only this deployment’s')
     .option('--team <name>', 'only this team’s')
     .option('--endpoint <name>', 'only those on this endpoint')
@@ -70,7 +69,7 @@ export function addSnapshot(program: Command, terminal: Terminal): void {
       async (deployment: string | undefined, filter: { team?: string; endpoint?: string }, self: Command) => {
         const session = await openSession(terminal, self);
         const items = await session.client.snapshots({ ...filter, deployment });
-        present(session, { items }, () => snapshotList(terminal.colors, items));
+        presentList(session, { items }, snapshotList(items));
         if (items.length === 0) await explainIfNoRole(session);
       },
     );

@@ -1,9 +1,9 @@
 import { valueText } from '../../client/wording.ts';
 import type { CatalogEntry, InputSummary } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { paragraphs, table } from './format.ts';
+import { type Listing, paragraphs, table } from './format.ts';
 
-export function catalogList(colors: Colors, entries: CatalogEntry[]): string {
+export function catalogList(entries: CatalogEntry[]): Listing {
   const brief = ({ name, type, required }: InputSummary) =>
     `${name} (${type}${required ? ', required' : ''})`;
   const rows = entries.map(({ kind, name, description, inputs = [] }) => [
@@ -12,9 +12,7 @@ export function catalogList(colors: Colors, entries: CatalogEntry[]): string {
     description,
     inputs.map(brief).join(', '),
   ]);
-  return rows.length > 0
-    ? table(colors, ['kind', 'name', 'description', 'inputs'], rows)
-    : 'Nothing is on offer there.';
+  return { headings: ['kind', 'name', 'description', 'inputs'], rows, none: 'Nothing is on offer there.' };
 }
 
 export function catalogInputs(colors: Colors, entries: CatalogEntry[]): string {

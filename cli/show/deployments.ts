@@ -12,7 +12,7 @@ import { manifestOf } from '../../functions/platforms/manifests.ts';
 import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { driftTable, staleness, strangerTable } from './drift.ts';
-import { facts, moment, paragraphs, table, wordLists } from './format.ts';
+import { facts, type Listing, moment, paragraphs, table, wordLists } from './format.ts';
 import { explained } from './problems.ts';
 import { timekeepingFacts } from './timekeeping.ts';
 
@@ -31,8 +31,7 @@ const notesOn = ({ failure, drift, stale, management }: Deployment) =>
     .filter(Boolean)
     .join(', ');
 
-export function deploymentList(colors: Colors, deployments: Deployment[]): string {
-  if (deployments.length === 0) return 'There are no deployments.';
+export function deploymentList(deployments: Deployment[]): Listing {
   const rows = deployments.map((deployment) => {
     const { name, status, endpoint, machines, owner } = deployment;
     const running = machines.filter(({ power }) => power === 'on').length;
@@ -45,14 +44,15 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
       power,
       moment(status === 'recycled' ? deployment.lease.destroyAt : deployment.lease.expiresAt),
       deployment.schedule,
+      deployment.team,
       owner,
       deployment.protected ? 'yes' : '',
       tagsOf(deployment),
     ];
   });
-  const list = table(
-    colors,
-    [
+  const failed = deployments.filter(({ failure }) => failure).length;
+  return {
+    headings: [
       'name',
       'status',
       'note',
@@ -60,18 +60,17 @@ export function deploymentList(colors: Colors, deployments: Deployment[]): strin
       'machines',
       'lease ends',
       'schedule',
+      'team',
       'owner',
       'protected',
       'tags',
     ],
     rows,
-  );
-  const failed = deployments.filter(({ failure }) => failure).length;
-  return paragraphs(
-    list,
-    failed > 0 &&
+    none: 'There are no deployments.',
+    footer:
+      failed > 0 &&
       `${countOf(failed, 'deployment')} ${failed === 1 ? 'needs' : 'need'} attention after a failure. See: tenure show NAME`,
-  );
+  };
 }
 
 function attention(colors: Colors, { name, failure }: Deployment): string | null {
@@ -182,8 +181,7 @@ export function possibleActions(colors: Colors, { actions }: Deployment, offers:
   return wordLists(colors, [['Possible now', actions], ...lines]);
 }
 
-export function keptDiskList(colors: Colors, disks: KeptDiskView[]): string {
-  if (disks.length === 0) return 'There are no kept disks.';
+export function keptDiskList(disks: KeptDiskView[]): Listing {
   const rows = disks.map(({ id, name, sizeGb, status, endpoint, deployment, machine, keptAt }) => [
     id,
     name,
@@ -193,11 +191,14 @@ export function keptDiskList(colors: Colors, disks: KeptDiskView[]): string {
     machine ? `${deployment}/${machine}` : deployment,
     moment(keptAt),
   ]);
-  return table(colors, ['id', 'disk', 'size', 'status', 'endpoint', 'from', 'kept'], rows);
+  return {
+    headings: ['id', 'disk', 'size', 'status', 'endpoint', 'from', 'kept'],
+    rows,
+    none: 'There are no kept disks.',
+  };
 }
 
-export function eventList(colors: Colors, events: Event[]): string {
-  if (events.length === 0) return 'Nothing has happened yet.';
+export function eventList(events: Event[]): Listing {
   const rows = events.map(({ at, type, actor, operationId, message, remedy, reason }) => [
     moment(at),
     type,
@@ -205,5 +206,9 @@ export function eventList(colors: Colors, events: Event[]): string {
     operationId,
     withCommand(message, remedy) + (reason ? ` Reason: ${reason}` : ''),
   ]);
-  return table(colors, ['time', 'event', 'actor', 'operation', 'message'], rows);
+  return {
+    headings: ['time', 'event', 'actor', 'operation', 'message'],
+    rows,
+    none: 'Nothing has happened yet.',
+  };
 }

@@ -1,7 +1,15 @@
 import stringWidth from 'string-width';
+import type { Cell } from '../../client/csv.ts';
 import { type Colors, plain } from '../terminal.ts';
 
-type Cell = string | number | null | undefined;
+export interface Listing {
+  headings: string[];
+  rows: Cell[][];
+  /** What is said in place of a table with no rows. */
+  none: string;
+  /** What is said under the table. */
+  footer?: string | false;
+}
 
 const colorsOfWords: Record<string, 'green' | 'red' | 'yellow' | 'dim'> = {
   ready: 'green',
@@ -51,6 +59,10 @@ export function table(colors: Colors, headings: string[], rows: Cell[][]): strin
       .trimEnd();
   const lines = texts.map((row) => line(({ index }) => tinted(colors, row[index] ?? '')));
   return [colors.dim(line(({ heading }) => heading)), ...lines].join('\n');
+}
+
+export function listingText(colors: Colors, { headings, rows, none, footer }: Listing): string {
+  return rows.length > 0 ? paragraphs(table(colors, headings, rows), footer) : none;
 }
 
 /** Names and values, one to a line. Those without a value are left out. */

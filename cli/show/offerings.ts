@@ -2,24 +2,24 @@ import { stringify } from 'yaml';
 import { sizeText, valueText } from '../../client/wording.ts';
 import { type OfferingView, rangeOf } from '../../model/offering.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { facts, moment, paragraphs, table } from './format.ts';
+import { facts, type Listing, moment, paragraphs, table } from './format.ts';
 
 const teamsOf = ({ teams }: OfferingView) => (teams ? teams.join(', ') || 'none' : 'all');
 
-export function offeringList(colors: Colors, offerings: OfferingView[]): string {
-  if (offerings.length === 0) return 'There are no offerings.';
-  return table(
-    colors,
-    ['name', 'version', 'teams', 'lease', 'size', 'description'],
-    offerings.map((each) => [
-      each.name,
-      String(each.version),
-      teamsOf(each),
-      each.lease,
-      sizeText(each.usualSize),
-      each.description,
-    ]),
-  );
+export function offeringList(offerings: OfferingView[]): Listing {
+  const rows = offerings.map((each) => [
+    each.name,
+    String(each.version),
+    teamsOf(each),
+    each.lease,
+    sizeText(each.usualSize),
+    each.description,
+  ]);
+  return {
+    headings: ['name', 'version', 'teams', 'lease', 'size', 'description'],
+    rows,
+    none: 'There are no offerings.',
+  };
 }
 
 export function offeringDetails(colors: Colors, offering: OfferingView): string {

@@ -1,11 +1,10 @@
 import { timeTaken, whyTwoApprovers } from '../../client/wording.ts';
 import type { Operation, ReceiptLine } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { facts, moment, paragraphs, table, tinted } from './format.ts';
+import { facts, type Listing, moment, paragraphs, table, tinted } from './format.ts';
 import { explained } from './problems.ts';
 
-export function operationList(colors: Colors, operations: Operation[]): string {
-  if (operations.length === 0) return 'There are no operations.';
+export function operationList(operations: Operation[]): Listing {
   const rows = operations.map((operation) => {
     const { id, deployment, action, status, actor, createdAt, error, warnings } = operation;
     const codes = [...new Set(warnings.map(({ code }) => code))].join(', ');
@@ -21,11 +20,21 @@ export function operationList(colors: Colors, operations: Operation[]): string {
       codes,
     ];
   });
-  return table(
-    colors,
-    ['operation', 'deployment', 'action', 'status', 'actor', 'requested', 'took', 'error', 'warning'],
+  return {
+    headings: [
+      'operation',
+      'deployment',
+      'action',
+      'status',
+      'actor',
+      'requested',
+      'took',
+      'error',
+      'warning',
+    ],
     rows,
-  );
+    none: 'There are no operations.',
+  };
 }
 
 /** What an approver is asked. */

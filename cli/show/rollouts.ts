@@ -3,15 +3,14 @@ import { withCommand } from '../../model/commands.ts';
 import type { Rollout, RolloutPlan, RolloutSummary } from '../../model/rollout.ts';
 import { countOf, listOf } from '../../model/wording.ts';
 import type { Colors } from '../terminal.ts';
-import { facts, moment, paragraphs, table, wordLists } from './format.ts';
+import { facts, type Listing, moment, paragraphs, table, wordLists } from './format.ts';
 import { planTable } from './plans.ts';
 
 export function rolloutHeadline({ id, status, counts, batchSize }: RolloutSummary): string {
   return `Rollout ${id} is ${status}: ${countOf(counts.total, 'deployment')}, ${batchSize} at a time.`;
 }
 
-export function rolloutList(colors: Colors, rollouts: RolloutSummary[]): string {
-  if (rollouts.length === 0) return 'There are no rollouts.';
+export function rolloutList(rollouts: RolloutSummary[]): Listing {
   const rows = rollouts.map((rollout) => [
     rollout.id,
     rollout.status,
@@ -20,7 +19,11 @@ export function rolloutList(colors: Colors, rollouts: RolloutSummary[]): string 
     moment(rollout.startAt ?? rollout.createdAt),
     rollout.actor,
   ]);
-  return table(colors, ['rollout', 'status', 'steps', 'progress', 'start', 'by'], rows);
+  return {
+    headings: ['rollout', 'status', 'steps', 'progress', 'start', 'by'],
+    rows,
+    none: 'There are no rollouts.',
+  };
 }
 
 function wayOn({ id, done, counts: { total, succeeded, failed } }: RolloutSummary): string | false {

@@ -1,9 +1,7 @@
 import type { SnapshotView } from '../../model/api.ts';
-import type { Colors } from '../terminal.ts';
-import { moment, table } from './format.ts';
+import { type Listing, moment } from './format.ts';
 
-export function snapshotList(colors: Colors, snapshots: SnapshotView[]): string {
-  if (snapshots.length === 0) return 'There are no snapshots.';
+export function snapshotList(snapshots: SnapshotView[]): Listing {
   const rows = snapshots.map(({ deployment, machine, name, createdAt, expiresAt }) => [
     deployment,
     machine,
@@ -11,5 +9,9 @@ export function snapshotList(colors: Colors, snapshots: SnapshotView[]): string 
     moment(createdAt) ?? 'unknown',
     moment(expiresAt) ?? 'never',
   ]);
-  return table(colors, ['deployment', 'machine', 'snapshot', 'taken', 'expires'], rows);
+  return {
+    headings: ['deployment', 'machine', 'snapshot', 'taken', 'expires'],
+    rows,
+    none: 'There are no snapshots.',
+  };
 }

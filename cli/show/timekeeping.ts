@@ -6,7 +6,7 @@ import type { Pause } from '../../model/pause.ts';
 import type { NamedSchedule } from '../../model/schedule.ts';
 import { countOf } from '../../model/wording.ts';
 import type { Colors } from '../terminal.ts';
-import { facts, moment, paragraphs, table, wordLists } from './format.ts';
+import { facts, type Listing, moment, paragraphs, wordLists } from './format.ts';
 
 export function whatIsNext({ next }: Deployment): string | undefined {
   return next ? `${next.action}, ${moment(next.at) ?? ''}. ${next.reason}` : undefined;
@@ -35,8 +35,7 @@ export function timekeepingFacts(deployment: Deployment): Record<string, string 
   };
 }
 
-export function scheduleList(colors: Colors, schedules: NamedSchedule[]): string {
-  if (schedules.length === 0) return 'There are no schedules.';
+export function scheduleList(schedules: NamedSchedule[]): Listing {
   const rows = schedules.map(({ name, timeZone, rules, holidays, enforce }) => [
     name,
     timeZone,
@@ -44,7 +43,11 @@ export function scheduleList(colors: Colors, schedules: NamedSchedule[]): string
     holidays.length > 0 ? countOf(holidays.length, 'day') : '',
     enforce ? 'yes' : '',
   ]);
-  return table(colors, ['schedule', 'zone', 'rules', 'holidays', 'enforced'], rows);
+  return {
+    headings: ['schedule', 'zone', 'rules', 'holidays', 'enforced'],
+    rows,
+    none: 'There are no schedules.',
+  };
 }
 
 export function scheduleDetails(
@@ -63,8 +66,7 @@ export function scheduleDetails(
   );
 }
 
-export function pauseList(colors: Colors, pauses: Pause[]): string {
-  if (pauses.length === 0) return 'Nothing is paused.';
+export function pauseList(pauses: Pause[]): Listing {
   const rows = pauses.map(({ endpoint, team, since, until = null, freeze, actor, reason }) => [
     pauseScope({ endpoint, team }),
     freeze ? 'freeze' : 'pause',
@@ -73,16 +75,19 @@ export function pauseList(colors: Colors, pauses: Pause[]): string {
     actor,
     reason,
   ]);
-  return table(colors, ['for', 'kind', 'from', 'until', 'by', 'reason'], rows);
+  return { headings: ['for', 'kind', 'from', 'until', 'by', 'reason'], rows, none: 'Nothing is paused.' };
 }
 
-export function channelList(colors: Colors, channels: ChannelView[]): string {
-  if (channels.length === 0) return 'No channel is configured. Events go to the bus only.';
+export function channelList(channels: ChannelView[]): Listing {
   const rows = channels.map(({ kind, to, events, signingSecret }) => [
     kind,
     to,
     events.join(' '),
     signingSecret,
   ]);
-  return table(colors, ['channel', 'to', 'events', 'signing secret'], rows);
+  return {
+    headings: ['channel', 'to', 'events', 'signing secret'],
+    rows,
+    none: 'No channel is configured. Events go to the bus only.',
+  };
 }

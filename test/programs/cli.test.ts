@@ -24,7 +24,7 @@ test('apply shows progress on standard error, and with --json only the deploymen
   expect(JSON.parse(out)).toMatchObject({ name: 'shop', status: 'ready', machines: [{ cpus: 2 }] });
   expect(err).toMatch(/\d\.\ds {2}Create: waiting for vra8 to finish "Request Linux Server" \[INPROGRESS\]/);
   expect((await run('list')).out).toMatch(
-    /^NAME +STATUS +ENDPOINT +MACHINES +OWNER +TAGS\nshop +ready +vra8 +1 of 1 on +admin +env=dev\n$/,
+    /^NAME +STATUS +ENDPOINT +MACHINES +TEAM +OWNER +TAGS\nshop +ready +vra8 +1 of 1 on +default +admin +env=dev\n$/,
   );
 });
 
