@@ -5,6 +5,7 @@ import { vra7 } from './race/vra7.ts';
 import { vra8 } from './race/vra8.ts';
 import { runBenchmark } from './run.ts';
 import { startUp } from './start-up.ts';
+import { answers } from './virtual/answers.ts';
 import { cost } from './virtual/cost.ts';
 import { early } from './virtual/early.ts';
 import { morning, scale } from './virtual/fleet.ts';
@@ -15,6 +16,7 @@ const status = await runBenchmark([
   polling,
   morning,
   scale,
+  answers,
   early,
   rollout,
   cost,

@@ -27,6 +27,7 @@ import type {
   RolloutSummary,
 } from '../model/rollout.ts';
 import type { NamedSchedule, Schedule, SchedulePreview } from '../model/schedule.ts';
+import type { FleetOrder, FleetView, Summary } from '../model/search.ts';
 import type { SignIn } from '../model/sign-in.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
 import type { Reading } from '../model/survey.ts';
@@ -68,18 +69,23 @@ export type * from '../model/api.ts';
 export type { ActionRequest, DeploymentPatch, DeploymentSpec, EndpointCheck, Schedule };
 export type { Pause, Rollout, RolloutPlan, RolloutRequest, RolloutSummary };
 export type { HookAnswer, HookMessage } from '../model/hooks.ts';
-export type { OfferingView };
+export type { OfferingView, Summary };
 /** What has a default may be left out. */
 export type OfferingFile = Partial<Offering> & Pick<Offering, 'spec'>;
 export type { Problem, ProblemCode } from '../model/problem.ts';
 
 export interface DeploymentFilter {
+  /** A whole name, machine, address, owner or tag, or the start of a name. */
+  q?: string;
   team?: string;
   endpoint?: string;
   owner?: string;
   status?: string;
   /** Each as `key=value`. All must match. */
   tag?: string[];
+  show?: FleetView;
+  power?: 'on' | 'off';
+  order?: FleetOrder;
 }
 
 const deploymentPath = (name: string) => `/deployments/${encodeURIComponent(name)}`;
@@ -150,8 +156,12 @@ export class TenureClient extends Connection {
   }
 
   /** For showing the first of a long list before the last has come. */
-  deploymentPage(filter: DeploymentFilter, cursor?: string): Promise<Page<Deployment>> {
-    return this.send('GET', '/deployments', { query: { ...filter, limit: LONGEST_PAGE, cursor } });
+  deploymentPage(filter: DeploymentFilter, cursor?: string, limit = LONGEST_PAGE): Promise<Page<Deployment>> {
+    return this.send('GET', '/deployments', { query: { ...filter, limit, cursor } });
+  }
+
+  summary(): Promise<Summary> {
+    return this.send('GET', '/summary');
   }
 
   /** With `id`, those of an earlier holder of the name. */

@@ -9,6 +9,7 @@ import { Problem } from './problem.ts';
 import { Remedy } from './remedy.ts';
 import { Stage } from './workflow.ts';
 import { Estimate } from './teams.ts';
+import { Concern, Match } from './search.ts';
 
 export const Trigger = z.enum(['api', 'console', 'schedule', 'lease', 'snapshot-expiry', 'hook']);
 export type Trigger = z.infer<typeof Trigger>;
@@ -177,6 +178,10 @@ export const Deployment = z.object({
   /** The offering that it was made from, and is held to. */
   offering: z.object({ name: z.string(), version: z.int() }).nullable(),
   status: DeploymentStatus,
+  /** Why it needs attention, the most urgent first. */
+  concerns: z.array(Concern),
+  /** In the answer to a search: what was found in it. */
+  matched: z.array(Match).optional(),
   /** The last operation that failed, while it needs attention. */
   failure: z
     .object({

@@ -50,6 +50,8 @@ const Identity = z.object({
   destroyedByLease: z.boolean().optional(),
   /** It was read in format 1, and what that kept only in its encrypted requests is not on it yet. */
   awaitsUpgrade: z.boolean().optional(),
+  /** The digest of the pointers and the counts that were last filed for it. */
+  listed: z.string().optional(),
 });
 
 /** What people have asked for. */

@@ -391,8 +391,13 @@ export const PausesRecord = z.object({ pauses: z.array(Pause) });
 /** When leases were let through to destroy in the last hour, by the operation's identity. */
 export const DestroysRecord = z.object({ admitted: z.record(z.string(), Time) });
 
-/** How far the operations of format 1 have been put in line for their requests to expire. */
-export const BackfillRecord = z.object({ after: z.string().optional(), isDone: z.boolean() });
+/** How far format 1's operations have been put in line for their requests to expire, or its deployments listed. */
+export const BackfillRecord = z.object({
+  of: z.enum(['expiries', 'listings']),
+  after: z.string().optional(),
+  isDone: z.boolean(),
+});
+export type BackfillRecord = z.infer<typeof BackfillRecord>;
 
 /** The tick's own record, from which it tells an outage or a clock that was put back. */
 export const HeartbeatRecord = z.object({

@@ -18,6 +18,13 @@ const guards = {
     from: 'const found = await adapter.find(call);',
     to: "const found = 'not-there'; context.apply(withoutCall, call); return;",
   },
+  'counting each change once': {
+    promise: 'answers are true',
+    seed: 1,
+    file: 'functions/lifecycle/search/filing.ts',
+    from: 'if (tally) await noteCounted(services, tally.last);',
+    to: '',
+  },
   'refusing changes in a freeze': {
     promise: 'a freeze holds changes',
     seed: 2,

@@ -1,5 +1,6 @@
 // Waiting for all work to end, once the faults have stopped.
 import { hookTasks } from '../../functions/rules/hooks/departures.ts';
+import { checkAnswers } from './answers.ts';
 import { HOUR, MINUTE } from './virtual-clock.ts';
 
 const LONGEST_WAIT = 6 * HOUR;
@@ -17,6 +18,7 @@ export async function refreshAndJudge(stage) {
     await cloud.request('POST', `/deployments/${name}/operations`, { action: 'refresh' });
   await comeToRest(stage);
   checks.tell('atRest', checks.lookAtPlatform());
+  await checkAnswers(stage, () => livingIn(ledger));
 }
 
 export async function comeToRest({ clock, checks, cloud: { table }, ledger, broken }) {

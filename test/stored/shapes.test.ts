@@ -7,6 +7,7 @@ import * as offerings from '../../model/offering.ts';
 import * as payload from '../../model/payload.ts';
 import * as records from '../../model/records.ts';
 import * as rollouts from '../../model/rollout-record.ts';
+import * as search from '../../model/search.ts';
 
 test('a stored shape does not change unannounced', () => {
   const shapes = Object.entries({
@@ -16,6 +17,7 @@ test('a stored shape does not change unannounced', () => {
     ...offerings,
     ...payload,
     ...rollouts,
+    ...search,
   })
     .filter(([name]) => /(Record|Payload|Spec)$/.test(name))
     .map(([name, schema]) => [name, digest(z.toJSONSchema(schema, { unrepresentable: 'any' }))]);
@@ -23,10 +25,11 @@ test('a stored shape does not change unannounced', () => {
   // Before updating this: will a record that an earlier release stored still open? If not, raise FORMAT and migrate.
   expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
-     "BackfillRecord": "f061e138330f307e6b13fd73",
+     "BackfillRecord": "0620ab5a06850b0b1e851439",
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
+     "CountedRecord": "0463e6e0a035691590282e4e",
      "DeliveryRecord": "8c7fc9216a53c0c87aba5909",
-     "DeploymentRecord": "631be1e8652931f6e86d61a0",
+     "DeploymentRecord": "a13416ea033fc529b60b6d93",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EarlyStartsRecord": "26991fcb610e25234b8b0642",
@@ -34,12 +37,13 @@ test('a stored shape does not change unannounced', () => {
      "HeartbeatRecord": "3930381bd59002a91c1a0852",
      "MemberRecord": "4833161fcb9fdd0db0327357",
      "OfferingRecord": "20d98e4f65a525d8f929b45e",
-     "OperationPayload": "17e7632dcec196ea0e99eb35",
+     "OperationPayload": "d482741f9a9a2f7f551eb101",
      "OperationRecord": "ed72db32610112ffacfd3f03",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
      "PacingRecord": "0a8f890ab65de12b06ea18b3",
      "PartRecord": "5b069db5cccfd8f61699e23c",
      "PausesRecord": "5dbfaac842c380d863dd94b5",
+     "PointerRecord": "2341fc4ac05be97759b9ebe3",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
      "RolloutRecord": "41a8dda0ce0a5b9701173aeb",
      "ScheduleRecord": "f90e9f96194b999f50f72f1e",
@@ -47,6 +51,7 @@ test('a stored shape does not change unannounced', () => {
      "SigningKeyRecord": "68084fe19adacf556988ce73",
      "SlotsRecord": "92e088a7015ac05041427f7a",
      "StoredSpec": "9e7e4a465fb75d1eaf7da7cf",
+     "TallyRecord": "cb50d868d7d3e8e0163b8730",
      "ThrottleRecord": "51469ae7a3371df98bca8644",
      "TimingsRecord": "fc3411cd357b66f6198f10f4",
      "WaiterRecord": "04f2a864d71bc080952b535b",

@@ -96,5 +96,7 @@ export function letWorkEnd(tenure) {
   });
 }
 
-export const listedNames = (page) =>
-  page.getByRole('table', { name: 'Deployments' }).getByRole('link').allTextContents();
+export const listedNames = async (page) => {
+  await page.locator('[aria-busy=false]').waitFor();
+  return page.getByRole('table', { name: 'Deployments' }).getByRole('link').allTextContents();
+};

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { revised, withLease } from '../../functions/rules/revise.ts';
-import { linuxServer, startTenure } from '../support/tenure.ts';
+import { linuxServer, startTenure, vApp } from '../support/tenure.ts';
 import {
   button,
   confirm,
@@ -24,9 +24,9 @@ test('what needs attention is first, and the filters survive a reload and the ba
   await sees(page.getByRole('row', { name: /trial/ }), 'Its lease ended at');
   expect(await listedNames(page)).toEqual(['trial', 'reports', 'store', 'shop']);
 
-  await field(page, 'Search').pressSequentially('env=');
+  await field(page, 'Search').pressSequentially('s');
   await field(page, 'Endpoint').selectOption('vcd');
-  expect(new URL(page.url()).search).toBe('?q=env%3D&endpoint=vcd');
+  expect(new URL(page.url()).search).toBe('?q=s&endpoint=vcd');
   await page.reload();
   await link(page, 'store').waitFor();
   expect(await listedNames(page)).toEqual(['store']);
@@ -50,7 +50,7 @@ test('several are powered off at once, and a ticked one that the search hides is
   await confirm(page, 'Done');
   await letWorkEnd(tenure);
 
-  await sees(page, '3 machines, 1 running');
+  await sees(page.getByRole('row', { name: /web-b/ }), 'Off');
   expect((await tenure.deployment('db')).machines).toMatchObject([{ power: 'on' }]);
 });
 
@@ -83,39 +83,60 @@ async function fleetOf(count) {
   for (let number = 2; number <= count; number++) {
     const copy = revised(record, {
       name: `app-${number}`,
+      listed: undefined,
       id: randomBytes(12).toString('hex'),
-      desired: { tags: { cell: `c${number % 100}x` } },
+      desired: { tags: { cell: `c${number % 100}` } },
     });
     await deployments.replace(copy.name, () =>
       number === count ? withLease(copy, { expiresAt: tomorrow }) : copy,
     );
   }
+  await tenure.tick();
   return tenure;
 }
 
-test('2,000 machines are read in 10 requests, drawn 50 at a time, and searched and sorted with no more', async () => {
-  const tenure = await fleetOf(2000);
+test('the first screen of a large fleet takes four requests, and a search is exact', async () => {
+  const tenure = await fleetOf(400);
   const page = await openConsole(tenure, { at: '/disks' });
   // With polling stopped, the count cannot depend on how slow this machine is.
   await page.addInitScript('window.setInterval = () => 0');
-  const listings = [];
-  page.on('request', (request) => request.url().includes('/v1/deployments?') && listings.push(request.url()));
+  const requests = [];
+  page.on('request', (request) => requests.push(...(/\/v1\/\w+/.exec(request.url()) ?? [])));
 
   await page.goto('/');
-  await sees(page, /^2000 machines, 2000 running$/);
   const firstPage = await listedNames(page);
   expect(firstPage).toHaveLength(50);
-  expect(firstPage.slice(0, 3)).toEqual(['app-2000', 'app-1', 'app-2']);
+  expect(firstPage.slice(0, 3)).toEqual(['app-400', 'app-1', 'app-10']);
+  expect(requests.sort()).toEqual(['/v1/deployments', '/v1/me', '/v1/pause', '/v1/summary']);
 
   await button(page, 'Next page').click();
-  await sees(page, '51–100 of 2,000');
-  await field(page, 'Search').fill('cell=c7x');
-  await button(page, '20 Deployments').waitFor();
-  await field(page, 'Select this page').check();
-  await button(page, 'Extend lease').click();
-  await button(dialogOf(page), 'Extend lease').click();
-  await confirm(page, 'Done');
+  await sees(page, '51–100 of 400');
+  await field(page, 'Search').fill('cell=c7');
+  await sees(page.getByRole('row', { name: /app-307/ }), 'Tag cell=c7');
+  expect(await listedNames(page)).toEqual(['app-107', 'app-207', 'app-307', 'app-7']);
 
-  await sees(page.getByRole('row', { name: /app-1907/ }), '27 days');
-  expect(listings).toHaveLength(10);
+  await field(page, 'Search').fill('app-1');
+  await link(page, 'app-1').waitFor();
+  await field(page, 'Select this page').check();
+  await button(page, 'Select all pages').click();
+  await sees(page, '111 selected');
+});
+
+test('owners land on their own, and the way back keeps the filter and the ticks', async () => {
+  const tenure = await startTenure();
+  for (const name of ['mine', 'theirs']) await tenure.provision(vApp([`${name}-db`], { name }));
+  await tenure.api.patch('/v1/deployments/theirs', { owner: 'someone' });
+  const [address] = (await tenure.deployment('theirs')).machines[0].addresses;
+  await tenure.succeed('theirs', { action: 'power-off' });
+  const page = await openConsole(tenure);
+  expect(await listedNames(page)).toEqual(['mine']);
+
+  await field(page, 'Search').fill(address);
+  await sees(page, `Address ${address} of theirs-db`);
+  await field(page, 'Select theirs').check();
+  await link(page, 'theirs').click();
+  await page.getByRole('main').getByRole('link', { name: 'Fleet' }).click();
+
+  expect(await listedNames(page)).toEqual(['theirs']);
+  await sees(page, '1 selected');
 });

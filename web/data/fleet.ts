@@ -1,64 +1,40 @@
-import { useQueries, useQuery } from '@tanstack/react-query';
-import type { Deployment } from '../../client/index.ts';
+import { infiniteQueryOptions, queryOptions, useQueries } from '@tanstack/react-query';
+import type { Deployment, DeploymentFilter } from '../../client/index.ts';
 import { api, cache } from './api.ts';
 import { isBusy } from './queries.ts';
 
-const SHORTEST_PAUSE_MS = 15_000;
-/** Reading the list reads every record, so a fleet of 2,000 deployments is read only every two minutes. */
-const PAUSE_PER_DEPLOYMENT_MS = 60;
+export const ROWS_ON_A_PAGE = 50;
+const AT_REST_MS = 15_000;
 const WHILE_BUSY_MS = 3000;
 
-export interface Fleet {
-  deployments: Deployment[];
-  isWhole: boolean;
-}
+export const summaryQuery = queryOptions({ queryKey: ['summary'], queryFn: () => api.summary() });
 
-const keyOf = (status?: string) => ['fleet', status];
-
-/** The first time, each page is shown as it comes. Later the old list stays until the new one is whole. */
-async function readFleet(status: string | undefined, signal: AbortSignal): Promise<Fleet> {
-  let deployments: Deployment[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api.deploymentPage({ status }, cursor);
-    signal.throwIfAborted();
-    deployments = [...deployments, ...page.items];
-    cursor = page.cursor;
-    if (cursor && deployments.length > 0)
-      cache.setQueryData<Fleet>(keyOf(status), (shown) =>
-        shown?.isWhole ? undefined : { deployments, isWhole: false },
-      );
-  } while (cursor);
-  return { deployments, isWhole: true };
-}
-
-/** Without a status, all that have not been destroyed or released. */
-export function useFleet(status?: string) {
-  return useQuery({
-    queryKey: keyOf(status),
-    queryFn: ({ signal }) => readFleet(status, signal),
-    staleTime: ({ state: { data } }) => (data?.isWhole ? SHORTEST_PAUSE_MS : 0),
-    refetchInterval: ({ state: { data } }) =>
-      Math.max(SHORTEST_PAUSE_MS, (data?.deployments.length ?? 0) * PAUSE_PER_DEPLOYMENT_MS),
+/** The service searches and sorts. Only the pages that someone has turned to are read. */
+export const fleetQuery = (filter: DeploymentFilter) =>
+  infiniteQueryOptions({
+    queryKey: ['fleet', filter],
+    queryFn: ({ pageParam }) => api.deploymentPage(filter, pageParam, ROWS_ON_A_PAGE),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ cursor }) => cursor,
+    refetchInterval: ({ state: { data } }) => AT_REST_MS * (data?.pages.length ?? 1),
   });
-}
 
-/** Reads one deployment again, and puts it in the fleet's list. */
+type Pages = { pages: { items: Deployment[] }[] };
+
+/** Reads one deployment again, and puts it in the lists that have it. */
 export async function rereadInFleet(name: string): Promise<Deployment> {
   const fresh = await api.deployment(name);
-  const isGone = fresh.status === 'destroyed' || fresh.status === 'released';
-  cache.setQueryData<Fleet>(
-    keyOf(),
-    (fleet) =>
-      fleet && {
-        ...fleet,
-        deployments: fleet.deployments.flatMap((old) => (old.id !== fresh.id ? old : isGone ? [] : fresh)),
-      },
+  const renewed = (old: Deployment) => (old.id === fresh.id ? { ...fresh, matched: old.matched } : old);
+  cache.setQueriesData<Pages>(
+    { queryKey: ['fleet'] },
+    (list) =>
+      list && { ...list, pages: list.pages.map((page) => ({ ...page, items: page.items.map(renewed) })) },
   );
+  if (!isBusy(fresh)) void cache.invalidateQueries(summaryQuery, { cancelRefetch: false });
   return fresh;
 }
 
-/** Keeps the rows that are changing up to date, without reading the whole fleet for them. */
+/** Keeps the rows that are changing up to date, without reading the list again for them. */
 export function useWatchOnBusy(shown: Deployment[]): void {
   useQueries({
     queries: shown.filter(isBusy).map(({ name }) => ({

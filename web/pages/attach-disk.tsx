@@ -1,6 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import type { KeptDiskView } from '../../client/index.ts';
 import { act } from '../data/act.ts';
-import { useFleet } from '../data/fleet.ts';
+import { api } from '../data/api.ts';
 import { useFollow } from '../shell/following.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field } from '../ui/field.tsx';
@@ -10,8 +11,14 @@ import { textIn } from '../ui/typed.ts';
 
 export function AttachDialog({ disk, close }: { disk: KeptDiskView; close: () => void }) {
   const { values, bind } = useValues();
-  const [fleet, follow] = [useFleet(), useFollow()];
-  const candidates = (fleet.data?.deployments ?? [])
+  const follow = useFollow();
+  const within = { team: disk.team, endpoint: disk.endpoint };
+  const fleet = useQuery({
+    queryKey: ['deployments', within],
+    queryFn: () => api.deployments(within),
+    refetchInterval: false,
+  });
+  const candidates = (fleet.data ?? [])
     .filter(
       ({ endpoint, placement, actions }) =>
         endpoint === disk.endpoint && placement === disk.placement && actions.includes('attach-disk'),

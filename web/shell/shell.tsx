@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleUser } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
-import { approvalsQuery } from '../data/queries.ts';
+import { summaryQuery } from '../data/fleet.ts';
 import { ICON } from '../session/base.ts';
 import { signOut } from '../session/login.ts';
 import { useMe } from '../session/me.ts';
@@ -25,7 +25,7 @@ const sections = [
 export function Shell({ children }: { children: ReactNode }) {
   const { name, version } = useMe();
   const [path] = useLocation();
-  const waiting = useQuery(approvalsQuery).data?.length ?? 0;
+  const waiting = useQuery(summaryQuery).data?.approvals ?? 0;
   const main = useRef<HTMLElement>(null);
   const lastPath = useRef(path);
 

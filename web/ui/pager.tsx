@@ -11,7 +11,8 @@ export function pageOf<Item>(all: Item[], asked: number, size: number) {
 }
 
 interface PagerProps {
-  page: ReturnType<typeof pageOf>;
+  /** The total of a list that is read a page at a time may not be known. */
+  page: Omit<ReturnType<typeof pageOf>, 'total'> & { total?: number };
   of: string;
   turnTo: (number: number) => void;
 }
@@ -21,8 +22,8 @@ export function Pager({ page: { items, number, last, skipped, total }, of: noun,
   return (
     <div className="pager">
       <span className="muted">
-        {(skipped + 1).toLocaleString()}–{(skipped + items.length).toLocaleString()} of{' '}
-        {total.toLocaleString()}
+        {(skipped + 1).toLocaleString()}–{(skipped + items.length).toLocaleString()}
+        {total !== undefined && ` of ${total.toLocaleString()}`}
       </span>
       <Button
         icon={ChevronLeft}

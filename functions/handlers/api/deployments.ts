@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { ActionRequest } from '../../../model/actions.ts';
-import { DeploymentStatus } from '../../../model/api.ts';
 import { Flag, Name, Text } from '../../../model/fields.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { DeploymentSpec } from '../../../model/spec.ts';
@@ -8,45 +7,15 @@ import { amend, previewAmendment } from '../../lifecycle/admission/patch.ts';
 import { applyFile, exportSpec } from '../../lifecycle/admission/apply.ts';
 import { listOffers } from '../../lifecycle/queries/browse.ts';
 import { withRenameFollowed } from '../../lifecycle/endpoints/rename.ts';
-import { listDeployments, listEvents } from '../../lifecycle/queries/list.ts';
+import { listEvents } from '../../lifecycle/queries/list.ts';
 import { requireDeployment, viewOf } from '../../lifecycle/queries/read.ts';
 import { type ApiRequest, changeQuery, deletionQuery, pagingQuery } from './request.ts';
 import { ok, platformFailures, type Reply, route } from './route.ts';
 import { onBehalfOf, submit } from './submit.ts';
 
-const TagFilter = z
-  .string()
-  .regex(/^[^=]+=/, 'Must be key=value.')
-  .transform((pair): [string, string] => [
-    pair.slice(0, pair.indexOf('=')),
-    pair.slice(pair.indexOf('=') + 1),
-  ]);
-
 const consent = Flag.default(false);
 /** The body is a file, which has no place for a reason. */
 const fileQuery = { ...changeQuery, reason: z.string().max(1000).optional() };
-
-const list = route({
-  method: 'GET',
-  path: '/deployments',
-  id: 'listDeployments',
-  summary: 'List deployments',
-  description:
-    'Of the teams that the caller may see. Destroyed and released ones are listed only by status. A filtered page can be short and still have a cursor.',
-  query: {
-    ...pagingQuery,
-    team: z.string().optional(),
-    endpoint: z.string().optional(),
-    owner: z.string().optional(),
-    status: DeploymentStatus.optional(),
-    tag: z.preprocess((tags) => [tags].flat(), z.array(TagFilter)).default([]),
-  },
-  gives: ['Deployment'],
-  async answer(request, read) {
-    const { limit, cursor, tag, ...filter } = read.query();
-    return ok(await listDeployments(request.services, { ...filter, tags: tag }, { limit, cursor }));
-  },
-});
 
 const provision = route({
   method: 'POST',
@@ -225,4 +194,4 @@ const asSpec = route({
   answer: async (request) => ok(await exportSpec(request.services, request.param('name'))),
 });
 
-export const deploymentRoutes = [list, provision, show, apply, change, destroy, act, events, offers, asSpec];
+export const deploymentRoutes = [provision, show, apply, change, destroy, act, events, offers, asSpec];

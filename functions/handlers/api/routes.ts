@@ -10,6 +10,7 @@ import { operationRoutes } from './operations.ts';
 import { rolloutRoutes } from './rollouts.ts';
 import { ok, type Route, route } from './route.ts';
 import { scheduleRoutes } from './schedules.ts';
+import { searchRoutes } from './search.ts';
 import { signInRoute } from './sign-in.ts';
 import { snapshotRoutes } from './snapshots.ts';
 import { teamRoutes } from './teams.ts';
@@ -30,6 +31,7 @@ export const openRoutes = [signInRoute, callbackRoute];
 
 /** Every route that needs a caller. */
 export const routes: Route[] = [
+  ...searchRoutes,
   ...deploymentRoutes,
   ...operationRoutes,
   ...rolloutRoutes,

@@ -27,6 +27,7 @@ import {
   RolloutSummary,
 } from '../../../model/rollout.ts';
 import { ScheduleFile, SchedulePreview } from '../../../model/schedule.ts';
+import { Summary } from '../../../model/search.ts';
 import { SignIn } from '../../../model/sign-in.ts';
 import { DeploymentFile, DeploymentPatch } from '../../../model/spec.ts';
 import { Reading } from '../../../model/survey.ts';
@@ -77,6 +78,7 @@ export const schemas = {
   SchedulePreview,
   SignIn,
   Snapshot: SnapshotView,
+  Summary,
   Team: TeamView,
   Whereabouts,
 };

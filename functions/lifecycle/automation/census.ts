@@ -4,7 +4,7 @@ import type { Deployment } from '../../../model/api.ts';
 import { FLEET_COUNTED, type FleetFigures } from '../../../model/fleet.ts';
 import { viewOf } from '../queries/read.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 import { allKeys } from '../store/paging.ts';
 import { policyContextReader } from './policy-context.ts';
 

@@ -7,7 +7,7 @@ import { leadsOn, LONGEST_LEAD_SECONDS, startOf, steadied } from '../../rules/sc
 import { addSeconds, earliestOf, hasCome, HOUR, MINUTE } from '../../rules/time.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 import { allKeys } from '../store/paging.ts';
 
 const AT_A_TIME = 25;

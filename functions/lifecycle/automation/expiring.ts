@@ -13,7 +13,7 @@ import { addSeconds, DAY, hasCome } from '../../rules/time.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
 import { withOwnSpec } from '../store/desired-spec.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 import { removePayload } from '../store/payload.ts';
 import { completeUpgrade } from '../store/upgrade.ts';
 
@@ -75,7 +75,7 @@ async function secondsStillNeeded(services: Services, operation: OperationRecord
 
 /** Format 1 put an operation that had ended in no line to expire. Writing it again does. */
 export async function backfillExpiries({ store }: Services): Promise<void> {
-  const { value: progress, version = 0 } = (await store.backfill.read('all')) ?? {};
+  const { value: progress, version = 0 } = (await store.backfill.read('expiries')) ?? {};
   if (progress?.isDone) return;
   const found = await store.search('list', partitions.operations, {
     after: progress?.after,
@@ -86,7 +86,7 @@ export async function backfillExpiries({ store }: Services): Promise<void> {
     if (stored && requestExpiresAt(stored.value)) await store.operations.write(stored.value, stored.version);
   });
   await store.backfill.write(
-    { after: found.at(-1)?.sortKey, isDone: found.length < MOST_BACKFILLED },
+    { of: 'expiries', after: found.at(-1)?.sortKey, isDone: found.length < MOST_BACKFILLED },
     version,
   );
 }

@@ -6,7 +6,7 @@ import { beatAt } from '../../rules/automation/heartbeat.ts';
 import { allKeys } from '../store/paging.ts';
 import type { Clock, Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
-import { dueShards } from '../store/index.ts';
+import { dueShards } from '../store/partitions.ts';
 
 const SWEEP_EVERY_SECONDS = HOUR;
 

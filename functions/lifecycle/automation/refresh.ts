@@ -14,6 +14,7 @@ import { followRename } from '../endpoints/rename.ts';
 import { Draft } from '../store/draft.ts';
 import { secretsOf } from '../store/payload.ts';
 import { TryLater } from '../ports/adapter.ts';
+import { mendPointers } from '../search/filing.ts';
 import { adapterOn, findEndpoint, type Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 
@@ -55,7 +56,9 @@ async function refresh(services: Services, name: string): Promise<void> {
   await readAgain(services, draft, at).catch((error: unknown) => noteFailure(services, draft, at, error));
   // A schedule that is enforced, and the platform's own lease, go by what was seen.
   if (digest(draft.record.observed.latest) !== digest(observed.latest)) draft.apply(dueAt, at);
-  if (await store.deployments.write(draft.record, stored.version)) await settle(services, draft.record);
+  if (!(await store.deployments.write(draft.record, stored.version))) return;
+  await settle(services, draft.record);
+  await mendPointers(services, draft.record);
 }
 
 async function readAgain(services: Services, draft: Draft, at: string): Promise<void> {

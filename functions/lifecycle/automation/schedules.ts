@@ -15,7 +15,7 @@ import { registerEarlyStart } from './early-starts.ts';
 import { allKeys, pageOf, type Paging } from '../store/paging.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 import { chooseTeam } from '../teams/membership.ts';
 
 /** Longer than a tick can run, and than the index lags. */

@@ -14,10 +14,12 @@ import { refreshJobs } from './refresh.ts';
 import { keepGoing } from '../rollouts/executions.ts';
 import { review } from './review.ts';
 import { spreadEdit } from './schedules.ts';
+import { backfillListings } from '../search/catching-up.ts';
 import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { mendSlots, resume, startWaiting } from '../queue/start.ts';
-import { dueShards, partitions, UNCHECKED } from '../store/index.ts';
+import { UNCHECKED } from '../store/index.ts';
+import { dueShards, partitions } from '../store/partitions.ts';
 
 const AT_A_TIME = 25;
 
@@ -35,6 +37,7 @@ export async function tick(services: Services): Promise<TickReport> {
     ...dueShards.map((pk) =>
       allKeys(services, { index: 'due', pk, after: `${clock.now()}~`, descending: true }),
     ),
+    allKeys(services, { index: 'due', pk: partitions.unlisted }),
     allKeys(services, { index: 'due', pk: partitions.openOperations, after: UNCHECKED }),
   ]);
   const due = [...shards.flat(), ...(swept ?? [])];
@@ -73,6 +76,7 @@ export async function tick(services: Services): Promise<TickReport> {
   await forEach(refreshJobs(reviewed.filter((record) => record !== undefined)), (job) =>
     services.workers.refresh(job),
   );
+  await forEach(['listings'], () => backfillListings(services));
   if (swept) await forEach(['backfill'], () => backfillExpiries(services));
   // One at a time, since the first of a deployment's requests to go may have all the others read.
   await forEach(await expiredKeys(services), (key) => expire(services, key), 1);

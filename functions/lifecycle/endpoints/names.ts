@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { allKeys } from '../store/paging.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 
 const READS_AT_A_TIME = 50;
 

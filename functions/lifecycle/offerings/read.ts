@@ -6,7 +6,7 @@ import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { suggest } from '../../../model/wording.ts';
 import { hasAnyRole, may } from '../../rules/teams/rights.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
 import { readParts } from '../store/payload.ts';
 

@@ -1,28 +1,11 @@
-import {
-  type Deployment,
-  type DeploymentStatus,
-  EndStatus,
-  type Event,
-  type KeptDiskView,
-  type Operation,
-  type Page,
-} from '../../../model/api.ts';
+import { EndStatus, type Event, type KeptDiskView, type Operation, type Page } from '../../../model/api.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { keptDiskView } from '../../rules/status/views.ts';
-import { policyContextReader } from '../automation/policy-context.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
-import { noSuchDeployment, operationAsShown, requireDeployment, viewOf } from './read.ts';
+import { noSuchDeployment, operationAsShown, requireDeployment } from './read.ts';
 import type { Services } from '../services.ts';
-import { partitions, trailKey } from '../store/index.ts';
-
-export interface DeploymentFilter {
-  team?: string;
-  endpoint?: string;
-  owner?: string;
-  status?: DeploymentStatus;
-  tags: [key: string, value: string][];
-}
+import { partitions, trailKey } from '../store/partitions.ts';
 
 /** Someone in one team reads that team's part of the index, and so not the whole company's records. */
 export function listOf({ rights }: Services, partition: string, team?: string) {
@@ -35,29 +18,6 @@ export function listOf({ rights }: Services, partition: string, team?: string) {
 /** Reading on would find nothing, and a page's cursor would name what it had passed over. */
 export function seesNothingOf({ rights }: Services, team?: string): boolean {
   return team ? !may(rights, 'viewer', team) : !hasAnyRole(rights);
-}
-
-/** By name. Destroyed and released deployments are listed only when asked for by status. */
-export function listDeployments(
-  services: Services,
-  filter: DeploymentFilter,
-  paging: Paging,
-): Promise<Page<Deployment>> {
-  if (seesNothingOf(services, filter.team)) return Promise.resolve({ items: [] });
-  const gone = filter.status === 'destroyed' || filter.status === 'released';
-  const source = listOf(services, partitions.deployments(gone ? 'gone' : 'live'), filter.team);
-  const policyContextOf = policyContextReader(services);
-  return pageOf(services, source, paging, async (key) => {
-    const record = (await services.store.deployments.readAt(key))?.value;
-    if (!record || Boolean(record.gone) !== gone || !may(services.rights, 'viewer', record.team))
-      return undefined;
-    const deployment = await viewOf(services, record, policyContextOf);
-    const matches =
-      (['team', 'endpoint', 'owner', 'status'] as const).every(
-        (field) => !filter[field] || filter[field] === deployment[field],
-      ) && filter.tags.every(([tag, value]) => deployment.tags[tag] === value);
-    return matches ? deployment : undefined;
-  });
 }
 
 export function listKeptDisks(

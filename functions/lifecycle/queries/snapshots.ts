@@ -3,7 +3,7 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { snapshotViews } from '../../rules/status/views.ts';
 import { may } from '../../rules/teams/rights.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
 import { listOf, seesNothingOf } from './list.ts';
 import { requireDeployment } from './read.ts';

@@ -2,13 +2,14 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { notePublished } from '../../rules/automation/entries.ts';
 import { revised } from '../../rules/revise.ts';
 import { transferDisks } from '../disks/kept-disks.ts';
+import { fileListing } from '../search/filing.ts';
 import type { Services } from '../services.ts';
 import { freeSlots } from './slots.ts';
 import { startHolder, startWaiting, type Volunteer } from './start.ts';
 
 /**
- * Does all that follows from a write to a deployment: files outcomes, frees slots, starts what is next and
- * sends events. Each part can be repeated, and the tick repeats it, so a failure here is only logged.
+ * Does all that follows from a write to a deployment: files outcomes, frees slots, starts what is next,
+ * sends events and files its listing. Each part can be repeated, and the tick repeats it, so a failure here is only logged.
  */
 export async function settle(
   services: Services,
@@ -20,6 +21,7 @@ export async function settle(
     () => transferDisks(services, record).then(() => fileOutcomes(services, record)),
     () => startHolder(services, record, volunteer),
     () => sendEvents(services, record),
+    () => fileListing(services, record),
   ];
   for (const part of parts) {
     await part().catch((error: unknown) => {

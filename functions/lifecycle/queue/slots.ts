@@ -2,7 +2,7 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OperationHeader, SlotHolder, WaiterRecord } from '../../../model/records.ts';
 import { findEndpoint, type Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 
 /** An endpoint that is not configured has no limit, so that its operations start, and fail with the reason. */
 function slotCount(services: Services, endpoint: string): number {

@@ -6,7 +6,7 @@ import type { MemberRecord, RolloutRecord, Round } from '../../../model/rollout-
 import { isOwed } from '../../rules/rollouts/course.ts';
 import { maySeeRollout, rolloutItem, rolloutSummary } from '../../rules/rollouts/views.ts';
 import type { Services } from '../services.ts';
-import { memberKey, partitions } from '../store/index.ts';
+import { memberKey, partitions } from '../store/partitions.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
 
 export async function requireRollout({ store, rights }: Services, id: string): Promise<RolloutRecord> {

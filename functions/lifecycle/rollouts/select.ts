@@ -7,9 +7,8 @@ import { listOf } from '../../../model/wording.ts';
 import { isVacant } from '../../rules/status/status.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { checkScope } from '../automation/pauses.ts';
+import { fromEveryMatch } from '../search/find.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
-import { allKeys } from '../store/paging.ts';
 import { isSelected } from '../../rules/selector.ts';
 
 export const ITEMS_AT_A_TIME = 50;
@@ -21,26 +20,21 @@ export async function selectDeployments<Taken extends object>(
   take: (record: DeploymentRecord) => Taken,
 ): Promise<Taken[]> {
   const { store, rights } = services;
-  const { names, team } = selector;
+  const { names, team, owner, endpoint, tags = {} } = selector;
   checkScope(services, selector, 'select.');
   const isThere = (record?: DeploymentRecord): record is DeploymentRecord =>
     record !== undefined && !isVacant(record) && may(rights, 'viewer', record.team);
   const taken = (record?: DeploymentRecord) =>
     isThere(record) && isSelected(record, { ...selector, names: undefined }) ? [take(record)] : [];
-  const limit = pLimit(ITEMS_AT_A_TIME);
 
   if (!names) {
-    const live = partitions.deployments('live');
-    const keys = await allKeys(
-      services,
-      team ? { index: 'team', pk: partitions.ofTeam(team, live) } : { index: 'list', pk: live },
-    );
-    return (await limit.map(keys, async (key) => taken((await store.deployments.readAt(key))?.value))).flat();
+    const filter = { team, owner, endpoint, tags: Object.entries(tags) };
+    return (await fromEveryMatch(services, filter, taken)).flat();
   }
 
   const unknown: string[] = [];
   const distinct = new Map(names.map((name) => [name.toLowerCase(), name]));
-  const found = await limit.map(distinct.values(), async (name) => {
+  const found = await pLimit(ITEMS_AT_A_TIME).map(distinct.values(), async (name) => {
     const record = await store.deployments.get(name);
     if (!isThere(record)) unknown.push(name);
     return taken(record);

@@ -30,39 +30,15 @@ import { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
 import { digest } from '../../rules/digest.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';
 import { requestExpiresAt, stepsExpireAt } from '../../rules/operations/retention.ts';
+import { isListed } from '../../rules/search/listing.ts';
 import { isSettled } from '../../rules/status/status.ts';
 import { byTime } from '../../rules/time.ts';
 import { Collection } from './collection.ts';
+import { dueShards, listed, memberKey, partitions, trailKey } from './partitions.ts';
+import { searchCollections } from './search.ts';
 import { migrateDeployment, migrateOperation } from './migrations.ts';
 import type { Key, Table } from '../ports/infrastructure.ts';
 import { OfferingRecord } from '../../../model/offering.ts';
-
-/** Spreads the due index's writes over partitions. Changing it would strand what is already due. */
-export const dueShards = ['due#0', 'due#1', 'due#2', 'due#3'];
-
-export const partitions = {
-  deployments: (which: 'live' | 'gone') => `deployments#${which}`,
-  keptDisks: 'disks',
-  keptDisksFrom: (deployment: string) => `disks#${deployment.toLowerCase()}`,
-  operations: 'operations',
-  /** In the due index, since an operation is in the others already. */
-  openOperations: 'open',
-  /** In the due index too, by when each is to be removed. Apart, since no sweep need look at them. */
-  expiring: 'expiring',
-  /** One team's share of a partition of the list index. */
-  ofTeam: (team: string, partition: string) => `${team}#${partition}`,
-  operationsOf: (deploymentId: string) => `operations#${deploymentId}`,
-  trailOf: (deploymentId: string) => `trail#${deploymentId}`,
-  schedules: 'schedules',
-  usersOf: (schedule: string) => `scheduled#${schedule.toLowerCase()}`,
-  offerings: 'offerings',
-  rollouts: 'rollouts',
-  membersOf: (membersId: string) => `members#${membersId}`,
-  lineFor: (endpoint: string) => `line#${endpoint}`,
-};
-
-export const trailKey = (sequence: number) => String(sequence).padStart(10, '0');
-export const memberKey = (position: number) => String(position).padStart(5, '0');
 
 /** A time that is always past, so that what stays due never has to be moved in the index. */
 const AT_EVERY_TICK = '1970-01-01T00:00:00.000Z';
@@ -74,10 +50,6 @@ function dueIndex(at: string | undefined, id: string): { due?: Key } {
 
 function expiringIndex(at: string, id: string): { due: Key } {
   return { due: { pk: partitions.expiring, sk: `${at}#${id}` } };
-}
-
-function listed(team: string, pk: string, sk: string): { list: Key; team: Key } {
-  return { list: { pk, sk }, team: { pk: partitions.ofTeam(team, pk), sk } };
 }
 
 /** The open operations that sort after this are those that the tick has not seen in a queue yet. */
@@ -97,7 +69,9 @@ function deploymentIndexes(record: DeploymentRecord) {
   const [next] = [reviewAt, record.work.inLineUntil, ...work.pending.map(({ lapsesAt }) => lapsesAt)]
     .filter((time) => time !== undefined)
     .sort(byTime);
-  const due = dueIndex(busy ? AT_EVERY_TICK : next, sk);
+  const due = isListed(record)
+    ? dueIndex(busy ? AT_EVERY_TICK : next, sk)
+    : { due: { pk: partitions.unlisted, sk } };
   if (!keptDisk) {
     return {
       ...due,
@@ -130,6 +104,7 @@ function operationIndexes(operation: OperationRecord) {
 export function openStore(table: Table) {
   return {
     search: table.search.bind(table),
+    ...searchCollections(table),
     deployments: new Collection(table, {
       schema: DeploymentRecord,
       migrate: migrateDeployment,
@@ -244,7 +219,11 @@ export function openStore(table: Table) {
     pauses: new Collection(table, { schema: PausesRecord, ...single('pauses') }),
     destroys: new Collection(table, { schema: DestroysRecord, ...single('destroys') }),
     heartbeat: new Collection(table, { schema: HeartbeatRecord, ...single('heartbeat') }),
-    backfill: new Collection(table, { schema: BackfillRecord, ...single('backfill') }),
+    backfill: new Collection(table, {
+      schema: BackfillRecord,
+      keyOf: (of: BackfillRecord['of']) => ({ pk: 'backfill', sk: of }),
+      idOf: ({ of }) => of,
+    }),
     signingKey: new Collection(table, { schema: SigningKeyRecord, ...single('signing-key') }),
     endpointNames: new Collection(table, { schema: EndpointNamesRecord, ...single('endpoint-names') }),
     earlierLogins: new Collection(table, {

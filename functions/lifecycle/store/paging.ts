@@ -11,19 +11,38 @@ export interface Paging {
   cursor?: string;
 }
 
-/** One page of what an index names. `load` reads each candidate, and answers nothing to leave it out. */
-export async function pageOf<Item>(
-  { store }: Services,
-  { index, pk, descending }: Omit<Source, 'after'>,
+interface Source {
+  index: IndexName;
+  pk: string;
+  /** Start beyond this sort key. */
+  after?: string;
+  descending?: boolean;
+}
+
+export interface Found {
+  key: Key;
+  sortKey: string;
+}
+
+/** Fewer than `limit` means that there are no more. */
+export type Search = (range: { after?: string; limit: number }) => Promise<Found[]>;
+
+export function searchOf({ store }: Services, { index, pk, descending, after: start }: Source): Search {
+  return ({ after = start, limit }) => store.search(index, pk, { after, descending, limit });
+}
+
+/** One page of what a search names. `load` reads each candidate, and answers nothing to leave it out. */
+export async function pageFrom<Item>(
+  search: Search,
   { limit, cursor }: Paging,
-  load: (key: Key) => Promise<Item | undefined>,
+  load: (found: Found) => Promise<Item | undefined>,
 ): Promise<Page<Item>> {
   const items: Item[] = [];
   let after = cursor;
   for (let read = 0; read < MOST_READ_FOR_A_PAGE; read += limit) {
-    const found = await store.search(index, pk, { after, descending, limit: limit + 1 });
+    const found = await search({ after, limit: limit + 1 });
     const batch = found.slice(0, limit);
-    const loaded = await Promise.all(batch.map(({ key }) => load(key)));
+    const loaded = await Promise.all(batch.map(load));
     for (const [position, item] of loaded.entries()) {
       if (items.length === limit) return { items, cursor: after };
       if (item) items.push(item);
@@ -35,20 +54,26 @@ export async function pageOf<Item>(
   return { items, cursor: after };
 }
 
-interface Source {
-  index: IndexName;
-  pk: string;
-  /** Start beyond this sort key. */
-  after?: string;
-  descending?: boolean;
+export function pageOf<Item>(
+  services: Services,
+  source: Source,
+  paging: Paging,
+  load: (key: Key) => Promise<Item | undefined>,
+): Promise<Page<Item>> {
+  return pageFrom(searchOf(services, source), paging, ({ key }) => load(key));
 }
 
-export async function allKeys({ store }: Services, { index, pk, descending, after }: Source): Promise<Key[]> {
-  const keys: Key[] = [];
+export async function allFound(search: Search): Promise<Found[]> {
+  const all: Found[] = [];
+  let after: string | undefined;
   do {
-    const page = await store.search(index, pk, { after, descending, limit: KEYS_AT_A_TIME });
-    keys.push(...page.map(({ key }) => key));
+    const page = await search({ after, limit: KEYS_AT_A_TIME });
+    all.push(...page);
     after = page[KEYS_AT_A_TIME - 1]?.sortKey;
   } while (after);
-  return keys;
+  return all;
+}
+
+export async function allKeys(services: Services, source: Source): Promise<Key[]> {
+  return (await allFound(searchOf(services, source))).map(({ key }) => key);
 }

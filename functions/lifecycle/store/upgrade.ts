@@ -5,7 +5,7 @@ import { editWanted } from '../../rules/drift/wanted.ts';
 import { machinesMatching } from '../../rules/goals/select.ts';
 import { revised, withLease, withNotice } from '../../rules/revise.ts';
 import { hasCome } from '../../rules/time.ts';
-import { partitions } from './index.ts';
+import { partitions } from './partitions.ts';
 import { allKeys } from './paging.ts';
 import { decryptPayload } from './payload.ts';
 import { requireOperation } from '../queries/read.ts';

@@ -9,7 +9,7 @@ import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
 import { checkFits, isNothing, type Share, sumOf, usageWith } from '../../rules/teams/usage.ts';
 import { allKeys } from '../store/paging.ts';
 import type { Services } from '../services.ts';
-import { partitions } from '../store/index.ts';
+import { partitions } from '../store/partitions.ts';
 
 const AT_A_TIME = 20;
 /** No function runs for longer, so an operation that has not been saved by then never will be. */

@@ -40,10 +40,11 @@ export function lastAddresses({ observed }: DeploymentRecord, platformId: string
 export function machineFacts(
   record: DeploymentRecord,
 ): { name: string; platformId: string; addresses: string[] }[] {
-  const { latest, last } = record.observed;
-  return ((latest?.exists ? latest : last)?.machines ?? []).map(({ name, platformId }) => ({
+  const { latest, last, inventory, removed } = record.observed;
+  const remembered = new Map([...removed, ...inventory].map((item) => [item.platformId, item.lastAddresses]));
+  return ((latest?.exists ? latest : last)?.machines ?? []).map(({ name, platformId, addresses }) => ({
     name,
     platformId,
-    addresses: lastAddresses(record, platformId),
+    addresses: latest?.exists && addresses.length > 0 ? addresses : (remembered.get(platformId) ?? []),
   }));
 }

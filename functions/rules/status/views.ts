@@ -13,6 +13,7 @@ import { duplicatesOf } from '../inventory/duplicates.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { snapshotsWithDates } from '../inventory/snapshots.ts';
 import { Dependencies, type Place } from '../order/dependencies.ts';
+import { concernsOf } from '../search/concerns.ts';
 import { versionOf } from '../settings.ts';
 import { whyNoRetry } from '../inventory/shell.ts';
 import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
@@ -111,6 +112,7 @@ export function deploymentView(
     owner,
     offering: record.offering ? { name: record.offering.name, version: record.offering.version } : null,
     status: statusOf(record),
+    concerns: concernsOf(record),
     failure: record.work.failures?.at(-1) ?? hookFailureOf(record),
     lastMachines: observed.latest?.exists ? [] : machineFacts(record),
     hookCalls: hooksOf(record).calls.map((call) => ({

@@ -8,6 +8,7 @@ import { teamsWhere, useMe } from '../../session/me.ts';
 import { Facts, Page } from '../../ui/layout.tsx';
 import { Note } from '../../ui/note.tsx';
 import { Loaded, Loading } from '../../ui/states.tsx';
+import { fleetAddress } from '../fleet/filters.ts';
 import { CreatePage } from './page.tsx';
 
 export const teamsThatHave = (offering: OfferingView, teams: string[]) =>
@@ -34,7 +35,7 @@ function Gallery({ offerings, isHeld }: { offerings: OfferingView[]; isHeld: boo
   return (
     <Page
       title="New deployment"
-      back={{ href: '/', text: 'Fleet' }}
+      back={{ href: fleetAddress(), text: 'Fleet' }}
       lead="Choose what you need. You see its size and its lease before anything is made."
       actions={
         !isHeld && (

@@ -11,6 +11,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { flagIn, tagsIn, textIn } from '../../ui/typed.ts';
 import { NotPermitted } from '../not-found.tsx';
 import { ScheduleField } from '../schedules/schedule-field.tsx';
+import { fleetAddress } from '../fleet/filters.ts';
 import { Quota } from './quota.tsx';
 import { type Proposal, Review } from './review.tsx';
 import { SourceFields } from './source-fields.tsx';
@@ -22,7 +23,7 @@ export function CreatePage() {
   return (
     <Page
       title="New deployment"
-      back={{ href: '/', text: 'Fleet' }}
+      back={{ href: fleetAddress(), text: 'Fleet' }}
       lead="Nothing is made until you have seen the plan."
     >
       {teams.length === 0 ? (

@@ -56,7 +56,7 @@ export function Lease({ deployment, ask }: { deployment: Deployment; ask: Ask })
           <>
             {usual && !isAsked && (
               <Button
-                look={endsSoon(deployment, now) ? 'primary' : 'plain'}
+                look={endsSoon(deployment) ? 'primary' : 'plain'}
                 icon={CalendarPlus}
                 isBusy={extend.isPending}
                 onClick={() => extend.mutate(usual.request)}
@@ -73,7 +73,7 @@ export function Lease({ deployment, ask }: { deployment: Deployment; ask: Ask })
       {lease.expiresAt ? (
         <>
           <p
-            className={`headline ${hasEnded ? 'toned danger' : endsSoon(deployment, now) ? 'toned warning' : ''}`}
+            className={`headline ${hasEnded ? 'toned danger' : endsSoon(deployment) ? 'toned warning' : ''}`}
           >
             {hasEnded
               ? `Ended ${relativeText(lease.expiresAt, now)}`

@@ -14,6 +14,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { titleOf } from '../../words/names.ts';
 import { isGone, wasNeverMade } from '../concerns.ts';
 import { NotFound } from '../not-found.tsx';
+import { fleetAddress } from '../fleet/filters.ts';
 import { Details } from './details.tsx';
 import { Drift } from './drift.tsx';
 import { History } from './history.tsx';
@@ -34,7 +35,7 @@ export function DeploymentPage({ name }: { name: string }) {
   return (
     <Page
       title={deployment?.name ?? name}
-      back={{ href: '/', text: 'Fleet' }}
+      back={{ href: fleetAddress(), text: 'Fleet' }}
       badges={deployment && <Badges of={deployment} />}
       lead={deployment && `On ${deployment.endpoint}, in ${deployment.placement}`}
       actions={

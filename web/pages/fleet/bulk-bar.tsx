@@ -13,7 +13,16 @@ const offers = [
   { action: 'extend-lease', icon: CalendarPlus },
 ] as const;
 
-export function BulkBar({ selectable, ticked, setTicked }: Selection & { selectable: Deployment[] }) {
+interface Props extends Selection {
+  selectable: Deployment[];
+  /** The list has pages that have not been read. */
+  hasMore: boolean;
+  /** The rows are about to be replaced or added to, so nothing is begun on them. */
+  isChanging: boolean;
+  selectAll: () => Promise<void>;
+}
+
+export function BulkBar({ selectable, hasMore, isChanging, selectAll, ticked, setTicked }: Props) {
   const [bulk, setBulk] = useState<Bulk>();
   const [toRollOut, setToRollOut] = useState<Deployment[]>();
   const selected = selectable.filter(({ id }) => ticked.has(id));
@@ -22,9 +31,14 @@ export function BulkBar({ selectable, ticked, setTicked }: Selection & { selecta
       {selected.length > 0 && (
         <section className="bulk-bar" aria-label="Selection">
           <strong>{selected.length} selected</strong>
-          {selected.length < selectable.length && (
-            <Button look="quiet" onClick={() => setTicked(new Set(selectable.map(({ id }) => id)))}>
-              Select all {selectable.length}
+          {(hasMore || selected.length < selectable.length) && (
+            // The list itself says if a page could not be read.
+            <Button
+              look="quiet"
+              disabled={isChanging}
+              onClick={() => void selectAll().catch(() => undefined)}
+            >
+              Select all {hasMore ? 'pages' : selectable.length}
             </Button>
           )}
           <Button look="quiet" icon={X} label="Clear the selection" onClick={() => setTicked(new Set())} />
@@ -33,13 +47,13 @@ export function BulkBar({ selectable, ticked, setTicked }: Selection & { selecta
               <Button
                 key={action}
                 icon={icon}
-                disabled={!selected.some(({ actions }) => actions.includes(action))}
+                disabled={isChanging || !selected.some(({ actions }) => actions.includes(action))}
                 onClick={() => setBulk({ action, selected })}
               >
                 {titleOf(action)}
               </Button>
             ))}
-            <Button icon={Layers} onClick={() => setToRollOut(selected)}>
+            <Button icon={Layers} disabled={isChanging} onClick={() => setToRollOut(selected)}>
               Roll out
             </Button>
           </div>

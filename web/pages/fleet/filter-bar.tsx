@@ -1,14 +1,14 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { useState } from 'react';
-import type { Deployment } from '../../../client/index.ts';
 import { DeploymentStatus } from '../../../model/api.ts';
+import type { Share } from '../../../model/search.ts';
 import { Button } from '../../ui/button.tsx';
 import { Field } from '../../ui/field.tsx';
 import { phraseOf } from '../../words/names.ts';
 import type { FilterName, Filters } from './filters.ts';
 
 interface Props {
-  deployments: Deployment[];
+  shares: Share[];
   filters: Filters;
   change: (changes: Partial<Filters>) => void;
 }
@@ -21,7 +21,7 @@ const orders = [
   { value: 'name', text: 'Name' },
 ];
 
-export function FilterBar({ deployments, filters, change }: Props) {
+export function FilterBar({ shares, filters, change }: Props) {
   // Only a phone folds them away, and not if its address came with one set.
   const [areShown, show] = useState(
     Boolean(filters.team || filters.endpoint || filters.owner || filters.power || filters.status),
@@ -33,7 +33,7 @@ export function FilterBar({ deployments, filters, change }: Props) {
   });
   return (
     <search className="filters">
-      <Field label="Search" kind="search" placeholder="Name, machine, address or tag" {...bind('q')} />
+      <Field label="Search" kind="search" placeholder="Name, machine, address, owner or tag" {...bind('q')} />
       <Button
         icon={SlidersHorizontal}
         label="More filters"
@@ -41,7 +41,9 @@ export function FilterBar({ deployments, filters, change }: Props) {
         onClick={() => show(!areShown)}
       />
       {(['team', 'endpoint', 'owner'] as const).map((field) => {
-        const known = [...new Set([filters[field], ...deployments.map((one) => one[field])])]
+        const known = [
+          ...new Set([filters[field], ...shares.map((share) => (field === 'owner' ? '' : share[field]))]),
+        ]
           .filter(Boolean)
           .sort();
         const isChoice = known.length > 1 || filters[field];

@@ -6,9 +6,9 @@ import { Badge, Status, Tags } from '../../ui/badge.tsx';
 import { Power } from '../../ui/power.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
 import { Prose } from '../../ui/time.tsx';
-import { titleOf } from '../../words/names.ts';
+import { phraseOf, titleOf } from '../../words/names.ts';
 import { dueText, momentText, relativeText, spanText } from '../../words/time.ts';
-import { concernsOf, endsSoon, isGone } from '../concerns.ts';
+import { concernWords, endsSoon, isGone } from '../concerns.ts';
 
 export interface Selection {
   /** Ids of deployments. */
@@ -38,7 +38,7 @@ export function FleetTable({
       columns={[
         selection ? tickColumn(rows, selection) : false,
         { title: 'Deployment', role: 'lead', cell: (row) => <Identity of={row} /> },
-        { title: 'State', cell: (row) => <State of={row} now={now} /> },
+        { title: 'State', cell: (row) => <State of={row} /> },
         { title: 'Power', cell: (row) => <PowerAndWhy of={row} /> },
         { title: 'Time left', cell: (row) => <TimeLeft of={row} now={now} /> },
         { title: 'Next', cell: (row) => <Next of={row} now={now} /> },
@@ -71,20 +71,26 @@ function tickColumn(rows: Deployment[], { ticked, setTicked }: Selection): Colum
   };
 }
 
-function Identity({ of: { name, endpoint, owner, tags } }: { of: Deployment }) {
+function Identity({ of: { name, endpoint, owner, tags, matched = [] } }: { of: Deployment }) {
+  const found = matched.filter(({ field }) => field !== 'name');
   return (
     <>
       <Link href={pages.deployment(name)}>{name}</Link>
       <div className="inline muted small">
         {endpoint} · {owner} <Tags tags={Object.fromEntries(Object.entries(tags).slice(0, 3))} />
       </div>
+      {found.map(({ field, value, machine }) => (
+        <p key={`${field} ${machine}`} className="small">
+          {phraseOf(field)} <mark>{value}</mark> {machine && `of ${machine}`}
+        </p>
+      ))}
     </>
   );
 }
 
-function State({ of: deployment, now }: RowProps) {
+function State({ of: deployment }: { of: Deployment }) {
   const { status } = deployment;
-  const concerns = concernsOf(deployment, now);
+  const concerns = deployment.concerns.map((concern) => concernWords[concern]);
   const isChanging = status === 'creating' || status === 'destroying';
   return (
     <span className="inline">
@@ -128,7 +134,7 @@ function TimeLeft({ of: deployment, now }: RowProps) {
   if (deployment.status === 'recycled') return <span className="muted">Recycled</span>;
   if (!expiresAt) return <span className="muted">No lease</span>;
   const left = Date.parse(expiresAt) - now;
-  const tone = left <= 0 ? 'danger' : endsSoon(deployment, now) ? 'warning' : undefined;
+  const tone = left <= 0 ? 'danger' : endsSoon(deployment) ? 'warning' : undefined;
   return (
     <div>
       <span className={tone && `toned ${tone}`}>

@@ -27,13 +27,18 @@ export const parameterNotes: Record<string, string> = {
   limit: 'The most items on one page. For a list, the default is 100.',
   machine: 'Only for this machine.',
   offset: 'How many items to leave out at the start.',
+  order: 'By name, by the end of the lease, or with what most needs attention first.',
   override:
     'For administrators: why the change has to be made although it is frozen. This goes in the audit trail.',
+  owner: 'Only what this person owns, in any letter case.',
   placement: 'The project, business group, VDC or resource group. The default is the endpoint’s.',
   planId,
   platformId: 'The platform’s own id for a deployment, a machine or a disk.',
+  power: 'Only those that have a machine in this state.',
+  q: 'A whole name, machine, address, owner or tag (as key=value), or the start of a name, in any letter case.',
   reason,
   recreate: 'Allows a name that was released, or destroyed by its lease, to be made again.',
+  show: 'Only those that need attention, have expired or end within three days, or have drift.',
   status: 'Only those with this status.',
   tag: 'Only those with this tag, as key=value. If it is repeated, all must match.',
   team: 'Only what belongs to this team.',
@@ -61,6 +66,8 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     fields: {
       id: 'Differs for each deployment that has had this name.',
       version: 'Changes with what a PATCH can set. Send it as If-Match.',
+      concerns: 'Why it needs attention, the most urgent first.',
+      matched: 'In the answer to a search: what `q` found in it.',
       failure: 'The last operation that failed, while it needs attention.',
       stale: 'Set while the platform cannot be read. All else is then as it was last observed.',
       drift: 'How the platform differs from the desired state.',
@@ -237,6 +244,14 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
   },
   SchedulePreview: { description: 'A schedule’s next starts and stops.' },
   SignIn: { description: 'Where and how people get a token.' },
+  Summary: {
+    description: 'The fleet’s counts. `attention`, `ending` and `drift` count what the list’s `show` gives.',
+    fields: {
+      approvals: 'Operations that wait for an approver, in Tenure or on a platform.',
+      owned: 'How many deployments the caller owns.',
+      shares: 'The same counts for each team on each endpoint.',
+    },
+  },
   Team: { description: 'A team’s endpoints, approvals, quota and usage.' },
   Whereabouts: { description: 'What a platform id would be imported with.' },
 };
