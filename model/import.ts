@@ -1,6 +1,6 @@
 // Taking over what is already on a platform.
 import * as z from 'zod';
-import { Name } from './fields.ts';
+import { Name, Time } from './fields.ts';
 
 /** Azure's ids are paths, and far longer than the others'. */
 export const PlatformId = z.string().trim().min(1).max(1024);
@@ -21,17 +21,36 @@ export const ImportSpec = z.strictObject({
 export type ImportSpec = z.infer<typeof ImportSpec>;
 
 /** What one import takes: a deployment, or a disk that is on no machine. */
-export const Importable = z.object({
+export const Found = z.object({
   kind: z.enum(['deployment', 'disk']),
   platformId: z.string(),
   /** The platform's name for it, made fit to be a deployment's. */
   name: z.string(),
   placement: z.string(),
 });
+export type Found = z.infer<typeof Found>;
+
+/** What the platform's listings say about it. Each is null where they do not. */
+export const Facts = z.object({
+  owner: z.string().nullable(),
+  machines: z.int().nullable(),
+  /** Of all its machines together, as is the memory. */
+  cpus: z.number().nullable(),
+  memoryMb: z.number().nullable(),
+  /** Of a disk that is on no machine. */
+  sizeGb: z.number().nullable(),
+  power: z.enum(['on', 'off', 'suspended', 'mixed']).nullable(),
+  createdAt: Time.nullable(),
+  /** When the platform's own lease ends. */
+  platformExpiresAt: Time.nullable(),
+});
+export type Facts = z.infer<typeof Facts>;
+
+export const Importable = Found.extend(Facts.shape);
 export type Importable = z.infer<typeof Importable>;
 
 /** What an id would be imported with. */
-export const Whereabouts = Importable.extend({
+export const Whereabouts = Found.extend({
   /** The machine or the disk in it that the id stands for. */
   partId: z.string().nullable(),
   /** The deployment or the kept disk that it is in Tenure. */

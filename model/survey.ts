@@ -1,7 +1,7 @@
 // What a survey makes of the things on a platform. It only reads.
 import * as z from 'zod';
 import { Inputs } from './fields.ts';
-import { Importable } from './import.ts';
+import { Found } from './import.ts';
 import { Disk, Machine } from './observation.ts';
 import { DeploymentSpec } from './spec.ts';
 
@@ -16,7 +16,7 @@ const SeenMachine = Machine.pick({
   disks: z.array(SeenDisk),
 });
 
-export const Reading = Importable.extend({
+export const Reading = Found.extend({
   machines: z.array(SeenMachine),
   looseDisks: z.array(SeenDisk),
   /** Each answer that Tenure could not read, or that left something open. */

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { ApiError, type TenureClient } from '../../client/index.ts';
 import type { EndpointCheck } from '../../model/checkup.ts';
-import type { Importable } from '../../model/import.ts';
+import type { Found } from '../../model/import.ts';
 import type { Reading } from '../../model/survey.ts';
 
 const READS_AT_A_TIME = 4;
@@ -20,7 +20,7 @@ export async function survey(client: TenureClient, endpoint: string, placement?:
   if (!check.checks.some(({ name, status }) => name === 'login' && status === 'passed'))
     return { ...check, readings: [], unlisted: 'It takes a login.' };
 
-  async function read(thing: Importable, pauses = 0): Promise<Reading> {
+  async function read(thing: Found, pauses = 0): Promise<Reading> {
     const reading = await client.reading(endpoint, thing.platformId).catch((error: unknown) => ({
       machines: [],
       looseDisks: [],

@@ -159,6 +159,17 @@ function listing(kind: string): Route {
   return ['GET', `${GROUP}(/providers/Microsoft.Compute/${kind})`, answer];
 }
 
+function listSubscription(ask: Ask): Response {
+  const { cloud, url } = ask;
+  const withStatus = url.searchParams.get('statusOnly') === 'true';
+  return page(
+    ask,
+    cloud
+      .all('microsoft.compute/virtualmachines')
+      .map((vm) => resourceView(cloud, vm, withStatus ? { instanceView: instanceView(vm) } : {})),
+  );
+}
+
 export const machineRoutes: Route[] = [
   powering('start', 'starting', 'running'),
   powering('restart', 'starting', 'running'),
@@ -167,6 +178,7 @@ export const machineRoutes: Route[] = [
   ['GET', `${MACHINE}(/instanceView)`, (ask) => Response.json(instanceView(machineAt(ask)))],
   ['GET', `${MACHINE}(/vmSizes)`, (ask) => Response.json({ value: sizesInPlace(machineAt(ask)) })],
   ['GET', '/providers/Microsoft.Compute/skus', ({ cloud }) => Response.json({ value: skusIn(cloud) })],
+  ['GET', '/providers/Microsoft.Compute/virtualMachines', listSubscription],
   listing('virtualmachines'),
   listing('disks'),
   ['PATCH', MACHINE, update],

@@ -104,6 +104,12 @@ function query(c: Call, vcd: Vcd): Xml {
           isExpired: ({ expired }) => expired ?? false,
           ownerName: ({ owner }) => owner.name,
           creationDate: ({ createdAt }) => timestamp(createdAt),
+          // Servers send these among the schema's "other attributes".
+          numberOfVMs: ({ machines }) => machines.length,
+          numberOfCpus: ({ machines }) => machines.reduce((sum, { cpus }) => sum + cpus, 0),
+          memoryAllocationMB: ({ machines }) => machines.reduce((sum, { memoryMb }) => sum + memoryMb, 0),
+          autoUndeployDate: (vapp) => (vapp.deployed ? timestamp(vapp.runningLease?.endsAt) : undefined),
+          autoDeleteDate: (vapp) => (vapp.deployed ? undefined : timestamp(vapp.runningLease?.endsAt)),
         },
       );
     case 'vm': {

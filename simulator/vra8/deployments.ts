@@ -61,6 +61,13 @@ export function addDeploymentRoutes(app: Routes, vra: Vra): void {
     );
   });
 
+  app.get('/deployment/api/resources', (c) => {
+    const resources = visible().flatMap((deployment) =>
+      resourceViews(vra, deployment).map((resource) => ({ ...resource, deploymentId: deployment.id })),
+    );
+    return c.json(page(vra, c, resources));
+  });
+
   app.get(`${base}/names`, (c) =>
     c.body(null, visible().some(({ name }) => name === c.req.query('name')) ? 200 : 404),
   );

@@ -1,14 +1,14 @@
 // What an endpoint has, and whether Tenure manages it.
 import type { Page } from '../../../model/api.ts';
 import type { Endpoint } from '../../../model/config.ts';
-import { type Importable, nameLike, type Whereabouts } from '../../../model/import.ts';
+import { type Found, type Importable, nameLike, type Whereabouts } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { digest } from '../../rules/digest.ts';
 import { holds, ownableAmong } from '../../rules/inventory/import.ts';
 import { noSuchEndpoint } from '../admission/new-record.ts';
 import { collectEndpointNames } from '../endpoints/names.ts';
 import type { Paging } from '../store/paging.ts';
-import type { Discovery, Located } from '../ports/discovery.ts';
+import type { Discovery, Listed, Located } from '../ports/discovery.ts';
 import { connectTo, findEndpoint, type Services } from '../services.ts';
 import { Owners } from './owners.ts';
 
@@ -26,12 +26,18 @@ async function discoveryOn(services: Services, name: string, placement?: string)
 }
 
 /** Placements that share a name are each listed as `whose/name`, and that name alone means all of them. */
-export function isIn(thing: Importable, placement: string | undefined): boolean {
+export function isIn(thing: Found, placement: string | undefined): boolean {
   return !placement || `/${thing.placement}`.toLowerCase().endsWith(`/${placement}`.toLowerCase());
 }
 
-function viewOf({ kind, platformId, name, placement }: Importable): Importable {
+function viewOf({ kind, platformId, name, placement }: Found): Found {
   return { kind, platformId, name: nameLike(name), placement };
+}
+
+function withFacts(thing: Listed): Importable {
+  const { owner = null, machines = null, cpus = null, memoryMb = null, sizeGb = null } = thing;
+  const { power = null, createdAt = null, platformExpiresAt = null } = thing;
+  return { ...viewOf(thing), owner, machines, cpus, memoryMb, sizeGb, power, createdAt, platformExpiresAt };
 }
 
 export async function locate(services: Services, endpoint: string, platformId: string): Promise<Located> {
@@ -79,7 +85,7 @@ export async function listUnmanaged(
 
   const owners = new Owners(services, endpoint);
   const unmanaged = await Promise.all(
-    page.map(async ({ thing }) => ((await owners.of(thing)) ? [] : viewOf(thing))),
+    page.map(async ({ thing }) => ((await owners.of(thing)) ? [] : withFacts(thing))),
   );
   return { items: unmanaged.flat(), ...(remaining.length > limit && { cursor: page.at(-1)?.key }) };
 }

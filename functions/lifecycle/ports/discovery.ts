@@ -1,10 +1,14 @@
 // How an adapter finds what Tenure did not make. It only reads.
-import type { Importable } from '../../../model/import.ts';
+import type { Facts, Found } from '../../../model/import.ts';
 import type { AdapterData } from '../../../model/observation.ts';
 import type { OrderEntry } from '../../../model/order.ts';
 import type { InventoryItem } from '../../../model/records.ts';
 
-export interface Located extends Importable {
+export type Listed = Found & Partial<Facts>;
+
+export interface Located extends Found {
+  /** Whose it is, as the platform's listing has it too. */
+  owner?: string;
   /** The machine or the disk in it that was asked about. */
   part?: { name: string; platformId: string };
   /** What the adapter would have noted, had it made this itself. */
@@ -25,7 +29,7 @@ export interface Located extends Importable {
 
 export interface Discovery {
   /** Every deployment and loose disk that the account sees or, where nothing lists them all, those in the placement. */
-  list(): Promise<Importable[]>;
+  list(): Promise<Listed[]>;
 
   /** The deployment that an id stands for or is part of, or the disk if it is on no machine. */
   locate(platformId: string): Promise<Located | undefined>;

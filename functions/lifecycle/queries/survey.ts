@@ -1,6 +1,6 @@
 // Reads what is on a platform as an import would, and keeps none of it.
 import type { Endpoint } from '../../../model/config.ts';
-import { Importable } from '../../../model/import.ts';
+import { Found } from '../../../model/import.ts';
 import { asResource, type Machine, type Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
 import type { InventoryItem } from '../../../model/records.ts';
@@ -13,13 +13,9 @@ import { connectTo, type Services } from '../services.ts';
 const USUAL_PAUSE_SECONDS = 5;
 
 /** All at once, since a platform's list cannot be taken up where an earlier request left it. */
-export async function listAll(
-  services: Services,
-  endpoint: string,
-  placement?: string,
-): Promise<Importable[]> {
+export async function listAll(services: Services, endpoint: string, placement?: string): Promise<Found[]> {
   const found = await connectTo(services, requireEndpoint(services, endpoint), placement).discovery.list();
-  return found.filter((thing) => isIn(thing, placement)).map((thing) => Importable.parse(thing));
+  return found.filter((thing) => isIn(thing, placement)).map((thing) => Found.parse(thing));
 }
 
 export async function readOne(services: Services, name: string, platformId: string): Promise<Reading> {

@@ -1,54 +1,74 @@
 // What Tenure did not make: template deployments, machines that none of those made, and disks that are on no machine.
-import * as z from 'zod';
-import type { Importable } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
-import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
+import type { Discovery, Listed, Located } from '../../lifecycle/ports/discovery.ts';
 import { sameName } from '../../rules/goals/context.ts';
+import { factsOfMachines } from '../../rules/inventory/unmanaged.ts';
+import { timeIn } from '../dates.ts';
 import type { ArmApi } from './api.ts';
 import { NAME_TAG } from './disks.ts';
+import { type GroupMachine, machinesIn, ownerOf } from './fleet.ts';
 import { historyOf } from './history.ts';
 import { groupOf, idIn, nameOf, typeOf, types } from './ids.ts';
 import { ledgerFrom } from './ledger.ts';
 import { disksIn } from './made-with.ts';
 import { locateMachine } from './plain-machines.ts';
-import { COMPUTE_VERSION } from './versions.ts';
 import { ManagedDisk, managedDisksOf, Nic } from './vm.ts';
 import { walkOperations } from './walk.ts';
-import { Deployment, fingerprintOf, Id, isFinal, optional, Word } from './wire.ts';
-
-const Listed = z.object({ id: optional(Id), name: Word });
+import { Deployment, fingerprintOf, isFinal, Word } from './wire.ts';
 
 export function discoveryOf(api: ArmApi, subject: Subject): Discovery {
   return { list: () => listGroup(api, subject), locate: (id) => locate(api, subject, id) };
 }
 
 /** What a deployment in the history made is offered with that deployment, and so are its modules. */
-async function listGroup(api: ArmApi, { placement }: Subject): Promise<Importable[]> {
+async function listGroup(api: ArmApi, { placement }: Subject): Promise<Listed[]> {
   const group = api.groupId(placement);
-  const [history, machines = [], disks] = await Promise.all([
+  const [history, machines, disks] = await Promise.all([
     historyOf(api, group),
-    api.list(`${group}/providers/${types.machine}`, COMPUTE_VERSION, Listed),
+    machinesIn(api, group),
     disksIn(api, group),
   ]);
   if (!history) throw new Refusal('not-found', `${api.endpoint.name} has no resource group "${placement}".`);
 
-  const { records, parts } = history;
+  const byId = new Map(machines.map((machine) => [machine.id, machine]));
+  const deployment = (id: string, name: string | undefined, held: GroupMachine[]): Listed => ({
+    kind: 'deployment',
+    platformId: id,
+    name: name ?? nameOf(id),
+    placement,
+    ...factsOfMachines(held),
+    owner: held[0]?.owner,
+    createdAt: held.flatMap(({ createdAt }) => createdAt ?? []).sort()[0],
+  });
+  const parts = new Set(history.flatMap((record) => record.parts));
   const things = [
-    ...[...records, ...machines].flatMap(({ id, name }): Importable[] =>
-      id ? [{ kind: 'deployment', platformId: id, name: name ?? nameOf(id), placement }] : [],
-    ),
+    ...history.flatMap((record) => {
+      if (!record.id) return [];
+      const held = [...new Set(record.parts)].sort().flatMap((id) => byId.get(id) ?? []);
+      const { owner, createdAt, ...rest } = deployment(record.id, record.name, held);
+      // A record's own time is that of its last run.
+      return {
+        ...rest,
+        owner: ownerOf(record) ?? owner,
+        createdAt: createdAt ?? timeIn(record.properties.timestamp),
+      };
+    }),
+    ...machines.map((machine) => deployment(machine.id, machine.name, [machine])),
     ...disks.filter(({ managedBy }) => !managedBy).map((disk) => looseDisk(disk.id, disk, placement)),
   ].filter(({ platformId }) => !parts.has(platformId));
   return [...new Map(things.map((thing) => [thing.platformId, thing])).values()];
 }
 
-function looseDisk(id: string, { name, tags }: ManagedDisk, placement: string): Importable {
+function looseDisk(id: string, { name, tags, properties }: ManagedDisk, placement: string) {
   return {
-    kind: 'disk',
+    kind: 'disk' as const,
     platformId: id,
     name: Word.parse(tags?.[NAME_TAG]) ?? name ?? nameOf(id),
     placement,
+    owner: ownerOf({ tags }),
+    sizeGb: properties.diskSizeGB,
+    createdAt: timeIn(properties.timeCreated),
   };
 }
 
@@ -121,9 +141,13 @@ async function locateDeployment(
     ({ platformId, ownershipUnknownReason }) => !ownershipUnknownReason && !unseen.includes(platformId),
   );
   const self = { kind: 'deployment', name, platformId: id } as const;
+  const [firstMachine] = present
+    .flatMap(({ kind, platformId }) => (kind === 'machine' ? platformId : []))
+    .sort();
   return {
     ...self,
     placement,
+    owner: ownerOf(record) ?? (firstMachine && ownerOf((await api.machine(firstMachine)) ?? {})),
     adapterState: {},
     listsMachines: false,
     unproven: [

@@ -10,18 +10,20 @@ import { Deployment, Id, optional, Word } from './wire.ts';
 const Listed = z.object({
   id: optional(Id),
   name: Word,
+  tags: Deployment.shape.tags,
   properties: Deployment.shape.properties
     .pick({ correlationId: true, timestamp: true, outputResources: true })
     .catch({}),
 });
 type Listed = z.infer<typeof Listed>;
 
-/** The records, and the ids of all that comes with one of them: what it wrote, and its modules. */
+/** The records, each with the ids of all that comes with it: what it wrote, and its modules. */
 export async function historyOf(api: ArmApi, group: string) {
   const records = await api.list(`${group}/providers/${types.deployment}`, RESOURCES_VERSION, Listed);
   if (!records) return undefined;
-  const parts = await Promise.all(records.map((record) => partsOf(api, record, records)));
-  return { records, parts: new Set(parts.flat()) };
+  return Promise.all(
+    records.map(async (record) => ({ ...record, parts: await partsOf(api, record, records) })),
+  );
 }
 
 /** A history can have 800 records, so operations are read only for one that has no list of what it wrote. */

@@ -24,7 +24,7 @@ import {
 } from './vm.ts';
 import type { AnyResource } from './wire.ts';
 
-const powers: Record<string, Power> = { running: 'on', stopped: 'off', deallocated: 'off' };
+export const powers: Record<string, Power> = { running: 'on', stopped: 'off', deallocated: 'off' };
 
 /** What Azure would delete along with the machine. */
 export const MachineState = z.object({ takesOurs: z.array(z.string()), takesTheirs: z.array(z.string()) });

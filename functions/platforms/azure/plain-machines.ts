@@ -4,6 +4,7 @@ import type { InventoryItem } from '../../../model/records.ts';
 import type { Located } from '../../lifecycle/ports/discovery.ts';
 import type { ArmApi } from './api.ts';
 import { orDenial } from './errors.ts';
+import { ownerOf } from './fleet.ts';
 import { nameOf } from './ids.ts';
 import { blobItems, diskItem, otherItem } from './made-with.ts';
 import {
@@ -41,6 +42,7 @@ export async function locateMachine(
     parts.filter((part) => part.isCore === isCore).map(({ item }) => item);
   return {
     ...{ kind: 'deployment', name, platformId: id, placement, adapterState: {}, listsMachines: false },
+    owner: ownerOf(vm),
     core: [
       { kind: 'machine', name, platformId: id, fingerprint: fingerprintOf(vm), standsAlone: true },
       ...itemsOf([...disks, ...addresses], true),

@@ -46,11 +46,11 @@ export const Vm = AnyResource.extend({
 });
 export type Vm = z.infer<typeof Vm> & { id: string; name: string };
 
-export function statusOf({ properties }: Vm, kind: 'PowerState' | 'ProvisioningState') {
+export function statusOf({ properties }: Pick<Vm, 'properties'>, kind: 'PowerState' | 'ProvisioningState') {
   return properties.instanceView?.statuses.find(({ code }) => code.startsWith(`${kind}/`));
 }
 
-export function powerStateOf(vm: Vm): string | undefined {
+export function powerStateOf(vm: Pick<Vm, 'properties'>): string | undefined {
   return statusOf(vm, 'PowerState')?.code.split('/')[1];
 }
 

@@ -1,7 +1,9 @@
 // vApps and independent disks that were made without Tenure.
-import type { Importable } from '../../../model/import.ts';
+import * as z from 'zod';
+import type { Facts } from '../../../model/import.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
+import type { Discovery, Listed, Located } from '../../lifecycle/ports/discovery.ts';
+import { timeIn } from '../dates.ts';
 import type { VcdApi } from './api.ts';
 import { idBehind, idIn, pathOf } from './ids.ts';
 import { startOrderOf } from './start-order.ts';
@@ -9,6 +11,8 @@ import { parentOf, placementOf } from './vdcs.ts';
 import { attribute, type Element, one } from './xml.ts';
 
 const URN = /^urn:vcloud:(vapp|vm|disk):[\da-f-]{36}$/;
+
+const Count = z.coerce.number().optional().catch(undefined);
 
 const nameOf = (element: Element) => attribute(element, 'name') ?? '';
 
@@ -19,21 +23,48 @@ export function discoveryOf(api: VcdApi, asked: string): Discovery {
   return { list: () => list(api, asked), locate: (id) => locate(api, asUrn(id.toLowerCase()), asked) };
 }
 
-async function list(api: VcdApi, asked: string): Promise<Importable[]> {
+async function list(api: VcdApi, asked: string): Promise<Listed[]> {
   const [vApps, disks] = await Promise.all([api.query('vApp'), api.query('disk')]);
   const vdcs = api.isProvider ? await api.query('orgVdc') : [];
   const placements = new Map(vdcs.map((vdc) => [idBehind('vdc', vdc), placementOf(vdc, vdcs, asked)]));
-  const listed = (kind: Importable['kind'], record: Element): Importable => ({
+  const listed = (kind: Listed['kind'], record: Element): Listed => ({
     kind,
     platformId: idBehind(kind === 'disk' ? 'disk' : 'vapp', record),
     name: nameOf(record),
     placement:
       placements.get(idIn('vdc', attribute(record, 'vdc') ?? '')) ?? attribute(record, 'vdcName') ?? '',
+    ...factsIn(record),
   });
   return [
     ...vApps.map((vApp) => listed('deployment', vApp)),
     ...disks.filter((disk) => attribute(disk, 'isAttached') !== 'true').map((disk) => listed('disk', disk)),
   ];
+}
+
+const powers: Record<string, Facts['power']> = {
+  POWERED_ON: 'on',
+  POWERED_OFF: 'off',
+  SUSPENDED: 'suspended',
+  MIXED: 'mixed',
+};
+
+/** The schema leaves a vApp record's size and lease among its "other attributes", so any may be absent. */
+function factsIn(record: Element): Partial<Facts> {
+  const count = (name: string) => Count.parse(attribute(record, name));
+  const sizeMb = count('sizeMb') ?? (count('sizeB') ?? 0) / 2 ** 20;
+  const leaseEnds = ['autoUndeployDate', 'autoDeleteDate'].flatMap(
+    (end) => timeIn(attribute(record, end)) ?? [],
+  );
+  return {
+    owner: attribute(record, 'ownerName'),
+    machines: count('numberOfVMs'),
+    cpus: count('numberOfCpus'),
+    memoryMb: count('memoryAllocationMB'),
+    sizeGb: sizeMb ? sizeMb / 1024 : undefined,
+    power: powers[attribute(record, 'status') ?? ''],
+    createdAt: timeIn(attribute(record, 'creationDate')),
+    platformExpiresAt: leaseEnds.sort()[0],
+  };
 }
 
 /** A standalone machine is in a vApp too, which vCD made for it. */
@@ -52,10 +83,12 @@ async function locate(api: VcdApi, platformId: string, asked: string): Promise<L
     return holder && { ...holder, part: self };
   }
   const vdc = await vdcOf(api, entity, asked);
+  const owner = one(entity, 'Owner/User');
   return {
     kind: kind === 'disk' ? 'disk' : 'deployment',
     ...self,
     ...vdc,
+    owner: owner && nameOf(owner),
     listsMachines: true,
     order: startOrderOf(entity),
   };

@@ -1,10 +1,14 @@
 // Deployments that were requested without Tenure.
 import * as z from 'zod';
-import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
+import type { Discovery, Listed, Located } from '../../lifecycle/ports/discovery.ts';
+import { byHolder, factsOfMachines, type ListedMachine } from '../../rules/inventory/unmanaged.ts';
+import { timeIn } from '../dates.ts';
 import { path } from '../http.ts';
 import { equals, type Vra7Api } from './api.ts';
+import { listViews, machineTypes } from './observe.ts';
 import { readRequest } from './requests.ts';
 import { addressOf } from './resources.ts';
+import { powerIn } from './status.ts';
 import { CONSUMER, DEPLOYMENT_TYPE } from './wire.ts';
 
 const Placed = z.object({
@@ -14,6 +18,9 @@ const Placed = z.object({
   resourceTypeRef: z.object({ id: z.string() }),
   parentResourceRef: z.object({ id: z.string() }).nullish(),
   organization: z.object({ subtenantRef: z.string(), subtenantLabel: z.string() }),
+  owners: z.array(z.object({ ref: z.string() })).catch([]),
+  dateCreated: z.unknown().optional(),
+  lease: z.object({ end: z.unknown().optional() }).catch({}),
 });
 type Placed = z.infer<typeof Placed>;
 
@@ -23,12 +30,13 @@ const byName = { $orderby: 'name asc' };
 const isOutermost = ({ resourceTypeRef, parentResourceRef }: Placed) =>
   resourceTypeRef.id === DEPLOYMENT_TYPE && !parentResourceRef;
 
-function located({ id, name, requestId, organization }: Placed): Located {
+function located({ id, name, requestId, organization, owners }: Placed): Located {
   return {
     kind: 'deployment',
     platformId: id,
     name,
     placement: organization.subtenantLabel,
+    owner: owners[0]?.ref,
     adapterState: { groupId: organization.subtenantRef },
     listsMachines: false,
     requestId: requestId ?? undefined,
@@ -37,17 +45,38 @@ function located({ id, name, requestId, organization }: Placed): Located {
 
 export function discoveryOf(api: Vra7Api): Discovery {
   return {
-    async list() {
-      const $filter = equals('resourceType/id', DEPLOYMENT_TYPE);
-      return (await api.list(`${CONSUMER}/resources`, Placed, { ...byName, $filter }))
-        .filter(isOutermost)
-        .map(located);
-    },
+    list: () => list(api),
     async locate(id) {
       if (!z.guid().safeParse(id).success) return undefined;
       return (await locateResource(api, id)) ?? locateByRequest(api, id);
     },
   };
+}
+
+async function list(api: Vra7Api): Promise<Listed[]> {
+  const [deployments, views] = await Promise.all([
+    api.list(`${CONSUMER}/resources`, Placed, {
+      ...byName,
+      $filter: equals('resourceType/id', DEPLOYMENT_TYPE),
+    }),
+    listViews(api, machineTypes.map((type) => equals('resourceType/id', type)).join(' or ')),
+  ]);
+  const nestedIn = byHolder(deployments, ({ parentResourceRef }) => parentResourceRef?.id);
+  const viewsIn = byHolder(views, ({ parentResourceId }) => parentResourceId);
+  const machinesIn = ({ id }: Placed): ListedMachine[] => [
+    ...viewsIn(id).map(({ status, data }) => ({
+      power: powerIn(status),
+      cpus: data.MachineCPU,
+      memoryMb: data.MachineMemory,
+    })),
+    ...nestedIn(id).flatMap(machinesIn),
+  ];
+  return deployments.filter(isOutermost).map((deployment) => ({
+    ...located(deployment),
+    ...factsOfMachines(machinesIn(deployment)),
+    createdAt: timeIn(deployment.dateCreated),
+    platformExpiresAt: timeIn(deployment.lease.end),
+  }));
 }
 
 async function locateResource(api: Vra7Api, id: string): Promise<Located | undefined> {

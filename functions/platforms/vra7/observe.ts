@@ -14,9 +14,10 @@ import { snapshotsFor } from './snapshots.ts';
 import { powerIn } from './status.ts';
 import { CONSUMER, type Resource, View } from './wire.ts';
 
-const isMachine = ({ resourceType }: View) => /^Infrastructure\.(Virtual|Cloud|Physical)$/.test(resourceType);
+export const machineTypes = ['Virtual', 'Cloud', 'Physical'].map((kind) => `Infrastructure.${kind}`);
+const isMachine = ({ resourceType }: View) => machineTypes.includes(resourceType);
 
-function listViews(api: Vra7Api, $filter: string): Promise<View[]> {
+export function listViews(api: Vra7Api, $filter: string): Promise<View[]> {
   const query = { $filter, $orderby: 'name asc', managedOnly: false, withExtendedData: true };
   return api.list(`${CONSUMER}/resourceViews`, View, query);
 }

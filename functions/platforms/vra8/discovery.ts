@@ -1,18 +1,27 @@
 // Deployments and block devices that were made without Tenure. Each of vRA's two services may know only its own.
 import * as z from 'zod';
-import type { Importable } from '../../../model/import.ts';
+import { Moment } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Discovery, Located } from '../../lifecycle/ports/discovery.ts';
+import type { Discovery, Listed, Located } from '../../lifecycle/ports/discovery.ts';
+import { factsOfMachines } from '../../rules/inventory/unmanaged.ts';
+import { timeIn } from '../dates.ts';
 import { path } from '../http.ts';
 import { unlessRefused, type Vra8Api } from './api.ts';
 import { orNone } from './catalog-listing.ts';
+import { listFleet } from './fleet.ts';
 import { findProject, listProjects } from './project.ts';
-import { lastSegment } from './wire.ts';
+import { Count, lastSegment } from './wire.ts';
 
 const InProject = z.object({
   id: z.string(),
   name: z.string().default(''),
   projectId: z.string().default(''),
+  /** The deployment service has the first, or in early releases only the second. IaaS has the third. */
+  ownedBy: z.string().optional(),
+  createdBy: z.string().optional(),
+  owner: z.string().optional(),
+  createdAt: z.unknown().optional(),
+  leaseExpireAt: z.unknown().optional(),
 });
 type InProject = z.infer<typeof InProject>;
 
@@ -20,7 +29,11 @@ const Deployment = InProject.extend({
   catalogItemId: z.string().optional(),
   blueprintId: z.string().optional(),
 });
-const Device = InProject.extend({ status: z.string(), deploymentId: z.string().optional() });
+const Device = InProject.extend({
+  status: z.string(),
+  deploymentId: z.string().optional(),
+  capacityInGB: Count,
+});
 const Machine = InProject.extend({
   deploymentId: z.string().optional(),
   _links: z
@@ -30,6 +43,7 @@ const Machine = InProject.extend({
 });
 type Machine = z.infer<typeof Machine>;
 
+const ownerOf = ({ ownedBy, owner, createdBy }: InProject) => ownedBy ?? owner ?? createdBy;
 const counted = { $count: true };
 const isAttached = ({ status }: z.infer<typeof Device>) => status === 'ATTACHED';
 
@@ -41,33 +55,44 @@ export function discoveryOf(api: Vra8Api): Discovery {
   };
 }
 
-async function list(api: Vra8Api): Promise<Importable[]> {
-  const [projects, templated, built, devices] = await Promise.all([
+async function list(api: Vra8Api): Promise<Listed[]> {
+  const [projects, templated, built, devices, machinesIn] = await Promise.all([
     listProjects(api),
     api.list('/deployment/api/deployments', InProject),
     api.list('/iaas/api/deployments', InProject, counted).catch(orNone),
     api.list('/iaas/api/block-devices', Device, counted).catch(orNone),
+    listFleet(api),
   ]);
   const placements = new Map(projects.map(({ id, name }) => [id, name]));
-  const listed = (kind: Importable['kind'], { id, name, projectId }: InProject): Importable => ({
+  const listed = (kind: Listed['kind'], thing: InProject): Listed => ({
     kind,
-    platformId: id,
-    name,
-    placement: placements.get(projectId) ?? projectId,
+    platformId: thing.id,
+    name: thing.name,
+    placement: placements.get(thing.projectId) ?? thing.projectId,
+    owner: ownerOf(thing),
+    // IaaS documents a date alone.
+    createdAt: Moment.safeParse(thing.createdAt).data,
+    platformExpiresAt: timeIn(thing.leaseExpireAt),
   });
-  const deployments = new Map([...templated, ...built].map((deployment) => [deployment.id, deployment]));
+  const deployments = new Map([...built, ...templated].map((deployment) => [deployment.id, deployment]));
   return [
-    ...[...deployments.values()].map((deployment) => listed('deployment', deployment)),
-    ...devices.filter((device) => !isAttached(device)).map((device) => listed('disk', device)),
+    ...[...deployments.values()].map((deployment) => ({
+      ...listed('deployment', deployment),
+      ...factsOfMachines(machinesIn(deployment.id)),
+    })),
+    ...devices
+      .filter((device) => !isAttached(device))
+      .map((device) => ({ ...listed('disk', device), sizeGb: device.capacityInGB })),
   ];
 }
 
 async function located(
   api: Vra8Api,
   kind: Located['kind'],
-  { id, name, projectId }: InProject,
+  thing: InProject,
   source: 'template' | 'machines',
 ): Promise<Located> {
+  const { id, name, projectId } = thing;
   const project = await findProject(api, projectId);
   if (!project)
     throw new Refusal(
@@ -79,6 +104,7 @@ async function located(
     platformId: id,
     name,
     placement: project.name,
+    owner: ownerOf(thing),
     adapterState: { projectId, source, mayHoldDisks: true },
     listsMachines: source === 'machines',
   };

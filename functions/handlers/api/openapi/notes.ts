@@ -120,7 +120,16 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
       'A hook’s answer. Only one that is called before machines are made may set tags, inputs or machines.',
   },
   HookSkip: { description: 'Which hook to skip, and why.', fields: { reason } },
-  Importable: { description: 'A deployment or a loose disk on a platform.' },
+  Importable: {
+    description:
+      'A deployment or a loose disk on a platform. What the platform’s listings do not say is null.',
+    fields: {
+      owner: 'Whose it is on the platform. On Azure, the tag `owner`.',
+      cpus: 'Of all its machines together, as is `memoryMb`.',
+      sizeGb: 'Of a loose disk.',
+      platformExpiresAt: 'When the platform’s own lease ends.',
+    },
+  },
   ImportSpec: {
     description: 'What to take over from a platform.',
     fields: {
