@@ -1,5 +1,6 @@
 // What every command that runs an action has in common.
 import type { Command } from 'commander';
+import { costChangeText, sumsOfChanges } from '../client/cost.ts';
 import { NOTHING_SHOWN } from '../client/plans.ts';
 import type { ActionRequest } from '../model/actions.ts';
 import type { Deployment, Operation, Plan } from '../model/api.ts';
@@ -11,6 +12,7 @@ import type { Replan } from './new-plan.ts';
 import { tagPairs, wholeNumber } from './options.ts';
 import { type BatchOptions, rolloutOfCommand, startRollout, withBatches } from './rollout/start.ts';
 import { openSession, present, type Session } from './session.ts';
+import { paragraphs } from './show/format.ts';
 import { planTable, planWithId } from './show/plans.ts';
 import type { Terminal } from './terminal.ts';
 import { awaitAll, awaitEnd, noteRefusal, type Refused, report, withWaiting } from './waiting.ts';
@@ -138,7 +140,10 @@ async function showPlans(session: Session, jobs: Job[], many: boolean): Promise<
   if (only) present(session, only, (plan) => planWithId(colors, plan));
   else
     present(session, { items }, () =>
-      planTable(colors, { changes: items.flatMap(({ changes }) => changes) }),
+      paragraphs(
+        planTable(colors, { changes: items.flatMap(({ changes }) => changes) }),
+        ...sumsOfChanges(items).map(costChangeText),
+      ),
     );
 }
 

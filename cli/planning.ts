@@ -1,6 +1,7 @@
 // Plans for files, which `plan` shows and `apply` is held to.
 import pLimit from 'p-limit';
 import * as z from 'zod';
+import { costChangeText, sumsOfChanges } from '../client/cost.ts';
 import { ApiError } from '../client/index.ts';
 import type { SourceFile } from '../files/document.ts';
 import type { Plan } from '../model/api.ts';
@@ -96,5 +97,6 @@ function changesText(colors: Colors, planned: Planned[]): string {
         `${colors.bold(source.value.name)}  ${colors.dim(`plan ${plan.planId}`)}\n${planTable(colors, plan)}`,
     ),
     `${summary.filter(Boolean).join('; ')}.`,
+    ...(changing.length > 1 ? sumsOfChanges(changing.map(({ plan }) => plan)).map(costChangeText) : []),
   );
 }

@@ -21,6 +21,7 @@ import { addOffering } from './commands/offering.ts';
 import { addOperationCommands } from './commands/operation.ts';
 import { addPausing } from './commands/pause.ts';
 import { addPower } from './commands/power.ts';
+import { addReport } from './commands/report.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addSchedule } from './commands/schedule.ts';
 import { addSnapshot } from './commands/snapshot.ts';
@@ -70,6 +71,7 @@ export function buildProgram(terminal: Terminal): Command {
     addHook,
     addOperationCommands,
     addTeamCommands,
+    addReport,
     addLogin,
     addInit,
     addDoctor,

@@ -18,6 +18,7 @@ import type { EndpointCheck, InstallationCheck } from '../model/checkup.ts';
 import type { ChannelTest, ChannelView } from '../model/notices.ts';
 import type { Offering, OfferingView } from '../model/offering.ts';
 import type { Pause, PauseRequest, ResumeRequest } from '../model/pause.ts';
+import type { UsageReport, WasteReport } from '../model/reports.ts';
 import type {
   Rollout,
   RolloutCancellation,
@@ -33,6 +34,7 @@ import type { DeploymentPatch, DeploymentSpec } from '../model/spec.ts';
 import type { Reading } from '../model/survey.ts';
 import type { Decision, Me, TeamView } from '../model/teams.ts';
 import { type ChangeOptions, Connection, LONGEST_PAGE } from './connection.ts';
+import { dearestFirst } from './cost.ts';
 
 export {
   anonymous,
@@ -68,6 +70,7 @@ export interface VersionedSchedule {
 export type * from '../model/api.ts';
 export type { ActionRequest, DeploymentPatch, DeploymentSpec, EndpointCheck, Schedule };
 export type { Pause, Rollout, RolloutPlan, RolloutRequest, RolloutSummary };
+export type { CostChange, UsageLine, UsageReport, Waste, WasteReport } from '../model/reports.ts';
 export type { HookAnswer, HookMessage } from '../model/hooks.ts';
 export type { OfferingView, Summary };
 /** What has a default may be left out. */
@@ -374,6 +377,22 @@ export class TenureClient extends Connection {
     query: { from?: string; count?: number } = {},
   ): Promise<SchedulePreview> {
     return this.send('POST', '/schedule-previews', { body: schedule, query });
+  }
+
+  /** By default for this month so far, by team. */
+  usage(query: { from?: string; to?: string; by?: string; team?: string } = {}): Promise<UsageReport> {
+    return this.send('GET', '/reports/usage', { query });
+  }
+
+  /** All of its pages, by currency and then the dearest first. */
+  async waste(filter: { team?: string } = {}): Promise<WasteReport> {
+    const pages: WasteReport[] = [];
+    do {
+      const query = { ...filter, cursor: pages.at(-1)?.cursor };
+      pages.push(await this.send('GET', '/reports/waste', { query }));
+    } while (pages.at(-1)?.cursor);
+    const items = pages.flatMap((page) => page.items).sort(dearestFirst);
+    return { items, unread: pages.flatMap(({ unread }) => unread) };
   }
 
   async pauses(): Promise<Pause[]> {

@@ -7,6 +7,7 @@ import { Disk, Machine, Power, Resource } from './observation.ts';
 import { Shutdown } from './order.ts';
 import { Problem } from './problem.ts';
 import { Remedy } from './remedy.ts';
+import { CostChange } from './reports.ts';
 import { Stage } from './workflow.ts';
 import { Estimate } from './teams.ts';
 import { Concern, Match } from './search.ts';
@@ -279,6 +280,8 @@ export const Plan = z.object({
   whyApproval: z.string().optional(),
   /** For a provision: the figures of its size that are known. */
   size: Estimate.optional(),
+  /** Set where the endpoint has rates, and the monthly cost would change. */
+  cost: CostChange.optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 

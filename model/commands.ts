@@ -12,6 +12,9 @@ const run = (lead: string, words: string): Advice => ({
   command: `tenure ${words}`,
 });
 
+/** A platform's names can hold anything, and must stay one word when the command is pasted into a shell. */
+const quoted = (word: string) => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
 const options = { allowDataLoss: '--allow-data-loss', allowRestart: '--allow-restart', replace: '--replace' };
 
 const inATerminal: RemedyWording<Advice> = {
@@ -71,6 +74,18 @@ const inATerminal: RemedyWording<Advice> = {
 
   'list-kept-disks': () => run('See', 'disk list'),
   'delete-kept-disk': ({ id }) => run('To delete the kept disk, run', `disk delete ${id}`),
+
+  'remove-machine': ({ deployment, machine }) =>
+    run('To delete the machine, run', `machine remove ${deployment} ${quoted(machine)}`),
+  'delete-snapshot': ({ deployment, machine, name }) =>
+    run(
+      'To delete the snapshot, run',
+      `snapshot delete ${deployment} --machine ${quoted(machine)} --name ${quoted(name)}`,
+    ),
+  'add-lease-or-schedule': ({ deployment }) =>
+    run('Have an administrator give it a lease, or run', `schedule attach ${deployment} SCHEDULE`),
+  import: ({ endpoint, platformId }) =>
+    run('To manage it, run', `discover --endpoint ${endpoint} --import ${quoted(platformId)}`),
 };
 
 export function commandFor(remedy: Remedy): string | undefined {

@@ -20,6 +20,7 @@ import {
 } from './records.ts';
 import { Remedy } from './remedy.ts';
 import { Lease, PlatformLease, ScheduleUse } from './timekeeping.ts';
+import { Meter } from './usage-record.ts';
 import { HooksRecord } from './hook-record.ts';
 
 /** What it is, where it is, whose it is, and how far its life has come. */
@@ -187,6 +188,8 @@ const Groups = Identity.extend({
   work: Work,
   automation: Automation,
   hooks: HooksRecord.optional(),
+  /** It starts with the first write that finds a machine or a disk. */
+  meter: Meter.optional(),
   outbox: Outbox,
 });
 

@@ -4,6 +4,7 @@ import type { ActionName } from './actions.ts';
 import { CredentialSource, ProxyAddress, SecureAddress } from './address.ts';
 import { Text, wholeNumber } from './fields.ts';
 import type { AdapterData } from './observation.ts';
+import { Rates } from './rates.ts';
 
 /** The settings that every endpoint has. */
 export const connection = {
@@ -17,6 +18,7 @@ export const connection = {
   concurrency: wholeNumber(1, 1000).default(20),
   timeoutSeconds: wholeNumber(1, 120).default(30),
   settleSeconds: wholeNumber(0, 3600).default(30),
+  rates: Rates.optional(),
 };
 
 export const ADDRESS_QUESTION = 'Its address, such as https://cloud.example.com';

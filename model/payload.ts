@@ -22,7 +22,7 @@ const Acceptance = z.object({ lines: z.array(DriftLine), strangers: z.array(Reso
 export type Acceptance = z.infer<typeof Acceptance>;
 
 /** Something that a platform says it will make or grow. A machine has the name that a file would call it by. */
-const Addition = Estimate.extend({ name: z.string().optional() });
+const Addition = Estimate.extend({ name: z.string().optional(), size: z.string().optional() });
 export type Addition = z.infer<typeof Addition>;
 
 /** What admission looked up for a request. */

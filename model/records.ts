@@ -29,6 +29,8 @@ export const InventoryItem = Resource.extend({
   named: z.boolean().optional(),
   /** What the platform last called a machine, where that is not `name`. */
   platformName: z.string().optional(),
+  /** For a machine whose size the platform does not show: the one that Tenure last gave it. */
+  givenSize: Machine.pick({ cpus: true, memoryMb: true }).optional(),
   /** For a snapshot that Tenure took: its machine at the time. */
   hardware: Hardware.optional(),
   /** For a snapshot that Tenure took: when it was first seen. */
@@ -406,6 +408,8 @@ export const HeartbeatRecord = z.object({
   resumedAt: Time,
   /** When it last looked for what is due implausibly far ahead. */
   sweptAt: Time.optional(),
+  /** Of the rates that it last put in their history. */
+  ratesDigest: z.string().optional(),
 });
 export type HeartbeatRecord = z.infer<typeof HeartbeatRecord>;
 

@@ -54,6 +54,11 @@ export const Remedy = z.discriminatedUnion('kind', [
 
   kind('list-kept-disks', {}),
   kind('delete-kept-disk', { id: z.string() }),
+
+  kind('remove-machine', { deployment, machine: z.string() }),
+  kind('delete-snapshot', { deployment, machine: z.string(), name: z.string() }),
+  kind('add-lease-or-schedule', { deployment }),
+  kind('import', { endpoint: z.string(), platformId: z.string() }),
 ]);
 export type Remedy = z.infer<typeof Remedy>;
 

@@ -50,7 +50,7 @@ export class Account {
       clock.sleep(latencyMs.invoke).then(() => this.invoke(name, event)),
     );
     // Functions are warm, and so remember the session.
-    const store = openStore(metered(this.table, this.meter));
+    const store = openStore(metered(this.table, this.meter), clock);
     this.sessions = new SharedSessions(
       { store, encryptor, clock },
       async (given) => given,
@@ -106,13 +106,16 @@ export class Account {
       encryptor,
       randomId: () => `id-${this.ids++}`,
       log: { info() {}, error: (message, { error }) => this.errors.push(`${message}: ${error}`) },
-      store: openStore({
-        get: taking(latencyMs.read, table.get),
-        query: taking(latencyMs.read, table.query),
-        search: taking(latencyMs.read, table.search),
-        put: taking(latencyMs.write, put),
-        remove: taking(latencyMs.write, table.remove),
-      }),
+      store: openStore(
+        {
+          get: taking(latencyMs.read, table.get),
+          query: taking(latencyMs.read, table.query),
+          search: taking(latencyMs.read, table.search),
+          put: taking(latencyMs.write, put),
+          remove: taking(latencyMs.write, table.remove),
+        },
+        clock,
+      ),
       workflows: {
         start: taking(latencyMs.startExecution, start),
         statusOf: taking(latencyMs.describeExecution, (...which) => executions.statusOf(...which)),

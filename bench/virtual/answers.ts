@@ -17,7 +17,7 @@ const questions = {
 /** Copies of one real record. Each owner has five, and one in twenty has failed. */
 async function fill(site, size) {
   await site.provisionOffice(1);
-  const { deployments } = openStore(site.account.table);
+  const { deployments } = openStore(site.account.table, site.clock);
   const record = await deployments.get('app-0');
   for (let number = 1; number < size; number++) {
     const machines = record.observed.latest.machines.map((machine, index) => ({

@@ -1,3 +1,4 @@
+import { costChangeText } from '../../client/cost.ts';
 import { hooksText, plannedText } from '../../client/wording.ts';
 import type { Plan } from '../../model/api.ts';
 import type { Colors } from '../terminal.ts';
@@ -5,7 +6,7 @@ import { paragraphs, table } from './format.ts';
 
 export function planTable(
   colors: Colors,
-  { changes, needsApproval, whyApproval, hooks }: Omit<Plan, 'planId'>,
+  { changes, needsApproval, whyApproval, hooks, cost }: Omit<Plan, 'planId'>,
 ): string {
   if (changes.length === 0) return 'Nothing would change.';
   const rows = changes.map(({ target, field, from, to, restarts, losesData, note }) => [
@@ -18,6 +19,7 @@ export function planTable(
   ]);
   return paragraphs(
     table(colors, ['target', 'field', 'from', 'to', 'warning', 'note'], rows),
+    cost && costChangeText(cost),
     needsApproval && `This waits for one of the team’s approvers. ${whyApproval ?? ''}`.trim(),
     hooks && hooksText(hooks),
   );

@@ -48,7 +48,7 @@ export function wire({
   readCredentials,
   transportFor = axiosTransport,
 }: Host): Ports {
-  const store = openStore(new DynamoTable(aws.dynamoDb, environment.TENURE_TABLE));
+  const store = openStore(new DynamoTable(aws.dynamoDb, environment.TENURE_TABLE), clock);
   const encryptor = new KmsEncryptor(aws.kms, environment.TENURE_KEY);
   const connections = new Map<Endpoint, { http: Http; sessions: SharedSessions }>();
 

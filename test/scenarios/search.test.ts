@@ -10,7 +10,7 @@ const summaryOf = async (api) => (await api.get('/v1/summary')).body;
 
 /** Copies of a real record, since making each would take minutes. */
 async function copy(tenure, name, count, changes = () => ({})) {
-  const { deployments } = openStore(tenure.service.table);
+  const { deployments } = openStore(tenure.service.table, tenure.clock);
   const record = await deployments.get(name);
   for (let number = 1; number <= count; number++) {
     const identity = { name: `app-${number}`, id: digest(number), listed: undefined };
@@ -134,7 +134,7 @@ test('the counts follow a move, a lease that nears its end and a destroy, and pe
 test('a change whose filing crashed is found at once, and a pointer that was lost comes back with a refresh', async () => {
   const tenure = await startTenure();
   await tenure.provision(linuxServer('shop'));
-  const { deployments, pointers } = openStore(tenure.service.table);
+  const { deployments, pointers } = openStore(tenure.service.table, tenure.clock);
   await deployments.update('shop', (record) => revised(record, { owner: 'heir' }));
   expect(await namesOf(tenure.api, 'owner=heir')).toEqual(['shop']);
 

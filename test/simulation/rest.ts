@@ -24,7 +24,16 @@ export async function refreshAndJudge(stage) {
 export async function comeToRest({ clock, checks, cloud: { table }, ledger, broken }) {
   const hasWork = (record) => {
     const { ended, unsent, transfers } = record.outbox;
-    return [...record.work.queue, ...ended, ...unsent, ...transfers, ...hookTasks(record)].length > 0;
+    return (
+      [
+        ...record.work.queue,
+        ...ended,
+        ...unsent,
+        ...transfers,
+        ...(record.meter?.unfiled ?? []),
+        ...hookTasks(record),
+      ].length > 0
+    );
   };
   const busy = () =>
     [...ledger.records.values()].find(hasWork) ??

@@ -47,16 +47,19 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
     if (isWritten) checks.afterWrite(item);
     return isWritten;
   }
-  const store = openStore({
-    get: slowPort((key) => table.get(key)),
-    query: slowPort((pk, range) => table.query(pk, range)),
-    search: slowPort((index, pk, range) => table.search(index, pk, range)),
-    put: slowPort(put, ({ sk }) => `writing ${sk}`),
-    remove: slowPort(
-      (key) => table.remove(key),
-      ({ pk }) => `removing from ${pk}`,
-    ),
-  });
+  const store = openStore(
+    {
+      get: slowPort((key) => table.get(key)),
+      query: slowPort((pk, range) => table.query(pk, range)),
+      search: slowPort((index, pk, range) => table.search(index, pk, range)),
+      put: slowPort(put, ({ sk }) => `writing ${sk}`),
+      remove: slowPort(
+        (key) => table.remove(key),
+        ({ pk }) => `removing from ${pk}`,
+      ),
+    },
+    clock,
+  );
 
   function start(workflow, execution, ticket) {
     if (executions.statusOf(workflow, execution) === 'missing' && !faults.strikes('lost-start', execution))

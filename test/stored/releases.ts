@@ -58,5 +58,11 @@ export async function inPlaceOf(format) {
   platforms.follow(tenure.clock);
 
   const client = () => host.aws.dynamoDb;
-  return { tenure, platforms, hook, client, store: () => openStore(new DynamoTable(client(), TABLE_NAME)) };
+  return {
+    tenure,
+    platforms,
+    hook,
+    client,
+    store: () => openStore(new DynamoTable(client(), TABLE_NAME), tenure.clock),
+  };
 }

@@ -8,6 +8,7 @@ import * as payload from '../../model/payload.ts';
 import * as records from '../../model/records.ts';
 import * as rollouts from '../../model/rollout-record.ts';
 import * as search from '../../model/search.ts';
+import * as usage from '../../model/usage-record.ts';
 
 test('a stored shape does not change unannounced', () => {
   const shapes = Object.entries({
@@ -18,6 +19,7 @@ test('a stored shape does not change unannounced', () => {
     ...payload,
     ...rollouts,
     ...search,
+    ...usage,
   })
     .filter(([name]) => /(Record|Payload|Spec)$/.test(name))
     .map(([name, schema]) => [name, digest(z.toJSONSchema(schema, { unrepresentable: 'any' }))]);
@@ -28,23 +30,26 @@ test('a stored shape does not change unannounced', () => {
      "BackfillRecord": "0620ab5a06850b0b1e851439",
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
      "CountedRecord": "0463e6e0a035691590282e4e",
-     "DeliveryRecord": "8c7fc9216a53c0c87aba5909",
-     "DeploymentRecord": "a13416ea033fc529b60b6d93",
+     "DeliveryRecord": "2b1b3ea58e86427fbac84c40",
+     "DeploymentRecord": "5707f1e2d8c57bf175ce31c5",
      "DestroysRecord": "8d1c6b40376ea85e0c597162",
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EarlyStartsRecord": "26991fcb610e25234b8b0642",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
-     "HeartbeatRecord": "3930381bd59002a91c1a0852",
-     "MemberRecord": "4833161fcb9fdd0db0327357",
+     "HeartbeatRecord": "94be9f6efe69bdf20b41910d",
+     "MemberRecord": "c0a6387fe4b2713b12c51882",
+     "MeteringRecord": "6ea4aec40004368f0f5a4c65",
+     "MonthRecord": "21f6b6b583e67f7f084990db",
      "OfferingRecord": "20d98e4f65a525d8f929b45e",
-     "OperationPayload": "d482741f9a9a2f7f551eb101",
-     "OperationRecord": "ed72db32610112ffacfd3f03",
+     "OperationPayload": "d4a5010459abec2a92d52ed7",
+     "OperationRecord": "6df5e3a64edac614edbe94a0",
      "OwnersRecord": "8ba1fdecdb5313a832ccb72f",
      "PacingRecord": "0a8f890ab65de12b06ea18b3",
      "PartRecord": "5b069db5cccfd8f61699e23c",
      "PausesRecord": "5dbfaac842c380d863dd94b5",
      "PointerRecord": "2341fc4ac05be97759b9ebe3",
      "QuotaRecord": "f763caac0ea90b0a699c87b0",
+     "ReadingRecord": "a493733c33a6c120ae594411",
      "RolloutRecord": "41a8dda0ce0a5b9701173aeb",
      "ScheduleRecord": "f90e9f96194b999f50f72f1e",
      "SessionRecord": "a979632c8303cf2df6ae71ea",

@@ -18,6 +18,6 @@ export async function planFor({ api }, action, name = 'lab') {
 /** Tenure, with a way to read what it has stored of a deployment. */
 export async function startWithRecords(settings = {}) {
   const tenure = await startQuickly(settings);
-  const { deployments } = openStore(tenure.service.table);
+  const { deployments } = openStore(tenure.service.table, tenure.clock);
   return { tenure, recordOf: (name) => deployments.get(name) };
 }

@@ -8,7 +8,7 @@ import { goTo } from '../support/timekeeping.ts';
 
 const daysLater = (tenure, days) =>
   goTo(tenure, new Date(tenure.clock.time + days * 86_400_000).toISOString());
-const storeOf = (tenure) => openStore(tenure.service.table);
+const storeOf = (tenure) => openStore(tenure.service.table, tenure.clock);
 const isKept = async (tenure, { id }) => (await storeOf(tenure).operations.get(id)).payload !== undefined;
 
 test('a request goes after 30 days, and the operation, the trail, the spec and its Idempotency-Key stay', async () => {

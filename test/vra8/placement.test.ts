@@ -196,7 +196,7 @@ test('the values of properties are in no plan, message, event, export or record'
     sizeGb: 1,
     properties: { first },
   });
-  const { deployments, operations } = openStore(tenure.service.table);
+  const { deployments, operations } = openStore(tenure.service.table, tenure.clock);
   const stored = [await deployments.get('lab'), await operations.get(added.id)];
   const exported = (await tenure.api.get('/v1/deployments/lab/spec')).body;
 

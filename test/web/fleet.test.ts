@@ -77,7 +77,7 @@ test('a bulk extension names those that were refused, and sending again extends 
 async function fleetOf(count) {
   const tenure = await startTenure();
   await tenure.provision(linuxServer('app-1', { lease: '20d' }));
-  const { deployments } = openStore(tenure.service.table);
+  const { deployments } = openStore(tenure.service.table, tenure.clock);
   const record = await deployments.get('app-1');
   const tomorrow = new Date(tenure.clock.time + 86_400_000).toISOString();
   for (let number = 2; number <= count; number++) {

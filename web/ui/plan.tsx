@@ -1,4 +1,5 @@
 import { ArrowRight } from 'lucide-react';
+import { costChangeText } from '../../client/cost.ts';
 import type { Plan, PlannedChange } from '../../client/index.ts';
 import { hooksText, plannedText, valueText } from '../../client/wording.ts';
 import { fieldText } from '../words/names.ts';
@@ -7,7 +8,7 @@ import { Note } from './note.tsx';
 import { Paged } from './pager.tsx';
 import { Prose } from './time.tsx';
 
-export function PlanList({ plan: { changes, hooks } }: { plan: Plan }) {
+export function PlanList({ plan: { changes, hooks, cost } }: { plan: Plan }) {
   if (changes.length === 0) return <p className="muted">Nothing would change.</p>;
   // A loss must not be on a page that nobody turns to.
   const lossesFirst = [...changes.filter(({ losesData }) => losesData), ...changes];
@@ -31,6 +32,7 @@ export function PlanList({ plan: { changes, hooks } }: { plan: Plan }) {
           </ul>
         )}
       </Paged>
+      {cost && <p>{costChangeText(cost)}</p>}
       {hooks && <p className="muted">{hooksText(hooks)}</p>}
     </>
   );

@@ -52,6 +52,11 @@ const onThePage: RemedyWording<string | undefined> = {
 
   'list-kept-disks': atHand,
   'delete-kept-disk': () => 'A kept disk is deleted on the page of kept disks.',
+
+  'remove-machine': () => 'Remove the machine on its deployment’s page.',
+  'delete-snapshot': () => 'Delete the snapshot on the page of snapshots.',
+  'add-lease-or-schedule': () => 'Give it a lease or a schedule on its page.',
+  import: onlyAsCommand,
 };
 
 /** The sentences, followed by the remedy if there is one. */

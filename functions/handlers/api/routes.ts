@@ -7,6 +7,7 @@ import { installationRoutes } from './installation.ts';
 import { offeringRoutes } from './offerings.ts';
 import { openApiDocument } from './openapi/document.ts';
 import { operationRoutes } from './operations.ts';
+import { reportRoutes } from './reports.ts';
 import { rolloutRoutes } from './rollouts.ts';
 import { ok, type Route, route } from './route.ts';
 import { scheduleRoutes } from './schedules.ts';
@@ -45,5 +46,6 @@ export const routes: Route[] = [
   ...automationRoutes,
   ...hookRoutes,
   ...teamRoutes,
+  ...reportRoutes,
   describe,
 ];

@@ -18,6 +18,7 @@ import { ChannelTest, ChannelView } from '../../../model/notices.ts';
 import { Offering, OfferingView } from '../../../model/offering.ts';
 import { Pause, PauseRequest, ResumeRequest } from '../../../model/pause.ts';
 import { Problem } from '../../../model/problem.ts';
+import { UsageReport, WasteReport } from '../../../model/reports.ts';
 import {
   Rollout,
   RolloutCancellation,
@@ -80,6 +81,8 @@ export const schemas = {
   Snapshot: SnapshotView,
   Summary,
   Team: TeamView,
+  UsageReport,
+  WasteReport,
   Whereabouts,
 };
 export type SchemaName = keyof typeof schemas;

@@ -58,7 +58,7 @@ export async function dryRun(services: Services, operationRequest: OperationRequ
   const waits = await checkForTeam(services, operationRequest, validated);
   return {
     ...planOf(validated, await dryRunChanges(services, validated)),
-    ...outlookOf(validated, waits),
+    ...outlookOf(services, validated, waits),
     ...hooksInPlan(services, validated),
   };
 }

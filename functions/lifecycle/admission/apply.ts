@@ -70,7 +70,7 @@ export async function applyFile(
   const plan = planOf(validated, await dryRunChanges(services, validated));
   if (isDryRun) {
     const outlook = plan.changes.length > 0 && {
-      ...outlookOf(validated, waitOf(services, validated, false)),
+      ...outlookOf(services, validated, waitOf(services, validated, false)),
       ...hooksInPlan(services, validated),
     };
     return withDrift(services, { ...plan, ...outlook }, validated, spec);

@@ -14,7 +14,8 @@ import { strangersIn } from '../../rules/inventory/strangers.ts';
 import { isAfter } from '../../rules/time.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { checkMayQueue, commit, enqueue } from '../queue/commit.ts';
-import { checkFollowsNothingPending, reserveFor } from '../teams/checks.ts';
+import { changesIn } from '../../rules/goals/change.ts';
+import { checkFollowsNothingPending, costInPlan, reserveFor } from '../teams/checks.ts';
 import { sizedAgain } from '../teams/sizing-again.ts';
 import { decryptPayload, encryptPayload } from '../store/payload.ts';
 import { requireOperation, showOperation } from '../queries/read.ts';
@@ -22,6 +23,7 @@ import type { Services } from '../services.ts';
 import { settle } from '../queue/settle.ts';
 import { checkConsent } from './consent.ts';
 import { isHeldByFreeze, passFreeze } from './freezes.ts';
+import { foresee } from './preview.ts';
 import { planAgain } from './shown.ts';
 import { adoptPlan, type ValidatedRequest } from './validate.ts';
 
@@ -39,7 +41,11 @@ export async function previewApproval(services: Services, { operationId }: Rulin
   const record = await commit(services, operation);
   if (!record.work.pending.some(({ id }) => id === operationId))
     throw await notWaiting(services, operationId);
-  return (await planAgain(services, record, operation)).plan;
+  const { plan, validated } = await planAgain(services, record, operation);
+  const changes = validated.convergent
+    ? changesIn(validated.convergent.goal)
+    : (await foresee(services, validated))?.changes;
+  return { ...plan, ...costInPlan(services, { ...validated, changes }) };
 }
 
 /** If the deployment no longer allows it, the approval is refused and the request goes on waiting. */

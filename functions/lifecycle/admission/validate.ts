@@ -196,7 +196,9 @@ export async function checkWithPlatform(
   const preview = await foresee(services, validated);
   // What was approved must not grow by a hook's doing.
   const isApproved = teamOf(services.config, record.team).approvals.includes('provision');
-  const needsSize = hasQuota(services, record.team) || record.offering !== undefined || isApproved;
+  const isPriced = validated.rootOperationId === DRY_RUN && endpointOf(services, record).rates !== undefined;
+  const needsSize =
+    hasQuota(services, record.team) || record.offering !== undefined || isApproved || isPriced;
   await takeIn(
     services,
     validated,

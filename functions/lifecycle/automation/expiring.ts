@@ -10,12 +10,14 @@ import {
 } from '../../rules/operations/retention.ts';
 import { idOfRetry } from '../../rules/operations/retries.ts';
 import { addSeconds, DAY, hasCome } from '../../rules/time.ts';
+import { forgetReading } from '../cost/filing.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
 import { withOwnSpec } from '../store/desired-spec.ts';
 import { partitions } from '../store/partitions.ts';
 import { removePayload } from '../store/payload.ts';
 import { completeUpgrade } from '../store/upgrade.ts';
+import { READINGS } from '../store/usage.ts';
 
 /** None of it is urgent, so a backlog is worked off over many ticks. */
 const MOST_IN_A_TICK = 200;
@@ -27,6 +29,7 @@ export async function expiredKeys({ store, clock }: Services): Promise<Key[]> {
 }
 
 export function expire(services: Services, key: Key): Promise<void> {
+  if (key.pk === READINGS) return forgetReading(services, key);
   if (key.sk === 'delivery') return forgetDelivery(services, key);
   return (key.sk === 'rollout' ? expireSteps : expireRequest)(services, key);
 }

@@ -14,10 +14,17 @@ export function beatBy(clock: Clock, last: HeartbeatRecord | undefined): Heartbe
   return beatAt(last, clock.now(), clock.skippedUntil);
 }
 
-/** Notes that a tick has begun. Answers with the items to work out afresh, if it is time to look for those. */
-export async function beat(services: Services): Promise<Key[] | undefined> {
-  const { store, clock, config } = services;
-  const { tickedAt: now, sweptAt } = await store.heartbeat.replace('all', (last) => beatBy(clock, last));
+/** Notes that a tick has begun. */
+export function beat({ store, clock }: Services): Promise<HeartbeatRecord> {
+  return store.heartbeat.replace('all', (last) => beatBy(clock, last));
+}
+
+/** The items to work out afresh, if it is time to look for those. */
+export async function sweep(
+  services: Services,
+  { tickedAt: now, sweptAt }: HeartbeatRecord,
+): Promise<Key[] | undefined> {
+  const { config } = services;
   if (sweptAt && secondsBetween(sweptAt, now) < SWEEP_EVERY_SECONDS) return undefined;
 
   // Every deployment is refreshed within one interval. Without a sweep by this clock, no due time is trusted.

@@ -56,6 +56,7 @@ async function refresh(services: Services, name: string): Promise<void> {
   await readAgain(services, draft, at).catch((error: unknown) => noteFailure(services, draft, at, error));
   // A schedule that is enforced, and the platform's own lease, go by what was seen.
   if (digest(draft.record.observed.latest) !== digest(observed.latest)) draft.apply(dueAt, at);
+  draft.record = store.deployments.derived(draft.record);
   if (!(await store.deployments.write(draft.record, stored.version))) return;
   await settle(services, draft.record);
   await mendPointers(services, draft.record);

@@ -5,7 +5,8 @@ import { policyContextReader, type ReadPolicyContext } from './policy-context.ts
 import { commit } from '../queue/commit.ts';
 import { backfillExpiries, expire, expiredKeys } from './expiring.ts';
 import { planEarlyStarts } from './early-starts.ts';
-import { beat, noteSwept } from './heartbeat.ts';
+import { beat, noteSwept, sweep } from './heartbeat.ts';
+import { noteRates } from '../cost/rates.ts';
 import { dropLapsedHold } from '../disks/kept-disks.ts';
 import { retryDelivery } from './notices.ts';
 import { allKeys } from '../store/paging.ts';
@@ -31,7 +32,8 @@ export interface TickReport {
 /** Does what leases and schedules call for, and finishes what a crash left. It never calls a platform. */
 export async function tick(services: Services): Promise<TickReport> {
   const { clock, config, log } = services;
-  const swept = await beat(services);
+  const heartbeat = await beat(services);
+  const swept = await sweep(services, heartbeat);
   // Going backwards from now reads nothing that is not yet due. "~" sorts after every id.
   const shards = await Promise.all([
     ...dueShards.map((pk) =>
@@ -55,6 +57,7 @@ export async function tick(services: Services): Promise<TickReport> {
       }),
     );
 
+  await forEach(['rates'], () => noteRates(services, heartbeat));
   const endpoints = config.endpoints.map(({ name }) => name);
   await forEach(endpoints, (name) => mendSlots(services, name).then(() => startWaiting(services, name)));
   await forEach(dueOf('operation'), (key) => checkCommitted(services, key));

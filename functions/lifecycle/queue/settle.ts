@@ -1,6 +1,7 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { notePublished } from '../../rules/automation/entries.ts';
 import { revised } from '../../rules/revise.ts';
+import { fileReadings } from '../cost/filing.ts';
 import { transferDisks } from '../disks/kept-disks.ts';
 import { fileListing } from '../search/filing.ts';
 import type { Services } from '../services.ts';
@@ -9,7 +10,7 @@ import { startHolder, startWaiting, type Volunteer } from './start.ts';
 
 /**
  * Does all that follows from a write to a deployment: files outcomes, frees slots, starts what is next,
- * sends events and files its listing. Each part can be repeated, and the tick repeats it, so a failure here is only logged.
+ * sends events and files its listing and its usage. Each part can be repeated, and the tick repeats it, so a failure here is only logged.
  */
 export async function settle(
   services: Services,
@@ -22,6 +23,7 @@ export async function settle(
     () => startHolder(services, record, volunteer),
     () => sendEvents(services, record),
     () => fileListing(services, record),
+    () => fileReadings(services, record),
   ];
   for (const part of parts) {
     await part().catch((error: unknown) => {

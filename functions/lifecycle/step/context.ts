@@ -122,6 +122,7 @@ export class StepContext extends Draft {
 
   /** Saves the record, on condition that nobody has written since the reading. */
   async save(): Promise<void> {
+    this.record = this.services.store.deployments.derived(this.record);
     const edited = JSON.stringify(this.record);
     if (edited === this.saved) return;
     if (!(await this.services.store.deployments.write(this.record, this.version)))

@@ -1,6 +1,7 @@
 import { leasePolicyOf } from '../../../model/config.ts';
 import { type Problem, Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
+import { noteGivenSizes } from '../../rules/cost/given-sizes.ts';
 import { withInputsChanged } from '../../rules/files/desired-spec.ts';
 import { applyFileSettings } from '../../rules/settings.ts';
 import { changeDesiredSpec } from '../store/desired-spec.ts';
@@ -24,6 +25,7 @@ export async function fulfil(context: StepContext): Promise<Problem | undefined>
       ...stored,
       offeringInputs,
     }));
+  context.apply(noteGivenSizes, payload);
   const oversize = oversizeWarning(context.record, lookups.declaredSize);
   if (oversize) context.apply((record) => withWarning(record, operation, oversize, now));
   if (request.action === 'apply') {

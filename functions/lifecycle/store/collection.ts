@@ -6,6 +6,8 @@ import type { Item, Key, Range, Table } from '../ports/infrastructure.ts';
 /** Some writer wins every round, so only a fault can use these up. */
 const MOST_ROUNDS = 200;
 
+const ITEMS_IN_A_PAGE = 1000;
+
 export interface Versioned<Value> {
   value: Value;
   version: number;
@@ -18,6 +20,8 @@ interface Layout<Value, Id> {
   keyOf: (id: Id) => Key;
   idOf: (value: Value) => Id;
   indexesOf?: (value: Value) => Item['indexes'];
+  /** Brings up to date what follows from the rest of a record. It is applied to all that is written. */
+  derive?: (value: Value) => Value;
 }
 
 export function checkIsReadable(what: string, format: number): void {
@@ -56,8 +60,27 @@ export class Collection<Value, Id> {
     return (await this.table.query(pk, range)).map((item) => this.decode(item));
   }
 
+  /** The whole of a partition, of which only a page is in memory at a time. */
+  async *allUnder(pk: string): AsyncGenerator<Value> {
+    let after: string | undefined;
+    do {
+      const page = await this.table.query(pk, { after, limit: ITEMS_IN_A_PAGE });
+      for (const item of page) yield this.decode(item);
+      after = page[ITEMS_IN_A_PAGE - 1]?.sk;
+    } while (after);
+  }
+
+  /** The record as `write` would store it, for a caller that goes on working with it. */
+  derived(value: Value): Value {
+    return this.layout.derive?.(value) ?? value;
+  }
+
   /** Writes over `version`, which is 0 for a new record. False if someone else wrote first. */
   write(value: Value, version: number): Promise<boolean> {
+    return this.put(this.derived(value), version);
+  }
+
+  private put(value: Value, version: number): Promise<boolean> {
     const { keyOf, idOf, indexesOf } = this.layout;
     return this.table.put({
       ...keyOf(idOf(value)),
@@ -80,9 +103,11 @@ export class Collection<Value, Id> {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const current = await this.read(id);
       const before = JSON.stringify(current?.value);
-      const next = await decide(current?.value);
-      if (next === undefined || JSON.stringify(next) === before) return next;
-      if (await this.write(next, current?.version ?? 0)) return next;
+      const decided = await decide(current?.value);
+      if (decided === undefined) return decided;
+      const next = this.derived(decided);
+      if (JSON.stringify(next) === before || (await this.put(next, current?.version ?? 0)))
+        return next as Next;
     }
     throw new Error(`${this.layout.keyOf(id).pk} kept changing while it was being updated.`);
   }

@@ -27,6 +27,7 @@ import {
   WaiterRecord,
 } from '../../../model/records.ts';
 import { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
+import { metered } from '../../rules/cost/meter.ts';
 import { digest } from '../../rules/digest.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';
 import { requestExpiresAt, stepsExpireAt } from '../../rules/operations/retention.ts';
@@ -37,7 +38,8 @@ import { Collection } from './collection.ts';
 import { dueShards, listed, memberKey, partitions, trailKey } from './partitions.ts';
 import { searchCollections } from './search.ts';
 import { migrateDeployment, migrateOperation } from './migrations.ts';
-import type { Key, Table } from '../ports/infrastructure.ts';
+import { usageCollections } from './usage.ts';
+import type { Clock, Key, Table } from '../ports/infrastructure.ts';
 import { OfferingRecord } from '../../../model/offering.ts';
 
 /** A time that is always past, so that what stays due never has to be moved in the index. */
@@ -101,7 +103,7 @@ function operationIndexes(operation: OperationRecord) {
   };
 }
 
-export function openStore(table: Table) {
+export function openStore(table: Table, clock: Pick<Clock, 'now'>) {
   return {
     search: table.search.bind(table),
     ...searchCollections(table),
@@ -111,7 +113,9 @@ export function openStore(table: Table) {
       keyOf: (name: string) => ({ pk: `deployment#${name.toLowerCase()}`, sk: 'deployment' }),
       idOf: ({ name }) => name,
       indexesOf: deploymentIndexes,
+      derive: (record) => metered(record, clock.now()),
     }),
+    ...usageCollections(table, expiringIndex),
     operations: new Collection(table, {
       schema: OperationRecord,
       migrate: migrateOperation,

@@ -2,6 +2,8 @@
 import type { Request } from '../../../model/actions.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
+import { costChangeOf } from '../../rules/cost/plan.ts';
+import { ratesOf } from '../../rules/cost/prices.ts';
 import { usageOf } from '../../rules/teams/usage.ts';
 import { type ValidatedRequest, growthBy } from '../admission/validate.ts';
 import { reserve } from './quotas.ts';
@@ -54,11 +56,20 @@ export function waitOf(
 
 /** What a plan says besides its changes. */
 export function outlookOf(
+  services: Services,
   validated: ValidatedRequest,
   wait: Wait | undefined,
-): Pick<Plan, 'needsApproval' | 'whyApproval' | 'size'> {
+): Pick<Plan, 'needsApproval' | 'whyApproval' | 'size' | 'cost'> {
   return {
+    ...costInPlan(services, validated),
     ...(wait && { needsApproval: true, whyApproval: wait.why }),
     ...(validated.payload.request.action === 'provision' && { size: knownOf(sizingOf(validated)) }),
   };
+}
+
+export function costInPlan({ config }: Services, validated: ValidatedRequest): Pick<Plan, 'cost'> {
+  const { endpoint, gone } = validated.record;
+  const rates = gone ? undefined : ratesOf(config, endpoint);
+  const cost = rates && costChangeOf(validated, rates);
+  return cost ? { cost } : {};
 }

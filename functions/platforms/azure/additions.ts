@@ -53,6 +53,7 @@ async function machineIn(api: ArmApi, { resourceId, after }: Change): Promise<Ad
   );
   return {
     ...machine,
+    size: hardwareProfile.vmSize,
     cpus: size?.cpus,
     memoryMb: size?.memoryMb,
     diskGb: storageProfile && diskGbOf(storageProfile),

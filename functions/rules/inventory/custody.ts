@@ -2,6 +2,7 @@
 import type { DeploymentRecord, DiskTransfer } from '../../../model/deployment-record.ts';
 import type { Disk } from '../../../model/observation.ts';
 import type { KeptDisk } from '../../../model/records.ts';
+import { metered } from '../cost/meter.ts';
 import type { NeedOf } from '../goals/change.ts';
 import { digest } from '../digest.ts';
 import { withEvent } from '../operations/events.ts';
@@ -29,17 +30,21 @@ export function afterTransfer(
   from: DeploymentRecord,
   { direction, ...disk }: DiskTransfer,
 ): DeploymentRecord | undefined {
-  if (current?.kind !== 'kept-disk') return direction === 'out' ? keptDiskRecord(from, disk) : undefined;
+  // Its hours begin when the deployment's ended, however late the transfer is settled.
+  const kept = (record: DeploymentRecord) => metered(record, inCustodySince(disk));
+  if (current?.kind !== 'kept-disk')
+    return direction === 'out' ? kept(keptDiskRecord(from, disk)) : undefined;
   const order = byTime(inCustodySince(current.keptDisk), inCustodySince(disk));
   if (direction === 'in') return order === 0 ? { ...current, gone: 'released', keptDisk: disk } : undefined;
   if (order >= 0) return undefined;
 
   // It was never attached, so it is still the disk that it was, from where it came.
   const { returnedAt } = disk;
-  if (returnedAt) return { ...current, gone: undefined, keptDisk: { ...current.keptDisk, returnedAt } };
+  if (returnedAt) return kept({ ...current, gone: undefined, keptDisk: { ...current.keptDisk, returnedAt } });
   // What its last record had yet to file and send goes along.
   const { ended, unsent } = current.outbox;
-  return revised(keptDiskRecord(from, disk), { outbox: { ended, unsent } });
+  const { meter } = kept({ ...current, gone: 'released' });
+  return kept(revised(keptDiskRecord(from, disk), { meter, outbox: { ended, unsent } }));
 }
 
 function withTransfer(record: DeploymentRecord, transfer: DiskTransfer): DeploymentRecord {

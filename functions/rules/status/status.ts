@@ -77,8 +77,10 @@ export function deletionUnderWay(record: DeploymentRecord): OperationHeader | un
 }
 
 /** Nothing waits to be filed or sent. */
-export function isSettled({ outbox }: DeploymentRecord): boolean {
-  return outbox.transfers.length + outbox.ended.length + outbox.unsent.length === 0;
+export function isSettled({ outbox, meter }: DeploymentRecord): boolean {
+  return [outbox.transfers, outbox.ended, outbox.unsent, meter?.unfiled ?? []].every(
+    ({ length }) => length === 0,
+  );
 }
 
 /** Nothing of it has been built, and nothing is building it. Its lease does not run. */

@@ -7,8 +7,8 @@ import { type Change, type NeedOf, ofKind } from '../goals/change.ts';
 import { sameName } from '../goals/context.ts';
 import { leastMachine, type Measure, measures, mostOf, sumOf } from './usage.ts';
 
-/** What is added. Of an `unknown` figure it has only the least that there can be. */
-export type Part = Partial<Usage> & { unknown?: Measure[] };
+/** What is added. Of an `unknown` figure it has only the least that there can be. `size` is a machine's named one. */
+export type Part = Partial<Usage> & { unknown?: Measure[]; size?: string };
 
 export function growthFrom(changes: Change[], lookups: Lookups): Part[] {
   const [create] = ofKind(changes, 'create');
@@ -44,6 +44,7 @@ export function addedByPlatform(lookups: Lookups, specs = lookups.machineSpecs ?
     return {
       ...sumOf([mostOf([addition, least, { cpus, memoryMb }]), { diskGb }]),
       unknown: unknownIn(addition),
+      size: spec?.size ?? addition.size,
     };
   });
 }
@@ -74,6 +75,7 @@ export function making(specs: MachineSpec[], lookups: Lookups): Part[] {
     return {
       ...sumOf([mostOf([leastMachine, machine]), { diskGb: asked.diskGb }]),
       unknown: unknownIn(machine),
+      size: spec.size,
     };
   });
 }

@@ -19,7 +19,7 @@ export function portsFor(name, service) {
     variables: audit.deployedFunctions[name].variables,
     call: (action, input) => audit.record(name, action, input),
   };
-  const store = openStore(tableOf(service, aws));
+  const store = openStore(tableOf(service, aws), clock);
   const encryptor = encryptorOf(service, aws);
   async function readCredentials({ file }) {
     audit.recordSecret(name);

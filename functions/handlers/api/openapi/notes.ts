@@ -17,6 +17,7 @@ export const parameterNotes: Record<string, string> = {
   'If-Match': 'The version that the target must still have, as in its ETag, or a deployment’s id.',
   allowDataLoss: 'Consents to changes that lose data.',
   allowRestart: 'Consents to changes that restart a running machine.',
+  by: 'What to add up by: team, owner, deployment, endpoint or tag:KEY.',
   count: 'How many to list. The default is 10.',
   cursor: 'The cursor of the page before.',
   deployment: 'Only what belongs to this deployment, or came from it.',
@@ -42,6 +43,7 @@ export const parameterNotes: Record<string, string> = {
   status: 'Only those with this status.',
   tag: 'Only those with this tag, as key=value. If it is repeated, all must match.',
   team: 'Only what belongs to this team.',
+  to: 'The time to end at. A date is its first moment in UTC.',
   token: 'The secret that is in the hook’s `callbackUrl`.',
 };
 
@@ -200,6 +202,7 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
       needsApproval: 'The request would wait for an approver.',
       whyApproval: 'Set if it would wait because a figure that the team’s quota limits cannot be known.',
       size: 'For a provision: the figures of its size that are known.',
+      cost: 'The change in monthly cost, for machines that run all month. It needs the endpoint’s rates.',
     },
   },
   Problem: {
@@ -262,5 +265,19 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     },
   },
   Team: { description: 'A team’s endpoints, approvals, quota and usage.' },
+  UsageReport: {
+    description: 'Hours, cost and savings for a period.',
+    fields: {
+      since: 'There are no figures from before this. Null until something has been recorded.',
+      items: 'A key has a line for each currency, and one with no cost for its hours that have no rates.',
+    },
+  },
+  WasteReport: {
+    description: 'What costs money and may serve nobody. Each item’s `remedy` would end it.',
+    fields: {
+      unread: 'The endpoints that could not be asked what is unmanaged.',
+      cursor: 'Set if there is another page.',
+    },
+  },
   Whereabouts: { description: 'What a platform id would be imported with.' },
 };

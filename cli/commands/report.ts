@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { usageSheet, wasteSheet } from '../../client/cost.ts';
+import { Moment } from '../../model/fields.ts';
+import { Grouping } from '../../model/reports.ts';
+import { listCommand, presentList } from '../listing.ts';
+import { parsedBy } from '../options.ts';
+import { explainIfNoRole } from '../refusals.ts';
+import { openSession } from '../session.ts';
+import { usageListing, wasteListing } from '../show/reports.ts';
+import type { Terminal } from '../terminal.ts';
+
+interface Options {
+  from?: string;
+  to?: string;
+  by?: string;
+  team?: string;
+}
+
+export function addReport(program: Command, terminal: Terminal): void {
+  const parent = program.command('report').description('show what things cost, and what is wasted');
+
+  listCommand(parent, 'usage', 'show hours, cost and what schedules saved')
+    .option('--from <time>', 'a time, or a date in UTC (default: the start of the month)', parsedBy(Moment))
+    .option('--to <time>', 'up to this, and not including it (default: now)', parsedBy(Moment))
+    .option('--by <what>', 'team (the default), owner, deployment, endpoint or tag:KEY', parsedBy(Grouping))
+    .option('--team <name>', 'only this team’s')
+    .action(async ({ from, to, by, team }: Options, self: Command) => {
+      const session = await openSession(terminal, self);
+      const report = await session.client.usage({ from, to, by, team });
+      const listing = usageListing(report);
+      presentList(session, report, { ...listing, ...(session.csv && usageSheet([report])) });
+      if (report.items.length === 0) await explainIfNoRole(session);
+    });
+
+  listCommand(parent, 'waste', 'list what costs money and may serve nobody, with the command that ends it')
+    .option('--team <name>', 'only this team’s')
+    .action(async ({ team }: Options, self: Command) => {
+      const session = await openSession(terminal, self);
+      const report = await session.client.waste({ team });
+      const { items, unread } = report;
+      presentList(session, report, { ...wasteListing(items), ...(session.csv && wasteSheet(items)) });
+      for (const { endpoint, reason } of unread)
+        terminal.say(`What is unmanaged on ${endpoint} is left out. ${reason}`);
+      if (items.length === 0) await explainIfNoRole(session);
+    });
+}

@@ -1,0 +1,37 @@
+// A reading is saved in the same write as the change that it measures, so no crash can come between the two.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { ReadingRecord } from '../../../model/usage-record.ts';
+import { digest } from '../digest.ts';
+import { addSeconds, DAY, latestOf } from '../time.ts';
+import { loadOf } from './load.ts';
+
+/** The record with a new reading, if its load has changed. The store applies this to every write. */
+export function metered(record: DeploymentRecord, now: string): DeploymentRecord {
+  const { id: deploymentId, meter, gone } = record;
+  const load = loadOf(record);
+  const state = { deploymentId, load, isLast: gone ? true : undefined };
+  const stateDigest = digest(state);
+  if (meter ? meter.digest === stateDigest : !load) return record;
+
+  // Readings never go back in time, whatever the clock does, or an hour could be counted twice.
+  const [sequence, at] = [(meter?.sequence ?? 0) + 1, latestOf(now, meter?.at)];
+  const unfiled = [...(meter?.unfiled ?? []), { ...state, sequence, at }];
+  return {
+    ...record,
+    meter: { startedAt: meter?.startedAt ?? at, sequence, at, digest: stateDigest, unfiled },
+  };
+}
+
+export function withoutReadings(record: DeploymentRecord, filed: ReadingRecord[]): DeploymentRecord {
+  const { meter } = record;
+  const isFiled = ({ deploymentId, sequence }: ReadingRecord) =>
+    filed.some((each) => each.deploymentId === deploymentId && each.sequence === sequence);
+  return meter
+    ? { ...record, meter: { ...meter, unfiled: meter.unfiled.filter((each) => !isFiled(each)) } }
+    : record;
+}
+
+/** A last reading is kept for a time, so that a late repeat of an earlier one cannot take its place. */
+export function readingExpiresAt({ at, isLast }: ReadingRecord): string | undefined {
+  return isLast ? addSeconds(at, 35 * DAY) : undefined;
+}

@@ -1,0 +1,132 @@
+// What costs money and may serve nobody, with what would end that.
+import type { Endpoint } from '../../../model/config.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Importable } from '../../../model/import.ts';
+import type { Machine } from '../../../model/observation.ts';
+import type { Rates } from '../../../model/rates.ts';
+import type { Remedy } from '../../../model/remedy.ts';
+import type { Waste } from '../../../model/reports.ts';
+import type { Compute } from '../../../model/usage-record.ts';
+import { itemsById } from '../inventory/inventory.ts';
+import { snapshotsWithDates } from '../inventory/snapshots.ts';
+import { addSeconds, DAY, hasCome } from '../time.ts';
+import { computeOf, gbOf, isAllocated, loadOf } from './load.ts';
+import { monthlyPrice } from './prices.ts';
+
+const OLD_AFTER_SECONDS = 30 * DAY;
+
+type Finding = Pick<Waste, 'kind' | 'name' | 'since' | 'remedy'> & { compute?: Compute[]; diskGb: number };
+
+export interface WasteContext {
+  now: string;
+  rates?: Rates;
+  /** Its platform can take one machine out of it. */
+  canRemoveMachines: boolean;
+}
+
+function priced(rates: Rates | undefined, compute: Compute[], diskGb: number) {
+  return {
+    currency: rates?.currency ?? null,
+    monthlyCost: rates ? monthlyPrice(rates, compute, diskGb) : null,
+  };
+}
+
+export function wasteIn(record: DeploymentRecord, context: WasteContext): Waste[] {
+  const { team, endpoint, keptDisk, desired, work } = record;
+  const load = loadOf(record);
+  if (!load || desired.recycled || keptDisk?.takenBy || work.queue.some(({ action }) => action === 'destroy'))
+    return [];
+
+  const { name, createdAt } = record;
+  const findings: Finding[] = [...stoppedMachines(record, context), ...oldSnapshots(record, context.now)];
+  const machineCount = record.observed.latest?.machines.length ?? 0;
+  // Where every machine is listed as stopped, this would count their disks again.
+  const isInUse = findings.filter(({ kind }) => kind === 'stopped-machine').length < machineCount;
+  if (keptDisk)
+    findings.push({
+      kind: 'kept-disk',
+      name: keptDisk.name,
+      since: keptDisk.keptAt,
+      remedy: { kind: 'delete-kept-disk', params: { id: keptDisk.id } },
+      diskGb: load.diskGb,
+    });
+  else if (isInUse && !desired.lease && !desired.schedule)
+    findings.push({
+      kind: 'no-lease-or-schedule',
+      name,
+      since: createdAt,
+      remedy: { kind: 'add-lease-or-schedule', params: { deployment: name } },
+      compute: load.running,
+      diskGb: load.diskGb,
+    });
+  return findings.map(({ compute = [], diskGb, remedy, ...finding }) => ({
+    ...finding,
+    deployment: load.deployment,
+    team,
+    endpoint,
+    ...priced(context.rates, compute, diskGb),
+    remedy,
+  }));
+}
+
+const isOld = (since: string, now: string) => hasCome(addSeconds(since, OLD_AFTER_SECONDS), now);
+
+function stoppedMachines(record: DeploymentRecord, { now, canRemoveMachines }: WasteContext): Finding[] {
+  const { name: deployment, observed, meter } = record;
+  const machines = observed.latest?.machines ?? [];
+  const stopped = machines.flatMap((machine) => {
+    // Format 1 did not note when a machine stopped, but it has been off for as long as it has been metered.
+    const since = observed.powerChanges?.[machine.platformId]?.at ?? meter?.startedAt;
+    const isOff = machine.power === 'off' || machine.power === 'suspended';
+    return isOff && since && isOld(since, now) ? [{ machine, since }] : [];
+  });
+  function remedyFor({ name: machine }: Machine): Remedy {
+    if (stopped.length === machines.length) return { kind: 'destroy', params: { deployment } };
+    return canRemoveMachines
+      ? { kind: 'remove-machine', params: { deployment, machine } }
+      : { kind: 'list-actions', params: { deployment } };
+  }
+  return stopped.map(({ machine, since }) => ({
+    kind: 'stopped-machine',
+    name: machine.name,
+    since,
+    remedy: remedyFor(machine),
+    compute: computeOf(isAllocated(record, machine) ? [machine] : []),
+    diskGb: gbOf(machine.disks),
+  }));
+}
+
+/** No platform tells how large a snapshot is, so it is priced at the most that it can hold: its machine's disks. */
+function oldSnapshots(record: DeploymentRecord, now: string): Finding[] {
+  const items = itemsById(record);
+  return (record.observed.latest?.machines ?? []).flatMap((machine) =>
+    snapshotsWithDates(machine, items)
+      .filter(({ createdAt, expiresAt }) => createdAt && !expiresAt && isOld(createdAt, now))
+      .map(({ name, createdAt }): Finding => ({
+        kind: 'old-snapshot',
+        name,
+        since: createdAt,
+        remedy: { kind: 'delete-snapshot', params: { deployment: record.name, machine: machine.name, name } },
+        diskGb: gbOf(machine.disks),
+      })),
+  );
+}
+
+/** A listing shows no machine's disks, so what is off, like what has no size, has no known cost. */
+export function unmanagedWaste(thing: Importable, { name: endpoint, rates }: Endpoint): Waste {
+  const { name, platformId, createdAt, machines, cpus, memoryMb, sizeGb, power } = thing;
+  const isRunning = cpus !== null && (power === 'on' || power === 'mixed');
+  const compute = isRunning ? [{ machines: machines ?? 0, cpus, memoryMb: memoryMb ?? 0 }] : [];
+  const { currency, monthlyCost } = priced(rates, compute, sizeGb ?? 0);
+  return {
+    kind: 'unmanaged',
+    name,
+    since: createdAt,
+    deployment: null,
+    team: null,
+    endpoint,
+    currency,
+    monthlyCost: isRunning || sizeGb !== null ? monthlyCost : null,
+    remedy: { kind: 'import', params: { endpoint, platformId } },
+  };
+}
