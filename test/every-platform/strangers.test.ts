@@ -1,7 +1,7 @@
 import { strangersIn } from '../../functions/rules/inventory/strangers.ts';
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
 import { anHourOn, planFor, startWithRecords } from '../support/outsiders.ts';
-import { webFarm } from '../support/tenure.ts';
+import { linuxServer, startTenure, webFarm } from '../support/tenure.ts';
 
 const theirs = ({ changes }) =>
   changes.filter(({ losesData, note }) => losesData && /someone else’s/.test(note));
@@ -91,6 +91,26 @@ test('the machines that an update makes are ours', async () => {
   await tenure.succeed('lab', { action: 'update-inputs', inputs: { count: 3 } });
 
   expect([(await anHourOn(tenure)).machines.length, strangersIn(await recordOf('lab'))]).toEqual([3, []]);
+});
+
+const logs = { label: 'logs', size: 5 };
+
+test.each([
+  ['adds a disk, with nobody else about', { disks: [logs] }, false, []],
+  ['adds no disk', { cpuCount: 2 }, true, [7]],
+  ['adds a disk too, so that either could be theirs', { disks: [logs] }, true, [5, 7]],
+])('a disk that a colleague adds during an update that %s', async (_, inputs, doesMeddle, strangeSizes) => {
+  const tenure = await startTenure({ settings: { vra8: { updateRemovesAddedDisks: false } } });
+  const [machine] = (await tenure.provision(linuxServer('lab'))).machines;
+  const update = await tenure.ask('lab', { action: 'update-inputs', inputs, allowRestart: true });
+  await tenure.reach(update, ({ platformRequestIds }) => platformRequestIds.length > 0);
+  if (doesMeddle) await tenure.sim.outside(machine.platformId, 'add-disk', { name: 'theirs', sizeGb: 7 });
+
+  expect(await tenure.finish(update)).toMatchObject({ status: 'succeeded' });
+
+  const { strangers, machines } = await anHourOn(tenure);
+  const sizeOf = ({ platformId }) => machines[0].disks.find((disk) => disk.platformId === platformId).sizeGb;
+  expect(strangers.map(sizeOf).sort()).toEqual(strangeSizes);
 });
 
 test('a file does not take over a colleague’s machine by naming it', async () => {

@@ -62,7 +62,6 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
     isFirstBuild || changes.includes('create'),
     mayHaveUpdated(record, changes),
   ];
-  const platformDecided = wasBuilt || wasUpdated;
 
   function marked<Thing extends { platformId: string }>(thing: Thing, isOursIfNew: () => boolean) {
     const item = items.get(thing.platformId);
@@ -75,20 +74,27 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
     const machine = marked(seenMachine, listsMachines ? hasOurMarker : isTemplates);
     const was = before.get(machine.platformId);
     const earlier = earlierSelves(was, machine);
+    const isNew = ({ platformId }: Disk) => !items.has(platformId) && !earlier.has(platformId);
+    const areUpdates =
+      wasUpdated && machine.disks.some(isNew) ? madeItsDisks(record, machine, isNew) : undefined;
     const isOurs = (disk: Disk) => {
       if (!was?.disks.length || disk.boot) return !machine.stranger;
       const self = earlier.get(disk.platformId);
       if (self) return !self.stranger;
       return (
-        platformDecided ||
+        wasBuilt ||
+        areUpdates === true ||
         changes.includes(`revert ${machine.platformId}`) ||
         awaitsDisk(record, changes, machine)
       );
     };
     // One that can be detached is `foreign` instead, and a destroy leaves it alone.
-    const disks = machine.disks.map((disk) =>
-      disk.independent || disk.foreign ? disk : marked(disk, () => isOurs(disk)),
-    );
+    const disks = machine.disks.map((disk) => {
+      if (disk.independent || disk.foreign) return disk;
+      // With more new disks than the plan had, one that was taken for the update's may be the other's.
+      const isInDoubt = areUpdates === false && !disk.boot && cameWithUpdate(record, disk);
+      return isInDoubt ? { ...disk, stranger: true } : marked(disk, () => isOurs(disk));
+    });
     return { ...machine, disks };
   }
 
@@ -96,7 +102,7 @@ export function withStrangersMarked(seen: Observation, record: DeploymentRecord)
     ...seen,
     machines: seen.machines.map(markedMachine),
     others: seen.others.map((other) =>
-      other.kind === 'disk' ? marked(other, () => platformDecided || !observed.latest) : other,
+      other.kind === 'disk' ? marked(other, () => wasBuilt || wasUpdated || !observed.latest) : other,
     ),
   };
 }
@@ -121,6 +127,21 @@ function fitsUpdate(record: DeploymentRecord, { component }: Machine): boolean {
   if (updatesIn(record).at(-1)?.expects?.aNewMachine !== false) return true;
   const withoutIndex = (name = '') => name.replace(/\[\d+\]$/, '');
   return record.desired.machines.some((wanted) => withoutIndex(wanted.component) === withoutIndex(component));
+}
+
+function cameWithUpdate(record: DeploymentRecord, { platformId }: Disk): boolean {
+  const item = record.observed.inventory.find((each) => each.platformId === platformId);
+  return (
+    item?.rootOperationId !== undefined && item.rootOperationId === updatesIn(record).at(-1)?.rootOperationId
+  );
+}
+
+/** A colleague can add a disk while an update runs, so a machine that was there gets only as many as the plan said. */
+function madeItsDisks(record: DeploymentRecord, machine: Machine, isNew: (disk: Disk) => boolean): boolean {
+  const disks = machine.disks.filter(({ independent }) => !independent);
+  const recent = disks.filter((disk) => isNew(disk) || cameWithUpdate(record, disk));
+  const planned = updatesIn(record).at(-1)?.expects?.moreDisks?.[machine.platformId] ?? 0;
+  return recent.length === disks.length || recent.length <= planned;
 }
 
 /** Whether a call is adding a disk to this machine, and has not been told which one that is. */

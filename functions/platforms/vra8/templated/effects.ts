@@ -73,10 +73,17 @@ export function expectationOf(plan: PlanLine[] | undefined, machines: Machine[])
   const has = (reason: string) => lines.some(({ resourceReason }) => resourceReason === reason);
   const disksIn = ({ attachedDisks }: PlanLine['newProperties']) =>
     Array.isArray(attachedDisks) ? attachedDisks.length : NaN;
-  const changesDisks = lines.some(
-    (line) => Math.abs(disksIn(line.newProperties) - disksIn(line.oldProperties)) > 0,
-  );
-  return { sizes, aDifference: has('DELETE') || changesDisks, aNewMachine: has('CREATE') || has('RECREATE') };
+  const disksAddedBy = (line: PlanLine) => disksIn(line.newProperties) - disksIn(line.oldProperties);
+  const moreDisks = lines.flatMap((line) => {
+    const machine = disksAddedBy(line) > 0 && machineIn(line, machines);
+    return machine ? [[machine.platformId, disksAddedBy(line)] as const] : [];
+  });
+  return {
+    sizes,
+    aDifference: has('DELETE') || lines.some((line) => Math.abs(disksAddedBy(line)) > 0),
+    aNewMachine: has('CREATE') || has('RECREATE'),
+    moreDisks: Object.fromEntries(moreDisks),
+  };
 }
 
 interface Planned {
