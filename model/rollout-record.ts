@@ -78,6 +78,8 @@ export const MemberRecord = z.object({
   team: z.string(),
   /** Fingerprints of the data that its plan showed it would lose. */
   losses: z.array(z.string()),
+  /** For how long its plan showed that its destroy could be undone. */
+  undoWindow: z.string().optional(),
 
   status: RolloutItem.shape.status.exclude(['skipped']),
   /** The last round that worked on it. */

@@ -119,6 +119,8 @@ export const RolloutPlan = z.object({
       deployment: z.string(),
       /** The rollout lets it lose no other data. */
       losses: z.array(PlannedChange),
+      /** For how long its destroy could be undone. The rollout does not destroy it with a shorter window. */
+      undoWindow: z.string().nullable(),
       /** Why it would fail if its turn came now, or the freeze that would hold it at `startAt`. */
       obstacle: z.string().nullable(),
     }),

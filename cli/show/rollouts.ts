@@ -83,6 +83,12 @@ export function rolloutPlan(colors: Colors, { items, destructive }: RolloutPlan)
       ],
     ]),
     losses.length > 0 ? planTable(colors, { changes: losses }) : !destructive && 'It loses no data.',
+    ...[...new Set(items.map(({ undoWindow }) => undoWindow))].map((window) => {
+      const names = items
+        .filter(({ undoWindow }) => undoWindow === window)
+        .map(({ deployment }) => deployment);
+      return window !== null && `Can be restored for ${window}: ${listOf(names)}.`;
+    }),
     destructive && 'It can also delete what its own earlier steps make, and nothing else.',
     obstacles.size > 0 &&
       table(

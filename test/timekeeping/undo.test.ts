@@ -1,4 +1,5 @@
 import { startWithHook, startWithIpam } from '../hooks/support.ts';
+import { reachRollout } from '../rollouts/support.ts';
 import { commandsOf } from '../support/cli.ts';
 import { platforms } from '../support/platforms.ts';
 import { startCompany, webShop } from '../support/teams.ts';
@@ -100,6 +101,22 @@ test('a rollout’s plan says that being recycled is what is in the way', async 
   const { body } = await tenure.api.post('/v1/rollouts?dryRun=true', rollout);
 
   expect(body.items[0].obstacle).toContain('shop is recycled');
+});
+
+test('a rollout that was shown with a window destroys nothing for good when the setting has gone', async () => {
+  const tenure = await startTenure({ config });
+  await tenure.provision();
+  const request = { select: { names: ['shop'] }, steps: [DESTROY], batchSize: 1, startAt: jan('07 12:00') };
+  const { body: plan } = await tenure.api.post('/v1/rollouts?dryRun=true', request);
+  const rollout = await tenure.submit('/rollouts', { ...request, planId: plan.planId });
+
+  tenure.options.config = { ...tenure.options.config, undoWindow: undefined };
+  await tenure.restart();
+  await goTo(tenure, jan('07 12:00'));
+
+  expect(plan.items).toMatchObject([{ undoWindow: '3d' }]);
+  expect((await reachRollout(tenure, rollout)).items).toMatchObject([{ error: { code: 'plan-changed' } }]);
+  expect(await tenure.sim.inventory('machine')).toMatchObject([{ power: 'on' }]);
 });
 
 test('a second destroy leaves the window as it is, and --now ends it', async () => {

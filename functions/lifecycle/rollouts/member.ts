@@ -22,7 +22,7 @@ import { TryLater } from '../ports/adapter.ts';
 import { requireDeployment, showOperation } from '../queries/read.ts';
 import { cancel, lineOfRetries, retryOf } from '../queue/cancel-and-retry.ts';
 import type { Services } from '../services.ts';
-import { lossesAllowed } from './plan.ts';
+import { checkUndoWindow, lossesAllowed } from './plan.ts';
 
 /** How long a step is tried while its platform, or Tenure itself, keeps failing to take it. */
 const PATIENCE_SECONDS = 10 * MINUTE;
@@ -149,6 +149,7 @@ async function requestFor(
       'wrong-state',
       `The name ${deployment} has passed to another deployment, which was left alone.`,
     );
+  checkUndoWindow(services, member, record, step);
   return {
     ...asRequester,
     deployment,

@@ -3,6 +3,7 @@
 import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { secondsIn } from '../../../model/duration.ts';
 import { absent } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { MOST_MEMBERS, type RolloutPlan, type RolloutRequest } from '../../../model/rollout.ts';
@@ -12,6 +13,7 @@ import { describeFreeze, freezesOn } from '../../rules/automation/freezes.ts';
 import { digest } from '../../rules/digest.ts';
 import { isConvergence, wholeGoalOf } from '../../rules/goals/index.ts';
 import { checkStrangersWereShown } from '../../rules/goals/removing.ts';
+import { undoWindowOf } from '../../rules/leases/recycling.ts';
 import { describeAll } from '../../rules/plan/lines.ts';
 import { lossesIn } from '../../rules/plan/losses.ts';
 import { checkAllowed, deletes } from '../../rules/status/allowed.ts';
@@ -29,7 +31,7 @@ const MOST_LOSSES = 20_000;
 
 export type PlannedMember = Pick<
   MemberRecord,
-  'deployment' | 'deploymentId' | 'endpoint' | 'team' | 'losses'
+  'deployment' | 'deploymentId' | 'endpoint' | 'team' | 'losses' | 'undoWindow'
 > & {
   shown: RolloutPlan['items'][number];
 };
@@ -47,6 +49,8 @@ function lossesOfStep(record: DeploymentRecord, step: ActionRequest): PlannedCha
   return describeAll(wholeGoalOf(step, context).flat()).filter(({ losesData }) => losesData);
 }
 
+const mayBeUndone = (step: ActionRequest) => step.action === 'destroy' && !step.now;
+
 function orRefusal<Result>(work: () => Result): Result | Refusal {
   try {
     return work();
@@ -56,7 +60,12 @@ function orRefusal<Result>(work: () => Result): Result | Refusal {
   }
 }
 
-function planMember(record: DeploymentRecord, steps: ActionRequest[], freeze?: string): PlannedMember {
+function planMember(
+  { config }: Services,
+  record: DeploymentRecord,
+  steps: ActionRequest[],
+  freeze?: string,
+): PlannedMember {
   const { name: deployment, id, endpoint, team, observed, listsMachines } = record;
   const refusals = steps.map((step) =>
     orRefusal(() => {
@@ -72,13 +81,15 @@ function planMember(record: DeploymentRecord, steps: ActionRequest[], freeze?: s
     freeze ??
     null;
   const losses = plans.flatMap((plan) => (plan instanceof Refusal ? [] : plan));
+  const undoWindow = steps.some(mayBeUndone) ? undoWindowOf(config, record) : undefined;
   return {
     deployment,
     deploymentId: id,
     endpoint,
     team,
     losses: lossesIn(id, losses),
-    shown: { deployment, losses, obstacle },
+    undoWindow,
+    shown: { deployment, losses, undoWindow: undoWindow ?? null, obstacle },
   };
 }
 
@@ -114,13 +125,15 @@ export async function planRollout(
   const { select, steps, expect } = request;
   const freezeOn = await freezeAtStart(services, request);
   const members = await selectDeployments(services, select, (record) =>
-    planMember(record, steps, freezeOn(record)),
+    planMember(services, record, steps, freezeOn(record)),
   );
   checkCount(members, expect);
   for (const team of new Set(members.map((member) => member.team)))
     checkRole(services.rights, 'operator', team);
   const plan = {
-    planId: digest(members.map(({ deploymentId, losses }) => [deploymentId, losses.toSorted()])),
+    planId: digest(
+      members.map(({ deploymentId, losses, undoWindow }) => [deploymentId, losses.toSorted(), undoWindow]),
+    ),
     destructive: steps.some(deletes) || members.some(({ losses }) => losses.length > 0),
     items: members.map(({ shown }) => shown),
   };
@@ -138,4 +151,19 @@ export function lossesAllowed(member: MemberRecord, record: DeploymentRecord, st
   const own =
     lines instanceof Refusal ? [] : lines.filter(({ snapshotId, from }) => made.has(snapshotId ?? from));
   return [...member.losses, ...lossesIn(member.deploymentId, own)];
+}
+
+/** Someone who was shown a destroy that could be undone has not agreed to one that cannot. */
+export function checkUndoWindow(
+  { config }: Services,
+  { undoWindow: shown }: MemberRecord,
+  record: DeploymentRecord,
+  step: ActionRequest,
+): void {
+  if (!shown || !mayBeUndone(step) || !record.observed.latest?.exists) return;
+  if (secondsIn(undoWindowOf(config, record) ?? '0m') >= secondsIn(shown)) return;
+  throw new Refusal(
+    'plan-changed',
+    `The rollout’s plan said that destroying ${record.name} could be undone for ${shown}, which is no longer so. It was left alone.`,
+  );
 }
