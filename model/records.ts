@@ -97,6 +97,8 @@ export const Expectation = z.object({
   aDifference: z.boolean(),
   /** That difference has to be a machine which was not there before. */
   aNewMachine: z.boolean().optional(),
+  /** How many more disks each machine that is there will have, by its platform id. */
+  moreDisks: z.record(z.string(), z.int()).optional(),
 });
 export type Expectation = z.infer<typeof Expectation>;
 
@@ -388,7 +390,11 @@ export const EarlyStartsRecord = z.object({
 export type EarlyStartsRecord = z.infer<typeof EarlyStartsRecord>;
 
 /** Those that have ended stay, since paused time is not grace. */
-export const PausesRecord = z.object({ pauses: z.array(Pause) });
+export const PausesRecord = z.object({
+  pauses: z.array(Pause),
+  /** Counts the times that someone has ended or replaced one. */
+  cutShort: z.int().optional(),
+});
 
 /** When leases were let through to destroy in the last hour, by the operation's identity. */
 export const DestroysRecord = z.object({ admitted: z.record(z.string(), Time) });
@@ -410,6 +416,8 @@ export const HeartbeatRecord = z.object({
   sweptAt: Time.optional(),
   /** Of the rates that it last put in their history. */
   ratesDigest: z.string().optional(),
+  /** The pauses' `cutShort` when it last reviewed everything. */
+  cutShort: z.int().optional(),
 });
 export type HeartbeatRecord = z.infer<typeof HeartbeatRecord>;
 

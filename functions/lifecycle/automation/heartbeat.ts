@@ -1,4 +1,4 @@
-// The tick's record of itself, and its search for what a wrong clock or an upgrade has left too far ahead.
+// The tick's record of itself, and its search for what a wrong clock, an upgrade or a pause has left too far ahead.
 import { secondsIn } from '../../../model/duration.ts';
 import type { HeartbeatRecord } from '../../../model/records.ts';
 import { addSeconds, HOUR, secondsBetween } from '../../rules/time.ts';
@@ -14,25 +14,34 @@ export function beatBy(clock: Clock, last: HeartbeatRecord | undefined): Heartbe
   return beatAt(last, clock.now(), clock.skippedUntil);
 }
 
+export interface Sweep {
+  /** The items to work out afresh, although they are not due. */
+  keys: Key[];
+  /** No due time is trusted, so those of the items that are due anyway are worked out afresh too. */
+  isWhole: boolean;
+  cutShort: number;
+}
+
 /** Notes that a tick has begun. */
 export function beat({ store, clock }: Services): Promise<HeartbeatRecord> {
   return store.heartbeat.replace('all', (last) => beatBy(clock, last));
 }
 
-/** The items to work out afresh, if it is time to look for those. */
-export async function sweep(
-  services: Services,
-  { tickedAt: now, sweptAt }: HeartbeatRecord,
-): Promise<Key[] | undefined> {
-  const { config } = services;
-  if (sweptAt && secondsBetween(sweptAt, now) < SWEEP_EVERY_SECONDS) return undefined;
+/** Answers nothing unless it is time for one. */
+export async function sweep(services: Services, heartbeat: HeartbeatRecord): Promise<Sweep | undefined> {
+  const { store, config } = services;
+  const { tickedAt: now, sweptAt } = heartbeat;
+  const cutShort = (await store.pauses.get('all'))?.cutShort ?? 0;
+  // Without a sweep by this clock, or since a pause was cut short, anything may be due later than it should be.
+  const isWhole = !sweptAt || cutShort !== (heartbeat.cutShort ?? 0);
+  if (!isWhole && secondsBetween(sweptAt, now) < SWEEP_EVERY_SECONDS) return undefined;
 
-  // Every deployment is refreshed within one interval. Without a sweep by this clock, no due time is trusted.
-  const horizon = sweptAt ? addSeconds(now, secondsIn(config.refreshEvery) + HOUR) : now;
+  // Every deployment is refreshed within one interval.
+  const horizon = isWhole ? now : addSeconds(now, secondsIn(config.refreshEvery) + HOUR);
   const shards = dueShards.map((pk) => allKeys(services, { index: 'due', pk, after: `${horizon}~` }));
-  return (await Promise.all(shards)).flat();
+  return { keys: (await Promise.all(shards)).flat(), isWhole, cutShort };
 }
 
-export async function noteSwept({ store, clock }: Services): Promise<void> {
-  await store.heartbeat.update('all', (heartbeat) => ({ ...heartbeat, sweptAt: clock.now() }));
+export async function noteSwept({ store, clock }: Services, { cutShort }: Sweep): Promise<void> {
+  await store.heartbeat.update('all', (heartbeat) => ({ ...heartbeat, sweptAt: clock.now(), cutShort }));
 }

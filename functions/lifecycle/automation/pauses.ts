@@ -47,7 +47,7 @@ export async function pause(services: Services, request: PauseRequest, actor: st
   services.log.info('Paused', { ...request, actor });
 }
 
-/** Ends the pauses within the scope. What fell due meanwhile is still due, so the next tick catches up. */
+/** Ends the pauses within the scope. The next tick catches up with what fell due meanwhile. */
 export async function resume(services: Services, request: ResumeRequest, actor: string): Promise<void> {
   const now = services.clock.now();
   const { from } = request;
@@ -70,14 +70,17 @@ export async function resume(services: Services, request: ResumeRequest, actor: 
 
 /** One that is in force ends now, and is remembered. One that is only booked is forgotten. */
 async function endPauses({ store }: Services, now: string, ends: (pause: Pause) => boolean, added?: Pause) {
-  await store.pauses.replace('all', ({ pauses } = { pauses: [] }) => {
+  await store.pauses.replace('all', ({ pauses, cutShort = 0 } = { pauses: [] }) => {
     const all = pauses
       .filter((each) => !(isBooked(each, now) && ends(each)))
       .map((each) => (isInForce(each, now) && ends(each) ? { ...each, until: now } : each));
     if (added?.from && all.filter((each) => isBooked(each, now)).length >= MOST_BOOKED)
       throw new Refusal('queue-full', `${MOST_BOOKED} pauses and freezes are booked, which is the limit.`);
     const ended = all.filter((each) => hasEnded(each, now)).slice(-MOST_REMEMBERED);
-    return { pauses: [...ended, ...all.filter((each) => !hasEnded(each, now)), ...(added ? [added] : [])] };
+    return {
+      pauses: [...ended, ...all.filter((each) => !hasEnded(each, now)), ...(added ? [added] : [])],
+      cutShort: cutShort + Number(pauses.some((each) => !hasEnded(each, now) && ends(each))),
+    };
   });
 }
 

@@ -3,13 +3,13 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { dueAt } from '../../rules/revise.ts';
 import { busIsEnough, recipientsOf } from '../../rules/teams/recipients.ts';
-import { earliestOf, hasCome, HOUR, secondsBetween } from '../../rules/time.ts';
-import { agendaOf, dueNow } from '../../rules/automation/agenda.ts';
+import { addSeconds, earliestOf, hasCome, HOUR, secondsBetween } from '../../rules/time.ts';
+import { agendaOf, dueNow, stopsStartsOrDeletes } from '../../rules/automation/agenda.ts';
 import type { PolicyContext, ScheduledTask, ScheduledTaskOf } from '../../rules/automation/scheduled-task.ts';
 import { enter, notePublished } from '../../rules/automation/entries.ts';
 import { holdByRate } from '../../rules/leases/expiry.ts';
 import { forgetTheFuture } from '../../rules/automation/heartbeat.ts';
-import { isPaused } from '../../rules/automation/pauses.ts';
+import { afterUnpaused, isPaused } from '../../rules/automation/pauses.ts';
 import { isUrgent } from '../../rules/operations/waits.ts';
 import { admit } from '../admission/admit.ts';
 import type { ReadPolicyContext } from './policy-context.ts';
@@ -76,16 +76,20 @@ function mayJoinQueue(
   );
 }
 
-/** What is due stays due until it has been done, through a crash or a pause, without being written again. */
-function nextReview(
-  { automation, desired }: DeploymentRecord,
-  [next]: ScheduledTask[],
-  policyContext: PolicyContext,
-) {
-  const { now } = policyContext;
+/**
+ * What is due stays due until it has been done, through a crash, without being written again. What a pause holds is
+ * put off until the pause ends. If someone ends it sooner, the tick reviews everything.
+ */
+function nextReview(record: DeploymentRecord, agenda: ScheduledTask[], policyContext: PolicyContext) {
+  const { now, pauses, refreshEverySeconds } = policyContext;
+  const isHeld = (task: ScheduledTask) =>
+    isPaused(policyContext) && stopsStartsOrDeletes(task) && hasCome(task.at, now);
+  const next = agenda.find((task) => !isHeld(task));
+  if (next && hasCome(next.at, now)) return earliestOf(now, record.automation.reviewAt);
   // When a grace ends depends on when the pause does.
-  const graceIsPaused = desired.lease?.expiry !== undefined && isPaused(policyContext);
-  return graceIsPaused || (next && hasCome(next.at, now)) ? earliestOf(now, automation.reviewAt) : next?.at;
+  const graceIsPaused = record.desired.lease?.expiry !== undefined && isPaused(policyContext);
+  if (!graceIsPaused && !agenda.some(isHeld)) return next?.at;
+  return earliestOf(next?.at ?? addSeconds(now, refreshEverySeconds), afterUnpaused(now, 0, pauses));
 }
 
 /** If its deliveries are still being tried, they go on as they are. */

@@ -42,8 +42,8 @@ export async function tick(services: Services): Promise<TickReport> {
     allKeys(services, { index: 'due', pk: partitions.unlisted }),
     allKeys(services, { index: 'due', pk: partitions.openOperations, after: UNCHECKED }),
   ]);
-  const due = [...shards.flat(), ...(swept ?? [])];
-  const mistimed = new Set(swept?.map(({ pk }) => pk));
+  const due = [...shards.flat(), ...(swept?.keys ?? [])];
+  const mistimed = new Set((swept?.isWhole ? due : swept?.keys)?.map(({ pk }) => pk));
   const dueOf = (kind: string) => due.filter(({ sk }) => sk === kind);
 
   let failed = 0;
@@ -83,7 +83,7 @@ export async function tick(services: Services): Promise<TickReport> {
   if (swept) await forEach(['backfill'], () => backfillExpiries(services));
   // One at a time, since the first of a deployment's requests to go may have all the others read.
   await forEach(await expiredKeys(services), (key) => expire(services, key), 1);
-  if (swept) await noteSwept(services);
+  if (swept) await noteSwept(services, swept);
   return { due: due.length, failed };
 }
 
