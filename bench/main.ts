@@ -1,5 +1,6 @@
 import '../test/support/offline.ts';
 import { localDisk, localIdle } from './endurance.ts';
+import { onboarding } from './onboarding.ts';
 import { vcd } from './race/vcd.ts';
 import { vra7 } from './race/vra7.ts';
 import { vra8 } from './race/vra8.ts';
@@ -19,6 +20,7 @@ const status = await runBenchmark([
   answers,
   early,
   rollout,
+  onboarding,
   cost,
   startUp,
   localDisk,

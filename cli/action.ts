@@ -4,21 +4,20 @@ import { costChangeText, sumsOfChanges } from '../client/cost.ts';
 import { NOTHING_SHOWN } from '../client/plans.ts';
 import type { ActionRequest } from '../model/actions.ts';
 import type { Deployment, Operation, Plan } from '../model/api.ts';
-import { countOf, listOf } from '../model/wording.ts';
+import { listOf } from '../model/wording.ts';
 import { type ConfirmOptions, planIdOption, showToConfirm, unlessPlanChanged } from './confirming.ts';
 import { requireTerminal, requireYes } from './consent.ts';
 import { UsageError } from './exit.ts';
 import type { Replan } from './new-plan.ts';
-import { tagPairs, wholeNumber } from './options.ts';
 import { type BatchOptions, rolloutOfCommand, startRollout, withBatches } from './rollout/start.ts';
+import { NONE_SELECTED, orSelected, select, type Selection, selectionIn, SELECTORS } from './selecting.ts';
 import { openSession, present, type Session } from './session.ts';
 import { paragraphs } from './show/format.ts';
 import { planTable, planWithId } from './show/plans.ts';
 import type { Terminal } from './terminal.ts';
 import { awaitAll, awaitEnd, noteRefusal, type Refused, report, withWaiting } from './waiting.ts';
 
-export interface ActionOptions extends ConfirmOptions, BatchOptions {
-  tag?: string[];
+export interface ActionOptions extends ConfirmOptions, BatchOptions, Selection {
   expect?: number;
   reason?: string;
   after?: string;
@@ -40,13 +39,11 @@ interface Job extends Target {
 /** A request, or a way to work it out for each deployment. */
 type Asked = ActionRequest | ((session: Session, name: string) => Promise<ActionRequest>);
 
-/** Adds a command that runs an action on one deployment, or on all that have some tags. */
+/** Adds a command that runs an action on one deployment, or on all that are selected. */
 export function actionCommand(parent: Command, name: string, description: string): Command {
-  const command = withWaiting(
-    parent.command(name).description(description).argument('[name]', 'the deployment'),
+  const command = orSelected(
+    withWaiting(parent.command(name).description(description).argument('[name]', 'the deployment')),
   )
-    .option('--tag <key=value>', 'in place of a name: all deployments with this tag (repeatable)', tagPairs)
-    .option('--expect <count>', 'refuse unless the tags select exactly this many', wholeNumber)
     .option('-y, --yes', 'do not ask before losing data')
     .addOption(planIdOption())
     .option('--reason <text>', 'why, for the audit trail')
@@ -69,6 +66,7 @@ export async function runAction(
 ): Promise<void> {
   const options = command.opts<ActionOptions>();
   const { reason, after } = options;
+  const isMany = selectionIn(options) !== undefined;
   const rollout = rolloutOfCommand(command, typeof asked === 'function' ? undefined : asked);
   const session = await openSession(terminal, command);
   if (rollout) return startRollout(session, rollout, options, typeof warning === 'string');
@@ -84,18 +82,18 @@ export async function runAction(
         action: { ...request, reason, after, planId: undefined },
       });
     } catch (error) {
-      if (!options.tag) throw error;
+      if (!isMany) throw error;
       refused.push(await noteRefusal(session, name, error));
     }
   }
 
-  if (options.dryRun) return showPlans(session, jobs, !!options.tag);
+  if (options.dryRun) return showPlans(session, jobs, isMany);
   const question =
     typeof warning === 'object' ? await questionIfLoss(session, jobs, warning.ifItLosesData) : warning;
   if (question) refused.push(...(await confirm(session, jobs, question, options)));
 
   const [only] = jobs;
-  if (!only || options.tag) return runOnAll(session, jobs, refused, options);
+  if (!only || isMany) return runOnAll(session, jobs, refused, options);
   const replan = replanOf(session, only);
   const operation = await unlessPlanChanged(session, send(session, only, options.idempotencyKey), replan);
   if (onAcceptance && !session.json) terminal.print(onAcceptance(await session.client.deployment(only.name)));
@@ -116,19 +114,17 @@ function replanOf({ client }: Session, { name, action }: Job): Replan {
 }
 
 async function selectTargets(
-  { client }: Session,
+  session: Session,
   name: string | undefined,
-  { tag, expect, planId }: ActionOptions,
+  options: ActionOptions,
 ): Promise<Target[]> {
-  if (name !== undefined && !tag) return [{ name, planId }];
-  if (name !== undefined || !tag) throw new UsageError('Give either a deployment’s name or --tag.');
+  const { expect, planId } = options;
+  const selection = selectionIn(options);
+  if (name !== undefined && !selection) return [{ name, planId }];
+  if (name !== undefined || !selection)
+    throw new UsageError(`Give either a deployment’s name or ${SELECTORS}.`);
   if (planId) throw new UsageError('--plan-id is for one deployment, or for a rollout.');
-  const targets = await client.deployments({ tag });
-  if (expect === undefined || expect === targets.length) return targets;
-  const names = listOf(targets.map((target) => target.name));
-  throw new Error(
-    `The tags select ${countOf(targets.length, 'deployment')} (${names}), not ${expect}. Nothing was changed.`,
-  );
+  return select(session, selection, expect);
 }
 
 async function showPlans(session: Session, jobs: Job[], many: boolean): Promise<void> {
@@ -170,20 +166,21 @@ async function confirm(
   options: ActionOptions,
 ): Promise<Refused[]> {
   const { terminal, client } = session;
-  const { tag, expect, idempotencyKey } = options;
-  const yes = options.yes && (!tag || expect !== undefined);
-  if (!yes) requireTerminal(terminal, tag ? `--yes and --expect ${targets.length}` : '--yes');
+  const { expect, idempotencyKey } = options;
+  const isMany = selectionIn(options) !== undefined;
+  const yes = options.yes && (!isMany || expect !== undefined);
+  if (!yes) requireTerminal(terminal, isMany ? `--yes and --expect ${targets.length}` : '--yes');
 
   const refused: Refused[] = [];
   for (const target of targets) {
     const { name, action } = target;
     if (!yes) target.id ??= (await client.deployment(name)).id;
-    if (tag) terminal.say(terminal.colors.bold(name));
+    if (isMany) terminal.say(terminal.colors.bold(name));
     try {
       const read = () => client.planAction(name, action);
       target.planId = await showToConfirm(session, read, { ...options, yes, mayBeRepeat: !!idempotencyKey });
     } catch (error) {
-      if (!tag) throw error;
+      if (!isMany) throw error;
       refused.push(await noteRefusal(session, name, error));
     }
   }
@@ -216,8 +213,7 @@ async function runOnAll(
     }
   }
 
-  if (targets.length + refused.length === 0 && !session.json)
-    session.terminal.print('No deployment has these tags.');
+  if (targets.length + refused.length === 0 && !session.json) session.terminal.print(NONE_SELECTED);
   const replans = new Map(targets.map((job) => [job.name, replanOf(session, job)]));
   return awaitAll(session, accepted, refused, options, (name) => replans.get(name));
 }

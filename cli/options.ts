@@ -45,6 +45,12 @@ export function tagPairs(pair: string, earlier?: string[]): string[] {
   return repeated(pair, earlier);
 }
 
+export function tagsIn(pairs: string[]): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]),
+  );
+}
+
 export function machineOption(): Option {
   return new Option('--machine <name>', 'needed if there are several (repeatable)').argParser(repeated);
 }

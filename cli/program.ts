@@ -24,6 +24,7 @@ import { addPower } from './commands/power.ts';
 import { addReport } from './commands/report.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addSchedule } from './commands/schedule.ts';
+import { addSet } from './commands/set.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { addTeamCommands } from './commands/team.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
@@ -72,6 +73,7 @@ export function buildProgram(terminal: Terminal): Command {
     addOperationCommands,
     addTeamCommands,
     addReport,
+    addSet,
     addLogin,
     addInit,
     addDoctor,

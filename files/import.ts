@@ -1,14 +1,18 @@
-// What `tenure import` reads: a Terraform state, or the list that a preview or `tenure discover` printed.
+// What `tenure import` reads: a Terraform state, a spreadsheet, or the list that a preview or `tenure discover` printed.
 import { statSync } from 'node:fs';
 import * as z from 'zod';
-import { Label, Name } from '../model/fields.ts';
-import { ImportOutcome, PlatformId } from '../model/import.ts';
+import { Management } from '../model/drift.ts';
+import { Label, Name, Tags, Text } from '../model/fields.ts';
+import { Facts, ImportOutcome, PlatformId } from '../model/import.ts';
+import { LeaseGrant } from '../model/lease.ts';
 import { Refusal } from '../model/problem.ts';
 import { validate } from '../model/validate.ts';
 import { readDocument } from './document.ts';
+import { readSheet } from './sheet.ts';
 import { isAddress } from './terraform/address.ts';
-import { resourcesIn, type StateResource } from './terraform/state.ts';
+import { resourcesIn } from './terraform/state.ts';
 import { InvalidFile, LARGEST_FILE_BYTES, readText } from './text.ts';
+import type { ImportFile } from './wish.ts';
 
 /** A state of 100 MB is twice that once PowerShell has saved it as UTF-16. */
 const LARGEST_STATE_BYTES = 256 * 1024 * 1024;
@@ -16,28 +20,19 @@ const LARGEST_STATE_BYTES = 256 * 1024 * 1024;
 /** Perhaps after comments, or the fence of a code block. */
 const START_OF_LIST = /^(?:[#/`].*\r?\n)*[\s{]*"?items"?\s*:/;
 
-/** Something to import, as a file gives it. */
-export interface Wish {
-  address?: string;
-  platformId?: string;
-  name?: string;
-  team?: string;
-  owned?: string[];
-  /** Why the file itself rules it out. */
-  skip?: string;
-}
-
-export interface ImportFile {
-  wishes: Wish[];
-  state?: StateResource[];
-}
-
 /** A field that was emptied is as good as left out. */
 const blankable = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess(
     (value) => (typeof value === 'string' ? value.trim() || undefined : (value ?? undefined)),
     schema.optional(),
   );
+
+/** These are printed only to be read. */
+const onlyPrinted = Object.fromEntries(
+  ['kind', 'placement', 'ownable', 'notes', 'line', ...Facts.omit({ owner: true }).keyof().options].map(
+    (field) => [field, z.unknown().optional()],
+  ),
+) as Record<'kind', z.ZodOptional<z.ZodUnknown>>;
 
 const ListItem = z
   .strictObject({
@@ -47,14 +42,16 @@ const ListItem = z
     platformId: blankable(PlatformId),
     name: blankable(Label.pipe(Name)),
     team: blankable(Label.pipe(Name)),
+    endpoint: blankable(Label.pipe(Name)),
+    owner: blankable(Label.pipe(Text)),
+    tags: blankable(Tags),
+    lease: blankable(LeaseGrant),
+    schedule: blankable(Label.pipe(Name)),
+    management: blankable(z.string().toLowerCase().pipe(Management)),
     owned: blankable(z.array(PlatformId)),
     outcome: blankable(z.string().toLowerCase().pipe(ImportOutcome)),
     reason: blankable(z.string()),
-    // These are printed only to be read.
-    kind: z.unknown().optional(),
-    placement: z.unknown().optional(),
-    ownable: z.unknown().optional(),
-    notes: z.unknown().optional(),
+    ...onlyPrinted,
   })
   .refine(({ address, platformId }) => address ?? platformId, {
     path: ['platformId'],
@@ -69,6 +66,9 @@ export function readImportFile(file: string): ImportFile {
   const isSmallList = text.length * 2 < LARGEST_FILE_BYTES && START_OF_LIST.test(text);
   if (isSmallList && statSync(file).isFile()) return fromList(readDocument(file, List).value);
 
+  const isSheet = !/^\s*\{/.test(text) && (/\.[ct]sv$/i.test(file) || /platform[\W_]*id/i.test(text));
+  if (isSheet) return readSheet(file, text);
+
   const data = parseObject(file, text);
   if ('items' in data) return fromList(validated(file, data));
   const state = resourcesIn(file, data);
@@ -82,8 +82,8 @@ export function readImportFile(file: string): ImportFile {
 
 /** What a preview skipped is judged again, since a new name may have mended it. Only a person skips without a reason. */
 function fromList({ items }: z.infer<typeof List>): ImportFile {
-  const wishes = items.map(({ address, platformId, name, team, owned, outcome, reason }) => ({
-    ...{ address, platformId, name, team, owned },
+  const wishes = items.map(({ outcome, reason, ...wish }) => ({
+    ...wish,
     ...(outcome === 'skipped' && !reason && { platformId: undefined, skip: 'The list says to skip it.' }),
   }));
   return { wishes };

@@ -278,7 +278,7 @@ export const Plan = z.object({
   hooks: z.array(z.object({ name: z.string(), point: z.string() })).optional(),
   /** Set if it would wait because its size cannot be known. */
   whyApproval: z.string().optional(),
-  /** For a provision: the figures of its size that are known. */
+  /** For a provision or an import: the figures of its size that are known. */
   size: Estimate.optional(),
   /** Set where the endpoint has rates, and the monthly cost would change. */
   cost: CostChange.optional(),

@@ -1,6 +1,8 @@
 // Taking over what is already on a platform.
 import * as z from 'zod';
-import { Name, Time } from './fields.ts';
+import { Management } from './drift.ts';
+import { Name, Tags, Text, Time } from './fields.ts';
+import { LeaseGrant } from './lease.ts';
 
 /** Azure's ids are paths, and far longer than the others'. */
 export const PlatformId = z.string().trim().min(1).max(1024);
@@ -13,12 +15,27 @@ export const ImportSpec = z.strictObject({
   platformId: PlatformId,
   name: Name.optional(),
   team: Name.optional(),
+  /** Left out, it is the platform's owner or, if there is none, the caller. */
+  owner: Text.optional(),
+  tags: Tags.optional(),
+  /** Counted from the import. Left out, there is none, whatever the policy's default. */
+  lease: LeaseGrant.optional(),
+  schedule: Name.optional(),
+  /** Left out, it is `observe`. */
+  management: Management.optional(),
   /** All that the caller means to hand over. Another machine stops the import, and another disk stays someone else's. */
   listed: PlatformIds.optional(),
   /** Where the platform cannot show what a deployment made: what is ours to delete. */
   owned: PlatformIds.optional(),
 });
 export type ImportSpec = z.infer<typeof ImportSpec>;
+
+export const importSettings = ['team', 'owner', 'tags', 'lease', 'schedule', 'management'] as const;
+export type ImportSettings = Pick<ImportSpec, (typeof importSettings)[number]>;
+
+/** The fields of the lines in an import's plan that say when Tenure would first change its machines' power. */
+export const FIRST_STOP = 'first stop';
+export const FIRST_START = 'first start';
 
 /** What one import takes: a deployment, or a disk that is on no machine. */
 export const Found = z.object({

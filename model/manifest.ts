@@ -82,6 +82,8 @@ export interface Manifest {
   /** Set where a spec gives a template of its own, and names nothing in a catalog: what people call such a template. */
   takesTemplates?: string;
   hasCatalogVersions?: true;
+  /** Discovery lists one placement, and not all that the account sees. */
+  listsOnePlacement?: true;
   /** A new disk takes `constraints` and `properties`. */
   placesDisks?: true;
   /** A catalog item's machines take `properties`. */

@@ -7,6 +7,7 @@ import { unlessPlanChanged } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { Exit, exitCodes, UsageError } from '../exit.ts';
 import type { Replan } from '../new-plan.ts';
+import { orphansAmong, orphansText } from '../orphans.ts';
 import {
   about,
   AT_A_TIME,
@@ -18,6 +19,7 @@ import {
   type SpecFile,
 } from '../planning.ts';
 import { renewLeases } from '../renewing-leases.ts';
+import { type Selection, selectionIn, withSelectors } from '../selecting.ts';
 import { findDeployment, openSession, present, type Session } from '../session.ts';
 import { deploymentDetails } from '../show/deployments.ts';
 import { paragraphs } from '../show/format.ts';
@@ -33,7 +35,9 @@ import {
   withWaiting,
 } from '../waiting.ts';
 
-type Options = WaitOptions & ApplyOptions & { yes?: boolean; check?: boolean; renewLease?: boolean };
+type Options = WaitOptions &
+  ApplyOptions &
+  Selection & { orphans?: boolean; yes?: boolean; check?: boolean; renewLease?: boolean };
 
 export function addApply(program: Command, terminal: Terminal): void {
   const onFiles = (name: string, description: string) =>
@@ -43,7 +47,11 @@ export function addApply(program: Command, terminal: Terminal): void {
       .argument('<files...>', 'deployment files in YAML or JSON, or folders of them')
       .option('--recreate', 'create it even though this name was released, or destroyed by its lease');
 
-  onFiles('plan', 'read the platform, and show what applying files would change')
+  withSelectors(
+    onFiles('plan', 'read the platform, and show what applying files would change'),
+    'look for orphans among those',
+  )
+    .option('--orphans', 'also name the deployments that none of the files describes')
     .option('--check', 'exit with 3 if anything would')
     .action(async (paths: string[], options: Options, command: Command) => {
       const sources = readSpecs(paths, terminal.env);
@@ -66,10 +74,16 @@ export function addApply(program: Command, terminal: Terminal): void {
     });
 }
 
-async function showPlans(session: Session, sources: SpecFile[], { recreate, check }: Options): Promise<void> {
-  const planned = await planAll(session, sources, recreate);
-  present(session, plansAsJson(planned), () => plansText(session.terminal.colors, planned));
-  if (check && planned.some(({ plan }) => plan.changes.length > 0)) throw new Exit(exitCodes.differences);
+async function showPlans(session: Session, sources: SpecFile[], options: Options): Promise<void> {
+  const { colors } = session.terminal;
+  const planned = await planAll(session, sources, options.recreate);
+  const selection = selectionIn(options) ?? (options.orphans ? {} : undefined);
+  const orphans = selection && (await orphansAmong(session, selection, sources));
+  present(session, { ...plansAsJson(planned), orphans: orphans?.map(({ name }) => name) }, () =>
+    paragraphs(plansText(colors, planned), orphans && orphansText(colors, orphans)),
+  );
+  const differs = planned.some(({ plan }) => plan.changes.length > 0) || orphans?.length;
+  if (options.check && differs) throw new Exit(exitCodes.differences);
 }
 
 /** All are planned before any is applied, so that one wrong file changes nothing. */

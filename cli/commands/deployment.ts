@@ -3,6 +3,7 @@ import { hasNoRole } from '../../client/wording.ts';
 import type { Deployment } from '../../model/api.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { patchCommand, runPatch } from '../patching.ts';
+import { orSelected } from '../selecting.ts';
 import { findDeployment, openSession, present, type Session } from '../session.ts';
 import type { Terminal } from '../terminal.ts';
 
@@ -26,7 +27,14 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
   actionCommand(program, 'destroy', 'delete a deployment, and print a receipt')
     .option('--keep-disks', 'keep every data disk, not only those marked keep')
     .option('--now', 'skip the undo window, or end it')
-    .addOption(new Option('--if-exists', 'succeed if there is no deployment of this name').conflicts('tag'))
+    .addOption(
+      new Option('--if-exists', 'succeed if there is no deployment of this name').conflicts([
+        'tag',
+        'owner',
+        'team',
+        'endpoint',
+      ]),
+    )
     .action(
       async (
         name: string | undefined,
@@ -53,7 +61,10 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
     (_, __, command: Command) => runAction(terminal, command, { action: 'release' }, 'Stop managing'),
   );
 
-  patchCommand(program, 'manage', 'let Tenure change a deployment that it only observes')
+  orSelected(
+    patchCommand(program, 'manage', 'let Tenure change a deployment that it only observes', '[name]'),
+  )
+    .option('-y, --yes', 'do not ask although a lease that has ended would stop machines')
     .option('--observe', 'go back to only observing it')
     .action((_, { observe }: { observe?: boolean }, command: Command) =>
       runPatch(terminal, command, { management: observe ? 'observe' : 'full' }, ({ name }) =>

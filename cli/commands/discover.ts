@@ -1,36 +1,118 @@
-import type { Command } from 'commander';
-import type { Importable } from '../../model/import.ts';
-import { listOf, suggest } from '../../model/wording.ts';
-import { UsageError } from '../exit.ts';
+import { existsSync, writeFileSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { ApiError } from '../../client/index.ts';
+import { manifestOf } from '../../functions/platforms/manifests.ts';
+import type { EndpointSummary } from '../../model/api.ts';
+import { countOf, listOf, suggest } from '../../model/wording.ts';
+import { Exit, exitCodes, UsageError } from '../exit.ts';
+import { requireEndpoint } from '../import/endpoints.ts';
 import { type ImportOptions, runImport, withImportOptions } from '../import/run.ts';
-import { openSession, present } from '../session.ts';
-import { unmanagedTable } from '../show/imports.ts';
-import type { Terminal } from '../terminal.ts';
+import { type Discovered, sheetOf } from '../import/sheet.ts';
+import { listCommand, presentList } from '../listing.ts';
+import { repeated } from '../options.ts';
+import { openSession, present, type Session } from '../session.ts';
+import { unmanagedList } from '../show/imports.ts';
+import { errorText } from '../show/problems.ts';
+import { plain, type Terminal } from '../terminal.ts';
 
 interface DiscoverOptions extends ImportOptions {
-  placement?: string;
+  placement?: string[];
+  out?: string;
   import?: string[];
   importAll?: boolean;
 }
 
 export function addDiscover(program: Command, terminal: Terminal): void {
   withImportOptions(
-    program.command('discover').description('list what an endpoint has that Tenure does not manage'),
+    listCommand(program, 'discover', 'list what the platforms have that Tenure does not manage'),
   )
-    .option('--placement <name>', 'only what is in this project, business group, VDC or resource group')
+    .option(
+      '--placement <name>',
+      'only what is in this project, business group, VDC or resource group (repeatable)',
+      repeated,
+    )
+    .addOption(
+      new Option('--out <file>', 'write a spreadsheet to fill in, for tenure import').conflicts([
+        'import',
+        'importAll',
+        'format',
+      ]),
+    )
     .option('--import <names...>', 'import these, by name or platform id')
     .option('--import-all', 'import all that is listed')
     .action(async (options: DiscoverOptions, command: Command) => {
+      const { out, endpoint, placement, importAll } = options;
+      if (out && existsSync(out))
+        throw new UsageError(
+          `${out} exists, and someone may have filled it in. Choose another name, or delete it.`,
+        );
+      if (endpoint === undefined && (placement ?? importAll))
+        throw new UsageError(
+          `${placement ? '--placement' : '--import-all'} is for one endpoint, so give --endpoint.`,
+        );
       const session = await openSession(terminal, command);
-      const items = await session.client.unmanaged(options.endpoint, options.placement);
-      const picked = options.importAll ? items : options.import?.map((name) => pick(name, items));
-      if (picked?.length)
-        await runImport(session, { wishes: picked.map(({ platformId }) => ({ platformId })) }, options);
-      else present(session, { items }, () => unmanagedTable(terminal.colors, items));
+      const { items, isWhole } = await discover(session, options);
+      const picked = importAll ? items : options.import?.map((name) => pick(name, items));
+      if (picked?.length) {
+        const wishes = picked.map((item) => ({ endpoint: item.endpoint, platformId: item.platformId }));
+        return runImport(session, { wishes }, options);
+      }
+      await show(session, items, out);
+      if (!isWhole) throw new Exit(exitCodes.failed);
     });
 }
 
-function pick(wanted: string, items: Importable[]): Importable {
+/** Of all endpoints, one that cannot be read does not keep the others from being listed. */
+async function discover(session: Session, { endpoint: only, placement: placements }: DiscoverOptions) {
+  const { client, terminal } = session;
+  const endpoints = only === undefined ? await client.endpoints() : [await requireEndpoint(session, only)];
+  const found = new Map<string, Discovered>();
+  let isWhole = true;
+  for (const endpoint of endpoints)
+    for (const placement of placements ?? [undefined]) {
+      try {
+        for (const item of await client.unmanaged(endpoint.name, placement))
+          found.set(`${endpoint.name} ${item.platformId}`, { ...item, endpoint: endpoint.name });
+        if (!placement) sayIfPartial(terminal, endpoint);
+      } catch (error) {
+        if (only !== undefined || !(error instanceof ApiError) || [401, 403].includes(error.problem.status))
+          throw error;
+        terminal.say(
+          `${terminal.colors.red('✗')} ${endpoint.name} was passed over: ${plain(errorText(error))}`,
+        );
+        isWhole = false;
+      }
+    }
+  return { items: [...found.values()], isWhole };
+}
+
+function sayIfPartial(terminal: Terminal, { name, platform, placement }: EndpointSummary): void {
+  if (manifestOf(platform)?.listsOnePlacement)
+    terminal.say(
+      `On ${name}, only ${plain(placement ?? '')} is listed. For others, add --endpoint ${name} --placement NAME.`,
+    );
+}
+
+async function show(session: Session, items: Discovered[], out: string | undefined): Promise<void> {
+  const { client, terminal, csv } = session;
+  if (!out && !csv) return presentList(session, { items }, unmanagedList(items));
+  const sheet = sheetOf(
+    items,
+    (await client.deployments()).map(({ name }) => name),
+  );
+  if (!out) return void terminal.out.write(sheet);
+  writeFileSync(out, sheet, { flag: 'wx' });
+  const disks = items.filter(({ kind }) => kind === 'disk').length;
+  const machines = items.reduce((sum, item) => sum + (item.machines ?? 0), 0);
+  present(session, { items }, () =>
+    [
+      `${out} has ${countOf(items.length - disks, 'deployment')} with ${countOf(machines, 'machine')}, and ${countOf(disks, 'loose disk')}.`,
+      `Fill in team, owner, tags, lease, schedule and management, and then run: tenure import ${out} --dry-run`,
+    ].join('\n'),
+  );
+}
+
+function pick(wanted: string, items: Discovered[]): Discovered {
   const matches = items.filter(({ name, platformId }) =>
     [name, platformId].some((text) => text.toLowerCase() === wanted.toLowerCase()),
   );

@@ -67,9 +67,9 @@ function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
   const { colors } = terminal;
   listCommand(parent, 'list', 'list the kept disks, which belong to no machine')
     .option('--endpoint <name>', 'only those on this endpoint')
-    .action(async (filter: { endpoint?: string }, command: Command) => {
+    .action(async ({ endpoint }: { endpoint?: string }, command: Command) => {
       const session = await openSession(terminal, command);
-      const items = await session.client.keptDisks(filter);
+      const items = await session.client.keptDisks({ endpoint });
       presentList(session, { items }, keptDiskList(items));
       if (items.length === 0) await explainIfNoRole(session);
     });

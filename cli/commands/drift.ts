@@ -3,7 +3,8 @@ import { ApiError } from '../../client/index.ts';
 import type { Deployment } from '../../model/api.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { Exit, exitCodes } from '../exit.ts';
-import { repeated, tagPairs } from '../options.ts';
+import { repeated } from '../options.ts';
+import { type Selection, withSelectors } from '../selecting.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { acceptance, lineOption, repair, type SettlingOptions } from '../settling.ts';
 import { driftReport } from '../show/drift.ts';
@@ -26,20 +27,18 @@ async function afresh(session: Session, name: string): Promise<Deployment> {
 export function addDrift(program: Command, terminal: Terminal): void {
   const parent = program.command('drift').description('see and settle what was changed outside Tenure');
 
-  parent
-    .command('show', { isDefault: true })
+  withSelectors(parent.command('show', { isDefault: true }))
     .description('read one deployment afresh, or list the drift that is known of all')
     .argument('[name]', 'the deployment')
-    .option('--tag <key=value>', 'only those with this tag (repeatable)', tagPairs)
     .option('--check', 'exit with 3 if there is any')
     .action(
       async (
         name: string | undefined,
-        { tag, check }: { tag?: string[]; check?: boolean },
+        { check, ...selection }: Selection & { check?: boolean },
         command: Command,
       ) => {
         const session = await openSession(terminal, command);
-        const all = name ? [await afresh(session, name)] : await session.client.deployments({ tag });
+        const all = name ? [await afresh(session, name)] : await session.client.deployments(selection);
         const items = all.filter(
           ({ drift, strangers, stale }) => drift.length + strangers.length > 0 || stale,
         );

@@ -5,20 +5,16 @@ import pLimit from 'p-limit';
 import { stringify } from 'yaml';
 import { ApiError, type DeploymentFilter, type TenureClient } from '../../client/index.ts';
 import { Exit, exitCodes } from '../exit.ts';
-import { tagPairs } from '../options.ts';
 import { AT_A_TIME } from '../planning.ts';
+import { withSelectors } from '../selecting.ts';
 import { openSession, type Session } from '../session.ts';
 import { errorText } from '../show/problems.ts';
 import { plain, type Terminal } from '../terminal.ts';
 
 export function addExport(program: Command, terminal: Terminal): void {
-  program
-    .command('export')
+  withSelectors(program.command('export'))
     .description('write files that plan as no change or, with --json, every record')
     .argument('[names...]', 'the deployments; all if left out')
-    .option('--tag <key=value>', 'only those with this tag (repeatable)', tagPairs)
-    .option('--endpoint <name>', 'only those on this endpoint')
-    .option('--team <name>', 'only this team’s')
     .option('--out <folder>', 'a file for each there, in place of standard output')
     .action(
       async (names: string[], { out, ...filter }: DeploymentFilter & { out?: string }, command: Command) => {

@@ -5,10 +5,12 @@ import { openSession } from '../session.ts';
 import type { Terminal } from '../terminal.ts';
 
 export function addImport(program: Command, terminal: Terminal): void {
-  withImportOptions(program.command('import').description('take over what is in a Terraform state'))
+  withImportOptions(
+    program.command('import').description('take over what is in a spreadsheet or a Terraform state'),
+  )
     .argument(
       '<file>',
-      'a state, the output of terraform show -json, or the edited output of --dry-run --json',
+      'the CSV that discover wrote, a state, the output of terraform show -json, or the edited output of --dry-run --json',
     )
     .option(
       '--include-unlisted',

@@ -5,6 +5,7 @@ import { Inputs } from '../../model/fields.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { UsageError } from '../exit.ts';
 import { inputPairs, machineOption, restartOption } from '../options.ts';
+import { type Selection, selectionIn } from '../selecting.ts';
 import type { Terminal } from '../terminal.ts';
 
 interface Options {
@@ -48,11 +49,11 @@ export function addInputCommands(program: Command, terminal: Terminal): void {
       (
         first: string | undefined,
         second: string | undefined,
-        options: Options & { tag?: string[] },
+        options: Options & Selection,
         command: Command,
       ) => {
-        // With --tag there is no deployment's name, so the action comes first.
-        const name = options.tag ? (second ?? command.args.shift()) : second;
+        // With a selector there is no deployment's name, so the action comes first.
+        const name = selectionIn(options) ? (second ?? command.args.shift()) : second;
         if (!first || !name) throw new UsageError('Name the deployment, and then the action.');
         return runAction(
           terminal,

@@ -3,8 +3,8 @@ import type { DeploymentFilter } from '../../client/index.ts';
 import type { Offer } from '../../model/api.ts';
 import { suggest } from '../../model/wording.ts';
 import { listCommand, presentList } from '../listing.ts';
-import { tagPairs } from '../options.ts';
 import { explainIfNoRole } from '../refusals.ts';
+import { withSelectors } from '../selecting.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails, deploymentList, eventList, possibleActions } from '../show/deployments.ts';
 import { catalogInputs, catalogList } from '../show/catalog.ts';
@@ -25,14 +25,11 @@ async function offersOf({ client, terminal }: Session, name: string): Promise<Of
 export function addInspection(program: Command, terminal: Terminal): void {
   const { colors } = terminal;
 
-  listCommand(program, 'list', 'list deployments')
-    .option('--tag <key=value>', 'only those with this tag (repeatable)', tagPairs)
-    .option('--endpoint <name>', 'only those on this endpoint')
-    .option('--team <name>', 'only this team’s')
+  withSelectors(listCommand(program, 'list', 'list deployments'))
     .option('--status <status>', 'only those in this status; destroyed and released ones show only this way')
-    .action(async (filter: DeploymentFilter, command: Command) => {
+    .action(async ({ tag, owner, team, endpoint, status }: DeploymentFilter, command: Command) => {
       const session = await openSession(terminal, command);
-      const items = await session.client.deployments(filter);
+      const items = await session.client.deployments({ tag, owner, team, endpoint, status });
       presentList(session, { items }, deploymentList(items));
       if (items.length === 0) await explainIfNoRole(session);
     });

@@ -21,11 +21,16 @@ export function addPausing(program: Command, terminal: Terminal): void {
     .option('--until <time>', 'resume by itself then', parsedBy(Moment))
     .option('--reason <text>', 'why')
     .option('--list', 'only show what is paused or booked')
-    .action(async ({ list, ...request }: PauseRequest & { list?: boolean }, command: Command) => {
-      const session = await openSession(terminal, command);
-      const items = await (list ? session.client.pauses() : session.client.pause(request));
-      presentList(session, { items }, pauseList(items));
-    });
+    .action(
+      async (
+        { list, format, ...request }: PauseRequest & { list?: boolean; format?: string },
+        command: Command,
+      ) => {
+        const session = await openSession(terminal, command);
+        const items = await (list ? session.client.pauses() : session.client.pause(request));
+        presentList(session, { items }, pauseList(items));
+      },
+    );
 
   scoped('resume', 'end a pause or a freeze, and catch up (administrators)')
     .option('--from <time>', 'give up the booking that begins then, instead', parsedBy(Moment))

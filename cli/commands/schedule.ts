@@ -7,6 +7,7 @@ import { UsageError } from '../exit.ts';
 import { listCommand, presentList } from '../listing.ts';
 import { parsedBy } from '../options.ts';
 import { patchCommand, runPatch } from '../patching.ts';
+import { orSelected, type Selection, selectionIn } from '../selecting.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { planTable } from '../show/plans.ts';
 import { scheduleDetails, scheduleList, whatIsNext } from '../show/timekeeping.ts';
@@ -118,15 +119,21 @@ export function addSchedule(program: Command, terminal: Terminal): void {
     present(session, await session.client.deleteSchedule(name), () => `The schedule ${name} is deleted.`);
   });
 
-  patchCommand(parent, 'attach', 'put a deployment on a schedule, from its next boundary')
-    .argument('<schedule>', 'the schedule’s name')
-    .action((_, schedule: string, __, command: Command) =>
-      runPatch(terminal, command, { schedule }, (deployment) =>
+  orSelected(
+    patchCommand(parent, 'attach', 'put a deployment on a schedule, from its next boundary', '[name]'),
+  )
+    .argument('[schedule]', 'the schedule’s name')
+    .action((_, second: string | undefined, options: Selection, command: Command) => {
+      // With a selector there is no deployment's name, so the schedule comes first.
+      const schedule = selectionIn(options) ? (second ?? command.args.shift()) : second;
+      if (!schedule) throw new UsageError('Name the deployment, and then the schedule.');
+      return runPatch(terminal, command, { schedule }, (deployment) =>
         [`${deployment.name} follows ${schedule}.`, whatIsNext(deployment)].filter(Boolean).join(' Next: '),
-      ),
-    );
+      );
+    });
 
-  patchCommand(parent, 'detach', 'take a deployment off its schedule').action((_, __, command: Command) =>
-    runPatch(terminal, command, { schedule: null }, ({ name }) => `${name} has no schedule.`),
+  orSelected(patchCommand(parent, 'detach', 'take a deployment off its schedule', '[name]')).action(
+    (_, __, command: Command) =>
+      runPatch(terminal, command, { schedule: null }, ({ name }) => `${name} has no schedule.`),
   );
 }

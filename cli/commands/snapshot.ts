@@ -66,9 +66,13 @@ export function addSnapshot(program: Command, terminal: Terminal): void {
     .option('--team <name>', 'only this team’s')
     .option('--endpoint <name>', 'only those on this endpoint')
     .action(
-      async (deployment: string | undefined, filter: { team?: string; endpoint?: string }, self: Command) => {
+      async (
+        deployment: string | undefined,
+        { team, endpoint }: { team?: string; endpoint?: string },
+        self: Command,
+      ) => {
         const session = await openSession(terminal, self);
-        const items = await session.client.snapshots({ ...filter, deployment });
+        const items = await session.client.snapshots({ team, endpoint, deployment });
         presentList(session, { items }, snapshotList(items));
         if (items.length === 0) await explainIfNoRole(session);
       },

@@ -1,12 +1,17 @@
 // One import for each deployment, however many of a file's lines are about it.
-import type { Wish } from '../../files/import.ts';
-import type { ImportSpec, Whereabouts } from '../../model/import.ts';
+import { wrongRows } from '../../files/sheet.ts';
+import type { Wish } from '../../files/wish.ts';
+import {
+  type ImportSettings,
+  importSettings,
+  type ImportSpec,
+  type Whereabouts,
+} from '../../model/import.ts';
 import { listOf } from '../../model/wording.ts';
 import { UsageError } from '../exit.ts';
 
 /** What the command line says about every import. */
-export interface Choices {
-  team?: string;
+export interface Choices extends ImportSettings {
   owned?: string[];
   ownAll?: boolean;
   includeUnlisted?: boolean;
@@ -14,10 +19,12 @@ export interface Choices {
 
 export interface Placed {
   wish: Wish;
+  endpoint: string;
   where: Whereabouts;
 }
 
 export interface Group {
+  endpoint: string;
   where: Whereabouts;
   members: Placed[];
 }
@@ -25,66 +32,88 @@ export interface Group {
 export function groupsOf(placed: Placed[]): Group[] {
   const groups = new Map<string, Group>();
   for (const member of placed) {
-    const group = groups.get(member.where.platformId) ?? { where: member.where, members: [] };
+    const { endpoint, where } = member;
+    const key = `${endpoint} ${where.platformId}`;
+    const group = groups.get(key) ?? { endpoint, where, members: [] };
     group.members.push(member);
-    groups.set(member.where.platformId, group);
+    groups.set(key, group);
   }
   return [...groups.values()];
 }
 
-export function specsFor(
-  endpoint: string,
-  groups: Group[],
-  choices: Choices,
-): { group: Group; spec: ImportSpec }[] {
+export function specsFor(groups: Group[], choices: Choices): { group: Group; spec: ImportSpec }[] {
   checkOwnedAreKnown(groups, choices);
   const nameFor = namer(groups);
   return groups.map((group) => ({
     group,
     spec: {
-      endpoint,
+      endpoint: group.endpoint,
       platformId: group.where.platformId,
       name: nameFor(group),
-      team: agreed(group, 'team') ?? choices.team,
+      ...settingsOf(group, choices),
       listed: listedIn(group, choices),
       owned: ownedIn(group, choices),
     },
   }));
 }
 
+/** The command line fills in what the file leaves out. */
+function settingsOf(group: Group, choices: Choices): ImportSettings {
+  const { team = choices.team, owner = choices.owner, tags } = agreedOn(group);
+  const {
+    lease = choices.lease,
+    schedule = choices.schedule,
+    management = choices.management,
+  } = agreedOn(group);
+  return { team, owner, tags, ...(group.where.kind === 'deployment' && { lease, schedule, management }) };
+}
+
+function agreedOn(group: Group): ImportSettings {
+  return Object.fromEntries(importSettings.map((field) => [field, agreed(group, field)]));
+}
+
 /** It is enough to edit one of a deployment's lines, so a name that was left as the platform has it does not count. */
-function agreed({ where, members }: Group, field: 'name' | 'team'): string | undefined {
-  const given = new Set(members.flatMap(({ wish }) => wish[field] ?? []));
+function agreed<Field extends 'name' | keyof ImportSettings>(
+  { where, members }: Group,
+  field: Field,
+): Wish[Field] {
+  const values = members.map(({ wish }) => wish[field]).filter((value) => value !== undefined);
+  const given = new Map(
+    values.map((value) => [typeof value === 'string' ? value : JSON.stringify(value), value]),
+  );
   if (field === 'name' && given.size > 1) given.delete(where.name);
-  if (given.size <= 1) return [...given][0];
+  if (given.size <= 1) return [...given.values()][0];
   const lines = listOf(
-    members.map(({ wish }) => wish.address ?? wish.platformId ?? ''),
+    members.map(({ wish }) => (wish.row ? `line ${wish.row.line}` : (wish.address ?? wish.platformId ?? ''))),
     3,
   );
   throw new UsageError(
-    `${lines} are one deployment on the platform, and the list gives it the ${field}s ${listOf([...given])}. Choose one.`,
+    `${lines} are one deployment on the platform, and the list gives it the ${field.replace(/s$/, '')}s ${listOf([...given.keys()])}. Choose one.`,
   );
 }
 
-/** A platform can have one name twice, in two placements. The later one is then numbered. */
+/** A platform can have one name twice, in two placements. The later one is then numbered. `taken` is in lower case. */
+export function freeName(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${wanted.slice(0, 74)}-${number}`;
+  taken.add(name.toLowerCase());
+  return name;
+}
+
 function namer(groups: Group[]): (group: Group) => string {
   const needsName = ({ where }: Group) => where.kind === 'deployment' && !where.managedAs;
   const taken = new Set(groups.flatMap(({ where }) => where.managedAs?.toLowerCase() ?? []));
-  for (const name of groups.filter(needsName).flatMap((group) => agreed(group, 'name') ?? [])) {
-    if (taken.has(name.toLowerCase()))
-      throw new UsageError(`The list gives two deployments the name "${name}". Change one.`);
-    taken.add(name.toLowerCase());
+  for (const group of groups.filter(needsName)) {
+    const name = agreed(group, 'name');
+    if (name && taken.has(name.toLowerCase())) {
+      const message = `The list gives two deployments the name "${name}". Change one.`;
+      const cell = group.members[0]?.wish.row?.cellOf('name');
+      throw cell ? wrongRows([`${cell}: ${message}`]) : new UsageError(message);
+    }
+    if (name) taken.add(name.toLowerCase());
   }
-
-  return (group) => {
-    const given = agreed(group, 'name');
-    let { name } = group.where;
-    if (given ?? !needsName(group)) return given ?? name;
-    for (let number = 2; taken.has(name.toLowerCase()); number++)
-      name = `${group.where.name.slice(0, 74)}-${number}`;
-    taken.add(name.toLowerCase());
-    return name;
-  };
+  return (group) =>
+    agreed(group, 'name') ?? (needsName(group) ? freeName(group.where.name, taken) : group.where.name);
 }
 
 /** Terraform has only what its state lists. A deployment that was picked without an address is meant as a whole. */

@@ -1,14 +1,18 @@
 // The lines of a preview. A list of them, edited, can itself be imported.
-import type { Wish } from '../../files/import.ts';
 import { typeOf } from '../../files/terraform/address.ts';
 import { platformOf } from '../../files/terraform/types.ts';
+import type { Wish } from '../../files/wish.ts';
 import type { EndpointSummary, Plan } from '../../model/api.ts';
-import type { ImportOutcome, ImportSpec } from '../../model/import.ts';
+import type { ImportOutcome, ImportSettings, ImportSpec } from '../../model/import.ts';
 import type { Problem } from '../../model/problem.ts';
 import { explained } from '../show/problems.ts';
 import type { Placed } from './groups.ts';
 
-export interface Item {
+export interface Item extends Omit<ImportSettings, 'team'> {
+  /** Of its row in a spreadsheet. */
+  line?: number;
+  /** Set if the file names it. */
+  endpoint?: string;
   address: string | null;
   platformId: string | null;
   /** The deployment, or the kept disk, that it becomes part of. */
@@ -18,7 +22,7 @@ export interface Item {
   reason: string | null;
   ownable?: string[];
   owned?: string[];
-  /** What comes with it and is kept or never deleted, each with the reason. */
+  /** What is kept or never deleted, and what its settings will do. */
   notes?: string[];
 }
 
@@ -32,7 +36,19 @@ export interface Result extends Omit<Item, 'outcome'> {
 export function firstItem(endpoint: EndpointSummary, wish: Wish): Item {
   const { address = null, platformId = null, name = null, team = null } = wish;
   const reason = whySkipped(endpoint, wish) ?? null;
-  return { address, platformId, name, team, outcome: reason ? 'skipped' : 'importable', reason };
+  return {
+    ...sourceOf(wish, endpoint.name),
+    address,
+    platformId,
+    name,
+    team,
+    outcome: reason ? 'skipped' : 'importable',
+    reason,
+  };
+}
+
+function sourceOf(wish: Wish, endpoint: string): Pick<Item, 'line' | 'endpoint'> {
+  return { line: wish.row?.line, endpoint: wish.endpoint && endpoint };
 }
 
 function whySkipped(endpoint: EndpointSummary, { address, platformId, skip }: Wish): string | undefined {
@@ -44,14 +60,21 @@ function whySkipped(endpoint: EndpointSummary, { address, platformId, skip }: Wi
   return platformId ? undefined : 'It has no id.';
 }
 
-export function placedItem({ wish, where }: Placed, { name = where.name, team, owned }: ImportSpec): Item {
+export function placedItem({ wish, where }: Placed, spec: ImportSpec, plan?: Plan): Item {
+  const { name = where.name, team, owner, tags, lease, schedule, management, owned } = spec;
   const { partId, platformId, kind, managedAs, ownable } = where;
-  const about = { address: wish.address ?? null, platformId: partId ?? platformId };
+  const about = {
+    ...sourceOf(wish, spec.endpoint),
+    address: wish.address ?? null,
+    platformId: partId ?? platformId,
+  };
   if (!managedAs)
     return {
       ...about,
       name,
-      team: team ?? null,
+      team: team ? ((plan && plannedFor(plan, 'team')) ?? team) : null,
+      owner: owner ?? (plan && plannedFor(plan, 'owner')),
+      ...{ tags, lease, schedule, management },
       outcome: 'importable',
       reason: null,
       ...(ownable && { ownable, owned }),
@@ -67,11 +90,16 @@ export function placedItem({ wish, where }: Placed, { name = where.name, team, o
   };
 }
 
+export function plannedFor({ changes }: Plan, field: string): string | undefined {
+  const to = changes.find((change) => change.field === field)?.to;
+  return typeof to === 'string' ? to : undefined;
+}
+
 /** What can be confirmed with --owned has a table of its own. */
 export function notesOn({ changes }: Plan): string[] {
-  return changes.flatMap(({ target, to, note }) => {
-    if (to === 'keep') return `${target} outlives its machine, as a kept disk.`;
-    return note ? `${target} is never deleted. ${note}` : [];
+  return changes.flatMap(({ target, field, to, note }) => {
+    if (field === 'disk' && to === 'keep') return `${target} outlives its machine, as a kept disk.`;
+    return note && to === 'never deleted' ? `${target} is never deleted. ${note}` : (note ?? []);
   });
 }
 

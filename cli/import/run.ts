@@ -1,13 +1,15 @@
 // What `tenure import` and `tenure discover --import` share: preview, ask, import, and say what is left to do.
-import type { Command } from 'commander';
-import pLimit from 'p-limit';
-import type { ImportFile, Wish } from '../../files/import.ts';
+import { type Command, Option } from 'commander';
+import { ApiError } from '../../client/index.ts';
 import { handoverOf } from '../../files/terraform/handover.ts';
-import type { EndpointSummary, Operation } from '../../model/api.ts';
-import { Name } from '../../model/fields.ts';
-import { countOf, suggest } from '../../model/wording.ts';
-import { requireYes } from '../consent.ts';
-import { Exit, exitCodes, UsageError } from '../exit.ts';
+import type { ImportFile, Wish } from '../../files/wish.ts';
+import type { Operation } from '../../model/api.ts';
+import { Management } from '../../model/drift.ts';
+import { Term } from '../../model/duration.ts';
+import { Name, Text } from '../../model/fields.ts';
+import { countOf } from '../../model/wording.ts';
+import { requireTerminal, requireYes } from '../consent.ts';
+import { Exit, exitCodes } from '../exit.ts';
 import { parsedBy, repeated } from '../options.ts';
 import { present, type Session } from '../session.ts';
 import { paragraphs } from '../show/format.ts';
@@ -20,45 +22,47 @@ import {
   summaryOf,
 } from '../show/imports.ts';
 import { explained } from '../show/problems.ts';
+import { plain } from '../terminal.ts';
 import { awaitEnd, type WaitOptions, withWaiting } from '../waiting.ts';
+import { withEndpoints } from './endpoints.ts';
 import type { Choices } from './groups.ts';
 import type { Result } from './items.ts';
-import { type Preview, preview, refusalIn, REQUESTS_AT_A_TIME } from './preview.ts';
+import { type Preview, preview, withProgress } from './preview.ts';
 
 export interface ImportOptions extends Choices, WaitOptions {
-  endpoint: string;
+  endpoint?: string;
   yes?: boolean;
 }
 
 export function withImportOptions(command: Command): Command {
   return withWaiting(command)
-    .requiredOption('--endpoint <name>', 'the endpoint that has them')
-    .option('--team <name>', 'the team that gets them', parsedBy(Name))
+    .option('--endpoint <name>', 'only this endpoint; a Terraform state needs it')
+    .option('--team <name>', 'the team that gets those for which the file names none', parsedBy(Name))
+    .option('--owner <who>', 'likewise their owner (default: the platform’s)', parsedBy(Text))
+    .option('--lease <term>', 'likewise their lease, such as 90d (default: none)', (term) => ({
+      term: parsedBy(Term)(term),
+    }))
+    .option('--schedule <name>', 'likewise their schedule', parsedBy(Name))
+    .addOption(
+      new Option(
+        '--management <how>',
+        'likewise; a lease or a schedule needs full (default: observe)',
+      ).choices(Management.options),
+    )
     .option('--owned <id>', 'a resource in doubt that is ours to delete (repeatable)', repeated)
     .option('--own-all', 'all that is in doubt is ours to delete')
     .option('-y, --yes', 'do not ask after the preview');
 }
 
-export async function requireEndpoint({ client }: Session, name: string): Promise<EndpointSummary> {
-  const endpoints = await client.endpoints();
-  const endpoint = endpoints.find((candidate) => candidate.name === name);
-  if (endpoint) return endpoint;
-  throw new UsageError(
-    `There is no endpoint "${name}". ${suggest(
-      name,
-      endpoints.map((other) => other.name),
-    )}`,
-  );
-}
-
 export async function runImport(
   session: Session,
-  { wishes, state }: ImportFile,
+  { wishes, state, doubts = [] }: ImportFile,
   options: ImportOptions,
 ): Promise<void> {
-  const { client, terminal } = session;
+  const { terminal } = session;
   const { colors } = terminal;
-  const seen = await preview(client, await requireEndpoint(session, options.endpoint), wishes, options);
+  const seen = await preview(session, await withEndpoints(session, wishes, options.endpoint), options);
+  const allDoubts = [...doubts, ...seen.doubts];
   const foreseen = [...seen.items.values()];
   const overview = (items: Result[]) =>
     paragraphs(
@@ -66,6 +70,7 @@ export async function runImport(
       passedOverText(items),
       notesText(items),
       ownershipText(colors, items),
+      allDoubts.map(plain).join('\n'),
       summaryOf(items),
     );
   const handoverFor = (items: Result[], ...outcomes: Result['outcome'][]) =>
@@ -74,6 +79,7 @@ export async function runImport(
       state,
     );
 
+  if (session.json) for (const doubt of allDoubts) terminal.say(plain(doubt));
   if (options.dryRun) {
     const handover = handoverFor(foreseen, 'importable', 'already-managed');
     present(session, { items: foreseen }, ({ items }) =>
@@ -86,12 +92,13 @@ export async function runImport(
     if (foreseen.some(({ outcome }) => outcome === 'importable' || outcome === 'already-managed')) return;
     throw new Exit(exitCodes.failed);
   }
-  if (terminal.ask && !options.yes && seen.imports.length > 0) {
+  if ((terminal.ask ?? seen.stopsMachines) && !options.yes && seen.imports.length > 0) {
     terminal.say(`${overview(foreseen)}\n`);
-    await requireYes(
-      terminal,
-      `Make ${countOf(seen.imports.length, 'import')}? Nothing changes on the platform.`,
-    );
+    requireTerminal(terminal, '--yes');
+    const effect = seen.stopsMachines
+      ? 'Leases and schedules will stop machines, as noted above.'
+      : 'Nothing changes on the platform.';
+    await requireYes(terminal, `Make ${countOf(seen.imports.length, 'import')}? ${effect}`);
   }
 
   const items = await carryOut(session, seen, options);
@@ -100,8 +107,10 @@ export async function runImport(
     paragraphs(
       overview(items),
       handoverText('Now make Terraform let go', terraform, state !== undefined),
-      items.some(({ outcome }) => outcome === 'imported') &&
+      items.some(({ outcome, management }) => outcome === 'imported' && management !== 'full') &&
         'Tenure only observes a deployment until you run: tenure manage NAME',
+      items.some(({ outcome }) => outcome === 'failed') &&
+        'Run this again to retry what failed. What was imported is left as it is.',
     ),
   );
   throw new Exit(exitCodeOf(items, seen, options));
@@ -115,22 +124,24 @@ async function carryOut(
 ): Promise<Result[]> {
   const news = new Map<Wish, Partial<Result>>();
   const accepted: { operation: Operation; wishes: Wish[] }[] = [];
-  await pLimit(REQUESTS_AT_A_TIME).map(imports, async ({ spec, wishes }) => {
+  await withProgress(session, 'Asked for', imports, async ({ spec, wishes }) => {
     try {
       accepted.push({ operation: await session.client.import(spec), wishes });
     } catch (error) {
-      const reason = explained(refusalIn(error));
-      for (const wish of wishes) news.set(wish, { outcome: 'failed', reason });
+      if (!(error instanceof ApiError) || error.problem.status === 401) throw error;
+      for (const wish of wishes) news.set(wish, { outcome: 'failed', reason: explained(error.problem) });
     }
   });
 
   const deadline = Date.now() + (options.timeout ?? Infinity);
-  for (const { operation, wishes } of accepted) {
+  for (const [index, { operation, wishes }] of accepted.entries()) {
     const latest = await session.client.operation(operation.id);
     const { id, done, error } = (
       await awaitEnd(session, latest, { ...options, timeout: deadline - Date.now() })
     ).operation;
     const outcome = error ? 'failed' : done ? 'imported' : 'importing';
+    if (accepted.length > 1)
+      session.terminal.say(`[${index + 1}/${accepted.length}] ${operation.deployment}: ${outcome}`);
     for (const wish of wishes)
       news.set(wish, { outcome, reason: error && explained(error), operationId: id });
   }

@@ -8,7 +8,8 @@ import { countOf } from '../../model/wording.ts';
 import type { ConfirmOptions } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { UsageError } from '../exit.ts';
-import { parsedBy, wholeNumber } from '../options.ts';
+import { parsedBy, tagsIn, wholeNumber } from '../options.ts';
+import { type Selection, selectionIn, SELECTORS } from '../selecting.ts';
 import { present, type Session } from '../session.ts';
 import { rolloutPlan } from '../show/rollouts.ts';
 import { reportRollout } from './follow.ts';
@@ -38,35 +39,34 @@ export function withBatches(command: Command): Command {
     );
 }
 
-type CommandOptions = BatchOptions & { tag?: string[]; expect?: number; reason?: string; after?: string };
+type CommandOptions = BatchOptions & Selection & { expect?: number; reason?: string; after?: string };
 
 /** The rollout that a command with --batch stands for. It has no `step` if its request differs by deployment. */
 export function rolloutOfCommand(
   command: Command,
   step: ActionRequest | undefined,
 ): RolloutRequest | undefined {
-  const { batch, pause, maxFailures, startAt, maxDelay, tag, expect, reason, after } =
+  const { batch, pause, maxFailures, startAt, maxDelay, expect, reason, after } =
     command.opts<CommandOptions>();
+  const selection = selectionIn(command.opts<Selection>());
   if (batch === undefined) {
     if ((pause ?? maxFailures ?? startAt ?? maxDelay) === undefined) return undefined;
     throw new UsageError(
       '--pause, --max-failures, --start-at and --max-delay are for a rollout, so give --batch too.',
     );
   }
-  if (!tag || command.args[0] !== undefined) throw new UsageError('--batch takes --tag in place of a name.');
+  if (!selection || command.args[0] !== undefined)
+    throw new UsageError(`--batch takes ${SELECTORS} in place of a name.`);
   if (after)
     throw new UsageError('A rollout cannot wait for an operation. Give --start-at instead of --after.');
   if (!step)
     throw new UsageError('This command has no --batch. Write the action in a file for tenure rollout start.');
-  const pairs = tag.map((pair): [string, string] => [
-    pair.slice(0, pair.indexOf('=')),
-    pair.slice(pair.indexOf('=') + 1),
-  ]);
-  const tags = Object.fromEntries(pairs);
-  if (pairs.some(([key, value]) => tags[key] !== value))
+  const { tag = [], ...others } = selection;
+  const tags = tagsIn(tag);
+  if (Object.keys(tags).length < new Set(tag).size)
     throw new UsageError('All tags must match, so no deployment has two values for one key.');
   return {
-    select: { tags },
+    select: { ...others, ...(tag.length > 0 && { tags }) },
     steps: [step],
     batchSize: batch,
     pause,

@@ -16,7 +16,7 @@ import { facts, type Listing, moment, paragraphs, table, wordLists } from './for
 import { explained } from './problems.ts';
 import { timekeepingFacts } from './timekeeping.ts';
 
-const tagsOf = ({ tags }: Deployment) =>
+export const tagsOf = ({ tags }: Deployment) =>
   Object.entries(tags)
     .map(([key, value]) => `${key}=${value}`)
     .join(' ');

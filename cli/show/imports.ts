@@ -1,33 +1,74 @@
 import { typeOf } from '../../files/terraform/address.ts';
 import type { Handover } from '../../files/terraform/handover.ts';
 import { platformOf } from '../../files/terraform/types.ts';
-import type { Importable } from '../../model/import.ts';
+import { importSettings } from '../../model/import.ts';
 import { listOf } from '../../model/wording.ts';
 import type { Result } from '../import/items.ts';
+import type { Discovered } from '../import/sheet.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { paragraphs, table } from './format.ts';
+import { type Listing, paragraphs, table } from './format.ts';
 
-export function unmanagedTable(colors: Colors, items: Importable[]): string {
-  if (items.length === 0) return 'There is nothing that Tenure does not manage.';
-  const rows = items.map(({ name, kind, placement, platformId }) => [name, kind, placement, platformId]);
-  return paragraphs(
-    table(colors, ['name', 'kind', 'placement', 'platform id'], rows),
-    'To import some, run this again with --import and their names or ids.',
-  );
+export function unmanagedList(items: Discovered[]): Listing {
+  const day = (time: string | null) => time?.slice(0, 10);
+  return {
+    headings: [
+      'name',
+      'kind',
+      'endpoint',
+      'placement',
+      'owner',
+      'machines',
+      'cpus',
+      'memory mb',
+      'disk gb',
+      'power',
+      'created',
+      'platform lease',
+      'platform id',
+    ],
+    rows: items.map((item) => [
+      item.name,
+      item.kind,
+      item.endpoint,
+      item.placement,
+      item.owner,
+      item.machines,
+      item.cpus,
+      item.memoryMb,
+      item.sizeGb,
+      item.power,
+      day(item.createdAt),
+      day(item.platformExpiresAt),
+      item.platformId,
+    ]),
+    none: 'There is nothing that Tenure does not manage.',
+    footer:
+      'To import some, run this again with --import and their names or ids. For many, write a spreadsheet with --out FILE.',
+  };
 }
 
 /** A state can have thousands of resources of other types, which `passedOverText` counts. */
 export function itemTable(colors: Colors, items: Result[]): string | undefined {
   const rows = items
     .filter(({ address }) => !address || platformOf(typeOf(address)))
-    .map(({ address, platformId, name, team, outcome, reason }) => [
-      address ?? platformId,
-      name,
-      team,
-      outcome,
-      reason,
+    .map((item) => [
+      item.line,
+      item.line ? null : (item.address ?? item.platformId),
+      item.name,
+      item.line && item.endpoint,
+      item.team,
+      item.owner,
+      Object.entries(item.tags ?? {})
+        .map((pair) => pair.join('='))
+        .join(' '),
+      item.lease?.term,
+      item.schedule,
+      item.management,
+      item.outcome,
+      item.reason,
     ]);
-  return rows.length > 0 ? table(colors, ['resource', 'as', 'team', 'outcome', 'why'], rows) : undefined;
+  const headings = ['line', 'resource', 'as', 'endpoint', ...importSettings, 'outcome', 'why'];
+  return rows.length > 0 ? table(colors, headings, rows) : undefined;
 }
 
 export function passedOverText(items: Result[]): string | undefined {
@@ -41,9 +82,17 @@ export function passedOverText(items: Result[]): string | undefined {
   );
 }
 
+/** A note that many share is said once. */
 export function notesText(items: Result[]): string {
-  return items
-    .flatMap(({ name, notes = [] }) => notes.map((note) => plain(`${name ?? ''}: ${note}`)))
+  const names = new Map<string, string[]>();
+  for (const { name, notes = [] } of items)
+    for (const note of notes)
+      names
+        .set(note, names.get(note) ?? [])
+        .get(note)
+        ?.push(name ?? '');
+  return [...names]
+    .map(([note, all]) => plain(`${all.length > 1 ? listOf(all, 3) : all.join()}: ${note}`))
     .join('\n');
 }
 
@@ -67,9 +116,13 @@ export function ownershipText(colors: Colors, items: Result[]): string | undefin
     ownable.map((id) => [name, owned.some((given) => given.toLowerCase() === id) ? 'deleted' : 'kept', id]),
   );
   if (rows.length === 0) return undefined;
+  const kept = rows.filter(([, fate]) => fate === 'kept').length;
   return paragraphs(
     'The platform does not say whether these were made for the deployment or are only used by it. A destroy deletes only\nwhat the import confirms as ours, with --owned ID or --own-all.',
-    table(colors, ['deployment', 'on destroy', 'resource'], rows),
+    // A spreadsheet has a line for each deployment, and these would bury them.
+    items.some(({ line }) => line)
+      ? `Of ${rows.length} resources, ${kept} would be kept and ${rows.length - kept} deleted. --dry-run --json lists them.`
+      : table(colors, ['deployment', 'on destroy', 'resource'], rows),
   );
 }
 

@@ -14,6 +14,7 @@ import { describeOrder, wantOrder } from './order/entries.ts';
 import { planLine } from './plan/lines.ts';
 import { dueAt, revised, withLease, withObservation } from './revise.ts';
 import { attachedNow } from './schedules/schedule.ts';
+import { hasCome } from './time.ts';
 
 /** A record, and the lines of a plan that say how it differs from the one before. */
 export interface Changed {
@@ -49,12 +50,18 @@ export function applyPatch(
   const before = settingsOf(record);
   const changes = Object.entries(settingsOf(next)).flatMap(([field, to]) => {
     const from = before[field as keyof typeof before];
-    return digest(from) === digest(to) ? [] : [planLine(name, field, from, to)];
+    return digest(from) === digest(to) ? [] : [planLine(name, field, from, to, noteOn(field, next, now))];
   });
   return {
     record: changes.length > 0 ? dueAt(next, now) : next,
     changes: dismissed ? [...changes, planLine(name, 'failure', dismissed.operationId, null)] : changes,
   };
+}
+
+/** A lease that an import gave runs down while Tenure only observes. */
+function noteOn(field: string, { desired: { management, lease } }: DeploymentRecord, now: string) {
+  const stopsNow = field === 'management' && management === 'full' && lease && hasCome(lease.expiresAt, now);
+  return stopsNow ? { note: 'Its lease has ended, so its machines are stopped at once.' } : {};
 }
 
 /** Refreshes and operations do not change it, so a conditional change is refused only for another person's. */

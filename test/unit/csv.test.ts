@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
-import { csvOf, unmarked } from '../../client/csv.ts';
+import { csvOf } from '../../client/csv.ts';
+import { unmarked } from '../../model/cell.ts';
 
 test.each([
   ['=1+1', "'=1+1"],

@@ -27,7 +27,7 @@ import { checkRetryReplacesNoMore } from './consent.ts';
 import { type Convergent, validateConvergence } from './convergence.ts';
 import { previewExtension, previewRestore } from './extension.ts';
 import { newRecord } from './new-record.ts';
-import { survey } from '../import/survey.ts';
+import { type Survey, survey } from '../import/survey.ts';
 import { withRenameFollowed } from '../endpoints/rename.ts';
 import { checkSourceIsNotProtected, lookUpKeptDisks } from '../disks/kept-disks.ts';
 import { secretsOf } from '../store/payload.ts';
@@ -70,6 +70,7 @@ export interface OperationRequest {
 }
 
 export interface ValidatedRequest {
+  importOutlook?: Survey['outlook'];
   record: DeploymentRecord;
   payload: OperationPayload;
   /** The first operation in its line of retries. */
@@ -274,7 +275,8 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
   const { record, payload } = validated;
   const { request } = payload;
   if (record.gone) return [];
-  if (payload.importedItems) return describeImport(record, payload.importedItems);
+  if (payload.importedItems)
+    return [...describeImport(record, payload.importedItems), ...(validated.importOutlook?.changes ?? [])];
   if (validated.convergent) return validated.convergent.changes;
   if (payload.lookups.acceptance) return describeAcceptance(payload.lookups.acceptance);
   if (request.action === 'release') return [planLine(record.name, 'status', null, 'released')];
@@ -299,8 +301,12 @@ async function validateImport(
   request: ImportRequest,
   operationId: string,
 ): Promise<ValidatedRequest> {
-  const { deployment: name, actor, owner = actor } = operationRequest;
-  const { initialRecord, importedItems } = await survey(services, request, { name, owner, operationId });
+  const { deployment: name, actor, owner: caller = actor } = operationRequest;
+  const { initialRecord, importedItems, outlook } = await survey(services, request, {
+    name,
+    caller,
+    operationId,
+  });
   await checkNameIsVacant(services, operationRequest);
   const payload: OperationPayload = {
     request,
@@ -310,7 +316,13 @@ async function validateImport(
     initialRecord,
     importedItems,
   };
-  return { record: initialRecord, payload, rootOperationId: operationId, deletes: false };
+  return {
+    record: initialRecord,
+    payload,
+    rootOperationId: operationId,
+    deletes: false,
+    importOutlook: outlook,
+  };
 }
 
 async function checkNameIsVacant(

@@ -33,9 +33,13 @@ export async function aimOf(
     throw alreadyManaged(found, owner);
   }
   const isDisk = found.kind === 'disk';
-  return {
-    deployment: isDisk
-      ? keptDiskRecordName(keptDiskId(endpoint, found.platformId))
-      : (name ?? nameLike(found.name)),
-  };
+  const deployment = isDisk
+    ? keptDiskRecordName(keptDiskId(endpoint, found.platformId))
+    : (name ?? nameLike(found.name));
+  // An import that waits for a slot has its name, and has claimed nothing yet.
+  const [waiting] = (await services.store.deployments.get(deployment))?.work.queue ?? [];
+  const isRepeat =
+    waiting?.action === 'import' &&
+    (await isRequestOf(services, await requireOperation(services, waiting.id), request));
+  return isRepeat ? { operationId: waiting.id } : { deployment };
 }

@@ -1,10 +1,15 @@
 // Works out at admission all that an import takes, so that nothing which appears later comes with it.
 import type { RequestTo } from '../../../model/actions.ts';
+import type { PlannedChange } from '../../../model/api.ts';
+import { teamNames } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { Text } from '../../../model/fields.ts';
 import { nameLike } from '../../../model/import.ts';
 import { asResource, type Machine, type Observation } from '../../../model/observation.ts';
-import { Refusal } from '../../../model/problem.ts';
+import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { InventoryItem } from '../../../model/records.ts';
+import type { Usage } from '../../../model/teams.ts';
+import { sameName } from '../../rules/goals/context.ts';
 import { keptDiskId, keptDiskRecord } from '../../rules/inventory/custody.ts';
 import {
   checkFitsOneRecord,
@@ -15,10 +20,14 @@ import {
 } from '../../rules/inventory/import.ts';
 import { addressOf } from '../../rules/inventory/installation.ts';
 import { wantOrder } from '../../rules/order/entries.ts';
+import { describeSettings } from '../../rules/plan/import-outlook.ts';
 import { revised } from '../../rules/revise.ts';
+import { usageOf } from '../../rules/teams/usage.ts';
 import { newRecord } from '../admission/new-record.ts';
+import { requireSchedule } from '../automation/schedules.ts';
 import type { Located } from '../ports/discovery.ts';
 import { adapterFor, endpointOf, type Services } from '../services.ts';
+import { checkMayFollow } from '../teams/membership.ts';
 import { locate } from './discover.ts';
 import { alreadyManaged, Owners } from './owners.ts';
 
@@ -31,38 +40,65 @@ export interface Survey {
   /** The record to start, which holds nothing until the claims are won. */
   initialRecord: DeploymentRecord;
   importedItems: InventoryItem[];
+  /** For its plan. */
+  outlook: { changes: PlannedChange[]; size: Usage };
 }
+
+type Taken = Omit<Survey, 'outlook'> & { seen: Observation };
 
 export async function survey(
   services: Services,
   request: RequestTo<'import'>,
-  { name, owner, operationId }: { name: string; owner: string; operationId: string },
+  { name, caller, operationId }: { name: string; caller: string; operationId: string },
 ): Promise<Survey> {
-  const { endpoint, platformId, team } = request;
+  const { endpoint, platformId, tags, lease, schedule, management = 'observe' } = request;
   const found = await locate(services, endpoint, platformId);
   const { placement, adapterState, listsMachines } = found;
-  const blank = await newRecord(services, { name, endpoint, placement, team }, owner, operationId);
+  if (found.kind === 'disk') checkSuitsADisk(request);
+  const team = teamMeant(services, request.team);
+  const owner = request.owner ?? Text.safeParse(found.owner).data;
+  const spec = { name, endpoint, placement, team, tags, lease: lease ?? undefined, schedule };
+  const blank = await newRecord(services, spec, owner ?? caller, operationId);
+  await checkMayFollow(services, blank.team, schedule);
   const record = revised(wantOrder(blank, found.order ?? []), {
     installation: { address: addressOf(endpointOf(services, blank)) },
     adapterState,
     listsMachines,
-    desired: { management: 'observe', lease: undefined },
+    // The policy's default is for what is made under it. It would end machines whose owners never heard of it.
+    desired: { management, lease: lease ? blank.desired.lease : undefined },
   });
   const unproven = confirmed(found.unproven, request);
   const owners = new Owners(services, endpoint);
-  const result =
+  const { initialRecord, importedItems, seen } =
     found.kind === 'disk'
       ? await surveyDisk(services, record, found, request.name ?? nameLike(found.name))
       : await surveyDeployment(services, record, found, { ...request, unproven, owners });
 
-  for (const item of result.importedItems.filter(isInCustody)) {
+  for (const item of importedItems.filter(isInCustody)) {
     const rival = await owners.of(item);
     if (rival) throw alreadyManaged(item, rival);
   }
+  const followed = schedule ? await requireSchedule(services, schedule, 'schedule') : undefined;
   return {
-    ...result,
-    importedItems: result.importedItems.map((item) => ({ ...item, rootOperationId: operationId })),
+    initialRecord,
+    importedItems: importedItems.map((item) => ({ ...item, rootOperationId: operationId })),
+    outlook: {
+      changes: describeSettings(initialRecord, { seen, schedule: followed, isOwnerless: !owner }),
+      size: usageOf(revised(initialRecord, { observed: { latest: seen } })),
+    },
   };
+}
+
+/** Many people type into one spreadsheet, and it puts capitals in by itself. */
+function teamMeant({ config }: Services, typed: string | undefined): string | undefined {
+  const [only, another] = teamNames(config).filter((team) => sameName(team, typed ?? ''));
+  return another ? typed : (only ?? typed);
+}
+
+function checkSuitsADisk({ lease, schedule }: RequestTo<'import'>): void {
+  const path = lease ? 'lease' : schedule && 'schedule';
+  if (path)
+    throw invalidInput({ path, message: `Leave it out: a disk that is on no machine has no ${path}.` });
 }
 
 function lookAt(
@@ -82,10 +118,11 @@ async function surveyDisk(
   record: DeploymentRecord,
   found: Located,
   name: string,
-): Promise<Survey> {
+): Promise<Taken> {
   const { platformId } = found;
   const importedItems: InventoryItem[] = [{ kind: 'disk', name, platformId, named: true, independent: true }];
-  const [disk] = (await lookAt(services, record, importedItems)).looseDisks;
+  const seen = await lookAt(services, record, importedItems);
+  const [disk] = seen.looseDisks;
   if (!disk) throw vanished(found);
 
   const id = keptDiskId(record.endpoint, platformId);
@@ -98,7 +135,7 @@ async function surveyDisk(
     keptAt: record.createdAt,
   };
   const own = { id: record.id, installation: record.installation, whole: false, observed: { inventory: [] } };
-  return { initialRecord: revised(keptDiskRecord(record, kept), own), importedItems };
+  return { initialRecord: revised(keptDiskRecord(record, kept), own), importedItems, seen };
 }
 
 async function surveyDeployment(
@@ -106,15 +143,16 @@ async function surveyDeployment(
   record: DeploymentRecord,
   found: Located,
   { listed, unproven, owners }: { listed?: string[]; unproven: InventoryItem[]; owners: Owners },
-): Promise<Survey> {
+): Promise<Taken> {
   const known = found.unproven
     ? [...(found.core ?? []), ...(await attachedTo(found, listed, owners)), ...unproven]
     : [asResource('deployment', found)];
-  const { exists, machines } = await lookAt(services, record, known);
+  const seen = await lookAt(services, record, known);
+  const { exists, machines } = seen;
   if (!exists) throw vanished(found);
   checkNoMachineIsUnlisted(record, found, machines, listed);
   checkFitsOneRecord(found.name, machines);
-  if (found.unproven) return { initialRecord: record, importedItems: known };
+  if (found.unproven) return { initialRecord: record, importedItems: known, seen };
 
   const importedItems: InventoryItem[] = [...known];
   for (const machine of machines)
@@ -122,7 +160,7 @@ async function surveyDeployment(
       asResource('machine', machine),
       ...(await keptOn(services, record, machine, { listed, owners })),
     );
-  return { initialRecord: record, importedItems };
+  return { initialRecord: record, importedItems, seen };
 }
 
 /** What is unlisted, or is another record's, is named and never deleted. */

@@ -64,6 +64,7 @@ export function outlookOf(
     ...costInPlan(services, validated),
     ...(wait && { needsApproval: true, whyApproval: wait.why }),
     ...(validated.payload.request.action === 'provision' && { size: knownOf(sizingOf(validated)) }),
+    ...(validated.importOutlook && { size: validated.importOutlook.size }),
   };
 }
 

@@ -57,5 +57,6 @@ export const azure = {
   privacy,
   support: () => support,
   takesTemplates: 'An ARM template',
+  listsOnePlacement: true,
   billsWhileAllocated: true,
 } satisfies Manifest;

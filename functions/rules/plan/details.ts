@@ -3,10 +3,10 @@ import type { MachineSpec } from '../../../model/spec.ts';
 
 /** Of a field that holds settings of its own, such as `inputs`, only their names. */
 export function fieldDetails(
-  fields: Record<string, string | number | boolean | object | undefined>,
+  fields: Record<string, string | number | boolean | object | null | undefined>,
 ): string[] {
   return Object.entries(fields).flatMap(([field, value]) => {
-    if (value === undefined) return [];
+    if (value === undefined || value === null) return [];
     if (typeof value !== 'object') return [`${field}: ${String(value)}`];
     return [`${field}: ${(Array.isArray(value) ? value : Object.keys(value)).join(', ')}`];
   });

@@ -135,6 +135,9 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
   ImportSpec: {
     description: 'What to take over from a platform.',
     fields: {
+      owner: 'Left out, it is the platform’s owner or, if there is none, the caller.',
+      lease: 'Counted from the import. Left out, there is none, whatever the policy’s default.',
+      management: 'Left out, it is `observe`, under which a lease and a schedule do nothing.',
       listed: 'All that is meant to be handed over. Any other machine stops the import.',
       owned: 'Where the platform cannot show what a deployment made: what Tenure may delete.',
     },
