@@ -6,22 +6,29 @@ import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { bearer, TenureClient } from '../client/index.ts';
 import { fillIn } from '../test/import/sheets.ts';
-import { platforms } from '../test/support/platforms.ts';
+import { deploying, server } from '../test/support/azure.ts';
 import { temporaryFolder } from './folder.ts';
 import { withLocal, withSimulator } from './local-service.ts';
 import { atLeast, count, seconds } from './measurement.ts';
 import { sum } from './statistics.ts';
 
 const DEPLOYMENTS = 500;
-const MACHINES_EACH = 3;
-const ways = platforms.filter(({ name }) => name !== 'vRA 8 machines');
+const MACHINES = ['web', 'app', 'db'];
+
+const sources = [
+  () => ({ endpoint: 'vra8', catalog: { item: 'Web Farm', inputs: { count: MACHINES.length } } }),
+  () => ({ endpoint: 'vra7', catalog: { item: 'Three Tier' } }),
+  () => ({ endpoint: 'vcd', machines: MACHINES.map((name) => ({ name, image: 'Linux/ubuntu' })) }),
+  (name) => deploying(MACHINES.flatMap((machine) => server(`${name}-${machine}`))),
+];
 
 /** Another installation makes them, and is then thrown away. */
 async function buildEstate({ url, token }) {
   const client = new TenureClient(url, bearer(token));
-  const specs = Array.from({ length: DEPLOYMENTS }, (_, index) =>
-    ways[index % ways.length].spec(MACHINES_EACH, [], { name: `app-${index}` }),
-  );
+  const specs = Array.from({ length: DEPLOYMENTS }, (_, index) => ({
+    ...sources[index % sources.length](`app-${index}`),
+    name: `app-${index}`,
+  }));
   await pLimit(20).map(specs, async (spec) => {
     let operation = await client.provision(spec);
     while (!operation.done) {
@@ -62,7 +69,7 @@ async function takeOver({ url, token }) {
   return [
     ...rows,
     atLeast('Deployments that are owned, leased and scheduled', taken.length, DEPLOYMENTS, count),
-    atLeast('Their machines', machines, DEPLOYMENTS * MACHINES_EACH, count),
+    atLeast('Their machines', machines, DEPLOYMENTS * MACHINES.length, count),
   ];
 }
 

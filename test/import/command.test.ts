@@ -172,7 +172,9 @@ test('discover imports only what is picked, and on a terminal only after a yes',
   const discover = (args, options = {}) =>
     tenureCommand(tenure, ['discover', '--endpoint', 'vcd', ...args], options);
 
-  expect((await discover([])).out).toMatch(/^lab +deployment +vcd +Sandbox +tenure +1 +1 +1024 +on.*\nshop /m);
+  expect((await discover([])).out).toMatch(
+    /^lab +deployment +vcd +Sandbox +tenure +1 +1 +1024 +on.*\nshop /m,
+  );
   expect(await discover(['--import', 'shpo'])).toMatchObject({
     code: 2,
     err: expect.stringContaining('Did you mean "shop"?'),
