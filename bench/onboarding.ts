@@ -4,22 +4,32 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
+import { patiently } from '../cli/import/throttling.ts';
 import { bearer, TenureClient } from '../client/index.ts';
+import { sharedNetwork } from '../simulator/azure/seed.ts';
 import { fillIn } from '../test/import/sheets.ts';
-import { deploying, server } from '../test/support/azure.ts';
+import { deploying, nic, server } from '../test/support/azure.ts';
 import { temporaryFolder } from './folder.ts';
 import { withLocal, withSimulator } from './local-service.ts';
 import { atLeast, count, seconds } from './measurement.ts';
 import { sum } from './statistics.ts';
 
 const DEPLOYMENTS = 500;
-const MACHINES = ['web', 'app', 'db'];
+const subnets = { web: 'external', app: 'internal', db: 'mgmt' };
+const MACHINES = Object.keys(subnets);
 
 const sources = [
   () => ({ endpoint: 'vra8', catalog: { item: 'Web Farm', inputs: { count: MACHINES.length } } }),
   () => ({ endpoint: 'vra7', catalog: { item: 'Three Tier' } }),
   () => ({ endpoint: 'vcd', machines: MACHINES.map((name) => ({ name, image: 'Linux/ubuntu' })) }),
-  (name) => deploying(MACHINES.flatMap((machine) => server(`${name}-${machine}`))),
+  // One subnet has too few addresses for them all.
+  (name) =>
+    deploying(
+      MACHINES.flatMap((machine) => [
+        nic(`${name}-${machine}-nic`, `${sharedNetwork.id}/subnets/${subnets[machine]}`),
+        server(`${name}-${machine}`)[1],
+      ]),
+    ),
 ];
 
 /** Another installation makes them, and is then thrown away. */
@@ -29,10 +39,10 @@ async function buildEstate({ url, token }) {
     ...sources[index % sources.length](`app-${index}`),
     name: `app-${index}`,
   }));
-  await pLimit(20).map(specs, async (spec) => {
-    let operation = await client.provision(spec);
+  await pLimit(8).map(specs, async (spec) => {
+    let operation = await patiently({ terminal: { pause: setTimeout } }, () => client.provision(spec));
     while (!operation.done) {
-      await setTimeout(1000);
+      await setTimeout(500);
       operation = await client.operation(operation.id);
     }
     if (operation.error) throw new Error(`${spec.name} failed: ${operation.error.detail}`);

@@ -32,7 +32,11 @@ export const anonymous: Authentication = { prefix: '/v1', headersFor: ({ headers
 export class ApiError extends Error {
   override readonly name = 'ApiError';
 
-  constructor(readonly problem: Problem) {
+  constructor(
+    readonly problem: Problem,
+    /** Set if a platform has asked for a pause. */
+    readonly retryAfterSeconds?: number,
+  ) {
     super(problem.detail);
   }
 }
@@ -110,7 +114,7 @@ export class Connection {
     const version = /^(?:W\/)?"(.+)"$/.exec(response.headers.get('etag') ?? '')?.[1];
     if (response.ok && answer !== undefined) return { answer, version };
     if (answer && response.headers.get('content-type')?.includes('problem+json'))
-      throw new ApiError(answer as Problem);
+      throw new ApiError(answer as Problem, Number(response.headers.get('retry-after')) || undefined);
     throw new ConnectionError(
       `${this.url} answered ${response.status}: ${text.slice(0, 200)}${longTokenAdvice(response.status, headers)}`,
       response.status,

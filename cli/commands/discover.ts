@@ -8,6 +8,7 @@ import { Exit, exitCodes, UsageError } from '../exit.ts';
 import { requireEndpoint } from '../import/endpoints.ts';
 import { type ImportOptions, runImport, withImportOptions } from '../import/run.ts';
 import { type Discovered, sheetOf } from '../import/sheet.ts';
+import { patiently } from '../import/throttling.ts';
 import { listCommand, presentList } from '../listing.ts';
 import { repeated } from '../options.ts';
 import { openSession, present, type Session } from '../session.ts';
@@ -71,7 +72,7 @@ async function discover(session: Session, { endpoint: only, placement: placement
   for (const endpoint of endpoints)
     for (const placement of placements ?? [undefined]) {
       try {
-        for (const item of await client.unmanaged(endpoint.name, placement))
+        for (const item of await patiently(session, () => client.unmanaged(endpoint.name, placement)))
           found.set(`${endpoint.name} ${item.platformId}`, { ...item, endpoint: endpoint.name });
         if (!placement) sayIfPartial(terminal, endpoint);
       } catch (error) {
@@ -100,7 +101,10 @@ async function show(session: Session, items: Discovered[], out: string | undefin
     items,
     (await client.deployments()).map(({ name }) => name),
   );
-  if (!out) return void terminal.out.write(sheet);
+  if (!out) {
+    terminal.out.write(sheet);
+    return;
+  }
   writeFileSync(out, sheet, { flag: 'wx' });
   const disks = items.filter(({ kind }) => kind === 'disk').length;
   const machines = items.reduce((sum, item) => sum + (item.machines ?? 0), 0);

@@ -11,6 +11,7 @@ import { explained } from '../show/problems.ts';
 import { quotaDoubts, unappliedSettings } from './doubts.ts';
 import { type Choices, type Group, groupsOf, specsFor } from './groups.ts';
 import { firstItem, type Item, notesOn, placedItem, plannedFor, refusedItem } from './items.ts';
+import { patiently } from './throttling.ts';
 
 export const REQUESTS_AT_A_TIME = 4;
 const PROGRESS_EVERY = 50;
@@ -68,7 +69,13 @@ export async function preview(
 
   const placed = await withProgress(session, 'Looked up', sought, async ({ wish, endpoint, item }) => {
     try {
-      return [{ wish, endpoint, where: await client.whereabouts(endpoint, item.platformId ?? '') }];
+      return [
+        {
+          wish,
+          endpoint,
+          where: await patiently(session, () => client.whereabouts(endpoint, item.platformId ?? '')),
+        },
+      ];
     } catch (error) {
       items.set(wish, refusedItem(item, refusalIn(error)));
       return [];
@@ -100,7 +107,8 @@ export async function preview(
   };
 }
 
-async function tryImport({ client }: Session, { where }: Group, spec: ImportSpec): Promise<Trial> {
+async function tryImport(session: Session, { where }: Group, spec: ImportSpec): Promise<Trial> {
+  const { client } = session;
   const { kind, managedAs } = where;
   // A column is filled down over disks and deployments alike.
   const notes =
@@ -110,7 +118,7 @@ async function tryImport({ client }: Session, { where }: Group, spec: ImportSpec
       const note = kind === 'deployment' && unappliedSettings(spec, await client.deployment(managedAs));
       return { notes: note ? [note] : [] };
     }
-    const plan = await client.planImport(spec);
+    const plan = await patiently(session, () => client.planImport(spec));
     return { plan, notes: [...notes, ...notesOn(plan)] };
   } catch (error) {
     return { refusal: refusalIn(error), notes: [] };

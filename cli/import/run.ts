@@ -28,6 +28,7 @@ import { withEndpoints } from './endpoints.ts';
 import type { Choices } from './groups.ts';
 import type { Result } from './items.ts';
 import { type Preview, preview, withProgress } from './preview.ts';
+import { patiently } from './throttling.ts';
 
 export interface ImportOptions extends Choices, WaitOptions {
   endpoint?: string;
@@ -126,7 +127,7 @@ async function carryOut(
   const accepted: { operation: Operation; wishes: Wish[] }[] = [];
   await withProgress(session, 'Asked for', imports, async ({ spec, wishes }) => {
     try {
-      accepted.push({ operation: await session.client.import(spec), wishes });
+      accepted.push({ operation: await patiently(session, () => session.client.import(spec)), wishes });
     } catch (error) {
       if (!(error instanceof ApiError) || error.problem.status === 401) throw error;
       for (const wish of wishes) news.set(wish, { outcome: 'failed', reason: explained(error.problem) });

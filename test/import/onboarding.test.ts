@@ -147,7 +147,7 @@ test('a plan says what would be stopped soon or started, and what does nothing w
 
   await imported(tenure, { ...request, tags: { wave: '1' } });
   const since = await fromNow(tenure);
-  await tenure.skip(3600);
+  await tenure.skip(60);
   const asked = await commandsOf(tenure)('manage --tag wave=1');
   expect(asked).toMatchObject({ code: 2, err: expect.stringContaining('its machines are stopped at once') });
   expect((await since()).power).toEqual([]);
@@ -160,4 +160,17 @@ test('what discover prints as JSON can be imported', async () => {
 
   expect((await run(`import ${sheet} --team web`)).code).toBe(0);
   expect((await tenure.deployment('a')).owner).toBe(JSON.parse(readFileSync(sheet, 'utf8')).items[0].owner);
+});
+
+test('an import waits out a platform that asks for a pause', async () => {
+  const tenure = await startQuickly();
+  await unmanaged(tenure, vApp(['web']));
+  await tenure.sim.set({ faults: [{ path: '/api/vApp/', do: 'status', status: 429, retryAfter: 45 }] });
+  const pauses = [];
+  const pause = (milliseconds) => (pauses.push(milliseconds), tenure.skip(milliseconds / 60_000));
+
+  const { code } = await commandsOf(tenure)('discover --endpoint vcd --import-all', { pause });
+
+  expect([code, pauses[0]]).toEqual([0, 45_000]);
+  expect((await tenure.deployment('lab')).status).toBe('ready');
 });

@@ -7,7 +7,11 @@ import { temporaryFolder } from './cleanup.ts';
  * Runs a command line in this process against a started Tenure, whose clock moves while it waits.
  * `answer` is what a person types, or a function that does something meanwhile and then answers.
  */
-export async function tenureCommand(tenure, args, { env = {}, answer = undefined, clockRuns = true } = {}) {
+export async function tenureCommand(
+  tenure,
+  args,
+  { env = {}, answer = undefined, clockRuns = true, pause = undefined } = {},
+) {
   const result = { code: undefined, out: '', err: '' };
   const stream = (name) => ({ write: (text) => (result[name] += text) });
   const reply = typeof answer === 'function' ? answer : () => answer;
@@ -16,7 +20,7 @@ export async function tenureCommand(tenure, args, { env = {}, answer = undefined
   const environment = { TENURE_URL: url, TENURE_TOKEN: token, XDG_STATE_HOME: temporaryFolder(), ...env };
 
   const terminal = new Terminal(stream('out'), stream('err'), environment, ask);
-  if (clockRuns) terminal.pause = pauseOnClockOf(tenure);
+  if (clockRuns) terminal.pause = pause ?? pauseOnClockOf(tenure);
   result.code = await run(args, terminal);
   return result;
 }

@@ -63,8 +63,7 @@ export function apiHandler(given: Ports) {
   return middy<APIGatewayProxyEventV2, Response>()
     .onError((request) => {
       const found = problemFor(services, request.error, request.event.requestContext.requestId);
-      const headers = request.error instanceof WrongMethod ? { allow: request.error.allow } : undefined;
-      request.response = respond(found.status, 'application/problem+json', found, headers);
+      request.response = respond(found.status, 'application/problem+json', found, headersFor(request.error));
     })
     .handler(router);
 }
@@ -75,6 +74,12 @@ function methodsAt(address: string): string[] {
       new RegExp(`^(${prefixes.join('|')})${path.replaceAll(/\{\w+\}/g, '[^/]+')}/?$`).test(address),
     )
     .map(({ method }) => method);
+}
+
+function headersFor(error: unknown): Record<string, string> {
+  if (error instanceof WrongMethod) return { allow: error.allow };
+  const seconds = error instanceof TryLater ? Math.ceil(error.retryAfterSeconds) : 0;
+  return seconds > 0 ? { 'retry-after': String(seconds) } : {};
 }
 
 function problemFor({ log }: Ports, error: unknown, requestId: string): Problem {
