@@ -1,4 +1,4 @@
-// The tiers are described in docs/extending.md.
+// The tiers are described in docs/design/extending.md.
 
 const jsc = {
   parser: { syntax: 'typescript' },

@@ -1,4 +1,4 @@
-// An estate that Tenure has never seen is taken over with the three commands of docs/onboarding.md.
+// An estate that Tenure has never seen is taken over with the three commands of docs/guides/onboarding.md.
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';

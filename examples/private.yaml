@@ -1,4 +1,4 @@
-# An installation with no public endpoint. See docs/installing.md.
+# An installation with no public endpoint. See docs/guides/installing.md.
 endpoints:
   vra8:
     platform: vra8

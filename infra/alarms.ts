@@ -128,7 +128,7 @@ export class Alarms extends Construct {
   ): void {
     const alarm = new Alarm(this, name, {
       alarmName: nameIn(this, name),
-      alarmDescription: `${description} See docs/runbook.md#${name}.`,
+      alarmDescription: `${description} See docs/reference/runbook.md#${name}.`,
       threshold: 1,
       evaluationPeriods: 1,
       treatMissingData: TreatMissingData.NOT_BREACHING,

@@ -1,4 +1,4 @@
-// The events on the bus that need a person. Each has an alarm, and an entry in docs/runbook.md.
+// The events on the bus that need a person. Each has an alarm, and an entry in docs/reference/runbook.md.
 import type { EventPattern } from 'aws-cdk-lib/aws-events';
 import type { ProblemCode } from '../model/problem.ts';
 

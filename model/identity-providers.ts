@@ -1,4 +1,4 @@
-// What each well-known identity provider needs that OpenID Connect does not say. docs/sign-in.md has the recipes.
+// What each well-known identity provider needs that OpenID Connect does not say. docs/guides/sign-in.md has the recipes.
 import * as z from 'zod';
 
 export const ProviderName = z.enum(['entra', 'okta', 'cognito', 'keycloak', 'other']);

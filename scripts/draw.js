@@ -1,4 +1,4 @@
-// Redraws the graphs in docs/workflows.md from the state machines' definitions.
+// Redraws the graphs in docs/design/workflows.md from the state machines' definitions.
 import { runBundled } from './run-bundled.js';
 
 process.exitCode = (await runBundled('statemachines/draw.ts', [])).status;

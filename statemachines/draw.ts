@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { withDiagrams } from './diagram.ts';
 
-const PAGE = 'docs/workflows.md';
+const PAGE = 'docs/design/workflows.md';
 
 writeFileSync(PAGE, withDiagrams(readFileSync(PAGE, 'utf8')));

@@ -41,7 +41,7 @@ export async function signInSettings(
 export function stepsAtProvider({ provider, redirectUri }: Oidc): string[] {
   const { title, toGetGroups } = recipes[provider];
   return [
-    `In ${title}, give the client the redirect address ${redirectUri}, and after the deploy the stack’s ConsoleUrl with /callback. See docs/sign-in.md.`,
+    `In ${title}, give the client the redirect address ${redirectUri}, and after the deploy the stack’s ConsoleUrl with /callback. See docs/guides/sign-in.md.`,
     toGetGroups,
   ];
 }

@@ -23,7 +23,11 @@ export async function checkSignInSettings(
   if (!way) return [...ofProvider, skipped('token', 'Add --sign-in to try the audience and the claims.')];
 
   const ofToken = await trySignIn(terminal, config, oidc, way).catch((error: unknown) => [
-    failed('token', messageOf(error), 'Compare oidc, and the client at the provider, with docs/sign-in.md.'),
+    failed(
+      'token',
+      messageOf(error),
+      'Compare oidc, and the client at the provider, with docs/guides/sign-in.md.',
+    ),
   ]);
   return [...ofProvider, ...ofToken];
 }
@@ -38,7 +42,11 @@ async function trySignIn(terminal: Terminal, config: Config, oidc: Oidc, way: Wa
   return [
     passed('token', `The provider gave you a token for ${audienceOf(oidc)}, which Tenure will accept.`),
     why
-      ? failed('claims', `You would have no role. ${why}`, 'See "When it does not work" in docs/sign-in.md.')
+      ? failed(
+          'claims',
+          `You would have no role. ${why}`,
+          'See "When it does not work" in docs/guides/sign-in.md.',
+        )
       : checkClaims(caller),
   ];
 }

@@ -4,7 +4,7 @@ import { ActionName } from '../../model/actions.ts';
 import { platforms } from '../support/platforms.ts';
 import { can } from './abilities.ts';
 
-const [table] = readFileSync('docs/platforms.md', 'utf8').match(/(^\|.*\n)+/m);
+const [table] = readFileSync('docs/reference/platforms.md', 'utf8').match(/(^\|.*\n)+/m);
 const cellsOf = (line) =>
   line
     .split('|')

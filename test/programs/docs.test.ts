@@ -71,7 +71,9 @@ test.each(documents.filter(([, document]) => document.spec))(
 
 test('the simulator takes the documented settings', async () => {
   const { sim } = await startTenure();
-  const [[, settings]] = blocksOf('json').filter(([where]) => where.startsWith('docs/simulator.md'));
+  const [[, settings]] = blocksOf('json').filter(([where]) =>
+    where.startsWith('docs/reference/simulator.md'),
+  );
 
   await expect(sim.set(JSON.parse(settings))).resolves.toBeUndefined();
 });
@@ -82,16 +84,16 @@ test('every route, action and error code is documented', () => {
 
   expect(
     missingFrom(
-      'docs/api.md',
+      'docs/reference/api.md',
       routes.map(({ method, path }) => `${method} ${path}`),
     ),
   ).toEqual([]);
-  expect(missingFrom('docs/api.md', Object.keys(problemStatuses))).toEqual([]);
+  expect(missingFrom('docs/reference/api.md', Object.keys(problemStatuses))).toEqual([]);
   expect(
     missingFrom(
-      'docs/api.md',
+      'docs/reference/api.md',
       Remedy.options.map(({ shape }) => shape.kind.value),
     ),
   ).toEqual([]);
-  expect(missingFrom('docs/deployments.md', actions)).toEqual([]);
+  expect(missingFrom('docs/reference/deployments.md', actions)).toEqual([]);
 });

@@ -107,7 +107,7 @@ test('executions that the definitions of 0.1.0 began end rightly', async () => {
 });
 
 test('the graphs in the docs are those of the definitions', () => {
-  const page = readFileSync('docs/workflows.md', 'utf8');
+  const page = readFileSync('docs/design/workflows.md', 'utf8');
 
   expect(withDiagrams(page)).toBe(page);
   expect(page.match(/^flowchart/gm)).toHaveLength(4);

@@ -167,7 +167,7 @@ test('a tick that does not run counts as silent, and one dead letter is enough',
 
 test('every alarm goes to a topic that lets it publish, and has its entry in the runbook', () => {
   const [topic] = resourcesOf('SNS::Topic');
-  const entries = [...readFileSync('docs/runbook.md', 'utf8').matchAll(/^## (.*)$/gm)].map(
+  const entries = [...readFileSync('docs/reference/runbook.md', 'utf8').matchAll(/^## (.*)$/gm)].map(
     ([, name]) => name,
   );
 

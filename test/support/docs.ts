@@ -2,7 +2,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 
-const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+export const pages = [
+  'README.md',
+  ...readdirSync('docs', { recursive: true })
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 export const read = (page) => readFileSync(page, 'utf8');
 
 /** Each fenced block of a language, with where it is. */

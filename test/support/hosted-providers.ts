@@ -20,7 +20,7 @@ const withoutPort = (uri) => uri.replace(/:\d+/, '');
 const scopeOutside = (asked, known) =>
   asked.scope.split(' ').find((scope) => !known.split(' ').includes(scope));
 
-/** `refuses` answers with an error for an authorization request. The client is registered as docs/sign-in.md says. */
+/** `refuses` answers with an error for an authorization request. The client is registered as docs/guides/sign-in.md says. */
 const shapes = {
   // https://learn.microsoft.com/entra/identity-platform/id-token-claims-reference, and …/reply-url
   entra: {

@@ -1,4 +1,4 @@
-// "Drift" in docs/files.md
+// "Drift" in docs/reference/files.md
 import { driftOf } from '../../../functions/rules/drift/compare.ts';
 import { expired, machine, seen, shop } from './records.ts';
 

@@ -1,4 +1,4 @@
-// docs/schedules.md, on starting early.
+// docs/reference/schedules.md, on starting early.
 import { leadsOn } from '../../../functions/rules/schedules/early-starts.ts';
 import { jan } from './records.ts';
 

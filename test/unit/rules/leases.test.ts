@@ -1,4 +1,4 @@
-// docs/leases.md
+// docs/reference/leases.md
 import { destroyTime, holdOn } from '../../../functions/rules/leases/expiry.ts';
 import { extended, firstLease } from '../../../functions/rules/leases/terms.ts';
 import { leaseWarnings } from '../../../functions/rules/leases/warnings.ts';

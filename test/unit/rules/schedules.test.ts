@@ -1,4 +1,4 @@
-// docs/schedules.md. The boundaries themselves are in boundaries.test.ts.
+// docs/reference/schedules.md. The boundaries themselves are in boundaries.test.ts.
 import { scheduleTasks } from '../../../functions/rules/schedules/schedule.ts';
 import { at, expired, jan, machine, seen, shop } from './records.ts';
 

@@ -1,4 +1,4 @@
-// docs/deployments.md
+// docs/reference/deployments.md
 import { deletes, refusalOf } from '../../../functions/rules/status/allowed.ts';
 import { statusOf } from '../../../functions/rules/status/status.ts';
 import { expired, jan, operation, seen, shop } from './records.ts';

@@ -1,4 +1,4 @@
-// docs/teams.md
+// docs/reference/teams.md
 import { deletes } from '../../../functions/rules/status/allowed.ts';
 import { needsApproval } from '../../../functions/rules/teams/outcomes.ts';
 import { may, rolesOf, SERVICE_RIGHTS } from '../../../functions/rules/teams/rights.ts';

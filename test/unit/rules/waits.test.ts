@@ -1,4 +1,4 @@
-// "Waiting" and "Deadlines" in docs/architecture.md
+// "Waiting" and "Deadlines" in docs/design/architecture.md
 import {
   blindWait,
   firstLookFrom,
