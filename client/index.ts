@@ -83,6 +83,7 @@ export interface DeploymentFilter {
   team?: string;
   endpoint?: string;
   owner?: string;
+  schedule?: string;
   status?: string;
   /** Each as `key=value`. All must match. */
   tag?: string[];

@@ -26,10 +26,11 @@ export function addInspection(program: Command, terminal: Terminal): void {
   const { colors } = terminal;
 
   withSelectors(listCommand(program, 'list', 'list deployments'))
+    .option('--schedule <name>', 'only those that follow this schedule')
     .option('--status <status>', 'only those in this status; destroyed and released ones show only this way')
-    .action(async ({ tag, owner, team, endpoint, status }: DeploymentFilter, command: Command) => {
+    .action(async ({ tag, owner, team, endpoint, schedule, status }: DeploymentFilter, command: Command) => {
       const session = await openSession(terminal, command);
-      const items = await session.client.deployments({ tag, owner, team, endpoint, status });
+      const items = await session.client.deployments({ tag, owner, team, endpoint, schedule, status });
       presentList(session, { items }, deploymentList(items));
       if (items.length === 0) await explainIfNoRole(session);
     });

@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import type { PlannedChange } from '../../../model/api.ts';
 import { Moment, Name, wholeNumber } from '../../../model/fields.ts';
 import { type Boundary, type NamedSchedule, Schedule } from '../../../model/schedule.ts';
 import { validate } from '../../../model/validate.ts';
+import { changesAtOnce } from '../../lifecycle/automation/schedule-effects.ts';
+import { checkLeavesNoUser, checkUnused } from '../../lifecycle/automation/schedule-users.ts';
 import {
   checkMayEdit,
-  checkUnused,
   listSchedules,
   ownerOfSchedule,
   putSchedule,
@@ -29,10 +31,16 @@ function previewOf(
   return ok({ items, from, power: lastBoundary(schedule, from)?.power ?? null });
 }
 
-function plan(name: string, before: Partial<Schedule> = {}, after: Partial<Schedule> = {}): Reply {
-  const changes = Schedule.keyof()
+function plan(
+  name: string,
+  before: Partial<Schedule> = {},
+  after: Partial<Schedule> = {},
+  effects: PlannedChange[] = [],
+): Reply {
+  const edits = Schedule.keyof()
     .options.filter((field) => digest(before[field]) !== digest(after[field]))
     .map((field) => planLine(name, field, before[field], after[field] ?? null));
+  const changes = [...edits, ...(edits.length > 0 ? effects : [])];
   return ok({ planId: digest(changes), changes });
 }
 
@@ -66,7 +74,8 @@ const put = route({
   path: '/schedules/{name}',
   id: 'putSchedule',
   summary: 'Save a schedule',
-  description: 'Creates it or replaces all of it. The deployments that use it follow the change.',
+  description:
+    'Creates it or replaces all of it. The deployments that use it follow the change, and a dry run names those that would be started or stopped at once.',
   headers: ['If-Match'],
   query: changeQuery,
   body: 'Schedule',
@@ -78,8 +87,9 @@ const put = route({
     const schedule = read.body();
     if (!read.query().dryRun) return tagged(await putSchedule(services, name, schedule, request.ifMatch));
     const current = await services.store.schedules.get(name);
-    ownerOfSchedule(services, name, current, schedule.team);
-    return plan(name, current, schedule);
+    const team = ownerOfSchedule(services, name, current, schedule.team);
+    if (current) await checkLeavesNoUser(services, current, team);
+    return plan(name, current, schedule, current && (await changesAtOnce(services, current, schedule)));
   },
 });
 

@@ -27,6 +27,7 @@ const list = route({
     team: z.string().optional(),
     endpoint: z.string().optional(),
     owner: z.string().optional(),
+    schedule: z.string().max(80).optional(),
     status: DeploymentStatus.optional(),
     tag: z.preprocess((tags) => [tags].flat(), z.array(TagFilter)).default([]),
     show: FleetView.optional(),

@@ -4,7 +4,7 @@ import { Name } from '../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { ScheduleRecord } from '../../../model/records.ts';
 import type { NamedSchedule, Schedule } from '../../../model/schedule.ts';
-import { listOf, suggest } from '../../../model/wording.ts';
+import { suggest } from '../../../model/wording.ts';
 import { digest } from '../../rules/digest.ts';
 import { DEFAULT_TEAM } from '../../../model/teams.ts';
 import { dueAt } from '../../rules/revise.ts';
@@ -12,6 +12,7 @@ import { checkRole, hasAnyRole, may } from '../../rules/teams/rights.ts';
 import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
 import { passFreeze } from '../admission/freezes.ts';
 import { registerEarlyStart } from './early-starts.ts';
+import { checkLeavesNoUser } from './schedule-users.ts';
 import { allKeys, pageOf, type Paging } from '../store/paging.ts';
 import type { Key } from '../ports/infrastructure.ts';
 import type { Services } from '../services.ts';
@@ -107,6 +108,7 @@ export async function putSchedule(
         'precondition-failed',
         `The schedule ${name} has been changed since it was read, so read it again.`,
       );
+    if (current) await checkLeavesNoUser(services, current, schedule.team);
     // An edit takes effect as the freeze ends. A new schedule has no users yet.
     if (current) await passFreeze(services, current);
     const now = clock.now();
@@ -141,21 +143,4 @@ export async function spreadEdit(services: Services, key: Key): Promise<Key[]> {
       version,
     );
   return users;
-}
-
-export async function checkUnused(services: Services, { name }: ScheduleRecord): Promise<void> {
-  const { items } = await pageOf(
-    services,
-    { index: 'history', pk: partitions.usersOf(name) },
-    { limit: 13 },
-    async (key) => {
-      const record = (await services.store.deployments.readAt(key))?.value;
-      return record && !record.gone && record.desired.schedule?.name === name ? record.name : undefined;
-    },
-  );
-  if (items.length > 0)
-    throw new Refusal(
-      'wrong-state',
-      `The schedule ${name} is used by ${listOf(items)}. Detach it from each first.`,
-    );
 }

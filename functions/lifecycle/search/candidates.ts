@@ -19,7 +19,7 @@ export function wholeList(services: Services, which: 'live' | 'gone', team?: str
 
 /** In the order of their names. */
 export function candidatesFor(services: Services, filter: DeploymentFilter): Search | undefined {
-  const { team, endpoint, owner, status, tags, q, show } = filter;
+  const { team, endpoint, owner, schedule, status, tags, q, show } = filter;
   const having: (...term: Parameters<typeof pointerPartitions.having>) => Search = (field, value) =>
     pointersIn(services, pointerPartitions.having(field, value), team);
   const searches = [
@@ -32,11 +32,18 @@ export function candidatesFor(services: Services, filter: DeploymentFilter): Sea
       ]),
     ...tags.map((tag) => having('tag', tag.join('='))),
     owner && having('owner', owner),
+    schedule && following(services, schedule, team),
     show && having('view', show),
     status && having('status', status),
     endpoint && having('endpoint', endpoint),
   ].filter((search) => typeof search === 'function');
   return searches.length > 0 ? sparsest(searches) : undefined;
+}
+
+/** A schedule's index has every team's users, and a cursor must not name those to someone who is in one team. */
+function following(services: Services, schedule: string, team?: string): Search | undefined {
+  const { index, pk } = listOf(services, partitions.usersOf(schedule), team);
+  return index === 'list' ? searchOf(services, { index: 'history', pk }) : undefined;
 }
 
 /** Only the names that are longer. The name itself has a pointer. */

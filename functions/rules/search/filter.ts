@@ -13,6 +13,7 @@ export interface DeploymentFilter {
   team?: string;
   endpoint?: string;
   owner?: string;
+  schedule?: string;
   status?: DeploymentStatus;
   tags: [key: string, value: string][];
   q?: string;
@@ -41,9 +42,10 @@ export function matchesOf(record: DeploymentRecord, q: string): Match[] {
 }
 
 export function passes(record: DeploymentRecord, filter: DeploymentFilter): boolean {
-  const { team, endpoint, owner, status, tags, q, show, power } = filter;
+  const { team, endpoint, owner, schedule, status, tags, q, show, power } = filter;
   return (
     isSelected(record, { team, endpoint, owner }) &&
+    (!schedule || sameName(schedule, record.desired.schedule?.name ?? '')) &&
     (status ? statusOf(record) === status : !record.gone) &&
     tags.every(([key, value]) => record.desired.tags[key] === value) &&
     (!q || matchesOf(record, q).length > 0) &&
