@@ -54,7 +54,7 @@ export const ActionRequest = z.discriminatedUnion('action', [
     .superRefine(checkOneSize)
     .refine(({ cpus, memoryMb, size }) => cpus ?? memoryMb ?? size, {
       path: ['cpus'],
-      error: 'Give cpus, memoryMb or size.',
+      error: 'Give the CPUs, the memory or a named size.',
     }),
   action('add-disk', { machines, name: Name, sizeGb: DiskSizeGb, keep: Flag.optional(), ...placingFields }),
   action('grow-disk', { machines, disk: Text, sizeGb: DiskSizeGb, allowRestart }),
@@ -95,7 +95,7 @@ export const ActionRequest = z.discriminatedUnion('action', [
   })
     .refine(({ by, until, term }) => [by, until, term].filter(Boolean).length === 1, {
       path: ['by'],
-      error: 'Give either by or until, or else term.',
+      error: 'Give one of these: how much longer, until when, or a term.',
     })
     .refine(({ after }) => !after, { path: ['after'], error: 'An extension takes effect at once.' }),
   action('renew-lease', {}),

@@ -21,6 +21,8 @@ export type EndStatus = z.infer<typeof EndStatus>;
 export const ReceiptLine = Resource.extend({
   /** Null for what a call of unknown outcome may have made. */
   platformId: z.string().nullable(),
+  /** Its `kind` is then `other`. */
+  isSnapshot: z.boolean().optional(),
   outcome: z.enum(['deleted', 'already-gone', 'kept', 'left']),
   reason: z.string().optional(),
 });
@@ -261,6 +263,8 @@ export const PlannedChange = z.object({
   losesData: z.boolean(),
   /** The snapshot that the line names, since its name can pass to another. */
   snapshotId: z.string().optional(),
+  /** What the line deletes is a snapshot, whose `field` is `other`. */
+  isSnapshot: z.boolean().optional(),
   /** What the line deletes was neither made by Tenure nor given to it. */
   stranger: z.boolean().optional(),
   note: z.string().optional(),
@@ -350,14 +354,24 @@ export const KeptDiskView = z.object({
 });
 export type KeptDiskView = z.infer<typeof KeptDiskView>;
 
-export const InputSummary = z.object({
+const PlainInput = z.object({
   name: z.string(),
   type: z.string(),
   required: z.boolean(),
   secure: z.boolean(),
   title: z.string().optional(),
+  description: z.string().optional(),
   default: z.unknown().optional(),
   choices: z.array(z.unknown()).optional(),
+});
+
+export const InputSummary = PlainInput.extend({
+  /** For a list: the type of its items. */
+  itemType: z.string().optional(),
+  /** For an object, or a list of objects: the fields that it declares. */
+  fields: z.array(PlainInput).optional(),
+  /** No update can change it. */
+  fixed: z.boolean().optional(),
 });
 export type InputSummary = z.infer<typeof InputSummary>;
 

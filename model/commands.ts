@@ -57,6 +57,8 @@ const inATerminal: RemedyWording<Advice> = {
       `lease set ${deployment} ${term}`,
     ),
   'renew-lease': ({ deployment }) => run('To try again, run', `lease renew ${deployment}`),
+  'shorten-lease': ({ longest }) => ({ text: `Ask for at most ${longest}.` }),
+  'fit-quota': ({ team }) => run('See', `team ${team}`),
 
   'review-drift': ({ deployment }) => run('See', `drift ${deployment}`),
   'reread-drift': () => ({ text: 'Read the drift again.' }),

@@ -103,7 +103,7 @@ export class NeedsConsent extends Refusal {
     readonly risk: string,
     field: Consent,
   ) {
-    super('needs-consent', `${risk} That needs ${field}.`, {
+    super('needs-consent', risk, {
       remedy: { kind: 'consent', params: { field } },
     });
   }

@@ -40,6 +40,19 @@ export const Remedy = z.discriminatedUnion('kind', [
   /** No extension is allowed any more, and an administrator can give a new lease. */
   kind('set-lease', { deployment, term: z.string() }),
   kind('renew-lease', { deployment }),
+  /** The most that the policy allows: as a time, and as the request's `term` or `by`. */
+  kind('shorten-lease', { until: Time, longest: z.string() }),
+  /** Each figure that would be over, with how much of it the team has left. */
+  kind('fit-quota', {
+    team: z.string(),
+    over: z.array(
+      z.object({
+        measure: z.enum(['machines', 'cpus', 'memoryMb', 'diskGb']),
+        left: z.number(),
+        needs: z.number(),
+      }),
+    ),
+  }),
 
   kind('review-drift', { deployment }),
   /** The drift that the request named has changed since it was read. */

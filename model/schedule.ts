@@ -74,7 +74,7 @@ const Rule = z
     start: timeOfDay(/^([01]\d|2[0-3]):[0-5]\d$/).optional(),
     stop: timeOfDay(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/).optional(),
   })
-  .refine(({ start, stop }) => start ?? stop, { path: ['start'], error: 'Give start, stop or both.' })
+  .refine(({ start, stop }) => start ?? stop, { path: ['start'], error: 'Give a start, a stop or both.' })
   .refine(({ start, stop }) => !start || start !== stop, {
     path: ['stop'],
     error: 'It would start and stop at the same time. For a whole day, use 00:00 and 24:00.',
@@ -113,9 +113,9 @@ export const Schedule = z.strictObject({
     .max(50, { abort: true })
     .superRefine((rules, context) => {
       rules.forEach((rule, index) => {
-        const other = rules.findIndex((candidate) => candidate !== rule && contradicts(candidate, rule));
-        if (other === -1) return;
-        const message = `It stops at ${rule.stop ?? ''} on a day when rules[${other}] starts at that time.`;
+        const other = rules.find((candidate) => candidate !== rule && contradicts(candidate, rule));
+        if (!other) return;
+        const message = `It stops at ${rule.stop ?? ''} on a day when the rule for ${other.days} starts at that time.`;
         context.addIssue({ code: 'custom', path: [index, 'stop'], message });
       });
     }),

@@ -41,7 +41,7 @@ const DiskSpec = z
   })
   .superRefine((disk, context) => {
     if (!disk.sizeGb && !disk.id)
-      complain(context, ['sizeGb'], 'Required: a number, unless id names a kept disk.');
+      complain(context, ['sizeGb'], 'Required: a number, unless it is a kept disk.');
     for (const field of diskSettings.filter((name) => disk.id && disk[name]))
       complain(context, [field], 'A kept disk has been made already. Leave this out.');
   });
@@ -68,7 +68,8 @@ export const sizeFields = {
 export type SizeSpec = z.infer<z.ZodObject<typeof sizeFields>>;
 
 export function checkOneSize({ cpus, memoryMb, size }: SizeSpec, context: z.RefinementCtx): void {
-  if (size && (cpus ?? memoryMb)) complain(context, ['size'], 'Give either size, or cpus and memoryMb.');
+  if (size && (cpus ?? memoryMb))
+    complain(context, ['size'], 'Give either a named size, or the CPUs and the memory.');
 }
 
 export const MachineSpec = z

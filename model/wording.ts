@@ -48,3 +48,30 @@ export function sentence(text: string): string {
 export function timeText(time: string): string {
   return `${time.slice(0, 19)}Z`;
 }
+
+export function memoryText(memoryMb: number): string {
+  return `${Number((memoryMb / 1024).toFixed(3))} GB`;
+}
+
+/** The value of a field of a plan or of drift, with its unit if it has one. */
+export function amountText(field: string, value: string | number | boolean | null): string {
+  if (typeof value === 'number' && field === 'memoryMb') return memoryText(value);
+  return typeof value === 'number' && field.endsWith('sizeGb') ? `${value} GB` : String(value);
+}
+
+const fieldsInWords = new Map([
+  ['cpus', 'the number of CPUs'],
+  ['memoryMb', 'the memory'],
+]);
+
+/** A field as plans and drift name it, such as `disks.data.sizeGb`, for the middle of a sentence. */
+export function fieldInWords(field: string): string {
+  const [, disk, size] = /^disks\.(.+?)(\.sizeGb)?$/.exec(field) ?? [];
+  if (disk) return `${size ? 'the size of ' : ''}the disk ${disk}`;
+  if (field.startsWith('inputs.')) return `the input ${field.slice('inputs.'.length)}`;
+  return fieldsInWords.get(field) ?? `the ${field}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -10,6 +10,7 @@ import { listOf, sentence, suggest } from '../../model/wording.ts';
 export const InputSchema = z.looseObject({
   type: z.unknown().optional(),
   title: z.string().optional().catch(undefined),
+  description: z.string().optional().catch(undefined),
   default: z.unknown().optional(),
   enum: z.array(z.unknown()).optional(),
   oneOf: z.array(z.looseObject({ const: z.unknown().optional(), title: z.string().optional() })).optional(),
@@ -31,16 +32,40 @@ export interface TypedInputs {
   secrets: Record<string, string>;
 }
 
-export function summariseInputs({ properties = {}, required }: InputSchema): InputSummary[] {
-  return Object.entries(properties).map(([name, input]) => ({
+export function summariseInputs(schema: InputSchema): InputSummary[] {
+  return Object.entries(schema.properties ?? {}).map(([name, input]) => {
+    const whole = input.items ?? input;
+    const fields = Object.entries(whole.properties ?? {}).map(([field, part]) =>
+      summaryOf(whole, field, part),
+    );
+    return {
+      ...summaryOf(schema, name, input),
+      itemType: input.items && typeOf(input.items),
+      fields: fields.length > 0 ? fields : undefined,
+    };
+  });
+}
+
+const typeOf = ({ type }: InputSchema) => (typeof type === 'string' ? type : 'any');
+
+function summaryOf({ required }: InputSchema, name: string, input: InputSchema): InputSummary {
+  const secure = holdsSecret(input);
+  return {
     name,
-    type: typeof input.type === 'string' ? input.type : 'any',
+    type: typeOf(input),
     title: input.title,
+    description: input.description,
     required: Array.isArray(required) && required.includes(name) && input.default === undefined,
-    secure: isSecure(input),
-    default: isSecure(input) ? undefined : input.default,
+    secure,
+    default: secure ? undefined : input.default,
     choices: input.enum ?? input.oneOf?.map((choice) => choice.const),
-  }));
+  };
+}
+
+/** A list or an object is secure as a whole if any part of it is. */
+function holdsSecret(input: InputSchema): boolean {
+  const parts = input.items ? [input.items] : Object.values(input.properties ?? {});
+  return isSecure(input) || parts.some(holdsSecret);
 }
 
 function isSecure({ encrypted, writeOnly }: InputSchema): boolean {
@@ -139,6 +164,12 @@ function explain(
       );
       return { path: at, message: `Must be one of ${listOf(choices)}.` };
     }
+    case 'minimum':
+    case 'maximum':
+      return {
+        path: at,
+        message: `Must be at ${keyword === 'minimum' ? 'least' : 'most'} ${String(params.limit)}.`,
+      };
     default:
       return { path: at, message: sentence(message.charAt(0).toUpperCase() + message.slice(1)) };
   }

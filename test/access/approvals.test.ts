@@ -200,9 +200,9 @@ test('the approver is told what is asked, and no value that may be secret', asyn
   await tenure.ask('shop', { action: 'update-inputs', inputs: { cpuCount: 2 }, allowRestart: true });
 
   expect(tenure.published.slice(-3).map(({ message }) => /\((.*)\)/.exec(message)[1])).toEqual([
-    'machines: a; cpus: 4; allowRestart: true',
+    'machines: a; CPUs: 4; may restart',
     'machine: b, image: Linux/ubuntu',
-    'inputs: cpuCount; allowRestart: true',
+    'inputs: cpuCount; may restart',
   ]);
 });
 

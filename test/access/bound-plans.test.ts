@@ -124,7 +124,7 @@ test('the approver of a provision sees its inputs, except those that are secure'
   expect((await planFor(farm)).changes).toContainEqual(
     expect.objectContaining({ field: 'inputs.count', to: 4 }),
   );
-  expect(farm.details).toContain('inputs.count: 4');
+  expect(farm.details).toContain('the input count: 4');
   expect(JSON.stringify([await planFor(shop), shop, tenure.published])).not.toContain('Winter2030');
 });
 

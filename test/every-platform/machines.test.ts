@@ -129,7 +129,7 @@ describe.each(platforms)('on $name', (platform) => {
     const plan = await tenure.api.post('/v1/deployments/lab/operations?dryRun=true', shrink);
     await tenure.succeed('lab', shrink);
 
-    expect(refusal).toMatchObject({ code: 'needs-consent', detail: expect.stringContaining('allowRestart') });
+    expect(refusal).toMatchObject({ code: 'needs-consent', remedy: { params: { field: 'allowRestart' } } });
     expect(plan.body.changes).toMatchObject([{ field: 'cpus', from: 4, to: 2, restarts: true }]);
     expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 2, memoryMb: 8192, power: 'on' }]);
 

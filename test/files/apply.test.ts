@@ -204,7 +204,7 @@ describe('nothing beyond the plan that was shown is done', () => {
 
     expect((await tenure.finish(queued)).error).toMatchObject({
       code: 'plan-changed',
-      detail: expect.stringContaining('cpus of b'),
+      detail: expect.stringContaining('CPUs of b'),
     });
     expect((await tenure.sim.inventory('machine')).map(({ cpus }) => cpus)).toEqual([1, 8]);
   });

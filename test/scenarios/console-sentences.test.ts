@@ -1,5 +1,10 @@
+import { problem, problemStatuses } from '../../model/problem.ts';
+import { adviceOn, problemText, problemTitle } from '../../web/words/advice.ts';
+import { aboutCpus, aboutDiskGb, aboutMemoryGb, aboutTerm } from '../../web/words/doubts.ts';
+import { placeText } from '../../web/words/places.ts';
 import { forThePage } from '../../web/words/sentences.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
+import { apiWordsIn } from '../web/api-words.ts';
 
 test('the console turns the service’s own advice into something that can be done on the page', async () => {
   const tenure = await startTenure();
@@ -27,11 +32,42 @@ test('a command in a message that 0.1.0 stored stays whole, with its time', () =
 
 test.each([
   [
-    'what the page cannot do is given as a command',
+    'what the page cannot do is said without a command',
     'discover',
-    'It failed. Look later with: tenure discover --endpoint lab',
+    'It failed. An administrator can look for it on lab later.',
   ],
   ['a remedy that a newer service has added is left out', 'reincarnate', 'It failed.'],
 ])('%s', (_, kind, text) => {
   expect(forThePage('It failed.', 0, { kind, params: { endpoint: 'lab' } })).toBe(text);
+});
+
+test.each(Object.keys(problemStatuses))('the problem %s has a title and advice for people', (code) => {
+  const [title, advice] = [problemTitle(problem(code, '')), adviceOn(code)];
+
+  expect(advice).toMatch(/^[A-Z].* .*\.$/);
+  expect(apiWordsIn(`${title} ${advice}`)).toEqual([]);
+  // What is said of a code that is not known fits only a wrong state.
+  expect(advice === adviceOn('of-a-newer-service')).toBe(code === 'wrong-state');
+});
+
+test.each([
+  ['machines[0].disks[1].sizeGb', 'Machine 1, disk 2, size'],
+  ['machines[2].storageProfile', 'Machine 3, storage profile'],
+  ['holidays[1]', 'Holiday 2'],
+  ['tags.cost.centre', 'Tag cost.centre'],
+  ['catalog.inputs.disks[0].size', 'Input disks 1 size'],
+])('an error at %s that no field shows is said to be at "%s"', (path, place) => {
+  const errors = [{ path, message: 'Required.' }];
+
+  expect(placeText(path)).toBe(place);
+  expect(problemText(problem('invalid-input', `${path}: Required.`, { errors }))).toBe(`${place}: Required.`);
+});
+
+test.each([
+  ['memory', aboutMemoryGb, ['0.008', '512', '2048'], ['', '0.5', '8', '256']],
+  ['CPUs', aboutCpus, ['512'], ['', '64']],
+  ['a disk', aboutDiskGb, ['10240'], ['', '4096']],
+  ['a term', aboutTerm, ['3m', ' 12 M'], ['', '90m', '3d']],
+])('an implausible value for %s is questioned, and a usual one is not', (_, doubt, implausible, usual) => {
+  expect([...implausible, ...usual].filter(doubt)).toEqual(implausible);
 });

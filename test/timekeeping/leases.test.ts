@@ -294,9 +294,9 @@ describe('an extension', () => {
 
     expect(beyondTerm).toMatchObject({
       code: 'lease-limit',
-      detail: expect.stringMatching(/maxTerm.*2030-01-17T09:00/),
+      detail: expect.stringMatching(/ahead.*2030-01-17T09:00/),
     });
-    expect(beyondTotal.detail).toMatch(/maxTotal.*2030-01-22T09:00:00Z/);
+    expect(beyondTotal.detail).toMatch(/in all.*2030-01-22T09:00:00Z/);
     expect((await tenure.api.post('/v1/deployments', linuxServer('b', { lease: '11d' }))).body.code).toBe(
       'lease-limit',
     );
@@ -308,7 +308,7 @@ describe('an extension', () => {
     [{ until: '2029-12-31' }, 'is in the past'],
     [{ until: '2030-01-08' }, 'already runs until'],
     [{ until: '2030-02-01T10:00' }, 'with its zone'],
-    [{}, 'either by or until'],
+    [{}, 'how much longer, until when'],
   ])('of %j is refused: %s', async (fields, cause) => {
     const tenure = await start();
     await tenure.provision(linuxServer('shop', { lease: '2d' }));

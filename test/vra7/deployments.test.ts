@@ -85,7 +85,7 @@ describe('looking up', () => {
       [
         server(undefined, { machines: [{ name: 'Server', size: 'small' }] }),
         'unsupported',
-        'cpus and memoryMb',
+        'the CPUs and the memory',
       ],
       [
         server(undefined, { machines: [{ name: 'Server', disks: [{ name: 'a', sizeGb: 1, keep: true }] }] }),

@@ -62,7 +62,7 @@ test('an IaaS machine grows while it runs where it can, and is not restarted una
   await tenure.sim.set({ vra8: { hotAdd: true } });
   await tenure.succeed('lab', { action: 'resize', cpus: 2, allowRestart: true });
 
-  expect(failed.error.detail).toContain('allowRestart');
+  expect(failed.error.remedy).toEqual({ kind: 'consent', params: { field: 'allowRestart' } });
   expect(await powerChanges(tenure)).toEqual([]);
 });
 

@@ -131,7 +131,7 @@ describe.each([
     await tenure.succeed('farm', { action: 'resize', size: 'large', allowRestart: true });
     await tenure.succeed('farm', { action: 'power-off' });
 
-    expect(byNumbers.error.detail).toContain('Give size');
+    expect(byNumbers.error.detail).toContain('Give a named size');
     expect(await tenure.sim.tasks()).toContain(reboot);
     expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 4, power: 'off' }]);
     await tenure.succeed('farm', { action: 'destroy' });

@@ -108,7 +108,7 @@ describe('a deployment made of machines', () => {
       [{ networks: ['wan'] }, 'machines[0].networks[0]: There is no network'],
       [{ networks: [{ name: 'lan', address: '10.0.0.256' }] }, 'Must be an address'],
       [{ hostname: 'a' }, 'Set it in userData'],
-      [{ cpus: 2 }, 'either size, or cpus'],
+      [{ cpus: 2 }, 'either a named size, or the CPUs'],
       [{ image: undefined }, 'machines[0].image: Required'],
     ];
 

@@ -94,7 +94,7 @@ test('a catalog deployment takes new inputs and the platform’s own actions, an
 
   expect(
     await act('More', 'Update inputs', {
-      'Inputs, as JSON': '{"cpuCount": 2}',
+      CPUs: '2',
       'Restart the machine if that is needed': true,
     }),
   ).toMatchObject([{ cpus: 2 }]);

@@ -100,3 +100,16 @@ export const listedNames = async (page) => {
   await page.locator('[aria-busy=false]').waitFor();
   return page.getByRole('table', { name: 'Deployments' }).getByRole('link').allTextContents();
 };
+
+/** Waits until the field is marked as wrong, and described by this text. */
+export async function seesAt(control, text) {
+  const marked = control.and(control.page().locator('[aria-invalid=true], fieldset[aria-describedby]'));
+  const remark = control.page().locator(`[id="${await marked.getAttribute('aria-describedby')}"]`);
+  await remark.filter({ hasText: text }).waitFor();
+}
+
+export const group = (within, name) => within.getByRole('group', { name, exact: true });
+
+export async function fillIn(within, typed) {
+  for (const [label, value] of Object.entries(typed)) await field(within, label).fill(value);
+}

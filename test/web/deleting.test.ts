@@ -133,7 +133,7 @@ test('an update that may lose data lists what is at risk before it is sent', asy
   await tenure.provision(webFarm(2));
   const page = await openConsole(tenure, { at: '/deployments/farm' });
   await choose(page, 'More', 'Update inputs');
-  await field(page, 'Inputs, as JSON').fill('{"count": 1}');
+  await field(page, 'Machines').fill('1');
   await field(page, 'Go ahead even if data would be lost').check();
 
   await button(page, 'Review the plan').click();

@@ -1,37 +1,9 @@
-// With TENURE_SCREENSHOTS=folder, this also saves a picture of all that it checks.
-import path from 'node:path';
-import axe from 'axe-core';
-import { button, choose, dialogOf, field, openConsole, PHONE, sees, useChromium, WIDE } from './browser.ts';
+import { apiWordsIn } from './api-words.ts';
+import { button, choose, dialogOf, field, openConsole, sees, useChromium } from './browser.ts';
 import { busyCompany } from './company.ts';
+import { flawsOf } from './flaws.ts';
 
 useChromium();
-
-const looks = [
-  ['light', 'wide', WIDE],
-  ['dark', 'wide', WIDE],
-  ['light', 'phone', PHONE],
-  ['dark', 'phone', PHONE],
-];
-
-async function flawsOf(page, name) {
-  const flaws = [];
-  await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
-  await page.evaluate(axe.source);
-  for (const [colorScheme, width, viewport] of looks) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize(viewport);
-    const where = `${name}-${width}-${colorScheme}`;
-    const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"], preload: false })');
-    for (const { id, nodes } of violations) flaws.push(`${where}: ${id} in ${nodes[0].html}`);
-    if (await page.evaluate('document.documentElement.scrollWidth > innerWidth'))
-      flaws.push(`${where}: scrolls sideways`);
-    const folder = process.env.TENURE_SCREENSHOTS;
-    const fullPage = (await dialogOf(page).count()) === 0;
-    if (folder)
-      await page.screenshot({ path: path.join(folder, `${where}.png`), fullPage, caret: 'initial' });
-  }
-  return flaws;
-}
 
 test('axe finds no violation and nothing scrolls sideways: every page, in both themes and at both widths', async () => {
   const { tenure, pages, forms } = await busyCompany();
@@ -40,6 +12,8 @@ test('axe finds no violation and nothing scrolls sideways: every page, in both t
   const check = async (name, text) => {
     await sees(page, text);
     flaws.push(...(await flawsOf(page, name)));
+    for (const word of apiWordsIn(await page.locator('body').innerText()))
+      flaws.push(`${name}: says ${word}`);
   };
 
   for (const [name, [address, text]] of Object.entries({ ...pages, ...forms })) {

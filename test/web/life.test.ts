@@ -104,21 +104,24 @@ test('the form makes machines from vCD’s images, a vRA 7 item from its inputs,
   const onVcd = await provision('store', 'vcd', async () => {
     await field(page, 'Machine name').fill('db-1');
     await field(page, 'Image').selectOption('Linux/ubuntu');
+    await button(page, 'Add network').click();
     await field(page, 'Network').selectOption('lan');
-    await field(page, 'Data disk (GB)').fill('30');
+    await button(page, 'Add disk').click();
+    await field(page, 'Disk name').fill('data');
+    await field(page, 'Size (GB)').fill('30');
   });
   const onVra7 = await provision('ledger', 'vra7', async () => {
     await field(page, 'Made from').selectOption('Linux Server');
-    await field(page, 'Server.cpu').fill('2');
+    await field(page, 'Server: CPUs').fill('2');
   });
   const onAzure = await provision('portal', 'azure', async () => {
     await field(page, 'Template').fill(readFileSync('examples/azuredeploy.json', 'utf8'));
     const parameters = {
-      prefix: 'portal',
-      count: '2',
-      sshPublicKey: 'ssh-ed25519 AAAA',
-      vnetName: 'shared-vnet',
-      subnetName: 'internal',
+      Prefix: 'portal',
+      Count: '2',
+      'Ssh public key': 'ssh-ed25519 AAAA',
+      'Vnet name': 'shared-vnet',
+      'Subnet name': 'internal',
     };
     for (const [name, value] of Object.entries(parameters)) await field(page, name).fill(value);
   });

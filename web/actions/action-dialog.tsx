@@ -1,18 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { ActionRequest } from '../../client/index.ts';
 import { losesData } from '../../client/plans.ts';
 import { pages } from '../../model/web-console.ts';
 import { act } from '../data/act.ts';
 import { useAgreedPlan } from '../data/agreed-plan.ts';
-import { api } from '../data/api.ts';
-import { catalogQuery, keptDisksQuery, offersQuery, teamQuery } from '../data/queries.ts';
+import { api, refusalIn } from '../data/api.ts';
+import { catalogQuery, keptDisksQuery, offersQuery, specQuery, teamQuery } from '../data/queries.ts';
 import { useFollow } from '../shell/following.tsx';
 import { Confirmation, isConfirmed } from '../ui/confirmation.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Field } from '../ui/field.tsx';
-import { Form, useValues } from '../ui/form.tsx';
+import { useDraft } from '../ui/drafts.tsx';
+import { Field, type FieldSpec } from '../ui/field.tsx';
+import { Form } from '../ui/form.tsx';
 import { ApprovalNote, PlanList } from '../ui/plan.tsx';
 import { ErrorNote, Loaded, Loading } from '../ui/states.tsx';
 import { textIn } from '../ui/typed.ts';
@@ -37,13 +38,16 @@ export function ActionDialog({ asking, close }: Props) {
   });
   const catalog = useQuery({
     ...catalogQuery(deployment.endpoint, deployment.placement),
-    enabled: action === 'add-machines' || action === 'resize',
+    enabled: action === 'add-machines' || action === 'resize' || action === 'update-inputs',
   });
-  const needed = [keptDisks, offers, catalog].find(({ isEnabled }) => isEnabled);
+  const spec = useQuery({ ...specQuery(deployment.name), enabled: action === 'update-inputs' });
+  const needed = [keptDisks, offers, catalog, spec].filter(({ isEnabled }) => isEnabled);
+  const failed = needed.find(({ error }) => error);
   const intent = intentsFor(asking, {
     keptDisks: keptDisks.data,
     offers: offers.data,
     catalog: catalog.data,
+    spec: spec.data,
   })[action];
 
   return (
@@ -51,8 +55,8 @@ export function ActionDialog({ asking, close }: Props) {
       title={`${intent.title ?? titleOf(action)}: ${(stranger ?? disk ?? machine ?? deployment).name}`}
       close={close}
     >
-      {needed?.error && <ErrorNote error={needed.error} retry={() => void needed.refetch()} />}
-      {needed && !needed.isFetchedAfterMount && needed.isFetching ? (
+      {failed && <ErrorNote error={failed.error} retry={() => void failed.refetch()} />}
+      {needed.some(({ isFetchedAfterMount, isFetching }) => isFetching && !isFetchedAfterMount) ? (
         <Loading />
       ) : (
         <ActionForm asking={asking} intent={intent} close={close} />
@@ -61,13 +65,36 @@ export function ActionDialog({ asking, close }: Props) {
   );
 }
 
-function ActionForm({ asking: { action, deployment }, intent, close }: Props & { intent: Intent }) {
-  const { explanation, fields = [], confirmedBy, request } = intent;
-  const { values, bind } = useValues(Object.fromEntries(fields.map(({ path, initial }) => [path, initial])));
+/** What is typed outlives signing in again, and is dropped when the dialog closes. */
+function useDialogDraft({ action, deployment, machine, disk }: Asking, { fields = [], more }: Intent) {
+  const draft = useDraft(
+    [deployment.id, action, machine?.platformId, disk?.platformId].join(' '),
+    { ...more?.initial, ...Object.fromEntries(fields.map(({ path, initial }) => [path, initial])) },
+    // A consent has to be given anew, and nothing tells which of an action's inputs are secret.
+    (key) =>
+      key === 'confirmation' ||
+      (key.startsWith('inputs') && !more?.initial) ||
+      fields.some((field) => field.path === key && isTick(field)),
+  );
+  const discard = useEffectEvent(draft.discard);
+  useEffect(() => () => discard(), []);
+  return draft;
+}
+
+const isTick = ({ kind }: FieldSpec) => kind === 'checkbox';
+
+function ActionForm({ asking, intent, close }: Props & { intent: Intent }) {
+  const { action, deployment } = asking;
+  const { explanation, fields = [], more, confirmedBy, request } = intent;
+  const form = useDialogDraft(asking, intent);
+  const { values, bind } = form;
+  const controlFor = ({ initial, ...field }: (typeof fields)[number]) => (
+    <Field key={field.path} {...field} {...bind(field.path)} />
+  );
   const [follow, [, navigate]] = [useFollow(), useLocation()];
   const isListed = useQuery(teamQuery(deployment.team)).data?.approvals.includes(action);
   // What is typed is not planned letter by letter, since each plan reads the platform.
-  const typed = JSON.stringify(fields.map(({ path }) => values[path]));
+  const typed = JSON.stringify({ ...values, reason: undefined, confirmation: undefined });
   const [reviewed, setReviewed] = useState<{ typed: string; request: ActionRequest }>();
   const planned = intent.shows ? request(values) : reviewed?.typed === typed ? reviewed.request : undefined;
   const needsReview = !planned && intent.mayLoseData?.(values);
@@ -75,6 +102,8 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
     [deployment.id, planned],
     planned && (() => api.planAction(deployment.name, planned)),
   );
+
+  const refusal = refusalIn(plan.error);
 
   async function submit() {
     if (needsReview) {
@@ -93,14 +122,15 @@ function ActionForm({ asking: { action, deployment }, intent, close }: Props & {
       submit={submit}
       submitText={needsReview ? 'Review the plan' : (intent.title ?? titleOf(action))}
       cancel={close}
+      foreseen={refusal}
       isDangerous={confirmedBy !== undefined || intent.isDangerous || (plan.data && losesData(plan.data))}
       isReady={isShown && isConfirmed(confirmedBy, values)}
     >
       <p className="muted">{explanation}</p>
-      {fields.map(({ initial, ...field }) => (
-        <Field key={field.path} {...field} {...bind(field.path)} />
-      ))}
-      {planned && (
+      {fields.filter((field) => !isTick(field)).map(controlFor)}
+      {more?.controls(form)}
+      {fields.filter(isTick).map(controlFor)}
+      {planned && !refusal && (
         <Loaded query={plan}>
           {(shown) =>
             intent.shows === 'fates' ? <Fates plan={shown} of={deployment} /> : <PlanList plan={shown} />

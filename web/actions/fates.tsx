@@ -9,11 +9,12 @@ export const isOnlyFates = ({ changes }: Plan) =>
 export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }) {
   const { machines = [], looseDisks = [] } = of ?? {};
   const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
-  function describe({ target, field, from, to, note, stranger }: PlannedChange) {
+  function describe({ target, field, from, to, note, stranger, isSnapshot }: PlannedChange) {
     const disk = disks.find(({ platformId }) => platformId === from);
     const holder = machines.length > 1 && machines.find((machine) => disk && machine.disks.includes(disk));
+    const other = isSnapshot ? 'snapshot' : 'resource';
     // The plan's own note has the size of a disk that goes.
-    const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
+    const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? other : field;
     return { name: target, what: kind + (holder ? ` of ${holder.name}` : ''), note, stranger };
   }
   const deleted = changes.filter(({ to }) => to === null).map(describe);

@@ -1,6 +1,7 @@
+import type { ReactNode } from 'react';
 import type { ActionRequest, Deployment, DiskView } from '../../client/index.ts';
 import type { FieldSpec } from '../ui/field.tsx';
-import type { Values } from '../ui/form.tsx';
+import type { Typing, Values } from '../ui/form.tsx';
 
 export type Machine = Deployment['machines'][number];
 
@@ -20,6 +21,8 @@ export interface Intent {
   title?: string;
   explanation: string;
   fields?: (FieldSpec & { initial?: string })[];
+  /** What is more than single fields, and what that begins with. */
+  more?: { controls: (form: Typing) => ReactNode; initial?: Values };
   request: (values: Values) => ActionRequest;
   /** The name that has to be typed. */
   confirmedBy?: string;

@@ -1,12 +1,23 @@
 // What each action's dialog asks. Machines and disks are named by id, since two can have one name.
 import type { ActionName } from '../../model/actions.ts';
-import type { CatalogEntry, KeptDiskView, Offer } from '../../client/index.ts';
+import type { CatalogEntry, DeploymentSpec, KeptDiskView, Offer } from '../../client/index.ts';
+import { memoryText } from '../../model/wording.ts';
+import { anyInputs, inputsToUpdate } from '../inputs/updating.tsx';
 import type { FieldSpec } from '../ui/field.tsx';
-import { flagIn, momentIn, numberIn, objectIn, textIn } from '../ui/typed.ts';
+import { flagIn, memoryIn, momentIn, numberIn, textIn } from '../ui/typed.ts';
 import { serviceNow } from '../data/clock.ts';
+import { aboutTerm } from '../words/doubts.ts';
 import { consentLabels } from '../words/remedies.ts';
 import { momentText } from '../words/time.ts';
-import { machineFields, machineIn, namesOf } from './machine-fields.ts';
+import {
+  cpusField,
+  diskSizeField,
+  machinesIn,
+  machinesToAdd,
+  memoryField,
+  namesOf,
+  newDiskFields,
+} from './machine-fields.tsx';
 import type { Intent, Target } from './intent.ts';
 
 /** What some dialogs offer a choice from. */
@@ -14,6 +25,7 @@ export interface Choices {
   keptDisks?: KeptDiskView[];
   catalog?: CatalogEntry[];
   offers?: Offer[];
+  spec?: DeploymentSpec;
 }
 
 const tick = (path: string, label: string, hint?: string): FieldSpec => ({
@@ -22,16 +34,9 @@ const tick = (path: string, label: string, hint?: string): FieldSpec => ({
   hint,
   kind: 'checkbox',
 });
-const sizeGb: FieldSpec = { path: 'sizeGb', label: 'Size (GB)', kind: 'number', isRequired: true };
 const allowRestart = tick('allowRestart', consentLabels.allowRestart);
 const allowDataLoss = tick('allowDataLoss', consentLabels.allowDataLoss);
 const keepDisks = tick('keepDisks', 'Keep every data disk', 'Otherwise only those that are marked keep.');
-const inputs: FieldSpec = {
-  path: 'inputs',
-  label: 'Inputs, as JSON',
-  kind: 'lines',
-  placeholder: '{"name": "value"}',
-};
 
 function holding({ deployment: { schedule } }: Target): FieldSpec[] {
   const hint = `Otherwise the schedule ${schedule ?? ''} takes over again.`;
@@ -51,7 +56,7 @@ export type Askable = Exclude<ActionName, 'provision' | 'apply' | 'import' | 're
 
 export function intentsFor(
   target: Target,
-  { keptDisks = [], catalog = [], offers = [] }: Choices,
+  { keptDisks = [], catalog = [], offers = [], spec }: Choices,
 ): Record<Askable, Intent> {
   const { deployment, machine, line, stranger } = target;
   // Those on the page, with their values, so that a later change is not settled unseen.
@@ -64,10 +69,14 @@ export function intentsFor(
   const sizes = namesOf(catalog, 'size');
   const { extendableUntil } = deployment.lease;
   const attachable = keptDisks.filter(
-    ({ endpoint, placement, status }) =>
-      endpoint === deployment.endpoint && placement === deployment.placement && status === 'available',
+    ({ team, endpoint, placement, status }) =>
+      team === deployment.team &&
+      endpoint === deployment.endpoint &&
+      placement === deployment.placement &&
+      status === 'available',
   );
   const offered = offers.filter((offer) => offer.machine === (machine?.name ?? null)).map(({ name }) => name);
+  const updating = inputsToUpdate(deployment.platform, catalog, spec);
 
   return {
     'power-on': {
@@ -100,12 +109,10 @@ export function intentsFor(
     resize: {
       explanation: 'What is left blank stays as it is.',
       fields: [
-        { path: 'cpus', label: 'CPUs', kind: 'number', placeholder: machine?.cpus?.toString() },
+        { ...cpusField, placeholder: machine?.cpus?.toString() },
         {
-          path: 'memoryMb',
-          label: 'Memory (MB)',
-          kind: 'number',
-          placeholder: machine?.memoryMb?.toString(),
+          ...memoryField,
+          hint: machine?.memoryMb ? `It has ${memoryText(machine.memoryMb)} now.` : undefined,
         },
         ...(sizes.length > 0
           ? [{ path: 'size', label: 'Or a named size', suggestions: sizes, placeholder: machine?.size }]
@@ -118,7 +125,7 @@ export function intentsFor(
         action: 'resize',
         machines,
         cpus: numberIn(typed.cpus),
-        memoryMb: numberIn(typed.memoryMb),
+        memoryMb: memoryIn(typed.memoryMb),
         size: textIn(typed.size),
         allowRestart: flagIn(typed.allowRestart),
         allowDataLoss: flagIn(typed.allowDataLoss),
@@ -126,11 +133,7 @@ export function intentsFor(
     },
     'add-disk': {
       explanation: 'Makes a blank disk and attaches it.',
-      fields: [
-        { path: 'name', label: 'Disk name', isRequired: true },
-        sizeGb,
-        tick('keep', 'Keep it when the machine is destroyed'),
-      ],
+      fields: newDiskFields,
       request: (typed) => ({
         action: 'add-disk',
         machines,
@@ -166,7 +169,7 @@ export function intentsFor(
     },
     'grow-disk': {
       explanation: `It has ${target.disk?.sizeGb ?? 0} GB now. A disk cannot shrink again.`,
-      fields: [sizeGb, allowRestart],
+      fields: [diskSizeField, allowRestart],
       request: (typed) => ({
         action: 'grow-disk',
         machines,
@@ -193,6 +196,7 @@ export function intentsFor(
           path: 'expiresIn',
           label: 'Delete it after',
           suggestions: ['1d', '3d', '7d'],
+          doubt: aboutTerm,
           hint: 'Such as 12h or 3d. Left blank, it stays until someone deletes it.',
         },
         tick('replace', consentLabels.replace),
@@ -223,8 +227,8 @@ export function intentsFor(
     },
     'add-machines': {
       explanation: 'The other machines go on running.',
-      fields: machineFields('machines[0]', catalog),
-      request: (typed) => ({ action: 'add-machines', machines: [machineIn('machines[0]', typed)] }),
+      more: machinesToAdd(catalog),
+      request: (typed) => ({ action: 'add-machines', machines: machinesIn(typed) }),
     },
     'remove-machines': {
       explanation: 'This cannot be undone. The other machines go on running.',
@@ -238,12 +242,13 @@ export function intentsFor(
       }),
     },
     'update-inputs': {
-      explanation: 'Inputs that you leave out keep their values.',
-      fields: [{ ...inputs, isRequired: true }, allowRestart, allowDataLoss],
+      explanation: 'Inputs that you leave alone keep their values.',
+      more: updating,
+      fields: [allowRestart, allowDataLoss],
       mayLoseData: (typed) => typed.allowDataLoss === 'true',
       request: (typed) => ({
         action: 'update-inputs',
-        inputs: objectIn(typed.inputs, 'inputs'),
+        inputs: updating.read(typed),
         allowRestart: flagIn(typed.allowRestart),
         allowDataLoss: flagIn(typed.allowDataLoss),
       }),
@@ -253,16 +258,14 @@ export function intentsFor(
         offered.length > 0
           ? 'One of the platform’s own actions.'
           : 'The platform offers no action on it now.',
-      fields: [
-        { path: 'name', label: 'Action', options: offered, initial: offered[0], isRequired: true },
-        inputs,
-      ],
+      fields: [{ path: 'name', label: 'Action', options: offered, initial: offered[0], isRequired: true }],
+      more: anyInputs,
       mayLoseData: () => true,
       request: (typed) => ({
         action: 'run',
         machines,
         name: typed.name ?? '',
-        inputs: objectIn(typed.inputs, 'inputs'),
+        inputs: anyInputs.read(typed),
       }),
     },
     'extend-lease': {
@@ -274,6 +277,7 @@ export function intentsFor(
           path: 'by',
           label: 'Extend by',
           suggestions: ['1d', '7d', '14d', '30d'],
+          doubt: aboutTerm,
           hint: 'Such as 12h, 7d or 2w.',
         },
         { path: 'until', label: 'Or until', kind: 'datetime-local' },

@@ -1,9 +1,26 @@
 import { QueryClient } from '@tanstack/react-query';
-import { ApiError, ConnectionError, type ProblemCode, TenureClient } from '../../client/index.ts';
+import {
+  ApiError,
+  ConnectionError,
+  type Problem,
+  type ProblemCode,
+  TenureClient,
+} from '../../client/index.ts';
+import { Refusal } from '../../model/problem.ts';
 import { BASE_URL } from '../session/base.ts';
 import { asThisPerson } from '../session/login.ts';
 
 export const api = new TenureClient(BASE_URL, asThisPerson);
+
+/** The service's refusal, or a form's own. */
+export function problemIn(error: unknown): Problem | undefined {
+  return error instanceof ApiError || error instanceof Refusal ? error.problem : undefined;
+}
+
+/** The error, if it takes another request and not another try. */
+export function refusalIn(error: Error | null): Error | undefined {
+  return error && (problemIn(error)?.status ?? 500) < 500 ? error : undefined;
+}
 
 export function codeOf(error: unknown): ProblemCode | undefined {
   return error instanceof ApiError ? error.problem.code : undefined;

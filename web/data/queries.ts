@@ -103,6 +103,13 @@ export const schedulesQuery = queryOptions({ queryKey: ['schedules'], queryFn: (
 export const scheduleQuery = (name: string) =>
   queryOptions({ queryKey: ['schedule', name], queryFn: () => api.schedule(name) });
 
+export const scheduleUsersQuery = (schedule: string) =>
+  queryOptions({
+    queryKey: ['schedule-users', schedule],
+    queryFn: () => api.deployments({ schedule }),
+    refetchInterval: 60_000,
+  });
+
 export const weekQuery = ({ timeZone, rules, holidays, enforce }: Schedule) => {
   const schedule = { timeZone, rules, holidays, enforce };
   return queryOptions({
@@ -129,6 +136,9 @@ export const catalogQuery = (endpoint: string, placement?: string) =>
     staleTime: 300_000,
     ...fromPlatform,
   });
+
+export const specQuery = (name: string) =>
+  queryOptions({ queryKey: ['spec', name], queryFn: () => api.spec(name), ...fromPlatform });
 
 export const offersQuery = (name: string, machine?: string) =>
   queryOptions({

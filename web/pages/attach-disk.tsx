@@ -20,8 +20,11 @@ export function AttachDialog({ disk, close }: { disk: KeptDiskView; close: () =>
   });
   const candidates = (fleet.data ?? [])
     .filter(
-      ({ endpoint, placement, actions }) =>
-        endpoint === disk.endpoint && placement === disk.placement && actions.includes('attach-disk'),
+      ({ team, endpoint, placement, actions }) =>
+        team === disk.team &&
+        endpoint === disk.endpoint &&
+        placement === disk.placement &&
+        actions.includes('attach-disk'),
     )
     .flatMap((deployment) =>
       deployment.machines.map(({ name, platformId }) => ({
@@ -55,7 +58,7 @@ export function AttachDialog({ disk, close }: { disk: KeptDiskView; close: () =>
                 { value: '', text: candidates.length > 0 ? 'Choose…' : 'There is none' },
                 ...candidates,
               ]}
-              hint={`It can go to a machine on ${disk.endpoint}, in ${disk.placement}.`}
+              hint={`It can go to a machine of the team ${disk.team} on ${disk.endpoint}, in ${disk.placement}.`}
               {...bind('machines')}
             />
           )}

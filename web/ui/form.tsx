@@ -1,11 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
-import { createContext, type ReactNode, useEffect, useRef, useState } from 'react';
-import { ApiError } from '../../client/index.ts';
-import { type FieldError, Refusal } from '../../model/problem.ts';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { problemIn } from '../data/api.ts';
 import { Button } from './button.tsx';
+import { Complaints, complaintsAbout, type Control } from './complaints.ts';
 import { ErrorNote } from './states.tsx';
-
-export const FieldErrors = createContext<FieldError[]>([]);
 
 interface FormProps {
   submit: () => Promise<unknown>;
@@ -16,6 +14,8 @@ interface FormProps {
   cancelText?: string;
   /** Leaving stops what is being sent. Otherwise there is no leaving until it is answered. */
   canStop?: boolean;
+  /** A refusal that is known before the form is sent. */
+  foreseen?: unknown;
   children?: ReactNode;
 }
 
@@ -28,14 +28,21 @@ export function Form({
   cancel,
   cancelText = 'Cancel',
   canStop = false,
+  foreseen,
   children,
 }: FormProps) {
   const form = useRef<HTMLFormElement>(null);
-  const { mutate, isPending, error } = useMutation({
+  const {
+    mutate,
+    reset,
+    isPending,
+    error: failure,
+  } = useMutation({
     mutationFn: async () => submit(),
     onError(refusal) {
-      const first = complaintsIn(refusal).map(fieldFor).find(Boolean);
-      if (first instanceof HTMLElement) first.focus();
+      const [first] = placed(refusal).complaints;
+      const control = first && form.current?.elements.namedItem(first.path);
+      if (control instanceof HTMLElement) control.focus();
     },
   });
   // A form that comes after its dialog has opened has missed the focus.
@@ -43,10 +50,14 @@ export function Form({
     if (document.activeElement instanceof HTMLDialogElement)
       form.current?.querySelector<HTMLElement>('input, select, textarea, button')?.focus();
   }, []);
-  const fieldFor = ({ path }: FieldError) => form.current?.elements.namedItem(path);
-  const complaints = complaintsIn(error);
+  function placed(refusal: unknown) {
+    const problem = problemIn(refusal);
+    const controls = [...(form.current?.querySelectorAll<Element & Control>('[name]') ?? [])];
+    return problem ? complaintsAbout(problem, controls) : { complaints: [], isAll: false };
+  }
+  const error = foreseen ?? failure;
+  const { complaints, isAll } = placed(error);
   const isCommitted = isPending && !canStop;
-  const areAllPlaced = complaints.length > 0 && complaints.every(fieldFor);
 
   return (
     <form
@@ -58,9 +69,9 @@ export function Form({
         if (isReady && !isPending) mutate();
       }}
     >
-      <FieldErrors value={complaints}>{children}</FieldErrors>
-      {error && (
-        <ErrorNote error={error} detail={areAllPlaced ? 'Correct what is marked above.' : undefined} />
+      <Complaints value={{ complaints, withdraw: reset }}>{children}</Complaints>
+      {Boolean(error) && (
+        <ErrorNote error={error} detail={isAll ? 'Correct what is marked above.' : undefined} />
       )}
       <div className="buttons trailing">
         {cancel && (
@@ -81,23 +92,43 @@ export function Form({
   );
 }
 
-function complaintsIn(error: unknown): FieldError[] {
-  return error instanceof ApiError || error instanceof Refusal ? (error.problem.errors ?? []) : [];
-}
-
 /** What has been typed, by field. A box that is ticked holds `true`, and one that is not holds nothing. */
 export type Values = Partial<Record<string, string>>;
 
-export function useValues(initial: Values = {}) {
-  const [values, setValues] = useState(initial);
+export type Update = (change: (values: Values) => Values) => void;
+
+export function typingOf(values: Values, update: Update) {
   const bind = (path: string) => ({
     path,
     value: values[path] ?? '',
-    onChange: (value: string) => setValues((others) => ({ ...others, [path]: value })),
+    onChange: (value: string) => update((others) => ({ ...others, [path]: value })),
   });
-  const forget = (paths: RegExp) =>
-    setValues((all) => Object.fromEntries(Object.entries(all).filter(([path]) => !paths.test(path))));
-  return { values, bind, forget };
+  return { values, bind, update };
 }
 
-export type Bind = ReturnType<typeof useValues>['bind'];
+/** A form's values, and the ways to change them. */
+export type Typing = ReturnType<typeof typingOf>;
+export type Bind = Typing['bind'];
+
+export function useValues(initial: Values = {}): Typing {
+  return typingOf(...useState(initial));
+}
+
+/** Values of their own for one choice on a form. They are not sent with another, and are there on coming back. */
+export function partOf({ values, update }: Typing, choice: string): Typing {
+  const prefix = `${JSON.stringify(choice)} `;
+  const inPart = (all: Values): Values =>
+    Object.fromEntries(
+      Object.entries(all).flatMap(([key, value]) =>
+        key.startsWith(prefix) ? [[key.slice(prefix.length), value]] : [],
+      ),
+    );
+  return typingOf(inPart(values), (change) =>
+    update((all) =>
+      Object.fromEntries([
+        ...Object.entries(all).filter(([key]) => !key.startsWith(prefix)),
+        ...Object.entries(change(inPart(all))).map(([key, value]) => [prefix + key, value] as const),
+      ]),
+    ),
+  );
+}

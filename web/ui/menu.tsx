@@ -1,5 +1,5 @@
 import { Ellipsis, type LucideIcon } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { Button, type Look } from './button.tsx';
 
 export interface MenuItem {
@@ -26,11 +26,22 @@ export function Menu({ items, text, label, icon = Ellipsis, look }: MenuProps) {
     if (!isOpen) return;
     // Near the bottom of the screen it would open out of sight.
     whole.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
-    const closeIfOutside = ({ target }: Event) => setOpen(whole.current?.contains(target as Node) ?? false);
+    const closeIfOutside = ({ target }: Event) => whole.current?.contains(target as Node) || setOpen(false);
     const listening = new AbortController();
     for (const type of ['pointerdown', 'focusin']) addEventListener(type, closeIfOutside, listening);
     return () => listening.abort();
   }, [isOpen]);
+
+  // An action can leave its menu with nothing to offer, and the focus would go with it.
+  const isThere = items.length > 0;
+  useLayoutEffect(() => {
+    const [menu, page] = [whole.current, whole.current?.closest('main')];
+    return () => {
+      const { activeElement, body } = document;
+      if (menu && (menu.contains(activeElement) || activeElement === body))
+        page?.focus({ preventScroll: true });
+    };
+  }, [isThere]);
 
   function close() {
     setOpen(false);
@@ -46,7 +57,7 @@ export function Menu({ items, text, label, icon = Ellipsis, look }: MenuProps) {
     all.at((all.indexOf(event.target as HTMLButtonElement) + step) % all.length)?.focus();
   }
 
-  if (items.length === 0) return null;
+  if (!isThere) return null;
   return (
     <div className="menu" ref={whole} onKeyDown={onKeyDown}>
       <Button look={look} icon={icon} label={label} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

@@ -2,6 +2,7 @@ import { ArrowRight } from 'lucide-react';
 import { costChangeText } from '../../client/cost.ts';
 import type { Plan, PlannedChange } from '../../client/index.ts';
 import { hooksText, plannedText, valueText } from '../../client/wording.ts';
+import { amountText } from '../../model/wording.ts';
 import { fieldText } from '../words/names.ts';
 import { Badge } from './badge.tsx';
 import { Note } from './note.tsx';
@@ -46,8 +47,13 @@ export function ApprovalNote({ team, why }: { team: string; why?: string }) {
   );
 }
 
+function shownText(field: string, value: PlannedChange['to']): string {
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  return typeof value === 'number' ? amountText(field, value) : plannedText(field, value);
+}
+
 function Change({
-  change: { target, field, from, to, restarts, losesData, note },
+  change: { target, field, from, to, restarts, losesData, isSnapshot, note },
 }: {
   change: PlannedChange;
 }) {
@@ -57,14 +63,14 @@ function Change({
     return <p>{to === target ? `A new ${field}` : `A new ${field}, from ${valueText(to)}`}</p>;
   return (
     <p className="inline">
-      <span className="muted">{fieldText(field)}</span>
+      <span className="muted">{isSnapshot ? 'Snapshot' : fieldText(field)}</span>
       {from !== null && to !== null && !isFromAnId && (
         <>
-          <Prose text={plannedText(field, from)} />
+          <Prose text={shownText(field, from)} />
           <ArrowRight role="img" aria-hidden={false} aria-label="becomes" />
         </>
       )}
-      <Prose text={to === null ? 'is deleted' : plannedText(field, to)} />
+      <Prose text={to === null ? 'is deleted' : shownText(field, to)} />
       {restarts && <Badge tone="warning">Restarts</Badge>}
       {losesData && <Badge tone="danger">Loses data</Badge>}
       {note && <span className="muted">{note}</span>}

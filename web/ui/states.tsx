@@ -2,15 +2,15 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ApiError, ConnectionError } from '../../client/index.ts';
+import { Link, useLocation } from 'wouter';
+import { ConnectionError } from '../../client/index.ts';
 import { messageOf } from '../../model/problem.ts';
-import { codeOf, isUnauthenticated, remedyIn } from '../data/api.ts';
+import { isUnauthenticated, problemIn, remedyIn } from '../data/api.ts';
+import { problemText, problemTitle } from '../words/advice.ts';
+import { pageFor } from '../words/remedies.ts';
 import { Button } from './button.tsx';
 import { Note } from './note.tsx';
 import { Prose } from './time.tsx';
-
-const REPLACED =
-  'Another deployment has this name now, and nothing was done to it. Close this, and look again.';
 
 export function Loading() {
   return (
@@ -41,11 +41,25 @@ export function Empty({
 }
 
 function headlineOf(error: unknown): string {
-  if (error instanceof ApiError) return error.problem.title;
+  const problem = problemIn(error);
+  if (problem) return problemTitle(problem);
   return error instanceof ConnectionError ? 'Tenure cannot be reached' : 'That did not work';
 }
 
+export function errorText(error: unknown): string {
+  const problem = problemIn(error);
+  return problem ? problemText(problem) : messageOf(error);
+}
+
 export function ErrorNote({ error, detail, retry }: { error: unknown; detail?: string; retry?: () => void }) {
+  const [here] = useLocation();
+  const remedy = remedyIn(error);
+  const page = remedy && pageFor(remedy);
+  const elsewhere = page && page.href !== here && (
+    <Link href={page.href} className="button">
+      {page.text}
+    </Link>
+  );
   if (isUnauthenticated(error))
     return (
       <Note
@@ -60,12 +74,9 @@ export function ErrorNote({ error, detail, retry }: { error: unknown; detail?: s
       tone="danger"
       title={headlineOf(error)}
       isAlert
-      actions={retry && <Button onClick={retry}>Try again</Button>}
+      actions={elsewhere || (retry && <Button onClick={retry}>Try again</Button>)}
     >
-      <Prose
-        text={codeOf(error) === 'precondition-failed' ? REPLACED : (detail ?? messageOf(error))}
-        remedy={remedyIn(error)}
-      />
+      <Prose text={detail ?? errorText(error)} remedy={remedy} />
     </Note>
   );
 }
@@ -82,7 +93,9 @@ export function Loaded<Data>({
   const staleness = data === undefined ? '' : ' What is shown may be out of date.';
   return (
     <>
-      {error && <ErrorNote error={error} detail={error.message + staleness} retry={() => void refetch()} />}
+      {error && (
+        <ErrorNote error={error} detail={errorText(error) + staleness} retry={() => void refetch()} />
+      )}
       {data === undefined ? !error && <Loading /> : children(data)}
     </>
   );

@@ -10,9 +10,18 @@ export const flagIn = (typed = '') => typed === 'true' || undefined;
 /** A `datetime-local` field has no zone, and means the browser's. */
 export const momentIn = (typed = '') => (typed ? new Date(typed).toISOString() : undefined);
 
+/** The other way, to the minute. */
+export function typedMoment(time: string): string {
+  const moment = new Date(time);
+  return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+/** Memory is typed in GB. Platforms take it in steps of 4 MB. */
+export const memoryIn = (typed = '') => (typed.trim() ? Math.round(Number(typed) * 256) * 4 : undefined);
+
 export const linesIn = (typed = '') => typed.split('\n').flatMap((line) => line.trim() || []);
 
-export function jsonIn(typed: string, path: string): Inputs[string] {
+function jsonIn(typed: string, path: string): Inputs[string] {
   const { value, flaw, line } = parseTemplateJson(typed);
   if (flaw) throw invalidInput({ path, message: line ? `Line ${line}: ${flaw}` : flaw });
   return value as Inputs[string];

@@ -1,6 +1,7 @@
 import type { ActionName } from '../../model/actions.ts';
 import type { Warning } from '../../model/api.ts';
 import type { RolloutSummary } from '../../model/rollout.ts';
+import { labelOf } from './places.ts';
 
 export function phraseOf(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).replaceAll('-', ' ');
@@ -40,13 +41,10 @@ export function headingOf({ action, deployment }: { action: ActionName; deployme
   return `${titleOf(action)}${isPart ? ' from' : ':'} ${subjectOf(deployment)}`;
 }
 
-export function memoryText(memoryMb: number): string {
-  return memoryMb < 1024 ? `${memoryMb} MB` : `${Math.round(memoryMb / 102.4) / 10} GB`;
-}
-
 const fieldNames = new Map([
   ['cpus', 'CPUs'],
-  ['memoryMb', 'Memory (MB)'],
+  ['memoryMb', 'Memory'],
+  ['other', 'Resource'],
   ['waitFor', 'Wait for'],
   ['lease.grace', 'Grace'],
   ['lease.expiresAt', 'Lease ends'],
@@ -55,10 +53,10 @@ const fieldNames = new Map([
 
 /** A field as plans and drift name it, such as `disks.data.sizeGb`. */
 export function fieldText(field: string): string {
-  const [, disk, size] = /^disks\.(.+?)(\.sizeGb)?$/.exec(field) ?? [];
-  if (disk) return `Disk ${disk}${size ? ' (GB)' : ''}`;
+  const [, disk, isKeep] = /^disks\.(.+?)(?:\.sizeGb|(\.keep))?$/.exec(field) ?? [];
+  if (disk) return `${isKeep ? 'Keep the disk' : 'Disk'} ${disk}`;
   if (field.startsWith('inputs.')) return `Input ${field.slice('inputs.'.length)}`;
-  return fieldNames.get(field) ?? phraseOf(field);
+  return fieldNames.get(field) ?? labelOf(field);
 }
 
 export function rolloutTitle({ steps }: RolloutSummary): string {

@@ -1,6 +1,7 @@
 // A plan shows all that would be done. Doing it takes more than showing it.
 import type { Plan, PlannedChange } from '../../../model/api.ts';
 import { NeedsConsent } from '../../../model/problem.ts';
+import { fieldInWords } from '../../../model/wording.ts';
 import { checkMayChangePlatform } from '../../rules/status/allowed.ts';
 import { planChanged } from '../../rules/files/plan.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
@@ -30,14 +31,15 @@ export function checkConsent(services: Services, validated: ValidatedRequest): v
 
   const loss = changes.find(({ losesData }) => losesData);
   if (loss && !request.allowDataLoss) {
-    const what = `This loses data: ${loss.field} of ${loss.target}. ${loss.note ?? ''}`.trim();
+    const what = `This loses data: ${fieldInWords(loss.field)} of ${loss.target}. ${loss.note ?? ''}`.trim();
     throw new NeedsConsent(what, 'allowDataLoss');
   }
   if (request.allowRestart !== false) return;
   // Where growing may work live, it is tried without consent. The goal refuses the rest.
   goalGiven(services, validated, seen);
   const update = changes.find(({ restarts, field }) => restarts && field.startsWith('inputs.'));
-  if (update) throw new NeedsConsent(`Changing ${update.field} may restart machines.`, 'allowRestart');
+  if (update)
+    throw new NeedsConsent(`Changing ${fieldInWords(update.field)} may restart machines.`, 'allowRestart');
 }
 
 /** A retry carries its request's consent, which was not for what has been lost since. */

@@ -9,6 +9,7 @@ import { digest } from '../../rules/digest.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
 import { withEvent } from '../../rules/operations/events.ts';
 import { isRepeatedPatch, withPatchNoted } from '../../rules/operations/repeated-patches.ts';
+import { settingSentence } from '../../rules/plan/settings-sentences.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { applyPatch, type Changed } from '../../rules/settings.ts';
 import { deletionUnderWay, openOperations, statusOf } from '../../rules/status/status.ts';
@@ -63,7 +64,7 @@ export async function amend(
     const { record, changes } = change(services, withPatchNoted(stored, identity, patch), checked, assign);
     if (changes.length === 0) return record;
     const at = services.clock.now();
-    const message = changes.map(({ field, to }) => `${field} is now ${JSON.stringify(to)}.`).join(' ');
+    const message = changes.map(settingSentence).join(' ');
     const told = withEvent(withOverrideNoted(record, override, at), {
       type: 'deployment.updated',
       at,

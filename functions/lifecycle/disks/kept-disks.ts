@@ -73,7 +73,7 @@ export async function lookUpKeptDisks(
       });
     }
     if (sizeGb && sizeGb !== disk.sizeGb)
-      throw invalidInput({ path, message: `That disk has ${disk.sizeGb} GB. Leave sizeGb out.` });
+      throw invalidInput({ path, message: `That disk has ${disk.sizeGb} GB. Leave its size out.` });
     if (Object.values(found).some((other) => other.id === disk.id))
       throw invalidInput({ path, message: 'That disk is listed twice.' });
     const isOursAlready = taker.observed.inventory.some(

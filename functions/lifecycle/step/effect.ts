@@ -1,5 +1,6 @@
 import { Refusal } from '../../../model/problem.ts';
 import type { Call } from '../../../model/records.ts';
+import { amountText, fieldInWords } from '../../../model/wording.ts';
 import type { Need } from '../../rules/goals/change.ts';
 import { withCall } from '../../rules/operations/calls.ts';
 import { describe } from '../../rules/plan/lines.ts';
@@ -51,11 +52,13 @@ export function awaitEffect(context: StepContext, needs: Need[], spent: Call[]):
 
 function noEffect({ endpoint }: StepContext, needs: Need[], call: Call | undefined): Refusal {
   const [line] = needs.filter(({ key }) => !call || call.covers.includes(key)).flatMap(describe);
-  const [from, to] = [JSON.stringify(line?.from), JSON.stringify(line?.to)];
+  const [from, to] = [line?.from, line?.to].map((value) =>
+    typeof value === 'number' ? amountText(line?.field ?? '', value) : JSON.stringify(value),
+  );
   let found = 'its result is not there';
-  if (line?.to === null) found = `the ${line.field} of ${line.target} is still there`;
+  if (line?.to === null) found = `${fieldInWords(line.field)} of ${line.target} is still there`;
   else if (line)
-    found = `${line.field} of ${line.target} is ${line.from === null ? 'missing' : `${from}, not ${to}`}`;
+    found = `${fieldInWords(line.field)} of ${line.target} is ${line.from === null ? 'missing' : `${from}, not ${to}`}`;
   const opening = call ? `${endpoint.name} reported success for "${call.summary}", but` : 'On reading back,';
   return new Refusal('no-effect', `${opening} ${found}.`);
 }

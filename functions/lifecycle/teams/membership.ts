@@ -42,18 +42,21 @@ export function endpointsOf({ config }: Services, team: string): string[] {
   return teamOf(config, team).endpoints ?? config.endpoints.map(({ name }) => name);
 }
 
+const forbiddenAt = (path: string, message: string) =>
+  new Refusal('forbidden', message, { errors: [{ path, message }] });
+
 export function checkMayUse(services: Services, team: string, endpoint: string): void {
   const allowed = endpointsOf(services, team);
   if (allowed.includes(endpoint)) return;
   const others = allowed.length > 0 ? ` It may use ${listOf(allowed)}.` : '';
-  throw new Refusal('forbidden', `The team ${team} may not use the endpoint ${endpoint}.${others}`);
+  throw forbiddenAt('endpoint', `The team ${team} may not use the endpoint ${endpoint}.${others}`);
 }
 
 export function checkMayPlace({ config }: Services, team: string, placement: string): void {
   const { placements } = teamOf(config, team);
   if (!placements || placements.includes(placement)) return;
   const others = placements.length > 0 ? ` It may use ${listOf(placements)}.` : '';
-  throw new Refusal('forbidden', `The team ${team} may not use the placement "${placement}".${others}`);
+  throw forbiddenAt('placement', `The team ${team} may not use the placement "${placement}".${others}`);
 }
 
 /** For machines that come from no offering. */
@@ -61,7 +64,7 @@ export function checkMayMakeFreely({ config }: Services, team: string): void {
   if (teamOf(config, team).offeringsOnly)
     throw new Refusal(
       'forbidden',
-      `The team ${team} gets its machines only from offerings. Name one under offering.`,
+      `The team ${team} gets its machines only from offerings. Ask for one of those.`,
     );
 }
 

@@ -104,6 +104,9 @@ function take(
   const isAllowed = (it: unknown) => spelled(it).toLowerCase() === spelled(value).toLowerCase();
   if (allowedvalues && typeof value !== 'object' && !allowedvalues.some(isAllowed))
     return `Must be one of ${listOf(allowedvalues.map(spelled))}.`;
+  const { minvalue = -Infinity, maxvalue = Infinity } = declaration;
+  if (typeof value === 'number' && value < minvalue) return `Must be at least ${minvalue}.`;
+  if (typeof value === 'number' && value > maxvalue) return `Must be at most ${maxvalue}.`;
 
   typed.parameters[name] = { value };
   const secure = new Set(secureTextsIn(content, value, declaration));

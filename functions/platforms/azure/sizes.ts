@@ -78,7 +78,7 @@ function sizesWith(wanted: Size, current: string, sizes: VmSize[]): VmSize[] {
     .map((size) => `${size.name}: ${describeSize(size)}`);
   throw new Refusal(
     'unsupported',
-    `Azure has no size with ${cpus} cpus and ${memoryMb} MB. The nearest are ${listOf(choices)}.`,
+    `Azure has no size with ${cpus} CPUs and ${memoryMb} MB. The nearest are ${listOf(choices)}.`,
   );
 }
 

@@ -22,6 +22,8 @@ const Declaration = caseless(
     defaultvalue: z.unknown().optional(),
     nullable: z.boolean().optional(),
     allowedvalues: z.array(z.unknown()).optional(),
+    minvalue: z.number().optional().catch(undefined),
+    maxvalue: z.number().optional().catch(undefined),
     properties: z.record(z.string(), z.unknown()).optional(),
     additionalproperties: z.unknown().optional(),
     items: z.unknown().optional(),

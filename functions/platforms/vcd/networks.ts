@@ -37,9 +37,10 @@ export async function networkFor(
   const scopes = all(await read(pathOf(id)), 'Configuration/IpScopes/IpScope');
   const hasPool = scopes.some((scope) => one(scope, 'IpRanges/IpRange'));
   const path = `${field}.addressing`;
-  if (address && addressing) throw invalidInput({ path, message: 'Give either address or addressing.' });
+  if (address && addressing)
+    throw invalidInput({ path, message: 'Give either an address, or where one comes from.' });
   if (addressing === 'pool' && !hasPool)
-    throw invalidInput({ path, message: `${name} has no pool of addresses. Use dhcp, or give an address.` });
+    throw invalidInput({ path, message: `${name} has no pool of addresses. Use DHCP, or give an address.` });
   if (address) checkAddress(address, scopes, name, field);
   return { name, href, hasPool };
 }

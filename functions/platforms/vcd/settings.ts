@@ -25,7 +25,7 @@ function checkFields(given: object, known: string[], prefix: string): void {
 
 export function checkMemory({ memoryMb }: SizeSpec, prefix: string): void {
   if (memoryMb && memoryMb % 4 !== 0)
-    throw invalidInput({ path: `${prefix}memoryMb`, message: 'Must be a multiple of 4.' });
+    throw invalidInput({ path: `${prefix}memoryMb`, message: 'Must be a multiple of 4 MB.' });
 }
 
 /** Looks at all the text inside `value`. */

@@ -13,7 +13,7 @@ import { checkRun, checkRunByName } from './run.ts';
 import { checkConsent, scalingsFor } from './scaling.ts';
 import { machinesRequested, machinesScaledOut } from './additions.ts';
 
-const NO_NAMED_SIZES = 'Tenure has no named sizes on vRA 7. Give cpus and memoryMb.';
+const NO_NAMED_SIZES = 'Tenure has no named sizes on vRA 7. Give the CPUs and the memory.';
 
 function refuseIf(condition: unknown, reason: string): void {
   if (condition) throw new Refusal('unsupported', reason);

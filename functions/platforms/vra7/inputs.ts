@@ -4,6 +4,7 @@ import type { InputSummary } from '../../../model/api.ts';
 import { Inputs } from '../../../model/fields.ts';
 import { invalidFields } from '../../../model/problem.ts';
 import { formatPath } from '../../../model/validate.ts';
+import { capitalised } from '../../../model/wording.ts';
 import { type InputSchema, summariseInputs, type TypedInputs, typeInputs } from '../../rules/input-schema.ts';
 
 export const LEASE_END = 'provider-ExpirationDate';
@@ -17,6 +18,17 @@ const soundsSecure =
 const declared = new Map<string, InputSchema>([
   ['_cluster', { type: 'integer', minimum: 1 }],
   ['_leaseDays', { type: 'integer', minimum: 1 }],
+]);
+
+/** A template has only the names. */
+const titles = new Map([
+  ['_cluster', 'Number of machines'],
+  ['_leaseDays', 'vRA’s own lease (days)'],
+  ['_archiveDays', 'Archived for (days)'],
+  [LEASE_END, 'End of vRA’s own lease'],
+  ['cpu', 'CPUs'],
+  ['memory', 'Memory (MB)'],
+  ['machine_prefix', 'Prefix of machine names'],
 ]);
 
 /** These are in templates, and setting them would not do what it seems to. */
@@ -87,13 +99,18 @@ export function withInputs(data: Inputs, inputs: Inputs): Inputs {
   return { ...data, ...Object.fromEntries(filled) };
 }
 
-export function describeInputs(data: Inputs): InputSummary[] {
-  const [schema, components] = [schemaOf(data), componentsIn(data)];
-  return summariseInputs(schema).flatMap((input) => {
-    const settings = components.get(input.name);
-    return settings
-      ? describeInputs(settings).map((each) => ({ ...each, name: `${input.name}.${each.name}` }))
-      : input;
+export function describeInputs(data: Inputs, component?: string): InputSummary[] {
+  const components = componentsIn(data);
+  return summariseInputs(schemaOf(data)).flatMap((input) => {
+    const { name } = input;
+    const settings = components.get(name);
+    if (settings) return describeInputs(settings, name);
+    const title = titles.get(name) ?? capitalised(name.replaceAll('_', ' ').trim());
+    return {
+      ...input,
+      ...(component ? { name: `${component}.${name}`, title: `${component}: ${title}` } : { title }),
+      fixed: name !== '_cluster',
+    };
   });
 }
 

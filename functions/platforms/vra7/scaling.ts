@@ -29,7 +29,7 @@ function countsIn(inputs: Inputs): Map<string, number> {
     if (settings && other === undefined) continue;
     throw new Refusal(
       'unsupported',
-      `vRA 7 cannot change ${formatPath(other ? [name, other] : [name])} after provisioning, only the _cluster under a component’s name. Use resize, the disk actions or run.`,
+      `vRA 7 cannot change ${formatPath(other ? [name, other] : [name])} after provisioning, only a component’s number of machines. Resize a machine, change its disks or run one of vRA’s own actions.`,
     );
   }
   const properties = Object.fromEntries(Object.keys(inputs).map((name) => [name, cluster]));
@@ -61,7 +61,7 @@ export function checkConsent(scalings: Scaling[], allowDataLoss = false): void {
   if (!shrinking || allowDataLoss) return;
   const { component, from, to } = shrinking;
   throw new NeedsConsent(
-    `Scaling ${component} in deletes ${countOf(from - to, 'machine')} that vRA picks. To pick for yourself, use remove-machines.`,
+    `Scaling ${component} in deletes ${countOf(from - to, 'machine')} that vRA picks. To pick for yourself, remove them by name.`,
     'allowDataLoss',
   );
 }

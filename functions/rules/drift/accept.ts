@@ -6,7 +6,7 @@ import type { Machine } from '../../../model/observation.ts';
 import type { Acceptance } from '../../../model/payload.ts';
 import { invalidInput, type Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
-import { countOf, listOf } from '../../../model/wording.ts';
+import { capitalised, countOf, fieldInWords, listOf } from '../../../model/wording.ts';
 import { aboutOperation, withEvent } from '../operations/events.ts';
 import { planChanged } from '../files/plan.ts';
 import { sameName } from '../goals/context.ts';
@@ -53,10 +53,13 @@ export function linesNamed(names: DriftLineName[], lines: DriftLine[]): DriftLin
 }
 
 function notAsShown({ machine, field }: DriftLineName): Refusal {
-  return planChanged(`${field} of ${machine} is not as it was shown, and nothing was done.`, {
-    kind: 'reread-drift',
-    params: {},
-  });
+  return planChanged(
+    `${capitalised(fieldInWords(field))} of ${machine} is not as it was shown, and nothing was done.`,
+    {
+      kind: 'reread-drift',
+      params: {},
+    },
+  );
 }
 
 /** Takes a difference as what is wanted from now on. */

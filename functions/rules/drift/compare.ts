@@ -3,6 +3,7 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
 import { countOf } from '../../../model/wording.ts';
+import { amountText, capitalised, fieldInWords } from '../../../model/wording.ts';
 import { digest } from '../digest.ts';
 import { withEvent } from '../operations/events.ts';
 import { revised } from '../revise.ts';
@@ -87,9 +88,9 @@ function diskLines(
 }
 
 export function describeDrift({ machine, field, wanted, actual }: DriftLine): string {
-  return field === 'machine'
-    ? `${machine} is missing.`
-    : `${field} of ${machine} is ${actual}, not ${wanted}.`;
+  if (field === 'machine') return `${machine} is missing.`;
+  const [is, isNot] = [actual, wanted].map((value) => amountText(field, value));
+  return `${capitalised(fieldInWords(field))} of ${machine} is ${is}, not ${isNot}.`;
 }
 
 /** Reports each difference once, when it is first seen. */

@@ -4,6 +4,7 @@ import type { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Remedy } from '../../../model/remedy.ts';
+import { fieldInWords } from '../../../model/wording.ts';
 import { isLocal, keysOf, type Need, type Phase } from '../goals/change.ts';
 import { differingFields } from '../goals/size.ts';
 import type { GoalContext } from '../goals/context.ts';
@@ -123,7 +124,7 @@ export function checkWithinPlan(goal: Phase[], context: GoalContext, isStrict: b
   const [[line], restarted] = [describe(beyond), restartedBy(beyond)];
   if (restarted && allowed.has(beyond.key) && !allowed.has(restartPermit(restarted)))
     throw planChanged(`It would now also restart ${restarted.name}.`);
-  if (line) throw planChanged(`It would now also change ${line.field} of ${line.target}.`);
+  if (line) throw planChanged(`It would now also change ${fieldInWords(line.field)} of ${line.target}.`);
 }
 
 export function planChanged(how: string, remedy: Remedy = { kind: 'plan-again', params: {} }): Refusal {

@@ -187,7 +187,7 @@ function sortSpecs(context: GoalContext, isUpdating: boolean): { toMake: Machine
 /** Where a file lists the machines, each entry is one machine of the deployment's own. */
 function checkIsItsOwn({ name }: MachineSpec, found: Machine[], earlier: Match[], path: string): void {
   if (found.some(({ stranger }) => stranger)) {
-    const message = `Someone else has put a machine "${name}" in the deployment. Choose another name, or adopt that one with accept-drift.`;
+    const message = `Someone else has put a machine "${name}" in the deployment. Choose another name, or adopt that one.`;
     throw invalidInput({ path, message });
   }
   const twin = earlier.find(({ machine }) => found.includes(machine));

@@ -173,7 +173,7 @@ export function checkStrangersWereShown(
   if (names.length === 0) return;
   throw new Refusal(
     'wrong-state',
-    `Tenure did not make ${listOf(names)}, which would be deleted too. Move it out, adopt it with accept-drift, or confirm this destroy’s plan by its planId.`,
+    `Tenure did not make ${listOf(names)}, which would be deleted too. Move it out, adopt it, or confirm a plan of this destroy that shows it.`,
   );
 }
 

@@ -48,9 +48,11 @@ export function receiptFor(
       reason: machineId ? 'It went with its machine.' : 'It went before Tenure came to delete it.',
     };
   }
-  const ours = record.observed.inventory
-    .filter(inScope)
-    .map((item) => ({ ...asResource(item.kind, item), ...fateOf(item) }));
+  const ours = record.observed.inventory.filter(inScope).map((item) => ({
+    ...asResource(item.kind, item),
+    ...(item.kind === 'other' && item.machineId && { isSnapshot: true }),
+    ...fateOf(item),
+  }));
 
   const accounted = new Set(ours.map(({ platformId }) => platformId));
   const theirs = first.machines

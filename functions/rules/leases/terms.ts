@@ -9,7 +9,17 @@ import type { Remedy } from '../../../model/remedy.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { isOpen } from '../operations/calls.ts';
-import { addSeconds, byTime, DAY, hasCome, isAfter, isBefore, latestOf, secondsBetween } from '../time.ts';
+import {
+  addSeconds,
+  byTime,
+  DAY,
+  hasCome,
+  isAfter,
+  isBefore,
+  latestOf,
+  MINUTE,
+  secondsBetween,
+} from '../time.ts';
 
 export function newLease({ term, grace }: LeaseSpec, policy: LeasePolicy, now: string): Lease {
   const expiresAt = addSeconds(now, secondsIn(term));
@@ -67,6 +77,7 @@ export function extended(
     { ...lease, setAt: now, expiresAt, expiry: undefined, isDefault: undefined },
     policy,
     now,
+    by ? latestOf(lease.expiresAt, now) : now,
   );
 }
 
@@ -90,22 +101,26 @@ export function limitOn({ since }: Lease, { maxTerm, maxTotal }: LeasePolicy, no
   if (maxTerm)
     limits.push({
       latest: addSeconds(now, secondsIn(maxTerm)),
-      why: `may reach at most ${maxTerm} ahead (maxTerm)`,
+      why: `may reach at most ${maxTerm} ahead`,
     });
   if (maxTotal)
     limits.push({
       latest: addSeconds(since, secondsIn(maxTotal)),
-      why: `may last ${maxTotal} in all (maxTotal)`,
+      why: `may last ${maxTotal} in all`,
     });
   return limits.sort((a, b) => byTime(a.latest, b.latest))[0];
 }
 
-function withinLimits(lease: Lease, policy: LeasePolicy, now: string): Lease {
+/** `from` is where the request's duration is counted from. */
+function withinLimits(lease: Lease, policy: LeasePolicy, now: string, from = now): Lease {
   const limit = limitOn(lease, policy, now);
   if (!limit || !isAfter(lease.expiresAt, limit.latest)) return lease;
+  const minutesLeft = Math.floor(secondsBetween(from, limit.latest) / MINUTE);
+  const params = { until: limit.latest, longest: formatDuration(Math.max(0, minutesLeft) * MINUTE) };
   throw new Refusal(
     'lease-limit',
     `A lease ${limit.why}, so the latest date allowed is ${timeText(limit.latest)}. An administrator can give more.`,
+    { remedy: minutesLeft > 0 ? { kind: 'shorten-lease', params } : undefined },
   );
 }
 

@@ -49,7 +49,7 @@ function typedBy(inputs: Offering['inputs'], values: Inputs, root: Path): TypedI
   const withRange = ({ path, message }: FieldError): FieldError => {
     const [, input] = Object.entries(inputs).find(([name]) => formatPath([...root, name]) === path) ?? [];
     if (input && message === 'Required.') return { path, message: `Required: ${rangeOf(input)}.` };
-    return input && /^Must be (of type|[<>]=)/.test(message)
+    return input && /^Must be (of type|at least|at most)/.test(message)
       ? { path, message: `Must be ${rangeOf(input)}.` }
       : { path, message };
   };

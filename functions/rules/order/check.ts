@@ -40,6 +40,6 @@ export function checkOrder(
 function circular(at: number, names: string[]): Refusal {
   return invalidInput({
     path: `machines[${at}].dependsOn`,
-    message: `This makes a cycle: ${names.join(' → ')}. Take one of these dependencies away, with dependsOn: [] if it is a machine’s last.`,
+    message: `This makes a cycle: ${names.join(' → ')}. Take one of these dependencies away. A machine that had only that one takes an empty list.`,
   });
 }

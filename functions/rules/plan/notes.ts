@@ -1,7 +1,7 @@
 // What whoever confirms or approves a deletion is told of each thing that goes.
 import type { PlannedChange } from '../../../model/api.ts';
 import type { Disk, Machine, Observation } from '../../../model/observation.ts';
-import { countOf } from '../../../model/wording.ts';
+import { countOf, memoryText } from '../../../model/wording.ts';
 
 const SOMEONE_ELSES = 'It is someone else’s: Tenure neither made it nor was given it.';
 
@@ -16,11 +16,11 @@ export function aboutDisk({ sizeGb, stranger }: Disk): string {
 }
 
 function aboutMachine({ cpus, memoryMb, power, stranger }: Machine): string {
-  const traits = [cpus && countOf(cpus, 'CPU'), memoryMb && `${memoryMb} MB`, `power ${power}`];
+  const traits = [cpus && countOf(cpus, 'CPU'), memoryMb && memoryText(memoryMb), `power ${power}`];
   return sentences(`${traits.filter(Boolean).join(', ')}.`, stranger && SOMEONE_ELSES);
 }
 
-export type Remarks = Pick<PlannedChange, 'note' | 'stranger'>;
+export type Remarks = Pick<PlannedChange, 'note' | 'stranger' | 'isSnapshot'>;
 
 export function remarksOn({ stranger }: { stranger?: boolean }, note: string): Remarks {
   return { note, ...(stranger && { stranger }) };
@@ -31,11 +31,14 @@ export function aboutEach({
   machines,
   others = [],
 }: Pick<Observation, 'machines'> & Partial<Observation>): Map<string, Remarks> {
-  return new Map([
+  return new Map<string, Remarks>([
     ...machines.map((machine) => [machine.platformId, remarksOn(machine, aboutMachine(machine))] as const),
     ...machines
       .flatMap(({ disks }) => disks)
       .map((disk) => [disk.platformId, remarksOn(disk, aboutDisk(disk))] as const),
+    ...machines
+      .flatMap(({ snapshots = [] }) => snapshots)
+      .map(({ platformId }) => [platformId, { isSnapshot: true }] as const),
     ...others
       .filter(({ stranger }) => stranger)
       .map((other) => [other.platformId, remarksOn(other, SOMEONE_ELSES)] as const),

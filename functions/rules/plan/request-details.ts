@@ -7,6 +7,7 @@ import type { Inputs } from '../../../model/fields.ts';
 import { resourcesIn } from '../../../model/observation.ts';
 import type { Lookups } from '../../../model/payload.ts';
 import { inputsIn } from '../../../model/spec.ts';
+import { fieldInWords } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { fieldDetails } from './details.ts';
 import { planLine } from './lines.ts';
@@ -70,7 +71,7 @@ export function detailsOf(
   why?: string,
 ): string {
   const inputs = describeInputs(record.name, request, payload).map(
-    ({ field, to }) => `${field}: ${typeof to === 'string' ? to : JSON.stringify(to)}`,
+    ({ field, to }) => `${fieldInWords(field)}: ${typeof to === 'string' ? to : JSON.stringify(to)}`,
   );
   const text = withNames(record, [...partsOf(record, request, payload.lookups), ...inputs].join('; '));
   return [text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text, why].filter(Boolean).join('. ');

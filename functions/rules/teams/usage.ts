@@ -96,8 +96,14 @@ export function checkFits(team: string, quota: Quota, used: Usage, growth: Usage
     (measure) =>
       `It has ${used[measure]} of its ${quota[measure] ?? 0} ${units[measure]}, and this needs ${growth[measure]} more.`,
   );
+  const shortfalls = over.map((measure) => ({
+    measure,
+    left: Math.max(0, (quota[measure] ?? 0) - used[measure]),
+    needs: growth[measure],
+  }));
   throw new Refusal(
     'quota-exceeded',
     `The team ${team} would be over its quota. ${lines.join(' ')} Open requests and kept disks count.`,
+    { remedy: { kind: 'fit-quota', params: { team, over: shortfalls } } },
   );
 }

@@ -1,36 +1,30 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, use, useEffect, useState } from 'react';
-import { useLocation } from 'wouter';
-import {
-  ApiError,
-  type DeploymentSpec,
-  type InputSummary,
-  type OfferingView,
-  type Plan,
-} from '../../../client/index.ts';
+import { useState } from 'react';
+import * as z from 'zod';
+import type { DeploymentSpec, InputSummary, OfferingView, Plan } from '../../../client/index.ts';
 import { sizeText, valueText } from '../../../client/wording.ts';
 import { type OfferingInput, rangeOf } from '../../../model/offering.ts';
-import { type FieldError, Refusal } from '../../../model/problem.ts';
 import { pages } from '../../../model/web-console.ts';
-import { api } from '../../data/api.ts';
-import { once } from '../../data/idempotency.ts';
+import { api, refusalIn } from '../../data/api.ts';
 import { offeringQuery, planQuery, teamQuery } from '../../data/queries.ts';
+import { InputFields } from '../../inputs/fields.tsx';
+import { inputsIn, valueIn } from '../../inputs/values.ts';
 import { teamsWhere, useMe } from '../../session/me.ts';
-import { useFollow } from '../../shell/following.tsx';
-import { Field, type FieldSpec } from '../../ui/field.tsx';
-import { FieldErrors, Form, useValues, type Values } from '../../ui/form.tsx';
+import { RestoredNote } from '../../ui/drafts.tsx';
+import { Field } from '../../ui/field.tsx';
+import { Form, type Values } from '../../ui/form.tsx';
 import { Card, Facts, Page } from '../../ui/layout.tsx';
 import { ApprovalNote } from '../../ui/plan.tsx';
+import { useSettled } from '../../ui/settled.ts';
 import { ErrorNote, Loaded, Loading } from '../../ui/states.tsx';
 import { textIn } from '../../ui/typed.ts';
 import { NotPermitted } from '../not-found.tsx';
+import { useProvisionForm } from './again.tsx';
 import { teamsThatHave } from './gallery.tsx';
-import { fieldFor, inputsIn } from './inputs.ts';
 import { Quota } from './quota.tsx';
 
 const INPUTS = 'offering.inputs';
-/** Each plan costs the platform requests, so none is asked for in the middle of a word. */
-const TYPING_PAUSE_MS = 400;
+const Items = z.object({ type: z.string() });
 
 export function OrderPage({ name }: { name: string }) {
   const query = useQuery(offeringQuery(name));
@@ -49,21 +43,18 @@ export function OrderPage({ name }: { name: string }) {
 
 function summaryOf([name, input]: [string, OfferingInput]): InputSummary {
   const { type, title, enum: choices, writeOnly: secure = false } = input;
+  const range = (input.minimum ?? input.maximum) !== undefined && `Takes ${rangeOf(input)}.`;
   return {
     name,
     type,
     title,
+    description: [input.description, range].filter(Boolean).join(' '),
     choices,
     secure,
     default: input.default,
     required: input.default === undefined,
+    itemType: Items.safeParse(input.items).data?.type,
   };
-}
-
-function fieldOf([name, input]: [string, OfferingInput]): FieldSpec {
-  const field = fieldFor(INPUTS, summaryOf([name, input]));
-  const range = (input.minimum ?? input.maximum) !== undefined && `Takes ${rangeOf(input)}.`;
-  return { ...field, hint: [input.description, range, field.hint].filter(Boolean).join(' ') };
 }
 
 function specOf({ name, inputs }: OfferingView, values: Values): DeploymentSpec {
@@ -74,81 +65,56 @@ function specOf({ name, inputs }: OfferingView, values: Values): DeploymentSpec 
   };
 }
 
-function useSettled(values: Values): Values {
-  const [settled, settle] = useState(values);
-  useEffect(() => {
-    const timer = setTimeout(() => settle(values), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [values]);
-  return settled;
-}
-
 function OrderForm({ offering, teams }: { offering: OfferingView; teams: string[] }) {
   const [suggestion] = useState(() => `${offering.name.slice(0, 60)}-${crypto.randomUUID().slice(0, 4)}`);
-  const { values, bind } = useValues({ name: suggestion, team: teams[0] });
+  const { draft, provision } = useProvisionForm(pages.offering(offering.name), {
+    name: suggestion,
+    team: teams[0],
+  });
+  const { values, bind } = draft;
   const team = values.team ?? '';
   const teamView = useQuery(teamQuery(team)).data;
-  const [follow, [, navigate]] = [useFollow(), useLocation()];
 
-  const fields = Object.entries(offering.inputs).map(fieldOf);
+  const inputs = Object.entries(offering.inputs).map(summaryOf);
   const settled = useSettled(values);
   const isComplete =
-    Boolean(settled.name) && fields.every(({ path, isRequired }) => !isRequired || settled[path]);
+    Boolean(settled.name) &&
+    inputs.every(
+      (input) => !input.required || valueIn(input, `${INPUTS}.${input.name}`, settled) !== undefined,
+    );
   const plan = useQuery({
     ...planQuery(settled, isComplete ? async () => api.planProvision(specOf(offering, settled)) : undefined),
     retry: false,
   });
-  const refusal =
-    plan.error instanceof ApiError || plan.error instanceof Refusal ? plan.error.problem : undefined;
-  const complaints = refusal?.errors ?? [];
-  const areAllPlaced =
-    complaints.length > 0 &&
-    complaints.every(({ path }) => path === 'name' || fields.some((field) => field.path === path));
-
-  async function submit() {
-    const spec = specOf(offering, values);
-    const operation = await once(spec.name, spec, (idempotencyKey) =>
-      api.provision(spec, { idempotencyKey }),
-    );
-    follow(operation);
-    navigate(pages.operation(operation.id));
-  }
+  const refusal = refusalIn(plan.error);
 
   return (
     <div className="columns">
-      <Form submit={submit} submitText="Provision" isReady={settled === values && plan.isSuccess}>
+      <Form
+        submit={() => provision(specOf(offering, values))}
+        submitText="Provision"
+        isReady={settled === values && plan.isSuccess}
+        foreseen={refusal}
+      >
+        <RestoredNote draft={draft} />
         <Card title="Your choices">
-          <AlsoComplaining complaints={complaints}>
-            <div className="fields">
-              <Field label="Name" hint="Letters, digits, dots, _ and -." isRequired {...bind('name')} />
-              {teams.length > 1 && <Field label="Team" options={teams} {...bind('team')} />}
-              {fields.map((field) => (
-                <Field key={field.path} {...field} {...bind(field.path)} />
-              ))}
-            </div>
-          </AlsoComplaining>
+          <div className="fields">
+            <Field label="Name" hint="Letters, digits, dots, _ and -." isRequired {...bind('name')} />
+            {teams.length > 1 && <Field label="Team" options={teams} {...bind('team')} />}
+          </div>
+          <InputFields form={draft} path={INPUTS} inputs={inputs} />
         </Card>
         <Card title="What you get">
           {!isComplete && <p className="muted">Fill in what is required, to see its size and its lease.</p>}
           {plan.isLoading && <Loading />}
-          {plan.error && (
-            <ErrorNote
-              error={plan.error}
-              detail={areAllPlaced ? 'Correct what is marked above.' : undefined}
-              retry={refusal && refusal.status < 500 ? undefined : () => void plan.refetch()}
-            />
-          )}
+          {refusal && <p className="muted">Nothing can be made from these choices.</p>}
+          {plan.error && !refusal && <ErrorNote error={plan.error} retry={() => void plan.refetch()} />}
           {plan.data && <Outlook plan={plan.data} team={team} />}
         </Card>
       </Form>
       {teamView && <Quota team={teamView} />}
     </div>
   );
-}
-
-/** The plan's complaints come before the form has been sent, and go beside their fields like the form's own. */
-function AlsoComplaining({ complaints, children }: { complaints: FieldError[]; children: ReactNode }) {
-  return <FieldErrors value={[...complaints, ...use(FieldErrors)]}>{children}</FieldErrors>;
 }
 
 function Outlook({

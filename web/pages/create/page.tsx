@@ -1,17 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { EndpointSummary } from '../../../client/index.ts';
-import { api } from '../../data/api.ts';
+import type { CatalogEntry, EndpointSummary } from '../../../client/index.ts';
+import { api, refusalIn } from '../../data/api.ts';
 import { catalogQuery, endpointsQuery, teamQuery } from '../../data/queries.ts';
 import { teamsWhere, useMe } from '../../session/me.ts';
+import { RestoredNote } from '../../ui/drafts.tsx';
 import { Field } from '../../ui/field.tsx';
-import { Form, useValues } from '../../ui/form.tsx';
+import { Form, partOf } from '../../ui/form.tsx';
 import { Card, Page } from '../../ui/layout.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { ErrorNote, Loaded, Loading } from '../../ui/states.tsx';
 import { flagIn, tagsIn, textIn } from '../../ui/typed.ts';
+import { aboutTerm } from '../../words/doubts.ts';
 import { NotPermitted } from '../not-found.tsx';
 import { ScheduleField } from '../schedules/schedule-field.tsx';
 import { fleetAddress } from '../fleet/filters.ts';
+import { useProvisionForm } from './again.tsx';
 import { Quota } from './quota.tsx';
 import { type Proposal, Review } from './review.tsx';
 import { SourceFields } from './source-fields.tsx';
@@ -35,32 +38,46 @@ export function CreatePage() {
   );
 }
 
+/** While another placement is read, or if it is refused, the form keeps the endpoint's last catalog. */
+function useCatalog(endpoint: string, placement: string | undefined) {
+  const { data, error, isLoading, refetch } = useQuery({
+    ...catalogQuery(endpoint, placement),
+    enabled: endpoint !== '',
+  });
+  const [last, keep] = useState<{ endpoint: string; entries: CatalogEntry[] }>();
+  if (data && data !== last?.entries) keep({ endpoint, entries: data });
+  const entries = data ?? (last?.endpoint === endpoint ? last.entries : undefined);
+  const refusal = refusalIn(error);
+  return {
+    entries,
+    refusal,
+    trouble: !refusal && error,
+    isLoading: isLoading && !entries,
+    retry: () => void refetch(),
+  };
+}
+
 function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: EndpointSummary[] }) {
-  const { values, bind, forget } = useValues({ team: teams[0], machineCount: '1' });
+  const { draft, provision } = useProvisionForm('/new-custom', { team: teams[0] });
+  const { values, bind } = draft;
   // The catalog is asked for when the placement has been typed, and not at each letter.
-  const [placement, setPlacement] = useState<string>();
+  const [placement, setPlacement] = useState(textIn(values.placement));
   const [proposal, propose] = useState<Proposal>();
   const team = values.team ?? '';
   const teamView = useQuery(teamQuery(team)).data;
   const usable = endpoints.filter(({ name }) => teamView?.endpoints.includes(name) ?? true);
   const endpoint = usable.find(({ name }) => name === values.endpoint) ?? usable[0];
   const { name: endpointName = '', platform = '' } = endpoint ?? {};
-  const catalog = useQuery({ ...catalogQuery(endpointName, placement), enabled: endpoint !== undefined });
-  const sources = sourcesOn(platform, catalog.data ?? []);
-  const source = sources.length === 1 ? sources[0] : sources.find(({ value }) => value === values.source);
-
-  /** A size or an input that was typed for one platform would otherwise be sent, unseen, to the next. */
-  const forgetting = (path: string, paths: RegExp) => ({
-    ...bind(path),
-    onChange(value: string) {
-      forget(paths);
-      bind(path).onChange(value);
-    },
-  });
+  const catalog = useCatalog(endpointName, placement);
+  const sources = sourcesOn(platform, catalog.entries ?? []);
+  const onEndpoint = partOf(draft, endpointName);
+  const source =
+    sources.length === 1 ? sources[0] : sources.find(({ value }) => value === onEndpoint.values.source);
+  const ofSource = partOf(onEndpoint, source?.value ?? '');
 
   async function review() {
     if (!source) return;
-    const lease = textIn(values.lease);
+    const lease = textIn(values['lease.term']);
     const spec = {
       name: textIn(values.name) ?? '',
       endpoint: endpointName,
@@ -70,15 +87,21 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
       schedule: textIn(values.schedule),
       tags: tagsIn(values.tags),
       protected: flagIn(values.protected),
-      ...sourceIn(source, platform, values),
+      ...sourceIn(source, platform, ofSource.values),
     };
-    propose({ spec, inputs: inputsToShow(source, values), plan: await api.planProvision(spec) });
+    propose({ spec, inputs: inputsToShow(source, ofSource.values), plan: await api.planProvision(spec) });
   }
 
   if (!endpoint) return <p className="muted">The team {team} may use no endpoint.</p>;
   return (
     <div className="columns">
-      <Form submit={review} submitText="Review the plan" isReady={source !== undefined}>
+      <Form
+        submit={review}
+        submitText="Review the plan"
+        isReady={source !== undefined}
+        foreseen={placement === textIn(values.placement) ? catalog.refusal : undefined}
+      >
+        <RestoredNote draft={draft} />
         <Card title="Name and place">
           <div className="fields">
             <Field label="Name" hint="Letters, digits, dots, _ and -." isRequired {...bind('name')} />
@@ -86,7 +109,7 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
             <Field
               label="Endpoint"
               options={usable.map(({ name }) => name)}
-              {...forgetting('endpoint', /^(source|catalog|blueprint|machines\[)/)}
+              {...bind('endpoint')}
               value={endpointName}
             />
             <Field
@@ -101,31 +124,28 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
           </div>
         </Card>
         <Card title="What to make">
-          <Loaded query={catalog}>
-            {(entries) => (
-              <>
-                <Field
-                  label="Made from"
-                  options={[
-                    { value: '', text: sources.length > 0 ? 'Choose…' : 'Nothing is on offer here' },
-                    ...sources,
-                  ]}
-                  hint={source?.entry?.description}
-                  {...forgetting('source', /^(catalog|blueprint)/)}
-                  value={source?.value ?? ''}
-                />
-                {source && (
-                  <SourceFields
-                    source={source}
-                    platform={platform}
-                    catalog={entries}
-                    values={values}
-                    bind={bind}
-                  />
-                )}
-              </>
-            )}
-          </Loaded>
+          {catalog.trouble && <ErrorNote error={catalog.trouble} retry={catalog.retry} />}
+          {catalog.isLoading && <Loading />}
+          {catalog.entries && (
+            <Field
+              label="Made from"
+              options={[
+                { value: '', text: sources.length > 0 ? 'Choose…' : 'Nothing is on offer here' },
+                ...sources,
+              ]}
+              hint={source?.entry?.description}
+              {...onEndpoint.bind('source')}
+              value={source?.value ?? ''}
+            />
+          )}
+          {source && (
+            <SourceFields
+              source={source}
+              platform={platform}
+              catalog={catalog.entries ?? []}
+              form={ofSource}
+            />
+          )}
         </Card>
         <Card title="Lease, schedule and tags">
           <div className="fields">
@@ -133,8 +153,8 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
               label="Lease"
               placeholder={teamView && (teamView.defaultLease ?? 'None')}
               hint="Such as 12h, 14d or 2w."
-              {...bind('lease')}
-              path="lease.term"
+              doubt={aboutTerm}
+              {...bind('lease.term')}
             />
             <ScheduleField team={team} {...bind('schedule')} />
           </div>
@@ -143,7 +163,7 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
         </Card>
       </Form>
       {teamView && <Quota team={teamView} />}
-      {proposal && <Review proposal={proposal} close={() => propose(undefined)} />}
+      {proposal && <Review proposal={proposal} provision={provision} close={() => propose(undefined)} />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { TeamView } from '../../../model/teams.ts';
+import { memoryText } from '../../../model/wording.ts';
 import { Card, Facts } from '../../ui/layout.tsx';
-import { memoryText } from '../../words/names.ts';
 
 const measures = [
   ['machines', 'Machines', String],

@@ -1,10 +1,5 @@
-import { useLocation } from 'wouter';
 import type { DeploymentSpec, Plan } from '../../../client/index.ts';
 import { DEFAULT_TEAM } from '../../../model/teams.ts';
-import { pages } from '../../../model/web-console.ts';
-import { api } from '../../data/api.ts';
-import { once } from '../../data/idempotency.ts';
-import { useFollow } from '../../shell/following.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Facts } from '../../ui/layout.tsx';
@@ -19,24 +14,23 @@ export interface Proposal {
 
 export function Review({
   proposal: { spec, inputs, plan },
+  provision,
   close,
 }: {
   proposal: Proposal;
+  provision: (spec: DeploymentSpec) => Promise<void>;
   close: () => void;
 }) {
   const besidesInputs = plan.changes.filter(({ field }) => !field.startsWith('inputs.'));
   const hasLease = plan.changes.some(({ field }) => field === 'lease');
-  const [follow, [, navigate]] = [useFollow(), useLocation()];
-  async function submit() {
-    const operation = await once(spec.name, spec, (idempotencyKey) =>
-      api.provision(spec, { idempotencyKey }),
-    );
-    follow(operation);
-    navigate(pages.operation(operation.id));
-  }
   return (
     <Dialog title={`The plan for ${spec.name}`} close={close}>
-      <Form submit={submit} submitText="Provision" cancel={close} cancelText="Back to the form">
+      <Form
+        submit={() => provision(spec)}
+        submitText="Provision"
+        cancel={close}
+        cancelText="Back to the form"
+      >
         <Facts
           of={{
             Endpoint: spec.endpoint,

@@ -1,10 +1,11 @@
 // What a deployment can be made from on an endpoint, and the part of a spec that each makes.
 import type { CatalogEntry, DeploymentSpec } from '../../../client/index.ts';
 import { manifestOf } from '../../../functions/platforms/manifests.ts';
-import { machineIn } from '../../actions/machine-fields.ts';
+import { machinesIn } from '../../actions/machine-fields.tsx';
+import { inputsIn, inputText, nested, titleOfInput, valueIn } from '../../inputs/values.ts';
 import type { Values } from '../../ui/form.tsx';
 import { objectIn, textIn } from '../../ui/typed.ts';
-import { inputsIn, nested, parametersOf } from './inputs.ts';
+import { parametersOf } from './template-parameters.ts';
 
 export interface Source {
   value: string;
@@ -30,21 +31,21 @@ export function sourcesOn(platform: string, catalog: CatalogEntry[]): Source[] {
   ];
 }
 
-export const machinePaths = (values: Values) =>
-  Array.from({ length: Number(values.machineCount) }, (_, index) => `machines[${index}]`);
+export function inputsOf({ kind, entry }: Source, values: Values) {
+  return kind === 'template'
+    ? { path: 'template.parameters', inputs: parametersOf(values['template.content']) }
+    : { path: `${kind}.inputs`, inputs: entry?.inputs ?? [] };
+}
 
-export function sourceIn({ kind, entry }: Source, platform: string, values: Values): Partial<DeploymentSpec> {
-  if (kind === 'images') return { machines: machinePaths(values).map((at) => machineIn(at, values)) };
-  if (kind === 'template') {
-    const text = values['template.content'];
+export function sourceIn(source: Source, platform: string, values: Values): Partial<DeploymentSpec> {
+  const { kind, entry } = source;
+  if (kind === 'images') return { machines: machinesIn(values) };
+  const { path, inputs } = inputsOf(source, values);
+  const typed = inputsIn(path, inputs, values);
+  if (kind === 'template')
     return {
-      template: {
-        content: objectIn(text, 'template.content'),
-        parameters: inputsIn('template.parameters', parametersOf(text), values),
-      },
+      template: { content: objectIn(values['template.content'], 'template.content'), parameters: typed },
     };
-  }
-  const typed = inputsIn(`${kind}.inputs`, entry?.inputs ?? [], values);
   const [name, settings] = [
     entry?.name ?? '',
     {
@@ -56,15 +57,15 @@ export function sourceIn({ kind, entry }: Source, platform: string, values: Valu
 }
 
 /** What was typed for the source's inputs, by the titles that the form gave them. */
-export function inputsToShow({ kind, entry }: Source, values: Values): Record<string, string | undefined> {
-  const [root, inputs] =
-    kind === 'template'
-      ? ['template.parameters', parametersOf(values['template.content'])]
-      : [`${kind}.inputs`, entry?.inputs ?? []];
+export function inputsToShow(source: Source, values: Values): Record<string, string | undefined> {
+  const { path, inputs } = inputsOf(source, values);
   return Object.fromEntries(
-    inputs.map(({ name, title, secure }) => {
-      const typed = values[`${root}.${name}`];
-      return [title ?? name, typed && secure ? 'Set, and not shown' : typed];
+    inputs.map((input) => {
+      const value = valueIn(input, `${path}.${input.name}`, values);
+      return [
+        titleOfInput(input),
+        value === undefined ? undefined : input.secure ? 'Set, and not shown' : inputText(value),
+      ];
     }),
   );
 }

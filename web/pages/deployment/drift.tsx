@@ -1,4 +1,5 @@
 import type { Deployment } from '../../../client/index.ts';
+import { amountText } from '../../../model/wording.ts';
 import type { Ask } from '../../actions/offered.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card } from '../../ui/layout.tsx';
@@ -29,8 +30,11 @@ export function Drift({ deployment, ask }: { deployment: Deployment; ask: Ask })
         columns={[
           { title: 'Machine', role: 'lead', cell: ({ machine }) => machine },
           { title: 'What', cell: ({ field }) => fieldText(field) },
-          { title: 'Wanted', cell: ({ wanted }) => wanted },
-          { title: 'Found', cell: ({ actual }) => <span className="toned warning">{actual}</span> },
+          { title: 'Wanted', cell: ({ field, wanted }) => amountText(field, wanted) },
+          {
+            title: 'Found',
+            cell: ({ field, actual }) => <span className="toned warning">{amountText(field, actual)}</span>,
+          },
           deployment.drift.length > 1 &&
             settlings.length > 0 && {
               title: 'Actions',

@@ -8,7 +8,9 @@ import { Button } from '../../ui/button.tsx';
 import { Note } from '../../ui/note.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { Prose, Relative } from '../../ui/time.tsx';
+import { problemText } from '../../words/advice.ts';
 import { titleOf } from '../../words/names.ts';
+import { EditAgain } from '../create/again.tsx';
 import { ToOperation } from './to-operation.tsx';
 
 const unbuilt = {
@@ -38,9 +40,14 @@ function Unbuilt({ deployment, status }: { deployment: Deployment; status: keyof
     <Note
       {...unbuilt[status]}
       {...(deployment.whyNoRetry && { title: 'It was not finished. Destroy it, and create it again' })}
-      actions={provision && <ToOperation id={provision.id} />}
+      actions={
+        <>
+          {provision && <ToOperation id={provision.id} />}
+          <EditAgain deploymentId={deployment.id} />
+        </>
+      }
     >
-      {provision?.error && <Prose text={provision.error.detail} remedy={provision.error.remedy} />}
+      {provision?.error && <Prose text={problemText(provision.error)} remedy={provision.error.remedy} />}
     </Note>
   );
 }

@@ -1,6 +1,7 @@
 import { HardDrive } from 'lucide-react';
 import type { Deployment, DiskView } from '../../../client/index.ts';
 import { causeText, orderText, purposeOf } from '../../../client/wording.ts';
+import { memoryText } from '../../../model/wording.ts';
 import { countOf } from '../../../model/wording.ts';
 import { manifestOf } from '../../../functions/platforms/manifests.ts';
 import type { Machine, Target } from '../../actions/intent.ts';
@@ -11,7 +12,7 @@ import { Menu } from '../../ui/menu.tsx';
 import { Paged } from '../../ui/pager.tsx';
 import { Power } from '../../ui/power.tsx';
 import { Moment } from '../../ui/time.tsx';
-import { memoryText, phraseOf } from '../../words/names.ts';
+import { phraseOf } from '../../words/names.ts';
 
 export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask }) {
   const { machines, looseDisks, status, platform } = deployment;

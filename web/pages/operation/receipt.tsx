@@ -3,7 +3,7 @@ import { Status } from '../../ui/badge.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Paged } from '../../ui/pager.tsx';
 import { Table } from '../../ui/table.tsx';
-import { phraseOf } from '../../words/names.ts';
+import { fieldText } from '../../words/names.ts';
 
 /** What is still there comes first. */
 const order: ReceiptLine['outcome'][] = ['left', 'kept', 'deleted', 'already-gone'];
@@ -31,7 +31,7 @@ export function Receipt({ lines }: { lines: ReceiptLine[] }) {
                   </>
                 ),
               },
-              { title: 'Kind', cell: ({ kind }) => phraseOf(kind) },
+              { title: 'Kind', cell: ({ kind, isSnapshot }) => (isSnapshot ? 'Snapshot' : fieldText(kind)) },
               {
                 title: 'Outcome',
                 cell: ({ outcome, reason }) => (

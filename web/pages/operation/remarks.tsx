@@ -3,17 +3,23 @@ import type { Operation, Resolved } from '../../../client/index.ts';
 import { whyTwoApprovers } from '../../../client/wording.ts';
 import { Note } from '../../ui/note.tsx';
 import { Moment, Prose } from '../../ui/time.tsx';
-import { adviceOn } from '../../words/advice.ts';
+import { adviceOn, problemText, problemTitle } from '../../words/advice.ts';
 import { warningTitle } from '../../words/names.ts';
+import { EditAgain } from '../create/again.tsx';
 
 export function Remarks({ operation }: { operation: Operation }) {
-  const { status, error, warnings, resolution } = operation;
+  const { action, deploymentId, status, error, warnings, resolution } = operation;
   return (
     <>
       {error && error.code !== 'resolved' && (
-        <Note tone={status === 'cancelled' ? 'neutral' : 'danger'} title={error.title} isAlert>
+        <Note
+          tone={status === 'cancelled' ? 'neutral' : 'danger'}
+          title={problemTitle(error)}
+          isAlert
+          actions={action === 'provision' && <EditAgain deploymentId={deploymentId} />}
+        >
           <blockquote>
-            <Prose text={error.detail} remedy={error.remedy} />
+            <Prose text={problemText(error)} remedy={error.remedy} />
           </blockquote>
           <p>
             <strong>What to do next:</strong> {adviceOn(error.code)}

@@ -12,6 +12,7 @@ import { Pager } from '../../ui/pager.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 import { Moment, Prose } from '../../ui/time.tsx';
+import { problemText } from '../../words/advice.ts';
 import { phraseOf, rolloutTitle, titleOf } from '../../words/names.ts';
 import { RolloutInterventions } from './interventions.tsx';
 
@@ -68,7 +69,7 @@ function Items({ items }: Pick<Rollout, 'items'>) {
         {
           title: 'Note',
           cell: ({ error, waitingFor }) =>
-            error ? <Prose text={error.detail} /> : waitingFor && `Waiting for ${waitingFor}`,
+            error ? <Prose text={problemText(error)} /> : waitingFor && `Waiting for ${waitingFor}`,
         },
         {
           title: 'Last operation',

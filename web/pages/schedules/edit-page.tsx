@@ -14,6 +14,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { Week } from '../../ui/week.tsx';
 import { NotFound, NotPermitted } from '../not-found.tsx';
 import { Editor } from './editor.tsx';
+import { Users } from './users.tsx';
 
 const back = { href: '/schedules', text: 'Schedules' };
 
@@ -54,11 +55,7 @@ export function EditSchedulePage({ name }: { name: string }) {
     >
       <Loaded query={query}>
         {({ schedule, version }) =>
-          mayEdit(me, schedule) ? (
-            <Editor saved={schedule} version={version} />
-          ) : (
-            <Reading schedule={schedule} />
-          )
+          mayEdit(me, schedule) ? <Editor stored={{ schedule, version }} /> : <Reading schedule={schedule} />
         }
       </Loaded>
       {isDeleting && (
@@ -81,9 +78,12 @@ function Reading({ schedule }: { schedule: NamedSchedule }) {
   const { rules, timeZone, holidays, enforce, startEarly, team } = schedule;
   return (
     <div className="columns">
-      <Card title="The coming week">
-        <Week schedule={schedule} />
-      </Card>
+      <div className="stack">
+        <Card title="The coming week">
+          <Week schedule={schedule} />
+        </Card>
+        <Users schedule={schedule.name} />
+      </div>
       <Card title="Details">
         <Facts
           of={{

@@ -1,54 +1,69 @@
-import { useEffect, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
-import { invalidInput, messageOf, Refusal } from '../../../model/problem.ts';
-import { type NamedSchedule, type Rule, Schedule } from '../../../model/schedule.ts';
-import { validate } from '../../../model/validate.ts';
-import { api, codeOf, readAgain } from '../../data/api.ts';
+import type { VersionedSchedule } from '../../../client/index.ts';
+import type { Schedule } from '../../../model/schedule.ts';
+import { api, readAgain } from '../../data/api.ts';
+import { planQuery } from '../../data/queries.ts';
 import { teamsWhere, useMe } from '../../session/me.ts';
+import { Button } from '../../ui/button.tsx';
+import { RestoredNote, useDraft } from '../../ui/drafts.tsx';
 import { Field } from '../../ui/field.tsx';
-import { Form, useValues, type Values } from '../../ui/form.tsx';
+import { Form, type Values } from '../../ui/form.tsx';
 import { Card } from '../../ui/layout.tsx';
 import { Note } from '../../ui/note.tsx';
-import { flagIn, linesIn, textIn } from '../../ui/typed.ts';
+import { useSettled } from '../../ui/settled.ts';
+import { errorText } from '../../ui/states.tsx';
+import { textIn } from '../../ui/typed.ts';
 import { Week } from '../../ui/week.tsx';
-import { officeHours, Rules } from './rules.tsx';
+import { officeHours, Rules, typedRules } from './rules.tsx';
+import { CHANGED, isSomeoneElses, save, scheduleIn } from './saving.ts';
+import { AtOnce, Users } from './users.tsx';
 
-const TYPING_PAUSE_MS = 300;
 const zones = [...new Set([...Intl.supportedValuesOf('timeZone'), 'UTC'])];
 
-function scheduleIn(values: Values, rules: Rule[]): Schedule {
-  return validate(Schedule, {
-    timeZone: values.timeZone,
-    rules,
-    holidays: linesIn(values.holidays),
-    enforce: values.enforce === 'true',
-    startEarly: flagIn(values.startEarly),
-  });
+function attempt(values: Values): { schedule?: Schedule; flaw?: string } {
+  try {
+    return { schedule: scheduleIn(values) };
+  } catch (error) {
+    return { flaw: errorText(error) };
+  }
 }
 
-export function Editor({ saved, version }: { saved?: NamedSchedule; version?: string }) {
+export function Editor({ stored }: { stored?: VersionedSchedule }) {
+  const saved = stored?.schedule;
   const me = useMe();
   const teams = [
     ...(me.isAdmin ? [{ value: '', text: 'Every team' }] : []),
     ...teamsWhere(me, 'operator').map((name) => ({ value: name, text: name })),
   ];
-  const { values, bind } = useValues({
+  const draft = useDraft(`schedule ${saved?.name ?? ''}`, {
+    // The fields go with the version that they were filled from, however often the page reads it again.
+    version: stored?.version,
+    ...typedRules(saved?.rules ?? [officeHours]),
     team: saved ? saved.team : teams[0]?.value,
     timeZone: saved?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
     holidays: saved?.holidays.join('\n'),
     enforce: saved?.enforce ? 'true' : '',
     startEarly: saved?.startEarly ? 'true' : '',
   });
-  const [rules, setRules] = useState(saved?.rules ?? [officeHours]);
-  // The fields keep what was first read, however often the page reads the schedule again.
-  const [ifMatch] = useState(version);
+  const { values, bind } = draft;
   const [, navigate] = useLocation();
+  const settled = useSettled(values);
+  const { schedule, flaw } = useMemo(() => attempt(settled), [settled]);
+  const plan = useQuery({
+    ...planQuery(
+      [saved?.name, schedule],
+      saved && schedule && (() => api.planPutSchedule(saved.name, schedule)),
+    ),
+    // The answer changes with the time of day.
+    refetchInterval: 60_000,
+    refetchOnWindowFocus: true,
+  });
 
   async function submit() {
-    const name = saved?.name ?? textIn(values.name) ?? '';
-    const schedule = { ...scheduleIn(values, rules), team: textIn(values.team) };
-    if (!saved) await checkIsFree(name);
-    await api.putSchedule(name, schedule, { ifMatch }).catch(explainIfChanged);
+    await save(saved?.name ?? textIn(values.name) ?? '', draft);
+    draft.discard();
     navigate('/schedules');
     readAgain();
   }
@@ -56,13 +71,26 @@ export function Editor({ saved, version }: { saved?: NamedSchedule; version?: st
   return (
     <div className="columns even">
       <Card title="Rules">
-        <Form submit={submit} submitText="Save schedule">
+        <Form
+          submit={submit}
+          submitText="Save schedule"
+          isReady={!saved || (settled === values && !plan.isLoading)}
+        >
+          {stored && isSomeoneElses(stored, values) ? (
+            <Note
+              tone="warning"
+              title={CHANGED}
+              actions={<Button onClick={() => draft.startAfresh()}>Start from theirs</Button>}
+            />
+          ) : (
+            <RestoredNote draft={draft} />
+          )}
           <div className="fields">
             {!saved && <Field label="Name" placeholder="office-hours" isRequired {...bind('name')} />}
             {!saved && teams.length > 1 && <Field label="Team" options={teams} {...bind('team')} />}
             <Field label="Time zone" suggestions={zones} isRequired {...bind('timeZone')} />
           </div>
-          <Rules rules={rules} setRules={setRules} />
+          <Rules form={draft} />
           <Field
             label="Holidays"
             kind="lines"
@@ -81,58 +109,34 @@ export function Editor({ saved, version }: { saved?: NamedSchedule; version?: st
             hint="Starts begin soon enough for every machine to be on at the start time."
             {...bind('startEarly')}
           />
+          {plan.data && plan.data.changes.length > 0 && <AtOnce plan={plan.data} />}
+          {plan.error && (
+            <Note tone="warning" title="What saving would do now is not known">
+              {errorText(plan.error)}
+            </Note>
+          )}
         </Form>
       </Card>
-      <Preview values={values} rules={rules} />
+      <div className="stack">
+        <Preview schedule={schedule} flaw={flaw} />
+        {saved && <Users schedule={saved.name} />}
+      </div>
     </div>
   );
 }
 
-/** Saving replaces, so a new schedule under a taken name would change the hours of others' machines. */
-async function checkIsFree(name: string): Promise<void> {
-  try {
-    await api.schedule(name);
-  } catch (error) {
-    if (codeOf(error) === 'not-found') return;
-    throw error;
-  }
-  throw invalidInput({ path: 'name', message: `There is a schedule called ${name} already.` });
-}
-
-function explainIfChanged(error: unknown): never {
-  if (codeOf(error) !== 'precondition-failed') throw error;
-  throw new Refusal(
-    'wrong-state',
-    'Someone has changed this schedule since you opened it. Reload the page to start from theirs.',
-  );
-}
-
-/** The rules are numbered from 1 on the page. */
-function flawText(error: unknown): string {
-  return messageOf(error).replace(/rules\[(\d+)]\.?/g, (_, index: string) => `Rule ${Number(index) + 1} `);
-}
-
-function Preview({ values, rules }: { values: Values; rules: Rule[] }) {
-  const [shown, show] = useState<{ schedule?: Schedule; flaw?: string }>({});
-  useEffect(() => {
-    const timer = setTimeout(() => {
-      try {
-        show({ schedule: scheduleIn(values, rules) });
-      } catch (error) {
-        show((last) => ({ ...last, flaw: flawText(error) }));
-      }
-    }, TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [values, rules]);
-
+/** While the rules are wrong, the last week that could be drawn stays. */
+function Preview({ schedule, flaw }: { schedule?: Schedule; flaw?: string }) {
+  const [drawn, draw] = useState(schedule);
+  if (schedule && schedule !== drawn) draw(schedule);
   return (
     <Card title="The coming week">
-      {shown.flaw && (
+      {flaw && (
         <Note tone="warning" title="This cannot be drawn yet">
-          <span className="prose">{shown.flaw}</span>
+          <span className="prose">{flaw}</span>
         </Note>
       )}
-      {shown.schedule && <Week schedule={shown.schedule} />}
+      {drawn && <Week schedule={drawn} />}
     </Card>
   );
 }

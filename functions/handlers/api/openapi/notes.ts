@@ -58,7 +58,13 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     description:
       'An action and its fields. Without `machines`, a power action is for all machines, and any other for the only one.',
   },
-  CatalogEntry: { description: 'Something that a spec can name on an endpoint.' },
+  CatalogEntry: {
+    description: 'Something that a spec can name on an endpoint.',
+    fields: {
+      inputs:
+        'What it takes. A list has an `itemType`, an object or a list of objects has `fields`, and no update can change one that is `fixed`.',
+    },
+  },
   Channel: { description: 'Somewhere that notices go.' },
   ChannelTest: { description: 'What has become of a test notice at each recipient.' },
   Confirmation: { description: 'The plan that was confirmed for a retry.', fields: { planId } },

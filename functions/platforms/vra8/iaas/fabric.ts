@@ -54,6 +54,6 @@ export async function listNetworks(api: Vra8Api, regions: string[]) {
 export function sizeCalled(flavors: Flavor[], name: string, field: string, isForResize: boolean): Size {
   const { cpus, memoryMb, meanings } = pickByName(flavors, { name, what: 'flavor', field });
   if (!meanings || !isForResize) return { name, cpus, memoryMb };
-  const message = `The flavor "${name}" is ${meanings.join(' or ')}, depending on the region. Give cpus and memoryMb.`;
+  const message = `The flavor "${name}" is ${meanings.join(' or ')}, depending on the region. Give the CPUs and the memory.`;
   throw invalidInput({ path: field, message });
 }

@@ -11,8 +11,13 @@ export function resizeInputs(change: NeedOf<'resize'>, { properties = {} }: Inpu
   const texts = Object.keys(properties).filter((name) => properties[name]?.type === 'string');
   const input = texts.length === 1 ? texts[0] : texts.find((name) => /^flavor$/i.test(name));
   if (input && to.name) return { [input]: to.name };
-  const advice = input ? 'Give size, with the name of a flavor.' : 'Use run, with the inputs of its Resize.';
-  throw new Refusal('unsupported', `${machine.name} is in a cloud that takes no cpus or memoryMb. ${advice}`);
+  const advice = input
+    ? 'Give a named size, which is one of its flavors.'
+    : 'Use run, with the inputs of its Resize.';
+  throw new Refusal(
+    'unsupported',
+    `${machine.name} is in a cloud that takes no figures for CPUs or memory. ${advice}`,
+  );
 }
 
 /** vSphere needs the CPUs to be a multiple of the cores in a socket. */
