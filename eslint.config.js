@@ -64,7 +64,7 @@ export const importDirection = {
 };
 
 /** The tests, and what is built on their helpers. */
-const untyped = ['test/**/*.ts', 'bench/main.ts', 'bench/onboarding.ts', 'bench/virtual/**/*.ts'];
+const untyped = ['test/**/*.ts', 'bench/main.ts', 'bench/virtual/**/*.ts'];
 
 export default defineConfig(
   globalIgnores(['dist', 'cdk.out', '.tenure', '.cache']),

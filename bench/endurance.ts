@@ -1,4 +1,6 @@
-// What a running `tenure local` keeps, on disk and in memory.
+// `tenure local` in this process, on a data folder. The simulator has a process of its own, so the heap is Tenure's.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -6,8 +8,9 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import pLimit from 'p-limit';
 import { bearer, TenureClient } from '../client/index.ts';
-import type { LocalService } from '../local/index.ts';
-import { withLocal, withSimulator } from './local-service.ts';
+import { readConfig } from '../files/config.ts';
+import { type LocalService, startLocal } from '../local/index.ts';
+import { temporaryFolder } from './folder.ts';
 import { atMost, type Format, type Measurement, times } from './measurement.ts';
 import { sum } from './statistics.ts';
 
@@ -19,8 +22,21 @@ const MB = 1_000_000;
 
 const megabytes: Format = (bytes) => `${Number((bytes / MB).toFixed(2))} MB`;
 
-function withService<Result>(work: (service: LocalService, data: string) => Promise<Result>) {
-  return withSimulator((configFile) => withLocal(configFile, work));
+async function withService<Result>(work: (service: LocalService, data: string) => Promise<Result>) {
+  const folder = temporaryFolder();
+  const [configFile, data] = [path.join(folder, 'tenure.yaml'), path.join(folder, 'data')];
+  const command = ['dist/tenure.js', 'sim', '--json', '--task-ms', '50', '--config-out', configFile];
+  const simulator = spawn(process.execPath, command, { stdio: ['ignore', 'pipe', 'inherit'] });
+  let service: LocalService | undefined;
+  try {
+    await once(simulator.stdout, 'readable');
+    const log = { info: () => undefined, error: console.error };
+    service = await startLocal({ config: readConfig(configFile).value, data, log });
+    return await work(service, data);
+  } finally {
+    await service?.close();
+    simulator.kill();
+  }
 }
 
 async function provision({ url, token }: LocalService, from: number, to: number): Promise<void> {

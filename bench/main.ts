@@ -1,6 +1,5 @@
 import '../test/support/offline.ts';
 import { localDisk, localIdle } from './endurance.ts';
-import { onboarding } from './onboarding.ts';
 import { vcd } from './race/vcd.ts';
 import { vra7 } from './race/vra7.ts';
 import { vra8 } from './race/vra8.ts';
@@ -10,6 +9,7 @@ import { answers } from './virtual/answers.ts';
 import { cost } from './virtual/cost.ts';
 import { early } from './virtual/early.ts';
 import { morning, scale } from './virtual/fleet.ts';
+import { onboarding } from './virtual/onboarding.ts';
 import { polling } from './virtual/polling.ts';
 import { rollout } from './virtual/rollout.ts';
 

@@ -51,10 +51,11 @@ export class Account {
     );
     // Functions are warm, and so remember the session.
     const store = openStore(metered(this.table, this.meter), clock);
-    this.sessions = new SharedSessions(
-      { store, encryptor, clock },
-      async (given) => given,
-      config.endpoints[0],
+    this.sessions = new Map(
+      config.endpoints.map((endpoint) => [
+        endpoint.name,
+        new SharedSessions({ store, encryptor, clock }, async (given) => given, endpoint),
+      ]),
     );
   }
 
@@ -125,7 +126,7 @@ export class Account {
       connect: (endpoint, subject) =>
         adapters[endpoint.platform](
           new Http(endpoint, taking(latencyMs.platform, this.transport), clock),
-          sessions,
+          sessions.get(endpoint.name),
           subject,
         ),
     };

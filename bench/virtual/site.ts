@@ -1,4 +1,4 @@
-// One installation with one endpoint, and the ways of using it.
+// One installation with an endpoint for each of its platforms, and the ways of using it.
 import pLimit from 'p-limit';
 import { ConfigFile } from '../../model/config.ts';
 import { deliver } from '../../simulator/faults.ts';
@@ -33,16 +33,32 @@ export class Site {
   accepted = new Map();
   ended = new Map();
 
-  constructor(platformName, settings = {}) {
-    this.platform = simulatedPlatforms(this.world).find(({ name }) => name === platformName);
-    const { name, endpoint, credentials } = this.platform;
-    const given = { ...endpoint, url: `https://${name}.example.com`, credentials: { secret: name } };
-    const config = ConfigFile.parse({ endpoints: { [name]: given }, admins: ['admins'], ...settings });
-    this.endpoint = { ...config.endpoints[name], name, credentials };
-    this.account = new Account(this.clock, { ...config, endpoints: [this.endpoint] }, (request) =>
-      this.answer(request),
+  /** With several platforms, `platform` and `endpoint` are the first. */
+  constructor(platformNames, settings = {}) {
+    this.platforms = simulatedPlatforms(this.world).filter(({ name }) =>
+      [platformNames].flat().includes(name),
     );
+    const given = this.platforms.map(({ name, endpoint, moreAddresses = [] }) => {
+      const addresses = ['url', ...moreAddresses].map((setting) => [setting, `https://${name}.example.com`]);
+      return [name, { ...endpoint, ...Object.fromEntries(addresses), credentials: { secret: name } }];
+    });
+    const config = ConfigFile.parse({
+      endpoints: Object.fromEntries(given),
+      admins: ['admins'],
+      ...settings,
+    });
+    const endpoints = this.platforms.map(({ name, credentials }) => ({
+      ...config.endpoints[name],
+      name,
+      credentials,
+    }));
+    [this.platform, this.endpoint, this.config] = [this.platforms[0], endpoints[0], { ...config, endpoints }];
+    this.install();
+  }
 
+  /** A new installation, which knows nothing of what is on the platforms. */
+  install() {
+    this.account = new Account(this.clock, this.config, (request) => this.answer(request));
     this.account.onEvent = ({ type, operationId, message }) => {
       if (type === 'operation.accepted') this.accepted.set(operationId, this.clock.time);
       else if (type === 'operation.succeeded') this.ended.set(operationId, this.clock.time);
@@ -51,7 +67,8 @@ export class Site {
   }
 
   async answer({ method, url, headers, body }) {
-    const response = await deliver(this.world, this.platform, new Request(url, { method, headers, body }));
+    const platform = this.platforms.find(({ name }) => url.toString().startsWith(`https://${name}.`));
+    const response = await deliver(this.world, platform, new Request(url, { method, headers, body }));
     return {
       status: response.status,
       headers: Object.fromEntries(response.headers),
@@ -75,12 +92,16 @@ export class Site {
     this.world.settings = withChanges(this.world.settings, { taskMs: seconds * 1000, spread: SPREAD, vcd });
   }
 
-  async request(method, target, body = undefined) {
-    const [path, rawQueryString = ''] = `/v1${target}`.split('?');
+  invokeApi(method, target, body) {
+    const [path, rawQueryString = ''] = target.split('?');
     const authorizer = { jwt: { claims: { sub: 'someone', groups: ['admins'] } } };
     const requestContext = { http: { method, path }, authorizer };
-    const event = { version: '2.0', rawQueryString, headers: {}, body: JSON.stringify(body), requestContext };
-    const response = await this.account.invoke('api', event);
+    const event = { version: '2.0', rawQueryString, headers: {}, body, requestContext };
+    return this.account.invoke('api', event);
+  }
+
+  async request(method, target, body = undefined) {
+    const response = await this.invokeApi(method, `/v1${target}`, JSON.stringify(body));
     if (response.statusCode >= 400) throw new Error(`${method} ${target} was refused: ${response.body}`);
     return JSON.parse(response.body);
   }
