@@ -1,4 +1,4 @@
-// An estate that Tenure has never seen is taken over with the three commands of docs/onboarding.md.
+// An estate that Tenure has never seen is taken over with the three commands of docs/guides/onboarding.md.
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { run } from '../../cli/program.ts';
