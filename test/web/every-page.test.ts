@@ -54,7 +54,9 @@ test('axe finds no violation and nothing scrolls sideways: every page, in both t
   await check('bulk', 'Extend by');
   await page.keyboard.press('Escape');
   await choose(page, 'admin', 'Sign out');
-  await check('sign-in', 'open the Console link');
+  // Its words are for whoever runs Tenure on their own machine, and name the command that prints the link.
+  await sees(page, 'open the Console link');
+  flaws.push(...(await flawsOf(page, 'sign-in')));
 
   expect(flaws).toEqual([]);
 }, 900_000);
