@@ -15,6 +15,12 @@ describe('a new deployment', () => {
     expect(unsure.body.detail).toBe('team: Required: one of "web", "data".');
   });
 
+  test('is of the team called default, if that is one of the caller’s several', async () => {
+    const { api } = await startTenure({ config: { teams: { web: {}, default: {} } } });
+
+    expect((await api.post('/v1/deployments', linuxServer())).body).toMatchObject({ team: 'default' });
+  });
+
   test('goes only on an endpoint that its team may use', async () => {
     const { people } = await startCompany({ web: { endpoints: ['vcd'] } });
 

@@ -3,6 +3,7 @@ import { type Endpoint, teamNames, teamOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { OfferingRecord } from '../../../model/offering.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
+import { DEFAULT_TEAM } from '../../../model/teams.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { checkRole, may } from '../../rules/teams/rights.ts';
 import type { Services } from '../services.ts';
@@ -34,6 +35,7 @@ export function chooseTeam(services: Services, asked: string | undefined): strin
         ? `This takes an operator, and ${rights.name} is one in no team.`
         : `This takes an operator, and ${rights.name} is not among the configuration’s operators.`,
     );
+  if (teams.includes(DEFAULT_TEAM)) return DEFAULT_TEAM;
   if (another) throw invalidInput({ path: 'team', message: `Required: one of ${listOf(teams)}.` });
   return only;
 }
