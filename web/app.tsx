@@ -6,6 +6,7 @@ import { isUnauthenticated } from './data/api.ts';
 import { meQuery } from './data/queries.ts';
 import { ActivityPage } from './pages/activity.tsx';
 import { ApprovalsPage } from './pages/approvals.tsx';
+import { CostPage } from './pages/cost/page.tsx';
 import { NewPage } from './pages/create/gallery.tsx';
 import { OrderPage } from './pages/create/order.tsx';
 import { CreatePage } from './pages/create/page.tsx';
@@ -67,6 +68,7 @@ function Pages() {
       <Route path="/schedules/:name">{({ name }) => <EditSchedulePage key={name} name={name} />}</Route>
       <Route path="/disks" component={DisksPage} />
       <Route path="/snapshots" component={SnapshotsPage} />
+      <Route path="/cost" component={CostPage} />
       <Route component={NotFoundPage} />
     </Switch>
   );

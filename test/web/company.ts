@@ -1,4 +1,5 @@
 // A team with something of everything, for the tests that visit every page.
+import { rates } from '../cost/support.ts';
 import { farm, smallWeb } from '../offerings/support.ts';
 import { runRollout } from '../rollouts/support.ts';
 import { startCompany } from '../support/teams.ts';
@@ -9,6 +10,7 @@ import { letWorkEnd } from './browser.ts';
 export async function busyCompany() {
   const company = await startCompany({
     web: { approvals: ['remove-machines'], quota: { machines: 20, cpus: 64 } },
+    byEndpoint: { vcd: { rates } },
     config: { lease: { maxTerm: '30d' } },
   });
   const { tenure, people } = company;
@@ -79,6 +81,7 @@ export async function busyCompany() {
     schedule: ['/schedules/office-hours', 'hours saved'],
     disks: ['/disks', 'orders'],
     snapshots: ['/snapshots', 'before-patching'],
+    cost: ['/cost', 'orders, from old'],
     'not-found': ['/deployments/nothing', 'There is no deployment'],
   };
   /** Those that only an operator has. */

@@ -80,5 +80,7 @@ test('a viewer sees every page, and is offered no action on any', async () => {
     for (const text of await controls.allTextContents()) offered.add(text);
   }
 
-  expect(offered).toEqual(new Set(['Clear the filters', 'View the operation', 'Go to the fleet']));
+  expect(offered).toEqual(
+    new Set(['Clear the filters', 'View the operation', 'Go to the fleet', 'Download CSV', 'Look again']),
+  );
 });

@@ -20,6 +20,7 @@ const sections = [
   { title: 'Schedules', href: '/schedules', covers: /^\/(schedules|new-schedule)/ },
   { title: 'Disks', href: '/disks', covers: /^\/disks/ },
   { title: 'Snapshots', href: '/snapshots', covers: /^\/snapshots/ },
+  { title: 'Cost', href: '/cost', covers: /^\/cost/ },
 ];
 
 export function Shell({ children }: { children: ReactNode }) {
