@@ -14,6 +14,7 @@ import { facts } from '../show/format.ts';
 import type { Terminal } from '../terminal.ts';
 import type { RunCommand } from './commands.ts';
 import { addSampleFleet } from './sample-fleet.ts';
+import { type Stage, WEEKS_OF_HISTORY } from './sample-history.ts';
 import { inTemporaryFolder, logTo, whenStopped } from './serving.ts';
 import { serveIpam } from './tour-hook.ts';
 import { tour } from './tour.ts';
@@ -21,26 +22,39 @@ import { tour } from './tour.ts';
 const TASK_MS = 250;
 const HOUR_MS = 3_600_000;
 
-/** The tour skips days. It starts in the past, so that the service is left on the real time. */
-function aRecentMonday(): number {
-  const fourDaysAgo = new Date(Date.now() - 4 * 24 * HOUR_MS);
-  return fourDaysAgo.setUTCHours(9, 0, 0, 0) - ((fourDaysAgo.getUTCDay() + 6) % 7) * 24 * HOUR_MS;
+const rates = { currency: 'EUR', cpuHour: 0.02, memoryGbHour: 0.005, diskGbMonth: 0.08 };
+const team = { operators: ['developers'] };
+
+/** The tour skips months. It starts in the past, so that the service is left on the real time. */
+function firstMonday(): number {
+  const today = new Date();
+  const daysAgo = ((today.getUTCDay() + 6) % 7) + 7 * WEEKS_OF_HISTORY;
+  return today.setUTCHours(9, 0, 0, 0) - daysAgo * 24 * HOUR_MS;
 }
 
-/** Lets the tick act on the new time, and waits for what it starts. */
-async function skipTo(time: number, clock: MovableClock, { url, token, tick }: LocalService): Promise<void> {
-  clock.jumpTo(time);
-  // Otherwise the tick takes the gap for an outage, and puts off the lease's destroy.
-  clock.skippedUntil = clock.now();
-  await tick();
+function stageOf(monday: number, clock: MovableClock, { url, token, tick, engine }: LocalService): Stage {
   const client = new TenureClient(url, bearer(token));
-  while ((await client.deployments()).some(({ queue }) => queue.length > 0)) await setTimeout(100);
+  async function letWorkEnd(): Promise<void> {
+    while (!engine.isIdle || (await client.deployments()).some(({ queue }) => queue.length > 0)) {
+      // Every execution is in a wait, which need not be sat through.
+      if (engine.isIdle) clock.jumpTo(Math.min(clock.milliseconds() + 1000, Date.now()));
+      await setTimeout(10);
+    }
+  }
+  async function skipTo(time: number): Promise<void> {
+    clock.jumpTo(Math.min(time, Date.now()));
+    // Otherwise the tick takes the gap for an outage, and puts off the lease's destroy.
+    clock.skippedUntil = clock.now();
+    await tick();
+    await letWorkEnd();
+  }
+  return { client, monday, skipTo, letWorkEnd };
 }
 
 export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: RunCommand): Promise<void> {
   const { colors } = terminal;
   return inTemporaryFolder(async (folder) => {
-    const monday = aRecentMonday();
+    const monday = firstMonday();
     const clock = new JumpingClock(monday);
     const simulator = await startSimulator({
       folder,
@@ -51,18 +65,26 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
     const ipam = await serveIpam(locateExample('examples/hooks/ipam.js'));
     const on = ['before-provision', 'before-add-machines', 'after-destroy'];
     const hooks = [{ name: 'ipam', on, webhook: ipam.url, select: { names: ['store'] } }];
-    writeFileSync(configFile, JSON.stringify({ ...simulator.config, operators: ['developers'], hooks }));
+    const priced = Object.entries(simulator.config.endpoints).map(
+      ([name, given]) => [name, { ...given, rates }] as const,
+    );
+    const teams = { default: team, web: team, data: team };
+    writeFileSync(
+      configFile,
+      JSON.stringify({ ...simulator.config, endpoints: Object.fromEntries(priced), teams, hooks }),
+    );
     const service = await startLocal({ config: readConfig(configFile).value, clock, log: logTo(terminal) });
     const { url, token } = service;
+    const stage = stageOf(monday, clock, service);
 
     try {
       terminal.print(
         `${colors.bold('Tenure')}: its real state machines and handlers, driving simulated platforms on this machine.`,
       );
-      for (const { says, skipsTo = [], runs } of tour) {
+      for (const { says, plays, skipsTo = [], runs } of tour) {
         terminal.print(`\n${colors.cyan(`# ${says}`)}`);
-        for (const hours of skipsTo)
-          await skipTo(Math.min(monday + hours * HOUR_MS, Date.now()), clock, service);
+        await plays?.(stage);
+        for (const hours of skipsTo) await stage.skipTo(monday + hours * HOUR_MS);
         for (const line of runs) {
           terminal.print(colors.bold(`$ tenure ${line}`));
           const code = await run([...line.split(' ').map(locateExample), '--url', url, '--token', token]);
@@ -72,7 +94,7 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
       if (once) return;
 
       terminal.print(`\n${colors.cyan('# Making a few more deployments, to look at in the web console.')}`);
-      await addSampleFleet(new TenureClient(url, bearer(token)), simulator.control);
+      await addSampleFleet(stage.client, simulator.control);
 
       const stopped = whenStopped();
       const withdraw = announce(service, terminal.env);

@@ -1,6 +1,10 @@
+import { liveSampleHistory, type Stage } from './sample-history.ts';
+
 export interface Stop {
   says: string;
-  /** The clock first skips to each of these, in hours from 09:00 UTC on a recent Monday. It stops at the real time. */
+  /** What happens first, unseen. */
+  plays?: (stage: Stage) => Promise<void>;
+  /** The clock first skips to each of these, in hours from 09:00 UTC on the first Monday. It stops at the real time. */
   skipsTo?: number[];
   /** Command lines, without the program's name. */
   runs: string[];
@@ -9,7 +13,7 @@ export interface Stop {
 /** The tour types real commands, so all that it shows is what a user would see. */
 export const tour: Stop[] = [
   {
-    says: 'Signing in grants nothing by itself. Here the operators are the group developers, and you are an administrator.',
+    says: 'Signing in grants nothing by itself. Here each team’s operators are the group developers, and you are an administrator.',
     runs: ['whoami'],
   },
   {
@@ -41,8 +45,13 @@ export const tour: Stop[] = [
   },
   { says: 'The disk has outlived its machine, and can be attached to another.', runs: ['disk list'] },
   {
-    says: 'On Cloud Director, one task makes all the machines of a vApp, and one more starts them.',
+    says: 'Three months pass for a few other deployments. Tenure has counted every hour, and knows what could go.',
+    plays: liveSampleHistory,
     skipsTo: [Infinity],
+    runs: ['report usage --from 2020-01-01', 'report waste'],
+  },
+  {
+    says: 'On Cloud Director, one task makes all the machines of a vApp, and one more starts them.',
     runs: ['apply examples/vcd.yaml'],
   },
   {
