@@ -11,6 +11,7 @@ import { early } from './virtual/early.ts';
 import { morning, scale } from './virtual/fleet.ts';
 import { onboarding } from './virtual/onboarding.ts';
 import { polling } from './virtual/polling.ts';
+import { reports } from './virtual/reports.ts';
 import { rollout } from './virtual/rollout.ts';
 
 const status = await runBenchmark([
@@ -18,6 +19,7 @@ const status = await runBenchmark([
   morning,
   scale,
   answers,
+  reports,
   early,
   rollout,
   onboarding,

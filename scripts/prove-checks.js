@@ -249,6 +249,13 @@ const guards = {
     from: 'withExpiries(unsent, changes)',
     to: 'unsent',
   },
+  'filing each hour once': {
+    promise: 'the hours are true',
+    seed: 1,
+    file: `${rules}/cost/months.ts`,
+    from: 'Math.max(from, record.until)',
+    to: 'from',
+  },
   'encrypting requests': {
     promise: 'no secret gets out',
     seed: 1,

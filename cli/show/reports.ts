@@ -37,5 +37,8 @@ export function wasteListing(items: Waste[]): Listing {
       commandFor(remedy),
     ]),
     none: 'No waste was found.',
+    footer:
+      items.some(({ kind, monthlyCost }) => kind === 'old-snapshot' && monthlyCost) &&
+      'A snapshot is priced at the most that it can hold.',
   };
 }

@@ -6,7 +6,7 @@ import { MINUTE } from './virtual-clock.ts';
 import { windUp } from './wind-up.ts';
 
 export async function aftermath(stage) {
-  const { history, clock, faults, checks, ledger, note } = stage;
+  const { history, clock, cloud, faults, checks, ledger, note } = stage;
   await clock.sleep(2 * MINUTE);
   if (history.undoes) await undoADestroy(stage);
   faults.stop();
@@ -15,4 +15,5 @@ export async function aftermath(stage) {
   if (history.restores) await restoreAnOlderTable(stage);
   await windUp(stage);
   checks.tell('atEnd', ledger.inventory());
+  checks.tell('onUsage', (await cloud.request('GET', '/reports/usage?by=deployment&from=2030-01-01')).body);
 }

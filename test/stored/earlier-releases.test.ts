@@ -216,3 +216,26 @@ test('a data folder whose indexes lost rows when version 0.1.0 crashed lists eve
   expect(await itemsAt(tenure, '/deployments')).toHaveLength(10);
   expect(await openOperations(tenure)).toHaveLength(8);
 });
+
+test('what format 1 stored is metered from the upgrade, with its kept disks', async () => {
+  const { tenure } = await dataFolder();
+  const upgradedAt = tenure.clock.time;
+  await tenure.tick();
+  await tenure.idle();
+  const disks = await itemsAt(tenure, '/disks');
+  tenure.clock.jumpTo(tenure.clock.time + 1000);
+  await tenure.idle();
+
+  const { since, items } = (await tenure.api.get('/v1/reports/usage?by=deployment&from=2020-01-01')).body;
+  const withMachines = (await itemsAt(tenure, '/deployments')).filter(
+    ({ machines, queue }) => machines.length > 0 && queue.length === 0,
+  );
+  expect(Math.abs(Date.parse(since) - upgradedAt)).toBeLessThan(1000);
+  expect(disks).not.toEqual([]);
+  expect(items.map(({ key }) => key)).toEqual(
+    expect.arrayContaining([
+      ...withMachines.map(({ name }) => name),
+      ...disks.map(({ deployment }) => deployment),
+    ]),
+  );
+});

@@ -10,8 +10,8 @@ import { earliestOf, isAfter, latestOf } from '../../rules/time.ts';
 import type { Services } from '../services.ts';
 import { READINGS, usageIn } from '../store/usage.ts';
 
-/** A year of 5,000 deployments, with room to spare. More would not be read in the API's 29 seconds. */
-const MOST_MONTH_ITEMS = 75_000;
+/** Thirteen months of 5,000 deployments. Much more would not be read in the API's 29 seconds. */
+const MOST_MONTH_ITEMS = 65_000;
 /** These fit in the 6 MB that Lambda can answer with. */
 const MOST_LINES = 12_000;
 

@@ -20,6 +20,7 @@ import { timekeeping } from './timekeeping.ts';
 import { turns } from './turns.ts';
 import { undo } from './undo.ts';
 import { untouched } from './untouched.ts';
+import { usage } from './usage.ts';
 import { waits } from './waits.ts';
 
 /**
@@ -35,6 +36,7 @@ import { waits } from './waits.ts';
  * - `whileSettling()`: every two minutes, from when the faults stop
  * - `atRest(inventory)`: the faults have stopped, all work has ended and every deployment has been refreshed
  * - `atEnd(inventory)`: all that was left has been destroyed
+ * - `onUsage(report)`: after that, the report of the whole history by deployment
  */
 const checks = [
   secrets,
@@ -59,6 +61,7 @@ const checks = [
   snapshots,
   hooks,
   undo,
+  usage,
 ];
 
 /** Tells the checks what happens. */
@@ -71,7 +74,7 @@ export class Checks {
 
   /** An older table lacks the events and the operations since its backup, and takes their results for drift. */
   afterRestore() {
-    for (const check of [events, drift, causes, accounting]) this.hooks.delete(check);
+    for (const check of [events, drift, causes, accounting, usage]) this.hooks.delete(check);
   }
 
   tell(hook, ...given) {
