@@ -26,6 +26,7 @@ const layers = {
   bench: ['model', 'files', 'client', 'local', 'simulator'],
   web: ['model', manifests, 'client'],
   simulator: [],
+  reference: ['model', 'cli'],
   cli: ['model', manifests, 'files', 'client', 'package.json'],
   // These commands host the service or the simulator; the others only talk to one.
   'cli/hosting': ['model', 'files', 'client', 'cli', 'local', 'simulator'],
