@@ -33,7 +33,7 @@ const encryptor = {
 
 export class Account {
   table = new MemoryTable();
-  meter = { reads: 0, readUnits: 0, writeUnits: 0, invocations: 0, gbSeconds: 0, events: 0 };
+  meter = { reads: 0, readUnits: 0, writeUnits: 0, storedBytes: 0, invocations: 0, gbSeconds: 0, events: 0 };
   errors = [];
   /** Set these to see each item that is written, each event that is published, and each invocation's result. */
   onInvoke = () => {};

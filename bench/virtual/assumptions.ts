@@ -23,3 +23,21 @@ export const prices = {
   readUnits: 0.125 / 1e6,
   events: 1 / 1e6,
 };
+
+/** What the default stack costs in a month even when it does nothing, in dollars. */
+export const standingCharges = {
+  // A key costs $1, and $1 more for each of its first two rotations.
+  'The KMS key': 3,
+  'Secrets, for one endpoint and one channel': 2 * 0.4,
+  'Alarms on 11 metrics, 9 metrics of its own, and the dashboard': 11 * 0.1 + 9 * 0.3 + 3,
+};
+
+/** Taking a gigabyte in, and keeping it for the 90 days. */
+export const LOG_GB_PRICE = 0.5 + 3 * 0.03;
+/** Lambda's own three lines, and one of Tenure's. */
+export const LOG_BYTES_PER_INVOCATION = 1000;
+/** A month of the table and of its point-in-time recovery. */
+export const STORED_GB_PRICE = 0.25 + 0.2;
+export const GATEWAY_REQUEST_PRICE = 1 / 1e6;
+/** 20 people have the fleet's page open for two hours of each working day, and it reads every 15 seconds. */
+export const CONSOLE_POLLS_A_DAY = 20 * 2 * 240;

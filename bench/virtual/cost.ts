@@ -1,9 +1,11 @@
 import { MINUTE } from '../../test/simulation/virtual-clock.ts';
 import { atMost } from '../measurement.ts';
 import { sum } from '../statistics.ts';
-import { prices } from './assumptions.ts';
+import * as assumed from './assumptions.ts';
 import { FLEET_SIZE, LEARNING_ROUNDS, MACHINES_EACH, Site } from './site.ts';
 
+const { prices } = assumed;
+const GB = 2 ** 30;
 const HOURS = 730;
 const WORKING_DAYS = (HOURS / 24) * (5 / 7);
 
@@ -22,7 +24,12 @@ function playMonth(platform) {
 
   function anHour() {
     const end = clock.time + 60 * MINUTE;
-    return site.usageOf(() => site.tickUntil(() => clock.time >= end));
+    return site.usageOf(() =>
+      Promise.all([
+        site.account.invoke('refresh', { census: true }),
+        site.tickUntil(() => clock.time >= end),
+      ]),
+    );
   }
   async function learnTimings() {
     for (let round = 0; round < LEARNING_ROUNDS; round++)
@@ -46,15 +53,40 @@ function playMonth(platform) {
     site.tasksTake(20);
     await learnTimings();
     const [stop, start] = [await boundary('19:00', 'off'), await boundary('07:00', 'on')];
-    // An operation counts as a refresh, so the hour after the start has fewer.
+    // An operation counts as a refresh, so the hour after the start has fewer. In the next, each is read by its id.
+    await anHour();
     await anHour();
     const since = clock.now();
+    const asked = site.platformRequests;
     const hour = await anHour();
-    if (site.account.table.records('deployment').some(({ observedAt }) => observedAt < since))
+    const requestsEach = (site.platformRequests - asked) / FLEET_SIZE;
+    if (site.account.table.records('deployment').some(({ observed }) => observed.at < since))
       throw new Error('The hour did not refresh every deployment.');
-    return (item) => prices[item] * (HOURS * hour[item] + WORKING_DAYS * (stop[item] + start[item]));
+    const poll = await site.usageOf(async () => {
+      await site.request('GET', '/summary');
+      await site.request('GET', '/deployments?order=attention&limit=50');
+    });
+    const monthOf = (item) => HOURS * hour[item] + WORKING_DAYS * (stop[item] + start[item]);
+    return { monthOf, poll, requestsEach };
   });
 }
+
+/** All but the four services that do the work. */
+function theRest(monthOf, poll) {
+  const polls = assumed.CONSOLE_POLLS_A_DAY * WORKING_DAYS;
+  const pollCosts = sum(Object.entries(prices).map(([item, price]) => price * poll[item]));
+  const invocations = monthOf('invocations') + polls * poll.invocations;
+  return Object.entries({
+    ...assumed.standingCharges,
+    Logs: ((invocations * assumed.LOG_BYTES_PER_INVOCATION) / GB) * assumed.LOG_GB_PRICE,
+    'Storage and backups after a year, if nothing were pruned':
+      ((12 * monthOf('storedBytes')) / GB) * assumed.STORED_GB_PRICE,
+    'The web console': polls * (pollCosts + poll.invocations * assumed.GATEWAY_REQUEST_PRICE),
+  });
+}
+
+const totalOf = (parts) => sum(parts.map(([, amount]) => amount));
+const rowsOf = (parts) => parts.map(([part, amount]) => ({ what: `  ${part}`, measured: dollars(amount) }));
 
 export const cost = {
   name: 'cost',
@@ -65,11 +97,18 @@ export const cost = {
       ['vcd', 'vCD'],
       ['vra8', 'vRA 8'],
     ]) {
-      const costOf = await playMonth(platform);
+      const { monthOf, poll, requestsEach } = await playMonth(platform);
+      const costOf = (item) => prices[item] * monthOf(item);
+      const rest = theRest(monthOf, poll);
       const parts = Object.entries(services).map(([service, items]) => [service, sum(items.map(costOf))]);
       rows.push(
-        atMost(`On ${label}`, sum(parts.map(([, amount]) => amount)), 18, dollars),
-        ...parts.map(([service, amount]) => ({ what: `  ${service}`, measured: dollars(amount) })),
+        atMost(`On ${label}`, totalOf(parts), 20, dollars),
+        ...rowsOf(parts),
+        { what: `On ${label}, with all else`, measured: dollars(totalOf([...parts, ...rest])) },
+        ...rowsOf(rest),
+        atMost('Platform requests in a quiet hour, for each deployment', requestsEach, 0.25, (share) =>
+          share.toFixed(2),
+        ),
       );
     }
     return rows;

@@ -21,6 +21,10 @@ function bytesOf(item) {
   return sizes.get(item);
 }
 
+/** DynamoDB charges 100 bytes more for each item, and for each of its rows in an index. */
+const storedBytesOf = (item) =>
+  item ? bytesOf(item) + 100 + Object.keys(item.indexes).length * (100 + INDEX_OVERHEAD_BYTES) : 0;
+
 const units = (bytes, unitBytes) => Math.max(1, Math.ceil(bytes / unitBytes));
 
 /** An index that holds only keys is written when the item enters it, leaves it, or both to move in it. */
@@ -38,7 +42,9 @@ export function metered(table, meter) {
   /** A write whose condition fails is charged too. */
   function write(before, after, tookEffect) {
     meter.writeUnits += units(Math.max(bytesOf(before), bytesOf(after)), KB);
-    if (tookEffect) meter.writeUnits += indexWrites(before, after);
+    if (!tookEffect) return;
+    meter.writeUnits += indexWrites(before, after);
+    meter.storedBytes += storedBytesOf(after) - storedBytesOf(before);
   }
   return {
     get(key) {

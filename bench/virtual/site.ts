@@ -32,6 +32,7 @@ export class Site {
   /** The operations that have been accepted, and when each ended, by id. */
   accepted = new Map();
   ended = new Map();
+  platformRequests = 0;
 
   /** With several platforms, `platform` and `endpoint` are the first. */
   constructor(platformNames, settings = {}) {
@@ -67,6 +68,7 @@ export class Site {
   }
 
   async answer({ method, url, headers, body }) {
+    this.platformRequests++;
     const platform = this.platforms.find(({ name }) => url.toString().startsWith(`https://${name}.`));
     const response = await deliver(this.world, platform, new Request(url, { method, headers, body }));
     return {
