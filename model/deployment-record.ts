@@ -85,6 +85,8 @@ const Desired = z.object({
 const Observed = z.object({
   latest: Observation.optional(),
   at: Time.optional(),
+  /** What the platform's listings showed of it when it was last read by its id. Any other read clears it. */
+  glimpse: z.object({ digest: z.string(), readAt: Time }).optional(),
   /** What it had before it went, or before a teardown took its first machine. */
   last: Observation.optional(),
   /** Everything of ours that was ever seen. */

@@ -96,6 +96,8 @@ export interface Manifest {
   startsNewMachines?: true;
   /** One call can add or remove several machines, so that queued operations gain from sharing it. */
   sharesCalls?: true;
+  /** Its adapter can `glance` at all deployments, so that those which are refreshed together share a listing. */
+  listsFleet?: true;
   /** A machine that is off and still has its processors and memory is paid for. */
   billsWhileAllocated?: true;
 }

@@ -145,3 +145,9 @@ export function resourcesIn({ machines, looseDisks, others }: Observation): Reso
     ...others,
   ];
 }
+
+/** What a platform's listings show of one deployment. `facts` are only ever compared with earlier ones. */
+export interface Glimpse {
+  facts: unknown;
+  platformExpiresAt?: string;
+}

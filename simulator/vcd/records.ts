@@ -130,6 +130,10 @@ function query(c: Call, vcd: Vcd): Xml {
         isDeployed: (vm) => vm.kind === 'vm' && vm.deployed,
         numberOfCpus: ({ cpus }) => cpus,
         memoryMB: ({ memoryMb }) => memoryMb,
+        ipAddress: ({ nics, primaryNic }) => nics[primaryNic]?.address,
+        snapshot: (vm) => vm.kind === 'vm' && vm.snapshot !== undefined,
+        totalStorageAllocatedMb: ({ disks, memoryMb }) =>
+          disks.reduce((sum, { sizeMb }) => sum + sizeMb, memoryMb),
       });
     }
     case 'disk':

@@ -3,7 +3,7 @@ import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry, Offer } from '../../../model/api.ts';
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Inputs } from '../../../model/fields.ts';
-import type { Machine, AdapterData, Observation } from '../../../model/observation.ts';
+import type { Glimpse, Machine, AdapterData, Observation } from '../../../model/observation.ts';
 import type { Lookups } from '../../../model/payload.ts';
 import { type Problem, Refusal } from '../../../model/problem.ts';
 import type { Call, CallIntent, Expectation, InventoryItem } from '../../../model/records.ts';
@@ -163,6 +163,12 @@ export interface Adapter<PlatformRequest = unknown> {
 
   /** Says what is there, or that nothing is. Anything less certain is an error. */
   observe(purpose?: Purpose): Promise<Observation>;
+
+  /**
+   * The deployments that listings show in full, by platform id. It throws TryLater if a listing has more than `most`
+   * items. Left out where the manifest does not say `listsFleet`.
+   */
+  glance?(most: number): Promise<Map<string, Glimpse>>;
 
   /** The calls to send next, side by side. Pure. */
   choose(choice: Choice): PlannedCall<PlatformRequest>[];

@@ -8,6 +8,7 @@ import { checkRequest, listEverything } from './check.ts';
 import { checkup } from './checkup.ts';
 import { choose } from './choose.ts';
 import { discoveryOf } from './discovery.ts';
+import { glance } from './glance.ts';
 import { logInTo } from './login.ts';
 import { observe } from './observe.ts';
 
@@ -17,6 +18,7 @@ export function vcdAdapter(http: Http, sessions: Sessions, subject: Subject): Ad
   return {
     access: accessOf(sessions, logInTo(http), () => api.identify()),
     checkup: () => checkup(http, sessions, subject),
+    glance: (most) => glance(api, most),
     discovery: discoveryOf(api, subject.placement),
     catalog: () => listEverything(api, subject),
     offers: () => Promise.resolve([]),

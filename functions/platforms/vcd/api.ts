@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
 import type { Identity } from '../../lifecycle/ports/access.ts';
-import type { Sessions } from '../../lifecycle/ports/adapter.ts';
+import { type Sessions, TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { Http, HttpRequest } from '../http.ts';
 import { inSession } from '../in-session.ts';
 import type { WireResponse } from '../transport.ts';
@@ -20,6 +20,7 @@ const providerTypes: Record<string, string> = {
   task: 'adminTask',
   vApp: 'adminVApp',
   vAppTemplate: 'adminVAppTemplate',
+  vm: 'adminVM',
 };
 
 const CurrentSession = z.object({
@@ -111,7 +112,7 @@ export class VcdApi {
   async query(
     type: string,
     equal: Record<string, string> = {},
-    { newest = Infinity } = {},
+    { newest = Infinity, most = Infinity } = {},
   ): Promise<Element[]> {
     const escaped = Object.entries(equal).map(
       ([field, value]) => `${field}==${value.replaceAll(/[(),;\\]/g, '\\$&')}`,
@@ -129,6 +130,8 @@ export class VcdApi {
         page,
         ...order,
       });
+      if (Number(attribute(result, 'total')) > most)
+        throw new TryLater('unavailable', `The query of the type ${type} has more than ${most} records.`);
       const records = all(result, '*').filter(({ localName }) => localName?.endsWith('Record'));
       for (const record of records) found.set(attribute(record, 'href'), record);
       if (records.length === 0 || found.size >= Math.min(newest, Number(attribute(result, 'total')))) break;

@@ -49,7 +49,7 @@ const powers: Record<string, Facts['power']> = {
 };
 
 /** The schema leaves a vApp record's size and lease among its "other attributes", so any may be absent. */
-function factsIn(record: Element): Partial<Facts> {
+export function factsIn(record: Element): Partial<Facts> {
   const count = (name: string) => Count.parse(attribute(record, name));
   const sizeMb = count('sizeMb') ?? (count('sizeB') ?? 0) / 2 ** 20;
   const leaseEnds = ['autoUndeployDate', 'autoDeleteDate'].flatMap(

@@ -56,4 +56,5 @@ export const vcd = {
   support: () => support,
   holdsOneSnapshot: true,
   sharesCalls: true,
+  listsFleet: true,
 } satisfies Manifest;

@@ -8,6 +8,7 @@ import { callKinds, type PlatformRequest } from './call-kinds.ts';
 import { listEverything } from './catalog-listing.ts';
 import { checkRequest } from './check.ts';
 import { discoveryOf } from './discovery.ts';
+import { glance } from './glance.ts';
 import { checkup } from './checkup.ts';
 import { chooseIaas } from './iaas/choose.ts';
 import { locateDisks } from './iaas/disks.ts';
@@ -39,6 +40,7 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     checkup: () => checkup(http, sessions, subject),
     // An update applies the whole template again, whatever it changes.
     inputsToRebuild: () => ({}),
+    glance: (most) => glance(api, most),
     discovery: discoveryOf(api),
     catalog: async () => listEverything(api, await projectIdOf(api, subject)),
     offers: async (machines) => (await Promise.all([undefined, ...machines].map(offersOn))).flat(),

@@ -93,6 +93,7 @@ export class Vra8Api {
     path: string,
     item: z.ZodType<Item>,
     query: Query = {},
+    most = Infinity,
   ): Promise<Item[]> {
     const found = new Map<string, Item>();
     for (let page = 0, skip = 0; page < MOST_PAGES; page++) {
@@ -101,6 +102,8 @@ export class Vra8Api {
         $top: PAGE_SIZE,
         $skip: skip,
       });
+      if ((totalElements ?? skip) > most)
+        throw new TryLater('unavailable', `The list at ${path} has more than ${most} items.`);
       for (const entry of content) found.set(entry.id, entry);
       skip += content.length;
       if (content.length > 0 && !last && skip < (totalElements ?? Infinity)) continue;

@@ -15,16 +15,16 @@ function unlisted(error: unknown): undefined {
 }
 
 /** The first releases have no list of all resources. */
-async function listResources(api: Vra8Api) {
+export async function listAllResources(api: Vra8Api, most?: number) {
   const address = '/deployment/api/resources';
   const isServed = await api.isFound(address, { $top: 1 });
-  return isServed ? api.list(address, Held, { $orderby: 'name asc' }) : undefined;
+  return isServed ? api.list(address, Held, { $orderby: 'name asc' }, most) : undefined;
 }
 
 /** A deployment's machines, or nothing if neither service lists any that it could be among. */
 export async function listFleet(api: Vra8Api): Promise<(id: string) => ListedMachine[] | undefined> {
   const [resources, built] = await Promise.all([
-    listResources(api).catch(unlisted),
+    listAllResources(api).catch(unlisted),
     api.list('/iaas/api/machines', IaasMachine, { $count: true }).catch(unlisted),
   ]);
   const resourcesOf = byHolder(resources ?? [], ({ deploymentId }) => deploymentId);

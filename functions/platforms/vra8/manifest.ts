@@ -53,4 +53,5 @@ export const vra8 = {
   hasCatalogVersions: true,
   placesDisks: true,
   startsNewMachines: true,
+  listsFleet: true,
 } satisfies Manifest;

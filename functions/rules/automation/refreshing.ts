@@ -1,4 +1,5 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { manifestOf } from '../../platforms/manifests.ts';
 import { isOpen } from '../operations/calls.ts';
 import { latestOf, MINUTE } from '../time.ts';
 import type { PolicyContext, ScheduledTask } from './scheduled-task.ts';
@@ -8,13 +9,16 @@ export function refreshTasks(
   record: DeploymentRecord,
   { refreshEverySeconds }: PolicyContext,
 ): ScheduledTask[] {
-  const { id, createdAt, observed, automation, work } = record;
+  const { id, platform, createdAt, observed, automation, work } = record;
   const last = Date.parse(
     latestOf(observed.at ?? automation.refreshAskedAt ?? createdAt, automation.refreshAskedAt),
   );
   const latest = last + refreshEverySeconds * 1000;
   const spacing = refreshEverySeconds * 500;
-  const usual = latest - ((latest - parseInt(id.slice(0, 8), 16)) % spacing);
+  const own = parseInt(id.slice(0, 8), 16);
+  // Where one listing serves many, the fleet is refreshed in four groups.
+  const point = manifestOf(platform)?.listsFleet ? ((own % 2) * spacing) / 2 : own;
+  const usual = latest - ((latest - point) % spacing);
   // An address can come well after its machine. The pause doubles, since some machines never get one.
   const waited = observed.lacksAddressSince ? last - Date.parse(observed.lacksAddressSince) : Infinity;
   const at = new Date(Math.min(usual, last + Math.max(MINUTE * 1000, waited))).toISOString();

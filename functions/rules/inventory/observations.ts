@@ -34,7 +34,9 @@ export function recordObservation(
     .slice(0, 3)
     .join(' ');
 
-  let next = revised(record, { observed: { latest, inventory: [...items.values()], removed } });
+  let next = revised(record, {
+    observed: { latest, inventory: [...items.values()], removed, glimpse: undefined },
+  });
   next = unreadable
     ? noteStale(next, at, undefined, unreadable)
     : revised(next, { observed: { stale: undefined } });

@@ -1,0 +1,47 @@
+import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
+
+const NAMES = [...'abcdef'];
+
+/** Lets an hour pass, and answers with the deployments that were asked for one by one. */
+async function readById(tenure, deployments) {
+  const since = await fromNow(tenure);
+  await tenure.skip(61);
+  await tenure.tick();
+  const { requests } = await since();
+  return deployments
+    .filter(({ platformId }) => requests.some(({ path }) => path.includes(platformId.slice(-36))))
+    .map(({ name }) => name);
+}
+
+describe.each(platforms.filter(({ name }) => /vRA 8|vCD/.test(name)))('on $name', ({ spec }) => {
+  test('a refresh confirms what has not changed from listings, and reads the rest by its id', async () => {
+    const tenure = await startQuickly();
+    const made = [];
+    for (const name of NAMES) made.push(await tenure.provision({ ...spec(), name }));
+    const [resized, stopped, grown, deleted] = made.map(({ machines }) => machines[0].platformId);
+    expect(await readById(tenure, made)).toEqual(NAMES);
+    await readById(tenure, made);
+
+    const before = (await tenure.deployment('f')).observedAt;
+    expect(await readById(tenure, made)).toEqual([]);
+    expect((await tenure.deployment('f')).observedAt > before).toBe(true);
+
+    await tenure.sim.outside(resized, 'resize', { cpus: 7 });
+    await tenure.sim.outside(stopped, 'power-off');
+    await tenure.sim.outside(grown, 'attach-disk', { name: 'theirs', sizeGb: 7 });
+    await tenure.sim.outside(deleted, 'delete');
+    await tenure.sim.outside(made[4].platformId, 'delete');
+    expect(await readById(tenure, made)).toEqual([...'abcde']);
+
+    const [a, b, c, d, e] = await Promise.all(NAMES.map((name) => tenure.deployment(name)));
+    expect([a.machines[0].cpus, b.machines[0].power, d.machines, e.status]).toEqual([
+      7,
+      'off',
+      [],
+      'missing',
+    ]);
+    expect(c.machines[0].disks).toContainEqual(expect.objectContaining({ sizeGb: 7 }));
+    await tenure.skip(24 * 60);
+    expect(await readById(tenure, made)).toContain('f');
+  });
+});
