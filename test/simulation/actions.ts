@@ -12,10 +12,15 @@ const onDisk = (more = () => ({})) => ({
   },
 });
 
+/** Answers nothing until the deployment has been asked for a snapshot. */
+const onSnapshot = { weight: 3, draw: ({ chance, deployment }) => chance.pick(deployment.snapshots) };
+
 export const actions = {
   'power-on': onMachine(2),
   'power-off': onMachine(2),
   reboot: onMachine(2),
+  reset: onMachine(1),
+  suspend: onMachine(1),
   refresh: { weight: 1, draw: () => ({}) },
   resize: {
     weight: 2,
@@ -26,13 +31,15 @@ export const actions = {
     }),
   },
   snapshot: {
-    weight: 1,
-    draw: ({ on, serial, deployment }) => ({
-      ...on,
-      name: `s${serial()}`,
-      replace: deployment.hasOneSnapshot,
-    }),
+    weight: 2,
+    draw({ on, serial, deployment }) {
+      const snapshot = { ...on, name: `s${serial()}` };
+      deployment.snapshots.push(snapshot);
+      return { ...snapshot, replace: deployment.hasOneSnapshot };
+    },
   },
+  'revert-snapshot': onSnapshot,
+  'delete-snapshot': onSnapshot,
   'add-disk': {
     weight: 6,
     draw({ on, chance, serial, deployment }) {

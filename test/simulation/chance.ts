@@ -3,9 +3,16 @@ import { hash } from 'node:crypto';
 /** Random choices that depend only on the seed. */
 export class Chance {
   state;
+  others = new Map();
 
-  constructor(seed) {
+  constructor(public seed) {
     this.state = hash('md5', seed, 'buffer').readInt32BE();
+  }
+
+  /** Draws of their own, so that one more read somewhere in Tenure does not change all the faults that follow it. */
+  of(purpose) {
+    if (!this.others.has(purpose)) this.others.set(purpose, new Chance(`${this.seed} ${purpose}`));
+    return this.others.get(purpose);
   }
 
   /** From 0 up to 1, by SplitMix32. */

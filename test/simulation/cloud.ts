@@ -35,7 +35,7 @@ export class Cloud {
   constructor(public stage) {
     const { clock, chance, faults, platforms } = stage;
     this.table = new MemoryTable((catchUp) =>
-      faults.strikes('stale-index') ? clock.after(chance.between(100, 3000), catchUp) : catchUp(),
+      faults.strikes('stale-index') ? clock.after(chance.of('index').between(100, 3000), catchUp) : catchUp(),
     );
     this.networks = Object.fromEntries(
       platforms.map((platform) => [platform.name, networkTo(platform, stage)]),

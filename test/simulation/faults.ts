@@ -6,6 +6,7 @@ const rates = {
   throttled: 0.008,
   'server-error': 0.008,
   garbage: 0.008,
+  untidy: 0.008,
   'step-twice': 0.05,
   'lost-start': 0.1,
   'stale-index': 0.5,
@@ -20,6 +21,8 @@ const rates = {
 
 export const faultKinds = Object.keys(rates);
 
+const withoutIds = (where) => where.replace(/[\da-f-]{10,}/g, '');
+
 export class Faults {
   /** Set by a step, in milliseconds. */
   nextTaskTakes = undefined;
@@ -31,7 +34,8 @@ export class Faults {
   ) {}
 
   strikes(kind, where = '') {
-    const strikes = this.kinds.includes(kind) && this.chance.happens(rates[kind]);
+    const strikes =
+      this.kinds.includes(kind) && this.chance.of(`${kind} ${withoutIds(where)}`).happens(rates[kind]);
     if (strikes && where) this.note(`fault: ${kind} ${where}`);
     return strikes;
   }

@@ -42,7 +42,7 @@ export function historyOf(seed) {
       ...drawTimekeeping(chance),
       ...way.source(all, way.name),
     };
-    return { ...way, spec, bystander, machines, disks: [] };
+    return { ...way, spec, bystander, machines, disks: [], snapshots: [] };
   });
   // A restore matters most to a deployment that is in its grace.
   const restored = chance.happens(0.2) ? deployments[1] : undefined;
@@ -74,6 +74,7 @@ export function historyOf(seed) {
       return [
         { pause: 1000, kind: 'ask', name, ...ask.destroying(chance) },
         ...drawStep(deployment, disturbances),
+        ...drawStep(deployment, { 'use-name-again': {} }),
       ];
     return chance.happens(0.4) ? [{ pause: 1000, kind: 'hand-over', name }] : [];
   }

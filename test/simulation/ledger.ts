@@ -70,7 +70,9 @@ export class Ledger {
       this.whenDestroyIsQueued.delete(deployment);
     }
     const request = this.asked.get(action === 'provision' ? deployment : (this.keysById.get(id) ?? reason));
-    if (request) this.requests.set(id, { ...request, deployment, acceptedAt: createdAt });
+    // The simulator's inventory knows what was imported by its first name.
+    const known = this.importedFrom.get(deployment) ?? deployment;
+    if (request) this.requests.set(id, { ...request, deployment: known, acceptedAt: createdAt });
   }
 
   /** The requests for an action that were accepted, retries included. */

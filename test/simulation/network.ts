@@ -1,10 +1,11 @@
 // The way from an adapter to the simulator, with no socket, and with all that can go wrong on it.
 import { NoAnswer } from '../../functions/platforms/transport.ts';
 import { deliver } from '../../simulator/faults.ts';
+import { withOneFlaw } from '../support/flaws.ts';
 
 const taskFaults = { 'task-fails': 'fail', 'task-does-nothing': 'no-effect', 'task-sticks': 'slow' };
 /** If one of these only claims success, Tenure has nothing to read back. */
-const leavesNoTrace = /reboot|reset|restart|Update\.Tags/i;
+const leavesNoTrace = /reboot|reset|restart|revert|Update\.Tags/i;
 const isLogin = (url) => /login|sessions$|token/.test(url);
 const page = (status) => ({ status, headers: { 'retry-after': '3' }, body: '<html>Unavailable</html>' });
 
@@ -18,7 +19,12 @@ export function networkTo(platform, { clock, chance, faults, world, checks }) {
       world.settings.taskFaults = [
         // vRA 7's actions are opaque ids on the wire, so only the task shows that it is a reboot.
         ...(spoils === 'task-does-nothing'
-          ? [{ kind: 'Action.Reboot', times: 1, do: 'slow', ms: 1500 }]
+          ? ['Reboot', 'Reset', 'RevertSnapshot'].map((name) => ({
+              kind: `Action.${name}`,
+              times: 1,
+              do: 'slow',
+              ms: 1500,
+            }))
           : []),
         {
           kind: '',
@@ -48,11 +54,18 @@ export function networkTo(platform, { clock, chance, faults, world, checks }) {
     if (faults.strikes('lost-request', where)) throw new NoAnswer('ETIMEDOUT', 'no answer');
     if (faults.strikes('throttled', where)) return page(429);
     const response = await new Promise((resolve) =>
-      clock.after(chance.between(5, 200), async () => resolve(await arrive(request, where))),
+      clock.after(chance.of(platform.name).between(5, 200), async () =>
+        resolve(await arrive(request, where)),
+      ),
     );
     if (request.method !== 'GET' && faults.strikes('lost-reply', where))
       throw new NoAnswer('ECONNRESET', 'socket hang up');
     if (faults.strikes('server-error', where)) return page(502);
+    if (response.status < 300 && faults.strikes('untidy', where)) {
+      const { flaw, body } = withOneFlaw(response.body, (flaws) => chance.of('flaws').pick(flaws));
+      faults.note(`       ${flaw}`);
+      return { ...response, body };
+    }
     return faults.strikes('garbage', where) ? page(200) : response;
   };
 }

@@ -10,7 +10,16 @@ export const LEASE_DAYS = 2;
 
 const power = ['power-on', 'power-off', 'reboot'];
 const disks = ['add-disk', 'grow-disk', 'detach-disk', 'attach-disk', 'remove-disk'];
-const everywhere = [...power, ...disks, 'resize', 'snapshot', 'remove-machines', 'refresh'];
+const everywhere = [
+  ...power,
+  ...disks,
+  'resize',
+  'snapshot',
+  'delete-snapshot',
+  'remove-machines',
+  'refresh',
+];
+const onVmware = [...everywhere, 'reset', 'suspend', 'revert-snapshot'];
 
 const guestSettings = {
   customization: { adminPassword: SECRET },
@@ -27,7 +36,7 @@ const fromImage = (image, actions, settings = {}) => ({
   }),
 });
 
-const inVApp = fromImage('Linux/ubuntu', everywhere, {
+const inVApp = fromImage('Linux/ubuntu', onVmware, {
   ...guestSettings,
   size: 'small',
   placementPolicy: 'site-a',
@@ -35,7 +44,7 @@ const inVApp = fromImage('Linux/ubuntu', everywhere, {
 
 const webFarm = (source) => ({
   components: () => ['Web[0]', 'Web[1]', 'Web[2]'],
-  actions: [...everywhere, 'run', 'update-inputs'],
+  actions: [...onVmware, 'run', 'update-inputs'],
   source: () => source({ count: 3, adminPassword: SECRET }),
 });
 
@@ -81,7 +90,7 @@ export const platforms = {
       catalog: webFarm((inputs) => ({ catalog: { item: 'Web Farm', inputs } })),
       blueprint: webFarm((inputs) => ({ blueprint: { name: 'Web Farm', inputs } })),
       machines: {
-        ...fromImage('ubuntu', [...everywhere, 'run']),
+        ...fromImage('ubuntu', [...onVmware, 'run']),
         source: (machines) => ({
           machines: machines.map((name) => ({ name, image: 'ubuntu', constraints: ['site:west'] })),
         }),
@@ -105,16 +114,7 @@ export const platforms = {
     ways: {
       tiers: {
         components: () => ['App', 'Cache', 'Db'],
-        actions: [
-          ...power,
-          'add-disk',
-          'grow-disk',
-          'remove-disk',
-          'resize',
-          'snapshot',
-          'remove-machines',
-          'refresh',
-        ],
+        actions: onVmware.filter((action) => action !== 'detach-disk' && action !== 'attach-disk'),
         keepsNoDisks: true,
         source: (components, name) => ({
           catalog: {

@@ -37,7 +37,7 @@ export function servicesFor(name, life, { clock, chance, faults, checks, cloud, 
     };
   const slowPort = (work, describe = undefined) =>
     port(async (...given) => {
-      await clock.sleep(chance.between(1, 30));
+      await clock.sleep(chance.of(name).between(1, 30));
       mayDie();
       return work(...given);
     }, describe);

@@ -5,7 +5,7 @@ import { interveningSteps } from './steps/intervening.ts';
 
 async function getRidOf({ name, desired }, stage) {
   const { cloud, ledger } = stage;
-  ledger.unprotected.add(name);
+  ledger.unprotected.add(ledger.importedFrom.get(name) ?? name);
   await cloud.request('PATCH', `/deployments/${name}`, { protected: false });
   // Tenure deletes nothing that it only observes.
   const action = desired.management === 'observe' ? 'release' : 'destroy';

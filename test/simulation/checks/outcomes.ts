@@ -1,5 +1,10 @@
 // What has to be true at the simulator at the moment that each action succeeds.
 // `machine` and `disk` are the ones that the request names.
+const hasStartedSince = ({ request, machine, journal }) =>
+  journal.power.some(
+    (change) => change.machine === machine?.id && change.to === 'on' && change.at >= request.askedAt,
+  );
+
 export const outcomes = {
   provision: ({ request: { spec }, inventory }) =>
     spec.machines
@@ -7,16 +12,18 @@ export const outcomes = {
       : inventory.machinesOf(spec.name).length > 0,
   'power-on': ({ machine }) => machine?.power === 'on',
   'power-off': ({ machine }) => machine?.power === 'off',
-  reboot: ({ request, machine, journal }) =>
-    journal.power.some(
-      (change) => change.machine === machine?.id && change.to === 'on' && change.at >= request.askedAt,
-    ),
+  suspend: ({ machine }) => machine?.power === 'suspended',
+  reboot: hasStartedSince,
+  reset: hasStartedSince,
   resize: ({ request, machine }) => machine?.cpus === request.cpus,
   apply: ({ request, machine }) => machine?.cpus === request.cpus,
   snapshot: ({ request, machine }) =>
     machine?.snapshots.some(
       ({ name = request.name, takenAt }) => name === request.name && takenAt >= Date.parse(request.askedAt),
     ),
+  'delete-snapshot': ({ request, machine }) => !machine?.snapshots.some(({ name }) => name === request.name),
+  'revert-snapshot': ({ request, journal }) =>
+    journal.tasks.some(({ kind, endedAt }) => /revert/i.test(kind) && endedAt >= request.askedAt),
   'add-disk': ({ request, machine, disk }) =>
     machine && disk?.attachedTo === machine.id && disk.sizeGb === request.sizeGb,
   'grow-disk': ({ request, disk }) => disk?.sizeGb === request.sizeGb,

@@ -10,9 +10,10 @@ export function snapshots({ clock, ledger, broken }) {
   /** The deployments on which an expiry has failed or was cancelled, and so pauses before its next try. */
   const setBack = new Set();
 
-  function mayGoEarly({ deployment }) {
+  function mayGoEarly({ deployment, name }) {
     return (
       ledger.isCondemned(deployment) ||
+      ledger.accepted('delete-snapshot', deployment).some((request) => request.name === name) ||
       ledger.accepted('remove-machines', deployment).length > 0 ||
       ledger.accepted('snapshot', deployment).filter(({ replace }) => replace).length > 1
     );

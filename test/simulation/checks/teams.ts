@@ -11,10 +11,11 @@ export function teams({ history: { team, templatedTeam }, ledger, broken }) {
     if (machines.length > quota.machines)
       broken(promise, `${machines.map(({ name }) => name)} are more than ${quota.machines}`);
   }
+  const unsized = new Set();
   // A size that could not be known may pass the quota once it is approved. Only administrators retry here.
   const hasApprovedASize = () =>
-    [...ledger.approvers.keys(), ...ledger.retries].some((id) =>
-      ledger.actions.get(id)?.endsWith('update-inputs'),
+    [...ledger.approvers.keys(), ...ledger.retries].some(
+      (id) => ledger.actions.get(id)?.endsWith('update-inputs') || unsized.has(id),
     );
 
   return {
@@ -25,6 +26,7 @@ export function teams({ history: { team, templatedTeam }, ledger, broken }) {
     },
 
     onRecord({ name, team: owner, work }) {
+      for (const { id, action } of work.pending) if (action === 'provision') unsized.add(id);
       const unapproved = work.queue.find(
         ({ id, action, trigger }) =>
           team.approvals.includes(action) &&

@@ -1,8 +1,8 @@
 /** Only the operation at the head of the queue sends a call or ends with a result. */
 export function turns(stage) {
   const { broken } = stage;
-  // It takes effect at admission, by design.
-  const isExtension = (id) => stage.ledger.requests.get(id)?.action === 'extend-lease';
+  // These take effect at admission, by design.
+  const isExtension = (id) => /(extend-lease|restore)$/.test(stage.ledger.actions.get(id));
   return {
     onRecord({ name, work, outbox }, before) {
       if (!before) return;

@@ -21,6 +21,9 @@ export function untouched({ history, ledger, world, broken }) {
       ledger.accepted('remove-machines', deployment).some(namesIt)
     );
   }
+  /** A revert takes the disks that were added since the snapshot. */
+  const isReverted = (machine, deployment) =>
+    ledger.accepted('revert-snapshot', deployment).some(({ machines }) => isCalled(machine, machines[0]));
   const mayBeRemoved = (machine, deployment) =>
     ledger.isCondemned(deployment) || isAskedToGo(machine, deployment);
 
@@ -36,7 +39,8 @@ export function untouched({ history, ledger, world, broken }) {
 
     const disk = action === 'add-disk' && inventory.disk(name);
     if (!disk) return;
-    const goesWithItsMachine = () => homes.has(disk.id) && mayBeRemoved(...homes.get(disk.id));
+    const goesWithItsMachine = () =>
+      homes.has(disk.id) && (mayBeRemoved(...homes.get(disk.id)) || isReverted(...homes.get(disk.id)));
     if (keep) guard(disk, 'marked keep', isDoomed(name));
     else guard(disk, 'never removed', () => isDoomed(name)() || goesWithItsMachine());
   }
@@ -72,7 +76,11 @@ export function untouched({ history, ledger, world, broken }) {
       // What cannot be detached goes if a person asks for that, and never by a lease.
       for (const [id, { name, machine, isDetachable }] of ledger.strangers)
         if (inventory.get(id))
-          guard(inventory.get(id), 'someone else’s', () => !isDetachable && isAskedToGo(machine, name));
+          guard(
+            inventory.get(id),
+            'someone else’s',
+            () => !isDetachable && (isAskedToGo(machine, name) || isReverted(machine, name)),
+          );
     },
 
     onPlatform(inventory) {

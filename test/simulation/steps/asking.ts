@@ -2,13 +2,13 @@
 import { workflowOf } from '../../../model/workflow.ts';
 import { actions } from '../actions.ts';
 import { lookAtPlan } from './plans.ts';
-import { DEVELOPER } from './teams.ts';
+import { DEVELOPER, TEMPLATED_TEAM } from './teams.ts';
 
 const CONSOLE_SHARE = 0.15;
 
 /** A careful client: when it gets no answer it asks again, with the same key. */
-async function post(path, body, key, { clock, cloud }) {
-  const user = body.action === 'update-inputs' ? DEVELOPER : undefined;
+export async function post(path, body, key, { clock, cloud }) {
+  const user = body.action === 'update-inputs' || body.team === TEMPLATED_TEAM ? DEVELOPER : undefined;
   for (let attempt = 0; attempt < 8; attempt++) {
     const answer = await cloud.request('POST', path, body, { 'idempotency-key': key }, user);
     if (answer && answer.status < 500) return answer.body.detail ?? 'accepted';
@@ -52,7 +52,7 @@ async function ask({ name, request, fromConsole }, stage) {
     if (!kept) return;
     [body.disk, diskName] = [kept.id, kept.name];
   }
-  const mayLose = !fromConsole && /^(destroy|remove-)/.test(body.action);
+  const mayLose = !fromConsole && /^(destroy|remove-|revert-|delete-)/.test(body.action);
   const plan =
     mayLose &&
     (ledger.isWindingUp || chance.happens(0.6)) &&

@@ -26,8 +26,31 @@ async function handOver({ name }, stage) {
     if (!isReady) continue;
     const heirs = [`${name}.first`, `${name}.second`];
     await Promise.all(heirs.map((heir) => importAs(heir, name, ({ kind }) => kind === 'machine', stage)));
+    await clock.sleep(30_000);
+    await Promise.all(heirs.map((heir) => workOn(heir, stage)));
     return;
   }
+}
+
+/** The one whose import succeeded takes charge of it, and stops, enlarges and starts a machine. */
+async function workOn(heir, stage) {
+  const { chance, cloud, history, ledger } = stage;
+  const record = ledger.records.get(heir);
+  const source = ledger.importedFrom.get(heir);
+  const bystander = ledger.inventory().machine(source, history.bystanders[source]);
+  const machines = record?.whole ? record.observed.latest.machines : [];
+  const machine = chance.pick(machines.filter(({ platformId }) => !ledger.strangers.has(platformId) && platformId !== bystander?.id));
+  if (!machine) return;
+  await cloud.request('PATCH', `/deployments/${heir}`, { management: 'full' });
+  for (const request of [
+    { action: 'power-off' },
+    { action: 'resize', cpus: 4, allowRestart: true },
+    { action: 'power-on' },
+  ])
+    await askingSteps.ask.play(
+      { name: heir, request: { ...request, machines: [machine.platformId] } },
+      stage,
+    );
 }
 
 export const importSteps = {

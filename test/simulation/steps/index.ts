@@ -5,6 +5,7 @@ import { executionSteps } from './executions.ts';
 import { fileSteps } from './files.ts';
 import { importSteps } from './imports.ts';
 import { interveningSteps } from './intervening.ts';
+import { nameSteps } from './names.ts';
 import { outsiderSteps } from './outsiders.ts';
 import { rolloutSteps } from './rollouts.ts';
 import { teamSteps } from './teams.ts';
@@ -27,5 +28,6 @@ export const stepKinds = {
   ...teamSteps,
   ...fileSteps,
   ...importSteps,
+  ...nameSteps,
   ...rolloutSteps,
 };
