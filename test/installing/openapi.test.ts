@@ -62,7 +62,7 @@ test('the document is valid OpenAPI 3.1, and true of what each route reads and a
     expect([path, status, flawsIn(body, path, 'get', 'responses', 200)]).toEqual([path, 200, []]);
 
     // A route names the parameters that it knows when it refuses another.
-    const { detail = '' } = (await tenure.api.get(`${address}?qqqqqqqq=1`)).body;
+    const { detail = '' } = (await tenure.api.get(`${address}?zzzzzzzz=1`)).body;
     const known = /The fields here are (.+)\./.exec(detail)?.[1].split(', ') ?? [];
     expect([path, query.map(({ name }) => name).sort()]).toEqual([path, known.sort()]);
   }

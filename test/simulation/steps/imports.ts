@@ -39,7 +39,9 @@ async function workOn(heir, stage) {
   const source = ledger.importedFrom.get(heir);
   const bystander = ledger.inventory().machine(source, history.bystanders[source]);
   const machines = record?.whole ? record.observed.latest.machines : [];
-  const machine = chance.pick(machines.filter(({ platformId }) => !ledger.strangers.has(platformId) && platformId !== bystander?.id));
+  const machine = chance.pick(
+    machines.filter(({ platformId }) => !ledger.strangers.has(platformId) && platformId !== bystander?.id),
+  );
   if (!machine) return;
   await cloud.request('PATCH', `/deployments/${heir}`, { management: 'full' });
   for (const request of [
