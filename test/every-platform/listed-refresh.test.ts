@@ -1,4 +1,5 @@
 import { fromNow, platforms, startQuickly } from '../support/platforms.ts';
+import { vra8As } from '../support/vra8-colleague.ts';
 
 const NAMES = [...'abcdef'];
 
@@ -16,6 +17,7 @@ async function readById(tenure, deployments) {
 describe.each(platforms.filter(({ name }) => /vRA 8|vCD/.test(name)))('on $name', ({ spec }) => {
   test('a refresh confirms what has not changed from listings, and reads the rest by its id', async () => {
     const tenure = await startQuickly();
+    await tenure.sim.set({ vra8: { maxPageSize: 4 } });
     const made = [];
     for (const name of NAMES) made.push(await tenure.provision({ ...spec(), name }));
     const [resized, stopped, grown, deleted] = made.map(({ machines }) => machines[0].platformId);
@@ -44,4 +46,16 @@ describe.each(platforms.filter(({ name }) => /vRA 8|vCD/.test(name)))('on $name'
     await tenure.skip(24 * 60);
     expect(await readById(tenure, made)).toContain('f');
   });
+});
+
+test('discovery on vRA 8 finds every deployment when they fill several pages', async () => {
+  const tenure = await startQuickly();
+  const colleague = await vra8As(tenure.sim);
+  for (const name of [...'abcdefghijkl']) await colleague.deploy(name);
+  await tenure.skip(5);
+  await tenure.sim.set({ vra8: { maxPageSize: 2 } });
+
+  const { body } = await tenure.api.get('/v1/endpoints/vra8/unmanaged');
+
+  expect(body.items).toHaveLength(12);
 });

@@ -8,7 +8,7 @@ import { timeIn } from '../dates.ts';
 import { path } from '../http.ts';
 import { unlessRefused, type Vra8Api } from './api.ts';
 import { orNone } from './catalog-listing.ts';
-import { listFleet } from './fleet.ts';
+import { listFleet, OLDEST_FIRST } from './fleet.ts';
 import { findProject, listProjects } from './project.ts';
 import { Count, lastSegment } from './wire.ts';
 
@@ -58,7 +58,7 @@ export function discoveryOf(api: Vra8Api): Discovery {
 async function list(api: Vra8Api): Promise<Listed[]> {
   const [projects, templated, built, devices, machinesIn] = await Promise.all([
     listProjects(api),
-    api.list('/deployment/api/deployments', InProject),
+    api.list('/deployment/api/deployments', InProject, OLDEST_FIRST),
     api.list('/iaas/api/deployments', InProject, counted).catch(orNone),
     api.list('/iaas/api/block-devices', Device, counted).catch(orNone),
     listFleet(api),

@@ -9,6 +9,9 @@ import { powerOf, Resource } from './wire.ts';
 
 const Held = Resource.extend({ deploymentId: z.string().optional() });
 
+/** Without an order the pages overlap. In this one, what is made meanwhile moves nothing. */
+export const OLDEST_FIRST = { $orderby: 'createdAt asc' };
+
 /** An account may be refused either listing. */
 function unlisted(error: unknown): undefined {
   if (!(error instanceof Refusal)) throw error;
@@ -18,7 +21,7 @@ function unlisted(error: unknown): undefined {
 export async function listAllResources(api: Vra8Api, most?: number) {
   const address = '/deployment/api/resources';
   const isServed = await api.isFound(address, { $top: 1 });
-  return isServed ? api.list(address, Held, { $orderby: 'name asc' }, most) : undefined;
+  return isServed ? api.list(address, Held, OLDEST_FIRST, most) : undefined;
 }
 
 /** A deployment's machines, or nothing if neither service lists any that it could be among. */

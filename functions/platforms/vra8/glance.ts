@@ -2,7 +2,7 @@
 import type { Glimpse } from '../../../model/observation.ts';
 import { byHolder } from '../../rules/inventory/unmanaged.ts';
 import type { Vra8Api } from './api.ts';
-import { listAllResources } from './fleet.ts';
+import { listAllResources, OLDEST_FIRST } from './fleet.ts';
 import { isMachine, leaseEndOf, toMachine } from './templated/observe.ts';
 import { Deployment, type Resource } from './wire.ts';
 
@@ -23,7 +23,7 @@ export async function glance(api: Vra8Api, most: number): Promise<Map<string, Gl
   const glimpses = new Map<string, Glimpse>();
   if (!resources) return glimpses;
   const resourcesOf = byHolder(resources, ({ deploymentId }) => deploymentId);
-  for (const deployment of await api.list('/deployment/api/deployments', Deployment, {}, most)) {
+  for (const deployment of await api.list('/deployment/api/deployments', Deployment, OLDEST_FIRST, most)) {
     const { id, name, status } = deployment;
     const machines = resourcesOf(id).filter(isMachine);
     const facts = [name, status, resourcesOf(id).map(factsOf).sort()];
