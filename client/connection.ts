@@ -19,6 +19,8 @@ export interface Authentication {
   prefix: string;
   /** The headers to send, including the request's own. */
   headersFor(request: OutgoingRequest): Record<string, string> | Promise<Record<string, string>>;
+  /** Hears of the headers that got a 401. If it has better ones to give, the request is sent once more. */
+  afterRefusal?(headers: Record<string, string>): boolean;
 }
 
 export function bearer(token: string): Authentication {
@@ -96,6 +98,7 @@ export class Connection {
     method: string,
     path: string,
     call: Call = {},
+    isRepeat = false,
   ): Promise<{ answer: unknown; version?: string }> {
     const request = this.build(method, path, call);
     const headers = await this.authentication.headersFor(request);
@@ -109,6 +112,9 @@ export class Connection {
         `Tenure at ${this.url} is not answering (${messageOf((error as Error).cause ?? error)}).`,
       );
     }
+
+    if (response.status === 401 && !isRepeat && this.authentication.afterRefusal?.(headers))
+      return this.exchange(method, path, call, true);
 
     const answer = parse(text);
     const version = /^(?:W\/)?"(.+)"$/.exec(response.headers.get('etag') ?? '')?.[1];

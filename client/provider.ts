@@ -4,11 +4,16 @@ import * as oidc from 'openid-client';
 import { messageOf } from '../model/problem.ts';
 import { audiencesIn, type SignIn } from '../model/sign-in.ts';
 
+/** A token comes straight from the provider, and the API checks its times by a clock that is right. */
+const CLOCK_TOLERANCE_SECONDS = 86_400;
+
 export interface Grant {
   token: string;
-  /** In milliseconds since 1970. */
+  /** In milliseconds since 1970, by this machine's clock. */
   expiresAt: number;
   refreshToken?: string;
+  /** Tells the provider whose session to end. */
+  idToken?: string;
 }
 
 /** What ties the provider's answer to our request. It is plain data, since a page has to store it meanwhile. */
@@ -27,11 +32,15 @@ export class Provider {
     private readonly client: oidc.Configuration,
   ) {}
 
-  static async discover(signIn: SignIn): Promise<Provider> {
+  static async discover(signIn: SignIn, timeoutSeconds?: number): Promise<Provider> {
     const issuer = new URL(signIn.issuer);
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- Marked only to stand out. SignIn allows http only on loopback.
     const execute = issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : [];
-    const found = oidc.discovery(issuer, signIn.clientId, undefined, oidc.None(), { execute });
+    const client = { [oidc.clockTolerance]: CLOCK_TOLERANCE_SECONDS };
+    const found = oidc.discovery(issuer, signIn.clientId, client, oidc.None(), {
+      execute,
+      timeout: timeoutSeconds,
+    });
     return new Provider(signIn, await explained(signIn, found));
   }
 
@@ -87,6 +96,18 @@ export class Provider {
       await explained(this.signIn, oidc.tokenRevocation(this.client, refreshToken));
   }
 
+  /** Where a browser ends its session at the provider, if that offers it. */
+  signOutAddress({ idToken }: Grant, returnTo: string): URL | undefined {
+    if (!this.client.serverMetadata().end_session_endpoint) return undefined;
+    // https://docs.aws.amazon.com/cognito/latest/developerguide/logout-endpoint.html
+    if (this.signIn.provider === 'cognito')
+      return oidc.buildEndSessionUrl(this.client, { logout_uri: returnTo });
+    return oidc.buildEndSessionUrl(this.client, {
+      post_logout_redirect_uri: returnTo,
+      ...(idToken && { id_token_hint: idToken }),
+    });
+  }
+
   private async grantOf(exchange: Promise<oidc.TokenEndpointResponse>): Promise<Grant> {
     const { issuer, token: kind } = this.signIn;
     const answer = await explained(this.signIn, exchange);
@@ -95,7 +116,10 @@ export class Provider {
       throw new Error(`${issuer} gave no ${kind} token that is a JWT. Check oidc.audience and oidc.scopes.`);
     const claims = decodeJwt(token);
     checkFit(this.signIn, claims);
-    return { token, expiresAt: (claims.exp ?? 0) * 1000, refreshToken: answer.refresh_token };
+    // Counted from now, since this machine's clock may be wrong. Entra ID dates its tokens five minutes back.
+    const { exp = 0, iat = Date.now() / 1000 } = claims;
+    const expiresAt = Date.now() + Math.min(exp - iat, answer.expires_in ?? Infinity) * 1000;
+    return { token, expiresAt, refreshToken: answer.refresh_token, idToken: answer.id_token };
   }
 }
 

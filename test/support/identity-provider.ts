@@ -23,6 +23,7 @@ export async function identityProvider({ tokenSeconds = 3600, consolePath = '' }
         token_endpoint_auth_method: 'none',
         grant_types: ['authorization_code', 'refresh_token'],
         redirect_uris: [`http://127.0.0.1${consolePath}/callback`],
+        post_logout_redirect_uris: [`http://127.0.0.1${consolePath}/callback`],
       },
     ],
     jwks: { keys: [{ ...privateKey.export({ format: 'jwk' }), kid: 'only' }] },
@@ -44,6 +45,11 @@ export async function identityProvider({ tokenSeconds = 3600, consolePath = '' }
     features: {
       devInteractions: { enabled: false },
       revocation: { enabled: true },
+      rpInitiatedLogout: {
+        logoutSource(context, form) {
+          context.body = `${form}<button form="op.logoutForm" name="logout" value="yes">End my session</button>`;
+        },
+      },
       resourceIndicators: {
         useGrantedResource: () => true,
         getResourceServerInfo: () => ({ scope: 'email', accessTokenFormat: 'jwt' }),
@@ -51,9 +57,10 @@ export async function identityProvider({ tokenSeconds = 3600, consolePath = '' }
     },
   });
 
-  const state = { issuer, consents: true, grants: [], revoked: 0 };
+  const state = { issuer, consents: true, grants: [], revoked: 0, sessionsEnded: 0 };
   provider.on('grant.success', ({ oidc }) => state.grants.push(oidc.params.grant_type));
   provider.on('grant.revoked', () => state.revoked++);
+  provider.on('end_session.success', () => state.sessionsEnded++);
 
   async function interact(request, response) {
     const { params } = await provider.interactionDetails(request, response);

@@ -5,8 +5,10 @@ import manifest from '../../package.json' with { type: 'json' };
 import { afterTest } from '../support/cleanup.ts';
 import { identityProvider } from '../support/identity-provider.ts';
 import { privateGateway } from '../support/private-gateway.ts';
+import { startCompany } from '../support/teams.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
 import { button, choose, link, newPage, openConsole, sees, useChromium } from './browser.ts';
+import { expectNoFlaws } from './flaws.ts';
 
 useChromium();
 
@@ -63,17 +65,105 @@ test('someone whose groups are in another claim is told so', async () => {
   await sees(page, 'Your token has no groups in "groups". It has "roles"');
 });
 
-test('a token near its end is renewed, and signing out revokes the login and does not sign in again', async () => {
-  const { provider, page } = await withProvider({ tokenSeconds: 55 });
+const signInButton = (page) => page.getByRole('button', { name: 'Sign in with 127.0.0.1' });
+
+async function signedIn(page) {
   await page.goto('/');
   await sees(page, 'No deployments yet');
-  expect(provider.grants).toContain('refresh_token');
+  return page;
+}
+
+async function goOnWorking(page) {
+  await link(page, 'Schedules').click();
+  await link(page, 'New schedule').waitFor();
+  await link(page, 'Activity').click();
+  await sees(page, 'Nothing has happened yet');
+}
+
+test('signing out ends the sign-in in every tab, and the session at the provider', async () => {
+  const { provider, page } = await withProvider();
+  await signedIn(page);
+  const other = await signedIn(await page.context().newPage());
+  const asleep = await signedIn(await page.context().newPage());
+  await asleep.goto('/assets/icon.svg');
 
   await choose(page, 'dana@example.com', 'Sign out');
+  await button(page, 'End my session').click();
+  await asleep.goto('/');
 
-  await page.getByRole('button', { name: 'Sign in with 127.0.0.1' }).waitFor();
-  expect(provider.revoked).toBeGreaterThan(0);
-  expect(await page.evaluate('sessionStorage.getItem("tenure.grant")')).toBeNull();
+  for (const tab of [page, other, asleep]) {
+    await signInButton(tab).waitFor();
+    await tab.getByText('Signing you out').waitFor({ state: 'detached' });
+    expect(await tab.getByRole('alert').count()).toBe(0);
+    expect(await tab.evaluate('JSON.stringify(sessionStorage)')).not.toContain('refreshToken');
+  }
+  expect(provider.revoked).toBeGreaterThanOrEqual(3);
+  expect(provider.sessionsEnded).toBe(1);
+  await signInButton(page).click();
+  await sees(page, 'No deployments yet');
+});
+
+test('signing out does not wait for a provider that hangs, and says what is left to do', async () => {
+  const { provider, page } = await withProvider();
+  await signedIn(page);
+  await page.route(`${provider.issuer}/**`, () => undefined);
+
+  await choose(page, 'dana@example.com', 'Sign out');
+  await signInButton(page).waitFor();
+  await sees(page.getByRole('alert'), 'You may still be signed in at 127.0.0.1');
+  await expectNoFlaws(page, 'signed-out');
+
+  await page.unrouteAll();
+  await button(page, 'Try again').click();
+  await button(page, 'End my session').waitFor();
+  expect(provider.revoked).toBe(1);
+});
+
+test('a duplicated tab gets a sign-in of its own, and both are renewed', async () => {
+  const { provider, page } = await withProvider({ tokenSeconds: 55 });
+  await signedIn(page);
+  await page.reload();
+  await sees(page, 'No deployments yet');
+
+  // Like a duplicate, a tab that a page opens begins with a copy of its session storage.
+  const [copy] = await Promise.all([page.waitForEvent('popup'), page.evaluate('void open("/")')]);
+  await sees(copy, 'No deployments yet');
+  for (const tab of [page, copy]) await goOnWorking(tab);
+
+  expect(provider.grants.filter((grant) => grant === 'authorization_code')).toHaveLength(2);
+  expect([provider.grants.at(-1), provider.revoked]).toEqual(['refresh_token', 0]);
+});
+
+test('a token near its end is renewed although the browser’s clock is an hour slow', async () => {
+  const { provider, page } = await withProvider({ tokenSeconds: 55 });
+  await page.clock.setSystemTime(Date.now() - 3_600_000);
+
+  await signedIn(page);
+
+  expect(provider.grants).toContain('refresh_token');
+});
+
+test('a token that the gateway refuses is renewed, and the person sees no error', async () => {
+  const { provider, page } = await withProvider();
+  await signedIn(page);
+  const refusal = { status: 401, json: { message: 'Unauthorized' } };
+  await page.route('**/v1/operations*', (route) => route.fulfill(refusal), { times: 1 });
+
+  await link(page, 'Activity').click();
+
+  await sees(page, 'Nothing has happened yet');
+  expect(provider.grants).toEqual(['authorization_code', 'refresh_token']);
+});
+
+test('a second person’s link changes the name in every tab, along with the data', async () => {
+  const { tenure, tokens } = await startCompany();
+  const first = await openConsole(tenure);
+  await link(first, 'New deployment').waitFor();
+
+  await (await first.context().newPage()).goto(`/#token=${tokens.viewer}`);
+
+  await button(first, 'viewer').waitFor();
+  expect(await link(first, 'New deployment').count()).toBe(0);
 });
 
 test('a provider that is away for a moment does not end the sign-in', async () => {

@@ -1,11 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
+import type { SignIn } from '../../model/sign-in.ts';
 import { codeOf } from '../data/api.ts';
 import { Button } from '../ui/button.tsx';
 import { Note } from '../ui/note.tsx';
 import { ErrorNote, Loaded } from '../ui/states.tsx';
 import { ICON } from './base.ts';
-import { goToProvider, hasSignedOut, signInSettings } from './login.ts';
+import { goToProvider, signInSettings } from './login.ts';
+import { hasLeft, tellProvider, untold } from './sign-out.ts';
 
 export function Doorstep({ children }: { children: ReactNode }) {
   return (
@@ -35,10 +37,33 @@ export function SignInPage({ failure }: { failure?: string }) {
         </p>
       ) : (
         <Loaded query={settings}>
-          {({ issuer }) => <ToProvider issuer={issuer} goesAtOnce={!failure && !hasSignedOut()} />}
+          {(loaded) => (
+            <>
+              {untold.get() && <SigningOut settings={loaded} />}
+              <ToProvider issuer={loaded.issuer} goesAtOnce={!failure && !hasLeft.get() && !untold.get()} />
+            </>
+          )}
         </Loaded>
       )}
     </Doorstep>
+  );
+}
+
+function SigningOut({ settings }: { settings: SignIn }) {
+  const { mutate: tell, isPending, isError } = useMutation({ mutationFn: tellProvider });
+  useEffect(() => tell(settings), [settings, tell]);
+  const { host } = new URL(settings.issuer);
+  if (!isError) return isPending && <Note tone="info" title={`Signing you out at ${host} too`} />;
+  return (
+    <Note
+      tone="warning"
+      title={`You may still be signed in at ${host}`}
+      isAlert
+      actions={<Button onClick={() => tell(settings)}>Try again</Button>}
+    >
+      You are signed out of Tenure, but that provider did not confirm it. On a shared computer, close the
+      browser.
+    </Note>
   );
 }
 

@@ -2,6 +2,7 @@
 export function stored<Value>(storage: Storage, name: string) {
   const key = `tenure.${name}`;
   return {
+    key,
     get(): Value | undefined {
       const text = storage.getItem(key);
       return text === null ? undefined : (JSON.parse(text) as Value);

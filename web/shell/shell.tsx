@@ -4,8 +4,8 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { summaryQuery } from '../data/fleet.ts';
 import { ICON } from '../session/base.ts';
-import { signOut } from '../session/login.ts';
 import { useMe } from '../session/me.ts';
+import { signOut } from '../session/sign-out.ts';
 import { Menu } from '../ui/menu.tsx';
 import { CrashBarrier } from './crash-barrier.tsx';
 import { Following } from './following.tsx';
@@ -58,12 +58,7 @@ export function Shell({ children }: { children: ReactNode }) {
         </nav>
         <div className="account">
           <ThemeSwitch />
-          <Menu
-            icon={CircleUser}
-            text={name}
-            look="quiet"
-            items={[{ text: 'Sign out', choose: () => void signOut() }]}
-          />
+          <Menu icon={CircleUser} text={name} look="quiet" items={[{ text: 'Sign out', choose: signOut }]} />
         </div>
       </header>
       <Following>
