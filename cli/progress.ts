@@ -44,8 +44,10 @@ export function isPassing(error: unknown): boolean {
   return error instanceof ConnectionError && error.status !== 401 && error.status !== 403;
 }
 
-function describe({ status, step, waitingFor, platformStatus, overdue }: Operation): string {
+function describe({ status, step, waitingFor, platformStatus, overdue, cancelling }: Operation): string {
   if (!waitingFor) return '';
-  const notes = [platformStatus, overdue && 'overdue'].filter(Boolean).join(', ');
+  const notes = [platformStatus, overdue && 'overdue', cancelling && 'being cancelled']
+    .filter(Boolean)
+    .join(', ');
   return plain(`${step ?? status}: waiting for ${waitingFor}${notes && ` [${notes}]`}`);
 }

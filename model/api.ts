@@ -91,6 +91,8 @@ export const Operation = z.object({
   /** The platform's own word for the request being followed. */
   platformStatus: z.string().nullable(),
   overdue: z.boolean(),
+  /** It has been cancelled, and has yet to stop. */
+  cancelling: z.boolean(),
   platformRequestIds: z.array(z.string()),
   createdAt: Time,
   endedAt: Time.nullable(),

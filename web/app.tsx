@@ -5,6 +5,7 @@ import { hasNoRole } from '../client/wording.ts';
 import { isUnauthenticated } from './data/api.ts';
 import { meQuery } from './data/queries.ts';
 import { ActivityPage } from './pages/activity.tsx';
+import { AdminPage } from './pages/admin/pages.tsx';
 import { ApprovalsPage } from './pages/approvals.tsx';
 import { CostPage } from './pages/cost/page.tsx';
 import { NewPage } from './pages/create/gallery.tsx';
@@ -69,6 +70,7 @@ function Pages() {
       <Route path="/disks" component={DisksPage} />
       <Route path="/snapshots" component={SnapshotsPage} />
       <Route path="/cost" component={CostPage} />
+      <Route path="/admin/:name">{({ name }) => <AdminPage name={name} />}</Route>
       <Route component={NotFoundPage} />
     </Switch>
   );

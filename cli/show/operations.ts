@@ -63,6 +63,7 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     Lapses: moment(operation.lapsesAt),
     'Platform says': operation.platformStatus,
     Overdue: operation.overdue && 'yes',
+    'Being cancelled': operation.cancelling && 'yes',
     Requested: `${moment(operation.createdAt) ?? ''} by ${actor}, through the ${trigger}`,
     Reason: operation.reason,
     'Retry of': operation.retryOf,

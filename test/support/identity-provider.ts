@@ -23,7 +23,6 @@ export async function identityProvider({ tokenSeconds = 3600, consolePath = '' }
         token_endpoint_auth_method: 'none',
         grant_types: ['authorization_code', 'refresh_token'],
         redirect_uris: [`http://127.0.0.1${consolePath}/callback`],
-        post_logout_redirect_uris: [`http://127.0.0.1${consolePath}/callback`],
       },
     ],
     jwks: { keys: [{ ...privateKey.export({ format: 'jwk' }), kid: 'only' }] },
@@ -56,6 +55,10 @@ export async function identityProvider({ tokenSeconds = 3600, consolePath = '' }
       },
     },
   });
+
+  // The console's port is not known yet, and only a redirect address may leave it out.
+  const { prototype } = provider.Client;
+  prototype.postLogoutRedirectUriAllowed = prototype.redirectUriAllowed;
 
   const state = { issuer, consents: true, grants: [], revoked: 0, sessionsEnded: 0 };
   provider.on('grant.success', ({ oidc }) => state.grants.push(oidc.params.grant_type));

@@ -60,7 +60,7 @@ export async function newPage(options = {}) {
 export async function openConsole(tenure, { at = '/', token = tenure.service.token, ...options } = {}) {
   const page = await newPage({ baseURL: tenure.service.url, ...options });
   await page.goto(`${at}#token=${token}`);
-  await page.getByRole('navigation').waitFor();
+  await page.getByRole('navigation', { name: 'Sections' }).waitFor();
   return page;
 }
 

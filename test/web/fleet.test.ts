@@ -64,7 +64,7 @@ test('a bulk extension names those that were refused, and sending again extends 
   await button(page, 'Extend lease').click();
   await button(dialogOf(page), 'Extend lease').click();
   await sees(dialogOf(page).getByRole('alert'), 'long:');
-  await sees(page, '1 of 2 accepted');
+  await sees(page, '1 succeeded');
   await field(page, 'Extend by').fill('3d');
   await button(dialogOf(page), 'Extend lease').click();
   await confirm(page, 'Done');

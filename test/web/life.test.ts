@@ -77,6 +77,7 @@ test('a person provisions, adds a disk, powers off, extends and destroys', async
   await sees(card(page, 'Receipt').getByRole('row', { name: /^data/ }), /^Kept$/);
   expect(await tenure.sim.inventory()).toMatchObject([{ kind: 'disk', sizeGb: 20 }]);
 
+  await link(page.getByRole('navigation'), 'Fleet').click();
   await link(page, 'Disks').click();
   await choose(page, 'Actions on the disk data', 'Delete');
   await field(page, 'Type data to confirm').fill('data');

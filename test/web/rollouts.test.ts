@@ -29,6 +29,9 @@ test('ticked deployments are rolled out to, and a rollout that halts is resumed 
   await reachRollout(tenure, rollout);
   await sees(page.getByRole('row', { name: /^a/ }), 'The guest hung.');
   await sees(page.getByRole('row', { name: /^b/ }), 'Skipped');
+  await page.goto('/');
+  await sees(page.getByRole('status', { name: 'Your requests' }), 'Halted');
+  await page.getByRole('link', { name: /^Rollout: / }).click();
 
   await button(page, 'Retry and resume').click();
   await confirm(page, 'Retry and resume');
@@ -44,7 +47,7 @@ test('ticked deployments are rolled out to, and a rollout that halts is resumed 
 
 test('a freeze is booked, shown above the page, overridden with a reason, and ended', async () => {
   const tenure = await startWave(1);
-  const page = await openConsole(tenure, { at: '/rollouts' });
+  const page = await openConsole(tenure, { at: '/admin/freezes' });
   async function powerOff() {
     await button(page, 'Power off').click();
     await button(dialogOf(page), 'Power off').click();
@@ -71,7 +74,7 @@ test('a freeze is booked, shown above the page, overridden with a reason, and en
     [{ reason: 'Outage' }],
   ]);
 
-  await page.getByRole('link', { name: 'Rollouts', exact: true }).click();
+  await page.getByRole('link', { name: 'Admin', exact: true }).click();
   await button(page, 'End now').click();
   await confirm(page, 'End now');
   await card(page, 'Freezes').waitFor({ state: 'detached' });

@@ -31,9 +31,11 @@ test('an approver approves one request and rejects another, and is not offered t
 
   await button(card(page, 'Power off: shop'), 'Approve').click();
   await confirm(page, 'Approve');
+  await sees(page, 'You approved it.');
   await button(card(page, 'Destroy: shop'), 'Reject').click();
   await field(page, 'Reason (optional)').fill('Still in use');
   await confirm(page, 'Reject');
+  await sees(page, 'You rejected it.');
   await letWorkEnd(tenure);
 
   await card(page, 'Destroy: shop').waitFor({ state: 'detached' });

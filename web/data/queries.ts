@@ -126,6 +126,14 @@ export const endpointsQuery = queryOptions({
   refetchInterval: false,
 });
 
+export const endpointCheckQuery = (name: string) =>
+  queryOptions({
+    queryKey: ['check', name],
+    queryFn: () => api.checkEndpoint(name),
+    gcTime: 0,
+    ...fromPlatform,
+  });
+
 export const teamQuery = (name: string) =>
   queryOptions({ queryKey: ['team', name], queryFn: () => api.team(name), refetchInterval: false });
 

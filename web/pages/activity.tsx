@@ -5,7 +5,7 @@ import { timeTaken } from '../../client/wording.ts';
 import { Operation } from '../../model/api.ts';
 import { pages } from '../../model/web-console.ts';
 import { MOST_OPERATIONS, operationsQuery } from '../data/queries.ts';
-import { Status, Warnings } from '../ui/badge.tsx';
+import { OperationStatus, Warnings } from '../ui/badge.tsx';
 import { Field } from '../ui/field.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -63,7 +63,7 @@ export function ActivityPage() {
                     title: 'Status',
                     cell: (row) => (
                       <span className="inline">
-                        <Status is={row.status} />
+                        <OperationStatus of={row} />
                         <Warnings of={row} />
                       </span>
                     ),

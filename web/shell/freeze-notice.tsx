@@ -5,7 +5,7 @@ import { pauseScope } from '../../client/wording.ts';
 import { api } from '../data/api.ts';
 import { useNow } from '../data/clock.ts';
 import { pausesQuery } from '../data/queries.ts';
-import { isBooked } from '../pages/rollouts/freezes.tsx';
+import { isBooked } from '../pages/admin/freezes.tsx';
 import { useMe } from '../session/me.ts';
 import { Button } from '../ui/button.tsx';
 import { Note } from '../ui/note.tsx';

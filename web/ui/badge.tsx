@@ -9,9 +9,18 @@ export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: R
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
-const underWay = ['creating', 'destroying', 'running', 'queued', 'attaching', 'deleting', 'working'];
+const underWay = [
+  'creating',
+  'destroying',
+  'running',
+  'queued',
+  'attaching',
+  'deleting',
+  'working',
+  'cancelling',
+];
 const wordsOfTones: [Tone, string[]][] = [
-  ['good', ['ready', 'succeeded', 'available', 'kept']],
+  ['good', ['ready', 'succeeded', 'available', 'kept', 'passed']],
   ['info', underWay],
   ['warning', ['awaiting-approval', 'recycled']],
   ['danger', ['failed', 'halted', 'missing', 'expired', 'rejected', 'left']],
@@ -25,6 +34,10 @@ export function Status({ is: word }: { is: string }) {
       {phraseOf(word)}
     </Badge>
   );
+}
+
+export function OperationStatus({ of: { status, cancelling } }: { of: Operation }) {
+  return <Status is={cancelling ? 'cancelling' : status} />;
 }
 
 export function Warnings({ of: { warnings } }: { of: Operation }) {

@@ -38,9 +38,16 @@ function whatIsLeft(context: StepContext): string[] {
   const done = ownCalls.filter(({ state }) => state === 'succeeded').map(({ summary }) => summary);
   const machines = (record.observed.latest?.machines ?? []).map(({ name, power }) => `${name} (${power})`);
   const has = run.seenSinceLastCall ? 'now has' : 'was last seen with';
+  const isEmptyShell =
+    context.operation.action === 'provision' &&
+    context.hasSentCalls &&
+    run.seenSinceLastCall &&
+    !open &&
+    record.observed.latest?.machines.length === 0;
   return [
     done.length > 0 && `It had done ${listOf(done)}, and a retry carries on from there.`,
     mayHaveChangedMachines(context) && machines.length > 0 && `${record.name} ${has} ${listOf(machines)}.`,
+    isEmptyShell && `${record.name} is on ${record.endpoint}, with no machine in it.`,
     open && `"${open.summary}" may still be running on ${record.endpoint}; a refresh will look for it.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

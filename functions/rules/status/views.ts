@@ -181,6 +181,7 @@ export function operationView(operation: OperationRecord, deployment?: Deploymen
     lapsesAt: null,
     platformStatus: null,
     overdue: false,
+    cancelling: false,
     platformRequestIds: outcome?.platformRequestIds ?? [],
     createdAt,
     endedAt: outcome?.endedAt ?? null,
@@ -229,6 +230,7 @@ function progressOf(
     waitingFor: run.obstacle?.description ?? (shown ? describeWait(shown, endpoint) + more : null),
     platformStatus: shown?.platformStatus ?? null,
     overdue: run.overdue ?? false,
+    cancelling: run.cancelledAt !== undefined,
     platformRequestIds: run.platformRequestIds,
   };
 }

@@ -1,20 +1,27 @@
+import { useQuery } from '@tanstack/react-query';
 import pLimit from 'p-limit';
 import { useEffect, useState } from 'react';
 import type { ActionRequest, Deployment } from '../../../client/index.ts';
 import { Term } from '../../../model/duration.ts';
-import { invalidInput, messageOf } from '../../../model/problem.ts';
+import { invalidInput } from '../../../model/problem.ts';
 import { countOf } from '../../../model/wording.ts';
 import { act } from '../../data/act.ts';
-import { remedyIn } from '../../data/api.ts';
+import { cache, remedyIn } from '../../data/api.ts';
 import { rereadInFleet } from '../../data/fleet.ts';
+import { bulkQuery } from '../../data/outcomes.ts';
+import { approvalsQuery } from '../../data/queries.ts';
+import { useFollowAny } from '../../shell/following.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Form, useValues } from '../../ui/form.tsx';
 import { Note } from '../../ui/note.tsx';
+import { Outcomes } from '../../ui/outcomes.tsx';
+import { errorText } from '../../ui/states.tsx';
 import { Prose } from '../../ui/time.tsx';
 import { textIn } from '../../ui/typed.ts';
 import { titleOf } from '../../words/names.ts';
+import { namesOf, useBulkWarnings, waitingIn } from './bulk-warnings.tsx';
 
 const AT_A_TIME = 4;
 
@@ -26,14 +33,21 @@ export interface Bulk {
 export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; close: () => void }) {
   const { values, bind } = useValues({ by: '7d' });
   const [limit] = useState(() => pLimit(AT_A_TIME));
-  const [accepted, setAccepted] = useState<string[]>([]);
+  const [bulkId] = useState(() => crypto.randomUUID());
+  /** The id of each deployment's operation. */
+  const [accepted, setAccepted] = useState<Record<string, string>>({});
   const [refused, setRefused] = useState<{ name: string; error: unknown }[]>([]);
   // Closing the dialog stops what has not been asked for yet.
   useEffect(() => () => limit.clearQueue(), [limit]);
 
   const able = selected.filter(({ actions }) => actions.includes(action));
   // Sending again is for those that were refused: the rest would be extended twice.
-  const left = able.filter(({ id }) => !accepted.includes(id));
+  const left = able.filter(({ id }) => !(id in accepted));
+  const { areKnown, warnings } = useBulkWarnings(action, left);
+  const title = `${titleOf(action)}: ${countOf(able.length, 'deployment')}`;
+  const operationIds = Object.values(accepted);
+  const follow = useFollowAny();
+  const outcomes = useQuery({ ...bulkQuery(bulkId, operationIds), enabled: operationIds.length > 0 });
 
   function requestIn(): ActionRequest {
     const reason = textIn(values.reason);
@@ -46,11 +60,15 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
   async function submit() {
     const request = requestIn();
     setRefused([]);
+    const waiting = await cache.query(approvalsQuery);
+    const sent = { ...accepted };
     await limit.map(left, async (deployment) => {
       const { id, name } = deployment;
       try {
-        await act(deployment, request);
-        setAccepted((others) => [...others, id]);
+        const operation = waitingIn(waiting, action, deployment) ?? (await act(deployment, request));
+        sent[id] = operation.id;
+        setAccepted({ ...sent });
+        follow({ kind: 'bulk', id: bulkId, title, operationIds: Object.values(sent) });
       } catch (error) {
         setRefused((others) => [...others, { name, error }]);
       }
@@ -59,14 +77,13 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
     });
   }
 
-  const progress = (
-    <Note tone="good" title={`${accepted.length} of ${able.length} accepted`} isAlert={left.length === 0} />
-  );
+  const progress = <Outcomes of={outcomes.data ?? []} total={operationIds.length} leave={close} />;
   return (
-    <Dialog title={`${titleOf(action)}: ${countOf(able.length, 'deployment')}`} close={close}>
+    <Dialog title={title} close={close}>
       {left.length === 0 ? (
         <>
           {progress}
+          <p className="muted">You can close this. The corner of the page goes on following them.</p>
           <div className="buttons trailing">
             <Button look="primary" onClick={close} autoFocus>
               Done
@@ -79,24 +96,27 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
           submitText={titleOf(action)}
           cancel={close}
           canStop
-          cancelText={accepted.length > 0 ? 'Close' : 'Cancel'}
+          isReady={areKnown}
+          cancelText={operationIds.length > 0 ? 'Close' : 'Cancel'}
         >
-          <p className="muted clamped">{left.map(({ name }) => name).join(', ')}</p>
+          <p className="muted">{namesOf(left)}</p>
           {able.length < selected.length && (
             <p className="muted">
-              Left out: {selected.length - able.length} on which this is not possible now, or not needed.
+              Left out, since this is not possible now or not needed:{' '}
+              {namesOf(selected.filter((one) => !able.includes(one)))}
             </p>
           )}
+          {warnings}
           {action === 'extend-lease' && (
             <Field label="Extend by" hint="Such as 12h, 7d or 2w." isRequired {...bind('by')} />
           )}
           <Field label="Reason (optional)" {...bind('reason')} />
-          {accepted.length > 0 && progress}
+          {operationIds.length > 0 && progress}
           {refused.length > 0 && (
             <Note tone="danger" title={`${refused.length} refused or unanswered`} isAlert>
               {refused.map(({ name, error }) => (
                 <p key={name}>
-                  <strong>{name}:</strong> <Prose text={messageOf(error)} remedy={remedyIn(error)} />
+                  <strong>{name}:</strong> <Prose text={errorText(error)} remedy={remedyIn(error)} />
                 </p>
               ))}
             </Note>

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Plus, SearchX, Server } from 'lucide-react';
+import { Plus, SearchX, Server, Trash2 } from 'lucide-react';
 import { Link } from 'wouter';
 import type { Summary } from '../../../client/index.ts';
 import { countOf } from '../../../model/wording.ts';
@@ -16,6 +16,12 @@ import { countIn, Tiles } from './tiles.tsx';
 export function FleetPage() {
   const summary = useQuery(summaryQuery);
   const mayCreate = teamsWhere(useMe(), 'operator').length > 0;
+  if (useFilters().filters.status === 'recycled')
+    return (
+      <Page title="Recycle bin" lead="Destroyed, and stopped but not yet deleted. Open one to restore it.">
+        <Loaded query={summary}>{(loaded) => <Fleet summary={loaded} />}</Loaded>
+      </Page>
+    );
   return (
     <Page
       title="Fleet"
@@ -40,9 +46,11 @@ function Fleet({ summary }: { summary: Summary }) {
   const request = requestFor(applied, view, useMe().name);
   const { show, sort, page, ...narrowing } = applied;
   const isNarrowed = Object.values(narrowing).some(Boolean);
+  const isBin = filters.status === 'recycled';
+  const isWholeBin = isBin && view === 'all' && Object.values(narrowing).filter(Boolean).length === 1;
   return (
     <>
-      <Tiles summary={summary} chosen={view} choose={(show) => change({ show })} />
+      {!isBin && <Tiles summary={summary} chosen={view} choose={(show) => change({ show })} />}
       <FilterBar shares={summary.shares} filters={filters} change={change} />
       <Listing
         request={request}
@@ -51,7 +59,11 @@ function Fleet({ summary }: { summary: Summary }) {
         page={Math.max(1, Math.trunc(Number(page)) || 1)}
         turnTo={(number) => change({ page: String(number) })}
         whenEmpty={
-          isNarrowed || view !== 'all' ? (
+          isWholeBin ? (
+            <Empty icon={Trash2} title="The recycle bin is empty">
+              <p>Where a destroy can be undone, the deployment waits here until that time is over.</p>
+            </Empty>
+          ) : isNarrowed || view !== 'all' ? (
             <Empty icon={SearchX} title="Nothing matches">
               {request.q && (
                 <p>

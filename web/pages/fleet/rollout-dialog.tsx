@@ -4,11 +4,12 @@ import { pages } from '../../../model/web-console.ts';
 import { countOf } from '../../../model/wording.ts';
 import { api } from '../../data/api.ts';
 import { once } from '../../data/idempotency.ts';
+import { useFollowAny } from '../../shell/following.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Field } from '../../ui/field.tsx';
 import { Form, useValues } from '../../ui/form.tsx';
 import { textIn, momentIn } from '../../ui/typed.ts';
-import { titleOf } from '../../words/names.ts';
+import { rolloutTitle, titleOf } from '../../words/names.ts';
 
 /** None of these loses data, so there is no plan to confirm. */
 const actions = ['reboot', 'power-on', 'power-off'] as const;
@@ -22,7 +23,7 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
     'steps[0].expiresIn': '3d',
   };
   const { values, bind } = useValues(initial);
-  const [, navigate] = useLocation();
+  const [follow, [, navigate]] = [useFollowAny(), useLocation()];
   const action = actions.find((each) => each === values.action) ?? actions[0];
   // By a later start, their power may be different.
   const members = values.startAt ? selected : selected.filter(({ actions }) => actions.includes(action));
@@ -44,16 +45,17 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
       maxDelay: textIn(values.maxDelay),
       reason: textIn(values.reason),
     };
-    const { id } = await once('rollout', request, (idempotencyKey) =>
+    const rollout = await once('rollout', request, (idempotencyKey) =>
       api.startRollout(request, { idempotencyKey }),
     );
-    navigate(pages.rollout(id));
+    follow({ kind: 'rollout', id: rollout.id, title: `Rollout: ${rolloutTitle(rollout).toLowerCase()}` });
+    navigate(pages.rollout(rollout.id));
   }
 
   return (
     <Dialog title={`Roll out: ${countOf(members.length, 'deployment')}`} close={close}>
       <Form submit={submit} submitText="Start the rollout" cancel={close} isReady={members.length > 0}>
-        <p className="muted clamped">{members.map(({ name }) => name).join(', ')}</p>
+        <p className="muted">{members.map(({ name }) => name).join(', ')}</p>
         {members.length < selected.length && (
           <p className="muted">
             Left out: {selected.length - members.length} on which this is not possible now, or not needed.

@@ -24,15 +24,17 @@ export interface Question {
   plan?: (id: string) => Promise<Plan>;
   /** It does the operation's work again, so one that deletes is confirmed by name again. */
   repeats?: boolean;
-  /** The operation then goes ahead, and the corner of the page shows how it ends. */
-  isFollowed?: boolean;
+  /** Said in the corner of the page, which goes on to show how the operation ends. */
+  confirmation?: string;
+  /** It sets nothing going, so there is nothing to follow. */
+  isFinal?: boolean;
   /** There is no `planId` if the plan could not be made. */
   send: (id: string, typed: Values, planId?: string) => Promise<Operation>;
 }
 
 export function InterventionDialog({
   operation,
-  question: { verb, explanation, fields = [], plan: read, repeats, isFollowed, send },
+  question: { verb, explanation, fields = [], plan: read, repeats, confirmation, isFinal, send },
   close,
 }: {
   operation: Operation;
@@ -52,8 +54,8 @@ export function InterventionDialog({
 
   async function submit() {
     const answer = await sendBound((planId) => send(id, values, planId));
-    if (isFollowed) follow(answer);
-    else readAgain();
+    if (isFinal) readAgain();
+    else follow(answer, confirmation);
     close();
     if (answer.id !== id) navigate(pages.operation(answer.id));
   }

@@ -26,7 +26,7 @@ const interventions: Intervention[] = [
     verb: 'Approve',
     explanation: 'You approve this plan. Nothing is lost that it does not show.',
     plan: (id) => api.planApproval(id),
-    isFollowed: true,
+    confirmation: 'You approved it.',
     isPrimary: true,
     fields: [reason],
     isOffered: mayDecide,
@@ -35,6 +35,7 @@ const interventions: Intervention[] = [
   {
     verb: 'Reject',
     explanation: 'Whoever asked sees your reason.',
+    confirmation: 'You rejected it.',
     fields: [reason],
     isOffered: mayDecide,
     send: (id, typed) => api.reject(id, { reason: textIn(typed.reason) }),
@@ -51,12 +52,17 @@ const interventions: Intervention[] = [
     isPrimary: true,
     plan: (id) => api.planRetry(id),
     repeats: true,
-    isOffered: ({ retryable, error, team }, me) =>
-      retryable && error?.code !== 'superseded' && holds(me, 'operator', team),
+    // One that has been retried leads on through its retry, unless it was resolved since.
+    isOffered: ({ retryable, retriedBy, resolution, error, team }, me) =>
+      retryable &&
+      (!retriedBy || resolution !== null) &&
+      error?.code !== 'superseded' &&
+      holds(me, 'operator', team),
     send: (id, _, planId = NOTHING_SHOWN) => api.retry(id, { planId }),
   },
   {
     verb: 'Resolve',
+    isFinal: true,
     explanation:
       'Look on the platform first. Saying wrongly that nothing was made lets a retry make it twice.',
     fields: [

@@ -7,7 +7,7 @@ import { pages } from '../../../model/web-console.ts';
 import { codeOf, readAgain } from '../../data/api.ts';
 import { useNow } from '../../data/clock.ts';
 import { eventsQuery, operationQuery } from '../../data/queries.ts';
-import { Badge, Status } from '../../ui/badge.tsx';
+import { Badge, OperationStatus } from '../../ui/badge.tsx';
 import { Events } from '../../ui/events.tsx';
 import { Card, Facts, Page } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -37,7 +37,7 @@ export function OperationPage({ id }: { id: string }) {
       badges={
         operation && (
           <span className="inline" role="status" aria-label="Status">
-            <Status is={operation.status} />
+            <OperationStatus of={operation} />
             {operation.overdue && <Badge tone="warning">Overdue</Badge>}
           </span>
         )
@@ -50,8 +50,7 @@ export function OperationPage({ id }: { id: string }) {
 }
 
 function Account({ operation }: { operation: Operation }) {
-  const { id, deployment, deploymentId, receipt, retryOf, retriedBy, lapsesAt, platformRequestIds } =
-    operation;
+  const { id, deployment, deploymentId, receipt, retryOf, lapsesAt, platformRequestIds } = operation;
   const events = useQuery(eventsQuery(deployment, deploymentId));
   return (
     <>
@@ -79,7 +78,6 @@ function Account({ operation }: { operation: Operation }) {
               ),
               Lapses: lapsesAt && <Relative at={lapsesAt} />,
               'Retry of': retryOf && <Link href={pages.operation(retryOf)}>An earlier operation</Link>,
-              'Retried by': retriedBy && <Link href={pages.operation(retriedBy)}>A later operation</Link>,
               Id: <code>{id}</code>,
               'Platform requests': platformRequestIds.length > 0 && (
                 <code className="prose">{platformRequestIds.join('\n')}</code>

@@ -1,6 +1,8 @@
 // What an operation's status does not tell.
+import { Link } from 'wouter';
 import type { Operation, Resolved } from '../../../client/index.ts';
 import { whyTwoApprovers } from '../../../client/wording.ts';
+import { pages } from '../../../model/web-console.ts';
 import { Note } from '../../ui/note.tsx';
 import { Moment, Prose } from '../../ui/time.tsx';
 import { adviceOn, problemText, problemTitle } from '../../words/advice.ts';
@@ -8,22 +10,40 @@ import { warningTitle } from '../../words/names.ts';
 import { EditAgain } from '../create/again.tsx';
 
 export function Remarks({ operation }: { operation: Operation }) {
-  const { action, deploymentId, status, error, warnings, resolution } = operation;
+  const { action, deploymentId, status, error, warnings, resolution, cancelling, retriedBy } = operation;
   return (
     <>
+      {cancelling && (
+        <Note tone="info" title="It is being cancelled">
+          It makes no new call, and waits for the platform to stop. It will then say what is left.
+        </Note>
+      )}
+      {retriedBy && (
+        <Note
+          tone="info"
+          title="It has been retried"
+          actions={
+            <Link href={pages.operation(retriedBy)} className="button">
+              View the retry
+            </Link>
+          }
+        />
+      )}
       {error && error.code !== 'resolved' && (
         <Note
           tone={status === 'cancelled' ? 'neutral' : 'danger'}
           title={problemTitle(error)}
           isAlert
-          actions={action === 'provision' && <EditAgain deploymentId={deploymentId} />}
+          actions={action === 'provision' && !retriedBy && <EditAgain deploymentId={deploymentId} />}
         >
           <blockquote>
             <Prose text={problemText(error)} remedy={error.remedy} />
           </blockquote>
-          <p>
-            <strong>What to do next:</strong> {adviceOn(error.code)}
-          </p>
+          {!retriedBy && (
+            <p>
+              <strong>What to do next:</strong> {adviceOn(error.code)}
+            </p>
+          )}
         </Note>
       )}
       {resolution && <Resolution resolution={resolution} />}

@@ -3,16 +3,17 @@ import { Layers } from 'lucide-react';
 import { Link } from 'wouter';
 import { rolloutProgress } from '../../../client/wording.ts';
 import { pages } from '../../../model/web-console.ts';
-import { rolloutsQuery } from '../../data/queries.ts';
+import { pausesQuery, rolloutsQuery } from '../../data/queries.ts';
 import { Status } from '../../ui/badge.tsx';
-import { Page } from '../../ui/layout.tsx';
+import { Card, Page } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 import { Relative } from '../../ui/time.tsx';
 import { rolloutTitle } from '../../words/names.ts';
-import { Freezes } from './freezes.tsx';
+import { PauseTable } from '../admin/freezes.tsx';
 
 export function RolloutsPage() {
+  const pauses = useQuery(pausesQuery).data ?? [];
   return (
     <Page
       title="Rollouts"
@@ -27,7 +28,7 @@ export function RolloutsPage() {
               </p>
             </Empty>
           ) : (
-            <div className="card">
+            <div className="card flush">
               <Table
                 label="Rollouts"
                 rows={rollouts}
@@ -51,7 +52,11 @@ export function RolloutsPage() {
           )
         }
       </Loaded>
-      <Freezes />
+      {pauses.length > 0 && (
+        <Card title="Freezes and pauses">
+          <PauseTable pauses={pauses} />
+        </Card>
+      )}
     </Page>
   );
 }

@@ -26,6 +26,7 @@ const operation = {
   lapsesAt: null,
   platformStatus: null,
   overdue: false,
+  cancelling: false,
   platformRequestIds: [],
   createdAt: '2030-01-04T18:00:00.000Z',
   endedAt: null,

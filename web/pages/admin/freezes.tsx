@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Snowflake } from 'lucide-react';
+import { CirclePause, Snowflake } from 'lucide-react';
 import { useState } from 'react';
 import type { Pause } from '../../../client/index.ts';
 import { pauseScope } from '../../../client/wording.ts';
@@ -8,21 +8,31 @@ import { useNow } from '../../data/clock.ts';
 import { endpointsQuery, pausesQuery } from '../../data/queries.ts';
 import { useMe } from '../../session/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card } from '../../ui/layout.tsx';
+import { Page } from '../../ui/layout.tsx';
 import { type Question, QuestionDialog } from '../../ui/question.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 import { Moment } from '../../ui/time.tsx';
 import { textIn, momentIn } from '../../ui/typed.ts';
 
 export const isBooked = ({ from }: Pause, now: number) => from !== undefined && Date.parse(from) > now;
 
-function booking(endpoints: string[], teams: string[]): Question {
-  const orAll = (names: string[]) => [{ value: '', text: 'All' }, ...names];
-  return {
+const kinds = {
+  freeze: {
     verb: 'Book a freeze',
     explanation:
       'It refuses people’s changes, and holds schedules, leases and rollouts. Leases can still be extended.',
+  },
+  pause: {
+    verb: 'Book a pause',
+    explanation: 'It holds what schedules and leases would do. People can still make changes.',
+  },
+};
+
+function booking(kind: keyof typeof kinds, endpoints: string[], teams: string[]): Question {
+  const orAll = (names: string[]) => [{ value: '', text: 'All' }, ...names];
+  return {
+    ...kinds[kind],
     fields: [
       { path: 'from', label: 'From', kind: 'datetime-local', hint: 'Leave it empty to begin now.' },
       { path: 'until', label: 'Until', kind: 'datetime-local', hint: 'Leave it empty to end it yourself.' },
@@ -32,7 +42,7 @@ function booking(endpoints: string[], teams: string[]): Question {
     ],
     send: ({ from, until, endpoint, team, reason }) =>
       api.pause({
-        freeze: true,
+        freeze: kind === 'freeze',
         from: momentIn(from),
         until: momentIn(until),
         endpoint: textIn(endpoint),
@@ -57,58 +67,63 @@ function ending(pause: Pause, now: number): Question {
       };
 }
 
-export function Freezes() {
-  const [{ isAdmin, teams }, now] = [useMe(), useNow()];
-  const endpoints = useQuery(endpointsQuery).data ?? [];
+export function FreezesPage() {
+  const teams = useMe().teams.map(({ name }) => name);
+  const endpoints = useQuery(endpointsQuery).data?.map(({ name }) => name) ?? [];
   const [asked, ask] = useState<Question>();
-  const book = () =>
-    ask(
-      booking(
-        endpoints.map(({ name }) => name),
-        teams.map(({ name }) => name),
-      ),
-    );
   return (
-    <Card
+    <Page
       title="Freezes and pauses"
+      lead="A pause holds what is automatic. A freeze also refuses people’s changes."
       actions={
-        isAdmin && (
-          <Button icon={Snowflake} onClick={book}>
-            Book a freeze
+        <>
+          <Button icon={CirclePause} onClick={() => ask(booking('pause', endpoints, teams))}>
+            {kinds.pause.verb}
           </Button>
-        )
+          <Button icon={Snowflake} onClick={() => ask(booking('freeze', endpoints, teams))}>
+            {kinds.freeze.verb}
+          </Button>
+        </>
       }
     >
       <Loaded query={useQuery(pausesQuery)}>
         {(pauses) =>
           pauses.length === 0 ? (
-            <p className="muted">Nothing is frozen, paused or booked.</p>
+            <Empty icon={Snowflake} title="Nothing is frozen, paused or booked" />
           ) : (
-            <Table
-              label="Freezes and pauses"
-              rows={pauses}
-              columns={[
-                {
-                  title: 'What',
-                  role: 'lead',
-                  cell: (pause) => `${pause.freeze ? 'Freeze' : 'Pause'} of ${pauseScope(pause)}`,
-                },
-                { title: 'From', cell: ({ since }) => <Moment at={since} /> },
-                { title: 'Until', cell: ({ until }) => (until ? <Moment at={until} /> : 'Someone ends it') },
-                { title: 'Why', cell: ({ actor, reason }) => [actor, reason].filter(Boolean).join(': ') },
-                isAdmin && {
-                  title: 'Change',
-                  role: 'controls',
-                  cell: (pause) => (
-                    <Button onClick={() => ask(ending(pause, now))}>{ending(pause, now).verb}</Button>
-                  ),
-                },
-              ]}
-            />
+            <div className="card flush">
+              <PauseTable pauses={pauses} ask={ask} />
+            </div>
           )
         }
       </Loaded>
       {asked && <QuestionDialog question={asked} close={() => ask(undefined)} />}
-    </Card>
+    </Page>
+  );
+}
+
+/** Without `ask`, it is only for reading. */
+export function PauseTable({ pauses, ask }: { pauses: Pause[]; ask?: (question: Question) => void }) {
+  const now = useNow();
+  return (
+    <Table
+      label="Freezes and pauses"
+      rows={pauses}
+      columns={[
+        {
+          title: 'What',
+          role: 'lead',
+          cell: (pause) => `${pause.freeze ? 'Freeze' : 'Pause'} of ${pauseScope(pause)}`,
+        },
+        { title: 'From', cell: ({ since }) => <Moment at={since} /> },
+        { title: 'Until', cell: ({ until }) => (until ? <Moment at={until} /> : 'Someone ends it') },
+        { title: 'Why', cell: ({ actor, reason }) => [actor, reason].filter(Boolean).join(': ') },
+        ask !== undefined && {
+          title: 'Change',
+          role: 'controls',
+          cell: (pause) => <Button onClick={() => ask(ending(pause, now))}>{ending(pause, now).verb}</Button>,
+        },
+      ]}
+    />
   );
 }
