@@ -53,3 +53,16 @@ test.each(platforms)('on $name, plans agree with what is then recorded', async (
     about({ monthlyChange: -monthly }),
   );
 });
+
+test('a destroy that can be undone counts each machine once', async () => {
+  const tenure = await startTenure({ ...priced, config: { undoWindow: '3d' } });
+  const disk =
+    GB_OF_DISK * diskGbOf(await tenure.provision(vApp([{ name: 'web', cpus: 2, memoryMb: 4096 }])));
+  const compute = 2 * CPU + 4 * GB_OF_MEMORY;
+  const changeBy = async (action) => (await planFor(tenure, action)).cost.monthlyChange;
+
+  expect(await changeBy({ action: 'destroy' })).toBeCloseTo(-compute - disk);
+  await tenure.succeed('lab', { action: 'destroy' });
+  expect(await changeBy({ action: 'destroy' })).toBeCloseTo(-disk);
+  expect(await changeBy({ action: 'restore' })).toBeCloseTo(compute);
+});

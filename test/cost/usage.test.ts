@@ -136,6 +136,34 @@ test('a schedule saves the hours that it keeps machines off, until it is taken o
   ]);
 });
 
+test('a machine that a person keeps off is no saving, although its schedule stopped it', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.api.put('/v1/schedules/office', officeHours);
+  for (const name of ['held', 'in-file', 'put-back'])
+    await tenure.provision(vApp([web], { name, schedule: 'office' }));
+  for (const time of ['07 18:00', '07 20:00']) await goTo(tenure, jan(time));
+
+  await tenure.succeed('held', { action: 'power-off', holdUntil: jan('20 00:00') });
+  await tenure.api.put('/v1/deployments/in-file', vApp([{ ...web, power: 'off' }], { name: 'in-file' }));
+  for (const schedule of [null, 'office']) await tenure.api.patch('/v1/deployments/put-back', { schedule });
+  await hoursOn(tenure, 8);
+
+  expect(await usageBy(tenure)).toMatchObject(Array(3).fill(about({ savedMachineHours: 2 })));
+});
+
+test('an owner has one line, however their name was typed', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.provision(vApp([web]));
+  for (const owner of ['ann@example.com', 'Ann@Example.com']) {
+    await tenure.api.patch('/v1/deployments/lab', { owner });
+    await hoursOn(tenure, 5);
+  }
+
+  expect((await usageBy(tenure, 'owner'))[0]).toMatchObject(
+    about({ key: 'ann@example.com', machineHours: 10 }),
+  );
+});
+
 test('a change made outside counts from when it was seen, and a recycled deployment keeps only its disks', async () => {
   const tenure = await startTenure({ ...priced, config: { undoWindow: '3d' } });
   const made = await tenure.provision(vApp([web]));

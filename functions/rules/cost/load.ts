@@ -2,6 +2,9 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import type { Compute, Load } from '../../../model/usage-record.ts';
+import { wantedOff } from '../schedules/schedule.ts';
+import { statusOf } from '../status/status.ts';
+import { isBefore } from '../time.ts';
 import { withKnownSize } from './given-sizes.ts';
 
 /** Nothing, if it has neither machines nor disks. A kept disk counts under the deployment that it came from. */
@@ -41,12 +44,13 @@ export function isAllocated({ observed }: DeploymentRecord, machine: Machine): b
   return power === 'on' || machine.stillAllocated === true;
 }
 
-/** Once the schedule has been taken off, or the lease has ended, the machine would be off without it. */
+/** The schedule that it has now stopped it, and nothing else would keep it off: no hold, file, expiry or failure. */
 function isKeptOffBySchedule(record: DeploymentRecord, machine: Machine): boolean {
-  const { schedule, lease, recycled, management } = record.desired;
-  const isInCharge = schedule !== undefined && !lease?.expiry && !recycled && management !== 'observe';
-  const cause = record.observed.powerChanges?.[machine.platformId]?.cause;
-  return isInCharge && cause === 'schedule' && !isAllocated(record, machine);
+  const { schedule, management } = record.desired;
+  const stop = record.observed.powerChanges?.[machine.platformId];
+  if (!schedule || stop?.cause !== 'schedule' || isBefore(stop.at, schedule.since)) return false;
+  const isInCharge = management !== 'observe' && !schedule.holdUntil && statusOf(record) === 'ready';
+  return isInCharge && !wantedOff(record).has(machine.platformId) && !isAllocated(record, machine);
 }
 
 export function computeOf(machines: Pick<Machine, 'size' | 'cpus' | 'memoryMb'>[]): Compute[] {

@@ -14,7 +14,6 @@ export function costChangeOf({ record, payload, changes = [] }: Sized, rates: Ra
   const { action } = payload.request;
   const priceOf = (machines: Machine[], diskGb = 0) =>
     monthlyPrice(rates, computeOf(machines.map((machine) => withKnownSize(record, machine))), diskGb);
-  const all = record.observed.latest?.machines ?? [];
 
   // Growth counts only what rises, so a change of size is priced apart.
   const added = growthFrom(
@@ -39,12 +38,11 @@ export function costChangeOf({ record, payload, changes = [] }: Sized, rates: Ra
       );
     }),
     -priceOf(
-      ofKind(changes, 'delete-machine').map(({ machine }) => machine),
+      // Of what is recycled, only the disks still cost anything.
+      record.desired.recycled ? [] : ofKind(changes, 'delete-machine').map(({ machine }) => machine),
       record.keptDisk && action === 'destroy' ? record.keptDisk.sizeGb : gbDeletedBy(changes),
     ),
-    // What is recycled keeps its disks until the undo window ends.
-    action === 'recycle' && !record.desired.recycled ? -priceOf(all) : 0,
-    action === 'restore' ? priceOf(all) : 0,
+    action === 'restore' ? priceOf(record.observed.latest?.machines ?? []) : 0,
   ];
   const monthlyChange = rounded(amounts.reduce((sum, amount) => sum + amount, 0));
   const isUnsized = (machine: Machine) => withKnownSize(record, machine).cpus === undefined;

@@ -52,7 +52,9 @@ export class Tally {
       const hours = hoursWithin(spans, [Math.max(from, span[0] - start), Math.min(to, span[1] - start)]);
       if (hours === 0) continue;
       const [key, currency] = [keyOf(load, this.by), rates?.currency ?? null];
-      const id = JSON.stringify([key, currency]);
+      // Selectors ignore the case of these, so Ann and ann are one owner.
+      const isCaseless = this.by === 'owner' || this.by === 'deployment';
+      const id = JSON.stringify([isCaseless ? key?.toLowerCase() : key, currency]);
       const total = this.totals.get(id) ?? { key, currency, figures: { ...nothing } };
       const hourly = anHourOf(load, rates);
       for (const name of figureNames) total.figures[name] += hours * hourly[name];
