@@ -1,3 +1,5 @@
+import { openStore } from '../../functions/lifecycle/store/index.ts';
+import { unmanagedWaste, wasteIn } from '../../functions/rules/cost/waste.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { startTenure, vApp } from '../support/tenure.ts';
 import { about, diskGbOf, hoursOn, priced } from './support.ts';
@@ -49,6 +51,44 @@ test('each kind of waste is listed with its monthly cost, and its command ends i
     expect({ words, code, err }).toMatchObject({ words, code: 0 });
   }
   expect(await ours()).toMatchObject([{ kind: 'no-lease-or-schedule', deployment: 'stray' }]);
+});
+
+test('no command is offered that would delete someone else’s machine', async () => {
+  const tenure = await startTenure(priced);
+  const { platformId } = await tenure.provision(vApp([machine('ours')]));
+  await tenure.sim.outside(platformId, 'add-machine', { name: 'theirs' });
+  await tenure.succeed('lab', { action: 'refresh' });
+  for (const each of (await tenure.deployment('lab')).machines)
+    await tenure.sim.outside(each.platformId, 'power-off');
+  await tenure.succeed('lab', { action: 'refresh' });
+  await hoursOn(tenure, 31 * 24);
+
+  const { items } = (await tenure.api.get('/v1/reports/waste?team=default')).body;
+  expect(Object.fromEntries(items.map(({ name, remedy }) => [name, remedy.kind]))).toEqual({
+    ours: 'remove-machine',
+    theirs: 'list-actions',
+  });
+});
+
+test('of two snapshots with one name, the command names the old one by its id', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.provision(vApp([machine('one')], { lease: '90d' }));
+  const record = await openStore(tenure.service.table, tenure.clock).deployments.get('lab');
+  record.observed.latest.machines[0].snapshots = [
+    { name: 'before', platformId: 'new', createdAt: '2030-02-27T00:00:00.000Z' },
+    { name: 'before', platformId: 'old', createdAt: '2030-01-08T00:00:00.000Z' },
+  ];
+
+  expect(wasteIn(record, { now: '2030-03-01T00:00:00.000Z' })).toMatchObject([
+    { name: 'before', remedy: { params: { machine: 'one', name: 'old' } } },
+  ]);
+});
+
+test('what is unmanaged is not said to be free where only named sizes have a price', () => {
+  const rates = { currency: 'EUR', cpuHour: 0, memoryGbHour: 0, diskGbMonth: 1, sizes: { large: 1 } };
+  const running = { machines: 1, cpus: 2, memoryMb: 4096, sizeGb: null, power: 'on' };
+
+  expect(unmanagedWaste(running, { name: 'azure', rates }).monthlyCost).toBeNull();
 });
 
 test('an endpoint that cannot be read costs the report only its own part', async () => {

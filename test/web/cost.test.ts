@@ -38,3 +38,17 @@ test('an operator sees their own team’s cost, downloads it, and ends some wast
   await card(page, 'Waste').getByText('lab / before').waitFor({ state: 'detached' });
   expect((await tenure.api.get('/v1/snapshots')).body.items).toEqual([]);
 });
+
+test('a machine that has been started since the list was made is not offered for destroying', async () => {
+  const { tenure, tokens } = await startCompany(priced);
+  await tenure.provision(vApp(['web'], { team: 'web' }));
+  await tenure.succeed('lab', { action: 'power-off' });
+  await hoursOn(tenure, 31 * 24);
+  const page = await openConsole(tenure, { at: '/cost', token: tokens.operator });
+  await sees(card(page, 'Waste'), 'Off for a month');
+
+  await tenure.succeed('lab', { action: 'power-on' });
+  await button(card(page, 'Waste'), 'Destroy').click();
+
+  await sees(card(page, 'Waste'), 'web has been started');
+});

@@ -7,6 +7,7 @@ import type { Rates } from '../../../model/rates.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import type { Waste } from '../../../model/reports.ts';
 import type { Compute } from '../../../model/usage-record.ts';
+import { sameName } from '../goals/context.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { snapshotsWithDates } from '../inventory/snapshots.ts';
 import { addSeconds, DAY, hasCome } from '../time.ts';
@@ -69,6 +70,14 @@ export function wasteIn(record: DeploymentRecord, context: WasteContext): Waste[
   }));
 }
 
+/** A platform can give two machines, or two snapshots, the same name. */
+function nameOrId(
+  { name, platformId }: { name: string; platformId: string },
+  all: { name: string }[],
+): string {
+  return all.filter((other) => sameName(other.name, name)).length > 1 ? platformId : name;
+}
+
 const isOld = (since: string, now: string) => hasCome(addSeconds(since, OLD_AFTER_SECONDS), now);
 
 function stoppedMachines(record: DeploymentRecord, { now, canRemoveMachines }: WasteContext): Finding[] {
@@ -80,10 +89,12 @@ function stoppedMachines(record: DeploymentRecord, { now, canRemoveMachines }: W
     const isOff = machine.power === 'off' || machine.power === 'suspended';
     return isOff && since && isOld(since, now) ? [{ machine, since }] : [];
   });
-  function remedyFor({ name: machine }: Machine): Remedy {
-    if (stopped.length === machines.length) return { kind: 'destroy', params: { deployment } };
-    return canRemoveMachines
-      ? { kind: 'remove-machine', params: { deployment, machine } }
+  // Someone else's machine is never proposed for deletion, by itself or with the rest.
+  function remedyFor(machine: Machine): Remedy {
+    if (stopped.length === machines.length && !machines.some(({ stranger }) => stranger))
+      return { kind: 'destroy', params: { deployment } };
+    return canRemoveMachines && !machine.stranger
+      ? { kind: 'remove-machine', params: { deployment, machine: nameOrId(machine, machines) } }
       : { kind: 'list-actions', params: { deployment } };
   }
   return stopped.map(({ machine, since }) => ({
@@ -99,23 +110,32 @@ function stoppedMachines(record: DeploymentRecord, { now, canRemoveMachines }: W
 /** No platform tells how large a snapshot is, so it is priced at the most that it can hold: its machine's disks. */
 function oldSnapshots(record: DeploymentRecord, now: string): Finding[] {
   const items = itemsById(record);
-  return (record.observed.latest?.machines ?? []).flatMap((machine) =>
+  const machines = record.observed.latest?.machines ?? [];
+  return machines.flatMap((machine) =>
     snapshotsWithDates(machine, items)
       .filter(({ createdAt, expiresAt }) => createdAt && !expiresAt && isOld(createdAt, now))
-      .map(({ name, createdAt }): Finding => ({
+      .map((snapshot): Finding => ({
         kind: 'old-snapshot',
-        name,
-        since: createdAt,
-        remedy: { kind: 'delete-snapshot', params: { deployment: record.name, machine: machine.name, name } },
+        name: snapshot.name,
+        since: snapshot.createdAt,
+        remedy: {
+          kind: 'delete-snapshot',
+          params: {
+            deployment: record.name,
+            machine: nameOrId(machine, machines),
+            name: nameOrId(snapshot, machine.snapshots ?? []),
+          },
+        },
         diskGb: gbOf(machine.disks),
       })),
   );
 }
 
-/** A listing shows no machine's disks, so what is off, like what has no size, has no known cost. */
+/** A listing shows neither a machine's disks nor its named size, so the cost of what is off, or is priced by size, is unknown. */
 export function unmanagedWaste(thing: Importable, { name: endpoint, rates }: Endpoint): Waste {
   const { name, platformId, createdAt, machines, cpus, memoryMb, sizeGb, power } = thing;
   const isRunning = cpus !== null && (power === 'on' || power === 'mixed');
+  const isPricedBySizeAlone = !!rates?.sizes && rates.cpuHour + rates.memoryGbHour === 0;
   const compute = isRunning ? [{ machines: machines ?? 0, cpus, memoryMb: memoryMb ?? 0 }] : [];
   const { currency, monthlyCost } = priced(rates, compute, sizeGb ?? 0);
   return {
@@ -126,7 +146,7 @@ export function unmanagedWaste(thing: Importable, { name: endpoint, rates }: End
     team: null,
     endpoint,
     currency,
-    monthlyCost: isRunning || sizeGb !== null ? monthlyCost : null,
+    monthlyCost: (isRunning && !isPricedBySizeAlone) || sizeGb !== null ? monthlyCost : null,
     remedy: { kind: 'import', params: { endpoint, platformId } },
   };
 }

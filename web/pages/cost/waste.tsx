@@ -19,12 +19,13 @@ import { titleOf } from '../../words/names.ts';
 import { wasteQuery } from './data.ts';
 import { DownloadCsv } from './download.tsx';
 
-/** An action on a deployment or on one of its machines. `name` is a snapshot's. */
+/** An action on a deployment or on one of its machines. `name` is a snapshot's. Either can be a platform id. */
 interface Ending {
   action: Asking['action'];
   deployment: string;
   machine?: string;
   name?: string;
+  since: Waste['since'];
 }
 
 export function WasteCard() {
@@ -96,8 +97,10 @@ function What({ item: { kind, deployment, name, endpoint } }: { item: Waste }) {
   return <Link href={pages.deployment(deployment)}>{isWhole ? name : `${deployment} / ${name}`}</Link>;
 }
 
-function WayOut({ item: { remedy }, begin }: { item: Waste; begin: (ending: Ending) => void }) {
-  const ask = (ending: Ending) => <Button onClick={() => begin(ending)}>{titleOf(ending.action)}</Button>;
+function WayOut({ item: { remedy, since }, begin }: { item: Waste; begin: (ending: Ending) => void }) {
+  const ask = (ending: Omit<Ending, 'since'>) => (
+    <Button onClick={() => begin({ ...ending, since })}>{titleOf(ending.action)}</Button>
+  );
   switch (remedy.kind) {
     case 'destroy':
     case 'delete-snapshot':
@@ -115,15 +118,24 @@ function WayOut({ item: { remedy }, begin }: { item: Waste; begin: (ending: Endi
   }
 }
 
+const isCalled = (wanted?: string) => (thing: { name: string; platformId: string }) =>
+  thing.name === wanted || thing.platformId === wanted;
+
 /** The list may be old, so the deployment is read afresh. */
 function EndingDialog({ ending, close }: { ending: Ending; close: () => void }) {
   const { data: deployment, error, isFetchedAfterMount } = useQuery(deploymentQuery(ending.deployment));
   if (error) return <ErrorNote error={error} />;
   if (!deployment || !isFetchedAfterMount) return null;
-  const found = deployment.machines.find(({ name }) => name === ending.machine);
-  const snapshots = found?.snapshots.filter(({ name }) => name === (ending.name ?? name)) ?? [];
+  const found = deployment.machines.find(isCalled(ending.machine));
+  // A snapshot that has been replaced has the same name.
+  const snapshots = (found?.snapshots ?? []).filter(
+    (snapshot) => !ending.name || (isCalled(ending.name)(snapshot) && snapshot.createdAt === ending.since),
+  );
   if ((ending.machine && !found) || (ending.name && snapshots.length === 0))
     return <Note tone="info" title={`${ending.name ?? ending.machine ?? ''} has already gone.`} isAlert />;
+  const started = !ending.name && (found ? [found] : deployment.machines).find(({ power }) => power === 'on');
+  if (started)
+    return <Note tone="info" title={`${started.name} has been started, so it is no longer waste.`} isAlert />;
   const machine = found && { ...found, snapshots };
   return <ActionDialog asking={{ action: ending.action, deployment, machine }} close={close} />;
 }
