@@ -131,6 +131,17 @@ test('the counts follow a move, a lease that nears its end and a destroy, and pe
   expect(await namesOf(people.neighbour, 'q=warehouse')).toEqual([]);
 });
 
+test('no cursor names another team’s deployment to someone who is in two teams', async () => {
+  const { tenure, people } = await startCompany({ settings: { taskMs: 0 } });
+  await tenure.provision(webShop());
+  await tenure.provision(linuxServer('warehouse', { team: 'data' }));
+  await copy(tenure, 'shop', 1000, () => ({ team: 'secret' }));
+
+  for (const path of ['deployments', 'reports/waste', 'snapshots'])
+    expect([path, (await people.both.get(`/v1/${path}`)).body.cursor]).toEqual([path, undefined]);
+  expect(await namesOf(people.both, '')).toEqual(['shop', 'warehouse']);
+});
+
 test('a change whose filing crashed is found at once, and a pointer that was lost comes back with a refresh', async () => {
   const tenure = await startTenure();
   await tenure.provision(linuxServer('shop'));

@@ -11,7 +11,7 @@ import { may } from '../../rules/teams/rights.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import { listUnmanaged } from '../import/discover.ts';
 import { TryLater } from '../ports/adapter.ts';
-import { listOf, seesNothingOf } from '../queries/list.ts';
+import { seesNothingOf, visiblePartOf } from '../queries/list.ts';
 import type { Services } from '../services.ts';
 import { partitions } from '../store/partitions.ts';
 
@@ -71,8 +71,7 @@ async function fromRecords(
   after?: string,
 ): Promise<Part> {
   const { store, config, clock, rights } = services;
-  const { index, pk } = listOf(services, partition, team);
-  const found = await store.search(index, pk, { after, limit: MOST_READ_AT_ONCE });
+  const found = await visiblePartOf(services, partition, team)({ after, limit: MOST_READ_AT_ONCE });
   const findings = await pLimit(AT_A_TIME).map(found, async ({ key }) => {
     const record = (await store.deployments.readAt(key))?.value;
     if (!record || !may(rights, 'viewer', record.team) || record.team !== (team ?? record.team)) return [];

@@ -1,18 +1,25 @@
 import { EndStatus, type Event, type KeptDiskView, type Operation, type Page } from '../../../model/api.ts';
 import { sameName } from '../../rules/goals/context.ts';
-import { hasAnyRole, may } from '../../rules/teams/rights.ts';
+import { hasAnyRole, may, seesEveryTeam } from '../../rules/teams/rights.ts';
 import { keptDiskView } from '../../rules/status/views.ts';
-import { pageOf, type Paging } from '../store/paging.ts';
+import { pageOf, type Paging, type Search, searchOf, union } from '../store/paging.ts';
 import { noSuchDeployment, operationAsShown, requireDeployment } from './read.ts';
 import type { Services } from '../services.ts';
 import { partitions, trailKey } from '../store/partitions.ts';
 
 /** Someone in one team reads that team's part of the index, and so not the whole company's records. */
-export function listOf({ rights }: Services, partition: string, team?: string) {
+function listOf({ rights }: Services, partition: string, team?: string) {
   if (!rights.isAdmin && rights.roles.size === 1) team ??= [...rights.roles.keys()][0];
   return team
     ? { index: 'team' as const, pk: partitions.ofTeam(team, partition) }
     : { index: 'list' as const, pk: partition };
+}
+
+/** For a list in the order of names. Its cursors are names, so it passes over nothing of another team's. */
+export function visiblePartOf(services: Services, partition: string, team?: string): Search {
+  const { rights } = services;
+  const teams = team || seesEveryTeam(rights) ? [team] : [...rights.roles.keys()];
+  return union(teams.map((each) => searchOf(services, listOf(services, partition, each))));
 }
 
 /** Reading on would find nothing, and a page's cursor would name what it had passed over. */

@@ -4,8 +4,8 @@ import { snapshotViews } from '../../rules/status/views.ts';
 import { may } from '../../rules/teams/rights.ts';
 import type { Services } from '../services.ts';
 import { partitions } from '../store/partitions.ts';
-import { pageOf, type Paging } from '../store/paging.ts';
-import { listOf, seesNothingOf } from './list.ts';
+import { pageFrom, type Paging } from '../store/paging.ts';
+import { seesNothingOf, visiblePartOf } from './list.ts';
 import { requireDeployment } from './read.ts';
 
 /**
@@ -35,8 +35,8 @@ export async function listSnapshots(
   if (filter.deployment) return cut(restOf(await requireDeployment(services, filter.deployment)));
   if (seesNothingOf(services, filter.team)) return { items: [] };
   const rest = after && given ? restOf(await store.deployments.get(after)) : [];
-  const source = listOf(services, partitions.deployments('live'), filter.team);
-  const page = await pageOf(services, source, { limit, cursor: after }, async (key) => {
+  const search = visiblePartOf(services, partitions.deployments('live'), filter.team);
+  const page = await pageFrom(search, { limit, cursor: after }, async ({ key }) => {
     const entries = entriesOf((await store.deployments.readAt(key))?.value);
     return entries.length > 0 ? entries : undefined;
   });

@@ -3,18 +3,19 @@ import { Name } from '../../../model/fields.ts';
 import { Match } from '../../../model/search.ts';
 import type { DeploymentFilter } from '../../rules/search/filter.ts';
 import { pointerPartitions } from '../../rules/search/listing.ts';
-import { listOf } from '../queries/list.ts';
+import { seesEveryTeam } from '../../rules/teams/rights.ts';
+import { visiblePartOf } from '../queries/list.ts';
 import type { Services } from '../services.ts';
 import { partitions } from '../store/partitions.ts';
-import { type Search, searchOf } from '../store/paging.ts';
+import { type Search, searchOf, union } from '../store/paging.ts';
 import { searchPartitions } from '../store/search.ts';
 
 export function pointersIn(services: Services, partition: string, team?: string): Search {
-  return searchOf(services, listOf(services, searchPartitions.pointedBy(partition), team));
+  return visiblePartOf(services, searchPartitions.pointedBy(partition), team);
 }
 
 export function wholeList(services: Services, which: 'live' | 'gone', team?: string): Search {
-  return searchOf(services, listOf(services, partitions.deployments(which), team));
+  return visiblePartOf(services, partitions.deployments(which), team);
 }
 
 /** In the order of their names. */
@@ -40,10 +41,10 @@ export function candidatesFor(services: Services, filter: DeploymentFilter): Sea
   return searches.length > 0 ? sparsest(searches) : undefined;
 }
 
-/** A schedule's index has every team's users, and a cursor must not name those to someone who is in one team. */
+/** A schedule's index has every team's users, and a cursor must not name those to someone who sees only some. */
 function following(services: Services, schedule: string, team?: string): Search | undefined {
-  const { index, pk } = listOf(services, partitions.usersOf(schedule), team);
-  return index === 'list' ? searchOf(services, { index: 'history', pk }) : undefined;
+  const source = { index: 'history' as const, pk: partitions.usersOf(schedule) };
+  return seesEveryTeam(services.rights) && !team ? searchOf(services, source) : undefined;
 }
 
 /** Only the names that are longer. The name itself has a pointer. */
@@ -52,15 +53,6 @@ function startingWith(search: Search, start: string): Search {
     (await search({ after: after > start ? after : start, limit })).filter(({ sortKey }) =>
       sortKey.startsWith(start),
     );
-}
-
-function union(searches: Search[]): Search {
-  return async (range) => {
-    const all = (await Promise.all(searches.map((search) => search(range)))).flat();
-    return [...new Map(all.map((found) => [found.sortKey, found])).values()]
-      .sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1))
-      .slice(0, range.limit);
-  };
 }
 
 /** Whatever matches is in every one of them, so any will do. This takes the one that leaves least to read. */

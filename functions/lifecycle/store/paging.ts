@@ -31,6 +31,16 @@ export function searchOf({ store }: Services, { index, pk, descending, after: st
   return ({ after = start, limit }) => store.search(index, pk, { after, descending, limit });
 }
 
+/** All that any of them finds, in ascending order. */
+export function union(searches: Search[]): Search {
+  return async (range) => {
+    const all = (await Promise.all(searches.map((search) => search(range)))).flat();
+    return [...new Map(all.map((found) => [found.sortKey, found])).values()]
+      .sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1))
+      .slice(0, range.limit);
+  };
+}
+
 /** One page of what a search names. `load` reads each candidate, and answers nothing to leave it out. */
 export async function pageFrom<Item>(
   search: Search,

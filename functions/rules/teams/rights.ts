@@ -56,9 +56,13 @@ export function may(rights: Rights, role: Role, team: string): boolean {
   return role === 'viewer' ? roles !== undefined : (roles?.includes(role) ?? false);
 }
 
+export function seesEveryTeam({ isAdmin, operatesEveryTeam = false }: Rights): boolean {
+  return isAdmin || operatesEveryTeam;
+}
+
 /** What is no one team's, such as a shared schedule or a pause, is shown to everyone who has a role. */
-export function hasAnyRole({ isAdmin, operatesEveryTeam = false, roles }: Rights): boolean {
-  return isAdmin || operatesEveryTeam || roles.size > 0;
+export function hasAnyRole(rights: Rights): boolean {
+  return seesEveryTeam(rights) || rights.roles.size > 0;
 }
 
 export function checkRole(rights: Rights, role: Role, team: string): void {
