@@ -1,7 +1,7 @@
 // What the commands that change only the record have in common.
 import type { Command } from 'commander';
 import pLimit from 'p-limit';
-import type { Deployment } from '../model/api.ts';
+import type { Deployment, PlannedChange } from '../model/api.ts';
 import type { DeploymentPatch } from '../model/spec.ts';
 import { requireTerminal, requireYes } from './consent.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
@@ -66,9 +66,23 @@ export async function runPatch(
       ? patchOf(await client.deployment(target), fields)
       : { patch: fields, version: undefined };
   const request = [target, { ...patch, reason }, { ifMatch: ifMatch ?? version }] as const;
-  if (dryRun)
+  if (dryRun) {
     present(session, await client.planPatch(...request), (plan) => planTable(terminal.colors, plan));
-  else present(session, await client.patch(...request), describe);
+    return;
+  }
+  // A script that names the deployment is told, and is not stopped.
+  if (patch.management === 'full' && !options.yes) {
+    const { changes } = await client.planPatch(...request);
+    if (saySurprises(terminal, changes) && terminal.ask) await requireYes(terminal, 'Go ahead?');
+  }
+  present(session, await client.patch(...request), describe);
+}
+
+/** Shows the changes that have a note, and answers whether there were any. */
+function saySurprises(terminal: Terminal, changes: PlannedChange[]): boolean {
+  const surprises = changes.filter(({ note }) => note);
+  if (surprises.length > 0) terminal.say(planTable(terminal.colors, { changes: surprises }));
+  return surprises.length > 0;
 }
 
 /** It holds only for the settings that it was worked out from, and that the deployment was selected by. */
@@ -107,9 +121,7 @@ async function patchAll(
   const changes = plans.flatMap((plan) => plan.changes);
   if (dryRun) present(session, { items: plans, refused }, () => planTable(terminal.colors, { changes }));
   else {
-    const surprises = changes.filter(({ note }) => note);
-    if (surprises.length > 0 && !yes) {
-      terminal.say(planTable(terminal.colors, { changes: surprises }));
+    if (!yes && saySurprises(terminal, changes)) {
       requireTerminal(terminal, '--yes');
       await requireYes(terminal, 'Go ahead?');
     }

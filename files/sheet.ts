@@ -51,6 +51,20 @@ const Unmangled = z
     "The spreadsheet has made a number of this. Copy it again from tenure discover, with a ' in front.",
   );
 
+/** Those who fill in a sheet think in months, and a lease of 6m would stop their machines in six minutes. */
+const SheetLease = z
+  .unknown()
+  .superRefine((text, context) => {
+    const [, count, unit] = /^(\d{1,3})\s*(m|mo|months?)?$/i.exec(String(text)) ?? [];
+    if (!count) return;
+    context.addIssue(
+      unit
+        ? `A lease is not counted in months. Write ${30 * Number(count)}d or, if minutes are meant, ${count}min.`
+        : `${count} has no unit. Write ${count}d for days, or ${count}w for weeks.`,
+    );
+  })
+  .pipe(LeaseGrant);
+
 const Row = z.object({
   endpoint: Name.optional(),
   platformId: z.string('Required: the id that tenure discover wrote.').pipe(Unmangled).pipe(PlatformId),
@@ -58,7 +72,7 @@ const Row = z.object({
   team: Name.optional(),
   owner: Unmangled.pipe(Text).optional(),
   tags: TagList.optional(),
-  lease: LeaseGrant.optional(),
+  lease: SheetLease.optional(),
   schedule: Name.optional(),
   management: z
     .string()

@@ -27,11 +27,15 @@ function isOfAnotherKind(file: string): boolean {
   return marks.some((mark) => fields.includes(mark)) && !ownMarks.some((mark) => fields.includes(mark));
 }
 
-/** Reads every deployment in some files and folders. No name may come twice. */
-export function readSpecs(paths: string[], env?: NodeJS.ProcessEnv): SourceFile<DeploymentSpec>[] {
+/** Reads every deployment in some files and folders. No name may come twice. `mayBeEmpty` is said of the folders. */
+export function readSpecs(
+  paths: string[],
+  env?: NodeJS.ProcessEnv,
+  { mayBeEmpty = false } = {},
+): SourceFile<DeploymentSpec>[] {
   const sources = paths
     .flatMap((given) =>
-      statSync(given, { throwIfNoEntry: false })?.isDirectory() ? specFilesIn(given) : [given],
+      statSync(given, { throwIfNoEntry: false })?.isDirectory() ? specFilesIn(given, mayBeEmpty) : [given],
     )
     .flatMap((file) => readDocuments(file, WithFiles, env).map((source) => withTemplate(file, source, env)));
   const names = new Set<string>();
@@ -57,13 +61,14 @@ export function readOffering(file: string, env?: NodeJS.ProcessEnv): SourceFile<
   });
 }
 
-function specFilesIn(folder: string): string[] {
+function specFilesIn(folder: string, mayBeEmpty: boolean): string[] {
   const files = readdirSync(folder)
     .filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name) && name !== 'bicepconfig.json')
     .sort()
     .map((name) => path.join(folder, name))
     .filter((file) => !isOfAnotherKind(file));
-  if (files.length === 0) throw new InvalidFile(`${folder}: It has no deployment files, in YAML or JSON.`);
+  if (files.length === 0 && !mayBeEmpty)
+    throw new InvalidFile(`${folder}: It has no deployment files, in YAML or JSON.`);
   return files;
 }
 

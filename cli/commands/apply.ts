@@ -54,7 +54,8 @@ export function addApply(program: Command, terminal: Terminal): void {
     .option('--orphans', 'also name the deployments that none of the files describes')
     .option('--check', 'exit with 3 if anything would')
     .action(async (paths: string[], options: Options, command: Command) => {
-      const sources = readSpecs(paths, terminal.env);
+      // The file that has gone may have been its folder's last.
+      const sources = readSpecs(paths, terminal.env, { mayBeEmpty: !!orphansSought(options) });
       await showPlans(await openSession(terminal, command), sources, options);
     });
 
@@ -74,10 +75,14 @@ export function addApply(program: Command, terminal: Terminal): void {
     });
 }
 
+function orphansSought(options: Options): Selection | undefined {
+  return selectionIn(options) ?? (options.orphans ? {} : undefined);
+}
+
 async function showPlans(session: Session, sources: SpecFile[], options: Options): Promise<void> {
   const { colors } = session.terminal;
   const planned = await planAll(session, sources, options.recreate);
-  const selection = selectionIn(options) ?? (options.orphans ? {} : undefined);
+  const selection = orphansSought(options);
   const orphans = selection && (await orphansAmong(session, selection, sources));
   present(session, { ...plansAsJson(planned), orphans: orphans?.map(({ name }) => name) }, () =>
     paragraphs(plansText(colors, planned), orphans && orphansText(colors, orphans)),

@@ -3,8 +3,7 @@ import type { DeploymentFilter } from '../../client/index.ts';
 import type { Offer } from '../../model/api.ts';
 import { suggest } from '../../model/wording.ts';
 import { listCommand, presentList } from '../listing.ts';
-import { explainIfNoRole } from '../refusals.ts';
-import { withSelectors } from '../selecting.ts';
+import { explainNone, withSelectors } from '../selecting.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { deploymentDetails, deploymentList, eventList, possibleActions } from '../show/deployments.ts';
 import { catalogInputs, catalogList } from '../show/catalog.ts';
@@ -32,7 +31,7 @@ export function addInspection(program: Command, terminal: Terminal): void {
       const session = await openSession(terminal, command);
       const items = await session.client.deployments({ tag, owner, team, endpoint, schedule, status });
       presentList(session, { items }, deploymentList(items));
-      if (items.length === 0) await explainIfNoRole(session);
+      if (items.length === 0) await explainNone(session, { team, endpoint });
     });
 
   program

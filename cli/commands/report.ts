@@ -4,7 +4,7 @@ import { Moment } from '../../model/fields.ts';
 import { Grouping } from '../../model/reports.ts';
 import { listCommand, presentList } from '../listing.ts';
 import { parsedBy } from '../options.ts';
-import { explainIfNoRole } from '../refusals.ts';
+import { explainNone } from '../selecting.ts';
 import { openSession } from '../session.ts';
 import { usageListing, wasteListing } from '../show/reports.ts';
 import type { Terminal } from '../terminal.ts';
@@ -29,7 +29,7 @@ export function addReport(program: Command, terminal: Terminal): void {
       const report = await session.client.usage({ from, to, by, team });
       const listing = usageListing(report);
       presentList(session, report, { ...listing, ...(session.csv && usageSheet([report])) });
-      if (report.items.length === 0) await explainIfNoRole(session);
+      if (report.items.length === 0) await explainNone(session, { team });
     });
 
   listCommand(parent, 'waste', 'list what costs money and may serve nobody, with the command that ends it')
@@ -41,6 +41,6 @@ export function addReport(program: Command, terminal: Terminal): void {
       presentList(session, report, { ...wasteListing(items), ...(session.csv && wasteSheet(items)) });
       for (const { endpoint, reason } of unread)
         terminal.say(`What is unmanaged on ${endpoint} is left out. ${reason}`);
-      if (items.length === 0) await explainIfNoRole(session);
+      if (items.length === 0) await explainNone(session, { team });
     });
 }

@@ -127,9 +127,12 @@ export function addSchedule(program: Command, terminal: Terminal): void {
       // With a selector there is no deployment's name, so the schedule comes first.
       const schedule = selectionIn(options) ? (second ?? command.args.shift()) : second;
       if (!schedule) throw new UsageError('Name the deployment, and then the schedule.');
-      return runPatch(terminal, command, { schedule }, (deployment) =>
-        [`${deployment.name} follows ${schedule}.`, whatIsNext(deployment)].filter(Boolean).join(' Next: '),
-      );
+      return runPatch(terminal, command, { schedule }, (deployment) => {
+        const { name, management } = deployment;
+        if (management === 'observe')
+          return `${name} is only observed, so it follows ${schedule} once you run: tenure manage ${name}`;
+        return [`${name} follows ${schedule}.`, whatIsNext(deployment)].filter(Boolean).join(' Next: ');
+      });
     });
 
   orSelected(patchCommand(parent, 'detach', 'take a deployment off its schedule', '[name]')).action(

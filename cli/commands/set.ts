@@ -30,6 +30,7 @@ export function addSet(program: Command, terminal: Terminal): void {
       'in place of a name: all with this owner, team, endpoint or tag:KEY (repeatable)',
       wherePairs,
     )
+    .option('-y, --yes', 'do not ask before changing the endpoint of all that --where selects')
     .action((_, { team, owner, endpoint, tag, untag, where = {} }: SetOptions, command: Command) => {
       const changesTags = tag ?? untag;
       if (!team && !owner && !endpoint && !changesTags)

@@ -13,7 +13,7 @@ function findIn(endpoints: EndpointSummary[], name: string): EndpointSummary | u
   );
 }
 
-function noSuchEndpoint(endpoints: EndpointSummary[], name: string): string {
+export function noSuchEndpoint(endpoints: EndpointSummary[], name: string): string {
   return `There is no endpoint "${name}". ${suggest(
     name,
     endpoints.map((other) => other.name),

@@ -150,8 +150,20 @@ test('a plan says what would be stopped soon or started, and what does nothing w
   await tenure.skip(60);
   const asked = await commandsOf(tenure)('manage --tag wave=1');
   expect(asked).toMatchObject({ code: 2, err: expect.stringContaining('its machines are stopped at once') });
+  const declined = await commandsOf(tenure)('manage lab', { answer: 'no' });
+  expect(declined).toMatchObject({ code: 1, err: expect.stringContaining('stopped at once') });
   expect((await since()).power).toEqual([]);
   expect((await tenure.deployment('lab')).management).toBe('observe');
+});
+
+test('a sheet in a Windows code page is refused, with the way to save it', async () => {
+  const { run, sheet } = await company([]);
+  writeFileSync(sheet, 'owner;platform id\r\nJürgen;id-1\r\n', 'latin1');
+
+  expect(await run(`import ${sheet}`)).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('"CSV UTF-8"'),
+  });
 });
 
 test('what discover prints as JSON can be imported', async () => {

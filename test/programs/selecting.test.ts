@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { configure, settingsOf } from '../endpoints/support.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { commandsOf } from '../support/cli.ts';
+import { startQuickly } from '../support/platforms.ts';
 import { startCompany } from '../support/teams.ts';
 import { linuxServer, vApp } from '../support/tenure.ts';
 
@@ -42,6 +44,7 @@ test('set, manage and schedule attach change all that is selected, and nothing e
     ['nights', 'full', 'web'],
     [null, 'observe', 'data'],
   ]);
+  expect((await run('schedule attach c nights')).out).toContain('once you run: tenure manage c');
 });
 
 test('actions, rollouts and lists take the selectors, and an empty one selects nothing', async () => {
@@ -53,8 +56,14 @@ test('actions, rollouts and lists take the selectors, and an empty one selects n
     'set --where owner= --owner bob',
     'power off a --team web',
     'manage',
+    'power off --team web --team data',
+    'power off --team wbe',
+    'power off --endpoint VCD',
+    'set --where team=Web --owner bob',
   ])
     expect([line, (await run(line)).code]).toEqual([line, 2]);
+  for (const line of ['list', 'report usage', 'report waste'])
+    expect((await run(`${line} --team wbe`)).err).toContain('There is no team "wbe".');
   expect((await run('destroy --team web --yes')).err).toContain('--yes and --expect 2');
   await run('power off --owner ann --team web');
   expect(await powers()).toEqual(['off', 'on', 'on']);
@@ -80,6 +89,18 @@ test('actions, rollouts and lists take the selectors, and an empty one selects n
     });
 });
 
+test('set asks before it gives a selection another endpoint, since --endpoint may have been meant to select', async () => {
+  const tenure = await startQuickly();
+  await tenure.provision(vApp(['web']));
+  await configure(tenure, settingsOf(tenure, 'vcd'), { ...settingsOf(tenure, 'vcd'), name: 'other' });
+  const [run, line] = [commandsOf(tenure), 'set --where owner=admin --endpoint other --owner bob'];
+
+  expect(await run(line)).toMatchObject({ code: 2, err: expect.stringContaining('counts as gone') });
+  expect(await tenure.deployment('lab')).toMatchObject({ endpoint: 'vcd', owner: 'admin' });
+  expect((await run(`${line} --yes`)).code).toBe(0);
+  expect((await tenure.deployment('lab')).endpoint).toBe('other');
+});
+
 test('a plan names the deployments whose file has gone, and applying leaves them', async () => {
   const { run, all } = await fleet();
   const folder = temporaryFolder();
@@ -90,6 +111,8 @@ test('a plan names the deployments whose file has gone, and applying leaves them
   expect(await orphans('--team web')).toEqual(['b']);
   expect((await run(`plan ${folder} --orphans --check`)).code).toBe(3);
   expect((await run(`plan ${folder} --check`)).code).toBe(0);
+  expect((await run(`plan ${temporaryFolder()} --team data`)).out).toMatch(/^c +ready/m);
+  expect((await run(`plan ${temporaryFolder()}`)).code).toBe(2);
   await run(`apply ${folder} --yes`);
   expect(await all(({ status }) => status)).toEqual(['ready', 'ready', 'ready']);
 });

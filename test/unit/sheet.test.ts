@@ -21,6 +21,12 @@ test.each([
 
 test.each([
   ['lease', '90', ':2: column B (lease): 90 has no unit.'],
+  [
+    'lease',
+    '6m',
+    ':2: column B (lease): A lease is not counted in months. Write 180d or, if minutes are meant, 6min.',
+  ],
+  ['lease', '3 Months', ':2: column B (lease): A lease is not counted in months. Write 90d'],
   ['lease', '31.03.2031', ':2: column B (lease): Must be a duration'],
   ['tags', 'dev', ':2: column B (tags): Write tags as in'],
   ['tags', 'env=dev app=shop', ':2: column B (tags): Write tags as in'],

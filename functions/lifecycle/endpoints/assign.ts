@@ -35,6 +35,7 @@ export async function prepareAssignment(
   await checkNobodyElseHasIt(services, record, name);
 
   const address = addressOf(endpoint);
+  const note = `Nothing is moved on the platform, and what ${name} does not have then counts as gone.`;
   return (latest) => {
     const { endpoint: from, installation: was } = latest;
     return {
@@ -45,7 +46,7 @@ export async function prepareAssignment(
         services.clock.now(),
       ),
       changes: [
-        ...(from === name ? [] : [planLine(latest.name, 'endpoint', from, name)]),
+        ...(from === name ? [] : [planLine(latest.name, 'endpoint', from, name, { note })]),
         planLine(latest.name, 'address', was?.address, address),
       ],
     };
