@@ -3,11 +3,12 @@ import { ApiError } from '../../client/index.ts';
 import type { Deployment } from '../../model/api.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { Exit, exitCodes } from '../exit.ts';
+import { listingCsv, withFormat } from '../listing.ts';
 import { repeated } from '../options.ts';
 import { type Selection, withSelectors } from '../selecting.ts';
 import { openSession, present, type Session } from '../session.ts';
 import { acceptance, lineOption, repair, type SettlingOptions } from '../settling.ts';
-import { driftReport } from '../show/drift.ts';
+import { driftLines, driftReport } from '../show/drift.ts';
 import type { Terminal } from '../terminal.ts';
 import { awaitEnd } from '../waiting.ts';
 
@@ -27,22 +28,25 @@ async function afresh(session: Session, name: string): Promise<Deployment> {
 export function addDrift(program: Command, terminal: Terminal): void {
   const parent = program.command('drift').description('see and settle what was changed outside Tenure');
 
-  withSelectors(parent.command('show', { isDefault: true }))
+  withSelectors(withFormat(parent.command('show', { isDefault: true })))
     .description('read one deployment afresh, or list the drift that is known of all')
     .argument('[name]', 'the deployment')
     .option('--check', 'exit with 3 if there is any')
     .action(
       async (
         name: string | undefined,
-        { check, ...selection }: Selection & { check?: boolean },
+        { check, tag, owner, team, endpoint }: Selection & { check?: boolean },
         command: Command,
       ) => {
         const session = await openSession(terminal, command);
-        const all = name ? [await afresh(session, name)] : await session.client.deployments(selection);
+        const all = name
+          ? [await afresh(session, name)]
+          : await session.client.deployments({ tag, owner, team, endpoint });
         const items = all.filter(
           ({ drift, strangers, stale }) => drift.length + strangers.length > 0 || stale,
         );
-        present(session, name ? all[0] : { items }, () => driftReport(terminal.colors, items));
+        if (session.csv) terminal.out.write(listingCsv(driftLines(items)));
+        else present(session, name ? all[0] : { items }, () => driftReport(terminal.colors, items));
         if (check && items.some(({ drift }) => drift.length > 0)) throw new Exit(exitCodes.differences);
       },
     );

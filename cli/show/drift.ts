@@ -3,14 +3,18 @@ import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { moment, paragraphs, table } from './format.ts';
 
-export function driftTable(
-  colors: Colors,
-  deployments: Pick<Deployment, 'name' | 'drift'>[],
-): string | false {
+type Drifted = Pick<Deployment, 'name' | 'drift'>;
+
+export function driftLines(deployments: Drifted[]) {
   const rows = deployments.flatMap(({ name, drift }) =>
     drift.map(({ machine, field, wanted, actual }) => [name, machine, field, wanted, actual]),
   );
-  return rows.length > 0 && table(colors, ['drift', 'machine', 'field', 'wanted', 'actual'], rows);
+  return { headings: ['drift', 'machine', 'field', 'wanted', 'actual'], rows };
+}
+
+export function driftTable(colors: Colors, deployments: Drifted[]): string | false {
+  const { headings, rows } = driftLines(deployments);
+  return rows.length > 0 && table(colors, headings, rows);
 }
 
 export function strangerTable(colors: Colors, deployments: Deployment[]): string | false {

@@ -74,6 +74,7 @@ test('actions, rollouts and lists take the selectors, and an empty one selects n
       'c,ready,,vra8,1 of 1 on,,,data,ann,,\r\n',
   );
   const lists = [
+    'drift',
     'op list',
     'disk list',
     'snapshot list',
