@@ -13,7 +13,7 @@ import type {
   SnapshotView,
 } from '../model/api.ts';
 import type { HookSkip, HookView } from '../model/hooks.ts';
-import type { Importable, ImportSpec, Whereabouts } from '../model/import.ts';
+import type { Found, Importable, ImportSpec, Whereabouts } from '../model/import.ts';
 import type { EndpointCheck, InstallationCheck } from '../model/checkup.ts';
 import type { ChannelTest, ChannelView } from '../model/notices.ts';
 import type { Offering, OfferingView } from '../model/offering.ts';
@@ -214,10 +214,9 @@ export class TenureClient extends Connection {
   }
 
   /** Managed or not. */
-  async everythingOn(endpoint: string, placement?: string): Promise<Importable[]> {
-    return (
-      await this.send<Page<Importable>>('GET', `${endpointPath(endpoint)}/survey`, { query: { placement } })
-    ).items;
+  async everythingOn(endpoint: string, placement?: string): Promise<Found[]> {
+    return (await this.send<Page<Found>>('GET', `${endpointPath(endpoint)}/survey`, { query: { placement } }))
+      .items;
   }
 
   reading(endpoint: string, platformId: string): Promise<Reading> {

@@ -241,7 +241,7 @@ describe('scaling', () => {
 
     expect(await refusalOf({ Server: { cpu: 2 } })).toMatchObject({
       code: 'unsupported',
-      detail: expect.stringContaining('resize'),
+      detail: expect.stringContaining('Resize a machine'),
     });
     expect((await refusalOf({ _cluster: 2 })).code).toBe('unsupported');
     expect((await refusalOf({ Server: { _cluster: 0 } })).code).toBe('invalid-input');

@@ -50,7 +50,7 @@ const everything = route({
   summary: 'List every deployment and loose disk that the account sees, managed or not',
   description: 'For administrators. It comes in one answer, with no pages.',
   query: { placement: Text.optional() },
-  gives: ['Importable'],
+  gives: ['Found'],
   refuses: platformFailures,
   async answer(request, read) {
     request.requireAdmin('survey an endpoint');

@@ -13,7 +13,7 @@ import {
   SnapshotView,
 } from '../../../model/api.ts';
 import { EndpointCheck, InstallationCheck } from '../../../model/checkup.ts';
-import { Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
+import { Found, Importable, ImportSpec, Whereabouts } from '../../../model/import.ts';
 import { ChannelTest, ChannelView } from '../../../model/notices.ts';
 import { Offering, OfferingView } from '../../../model/offering.ts';
 import { Pause, PauseRequest, ResumeRequest } from '../../../model/pause.ts';
@@ -49,6 +49,7 @@ export const schemas = {
   Endpoint: EndpointSummary,
   EndpointCheck,
   Event,
+  Found,
   Hook: HookView,
   HookCallback,
   HookSkip,

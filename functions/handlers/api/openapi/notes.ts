@@ -128,6 +128,7 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
       'A hook’s answer. Only one that is called before machines are made may set tags, inputs or machines.',
   },
   HookSkip: { description: 'Which hook to skip, and why.', fields: { reason } },
+  Found: { description: 'A deployment or a loose disk that an endpoint’s account sees.' },
   Importable: {
     description:
       'A deployment or a loose disk on a platform. What the platform’s listings do not say is null.',
