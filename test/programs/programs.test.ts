@@ -31,7 +31,7 @@ test('the demo takes deployments through their life, and the README’s commands
   expect(out).toMatch(/hook.succeeded.*web-1 on lan at 10.30.0.201/);
   expect(out).toMatch(/disk +orders +deleted/);
   expect(out).toMatch(/machine +web-2 +deleted[^]*store +ready +vcd +2 of 2 on/);
-  for (const [, line] of readFileSync('README.md', 'utf8').matchAll(/^\$ tenure (.*)$/gm)) {
+  for (const [, line] of readFileSync('docs/tutorial.md', 'utf8').matchAll(/^\$ tenure (.*)$/gm)) {
     const words = line.split(' ').map((word) => (word.startsWith('examples/') ? path.resolve(word) : word));
     expect({ line, ...(await run(...words)) }).toMatchObject({ line, code: 0 });
   }
