@@ -13,17 +13,15 @@ import { announce } from '../running-services.ts';
 import { facts } from '../show/format.ts';
 import type { Terminal } from '../terminal.ts';
 import type { RunCommand } from './commands.ts';
+import { demoSettings, rates } from './demo-config.ts';
 import { addSampleFleet } from './sample-fleet.ts';
 import { type Stage, WEEKS_OF_HISTORY } from './sample-history.ts';
 import { inTemporaryFolder, logTo, whenStopped } from './serving.ts';
 import { serveIpam } from './tour-hook.ts';
-import { tour } from './tour.ts';
+import { tour, whatToTryNext } from './tour.ts';
 
 const TASK_MS = 250;
 const HOUR_MS = 3_600_000;
-
-const rates = { currency: 'EUR', cpuHour: 0.02, memoryGbHour: 0.005, diskGbMonth: 0.08 };
-const team = { operators: ['developers'] };
 
 /** The tour skips months. It starts in the past, so that the service is left on the real time. */
 function firstMonday(): number {
@@ -63,15 +61,12 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
     });
     const configFile = path.join(folder, 'tenure.json');
     const ipam = await serveIpam(locateExample('examples/hooks/ipam.js'));
-    const on = ['before-provision', 'before-add-machines', 'after-destroy'];
-    const hooks = [{ name: 'ipam', on, webhook: ipam.url, select: { names: ['store'] } }];
     const priced = Object.entries(simulator.config.endpoints).map(
       ([name, given]) => [name, { ...given, rates }] as const,
     );
-    const teams = { default: team, web: team, data: team };
     writeFileSync(
       configFile,
-      JSON.stringify({ ...simulator.config, endpoints: Object.fromEntries(priced), teams, hooks }),
+      JSON.stringify({ ...simulator.config, endpoints: Object.fromEntries(priced), ...demoSettings(ipam.url) }),
     );
     const service = await startLocal({ config: readConfig(configFile).value, clock, log: logTo(terminal) });
     const { url, token } = service;
@@ -79,7 +74,7 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
 
     try {
       terminal.print(
-        `${colors.bold('Tenure')}: its real state machines and handlers, driving simulated platforms on this machine.`,
+        `${colors.bold('Tenure')}: this tour follows one server through its life. The service is real, and the platforms are simulated.`,
       );
       for (const { says, plays, skipsTo = [], runs } of tour) {
         terminal.print(`\n${colors.cyan(`# ${says}`)}`);
@@ -93,7 +88,7 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
       }
       if (once) return;
 
-      terminal.print(`\n${colors.cyan('# Making a few more deployments, to look at in the web console.')}`);
+      terminal.print(`\n${colors.cyan('# That is the end of the tour. The demo now makes a few more deployments for you to explore.')}`);
       await addSampleFleet(stage.client, simulator.control);
 
       const stopped = whenStopped();
@@ -101,9 +96,7 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
       terminal.print(
         `\n${facts(colors, { Console: signInLink(url, token), Tenure: url, Token: token, Simulator: simulator.control })}`,
       );
-      terminal.print(
-        '\nStill serving. Open the Console link, which signs you in.\nIn another terminal, try: npx tenure apply examples/vra8.yaml\nCtrl-C stops it, and nothing is kept.',
-      );
+      terminal.print(`\n${whatToTryNext}`);
       await stopped.finally(withdraw);
     } finally {
       await service.close();

@@ -10,58 +10,46 @@ export interface Stop {
   runs: string[];
 }
 
-/** The tour types real commands, so all that it shows is what a user would see. */
+/** The life of one forgotten server. The tour types real commands, so all that it shows is what a user would see. */
 export const tour: Stop[] = [
   {
-    says: 'Signing in grants nothing by itself. Here each team’s operators are the group developers, and you are an administrator.',
-    runs: ['whoami'],
-  },
-  {
-    says: 'Provision from the vRA 8 catalog. It succeeds only once the machine has been read back.',
+    says: 'On Monday morning you need a server for a preview, so you order one from the vRA 8 catalog.',
     runs: ['apply examples/tour.yaml'],
   },
   {
-    says: 'Add a disk, marked keep. vRA would delete it with its machine.',
+    says: 'The results must outlive the server, so you give them a disk that is marked keep.',
     runs: ['disk add preview --name data --size-gb 20 --keep'],
   },
   {
-    says: 'Power off, asking the guest first, and on again.',
-    runs: ['power off preview', 'power on preview'],
-  },
-  {
-    says: 'Nobody needs it at night, or for longer than two days.',
+    says: 'You do not need the server at night, or for longer than two days.',
     runs: [
       'schedule set office-hours --file examples/schedules/office-hours.yaml',
-      'schedule preview office-hours',
       'schedule attach preview office-hours',
       'lease set preview 2d --grace 1d',
     ],
   },
-  { says: 'Skip to the evening. The schedule has stopped it.', skipsTo: [10], runs: ['show preview'] },
   {
-    says: 'Skip ahead. It is warned, expires, and is destroyed once the notice is out and the grace is over.',
+    says: 'That evening the schedule stops the server, and Tenure can tell you why it is off.',
+    skipsTo: [10],
+    runs: ['show preview'],
+  },
+  {
+    says: 'Then you forget the server. Tenure warns you, stops it when the lease ends, and destroys it a day later.',
     skipsTo: [25, 49, 74],
     runs: ['history preview'],
   },
-  { says: 'The disk has outlived its machine, and can be attached to another.', runs: ['disk list'] },
+  { says: 'vRA would have deleted your disk with the server. Tenure has kept it.', runs: ['disk list'] },
   {
-    says: 'Three months pass for a few other deployments. Tenure has counted every hour, and knows what could go.',
+    says: 'Three months later, other teams have servers too. The waste report shows what could go, including your disk.',
     plays: liveSampleHistory,
     skipsTo: [Infinity],
-    runs: ['report usage --from 2020-01-01', 'report waste'],
+    runs: ['report waste'],
   },
-  {
-    says: 'On Cloud Director, one task makes all the machines of a vApp, and one more starts them.',
-    runs: ['apply examples/vcd.yaml'],
-  },
-  {
-    says: 'A hook gave them their names and addresses. It is told when each has gone, and takes those back.',
-    runs: ['history store'],
-  },
-  {
-    says: 'One machine leaves the running vApp. Only that one is stopped.',
-    runs: ['machine remove store web-2 --yes'],
-  },
-  { says: 'The others never stopped.', runs: ['list'] },
-  { says: 'Destroy it. The receipt accounts for everything that it had.', runs: ['destroy store --yes'] },
 ];
+
+export const whatToTryNext = `What to try next:
+  1. Open the Console link above, which signs you in. Its Cost page has the three months.
+  2. In another terminal, in this folder, run: npx tenure list
+  3. Follow docs/tutorial.md to make, change and destroy a deployment of your own.
+
+Still serving. Ctrl-C stops the demo, and nothing is kept.`;
