@@ -66,7 +66,11 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
     );
     writeFileSync(
       configFile,
-      JSON.stringify({ ...simulator.config, endpoints: Object.fromEntries(priced), ...demoSettings(ipam.url) }),
+      JSON.stringify({
+        ...simulator.config,
+        endpoints: Object.fromEntries(priced),
+        ...demoSettings(ipam.url),
+      }),
     );
     const service = await startLocal({ config: readConfig(configFile).value, clock, log: logTo(terminal) });
     const { url, token } = service;
@@ -88,7 +92,9 @@ export function runDemo(terminal: Terminal, { once }: { once?: boolean }, run: R
       }
       if (once) return;
 
-      terminal.print(`\n${colors.cyan('# That is the end of the tour. The demo now makes a few more deployments for you to explore.')}`);
+      terminal.print(
+        `\n${colors.cyan('# That is the end of the tour. The demo now makes a few more deployments for you to explore.')}`,
+      );
       await addSampleFleet(stage.client, simulator.control);
 
       const stopped = whenStopped();

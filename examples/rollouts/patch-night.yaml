@@ -1,5 +1,5 @@
 select:
-  tags: { env: dev }
+  tags: { patch: monthly }
 steps:
   - { action: snapshot, allMachines: true, name: before, expiresIn: 3d }
   - { action: reboot }

@@ -41,7 +41,7 @@ codes:
   platform-failed: The platform accepted the request, and its task then failed. The detail has its words.
   hook-failed: A [hook](hooks.md#when-a-hook-fails) gave no usable answer in time.
   no-effect: The platform reported success, and the result is not there.
-  outcome-unknown: A request may have reached the platform, and Tenure [could not tell](../reliability.md#when-the-outcome-is-unknown).
+  outcome-unknown: A request may have reached the platform, and Tenure [could not tell](../guides/stuck.md#when-the-outcome-is-unknown).
   left-behind: A destroy could not delete everything. Its [receipt](deployments.md#the-receipt) says what is left.
   endpoint-unavailable: The platform is not answering. If it has asked for a pause, `Retry-After` has the seconds.
   provider-unavailable: The identity provider's keys cannot be read, so no token can be checked.

@@ -1,3 +1,7 @@
+import path from 'node:path';
+import { demoSettings, rates } from '../../cli/hosting/demo-config.ts';
+import { buildProgram } from '../../cli/program.ts';
+import { Terminal } from '../../cli/terminal.ts';
 import { readSpec } from '../../files/spec.ts';
 import { routes } from '../../functions/handlers/api/routes.ts';
 import { ConfigFile } from '../../model/config.ts';
@@ -6,17 +10,86 @@ import { Hooks } from '../../model/hooks.ts';
 import { RolloutRequest } from '../../model/rollout.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
+import { hookServer, pool } from '../hooks/support.ts';
+import { resource, saved, stateOf, unmanaged } from '../import/support.ts';
 import { tenureCommand } from '../support/cli.ts';
-import { blocksOf, documents, read } from '../support/docs.ts';
-import { startTenure } from '../support/tenure.ts';
+import { blocksIn, blocksOf, documents, pages, read } from '../support/docs.ts';
+import { startTenure, vApp } from '../support/tenure.ts';
+import { follow } from '../support/transcripts.ts';
 
-test.each(blocksOf('console'))('the commands in %s run', async (_, text) => {
-  const tenure = await startTenure({ settings: { taskMs: 500 } });
+const isGuide = (where) => where.startsWith('docs/guides/');
+const typeInto = (tenure) => (words) => tenureCommand(tenure, words);
 
-  for (const [, line] of text.matchAll(/^\$ tenure (.*)$/gm)) {
-    expect({ line, ...(await tenureCommand(tenure, line.split(' '))) }).toMatchObject({ line, code: 0 });
-  }
+// The tutorial is followed on the real demo, in programs.test.ts.
+test.each(blocksOf('console').filter(([where]) => !isGuide(where) && !where.startsWith('docs/tutorial.md')))(
+  'the commands in %s run',
+  async (_, text) => {
+    await follow(text, typeInto(await startTenure({ settings: { taskMs: 500 } })));
+  },
+);
+
+test.each(pages.filter((page) => isGuide(page) && blocksIn(page, 'console').length > 0))(
+  '%s can be followed from top to bottom, with the demo’s configuration',
+  async (page) => {
+    const ipam = await hookServer(pool().handle);
+    const config = demoSettings(ipam.url);
+    const tenure = await startTenure({ settings: { taskMs: 500 }, endpoint: { rates }, config });
+
+    await follow(blocksIn(page, 'console').join(''), typeInto(tenure));
+  },
+);
+
+test('the guide to moving from Terraform hands a vApp over', async () => {
+  const tenure = await startTenure();
+  const { platformId, machines } = await unmanaged(tenure, vApp(['web'], { name: 'shop' }));
+  const state = saved(
+    stateOf(
+      resource('vcd_vapp', 'shop', platformId),
+      resource('vcd_vapp_vm', 'web', [machines[0].platformId]),
+    ),
+  );
+  const lines = commandsIn(blocksIn('docs/guides/terraform.md', 'sh')[0]);
+
+  await follow(
+    lines.map((words) => `$ tenure ${words.join(' ')}\n`).join(''),
+    typeInto(tenure),
+    path.dirname(state),
+  );
+
+  expect(await tenure.deployment('shop')).toMatchObject({ platformId, management: 'full' });
 });
+
+/** The words of each `tenure` line in a script, without its comment or redirection. */
+function commandsIn(script) {
+  return [...script.matchAll(/^(?:npx )?tenure (.*?)(?: +[#>|] .*)?$/gm)].map(([, line]) =>
+    line.match(/"[^"]*"|'[^']*'|\S+/g),
+  );
+}
+
+/** Has the real program read a command line, and do nothing. */
+function parse(words) {
+  const silent = { write: () => undefined };
+  const program = buildProgram(new Terminal(silent, silent, {}));
+  const disarm = (command) =>
+    command.commands.length === 0 ? command.action(() => undefined) : command.commands.forEach(disarm);
+  disarm(program);
+  return program.parseAsync(words, { from: 'user' });
+}
+
+test.each(
+  blocksOf('sh').flatMap(([where, script]) =>
+    commandsIn(script).map((words) => [words.join(' '), where, words]),
+  ),
+)('tenure %s, in %s, is a command', async (_line, _where, words) => {
+  await expect(parse(words)).resolves.toBeDefined();
+});
+
+test.each([['op aprove ID'], ['destroy shop --force'], ['op resolve ID maybe']])(
+  'tenure %s is not',
+  async (line) => {
+    await expect(parse(line.split(' '))).rejects.toMatchObject({ exitCode: 1 });
+  },
+);
 
 test.each(documents.filter(([, document]) => document.endpoint))(
   'the spec in %s provisions',

@@ -1,40 +1,30 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import { tickets } from '../../examples/hooks/tickets.js';
 import { hookServer } from '../hooks/support.ts';
+import { blocksIn } from '../support/docs.ts';
 import { jsonApi } from '../support/http.ts';
 import { eventually, shell } from '../support/programs.ts';
 import { controlsOf } from '../support/simulator.ts';
+import { follow } from '../support/transcripts.ts';
 
 const example = path.resolve('examples/vra8.yaml');
 const local = ['local', '--config', 'tenure.yaml', '--data', 'data', '--port', '0'];
 
-test('the demo takes deployments through their life, and the README’s commands can follow it', async () => {
+test('the demo takes a server through its life, and the tutorial can follow it', async () => {
   const { start, run } = shell();
 
   const { out, stop } = await start(['demo'], (line) => line.startsWith('Still serving'));
 
   const succeeded = [...out.matchAll(/✓ (\S+) \w+ succeeded/g)].map(([, action]) => action);
-  expect(succeeded).toEqual([
-    'provision',
-    'add-disk',
-    'power-off',
-    'power-on',
-    'provision',
-    'remove-machines',
-    'destroy',
-  ]);
+  expect(succeeded).toEqual(['provision', 'add-disk']);
   expect(out).toMatch(/Why off +The schedule office-hours stopped it/);
   expect(out).toMatch(
     /lease.warning[^]*lease.expired[^]*lease +\w+ +destroy succeeded[^]*data +20 GB +available/,
   );
-  expect(out).toMatch(/hook.succeeded.*web-1 on lan at 10.30.0.201/);
-  expect(out).toMatch(/disk +orders +deleted/);
-  expect(out).toMatch(/machine +web-2 +deleted[^]*store +ready +vcd +2 of 2 on/);
-  for (const [, line] of readFileSync('docs/tutorial.md', 'utf8').matchAll(/^\$ tenure (.*)$/gm)) {
-    const words = line.split(' ').map((word) => (word.startsWith('examples/') ? path.resolve(word) : word));
-    expect({ line, ...(await run(...words)) }).toMatchObject({ line, code: 0 });
-  }
+  expect(out).toMatch(/Off for a month +old-crm[^]*Kept disk +preview +data[^]*What to try next/);
+  expect((await run('report', 'usage', '--from', '2020-01-01')).out).toMatch(/^data +[\d,]{4}/m);
+  await follow(blocksIn('docs/tutorial.md', 'console').join(''), (words) => run(...words));
   expect(await stop()).toBe(0);
 }, 180_000);
 

@@ -10,13 +10,15 @@ export const pages = [
 ];
 export const read = (page) => readFileSync(page, 'utf8');
 
+/** Each fenced block of a language in a page, also one that is indented under a list's item. */
+export const blocksIn = (page, language) =>
+  [...read(page).matchAll(new RegExp(`^( *)\`\`\`${language}\n([^]*?)^\\1\`\`\``, 'gm'))].map(
+    ([, indent, text]) => text.replaceAll(new RegExp(`^${indent}`, 'gm'), ''),
+  );
+
 /** Each fenced block of a language, with where it is. */
 export const blocksOf = (language) =>
-  pages.flatMap((page) =>
-    [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm'))].map(
-      ([, text], index) => [`${page} ${index + 1}`, text],
-    ),
-  );
+  pages.flatMap((page) => blocksIn(page, language).map((text, index) => [`${page} ${index + 1}`, text]));
 
 export const documents = [
   ...blocksOf('yaml'),
