@@ -79,7 +79,7 @@ test.each(platforms)(
     expect(strangersIn(await recordOf('lab'))).toEqual([]);
     expect(changes.filter(({ target }) => target === 'data')).toMatchObject([{ note: '5 GB.' }]);
     expect(changes.filter(({ field }) => field === 'machine').map(({ note }) => note)).toEqual(
-      Array(2).fill(expect.stringMatching(/^\d+ CPUs?, \d+ MB, power on\.$/)),
+      Array(2).fill(expect.stringMatching(/^\d+ CPUs?, [\d.]+ GB, power on\.$/)),
     );
   },
 );

@@ -126,8 +126,9 @@ test('tenure local keeps its folder to itself, moves its clock when asked, and s
   expect((await api.get('/_local/usage')).body).toMatchObject({
     transitions: 0,
     invocations: 2,
-    // Each of the two ticks notes that it has run, and that it has swept. The first finds nothing to backfill.
-    itemsWritten: 5,
+    // Each of the two ticks notes that it has run, and that it has swept. The first also notes its two backfills,
+    // the rates, and that it has noted those.
+    itemsWritten: 8,
   });
   expect(await service.stop()).toBe(0);
   expect((await run('list')).err).toContain('No service was found');

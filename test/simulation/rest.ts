@@ -17,6 +17,8 @@ export async function refreshAndJudge(stage) {
   for (const { name } of livingIn(ledger))
     await cloud.request('POST', `/deployments/${name}/operations`, { action: 'refresh' });
   await comeToRest(stage);
+  // The checks take it that all work has ended.
+  if (stage.violations.length > 0) return;
   checks.tell('atRest', checks.lookAtPlatform());
   await checkAnswers(stage, () => livingIn(ledger));
 }
