@@ -167,6 +167,8 @@ const Automation = z.object({
       remedy: Remedy.optional(),
     })
     .optional(),
+  /** Its schedule's start has come, and a pause or a failure keeps it off. */
+  startIsLate: z.literal(true).optional(),
   /** How long its last few starts and stops took. */
   powerSeconds: z.partialRecord(z.enum(['on', 'off']), z.array(z.number())).optional(),
   /** Counts automatic operations, so that two ticks that decide alike admit one. */

@@ -151,6 +151,17 @@ test('a machine that a person keeps off is no saving, although its schedule stop
   expect(await usageBy(tenure)).toMatchObject(Array(3).fill(about({ savedMachineHours: 2 })));
 });
 
+test('the hours in which a pause holds the morning’s start are no saving', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.api.put('/v1/schedules/office', officeHours);
+  await tenure.provision(vApp([web], { schedule: 'office' }));
+  await goTo(tenure, jan('07 18:00'));
+  await tenure.api.post('/v1/pause', {});
+  for (const time of ['08 06:00', '08 12:00']) await goTo(tenure, jan(time));
+
+  expect(await usageBy(tenure)).toMatchObject([about({ savedMachineHours: 12 })]);
+});
+
 test('an owner has one line, however their name was typed', async () => {
   const tenure = await startTenure(priced);
   await tenure.provision(vApp([web]));

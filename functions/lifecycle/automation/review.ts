@@ -2,6 +2,7 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { dueAt } from '../../rules/revise.ts';
+import { notingLateStart } from '../../rules/schedules/schedule.ts';
 import { busIsEnough, recipientsOf } from '../../rules/teams/recipients.ts';
 import { addSeconds, earliestOf, hasCome, HOUR, secondsBetween } from '../../rules/time.ts';
 import { agendaOf, dueNow, stopsStartsOrDeletes } from '../../rules/automation/agenda.ts';
@@ -40,7 +41,7 @@ export async function review(
     const canBeDone = (task: ScheduledTask) => task.kind !== 'operation' || mayJoinQueue(record, task);
     due = [...entries, ...dueNow(record, policyContext).filter(canBeDone)];
     const agenda = agendaOf(record, policyContext).filter(canBeDone);
-    return dueAt(record, nextReview(record, agenda, policyContext));
+    return dueAt(notingLateStart(record, policyContext), nextReview(record, agenda, policyContext));
   });
   if (!record) return undefined;
 

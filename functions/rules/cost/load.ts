@@ -44,11 +44,12 @@ export function isAllocated({ observed }: DeploymentRecord, machine: Machine): b
   return power === 'on' || machine.stillAllocated === true;
 }
 
-/** The schedule that it has now stopped it, and nothing else would keep it off: no hold, file, expiry or failure. */
+/** The schedule that it has now stopped it, and nothing else would keep it off: no hold, file, expiry, pause or failure. */
 function isKeptOffBySchedule(record: DeploymentRecord, machine: Machine): boolean {
   const { schedule, management } = record.desired;
   const stop = record.observed.powerChanges?.[machine.platformId];
   if (!schedule || stop?.cause !== 'schedule' || isBefore(stop.at, schedule.since)) return false;
+  if (record.automation.startIsLate) return false;
   const isInCharge = management !== 'observe' && !schedule.holdUntil && statusOf(record) === 'ready';
   return isInCharge && !wantedOff(record).has(machine.platformId) && !isAllocated(record, machine);
 }

@@ -2,6 +2,8 @@ import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Boundary, Schedule } from '../../../model/schedule.ts';
 import type { ScheduleUse } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
+import { isPaused } from '../automation/pauses.ts';
+import { revised } from '../revise.ts';
 import { statusOf } from '../status/status.ts';
 import { addSeconds, hasCome, isAfter, latestOf, secondsBetween } from '../time.ts';
 import { lastBoundary, nextOfEachKind } from './boundaries.ts';
@@ -73,6 +75,18 @@ export function scheduleTasks(
   const last = hasBegun ? first : lastBoundary(schedule, from);
   const later = hasBegun ? nextOfEachKind(schedule, first.at) : coming;
   return [...(last ? owed(last) : []), ...later.flatMap(byTheRules)];
+}
+
+/** Notes whether a start is owed and cannot be made, since those hours are no saving of the schedule's. */
+export function notingLateStart(record: DeploymentRecord, context: PolicyContext): DeploymentRecord {
+  const isLate = (task: ScheduledTask) =>
+    task.kind === 'operation' &&
+    task.request.action === 'power-on' &&
+    hasCome(task.at, context.now) &&
+    (isPaused(context) || record.automation.setback?.scheduledTask === task.key);
+  const mayBeLate = isPaused(context) || record.automation.setback !== undefined;
+  const startIsLate = (mayBeLate && scheduleTasks(record, context).some(isLate)) || undefined;
+  return revised(record, { automation: { startIsLate } });
 }
 
 /** An early start never takes more than half of the time since the boundary before it. */
