@@ -46,9 +46,12 @@ export function actionCommand(parent: Command, name: string, description: string
   )
     .option('-y, --yes', 'do not ask before losing data')
     .addOption(planIdOption())
-    .option('--reason <text>', 'why, for the audit trail')
+    .option('--reason <text>', 'the reason, which goes in the audit trail')
     .option('--after <operation>', 'run only if this operation succeeds')
-    .option('--idempotency-key <key>', 'repeating the command with this key repeats nothing');
+    .option(
+      '--idempotency-key <key>',
+      'a key of your choice; a second command with the same key gets the first one’s operation',
+    );
   return withBatches(command);
 }
 

@@ -18,7 +18,10 @@ export interface ConfirmOptions extends WaitOptions {
 }
 
 export function planIdOption(): Option {
-  return new Option('--plan-id <id>', 'lose no more than the plan that --dry-run showed');
+  return new Option(
+    '--plan-id <id>',
+    'stop if more data would be lost than in this plan, whose id --dry-run prints',
+  );
 }
 
 /** Shows the plan, and answers with the id to send. `mayBeRepeat` says that Tenure may have this request already. */

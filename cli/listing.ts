@@ -8,7 +8,12 @@ import { plain } from './terminal.ts';
 
 export function withFormat(command: Command): Command {
   return command
-    .addOption(new Option('--format <format>', 'csv is for a spreadsheet').choices(['table', 'csv']))
+    .addOption(
+      new Option('--format <format>', 'how to print the list; use csv for a spreadsheet').choices([
+        'table',
+        'csv',
+      ]),
+    )
     .hook('preAction', (self) => {
       const { format, json } = self.optsWithGlobals<{ format?: string; json?: boolean }>();
       if (format && json) throw new UsageError('Give either --format or --json.');

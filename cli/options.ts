@@ -52,7 +52,10 @@ export function tagsIn(pairs: string[]): Record<string, string> {
 }
 
 export function machineOption(): Option {
-  return new Option('--machine <name>', 'needed if there are several (repeatable)').argParser(repeated);
+  return new Option(
+    '--machine <name>',
+    'the machine; required if the deployment has several (repeatable)',
+  ).argParser(repeated);
 }
 
 export function restartOption(): Option {

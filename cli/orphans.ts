@@ -21,6 +21,6 @@ export function orphansText(colors: Colors, orphans: Deployment[]): string {
   return paragraphs(
     'No file describes these, and applying leaves them as they are:',
     listingText(colors, deploymentList(orphans)),
-    'To end one, run tenure destroy NAME. To get its file back, run tenure export NAME.',
+    'To delete one, run tenure destroy NAME. To get its file back, run tenure export NAME.',
   );
 }

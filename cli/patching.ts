@@ -35,8 +35,11 @@ export function patchCommand(
     .command(name)
     .description(description)
     .argument(argument, 'the deployment')
-    .option('--reason <text>', 'why, for the audit trail')
-    .option('--if-match <version>', 'refuse if its settings have changed since show --json gave this version')
+    .option('--reason <text>', 'the reason, which goes in the audit trail')
+    .option(
+      '--if-match <version>',
+      'refuse if the deployment’s settings have changed since show --json printed this version',
+    )
     .option('--dry-run', 'show what would change');
 }
 

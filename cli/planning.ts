@@ -68,7 +68,7 @@ export function driftText(colors: Colors, planned: Planned[]): string | false {
   return (
     rows.length > 0 &&
     paragraphs(
-      'This was changed outside Tenure, and no file speaks of it:',
+      'These were changed outside Tenure, and no file has a setting for them:',
       table(colors, ['drift', 'machine', 'field', 'wanted', 'actual'], rows),
       'Settle it with: tenure drift accept NAME, or tenure drift repair NAME',
     )

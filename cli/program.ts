@@ -37,13 +37,18 @@ export function buildProgram(terminal: Terminal): Command {
   const program = new Command('tenure')
     .description('Runs virtual machines through their whole life.')
     .version(manifest.version)
-    .option('--url <address>', 'the service (default: TENURE_URL, a saved login, or a running tenure local)')
+    .option(
+      '--url <address>',
+      'the address of the Tenure service (default: TENURE_URL, a saved login, or a running tenure local)',
+    )
     .option('--token <token>', 'a bearer token (default: TENURE_TOKEN)')
     .addOption(
-      new Option('--auth <way>', 'iam signs with the usual AWS credentials').choices(['token', 'iam']),
+      new Option('--auth <way>', 'how to authenticate; iam signs requests with your AWS credentials').choices(
+        ['token', 'iam'],
+      ),
     )
-    .option('--json', 'print the API’s object, and nothing else, on standard output')
-    .option('--override <reason>', 'make the change although it is frozen (administrators)')
+    .option('--json', 'print only the API’s JSON object on standard output')
+    .option('--override <reason>', 'make the change even during a freeze (administrators)')
     .configureOutput({
       writeOut: (text) => terminal.out.write(text),
       writeErr: (text) => terminal.err.write(text),

@@ -32,13 +32,15 @@ type Field = keyof typeof schemas;
 function readerOf(field: Field) {
   return (text: string, earlier?: string): string => {
     if (earlier !== undefined && earlier !== text)
-      throw new InvalidArgumentError(`All must match, and a deployment has one ${field}.`);
+      throw new InvalidArgumentError(
+        `Give only one ${field}: a deployment has just one, and must match every selector.`,
+      );
     return parsedBy(schemas[field])(text);
   };
 }
 
 /** `which` begins each option's help, such as "only those". */
-export function withSelectors(command: Command, which = 'only those'): Command {
+export function withSelectors(command: Command, which = 'only the deployments'): Command {
   return command
     .option('--tag <key=value>', `${which} with this tag (repeatable)`, tagPairs)
     .option('--owner <who>', `${which} with this owner`, readerOf('owner'))
@@ -47,7 +49,11 @@ export function withSelectors(command: Command, which = 'only those'): Command {
 }
 
 export function withExpect(command: Command): Command {
-  return command.option('--expect <count>', 'refuse unless exactly this many are selected', wholeNumber);
+  return command.option(
+    '--expect <count>',
+    'refuse unless exactly this many deployments are selected',
+    wholeNumber,
+  );
 }
 
 /** For a command that changes one deployment, or all that are selected. */

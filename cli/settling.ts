@@ -46,7 +46,7 @@ export async function acceptance(
   if (known.length > 0 && !dryRun) {
     terminal.say(`${driftTable(terminal.colors, [{ name, drift: known }]) || ''}\n`);
     if (terminal.ask && !yes && known.some(({ actual }) => actual === 'missing'))
-      await requireYes(terminal, 'Stop wanting what is missing?');
+      await requireYes(terminal, 'Accept that what is missing has gone for good?');
   }
   const lines = [...known, ...unknown];
   return { action: 'accept-drift', lines: lines.length > 0 ? lines : undefined, adopt };
@@ -64,6 +64,6 @@ export async function repair(
   const plan = await client.planAction(name, request);
   if (!losesData(plan)) return request;
   terminal.say(`${planTable(terminal.colors, plan)}\n`);
-  await requireYes(terminal, `Repair ${name}, without that data?`);
+  await requireYes(terminal, `Repair ${name}, although that data will not come back?`);
   return { ...request, allowDataLoss: true, planId: plan.planId };
 }

@@ -30,7 +30,7 @@ export function timeoutOption(): Option {
 
 export function withWaiting(command: Command): Command {
   return command
-    .option('--dry-run', 'make the checks and show what would change')
+    .option('--dry-run', 'check the request and show what would change, without changing anything')
     .option('--no-wait', 'return as soon as the request is accepted')
     .addOption(timeoutOption());
 }

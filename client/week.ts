@@ -76,5 +76,5 @@ function summaryOf({ rules, timeZone }: Schedule, on: number, total: number): st
   const hours = (count: number) => String(Math.round(count * 10) / 10);
   return rules.some(({ start }) => start)
     ? `On for ${hours(on)} of ${hours(total)} hours, in ${timeZone}: ${hours(total - on)} hours saved (${Math.round(100 * (1 - on / total))}%).`
-    : `It only stops, in ${timeZone}: up to ${hours(total)} hours saved, less those after a start by hand.`;
+    : `The schedule only stops machines, in ${timeZone}: up to ${hours(total)} hours saved, if nobody starts them by hand.`;
 }

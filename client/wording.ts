@@ -129,7 +129,7 @@ export function pauseScope({ endpoint, team }: PauseScope): string {
 }
 
 export function hooksText(hooks: NonNullable<Plan['hooks']>): string {
-  return `It calls these hooks: ${hooks.map(({ name, point }) => `${name} (${point})`).join(', ')}.`;
+  return `The request calls these hooks: ${hooks.map(({ name, point }) => `${name} (${point})`).join(', ')}.`;
 }
 
 export function lastMachinesText({ lastMachines }: Deployment): string {

@@ -37,14 +37,14 @@ const inATerminal: RemedyWording<Advice> = {
   }),
   release: ({ deployment }) => run('If it is gone for good, run', `release ${deployment}`),
   export: ({ deployment }) => run('See', `export ${deployment}`),
-  'list-actions': ({ deployment }) => run('See what it can do with', `show ${deployment}`),
+  'list-actions': ({ deployment }) => run('To see which actions are possible, run', `show ${deployment}`),
   'set-team': ({ deployment, team }) => run('Move it with', `set ${deployment} --team ${team}`),
   'set-endpoint': ({ deployment, endpoint }) =>
     run(
       endpoint ? 'If this is the right place, have an administrator run' : 'Or have an administrator run',
       `set ${deployment} --endpoint ${endpoint ?? 'NAME'}`,
     ),
-  discover: ({ endpoint }) => run('Look later with', `discover --endpoint ${endpoint}`),
+  discover: ({ endpoint }) => run('To look for it later, run', `discover --endpoint ${endpoint}`),
 
   'extend-lease': ({ deployment, by = '', until }) =>
     run(
@@ -53,7 +53,7 @@ const inATerminal: RemedyWording<Advice> = {
     ),
   'set-lease': ({ deployment, term }) =>
     run(
-      'It is at the policy’s limit, so to keep it an administrator has to run',
+      'The lease is at the policy’s limit. To keep the deployment, an administrator has to run',
       `lease set ${deployment} ${term}`,
     ),
   'renew-lease': ({ deployment }) => run('To try again, run', `lease renew ${deployment}`),
@@ -62,7 +62,8 @@ const inATerminal: RemedyWording<Advice> = {
 
   'review-drift': ({ deployment }) => run('See', `drift ${deployment}`),
   'reread-drift': () => ({ text: 'Read the drift again.' }),
-  'accept-drift': ({ deployment }) => run('To take things as they are, run', `drift accept ${deployment}`),
+  'accept-drift': ({ deployment }) =>
+    run('To record the present state as the desired state, run', `drift accept ${deployment}`),
   'repair-drift': ({ deployment }) => run('To make it again, run', `drift repair ${deployment}`),
   adopt: ({ deployment }) =>
     run(
@@ -72,7 +73,7 @@ const inATerminal: RemedyWording<Advice> = {
 
   'run-hooks': ({ deployment }) => run('To try again, run', `hook run ${deployment}`),
   'skip-hook': ({ deployment, hook }) =>
-    run('To do without it, an administrator can run', `hook skip ${deployment} ${hook} --reason TEXT`),
+    run('To skip the hook, an administrator can run', `hook skip ${deployment} ${hook} --reason TEXT`),
 
   'list-kept-disks': () => run('See', 'disk list'),
   'delete-kept-disk': ({ id }) => run('To delete the kept disk, run', `disk delete ${id}`),

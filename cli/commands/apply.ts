@@ -45,14 +45,17 @@ export function addApply(program: Command, terminal: Terminal): void {
       .command(name)
       .description(description)
       .argument('<files...>', 'deployment files in YAML or JSON, or folders of them')
-      .option('--recreate', 'create it even though this name was released, or destroyed by its lease');
+      .option(
+        '--recreate',
+        'create the deployment even if an earlier one of this name was released, or destroyed by its lease',
+      );
 
   withSelectors(
     onFiles('plan', 'read the platform, and show what applying files would change'),
     'look for orphans among those',
   )
-    .option('--orphans', 'also name the deployments that none of the files describes')
-    .option('--check', 'exit with 3 if anything would')
+    .option('--orphans', 'also list the orphans, which are the deployments that none of the files describes')
+    .option('--check', 'exit with 3 if applying the files would change anything')
     .action(async (paths: string[], options: Options, command: Command) => {
       // The file that has gone may have been its folder's last.
       const sources = readSpecs(paths, terminal.env, { mayBeEmpty: !!orphansSought(options) });
@@ -60,12 +63,15 @@ export function addApply(program: Command, terminal: Terminal): void {
     });
 
   withWaiting(onFiles('apply', 'create or change deployments to match their files'))
-    .option('--plan-id <id>', 'do nothing beyond the plan that tenure plan showed')
-    .option('--reason <text>', 'why, for the audit trail')
-    .option('--renew-lease', 'first give what exists its file’s lease afresh, counted from now')
+    .option('--plan-id <id>', 'make only the changes in this plan, whose id tenure plan prints')
+    .option('--reason <text>', 'the reason, which goes in the audit trail')
+    .option(
+      '--renew-lease',
+      'first extend an existing deployment’s lease to the file’s whole term, counted from now',
+    )
     .option('--allow-restart', 'do not ask before restarting a machine')
     .option('--allow-data-loss', 'do not ask before deleting a machine or a disk')
-    .option('-y, --yes', 'both of those')
+    .option('-y, --yes', 'the same as --allow-restart with --allow-data-loss')
     .action(async (paths: string[], options: Options, command: Command) => {
       const sources = readSpecs(paths, terminal.env);
       if (options.planId && sources.length > 1) throw new UsageError('--plan-id is for one deployment.');

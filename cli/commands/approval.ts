@@ -19,7 +19,7 @@ export function addApprovalCommands(op: Command, terminal: Terminal): void {
       .command(verb)
       .description(description)
       .argument('<id>', 'the operation')
-      .option('--reason <text>', 'why, for the audit trail');
+      .option('--reason <text>', 'the reason, which goes in the audit trail');
 
   ruling('approve', 'see the plan of someone else’s request, and let it go ahead (approvers)')
     .option('--dry-run', 'only show the request and its present plan')
@@ -30,7 +30,7 @@ export function addApprovalCommands(op: Command, terminal: Terminal): void {
       await (options.dryRun ? preview(session, id) : approve(session, id, options));
     });
 
-  ruling('reject', 'turn a request down (approvers)').action(
+  ruling('reject', 'reject a request that waits for approval (approvers)').action(
     async (id: string, { reason }: Options, command: Command) => {
       const session = await openSession(terminal, command);
       present(session, await session.client.reject(id, { reason }), (ended) => verdict('Rejected', ended));

@@ -26,7 +26,7 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
 
   actionCommand(program, 'destroy', 'delete a deployment, and print a receipt')
     .option('--keep-disks', 'keep every data disk, not only those marked keep')
-    .option('--now', 'skip the undo window, or end it')
+    .option('--now', 'delete at once, even if there is an undo window')
     .addOption(
       new Option('--if-exists', 'succeed if there is no deployment of this name').conflicts([
         'tag',
@@ -64,15 +64,15 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
   orSelected(
     patchCommand(program, 'manage', 'let Tenure change a deployment that it only observes', '[name]'),
   )
-    .option('-y, --yes', 'do not ask although a lease that has ended would stop machines')
-    .option('--observe', 'go back to only observing it')
+    .option('-y, --yes', 'do not ask, even if a lease that has ended would stop machines')
+    .option('--observe', 'go back to only observing the deployment')
     .action((_, { observe }: { observe?: boolean }, command: Command) =>
       runPatch(terminal, command, { management: observe ? 'observe' : 'full' }, ({ name }) =>
         observe ? `Tenure only observes ${name}.` : `Tenure manages ${name} in full.`,
       ),
     );
 
-  patchCommand(program, 'dismiss', 'say that a deployment’s last failure needs no more attention').action(
+  patchCommand(program, 'dismiss', 'mark a deployment’s last failure as needing no more attention').action(
     (_, __, command: Command) =>
       runPatch(
         terminal,
@@ -82,11 +82,16 @@ export function addDeploymentCommands(program: Command, terminal: Terminal): voi
       ),
   );
 
-  patchCommand(program, 'protect', 'refuse everything that deletes').action((_, __, command: Command) =>
+  patchCommand(
+    program,
+    'protect',
+    'protect a deployment, so that every request that would delete something is refused',
+  ).action((_, __, command: Command) =>
     runPatch(terminal, command, { protected: true }, ({ name }) => `${name} is protected.`),
   );
 
-  patchCommand(program, 'unprotect', 'allow deleting again').action((_, __, command: Command) =>
-    runPatch(terminal, command, { protected: false }, ({ name }) => `${name} is not protected.`),
+  patchCommand(program, 'unprotect', 'take the protection off a deployment').action(
+    (_, __, command: Command) =>
+      runPatch(terminal, command, { protected: false }, ({ name }) => `${name} is not protected.`),
   );
 }

@@ -40,7 +40,7 @@ export function addDiscover(program: Command, terminal: Terminal): void {
       ]),
     )
     .option('--import <names...>', 'import these, by name or platform id')
-    .option('--import-all', 'import all that is listed')
+    .option('--import-all', 'import everything that is listed')
     .action(async (options: DiscoverOptions, command: Command) => {
       const { out, endpoint, placement, importAll } = options;
       if (out && existsSync(out))
@@ -96,7 +96,10 @@ function sayIfPartial(terminal: Terminal, { name, platform, placement }: Endpoin
 
 async function show(session: Session, items: Discovered[], out: string | undefined): Promise<void> {
   const { client, terminal, csv } = session;
-  if (!out && !csv) return presentList(session, { items }, unmanagedList(items));
+  if (!out && !csv) {
+    presentList(session, { items }, unmanagedList(items));
+    return;
+  }
   const sheet = sheetOf(
     items,
     (await client.deployments()).map(({ name }) => name),

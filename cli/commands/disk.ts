@@ -23,14 +23,14 @@ interface Options {
 
 export function addDisk(program: Command, terminal: Terminal): void {
   const parent = program.command('disk').description('change disks, and manage those that are kept');
-  const onDisk = (name: string, description: string, what = 'its name or platform id') =>
+  const onDisk = (name: string, description: string, what = 'the disk’s name or platform id') =>
     actionCommand(parent, name, description).requiredOption('--disk <disk>', what).addOption(machineOption());
 
   actionCommand(parent, 'add', 'add a blank disk')
     .requiredOption('--name <name>', 'what to call the disk')
-    .requiredOption('--size-gb <size>', 'its size in GB', wholeNumber)
-    .option('--keep', 'let it outlive its machine')
-    .option('--constraint <tag...>', 'a tag that says where to put it, such as site:west')
+    .requiredOption('--size-gb <size>', 'the disk’s size in GB', wholeNumber)
+    .option('--keep', 'keep the disk when its machine is deleted')
+    .option('--constraint <tag...>', 'a tag that says where to put the disk, such as site:west')
     .addOption(machineOption())
     .action(
       (_, { name, sizeGb, keep, constraint: constraints, machine: machines }: Options, command: Command) =>
@@ -38,7 +38,7 @@ export function addDisk(program: Command, terminal: Terminal): void {
     );
 
   onDisk('grow', 'make a disk larger')
-    .requiredOption('--size-gb <size>', 'its new size in GB', wholeNumber)
+    .requiredOption('--size-gb <size>', 'the disk’s new size in GB', wholeNumber)
     .addOption(restartOption())
     .action((_, { disk, sizeGb, allowRestart, machine: machines }: Options, command: Command) =>
       runAction(terminal, command, { action: 'grow-disk', disk, sizeGb, allowRestart, machines }),
@@ -49,8 +49,8 @@ export function addDisk(program: Command, terminal: Terminal): void {
       runAction(terminal, command, { action: 'detach-disk', disk, machines }),
   );
 
-  onDisk('attach', 'put a kept disk on a machine', 'its id, from: tenure disk list')
-    .option('--name <name>', 'what to call it there; default: what it was called')
+  onDisk('attach', 'put a kept disk on a machine', 'the kept disk’s id, as tenure disk list shows it')
+    .option('--name <name>', 'what to call the disk on that machine (default: its former name)')
     .action((_, { disk, name, machine: machines }: Options, command: Command) =>
       runAction(terminal, command, { action: 'attach-disk', disk, name, machines }),
     );
@@ -66,7 +66,7 @@ export function addDisk(program: Command, terminal: Terminal): void {
 function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
   const { colors } = terminal;
   listCommand(parent, 'list', 'list the kept disks, which belong to no machine')
-    .option('--endpoint <name>', 'only those on this endpoint')
+    .option('--endpoint <name>', 'list only what is on this endpoint')
     .action(async ({ endpoint }: { endpoint?: string }, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.keptDisks({ endpoint });
@@ -74,8 +74,8 @@ function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
       if (items.length === 0) await explainIfNoRole(session);
     });
 
-  listCommand(parent, 'history', 'show what has been asked of a kept disk')
-    .argument('<id>', 'from: tenure disk list')
+  listCommand(parent, 'history', 'show a kept disk’s audit trail')
+    .argument('<id>', 'the kept disk’s id, as tenure disk list shows it')
     .action(async (id: string, _, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.keptDiskEvents(id);
@@ -86,9 +86,9 @@ function addKeptDiskCommands(parent: Command, terminal: Terminal): void {
     parent
       .command('delete')
       .description('delete a kept disk, and its data')
-      .argument('<id>', 'from: tenure disk list'),
+      .argument('<id>', 'the kept disk’s id, as tenure disk list shows it'),
   )
-    .option('-y, --yes', 'do not ask')
+    .option('-y, --yes', 'do not ask for confirmation')
     .addOption(planIdOption())
     .action(async (id: string, options: ConfirmOptions, command: Command) => {
       const session = await openSession(terminal, command);

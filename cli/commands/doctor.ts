@@ -23,9 +23,14 @@ interface Options extends TrialArguments {
 export function addDoctor(program: Command, terminal: Terminal): void {
   program
     .command('doctor')
-    .description('check sign-in, the account and the endpoints from where the functions run (administrators)')
-    .argument('[endpoint...]', 'default: all, and the installation itself')
-    .addOption(new Option('--placement <name>', 'in place of the endpoint’s default').conflicts('trial'))
+    .description('have the service check sign-in, its AWS account and its endpoints (administrators)')
+    .argument('[endpoint...]', 'the endpoints to check (default: all endpoints, and the installation itself)')
+    .addOption(
+      new Option(
+        '--placement <name>',
+        'check this placement instead of the endpoint’s default one',
+      ).conflicts('trial'),
+    )
     .addOption(
       new Option('--survey', 'read every deployment that the account sees, and change nothing').conflicts(
         'trial',
@@ -45,18 +50,21 @@ export function addDoctor(program: Command, terminal: Terminal): void {
       ).conflicts(['trial', 'survey', 'placement', 'notices']),
     )
     .addOption(
-      new Option('--sign-in [way]', 'with --config, sign in once to try the audience and the claims')
+      new Option('--sign-in [way]', 'with --config, sign in once to check the token’s audience and claims')
         .choices(['browser', 'device-code'])
         .preset('browser'),
     )
     .option('--record <file>', 'save the traffic of a survey or a trial as HAR, without secrets or names')
-    .option('--trial <file>', 'make this small deployment, try every action on it, and remove it')
+    .option(
+      '--trial <file>',
+      'make real machines from this deployment file, try every action on them, and destroy them',
+    )
     .option('--size <name>', 'the size that the trial resizes to (default: one more CPU)')
     .option('--input <name=value>', 'an input that the trial updates (repeatable)', inputPairs)
     .option('--run <action>', 'one of the platform’s own actions for the trial to run')
     .option('--report <file>', 'where the trial’s report goes', 'tenure-trial.json')
     .addOption(
-      new Option('--timeout <duration>', 'for each step of the trial')
+      new Option('--timeout <duration>', 'the time limit for each step of the trial')
         .argParser(durationMs)
         .default(3_600_000, '1h'),
     )

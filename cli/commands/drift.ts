@@ -29,9 +29,11 @@ export function addDrift(program: Command, terminal: Terminal): void {
   const parent = program.command('drift').description('see and settle what was changed outside Tenure');
 
   withSelectors(withFormat(parent.command('show', { isDefault: true })))
-    .description('read one deployment afresh, or list the drift that is known of all')
+    .description(
+      'read one deployment from its platform and show its drift, or list the known drift of all deployments',
+    )
     .argument('[name]', 'the deployment')
-    .option('--check', 'exit with 3 if there is any')
+    .option('--check', 'exit with 3 if there is any drift')
     .action(
       async (
         name: string | undefined,
@@ -51,21 +53,32 @@ export function addDrift(program: Command, terminal: Terminal): void {
       },
     );
 
-  actionCommand(parent, 'accept', 'record what tenure drift shows as the desired state')
+  actionCommand(
+    parent,
+    'accept',
+    'record the machines’ present state as the desired state, and change nothing on the platform',
+  )
     .addOption(lineOption())
     .option(
       '--adopt <name>',
-      'make someone else’s machine or disk the deployment’s own (repeatable)',
+      'take over a machine or a disk that someone else added to the deployment (repeatable)',
       repeated,
     )
     .action((_, options: SettlingOptions, command: Command) =>
       runAction(terminal, command, (session, name) => acceptance(session, name, options)),
     );
 
-  actionCommand(parent, 'repair', 'put things back as they were wanted, restarting machines if need be')
+  actionCommand(
+    parent,
+    'repair',
+    'change the machines back to their desired state, and restart them if necessary',
+  )
     .addOption(lineOption())
     .option('--no-restart', 'refuse if a machine would have to restart')
-    .option('--allow-data-loss', 'go ahead although what is made again is empty, or a disk could be dropped')
+    .option(
+      '--allow-data-loss',
+      'go ahead even if a missing machine or disk is made again empty, or a disk could be deleted',
+    )
     .action((_, options: SettlingOptions, command: Command) =>
       runAction(
         terminal,

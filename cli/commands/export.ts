@@ -13,9 +13,12 @@ import { plain, type Terminal } from '../terminal.ts';
 
 export function addExport(program: Command, terminal: Terminal): void {
   withSelectors(program.command('export'))
-    .description('write files that plan as no change or, with --json, every record')
+    .description('write deployment files that match what exists or, with --json, all of Tenure’s records')
     .argument('[names...]', 'the deployments; all if left out')
-    .option('--out <folder>', 'a file for each there, in place of standard output')
+    .option(
+      '--out <folder>',
+      'write one file for each deployment in this folder, instead of to standard output',
+    )
     .action(
       async (names: string[], { out, ...filter }: DeploymentFilter & { out?: string }, command: Command) => {
         const session = await openSession(terminal, command);

@@ -29,18 +29,18 @@ export function addHook(program: Command, terminal: Terminal): void {
     },
   );
 
-  actionCommand(parent, 'run', 'make the calls that a deployment’s hooks are still owed').action(
+  actionCommand(parent, 'run', 'make the hook calls about a deployment that have not yet succeeded').action(
     (_, __, command: Command) => runAction(terminal, command, { action: 'run-hooks' }),
   );
 
   parent
     .command('skip')
     .description(
-      'give up a hook’s open calls about a deployment or, with none, its next one (administrators)',
+      'skip a hook’s open calls about a deployment, or its next call if none is open (administrators)',
     )
     .argument('<name>', 'the deployment')
     .argument('<hook>', 'the hook’s name')
-    .requiredOption('--reason <text>', 'why, for the audit trail')
+    .requiredOption('--reason <text>', 'the reason, which goes in the audit trail')
     .action(async (name: string, hook: string, { reason }: { reason: string }, command: Command) => {
       const session = await openSession(terminal, command);
       present(

@@ -25,19 +25,19 @@ const camelCase = (name: string) => name.replaceAll(/-(\w)/g, (_, letter: string
 export function addInit(program: Command, terminal: Terminal): void {
   const command = program
     .command('init')
-    .description('write a first configuration; on a terminal it asks for what is not given')
-    .addOption(new Option('--platform <kind>', 'of the first endpoint').choices(platformNames))
+    .description('write a first configuration, and on a terminal ask for any setting that is not given')
+    .addOption(new Option('--platform <kind>', 'the platform of the first endpoint').choices(platformNames))
     .option('--url <address>', 'the platform’s address');
   for (const name of ownSettings)
-    command.option(`--${name} <value>`, `for ${platformsWith(name).join(', ')}`);
+    command.option(`--${name} <value>`, `the endpoint’s ${name}, for ${platformsWith(name).join(' and ')}`);
   command
     .option('--placement <name>', 'the project, business group, VDC or resource group')
     .addOption(new Option('--sign-in <provider>', 'your identity provider').choices(ProviderName.options))
-    .option('--issuer <address>', 'its issuer')
-    .option('--client-id <id>', 'the client that you have registered there')
+    .option('--issuer <address>', 'the identity provider’s issuer address')
+    .option('--client-id <id>', 'the id of the client that you have registered with the identity provider')
     .option('--login-domain <address>', 'for cognito: the user pool’s domain')
     .option('--local', 'keep the credentials in a file, for tenure local')
-    .option('--config <file>', 'where to write it', 'tenure.yaml')
+    .option('--config <file>', 'where to write the configuration', 'tenure.yaml')
     .action(() => init(terminal, command.optsWithGlobals<Options>()));
 }
 

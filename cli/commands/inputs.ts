@@ -27,7 +27,7 @@ export function addInputCommands(program: Command, terminal: Terminal): void {
   });
 
   withInputs(actionCommand(program, 'update', 'change the inputs of a catalog or blueprint deployment'))
-    .option('--allow-data-loss', 'go ahead although a disk could be dropped')
+    .option('--allow-data-loss', 'go ahead even if the update could delete a disk')
     .addOption(restartOption())
     .action((_, options: Options, command: Command) => {
       const [inputs, { allowDataLoss, allowRestart }] = [inputsOf(options), options];
@@ -43,7 +43,7 @@ export function addInputCommands(program: Command, terminal: Terminal): void {
   withInputs(
     actionCommand(program, 'run', 'run one of the platform’s own actions, as tenure show lists them'),
   )
-    .argument('[action]', 'its id, or its name')
+    .argument('[action]', 'the action’s id or name')
     .addOption(machineOption())
     .action(
       (

@@ -25,8 +25,11 @@ export function addInspection(program: Command, terminal: Terminal): void {
   const { colors } = terminal;
 
   withSelectors(listCommand(program, 'list', 'list deployments'))
-    .option('--schedule <name>', 'only those that follow this schedule')
-    .option('--status <status>', 'only those in this status; destroyed and released ones show only this way')
+    .option('--schedule <name>', 'only the deployments that follow this schedule')
+    .option(
+      '--status <status>',
+      'only the deployments with this status; destroyed and released ones are otherwise left out',
+    )
     .action(async ({ tag, owner, team, endpoint, schedule, status }: DeploymentFilter, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.deployments({ tag, owner, team, endpoint, schedule, status });
@@ -47,10 +50,17 @@ export function addInspection(program: Command, terminal: Terminal): void {
       );
     });
 
-  listCommand(program, 'catalog', 'list what a spec can name on an endpoint, with each item’s inputs')
+  listCommand(
+    program,
+    'catalog',
+    'list the catalog items, images, sizes and networks that a deployment file can name on an endpoint',
+  )
     .argument('<endpoint>', 'the endpoint')
     .argument('[item]', 'show this item’s inputs in full')
-    .option('--placement <name>', 'default: the endpoint’s')
+    .option(
+      '--placement <name>',
+      'the project, business group, VDC or resource group (default: the endpoint’s)',
+    )
     .action(
       async (
         endpoint: string,
@@ -75,7 +85,7 @@ export function addInspection(program: Command, terminal: Terminal): void {
 
   listCommand(program, 'history', 'show a deployment’s audit trail')
     .argument('<name>', 'the deployment')
-    .option('--id <id>', 'an earlier deployment of that name')
+    .option('--id <id>', 'the id of an earlier deployment that had this name')
     .action(async (name: string, { id }: { id?: string }, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.events(name, id);

@@ -18,12 +18,16 @@ export function addLease(program: Command, terminal: Terminal): void {
   const parent = program.command('lease').description('extend and set leases');
 
   actionCommand(parent, 'extend', 'move a lease’s end, and revive a deployment that has expired')
-    .option('--by <duration>', 'such as 7d', parsedBy(Term))
-    .option('--until <time>', 'such as 2030-01-31 or 2030-01-31T18:00:00Z', parsedBy(Moment))
-    .option('--term <duration>', 'so that it has at least this long left', parsedBy(Term))
+    .option('--by <duration>', 'extend the lease by this long, such as 7d', parsedBy(Term))
+    .option(
+      '--until <time>',
+      'extend the lease to this time, such as 2030-01-31 or 2030-01-31T18:00:00Z',
+      parsedBy(Moment),
+    )
+    .option('--term <duration>', 'extend the lease so that it has at least this long left', parsedBy(Term))
     .action((_, { by, until, term }: { by?: string; until?: string; term?: string }, command: Command) => {
       if ([by, until, term].filter(Boolean).length !== 1)
-        throw new UsageError('Give either --by or --until, or else --term.');
+        throw new UsageError('Give exactly one of --by, --until and --term.');
       return runAction(terminal, command, { action: 'extend-lease', by, until, term }, undefined, leaseEnd);
     });
 
@@ -31,9 +35,17 @@ export function addLease(program: Command, terminal: Terminal): void {
     runAction(terminal, command, { action: 'renew-lease' }),
   );
 
-  patchCommand(parent, 'set', 'give a deployment a lease from now, or none (administrators)')
-    .argument('<term>', 'such as 30d, or never')
-    .option('--grace <duration>', 'default: the policy’s', parsedBy(Duration))
+  patchCommand(
+    parent,
+    'set',
+    'give a deployment a new lease that starts now, or take its lease away (administrators)',
+  )
+    .argument('<term>', 'the length of the lease, such as 30d, or never for no lease')
+    .option(
+      '--grace <duration>',
+      'the time from the lease’s end to the destroy (default: the lease policy’s)',
+      parsedBy(Duration),
+    )
     .action((_, term: string, { grace }: { grace?: string }, command: Command) => {
       const { data: lease, error } = LeaseGrant.safeParse(term);
       if (error) throw new UsageError(error.issues[0]?.message);

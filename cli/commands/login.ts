@@ -8,7 +8,7 @@ export function addLogin(program: Command, terminal: Terminal): void {
     .command('login')
     .description('sign in through your identity provider')
     .option('--no-browser', 'only print the address to sign in at')
-    .option('--device-code', 'sign in with a code on another device, where this one has no browser')
+    .option('--device-code', 'sign in by entering a code on another device, if this one has no browser')
     .action(async ({ browser, deviceCode }: { browser: boolean; deviceCode?: boolean }, command: Command) => {
       const { url } = findService(terminal, command.optsWithGlobals());
       const { logIn } = await import('../login/flow.ts');
@@ -18,7 +18,7 @@ export function addLogin(program: Command, terminal: Terminal): void {
 
   program
     .command('logout')
-    .description('end the saved login for --url, or all of them')
+    .description('end the saved login for --url or, without --url, every saved login')
     .action(async (_, command: Command) => {
       const given = givenUrl(terminal, command.optsWithGlobals());
       const logins = new SavedLogins(terminal.env).all().filter(({ url }) => url === (given ?? url));

@@ -16,12 +16,12 @@ type ResizeOptions = SizeSpec & { allowRestart?: boolean; allowDataLoss?: boolea
 
 export function addMachineCommands(program: Command, terminal: Terminal): void {
   actionCommand(program, 'resize', 'change the CPUs or memory of machines')
-    .argument('[machines...]', 'names or ids; needed if there are several')
+    .argument('[machines...]', 'the machines’ names or ids; required if the deployment has several')
     .option('--cpus <count>', 'how many CPUs', wholeNumber)
     .option('--memory-mb <size>', 'how much memory, in MB', wholeNumber)
-    .option('--size <name>', 'one of the platform’s sizes, in place of those two')
+    .option('--size <name>', 'one of the platform’s named sizes, instead of --cpus and --memory-mb')
     .addOption(restartOption())
-    .option('--allow-data-loss', 'go ahead although an ephemeral disk is wiped')
+    .option('--allow-data-loss', 'go ahead even if the resize wipes an ephemeral disk')
     .action(
       (
         _,
@@ -50,14 +50,14 @@ export function addMachineCommands(program: Command, terminal: Terminal): void {
   const parent = program.command('machine').description('add and remove machines');
 
   actionCommand(parent, 'add', 'add the machines that a file lists')
-    .requiredOption('--file <file>', 'a file with only machines:, as in a deployment file')
+    .requiredOption('--file <file>', 'a file that has only a machines list, written as in a deployment file')
     .action((_, { file }: { file: string }, command: Command) => {
       const source = readDocument(file, MachinesFile, terminal.env);
       return blaming(source, () => runAction(terminal, command, { action: 'add-machines', ...source.value }));
     });
 
   actionCommand(parent, 'remove', 'delete machines, and leave the others as they are')
-    .argument('[machines...]', 'names or ids')
+    .argument('[machines...]', 'the machines’ names or ids')
     .option('--keep-disks', 'keep every data disk, not only those marked keep')
     .action((_, machines: string[], { keepDisks }: { keepDisks?: boolean }, command: Command) => {
       if (machines.length === 0)

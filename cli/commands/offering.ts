@@ -24,9 +24,12 @@ export function addOffering(program: Command, terminal: Terminal): void {
   const changing = (verb: string, description: string) =>
     about(verb, description)
       .option('--dry-run', 'show what would change')
-      .option('--reason <text>', 'why, for its history');
+      .option('--reason <text>', 'the reason, which goes in the offering’s history');
 
-  changing('set', 'create or edit an offering; what exists does not change (administrators)')
+  changing(
+    'set',
+    'create or edit an offering; deployments that were made from it do not change (administrators)',
+  )
     .option('--file <file>', 'the offering, in YAML or JSON')
     .action(async (name: string, { file, dryRun, reason }: Options, command: Command) => {
       if (!file) throw new UsageError('Give --file.');
@@ -58,7 +61,7 @@ export function addOffering(program: Command, terminal: Terminal): void {
     present(session, await session.client.offering(name), (offering) => offeringDetails(colors, offering));
   });
 
-  changing('delete', 'delete an offering; what was made from it stays (administrators)').action(
+  changing('delete', 'delete an offering; deployments that were made from it stay (administrators)').action(
     async (name: string, { dryRun, reason }: Options, command: Command) => {
       const session = await openSession(terminal, command);
       const { client } = session;

@@ -21,9 +21,9 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
     op.command(name).description(description).argument('<id>', 'the operation');
 
   listCommand(op, 'list', 'list operations, the newest first')
-    .argument('[name]', 'only this deployment’s')
-    .option('--status <status>', 'only those in this status')
-    .option('--limit <count>', 'how many', wholeNumber, 20)
+    .argument('[name]', 'list only those of this deployment')
+    .option('--status <status>', 'only the operations with this status')
+    .option('--limit <count>', 'the most to list', wholeNumber, 20)
     .action(
       async (
         deployment: string | undefined,
@@ -57,7 +57,7 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
       });
     });
 
-  about('cancel', 'make no new call, and ask the platform to stop')
+  about('cancel', 'cancel an operation, and ask the platform to stop the work that it has begun')
     .option('--no-wait', 'return as soon as the request is accepted')
     .addOption(timeoutOption())
     .action(async (id: string, options: WaitOptions, command: Command) => {
@@ -69,7 +69,7 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
       throw new Exit(done ? exitCodes[status === 'cancelled' ? 'done' : 'failed'] : exitCodeOf(ending));
     });
 
-  withWaiting(about('retry', 'carry on from an operation that did not succeed'))
+  withWaiting(about('retry', 'retry an operation that did not succeed, doing only what is still missing'))
     .option('-y, --yes', 'do not ask before losing data')
     .addOption(planIdOption())
     .action(async (id: string, options: ConfirmOptions, command: Command) => {
@@ -81,11 +81,14 @@ export function addOperationCommands(program: Command, terminal: Terminal): void
 
   addApprovalCommands(op, terminal);
 
-  about('resolve', 'say what became of a call whose outcome is unknown (administrators)')
+  about(
+    'resolve',
+    'tell Tenure whether the platform carried out a call whose outcome is unknown (administrators)',
+  )
     .addArgument(new Argument('<outcome>', 'what you saw on the platform').choices(['made', 'not-made']))
-    .option('--platform-id <id>', 'the id of what it made')
-    .option('--call <key>', 'which call, if there are several')
-    .option('--reason <text>', 'why, for the audit trail')
+    .option('--platform-id <id>', 'the platform’s id of what the call made')
+    .option('--call <key>', 'the call to resolve, if the operation has several')
+    .option('--reason <text>', 'the reason, which goes in the audit trail')
     .action(
       async (
         id: string,
@@ -112,7 +115,7 @@ async function retry(session: Session, id: string, options: ConfirmOptions): Pro
   if (asks) requireTerminal(terminal, '--yes');
   // Retrying an operation twice gives the same retry.
   const planId = await showToConfirm(session, async () => plan ?? read(), { ...options, mayBeRepeat: true });
-  if (asks) await requireYes(terminal, 'Carry on with this?');
+  if (asks) await requireYes(terminal, 'Retry the operation with this plan?');
 
   const sending = client.retry(id, { planId });
   const operation = await unlessPlanChanged(session, sending, { read });

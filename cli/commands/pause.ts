@@ -12,14 +12,16 @@ export function addPausing(program: Command, terminal: Terminal): void {
     program
       .command(name)
       .description(description)
-      .option('--endpoint <name>', 'only for this endpoint')
-      .option('--team <name>', 'only for this team');
+      .option('--endpoint <name>', 'apply only to this endpoint')
+      .option('--team <name>', 'apply only to this team');
 
-  withFormat(scoped('pause', 'stop what leases and schedules do by themselves (administrators)'))
+  withFormat(
+    scoped('pause', 'hold the automatic starts, stops and destroys of leases and schedules (administrators)'),
+  )
     .option('--freeze', 'also refuse people’s changes, and hold rollouts')
-    .option('--from <time>', 'book it for later', parsedBy(Moment))
-    .option('--until <time>', 'resume by itself then', parsedBy(Moment))
-    .option('--reason <text>', 'why')
+    .option('--from <time>', 'begin the pause at this later time', parsedBy(Moment))
+    .option('--until <time>', 'end the pause automatically at this time', parsedBy(Moment))
+    .option('--reason <text>', 'the reason for the pause')
     .option('--list', 'only show what is paused or booked')
     .action(
       async (
@@ -32,8 +34,8 @@ export function addPausing(program: Command, terminal: Terminal): void {
       },
     );
 
-  scoped('resume', 'end a pause or a freeze, and catch up (administrators)')
-    .option('--from <time>', 'give up the booking that begins then, instead', parsedBy(Moment))
+  scoped('resume', 'end a pause or a freeze; leases and schedules then catch up (administrators)')
+    .option('--from <time>', 'instead, cancel the booked pause that begins at this time', parsedBy(Moment))
     .action(async (scope: ResumeRequest, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.resume(scope);

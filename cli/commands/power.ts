@@ -8,8 +8,8 @@ import type { Terminal } from '../terminal.ts';
 const commands = [
   ['on', 'power-on', 'start machines'],
   ['off', 'power-off', 'ask the guest to shut down, and cut the power if it does not'],
-  ['reboot', 'reboot', 'ask the guest to restart'],
-  ['reset', 'reset', 'restart without asking the guest'],
+  ['reboot', 'reboot', 'ask the guest operating system to restart'],
+  ['reset', 'reset', 'restart machines without asking the guest operating system'],
   ['suspend', 'suspend', 'pause machines, keeping their memory'],
 ] as const;
 
@@ -22,11 +22,15 @@ export function addPower(program: Command, terminal: Terminal): void {
   for (const [name, action, description] of commands) {
     const command = actionCommand(power, name, description).argument(
       '[machines...]',
-      'names or ids; all if left out',
+      'the machines’ names or ids (default: all machines)',
     );
     if (takes(action, 'hard')) command.option('--hard', 'cut the power without asking the guest');
     if (takes(action, 'holdUntil'))
-      command.option('--hold-until <time>', 'the schedule leaves it alone until then', parsedBy(Moment));
+      command.option(
+        '--hold-until <time>',
+        'keep the schedule from changing the power until this time',
+        parsedBy(Moment),
+      );
     // Each command has only the options that its action takes.
     command.action((_, names: string[], { hard, holdUntil }: { hard?: boolean; holdUntil?: string }) =>
       runAction(terminal, command, {

@@ -20,10 +20,18 @@ export function addReport(program: Command, terminal: Terminal): void {
   const parent = program.command('report').description('show what things cost, and what is wasted');
 
   listCommand(parent, 'usage', 'show hours, cost and what schedules saved')
-    .option('--from <time>', 'a time, or a date in UTC (default: the start of the month)', parsedBy(Moment))
-    .option('--to <time>', 'up to this, and not including it (default: now)', parsedBy(Moment))
-    .option('--by <what>', 'team (the default), owner, deployment, endpoint or tag:KEY', parsedBy(Grouping))
-    .option('--team <name>', 'only this team’s')
+    .option(
+      '--from <time>',
+      'the start of the period, as a time or a date in UTC (default: the start of the month)',
+      parsedBy(Moment),
+    )
+    .option('--to <time>', 'the end of the period, which is not included (default: now)', parsedBy(Moment))
+    .option(
+      '--by <what>',
+      'group by team (the default), owner, deployment, endpoint or tag:KEY',
+      parsedBy(Grouping),
+    )
+    .option('--team <name>', 'include only this team')
     .action(async ({ from, to, by, team }: Options, self: Command) => {
       const session = await openSession(terminal, self);
       const report = await session.client.usage({ from, to, by, team });
@@ -32,8 +40,12 @@ export function addReport(program: Command, terminal: Terminal): void {
       if (report.items.length === 0) await explainNone(session, { team });
     });
 
-  listCommand(parent, 'waste', 'list what costs money and may serve nobody, with the command that ends it')
-    .option('--team <name>', 'only this team’s')
+  listCommand(
+    parent,
+    'waste',
+    'list what costs money and may be unused, each with a command that ends the waste',
+  )
+    .option('--team <name>', 'include only this team')
     .action(async ({ team }: Options, self: Command) => {
       const session = await openSession(terminal, self);
       const report = await session.client.waste({ team });

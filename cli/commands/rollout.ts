@@ -23,17 +23,24 @@ export function addRollout(program: Command, terminal: Terminal): void {
     parent.command(verb).description(description).argument('<id>', 'the rollout');
   const intervention = (verb: string, description: string) =>
     about(verb, description)
-      .option('--reason <text>', 'why, for the audit trail')
+      .option('--reason <text>', 'the reason, which goes in the audit trail')
       .option('--no-wait', 'return as soon as the request is accepted')
       .addOption(timeoutOption());
 
   withBatches(withWaiting(parent.command('start').description('start the rollout that a file describes')))
-    .argument('<file>', 'a rollout, in YAML or JSON; options outrank it')
-    .option('--expect <count>', 'refuse unless it selects exactly this many', wholeNumber)
+    .argument('<file>', 'a rollout, in YAML or JSON; an option overrides the same setting in the file')
+    .option(
+      '--expect <count>',
+      'refuse unless the rollout selects exactly this many deployments',
+      wholeNumber,
+    )
     .option('-y, --yes', 'do not ask before losing data')
     .addOption(planIdOption())
-    .option('--reason <text>', 'why, for the audit trail')
-    .option('--idempotency-key <key>', 'repeating the command with this key repeats nothing')
+    .option('--reason <text>', 'the reason, which goes in the audit trail')
+    .option(
+      '--idempotency-key <key>',
+      'a key of your choice; a second command with the same key gets the first one’s operation',
+    )
     .action(async (file: string, options: FileOptions, command: Command) => {
       const { batch: batchSize, pause, maxFailures, startAt, maxDelay, expect, reason } = options;
       const given = Object.entries({ batchSize, pause, maxFailures, startAt, maxDelay, expect, reason });
@@ -47,7 +54,7 @@ export function addRollout(program: Command, terminal: Terminal): void {
     });
 
   listCommand(parent, 'list', 'list rollouts, the newest first')
-    .option('--limit <count>', 'how many', wholeNumber, 20)
+    .option('--limit <count>', 'the most to list', wholeNumber, 20)
     .action(async ({ limit }: { limit: number }, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.rollouts({ most: limit });
@@ -68,15 +75,15 @@ export function addRollout(program: Command, terminal: Terminal): void {
       await reportRollout(session, await session.client.rollout(id), options);
     });
 
-  intervention('cancel', 'begin nothing more; operations that have begun run to their end').action(
+  intervention('cancel', 'cancel a rollout; operations that have begun run to their end').action(
     async (id: string, { reason, ...options }: WaitOptions & { reason?: string }, command: Command) => {
       const session = await openSession(terminal, command);
       await reportRollout(session, await session.client.cancelRollout(id, { reason }), options, 'cancelled');
     },
   );
 
-  intervention('resume', 'go on with the deployments that it has not got through')
-    .option('--retry-failed', 'also carry on with those that failed, from the step that failed')
+  intervention('resume', 'continue a rollout with the deployments that it has not finished')
+    .option('--retry-failed', 'also retry the deployments that failed, from the step that failed')
     .action(
       async (
         id: string,

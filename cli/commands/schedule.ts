@@ -89,7 +89,7 @@ export function addSchedule(program: Command, terminal: Terminal): void {
     });
 
   withSources(about('preview', 'draw the coming week, with the hours saved', '[schedule]'))
-    .option('--from <time>', 'another week', parsedBy(Moment))
+    .option('--from <time>', 'draw the week that begins at this time', parsedBy(Moment))
     .action(async (name: string | undefined, options: Sources & { from?: string }, command: Command) => {
       const session = await openSession(terminal, command);
       const { schedule } = await scheduleFrom(session, name, options);
@@ -120,7 +120,12 @@ export function addSchedule(program: Command, terminal: Terminal): void {
   });
 
   orSelected(
-    patchCommand(parent, 'attach', 'put a deployment on a schedule, from its next boundary', '[name]'),
+    patchCommand(
+      parent,
+      'attach',
+      'put a deployment on a schedule, which first acts at its next start or stop time',
+      '[name]',
+    ),
   )
     .argument('[schedule]', 'the schedule’s name')
     .action((_, second: string | undefined, options: Selection, command: Command) => {

@@ -17,20 +17,21 @@ interface SetOptions {
 }
 
 export function addSet(program: Command, terminal: Terminal): void {
-  withExpect(
-    patchCommand(program, 'set', 'change a deployment’s team, owner or tags, or say where it is', '[name]'),
-  )
-    .option('--team <name>', 'a team in which you are an operator too')
-    .option('--owner <who>', 'an email address gets the lease’s warnings')
+  withExpect(patchCommand(program, 'set', 'change a deployment’s team, owner, tags or endpoint', '[name]'))
+    .option('--team <name>', 'the new team, in which you must also be an operator')
+    .option('--owner <who>', 'the new owner; an email address gets the lease’s warnings')
     .option('--tag <key=value>', 'add or change this tag, and keep the others (repeatable)', tagPairs)
     .option('--untag <key>', 'remove this tag (repeatable)', repeated)
-    .option('--endpoint <name>', 'where it is; what is absent there counts as gone (administrators)')
+    .option(
+      '--endpoint <name>',
+      'the endpoint that has the deployment; whatever is absent there counts as deleted (administrators)',
+    )
     .option(
       '--where <field=value>',
-      'in place of a name: all with this owner, team, endpoint or tag:KEY (repeatable)',
+      'in place of a name: all deployments with this owner, team, endpoint or tag:KEY (repeatable)',
       wherePairs,
     )
-    .option('-y, --yes', 'do not ask before changing the endpoint of all that --where selects')
+    .option('-y, --yes', 'do not ask before changing the endpoint of the deployments that --where selects')
     .action((_, { team, owner, endpoint, tag, untag, where = {} }: SetOptions, command: Command) => {
       const changesTags = tag ?? untag;
       if (!team && !owner && !endpoint && !changesTags)
@@ -47,7 +48,7 @@ export function addSet(program: Command, terminal: Terminal): void {
         const { name } = deployment;
         const sentences = [
           (team ?? owner) &&
-            `${name} is the team ${deployment.team}’s, and its owner is ${deployment.owner}.`,
+            `${name} belongs to the team ${deployment.team}, and its owner is ${deployment.owner}.`,
           endpoint && `${name} is on ${deployment.endpoint}.`,
           changesTags && `${name} has ${tagsOf(deployment) ? `the tags ${tagsOf(deployment)}` : 'no tags'}.`,
         ];

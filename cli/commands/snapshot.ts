@@ -18,15 +18,19 @@ interface Options {
 
 export function addSnapshot(program: Command, terminal: Terminal): void {
   const parent = program.command('snapshot').description('take, list, revert to and delete snapshots');
-  const command = (verb: string, description: string, name = 'needed if there are several') =>
+  const command = (
+    verb: string,
+    description: string,
+    name = 'the snapshot’s name; required if the machine has several',
+  ) =>
     actionCommand(parent, verb, description)
       .option('--name <name>', name)
       .addOption(machineOption())
-      .addOption(new Option('--all-machines', 'every machine of the deployment').conflicts('machine'));
+      .addOption(new Option('--all-machines', 'act on every machine of the deployment').conflicts('machine'));
 
-  command('take', 'take a snapshot', 'what to call it')
-    .option('--replace', 'delete the snapshot that is in its way')
-    .option('--expires-in <duration>', 'delete it after this long, such as 3d', parsedBy(Term))
+  command('take', 'take a snapshot', 'what to call the snapshot')
+    .option('--replace', 'delete an older snapshot if it prevents this one')
+    .option('--expires-in <duration>', 'delete the snapshot after this long, such as 3d', parsedBy(Term))
     .action(
       (
         _,
@@ -41,7 +45,7 @@ export function addSnapshot(program: Command, terminal: Terminal): void {
         ),
     );
 
-  command('revert', 'go back to a snapshot, losing all since').action(
+  command('revert', 'go back to a snapshot, and lose everything that was written after it').action(
     (_, { name, machine: machines, allMachines }: Options, self: Command) =>
       runAction(
         terminal,
@@ -62,9 +66,9 @@ export function addSnapshot(program: Command, terminal: Terminal): void {
   );
 
   listCommand(parent, 'list', 'list snapshots, with their dates')
-    .argument('[name]', 'only this deployment’s')
-    .option('--team <name>', 'only this team’s')
-    .option('--endpoint <name>', 'only those on this endpoint')
+    .argument('[name]', 'list only those of this deployment')
+    .option('--team <name>', 'include only this team')
+    .option('--endpoint <name>', 'list only what is on this endpoint')
     .action(
       async (
         deployment: string | undefined,

@@ -8,7 +8,7 @@ export function addTeamCommands(program: Command, terminal: Terminal): void {
 
   program
     .command('whoami')
-    .description('show who Tenure takes you for, and your roles')
+    .description('show who you are signed in as, and your roles')
     .action(async (_, command: Command) => {
       const session = await openSession(terminal, command);
       present(session, await session.client.me(), (me) => identity(colors, me));

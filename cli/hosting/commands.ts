@@ -19,8 +19,8 @@ export function addHosting(program: Command, terminal: Terminal, run: RunCommand
     .description('run the service on this machine, without AWS')
     .option('--config <file>', 'the configuration', 'tenure.yaml')
     .option('--data <folder>', 'where the table and its key are kept', '.tenure')
-    .option('--port <number>', '0 picks a free one', portNumber, 7411)
-    .option('--clock <time>', 'start the clock here, and let /_local/clock move it', instant)
+    .option('--port <number>', 'the port to listen on; 0 picks a free one', portNumber, 7411)
+    .option('--clock <time>', 'start the clock at this time, and let /_local/clock move it', instant)
     .action(async (_, command: Command) =>
       (await import('./local.ts')).runLocal(terminal, command.optsWithGlobals()),
     );
@@ -28,9 +28,9 @@ export function addHosting(program: Command, terminal: Terminal, run: RunCommand
   program
     .command('sim')
     .description('run the simulated platforms')
-    .option('--port <number>', 'for the control routes; 0 picks a free one', portNumber, 0)
+    .option('--port <number>', 'the port for the control routes; 0 picks a free one', portNumber, 0)
     .option('--task-ms <number>', 'how long one platform task takes', wholeNumber, 1000)
-    .option('--clock <time>', 'start the clock here', instant)
+    .option('--clock <time>', 'start the clock at this time', instant)
     .option('--tls', 'serve the platforms over https, with a certificate of their own')
     .option('--config-out <file>', 'write a configuration for tenure local')
     .action(async (_, command: Command) =>

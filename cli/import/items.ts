@@ -57,7 +57,7 @@ function whySkipped(endpoint: EndpointSummary, { address, platformId, skip }: Wi
   if (!platform) return `Tenure does not import a ${typeOf(address)}.`;
   if (platform !== endpoint.platform)
     return `It is on ${platform}, and the endpoint ${endpoint.name} is ${endpoint.platform}.`;
-  return platformId ? undefined : 'It has no id.';
+  return platformId ? undefined : 'The resource has no id.';
 }
 
 export function placedItem({ wish, where }: Placed, spec: ImportSpec, plan?: Plan): Item {

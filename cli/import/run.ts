@@ -37,21 +37,36 @@ export interface ImportOptions extends Choices, WaitOptions {
 
 export function withImportOptions(command: Command): Command {
   return withWaiting(command)
-    .option('--endpoint <name>', 'only this endpoint; a Terraform state needs it')
-    .option('--team <name>', 'the team that gets those for which the file names none', parsedBy(Name))
-    .option('--owner <who>', 'likewise their owner (default: the platform’s)', parsedBy(Text))
-    .option('--lease <term>', 'likewise their lease, such as 90d (default: none)', (term) => ({
-      term: parsedBy(Term)(term),
-    }))
-    .option('--schedule <name>', 'likewise their schedule', parsedBy(Name))
+    .option('--endpoint <name>', 'use only this endpoint; required for a Terraform state')
+    .option('--team <name>', 'the team, where the file gives none', parsedBy(Name))
+    .option(
+      '--owner <who>',
+      'the owner, where the file gives none (default: the owner on the platform)',
+      parsedBy(Text),
+    )
+    .option(
+      '--lease <term>',
+      'the lease, such as 90d, where the file gives none (default: no lease)',
+      (term) => ({
+        term: parsedBy(Term)(term),
+      }),
+    )
+    .option('--schedule <name>', 'the schedule, where the file gives none', parsedBy(Name))
     .addOption(
       new Option(
         '--management <how>',
-        'likewise; a lease or a schedule needs full (default: observe)',
+        'whether Tenure may change the deployment, where the file does not say; leases and schedules act only under full (default: observe)',
       ).choices(Management.options),
     )
-    .option('--owned <id>', 'a resource in doubt that is ours to delete (repeatable)', repeated)
-    .option('--own-all', 'all that is in doubt is ours to delete')
+    .option(
+      '--owned <id>',
+      'on Azure, confirm that a destroy may delete this resource (repeatable)',
+      repeated,
+    )
+    .option(
+      '--own-all',
+      'on Azure, confirm that a destroy may delete every resource that the preview lists as in doubt',
+    )
     .option('-y, --yes', 'do not ask after the preview');
 }
 

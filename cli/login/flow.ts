@@ -21,7 +21,7 @@ export async function logIn(terminal: Terminal, url: string, way: Way): Promise<
   if (hasNoRole(me)) terminal.say(plain(noRole(me)));
   if (!grant.refreshToken)
     terminal.say(
-      `The provider gave no refresh token, so this ends at ${new Date(grant.expiresAt).toISOString()}.`,
+      `The provider gave no refresh token, so this login ends at ${new Date(grant.expiresAt).toISOString()}.`,
     );
 }
 

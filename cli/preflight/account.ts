@@ -39,7 +39,7 @@ async function checkSubnets({ id, subnets: ids }: Vpc, endpoints: boolean | stri
   if (stray)
     return fails(
       `${stray.SubnetId} is in ${stray.VpcId}, but aws.vpc.id is ${id}.`,
-      'Correct one or the other.',
+      'Correct aws.vpc.id or aws.vpc.subnets.',
     );
   const fine = passed('subnets', `${id} has ${ids.join(' and ')}.`);
   if (Array.isArray(endpoints) ? endpoints.length === 0 : !endpoints) return fine;
@@ -76,11 +76,11 @@ async function checkCertificate({ name, certificate: arn }: Domain): Promise<Any
         fault,
         `Set aws.consoleDomain.certificate to one that has been issued for ${name}.`,
       )
-    : passed('certificate', `It has been issued, and covers ${name}.`);
+    : passed('certificate', `The certificate has been issued, and covers ${name}.`);
 }
 
 function faultOf({ Status, SubjectAlternativeNames: names = [] }: CertificateDetail, name: string) {
-  if (Status !== 'ISSUED') return `Its status is ${Status}.`;
+  if (Status !== 'ISSUED') return `The certificate’s status is ${Status}.`;
   const subjectaltname = names.map((each) => `DNS:${each}`).join(', ');
   const mismatch = checkServerIdentity(name, { subjectaltname } as PeerCertificate);
   return mismatch && `It is for ${names.join(' and ')}, which does not cover ${name}.`;

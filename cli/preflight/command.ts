@@ -18,6 +18,6 @@ export async function checkConfig(terminal: Terminal, file: string, json: boolea
 
   if (json) terminal.printJson({ ok, checks });
   else if (checks.length > 0) terminal.print(findings(terminal.colors, file, checks));
-  else terminal.print(`${file} is valid, and names no provider, VPC or certificate to ask about.`);
+  else terminal.print(`${file} is valid, and has no provider, VPC or certificate to check.`);
   if (!ok) throw new Exit(exitCodes.failed);
 }

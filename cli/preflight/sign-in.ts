@@ -20,7 +20,8 @@ export async function checkSignInSettings(
   const oidc = { ...config.oidc, verifiedBy: undefined, proxy: undefined, proxyCredentials: undefined };
   const ofProvider = await checkProvider(oidc, config);
   if (ofProvider.some(({ name, status }) => name === 'issuer' && status === 'failed')) return ofProvider;
-  if (!way) return [...ofProvider, skipped('token', 'Add --sign-in to try the audience and the claims.')];
+  if (!way)
+    return [...ofProvider, skipped('token', 'Add --sign-in to check a real token’s audience and claims.')];
 
   const ofToken = await trySignIn(terminal, config, oidc, way).catch((error: unknown) => [
     failed(

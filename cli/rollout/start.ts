@@ -24,17 +24,17 @@ export interface BatchOptions {
 
 export function withBatches(command: Command): Command {
   return command
-    .option('--batch <count>', 'make it a rollout, which takes this many at a time', wholeNumber)
+    .option('--batch <count>', 'run as a rollout, on this many deployments at a time', wholeNumber)
     .option('--pause <duration>', 'for a rollout: the time between batches', parsedBy(Duration))
     .option(
       '--max-failures <count>',
-      'for a rollout: halt once more than this many have failed (default: 0)',
+      'for a rollout: halt when more than this many deployments have failed (default: 0)',
       wholeNumber,
     )
     .option('--start-at <time>', 'for a rollout: when to begin', parsedBy(Moment))
     .option(
       '--max-delay <duration>',
-      'for a rollout: halt once a batch is not through this long after it was due (default: 1h with a start time)',
+      'for a rollout: halt if a batch has not finished this long after it was due (default: 1h if there is a start time)',
       parsedBy(Term),
     );
 }

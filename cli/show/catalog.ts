@@ -12,7 +12,11 @@ export function catalogList(entries: CatalogEntry[]): Listing {
     description,
     inputs.map(brief).join(', '),
   ]);
-  return { headings: ['kind', 'name', 'description', 'inputs'], rows, none: 'Nothing is on offer there.' };
+  return {
+    headings: ['kind', 'name', 'description', 'inputs'],
+    rows,
+    none: 'The platform offers nothing in this placement.',
+  };
 }
 
 export function catalogInputs(colors: Colors, entries: CatalogEntry[]): string {

@@ -39,6 +39,6 @@ export function wasteListing(items: Waste[]): Listing {
     none: 'No waste was found.',
     footer:
       items.some(({ kind, monthlyCost }) => kind === 'old-snapshot' && monthlyCost) &&
-      'A snapshot is priced at the most that it can hold.',
+      'A snapshot is priced as if it were as large as its machine’s disks.',
   };
 }

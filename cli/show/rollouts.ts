@@ -78,18 +78,18 @@ export function rolloutPlan(colors: Colors, { items, destructive }: RolloutPlan)
   return paragraphs(
     wordLists(colors, [
       [
-        `It takes ${countOf(items.length, 'deployment')}, in this order:`,
+        `The rollout covers ${countOf(items.length, 'deployment')}, in this order:`,
         items.map(({ deployment }) => deployment),
       ],
     ]),
-    losses.length > 0 ? planTable(colors, { changes: losses }) : !destructive && 'It loses no data.',
+    losses.length > 0 ? planTable(colors, { changes: losses }) : !destructive && 'The rollout loses no data.',
     ...[...new Set(items.map(({ undoWindow }) => undoWindow))].map((window) => {
       const names = items
         .filter(({ undoWindow }) => undoWindow === window)
         .map(({ deployment }) => deployment);
       return window !== null && `Can be restored for ${window}: ${listOf(names)}.`;
     }),
-    destructive && 'It can also delete what its own earlier steps make, and nothing else.',
+    destructive && 'The rollout can also delete what its own earlier steps make, and nothing else.',
     obstacles.size > 0 &&
       table(
         colors,

@@ -18,7 +18,7 @@ export interface Survey extends EndpointCheck {
 export async function survey(client: TenureClient, endpoint: string, placement?: string): Promise<Survey> {
   const check = await client.checkEndpoint(endpoint, placement);
   if (!check.checks.some(({ name, status }) => name === 'login' && status === 'passed'))
-    return { ...check, readings: [], unlisted: 'It takes a login.' };
+    return { ...check, readings: [], unlisted: 'A survey needs a login that works.' };
 
   async function read(thing: Found, pauses = 0): Promise<Reading> {
     const reading = await client.reading(endpoint, thing.platformId).catch((error: unknown) => ({

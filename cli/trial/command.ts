@@ -25,7 +25,8 @@ export async function runTrial(session: Session, file: string, options: TrialArg
     throw source.blame([
       {
         path: 'offering',
-        message: 'A trial takes actions that an offering would refuse. Give its spec instead.',
+        message:
+          'A trial takes actions that an offering would refuse. Give a deployment file that names no offering.',
       },
     ]);
 

@@ -43,10 +43,12 @@ const extraName = ({ deployment }: Scene) => `extra-${deployment.name.slice(-6)}
 const onDisk = (scene: Scene, disk: string) =>
   scene.machine.disks.some(({ name }) => name === disk)
     ? { ...onMachine(scene), disk }
-    : 'It needs the disk of an earlier step.';
+    : 'This step needs a disk that an earlier step did not provide.';
 
 const onSnapshot = (scene: Scene) =>
-  scene.machine.snapshots.length > 0 ? onMachine(scene) : 'It needs the snapshot of an earlier step.';
+  scene.machine.snapshots.length > 0
+    ? onMachine(scene)
+    : 'This step needs a snapshot that an earlier step did not take.';
 
 export const steps: Step[] = [
   step('refresh', () => ({})),
@@ -72,7 +74,9 @@ export const steps: Step[] = [
   step('add-disk', (scene) => ({ ...onMachine(scene), name: LOOSE_DISK, sizeGb: 4, keep: true })),
   step('detach-disk', (scene) => onDisk(scene, LOOSE_DISK)),
   step('attach-disk', (scene) =>
-    scene.keptDisk ? { ...onMachine(scene), disk: scene.keptDisk } : 'It needs the disk of an earlier step.',
+    scene.keptDisk
+      ? { ...onMachine(scene), disk: scene.keptDisk }
+      : 'This step needs a disk that an earlier step did not provide.',
   ),
   step('remove-disk', (scene) => onDisk(scene, LOOSE_DISK)),
   step('add-machines', (scene) => {
@@ -84,7 +88,7 @@ export const steps: Step[] = [
   step('remove-machines', (scene) =>
     scene.deployment.machines.some(({ name }) => name === extraName(scene))
       ? { machines: [extraName(scene)] }
-      : 'It needs the machine of an earlier step.',
+      : 'This step needs a machine that an earlier step did not add.',
   ),
   step('update-inputs', ({ input }) =>
     input

@@ -7,7 +7,7 @@ const remedies: Record<string, string> = {
   OutboundWebIdentityFederationDisabledException:
     'Run "aws iam enable-outbound-web-identity-federation" in the account.',
   AccessDenied: 'The caller needs sts:GetWebIdentityToken for that audience.',
-  CredentialsProviderError: 'It takes AWS credentials.',
+  CredentialsProviderError: 'Logging in by federation needs AWS credentials.',
 };
 
 /** The token is asked for at each login. It is no part of the credentials, whose change would end the session. */

@@ -48,7 +48,7 @@ export function networkProbes(http: Http, moreUrls: string[] = []): Pick<Checkup
     ),
     tls: probe(
       'tls',
-      url.startsWith('https:') ? secured : 'It is plain http, on loopback.',
+      url.startsWith('https:') ? secured : 'The address is plain http, on loopback.',
       'Set caFile to the authority that signed the certificate, with any intermediates. The certificate must be in date, and name the host in url.',
     ),
   };

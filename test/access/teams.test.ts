@@ -103,7 +103,7 @@ test('a kept disk cannot be attached by another team', async () => {
       .detail;
 
   expect(await attachAs('neighbour')).toContain('There is no kept disk');
-  expect(await attachAs('both')).toContain('That disk is the team web’s');
+  expect(await attachAs('both')).toContain('That disk belongs to the team web');
 });
 
 describe('moving to another team', () => {

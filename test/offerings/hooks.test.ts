@@ -19,7 +19,7 @@ test.each([
   ['an input within its range', farm, { inputs: { count: 2 } }, /^succeeded with 2/],
   ['an input past its range', farm, { inputs: { count: 4 } }, /with 0.*from 1 to 3/],
   ['an input that the quota has no room for', farm, { inputs: { count: 3 } }, /with 0.*over its quota/],
-  ['an input that is fixed', farm, { inputs: { tier: 'live' } }, /with 0.*It fixes this/],
+  ['an input that is fixed', farm, { inputs: { tier: 'live' } }, /with 0.*The offering fixes this value/],
   ['another input that adds nothing', farm, { inputs: { monitored: true } }, /^succeeded with 1/],
   ['another input that adds machines', uncounted, { inputs: { count: 30 } }, /with 0: plan-changed/],
   ['an address', smallWeb, onNetwork('lan'), /^succeeded with 1/],

@@ -203,7 +203,7 @@ test('a disk that is added again cannot be put on other storage', async () => {
   await make();
 
   expect((await act({ action: 'add-disk', ...disk, constraints: ['tier:gold'] })).body.detail).toBe(
-    'shop is held to the offering it. constraints: It fixes this.',
+    'shop is held to the offering it. constraints: The offering fixes this value.',
   );
 });
 

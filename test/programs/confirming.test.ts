@@ -84,7 +84,7 @@ test('retrying a revert shows what it loses, and asks', async () => {
   const [unattended, declined] = [await run(`op retry ${id}`), await run(`op retry ${id}`, { answer: 'no' })];
 
   expect([unattended.code, declined.code]).toEqual([2, 1]);
-  expect(declined.err).toMatch(/loses data[^]*Carry on with this\?/);
+  expect(declined.err).toMatch(/loses data[^]*Retry the operation with this plan\?/);
   expect((await run(`op retry ${id}`, { answer: 'yes' })).code).toBe(0);
 });
 

@@ -66,10 +66,14 @@ function commandsIn(script) {
   );
 }
 
+function silentProgram() {
+  const silent = { write: () => undefined };
+  return buildProgram(new Terminal(silent, silent, {}));
+}
+
 /** Has the real program read a command line, and do nothing. */
 function parse(words) {
-  const silent = { write: () => undefined };
-  const program = buildProgram(new Terminal(silent, silent, {}));
+  const program = silentProgram();
   const disarm = (command) =>
     command.commands.length === 0 ? command.action(() => undefined) : command.commands.forEach(disarm);
   disarm(program);
@@ -90,6 +94,26 @@ test.each([['op aprove ID'], ['destroy shop --force'], ['op resolve ID maybe']])
     await expect(parse(line.split(' '))).rejects.toMatchObject({ exitCode: 1 });
   },
 );
+
+// A sentence may leave out a command's arguments, so only the names are checked.
+test('every command that a sentence mentions exists, with the options that it is given', () => {
+  const program = silentProgram();
+  function exists(words, command = program) {
+    const child = command.commands.find((each) => each.name() === words[0]);
+    if (child) return exists(words.slice(1), child);
+    // A group, such as drift, stands for its default command.
+    const options = [program, command, ...command.commands].flatMap((each) => each.options);
+    const flags = ['--help', ...options.map(({ long }) => long)];
+    const isUnknownChild = command.commands.length > 0 && /^[a-z]/.test(words[0] ?? '');
+    return !isUnknownChild && words.every((word) => !word.startsWith('--') || flags.includes(word));
+  }
+  const mentioned = [...pages, 'CHANGELOG.md'].flatMap((page) =>
+    [...read(page).matchAll(/`(?:npx )?tenure ([^`]+)`/g)].map(([, line]) => line),
+  );
+
+  expect(['op aprove', 'destroy NAME --force'].filter((line) => exists(line.split(' ')))).toEqual([]);
+  expect(mentioned.filter((line) => !exists(line.split(/\s+/)))).toEqual([]);
+});
 
 test.each(documents.filter(([, document]) => document.endpoint))(
   'the spec in %s provisions',

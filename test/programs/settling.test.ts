@@ -70,7 +70,7 @@ test('a machine that was deleted outside is replaced, or given up, only with con
   expect(refusals).toMatchObject([
     { code: 1, err: expect.stringContaining('add --allow-data-loss') },
     { code: 1, err: expect.stringContaining('Its replacement is empty') },
-    { code: 1, err: expect.stringContaining('Stop wanting what is missing?') },
+    { code: 1, err: expect.stringContaining('Accept that what is missing has gone for good?') },
   ]);
   expect(await driftNow()).toEqual(['b:machine']);
   expect([(await run('drift repair lab', { answer: 'yes' })).code, await driftNow()]).toEqual([0, []]);

@@ -65,7 +65,7 @@ function checkIssuer({ issuer }: Oidc, found: Discovery): Finding {
 async function checkKeys(documents: ProviderDocuments, { jwks_uri: url }: Discovery): Promise<Finding> {
   const { keys = [] } = Keys.safeParse(await documents.read(url)).data ?? {};
   return keys.some(({ kty, use = 'sig' }) => kty === 'RSA' && use === 'sig')
-    ? passed('keys', 'It publishes an RSA key for signatures.')
+    ? passed('keys', 'The provider publishes an RSA key for signatures.')
     : failed(
         'keys',
         `${url} has no RSA key for signatures.`,
@@ -93,7 +93,7 @@ export function checkClaims({ name, principal, groups, isPerson }: Caller): Find
   if (!isPerson)
     return skipped(
       'claims',
-      'It takes a token from the provider. Run: tenure doctor --config FILE --sign-in',
+      'This check needs a token from the provider. Run: tenure doctor --config FILE --sign-in',
     );
   const inGroups = countOf(groups.length, 'group');
   return passed(

@@ -64,7 +64,7 @@ export async function lookUpKeptDisks(
     if (record.team !== taker.team && !record.gone)
       throw invalidInput({
         path,
-        message: `That disk is the team ${record.team}’s, and only its deployments can have it.`,
+        message: `That disk belongs to the team ${record.team}, and only its deployments can have it.`,
       });
     if (record.endpoint !== taker.endpoint || record.placement !== taker.placement) {
       throw invalidInput({

@@ -79,7 +79,7 @@ export async function checkRecords(services: Services, endpoint: Endpoint, isUp:
     : {
         name: 'records',
         status: 'passed',
-        detail: `It has ${countOf(own.length, 'record')}, and none is astray.`,
+        detail: `The endpoint has ${countOf(own.length, 'record')}, and none is out of Tenure’s reach.`,
       };
 }
 

@@ -170,7 +170,7 @@ async function takeAnswer(
     context,
     call,
     'hook.succeeded',
-    set.length > 0 ? `set ${set.join(', ').slice(0, 10_000)}` : 'has taken the call',
+    set.length > 0 ? `set ${set.join(', ').slice(0, 10_000)}` : 'has accepted the call',
   );
 }
 

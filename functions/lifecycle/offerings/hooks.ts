@@ -30,13 +30,18 @@ export async function holdAnswerToOffering(
   const { tags = {}, machines = [] } = specWith(offering, record.name, inputs);
 
   for (const [key, value] of Object.entries(tags))
-    if ((answer.tags?.[key] ?? value) !== value) throw pastLimits(bounds, `tags.${key}`, 'It fixes this.');
+    if ((answer.tags?.[key] ?? value) !== value)
+      throw pastLimits(bounds, `tags.${key}`, 'The offering fixes this value.');
   answer.machines?.forEach(({ name, networks = [] }, index) => {
     // An offering that names no network leaves that to a hook.
     const own = machines.find((machine) => sameName(machine.name, name))?.networks;
     const other = own && networks.find((network) => !own.some((each) => each.name === network.name));
     if (other)
-      throw pastLimits(bounds, `machines[${index}].networks`, `It does not put ${name} on ${other.name}.`);
+      throw pastLimits(
+        bounds,
+        `machines[${index}].networks`,
+        `The offering does not put ${name} on ${other.name}.`,
+      );
   });
   if (!answer.inputs) return {};
 

@@ -22,7 +22,7 @@ export async function checkEndpoint(
   const failure = () => checks.find(({ status }) => status === 'failed');
   function whySkipped(check: CheckName): string | undefined {
     const failed = failure();
-    if (failed) return `It needs ${failed.name} to pass.`;
+    if (failed) return `The ${failed.name} check has to pass first.`;
     return !placement && needsPlacement.includes(check)
       ? 'The endpoint has no default placement. Name one.'
       : undefined;

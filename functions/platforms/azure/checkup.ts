@@ -29,7 +29,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
       async run() {
         const compute = await api.get(`${subscription}/providers/Microsoft.Compute`, Provider);
         if (compute && compute.registrationState !== 'NotRegistered')
-          return `It serves the API of ${RESOURCES_VERSION}, and the subscription has Microsoft.Compute.`;
+          return `The platform serves the API of ${RESOURCES_VERSION}, and the subscription has Microsoft.Compute.`;
         throw new Refusal(
           'endpoint-misconfigured',
           'The subscription is not registered for Microsoft.Compute.',
@@ -53,7 +53,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
           api.list(`${api.groupId(placement)}/resources`, RESOURCES_VERSION, z.unknown()),
           listSizes(api, subject),
         ]);
-        return `It sees ${countOf(resources.length, 'resource')} in the group, and ${countOf(sizes.length, 'size')}.`;
+        return `The account sees ${countOf(resources.length, 'resource')} in the group, and ${countOf(sizes.length, 'size')}.`;
       },
       remedy: 'Give the application Contributor on the resource group, and Reader on the subscription.',
     },

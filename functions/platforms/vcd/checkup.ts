@@ -25,7 +25,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
       // The login chose it from those on offer, and this shows that it is served.
       async run() {
         const user = await api.userName();
-        return `It serves API ${(await sessions.current(logIn)).version} to ${user}.`;
+        return `The platform serves API ${(await sessions.current(logIn)).version} to ${user}.`;
       },
       remedy: 'Tenure needs vCD 10 or later, with /api and /cloudapi both reachable.',
     },
@@ -41,7 +41,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
         const limit = (await seesEverything(api))
           ? ''
           : ' It is no administrator, so it cannot tell a vApp that someone else deleted from one that was given away.';
-        return `It sees ${countOf(count('image'), 'template')} and ${countOf(count('network'), 'network')}.${limit}`;
+        return `The account sees ${countOf(count('image'), 'template')} and ${countOf(count('network'), 'network')}.${limit}`;
       },
       remedy: 'Give the account at least the vApp Author role, and share a catalog with it.',
     },

@@ -26,7 +26,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
       // What matters is whether it has the catalog's views, so that is what is asked.
       async run() {
         await api.require(`${CONSUMER}/entitledCatalogItemViews`, z.looseObject({}), { limit: 1 });
-        return 'It serves the catalog API of vRA 7.';
+        return 'The platform serves the catalog API of vRA 7.';
       },
       remedy: 'Tenure needs vRA 7.0 to 7.6 here. For vRA 8, set platform to vra8.',
     },

@@ -38,7 +38,7 @@ function whyRefused(name: string, settings: Inputs, given: Inputs): string | und
   if (Object.hasOwn(given, name)) return 'It is given twice for this component. Give it once.';
   if (Object.hasOwn(settings, name))
     return isSetting(name, settings[name])
-      ? 'This is no custom property. Give it in catalog.inputs.'
+      ? 'This is not a custom property. Give it in catalog.inputs.'
       : undefined;
   const alike = Object.keys(settings).find((other) => other.toLowerCase() === name.toLowerCase());
   return alike && `The case of a name matters. Did you mean "${alike}"?`;

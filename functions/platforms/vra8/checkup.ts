@@ -20,7 +20,7 @@ async function checkVersion(http: Http, api: Vra8Api): Promise<string> {
   const isServed = await api.isFound('/iaas/api/about', {}).catch(unlessRefused);
   if (isServed === undefined) {
     await api.require('/catalog/api/items', z.unknown(), { $top: 1 });
-    return 'It serves the catalog. The IaaS service refuses this account, so deployments can come only from the catalog.';
+    return 'The platform serves the catalog. The IaaS service refuses this account, so deployments can come only from the catalog.';
   }
   if (!isServed && (await isRelease9(http)))
     throw new Refusal(
@@ -30,8 +30,8 @@ async function checkVersion(http: Http, api: Vra8Api): Promise<string> {
   const offered = (await api.require('/iaas/api/about', About)).supportedApis.map(
     ({ apiVersion }) => apiVersion,
   );
-  if (offered.includes(IAAS_VERSION)) return `It serves the API of ${IAAS_VERSION}.`;
-  throw new Refusal('endpoint-misconfigured', `It serves only the APIs of ${listOf(offered)}.`);
+  if (offered.includes(IAAS_VERSION)) return `The platform serves the API of ${IAAS_VERSION}.`;
+  throw new Refusal('endpoint-misconfigured', `The platform serves only the APIs of ${listOf(offered)}.`);
 }
 
 export function checkup(http: Http, sessions: Sessions, subject: Subject): Checkup {
@@ -63,7 +63,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
         ]);
         if (items.length + blueprints.length + images.length === 0)
           throw new Refusal('platform-refused', `The account sees nothing to deploy in ${placement}.`);
-        return `It sees ${countOf(items.length, 'catalog item')}, ${countOf(blueprints.length, 'blueprint')} and ${countOf(images.length, 'image')}.`;
+        return `The account sees ${countOf(items.length, 'catalog item')}, ${countOf(blueprints.length, 'blueprint')} and ${countOf(images.length, 'image')}.`;
       },
       remedy:
         'Give the account the Service Broker user role, and share catalog items with the project. Blueprints and machines also need the Assembler user role.',

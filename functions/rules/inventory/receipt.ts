@@ -45,7 +45,7 @@ export function receiptFor(
       return { outcome: 'already-gone', reason: 'It was gone before this operation.' };
     return {
       outcome: 'already-gone',
-      reason: machineId ? 'It went with its machine.' : 'It went before Tenure came to delete it.',
+      reason: machineId ? 'It went with its machine.' : 'It was gone before Tenure could delete it.',
     };
   }
   const ours = record.observed.inventory.filter(inScope).map((item) => ({

@@ -48,7 +48,7 @@ export function checkWithinOffering(request: ActionRequest, bounds: Bounds): voi
       throw pastLimits(
         bounds,
         'machines',
-        'It decides which machines there are. Apply a file that names it.',
+        'The offering decides which machines there are. Apply a file that names the offering.',
       );
     case 'update-inputs':
       inputsAfter(request.inputs, bounds);
@@ -130,7 +130,7 @@ function checkGrowDisk({ machines, disk, sizeGb }: RequestTo<'grow-disk'>, bound
 
 function diskOf({ entry }: Target, name: string, bounds: Bounds): Json {
   const disk = listAt(entry, 'disks', bounds).find((each) => sameName(nameOf(each, bounds), name));
-  if (!disk) throw pastLimits(bounds, 'disk', `It has no disk "${name}" to add or to grow.`);
+  if (!disk) throw pastLimits(bounds, 'disk', `The offering has no disk "${name}" to add or to grow.`);
   return disk;
 }
 
@@ -164,7 +164,7 @@ function checkValue(path: string, written: Json, asked: Json, bounds: Bounds): v
   const input = bounds.offering.inputs[inputAt(written) ?? ''];
   const complaint = input
     ? complaintAbout(input, asked)
-    : !isSame(filledIn(written, bounds.inputs), asked) && 'It fixes this.';
+    : !isSame(filledIn(written, bounds.inputs), asked) && 'The offering fixes this value.';
   if (complaint) throw pastLimits(bounds, path, complaint);
 }
 
@@ -188,7 +188,7 @@ export function inputsAfter(given: Inputs, bounds: Bounds, onUnset?: (path: stri
       for (const [name, value] of Object.entries(asked))
         take(valueAt(written, [name]), value, [...path, name]);
     } else if (written === undefined) {
-      if (!onUnset) throw pastLimits(bounds, formatPath(path), 'It does not let this be set.');
+      if (!onUnset) throw pastLimits(bounds, formatPath(path), 'The offering does not let this be set.');
       onUnset(formatPath(path));
     } else {
       checkValue(formatPath(path), written, asked, bounds);
