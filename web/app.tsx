@@ -14,6 +14,7 @@ import { CreatePage } from './pages/create/page.tsx';
 import { DeploymentPage } from './pages/deployment/page.tsx';
 import { DisksPage } from './pages/disks.tsx';
 import { FleetPage } from './pages/fleet/page.tsx';
+import { useUntickingOnLeaving } from './pages/fleet/ticks.ts';
 import { NoRolePage } from './pages/no-role.tsx';
 import { NotFoundPage } from './pages/not-found.tsx';
 import { OperationPage } from './pages/operation/page.tsx';
@@ -52,6 +53,7 @@ export function App({ signInFailure }: { signInFailure?: string }) {
 }
 
 function Pages() {
+  useUntickingOnLeaving();
   return (
     <Switch>
       <Route path="/" component={FleetPage} />

@@ -38,20 +38,27 @@ test('what needs attention is first, and the filters survive a reload and the ba
   expect(await listedNames(page)).toEqual(['store']);
 });
 
-test('several are powered off at once, and a ticked one that the search hides is left alone', async () => {
+test('several are powered off at once, and a tick outlives neither a search that hides it nor its use', async () => {
   const tenure = await startTenure();
   for (const name of ['web-a', 'web-b', 'db']) await tenure.provision(linuxServer(name));
   const page = await openConsole(tenure);
 
   await field(page, 'Select this page').check();
   await field(page, 'Search').fill('web-');
+  await link(page, 'db').waitFor({ state: 'detached' });
+  await field(page, 'Search').fill('');
+  await link(page, 'db').waitFor();
+  expect(await field(page, 'Select db').isChecked()).toBe(false);
   await button(page, 'Power off').click();
   await button(dialogOf(page), 'Power off').click();
   await confirm(page, 'Done');
+  expect(await page.evaluate('document.activeElement.tagName')).toBe('MAIN');
   await letWorkEnd(tenure);
 
   await sees(page.getByRole('row', { name: /web-b/ }), 'Off');
   expect((await tenure.deployment('db')).machines).toMatchObject([{ power: 'on' }]);
+  await field(page, 'Select db').check();
+  await sees(page, '1 selected');
 });
 
 test('a bulk extension names those that were refused, and sending again extends only those', async () => {
@@ -120,6 +127,9 @@ test('the first screen of a large fleet takes four requests, and a search is exa
   await field(page, 'Select this page').check();
   await button(page, 'Select all pages').click();
   await sees(page, '111 selected');
+  await button(page, 'Power off').click();
+  await sees(dialogOf(page), 'And 99 more');
+  expect(await dialogOf(page).evaluate((dialog) => dialog.scrollHeight - dialog.clientHeight)).toBe(0);
 });
 
 test('owners land on their own, and the way back keeps the filter and the ticks', async () => {
@@ -139,4 +149,9 @@ test('owners land on their own, and the way back keeps the filter and the ticks'
 
   expect(await listedNames(page)).toEqual(['theirs']);
   await sees(page, '1 selected');
+
+  await link(page, 'Schedules').click();
+  await sees(page, 'No schedules yet');
+  await page.goBack();
+  expect(await field(page, 'Select theirs').isChecked()).toBe(false);
 });

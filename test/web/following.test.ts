@@ -64,9 +64,9 @@ test('a bulk action warns of an approval and of an enforced schedule, and never 
   await tenure.api.put('/v1/schedules/office', { ...officeHours, enforce: true });
   await tenure.provision(webShop({ schedule: 'office' }));
   const page = await openConsole(tenure, { token: tokens.operator });
-  await field(page, 'Select this page').check();
 
   for (const warning of ['1 will wait for an approver', '1 already waiting for an approver']) {
+    await field(page, 'Select this page').check();
     await button(page, 'Power off').click();
     await sees(dialogOf(page), warning);
     await sees(dialogOf(page), '1 on an enforced schedule');

@@ -14,8 +14,13 @@ export function Dialog({
   const id = useId();
   useLayoutEffect(() => {
     const dialog = element.current;
+    const opener = document.activeElement;
     dialog?.showModal();
-    return () => dialog?.close();
+    return () => {
+      dialog?.close();
+      // What was done in the dialog can have taken away the button that opened it.
+      if (!opener?.isConnected) document.querySelector('main')?.focus({ preventScroll: true });
+    };
   }, []);
   return (
     <dialog

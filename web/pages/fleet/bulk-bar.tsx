@@ -5,7 +5,7 @@ import { Button } from '../../ui/button.tsx';
 import { titleOf } from '../../words/names.ts';
 import { type Bulk, BulkDialog } from './bulk-dialog.tsx';
 import { RolloutDialog } from './rollout-dialog.tsx';
-import type { Selection } from './table.tsx';
+import type { Selection } from './ticks.ts';
 
 const offers = [
   { action: 'power-on', icon: Play },
@@ -26,6 +26,8 @@ export function BulkBar({ selectable, hasMore, isChanging, selectAll, ticked, se
   const [bulk, setBulk] = useState<Bulk>();
   const [toRollOut, setToRollOut] = useState<Deployment[]>();
   const selected = selectable.filter(({ id }) => ticked.has(id));
+  // Ticks that have been used would otherwise join the next row that is ticked.
+  const untick = () => setTicked(new Set());
   return (
     <>
       {selected.length > 0 && (
@@ -59,7 +61,7 @@ export function BulkBar({ selectable, hasMore, isChanging, selectAll, ticked, se
           </div>
         </section>
       )}
-      {bulk && <BulkDialog bulk={bulk} close={() => setBulk(undefined)} />}
+      {bulk && <BulkDialog bulk={bulk} onAccepted={untick} close={() => setBulk(undefined)} />}
       {toRollOut && <RolloutDialog selected={toRollOut} close={() => setToRollOut(undefined)} />}
     </>
   );

@@ -20,8 +20,10 @@ import { Outcomes } from '../../ui/outcomes.tsx';
 import { errorText } from '../../ui/states.tsx';
 import { Prose } from '../../ui/time.tsx';
 import { textIn } from '../../ui/typed.ts';
+import { aboutTerm } from '../../words/doubts.ts';
 import { titleOf } from '../../words/names.ts';
-import { namesOf, useBulkWarnings, waitingIn } from './bulk-warnings.tsx';
+import { useBulkWarnings, waitingIn } from './bulk-warnings.tsx';
+import { Names } from './names.tsx';
 
 const AT_A_TIME = 4;
 
@@ -30,7 +32,13 @@ export interface Bulk {
   selected: Deployment[];
 }
 
-export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; close: () => void }) {
+interface Props {
+  bulk: Bulk;
+  onAccepted: () => void;
+  close: () => void;
+}
+
+export function BulkDialog({ bulk: { action, selected }, onAccepted, close }: Props) {
   const { values, bind } = useValues({ by: '7d' });
   const [limit] = useState(() => pLimit(AT_A_TIME));
   const [bulkId] = useState(() => crypto.randomUUID());
@@ -68,6 +76,7 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
         const operation = waitingIn(waiting, action, deployment) ?? (await act(deployment, request));
         sent[id] = operation.id;
         setAccepted({ ...sent });
+        onAccepted();
         follow({ kind: 'bulk', id: bulkId, title, operationIds: Object.values(sent) });
       } catch (error) {
         setRefused((others) => [...others, { name, error }]);
@@ -99,16 +108,24 @@ export function BulkDialog({ bulk: { action, selected }, close }: { bulk: Bulk; 
           isReady={areKnown}
           cancelText={operationIds.length > 0 ? 'Close' : 'Cancel'}
         >
-          <p className="muted">{namesOf(left)}</p>
+          <div className="muted">
+            <Names of={left} />
+          </div>
           {able.length < selected.length && (
-            <p className="muted">
+            <div className="muted">
               Left out, since this is not possible now or not needed:{' '}
-              {namesOf(selected.filter((one) => !able.includes(one)))}
-            </p>
+              <Names of={selected.filter(({ actions }) => !actions.includes(action))} />
+            </div>
           )}
           {warnings}
           {action === 'extend-lease' && (
-            <Field label="Extend by" hint="Such as 12h, 7d or 2w." isRequired {...bind('by')} />
+            <Field
+              label="Extend by"
+              hint="Such as 12h, 7d or 2w."
+              doubt={aboutTerm}
+              isRequired
+              {...bind('by')}
+            />
           )}
           <Field label="Reason (optional)" {...bind('reason')} />
           {operationIds.length > 0 && progress}

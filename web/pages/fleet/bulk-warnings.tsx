@@ -5,8 +5,7 @@ import type { ActionName } from '../../../model/actions.ts';
 import { approvalsQuery, schedulesQuery, teamQuery } from '../../data/queries.ts';
 import { Note } from '../../ui/note.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
-
-export const namesOf = (deployments: Deployment[]) => deployments.map(({ name }) => name).join(', ');
+import { Names } from './names.tsx';
 
 /** The request for this action that already waits for an approver. */
 export const waitingIn = (requests: Operation[], action: ActionName, { id }: Deployment) =>
@@ -37,7 +36,7 @@ export function useBulkWarnings(action: ActionName, deployments: Deployment[]) {
         {error && <ErrorNote error={error} />}
         {guarded.length > 0 && (
           <Note tone="info" title={`${guarded.length} will wait for an approver`}>
-            {namesOf(guarded)}
+            <Names of={guarded} />
           </Note>
         )}
         {waiting.length > 0 && (
@@ -45,13 +44,16 @@ export function useBulkWarnings(action: ActionName, deployments: Deployment[]) {
             tone="info"
             title={`${waiting.length} already waiting for an approver, and not asked for again`}
           >
-            {namesOf(waiting)}
+            <Names of={waiting} />
           </Note>
         )}
         {enforced.length > 0 && (
           <Note tone="warning" title={`${enforced.length} on an enforced schedule`}>
-            If this goes against the schedule, it is undone within minutes: {namesOf(enforced)}. To hold the
-            schedule off, change the power on the deployment’s own page.
+            <Names of={enforced} />
+            <p>
+              If this goes against the schedule, it is undone within minutes. To hold the schedule off, change
+              the power on the deployment’s own page.
+            </p>
           </Note>
         )}
       </>

@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { DeploymentFilter } from '../../../client/index.ts';
 import { useNow } from '../../data/clock.ts';
 import { fleetQuery, ROWS_ON_A_PAGE, useWatchOnBusy } from '../../data/fleet.ts';
@@ -7,17 +7,7 @@ import { pageOf, Pager } from '../../ui/pager.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { BulkBar } from './bulk-bar.tsx';
 import { FleetTable } from './table.tsx';
-
-/** Outside the page, so that a look at one deployment does not undo the ticks. */
-let lastTicked = new Set<string>();
-
-function useTicked() {
-  const [ticked, setTicked] = useState(lastTicked);
-  useEffect(() => {
-    lastTicked = ticked;
-  }, [ticked]);
-  return { ticked, setTicked };
-}
+import { useTicks } from './ticks.ts';
 
 interface Props {
   request: DeploymentFilter;
@@ -34,7 +24,6 @@ export function Listing({ request, isStale, total, page: asked, turnTo, whenEmpt
   const list = useInfiniteQuery({ ...fleetQuery(request), placeholderData: keepPreviousData });
   const { hasNextPage, isFetching, isError, isPlaceholderData, fetchNextPage } = list;
   const now = useNow();
-  const selection = useTicked();
   // One that moves in the order while the pages are read can be on two of them.
   const rows = [
     ...new Map(list.data?.pages.flatMap(({ items }) => items).map((row) => [row.id, row])).values(),
@@ -43,6 +32,7 @@ export function Listing({ request, isStale, total, page: asked, turnTo, whenEmpt
   const isShort = hasNextPage && rows.length < asked * ROWS_ON_A_PAGE;
   const isChanging = isStale || isPlaceholderData || isShort;
   const selectable = rows.filter(({ actions }) => actions.length > 0);
+  const selection = useTicks(list.data && !isChanging ? selectable : undefined);
   useWatchOnBusy(page.items);
   useEffect(() => {
     if (isShort && !isFetching && !isError) void fetchNextPage();
@@ -77,7 +67,6 @@ export function Listing({ request, isStale, total, page: asked, turnTo, whenEmpt
           ) : (
             !isChanging && whenEmpty
           )}
-          {/* What a filter hides is never acted on, ticked or not. */}
           <BulkBar
             {...selection}
             selectable={selectable}

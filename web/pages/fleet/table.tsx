@@ -9,12 +9,7 @@ import { Prose } from '../../ui/time.tsx';
 import { phraseOf, titleOf } from '../../words/names.ts';
 import { dueText, momentText, relativeText, spanText } from '../../words/time.ts';
 import { concernWords, endsSoon, isGone } from '../concerns.ts';
-
-export interface Selection {
-  /** Ids of deployments. */
-  ticked: Set<string>;
-  setTicked: (ids: Set<string>) => void;
-}
+import type { Selection } from './ticks.ts';
 
 interface RowProps {
   of: Deployment;
