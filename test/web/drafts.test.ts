@@ -4,12 +4,14 @@ import {
   button,
   choose,
   confirm,
+  dialogOf,
   field,
   fillIn,
   letWorkEnd,
   link,
   openConsole,
   sees,
+  seesAt,
   seesStatus,
   useChromium,
 } from './browser.ts';
@@ -69,7 +71,7 @@ test('a template that has a secret of its own is not stored', async () => {
   expect(storage).not.toContain(PASSWORD);
 });
 
-test('a failed provision is edited and tried again, and the next new form is empty', async () => {
+test('a failed provision is edited and tried again under its name, and the next new form is empty', async () => {
   const tenure = await startTenure();
   await tenure.sim.set({ taskFaults: [{ do: 'fail', message: 'No host has 16 CPUs free.' }] });
   const page = await openConsole(tenure, { at: '/new' });
@@ -87,9 +89,18 @@ test('a failed provision is edited and tried again, and the next new form is emp
   await page.goto('/deployments/shop');
   await link(page, 'Edit and try again').click();
   expect(await typedIn(page, 'Name', 'CPUs')).toEqual(['shop', '16']);
-  await provision({ Name: 'shop-2', CPUs: '2' });
+  await field(page, 'CPUs').fill('2');
+  await button(page, 'Review the plan').click();
+  await seesAt(field(page, 'Name'), 'Choose another name, or destroy it first.');
+  await page.goBack();
+  await choose(page, 'More', 'Destroy');
+  await dialogOf(page).locator('[name=confirmation]').fill('shop');
+  await confirm(page, 'Destroy');
+  await letWorkEnd(tenure);
+  await link(page, 'Edit and try again').click();
+  await provision({});
 
-  expect(await tenure.deployment('shop-2')).toMatchObject({
+  expect(await tenure.deployment('shop')).toMatchObject({
     status: 'ready',
     tags: { env: 'dev' },
     machines: [{ cpus: 2 }],
@@ -98,21 +109,39 @@ test('a failed provision is edited and tried again, and the next new form is emp
   expect(await typedIn(page, 'Name')).toEqual(['']);
 });
 
-test('a dialog keeps what was typed over a reload, but not a consent, and nothing once it is closed', async () => {
+test('a dialog keeps what was typed over Back and a reload, but no consent, and nothing that undoes a colleague’s change', async () => {
   const tenure = await startTenure();
   await tenure.provision(vApp(['a']));
-  const page = await openConsole(tenure, { at: '/deployments/lab' });
+  const page = await openConsole(tenure, { at: '/' });
+  await link(page, 'lab').click();
   const consent = field(page, 'Restart the machine if that is needed');
   await choose(page, 'Actions on a', 'Resize');
   await field(page, 'CPUs').fill('4');
   await consent.check();
 
+  await page.goBack();
+  await link(page, 'lab').click();
+  await choose(page, 'Actions on a', 'Resize');
+  expect([await typedIn(page, 'CPUs'), await consent.isChecked()]).toEqual([['4'], false]);
+  await consent.check();
   await page.reload();
   await choose(page, 'Actions on a', 'Resize');
   expect([await typedIn(page, 'CPUs'), await consent.isChecked()]).toEqual([['4'], false]);
   await button(page, 'Cancel').click();
   await choose(page, 'Actions on a', 'Resize');
   expect(await typedIn(page, 'CPUs')).toEqual(['']);
+  await button(page, 'Cancel').click();
+
+  async function reopenSettings() {
+    await page.reload();
+    await button(page, 'Settings').click();
+    return typedIn(page, 'Owner', 'Tags');
+  }
+  await button(page, 'Settings').click();
+  await field(page, 'Tags').fill('env=dev');
+  expect(await reopenSettings()).toEqual(['admin', 'env=dev']);
+  await tenure.api.patch('/v1/deployments/lab', { owner: 'someone' });
+  expect(await reopenSettings()).toEqual(['someone', '']);
 });
 
 test('the schedule editor keeps its rules when it is left, until it is started afresh', async () => {

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useState } from 'react';
 import { useLocation } from 'wouter';
 import type { ActionRequest } from '../../client/index.ts';
 import { losesData } from '../../client/plans.ts';
@@ -11,7 +11,7 @@ import { catalogQuery, keptDisksQuery, offersQuery, specQuery, teamQuery } from 
 import { useFollow } from '../shell/following.tsx';
 import { Confirmation, isConfirmed } from '../ui/confirmation.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { useDraft } from '../ui/drafts.tsx';
+import { RestoredNote, useDialogDraft } from '../ui/drafts.tsx';
 import { Field, type FieldSpec } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { ApprovalNote, PlanList } from '../ui/plan.tsx';
@@ -65,9 +65,8 @@ export function ActionDialog({ asking, close }: Props) {
   );
 }
 
-/** What is typed outlives signing in again, and is dropped when the dialog closes. */
-function useDialogDraft({ action, deployment, machine, disk }: Asking, { fields = [], more }: Intent) {
-  const draft = useDraft(
+function useActionDraft({ action, deployment, machine, disk }: Asking, { fields = [], more }: Intent) {
+  return useDialogDraft(
     [deployment.id, action, machine?.platformId, disk?.platformId].join(' '),
     { ...more?.initial, ...Object.fromEntries(fields.map(({ path, initial }) => [path, initial])) },
     // A consent has to be given anew, and nothing tells which of an action's inputs are secret.
@@ -76,9 +75,6 @@ function useDialogDraft({ action, deployment, machine, disk }: Asking, { fields 
       (key.startsWith('inputs') && !more?.initial) ||
       fields.some((field) => field.path === key && isTick(field)),
   );
-  const discard = useEffectEvent(draft.discard);
-  useEffect(() => () => discard(), []);
-  return draft;
 }
 
 const isTick = ({ kind }: FieldSpec) => kind === 'checkbox';
@@ -86,7 +82,7 @@ const isTick = ({ kind }: FieldSpec) => kind === 'checkbox';
 function ActionForm({ asking, intent, close }: Props & { intent: Intent }) {
   const { action, deployment } = asking;
   const { explanation, fields = [], more, confirmedBy, request } = intent;
-  const form = useDialogDraft(asking, intent);
+  const form = useActionDraft(asking, intent);
   const { values, bind } = form;
   const controlFor = ({ initial, ...field }: (typeof fields)[number]) => (
     <Field key={field.path} {...field} {...bind(field.path)} />
@@ -112,6 +108,7 @@ function ActionForm({ asking, intent, close }: Props & { intent: Intent }) {
     }
     const asked = { ...request(values), reason: textIn(values.reason) };
     const operation = await sendBound((planId) => act(deployment, asked, planId));
+    form.discard();
     follow(operation);
     close();
     if (operation.action === 'destroy') navigate(pages.operation(operation.id));
@@ -127,6 +124,7 @@ function ActionForm({ asking, intent, close }: Props & { intent: Intent }) {
       isReady={isShown && isConfirmed(confirmedBy, values)}
     >
       <p className="muted">{explanation}</p>
+      <RestoredNote draft={form} />
       {fields.filter((field) => !isTick(field)).map(controlFor)}
       {more?.controls(form)}
       {fields.filter(isTick).map(controlFor)}

@@ -17,22 +17,28 @@ type Withholds = (key: string, value: string) => boolean;
 /** These have the secrets too. The copies in storage outlive a reload, and the way through the identity provider. */
 const inMemory = new Map<string, Values>();
 
+function storable(values: Values, withholds?: Withholds): Values {
+  return Object.fromEntries(
+    Object.entries(values).filter(
+      ([name, value = '']) => !name.endsWith(SECRET) && !withholds?.(name, value),
+    ),
+  );
+}
+
 function draftAt(key: string, withholds?: Withholds) {
   const inStorage = stored<Values>(sessionStorage, key);
   return {
     read: () => inMemory.get(key) ?? inStorage.get(),
     save: (values: Values) => {
       inMemory.set(key, values);
-      const open = Object.entries(values).filter(
-        ([name, value = '']) => !name.endsWith(SECRET) && !withholds?.(name, value),
-      );
       try {
-        inStorage.set(Object.fromEntries(open));
+        inStorage.set(storable(values, withholds));
       } catch {
         // A large template can fill the storage, and an older copy must not come back in this one's place.
         inStorage.clear();
       }
     },
+    dropWithheld: () => inMemory.delete(key),
     discard: () => {
       inMemory.delete(key);
       inStorage.clear();
@@ -60,6 +66,7 @@ export function useDraft(name: string, initial: Values, withholds?: Withholds) {
     ...typingOf(values, (change) => set((last) => ({ ...last, values: change(last.values), isTyped: true }))),
     isRestored,
     discard: draft.discard,
+    dropWithheld: draft.dropWithheld,
     startAfresh() {
       draft.discard();
       set({ values: initial, isTyped: false, isRestored: false });
@@ -68,6 +75,21 @@ export function useDraft(name: string, initial: Values, withholds?: Withholds) {
 }
 
 export type Draft = ReturnType<typeof useDraft>;
+
+/** It outlives Back and signing in again, and is dropped when the dialog is closed. */
+export function useDialogDraft(subject: string, initial: Values, withholds?: Withholds): Draft {
+  // A draft that began from other values would undo what a colleague has changed since.
+  const [name] = useState(() => `${subject} ${JSON.stringify(storable(initial, withholds))}`);
+  const draft = useDraft(name, initial, withholds);
+  const end = useEffectEvent((hasLeftPage: boolean) =>
+    hasLeftPage ? draft.dropWithheld() : draft.discard(),
+  );
+  useEffect(() => {
+    const { pathname } = location;
+    return () => void end(location.pathname !== pathname);
+  }, []);
+  return draft;
+}
 
 export function RestoredNote({ draft }: { draft: Draft }) {
   return (

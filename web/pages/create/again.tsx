@@ -7,6 +7,7 @@ import { once } from '../../data/idempotency.ts';
 import { useFollow } from '../../shell/following.tsx';
 import { useDraft, useDrafts } from '../../ui/drafts.tsx';
 import type { Values } from '../../ui/form.tsx';
+import { Note } from '../../ui/note.tsx';
 import { mayHoldSecret } from './template-parameters.ts';
 
 const withholds = (key: string, value: string) => key.endsWith('template.content') && mayHoldSecret(value);
@@ -38,6 +39,19 @@ export function EditAgain({ deploymentId }: { deploymentId: string }) {
       <Link href={`${address}?again=${deploymentId}`} className="button">
         Edit and try again
       </Link>
+    )
+  );
+}
+
+/** A failed deployment has to be destroyed to free its name, and its form is wanted after that. */
+export function MakeAgain({ deploymentId }: { deploymentId: string }) {
+  return (
+    useDrafts()(sentFor(deploymentId)).read() && (
+      <Note
+        tone="info"
+        title="The form that it was made from is still here"
+        actions={<EditAgain deploymentId={deploymentId} />}
+      />
     )
   );
 }

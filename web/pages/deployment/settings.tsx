@@ -5,8 +5,9 @@ import { api, codeOf, readAgain } from '../../data/api.ts';
 import { holds, useMe } from '../../session/me.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
+import { RestoredNote, useDialogDraft } from '../../ui/drafts.tsx';
 import { Field } from '../../ui/field.tsx';
-import { Form, useValues } from '../../ui/form.tsx';
+import { Form } from '../../ui/form.tsx';
 import { tagsIn, textIn } from '../../ui/typed.ts';
 import { isGone } from '../concerns.ts';
 import { ScheduleField } from '../schedules/schedule-field.tsx';
@@ -32,12 +33,13 @@ function SettingsDialog({ deployment, close }: { deployment: Deployment; close: 
     .map((pair) => pair.join('='))
     .filter((line) => !/[\r\n]/.test(line))
     .join('\n');
-  const { values, bind } = useValues({
+  const draft = useDialogDraft(`${deployment.id} settings`, {
     owner,
     schedule: schedule ?? '',
     tags: shownTags,
     protected: deployment.protected ? 'true' : '',
   });
+  const { values, bind } = draft;
   // As the person last knew it: when the dialog opened, or when they were told of a clash.
   const [known, setKnown] = useState(deployment);
 
@@ -74,6 +76,7 @@ function SettingsDialog({ deployment, close }: { deployment: Deployment; close: 
   return (
     <Dialog title={`Settings: ${name}`} close={close}>
       <Form submit={submit} submitText="Save" cancel={close}>
+        <RestoredNote draft={draft} />
         <ScheduleField team={team} {...bind('schedule')} />
         <Field
           label="Owner"

@@ -6,10 +6,13 @@ import { api } from '../../data/api.ts';
 import { once } from '../../data/idempotency.ts';
 import { useFollowAny } from '../../shell/following.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
+import { RestoredNote, useDialogDraft } from '../../ui/drafts.tsx';
 import { Field } from '../../ui/field.tsx';
-import { Form, useValues } from '../../ui/form.tsx';
+import { Form } from '../../ui/form.tsx';
 import { textIn, momentIn } from '../../ui/typed.ts';
+import { aboutTerm } from '../../words/doubts.ts';
 import { rolloutTitle, titleOf } from '../../words/names.ts';
+import { Names } from './names.tsx';
 
 /** None of these loses data, so there is no plan to confirm. */
 const actions = ['reboot', 'power-on', 'power-off'] as const;
@@ -22,7 +25,8 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
     'steps[0].name': 'before',
     'steps[0].expiresIn': '3d',
   };
-  const { values, bind } = useValues(initial);
+  const draft = useDialogDraft('rollout', initial);
+  const { values, bind } = draft;
   const [follow, [, navigate]] = [useFollowAny(), useLocation()];
   const action = actions.find((each) => each === values.action) ?? actions[0];
   // By a later start, their power may be different.
@@ -48,6 +52,7 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
     const rollout = await once('rollout', request, (idempotencyKey) =>
       api.startRollout(request, { idempotencyKey }),
     );
+    draft.discard();
     follow({ kind: 'rollout', id: rollout.id, title: `Rollout: ${rolloutTitle(rollout).toLowerCase()}` });
     navigate(pages.rollout(rollout.id));
   }
@@ -55,12 +60,15 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
   return (
     <Dialog title={`Roll out: ${countOf(members.length, 'deployment')}`} close={close}>
       <Form submit={submit} submitText="Start the rollout" cancel={close} isReady={members.length > 0}>
-        <p className="muted">{members.map(({ name }) => name).join(', ')}</p>
+        <div className="muted">
+          <Names of={members} />
+        </div>
         {members.length < selected.length && (
           <p className="muted">
             Left out: {selected.length - members.length} on which this is not possible now, or not needed.
           </p>
         )}
+        <RestoredNote draft={draft} />
         <Field
           label="Action"
           options={actions.map((value) => ({ value, text: titleOf(value) }))}
@@ -73,6 +81,7 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
             <Field
               label="Delete the snapshots after"
               hint="Such as 3d. Leave it empty to keep them."
+              doubt={aboutTerm}
               {...bind('steps[0].expiresIn')}
             />
           </>

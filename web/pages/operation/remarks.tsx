@@ -7,7 +7,7 @@ import { Note } from '../../ui/note.tsx';
 import { Moment, Prose } from '../../ui/time.tsx';
 import { adviceOn, problemText, problemTitle } from '../../words/advice.ts';
 import { warningTitle } from '../../words/names.ts';
-import { EditAgain } from '../create/again.tsx';
+import { EditAgain, MakeAgain } from '../create/again.tsx';
 
 export function Remarks({ operation }: { operation: Operation }) {
   const { action, deploymentId, status, error, warnings, resolution, cancelling, retriedBy } = operation;
@@ -46,6 +46,7 @@ export function Remarks({ operation }: { operation: Operation }) {
           )}
         </Note>
       )}
+      {action === 'destroy' && status === 'succeeded' && <MakeAgain deploymentId={deploymentId} />}
       {resolution && <Resolution resolution={resolution} />}
       {warnings.map(({ code, detail, remedy }, index) => (
         <Note key={index} tone="warning" title={warningTitle(code)}>
