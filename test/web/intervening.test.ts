@@ -4,6 +4,7 @@ import { powerOf } from '../support/timekeeping.ts';
 import {
   button,
   confirm,
+  dialogOf,
   field,
   letWorkEnd,
   link,
@@ -103,6 +104,8 @@ describe.each(platforms)('on $name', ({ name, spec, calls }) => {
     const page = await openConsole(tenure, { at: `/operations/${id}` });
 
     await button(page, 'Resolve').click();
+    const [{ summary }] = (await tenure.deployment('lab')).unresolved;
+    await sees(dialogOf(page), `Look on the platform for “${summary}”`);
     await field(page, 'What happened').selectOption('not-made');
     await check(page, 'resolve');
     await confirm(page, 'Resolve');

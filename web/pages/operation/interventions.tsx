@@ -11,10 +11,11 @@ import { Button } from '../../ui/button.tsx';
 import { textIn } from '../../ui/typed.ts';
 import { isKeptDisk } from '../../words/names.ts';
 import { InterventionDialog, type Question } from './intervention-dialog.tsx';
+import { resolving } from './resolving.ts';
 
 interface Intervention extends Question {
   isPrimary?: boolean;
-  isOffered: (operation: Operation, me: Me, deployment?: Deployment) => boolean;
+  isOffered: (operation: Operation, me: Me) => boolean;
 }
 
 const reason = { path: 'reason', label: 'Reason (optional)' };
@@ -60,51 +61,26 @@ const interventions: Intervention[] = [
       holds(me, 'operator', team),
     send: (id, _, planId = NOTHING_SHOWN) => api.retry(id, { planId }),
   },
-  {
-    verb: 'Resolve',
-    isFinal: true,
-    explanation:
-      'Look on the platform first. Saying wrongly that nothing was made lets a retry make it twice.',
-    fields: [
-      {
-        path: 'outcome',
-        label: 'What happened',
-        isRequired: true,
-        options: [
-          { value: '', text: 'Choose…' },
-          { value: 'made', text: 'It was made' },
-          { value: 'not-made', text: 'It was not made' },
-        ],
-      },
-      { path: 'platformId', label: 'Platform id of what was made' },
-      { path: 'call', label: 'Which call', hint: 'Only if the operation left several.' },
-      reason,
-    ],
-    isOffered: ({ id, error, resolution }, me, deployment) =>
-      me.isAdmin &&
-      !resolution &&
-      (error?.code === 'outcome-unknown' ||
-        (deployment?.unresolved ?? []).some(({ operationId }) => operationId === id)),
-    send: (id, typed) =>
-      api.resolve(id, {
-        outcome: typed.outcome === 'made' ? 'made' : 'not-made',
-        platformId: textIn(typed.platformId),
-        call: textIn(typed.call),
-        reason: textIn(typed.reason),
-      }),
-  },
 ];
+
+const mayResolve = ({ id, error, resolution }: Operation, me: Me, deployment?: Deployment) =>
+  me.isAdmin &&
+  !resolution &&
+  (error?.code === 'outcome-unknown' || deployment?.unresolved.some(({ operationId }) => operationId === id));
 
 export function Interventions({ operation }: { operation: Operation }) {
   const me = useMe();
-  const [chosen, choose] = useState<Intervention>();
+  const [chosen, choose] = useState<Question>();
   // A call whose outcome is unknown is listed on the deployment.
   const hasFailed = operation.error !== null && !isKeptDisk(operation.deployment);
-  const deployment = useQuery({ ...deploymentQuery(operation.deployment), enabled: hasFailed }).data;
+  const { data: deployment, isLoading } = useQuery({
+    ...deploymentQuery(operation.deployment),
+    enabled: hasFailed,
+  });
   return (
     <>
       {interventions
-        .filter(({ isOffered }) => isOffered(operation, me, deployment))
+        .filter(({ isOffered }) => isOffered(operation, me))
         .map((intervention) => (
           <Button
             key={intervention.verb}
@@ -114,6 +90,9 @@ export function Interventions({ operation }: { operation: Operation }) {
             {intervention.verb}
           </Button>
         ))}
+      {!isLoading && mayResolve(operation, me, deployment) && (
+        <Button onClick={() => choose(resolving(operation, deployment))}>Resolve</Button>
+      )}
       {chosen && (
         <InterventionDialog operation={operation} question={chosen} close={() => choose(undefined)} />
       )}
