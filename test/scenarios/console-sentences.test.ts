@@ -1,6 +1,6 @@
 import { problem, problemStatuses } from '../../model/problem.ts';
 import { adviceOn, problemText, problemTitle } from '../../web/words/advice.ts';
-import { aboutCpus, aboutDiskGb, aboutMemoryGb, aboutTerm } from '../../web/words/doubts.ts';
+import { aboutCpus, aboutDiskGb, aboutMemoryGb, aboutTerm, doubtByLabel } from '../../web/words/doubts.ts';
 import { placeText } from '../../web/words/places.ts';
 import { forThePage } from '../../web/words/sentences.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
@@ -67,6 +67,10 @@ test.each([
   ['memory', aboutMemoryGb, ['0.008', '512', '2048'], ['', '0.5', '8', '256']],
   ['CPUs', aboutCpus, ['512'], ['', '64']],
   ['a disk', aboutDiskGb, ['10240'], ['', '4096']],
+  ['an input of memory in MB', doubtByLabel('Server: Memory (MB)'), ['8'], ['', '8192']],
+  ['an input of memory in GB', doubtByLabel('Memory gb'), ['8192'], ['8']],
+  ['an input of CPUs', doubtByLabel('Cpu count'), ['2048'], ['8']],
+  ['an input of a disk', doubtByLabel('Data disk (GB)'), ['51200'], ['50']],
   ['a term', aboutTerm, ['3m', ' 12 M'], ['', '90m', '3d']],
 ])('an implausible value for %s is questioned, and a usual one is not', (_, doubt, implausible, usual) => {
   expect([...implausible, ...usual].filter(doubt)).toEqual(implausible);

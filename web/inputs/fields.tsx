@@ -4,7 +4,7 @@ import { valueText } from '../../client/wording.ts';
 import { Field, Group } from '../ui/field.tsx';
 import type { Typing } from '../ui/form.tsx';
 import { Rows, rowsIn } from '../ui/rows.tsx';
-import { aboutMemoryMb } from '../words/doubts.ts';
+import { doubtByLabel } from '../words/doubts.ts';
 import {
   asChosen,
   choicesOf,
@@ -112,7 +112,7 @@ function SingleValue({ form, path, input }: Props) {
       placeholder={usual}
       hint={[description, required && 'Required.'].filter(Boolean).join(' ')}
       isRequired={required}
-      doubt={/memory.*\bMB\b/i.test(label) ? aboutMemoryMb : undefined}
+      doubt={doubtByLabel(label)}
     />
   );
 }

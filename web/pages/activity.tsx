@@ -11,7 +11,7 @@ import { Page } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { Relative } from '../ui/time.tsx';
-import { phraseOf, subjectOf, titleOf } from '../words/names.ts';
+import { headingOf, phraseOf } from '../words/names.ts';
 
 const statuses = [
   { value: '', text: 'Any' },
@@ -53,10 +53,8 @@ export function ActivityPage() {
                   {
                     title: 'Operation',
                     role: 'lead',
-                    cell: ({ id, action, deployment }) => (
-                      <Link href={pages.operation(id)}>
-                        {titleOf(action)}: {subjectOf(deployment)}
-                      </Link>
+                    cell: (operation) => (
+                      <Link href={pages.operation(operation.id)}>{headingOf(operation)}</Link>
                     ),
                   },
                   {

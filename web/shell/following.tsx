@@ -5,7 +5,7 @@ import { cache, readAgain } from '../data/api.ts';
 import { operationQuery } from '../data/queries.ts';
 import { useMe } from '../session/me.ts';
 import { stored } from '../session/stored.ts';
-import { subjectOf, titleOf } from '../words/names.ts';
+import { headingOf } from '../words/names.ts';
 import { BulkToast, OperationToast, RolloutToast } from './toasts.tsx';
 
 /** Only enough to name it and read it again, since this is stored to outlive a reload. */
@@ -23,9 +23,9 @@ export const useFollowAny = () => use(FollowContext);
 export function useFollow() {
   const follow = useFollowAny();
   return (operation: Operation, confirmation?: string) => {
-    const { id, action, deployment } = operation;
+    const { id } = operation;
     cache.setQueryData(operationQuery(id).queryKey, operation);
-    follow({ kind: 'operation', id, title: `${titleOf(action)}: ${subjectOf(deployment)}`, confirmation });
+    follow({ kind: 'operation', id, title: headingOf(operation), confirmation });
     readAgain();
   };
 }

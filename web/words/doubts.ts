@@ -19,7 +19,7 @@ export const aboutMemoryGb: Doubt = (typed) =>
     ? `That is ${typed} GB, not MB. ${typed} MB would be ${Number((Number(typed) / 1024).toFixed(2))} here.`
     : tooLittle(Number(typed) * 1024);
 
-export const aboutMemoryMb: Doubt = (typed) => tooLittle(Number(typed));
+const aboutMemoryMb: Doubt = (typed) => tooLittle(Number(typed));
 
 export const aboutCpus: Doubt = (typed) =>
   Number(typed) > MOST_USUAL_CPUS ? `Few hosts have ${typed} CPUs.` : undefined;
@@ -28,6 +28,14 @@ export const aboutDiskGb: Doubt = (typed) =>
   Number(typed) > MOST_USUAL_DISK_GB
     ? `That is ${Math.round(Number(typed) / 1024)} TB, and a disk cannot shrink again.`
     : undefined;
+
+/** A platform's own input has only its label to say what it measures. */
+export function doubtByLabel(label: string): Doubt | undefined {
+  if (/\b(memory|RAM)\b.*\bMi?B\b/i.test(label)) return aboutMemoryMb;
+  if (/\b(memory|RAM)\b.*\bGi?B\b/i.test(label)) return aboutMemoryGb;
+  if (/\b(disk|size|capacity)\b.*\bGi?B\b/i.test(label)) return aboutDiskGb;
+  return /\b(v?CPUs|CPU count)$/i.test(label) ? aboutCpus : undefined;
+}
 
 /** For how long something is kept before it is deleted. */
 export const aboutTerm: Doubt = (typed) => {

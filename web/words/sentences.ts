@@ -13,8 +13,13 @@ export function forThePage(sentences: string, now: number, remedy?: Remedy): str
   );
 }
 
-/** With the action as the buttons name it, where that is all that an event says. */
+/** With the action as the buttons name it. */
 export function eventText({ type, action, message }: Event): string {
-  if (action && type === 'operation.accepted') return `${titleOf(action)} was requested.`;
-  return action && type === 'operation.succeeded' ? `${titleOf(action)} succeeded.` : message;
+  if (!action) return message;
+  const title = titleOf(action);
+  if (type === 'operation.accepted') return `${title} was requested.`;
+  if (type === 'operation.succeeded') return `${title} succeeded.`;
+  return message
+    .replace(` asks for ${action} of `, ` asks for “${title}” on `)
+    .replace(` approved ${action}`, ` approved “${title}”`);
 }

@@ -1,5 +1,5 @@
 import type { Deployment } from '../../../client/index.ts';
-import { valueText } from '../../../client/wording.ts';
+import { inputText } from '../../inputs/values.ts';
 import { Tags } from '../../ui/badge.tsx';
 import { Card, Facts } from '../../ui/layout.tsx';
 import { Moment, Relative } from '../../ui/time.tsx';
@@ -30,7 +30,7 @@ export function Details({ deployment }: { deployment: Deployment }) {
         <Card title="Outputs">
           <Facts
             of={Object.fromEntries(
-              Object.entries(outputs).map(([name, value]) => [name, <code>{valueText(value)}</code>]),
+              Object.entries(outputs).map(([name, value]) => [name, <code>{inputText(value)}</code>]),
             )}
           />
         </Card>
