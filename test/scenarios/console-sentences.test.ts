@@ -2,7 +2,7 @@ import { problem, problemStatuses } from '../../model/problem.ts';
 import { adviceOn, problemText, problemTitle } from '../../web/words/advice.ts';
 import { aboutCpus, aboutDiskGb, aboutMemoryGb, aboutTerm, doubtByLabel } from '../../web/words/doubts.ts';
 import { placeText } from '../../web/words/places.ts';
-import { forThePage } from '../../web/words/sentences.ts';
+import { eventText, forThePage } from '../../web/words/sentences.ts';
 import { linuxServer, startTenure } from '../support/tenure.ts';
 import { apiWordsIn } from '../web/api-words.ts';
 
@@ -39,6 +39,13 @@ test.each([
   ['a remedy that a newer service has added is left out', 'reincarnate', 'It failed.'],
 ])('%s', (_, kind, text) => {
   expect(forThePage('It failed.', 0, { kind, params: { endpoint: 'lab' } })).toBe(text);
+});
+
+test.each([
+  ['lead approved remove-machines.', 'lead approved “Remove machine”.'],
+  ['lead rejected remove-machines.', 'lead rejected “Remove machine”.'],
+])('the history names an action as its button does: %s', (message, text) => {
+  expect(eventText({ action: 'remove-machines', message })).toBe(text);
 });
 
 test.each(Object.keys(problemStatuses))('the problem %s has a title and advice for people', (code) => {

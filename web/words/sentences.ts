@@ -21,5 +21,5 @@ export function eventText({ type, action, message }: Event): string {
   if (type === 'operation.succeeded') return `${title} succeeded.`;
   return message
     .replace(` asks for ${action} of `, ` asks for “${title}” on `)
-    .replace(` approved ${action}`, ` approved “${title}”`);
+    .replace(new RegExp(`(?<= (approved|rejected) )${action}`), `“${title}”`);
 }
