@@ -37,6 +37,7 @@ test('a refused form keeps what was typed, marks the field that is wrong, and ca
   await field(page, 'Name').fill('shop');
   await field(page, 'Made from').selectOption('Linux Server');
   await field(page, 'CPUs').fill('99');
+  await field(page, 'Yes, I mean it').check();
   await field(page, 'Tags').fill('env=dev');
 
   await button(page, 'Review the plan').click();
