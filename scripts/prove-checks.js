@@ -13,7 +13,7 @@ const rules = 'functions/rules';
 const guards = {
   'find before resending': {
     promise: 'nothing of ours is forgotten',
-    seed: 33,
+    seed: 37,
     file: `${step}/follow.ts`,
     from: 'const found = await adapter.find(call);',
     to: "const found = 'not-there'; context.apply(withoutCall, call); return;",
@@ -34,7 +34,7 @@ const guards = {
   },
   'halting a rollout': {
     promise: 'a rollout keeps to its course',
-    seed: 202,
+    seed: 300,
     file: `${rules}/rollouts/course.ts`,
     from: 'counted.round.failures > maxFailures',
     to: 'false',
@@ -69,14 +69,14 @@ const guards = {
   },
   'saving on condition of the version read': {
     promise: 'nothing is made twice',
-    seed: 6,
+    seed: 24,
     file: `${step}/context.ts`,
     from: 'this.services.store.deployments.write(this.record, this.version)',
     to: 'this.services.store.deployments.replace(this.record.name, () => this.record)',
   },
   'the read-back': {
     promise: 'succeeded means true',
-    seed: 27,
+    seed: 29,
     file: `${step}/effect.ts`,
     from: 'const wait = allowForLag(context);',
     to: "return 'stage-done'; const wait = 0;",
@@ -90,7 +90,7 @@ const guards = {
   },
   'leaving others’ disks alone': {
     promise: 'what is someone else’s stays',
-    seed: 65,
+    seed: 72,
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.keep,',
@@ -118,14 +118,14 @@ const guards = {
   },
   'confirming absence': {
     promise: 'destroyed means absent',
-    seed: 21,
+    seed: 38,
     file: `${step}/index.ts`,
     from: 'context.apply(conclude,',
     to: "if (operation.action === 'destroy' && error?.code === 'no-effect') { error = undefined; context.record = { ...context.record, observed: { ...context.record.observed, latest: undefined } }; } context.apply(conclude,",
   },
   'resuming from the tick': {
     promise: 'every operation ends',
-    seed: 2,
+    seed: 3,
     file: 'functions/lifecycle/automation/tick.ts',
     from: 'await resume(services, found);',
     to: '',
@@ -146,7 +146,7 @@ const guards = {
   },
   'checking a lease again as its destroy begins': {
     promise: 'a lease never destroys without warning',
-    seed: 139,
+    seed: 155,
     file: `${step}/advance.ts`,
     from: 'const policyContext = await policyContextReader(services)(record);',
     to: "if (operation.action === 'destroy') return; const policyContext = await policyContextReader(services)(record);",
@@ -181,14 +181,14 @@ const guards = {
   },
   'binding a request to its plan': {
     promise: 'what is done is what was shown',
-    seed: 73,
+    seed: 101,
     file: `${rules}/plan/losses.ts`,
     from: 'if (more.length === 0) return;',
     to: 'return;',
   },
   'the deadline for a task': {
     promise: 'every wait ends',
-    seed: 108,
+    seed: 141,
     file: `${rules}/operations/waits.ts`,
     from: 'task: 2 * DAY,',
     to: '',
@@ -202,21 +202,21 @@ const guards = {
   },
   'counting open requests against a quota': {
     promise: 'a quota holds',
-    seed: 987,
+    seed: 1698,
     file: 'functions/lifecycle/teams/quotas.ts',
     from: '({ isOpen }) => isOpen',
     to: '() => false',
   },
   'sizing a template before it is built': {
     promise: 'a quota holds against templates',
-    seed: 5,
+    seed: 31,
     file: `${rules}/teams/growth.ts`,
     from: 'if (lookups.additions) return addedByPlatform(lookups, machines);',
     to: '',
   },
   'keeping what needs an approval out of the queue': {
     promise: 'nothing goes ahead unapproved',
-    seed: 31,
+    seed: 32,
     file: 'functions/lifecycle/queue/commit.ts',
     from: 'lapsesAt && !record.gone',
     to: 'false',
@@ -230,14 +230,14 @@ const guards = {
   },
   'stopping what depends on a machine first': {
     promise: 'machines stop in order',
-    seed: 5,
+    seed: 12,
     file: `${rules}/goals/sequence.ts`,
     from: '({ heldBy }) => heldBy.length === 0',
     to: '() => true',
   },
   'waiting for a snapshot’s expiry': {
     promise: 'a snapshot stays until it expires',
-    seed: 3,
+    seed: 7,
     file: `${rules}/inventory/snapshots.ts`,
     from: 'addSeconds(item.takenAt, item.keepForSeconds)',
     to: 'item.takenAt',

@@ -12,7 +12,8 @@ export async function undoADestroy(stage) {
   async function until(isSo) {
     for (let minute = 0; minute < 20 && !isSo(); minute++) await clock.sleep(MINUTE);
   }
-  if (!(await cloud.request('GET', `/deployments/${name}`))?.body.status?.match(/ready|expired/)) return;
+  const shown = await cloud.request('GET', `/deployments/${name}`);
+  if (!['ready', 'expired'].includes(shown?.body.status)) return;
 
   if (now().work.queue.length + now().work.pending.length > 0) return;
 
