@@ -142,6 +142,16 @@ test('a dialog keeps what was typed over Back and a reload, but no consent, and 
   expect(await reopenSettings()).toEqual(['admin', 'env=dev']);
   await tenure.api.patch('/v1/deployments/lab', { owner: 'someone' });
   expect(await reopenSettings()).toEqual(['someone', '']);
+
+  async function openBulk() {
+    await page.goto('/');
+    await field(page, 'Select lab').check();
+    await button(page, 'Power off').click();
+  }
+  await openBulk();
+  await field(page, 'Reason (optional)').fill('Moving racks');
+  await openBulk();
+  expect(await typedIn(page, 'Reason (optional)')).toEqual(['Moving racks']);
 });
 
 test('the schedule editor keeps its rules when it is left, until it is started afresh', async () => {

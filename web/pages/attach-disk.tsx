@@ -4,13 +4,14 @@ import { act } from '../data/act.ts';
 import { api } from '../data/api.ts';
 import { useFollow } from '../shell/following.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { useDialogDraft } from '../ui/drafts.tsx';
 import { Field } from '../ui/field.tsx';
-import { Form, useValues } from '../ui/form.tsx';
+import { Form } from '../ui/form.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { textIn } from '../ui/typed.ts';
 
 export function AttachDialog({ disk, close }: { disk: KeptDiskView; close: () => void }) {
-  const { values, bind } = useValues();
+  const { values, bind } = useDialogDraft(`attach ${disk.id}`, {});
   const follow = useFollow();
   const within = { team: disk.team, endpoint: disk.endpoint };
   const fleet = useQuery({

@@ -10,9 +10,10 @@ import { keptDisksQuery } from '../data/queries.ts';
 import { holds, useMe } from '../session/me.ts';
 import { useFollow } from '../shell/following.tsx';
 import { Status } from '../ui/badge.tsx';
-import { Confirmation, isConfirmed } from '../ui/confirmation.tsx';
+import { Confirmation, isConfirmation, isConfirmed } from '../ui/confirmation.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Form, useValues } from '../ui/form.tsx';
+import { useDialogDraft } from '../ui/drafts.tsx';
+import { Form } from '../ui/form.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Menu, type MenuItem } from '../ui/menu.tsx';
 import { Paged } from '../ui/pager.tsx';
@@ -94,7 +95,7 @@ function DeleteDialog({
   disk: KeptDiskView;
   close: () => void;
 }) {
-  const { values, bind } = useValues();
+  const { values, bind } = useDialogDraft(`delete ${id}`, {}, isConfirmation);
   const follow = useFollow();
   const { plan, isShown, sendBound } = useAgreedPlan(id, () => api.planDeleteKeptDisk(id));
   async function submit() {

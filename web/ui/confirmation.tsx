@@ -9,3 +9,6 @@ export function Confirmation({ name, bind }: { name: string | undefined; bind: B
 export function isConfirmed(name: string | undefined, { confirmation }: Values): boolean {
   return name === undefined || confirmation?.trim() === name.trim();
 }
+
+/** No draft keeps it, since a deletion has to be confirmed each time that it is looked at. */
+export const isConfirmation = (key: string) => key === 'confirmation';

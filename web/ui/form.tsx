@@ -110,10 +110,6 @@ export function typingOf(values: Values, update: Update) {
 export type Typing = ReturnType<typeof typingOf>;
 export type Bind = Typing['bind'];
 
-export function useValues(initial: Values = {}): Typing {
-  return typingOf(...useState(initial));
-}
-
 /** Values of their own for one choice on a form. They are not sent with another, and are there on coming back. */
 export function partOf({ values, update }: Typing, choice: string): Typing {
   const prefix = `${JSON.stringify(choice)} `;

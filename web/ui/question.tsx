@@ -1,7 +1,8 @@
 import { readAgain } from '../data/api.ts';
 import { Dialog } from './dialog.tsx';
+import { useDialogDraft } from './drafts.tsx';
 import { Field, type FieldSpec } from './field.tsx';
-import { Form, useValues, type Values } from './form.tsx';
+import { Form, type Values } from './form.tsx';
 
 /** A request that needs a few fields and no plan. */
 export interface Question {
@@ -13,7 +14,7 @@ export interface Question {
 
 export function QuestionDialog({ question, close }: { question: Question; close: () => void }) {
   const { verb, explanation, fields = [], send } = question;
-  const { values, bind } = useValues();
+  const { values, bind } = useDialogDraft(`${location.pathname} ${verb} ${explanation}`, {});
   async function submit() {
     await send(values);
     readAgain();

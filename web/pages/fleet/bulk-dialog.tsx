@@ -13,8 +13,9 @@ import { approvalsQuery } from '../../data/queries.ts';
 import { useFollowAny } from '../../shell/following.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
+import { useDialogDraft } from '../../ui/drafts.tsx';
 import { Field } from '../../ui/field.tsx';
-import { Form, useValues } from '../../ui/form.tsx';
+import { Form } from '../../ui/form.tsx';
 import { Note } from '../../ui/note.tsx';
 import { Outcomes } from '../../ui/outcomes.tsx';
 import { errorText } from '../../ui/states.tsx';
@@ -39,7 +40,7 @@ interface Props {
 }
 
 export function BulkDialog({ bulk: { action, selected }, onAccepted, close }: Props) {
-  const { values, bind } = useValues({ by: '7d' });
+  const { values, bind } = useDialogDraft(`bulk ${action}`, { by: '7d' });
   const [limit] = useState(() => pLimit(AT_A_TIME));
   const [bulkId] = useState(() => crypto.randomUUID());
   /** The id of each deployment's operation. */

@@ -6,10 +6,11 @@ import { Fates, isOnlyFates } from '../../actions/fates.tsx';
 import { useAgreedPlan } from '../../data/agreed-plan.ts';
 import { readAgain } from '../../data/api.ts';
 import { useFollow } from '../../shell/following.tsx';
-import { Confirmation, isConfirmed } from '../../ui/confirmation.tsx';
+import { Confirmation, isConfirmation, isConfirmed } from '../../ui/confirmation.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
+import { useDialogDraft } from '../../ui/drafts.tsx';
 import { Field, type FieldSpec } from '../../ui/field.tsx';
-import { Form, useValues, type Values } from '../../ui/form.tsx';
+import { Form, type Values } from '../../ui/form.tsx';
 import { Facts } from '../../ui/layout.tsx';
 import { ApprovalNote, PlanList } from '../../ui/plan.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -43,7 +44,7 @@ export function InterventionDialog({
 }) {
   const { id, action, deployment, details, destructive } = operation;
   const { plan, isShown, sendBound } = useAgreedPlan([verb, id], read && (() => read(id)));
-  const { values, bind } = useValues();
+  const { values, bind } = useDialogDraft(`${verb} ${id}`, {}, isConfirmation);
   const [follow, [, navigate]] = [useFollow(), useLocation()];
   const keptDiskName = isKeptDisk(deployment) ? plan.data?.changes[0]?.target : undefined;
   // What is done to a snapshot is not confirmed by name the first time either.
