@@ -48,7 +48,7 @@ const guards = {
   },
   'reporting only what has gone': {
     promise: 'what a hook handed out is given back',
-    seed: 5,
+    seed: 11,
     file: `${rules}/hooks/departures.ts`,
     from: 'isDestroyed ? known : known.filter(hasGone)',
     to: 'known',
@@ -111,7 +111,7 @@ const guards = {
   },
   'stopping only the machine that is removed': {
     promise: 'siblings keep their power',
-    seed: 422,
+    seed: 1165,
     file: 'functions/platforms/vcd/choose-power.ts',
     from: 'if (!first.inTeardown)',
     to: 'if (false)',
@@ -153,14 +153,14 @@ const guards = {
   },
   'waiting for the notice to be delivered': {
     promise: 'a lease never destroys without warning',
-    seed: 357,
+    seed: 497,
     file: `${rules}/automation/entries.ts`,
     from: 'sentAt: now',
     to: 'sentAt: now, deliveredAt: now',
   },
   'holding a lease’s destroy for what others have added': {
     promise: 'what is someone else’s stays',
-    seed: 119,
+    seed: 167,
     file: `${rules}/inventory/strangers.ts`,
     from: 'return placedStrangersIn(record).map(',
     to: 'return [].map(',
