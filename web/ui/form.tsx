@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { problemIn } from '../data/api.ts';
 import { Button } from './button.tsx';
 import { Complaints, complaintsAbout, type Control } from './complaints.ts';

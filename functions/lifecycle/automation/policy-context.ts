@@ -2,6 +2,7 @@ import { leasePolicyOf } from '../../../model/config.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { secondsIn } from '../../../model/duration.ts';
 import type { EarlyStartsRecord, HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
+import { manifestOf } from '../../platforms/manifests.ts';
 import type { PolicyContext } from '../../rules/automation/scheduled-task.ts';
 import { covers } from '../../rules/automation/pauses.ts';
 import { leadFor } from '../../rules/schedules/early-starts.ts';
@@ -35,6 +36,7 @@ export function policyContextReader(services: Services): ReadPolicyContext {
       resumedAt,
       policy: leasePolicyOf(config, record.team),
       refreshEverySeconds: secondsIn(config.refreshEvery),
+      listsFleet: manifestOf(record.platform)?.listsFleet,
       pauses: all.filter((pause) => covers(pause, record)),
       schedule,
       leadSeconds: plan && name ? leadFor(plan.leads, name, record.endpoint)?.seconds : undefined,

@@ -1,5 +1,4 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import { manifestOf } from '../../platforms/manifests.ts';
 import { isOpen } from '../operations/calls.ts';
 import { latestOf, MINUTE } from '../time.ts';
 import type { PolicyContext, ScheduledTask } from './scheduled-task.ts';
@@ -7,9 +6,9 @@ import type { PolicyContext, ScheduledTask } from './scheduled-task.ts';
 /** Within one interval of the last look, at a point in it that depends on the id, so that a fleet is spread out. */
 export function refreshTasks(
   record: DeploymentRecord,
-  { refreshEverySeconds }: PolicyContext,
+  { refreshEverySeconds, listsFleet }: PolicyContext,
 ): ScheduledTask[] {
-  const { id, platform, createdAt, observed, automation, work } = record;
+  const { id, createdAt, observed, automation, work } = record;
   const last = Date.parse(
     latestOf(observed.at ?? automation.refreshAskedAt ?? createdAt, automation.refreshAskedAt),
   );
@@ -17,7 +16,7 @@ export function refreshTasks(
   const spacing = refreshEverySeconds * 500;
   const own = parseInt(id.slice(0, 8), 16);
   // Where one listing serves many, the fleet is refreshed in four groups.
-  const point = manifestOf(platform)?.listsFleet ? ((own % 2) * spacing) / 2 : own;
+  const point = listsFleet ? ((own % 2) * spacing) / 2 : own;
   const usual = latest - ((latest - point) % spacing);
   // An address can come well after its machine. The pause doubles, since some machines never get one.
   const waited = observed.lacksAddressSince ? last - Date.parse(observed.lacksAddressSince) : Infinity;

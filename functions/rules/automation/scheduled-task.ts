@@ -10,6 +10,8 @@ export interface PolicyContext {
   now: string;
   policy: LeasePolicy;
   refreshEverySeconds: number;
+  /** Its platform's listings can serve the refreshes of many deployments at once. */
+  listsFleet?: boolean;
   /** Those that cover the deployment, past ones too. */
   pauses: Pause[];
   schedule?: Schedule;
