@@ -1,7 +1,7 @@
 // The example IPAM ends up with exactly the addresses of the machines that exist.
-import { vApp, vcdMachine } from '../support/tenure.ts';
+import { builtFrom, vApp, vcdMachine } from '../support/tenure.ts';
 import { eventsOf } from '../support/timekeeping.ts';
-import { catchUp, startWithIpam } from './support.ts';
+import { catchUp, startWithHook, startWithIpam } from './support.ts';
 
 const [FIRST, SECOND, THIRD] = ['10.30.0.201', '10.30.0.202', '10.30.0.203'];
 const addressesOf = ({ machines }) => machines.flatMap(({ addresses }) => addresses);
@@ -86,6 +86,35 @@ test('a provision that fails gives its addresses back, and its retry asks again'
   expect((await tenure.retry(failed)).status).toBe('succeeded');
   expect([addressesOf(await tenure.deployment('lab')), leased()]).toEqual([[FIRST], [FIRST]]);
   expect(new Set(hook.calls.map(({ id }) => id)).size).toBe(3);
+});
+
+test('a machine that is made again before its end was reported does not lose its address to that report', async () => {
+  const { tenure, leased } = await startWithIpam();
+  await tenure.provision(vApp(['web', 'db']));
+  const [first] = await tenure.sim.inventory('machine');
+  await tenure.sim.outside(first.id, 'delete');
+  await tenure.succeed('lab', { action: 'refresh' });
+  await tenure.succeed('lab', { action: 'add-machines', machines: [vcdMachine(first.name)] });
+  await catchUp(tenure);
+
+  expect([addressesOf(await tenure.deployment('lab')).sort(), leased()]).toEqual([
+    [FIRST, SECOND],
+    [FIRST, SECOND],
+  ]);
+});
+
+test('a retry that replaces a half-made machine gives back nothing of the new one', async () => {
+  const { tenure, hook } = await startWithHook(['before-provision', 'after-destroy'], undefined, {
+    settings: { taskFaults: [{ kind: 'create-machine', do: 'fail' }] },
+  });
+  const failed = await tenure.finish(await tenure.submit('/deployments', builtFrom(['web'])));
+  const [halfMade] = await tenure.sim.inventory('machine');
+
+  expect((await tenure.retry(failed)).status).toBe('succeeded');
+  await catchUp(tenure);
+
+  expect((await tenure.sim.inventory('machine'))[0].id).not.toBe(halfMade.id);
+  expect(hook.points()).not.toContain('after-destroy');
 });
 
 test('a name that is used again at once first gives back what its last holder had', async () => {

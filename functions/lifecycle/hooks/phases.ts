@@ -7,7 +7,7 @@ import { type Change, changesIn, ofKind } from '../../rules/goals/change.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { isConvergence, wholeGoalOf } from '../../rules/goals/index.ts';
 import { hooksOf, nextHookCall, takenUp, withHooks, withoutHookCalls } from '../../rules/hooks/calls.ts';
-import { announced, departureOf, reported, watched } from '../../rules/hooks/departures.ts';
+import { announced, departureOf, makingWayFor, reported, watched } from '../../rules/hooks/departures.ts';
 import { hookedActions, hooksFor, pointsOf, setsMachines } from '../../rules/hooks/selection.ts';
 import { machinesIn } from '../../rules/hooks/settings.ts';
 import { withRun } from '../../rules/revise.ts';
@@ -40,7 +40,10 @@ async function plan(context: StepContext, hooks: ConfiguredHook[]): Promise<void
     .filter((name) => !observed.latest?.machines.some((machine) => sameName(machine.name, name)));
   const toRemove = ofKind(changes, 'delete-machine').map(({ machine }) => machine.name);
 
-  const calls = pointsOf(hooks, 'before', actions).map(({ hook: { key }, point }): HookCall => {
+  const points = pointsOf(hooks, 'before', actions);
+  const handsOut = points.some(({ point }) => setsMachines(point));
+  if (handsOut) context.apply(makingWayFor, toMake);
+  const calls = points.map(({ hook: { key }, point }): HookCall => {
     const isPartial =
       ['before-destroy', 'before-remove-machines'].includes(point) && operation.action !== 'destroy';
     // While nothing has been given back, a retry asks the same question again, so that nothing is handed out twice.
@@ -58,7 +61,7 @@ async function plan(context: StepContext, hooks: ConfiguredHook[]): Promise<void
       attempts: 0,
     };
   });
-  if (calls.some(({ point }) => setsMachines(point))) {
+  if (handsOut) {
     // What is still owed for an earlier machine would otherwise give back its namesake's address.
     context.apply(takenUp, operation.id, ({ departed }) => departed !== undefined);
     context.apply(announced, toMake);

@@ -5,6 +5,7 @@ import type { ConfiguredHook } from '../../../model/hooks.ts';
 import type { OperationHeader, Outcome } from '../../../model/records.ts';
 import type { ScheduledTask } from '../automation/scheduled-task.ts';
 import { digest } from '../digest.ts';
+import { creationKey } from '../goals/change.ts';
 import { sameName } from '../goals/context.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { isOpen } from '../operations/calls.ts';
@@ -25,13 +26,16 @@ export function watched(record: DeploymentRecord, selecting: ConfiguredHook[]): 
   const { exists = false, machines: seen = [] } = record.observed.latest ?? {};
   const isOurs = (id = '') => !items.get(id)?.notOwnedReason && !items.get(id)?.stranger;
 
+  const isThere = (machine: KnownMachine) => seen.some(({ platformId }) => platformId === machine.platformId);
+
   const machines: KnownMachine[] = known.filter(({ platformId }) => isOurs(platformId));
   const ids = new Set(machines.map(({ platformId }) => platformId));
   for (const { name, platformId } of seen.filter(
     (machine) => isOurs(machine.platformId) && !ids.has(machine.platformId),
   )) {
-    const announced = machines.findIndex((other) => !other.platformId && sameName(other.name, name));
-    machines[announced < 0 ? machines.length : announced] = { ...machines[announced], name, platformId };
+    // Hooks go by names, so a machine takes over what they gave to one that it replaces.
+    const earlier = machines.findIndex((other) => sameName(other.name, name) && !isThere(other));
+    machines[earlier < 0 ? machines.length : earlier] = { ...machines[earlier], name, platformId };
   }
   return withHooks(record, {
     owed: [...new Set([...owed, ...owedNow])],
@@ -40,12 +44,18 @@ export function watched(record: DeploymentRecord, selecting: ConfiguredHook[]): 
   });
 }
 
+/** The end of a machine is reported before another takes its name, or the report would give back the new one's address. */
+export function makingWayFor(record: DeploymentRecord, names: string[]): DeploymentRecord {
+  const machines = hooksOf(record).machines.filter(
+    (known) => known.platformId && names.some((name) => sameName(known.name, name)),
+  );
+  return machines.length > 0 ? reported(record, { machines, whole: false }) : record;
+}
+
 /** Saved with a before hook's call, since from then on the hook may have given these machines something. */
 export function announced(record: DeploymentRecord, names: string[]): DeploymentRecord {
   const { machines } = hooksOf(record);
-  const added = names.filter(
-    (name) => !machines.some((known) => !known.platformId && sameName(known.name, name)),
-  );
+  const added = names.filter((name) => !machines.some((known) => sameName(known.name, name)));
   return withHooks(record, { machines: [...machines, ...added.map((name) => ({ name }))], isEndOwed: true });
 }
 
@@ -61,9 +71,11 @@ export function departureOf(record: DeploymentRecord, isDestroyed = false): Depa
   const present = observed.latest?.machines ?? [];
   const ids = new Set(present.map(({ platformId }) => platformId));
   const mayYetAppear = !isDestroyed && (work.calls.some(isOpen) || work.lostCreates.length > 0);
+  const isBeingReplaced = (name: string) =>
+    work.calls.some((call) => isOpen(call) && call.covers.includes(creationKey(name)));
   const hasGone = ({ name, platformId }: KnownMachine) =>
     platformId
-      ? !ids.has(platformId)
+      ? !ids.has(platformId) && !isBeingReplaced(name)
       : !mayYetAppear && !present.some((machine) => sameName(machine.name, name));
 
   const whole = isEndOwed && (isDestroyed || (!observed.latest?.exists && !mayYetAppear));

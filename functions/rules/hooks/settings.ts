@@ -69,11 +69,8 @@ export function withSettings(
   inputs?: Inputs,
 ): OperationPayload {
   const { request, lookups, asked = { request, machineSpecs: lookups.machineSpecs } } = payload;
-  const present = new Set(record.observed.latest?.machines.map(({ platformId }) => platformId));
-  // One that has gone, and is not reported yet, has a namesake that is to take its place.
-  const known = hooksOf(record).machines.filter(({ platformId }) => !platformId || present.has(platformId));
   const settingsOf = (name: string): MachineSettings | undefined =>
-    known.findLast((each) => sameName(each.name, name))?.setByHooks;
+    hooksOf(record).machines.find((each) => sameName(each.name, name))?.setByHooks;
   const machines = machinesIn(payload).map((machine) => ({ ...machine, ...settingsOf(machine.name) }));
 
   if (request.action === 'provision') {
