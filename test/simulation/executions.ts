@@ -23,6 +23,7 @@ export class Executions {
 
   start(workflow, name, input) {
     this.started.push(this.engine.start(workflow, name, JSON.stringify(input)));
+    return this.started.at(-1);
   }
 
   statusOf(workflow, name) {

@@ -18,16 +18,16 @@ export async function post(path, body, key, { clock, cloud }) {
 }
 
 async function startFromConsole(action, input, key, { clock, cloud }) {
-  cloud.executions.start(workflowOf(action), `console-${key}`, input);
+  const execution = cloud.executions.start(workflowOf(action), `console-${key}`, input);
   await clock.sleep(2000);
-  return 'started from the console';
+  return `started from the console${execution.cause ? `: ${execution.cause}` : ''}`;
 }
 
 async function provision({ name, spec, fromConsole }, stage) {
   const key = stage.ledger.noteAsked(name, { action: 'provision', spec });
-  const answer = await (fromConsole
-    ? startFromConsole('provision', spec, key, stage)
-    : post('/deployments', spec, key, stage));
+  let answer = fromConsole && (await startFromConsole('provision', spec, key, stage));
+  // An execution gives up if the platform does not answer its first reads, and a history needs its deployments.
+  if (!answer || answer.includes(':')) answer = await post('/deployments', spec, key, stage);
   stage.note(`${name}: asked to provision: ${answer}`);
 }
 
