@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** A short id that depends only on `parts`, and not on the order of their keys. */
 export function digest(...parts: unknown[]): string {
@@ -7,5 +7,5 @@ export function digest(...parts: unknown[]): string {
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
   );
-  return createHash('sha256').update(canonical).digest('hex').slice(0, 24);
+  return hash('sha256', canonical).slice(0, 24);
 }

@@ -16,6 +16,8 @@ export const tooLarge = () =>
 
 export const overrideQuery = { override: Override.optional() };
 
+const OverrideQuery = z.object(overrideQuery);
+
 export const changeQuery = { dryRun: Flag.default(false), ...overrideQuery };
 
 /** A DELETE need not have a body. */
@@ -38,7 +40,7 @@ export class ApiRequest {
   ) {
     const { authorizer } = event.requestContext as { authorizer?: unknown };
     this.caller = callerOf(authorizer, services.config, event.headers.authorization);
-    const { override } = validate(z.object(overrideQuery), this.parameters);
+    const { override } = validate(OverrideQuery, this.parameters);
     this.services = { ...services, rights: this.caller, override };
   }
 

@@ -80,13 +80,13 @@ export class Collection<Value, Id> {
     return this.put(this.derived(value), version);
   }
 
-  private put(value: Value, version: number): Promise<boolean> {
+  private put(value: Value, version: number, data = JSON.stringify(value)): Promise<boolean> {
     const { keyOf, idOf, indexesOf } = this.layout;
     return this.table.put({
       ...keyOf(idOf(value)),
       format: FORMAT,
       version: version + 1,
-      data: JSON.stringify(value),
+      data,
       indexes: indexesOf?.(value) ?? {},
     });
   }
@@ -106,8 +106,8 @@ export class Collection<Value, Id> {
       const decided = await decide(current?.value);
       if (decided === undefined) return decided;
       const next = this.derived(decided);
-      if (JSON.stringify(next) === before || (await this.put(next, current?.version ?? 0)))
-        return next as Next;
+      const data = JSON.stringify(next);
+      if (data === before || (await this.put(next, current?.version ?? 0, data))) return next as Next;
     }
     throw new Error(`${this.layout.keyOf(id).pk} kept changing while it was being updated.`);
   }

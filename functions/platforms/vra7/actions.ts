@@ -47,9 +47,11 @@ export interface Offer extends Action {
   address: string;
 }
 
+const Actions = z.object({ content: z.array(Action) });
+
 export async function listOffers(api: Vra7Api, resourceId: string): Promise<Offer[]> {
   const address = `${addressOf(resourceId)}/actions`;
-  const { content = [] } = (await api.get(address, z.object({ content: z.array(Action) }))) ?? {};
+  const { content = [] } = (await api.get(address, Actions)) ?? {};
   return offersAmong(content, resourceId);
 }
 

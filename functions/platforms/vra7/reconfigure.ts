@@ -13,8 +13,10 @@ const ConfiguredDisk = z
   .catchall(z.json());
 export type ConfiguredDisk = z.infer<typeof ConfiguredDisk>;
 
+const ConfiguredDisks = z.array(ConfiguredDisk);
+
 export function disksIn({ disks }: Inputs): ConfiguredDisk[] | undefined {
-  return z.array(ConfiguredDisk).safeParse(disks).data;
+  return ConfiguredDisks.safeParse(disks).data;
 }
 
 /** The selectors for when and how to restart keep their defaults, since no source says what their numbers mean. */

@@ -40,11 +40,10 @@ export function reasonIn(response: WireResponse): string {
   );
 }
 
+const PageCounts = z.object({ totalElements: z.number(), totalPages: z.number() });
+
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
-  z.object({
-    content: z.array(item),
-    metadata: z.object({ totalElements: z.number(), totalPages: z.number() }),
-  });
+  z.object({ content: z.array(item), metadata: PageCounts });
 
 export const Group = z.object({ id: z.string(), name: z.string() });
 export type Group = z.infer<typeof Group>;
@@ -88,6 +87,8 @@ const inEitherShape = {
   lease: z.object({ end: maybe(z.coerce.date().min(1)) }).nullish(),
 };
 
+const MachineStatus = maybe(z.string());
+
 /** A resource as `/resources` has it. Its own `status` is always ACTIVE, and a machine's is among its entries. */
 export const Resource = z
   .object({
@@ -100,7 +101,7 @@ export const Resource = z
   })
   .transform(({ resourceData, ...rest }) => ({
     ...rest,
-    status: maybe(z.string()).parse(
+    status: MachineStatus.parse(
       resourceData?.entries.find(({ key }) => key === 'MachineStatus')?.value?.value,
     ),
   }));
