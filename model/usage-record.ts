@@ -43,9 +43,8 @@ export type ReadingRecord = z.infer<typeof ReadingRecord>;
 /** The part of a deployment's record that notices when its load changes. */
 export const Meter = z.object({
   startedAt: Time,
-  /** These three are of the latest reading. */
+  /** These two are of the latest reading. */
   sequence: z.int(),
-  at: Time,
   digest: z.string(),
   unfiled: z.array(ReadingRecord),
 });
@@ -69,6 +68,7 @@ export type RateChange = z.infer<typeof RateChange>;
 export const MeteringRecord = z.object({
   /** The time of the earliest reading. */
   since: Time.optional(),
+  firstTickAt: Time.optional(),
   /** The earliest first. */
   rateChanges: z.array(RateChange),
 });

@@ -2,23 +2,22 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { ReadingRecord } from '../../../model/usage-record.ts';
 import { digest } from '../digest.ts';
-import { addSeconds, DAY, latestOf } from '../time.ts';
+import { addSeconds, DAY } from '../time.ts';
 import { loadOf } from './load.ts';
 
 /** The record with a new reading, if its load has changed. The store applies this to every write. */
-export function metered(record: DeploymentRecord, now: string): DeploymentRecord {
+export function metered(record: DeploymentRecord, at: string): DeploymentRecord {
   const { id: deploymentId, meter, gone } = record;
   const load = loadOf(record);
   const state = { deploymentId, load, isLast: gone ? true : undefined };
   const stateDigest = digest(state);
   if (meter ? meter.digest === stateDigest : !load) return record;
 
-  // Readings never go back in time, whatever the clock does, or an hour could be counted twice.
-  const [sequence, at] = [(meter?.sequence ?? 0) + 1, latestOf(now, meter?.at)];
+  const sequence = (meter?.sequence ?? 0) + 1;
   const unfiled = [...(meter?.unfiled ?? []), { ...state, sequence, at }];
   return {
     ...record,
-    meter: { startedAt: meter?.startedAt ?? at, sequence, at, digest: stateDigest, unfiled },
+    meter: { startedAt: meter?.startedAt ?? at, sequence, digest: stateDigest, unfiled },
   };
 }
 

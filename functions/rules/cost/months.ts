@@ -42,6 +42,16 @@ export function withSpan(record: MonthRecord, load: Load, [from, to]: Span): Mon
   return { ...record, until: to, loads };
 }
 
+/** The month without what was filed for the time after `end`. */
+export function endingAt(record: MonthRecord, end: number): MonthRecord {
+  const cut = (spans: Span[]) =>
+    spans.filter(([from]) => from < end).map(([from, to]): Span => [from, Math.min(to, end)]);
+  const loads = record.loads
+    .map(({ load, spans }) => ({ load, spans: cut(spans) }))
+    .filter(({ spans }) => spans.length > 0);
+  return { ...record, until: Math.min(record.until, end), loads };
+}
+
 export function hoursWithin(spans: Span[], [from, to]: Span): number {
   const ms = spans.reduce(
     (sum, [start, end]) => sum + Math.max(0, Math.min(end, to) - Math.max(start, from)),

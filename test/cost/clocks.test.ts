@@ -1,0 +1,69 @@
+import { startTenure, vApp } from '../support/tenure.ts';
+import { about, hoursOn, priced, rates, usageBy } from './support.ts';
+
+const lab = (name) => vApp([{ name: 'web', cpus: 2 }], { name });
+const resize = (cpus) => ({ action: 'resize', cpus, allowRestart: true });
+
+/** Only Tenure's clock is wrong. */
+async function inTheYear(year, tenure, work) {
+  const { clock } = tenure;
+  const rightNow = clock.now;
+  clock.now = () => rightNow().replace('2030', year);
+  await tenure.tick();
+  await work?.();
+  await tenure.tick();
+  await tenure.idle();
+  clock.now = rightNow;
+  await hoursOn(tenure, 0);
+}
+
+test('what changed while the clock ran ahead counts from when the clock is set right', async () => {
+  const tenure = await startTenure(priced);
+  for (const name of ['resized', 'destroyed']) await tenure.provision(lab(name));
+  await hoursOn(tenure, 10);
+
+  await inTheYear('2031', tenure, async () => {
+    await tenure.succeed('resized', resize(4));
+    await tenure.succeed('destroyed', { action: 'destroy' });
+    await tenure.provision(lab('new'));
+  });
+  await hoursOn(tenure, 10);
+  await tenure.succeed('resized', resize(8));
+  await hoursOn(tenure, 10);
+  for (const name of ['resized', 'new']) await tenure.succeed(name, { action: 'destroy' });
+
+  const expected = [
+    about({ key: 'resized', cpuHours: 20 + 40 + 80 }),
+    about({ key: 'new', cpuHours: 40 }),
+    about({ key: 'destroyed', cpuHours: 20 }),
+  ];
+  expect(await usageBy(tenure)).toMatchObject(expected);
+  await hoursOn(tenure, 400 * 24);
+  expect(await usageBy(tenure)).toMatchObject(expected);
+});
+
+test('so do the first deployment and new rates', async () => {
+  const tenure = await startTenure(priced);
+  await hoursOn(tenure, 1);
+
+  await inTheYear('2031', tenure, async () => {
+    await tenure.provision(lab('first'));
+    const { config } = tenure.service;
+    for (const endpoint of config.endpoints) endpoint.rates = { ...rates, cpuHour: 5, memoryGbHour: 0, diskGbMonth: 0 };
+  });
+  await hoursOn(tenure, 10);
+
+  expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 20, cost: 100 })]);
+});
+
+test('a clock that falls back to before Tenure first ran erases no history', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.provision(lab('lab'));
+  await hoursOn(tenure, 10);
+  await tenure.succeed('lab', resize(4));
+  await hoursOn(tenure, 10);
+
+  await inTheYear('2000', tenure);
+
+  expect(await usageBy(tenure, 'deployment', '&from=2000-01-01')).toMatchObject([about({ cpuHours: 20 + 40 })]);
+});
