@@ -205,7 +205,10 @@ export const Deployment = z.object({
   protected: z.boolean(),
   tags: z.record(z.string(), z.string()),
   createdAt: Time,
+  /** When it was last read in full. */
   observedAt: Time.nullable(),
+  /** When the platform's listings, which show only part of it, have since confirmed that part. */
+  confirmedAt: Time.nullable(),
   /** Set while the platform cannot be read, so that all else here is as it was last observed. */
   stale: z.object({ since: Time, reason: z.string(), remedy: Remedy.optional() }).nullable(),
   drift: z.array(DriftLine),

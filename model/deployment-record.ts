@@ -84,6 +84,7 @@ const Desired = z.object({
 /** What the platform has shown. */
 const Observed = z.object({
   latest: Observation.optional(),
+  /** When it was last read, or confirmed by a listing. */
   at: Time.optional(),
   /** What the platform's listings showed of it when it was last read by its id. Any other read clears it. */
   glimpse: z.object({ digest: z.string(), readAt: Time }).optional(),

@@ -26,7 +26,9 @@ describe.each(platforms.filter(({ name }) => /vRA 8|vCD/.test(name)))('on $name'
 
     const before = (await tenure.deployment('f')).observedAt;
     expect(await readById(tenure, made)).toEqual([]);
-    expect((await tenure.deployment('f')).observedAt > before).toBe(true);
+    const { observedAt, confirmedAt } = await tenure.deployment('f');
+    expect(observedAt).toBe(before);
+    expect(tenure.clock.time - Date.parse(confirmedAt)).toBeLessThan(60_000);
 
     await tenure.sim.outside(resized, 'resize', { cpus: 7 });
     await tenure.sim.outside(stopped, 'power-off');
@@ -45,6 +47,8 @@ describe.each(platforms.filter(({ name }) => /vRA 8|vCD/.test(name)))('on $name'
     expect(c.machines[0].disks).toContainEqual(expect.objectContaining({ sizeGb: 7 }));
     await tenure.skip(24 * 60);
     expect(await readById(tenure, made)).toContain('f');
+    const read = await tenure.deployment('f');
+    expect([read.observedAt > confirmedAt, read.confirmedAt]).toEqual([true, null]);
   });
 });
 

@@ -177,8 +177,8 @@ test('refreshes are spread over the hour', async () => {
     await tenure.tick();
   }
 
-  const times = (await tenure.api.get('/v1/deployments')).body.items.map(({ observedAt }) =>
-    observedAt.slice(11, 16),
+  const times = (await tenure.api.get('/v1/deployments')).body.items.map(({ observedAt, confirmedAt }) =>
+    (confirmedAt ?? observedAt).slice(11, 16),
   );
   expect(times.filter((time) => time < '09:29')).toEqual([]);
   expect(new Set(times).size).toBeGreaterThan(1);

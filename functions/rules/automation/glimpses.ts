@@ -1,8 +1,9 @@
 // When a platform's listing can stand in for a read of one deployment. It only ever confirms that nothing has changed.
+import type { Deployment } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import type { Glimpse } from '../../../model/observation.ts';
 import { digest } from '../digest.ts';
-import { DAY, secondsBetween } from '../time.ts';
+import { DAY, isBefore, secondsBetween } from '../time.ts';
 
 /** A listing leaves some things out, such as a machine's networks. */
 const READ_BY_ID_EVERY_SECONDS = DAY;
@@ -27,9 +28,17 @@ export function isAsLastRead(
   now: string,
 ): boolean {
   const { glimpse } = observed;
-  return (
-    listed !== undefined &&
-    glimpse?.digest === listed &&
-    Math.abs(secondsBetween(glimpse.readAt, now)) < READ_BY_ID_EVERY_SECONDS
-  );
+  if (listed === undefined || glimpse?.digest !== listed) return false;
+  // A read that is dated in the future was stamped by a wrong clock, so its age is not known.
+  const age = secondsBetween(glimpse.readAt, now);
+  return age >= 0 && age < READ_BY_ID_EVERY_SECONDS;
+}
+
+/** The record's own time moves on with a listing, but what the listing leaves out is as old as the read by id. */
+export function readTimesOf({
+  observed: { at, glimpse },
+}: DeploymentRecord): Pick<Deployment, 'observedAt' | 'confirmedAt'> {
+  return at && glimpse && isBefore(glimpse.readAt, at)
+    ? { observedAt: glimpse.readAt, confirmedAt: at }
+    : { observedAt: at ?? null, confirmedAt: null };
 }

@@ -20,6 +20,7 @@ import { platformIdOf, statusOf, unresolvedCalls } from './status.ts';
 import { placedStrangersIn } from '../inventory/strangers.ts';
 import type { PolicyContext } from '../automation/scheduled-task.ts';
 import { explainTimekeeping } from '../automation/explain.ts';
+import { readTimesOf } from '../automation/glimpses.ts';
 import { hookFailureOf, hooksOf, nameOfHook } from '../hooks/calls.ts';
 import { machineFacts } from '../inventory/last-known.ts';
 
@@ -125,7 +126,7 @@ export function deploymentView(
     protected: record.desired.protected,
     tags,
     createdAt,
-    observedAt: record.observed.at ?? null,
+    ...readTimesOf(record),
     stale: record.observed.stale ?? null,
     drift: record.observed.drift,
     strangers: placedStrangersIn(record).map(({ kind, name, platformId, on }) => ({

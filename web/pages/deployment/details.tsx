@@ -6,7 +6,7 @@ import { Moment, Relative } from '../../ui/time.tsx';
 import { SettingsButton } from './settings.tsx';
 
 export function Details({ deployment }: { deployment: Deployment }) {
-  const { team, offering, owner, tags, createdAt, observedAt, platformId, outputs } = deployment;
+  const { team, offering, owner, tags, createdAt, observedAt, confirmedAt, platformId, outputs } = deployment;
   return (
     <div className="stack">
       <Card title="Details" actions={<SettingsButton deployment={deployment} text="Settings" />}>
@@ -22,6 +22,7 @@ export function Details({ deployment }: { deployment: Deployment }) {
             ),
             Made: <Moment at={createdAt} />,
             'Last read': observedAt && <Relative at={observedAt} />,
+            'Partly confirmed': confirmedAt && <Relative at={confirmedAt} />,
             'Platform id': platformId && <code>{platformId}</code>,
           }}
         />

@@ -77,6 +77,8 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
       concerns: 'Why it needs attention, the most urgent first.',
       matched: 'In the answer to a search: what `q` found in it.',
       failure: 'The last operation that failed, while it needs attention.',
+      observedAt: 'When it was last read in full.',
+      confirmedAt: 'Set if the platform’s listings, which show only part of it, have since shown no change.',
       stale: 'Set while the platform cannot be read. All else is then as it was last observed.',
       drift: 'How the platform differs from the desired state.',
       strangers: 'What Tenure neither made nor was given, and a destroy would delete.',
