@@ -83,8 +83,12 @@ export function causeText({ cause, actor = cause, action, schedule }: PowerChang
 }
 
 /** Either lease makes a deployment `expired`, so its status does not tell which of them has ended. */
-export function endedLeases({ status, observedAt, confirmedAt, lease }: Deployment): { own: boolean; platform: boolean } {
-  const hadCome = (time: string | null) => Date.parse(time ?? '') <= Date.parse(confirmedAt ?? observedAt ?? '');
+export function endedLeases({ status, observedAt, confirmedAt, lease }: Deployment): {
+  own: boolean;
+  platform: boolean;
+} {
+  const hadCome = (time: string | null) =>
+    Date.parse(time ?? '') <= Date.parse(confirmedAt ?? observedAt ?? '');
   const platform = hadCome(lease.platformExpiresAt);
   return { own: status === 'expired' && (!platform || hadCome(lease.expiresAt)), platform };
 }

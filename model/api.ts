@@ -19,10 +19,11 @@ export const EndStatus = z.enum(['succeeded', 'failed', 'rejected', 'cancelled']
 export type EndStatus = z.infer<typeof EndStatus>;
 
 export const ReceiptLine = Resource.extend({
+  kind: z.enum([...Resource.shape.kind.options, 'snapshot']),
   /** Null for what a call of unknown outcome may have made. */
   platformId: z.string().nullable(),
-  /** Its `kind` is then `other`. */
-  isSnapshot: z.boolean().optional(),
+  /** The machine that a disk or a snapshot was last on. */
+  machine: z.string().optional(),
   outcome: z.enum(['deleted', 'already-gone', 'kept', 'left']),
   reason: z.string().optional(),
 });
@@ -268,8 +269,8 @@ export const PlannedChange = z.object({
   losesData: z.boolean(),
   /** The snapshot that the line names, since its name can pass to another. */
   snapshotId: z.string().optional(),
-  /** What the line deletes is a snapshot, whose `field` is `other`. */
-  isSnapshot: z.boolean().optional(),
+  /** Where the target is a disk or a snapshot: the machine that it is on. */
+  machine: z.string().optional(),
   /** What the line deletes was neither made by Tenure nor given to it. */
   stranger: z.boolean().optional(),
   note: z.string().optional(),

@@ -113,7 +113,14 @@ export const Observation = z.object({
   /** Our independent disks that are on none of these machines. They can outlive the deployment. */
   looseDisks: z.array(Disk),
   /** All the rest, including the platform's own deployment. */
-  others: z.array(Resource.extend({ stranger: z.boolean().optional() })),
+  others: z.array(
+    Resource.extend({
+      // These are added from the record.
+      stranger: z.boolean().optional(),
+      /** Set for a snapshot that the platform holds apart from its machine. */
+      machineId: z.string().optional(),
+    }),
+  ),
   platformExpiresAt: z.string().optional(),
   /** The platform's lease has a fixed length, so renewing it early gains little. */
   leaseHasFixedTerm: z.boolean().optional(),

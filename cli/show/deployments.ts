@@ -103,7 +103,8 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
     Management: deployment.management === 'observe' && 'observe: Tenure changes nothing of it',
     Stale: staleness(deployment),
     Observed: moment(deployment.observedAt),
-    Confirmed: deployment.confirmedAt && `${moment(deployment.confirmedAt)}, in part, by the platform’s listings`,
+    Confirmed:
+      deployment.confirmedAt && `${moment(deployment.confirmedAt)}, in part, by the platform’s listings`,
     Operations: queue.join(', '),
     'Last machines': lastMachinesText(deployment),
     'Hooks to call': deployment.hookCalls.map(({ hook, point }) => `${hook} (${point})`).join(', '),

@@ -110,12 +110,13 @@ function warningLines(colors: Colors, { warnings }: Operation): string[] {
 }
 
 function receiptTable(colors: Colors, receipt: ReceiptLine[]): string {
-  const rows = receipt.map(({ kind, name, outcome, platformId, reason }) => [
+  const rows = receipt.map(({ kind, name, outcome, machine, platformId, reason }) => [
     kind,
     name,
     outcome,
+    machine,
     platformId,
     reason,
   ]);
-  return table(colors, ['receipt', 'name', 'outcome', 'platform id', 'reason'], rows);
+  return table(colors, ['receipt', 'name', 'outcome', 'machine', 'platform id', 'reason'], rows);
 }

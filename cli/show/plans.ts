@@ -9,16 +9,17 @@ export function planTable(
   { changes, needsApproval, whyApproval, hooks, cost }: Omit<Plan, 'planId'>,
 ): string {
   if (changes.length === 0) return 'Nothing would change.';
-  const rows = changes.map(({ target, field, from, to, restarts, losesData, note }) => [
+  const rows = changes.map(({ target, machine, field, from, to, restarts, losesData, note }) => [
     target,
     field,
+    machine,
     plannedText(field, from),
     plannedText(field, to),
     [restarts && 'restarts', losesData && 'loses data'].filter(Boolean).join(', '),
     note,
   ]);
   return paragraphs(
-    table(colors, ['target', 'field', 'from', 'to', 'warning', 'note'], rows),
+    table(colors, ['target', 'field', 'machine', 'from', 'to', 'warning', 'note'], rows),
     cost && costChangeText(cost),
     needsApproval && `This waits for one of the team’s approvers. ${whyApproval ?? ''}`.trim(),
     hooks && hooksText(hooks),

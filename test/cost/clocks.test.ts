@@ -49,7 +49,8 @@ test('so do the first deployment and new rates', async () => {
   await inTheYear('2031', tenure, async () => {
     await tenure.provision(lab('first'));
     const { config } = tenure.service;
-    for (const endpoint of config.endpoints) endpoint.rates = { ...rates, cpuHour: 5, memoryGbHour: 0, diskGbMonth: 0 };
+    for (const endpoint of config.endpoints)
+      endpoint.rates = { ...rates, cpuHour: 5, memoryGbHour: 0, diskGbMonth: 0 };
   });
   await hoursOn(tenure, 10);
 
@@ -65,5 +66,7 @@ test('a clock that falls back to before Tenure first ran erases no history', asy
 
   await inTheYear('2000', tenure);
 
-  expect(await usageBy(tenure, 'deployment', '&from=2000-01-01')).toMatchObject([about({ cpuHours: 20 + 40 })]);
+  expect(await usageBy(tenure, 'deployment', '&from=2000-01-01')).toMatchObject([
+    about({ cpuHours: 20 + 40 }),
+  ]);
 });

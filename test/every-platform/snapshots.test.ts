@@ -30,6 +30,36 @@ describe.each(platforms)('on $name', (platform) => {
     expect(await listed(tenure)).toEqual([]);
   });
 
+  test('a destroy shows each snapshot as a loss on its machine, and loses none that it did not show', async () => {
+    const tenure = await startQuickly();
+    const { machines } = await tenure.provision(spec(2));
+    const destroy = (body, query = '') =>
+      tenure.api.post(`/v1/deployments/lab/operations${query}`, { action: 'destroy', ...body });
+    const early = (await destroy({}, '?dryRun=true')).body;
+    await tenure.succeed('lab', before);
+    expect((await destroy({ planId: early.planId })).body.code).toBe('plan-changed');
+
+    const { planId, changes } = (await destroy({}, '?dryRun=true')).body;
+    const { receipt } = await tenure.succeed('lab', { action: 'destroy', planId });
+
+    for (const { name: machine, disks } of machines) {
+      const snapshot = { target: 'before', field: 'snapshot', machine, losesData: true };
+      expect(changes).toContainEqual(expect.objectContaining(snapshot));
+      expect(receipt).toContainEqual(expect.objectContaining({ name: 'before', kind: 'snapshot', machine }));
+      for (const { platformId } of disks) {
+        expect(changes.filter(({ from }) => from === platformId)).toMatchObject([{ field: 'disk', machine }]);
+        expect(receipt).toContainEqual(expect.objectContaining({ platformId, kind: 'disk', machine }));
+      }
+    }
+    const inPlan = changes
+      .filter(({ field }) => field === 'snapshot')
+      .map(({ from, machine }) => [from, machine]);
+    const onReceipt = receipt
+      .filter(({ kind }) => kind === 'snapshot')
+      .map(({ platformId, machine }) => [platformId, machine]);
+    expect(inPlan.sort()).toEqual(onReceipt.sort());
+  });
+
   test('one that expires is deleted on time, though the deployment is protected', async () => {
     const tenure = await startQuickly();
     const [machine] = (await tenure.provision(spec(1, [], { protected: true }))).machines;

@@ -53,7 +53,7 @@ test('destroy asks on a terminal, and elsewhere needs --yes', async () => {
 
   const [unattended, declined] = [await run('destroy shop'), await run('destroy shop', { answer: 'no' })];
   expect([unattended.code, declined.code]).toEqual([2, 1]);
-  expect(declined.err).toMatch(/boot-disk +disk .* loses data[^]*Destroy "shop"\?/);
+  expect(declined.err).toMatch(/boot-disk +disk +shop-000001 .* loses data[^]*Destroy "shop"\?/);
   expect(await tenure.sim.tasks()).toEqual(['Create']);
 
   expect(await run('destroy shop', { answer: 'yes' })).toMatchObject({

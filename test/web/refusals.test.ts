@@ -203,7 +203,7 @@ test('the history, a request for approval, vRA 7’s inputs and a snapshot are t
 
   await sees(page, 'It now has no schedule.');
   await choose(page, 'More', 'Destroy');
-  await sees(card(page, 'Will be deleted'), 'monday · snapshot');
+  await sees(card(page, 'Will be deleted'), 'monday · snapshot of a');
 
   const destroy = (
     await people.operator.post('/v1/deployments/lab/operations', { action: 'destroy', keepDisks: true })
@@ -211,7 +211,7 @@ test('the history, a request for approval, vRA 7’s inputs and a snapshot are t
   await people.approver.post(`/v1/operations/${destroy.id}/approve`);
   await tenure.finish(destroy);
   await page.goto(`/operations/${destroy.id}`);
-  await sees(card(page, 'Receipt').getByRole('row', { name: /^monday/ }), /^Snapshot$/);
+  await sees(card(page, 'Receipt').getByRole('row', { name: /^monday/ }), /^Snapshot of a$/);
   await sees(card(page, 'Events'), 'keeps every data disk');
   await expectNoFlaws(page, 'plain-receipt');
 

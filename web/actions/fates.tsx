@@ -5,17 +5,15 @@ import type { Deployment, Plan, PlannedChange } from '../../client/index.ts';
 export const isOnlyFates = ({ changes }: Plan) =>
   changes.every(({ to }) => to === null || to === 'kept' || to === 'detached');
 
-/** What a deletion's plan deletes, and what it keeps. The deployment, if it is at hand, adds where each disk is. */
+/** What a deletion's plan deletes, and what it keeps. The deployment, if it is at hand, adds the size of a disk that stays. */
 export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }) {
   const { machines = [], looseDisks = [] } = of ?? {};
   const disks = [...machines.flatMap((machine) => machine.disks), ...looseDisks];
-  function describe({ target, field, from, to, note, stranger, isSnapshot }: PlannedChange) {
+  function describe({ target, field, from, to, note, stranger, machine }: PlannedChange) {
     const disk = disks.find(({ platformId }) => platformId === from);
-    const holder = machines.length > 1 && machines.find((machine) => disk && machine.disks.includes(disk));
-    const other = isSnapshot ? 'snapshot' : 'resource';
     // The plan's own note has the size of a disk that goes.
-    const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? other : field;
-    return { name: target, what: kind + (holder ? ` of ${holder.name}` : ''), note, stranger };
+    const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
+    return { name: target, what: kind + (machine ? ` of ${machine}` : ''), note, stranger };
   }
   const deleted = changes.filter(({ to }) => to === null).map(describe);
   const kept = changes.filter(({ to }) => to === 'kept').map(describe);

@@ -53,7 +53,7 @@ function shownText(field: string, value: PlannedChange['to']): string {
 }
 
 function Change({
-  change: { target, field, from, to, restarts, losesData, isSnapshot, note },
+  change: { target, field, from, to, restarts, losesData, machine, note },
 }: {
   change: PlannedChange;
 }) {
@@ -63,7 +63,7 @@ function Change({
     return <p>{to === target ? `A new ${field}` : `A new ${field}, from ${valueText(to)}`}</p>;
   return (
     <p className="inline">
-      <span className="muted">{isSnapshot ? 'Snapshot' : fieldText(field)}</span>
+      <span className="muted">{fieldText(field) + (machine ? ` of ${machine}` : '')}</span>
       {from !== null && to !== null && !isFromAnId && (
         <>
           <Prose text={shownText(field, from)} />

@@ -29,6 +29,9 @@ async function rewound({ store, clock }: Services, reading: ReadingRecord): Prom
   const at = earliestOf(reading.at, clock.now());
   for (const { month, span } of monthsBetween(at, reading.at))
     for (let part = 0; part <= partOf(reading); part++)
-      await store.months.replace({ month, deploymentId, part }, (record) => record && endingAt(record, span[0]));
+      await store.months.replace(
+        { month, deploymentId, part },
+        (record) => record && endingAt(record, span[0]),
+      );
   return { ...reading, at };
 }

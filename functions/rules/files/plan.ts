@@ -8,13 +8,14 @@ import { fieldInWords } from '../../../model/wording.ts';
 import { isLocal, keysOf, type Need, type Phase } from '../goals/change.ts';
 import { differingFields } from '../goals/size.ts';
 import type { GoalContext } from '../goals/context.ts';
+import { withMachines } from '../plan/holders.ts';
 import { describe, planLine } from '../plan/lines.ts';
 import { aboutDisk, sentences } from '../plan/notes.ts';
 import { replacementsIn } from './replacements.ts';
 
 /** One line for each thing that a person would call a change. Inputs have lines of their own. */
 export function linesFor(goal: Phase[]): PlannedChange[] {
-  return goal.flat().flatMap((need): PlannedChange[] => {
+  const changes = goal.flat().flatMap((need): PlannedChange[] => {
     const lines = describe(need);
     switch (need.kind) {
       case 'update-inputs':
@@ -26,10 +27,9 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
           ? lines.map((line) => ({ ...line, note: 'It is kept.' }))
           : [];
       case 'delete-machine': {
-        // Each data disk is a loss of its own, so that an approval does not cover one that is added later.
-        const { platformId, disks } = need.machine;
-        const shown = [platformId, ...disks.filter(({ boot }) => !boot).map((disk) => disk.platformId)];
-        return lines.filter(({ from }) => shown.some((id) => id === from));
+        // Each data disk and snapshot is a loss of its own, so that an approval does not cover one that is added later.
+        const bootDisks = need.machine.disks.filter(({ boot }) => boot);
+        return lines.filter(({ from }) => !bootDisks.some(({ platformId }) => platformId === from));
       }
       case 'delete-disk': {
         const { machine, disk } = need;
@@ -45,6 +45,7 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
         return lines;
     }
   });
+  return withMachines(changes, goal.flat());
 }
 
 /** `isSecure` picks those whose values are never shown. */

@@ -1,5 +1,5 @@
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Disk, Machine, Observation } from '../../../model/observation.ts';
+import type { Disk, Machine, Observation, Resource } from '../../../model/observation.ts';
 import type { Call, InventoryItem } from '../../../model/records.ts';
 import { currentCall, withCall } from '../operations/calls.ts';
 import { revised } from '../revise.ts';
@@ -74,6 +74,11 @@ export function withInventory(observation: Observation, record: DeploymentRecord
     return marked.sort((a, b) => Number(b.boot) - Number(a.boot) || byName(a, b));
   }
 
+  function other(thing: Resource) {
+    const machineId = items.get(thing.platformId)?.machineId;
+    return { ...named(thing), ...(machineId && { machineId }) };
+  }
+
   const machines = observation.machines.map((machine) => ({
     ...machine,
     ...knownAs(machine),
@@ -85,7 +90,7 @@ export function withInventory(observation: Observation, record: DeploymentRecord
     ...observation,
     machines: machines.sort(byName),
     looseDisks: disks(observation.looseDisks),
-    others: observation.others.map(named).sort(byName),
+    others: observation.others.map(other).sort(byName),
   };
   return withStrangersMarked(ordered, record);
 }

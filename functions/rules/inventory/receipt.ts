@@ -9,7 +9,7 @@ import { unresolvedCalls } from '../status/status.ts';
 
 export const STILL_THERE = 'It is still on the platform.';
 
-const kindsInOrder = ['machine', 'disk', 'other', 'deployment'];
+const kindsInOrder = ['machine', 'disk', 'snapshot', 'other', 'deployment'];
 
 const idsIn = (observation: Observation) =>
   new Set(resourcesIn(observation).map(({ platformId }) => platformId));
@@ -48,21 +48,31 @@ export function receiptFor(
       reason: machineId ? 'It went with its machine.' : 'It was gone before Tenure could delete it.',
     };
   }
-  const ours = record.observed.inventory.filter(inScope).map((item) => ({
+  const { inventory, removed } = record.observed;
+  const names = new Map<unknown, string>(
+    [...removed, ...inventory].map(({ platformId, name }) => [platformId, name]),
+  );
+  function placeOf({ kind, machineId }: Pick<InventoryItem, 'kind' | 'machineId'>) {
+    const machine = names.get(machineId);
+    return { kind: kind === 'other' && machineId ? 'snapshot' : kind, ...(machine && { machine }) } as const;
+  }
+  const ours = inventory.filter(inScope).map((item) => ({
     ...asResource(item.kind, item),
-    ...(item.kind === 'other' && item.machineId && { isSnapshot: true }),
+    ...placeOf(item),
     ...fateOf(item),
   }));
 
   const accounted = new Set(ours.map(({ platformId }) => platformId));
-  const theirs = first.machines
-    .filter(inScope)
-    .flatMap(({ disks }) => disks.filter(({ foreign, platformId }) => foreign && !accounted.has(platformId)))
-    .map((disk): ReceiptLine => ({
-      ...asResource('disk', disk),
-      outcome: 'kept',
-      reason: 'Someone else attached it, so it is left alone.',
-    }));
+  const theirs = first.machines.filter(inScope).flatMap(({ name, disks }) =>
+    disks
+      .filter(({ foreign, platformId }) => foreign && !accounted.has(platformId))
+      .map((disk): ReceiptLine => ({
+        ...asResource('disk', disk),
+        machine: name,
+        outcome: 'kept',
+        reason: 'Someone else attached it, so it is left alone.',
+      })),
+  );
 
   // A teardown has them among its own.
   const accessories = (machineIds ? first.machines.filter(inScope) : [])
@@ -76,7 +86,7 @@ export function receiptFor(
 
   const unaccounted = (machineIds ? [] : unresolvedCalls(record)).map(
     ({ makes, summary, operationId }): ReceiptLine => ({
-      kind: makes?.kind ?? 'other',
+      ...placeOf(makes ?? { kind: 'other' }),
       name: makes?.name ?? summary,
       platformId: null,
       outcome: 'left',

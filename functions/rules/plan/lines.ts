@@ -1,10 +1,11 @@
 // Needs as a dry run shows them.
 import type { ActionName } from '../../../model/actions.ts';
-import type { PlannedChange } from '../../../model/api.ts';
+import type { PlannedChange, ReceiptLine } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { asResource, partsOf, type Resource } from '../../../model/observation.ts';
 import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { type Missing, type Need, type NeedOf, ofKind } from '../goals/change.ts';
+import { withMachines } from './holders.ts';
 import { aboutDisk, aboutEach, OUTLIVES_ITS_MACHINE, type Remarks, remarksOn, sentences } from './notes.ts';
 
 type Value = PlannedChange['to'];
@@ -21,7 +22,8 @@ export function planLine(
 
 /** Several needs may say the same, such as deleting a machine and deleting its deployment. */
 export function describeAll(needs: Need[]): PlannedChange[] {
-  return [...new Map(needs.flatMap(describe).map((line) => [JSON.stringify(line), line])).values()];
+  const lines = new Map(needs.flatMap(describe).map((line) => [JSON.stringify(line), line]));
+  return withMachines([...lines.values()], needs);
 }
 
 /** What becomes of the NICs and the like of the machines that are removed from a deployment. */
@@ -49,10 +51,11 @@ export function describeSpared(
       ...asResource('disk', disk),
       notOwnedReason: 'It is someone else’s, and is only detached.',
     }));
-  return [...foreign, ...(isWhole ? observed.inventory : [])].flatMap(
+  const lines = [...foreign, ...(isWhole ? observed.inventory : [])].flatMap(
     ({ name, kind, platformId, notOwnedReason }) =>
       notOwnedReason ? [planLine(name, kind, platformId, 'kept', { note: notOwnedReason })] : [],
   );
+  return withMachines(lines, needs);
 }
 
 export function describe(need: Need): PlannedChange[] {
@@ -141,7 +144,7 @@ export function describe(need: Need): PlannedChange[] {
       return deletionLines([asResource('machine', need.machine), ...going], { machines: [need.machine] });
     }
     case 'delete-disk':
-      return [deletionLine(asResource('disk', need.disk), remarksOn(need.disk, aboutDisk(need.disk)))];
+      return [deletionLine('disk', need.disk, remarksOn(need.disk, aboutDisk(need.disk)))];
     case 'delete-snapshot':
       return [
         planLine(need.machine.name, 'snapshot', need.snapshot.name, null, {
@@ -247,14 +250,28 @@ function sizeLines(
 
 function deletionLines(resources: Resource[], seen: Parameters<typeof aboutEach>[0]): PlannedChange[] {
   const remarks = aboutEach(seen);
-  return resources.map((resource) => deletionLine(resource, remarks.get(resource.platformId)));
+  const snapshots = new Set(
+    [
+      ...seen.machines.flatMap((machine) => machine.snapshots ?? []),
+      ...(seen.others ?? []).filter(({ machineId }) => machineId),
+    ].map(({ platformId }) => platformId),
+  );
+  return resources.map(({ kind, name, platformId }) =>
+    deletionLine(
+      snapshots.has(platformId) ? 'snapshot' : kind,
+      { name, platformId },
+      remarks.get(platformId),
+    ),
+  );
 }
 
-function deletionLine({ kind, name, platformId }: Resource, remarks: Remarks | undefined): PlannedChange {
-  return planLine(name, kind, platformId, null, {
-    losesData: kind === 'machine' || kind === 'disk',
-    ...remarks,
-  });
+function deletionLine(
+  kind: ReceiptLine['kind'],
+  { name, platformId }: Omit<Resource, 'kind'>,
+  remarks: Remarks | undefined,
+): PlannedChange {
+  const losesData = kind === 'machine' || kind === 'disk' || kind === 'snapshot';
+  return planLine(name, kind, platformId, null, { losesData, ...remarks });
 }
 
 /** The machine does not exist yet, so what will be done to it is told from its spec. */

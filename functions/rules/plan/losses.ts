@@ -1,6 +1,5 @@
 // What a plan would lose, and the id that binds a confirmation or an approval to that.
-import type { PlannedChange } from '../../../model/api.ts';
-import { Resource } from '../../../model/observation.ts';
+import { type PlannedChange, ReceiptLine } from '../../../model/api.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
 import type { Remedy } from '../../../model/remedy.ts';
@@ -16,7 +15,7 @@ const LEASE_ENDS = ['lease.expiresAt', 'lease.platformExpiresAt'];
 
 /** A line that deletes a resource has its platform id, so a rename does not make it another loss. */
 function fingerprint(scope: string, { target, field, from, to, snapshotId = '' }: PlannedChange): string {
-  const isById = Resource.shape.kind.safeParse(field).success;
+  const isById = ReceiptLine.shape.kind.safeParse(field).success;
   return digest(scope, isById ? '' : target, field, from, to, snapshotId).slice(0, 10);
 }
 

@@ -20,7 +20,7 @@ function aboutMachine({ cpus, memoryMb, power, stranger }: Machine): string {
   return sentences(`${traits.filter(Boolean).join(', ')}.`, stranger && SOMEONE_ELSES);
 }
 
-export type Remarks = Pick<PlannedChange, 'note' | 'stranger' | 'isSnapshot'>;
+export type Remarks = Pick<PlannedChange, 'note' | 'stranger'>;
 
 export function remarksOn({ stranger }: { stranger?: boolean }, note: string): Remarks {
   return { note, ...(stranger && { stranger }) };
@@ -36,9 +36,6 @@ export function aboutEach({
     ...machines
       .flatMap(({ disks }) => disks)
       .map((disk) => [disk.platformId, remarksOn(disk, aboutDisk(disk))] as const),
-    ...machines
-      .flatMap(({ snapshots = [] }) => snapshots)
-      .map(({ platformId }) => [platformId, { isSnapshot: true }] as const),
     ...others
       .filter(({ stranger }) => stranger)
       .map((other) => [other.platformId, remarksOn(other, SOMEONE_ELSES)] as const),

@@ -31,7 +31,10 @@ export function Receipt({ lines }: { lines: ReceiptLine[] }) {
                   </>
                 ),
               },
-              { title: 'Kind', cell: ({ kind, isSnapshot }) => (isSnapshot ? 'Snapshot' : fieldText(kind)) },
+              {
+                title: 'Kind',
+                cell: ({ kind, machine }) => fieldText(kind) + (machine ? ` of ${machine}` : ''),
+              },
               {
                 title: 'Outcome',
                 cell: ({ outcome, reason }) => (
