@@ -41,7 +41,7 @@ export async function showToConfirm(
     if (error.problem.code === 'invalid-input') return undefined;
     // A request waits in the queue for a platform that is down, and --yes never needed its plan.
     if (error.problem.status >= 500) {
-      terminal.say(`Its plan cannot be made. ${plain(errorText(error))}`);
+      terminal.say(`The request’s plan cannot be made. ${plain(errorText(error))}`);
       return undefined;
     }
     // What the first request did can leave nothing to plan.

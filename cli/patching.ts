@@ -3,11 +3,13 @@ import type { Command } from 'commander';
 import pLimit from 'p-limit';
 import type { Deployment, PlannedChange } from '../model/api.ts';
 import type { DeploymentPatch } from '../model/spec.ts';
+import { listOf } from '../model/wording.ts';
 import { requireTerminal, requireYes } from './consent.ts';
 import { Exit, exitCodes, UsageError } from './exit.ts';
 import { AT_A_TIME } from './planning.ts';
 import { NONE_SELECTED, select, type Selection, selectionIn, SELECTORS } from './selecting.ts';
 import { openSession, present, type Session } from './session.ts';
+import { paragraphs } from './show/format.ts';
 import { planTable } from './show/plans.ts';
 import { plain, type Terminal } from './terminal.ts';
 import { noteRefusal, type Refused } from './waiting.ts';
@@ -40,7 +42,7 @@ export function patchCommand(
       '--if-match <version>',
       'refuse if the deployment’s settings have changed since show --json printed this version',
     )
-    .option('--dry-run', 'show what would change');
+    .option('--dry-run', 'check the request and show what would change, without changing anything');
 }
 
 /** A command whose own options look like selectors gives its selection as `where`. */
@@ -122,7 +124,13 @@ async function patchAll(
     ...(await client.planPatch(...request)),
   }));
   const changes = plans.flatMap((plan) => plan.changes);
-  if (dryRun) present(session, { items: plans, refused }, () => planTable(terminal.colors, { changes }));
+  const unchanged = plans.filter((plan) => plan.changes.length === 0).map(({ deployment }) => deployment);
+  const preview = () =>
+    paragraphs(
+      selected.length > 0 ? planTable(terminal.colors, { changes }) : NONE_SELECTED,
+      unchanged.length > 0 && plain(`Selected, but already set as asked: ${listOf(unchanged)}.`),
+    );
+  if (dryRun) present(session, { items: plans, refused }, preview);
   else {
     if (!yes && saySurprises(terminal, changes)) {
       requireTerminal(terminal, '--yes');

@@ -30,7 +30,7 @@ export function timeTaken({ createdAt, endedAt }: Operation): string | undefined
 
 export function whyTwoApprovers({ trigger, lapsesAt }: Operation): string | undefined {
   return lapsesAt && trigger === 'console'
-    ? 'It needs two different approvers, because it came from the Step Functions console and its author is unknown.'
+    ? 'The request needs two different approvers, because it came from the Step Functions console and its author is unknown.'
     : undefined;
 }
 
@@ -111,15 +111,16 @@ export function rolloutProgress({ counts: { total, succeeded, failed } }: Rollou
 
 export function rolloutLimits({ maxFailures, maxDelay }: RolloutSummary): string {
   return (
-    countOf(maxFailures + 1, 'failure') + (maxDelay ? `, or a batch that is not through in ${maxDelay}` : '')
+    countOf(maxFailures + 1, 'failure') +
+    (maxDelay ? `, or a batch that has not finished in ${maxDelay}` : '')
   );
 }
 
 export function whyHalted({ haltedBy, maxDelay }: RolloutSummary): string | undefined {
   if (!haltedBy) return undefined;
   return haltedBy === 'maxDelay'
-    ? `A batch was not through ${maxDelay ?? ''} after it was due, so nothing more was begun.`
-    : 'More deployments failed than it allows, so the rest were not begun.';
+    ? `A batch had not finished ${maxDelay ?? ''} after it was due, so nothing more was begun.`
+    : 'More deployments failed than the rollout allows, so the rest were not begun.';
 }
 
 export function rolloutSteps({ steps }: RolloutSummary): string[] {
@@ -157,3 +158,6 @@ export function sizeText({ machines, cpus, memoryMb, diskGb }: Estimate): string
 export function failureText({ action, isOversized }: NonNullable<Deployment['failure']>): string {
   return isOversized ? 'larger than declared' : `${action} failed`;
 }
+
+/** The times in the service's sentences. One that follows an option is part of a command, and is not matched. */
+export const timesInSentences = /(?<!--[a-z-]+ )\d{4}-\d\d-\d\dT[\d:.]{8,12}Z/g;

@@ -17,7 +17,7 @@ export function checkAliases(documents: Document[], at: (offset: number) => stri
       repeated += size;
       if (++aliases <= MOST_ALIASES && repeated <= LARGEST_FILE_BYTES) return size;
       const limit = aliases > MOST_ALIASES ? `number more than ${MOST_ALIASES}` : 'repeat more than 1 MiB';
-      throw new InvalidFile(`${at(node.range?.[0] ?? 0)}: Its aliases ${limit}, which is the limit.`);
+      throw new InvalidFile(`${at(node.range?.[0] ?? 0)}: The file’s aliases ${limit}, which is the limit.`);
     }
     // An alias inside its own anchor never ends.
     if (node.anchor) sizes.set(node.anchor, Infinity);

@@ -44,5 +44,5 @@ function compile(command: 'build' | 'build-params', file: string, env?: NodeJS.P
   if (error) throw new InvalidFile(`${file}: The Bicep compiler could not be run: ${error.message}`);
   if (status === 0) return stdout;
   const complaints = stderr.split(/\r?\n/).filter((line) => line && !line.includes(' : Warning '));
-  throw new InvalidFile(`${file}: It does not compile.\n${complaints.join('\n')}`);
+  throw new InvalidFile(`${file}: The file does not compile.\n${complaints.join('\n')}`);
 }

@@ -38,7 +38,7 @@ export function readDocuments<Schema extends z.ZodType>(
   const [first, ...rest] = parseAll(file, lineCounter, at).map((document) =>
     checkDocument(file, document, at, schema, env),
   );
-  if (!first) throw new InvalidFile(`${file}: It is empty.`);
+  if (!first) throw new InvalidFile(`${file}: The file is empty.`);
   return [first, ...rest] as const;
 }
 
@@ -89,7 +89,7 @@ function parseAll(file: string, lineCounter: LineCounter, at: (offset: number) =
   ];
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error?.code === 'RESOURCE_EXHAUSTION')
-    throw new InvalidFile(`${at(error.pos[0])}: It nests too deeply.`);
+    throw new InvalidFile(`${at(error.pos[0])}: The file nests too deeply.`);
   if (error) throw new InvalidFile(`${at(error.pos[0])}: ${error.message}.${likelyCause(text)}`);
   checkAliases(documents, at);
   for (const document of documents) checkKeysAreUnique(document, at);
@@ -104,7 +104,7 @@ function checkBrackets(file: string, text: string): void {
     line += token.split('\n').length - 1;
     if (token === ']' || token === '}') depth--;
     if ((token === '[' || token === '{') && ++depth > MOST_OPEN_BRACKETS)
-      throw new InvalidFile(`${file}:${line}: It nests too deeply.`);
+      throw new InvalidFile(`${file}:${line}: The file nests too deeply.`);
   }
 }
 

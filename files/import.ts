@@ -74,7 +74,7 @@ export function readImportFile(file: string): ImportFile {
   const state = resourcesIn(file, data);
   const wishes = state.map(({ address, platformId, isDeposed }) =>
     isDeposed
-      ? { address, skip: 'It was replaced, and Terraform has yet to destroy it. Apply first.' }
+      ? { address, skip: 'Terraform has replaced this resource, and has yet to destroy it. Apply first.' }
       : { address, platformId },
   );
   return { wishes, state };
@@ -100,10 +100,10 @@ function validated(file: string, data: unknown): z.infer<typeof List> {
 }
 
 function parseObject(file: string, text: string): Record<string, unknown> {
-  if (!/\S/.test(text)) throw new InvalidFile(`${file}: It is empty.`);
+  if (!/\S/.test(text)) throw new InvalidFile(`${file}: The file is empty.`);
   if (!/^\s*\{/.test(text))
     throw new InvalidFile(
-      `${file}: It does not start with {, as a state does. Save the state with: terraform state pull`,
+      `${file}: The file does not start with {, as a state does. Save the state with: terraform state pull`,
     );
   try {
     return JSON.parse(text) as Record<string, unknown>;
@@ -112,8 +112,8 @@ function parseObject(file: string, text: string): Record<string, unknown> {
     const position = /at position (\d+)/.exec((error as Error).message)?.[1];
     const line = position ? `:${text.slice(0, Number(position)).split(/\r\n?|\n/).length}` : '';
     const cause = text.trimEnd().endsWith('}')
-      ? 'It is not valid JSON.'
-      : 'It is not valid JSON, and may have been cut short.';
+      ? 'The file is not valid JSON.'
+      : 'The file is not valid JSON, and may have been cut short.';
     throw new InvalidFile(`${file}${line}: ${cause}`);
   }
 }

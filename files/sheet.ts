@@ -99,7 +99,9 @@ function letterOf(index: number): string {
 
 export function readSheet(file: string, text: string): ImportFile {
   if (text.length > LARGEST_SHEET_MIB * 2 ** 20)
-    throw new InvalidFile(`${file}: It is larger than the limit of ${LARGEST_SHEET_MIB} MiB. Split it.`);
+    throw new InvalidFile(
+      `${file}: The file is larger than the limit of ${LARGEST_SHEET_MIB} MiB. Split it.`,
+    );
   const [headings, ...lines] = linesFromHeadings(file, text.replaceAll(/\r\n?/g, '\n'));
   const columns = headings.cells.map(fieldUnder);
   const placeOf = (line: number, index: number) =>
@@ -143,13 +145,19 @@ export function readSheet(file: string, text: string): ImportFile {
       const row = { line: number, cellOf };
       wishes.push(
         management === 'skip'
-          ? { ...rest, endpoint: given.endpoint, name: given.name, row, skip: 'Its row says to skip it.' }
+          ? {
+              ...rest,
+              endpoint: given.endpoint,
+              name: given.name,
+              row,
+              skip: 'The row’s management is skip.',
+            }
           : { ...rest, management, row },
       );
     }
   }
   if (flaws.length > 0) throw wrongRows(flaws);
-  if (wishes.length === 0) throw new InvalidFile(`${file}: It has no rows under its headings.`);
+  if (wishes.length === 0) throw new InvalidFile(`${file}: The file has no rows under its headings.`);
   return {
     wishes,
     doubts:

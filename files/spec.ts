@@ -68,7 +68,7 @@ function specFilesIn(folder: string, mayBeEmpty: boolean): string[] {
     .map((name) => path.join(folder, name))
     .filter((file) => !isOfAnotherKind(file));
   if (files.length === 0 && !mayBeEmpty)
-    throw new InvalidFile(`${folder}: It has no deployment files, in YAML or JSON.`);
+    throw new InvalidFile(`${folder}: The folder has no deployment files, in YAML or JSON.`);
   return files;
 }
 

@@ -22,7 +22,7 @@ export function readTemplate(
   const { template, parameters } = compileParameters(file, env);
   if (template) return { content: template, parameters: parametersIn(file, parameters) };
   throw new InvalidFile(
-    `${file}: Its "using" line must name a .bicep file, and not a template spec or none.`,
+    `${file}: The "using" line must name a .bicep file, and not a template spec or none.`,
   );
 }
 

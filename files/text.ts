@@ -20,12 +20,14 @@ const reasons: Record<string, string> = {
 export function readText(file: string, mostBytes = LARGEST_FILE_BYTES): string {
   const bytes = readStart(file, mostBytes + 1);
   if (bytes.length > mostBytes)
-    throw new InvalidFile(`${file}: It is larger than the limit of ${mostBytes / MIB} MiB.`);
+    throw new InvalidFile(`${file}: The file is larger than the limit of ${mostBytes / MIB} MiB.`);
   // Excel's plain CSV is in a code page that the file does not name, and a wrong guess would change people's names.
   const advice = /\.([ct]sv|xlsx?|ods)$/i.test(file)
     ? 'In the spreadsheet program, choose Save As and the type "CSV UTF-8".'
     : 'Save it as UTF-8.';
-  const notText = new InvalidFile(`${file}: It is not UTF-8, nor UTF-16 with a byte-order mark. ${advice}`);
+  const notText = new InvalidFile(
+    `${file}: The file is not UTF-8, nor UTF-16 with a byte-order mark. ${advice}`,
+  );
   let text: string;
   try {
     text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);

@@ -21,7 +21,7 @@ export const connection = {
   rates: Rates.optional(),
 };
 
-export const ADDRESS_QUESTION = 'Its address, such as https://cloud.example.com';
+export const ADDRESS_QUESTION = 'The platform’s address, such as https://cloud.example.com';
 
 /** Every platform takes these. An expired deployment is destroyed only once its machines have stopped. */
 export const basicActions = [

@@ -35,7 +35,7 @@ export const RolloutRequest = z.strictObject({
   /** It halts once more deployments than this have failed. The default is 0. */
   maxFailures: wholeNumber(0, MOST_MEMBERS).optional(),
   startAt: Moment.optional(),
-  /** It halts once a batch is not through this long after it was due. With `startAt`, the default is an hour. */
+  /** It halts once a batch has not finished this long after it was due. With `startAt`, the default is an hour. */
   maxDelay: Term.optional(),
   /** It is refused unless exactly this many are selected. */
   expect: wholeNumber(1, MOST_MEMBERS).optional(),

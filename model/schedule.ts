@@ -77,7 +77,7 @@ const Rule = z
   .refine(({ start, stop }) => start ?? stop, { path: ['start'], error: 'Give a start, a stop or both.' })
   .refine(({ start, stop }) => !start || start !== stop, {
     path: ['stop'],
-    error: 'It would start and stop at the same time. For a whole day, use 00:00 and 24:00.',
+    error: 'The rule would start and stop at the same time. For a whole day, use 00:00 and 24:00.',
   });
 export type Rule = z.infer<typeof Rule>;
 
@@ -115,7 +115,7 @@ export const Schedule = z.strictObject({
       rules.forEach((rule, index) => {
         const other = rules.find((candidate) => candidate !== rule && contradicts(candidate, rule));
         if (!other) return;
-        const message = `It stops at ${rule.stop ?? ''} on a day when the rule for ${other.days} starts at that time.`;
+        const message = `This rule stops at ${rule.stop ?? ''} on a day when the rule for ${other.days} starts at that time.`;
         context.addIssue({ code: 'custom', path: [index, 'stop'], message });
       });
     }),

@@ -8,20 +8,20 @@ export function parseTemplateJson(source: string): { value?: unknown; flaw?: str
   const text = source
     .replaceAll(/\r\n?/g, '\n')
     .replaceAll(commentOrString, (token) => (token.startsWith('"') ? onOneLine(token) : token));
-  if (!/\S/.test(text)) return { flaw: 'It is empty.' };
+  if (!/\S/.test(text)) return { flaw: 'The file is empty.' };
   const errors: ParseError[] = [];
   let value: unknown;
   try {
     value = parse(text, errors, { allowTrailingComma: true });
   } catch {
-    return { flaw: 'It nests too deeply.' };
+    return { flaw: 'The JSON nests too deeply.' };
   }
   const [error] = errors;
   if (!error) return { value };
 
   const line = text.slice(0, error.offset).split('\n').length;
   const flaw = printParseErrorCode(error.error).replaceAll(/\B[A-Z]/g, ' $&');
-  return { flaw: `It is not valid JSON: ${flaw.toLowerCase()}.`, line };
+  return { flaw: `This is not valid JSON: ${flaw.toLowerCase()}.`, line };
 }
 
 /** The line breaks move to after the string, so that a later error is still reported on its own line. */

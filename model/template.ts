@@ -24,7 +24,7 @@ const Parameters = z.preprocess((given) => {
 export const TemplateSpec = z.strictObject({
   content: Inputs.refine(
     (content) => new TextEncoder().encode(JSON.stringify(content)).length <= LARGEST_TEMPLATE_BYTES,
-    'It is larger than the limit of 4 MiB.',
+    'The template is larger than the limit of 4 MiB.',
   ),
   parameters: Parameters.optional(),
   /** Names or ids of what exists already and may be overwritten. Tenure never deletes these. */

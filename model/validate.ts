@@ -8,7 +8,7 @@ const MOST_NESTING = 64;
 /** Checks outside data, and refuses it with each wrong field and what would be right. */
 export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown): z.output<Schema> {
   if (nestsDeeperThan(MOST_NESTING, data)) {
-    throw invalidInput({ path: '', message: `It nests more than ${MOST_NESTING} levels deep.` });
+    throw invalidInput({ path: '', message: `The data nests more than ${MOST_NESTING} levels deep.` });
   }
   const result = schema.safeParse(data, { error: explain });
   if (result.success) return result.data;

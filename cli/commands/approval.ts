@@ -49,10 +49,10 @@ async function approve(session: Session, id: string, options: Options): Promise<
   const planId = options.planId ?? (await review(session, id, options));
   const approved = await unlessPlanChanged(session, client.approve(id, { reason: options.reason, planId }), {
     read: () => client.planApproval(id),
-    advice: (plan) => `An approval of this plan is: tenure op approve ${id} --plan-id ${plan.planId}`,
+    advice: (plan) => `To approve this plan, run: tenure op approve ${id} --plan-id ${plan.planId}`,
   });
   present(session, approved, ({ lapsesAt, waitingFor }) =>
-    [verdict('Approved', approved), lapsesAt && `It still waits for ${waitingFor ?? ''}.`]
+    [verdict('Approved', approved), lapsesAt && `The request still waits for ${waitingFor ?? ''}.`]
       .filter(Boolean)
       .join(' '),
   );
@@ -66,7 +66,7 @@ async function review({ client, terminal }: Session, id: string, { yes }: Option
   const operation = await client.operation(id);
   const plan = await client.planApproval(id).catch((error: unknown) => {
     if (!(error instanceof ApiError) || error.problem.status < 500) throw error;
-    terminal.say(`Its present plan cannot be made. ${plain(errorText(error))}`);
+    terminal.say(`The request’s present plan cannot be made. ${plain(errorText(error))}`);
     return undefined;
   });
   terminal.say(`${requestAndPlan(terminal, operation, plan)}\n`);

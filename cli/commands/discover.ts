@@ -26,6 +26,7 @@ interface DiscoverOptions extends ImportOptions {
 export function addDiscover(program: Command, terminal: Terminal): void {
   withImportOptions(
     listCommand(program, 'discover', 'list what the platforms have that Tenure does not manage'),
+    'list only what is on this endpoint',
   )
     .option(
       '--placement <name>',

@@ -7,6 +7,7 @@ import type { Terminal } from '../terminal.ts';
 export function addImport(program: Command, terminal: Terminal): void {
   withImportOptions(
     program.command('import').description('take over what is in a spreadsheet or a Terraform state'),
+    'import only from this endpoint; required for a Terraform state',
   )
     .argument(
       '<file>',

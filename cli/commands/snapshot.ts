@@ -51,7 +51,7 @@ export function addSnapshot(program: Command, terminal: Terminal): void {
         terminal,
         self,
         { action: 'revert-snapshot', name, machines, allMachines },
-        'Lose all since the snapshot on',
+        'Lose everything written since the snapshot on',
       ),
   );
 

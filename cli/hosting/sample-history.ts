@@ -39,7 +39,7 @@ const happenings: Record<number, (DeploymentSpec | [string, ActionRequest])[]> =
     ['warehouse', { action: 'snapshot', name: 'before-upgrade' }],
   ],
   7: [
-    ['old-crm', { action: 'power-off', reason: 'It has been replaced.' }],
+    ['old-crm', { action: 'power-off', reason: 'The new CRM has replaced this one.' }],
     ['warehouse', { action: 'resize', cpus: 6, allowRestart: true }],
   ],
 };

@@ -46,7 +46,7 @@ export function unappliedSettings(asked: ImportSettings, deployment: Deployment)
   const fields = importSettings.filter((field) => differs[field]);
   if (fields.length === 0) return undefined;
   const commands = new Set(fields.map((field) => commandFor[field] ?? 'set'));
-  return `It was imported before, and keeps its ${fields.join(', ')}. To change that, use: ${[...commands].map((command) => `tenure ${command}`).join(', ')}`;
+  return `This was imported before, and keeps its ${fields.join(', ')}. To change that, use: ${[...commands].map((command) => `tenure ${command}`).join(', ')}`;
 }
 
 const commandFor: Partial<Record<keyof ImportSettings, string>> = {

@@ -36,7 +36,7 @@ export async function withEndpoints(session: Session, wishes: Wish[], only: stri
     const endpoint = wish.endpoint ? findIn(endpoints, wish.endpoint) : chosen;
     if (endpoint) {
       const isElsewhere = chosen && chosen.name !== endpoint.name;
-      return { endpoint, wish: isElsewhere ? { ...wish, skip: `It is not on ${chosen.name}.` } : wish };
+      return { endpoint, wish: isElsewhere ? { ...wish, skip: `The row is not for ${chosen.name}.` } : wish };
     }
     const message = wish.endpoint
       ? noSuchEndpoint(endpoints, wish.endpoint)

@@ -112,7 +112,7 @@ async function tryImport(session: Session, { where }: Group, spec: ImportSpec): 
   const { kind, managedAs } = where;
   // A column is filled down over disks and deployments alike.
   const notes =
-    kind === 'disk' && !managedAs ? ['It becomes a kept disk, which has no lease or schedule.'] : [];
+    kind === 'disk' && !managedAs ? ['The disk becomes a kept disk, which has no lease or schedule.'] : [];
   try {
     if (managedAs) {
       const note = kind === 'deployment' && unappliedSettings(spec, await client.deployment(managedAs));

@@ -35,27 +35,28 @@ export interface ImportOptions extends Choices, WaitOptions {
   yes?: boolean;
 }
 
-export function withImportOptions(command: Command): Command {
+/** `endpointHelp` differs, since only a file can be a Terraform state. */
+export function withImportOptions(command: Command, endpointHelp: string): Command {
   return withWaiting(command)
-    .option('--endpoint <name>', 'use only this endpoint; required for a Terraform state')
-    .option('--team <name>', 'the team, where the file gives none', parsedBy(Name))
+    .option('--endpoint <name>', endpointHelp)
+    .option('--team <name>', 'the team to import into, unless a file names one', parsedBy(Name))
     .option(
       '--owner <who>',
-      'the owner, where the file gives none (default: the owner on the platform)',
+      'the owner to import with, unless a file names one (default: the owner on the platform)',
       parsedBy(Text),
     )
     .option(
       '--lease <term>',
-      'the lease, such as 90d, where the file gives none (default: no lease)',
+      'the lease to import with, such as 90d, unless a file gives one (default: no lease)',
       (term) => ({
         term: parsedBy(Term)(term),
       }),
     )
-    .option('--schedule <name>', 'the schedule, where the file gives none', parsedBy(Name))
+    .option('--schedule <name>', 'the schedule to import with, unless a file names one', parsedBy(Name))
     .addOption(
       new Option(
         '--management <how>',
-        'whether Tenure may change the deployment, where the file does not say; leases and schedules act only under full (default: observe)',
+        'full lets Tenure change what it imports, and lets leases and schedules act; the default, observe, only watches',
       ).choices(Management.options),
     )
     .option(

@@ -4,6 +4,7 @@ import { type Grant, Provider } from '../../client/provider.ts';
 import { hasNoRole, noRole } from '../../client/wording.ts';
 import { messageOf } from '../../model/problem.ts';
 import { SignIn } from '../../model/sign-in.ts';
+import { moment } from '../show/format.ts';
 import { plain, type Terminal } from '../terminal.ts';
 import { listenForCallback } from './callback.ts';
 import { type Login, SavedLogins } from './saved.ts';
@@ -21,7 +22,7 @@ export async function logIn(terminal: Terminal, url: string, way: Way): Promise<
   if (hasNoRole(me)) terminal.say(plain(noRole(me)));
   if (!grant.refreshToken)
     terminal.say(
-      `The provider gave no refresh token, so this login ends at ${new Date(grant.expiresAt).toISOString()}.`,
+      `The provider gave no refresh token, so this login ends at ${moment(new Date(grant.expiresAt).toISOString())}.`,
     );
 }
 

@@ -83,5 +83,5 @@ function faultOf({ Status, SubjectAlternativeNames: names = [] }: CertificateDet
   if (Status !== 'ISSUED') return `The certificate’s status is ${Status}.`;
   const subjectaltname = names.map((each) => `DNS:${each}`).join(', ');
   const mismatch = checkServerIdentity(name, { subjectaltname } as PeerCertificate);
-  return mismatch && `It is for ${names.join(' and ')}, which does not cover ${name}.`;
+  return mismatch && `The certificate is for ${names.join(' and ')}, which does not cover ${name}.`;
 }

@@ -51,7 +51,7 @@ export async function reportRollout(
   hopedFor: RolloutSummary['status'] = 'succeeded',
 ): Promise<never> {
   const { terminal, client } = session;
-  const goesOn = `It goes on without this command. Follow it with: tenure rollout wait ${start.id}`;
+  const goesOn = `The rollout goes on without this command. Follow it with: tenure rollout wait ${start.id}`;
   if (!wait && !start.done) {
     present(session, start, () => `${rolloutHeadline(start)} ${goesOn}`);
     throw new Exit(exitCodes.done);

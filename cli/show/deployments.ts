@@ -12,7 +12,7 @@ import { manifestOf } from '../../functions/platforms/manifests.ts';
 import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { driftTable, staleness, strangerTable } from './drift.ts';
-import { facts, type Listing, moment, paragraphs, table, wordLists } from './format.ts';
+import { facts, type Listing, moment, paragraphs, table, withMoments, wordLists } from './format.ts';
 import { explained } from './problems.ts';
 import { timekeepingFacts } from './timekeeping.ts';
 
@@ -77,7 +77,7 @@ function attention(colors: Colors, { name, failure }: Deployment): string | null
   return (
     failure &&
     [
-      `${colors.red('Needs attention:')} ${failureText(failure)} at ${moment(failure.at) ?? ''}. ${plain(explained(failure))}`,
+      `${colors.red('Needs attention:')} ${failureText(failure)} at ${moment(failure.at)}. ${plain(explained(failure))}`,
       `  See it with: tenure op show ${failure.operationId}`,
       failure.remedy?.kind === 'run-hooks'
         ? `  An administrator can give the call up: tenure hook skip ${name} HOOK --reason TEXT`
@@ -120,7 +120,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
       cpus,
       memoryMb && `${memoryMb} MB`,
       addresses.join(', '),
-      change && `${moment(change.at) ?? ''}, ${causeText(change)}`,
+      change && `${moment(change.at)}, ${causeText(change)}`,
     ],
   );
   const diskRow = (disk: DiskView, machine: string) => [
@@ -206,7 +206,7 @@ export function eventList(events: Event[]): Listing {
     type,
     actor,
     operationId,
-    withCommand(message, remedy) + (reason ? ` Reason: ${reason}` : ''),
+    withCommand(withMoments(message), remedy) + (reason ? ` Reason: ${reason}` : ''),
   ]);
   return {
     headings: ['time', 'event', 'actor', 'operation', 'message'],

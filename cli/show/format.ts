@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import type { Cell } from '../../client/csv.ts';
+import { timesInSentences } from '../../client/wording.ts';
 import { type Colors, plain } from '../terminal.ts';
 
 export interface Listing {
@@ -74,8 +75,15 @@ export function facts(colors: Colors, values: Record<string, Cell | false>): str
     .join('\n');
 }
 
+export function moment(time: string): string;
+export function moment(time: string | null): string | undefined;
 export function moment(time: string | null): string | undefined {
   return time ? `${time.slice(0, 10)} ${time.slice(11, 19)} UTC` : undefined;
+}
+
+/** The service's sentences, with their times as the rest of the screen has them. */
+export function withMoments(sentences: string): string {
+  return sentences.replace(timesInSentences, (time) => moment(time));
 }
 
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {

@@ -1,7 +1,7 @@
 import { timeTaken, whyTwoApprovers } from '../../client/wording.ts';
 import type { Operation, ReceiptLine } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { facts, type Listing, moment, paragraphs, table, tinted } from './format.ts';
+import { facts, type Listing, moment, paragraphs, table, tinted, withMoments } from './format.ts';
 import { explained } from './problems.ts';
 
 export function operationList(operations: Operation[]): Listing {
@@ -43,9 +43,9 @@ export function requestDetails(colors: Colors, operation: Operation): string {
   return facts(colors, {
     Action: `${action} ${deployment}`,
     'Asks for': details,
-    Requested: `${moment(createdAt) ?? ''} by ${actor}`,
+    Requested: `${moment(createdAt)} by ${actor}`,
     Reason: reason,
-    'Waiting for': waitingFor,
+    'Waiting for': waitingFor && withMoments(waitingFor),
     Approvers: whyTwoApprovers(operation),
   });
 }
@@ -58,21 +58,20 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     'Asks for': operation.details,
     Status: status,
     Step: operation.step,
-    'Waiting for': operation.waitingFor,
+    'Waiting for': operation.waitingFor && withMoments(operation.waitingFor),
     Approvers: whyTwoApprovers(operation),
     Lapses: moment(operation.lapsesAt),
     'Platform says': operation.platformStatus,
     Overdue: operation.overdue && 'yes',
     'Being cancelled': operation.cancelling && 'yes',
-    Requested: `${moment(operation.createdAt) ?? ''} by ${actor}, through the ${trigger}`,
+    Requested: `${moment(operation.createdAt)} by ${actor}, through the ${trigger}`,
     Reason: operation.reason,
     'Retry of': operation.retryOf,
     'Retried by': operation.retriedBy,
     Took: timeTaken(operation),
     'Platform requests': operation.platformRequestIds.join(', '),
     Error: error && `${error.code}: ${explained(error)}`,
-    Resolved:
-      resolution && `as ${resolution.outcome}, by ${resolution.actor}, ${moment(resolution.at) ?? ''}`,
+    Resolved: resolution && `as ${resolution.outcome}, by ${resolution.actor}, ${moment(resolution.at)}`,
   });
   return paragraphs(
     summary,
@@ -85,7 +84,7 @@ export function operationDetails(colors: Colors, operation: Operation): string {
 export function operationResult(colors: Colors, operation: Operation): string {
   const { id, action, deployment, status, done, error, receipt } = operation;
   if (!done) {
-    const approver = operation.lapsesAt ? `It waits for ${plain(operation.waitingFor ?? '')}. ` : '';
+    const approver = operation.lapsesAt ? `The request waits for ${plain(operation.waitingFor ?? '')}. ` : '';
     return `${action} ${deployment} is ${tinted(colors, status)}. ${approver}Follow it with: tenure op wait ${id}`;
   }
   const mark = error ? colors.red('✗') : colors.green('✓');
@@ -98,7 +97,7 @@ export function operationResult(colors: Colors, operation: Operation): string {
     headline + warnings.join('') + explanation,
     receipt?.length ? receiptTable(colors, receipt) : undefined,
     action === 'recycle' && !error
-      ? `Nothing is deleted until its undo window ends. To bring it back, run: tenure restore ${deployment}`
+      ? `Nothing is deleted until the undo window ends. To bring the deployment back, run: tenure restore ${deployment}`
       : undefined,
   );
 }

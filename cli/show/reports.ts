@@ -1,15 +1,14 @@
 import { gapsIn, hoursText, moneyText, totalsOf, wasteLabels } from '../../client/cost.ts';
 import { commandFor } from '../../model/commands.ts';
 import type { UsageReport, Waste } from '../../model/reports.ts';
-import { timeText } from '../../model/wording.ts';
-import type { Listing } from './format.ts';
+import { type Listing, moment } from './format.ts';
 
 export function usageListing({ from, to, by, since, items }: UsageReport): Listing {
-  const period = `from ${timeText(from)} to ${timeText(to)}`;
-  const start = since && since > from ? `Figures begin at ${timeText(since)}.` : '';
+  const period = `from ${moment(from)} to ${moment(to)}`;
+  const start = since && since > from ? `Figures begin at ${moment(since)}.` : '';
   const totals = totalsOf(items).map(
     ({ currency, cost, saved }) =>
-      `In all ${moneyText(cost, currency) ?? ''}, and schedules saved ${moneyText(saved, currency) ?? ''}.`,
+      `The total is ${moneyText(cost, currency) ?? ''}, and schedules saved ${moneyText(saved, currency) ?? ''}.`,
   );
   return {
     headings: [by, 'machine h', 'cpu h', 'memory gb-h', 'disk gb-h', 'scheduled off h', 'cost', 'saved'],
@@ -21,7 +20,7 @@ export function usageListing({ from, to, by, since, items }: UsageReport): Listi
       moneyText(saved, currency),
     ]),
     none: `Nothing was recorded ${period}. ${start}`.trim(),
-    footer: [...totals, `This is ${period}. ${start}`.trim(), ...gapsIn(items)].join('\n'),
+    footer: [...totals, `The report runs ${period}. ${start}`.trim(), ...gapsIn(items)].join('\n'),
   };
 }
 

@@ -6,10 +6,10 @@ import type { Pause } from '../../model/pause.ts';
 import type { NamedSchedule } from '../../model/schedule.ts';
 import { countOf } from '../../model/wording.ts';
 import type { Colors } from '../terminal.ts';
-import { facts, type Listing, moment, paragraphs, wordLists } from './format.ts';
+import { facts, type Listing, moment, paragraphs, withMoments, wordLists } from './format.ts';
 
 export function whatIsNext({ next }: Deployment): string | undefined {
-  return next ? `${next.action}, ${moment(next.at) ?? ''}. ${next.reason}` : undefined;
+  return next ? `${next.action}, ${moment(next.at)}. ${withMoments(next.reason)}` : undefined;
 }
 
 /** The lines of `tenure show` that say why it is off and what happens next. */
@@ -23,13 +23,12 @@ export function timekeepingFacts(deployment: Deployment): Record<string, string 
     Lease:
       !isRecycled &&
       lease.expiresAt &&
-      `${ended.own ? 'ended' : 'ends'} ${moment(lease.expiresAt) ?? ''}, with a grace of ${lease.grace ?? ''}`,
+      `${ended.own ? 'ended' : 'ends'} ${moment(lease.expiresAt)}, with a grace of ${lease.grace ?? ''}`,
     'Platform lease':
-      lease.platformExpiresAt &&
-      `${ended.platform ? 'ended' : 'until'} ${moment(lease.platformExpiresAt) ?? ''}`,
-    Schedule: schedule && schedule + (holdUntil ? `, held until ${moment(holdUntil) ?? ''}` : ''),
-    'Why off': whyOff,
-    Held: lease.heldBecause && withCommand(lease.heldBecause, lease.remedy),
+      lease.platformExpiresAt && `${ended.platform ? 'ended' : 'until'} ${moment(lease.platformExpiresAt)}`,
+    Schedule: schedule && schedule + (holdUntil ? `, held until ${moment(holdUntil)}` : ''),
+    'Why off': whyOff && withMoments(whyOff),
+    Held: lease.heldBecause && withCommand(withMoments(lease.heldBecause), lease.remedy),
     Paused: paused && PAUSED,
     Next: whatIsNext(deployment),
   };

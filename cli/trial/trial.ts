@@ -128,7 +128,11 @@ export class Trial {
     return {
       outcome: status === 'succeeded' ? status : error?.code === 'unsupported' ? error.code : 'failed',
       seconds: endedAt ? Math.round((Date.parse(endedAt) - Date.parse(createdAt)) / 1000) : undefined,
-      detail: done ? (error ? explained(error) : undefined) : `It was still ${status} at the timeout.`,
+      detail: done
+        ? error
+          ? explained(error)
+          : undefined
+        : `The operation was still ${status} at the timeout.`,
       operationId,
       platformRequestIds,
     };

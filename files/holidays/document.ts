@@ -46,7 +46,7 @@ export function rowsInDocument(file: string): Row[] {
   const names = new Set(lists.map(({ path }) => formatPath(path.filter((key) => !isYear(String(key))))));
   if (names.size > 1)
     throw new InvalidFile(
-      `${file}: It has several lists of dates, ${listOf([...names])}, and a schedule takes one. Keep only the one that applies.`,
+      `${file}: The file has several lists of dates, ${listOf([...names])}, and a schedule takes one. Keep only the one that applies.`,
     );
   return lists.flatMap(({ items }) =>
     items.map(([path, item]) => ({

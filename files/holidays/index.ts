@@ -12,8 +12,8 @@ export function readHolidays(file: string): string[] {
     ? daysInCalendar(file, text)
     : daysInRows(isDocument(text) ? rowsInDocument(file) : rowsInTable(file, text));
   const distinct = [...new Set(days)].sort();
-  if (distinct.length === 0) throw new InvalidFile(`${file}: It has no dates.`);
+  if (distinct.length === 0) throw new InvalidFile(`${file}: The file has no dates.`);
   if (distinct.length > MOST_HOLIDAYS)
-    throw new InvalidFile(`${file}: It has more than ${MOST_HOLIDAYS} dates, which is the limit.`);
+    throw new InvalidFile(`${file}: The file has more than ${MOST_HOLIDAYS} dates, which is the limit.`);
   return distinct;
 }

@@ -92,7 +92,7 @@ function whyUnreadable(state: Record<string, unknown>): string | undefined {
   if ('format_version' in state || Number(state.version) === 4) return undefined;
   return Number.isInteger(state.version)
     ? `This state is in format ${Number(state.version)}, and Tenure reads format 4. With Terraform 0.12 or later, save it with: terraform show -json`
-    : 'It is neither a Terraform state nor a list from: tenure import --dry-run --json';
+    : 'The file is neither a Terraform state nor a list from: tenure import --dry-run --json';
 }
 
 function fromStored({ resources }: z.infer<typeof Stored>): StateResource[] {

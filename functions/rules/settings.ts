@@ -61,7 +61,7 @@ export function applyPatch(
 /** A lease that an import gave runs down while Tenure only observes. */
 function noteOn(field: string, { desired: { management, lease } }: DeploymentRecord, now: string) {
   const stopsNow = field === 'management' && management === 'full' && lease && hasCome(lease.expiresAt, now);
-  return stopsNow ? { note: 'Its lease has ended, so its machines are stopped at once.' } : {};
+  return stopsNow ? { note: 'The lease has ended, so the machines are stopped at once.' } : {};
 }
 
 /** Refreshes and operations do not change it, so a conditional change is refused only for another person's. */

@@ -44,7 +44,7 @@ test.each([
     'The token is for account, but oidc.audience is api.',
   ],
   ['token', () => ({ redirectUri: 'http://127.0.0.1/back' }), 'Invalid parameter: redirect_uri'],
-  ['claims', () => ({ groupsClaim: 'roles' }), 'no groups in "roles". It has "groups"'],
+  ['claims', () => ({ groupsClaim: 'roles' }), 'no groups in "roles". The token has "groups"'],
 ])('a wrong setting fails the check of %s, which says why', async (check, changes, why) => {
   const { code, out } = await doctor(' --sign-in', changes);
 

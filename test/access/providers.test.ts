@@ -70,7 +70,7 @@ test.each([
   [
     'keycloak',
     { groups: undefined, team_roles: ['x'] },
-    'It has "team_roles", which oidc.groupsClaim could name',
+    'The token has "team_roles", which oidc.groupsClaim could name',
   ],
 ])(
   'a token from %s with %j gives no role, and says why at the login and after it',

@@ -32,7 +32,7 @@ test('changes that queue for one deployment add up, and the refusal has the figu
 
   expect(codesOf(answers)).toEqual(['accepted', 'accepted', 'quota-exceeded']);
   expect(answers.find(({ status }) => status === 409).body.detail).toContain(
-    `It has ${diskGb + 800} of its 1000 GB of disk, and this needs 400 more.`,
+    `The team has ${diskGb + 800} of its 1000 GB of disk, and this needs 400 more.`,
   );
 });
 

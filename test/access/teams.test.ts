@@ -118,7 +118,7 @@ describe('moving to another team', () => {
     expect(namesIn(await people.neighbour.get('/v1/deployments'))).toEqual(['shop']);
     expect((await people.neighbour.get('/v1/deployments/shop/spec')).body.team).toBe('data');
     expect((await people.neighbour.get('/v1/deployments/shop/events')).body.items.at(-1)).toMatchObject({
-      message: 'Its team is now data.',
+      message: 'The team is now data.',
       actor: 'both',
       trigger: 'api',
       reason: 'Reorganised',

@@ -243,9 +243,9 @@ describe('files', () => {
   );
 
   test.each([
-    [{ 't.json': '{"a": "two\nlines",\n"b" 1}' }, 't.json:3: It is not valid JSON: colon expected.'],
-    [{ 't.json': ' '.repeat(4 * 2 ** 20 + 1) }, 't.json: It is larger than the limit of 4 MiB.'],
-    [{ 't.json': '['.repeat(100_000) }, 't.json: It nests too deeply.'],
+    [{ 't.json': '{"a": "two\nlines",\n"b" 1}' }, 't.json:3: This is not valid JSON: colon expected.'],
+    [{ 't.json': ' '.repeat(4 * 2 ** 20 + 1) }, 't.json: The file is larger than the limit of 4 MiB.'],
+    [{ 't.json': '['.repeat(100_000) }, 't.json: The JSON nests too deeply.'],
     [{ 't.json': '{}', 'p.json': '{"a": 1}' }, 'p.json: A parameters file has the form'],
     [{}, 't.json: There is no such file.'],
   ])('a bad one is refused with its name and line (%#)', (files, message) => {
@@ -260,7 +260,7 @@ describe('files', () => {
     };
 
     expect((await refusalOf(tenure, ofSize(4))).detail).toBe(
-      'template.content: It is larger than the limit of 4 MiB.',
+      'template.content: The template is larger than the limit of 4 MiB.',
     );
     expect((await tenure.provision(ofSize(3.875))).status).toBe('ready');
   });

@@ -43,7 +43,7 @@ describe.each(platforms.filter((platform) => can(platform, 'revert-snapshot')))(
     const { changes } = await planFor(tenure, revert);
     await tenure.succeed('lab', revert);
 
-    expect(changes).toMatchObject([{ restarts: false, note: expect.stringContaining('ends off') }]);
+    expect(changes).toMatchObject([{ restarts: false, note: expect.stringContaining('is off afterwards') }]);
     expect(await powerOf(tenure)).toBe('off');
   });
 

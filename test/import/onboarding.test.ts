@@ -39,9 +39,11 @@ test('an estate on every platform goes from unknown to owned, leased and schedul
   }));
 
   const preview = await run(`import ${sheet} --dry-run`);
-  expect(preview.out).toMatch(/and 2 more: It is stopped by the schedule office, at \S+T19:00:00Z\./);
+  expect(preview.out).toMatch(
+    /and 2 more: The deployment is stopped by the schedule office, at \S+T19:00:00Z\./,
+  );
   expect(preview.out).toContain(
-    'It is stopped when its lease ends in 90d, and destroyed after a grace of 7d.',
+    'The deployment is stopped when its lease ends in 90d, and destroyed after a grace of 7d.',
   );
   expect(await run(`import ${sheet}`)).toMatchObject({ code: 2, err: expect.stringContaining('add --yes') });
   expect((await tenure.api.get('/v1/deployments')).body.items).toEqual([]);
@@ -116,7 +118,7 @@ test('a second run finishes the first, and changes nothing that an edited row ha
     out: expect.stringContaining('1 already managed, 2 imported, 1 not found.'),
   });
   expect(again.out).toContain(
-    '007: It was imported before, and keeps its owner. To change that, use: tenure set',
+    '007: This was imported before, and keeps its owner. To change that, use: tenure set',
   );
   const { items } = (await tenure.api.get('/v1/deployments?team=web')).body;
   expect(items.map(({ name, owner }) => `${name} ${owner}`)).toEqual(['007 ann', 'b bob', 'c bob']);
@@ -137,8 +139,8 @@ test('a plan says what would be stopped soon or started, and what does nothing w
     );
 
   expect(await notesOn({ management: 'full' })).toEqual([
-    expect.stringMatching(/^It is stopped within the hour, when its lease ends in 30m/),
-    expect.stringMatching(/^It is stopped within the hour, by the schedule soon/),
+    expect.stringMatching(/^The deployment is stopped within the hour, when its lease ends in 30m/),
+    expect.stringMatching(/^The deployment is stopped within the hour, by the schedule soon/),
     expect.stringMatching(/^Machines that are off now are started by the schedule soon/),
   ]);
   expect((await notesOn({})).slice(0, 2)).toEqual(
@@ -149,7 +151,7 @@ test('a plan says what would be stopped soon or started, and what does nothing w
   const since = await fromNow(tenure);
   await tenure.skip(60);
   const asked = await commandsOf(tenure)('manage --tag wave=1');
-  expect(asked).toMatchObject({ code: 2, err: expect.stringContaining('its machines are stopped at once') });
+  expect(asked).toMatchObject({ code: 2, err: expect.stringContaining('the machines are stopped at once') });
   const declined = await commandsOf(tenure)('manage lab', { answer: 'no' });
   expect(declined).toMatchObject({ code: 1, err: expect.stringContaining('stopped at once') });
   expect((await since()).power).toEqual([]);

@@ -72,10 +72,10 @@ test('an object that Terraform has replaced is not imported in its successor’s
 });
 
 test.each([
-  ['', 'It is empty'],
+  ['', 'The file is empty'],
   [text.slice(0, text.indexOf(SECRET) + SECRET.length), 'may have been cut short'],
   [text.replace(`"${SECRET}"`, SECRET), 'not valid JSON'],
-  [text.replace('"serial": 1,', '"serial": 1'), 'state.json:5: It is not valid JSON'],
+  [text.replace('"serial": 1,', '"serial": 1'), 'state.json:5: The file is not valid JSON'],
   [`password = "${SECRET}"`, 'does not start with {'],
   [{ version: 3, modules: [] }, 'format 3'],
   [{ version: 3, backend: { config: { secret_key: SECRET } } }, 'only says where the state is kept'],

@@ -96,7 +96,7 @@ test('it names a certificate that is missing, not issued yet, or for another nam
 
   expect(found).toEqual([
     '0 passed: The certificate has been issued, and covers vms.example.com.',
-    '1 failed: It is for *.example.com, which does not cover vms.corp.example.com.',
+    '1 failed: The certificate is for *.example.com, which does not cover vms.corp.example.com.',
     '1 failed: The certificate’s status is PENDING_VALIDATION.',
     `1 failed: This account has no ${issued}0.`,
   ]);

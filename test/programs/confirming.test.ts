@@ -132,7 +132,7 @@ describe('an approver', () => {
     expect([overtaken.code, unattended.code, await hasLateDisk(tenure)]).toEqual([1, 1, true]);
     expect(overtaken.err).toMatch(/a +machine .*loses data[^]*Approve this\?[^]*late +disk .*100 GB/);
 
-    const [, line] = /An approval of this plan is: tenure (.*)/.exec(overtaken.err);
+    const [, line] = /To approve this plan, run: tenure (.*)/.exec(overtaken.err);
     expect([(await approver(line)).code, (await tenure.finish({ id })).status]).toEqual([0, 'succeeded']);
   });
 
@@ -168,7 +168,7 @@ describe('an approver', () => {
 
     expect(await approver(`op approve ${id}`, { answer: 'yes' })).toMatchObject({
       err: expect.stringContaining('two different approvers'),
-      out: expect.stringContaining('It still waits for a second approver'),
+      out: expect.stringContaining('The request still waits for a second approver'),
     });
     await lead(`op approve ${id}`, { answer: 'yes' });
     expect((await tenure.finish({ id })).status).toBe('succeeded');

@@ -114,7 +114,7 @@ test('a kept disk says that its deletion awaits approval', async () => {
     'This waits for one of the team’s approvers',
   );
   expect((await run(`disk delete ${id} --yes --no-wait`)).out).toContain(
-    'It waits for an approver of the team web',
+    'The request waits for an approver of the team web',
   );
 
   expect((await run('disk list')).out).toMatch(/data +1 GB +awaiting-approval/);

@@ -14,7 +14,7 @@ test('a refusal has a remedy and no command, which the command line adds', async
   const { tenure, run } = await lab({ protected: true });
 
   expect(await tenure.refusal('lab', { action: 'destroy' })).toMatchObject({
-    detail: 'lab is protected, and this destroy deletes.',
+    detail: 'lab is protected, so Tenure refuses this destroy, which would delete something.',
     remedy: { kind: 'unprotect', params: { deployment: 'lab' } },
   });
   expect((await run('destroy lab --yes')).err).toContain('run: tenure unprotect lab');

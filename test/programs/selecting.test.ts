@@ -18,6 +18,15 @@ async function fleet() {
   return { tenure, run, all };
 }
 
+test('a dry run names the selected deployments that would not change', async () => {
+  const { run } = await fleet();
+
+  const { out } = await run('set --where team=web --owner ann --dry-run');
+
+  expect(out).toMatch(/^b +owner +admin +ann$/m);
+  expect(out).toContain('Selected, but already set as asked: "a".');
+});
+
 test('set, manage and schedule attach change all that is selected, and nothing else', async () => {
   const { tenure, run, all } = await fleet();
   const leaving = 'set --where owner=Ann --owner bob --tag heir==bob --untag old';

@@ -36,10 +36,10 @@ test('an outage over its start halts it and tells people, and a resume goes on a
   ]);
   expect(await rebootTasks(tenure)).toEqual([]);
   expect(eventsOf(tenure, 'rollout.halted')).toMatchObject([
-    { deployment: 'a', message: expect.stringContaining('not through 1h after it was due') },
+    { deployment: 'a', message: expect.stringContaining('not finished 1h after it was due') },
   ]);
   expect((await commandsOf(tenure)(`rollout show ${accepted.id}`)).out).toMatch(
-    /Why +A batch was not through 1h/,
+    /Why +A batch had not finished 1h/,
   );
 
   await tenure.submit(`/rollouts/${accepted.id}/resume`);
@@ -95,7 +95,7 @@ test('a start inside a booked freeze is pointed out when it is asked for', async
   const book = (time) =>
     commandsOf(tenure)(`power reboot --tag patch=wave-1 --batch 1 --no-wait --start-at ${jan(time)}`);
 
-  expect((await book('08 02:00')).err).toMatch(/"a", "b" +Its start is in a freeze\. .*Audit/);
+  expect((await book('08 02:00')).err).toMatch(/"a", "b" +The start is in a freeze\. .*Audit/);
   expect((await book('09 02:00')).err).not.toContain('freeze');
 });
 

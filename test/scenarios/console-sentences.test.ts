@@ -17,7 +17,7 @@ test('the console turns the service’s own advice into something that can be do
     /^The lease of shop ended at [^Z]+ after a grace of 7d\. To keep it, extend its lease\.$/,
   );
   expect(shown(await tenure.refusal('shop', { action: 'destroy' }))).toMatch(
-    /deletes\. Protection is turned off in the settings of shop\.$/,
+    /would delete something\. Protection is turned off in the settings of shop\.$/,
   );
   expect(shown(await tenure.refusal('shop', { action: 'power-on' }))).toBe(
     'shop has expired. To keep it, extend its lease.',

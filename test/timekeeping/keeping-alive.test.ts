@@ -43,7 +43,7 @@ test('vCD’s leases on a vApp that is only observed are warned of, and named as
   for (const time of ['2030-02-12T10:00:00Z', '2030-02-14T10:00:00Z']) await goTo(tenure, time);
   expect(eventsOf(tenure, 'lease.warning')).toHaveLength(2);
   expect(messagesOf(tenure, 'deployment.missing')).toEqual([
-    expect.stringContaining('the lease that vcd itself had'),
+    expect.stringContaining('its lease on vcd itself ended'),
   ]);
 });
 

@@ -76,7 +76,7 @@ test('an outage that outlasts the grace destroys nothing: it counts from the sto
     '2030-01-30T12:00',
     'off',
   ]);
-  expect([whyOff, next.action]).toEqual(['Its lease ended at 2030-01-09T09:00:00Z.', 'destroy']);
+  expect([whyOff, next.action]).toEqual(['The lease ended at 2030-01-09T09:00:00Z.', 'destroy']);
   expect([eventsOf(tenure, 'lease.warning').length, eventsOf(tenure, 'lease.expired').length]).toEqual([
     0, 1,
   ]);

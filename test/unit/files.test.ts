@@ -59,7 +59,7 @@ describe('a deployment file', () => {
     ['a second document', `${clean}---\n${clean}`, /:10: A second document/],
     ['a Markdown fence', `\`\`\`yaml\n${clean}\`\`\`\n`, /backticks/],
     ['a non-breaking space', clean.replace('name: ', 'name:\u00a0'), /non-breaking/],
-    ['nothing', '# later\n', /It is empty/],
+    ['nothing', '# later\n', /The file is empty/],
     ['another encoding', Buffer.from(clean, 'latin1'), /Save it as UTF-8/],
     ['more than 1 MiB', clean + '#'.repeat(1_100_000), /limit of 1 MiB/],
     [
@@ -68,7 +68,7 @@ describe('a deployment file', () => {
         { length: 30 },
         (_, level) => `a${level}: &a${level} [${level ? `*a${level - 1}, *a${level - 1}` : 1}]`,
       ).join('\n'),
-      /:\d+: Its aliases repeat more than 1 MiB/,
+      /:\d+: The file’s aliases repeat more than 1 MiB/,
     ],
     [
       'aliases of nothing that multiply',
@@ -76,17 +76,25 @@ describe('a deployment file', () => {
         { length: 40 },
         (_, level) => `a${level}: &a${level} [${level ? `*a${level - 1}, *a${level - 1}` : ''}]`,
       ).join('\n'),
-      /:\d+: Its aliases repeat more than 1 MiB/,
+      /:\d+: The file’s aliases repeat more than 1 MiB/,
     ],
     [
       'thousands of fields that it cannot have',
       clean + Array.from({ length: 20_000 }, (_, index) => `k${index}: 1\n`).join(''),
       /:10: k0: Unknown field/,
     ],
-    ['an alias of itself', 'a: &a { <<: *a }', /:1: Its aliases repeat/],
-    ['too many aliases', `a: &a 1\nb: [${'*a,'.repeat(5001)}]`, /:2: Its aliases number more than 5000/],
+    ['an alias of itself', 'a: &a { <<: *a }', /:1: The file’s aliases repeat/],
+    [
+      'too many aliases',
+      `a: &a 1\nb: [${'*a,'.repeat(5001)}]`,
+      /:2: The file’s aliases number more than 5000/,
+    ],
     ['lists 65 deep', `a: ${'['.repeat(65)}${']'.repeat(65)}`, /more than 64 levels/],
-    ['lists deeper than the parser can go', `a: ${'['.repeat(9000)}${']'.repeat(9000)}`, /:1: It nests/],
+    [
+      'lists deeper than the parser can go',
+      `a: ${'['.repeat(9000)}${']'.repeat(9000)}`,
+      /:1: The (file|data) nests/,
+    ],
   ])('one with %s is refused with the cause', (_, content, message) => {
     expect(() => readSpec(content)).toThrow(message);
   });

@@ -15,7 +15,7 @@ describe('the disk that went with its machine', () => {
 
     expect(lineFor(destroy, 'data')).toMatchObject({
       outcome: 'already-gone',
-      reason: 'It went with its machine.',
+      reason: 'This went with its machine.',
     });
     expect(lineFor(destroy, 'db').outcome).toBe('deleted');
     expect(await tenure.sim.inventory()).toEqual([]);

@@ -21,7 +21,7 @@ useChromium();
 test('what needs attention is first, and the filters survive a reload and the back button', async () => {
   const { tenure } = await busyCompany();
   const page = await openConsole(tenure);
-  await sees(page.getByRole('row', { name: /trial/ }), 'Its lease ended at');
+  await sees(page.getByRole('row', { name: /trial/ }), 'The lease ended at');
   expect(await listedNames(page)).toEqual(['trial', 'reports', 'store', 'shop']);
 
   await field(page, 'Search').pressSequentially('s');

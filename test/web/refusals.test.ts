@@ -201,7 +201,7 @@ test('the history, a request for approval, vRA 7’s inputs and a snapshot are t
   await tenure.api.patch('/v1/deployments/lab', { schedule: null });
   const page = await openConsole(tenure, { at: '/deployments/lab' });
 
-  await sees(page, 'It now has no schedule.');
+  await sees(page, 'The deployment now has no schedule.');
   await choose(page, 'More', 'Destroy');
   await sees(card(page, 'Will be deleted'), 'monday · snapshot of a');
 

@@ -62,7 +62,7 @@ test('someone whose groups are in another claim is told so', async () => {
 
   await page.goto('/');
 
-  await sees(page, 'Your token has no groups in "groups". It has "roles"');
+  await sees(page, 'Your token has no groups in "groups". The token has "roles"');
 });
 
 const signInButton = (page) => page.getByRole('button', { name: 'Sign in with 127.0.0.1' });

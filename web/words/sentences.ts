@@ -1,14 +1,12 @@
 // The API's sentences, for the page: in the reader's own time, and with what can be done here.
 import type { Event, Remedy } from '../../client/index.ts';
+import { timesInSentences } from '../../client/wording.ts';
 import { titleOf } from './names.ts';
 import { withRemedy } from './remedies.ts';
 import { momentText } from './time.ts';
 
-/** One that follows an option is part of a command, and stays. */
-const utcTimes = /(?<!--[a-z-]+ )\d{4}-\d\d-\d\dT[\d:.]{8,12}Z/g;
-
 export function forThePage(sentences: string, now: number, remedy?: Remedy): string {
-  return withRemedy(sentences, remedy).replace(utcTimes, (time) =>
+  return withRemedy(sentences, remedy).replace(timesInSentences, (time) =>
     Number.isNaN(Date.parse(time)) ? time : momentText(time, now),
   );
 }

@@ -14,7 +14,7 @@ export const callbackRoute: OpenRoute = {
   id: 'answerHook',
   summary: 'Give a hook’s answer',
   description:
-    'Post to the `callbackUrl` that the hook was sent. It works once, takes no bearer token, and is not under /iam/v1.',
+    'Post to the `callbackUrl` that the hook was sent. That address works once, takes no bearer token, and is not under /iam/v1.',
   query: { token: z.string() },
   body: 'HookCallback',
   gives: 'Acknowledgement',

@@ -21,7 +21,7 @@ const skip = route({
   id: 'skipHook',
   summary: 'Skip a hook',
   description:
-    'For administrators. It gives up the hook’s open calls about this deployment. With none, it waives the next, if that comes within a day.',
+    'For administrators. Skips the hook’s open calls about this deployment. If none is open, the next call is skipped, provided that it comes within a day.',
   headers: ['If-Match'],
   body: 'HookSkip',
   gives: 'Deployment',

@@ -19,7 +19,7 @@ const unmanaged = route({
   id: 'listUnmanaged',
   summary: 'List what could be imported',
   description:
-    'The deployments and loose disks that Tenure does not manage. Where there are teams, it is for administrators.',
+    'The deployments and loose disks that Tenure does not manage. Where there are teams, this route is for administrators.',
   query: { ...pagingQuery, placement: Text.optional() },
   gives: ['Importable'],
   refuses: platformFailures,
@@ -34,9 +34,9 @@ const find = route({
   method: 'GET',
   path: '/endpoints/{name}/whereabouts',
   id: 'getWhereabouts',
-  summary: 'Find what a platform id would be imported with',
+  summary: 'Find the deployment that a platform id is in',
   description:
-    'The deployment that the id is in, and whether Tenure manages it. Where there are teams, it is for administrators.',
+    'The deployment that the id is in, and whether Tenure manages it. Where there are teams, this route is for administrators.',
   query: { platformId: PlatformId },
   gives: 'Whereabouts',
   refuses: ['wrong-state', ...platformFailures],
@@ -52,7 +52,8 @@ const takeOver = route({
   path: '/imports',
   id: 'import',
   summary: 'Take over what is on a platform',
-  description: 'It changes nothing on the platform. Where there are teams, it is for administrators.',
+  description:
+    'An import changes nothing on the platform. Where there are teams, this route is for administrators.',
   query: changeQuery,
   body: 'ImportSpec',
   gives: 'accepted',

@@ -8,7 +8,7 @@ const check = route({
   path: '/check',
   id: 'checkInstallation',
   summary: 'Check the identity provider and the AWS account from where the functions run',
-  description: 'For administrators. A check that fails is part of the answer, and no error.',
+  description: 'For administrators. A check that fails is reported in the answer, and is not an HTTP error.',
   gives: 'InstallationCheck',
   async answer(request) {
     request.requireAdmin('check the installation');

@@ -30,7 +30,7 @@ const list = route({
   path: '/offerings',
   id: 'listOfferings',
   summary: 'List offerings',
-  description: 'Those that are published to the caller’s teams.',
+  description: 'Lists the offerings that are published to the caller’s teams.',
   query: pagingQuery,
   gives: ['Offering'],
   answer: async (request, read) => ok(await listOfferings(request.services, read.query())),
@@ -41,7 +41,8 @@ const show = route({
   path: '/offerings/{name}',
   id: 'getOffering',
   summary: 'Show an offering',
-  description: 'Its version is also the ETag. Only administrators are shown its spec and its history.',
+  description:
+    'The offering’s version is also the ETag. Only administrators are shown its spec and its history.',
   gives: 'Offering',
   answer: async (request) => tagged(request, await requireOffering(request.services, request.param('name'))),
 });
@@ -52,7 +53,7 @@ const put = route({
   id: 'putOffering',
   summary: 'Save an offering',
   description:
-    'For administrators. It is checked at its defaults, and becomes a new version. Nothing that exists changes.',
+    'For administrators. The offering is checked at its defaults, and becomes a new version. No existing deployment changes.',
   headers: ['Idempotency-Key', 'If-Match'],
   query: editQuery,
   body: 'OfferingFile',
@@ -72,7 +73,8 @@ const remove = route({
   path: '/offerings/{name}',
   id: 'deleteOffering',
   summary: 'Delete an offering',
-  description: 'For administrators. What was made from it stays, and is still held to its limits.',
+  description:
+    'For administrators. Deployments that were made from the offering stay, and are still held to its limits.',
   headers: ['Idempotency-Key', 'If-Match'],
   query: editQuery,
   gives: 'Offering',

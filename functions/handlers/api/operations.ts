@@ -16,7 +16,7 @@ const list = route({
   path: '/operations',
   id: 'listOperations',
   summary: 'List operations',
-  description: 'Of the teams that the caller may see, the newest first.',
+  description: 'Covers the teams that the caller may see, the newest first.',
   query: listQuery,
   gives: ['Operation'],
   async answer(request, read) {
@@ -29,7 +29,7 @@ const listOfDeployment = route({
   method: 'GET',
   path: '/deployments/{name}/operations',
   id: 'listOperationsOf',
-  summary: 'List its operations, the newest first',
+  summary: 'List a deployment’s operations, the newest first',
   description: 'The name can also be a kept disk’s, as disk:<id>.',
   query: listQuery,
   gives: ['Operation'],
@@ -56,7 +56,7 @@ const cancelOperation = route({
   id: 'cancel',
   summary: 'Cancel an operation',
   description:
-    'One that has not begun ends at once. A running one makes no new call, and asks the platform to stop.',
+    'An operation that has not begun ends at once. A running one makes no new call, and asks the platform to stop.',
   gives: 'accepted',
   refuses: ['wrong-state'],
   async answer(request, read) {
@@ -69,7 +69,7 @@ const retry = route({
   method: 'POST',
   path: '/operations/{id}/retry',
   id: 'retry',
-  summary: 'Carry on in a new operation',
+  summary: 'Retry an operation, doing only what is still missing',
   description: 'An operation has at most one retry, so asking twice gives the same one.',
   headers: [],
   query: changeQuery,

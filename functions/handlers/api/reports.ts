@@ -10,7 +10,7 @@ const usage = route({
   path: '/reports/usage',
   id: 'reportUsage',
   summary: 'Report hours, cost and savings for a period',
-  description: 'Of the caller’s teams. By default it is for this month so far, by team.',
+  description: 'Covers the caller’s teams. By default it is for this month so far, by team.',
   query: {
     from: Moment.optional(),
     to: Moment.optional(),
@@ -26,8 +26,9 @@ const waste = route({
   method: 'GET',
   path: '/reports/waste',
   id: 'reportWaste',
-  summary: 'List what costs money and may serve nobody',
-  description: 'Of the caller’s teams. Administrators also get what each endpoint has that nobody manages.',
+  summary: 'List what costs money and may be unused',
+  description:
+    'Covers the caller’s teams. Administrators also get what each endpoint has that nobody manages.',
   query: { team: z.string().optional(), cursor: z.string().max(600).optional() },
   gives: 'WasteReport',
   answer: async ({ services }, read) => ok(await reportWaste(services, read.query())),

@@ -20,7 +20,7 @@ const list = route({
   id: 'listDeployments',
   summary: 'List or search deployments',
   description:
-    'Of the teams that the caller may see. Destroyed and released ones are listed only by status. A filtered page can be short and still have a cursor.',
+    'Covers the teams that the caller may see. Destroyed and released ones are listed only by status. A filtered page can be short and still have a cursor.',
   query: {
     ...pagingQuery,
     q: z.string().trim().max(400).optional(),
@@ -46,7 +46,7 @@ const summary = route({
   path: '/summary',
   id: 'getSummary',
   summary: 'Count the fleet',
-  description: 'Of the teams that the caller may see, leaving out what has been destroyed or released.',
+  description: 'Covers the teams that the caller may see, leaving out what has been destroyed or released.',
   gives: 'Summary',
   answer: async (request) => ok(await summarize(request.services)),
 });

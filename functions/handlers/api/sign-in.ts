@@ -16,7 +16,7 @@ export const signInRoute: OpenRoute = {
   path: '/sign-in',
   id: 'getSignIn',
   summary: 'Say where people get a token',
-  description: 'It takes no token, and is not under /iam/v1.',
+  description: 'This route takes no token, and is not under /iam/v1.',
   gives: 'SignIn',
   refuses: ['not-found'],
   isOpen: true,

@@ -12,7 +12,7 @@ const me = route({
   path: '/me',
   id: 'getMe',
   summary: 'Show the caller’s roles',
-  description: 'With the time by the service’s clock, which is the one that leases end by.',
+  description: 'The answer also has the time by the service’s clock, which is the one that leases end by.',
   gives: 'Me',
   answer({ caller, services }) {
     const { name, principal, isAdmin, roles, groups } = caller;

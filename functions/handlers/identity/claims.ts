@@ -31,7 +31,7 @@ export function whyNoGroups(payload: Payload, { groupsClaim, provider }: Oidc): 
   const others = Object.keys(payload).filter((name) => /group|role/i.test(name) && !wanted.includes(name));
   const advice =
     others.length > 0
-      ? `It has "${others.join('" and "')}", which oidc.groupsClaim could name.`
+      ? `The token has "${others.join('" and "')}", which oidc.groupsClaim could name.`
       : recipes[provider].toGetGroups;
   return `Your token has no groups in "${wanted.join('" or "')}". ${advice}`;
 }

@@ -121,10 +121,10 @@ function checkIsBuilt(record: DeploymentRecord): void {
   const status = statusOf(record);
   if (status === 'recycled') throw refusalOfRecycled(record);
   const retry = whyNoRetry(record)
-    ? 'A retry does not clear what it holds. Destroy it, and apply again'
+    ? 'A retry does not delete what the deployment holds. Destroy it, and apply again'
     : 'Retry its last operation, or destroy it';
   const advice: Partial<Record<typeof status, string>> = {
-    creating: 'It is being made from another file. Apply this one once that has ended',
+    creating: 'The deployment is being made from another file. Apply this one once that has ended',
     failed: retry,
     cancelled: retry,
     missing: 'Destroy it to close its record, and apply again',

@@ -57,7 +57,7 @@ export function approve(services: Services, ruling: Ruling): Promise<Operation> 
     if (operation.requestedBy === principal)
       throw new Refusal('forbidden', 'Nobody approves their own request. Ask another approver.');
     if (waiting?.approvedBy === principal)
-      throw new Refusal('forbidden', 'You have approved it already. It needs a second approver.');
+      throw new Refusal('forbidden', 'You have approved this request already. It needs a second approver.');
     const override = operation.override ?? (await overrideOfApprover(services, record, operation));
     const lease = await checkMayQueue(services, record, operation);
     await bindToPlan(services, record, operation, ruling.planId, !waiting?.approvedBy);
@@ -101,12 +101,12 @@ async function bindToPlan(
     deploymentId,
     plan.changes,
     confirmedLosses,
-    `${operation.actor} confirmed less. Reject it, so that it can be asked for anew.`,
+    `${operation.actor} confirmed less. Reject it, so that it can be requested again.`,
   );
   if (!planId || !isFirstApprover) {
     const advice = isFirstApprover
       ? 'Look at the present plan, and approve that.'
-      : 'The first approver saw less. Reject it.';
+      : 'The first approver saw a plan that lost less. Reject the request.';
     checkLosesNoMore(deploymentId, plan.changes, approvedLosses, advice);
     return;
   }
@@ -138,7 +138,7 @@ function checkRequesterConsented(
     if (!(error instanceof NeedsConsent)) throw error;
     throw new Refusal(
       'plan-changed',
-      `Things have changed since the request, and ${actor} did not consent to what it would now do. Reject it, so that it can be asked for anew.`,
+      `Things have changed since the request, and ${actor} did not consent to what it would now do. Reject it, so that it can be requested again.`,
     );
   }
 }

@@ -186,7 +186,7 @@ function checkNotTooLate(record: DeploymentRecord, patch: DeploymentPatch): void
   if (deletion && wouldSaveIt) {
     throw new Refusal(
       'wrong-state',
-      `It is too late: ${deletion.action} has begun on ${record.name}, as operation ${deletion.id}.`,
+      `It is too late for this change: ${deletion.action} has begun on ${record.name}, as operation ${deletion.id}.`,
     );
   }
 }

@@ -56,7 +56,9 @@ export async function checkUpdate(
     Object.keys(inputs).every((input) => !Object.hasOwn(desiredSpec.inputs, input));
   return inputLines(record.name, before, after, isSecure, {
     restarts,
-    ...(isUnknown && { note: 'It was imported, so Tenure does not know the value that it has now.' }),
+    ...(isUnknown && {
+      note: 'The deployment was imported, so Tenure does not know the value that this input has now.',
+    }),
     ...(note && { losesData: true, note }),
   });
 }

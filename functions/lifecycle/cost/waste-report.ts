@@ -91,7 +91,7 @@ async function fromEndpoint(services: Services, endpoint: Endpoint, cursor?: str
   const unread = (reason: string): Part => ({ items: [], unread: [{ endpoint: endpoint.name, reason }] });
   const tooSlow = new Promise<Part>((resolve) =>
     AbortSignal.timeout(ENDPOINT_PATIENCE_MS).addEventListener('abort', () =>
-      resolve(unread(`It did not answer within ${ENDPOINT_PATIENCE_MS / 1000} seconds.`)),
+      resolve(unread(`The endpoint did not answer within ${ENDPOINT_PATIENCE_MS / 1000} seconds.`)),
     ),
   );
   const listing = listUnmanaged(services, endpoint.name, undefined, { limit: 200, cursor }).then(

@@ -23,7 +23,7 @@ export async function followRename(services: Services, record: DeploymentRecord)
   return withEvent(moveTo(record, { endpoint, installation }, at), {
     type: 'deployment.updated',
     at,
-    message: `Its endpoint is now "${endpoint}", which reaches the same installation as "${record.endpoint}" did, with the same account.`,
+    message: `The endpoint is now "${endpoint}", which reaches the same installation as "${record.endpoint}" did, with the same account.`,
   });
 }
 

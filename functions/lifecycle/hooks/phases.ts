@@ -136,7 +136,7 @@ export async function callAfterHooks(context: StepContext): Promise<Move | Probl
       context,
       problem(
         'hook-failed',
-        `It stopped waiting for the hook ${call.hook}${run.overtakenBy ? `, to make way for ${run.overtakenBy}` : ''}.`,
+        `The operation stopped waiting for the hook ${call.hook}${run.overtakenBy ? `, to make way for ${run.overtakenBy}` : ''}.`,
       ),
     );
 
@@ -150,7 +150,9 @@ export async function callAfterHooks(context: StepContext): Promise<Move | Probl
   }
   // The call stays as it is, and is taken up again when the others have had their turn.
   const isInTheWay = operation.trigger === 'hook' && record.work.queue.length > 1;
-  return isInTheWay ? problem('superseded', 'It made way for other work, and goes on afterwards.') : move;
+  return isInTheWay
+    ? problem('superseded', 'The operation made way for other work, and goes on afterwards.')
+    : move;
 }
 
 function withWorkDone(

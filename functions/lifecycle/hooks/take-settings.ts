@@ -39,7 +39,7 @@ export async function takeSettings(
   const mustNotGrow = operation.lapsesAt
     ? 'That is more than was approved.'
     : setsOtherInputs
-      ? 'Its offering has no input for that.'
+      ? 'The offering has no input for that.'
       : undefined;
   const checked = await checkAgain(context, amended, call.machines ?? [], mustNotGrow);
   const encrypted = await encryptPayload(services, operation.id, checked);
@@ -122,7 +122,7 @@ async function checkGrowth(
   if (why)
     throw new Refusal(
       'plan-changed',
-      `It could have more ${units[larger]} than was planned. ${why} Nothing was made.`,
+      `The deployment could have more ${units[larger]} than was planned. ${why} Nothing was made.`,
     );
   await reserveFor(services, operation.id, validated);
 }

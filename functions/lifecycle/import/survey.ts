@@ -34,7 +34,7 @@ import { alreadyManaged, Owners } from './owners.ts';
 /** Where a disk that was on no machine is shown as having come from. No deployment can have this name. */
 const NO_DEPLOYMENT = '(imported)';
 
-const UNLISTED = 'The import did not list it, so it stays someone else’s.';
+const UNLISTED = 'The import did not list this, so it stays someone else’s.';
 
 export interface Survey {
   /** The record to start, which holds nothing until the claims are won. */

@@ -31,7 +31,7 @@ export async function readOne(services: Services, name: string, platformId: stri
   };
   try {
     const found = await connectTo(services, endpoint).discovery.locate(platformId);
-    if (!found) return { ...blank, doubts: ['It is listed, and was not found by its id.'] };
+    if (!found) return { ...blank, doubts: ['The platform lists this, but does not find it by its id.'] };
     const seen = await observe(services, endpoint, found);
     return Reading.parse({ ...found, ...seen, doubts: doubtsOf(found, seen) });
   } catch (error) {
@@ -62,7 +62,7 @@ function observe(services: Services, endpoint: Endpoint, found: Located): Promis
 
 function doubtsOf({ kind }: Located, { exists, fault, machines }: Observation): string[] {
   return [
-    ...(kind === 'deployment' && !exists ? ['It is listed, and reads as deleted.'] : []),
+    ...(kind === 'deployment' && !exists ? ['The platform lists this, but shows it as deleted.'] : []),
     ...(fault ? [fault] : []),
     ...machines.flatMap(doubtsAbout),
   ];

@@ -37,7 +37,7 @@ export async function cancel(services: Services, id: string, actor: string): Pro
     if (shared)
       throw new Refusal(
         'wrong-state',
-        `It is too late: "${shared.summary}" was sent for it, by operation ${shared.operationId}.`,
+        `It is too late to cancel: operation ${shared.operationId} has already sent "${shared.summary}" for this one.`,
       );
 
     const asked = withEvent(record, {

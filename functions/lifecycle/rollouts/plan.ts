@@ -94,7 +94,7 @@ function planMember(
 }
 
 function checkCount(members: PlannedMember[], expect: number | undefined): void {
-  const selected = `It selects ${countOf(members.length, 'deployment')}`;
+  const selected = `The rollout selects ${countOf(members.length, 'deployment')}`;
   const refuse = (path: string, message: string) =>
     invalidInput({ path, message: `${message} Nothing was started.` });
   if (members.length === 0) throw refuse('select', 'No deployment matches all of this.');
@@ -105,7 +105,7 @@ function checkCount(members: PlannedMember[], expect: number | undefined): void 
     );
   if (members.length > MOST_MEMBERS) throw refuse('select', `${selected}, and the limit is ${MOST_MEMBERS}.`);
   if (members.reduce((sum, { shown }) => sum + shown.losses.length, 0) > MOST_LOSSES)
-    throw refuse('select', `It would lose more than ${MOST_LOSSES} things, which is the limit.`);
+    throw refuse('select', `The rollout would lose more than ${MOST_LOSSES} things, which is the limit.`);
 }
 
 /** Whoever books a night inside a freeze should hear of that now, and not the morning after. */
@@ -114,7 +114,7 @@ async function freezeAtStart(services: Services, { steps, startAt }: RolloutRequ
   const pauses = mayBeHeld ? await listPauses(services) : [];
   return (record: DeploymentRecord) => {
     const [freeze] = startAt ? freezesOn(record, pauses, startAt) : [];
-    return freeze && `Its start is in a freeze. ${describeFreeze(freeze)}`;
+    return freeze && `The start is in a freeze. ${describeFreeze(freeze)}`;
   };
 }
 

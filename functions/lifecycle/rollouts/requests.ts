@@ -173,7 +173,7 @@ export function resumeRollout(
     const first = await owedFrom(services, rollout, { retriesFailed }, 0);
     if (first.length === 0) {
       const advice = counts.failed > 0 ? ' To try again where it failed, ask for those to be retried.' : '';
-      throw new Refusal('wrong-state', `Rollout ${id} has come to every deployment.${advice}`);
+      throw new Refusal('wrong-state', `Rollout ${id} has already worked on every deployment.${advice}`);
     }
     if (!rollout.requests)
       throw new Refusal('wrong-state', `The steps of rollout ${id} are no longer kept. Start a new one.`);

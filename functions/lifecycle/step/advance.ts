@@ -74,7 +74,7 @@ async function begin(context: StepContext, isAtHooks: boolean): Promise<Move | u
   if (earlier && earlier.status !== 'succeeded') {
     throw new Refusal(
       'prerequisite-failed',
-      `It was to follow operation ${earlier.id}, which ended as ${earlier.status}.`,
+      `This request was to follow operation ${earlier.id}, which ended as ${earlier.status}.`,
     );
   }
 
@@ -117,7 +117,7 @@ async function checkStillDue({ services, record, operation }: StepContext): Prom
   )
     return;
   const why = isPaused(policyContext)
-    ? 'What is automatic was paused'
-    : `The ${operation.trigger} stopped calling for it`;
+    ? 'Automatic actions were paused'
+    : `The ${operation.trigger} no longer needed this operation`;
   throw new Refusal('superseded', `${why} before it began.`);
 }

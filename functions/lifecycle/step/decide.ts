@@ -134,7 +134,7 @@ function reportFailedCleanUp(context: StepContext, cause: unknown): 'stage-done'
   context.services.log[level]('Putting things back failed', { operationId: context.operation.id, why });
   context.warn({
     code: 'clean-up-failed',
-    detail: `What it had stopped or detached could not be put back. ${why}`,
+    detail: `What the operation had stopped or detached could not be put back. ${why}`,
   });
   return 'stage-done';
 }

@@ -9,7 +9,9 @@ import type { StepContext, Wait } from './context.ts';
 
 export function cancellation(context: StepContext): Refusal {
   const { overtakenBy } = context.run;
-  const why = overtakenBy ? `It was only waiting, and made way for ${overtakenBy}.` : 'It was cancelled.';
+  const why = overtakenBy
+    ? `The operation was only waiting, and made way for ${overtakenBy}.`
+    : 'The operation was cancelled.';
   return new Refusal('cancelled', [why, ...whatIsLeft(context)].join(' '));
 }
 
@@ -17,7 +19,7 @@ export function timedOut(context: StepContext, { obstacle }: Wait, seconds: numb
   const { endpoint, work } = context.record;
   const awaited =
     obstacle?.description ?? `${endpoint} to finish "${work.calls.find(isOpen)?.summary ?? ''}"`;
-  const why = `It gave up after waiting ${countOf(Math.floor(seconds / HOUR), 'hour')} for ${awaited.replace(/\.$/, '')}.`;
+  const why = `The operation gave up after waiting ${countOf(Math.floor(seconds / HOUR), 'hour')} for ${awaited.replace(/\.$/, '')}.`;
   return problem('timed-out', [why, ...whatIsLeft(context)].join(' '));
 }
 
@@ -45,7 +47,7 @@ function whatIsLeft(context: StepContext): string[] {
     !open &&
     record.observed.latest?.machines.length === 0;
   return [
-    done.length > 0 && `It had done ${listOf(done)}, and a retry carries on from there.`,
+    done.length > 0 && `Tenure had done ${listOf(done)}, and a retry carries on from there.`,
     mayHaveChangedMachines(context) && machines.length > 0 && `${record.name} ${has} ${listOf(machines)}.`,
     isEmptyShell && `${record.name} is on ${record.endpoint}, with no machine in it.`,
     open && `"${open.summary}" may still be running on ${record.endpoint}; a refresh will look for it.`,

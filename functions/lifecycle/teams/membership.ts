@@ -32,8 +32,8 @@ export function chooseTeam(services: Services, asked: string | undefined): strin
     throw new Refusal(
       'forbidden',
       services.config.teams
-        ? `This takes an operator, and ${rights.name} is not an operator in any team.`
-        : `This takes an operator, and ${rights.name} is not among the configuration’s operators.`,
+        ? `This needs an operator, and ${rights.name} is not an operator in any team.`
+        : `This needs an operator, and ${rights.name} is not among the configuration’s operators.`,
     );
   if (teams.includes(DEFAULT_TEAM)) return DEFAULT_TEAM;
   if (another) throw invalidInput({ path: 'team', message: `Required: one of ${listOf(teams)}.` });

@@ -28,7 +28,7 @@ export async function sizedAgain(services: Services, validated: ValidatedRequest
   if (why)
     throw new Refusal(
       'plan-changed',
-      `${why} That was known at the request. Approve it once ${record.name} is idle, or reject it, so that it can be asked for anew.`,
+      `${why} That was known at the request. Approve it once ${record.name} is idle, or reject it, so that it can be requested again.`,
     );
   return asNow;
 }

@@ -31,7 +31,7 @@ export function explain(error: unknown): string {
   const causes = causesIn(error).map(({ code, message }) =>
     sentence([code, message.slice(0, LONGEST_CAUSE)].filter(Boolean).join(': ')),
   );
-  return [...new Set(causes)].slice(0, MOST_CAUSES_SHOWN).join(' ') || 'It gave no reason.';
+  return [...new Set(causes)].slice(0, MOST_CAUSES_SHOWN).join(' ') || 'The platform gave no reason.';
 }
 
 /** Neither is set if Azure says that there is no such thing. */

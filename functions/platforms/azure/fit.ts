@@ -80,7 +80,8 @@ function whyUnfit(vm: Vm, disks: ManagedDisk[], from: VmSize | undefined, to: Vm
 /** Why a size on other hardware is out of reach, though deallocating would bring it. */
 function whyPinned(vm: Vm): string | undefined {
   const { availabilitySet } = vm.properties;
-  if (hasEphemeralDisk(vm)) return 'Its disk is ephemeral, so it cannot be deallocated and moved.';
+  if (hasEphemeralDisk(vm))
+    return 'The machine’s disk is ephemeral, so the machine cannot be deallocated and moved.';
   return (
     availabilitySet && `Power off every machine of the availability set ${nameOf(availabilitySet.id)} first.`
   );

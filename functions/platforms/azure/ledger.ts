@@ -11,15 +11,15 @@ import { madeInGaps, type Walk } from './walk.ts';
 import { AnyResource, fingerprintOf, isSuccess } from './wire.ts';
 
 const reasons = {
-  borrowed: 'It was there before, and was borrowed.',
+  borrowed: 'The resource was there before, and was borrowed.',
   unforeseen:
-    'The template wrote it, but what-if had not foreseen that, so it may have been there before. Review it.',
-  unreadable: 'Azure does not let Tenure read it, so it may have been there before. Review it.',
-  group: 'It is a resource group, and deleting it would take all that anyone has put in it.',
+    'The template wrote this resource, but what-if had not foreseen that, so it may have been there before. Review it.',
+  unreadable: 'Azure does not let Tenure read this resource, so it may have been there before. Review it.',
+  group: 'This is a resource group, and deleting it would take all that anyone has put in it.',
   operationsLost:
     'Azure lost the deployment’s operations, so Tenure cannot show that it made this. Delete it yourself if it did, or release the deployment.',
   machineLost:
-    'It was made while the template ran, and may be the disk of a machine that went before Tenure could read it. Delete it yourself if it is, or release the deployment.',
+    'This disk was made while the template ran, and may be the disk of a machine that went before Tenure could read it. Delete it yourself if it is, or release the deployment.',
   appearedLater:
     'The template failed to make it, and it appeared only later. Delete it yourself if it is the deployment’s, or release the deployment.',
 };

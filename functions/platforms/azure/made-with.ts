@@ -10,7 +10,7 @@ import { blobsOf, ManagedDisk, managedDisksOf, Nic, nicsOf, publicAddressesOf, t
 import { type AnyResource, fingerprintOf, Id, optional, Word } from './wire.ts';
 
 const reasons = {
-  blob: 'It is an unmanaged disk, a blob in a storage account, and Tenure deletes none of those.',
+  blob: 'This is an unmanaged disk, a blob in a storage account, and Tenure deletes none of those.',
   undated:
     'Azure does not show whether it made this for the machine, or whether it was there before. Review it.',
 };

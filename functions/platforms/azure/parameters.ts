@@ -63,7 +63,7 @@ export function typeParameters({ content, parameters: given = {} }: TemplateSpec
           declared.map(([name]) => name),
         )}`
       : seen.has(match[0])
-        ? 'It is given twice.'
+        ? 'The parameter is given twice.'
         : take(typed, content, path, ...match, value);
     if (match) seen.add(match[0]);
     if (message) errors.push({ path, message });

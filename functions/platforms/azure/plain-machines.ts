@@ -19,7 +19,7 @@ import {
 } from './vm.ts';
 import { AnyResource, fingerprintOf } from './wire.ts';
 
-const SHARED = 'It is a shared disk, and other machines have it too.';
+const SHARED = 'This is a shared disk, and other machines have it too.';
 
 const unlessReadable = (unreadable: string | undefined) =>
   unreadable && { notOwnedReason: `Tenure could not read it when it imported the machine. ${unreadable}` };

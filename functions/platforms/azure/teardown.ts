@@ -30,7 +30,7 @@ function deleting(change: Change, resource: Resource, latest: Observation, { inv
   const why =
     inventory.find((item) => item.platformId === platformId)?.ownershipUnknownReason ??
     (unreadable &&
-      `It cannot be read, so Tenure cannot tell that it is still the one that it made. ${unreadable}`);
+      `The resource cannot be read, so Tenure cannot tell that it is still the one that it made. ${unreadable}`);
   const request: PlatformRequest = why ? { kind: 'decline', why } : deletion(platformId);
   const key = deletionKey(resource);
   return {
@@ -101,7 +101,7 @@ export function deletingDisk(
 
 /** A machine that could not be deleted may be running, and needs what is around it. Declining tells the receipt so. */
 function sparingTheRest(change: Change, { latest, failed }: Choice): Planned[] {
-  const why = `It stays for as long as ${listOf(latest.machines.map(({ name }) => name))} cannot be deleted, and may need it.`;
+  const why = `The resource stays for as long as ${listOf(latest.machines.map(({ name }) => name))} cannot be deleted, and may need it.`;
   const covers = latest.others.map(deletionKey).filter((key) => !failed.has(key));
   const call = callFor(
     change,

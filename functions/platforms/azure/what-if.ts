@@ -70,7 +70,10 @@ export async function askWhatIf(api: ArmApi, run: TemplateRun): Promise<Accepted
   if (response.status === 202) {
     const handle = api.ownPath(response.headers.location);
     if (handle) return { handle, pollAfterSeconds: api.http.retryAfter(response) };
-    throw refusalOf(api, 'Its answer is at an address that is not the endpoint’s, so it was not read.');
+    throw refusalOf(
+      api,
+      'The what-if’s answer is at an address that is not the endpoint’s, so it was not read.',
+    );
   }
   return { handle: ANSWERED, result: forecastIn(api, response.body) };
 }

@@ -29,7 +29,8 @@ export function errorIn(
   { status, body }: WireResponse,
 ): Error {
   const [root, json] = [parseXml(body), JsonError.parse(parseJson(body))];
-  const reason = gatewayReason(body) ?? attribute(root, 'message') ?? json.message ?? 'It gave no reason';
+  const reason =
+    gatewayReason(body) ?? attribute(root, 'message') ?? json.message ?? 'The platform gave no reason';
   const message = sentence(reason.replace(/^\[ .*? \] /, '').slice(0, 2000));
   // Messages can be translated, so only the code is judged.
   const code = attribute(root, 'minorErrorCode') ?? json.minorErrorCode;

@@ -92,7 +92,7 @@ async function checkPoolsHaveRoom(api: VcdApi, nics: Nic[]): Promise<void> {
     if (total > 0 && needed > Math.max(free, 0))
       throw invalidInput({
         path: 'machines',
-        message: `They need ${needed} addresses on ${attribute(record, 'name') ?? ''}, whose pool has ${free} free.`,
+        message: `The machines need ${needed} addresses on ${attribute(record, 'name') ?? ''}, whose pool has ${free} free.`,
       });
   }
 }

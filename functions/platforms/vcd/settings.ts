@@ -33,7 +33,7 @@ export function checkIsXmlText(value: unknown, path: string): void {
   if (typeof value === 'object' && value !== null)
     for (const [key, inner] of Object.entries(value)) checkIsXmlText([key, inner].join(''), `${path}.${key}`);
   if (typeof value === 'string' && /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u.test(value))
-    throw invalidInput({ path, message: 'It has a control character, which XML cannot carry.' });
+    throw invalidInput({ path, message: 'The value has a control character, which XML cannot carry.' });
 }
 
 export function checkSettings(machine: MachineSpec, field: string): void {

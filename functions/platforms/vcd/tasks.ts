@@ -4,6 +4,7 @@ import { sentence } from '../../../model/wording.ts';
 import { type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { VcdApi } from './api.ts';
 import { idBehind, pathOf } from './ids.ts';
+import { purposeOf } from './task-names.ts';
 import { all, attribute, type Element, one } from './xml.ts';
 
 /** The handle of a call whose task is over, or was never needed. */
@@ -31,13 +32,13 @@ export function checkNotBusy(entity: Element): void {
   const task = unfinishedTaskOn(entity);
   if (task) {
     const [what, who, owner] = [
-      attribute(task, 'operationName'),
+      purposeOf(task),
       attribute(one(task, 'User'), 'name'),
       attribute(one(task, 'Owner'), 'name'),
     ];
     throw new TryLater(
       'busy',
-      `Task ${idBehind('task', task)} (${what ?? 'a change'} on ${owner ?? 'it'}, by ${who ?? 'someone'}) is ${attribute(task, 'status') ?? ''}.`,
+      `Task ${idBehind('task', task)} (${what} on ${owner ?? 'the vApp'}, by ${who ?? 'someone'}) is ${attribute(task, 'status') ?? ''}.`,
     );
   }
   if (entity.localName === 'VApp' && attribute(entity, 'status') === UNRESOLVED)
@@ -48,11 +49,13 @@ export function checkNotBusy(entity: Element): void {
 export function progressOf(endpoint: string, task: Element): Progress {
   const status = attribute(task, 'status') ?? '';
   const about = { requestId: attribute(task, 'id'), platformStatus: status };
-  const name = `Task ${about.requestId ?? ''} (${attribute(task, 'operationName') ?? ''})`;
+  const name = `Task ${about.requestId ?? ''} (${purposeOf(task)})`;
   if (status === 'success') return { state: 'succeeded', ...about };
   if (isUnfinished(task)) return { state: status === 'preRunning' ? 'awaiting-person' : 'running', ...about };
 
-  const why = sentence(attribute(one(task, 'Error'), 'message')?.slice(0, 2000) ?? 'It gave no reason');
+  const why = sentence(
+    attribute(one(task, 'Error'), 'message')?.slice(0, 2000) ?? 'The platform gave no reason',
+  );
   if (status === 'error')
     return {
       state: 'failed',

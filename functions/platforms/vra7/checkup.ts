@@ -37,7 +37,7 @@ export function checkup(http: Http, sessions: Sessions, subject: Subject): Check
     rights: {
       async run() {
         const { length } = await listItems(api, await groupOf(api, subject));
-        if (length > 0) return `It is entitled to ${countOf(length, 'catalog item')}.`;
+        if (length > 0) return `The account is entitled to ${countOf(length, 'catalog item')}.`;
         throw new Refusal('platform-refused', `The account is entitled to no catalog item in ${placement}.`);
       },
       remedy:

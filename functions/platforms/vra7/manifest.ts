@@ -31,7 +31,7 @@ export const support = {
   ],
   instead: {
     'add-machines':
-      'Its catalog item decides which machines it has. Use update-inputs to raise a component’s _cluster.',
+      'The catalog item decides which machines the deployment has. Use update-inputs to raise a component’s _cluster.',
     'attach-disk': NO_LOOSE_DISKS,
     'detach-disk': NO_LOOSE_DISKS,
   },

@@ -35,7 +35,7 @@ export function checkDependencies(data: Inputs, machines: MachineSpec[]): void {
 }
 
 function whyRefused(name: string, settings: Inputs, given: Inputs): string | undefined {
-  if (Object.hasOwn(given, name)) return 'It is given twice for this component. Give it once.';
+  if (Object.hasOwn(given, name)) return 'The property is given twice for this component. Give it once.';
   if (Object.hasOwn(settings, name))
     return isSetting(name, settings[name])
       ? 'This is not a custom property. Give it in catalog.inputs.'

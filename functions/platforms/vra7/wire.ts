@@ -36,7 +36,8 @@ export function reasonIn(response: WireResponse): string {
     return reason ? (source ? `${source}: ` : '') + reason : [];
   });
   return sentence(
-    [...new Set(reasons)].join(' ').slice(0, 2000) || (gatewayReason(response.body) ?? 'It gave no reason'),
+    [...new Set(reasons)].join(' ').slice(0, 2000) ||
+      (gatewayReason(response.body) ?? 'The platform gave no reason'),
   );
 }
 

@@ -136,7 +136,9 @@ export class Vra8Api {
   }
 
   private refusal({ method, path }: HttpRequest, { status, body }: WireResponse): Refusal {
-    const { message = gatewayReason(body) ?? 'It gave no reason' } = ErrorBody.parse(parseJson(body));
+    const { message = gatewayReason(body) ?? 'The platform gave no reason' } = ErrorBody.parse(
+      parseJson(body),
+    );
     const needsRole = status === 403 && /^\/(iaas|blueprint)\//.test(path);
     return new Refusal(
       'platform-refused',

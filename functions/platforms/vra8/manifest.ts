@@ -31,14 +31,15 @@ export const fromMachines = {
   actions: [...onEveryDeployment, 'add-machines'],
   instead: {
     'update-inputs':
-      'It was made from machines, and has no inputs. Use resize, the disk actions or add-machines.',
+      'The deployment was made from machines, and has no inputs. Use resize, the disk actions or add-machines.',
   },
 } as const satisfies Support;
 
 export const fromTemplate = {
   actions: [...onEveryDeployment, 'update-inputs'],
   instead: {
-    'add-machines': 'Its catalog item or blueprint decides which machines it has. Use update-inputs.',
+    'add-machines':
+      'The catalog item or blueprint decides which machines the deployment has. Use update-inputs.',
   },
 } as const satisfies Support;
 

@@ -74,7 +74,7 @@ function firstAfterPause(record: DeploymentRecord, context: PolicyContext): Depl
 }
 
 function destroyAt(at: string | undefined): Deployment['next'] {
-  return at ? { at, action: 'destroy', reason: 'Its lease and its grace end.' } : null;
+  return at ? { at, action: 'destroy', reason: 'The lease and its grace end.' } : null;
 }
 
 function changesSomething(

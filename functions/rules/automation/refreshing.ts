@@ -27,7 +27,7 @@ export function refreshTasks(
     !work.calls.some((call) => isOpen(call) && call.state !== 'unknown') ||
     record.work.queue.some(({ scheduledTask }) => scheduledTask !== 'refresh')
   )
-    return [{ kind: 'refresh', at, reason: 'It is read again.' }];
+    return [{ kind: 'refresh', at, reason: 'The deployment is due to be read again.' }];
   const reason = 'An earlier operation left a call running.';
   return [
     { kind: 'operation', trigger: 'schedule', key: 'refresh', at, request: { action: 'refresh' }, reason },

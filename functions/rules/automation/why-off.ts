@@ -40,8 +40,8 @@ function describeStop(
       return `The schedule${schedule ? ` ${schedule}` : ''} stopped ${what} at ${at}.`;
     case 'lease':
       return desired.lease?.expiry && !desired.recycled && what === 'it'
-        ? `Its lease ended at ${timeText(desired.lease.expiresAt)}.`
-        : `Its lease stopped ${what} at ${at}.`;
+        ? `The lease ended at ${timeText(desired.lease.expiresAt)}.`
+        : `The lease stopped ${what} at ${at}.`;
     default:
       return action === 'power-off' || action === 'suspend'
         ? `${actor} stopped ${what} at ${at}.`

@@ -19,7 +19,7 @@ import { editWanted, sizeFields, withDisksOf, withFieldsOf, withWanted } from '.
 const MOST_LINES_IN_AN_EVENT = 50;
 
 export function describeAcceptance({ lines, strangers }: Acceptance): PlannedChange[] {
-  const gone = { note: 'It has gone, and is no longer wanted.' };
+  const gone = { note: 'This was deleted, and leaves the desired state.' };
   return [
     ...lines.map(({ machine, field, wanted, actual }) =>
       planLine(machine, field, wanted, actual, actual === 'missing' ? gone : {}),

@@ -30,7 +30,7 @@ export function strangersNamed(names: string[], record: DeploymentRecord): Resou
 
 export function adoptionLine({ kind, name, platformId }: Resource): PlannedChange {
   return planLine(name, kind, platformId, 'adopted', {
-    note: 'It is someone else’s. Once it is adopted, the end of a lease deletes it with the rest.',
+    note: 'This is someone else’s. Once it is adopted, the end of a lease deletes it with the rest.',
   });
 }
 

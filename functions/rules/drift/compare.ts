@@ -100,7 +100,11 @@ export function noteDrift(record: DeploymentRecord, at: string): DeploymentRecor
   // A deployment that has gone altogether has had its own event.
   if (record.gone || !record.whole || !record.observed.latest?.exists) return noted;
   if (known.length > 0 && drift.length === 0)
-    return withEvent(noted, { type: 'drift.cleared', at, message: `${record.name} is as it is wanted.` });
+    return withEvent(noted, {
+      type: 'drift.cleared',
+      at,
+      message: `${record.name} already matches the desired state.`,
+    });
   const isKnown = among(known);
   return report(
     noted,

@@ -84,7 +84,7 @@ export function checkNothingIsReplaced(
   const { name, listsMachines, observed } = record;
   function check(path: string, was: unknown, is: unknown, advice: string, remedy?: Remedy): void {
     if (is === undefined || isSame(was, is)) return;
-    const message = `This cannot change on what exists${typeof was === 'string' && was.length < 100 && !path.endsWith('userData') ? `, where it is "${was}"` : ''}. ${advice}`;
+    const message = `This cannot change once it has been made${typeof was === 'string' && was.length < 100 && !path.endsWith('userData') ? `, where it is "${was}"` : ''}. ${advice}`;
     throw new Refusal('unsupported', `${path}: ${message}`, { errors: [{ path, message }], remedy });
   }
   const anew = `Nothing is replaced implicitly: give the file another name to make a second deployment, or destroy ${name} first.`;
@@ -107,7 +107,7 @@ export function checkNothingIsReplaced(
       `${kind ?? ''}.version`,
       version,
       (spec.catalog ?? spec.blueprint)?.version,
-      `${version ? 'Put the old version back.' : 'It was made without one, so leave it out.'} ${anew}`,
+      `${version ? 'Put the old version back.' : 'The deployment was made without a version, so leave it out.'} ${anew}`,
     );
     check('template', template?.content, spec.template?.content, anew);
   }

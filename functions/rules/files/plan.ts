@@ -24,7 +24,7 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
         return [];
       case 'detach-disk':
         return need.disk.keep || !goal.flat().some(({ key }) => key === `delete ${need.disk.platformId}`)
-          ? lines.map((line) => ({ ...line, note: 'It is kept.' }))
+          ? lines.map((line) => ({ ...line, note: 'The disk is kept.' }))
           : [];
       case 'delete-machine': {
         // Each data disk and snapshot is a loss of its own, so that an approval does not cover one that is added later.
@@ -35,7 +35,7 @@ export function linesFor(goal: Phase[]): PlannedChange[] {
         const { machine, disk } = need;
         const note = sentences(
           aboutDisk(disk),
-          'It is part of its machine, so it cannot be detached and kept.',
+          'The disk is part of its machine, so it cannot be detached and kept.',
         );
         return machine && !disk.independent
           ? [planLine(machine.name, `disks.${disk.name}`, disk.platformId, null, { losesData: true, note })]
@@ -124,8 +124,9 @@ export function checkWithinPlan(goal: Phase[], context: GoalContext, isStrict: b
   if (!beyond) return;
   const [[line], restarted] = [describe(beyond), restartedBy(beyond)];
   if (restarted && allowed.has(beyond.key) && !allowed.has(restartPermit(restarted)))
-    throw planChanged(`It would now also restart ${restarted.name}.`);
-  if (line) throw planChanged(`It would now also change ${fieldInWords(line.field)} of ${line.target}.`);
+    throw planChanged(`The request would now also restart ${restarted.name}.`);
+  if (line)
+    throw planChanged(`The request would now also change ${fieldInWords(line.field)} of ${line.target}.`);
 }
 
 export function planChanged(how: string, remedy: Remedy = { kind: 'plan-again', params: {} }): Refusal {

@@ -53,7 +53,7 @@ export function checkOwnDisksHaveStayed({ inventory, removed, rootOperationId }:
       item.returnedAfter === rootOperationId || (item.rootOperationId === rootOperationId && item.handedOver),
   );
   if (!moved) return;
-  const detail = `An earlier try made the disk ${moved.name}, which has been detached since. Use that one, or ask anew.`;
+  const detail = `An earlier try made the disk ${moved.name}, which has been detached since. Use that one, or make a new request.`;
   throw new Refusal('wrong-state', detail);
 }
 

@@ -36,9 +36,12 @@ export function meaningOf({ status, body }: HookReply): Meaning {
 /** Where a hook can set nothing, any words will do, and only a clear "stop" is read from them. */
 function answerIn(body: string | undefined, maySet: boolean): HookAnswer {
   if (body === undefined)
-    throw invalidInput({ path: '', message: `It is larger than ${LARGEST_ANSWER_BYTES / 1024} KiB.` });
+    throw invalidInput({
+      path: '',
+      message: `The answer is larger than ${LARGEST_ANSWER_BYTES / 1024} KiB.`,
+    });
   const fields = body.trim() === '' ? {} : parsed(body);
   if (!maySet) return HookAnswer.pick({ outcome: true, detail: true }).strip().safeParse(fields).data ?? {};
-  if (fields === undefined) throw invalidInput({ path: '', message: 'It is not JSON.' });
+  if (fields === undefined) throw invalidInput({ path: '', message: 'The answer is not JSON.' });
   return validate(HookAnswer, fields ?? {});
 }

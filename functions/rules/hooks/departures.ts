@@ -129,7 +129,7 @@ export function hookTasks(record: DeploymentRecord): ScheduledTask[] {
   if (!hasNews && !hooks.calls.some(({ departed }) => departed)) return [];
   const [at, reason] = [
     latestOf(createdAt, hooks.quietUntil, hooks.setback?.retryAt),
-    'Hooks have to be told of what has gone.',
+    'Hooks still have to be told about machines that were deleted.',
   ];
   return [{ kind: 'operation', trigger: 'hook', key: 'hooks', at, request: { action: 'run-hooks' }, reason }];
 }

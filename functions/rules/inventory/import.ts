@@ -13,7 +13,7 @@ import { revised } from '../revise.ts';
 import { MOST_MACHINES_AND_DISKS } from '../teams/limit.ts';
 import { planLine } from '../plan/lines.ts';
 
-const UNCONFIRMED = 'It was not confirmed as ours to delete when the deployment was imported.';
+const UNCONFIRMED = 'The import of the deployment did not confirm that Tenure may delete this resource.';
 
 /** Whether a record has a platform object in its custody, or is still passing it on as a kept disk. */
 export function holds({ gone, observed, outbox }: DeploymentRecord, platformId: string): boolean {

@@ -7,7 +7,7 @@ import { deletionKey } from '../goals/change.ts';
 import { OUTLIVES_ITS_MACHINE } from '../plan/notes.ts';
 import { unresolvedCalls } from '../status/status.ts';
 
-export const STILL_THERE = 'It is still on the platform.';
+export const STILL_THERE = 'This is still on the platform.';
 
 const kindsInOrder = ['machine', 'disk', 'snapshot', 'other', 'deployment'];
 
@@ -29,7 +29,7 @@ export function receiptFor(
 
   function fateOf(item: InventoryItem): Pick<ReceiptLine, 'outcome' | 'reason'> {
     const { platformId, handedOver, machineId } = item;
-    if (handedOver) return { outcome: 'kept', reason: `It is now the kept disk ${handedOver}.` };
+    if (handedOver) return { outcome: 'kept', reason: `This is now the kept disk ${handedOver}.` };
     if (item.notOwnedReason) return { outcome: 'kept', reason: item.notOwnedReason };
     const key = deletionKey(item);
     if (isThere.has(platformId)) {
@@ -42,10 +42,10 @@ export function receiptFor(
     if (deletedByUs.has(key) || (attempted.has(key) && wasThere.has(platformId)))
       return { outcome: 'deleted' };
     if (!wasThere.has(platformId))
-      return { outcome: 'already-gone', reason: 'It was gone before this operation.' };
+      return { outcome: 'already-gone', reason: 'This was gone before this operation.' };
     return {
       outcome: 'already-gone',
-      reason: machineId ? 'It went with its machine.' : 'It was gone before Tenure could delete it.',
+      reason: machineId ? 'This went with its machine.' : 'This was gone before Tenure could delete it.',
     };
   }
   const { inventory, removed } = record.observed;
@@ -70,7 +70,7 @@ export function receiptFor(
         ...asResource('disk', disk),
         machine: name,
         outcome: 'kept',
-        reason: 'Someone else attached it, so it is left alone.',
+        reason: 'Someone else attached this disk, so it is left alone.',
       })),
   );
 

@@ -16,7 +16,7 @@ export function isShell(seen: Observation, inventory: InventoryItem[]): boolean 
 
 export function adviceToDestroy(name: string): string {
   return (
-    'What it holds may have been used, so a retry does not clear it. ' +
+    'What the deployment holds may have been used, so a retry does not delete it. ' +
     `Destroy ${name} and create it again. Protection and approvals apply to that destroy.`
   );
 }

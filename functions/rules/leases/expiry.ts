@@ -24,8 +24,8 @@ export function expiryTasks(
     at,
     request: action === 'destroy' ? { action, keepDisks: recycled?.keepDisks } : { action },
     reason: recycled
-      ? `${recycled.by} asked to destroy it at ${timeText(expiresAt)}.`
-      : `Its lease ended at ${timeText(expiresAt)}.`,
+      ? `${recycled.by} asked to destroy the deployment at ${timeText(expiresAt)}.`
+      : `The lease ended at ${timeText(expiresAt)}.`,
   });
 
   const tasks: ScheduledTask[] = [];
@@ -56,10 +56,13 @@ function stoppedSince({ desired, observed }: DeploymentRecord): string | undefin
 export function checkStillAbandoned(record: DeploymentRecord): void {
   const strangers = strangersIn(record).map(({ name }) => name);
   if (strangers.length > 0)
-    throw new Refusal('superseded', `It now holds ${listOf(strangers)}, which Tenure did not make.`);
+    throw new Refusal(
+      'superseded',
+      `The deployment now holds ${listOf(strangers)}, which Tenure did not make.`,
+    );
   // A duplicate runs because nothing has ever stopped it.
   if (!stoppedSince(record) && !record.work.run?.isOnDuplicate)
-    throw new Refusal('superseded', 'Someone has started it on the platform.');
+    throw new Refusal('superseded', 'Someone has started a machine on the platform.');
 }
 
 function extensionAwaitingApproval({ work }: DeploymentRecord) {

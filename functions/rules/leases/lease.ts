@@ -11,7 +11,7 @@ export function leaseTasks(record: DeploymentRecord, context: PolicyContext): Sc
   const { lease } = record.desired;
   if (lease?.expiry) return expiryTasks(record, lease, lease.expiry, context);
   const expiring: ScheduledTask[] = lease
-    ? [{ kind: 'expire', at: lease.expiresAt, reason: 'Its lease ends.' }]
+    ? [{ kind: 'expire', at: lease.expiresAt, reason: 'The lease ends.' }]
     : [];
   return [...expiring, ...leaseWarnings(record, context), ...revival(record, context)];
 }
@@ -27,7 +27,7 @@ function revival(record: DeploymentRecord, { now }: PolicyContext): ScheduledTas
   if (machines.length === 0 || record.work.queue.some(revives)) return [];
   const [request, reason] = [
     { action: 'power-on' as const, machines },
-    'It had expired or was recycled, and is in use again.',
+    'The deployment had expired or was recycled, and is in use again.',
   ];
   return [{ kind: 'operation', trigger: 'lease', key: 'revive', at: now, request, reason }];
 }

@@ -49,6 +49,6 @@ export function whyMissing(
 ): string {
   const end = before?.platformExpiresAt;
   return end !== undefined && hasCome(end, at)
-    ? `It was deleted after the lease that ${endpoint} itself had on it ended, at ${timeText(end)}.`
-    : 'It was deleted on the platform by someone else.';
+    ? `The deployment was deleted after its lease on ${endpoint} itself ended, at ${timeText(end)}.`
+    : 'The deployment was deleted on the platform by someone else.';
 }

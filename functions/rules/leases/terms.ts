@@ -90,7 +90,7 @@ export function checkNothingIsBeingDeleted({ name, endpoint, work }: DeploymentR
   if (deletion)
     throw new Refusal(
       'wrong-state',
-      `It may be too late: "${deletion.summary}" may still be running on ${endpoint}.`,
+      `This request may be too late: "${deletion.summary}" may still be running on ${endpoint}.`,
       { remedy: { kind: 'refresh', params: { deployment: name } } },
     );
 }

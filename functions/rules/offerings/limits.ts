@@ -156,7 +156,7 @@ function checkAmount(
   throw pastLimits(
     bounds,
     path,
-    most === undefined ? `It does not set this.${advice}` : `Must be at most ${most}.${advice}`,
+    most === undefined ? `The offering does not set this.${advice}` : `Must be at most ${most}.${advice}`,
   );
 }
 

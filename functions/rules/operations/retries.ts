@@ -25,17 +25,17 @@ export function refusalToRetry(
   if (!done || status === 'succeeded')
     return refusal(`Operation ${id} is ${status}. Only one that ended without success can be retried.`);
   if (action === 'import')
-    return refusal(`Operation ${id} imported nothing, and has let go of its name. Import it anew.`);
+    return refusal(`Operation ${id} imported nothing, and has let go of its name. Run the import again.`);
   if (record.id !== operation.deploymentId)
     return refusal(`The name ${operation.deployment} now belongs to another deployment.`);
   // Only the hooks that followed the work are tried again.
   if (operation.outcome?.isWorkDone) return undefined;
   if (record.gone) return refusalOf(record, operation);
   if (operation.requestDigest)
-    return refusal(`The request of operation ${id} is no longer kept. Ask for it anew.`);
+    return refusal(`The request of operation ${id} is no longer kept. Make a new request.`);
   if (revives(operation) && (status === 'rejected' || (operation.lapsesAt && !step)))
     return refusal(
-      `Operation ${id} was refused, and ${action === 'restore' ? 'restored' : 'extended'} nothing. Ask for it anew.`,
+      `Operation ${id} was refused, and ${action === 'restore' ? 'restored' : 'extended'} nothing. Make a new request.`,
     );
   // A retry is a person's request, so it would go ahead though the lease has been extended since.
   if (operation.scheduledTask && deletes)
@@ -46,7 +46,7 @@ export function refusalToRetry(
   // A name may mean another disk or machine by now.
   if (deletes && action !== 'destroy' && record.work.lastAsked !== operation.rootOperationId)
     return refusal(
-      `${record.name} was changed after operation ${id}, so a retry could delete something else. Ask for it anew.`,
+      `${record.name} was changed after operation ${id}, so a retry could delete something else. Make a new request.`,
     );
   return undefined;
 }

@@ -18,7 +18,7 @@ export interface Prospect {
   isOwnerless: boolean;
 }
 
-const ONLY_OBSERVED = 'does nothing until its management is full.';
+const ONLY_OBSERVED = 'does nothing until the deployment’s management is full.';
 
 export function describeSettings(record: DeploymentRecord, prospect: Prospect): PlannedChange[] {
   const { name, owner, desired, keptDisk } = record;
@@ -31,26 +31,26 @@ export function describeSettings(record: DeploymentRecord, prospect: Prospect): 
     ...line(
       'owner',
       owner,
-      prospect.isOwnerless && 'The platform names no owner, so it is whoever imports it.',
+      prospect.isOwnerless && 'The platform names no owner, so whoever imports the deployment owns it.',
     ),
     ...line('tags', Object.keys(tags).length > 0 ? tags : undefined),
     ...line(
       'lease.expiresAt',
       lease?.expiresAt,
-      isObserved && `Its lease counts from now, and ${ONLY_OBSERVED}`,
+      isObserved && `The lease counts from now, and ${ONLY_OBSERVED}`,
     ),
-    ...line('schedule', schedule?.name, isObserved && `Its schedule ${ONLY_OBSERVED}`),
+    ...line('schedule', schedule?.name, isObserved && `The schedule ${ONLY_OBSERVED}`),
     ...line(
       'lease.platformExpiresAt',
       prospect.seen.platformExpiresAt,
       isObserved &&
-        'The platform’s own lease will end it. Tenure renews that only when its management is full.',
+        'The platform’s own lease will end the deployment. Tenure renews that lease only when management is full.',
     ),
     ...(isObserved ? [] : [...leaseStop(record), ...scheduledChanges(record, prospect)]),
   ];
 }
 
-const stopped = (seconds: number) => `It is stopped${seconds <= HOUR ? ' within the hour,' : ''}`;
+const stopped = (seconds: number) => `The deployment is stopped${seconds <= HOUR ? ' within the hour,' : ''}`;
 
 function leaseStop({ name, createdAt, desired: { lease } }: DeploymentRecord): PlannedChange[] {
   if (!lease) return [];

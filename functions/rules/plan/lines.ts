@@ -49,7 +49,7 @@ export function describeSpared(
     .filter(({ disk }) => disk.foreign)
     .map(({ disk }) => ({
       ...asResource('disk', disk),
-      notOwnedReason: 'It is someone else’s, and is only detached.',
+      notOwnedReason: 'The disk is someone else’s, and is only detached.',
     }));
   const lines = [...foreign, ...(isWhole ? observed.inventory : [])].flatMap(
     ({ name, kind, platformId, notOwnedReason }) =>
@@ -110,7 +110,7 @@ export function describe(need: Need): PlannedChange[] {
         planLine(need.machine.name, 'snapshot', need.replaces?.name, need.name, {
           losesData: !!need.replaces,
           ...(need.replaces && { snapshotId: need.replaces.platformId }),
-          ...(need.expiresIn && { note: `It is deleted after ${need.expiresIn}.` }),
+          ...(need.expiresIn && { note: `The snapshot is deleted after ${need.expiresIn}.` }),
         }),
       ];
     case 'revert':
@@ -166,7 +166,7 @@ export function describe(need: Need): PlannedChange[] {
 export function riskLine({ kind, name, platformId }: Resource): PlannedChange {
   return planLine(name, kind, platformId, 'at risk', {
     losesData: true,
-    note: 'The platform decides whether this deletes it.',
+    note: 'The platform decides whether the request deletes this.',
   });
 }
 
@@ -185,7 +185,7 @@ function resizeLines({ machine, to, restarts }: NeedOf<'resize'>): PlannedChange
     .map(({ name, platformId }) =>
       planLine(machine.name, `disks.${name}`, platformId, 'empty', {
         losesData: true,
-        note: 'It is ephemeral, so a resize wipes it and the machine starts afresh from its image.',
+        note: 'The disk is ephemeral, so a resize wipes it and the machine starts afresh from its image.',
       }),
     );
   if (lines.length === 0)
@@ -207,17 +207,19 @@ function revertLines({ machine, snapshot, to }: NeedOf<'revert'>): PlannedChange
     .flatMap((disk) => {
       const then = to?.disks.find(({ platformId }) => platformId === disk.platformId)?.sizeGb;
       if (then !== undefined && then !== disk.sizeGb)
-        return [loss(`disks.${disk.name}.sizeGb`, disk.sizeGb, then, 'It was grown after the snapshot.')];
+        return [
+          loss(`disks.${disk.name}.sizeGb`, disk.sizeGb, then, 'The disk was grown after the snapshot.'),
+        ];
       if (then !== undefined || disk.boot) return [];
       const fate = to
-        ? 'It was added after the snapshot, and is deleted.'
-        : 'It is deleted if it was added after the snapshot.';
+        ? 'The disk was added after the snapshot, and is deleted.'
+        : 'The disk is deleted if it was added after the snapshot.';
       return [loss(`disks.${disk.name}`, disk.platformId, null, sentences(aboutDisk(disk), fate))];
     });
   const note = sentences(
     'All that was written after the snapshot is lost.',
     !to && 'Tenure has no record of what the snapshot holds, so a resize may be undone too.',
-    power === 'on' ? 'The machine is started again.' : 'The machine ends off.',
+    power === 'on' ? 'The machine is started again.' : 'The machine is off afterwards.',
   );
   return [
     {
@@ -229,7 +231,7 @@ function revertLines({ machine, snapshot, to }: NeedOf<'revert'>): PlannedChange
     ...sizeLines(machine, to ?? {}, false).map((line) => ({
       ...line,
       losesData: true,
-      note: 'It was resized after the snapshot.',
+      note: 'The machine was resized after the snapshot.',
     })),
     ...(power === 'on' || power === 'off' ? [] : [planLine(name, 'power', power, 'off')]),
   ];

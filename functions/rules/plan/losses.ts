@@ -66,7 +66,7 @@ export function checkLosesNoMore(
   const what = listOf([...new Set(more.map(({ target, field }) => `${field} ${target}`))]);
   throw new Refusal(
     'plan-changed',
-    `Things have changed since the plan was shown: it would now also lose ${what}. ${advice}`,
+    `Things have changed since the plan was shown: the request would now also lose ${what}. ${advice}`,
     { remedy },
   );
 }
@@ -79,5 +79,5 @@ export function checkWithinShown(
   if (!confirmedLosses && !approvedLosses) return;
   const changes = describeAll(goal.flat());
   for (const shown of [confirmedLosses, approvedLosses])
-    checkLosesNoMore(deploymentId, changes, shown, 'Ask for it anew.');
+    checkLosesNoMore(deploymentId, changes, shown, 'Make a new request.');
 }

@@ -3,9 +3,10 @@ import type { PlannedChange } from '../../../model/api.ts';
 import type { Disk, Machine, Observation } from '../../../model/observation.ts';
 import { countOf, memoryText } from '../../../model/wording.ts';
 
-const SOMEONE_ELSES = 'It is someone else’s: Tenure neither made it nor was given it.';
+const SOMEONE_ELSES = 'This is someone else’s: Tenure neither made it nor was given it.';
 
-export const OUTLIVES_ITS_MACHINE = 'It stays in the deployment, and is deleted with that.';
+export const OUTLIVES_ITS_MACHINE =
+  'This resource stays in the deployment, and is deleted when the deployment is destroyed.';
 
 export function sentences(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' ');

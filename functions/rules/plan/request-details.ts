@@ -37,7 +37,7 @@ export function describeNewRecord(record: DeploymentRecord): PlannedChange[] {
     waitFor,
   };
   const noteOn = (field: string) =>
-    field === 'lease' && lease?.isDefault ? { note: 'It is the policy’s default.' } : {};
+    field === 'lease' && lease?.isDefault ? { note: 'This lease is the policy’s default.' } : {};
   return Object.entries(set).flatMap(([field, to]) =>
     to === undefined ? [] : [planLine(name, field, null, to, noteOn(field))],
   );

@@ -73,6 +73,6 @@ export function describeEnd(rollout: RolloutRecord): string {
   const rest = total - succeeded - failed;
   const verb = end?.status === 'cancelled' ? 'was cancelled' : (end?.status ?? 'goes on');
   const why =
-    haltedBy(rollout) === 'maxDelay' ? `, because a batch was not through ${maxDelay} after it was due` : '';
-  return `Rollout ${id} ${verb}${why}: of ${countOf(total, 'deployment')}, ${succeeded} succeeded, ${failed} failed and ${rest} did not get through their steps.`;
+    haltedBy(rollout) === 'maxDelay' ? `, because a batch had not finished ${maxDelay} after it was due` : '';
+  return `Rollout ${id} ${verb}${why}: of ${countOf(total, 'deployment')}, ${succeeded} succeeded, ${failed} failed and ${rest} did not finish their steps.`;
 }

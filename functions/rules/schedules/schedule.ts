@@ -60,7 +60,11 @@ export function scheduleTasks(
 
   function owed(last: Boundary): ScheduledTask[] {
     if (holdUntil)
-      return task(last, `Its hold ends, and the schedule ${name} has it ${last.power}.`, holdUntil);
+      return task(
+        last,
+        `The hold ends, and the schedule ${name} wants the machines ${last.power}.`,
+        holdUntil,
+      );
     if (isAfter(last.at, handledUpTo) && last.at !== startedEarlyFor) return byTheRules(last);
     const strays = machinesFor(last).some(({ power }) => power !== last.power && power !== 'unknown');
     const isCorrected = strays && isAfter(last.at, since) && schedule && enforces(schedule);

@@ -16,7 +16,7 @@ export function deletes(request: Request): boolean {
 }
 
 function onlyObserved(name: string): Refusal {
-  return new Refusal('wrong-state', `Tenure only observes ${name}, and changes nothing of it.`, {
+  return new Refusal('wrong-state', `Tenure only observes ${name}, so it cannot change that deployment.`, {
     remedy: { kind: 'manage', params: { deployment: name } },
   });
 }
@@ -54,7 +54,7 @@ export function refusalOf(
   if (deletes && record.desired.protected) {
     return new Refusal(
       'protected',
-      `${name} is protected, and this ${action} ${action === 'run' ? 'may delete' : 'deletes'}.`,
+      `${name} is protected, so Tenure refuses this ${action}, which ${action === 'run' ? 'may' : 'would'} delete something.`,
       {
         remedy: { kind: 'unprotect', params: { deployment: name } },
       },

@@ -28,7 +28,7 @@ export function awaitApproval(
 export function endLapsed(record: DeploymentRecord, now: string): DeploymentRecord {
   const lapsed = record.work.pending.find(({ lapsesAt }) => hasCome(lapsesAt, now));
   if (!lapsed) return record;
-  const detail = `Nobody had approved it by ${timeText(lapsed.lapsesAt)}.`;
+  const detail = `Nobody had approved the request by ${timeText(lapsed.lapsesAt)}.`;
   return endLapsed(conclude(record, lapsed, now, problem('approval-lapsed', detail)), now);
 }
 

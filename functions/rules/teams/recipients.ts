@@ -63,7 +63,7 @@ export function labelOf({ kind, address }: Recipient): string {
 }
 
 export const NO_CHANNEL =
-  'Nobody asked for its lease, and no channel is configured to tell anyone. Add one under notify, or destroy it yourself.';
+  'The lease came from the policy’s default, and no channel is configured to tell anyone. Add one under notify, or destroy the deployment yourself.';
 
 /** Whether an expiry's notice is delivered by being on the bus. Whoever asked for a lease knows when it ends. */
 export function busIsEnough(event: Event, lease: Lease | undefined, config: Config): boolean {

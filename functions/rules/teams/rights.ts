@@ -69,6 +69,6 @@ export function checkRole(rights: Rights, role: Role, team: string): void {
   if (may(rights, role, team)) return;
   throw new Refusal(
     'forbidden',
-    `This takes one of the ${role}s of the team ${team}, and ${rights.name} is not among them.`,
+    `This needs one of the ${role}s of the team ${team}, and ${rights.name} is not among them.`,
   );
 }

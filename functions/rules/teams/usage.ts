@@ -94,7 +94,7 @@ export function checkFits(team: string, quota: Quota, used: Usage, growth: Usage
   if (over.length === 0) return;
   const lines = over.map(
     (measure) =>
-      `It has ${used[measure]} of its ${quota[measure] ?? 0} ${units[measure]}, and this needs ${growth[measure]} more.`,
+      `The team has ${used[measure]} of its ${quota[measure] ?? 0} ${units[measure]}, and this needs ${growth[measure]} more.`,
   );
   const shortfalls = over.map((measure) => ({
     measure,

@@ -177,7 +177,7 @@ test.each([
         { days: 'thu#2', stop: '07:00' },
       ],
     },
-    'rules[1].stop: It stops at 07:00 on a day when the rule for',
+    'rules[1].stop: This rule stops at 07:00 on a day when the rule for',
   ],
   [{ rules: [{ days: 'mon' }] }, 'Give a start, a stop or both'],
   [{ rules: [{ days: 'mon-fry', stop: '19:00' }] }, 'Must be days such as'],

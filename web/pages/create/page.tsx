@@ -159,7 +159,12 @@ function CreateForm({ teams, endpoints }: { teams: string[]; endpoints: Endpoint
             <ScheduleField team={team} {...bind('schedule')} />
           </div>
           <Field label="Tags" kind="lines" hint="One key=value on each line." {...bind('tags')} />
-          <Field label="Protected" kind="checkbox" hint="Refuses all that deletes." {...bind('protected')} />
+          <Field
+            label="Protected"
+            kind="checkbox"
+            hint="Refuses every request that would delete something."
+            {...bind('protected')}
+          />
         </Card>
       </Form>
       {teamView && <Quota team={teamView} />}

@@ -85,7 +85,12 @@ function SettingsDialog({ deployment, close }: { deployment: Deployment; close: 
           {...bind('owner')}
         />
         <Field label="Tags" kind="lines" hint="One key=value on each line." {...bind('tags')} />
-        <Field label="Protected" kind="checkbox" hint="Refuses all that deletes." {...bind('protected')} />
+        <Field
+          label="Protected"
+          kind="checkbox"
+          hint="Refuses every request that would delete something."
+          {...bind('protected')}
+        />
       </Form>
     </Dialog>
   );

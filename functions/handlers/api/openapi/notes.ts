@@ -8,8 +8,8 @@ Errors are RFC 9457 problems with a stable \`code\`. Times are ISO 8601 in UTC, 
 
 On AWS, the same routes under \`/iam/v1\` take a SigV4 signature in place of the token.`;
 
-const reason = 'Why it is asked for. This goes in the audit trail.';
-const freeze = 'It also refuses people’s changes, and holds rollouts.';
+const reason = 'The reason for the request. This goes in the audit trail.';
+const freeze = 'A freeze also refuses people’s changes, and holds rollouts.';
 const planId = 'The id of the plan that a dry run showed. The request then loses no data beyond that plan.';
 
 export const parameterNotes: Record<string, string> = {
@@ -30,7 +30,7 @@ export const parameterNotes: Record<string, string> = {
   offset: 'How many items to leave out at the start.',
   order: 'By name, by the end of the lease, or with what most needs attention first.',
   override:
-    'For administrators: why the change has to be made although it is frozen. This goes in the audit trail.',
+    'For administrators: why the change has to be made during a freeze. This goes in the audit trail.',
   owner: 'Only what this person owns, in any letter case.',
   placement: 'The project, business group, VDC or resource group. The default is the endpoint’s.',
   planId,
@@ -62,10 +62,10 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     description: 'Something that a spec can name on an endpoint.',
     fields: {
       inputs:
-        'What it takes. A list has an `itemType`, an object or a list of objects has `fields`, and no update can change one that is `fixed`.',
+        'The inputs that the entry takes. A list has an `itemType`, an object or a list of objects has `fields`, and no update can change one that is `fixed`.',
     },
   },
-  Channel: { description: 'Somewhere that notices go.' },
+  Channel: { description: 'A destination for notices, such as a webhook or an email address.' },
   ChannelTest: { description: 'What has become of a test notice at each recipient.' },
   Confirmation: { description: 'The plan that was confirmed for a retry.', fields: { planId } },
   Decision: { description: 'An approver’s answer.', fields: { planId, reason } },
@@ -74,18 +74,22 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     fields: {
       id: 'Differs for each deployment that has had this name.',
       version: 'Changes with what a PATCH can set. Send it as If-Match.',
-      concerns: 'Why it needs attention, the most urgent first.',
-      matched: 'In the answer to a search: what `q` found in it.',
+      concerns: 'Why the deployment needs attention, the most urgent first.',
+      matched: 'In the answer to a search: what `q` found in the deployment.',
       failure: 'The last operation that failed, while it needs attention.',
       observedAt: 'When it was last read in full.',
       confirmedAt: 'Set if the platform’s listings, which show only part of it, have since shown no change.',
       stale: 'Set while the platform cannot be read. All else is then as it was last observed.',
       drift: 'How the platform differs from the desired state.',
       strangers: 'What Tenure neither made nor was given, and a destroy would delete.',
-      actions: 'What its state and its platform allow the caller now.',
-      whyOff: 'Set while any of its machines is not running.',
-      next: 'What its lease or its schedule will do next.',
-      queue: 'The ids of its open operations, the running one first.',
+      actions: 'The actions that the deployment’s state and its platform allow the caller now.',
+      destructiveActions: 'Those of `actions` that delete something, whatever their request says.',
+      lastMachines: 'Once the deployment has gone, the machines that it last had, with their addresses.',
+      hookCalls: 'The calls to hooks that are open.',
+      undoWindow: 'For how long a destroy could be undone, or null.',
+      whyOff: 'Why machines of the deployment are not running, if any are not.',
+      next: 'What the deployment’s lease or schedule will do next.',
+      queue: 'The ids of the deployment’s open operations, the running one first.',
       pending: 'The ids of the operations that wait for an approver.',
     },
   },
@@ -107,12 +111,12 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     fields: {
       name: 'Unique, ignoring case.',
       endpoint: 'The name of one of the configuration’s endpoints. Required, unless there is an offering.',
-      offering: 'The offering to make it from, and values for its inputs.',
+      offering: 'The offering to make the deployment from, and values for its inputs.',
       placement: 'The project, business group, VDC or resource group. The default is the endpoint’s.',
-      lease: 'How long it lives. The default is the policy’s. It applies only at creation.',
-      schedule: 'The name of the schedule that starts and stops it.',
+      lease: 'How long the deployment lives. The default is the policy’s. This applies only at creation.',
+      schedule: 'The name of the schedule that starts and stops the machines.',
       protected: 'Refuses everything that deletes.',
-      waitFor: 'It is not ready until each running machine has an address.',
+      waitFor: 'The deployment is not ready until each running machine has an address.',
       template: 'An Azure Resource Manager template.',
       machines:
         'The machines to make or, beside a catalog item, blueprint or template, settings for its machines.',
@@ -124,7 +128,7 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     description: 'An entry in a deployment’s audit trail.',
     fields: { sequence: 'Counts up within a deployment, so that a consumer can restore the order.' },
   },
-  Hook: { description: 'Something that takes part in operations.' },
+  Hook: { description: 'A web service or a function that Tenure calls before or after an operation.' },
   HookCallback: {
     description:
       'A hook’s answer. Only one that is called before machines are made may set tags, inputs or machines.',
@@ -135,20 +139,20 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     description:
       'A deployment or a loose disk on a platform. What the platform’s listings do not say is null.',
     fields: {
-      owner: 'Whose it is on the platform. On Azure, the tag `owner`.',
-      cpus: 'Of all its machines together, as is `memoryMb`.',
-      sizeGb: 'Of a loose disk.',
+      owner: 'The owner on the platform. On Azure, this is the tag `owner`.',
+      cpus: 'The total for all the deployment’s machines, as is `memoryMb`.',
+      sizeGb: 'The size of a loose disk.',
       platformExpiresAt: 'When the platform’s own lease ends.',
     },
   },
   ImportSpec: {
     description: 'What to take over from a platform.',
     fields: {
-      owner: 'Left out, it is the platform’s owner or, if there is none, the caller.',
+      owner: 'The default is the platform’s owner or, if there is none, the caller.',
       lease: 'Counted from the import. Left out, there is none, whatever the policy’s default.',
-      management: 'Left out, it is `observe`, under which a lease and a schedule do nothing.',
-      listed: 'All that is meant to be handed over. Any other machine stops the import.',
-      owned: 'Where the platform cannot show what a deployment made: what Tenure may delete.',
+      management: 'The default is `observe`, under which a lease and a schedule do nothing.',
+      listed: 'The platform ids of all that is to be imported. Any other machine stops the import.',
+      owned: 'The resources that Tenure may delete, for a platform that cannot show what a deployment made.',
     },
   },
   InstallationCheck: {
@@ -160,7 +164,7 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     fields: {
       groups: 'What the configuration can give a role to: the provider’s groups, or an IAM role’s ARN.',
       whyNoRole: 'Only for a caller who has no role.',
-      version: 'Of the service.',
+      version: 'The service’s version.',
     },
   },
   Offer: { description: 'One of the platform’s own actions, which `run` can start now.' },
@@ -185,34 +189,43 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
   Operation: {
     description: 'One request to change a deployment, and how far it has come.',
     fields: {
-      done: 'It has ended. `status` says how.',
-      destructive: 'It can delete something, so protection refuses it.',
-      retryable: 'It ended without success, and nothing about it rules out a retry.',
-      waitingFor: 'What holds it up, in words.',
-      lapsesAt: 'Set while it waits for one of its team’s approvers.',
-      error: 'Why it did not succeed.',
-      receipt: 'What became of each thing that it was to delete.',
-      warnings: 'What else a person should know, whatever its status.',
+      done: 'Whether the operation has ended. `status` says how.',
+      destructive: 'Whether the operation can delete something. If so, protection refuses it.',
+      retryable:
+        'Whether the operation ended without success, and nothing about it rules out a retry. The retry is still checked like any request.',
+      cancelling: 'True from a cancel until the operation has stopped.',
+      retryOf: 'The operation that this one retries.',
+      retriedBy: 'The retry that followed this operation.',
+      waitingFor: 'What the operation waits for, in words.',
+      lapsesAt:
+        'When the request lapses. Set only while the operation waits for one of its team’s approvers.',
+      error: 'Why the operation did not succeed.',
+      receipt: 'What became of each thing that the operation was to delete.',
+      warnings: 'What else a person should know, whatever the operation’s status.',
     },
   },
   Pause: {
     description: 'A time in which leases and schedules change nothing.',
-    fields: { from: 'Set if it was booked ahead.', freeze },
+    fields: { from: 'Set if the pause was booked ahead.', freeze },
   },
   PauseRequest: {
-    description: 'What to pause. With no endpoint and no team, it is everything.',
-    fields: { from: 'Books it for later.', freeze },
+    description: 'What to pause. With no endpoint and no team, everything is paused.',
+    fields: { from: 'Books the pause to begin at this time.', freeze },
   },
   PauseScope: {
-    description: 'Which pauses to end. With no endpoint and no team, it is all that are in force.',
-    fields: { from: 'Gives up the booking that begins then, instead.' },
+    description: 'Which pauses to end. With no endpoint and no team, all that are in force end.',
+    fields: { from: 'Cancels the booked pause that begins at this time, instead.' },
   },
   Plan: {
     description: 'What a request would change.',
     fields: {
-      planId: 'Send it with the request, to bind that to this plan.',
+      planId: 'Send this id with the request, which then does no more than this plan shows.',
+      changes:
+        'A line for each change. One with `stranger` deletes something that Tenure did not make, import or adopt.',
+      hooks: 'The calls to hooks that the request would make.',
       needsApproval: 'The request would wait for an approver.',
-      whyApproval: 'Set if it would wait because a figure that the team’s quota limits cannot be known.',
+      whyApproval:
+        'Set if the request would wait because a figure that the team’s quota limits cannot be known.',
       size: 'For a provision: the figures of its size that are known.',
       cost: 'The change in monthly cost, for machines that run all month. It needs the endpoint’s rates.',
     },
@@ -226,7 +239,9 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     },
   },
   Reading: { description: 'Something on a platform as Tenure reads it, with what it could not understand.' },
-  Resolution: { description: 'An administrator’s word on a call whose outcome Tenure could not learn.' },
+  Resolution: {
+    description: 'What an administrator found out about a call whose outcome Tenure could not learn.',
+  },
   Rollout: { description: 'A rollout, with how far each of its deployments has come.' },
   RolloutCancellation: { description: 'Why a rollout is cancelled.' },
   RolloutPlan: {
@@ -237,13 +252,13 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     fields: {
       select: 'All that is given must match.',
       steps: 'Each deployment gets these in order, and stops at the first that does not succeed.',
-      batchSize: 'How many deployments it takes at a time.',
+      batchSize: 'How many deployments are worked on at a time.',
       pause: 'The time from the end of one batch to the start of the next.',
-      maxFailures: 'It halts once more deployments than this have failed. The default is 0.',
+      maxFailures: 'The rollout halts once more deployments than this have failed. The default is 0.',
       maxDelay:
-        'It halts once a batch is not through this long after it was due. With `startAt`, the default is an hour.',
-      expect: 'It is refused unless exactly this many are selected.',
-      planId: 'It is refused unless its members and their losses are those of this dry run.',
+        'The rollout halts once a batch has not finished this long after it was due. With `startAt`, the default is an hour.',
+      expect: 'The rollout is refused unless exactly this many deployments are selected.',
+      planId: 'The rollout is refused unless its members and their losses are those of this dry run.',
       reason,
     },
   },
@@ -254,8 +269,9 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
   RolloutSummary: {
     description: 'A rollout without its items.',
     fields: {
-      haltedBy: 'Which of its limits it passed, if it has halted.',
-      counts: 'How many deployments it has, and how many in its finished batches succeeded and failed.',
+      haltedBy: 'The limit that the rollout passed, if it has halted.',
+      counts:
+        'How many deployments the rollout has, and how many in its finished batches succeeded and failed.',
     },
   },
   Schedule: {
@@ -285,11 +301,11 @@ export const schemaNotes: Partial<Record<SchemaName, Note>> = {
     },
   },
   WasteReport: {
-    description: 'What costs money and may serve nobody. Each item’s `remedy` would end it.',
+    description: 'What costs money and may be unused. Each item’s `remedy` would end that waste.',
     fields: {
       unread: 'The endpoints that could not be asked what is unmanaged.',
       cursor: 'Set if there is another page.',
     },
   },
-  Whereabouts: { description: 'What a platform id would be imported with.' },
+  Whereabouts: { description: 'The deployment that a platform id is in, which an import would take whole.' },
 };

@@ -199,7 +199,7 @@ function waysToResize(change: NeedOf<'resize'>): Call[] {
   const resize = (rebootMachine: boolean) =>
     onMachine(change, machine, 'resize', { query: { ...size, rebootMachine } });
   if (!live) return [resize(restarts)];
-  const advice = 'It was tried without a restart, since the request did not allow one.';
+  const advice = 'The resize was tried without a restart, since the request did not allow one.';
   const remedy = { kind: 'consent', params: { field: 'allowRestart' } } as const;
   return restarts ? [resize(false), resize(true)] : [{ ...resize(false), advice, remedy }];
 }

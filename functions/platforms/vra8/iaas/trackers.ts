@@ -10,7 +10,7 @@ import { IaasObject, Tracker } from './wire.ts';
 export function progressOf(api: Vra8Api, { id, status, name, message }: Tracker): Progress {
   const about = { requestId: id, platformStatus: status };
   if (status !== 'FAILED') return { state: status === 'FINISHED' ? 'succeeded' : 'running', ...about };
-  const detail = `Request ${id} (${name}) failed on ${api.name}: ${sentence(message?.slice(0, 2000) ?? 'It gave no reason')}`;
+  const detail = `Request ${id} (${name}) failed on ${api.name}: ${sentence(message?.slice(0, 2000) ?? 'The platform gave no reason')}`;
   return { state: 'failed', error: problem('platform-failed', detail), ...about };
 }
 

@@ -49,7 +49,7 @@ export async function checkBlueprintRequest(
 
 function failureOf(
   api: Vra8Api,
-  { id, status, failureMessage = 'It gave no reason.' }: z.infer<typeof BlueprintRequest>,
+  { id, status, failureMessage = 'The platform gave no reason.' }: z.infer<typeof BlueprintRequest>,
 ) {
   if (status === 'CANCELLED')
     return problem('cancelled', `Blueprint request ${id} was cancelled on ${api.name}.`);
