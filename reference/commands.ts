@@ -7,6 +7,9 @@ import { code, page, table } from './markdown.ts';
 /** An option that this many commands have, with the same meaning, is explained once. */
 const SHARED_BY = 5;
 
+/** These arguments mean the same wherever they stand, which the page says once. */
+const OBVIOUS = /^the (deployment|endpoint|operation|rollout|team|(offering|schedule|hook)’s name)$/;
+
 const sentence = (text: string) =>
   text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith('.') ? '' : '.');
 const pathOf = (command: Command): string =>
@@ -23,33 +26,50 @@ export function commandsPage(): string {
   const help = program.createHelp();
   const optionsOf = (command: Command) => command.options.filter(({ hidden }) => !hidden);
   const rowOf = (option: Option) => [code(option.flags), sentence(help.optionDescription(option))];
+  const keyOf = (option: Option) => rowOf(option).join();
   const commands = runnable(program);
-  const rows = commands.flatMap(optionsOf).map((option) => rowOf(option).join());
-  const isShared = (option: Option) => rows.filter((row) => row === rowOf(option).join()).length >= SHARED_BY;
+  const rows = commands.flatMap(optionsOf).map(keyOf);
+  const isShared = (option: Option) => rows.filter((row) => row === keyOf(option)).length >= SHARED_BY;
   const shared = new Map(
     commands
       .flatMap(optionsOf)
       .filter(isShared)
-      .map((each) => [rowOf(each).join(), rowOf(each)]),
+      .map((each) => [keyOf(each), rowOf(each)]),
   );
+
+  // A refresh has no options but those that every action has.
+  const ofActions = commands
+    .filter((command) => command.name() === 'refresh')
+    .flatMap(optionsOf)
+    .map(keyOf);
+  const sharedTable = (isOfActions: boolean) =>
+    table(
+      ['Option', 'Meaning'],
+      [...shared].filter(([key]) => ofActions.includes(key) === isOfActions).map(([, row]) => row),
+    );
 
   const sections = commands.map((command) => {
     const own = [
       ...command.registeredArguments
-        .filter(({ description }) => description)
+        .filter(({ description }) => description && !OBVIOUS.test(description))
         .map((argument) => [code(argument.name()), sentence(help.argumentDescription(argument))]),
       ...optionsOf(command)
         .filter((option) => !isShared(option))
         .map(rowOf),
     ];
+    const isAction = ofActions.every((key) => optionsOf(command).map(keyOf).includes(key));
     const others = optionsOf(command)
-      .filter(isShared)
+      .filter((option) => isShared(option) && !(isAction && ofActions.includes(keyOf(option))))
       .map(({ long = '' }) => code(long));
+    if (isAction) others.unshift('[an action’s options](#an-actions-options)');
+    const usage = command
+      .usage()
+      .replace(/\[options\]|\[command\]/g, '')
+      .trim();
     return [
-      `## ${pathOf(command)}`,
-      `${code(`${pathOf(command)} ${command.usage().replace(' [command]', '')}`)}: ${sentence(command.description())}`,
-      own.length > 0 && table(['Takes', 'Meaning'], own),
-      others.length > 0 && `It also takes ${others.join(', ')}.`,
+      `## ${code(`${pathOf(command)} ${usage}`.trim())}`,
+      sentence(command.description()) + (others.length > 0 ? ` Takes ${others.join(', ')}.` : ''),
+      own.map(([name = '', meaning = '']) => `- ${name}: ${meaning}`).join('\n'),
     ]
       .filter(Boolean)
       .join('\n\n');
@@ -57,9 +77,10 @@ export function commandsPage(): string {
   return page(
     'Commands',
     'the help texts in cli/',
-    'This page has what `--help` prints for each command. [Using the command line](cli.md) explains what they have in common.',
+    'This page has what `--help` prints for each command. [Using the command line](cli.md) explains what they have in common. A `name` is a deployment’s name, unless the command says otherwise.',
     `## Options of every command\n\n${table(['Option', 'Meaning'], optionsOf(program).map(rowOf))}`,
-    `## Options of many commands\n\n${table(['Option', 'Meaning'], [...shared.values()])}`,
+    `## An action’s options\n\nSome other commands have a few of these too.\n\n${sharedTable(true)}`,
+    `## Other shared options\n\n${sharedTable(false)}`,
     ...sections,
   );
 }

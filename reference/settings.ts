@@ -58,8 +58,7 @@ function* settingsIn(schema: JsonSchema, path = ''): Generator<[string, JsonSche
 
 const typeWords: Record<string, string> = {
   string: 'text',
-  integer: 'whole number',
-  boolean: '`true` or `false`',
+
   array: 'list',
   object: 'map',
 };

@@ -52,15 +52,15 @@ sections:
       networks: The networks that it is connected to. A name alone is enough for each.
       networks[].name: The network's name.
       networks[].address: A fixed IPv4 address.
-      networks[].addressing: For vCD. It says [where the address comes from](vcd.md#addresses) if none is given.
+      networks[].addressing: For vCD, [where the address comes from](vcd.md#addresses) if none is given.
       disks: Its data disks.
-      hostname: For vCD. It is the guest's host name, which is otherwise made from the machine's name.
-      storageProfile: For vCD. It is the storage profile of the machine's disks.
-      placementPolicy: For vCD. It is the machine's [placement policy](vcd.md#policies).
-      constraints: For vRA 8. These are [tags that decide where it is placed](vra8.md#placing-machines-and-disks).
+      hostname: For vCD, the guest's host name, which is otherwise made from the machine's name.
+      storageProfile: For vCD, the storage profile of the machine's disks.
+      placementPolicy: For vCD, the machine's [placement policy](vcd.md#policies).
+      constraints: For vRA 8, [tags that decide where it is placed](vra8.md#placing-machines-and-disks).
       properties: Guest properties on vCD, and custom properties on vRA. No plan or export shows their values.
       userData: Data for cloud-init or, on vCD, also a customization script.
-      customization: For vCD. It says what vCD does in the guest at its first start.
+      customization: For vCD, what vCD does in the guest at its first start.
   - title: A disk
     under: machines[].disks[].
     fields:
@@ -68,8 +68,8 @@ sections:
       sizeGb: Its size in GB. A disk can grow, and cannot shrink.
       keep: With `true`, the disk is detached and [kept](deployments.md#kept-disks) when its machine goes.
       id: The id of a kept disk to attach, in place of a new one.
-      constraints: For vRA 8. These are tags that decide where it is placed.
-      properties: For vRA 8. These are its custom properties.
+      constraints: For vRA 8, tags that decide where it is placed.
+      properties: For vRA 8, its custom properties.
   - title: Guest customization
     under: machines[].customization.
     fields:

@@ -2,18 +2,20 @@ import path from 'node:path';
 import { demoSettings, rates } from '../../cli/hosting/demo-config.ts';
 import { buildProgram } from '../../cli/program.ts';
 import { Terminal } from '../../cli/terminal.ts';
+import { bearer, TenureClient } from '../../client/index.ts';
 import { readSpec } from '../../files/spec.ts';
 import { routes } from '../../functions/handlers/api/routes.ts';
+import { ActionRequest } from '../../model/actions.ts';
 import { ConfigFile } from '../../model/config.ts';
 import { Remedy } from '../../model/remedy.ts';
-import { Hooks } from '../../model/hooks.ts';
+import { HookAnswer, Hooks } from '../../model/hooks.ts';
 import { RolloutRequest } from '../../model/rollout.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
 import { hookServer, pool } from '../hooks/support.ts';
 import { resource, saved, stateOf, unmanaged } from '../import/support.ts';
 import { tenureCommand } from '../support/cli.ts';
-import { blocksIn, blocksOf, documents, pages, read } from '../support/docs.ts';
+import { blocksIn, blocksOf, documents, mentions, pages, read } from '../support/docs.ts';
 import { startTenure, vApp } from '../support/tenure.ts';
 import { follow } from '../support/transcripts.ts';
 
@@ -107,12 +109,66 @@ test('every command that a sentence mentions exists, with the options that it is
     const isUnknownChild = command.commands.length > 0 && /^[a-z]/.test(words[0] ?? '');
     return !isUnknownChild && words.every((word) => !word.startsWith('--') || flags.includes(word));
   }
-  const mentioned = [...pages, 'CHANGELOG.md'].flatMap((page) =>
-    [...read(page).matchAll(/`(?:npx )?tenure ([^`]+)`/g)].map(([, line]) => line),
-  );
+  const groups = program.commands.filter(({ commands }) => commands.length > 0).map((each) => each.name());
+  const names = program.commands.map((each) => each.name());
+  // A sentence often leaves out the program's name, as in `op show` or `resume --from`.
+  const isShort = (words) =>
+    groups.includes(words[0]) || (names.includes(words[0]) && words.some((word) => word.startsWith('--')));
+  const mentioned = [
+    ...[...pages, 'CHANGELOG.md'].flatMap((page) =>
+      [...read(page).matchAll(/`(?:npx )?tenure ([^`]+)`/g)].map(([, line]) => line),
+    ),
+    ...mentions.filter((text) => /^[a-z]+ [^{]*$/.test(text) && isShort(text.split(/\s+/))),
+  ];
 
   expect(['op aprove', 'destroy NAME --force'].filter((line) => exists(line.split(' ')))).toEqual([]);
   expect(mentioned.filter((line) => !exists(line.split(/\s+/)))).toEqual([]);
+});
+
+test('every option that a sentence mentions by itself exists', () => {
+  const flagsOf = (command) => [
+    ...command.options.map(({ long }) => long),
+    ...command.commands.flatMap(flagsOf),
+  ];
+  const flags = ['--help', ...flagsOf(silentProgram())];
+  // These pages are about the project's own scripts.
+  const mentioned = pages
+    .filter((page) => !/performance|reliability/.test(page))
+    .flatMap((page) => [...read(page).matchAll(/`(--[a-z-]+)/g)].map(([, flag]) => flag));
+
+  expect(mentioned).toContain('--dry-run');
+  expect(mentioned.filter((flag) => !flags.includes(flag))).toEqual([]);
+});
+
+test('the examples of the TypeScript client run', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(vApp(['web'], { name: 'shop' }));
+  await tenure.api.put('/v1/schedules/office-hours', {
+    timeZone: 'UTC',
+    rules: [{ days: 'daily', stop: '19:00' }],
+  });
+  const [first, ...others] = blocksIn('docs/reference/client.md', 'ts');
+  // The later examples use the first one's client, and one of them destroys the deployment.
+  const destroys = (block) => Number(block.includes("'destroy'"));
+  const blocks = others.toSorted((a, b) => destroys(a) - destroys(b)).map((block) => `{${block}}`);
+  const source = first.replace(/^import .*/, '') + blocks.join('\n');
+  const names = { ...tenure.service, bearer, TenureClient, console: { log: String, table: String } };
+  const AsyncFunction = (async () => undefined).constructor;
+
+  await new AsyncFunction('{ url, token, bearer, TenureClient, console }', source)(names);
+
+  expect((await tenure.deployment('shop')).tags).toEqual({ env: 'live' });
+  expect((await tenure.api.get('/v1/schedules/office-hours')).body.enforce).toBe(true);
+  expect((await tenure.api.get('/v1/deployments/shop/operations')).body.items[0].action).toBe('destroy');
+});
+
+test.each([
+  ['docs/reference/files.md', ActionRequest],
+  ['docs/reference/hooks.md', HookAnswer],
+])('the JSON in %s is valid', (page, schema) => {
+  const [example] = blocksIn(page, 'json').map((text) => JSON.parse(text));
+
+  expect(validate(schema, example)).toMatchObject(example);
 });
 
 test.each(documents.filter(([, document]) => document.endpoint))(

@@ -26,3 +26,12 @@ export const documents = [
     .filter((name) => name.endsWith('.yaml'))
     .map((name) => [`examples/${name}`, read(`examples/${name}`)]),
 ].map(([where, text]) => [where, parse(text)]);
+
+/** Each span of code in a sentence or a table. */
+export const mentions = pages.flatMap((page) =>
+  [
+    ...read(page)
+      .replaceAll(/^ *```[^]*?^ *```/gm, '')
+      .matchAll(/`([^`]+)`/g),
+  ].map(([, text]) => text),
+);
