@@ -11,7 +11,7 @@ import { moment } from '../show/format.ts';
 import type { Terminal } from '../terminal.ts';
 
 function leaseEnd({ name, lease: { expiresAt } }: Deployment): string {
-  return expiresAt ? `The lease of ${name} ends ${moment(expiresAt) ?? ''}.` : `${name} has no lease.`;
+  return expiresAt ? `The lease of ${name} ends ${moment(expiresAt)}.` : `${name} has no lease.`;
 }
 
 export function addLease(program: Command, terminal: Terminal): void {

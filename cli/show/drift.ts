@@ -32,7 +32,7 @@ export function strangerTable(colors: Colors, deployments: Deployment[]): string
 
 export function staleness({ stale }: Deployment): string | undefined {
   return stale
-    ? `Not readable since ${moment(stale.since) ?? ''}. ${withCommand(stale.reason, stale.remedy)}`
+    ? `Not readable since ${moment(stale.since)}. ${withCommand(stale.reason, stale.remedy)}`
     : undefined;
 }
 

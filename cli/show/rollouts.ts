@@ -57,11 +57,11 @@ export function rolloutDetails(colors: Colors, rollout: Rollout): string {
       Steps: rolloutSteps(rollout).join(', then '),
       Batches: `${batchSize} at a time${pause ? `, ${pause} apart` : ''}`,
       'Halts after': rolloutLimits(rollout),
-      Asked: `${moment(rollout.createdAt) ?? ''}, by ${rollout.actor}`,
+      Asked: `${moment(rollout.createdAt)}, by ${rollout.actor}`,
       Start: moment(rollout.startAt),
       Reason: rollout.reason,
       [last?.kind === 'resumed' ? 'Resumed' : 'Cancelled']:
-        last && [`${moment(last.at) ?? ''}, by ${last.actor}`, last.reason].filter(Boolean).join(': '),
+        last && [`${moment(last.at)}, by ${last.actor}`, last.reason].filter(Boolean).join(': '),
       Ended: moment(rollout.endedAt),
     }),
     wayOn(rollout),
