@@ -12,7 +12,16 @@ import { manifestOf } from '../../functions/platforms/manifests.ts';
 import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { driftTable, staleness, strangerTable } from './drift.ts';
-import { facts, type Listing, moment, paragraphs, table, withMoments, wordLists } from './format.ts';
+import {
+  facts,
+  type Listing,
+  moment,
+  paragraphs,
+  reasonText,
+  table,
+  withMoments,
+  wordLists,
+} from './format.ts';
 import { explained } from './problems.ts';
 import { timekeepingFacts } from './timekeeping.ts';
 
@@ -201,12 +210,12 @@ export function keptDiskList(disks: KeptDiskView[]): Listing {
 }
 
 export function eventList(events: Event[]): Listing {
-  const rows = events.map(({ at, type, actor, operationId, message, remedy, reason }) => [
+  const rows = events.map(({ at, type, actor, operationId, message, remedy, trigger, reason }) => [
     moment(at),
     type,
     actor,
     operationId,
-    withCommand(withMoments(message), remedy) + (reason ? ` Reason: ${reason}` : ''),
+    withCommand(withMoments(message), remedy) + (reason ? ` Reason: ${reasonText({ trigger, reason })}` : ''),
   ]);
   return {
     headings: ['time', 'event', 'actor', 'operation', 'message'],

@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 import type { Cell } from '../../client/csv.ts';
 import { timesInSentences } from '../../client/wording.ts';
+import type { Trigger } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
 
 export interface Listing {
@@ -84,6 +85,11 @@ export function moment(time: string | null): string | undefined {
 /** The service's sentences, with their times as the rest of the screen has them. */
 export function withMoments(sentences: string): string {
   return sentences.replace(timesInSentences, (time) => moment(time));
+}
+
+/** A person's own reason is left as they typed it. */
+export function reasonText({ trigger, reason }: { trigger?: Trigger; reason?: string | null }): string {
+  return trigger === 'api' || trigger === 'console' ? (reason ?? '') : withMoments(reason ?? '');
 }
 
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {

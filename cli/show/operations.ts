@@ -1,7 +1,7 @@
 import { timeTaken, whyTwoApprovers } from '../../client/wording.ts';
 import type { Operation, ReceiptLine } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { facts, type Listing, moment, paragraphs, table, tinted, withMoments } from './format.ts';
+import { facts, type Listing, moment, paragraphs, reasonText, table, tinted, withMoments } from './format.ts';
 import { explained } from './problems.ts';
 
 export function operationList(operations: Operation[]): Listing {
@@ -65,7 +65,7 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     Overdue: operation.overdue && 'yes',
     'Being cancelled': operation.cancelling && 'yes',
     Requested: `${moment(operation.createdAt)} by ${actor}, through the ${trigger}`,
-    Reason: operation.reason,
+    Reason: reasonText(operation),
     'Retry of': operation.retryOf,
     'Retried by': operation.retriedBy,
     Took: timeTaken(operation),

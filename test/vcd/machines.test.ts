@@ -30,7 +30,7 @@ describe('a change that needs a restart', () => {
       allowRestart: true,
     });
 
-    expect(error.detail).toContain('No room.');
+    expect(error.detail).toContain('(changing a machine) failed on vcd: No room.');
     expect(await powerSince(tenure, 2)).toEqual(['off', 'on']);
   });
 
