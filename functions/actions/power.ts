@@ -2,7 +2,7 @@ import type { RequestTo } from '../../model/actions.ts';
 import type { Machine } from '../../model/observation.ts';
 import { wantPower } from '../rules/drift/asked.ts';
 import { awaitsSetUp, neverSetUp } from '../rules/goals/building.ts';
-import { canBeFreed, powerChanges, starting, stopping } from '../rules/goals/power.ts';
+import { canBeFreed, powerChanges, starting, stopping, unlessSuspended } from '../rules/goals/power.ts';
 import { restartingMachines, startingAgain } from '../rules/goals/restarts.ts';
 import { machinesOrAll } from '../rules/goals/select.ts';
 import { dependenciesIn } from '../rules/goals/sequence.ts';
@@ -49,8 +49,11 @@ export const powerOff: ActionDefinition<'power-off'> = {
   ...settingPower,
   isUrgent: ({ hard }, trigger) => hard ?? trigger === 'lease',
   isAvailable: ({ machines }) => machines.some((machine) => machine.power !== 'off' || canBeFreed(machine)),
-  goal: (request, context) =>
-    stopping(powerChanges(namedOrAll(request, context), 'off', context, { hard: request.hard }), context),
+  goal(request, context) {
+    const named = namedOrAll(request, context);
+    const machines = context.isAutomatic ? unlessSuspended(named) : named;
+    return stopping(powerChanges(machines, 'off', context, { hard: request.hard }), context);
+  },
 };
 
 export const suspend: ActionDefinition<'suspend'> = {

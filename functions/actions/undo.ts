@@ -1,6 +1,6 @@
 // A destroy that can be undone, and its undoing.
 import { reviving } from '../rules/goals/leases.ts';
-import { powerChanges, stopping } from '../rules/goals/power.ts';
+import { powerChanges, stopping, unlessSuspended } from '../rules/goals/power.ts';
 import { recycled } from '../rules/leases/recycling.ts';
 import { usageOfMachines } from '../rules/teams/usage.ts';
 import { type ActionDefinition, nothing, unchanged } from './definition.ts';
@@ -18,11 +18,8 @@ export const recycle: ActionDefinition<'recycle'> = {
   isAvailable: () => false,
   amountsTo: (_, admission) => ['destroy', ...actionsOfRemoval(admission)],
   addsAtMost: nothing,
-  goal(_, context) {
-    // Stopping a suspended machine would discard its memory, which no restore brings back.
-    const machines = context.latest.machines.filter(({ power }) => power !== 'suspended');
-    return stopping(powerChanges(machines, 'off', context), context);
-  },
+  goal: (_, context) =>
+    stopping(powerChanges(unlessSuspended(context.latest.machines), 'off', context), context),
   // Having one makes a retry remember which machines ran before the first try.
   putBack: nothing,
   afterSuccess: (request, { record, operation, now }) => recycled(record, request, operation.actor, now),

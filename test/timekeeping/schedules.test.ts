@@ -1,6 +1,6 @@
 import { tenureCommand } from '../support/cli.ts';
 import { platforms, startQuickly } from '../support/platforms.ts';
-import { linuxServer } from '../support/tenure.ts';
+import { linuxServer, webFarm } from '../support/tenure.ts';
 import { automaticOperations, eventsOf, goTo, jan, officeHours, powerOf } from '../support/timekeeping.ts';
 
 async function onSchedule(schedule = {}, spec = linuxServer(), options = {}) {
@@ -28,6 +28,16 @@ test.each(platforms)('on $name machines stop at night and start in the morning',
     next: { at: jan('08 06:00'), action: 'power-on', reason: 'The schedule office starts it.' },
   });
   expect(await powerAt(tenure, '08 05:59', '08 06:00')).toEqual(['off', 'on']);
+});
+
+test('an enforced stop leaves a suspended machine its memory, and stops the others once', async () => {
+  const tenure = await onSchedule({ enforce: true }, webFarm(2, 'shop'));
+  await tenure.succeed('shop', { action: 'suspend', machines: ['Web[0]'], holdUntil: jan('07 18:00') });
+
+  const seen = await powerAt(tenure, '07 18:00', '07 18:05', '08 06:00');
+
+  expect(seen).toEqual(['suspended off', 'suspended off', 'on on']);
+  expect(await automaticOperations(tenure)).toEqual(['power-off succeeded', 'power-on succeeded']);
 });
 
 test('missed ticks catch up once, on the last boundary', async () => {

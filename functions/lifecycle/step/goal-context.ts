@@ -28,7 +28,8 @@ export function goalContextOf(
     nestsInputs = false,
     startsNewMachines = false,
   } = manifestOf(record.platform) ?? {};
-  const ownCalls = calls.filter(({ operationId }) => operationId === record.work.queue[0]?.id);
+  const [holder] = record.work.queue;
+  const ownCalls = calls.filter(({ operationId }) => operationId === holder?.id);
   const seenAt = record.observed.at ?? record.createdAt;
   return {
     ...lookups,
@@ -54,6 +55,7 @@ export function goalContextOf(
     isKeptDisk: record.kind === 'kept-disk',
     holdsOneSnapshot,
     powerIsOverruled: powerIsOverruled(record),
+    isAutomatic: holder?.id === rootOperationId && holder.scheduledTask !== undefined,
     declared: new Map(Object.entries(record.desired.declared)),
     platformLeaseHasLapsed: hasPlatformExpired(record),
     wanted: record.desired.machines,

@@ -2,7 +2,7 @@
 import type { Deployment } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { formatDuration } from '../../../model/duration.ts';
-import { canBeFreed } from '../goals/power.ts';
+import { canBeFreed, unlessSuspended } from '../goals/power.ts';
 import { wasNeverMade } from '../status/status.ts';
 import { addSeconds, hasCome, isAfter, latestOf } from '../time.ts';
 import { agendaOf } from './agenda.ts';
@@ -58,7 +58,8 @@ function firstAfterPause(record: DeploymentRecord, context: PolicyContext): Depl
   if (!resumesAt) return null;
   const then = { ...context, now: resumesAt };
   const isAllOff =
-    !!observed.latest?.machines.length && observed.latest.machines.every(({ power }) => power === 'off');
+    !!observed.latest?.machines.length &&
+    unlessSuspended(observed.latest.machines).every(({ power }) => power === 'off');
 
   for (const task of agendaOf(record, then)) {
     const at = isPaused(context) ? latestOf(task.at, resumesAt) : task.at;
@@ -83,7 +84,8 @@ function changesSomething(
 ): boolean {
   if (request.action !== 'power-on' && request.action !== 'power-off') return request.action === 'destroy';
   const named = request.machines && new Set(request.machines);
-  return (observed.latest?.machines ?? []).some(
+  const all = observed.latest?.machines ?? [];
+  return (request.action === 'power-off' ? unlessSuspended(all) : all).some(
     (machine) =>
       (named?.has(machine.platformId) ?? true) &&
       (`power-${machine.power}` !== request.action || canBeFreed(machine)),

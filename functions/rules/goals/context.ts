@@ -39,6 +39,8 @@ export interface GoalContext extends Lookups {
   toRevive: string[];
   platformLeaseHasLapsed: boolean;
   powerIsOverruled: boolean;
+  /** A lease or a schedule has asked for it. */
+  isAutomatic: boolean;
   declared: Map<string, string[]>;
   wanted: WantedMachine[];
   nestsInputs: boolean;

@@ -11,6 +11,11 @@ export function canBeFreed({ stillAllocated = false, staysAllocated = false }: M
   return stillAllocated && !staysAllocated;
 }
 
+/** Stopping a suspended machine would discard its memory, so only a person who asks for just that does. */
+export function unlessSuspended(machines: Machine[]): Machine[] {
+  return machines.filter(({ power }) => power !== 'suspended');
+}
+
 /** In no order. */
 export function powerChanges(
   machines: Machine[],

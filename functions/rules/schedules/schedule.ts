@@ -3,6 +3,7 @@ import type { Boundary, Schedule } from '../../../model/schedule.ts';
 import type { ScheduleUse } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { isPaused } from '../automation/pauses.ts';
+import { unlessSuspended } from '../goals/power.ts';
 import { revised } from '../revise.ts';
 import { statusOf } from '../status/status.ts';
 import { addSeconds, hasCome, isAfter, latestOf, secondsBetween } from '../time.ts';
@@ -66,7 +67,8 @@ export function scheduleTasks(
         holdUntil,
       );
     if (isAfter(last.at, handledUpTo) && last.at !== startedEarlyFor) return byTheRules(last);
-    const strays = machinesFor(last).some(({ power }) => power !== last.power && power !== 'unknown');
+    const meant = last.power === 'off' ? unlessSuspended(all) : toStart;
+    const strays = meant.some(({ power }) => power !== last.power && power !== 'unknown');
     const isCorrected = strays && isAfter(last.at, since) && schedule && enforces(schedule);
     return isCorrected ? task(last, `The schedule ${name} is enforced, and has it ${last.power}.`) : [];
   }

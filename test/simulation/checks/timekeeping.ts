@@ -67,7 +67,7 @@ export function timekeeping({ clock, ledger, world, broken }) {
     const powers = inventory
       .machinesOf(name)
       .filter(({ isParked }) => !isParked)
-      .map(({ power }) => power);
+      .map(({ power }) => (power === 'suspended' ? 'off' : power));
     const extensionsAsked = [...ledger.asked.values()].filter(
       (request) => request.deployment === name && request.until,
     );

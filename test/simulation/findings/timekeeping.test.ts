@@ -1,5 +1,6 @@
 // Leases and schedules, when their work goes wrong.
-import { builtFrom, startTenure } from '../../support/tenure.ts';
+import { builtFrom, startTenure, webFarm } from '../../support/tenure.ts';
+import { automaticOperations, goTo, jan, powerOf } from '../../support/timekeeping.ts';
 
 test.each(['Cache', 'Db'])(
   'an expiry stops the other machines when %s cannot be stopped, and destroys nothing',
@@ -39,4 +40,15 @@ test('a retry does not bring back a lease’s destroy once the lease has been ex
 
   expect(body.remedy).toEqual({ kind: 'destroy', params: { deployment: 'lab' } });
   expect(await tenure.sim.inventory('machine')).toHaveLength(1);
+});
+
+test('an expiry stops what runs beside a suspended machine, which vRA 8 cannot stop', async () => {
+  const tenure = await startTenure();
+  await tenure.provision({ ...webFarm(2, 'lab'), lease: { term: '1h', grace: '1d' } });
+  await tenure.succeed('lab', { action: 'suspend', machines: ['Web[0]'] });
+
+  await goTo(tenure, jan('07 10:05'));
+
+  expect(await powerOf(tenure)).toBe('suspended off');
+  expect(await automaticOperations(tenure, 'lab')).toEqual(['power-off succeeded']);
 });
