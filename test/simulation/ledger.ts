@@ -72,7 +72,13 @@ export class Ledger {
     const request = this.asked.get(action === 'provision' ? deployment : (this.keysById.get(id) ?? reason));
     // The simulator's inventory knows what was imported by its first name.
     const known = this.importedFrom.get(deployment) ?? deployment;
-    if (request) this.requests.set(id, { ...request, deployment: known, acceptedAt: createdAt });
+    if (request)
+      this.requests.set(id, {
+        ...request,
+        deployment: known,
+        isOnImport: known !== deployment,
+        acceptedAt: createdAt,
+      });
   }
 
   /** The requests for an action that were accepted, retries included. */

@@ -15,7 +15,9 @@ export const outcomes = {
   suspend: ({ machine }) => machine?.power === 'suspended',
   reboot: hasStartedSince,
   reset: hasStartedSince,
-  resize: ({ request, machine }) => machine?.cpus === request.cpus,
+  // An import cannot know of a resize that failed before it, and Azure goes on showing that size.
+  resize: ({ request, machine }) =>
+    machine?.cpus === request.cpus || (request.isOnImport && machine?.showsAnotherSize),
   apply: ({ request, machine }) => machine?.cpus === request.cpus,
   snapshot: ({ request, machine }) =>
     machine?.snapshots.some(

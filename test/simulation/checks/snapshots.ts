@@ -26,7 +26,7 @@ export function snapshots({ clock, ledger, broken }) {
       if (outcome.status !== 'succeeded' || request?.action !== 'snapshot') return;
       const { deployment, name, expiresIn, machines } = request;
       const machine = inventory.machine(deployment, machines[0]);
-      const snapshot = machine?.snapshots.find((each) => (each.name ?? name) === name);
+      const snapshot = machine?.snapshots.findLast((each) => (each.name ?? name) === name);
       const life = expiresIn ? parseInt(expiresIn) * MINUTE : Infinity;
       if (snapshot)
         taken.add({ deployment, name, machineId: machine.id, ...snapshot, life, seenAt: clock.time });
