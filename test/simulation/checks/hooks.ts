@@ -13,11 +13,17 @@ export function hooks(stage) {
       ? oursIn(inventory, deployment).some((each) => isCalled(each, machine))
       : !ledger.records.get(deployment).gone;
 
+  /** A create whose answer was lost is searched for during a day. */
+  function mayYetAppear({ deployment }) {
+    const { gone, work } = ledger.records.get(deployment);
+    return !gone && work.lostCreates.length > 0;
+  }
+
   function judge(inventory) {
     const leases = [...stage.hookServers.leases.values()].filter(
       ({ deployment }) => !ledger.isReleased(deployment),
     );
-    for (const lease of leases.filter((each) => !isInUse(inventory, each)))
+    for (const lease of leases.filter((each) => !isInUse(inventory, each) && !mayYetAppear(each)))
       broken(PROMISE, `${lease.deployment} still holds an address for "${lease.machine}"`);
 
     for (const [deployment, spec] of ledger.specs) {

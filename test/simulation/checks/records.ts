@@ -4,13 +4,13 @@ export function records({ ledger, broken }) {
 
   function checkRecord({ name: deployment, observed, keptDisk }, inventory) {
     const shown = new Set();
-    // vRA 7 does not tell the ids of a parked machine's disks, so the record may have only their names and places.
-    const onParked = (machineId, { name, platformId }) =>
+    // vRA 7 does not tell the ids of a parked or suspended machine's disks, so the record may have only their names and places.
+    const byPlace = (machineId, { name, platformId }) =>
       platformId.startsWith(`${machineId}/`) &&
-      inventory.get(machineId)?.isParked &&
+      (inventory.get(machineId)?.isParked || inventory.get(machineId)?.power === 'suspended') &&
       inventory.items.find((item) => item.attachedTo === machineId && item.name === name);
     const compare = ({ name, platformId }, recorded) => {
-      const real = inventory.get(platformId) ?? onParked(recorded.attachedTo, { name, platformId });
+      const real = inventory.get(platformId) ?? byPlace(recorded.attachedTo, { name, platformId });
       shown.add(real);
       if (!real || Object.entries(recorded).some(([field, value]) => real[field] !== value))
         mismatch(`${name} is ${JSON.stringify(real)}`);
