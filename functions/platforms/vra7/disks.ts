@@ -51,7 +51,10 @@ async function identify(byPlace: Volume[], inspection: Inspection, inTeardown: b
   const configured = trustsRecord ? undefined : await configuredVolumes(inspection);
 
   // A parked, suspended or busy machine has no template. While it has as many disks as the record, they are those.
-  const ids = [idsBySize(byPlace, configured ?? []), lasting].find(({ length }) => length === byPlace.length);
+  // No machine is without disks, so data that lists none has left them out.
+  const ids = [idsBySize(byPlace, configured ?? []), lasting].find(
+    ({ length }) => length > 0 && length === byPlace.length,
+  );
   if (ids) return byPlace.map((volume, index) => ({ ...volume, id: ids[index] ?? volume.id }));
   if (!configured && known.length !== byPlace.length) await inspection.checkIdle();
   return configured ?? byPlace;

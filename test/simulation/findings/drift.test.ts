@@ -1,4 +1,5 @@
 // What our own failed work changed is not drift.
+import { Untidiness } from '../../support/untidy.ts';
 import { declare, deploying, server } from '../../support/azure.ts';
 import { builtFrom, startTenure, webFarm } from '../../support/tenure.ts';
 
@@ -57,4 +58,19 @@ test('a cancelled resize that shows only after the next operation has begun is n
   await tenure.skip(2);
   await tenure.succeed('farm', { action: 'refresh' });
   expect(await tenure.deployment('farm')).toMatchObject({ machines: [{ cpus: 6 }], drift: [] });
+});
+
+test('a vRA 7 machine whose answer leaves out its data has not lost its disks', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startTenure({ transportFor: untidy.transportFor });
+  await tenure.provision({ name: 'lab', endpoint: 'vra7', catalog: { item: 'Linux Server' } });
+  untidy.make({ route: 'GET /catalog-service/api/consumer/resourceviews', flaw: 'drop .content[].data' });
+
+  await tenure.succeed('lab', { action: 'refresh' });
+
+  expect(untidy.timesMade).toBeGreaterThan(0);
+  expect(await tenure.deployment('lab')).toMatchObject({
+    drift: [],
+    machines: [{ disks: [{ boot: true }] }],
+  });
 });
