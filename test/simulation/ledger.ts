@@ -48,6 +48,8 @@ export class Ledger {
   importedFrom = new Map();
   /** Tenure's latest record of each deployment: a claim to be checked, and no evidence. */
   records = new Map();
+  /** The ids of the deployments whose names have been used again. */
+  formerHolders = new Set();
 
   constructor(public stage) {
     this.owners = ownersIn(stage.history);
@@ -61,7 +63,18 @@ export class Ledger {
     return key;
   }
 
-  noteOperation({ id, action, deployment, reason, createdAt, scheduledTask, lapsesAt, retryOf, trigger }) {
+  noteOperation({
+    id,
+    action,
+    deployment,
+    deploymentId,
+    reason,
+    createdAt,
+    scheduledTask,
+    lapsesAt,
+    retryOf,
+    trigger,
+  }) {
     this.actions.set(id, `the ${trigger}’s ${action}`);
     if (retryOf) this.retries.add(id);
     if (lapsesAt) this.whenApprovalIsNeeded?.({ id, action, deployment, trigger });
@@ -76,15 +89,27 @@ export class Ledger {
       this.requests.set(id, {
         ...request,
         deployment: known,
+        deploymentId,
         isOnImport: known !== deployment,
         acceptedAt: createdAt,
       });
   }
 
+  /** What was asked of a name's last holder gives no leave to touch the next. */
+  noteRecord(record) {
+    const before = this.records.get(record.name);
+    this.records.set(record.name, record);
+    if (!before || before.id === record.id) return;
+    this.formerHolders.add(before.id);
+    this.built.delete(record.name);
+  }
+
   /** The requests for an action that were accepted, retries included. */
   accepted(action, deployment = undefined) {
+    const isMeant = (request) =>
+      request.deployment === deployment && !this.formerHolders.has(request.deploymentId);
     return [...this.requests.values()].filter(
-      (request) => request.action === action && request.deployment === (deployment ?? request.deployment),
+      (request) => request.action === action && (!deployment || isMeant(request)),
     );
   }
 

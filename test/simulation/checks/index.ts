@@ -106,7 +106,7 @@ export class Checks {
   afterRecord(record) {
     const { clock, ledger, note } = this.stage;
     this.tell('onRecord', record, ledger.records.get(record.name));
-    ledger.records.set(record.name, record);
+    ledger.noteRecord(record);
     for (const { id, outcome } of record.outbox.ended.filter(({ id }) => !this.judged.has(id))) {
       this.judged.add(id);
       const request = ledger.requests.get(id);

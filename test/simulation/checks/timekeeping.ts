@@ -14,7 +14,7 @@ function lastBoundaryAt(time) {
 }
 
 /** Leases and schedules, judged by what people were told and what the platform did. */
-export function timekeeping({ clock, ledger, world, broken }) {
+export function timekeeping({ clock, history, ledger, world, broken }) {
   const tooEarly = (name, why) => broken('a lease never destroys without warning', `${name}: ${why}`);
   /** When a person or an outsider last had a hand in each deployment's power. */
   const touchedAt = new Map();
@@ -63,10 +63,13 @@ export function timekeeping({ clock, ledger, world, broken }) {
 
   function checkAtRest({ name, gone, whole, createdAt }, inventory) {
     const spec = ledger.specs.get(name);
-    // Nothing can change a parked machine's power until a person frees it.
+    // Nothing can change a parked machine's power until a person frees it, nor that of one which waits for it.
+    const { first, then } = history.orders?.[name] ?? {};
+    const pair = first ? [first, then].map((each) => inventory.machine(name, each)) : [];
+    const waiting = pair.some((machine) => machine?.isParked) ? pair : [];
     const powers = inventory
       .machinesOf(name)
-      .filter(({ isParked }) => !isParked)
+      .filter((machine) => !machine.isParked && !waiting.includes(machine))
       .map(({ power }) => (power === 'suspended' ? 'off' : power));
     const extensionsAsked = [...ledger.asked.values()].filter(
       (request) => request.deployment === name && request.until,
