@@ -11,6 +11,7 @@ import { early } from './virtual/early.ts';
 import { morning, scale } from './virtual/fleet.ts';
 import { onboarding } from './virtual/onboarding.ts';
 import { polling } from './virtual/polling.ts';
+import { refresh } from './virtual/refresh.ts';
 import { reports } from './virtual/reports.ts';
 import { rollout } from './virtual/rollout.ts';
 
@@ -19,6 +20,7 @@ const status = await runBenchmark([
   morning,
   scale,
   answers,
+  refresh,
   reports,
   early,
   rollout,

@@ -22,15 +22,6 @@ function playMonth(platform) {
   const site = new Site(platform);
   const { clock, accepted, ended } = site;
 
-  function anHour() {
-    const end = clock.time + 60 * MINUTE;
-    return site.usageOf(() =>
-      Promise.all([
-        site.account.invoke('refresh', { census: true }),
-        site.tickUntil(() => clock.time >= end),
-      ]),
-    );
-  }
   async function learnTimings() {
     for (let round = 0; round < LEARNING_ROUNDS; round++)
       for (const action of ['power-off', 'power-on']) await site.act('app-0', { action });
@@ -54,20 +45,15 @@ function playMonth(platform) {
     await learnTimings();
     const [stop, start] = [await boundary('19:00', 'off'), await boundary('07:00', 'on')];
     // An operation counts as a refresh, so the hour after the start has fewer. In the next, each is read by its id.
-    await anHour();
-    await anHour();
-    const since = clock.now();
-    const asked = site.platformRequests;
-    const hour = await anHour();
-    const requestsEach = (site.platformRequests - asked) / FLEET_SIZE;
-    if (site.account.table.records('deployment').some(({ observed }) => observed.at < since))
-      throw new Error('The hour did not refresh every deployment.');
+    await site.anHour();
+    await site.anHour();
+    const hour = await site.anHour({ refreshesAll: true });
     const poll = await site.usageOf(async () => {
       await site.request('GET', '/summary');
       await site.request('GET', '/deployments?order=attention&limit=50');
     });
     const monthOf = (item) => HOURS * hour[item] + WORKING_DAYS * (stop[item] + start[item]);
-    return { monthOf, poll, requestsEach };
+    return { monthOf, poll };
   });
 }
 
@@ -97,7 +83,7 @@ export const cost = {
       ['vcd', 'vCD'],
       ['vra8', 'vRA 8'],
     ]) {
-      const { monthOf, poll, requestsEach } = await playMonth(platform);
+      const { monthOf, poll } = await playMonth(platform);
       const costOf = (item) => prices[item] * monthOf(item);
       const rest = theRest(monthOf, poll);
       const parts = Object.entries(services).map(([service, items]) => [service, sum(items.map(costOf))]);
@@ -106,9 +92,6 @@ export const cost = {
         ...rowsOf(parts),
         { what: `On ${label}, with all else`, measured: dollars(totalOf([...parts, ...rest])) },
         ...rowsOf(rest),
-        atMost('Platform requests in a quiet hour, for each deployment', requestsEach, 0.25, (share) =>
-          share.toFixed(2),
-        ),
       );
     }
     return rows;

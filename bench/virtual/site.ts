@@ -164,6 +164,20 @@ export class Site {
     await Promise.all(ticks);
   }
 
+  /** An hour in which nobody asks for anything. Answers with what it used. */
+  async anHour({ refreshesAll = false } = {}) {
+    const [since, end] = [this.clock.now(), this.clock.time + 60 * MINUTE];
+    const usage = await this.usageOf(() =>
+      Promise.all([
+        this.account.invoke('refresh', { census: true }),
+        this.tickUntil(() => this.clock.time >= end),
+      ]),
+    );
+    if (refreshesAll && this.account.table.records('deployment').some(({ observed }) => observed.at < since))
+      throw new Error('The hour did not refresh every deployment.');
+    return usage;
+  }
+
   /** What `work` adds to each count. */
   async usageOf(work) {
     const before = this.account.usage;
