@@ -64,7 +64,7 @@ export const vcd: Measurement = {
   async measure(tools) {
     const inParallel = { ...course, rounds: 10, switches: { batchTakes: 'longest' } };
     const [cautious, parallel] = await Promise.all([
-      compare(course, { timesFaster: 2.5, timesBusy: 1.15 }, tools),
+      compare(course, { timesFaster: 2.5, timesBusy: 1.08 }, tools),
       compare(inParallel, { timesFaster: 12 }, tools),
     ]);
     return [
