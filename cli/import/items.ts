@@ -56,7 +56,7 @@ function whySkipped(endpoint: EndpointSummary, { address, platformId, skip }: Wi
   const platform = platformOf(typeOf(address));
   if (!platform) return `Tenure does not import a ${typeOf(address)}.`;
   if (platform !== endpoint.platform)
-    return `The resource is on ${platform}, and the endpoint ${endpoint.name} is ${endpoint.platform}.`;
+    return `The resource is on ${platform}, which is not the platform of the endpoint ${endpoint.name}.`;
   return platformId ? undefined : 'The resource has no id.';
 }
 

@@ -137,7 +137,7 @@ export function handoverText(heading: string, handover: Handover, isFromState: b
     ...removedBlocks,
     hasBlocks &&
       partlyMoved.length > 0 &&
-      `Use the commands for ${listOf(partlyMoved)}, because a removed block would remove all of a resource’s instances.`,
+      `Use the commands for ${listOf(partlyMoved)}, because a removed block would remove all of a resource’s instances, and some ${isFromState ? 'stay' : 'may be missing from this list'}.`,
     dependents.length > 0 &&
       'These stay in the state and depend on what leaves it. Give them fixed values or data sources.\nOne that is part of it, such as a vApp’s network, needs a terraform state rm too:',
     dependents

@@ -26,10 +26,12 @@ export function rolloutList(rollouts: RolloutSummary[]): Listing {
   };
 }
 
-function wayOn({ id, done, counts: { total, succeeded, failed } }: RolloutSummary): string | false {
+function wayOn({ id, done, items, counts: { total, succeeded, failed } }: Rollout): string | false {
   const commands = [
     succeeded + failed < total && `To go on with the rest, run: tenure rollout resume ${id}`,
     failed > 0 && `To try again where it failed, run: tenure rollout resume ${id} --retry-failed`,
+    items.some(({ error }) => error?.remedy?.kind === 'consent') &&
+      'Resuming repeats the same steps. To add an option to them, start a new rollout.',
   ];
   return done && commands.filter(Boolean).join('\n');
 }
@@ -96,5 +98,6 @@ export function rolloutPlan(colors: Colors, { items, destructive }: RolloutPlan)
         ['deployment', 'what is in its way'],
         [...obstacles].map(([obstacle, names]) => [listOf(names, 3), obstacle]),
       ),
+    obstacles.size > 0 && 'A step does not go ahead on a deployment while something is in its way.',
   );
 }

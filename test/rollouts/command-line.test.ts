@@ -24,6 +24,22 @@ test('--batch makes a command a rollout, which ends with a line for each deploym
   expect((await run('rollout list')).out).toMatch(`${id}  succeeded`);
 });
 
+test('a rollout that meets an old snapshot says that it leaves it, and how to replace it', async () => {
+  const run = commandsOf(await startWave(1));
+  const take = `snapshot take ${TAG} --all-machines --name before --batch 1`;
+  await run(take);
+
+  const planned = await run(`${take} --dry-run`);
+  const again = await run(take);
+
+  expect(planned.out).toMatch(/loses no data[^]*has a snapshot "before"[^]*A step does not go ahead/);
+  expect(again).toMatchObject({
+    code: 1,
+    out: expect.stringMatching(/add --replace[^]*start a new rollout/),
+  });
+  expect((await run(`${take} --replace --yes --expect 1`)).code).toBe(0);
+});
+
 test('a rollout that loses data shows what, and needs a yes with a count', async () => {
   const tenure = await startWave(2);
   const run = commandsOf(tenure);
