@@ -1,5 +1,8 @@
 // A platform that can name a machine's disks only by their places gives them all new ids once it can do better.
-import type { Disk, Machine } from '../../../model/observation.ts';
+// An id of a place starts with its machine's.
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { Disk, Machine, Observation } from '../../../model/observation.ts';
+import { byId, editWanted } from '../drift/wanted.ts';
 
 const bootIdOf = ({ disks }: Machine) => disks.find(({ boot }) => boot)?.platformId;
 
@@ -13,4 +16,23 @@ export function earlierSelves(was: Machine | undefined, is: Machine): Map<string
     if (self && unpaired.delete(self)) selves.set(platformId, self);
   }
   return selves;
+}
+
+/** A disk that was wanted by its place is wanted by its new id, or it would pass for missing. */
+export function followNewIds(
+  record: DeploymentRecord,
+  before: Observation,
+  after: Observation,
+): DeploymentRecord {
+  const earlier = byId(before.machines);
+  return editWanted(record, after.machines, (wanted, is) => {
+    const selves = [...earlierSelves(earlier.get(is.platformId), is)];
+    const placed = selves.filter(([, self]) => self.platformId.startsWith(`${is.platformId}/`));
+    const newIds = new Map(placed.map(([platformId, self]) => [self.platformId, platformId]));
+    const disks = wanted.disks.map((disk) => ({
+      ...disk,
+      platformId: newIds.get(disk.platformId) ?? disk.platformId,
+    }));
+    return { ...wanted, disks };
+  });
 }

@@ -13,6 +13,7 @@ import { withEvent } from '../operations/events.ts';
 import { revised } from '../revise.ts';
 import { statusOf } from '../status/status.ts';
 import { noteStale } from '../status/unreadable.ts';
+import { followNewIds } from './disk-ids.ts';
 import { itemsById, withInventory } from './inventory.ts';
 import { forgetClearedShell } from './shell.ts';
 import { noteSnapshotsTaken } from './snapshots.ts';
@@ -43,6 +44,7 @@ export function recordObservation(
   next = forgetClearedShell(next);
   if (before) {
     const lostIds = lostBetween(next, before, latest);
+    next = followNewIds(next, before, latest);
     next = followOwnChanges(next, before, latest, lostIds);
     next = withLastKnown(next, before);
     next = noteLosses(next, lostIds, at);

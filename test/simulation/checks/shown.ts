@@ -29,14 +29,21 @@ export function shown({ ledger, broken }) {
         );
     },
 
-    onOutcome({ id, record, request, inventory }) {
+    onOutcome({ id, record, inventory }) {
       const lost = (held.get(id) ?? []).filter(
         (item) => !inventory.get(item.id) && !ledger.doomedKeptDisks.has(item.id),
       );
       held.delete(id);
-      for (const losses of [request?.shown, ledger.shownToApprovers.get(id)].filter(Boolean)) {
-        const unshown = lost.find((item) => !losses.some((line) => isAbout(line, item)));
-        if (unshown) broken('what is done is what was shown', `${unshown.name} of ${record.name}`);
+      // A call can also work for operations that are queued, and each answers for its own machines.
+      const batched = record.work.calls
+        .filter(({ operationId }) => operationId === id)
+        .flatMap(({ batchedOperations = [] }) => batchedOperations);
+      const isFor = ({ covers }, item) => covers.includes(`delete ${item.attachedTo ?? item.id}`);
+      for (const item of lost) {
+        const operationId = batched.find((other) => isFor(other, item))?.operationId ?? id;
+        const plans = [ledger.requests.get(operationId)?.shown, ledger.shownToApprovers.get(operationId)];
+        if (plans.some((losses) => losses && !losses.some((line) => isAbout(line, item))))
+          broken('what is done is what was shown', `${item.name} of ${record.name}`);
       }
     },
   };

@@ -74,3 +74,17 @@ test('a vRA 7 machine whose answer leaves out its data has not lost its disks', 
     machines: [{ disks: [{ boot: true }] }],
   });
 });
+
+test('a vRA 7 machine that was imported while suspended keeps its disks once it shows their ids', async () => {
+  const tenure = await startTenure();
+  await tenure.provision({ name: 'old', endpoint: 'vra7', catalog: { item: 'Linux Server' } });
+  await tenure.succeed('old', { action: 'suspend' });
+  await tenure.succeed('old', { action: 'release' });
+  const [{ id: platformId }] = await tenure.sim.inventory('machine');
+  await tenure.finish(await tenure.submit('/imports', { name: 'lab', endpoint: 'vra7', platformId }));
+  await tenure.api.patch('/v1/deployments/lab', { management: 'full' });
+
+  await tenure.succeed('lab', { action: 'power-on' });
+
+  expect((await tenure.deployment('lab')).drift).toEqual([]);
+});
