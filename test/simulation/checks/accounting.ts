@@ -17,9 +17,8 @@ export function accounting({ ledger, world, broken }) {
       isMarker(call) && (call.makes || call.covers.some((key) => /^(create|update-inputs)/.test(key)));
     const marked = new Set(living.filter(({ work }) => work.calls.some(mayCreate)).map(({ name }) => name));
     // vRA 7 does not always tell a disk's id, and the record then has its place on its machine.
-    const isKnownByPlace = ({ id, name, attachedTo }) =>
-      !id.startsWith(attachedTo) &&
-      held.some((each) => each.name === name && each.platformId.startsWith(`${attachedTo}/`));
+    const isKnownByPlace = ({ attachedTo }) =>
+      held.some(({ platformId }) => platformId.startsWith(`${attachedTo}/DISK_INPUT_ID`));
     for (const item of inventory.items) {
       const isKnown =
         recorded.has(item.id) ||
