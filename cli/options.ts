@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type * as z from 'zod';
 import { readSeconds } from '../model/duration.ts';
+import { Moment } from '../model/fields.ts';
 import type { Inputs } from '../model/fields.ts';
 
 export function durationMs(text: string): number {
@@ -17,6 +18,11 @@ export function parsedBy<Schema extends z.ZodType>(schema: Schema): (text: strin
     if (result.success) return result.data;
     throw new InvalidArgumentError(result.error.issues[0]?.message ?? '');
   };
+}
+
+/** Also takes a time as the commands print it, since people copy one from there. */
+export function parsedMoment(text: string): string {
+  return parsedBy(Moment)(text.replace(/^(\S+) (\S+) UTC$/, '$1T$2Z'));
 }
 
 export function wholeNumber(text: string): number {

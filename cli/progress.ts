@@ -2,6 +2,7 @@ import { ApiError, ConnectionError } from '../client/index.ts';
 import { elapsed } from '../client/wording.ts';
 import type { Operation } from '../model/api.ts';
 import type { Session } from './session.ts';
+import { withMoments } from './show/format.ts';
 import { plain } from './terminal.ts';
 
 /** The operation goes on without us, so a service that is restarting is waited for. */
@@ -49,5 +50,5 @@ function describe({ status, step, waitingFor, platformStatus, overdue, cancellin
   const notes = [platformStatus, overdue && 'overdue', cancelling && 'being cancelled']
     .filter(Boolean)
     .join(', ');
-  return plain(`${step ?? status}: waiting for ${waitingFor}${notes && ` [${notes}]`}`);
+  return plain(`${step ?? status}: waiting for ${withMoments(waitingFor)}${notes && ` [${notes}]`}`);
 }

@@ -159,5 +159,5 @@ export function failureText({ action, isOversized }: NonNullable<Deployment['fai
   return isOversized ? 'larger than declared' : `${action} failed`;
 }
 
-/** The times in the service's sentences. One that follows an option is part of a command, and is not matched. */
-export const timesInSentences = /(?<!--[a-z-]+ )\d{4}-\d\d-\d\dT[\d:.]{8,12}Z/g;
+/** The times in the service's sentences. One that follows an option or a quotation mark is to be kept as it is. */
+export const timesInSentences = /(?<!--[a-z-]+ |")\d{4}-\d\d-\d\dT[\d:.]{8,12}Z/g;

@@ -68,6 +68,7 @@ export const RolloutItem = z.object({
   status: z.enum(['pending', 'running', 'succeeded', 'failed', 'cancelled', 'skipped']),
   waitingFor: z.string().nullable(),
   operations: z.array(z.string()),
+  /** Why it failed. In a `scheduled` rollout, why it will fail, if its deployment has gone. */
   error: Problem.nullable(),
 });
 export type RolloutItem = z.infer<typeof RolloutItem>;

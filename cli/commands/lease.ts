@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import type { Deployment } from '../../model/api.ts';
 import { Duration, Term } from '../../model/duration.ts';
-import { Moment } from '../../model/fields.ts';
 import { LeaseGrant } from '../../model/lease.ts';
 import { actionCommand, runAction } from '../action.ts';
 import { UsageError } from '../exit.ts';
-import { parsedBy } from '../options.ts';
+import { parsedBy, parsedMoment } from '../options.ts';
 import { patchCommand, runPatch } from '../patching.ts';
 import { moment } from '../show/format.ts';
 import type { Terminal } from '../terminal.ts';
@@ -22,7 +21,7 @@ export function addLease(program: Command, terminal: Terminal): void {
     .option(
       '--until <time>',
       'extend the lease to this time, such as 2030-01-31 or 2030-01-31T18:00:00Z',
-      parsedBy(Moment),
+      parsedMoment,
     )
     .option('--term <duration>', 'extend the lease so that it has at least this long left', parsedBy(Term))
     .action((_, { by, until, term }: { by?: string; until?: string; term?: string }, command: Command) => {

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { Moment } from '../../model/fields.ts';
 import type { PauseRequest, ResumeRequest } from '../../model/pause.ts';
 import { listCommand, presentList, withFormat } from '../listing.ts';
-import { parsedBy } from '../options.ts';
+import { parsedMoment } from '../options.ts';
 import { openSession } from '../session.ts';
 import { channelList, pauseList } from '../show/timekeeping.ts';
 import type { Terminal } from '../terminal.ts';
@@ -19,8 +18,8 @@ export function addPausing(program: Command, terminal: Terminal): void {
     scoped('pause', 'hold the automatic starts, stops and destroys of leases and schedules (administrators)'),
   )
     .option('--freeze', 'also refuse people’s changes, and hold rollouts')
-    .option('--from <time>', 'begin the pause at this later time', parsedBy(Moment))
-    .option('--until <time>', 'end the pause automatically at this time', parsedBy(Moment))
+    .option('--from <time>', 'begin the pause at this later time', parsedMoment)
+    .option('--until <time>', 'end the pause automatically at this time', parsedMoment)
     .option('--reason <text>', 'the reason for the pause')
     .option('--list', 'only show what is paused or booked')
     .action(
@@ -35,7 +34,7 @@ export function addPausing(program: Command, terminal: Terminal): void {
     );
 
   scoped('resume', 'end a pause or a freeze; leases and schedules then catch up (administrators)')
-    .option('--from <time>', 'instead, cancel the booked pause that begins at this time', parsedBy(Moment))
+    .option('--from <time>', 'instead, cancel the booked pause that begins at this time', parsedMoment)
     .action(async (scope: ResumeRequest, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.resume(scope);

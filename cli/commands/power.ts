@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { type ActionName, ActionRequest } from '../../model/actions.ts';
-import { Moment } from '../../model/fields.ts';
 import { actionCommand, runAction } from '../action.ts';
-import { parsedBy } from '../options.ts';
+import { parsedMoment } from '../options.ts';
 import type { Terminal } from '../terminal.ts';
 
 const commands = [
@@ -29,7 +28,7 @@ export function addPower(program: Command, terminal: Terminal): void {
       command.option(
         '--hold-until <time>',
         'keep the schedule from changing the power until this time',
-        parsedBy(Moment),
+        parsedMoment,
       );
     // Each command has only the options that its action takes.
     command.action((_, names: string[], { hard, holdUntil }: { hard?: boolean; holdUntil?: string }) =>

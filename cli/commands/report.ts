@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { usageSheet, wasteSheet } from '../../client/cost.ts';
-import { Moment } from '../../model/fields.ts';
 import { Grouping } from '../../model/reports.ts';
 import { listCommand, presentList } from '../listing.ts';
-import { parsedBy } from '../options.ts';
+import { parsedBy, parsedMoment } from '../options.ts';
 import { explainNone } from '../selecting.ts';
 import { openSession } from '../session.ts';
 import { usageListing, wasteListing } from '../show/reports.ts';
@@ -23,9 +22,9 @@ export function addReport(program: Command, terminal: Terminal): void {
     .option(
       '--from <time>',
       'the start of the period, as a time or a date in UTC (default: the start of the month)',
-      parsedBy(Moment),
+      parsedMoment,
     )
-    .option('--to <time>', 'the end of the period, which is not included (default: now)', parsedBy(Moment))
+    .option('--to <time>', 'the end of the period, which is not included (default: now)', parsedMoment)
     .option(
       '--by <what>',
       'group by team (the default), owner, deployment, endpoint or tag:KEY',

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { ApiError, type VersionedSchedule } from '../../client/index.ts';
 import { readDocument } from '../../files/document.ts';
-import { Moment } from '../../model/fields.ts';
 import { type Schedule, ScheduleEdit } from '../../model/schedule.ts';
 import { UsageError } from '../exit.ts';
 import { listCommand, presentList } from '../listing.ts';
-import { parsedBy } from '../options.ts';
+import { parsedMoment } from '../options.ts';
 import { patchCommand, runPatch } from '../patching.ts';
 import { orSelected, type Selection, selectionIn } from '../selecting.ts';
 import { openSession, present, type Session } from '../session.ts';
@@ -89,7 +88,7 @@ export function addSchedule(program: Command, terminal: Terminal): void {
     });
 
   withSources(about('preview', 'draw the coming week, with the hours saved', '[schedule]'))
-    .option('--from <time>', 'draw the week that begins at this time', parsedBy(Moment))
+    .option('--from <time>', 'draw the week that begins at this time', parsedMoment)
     .action(async (name: string | undefined, options: Sources & { from?: string }, command: Command) => {
       const session = await openSession(terminal, command);
       const { schedule } = await scheduleFrom(session, name, options);

@@ -3,6 +3,7 @@ import type { Rollout, RolloutSummary } from '../../model/rollout.ts';
 import { Exit, exitCodes } from '../exit.ts';
 import { isPassing, OUTAGE_ENDURED_MS } from '../progress.ts';
 import { present, type Session } from '../session.ts';
+import { withMoments } from '../show/format.ts';
 import { rolloutDetails, rolloutHeadline } from '../show/rollouts.ts';
 import { plain } from '../terminal.ts';
 import type { WaitOptions } from '../waiting.ts';
@@ -14,31 +15,34 @@ async function watch({ client, terminal }: Session, start: Rollout, deadline: nu
   const startedAt = Date.now();
   let [rollout, offset, answeredAt, said] = [start, 0, startedAt, ''];
 
-  while (!rollout.done && Date.now() < deadline) {
+  while (!start.done && Date.now() < deadline) {
     const firstOpen = rollout.items.findIndex(({ status }) => status === 'pending' || status === 'running');
     for (const { deployment, status, error } of firstOpen < 0
       ? rollout.items
       : rollout.items.slice(0, firstOpen)) {
+      if (status === 'skipped') return;
       const mark = status === 'succeeded' ? colors.green('✓') : colors.red('✗');
       terminal.say(
-        `${colors.dim(`${++offset}/${counts.total}`)} ${mark} ${plain([deployment, error?.detail].filter(Boolean).join(': '))}`,
+        `${colors.dim(`${++offset}/${counts.total}`)} ${mark} ${plain(error ? `${deployment}: ${withMoments(error.detail)}` : deployment)}`,
       );
     }
+    if (rollout.done) return;
     const item = rollout.items.find(({ waitingFor }) => waitingFor);
     const news = rollout.waitingFor?.startsWith('a batch')
       ? item && `${item.deployment} waits for ${item.waitingFor ?? ''}`
       : `Waiting for ${rollout.waitingFor ?? ''}`;
-    if (news && news !== said) terminal.say(colors.dim(plain((said = news))));
+    if (news && news !== said) terminal.say(colors.dim(plain(withMoments((said = news)))));
 
     await terminal.pause(
       Math.min(Math.max(200, (Date.now() - startedAt) / 20), 5000, Math.max(0, deadline - Date.now())),
     );
     try {
       rollout = await client.rollout(id, { offset, limit: 2 * batchSize });
+      if (rollout.done) rollout = await client.rollout(id, { offset });
       answeredAt = Date.now();
     } catch (error) {
       if (!isPassing(error) || Date.now() - answeredAt > OUTAGE_ENDURED_MS) throw error;
-      rollout = { ...rollout, items: [], waitingFor: 'Tenure to answer' };
+      rollout = { ...rollout, done: false, items: [], waitingFor: 'Tenure to answer' };
     }
   }
 }

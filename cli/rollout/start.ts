@@ -2,13 +2,12 @@
 import type { Command } from 'commander';
 import type { ActionRequest } from '../../model/actions.ts';
 import { Duration, Term } from '../../model/duration.ts';
-import { Moment } from '../../model/fields.ts';
 import type { RolloutRequest } from '../../model/rollout.ts';
 import { countOf } from '../../model/wording.ts';
 import type { ConfirmOptions } from '../confirming.ts';
 import { requireTerminal, requireYes } from '../consent.ts';
 import { UsageError } from '../exit.ts';
-import { parsedBy, tagsIn, wholeNumber } from '../options.ts';
+import { parsedBy, parsedMoment, tagsIn, wholeNumber } from '../options.ts';
 import { type Selection, selectionIn, SELECTORS } from '../selecting.ts';
 import { present, type Session } from '../session.ts';
 import { rolloutPlan } from '../show/rollouts.ts';
@@ -31,7 +30,7 @@ export function withBatches(command: Command): Command {
       'for a rollout: halt when more than this many deployments have failed (default: 0)',
       wholeNumber,
     )
-    .option('--start-at <time>', 'for a rollout: when to begin', parsedBy(Moment))
+    .option('--start-at <time>', 'for a rollout: when to begin', parsedMoment)
     .option(
       '--max-delay <duration>',
       'for a rollout: halt if a batch has not finished this long after it was due (default: 1h if there is a start time)',

@@ -1,7 +1,7 @@
 import type { Deployment } from '../../model/api.ts';
 import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { moment, paragraphs, table } from './format.ts';
+import { moment, paragraphs, table, withMoments } from './format.ts';
 
 type Drifted = Pick<Deployment, 'name' | 'drift'>;
 
@@ -32,7 +32,7 @@ export function strangerTable(colors: Colors, deployments: Deployment[]): string
 
 export function staleness({ stale }: Deployment): string | undefined {
   return stale
-    ? `Not readable since ${moment(stale.since)}. ${withCommand(stale.reason, stale.remedy)}`
+    ? `Not readable since ${moment(stale.since)}. ${withCommand(withMoments(stale.reason), stale.remedy)}`
     : undefined;
 }
 

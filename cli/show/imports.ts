@@ -6,7 +6,7 @@ import { listOf } from '../../model/wording.ts';
 import type { Result } from '../import/items.ts';
 import type { Discovered } from '../import/sheet.ts';
 import { type Colors, plain } from '../terminal.ts';
-import { type Listing, paragraphs, table } from './format.ts';
+import { type Listing, paragraphs, table, withMoments } from './format.ts';
 
 export function unmanagedList(items: Discovered[]): Listing {
   const day = (time: string | null) => time?.slice(0, 10);
@@ -92,7 +92,7 @@ export function notesText(items: Result[]): string {
         .get(note)
         ?.push(name ?? '');
   return [...names]
-    .map(([note, all]) => plain(`${all.length > 1 ? listOf(all, 3) : all.join()}: ${note}`))
+    .map(([note, all]) => plain(`${all.length > 1 ? listOf(all, 3) : all.join()}: ${withMoments(note)}`))
     .join('\n');
 }
 

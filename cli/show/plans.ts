@@ -2,7 +2,7 @@ import { costChangeText } from '../../client/cost.ts';
 import { hooksText, plannedText } from '../../client/wording.ts';
 import type { Plan } from '../../model/api.ts';
 import type { Colors } from '../terminal.ts';
-import { paragraphs, table } from './format.ts';
+import { paragraphs, table, withMoments } from './format.ts';
 
 export function planTable(
   colors: Colors,
@@ -16,7 +16,7 @@ export function planTable(
     plannedText(field, from),
     plannedText(field, to),
     [restarts && 'restarts', losesData && 'loses data'].filter(Boolean).join(', '),
-    note,
+    note && withMoments(note),
   ]);
   return paragraphs(
     table(colors, ['target', 'field', 'machine', 'from', 'to', 'warning', 'note'], rows),

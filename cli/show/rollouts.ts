@@ -1,10 +1,10 @@
 import { rolloutLimits, rolloutProgress, rolloutSteps, whyHalted } from '../../client/wording.ts';
-import { withCommand } from '../../model/commands.ts';
 import type { Rollout, RolloutPlan, RolloutSummary } from '../../model/rollout.ts';
 import { countOf, listOf } from '../../model/wording.ts';
 import type { Colors } from '../terminal.ts';
-import { facts, type Listing, moment, paragraphs, table, wordLists } from './format.ts';
+import { facts, type Listing, moment, paragraphs, table, withMoments, wordLists } from './format.ts';
 import { planTable } from './plans.ts';
+import { explained } from './problems.ts';
 
 export function rolloutHeadline({ id, status, counts, batchSize }: RolloutSummary): string {
   return `Rollout ${id} is ${status}: ${countOf(counts.total, 'deployment')}, ${batchSize} at a time.`;
@@ -43,7 +43,7 @@ export function rolloutDetails(colors: Colors, rollout: Rollout): string {
     deployment,
     status,
     operations.at(-1),
-    error ? withCommand(error.detail, error.remedy) : waitingFor && `Waiting for ${waitingFor}.`,
+    error ? explained(error) : waitingFor && `Waiting for ${waitingFor}.`,
   ]);
   const last = interventions.at(-1);
   const failed = rollout.items.filter((item) => item.status === 'failed').map(({ deployment }) => deployment);
@@ -53,7 +53,7 @@ export function rolloutDetails(colors: Colors, rollout: Rollout): string {
       Rollout: id,
       Status: status,
       Why: whyHalted(rollout),
-      'Waiting for': rollout.waitingFor,
+      'Waiting for': rollout.waitingFor && withMoments(rollout.waitingFor),
       Progress: rolloutProgress(rollout),
       Failed: failed.length > 0 ? listOf(failed) : undefined,
       Steps: rolloutSteps(rollout).join(', then '),
@@ -96,7 +96,7 @@ export function rolloutPlan(colors: Colors, { items, destructive }: RolloutPlan)
       table(
         colors,
         ['deployment', 'what is in its way'],
-        [...obstacles].map(([obstacle, names]) => [listOf(names, 3), obstacle]),
+        [...obstacles].map(([obstacle, names]) => [listOf(names, 3), withMoments(obstacle)]),
       ),
     obstacles.size > 0 && 'A step does not go ahead on a deployment while something is in its way.',
   );

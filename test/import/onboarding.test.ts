@@ -40,7 +40,7 @@ test('an estate on every platform goes from unknown to owned, leased and schedul
 
   const preview = await run(`import ${sheet} --dry-run`);
   expect(preview.out).toMatch(
-    /and 2 more: The deployment is stopped by the schedule office, at \S+T19:00:00Z\./,
+    /and 2 more: The deployment is stopped by the schedule office, at \S+ 19:00:00 UTC\./,
   );
   expect(preview.out).toContain(
     'The deployment is stopped when its lease ends in 90d, and destroyed after a grace of 7d.',

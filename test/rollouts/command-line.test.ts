@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { parsedMoment } from '../../cli/options.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { commandsOf } from '../support/cli.ts';
-import { rebootTasks, startWave } from './support.ts';
+import { goTo, jan } from '../support/timekeeping.ts';
+import { reachRollout, reboots, rebootTasks, startWave, statuses } from './support.ts';
 
 const TAG = '--tag patch=wave-1';
 
@@ -21,7 +23,28 @@ test('--batch makes a command a rollout, which ends with a line for each deploym
     out: expect.stringMatching(/a +failed .*The guest hung[^]*c +skipped[^]*Status +halted/),
   });
   expect(resumed).toMatchObject({ code: 0, out: expect.stringContaining('3 of 3 succeeded') });
+  expect(halted.err).toMatch(/1\/3 ✗ a: .*The guest hung/);
+  expect(halted.err).not.toContain('2/3');
+  expect(resumed.err).toContain('3/3 ✓ c');
   expect((await run('rollout list')).out).toMatch(`${id}  succeeded`);
+});
+
+test('a booked rollout says which of its members has been destroyed since', async () => {
+  const tenure = await startWave(2);
+  const run = commandsOf(tenure);
+  const booked = await tenure.submit('/rollouts', reboots({ startAt: jan('07 10:00') }));
+  await run('destroy a --yes');
+
+  const { out } = await run(`rollout show ${booked.id}`);
+  await goTo(tenure, jan('07 10:00'));
+
+  expect(out).toMatch(/a +pending +a was destroyed.* It will count as a failure.\nb +pending\n/);
+  expect(out).toMatch(/Waiting for +its start, at \S+ 10:00:00 UTC/);
+  expect(statuses(await reachRollout(tenure, booked))).toBe('failed succeeded');
+});
+
+test('a time can be given as the commands print it', () => {
+  expect(parsedMoment('2030-01-31 18:00:00 UTC')).toBe('2030-01-31T18:00:00.000Z');
 });
 
 test('a rollout that meets an old snapshot says that it leaves it, and how to replace it', async () => {

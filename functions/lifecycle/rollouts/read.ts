@@ -1,13 +1,16 @@
+import pLimit from 'p-limit';
 import type { Page } from '../../../model/api.ts';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { MOST_MEMBERS, type Rollout, type RolloutSummary } from '../../../model/rollout.ts';
 import type { MemberRecord, RolloutRecord, Round } from '../../../model/rollout-record.ts';
 import { isOwed } from '../../rules/rollouts/course.ts';
+import { foreseenFailure } from '../../rules/rollouts/members.ts';
 import { maySeeRollout, rolloutItem, rolloutSummary } from '../../rules/rollouts/views.ts';
 import type { Services } from '../services.ts';
 import { memberKey, partitions } from '../store/partitions.ts';
 import { pageOf, type Paging } from '../store/paging.ts';
+import { ITEMS_AT_A_TIME } from './select.ts';
 
 export async function requireRollout({ store, rights }: Services, id: string): Promise<RolloutRecord> {
   const rollout = Name.safeParse(id).success ? await store.rollouts.get(id) : undefined;
@@ -54,10 +57,15 @@ export async function showRollout(
   // In this order, so that a rollout that reads as ended has no member that reads as running.
   const rollout = await requireRollout(services, id);
   const members = await membersFrom(services, rollout, offset, limit);
-  return {
-    ...rolloutSummary(rollout, services.rights, services.clock.now()),
-    items: members.map((member) => rolloutItem(member, rollout)),
-  };
+  const summary = rolloutSummary(rollout, services.rights, services.clock.now());
+  // Members can go between the booking and the start, while there is still time to book again without them.
+  const items = await pLimit(ITEMS_AT_A_TIME).map(members, async (member) => {
+    const item = rolloutItem(member, rollout);
+    if (summary.status !== 'scheduled') return item;
+    const record = await services.store.deployments.get(member.deployment);
+    return { ...item, error: foreseenFailure(member, record, rollout) };
+  });
+  return { ...summary, items };
 }
 
 /** Newest first. */

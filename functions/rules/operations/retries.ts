@@ -22,8 +22,8 @@ export function refusalToRetry(
 ): Refusal | undefined {
   const { id, action, deletes } = operation;
   const refusal = (detail: string, remedy?: Remedy) => new Refusal('wrong-state', detail, { remedy });
-  if (!done || status === 'succeeded')
-    return refusal(`Operation ${id} is ${status}. Only one that ended without success can be retried.`);
+  if (!done) return refusal(`Operation ${id} has not ended, so it cannot be retried yet.`);
+  if (status === 'succeeded') return refusal(`Operation ${id} succeeded, so there is nothing to retry.`);
   if (action === 'import')
     return refusal(`Operation ${id} imported nothing, and has let go of its name. Run the import again.`);
   if (record.id !== operation.deploymentId)

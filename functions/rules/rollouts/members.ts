@@ -1,8 +1,10 @@
 // How one deployment goes through a rollout's steps.
 import type { Operation } from '../../../model/api.ts';
-import type { Problem } from '../../../model/problem.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { type Problem, problem } from '../../../model/problem.ts';
 import type { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
 import { identityOfRetry } from '../operations/retries.ts';
+import { refusalOf } from '../status/allowed.ts';
 import { isWindingDown } from './course.ts';
 
 /** An answer with every member of the largest rollout must fit in the 6 MB that Lambda returns. */
@@ -21,6 +23,21 @@ export function failedWith(member: MemberRecord, error: Problem): MemberRecord {
   const detail =
     error.detail.length > LONGEST_DETAIL ? `${error.detail.slice(0, LONGEST_DETAIL)}…` : error.detail;
   return { ...member, status: 'failed', error: { ...error, detail, errors: undefined } };
+}
+
+/** Why a member will fail when its turn comes, if its deployment has gone since the rollout was booked. */
+export function foreseenFailure(
+  { deployment, deploymentId }: MemberRecord,
+  record: DeploymentRecord | undefined,
+  { steps }: RolloutRecord,
+): Problem | null {
+  const failure = (why: string) => problem('wrong-state', `${why} It will count as a failure.`);
+  if (record?.id !== deploymentId) return failure(`The ${deployment} that was booked has gone.`);
+  const refusals = record.gone
+    ? steps.map(({ action }) => refusalOf(record, { action, deletes: false }))
+    : [];
+  const refusal = refusals.find(Boolean);
+  return refusal ? failure(refusal.message) : null;
 }
 
 /** What had begun is carried on from, so that nothing is done twice. What had not is asked for anew. */
