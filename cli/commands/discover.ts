@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { ApiError } from '../../client/index.ts';
 import { manifestOf } from '../../functions/platforms/manifests.ts';
-import type { EndpointSummary } from '../../model/api.ts';
+import type { Deployment, EndpointSummary } from '../../model/api.ts';
 import { countOf, listOf, suggest } from '../../model/wording.ts';
 import { Exit, exitCodes, UsageError } from '../exit.ts';
 import { requireEndpoint } from '../import/endpoints.ts';
@@ -54,7 +54,8 @@ export function addDiscover(program: Command, terminal: Terminal): void {
         );
       const session = await openSession(terminal, command);
       const { items, isWhole } = await discover(session, options);
-      const picked = importAll ? items : options.import?.map((name) => pick(name, items));
+      const managed = options.import ? await session.client.deployments({ endpoint }) : [];
+      const picked = importAll ? items : options.import?.map((name) => pick(name, items, managed));
       if (picked?.length) {
         const wishes = picked.map((item) => ({ endpoint: item.endpoint, platformId: item.platformId }));
         return runImport(session, { wishes }, options);
@@ -120,16 +121,21 @@ async function show(session: Session, items: Discovered[], out: string | undefin
   );
 }
 
-function pick(wanted: string, items: Discovered[]): Discovered {
-  const matches = items.filter(({ name, platformId }) =>
-    [name, platformId].some((text) => text.toLowerCase() === wanted.toLowerCase()),
-  );
+function pick(wanted: string, items: Discovered[], managed: Deployment[]): Discovered {
+  const isWanted = ({ name, platformId }: Discovered | Deployment) =>
+    [name, platformId].some((text) => text?.toLowerCase() === wanted.toLowerCase());
+  const matches = items.filter(isWanted);
   const [match, another] = matches;
   if (match && !another) return match;
+  const known = match ? undefined : managed.find(isWanted);
+  if (known)
+    throw new UsageError(
+      `Tenure already manages "${wanted}" on ${known.endpoint}, so leave it out. Nothing was imported.`,
+    );
   throw new UsageError(
     match
       ? `More than one is called "${wanted}". Use one of the ids ${listOf(matches.map(({ platformId }) => platformId))}.`
-      : `Nothing that Tenure does not manage is called "${wanted}". ${suggest(
+      : `No unmanaged deployment or disk is called "${wanted}". ${suggest(
           wanted,
           items.map(({ name }) => name),
         )}`,

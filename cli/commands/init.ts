@@ -49,7 +49,7 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
   async function setting(name: string, question: string): Promise<string> {
     const value = options[camelCase(name)] ?? (await terminal.ask?.(`${question}: `))?.trim();
     if (value) return value;
-    throw new UsageError(`Give --${name}. ${question}.`);
+    throw new UsageError(`Give --${name}: ${question.charAt(0).toLowerCase()}${question.slice(1)}.`);
   }
   const kinds: string[] = platformNames;
   const platform = await setting('platform', `The platform, one of ${kinds.join(', ')}`);

@@ -38,7 +38,7 @@ export function addPausing(program: Command, terminal: Terminal): void {
     .action(async (scope: ResumeRequest, command: Command) => {
       const session = await openSession(terminal, command);
       const items = await session.client.resume(scope);
-      presentList(session, { items }, pauseList(items));
+      presentList(session, { items }, { ...pauseList(items), none: 'Nothing is paused now.' });
     });
 
   listCommand(

@@ -5,6 +5,7 @@ import { listCommand, presentList } from '../listing.ts';
 import { parsedBy, parsedMoment } from '../options.ts';
 import { explainNone } from '../selecting.ts';
 import { openSession } from '../session.ts';
+import { moment } from '../show/format.ts';
 import { usageListing, wasteListing } from '../show/reports.ts';
 import type { Terminal } from '../terminal.ts';
 
@@ -35,6 +36,9 @@ export function addReport(program: Command, terminal: Terminal): void {
       const session = await openSession(terminal, self);
       const report = await session.client.usage({ from, to, by, team });
       const listing = usageListing(report);
+      // A report ends now at the latest, which leaves nothing of a period that is still to come.
+      if (report.from === report.to && from !== to)
+        listing.none = `Nothing has been recorded, since ${moment(report.from)} is still to come.`;
       presentList(session, report, { ...listing, ...(session.csv && usageSheet([report])) });
       if (report.items.length === 0) await explainNone(session, { team });
     });

@@ -8,7 +8,8 @@ import { paragraphs, table } from './format.ts';
 const sizesOf = (disks: Reading['looseDisks']) => disks.map(({ sizeGb }) => `${sizeGb} GB`).join(', ');
 
 function rowsOf({ name, placement, machines, looseDisks }: Reading) {
-  if (machines.length === 0) return [[name, placement, '', '', '', '', sizesOf(looseDisks)]];
+  const instead = looseDisks.length > 0 ? '(loose disk)' : '';
+  if (machines.length === 0) return [[name, placement, instead, '', '', '', sizesOf(looseDisks)]];
   return machines.map(({ cpus, memoryMb, ...machine }) => [
     ...[name, placement, machine.name, machine.power],
     ...[cpus, memoryMb, sizesOf(machine.disks), machine.addresses.join(', ')],
@@ -23,12 +24,14 @@ export function surveyReport(colors: Colors, survey: Survey): string {
   );
   const understood = readings.filter((reading) => reading.doubts.length === 0).length;
   const machines = countOf(readings.flatMap((reading) => reading.machines).length, 'machine');
+  const summary =
+    readings.length === 0
+      ? 'The account sees no deployment and no loose disk.'
+      : `Tenure understood ${understood} of ${readings.length} deployments and loose disks in full, and saw ${machines}.`;
   return paragraphs(
     endpointCheck(colors, survey),
     readings.length > 0 && table(colors, headings, readings.flatMap(rowsOf)),
     doubts.join('\n'),
-    unlisted
-      ? `${colors.red('✗')} Nothing was read. ${plain(unlisted)}`
-      : `Tenure understood ${understood} of ${readings.length} deployments and loose disks in full, and saw ${machines}. Nothing was changed.`,
+    unlisted ? `${colors.red('✗')} Nothing was read. ${plain(unlisted)}` : `${summary} Nothing was changed.`,
   );
 }

@@ -183,5 +183,9 @@ test('discover imports only what is picked, and on a terminal only after a yes',
   expect(await namesOn(tenure)).toEqual([]);
 
   expect((await discover(['--import', 'shop'], { answer: 'yes' })).code).toBe(0);
+  expect(await discover(['--import', 'shop', 'lab', '--yes'])).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('Tenure already manages "shop" on vcd, so leave it out.'),
+  });
   expect(await namesOn(tenure)).toEqual(['shop']);
 });

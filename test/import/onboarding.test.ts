@@ -40,10 +40,10 @@ test('an estate on every platform goes from unknown to owned, leased and schedul
 
   const preview = await run(`import ${sheet} --dry-run`);
   expect(preview.out).toMatch(
-    /and 2 more: The deployment is stopped by the schedule office, at \S+ 19:00:00 UTC\./,
+    /and 2 more: The deployment will be stopped by the schedule office, at \S+ 19:00:00 UTC\./,
   );
   expect(preview.out).toContain(
-    'The deployment is stopped when its lease ends in 90d, and destroyed after a grace of 7d.',
+    'The deployment will be stopped when its lease ends in 90d, and destroyed after a grace of 7d.',
   );
   expect(await run(`import ${sheet}`)).toMatchObject({ code: 2, err: expect.stringContaining('add --yes') });
   expect((await tenure.api.get('/v1/deployments')).body.items).toEqual([]);
@@ -139,9 +139,9 @@ test('a plan says what would be stopped soon or started, and what does nothing w
     );
 
   expect(await notesOn({ management: 'full' })).toEqual([
-    expect.stringMatching(/^The deployment is stopped within the hour, when its lease ends in 30m/),
-    expect.stringMatching(/^The deployment is stopped within the hour, by the schedule soon/),
-    expect.stringMatching(/^Machines that are off now are started by the schedule soon/),
+    expect.stringMatching(/^The deployment will be stopped within the hour, when its lease ends in 30m/),
+    expect.stringMatching(/^The deployment will be stopped within the hour, by the schedule soon/),
+    expect.stringMatching(/^Machines that are off now will be started by the schedule soon/),
   ]);
   expect((await notesOn({})).slice(0, 2)).toEqual(
     Array(2).fill(expect.stringContaining('does nothing until')),

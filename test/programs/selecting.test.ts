@@ -73,6 +73,9 @@ test('actions, rollouts and lists take the selectors, and an empty one selects n
     expect([line, (await run(line)).code]).toEqual([line, 2]);
   for (const line of ['list', 'report usage', 'report waste'])
     expect((await run(`${line} --team wbe`)).err).toContain('There is no team "wbe".');
+  expect(await run('report usage --from 2190-01-01 --to 2190-02-01')).toMatchObject({
+    out: expect.stringContaining('2190-01-01 00:00:00 UTC is still to come.'),
+  });
   expect((await run('destroy --team web --yes')).err).toContain('--yes and --expect 2');
   await run('power off --owner ann --team web');
   expect(await powers()).toEqual(['off', 'on', 'on']);

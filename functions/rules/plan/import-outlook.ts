@@ -44,13 +44,14 @@ export function describeSettings(record: DeploymentRecord, prospect: Prospect): 
       'lease.platformExpiresAt',
       prospect.seen.platformExpiresAt,
       isObserved &&
-        'The platform’s own lease will end the deployment. Tenure renews that lease only when management is full.',
+        'The platform has its own lease on the deployment, which runs out unless someone renews it. Tenure renews it only when management is full.',
     ),
     ...(isObserved ? [] : [...leaseStop(record), ...scheduledChanges(record, prospect)]),
   ];
 }
 
-const stopped = (seconds: number) => `The deployment is stopped${seconds <= HOUR ? ' within the hour,' : ''}`;
+const stopped = (seconds: number) =>
+  `The deployment will be stopped${seconds <= HOUR ? ' within the hour,' : ''}`;
 
 function leaseStop({ name, createdAt, desired: { lease } }: DeploymentRecord): PlannedChange[] {
   if (!lease) return [];
@@ -70,6 +71,6 @@ function scheduledChanges(
     const by = `by the schedule ${schedule.name}, at ${timeText(at)}.`;
     return power === 'off'
       ? planLine(name, FIRST_STOP, null, at, { note: `${stopped(secondsBetween(createdAt, at))} ${by}` })
-      : planLine(name, FIRST_START, null, at, { note: `Machines that are off now are started ${by}` });
+      : planLine(name, FIRST_START, null, at, { note: `Machines that are off now will be started ${by}` });
   });
 }
