@@ -25,13 +25,13 @@ export function teams({ history: { team, templatedTeam }, ledger, broken }) {
         checkQuota(inventory, TEMPLATED_TEAM, templatedTeam, 'a quota holds against templates');
     },
 
-    onRecord({ name, team: owner, desired, work }) {
+    onRecord({ name, team: owner, work }) {
       for (const { id, action } of work.pending) if (action === 'provision') unsized.add(id);
       const unapproved = work.queue.find(
         ({ id, action, trigger, scheduledTask }) =>
           // Under an undo window, the approval is for the request that opens it.
           team.approvals.includes(action === 'recycle' ? 'destroy' : action) &&
-          !(action === 'destroy' && scheduledTask && desired.recycled) &&
+          !(action === 'destroy' && scheduledTask && ledger.undo?.name === name) &&
           (ledger.approvers.get(id) ?? []).length < (trigger === 'console' ? 2 : 1),
       );
       // Destroying again what is gone does nothing, and needs nobody's yes.
