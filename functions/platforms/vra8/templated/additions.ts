@@ -19,7 +19,9 @@ export function additionsIn(plan: PlanLine[], machines: Machine[]): Addition[] {
     if (!isDiskType(resourceType) && !isMachineType(resourceType)) return [];
     if (isCluster(line)) return [{}];
     if (isDiskType(resourceType)) return [diskIn(line)];
-    return [resourceReason === 'CREATE' ? newMachineIn(line) : changedMachineIn(line, machines)];
+    if (resourceReason === 'CREATE') return [newMachineIn(line)];
+    // A reason that is missing or new may stand for another machine.
+    return ['UPDATE', 'RECREATE'].includes(resourceReason ?? '') ? [changedMachineIn(line, machines)] : [{}];
   });
 }
 
