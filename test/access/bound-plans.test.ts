@@ -10,6 +10,31 @@ const planOf = async (api, action) =>
 const hasLateDisk = async ({ sim }) => (await sim.inventory('disk')).some(({ sizeGb }) => sizeGb === 100);
 
 test.each(platforms)(
+  'on $name a destroy that is confirmed during the provision deletes what that makes',
+  async ({ spec }) => {
+    const tenure = await startQuickly({ taskMs: 5000 });
+    await tenure.submit('/deployments', spec());
+    const { planId, changes } = await planOf(tenure.api, { action: 'destroy' });
+    expect(changes).toContainEqual(expect.objectContaining({ from: 'unfinished', losesData: true }));
+
+    await tenure.succeed('lab', { action: 'destroy', planId });
+
+    expect(await tenure.sim.inventory()).toEqual([]);
+  },
+);
+
+test('such a destroy still spares a disk that a colleague adds', async () => {
+  const tenure = await startQuickly({ taskMs: 5000 });
+  await tenure.submit('/deployments', vApp(['a']));
+  const { planId } = await planOf(tenure.api, { action: 'destroy' });
+  await tenure.ask('lab', addDisk);
+
+  const { error } = await tenure.act('lab', { action: 'destroy', planId });
+
+  expect([error.code, await hasLateDisk(tenure)]).toEqual(['plan-changed', true]);
+});
+
+test.each(platforms)(
   'on $name a confirmed destroy does not delete a disk that a colleague was adding',
   async ({ spec }) => {
     const tenure = await startQuickly({ taskMs: 5000 });

@@ -98,7 +98,7 @@ async function bindToPlan(
   const { plan, validated } = await planAgain(services, record, operation);
   if (planId && planId !== plan.planId) throw planChanged('Nothing was approved.');
   checkLosesNoMore(
-    deploymentId,
+    record,
     plan.changes,
     confirmedLosses,
     `${operation.actor} confirmed less. Reject it, so that it can be requested again.`,
@@ -107,7 +107,7 @@ async function bindToPlan(
     const advice = isFirstApprover
       ? 'Look at the present plan, and approve that.'
       : 'The first approver saw a plan that lost less. Reject the request.';
-    checkLosesNoMore(deploymentId, plan.changes, approvedLosses, advice);
+    checkLosesNoMore(record, plan.changes, approvedLosses, advice);
     return;
   }
 

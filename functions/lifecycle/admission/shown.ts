@@ -33,7 +33,10 @@ export async function lossesShown(
     ? changesByRecord(services, validated)
     : await foreseeableChanges(services, validated);
   const confirmedLosses = planId ? lossesShownBy(planId, id, changes) : earlier;
-  checkLosesNoMore(id, changes, confirmedLosses, 'Nothing was done.', { kind: 'plan-again', params: {} });
+  checkLosesNoMore(validated.record, changes, confirmedLosses, 'Nothing was done.', {
+    kind: 'plan-again',
+    params: {},
+  });
   return { confirmedLosses, approvedLosses: waits && validated.deletes ? lossesIn(id, changes) : undefined };
 }
 

@@ -14,6 +14,7 @@ import { revised } from '../../rules/revise.ts';
 import { checkWithinLimit } from '../../rules/teams/limit.ts';
 import { sizingOf } from '../../rules/teams/sizing.ts';
 import { describeAccessories, describeAll, describeSpared, planLine } from '../../rules/plan/lines.ts';
+import { describeUnfinished } from '../../rules/plan/unfinished.ts';
 import { describeInputs, describeNewRecord } from '../../rules/plan/request-details.ts';
 import { checkRole } from '../../rules/teams/rights.ts';
 import { deletes } from '../../rules/status/allowed.ts';
@@ -291,6 +292,7 @@ export async function changesOf(services: Services, validated: ValidatedRequest)
     ...(payload.initialRecord ? describeNewRecord(record) : []),
     ...describeInputs(record.name, request, payload),
     ...describeAccessories(needs),
+    ...describeUnfinished(record, request.action),
     ...describeSpared(record, request.action, needs),
   ];
 }

@@ -71,7 +71,7 @@ async function goalOfQueued({ services, record }: StepContext, queued: Operation
   if (('after' in request && request.after) || refusalOf(record, queued) || wasRejected) return undefined;
   try {
     const phases = goalOf('Act', request, goalContextOf(record, { rootOperationId, lookups, latest }));
-    checkWithinShown(operation, phases);
+    checkWithinShown(record, operation, phases);
     await checkNoKeptDiskWaits(services, record, phases.flat());
     return { rootOperationId, phases };
   } catch (error) {

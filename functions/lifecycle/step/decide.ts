@@ -64,7 +64,7 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
       checkWithinPlan(goal, goalContext, request.action === 'apply' && request.planId !== undefined);
     } else if (operation.confirmedLosses ?? operation.approvedLosses) {
       // All its stages, so that a teardown does not stop machines and then find that it may not delete them.
-      checkWithinShown(operation, wholeGoalOf(request, goalContext));
+      checkWithinShown(record, operation, wholeGoalOf(request, goalContext));
     }
     // An operation that was ahead in the queue may have kept a disk since admission.
     if (context.ownCalls.length === 0) await checkNoKeptDiskWaits(context.services, record, goal.flat());

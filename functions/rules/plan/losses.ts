@@ -1,5 +1,6 @@
 // What a plan would lose, and the id that binds a confirmation or an approval to that.
 import { type PlannedChange, ReceiptLine } from '../../../model/api.ts';
+import type { DeploymentRecord } from '../../../model/deployment-record.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { OperationRecord } from '../../../model/records.ts';
 import type { Remedy } from '../../../model/remedy.ts';
@@ -7,6 +8,7 @@ import { listOf } from '../../../model/wording.ts';
 import type { Phase } from '../goals/change.ts';
 import { digest } from '../digest.ts';
 import { describeAll } from './lines.ts';
+import { madeByProvision, unfinishedLine } from './unfinished.ts';
 
 /** More would make an id too long for an address. Such a plan then has to lose exactly what it did. */
 const MOST_LOSSES_IN_AN_ID = 20;
@@ -52,16 +54,17 @@ export function lossesShownBy(planId: string, scope: string, current: PlannedCha
 
 /** With no `shown`, nobody was shown a plan. */
 export function checkLosesNoMore(
-  scope: string,
+  record: DeploymentRecord,
   changes: PlannedChange[],
   shown: string[] | undefined,
   advice: string,
   remedy?: Remedy,
 ): void {
+  if (!shown) return;
   const allowed = new Set(shown);
-  const more = shown
-    ? changes.filter((line) => line.losesData && !allowed.has(fingerprint(scope, line)))
-    : [];
+  const wasShown = (line: PlannedChange) => allowed.has(fingerprint(record.id, line));
+  const foretold = wasShown(unfinishedLine) ? madeByProvision(record) : new Set();
+  const more = changes.filter((line) => line.losesData && !wasShown(line) && !foretold.has(line.from));
   if (more.length === 0) return;
   const what = listOf([...new Set(more.map(({ target, field }) => `${field} ${target}`))]);
   throw new Refusal(
@@ -73,11 +76,12 @@ export function checkLosesNoMore(
 
 /** For each step of an operation, since what was ahead of it in the queue, or someone outside, can add to a loss. */
 export function checkWithinShown(
-  { deploymentId, confirmedLosses, approvedLosses }: OperationRecord,
+  record: DeploymentRecord,
+  { confirmedLosses, approvedLosses }: OperationRecord,
   goal: Phase[],
 ): void {
   if (!confirmedLosses && !approvedLosses) return;
   const changes = describeAll(goal.flat());
   for (const shown of [confirmedLosses, approvedLosses])
-    checkLosesNoMore(deploymentId, changes, shown, 'Make a new request.');
+    checkLosesNoMore(record, changes, shown, 'Make a new request.');
 }

@@ -1,4 +1,4 @@
-import { identityOf } from '../identities.ts';
+import { identityOf, isCalled } from '../identities.ts';
 
 /** vRA 7 does not tell the ids of a parked machine's disks, so a plan has their names and their places on it. */
 const isAbout = ({ from, target }, { id, name, attachedTo }) =>
@@ -9,6 +9,13 @@ export function shown({ ledger, broken }) {
   /** What the deployment held when each operation made its first call, by the operation's id. */
   const held = new Map();
   const holdsData = (item) => item.kind === 'machine' || (item.kind === 'disk' && identityOf(item));
+  /** A history's data disks all come later. */
+  function cameWithIt(item, { name }) {
+    const added = ledger
+      .accepted('add-machines', name)
+      .some(({ machines }) => isCalled(item, machines[0].name));
+    return item.kind === 'machine' && !added && !ledger.isSomeoneElses(item);
+  }
 
   return {
     onRecord({ name, work: { calls, queue } }) {
@@ -42,7 +49,9 @@ export function shown({ ledger, broken }) {
       for (const item of lost) {
         const operationId = batched.find((other) => isFor(other, item))?.operationId ?? id;
         const plans = [ledger.requests.get(operationId)?.shown, ledger.shownToApprovers.get(operationId)];
-        if (plans.some((losses) => losses && !losses.some((line) => isAbout(line, item))))
+        const isShown = (line) =>
+          isAbout(line, item) || (line.from === 'unfinished' && cameWithIt(item, record));
+        if (plans.some((losses) => losses && !losses.some(isShown)))
           broken('what is done is what was shown', `${item.name} of ${record.name}`);
       }
     },
