@@ -74,6 +74,11 @@ export function withInventory(observation: Observation, record: DeploymentRecord
     return marked.sort((a, b) => Number(b.boot) - Number(a.boot) || byName(a, b));
   }
 
+  // An answer that leaves out a machine's disks does not say that they have gone.
+  function shownOrLastSeen({ platformId, disks: shown, disksInDoubt }: Machine): Disk[] {
+    return disksInDoubt && shown.length === 0 ? (before.get(platformId)?.disks ?? []) : shown;
+  }
+
   function other(thing: Resource) {
     const machineId = items.get(thing.platformId)?.machineId;
     return { ...named(thing), ...(machineId && { machineId }) };
@@ -83,7 +88,7 @@ export function withInventory(observation: Observation, record: DeploymentRecord
     ...machine,
     ...knownAs(machine),
     ...(items.get(machine.platformId)?.broken && { broken: true }),
-    disks: disks(machine.disks),
+    disks: disks(shownOrLastSeen(machine)),
     snapshots: (machine.snapshots ?? before.get(machine.platformId)?.snapshots)?.map(named).sort(byName),
   }));
   const ordered = {

@@ -1,7 +1,7 @@
 // What our own failed work changed is not drift.
-import { Untidiness } from '../../support/untidy.ts';
 import { declare, deploying, server } from '../../support/azure.ts';
 import { builtFrom, startTenure, webFarm } from '../../support/tenure.ts';
+import { Untidiness } from '../../support/untidy.ts';
 
 test('the disk that was detached with its answer lost is not drift', async () => {
   const tenure = await startTenure({ settings: { taskMs: 100 } });

@@ -1,6 +1,7 @@
 // Nothing succeeds on a platform's word alone.
 import { deploying, server } from '../../support/azure.ts';
 import { startTenure, webFarm } from '../../support/tenure.ts';
+import { Untidiness } from '../../support/untidy.ts';
 
 test('a catalog request that reports success and builds nothing fails, and can be destroyed', async () => {
   const tenure = await startTenure({ settings: { taskFaults: [{ do: 'no-effect' }] } });
@@ -78,4 +79,19 @@ test('a maintenance page is not taken for a deployment that has the name', async
   await tenure.sim.set({ faults: [{ method: 'GET', path: '/deployments/names', do: 'garbage' }] });
 
   expect(await tenure.finish(provision)).toMatchObject({ status: 'succeeded' });
+});
+
+test('an answer that leaves out a machine’s disks is no proof that one was removed', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startTenure({ transportFor: untidy.transportFor, settings: { taskMs: 5000 } });
+  await tenure.provision(webFarm(1, 'lab'));
+  await tenure.succeed('lab', { action: 'add-disk', name: 'data', sizeGb: 20 });
+  await tenure.sim.set({ taskFaults: [{ do: 'no-effect' }] });
+  const removal = await tenure.ask('lab', { action: 'remove-disk', disk: 'data' });
+  await tenure.reach(removal, ({ waitingFor }) => waitingFor);
+  untidy.make({ route: 'GET /deployment/api/deployments/*/resources', flaw: 'drop .content[].properties.storage' });
+
+  expect((await tenure.finish(removal)).status).toBe('failed');
+  expect(untidy.timesMade).toBeGreaterThan(0);
+  expect((await tenure.deployment('lab')).machines[0].disks).toHaveLength(2);
 });
