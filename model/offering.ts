@@ -1,7 +1,7 @@
 // An offering is a deployment file with a few typed inputs, which administrators publish to teams.
 import * as z from 'zod';
 import { Inputs, Name, Time } from './fields.ts';
-import { PartIds } from './records.ts';
+import { PartIds } from './records/format.ts';
 import { Estimate } from './teams.ts';
 
 /** JSON Schema. These are the keywords that Tenure reads itself. */

@@ -1,5 +1,5 @@
 // Bringing a deployment to what its file says, or back to its desired state. Only a plan can tell whether these delete.
-import type { Lookups } from '../../model/payload.ts';
+import type { Lookups } from '../../model/records/payload.ts';
 import { Refusal } from '../../model/problem.ts';
 import { isAbout } from '../rules/drift/accept.ts';
 import { wantFile, wantRepairedDisks } from '../rules/drift/asked.ts';

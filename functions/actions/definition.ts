@@ -1,11 +1,11 @@
 // All that the life cycle has to know about an action. Protection, approvals, quotas, plans and the Day2 graph ask this.
 import type { ActionName, RequestTo } from '../../model/actions.ts';
 import type { Trigger } from '../../model/api.ts';
-import type { DeploymentRecord } from '../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../model/records/deployment.ts';
 import type { Inputs } from '../../model/fields.ts';
 import type { Disk, Machine } from '../../model/observation.ts';
-import type { Lookups } from '../../model/payload.ts';
-import type { OperationRecord } from '../../model/records.ts';
+import type { Lookups } from '../../model/records/payload.ts';
+import type { OperationRecord } from '../../model/records/operation.ts';
 import type { Stage } from '../../model/workflow.ts';
 import type { Change, Phase } from '../rules/goals/change.ts';
 import type { GoalContext } from '../rules/goals/context.ts';

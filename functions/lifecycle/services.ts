@@ -1,6 +1,6 @@
 import type { InstallationFinding } from '../../model/checkup.ts';
 import type { Config, Endpoint } from '../../model/config.ts';
-import type { DeploymentRecord } from '../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../model/records/deployment.ts';
 import { isInCustody } from '../rules/inventory/import.ts';
 import { endpointIsGone, idsGoneIfAbsent } from '../rules/inventory/installation.ts';
 import type { Rights } from '../rules/teams/rights.ts';

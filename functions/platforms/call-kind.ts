@@ -1,7 +1,7 @@
 // An adapter's calls, by kind. Each kind says in one place what it stores, and how it is sent, found and followed.
 import * as z from 'zod';
 import type { AdapterData, Observation } from '../../model/observation.ts';
-import type { Call, Expectation } from '../../model/records.ts';
+import type { Call, Expectation } from '../../model/records/call.ts';
 import type { Accepted, AcceptedCall, Adapter, Made, Progress } from '../lifecycle/ports/adapter.ts';
 
 /** `PlatformRequest` is what `choose` asks for, and `Prepared` what is then sent. `Adapter` explains each method. */

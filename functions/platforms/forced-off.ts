@@ -1,6 +1,6 @@
 // Cutting the power of a guest that was meant to shut down can corrupt its disks, so people are told.
 import type { Machine } from '../../model/observation.ts';
-import type { CallIntent } from '../../model/records.ts';
+import type { CallIntent } from '../../model/records/call.ts';
 import { listOf } from '../../model/wording.ts';
 import type { NeedOf } from '../rules/goals/change.ts';
 

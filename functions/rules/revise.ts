@@ -1,7 +1,8 @@
 // Copies of a record with something changed. A field that is given as undefined is cleared.
-import type { DeploymentRecord } from '../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../model/records/deployment.ts';
 import type { Observation } from '../../model/observation.ts';
-import type { InventoryItem, Run } from '../../model/records.ts';
+import type { InventoryItem } from '../../model/records/inventory.ts';
+import type { Run } from '../../model/records/operation.ts';
 import type { Expiry, Lease, PlatformLease, ScheduleUse } from '../../model/timekeeping.ts';
 
 type Group = 'desired' | 'observed' | 'work' | 'automation' | 'outbox';

@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../model/records/deployment.ts';
 import type { Selector } from '../../model/selector.ts';
 import { sameName } from './goals/context.ts';
 

@@ -1,6 +1,6 @@
 // What is changed on the record alone, by a PATCH or by a file.
 import type { PlannedChange } from '../../model/api.ts';
-import type { DeploymentRecord } from '../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../model/records/deployment.ts';
 import { formatDuration } from '../../model/duration.ts';
 import type { LeasePolicy } from '../../model/lease.ts';
 import type { DeploymentPatch, DeploymentSpec } from '../../model/spec.ts';

@@ -1,31 +1,24 @@
+import { readdirSync } from 'node:fs';
 import * as z from 'zod';
 import { openStore } from '../../functions/lifecycle/store/index.ts';
 import { digest } from '../../functions/rules/digest.ts';
-import * as deployment from '../../model/deployment-record.ts';
 import * as installation from '../../model/installation.ts';
 import * as offerings from '../../model/offering.ts';
-import * as payload from '../../model/payload.ts';
-import * as records from '../../model/records.ts';
-import * as rollouts from '../../model/rollout-record.ts';
+import { FORMAT } from '../../model/records/format.ts';
+import { OperationPayload } from '../../model/records/payload.ts';
 import * as search from '../../model/search.ts';
-import * as usage from '../../model/usage-record.ts';
 
-test('a stored shape does not change unannounced', () => {
-  const shapes = Object.entries({
-    ...records,
-    ...deployment,
-    ...installation,
-    ...offerings,
-    ...payload,
-    ...rollouts,
-    ...search,
-    ...usage,
-  })
+const folder = new URL('../../model/records/', import.meta.url);
+
+test('a stored shape does not change unannounced', async () => {
+  const records = await Promise.all(readdirSync(folder).map((file) => import(`../../model/records/${file}`)));
+  const shapes = [installation, offerings, search, ...records]
+    .flatMap((exported) => Object.entries(exported))
     .filter(([name]) => /(Record|Payload|Spec)$/.test(name))
     .map(([name, schema]) => [name, digest(z.toJSONSchema(schema, { unrepresentable: 'any' }))]);
 
   // Before updating this: will a record that an earlier release stored still open? If not, raise FORMAT and migrate.
-  expect({ format: records.FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
+  expect({ format: FORMAT, ...Object.fromEntries(shapes) }).toMatchInlineSnapshot(`
    {
      "BackfillRecord": "0620ab5a06850b0b1e851439",
      "ClaimRecord": "63f0b8214419aba212dc5bfb",
@@ -37,6 +30,7 @@ test('a stored shape does not change unannounced', () => {
      "EarlyStartsRecord": "26991fcb610e25234b8b0642",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
      "HeartbeatRecord": "998e201fe1d20eb0864dba0d",
+     "HooksRecord": "99b2fab4f079ca50803517c4",
      "MemberRecord": "6c3de0ef55c912680eca03f8",
      "MeteringRecord": "6784342a10a2ffa6bd8833e1",
      "MonthRecord": "21f6b6b583e67f7f084990db",
@@ -77,13 +71,13 @@ test.each([
     true,
   ],
 ])('a stored request with %s: %j is read: %s', (_, request, isRead) => {
-  expect(payload.OperationPayload.safeParse(payloadOf(request)).success).toBe(isRead);
+  expect(OperationPayload.safeParse(payloadOf(request)).success).toBe(isRead);
 });
 
 test('a record from a newer format is refused, never rewritten', async () => {
   const written = [];
   const table = {
-    get: async (key) => ({ ...key, format: records.FORMAT + 1, version: 1, data: '{}', indexes: {} }),
+    get: async (key) => ({ ...key, format: FORMAT + 1, version: 1, data: '{}', indexes: {} }),
     put: async (item) => written.push(item),
     search: async () => [],
   };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { findKeptDisk } from '../../lifecycle/disks/kept-disks.ts';

@@ -1,6 +1,6 @@
 // Settles at admission what an accept-drift is about, so that nothing which happens later is accepted with it.
 import type { RequestTo } from '../../../model/actions.ts';
-import type { Acceptance } from '../../../model/payload.ts';
+import type { Acceptance } from '../../../model/records/payload.ts';
 import { describeAcceptance, linesNamed } from '../../rules/drift/accept.ts';
 import { strangersNamed } from '../../rules/drift/adopt.ts';
 import { among, driftOf } from '../../rules/drift/compare.ts';

@@ -2,7 +2,7 @@ import type { Operation, Plan } from '../../../model/api.ts';
 import { teamOf } from '../../../model/config.ts';
 import { secondsIn } from '../../../model/duration.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { digest } from '../../rules/digest.ts';
 import { isSettled } from '../../rules/status/status.ts';
 import { detailsOf } from '../../rules/plan/request-details.ts';

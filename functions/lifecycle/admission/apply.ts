@@ -1,7 +1,7 @@
 // Applying a file creates its deployment, changes it, or finds that there is nothing to do.
 import type { ApplyRequest, Request, RequestTo } from '../../../model/actions.ts';
 import type { Operation, Plan } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { DeploymentSpec } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';

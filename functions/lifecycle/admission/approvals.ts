@@ -1,8 +1,8 @@
 // An approver's yes or no.
 import type { Operation, Plan } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { NeedsConsent, problem, Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { dueAt, revised } from '../../rules/revise.ts';
 import { endLapsed, startLeaseAfresh } from '../../rules/teams/approvals.ts';

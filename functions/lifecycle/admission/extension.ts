@@ -3,8 +3,8 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { type Config, leasePolicyOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { conclude } from '../../rules/operations/conclude.ts';

@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { noteDrift } from '../../rules/drift/compare.ts';
 import { lostBetween } from '../../rules/drift/lost.ts';

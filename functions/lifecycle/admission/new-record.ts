@@ -1,5 +1,5 @@
 import { type Endpoint, leasePolicyOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { type DeploymentSpec, sourceOf } from '../../../model/spec.ts';
 import { suggest } from '../../../model/wording.ts';

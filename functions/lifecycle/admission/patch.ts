@@ -1,6 +1,6 @@
 import type { Deployment, Plan } from '../../../model/api.ts';
 import { leasePolicyOf, teamOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentPatch } from '../../../model/spec.ts';
 import { withOverrideNoted } from '../../rules/automation/freezes.ts';

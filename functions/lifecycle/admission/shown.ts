@@ -1,9 +1,9 @@
 // What the person who confirms a request, and the one who approves it, were shown that it would lose.
 import type { Plan, PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { absent } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { isConvergence } from '../../rules/goals/index.ts';
 import { checkLosesNoMore, lossesIn, lossesShownBy } from '../../rules/plan/losses.ts';
 import { describeAll } from '../../rules/plan/lines.ts';

@@ -1,5 +1,5 @@
 import type { ActionName, Request } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { invalidFields, Refusal } from '../../../model/problem.ts';
 import { diskSettings, disksIn } from '../../../model/spec.ts';
 import { manifestOf, whyUnsupported } from '../../platforms/manifests.ts';

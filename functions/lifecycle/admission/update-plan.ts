@@ -1,7 +1,7 @@
 // The lines that changed inputs add to the plan of an apply or a repair.
 import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { NeedsConsent, Refusal } from '../../../model/problem.ts';

@@ -2,8 +2,8 @@
 import type { ImportRequest, Request } from '../../../model/actions.ts';
 import type { PlannedChange, Trigger } from '../../../model/api.ts';
 import { leasePolicyOf, teamOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationPayload } from '../../../model/payload.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { OperationPayload } from '../../../model/records/payload.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { type Change, changesIn } from '../../rules/goals/change.ts';

@@ -1,6 +1,6 @@
 // Keeps one record of how early each schedule with startEarly has to begin on each endpoint.
 import pLimit from 'p-limit';
-import type { EarlyStartsRecord, Lead, ScheduleRecord } from '../../../model/records.ts';
+import type { EarlyStartsRecord, Lead, ScheduleRecord } from '../../../model/records/automation.ts';
 import { digest } from '../../rules/digest.ts';
 import { nextOfEachKind } from '../../rules/schedules/boundaries.ts';
 import { leadsOn, LONGEST_LEAD_SECONDS, startOf, steadied } from '../../rules/schedules/early-starts.ts';

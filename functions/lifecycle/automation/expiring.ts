@@ -1,6 +1,6 @@
 // Removes what is kept only for a time: who has had an event, and the requests of operations and rollouts that have ended.
 import pLimit from 'p-limit';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';
 import {
   isNeededForRetry,

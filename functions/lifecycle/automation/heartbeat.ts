@@ -1,6 +1,6 @@
 // The tick's record of itself, and its search for what a wrong clock, an upgrade or a pause has left too far ahead.
 import { secondsIn } from '../../../model/duration.ts';
-import type { HeartbeatRecord } from '../../../model/records.ts';
+import type { HeartbeatRecord } from '../../../model/records/automation.ts';
 import { addSeconds, HOUR, secondsBetween } from '../../rules/time.ts';
 import { beatAt } from '../../rules/automation/heartbeat.ts';
 import { allKeys } from '../store/paging.ts';

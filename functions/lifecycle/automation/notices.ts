@@ -1,7 +1,7 @@
 // Takes events from the bus to the channels. Each recipient is tried until it has the event, and no more.
 import type { Event } from '../../../model/api.ts';
 import { type Recipient, TEST_EVENT } from '../../../model/notices.ts';
-import type { DeliveryRecord } from '../../../model/records.ts';
+import type { DeliveryRecord } from '../../../model/records/delivery.ts';
 import { noteDelivery } from '../../rules/automation/entries.ts';
 import { hasToldSomeone, isClaimed, MOST_ATTEMPTS, retryTime } from '../../rules/notices/delivery.ts';
 import { labelOf, recipientsById } from '../../rules/teams/recipients.ts';

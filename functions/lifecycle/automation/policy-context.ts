@@ -1,7 +1,11 @@
 import { leasePolicyOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { secondsIn } from '../../../model/duration.ts';
-import type { EarlyStartsRecord, HeartbeatRecord, ScheduleRecord } from '../../../model/records.ts';
+import type {
+  EarlyStartsRecord,
+  HeartbeatRecord,
+  ScheduleRecord,
+} from '../../../model/records/automation.ts';
 import { manifestOf } from '../../platforms/manifests.ts';
 import type { PolicyContext } from '../../rules/automation/scheduled-task.ts';
 import { covers } from '../../rules/automation/pauses.ts';

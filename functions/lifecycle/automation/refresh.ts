@@ -1,7 +1,7 @@
 // Reads deployments again, with no state machine and no slot.
 import pLimit from 'p-limit';
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { RefreshJob } from '../../../model/workflow.ts';
 import { manifestOf } from '../../platforms/manifests.ts';

@@ -1,5 +1,5 @@
 // Does what a deployment's lease and schedule call for now, and notes when to look again.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { dueAt } from '../../rules/revise.ts';
 import { notingLateStart } from '../../rules/schedules/schedule.ts';

@@ -1,5 +1,5 @@
 import type { PlannedChange } from '../../../model/api.ts';
-import type { ScheduleRecord } from '../../../model/records.ts';
+import type { ScheduleRecord } from '../../../model/records/automation.ts';
 import type { Schedule } from '../../../model/schedule.ts';
 import { planLine } from '../../rules/plan/lines.ts';
 import { deploymentView } from '../../rules/status/views.ts';

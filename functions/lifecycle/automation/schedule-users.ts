@@ -1,7 +1,7 @@
 // The deployments that follow a schedule, and the changes to it that they rule out.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { ScheduleRecord } from '../../../model/records.ts';
+import type { ScheduleRecord } from '../../../model/records/automation.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Services } from '../services.ts';
 import { pageOf } from '../store/paging.ts';

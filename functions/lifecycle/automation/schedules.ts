@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Page } from '../../../model/api.ts';
 import { Name } from '../../../model/fields.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { ScheduleRecord } from '../../../model/records.ts';
+import type { ScheduleRecord } from '../../../model/records/automation.ts';
 import type { NamedSchedule, Schedule } from '../../../model/schedule.ts';
 import { suggest } from '../../../model/wording.ts';
 import { digest } from '../../rules/digest.ts';

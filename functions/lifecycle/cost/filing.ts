@@ -1,6 +1,6 @@
 // Moves a deployment's readings to where reports find them. Every write here can be repeated, in any order.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { ReadingRecord } from '../../../model/usage-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { ReadingRecord } from '../../../model/records/usage.ts';
 import { readingExpiresAt, withoutReadings } from '../../rules/cost/meter.ts';
 import { monthsBetween, withSpan } from '../../rules/cost/months.ts';
 import { earliestOf, hasCome, latestOf } from '../../rules/time.ts';

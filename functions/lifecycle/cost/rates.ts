@@ -1,6 +1,6 @@
 // The configuration has only today's rates, so the tick keeps their history.
 import pLimit from 'p-limit';
-import type { HeartbeatRecord } from '../../../model/records.ts';
+import type { HeartbeatRecord } from '../../../model/records/automation.ts';
 import { withPresentRates } from '../../rules/cost/prices.ts';
 import { digest } from '../../rules/digest.ts';
 import type { Services } from '../services.ts';

@@ -1,5 +1,5 @@
 // A clock that ran ahead has filed hours that have yet to come. Once it is right, they are taken back.
-import type { ReadingRecord } from '../../../model/usage-record.ts';
+import type { ReadingRecord } from '../../../model/records/usage.ts';
 import { endingAt, monthsBetween } from '../../rules/cost/months.ts';
 import { earliestOf, isAfter, isBefore } from '../../rules/time.ts';
 import type { Services } from '../services.ts';

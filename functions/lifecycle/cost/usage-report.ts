@@ -1,7 +1,7 @@
 // A report reads each deployment's latest reading and its months. It never reads a deployment or its history.
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { UsageReport } from '../../../model/reports.ts';
-import type { Load, ReadingRecord } from '../../../model/usage-record.ts';
+import type { Load, ReadingRecord } from '../../../model/records/usage.ts';
 import { type Month, monthsBetween, startOfMonth } from '../../rules/cost/months.ts';
 import { withPresentRates } from '../../rules/cost/prices.ts';
 import { Tally } from '../../rules/cost/tally.ts';

@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type Need, ofKind } from '../../rules/goals/change.ts';
 import { listKeptDisks } from '../queries/list.ts';

@@ -1,8 +1,8 @@
 // A kept disk has a record of its own. Whoever writes that record first wins the disk.
 import type { Request } from '../../../model/actions.ts';
-import type { DeploymentRecord, DiskTransfer } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord, DiskTransfer } from '../../../model/records/deployment.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
-import { KeptDisk } from '../../../model/records.ts';
+import { KeptDisk } from '../../../model/records/inventory.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { isOpen } from '../../rules/operations/calls.ts';
 import { supersede } from '../../rules/operations/conclude.ts';

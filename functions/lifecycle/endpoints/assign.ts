@@ -1,5 +1,5 @@
 // An administrator's word on which endpoint reaches a deployment.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { DeploymentPatch } from '../../../model/spec.ts';
 import { isInCustody } from '../../rules/inventory/import.ts';

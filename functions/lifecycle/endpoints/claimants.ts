@@ -1,6 +1,6 @@
 // Who has claimed an id on the installation that one endpoint reaches.
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Claimant, Installation } from '../../../model/installation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { holds } from '../../rules/inventory/import.ts';

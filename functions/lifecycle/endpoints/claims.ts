@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { type Observation, resourcesIn } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { isVacant } from '../../rules/status/status.ts';

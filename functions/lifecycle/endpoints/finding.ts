@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import type { Finding } from '../../../model/checkup.ts';
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import { addressOf, areApart, isUnplaced } from '../../rules/inventory/installation.ts';

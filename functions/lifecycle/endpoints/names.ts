@@ -1,6 +1,6 @@
 // Every name that an endpoint of a platform has had, since some things stay filed under an old one.
 import pLimit from 'p-limit';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { allKeys } from '../store/paging.ts';
 import type { Services } from '../services.ts';
 import { partitions } from '../store/partitions.ts';

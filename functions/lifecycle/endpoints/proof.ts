@@ -1,6 +1,6 @@
 // Absence proves something only on the installation that a deployment is known to be on.
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Installation } from '../../../model/installation.ts';
 import { addressOf, areApart, notSeenThere, showsAnything } from '../../rules/inventory/installation.ts';
 import { revised } from '../../rules/revise.ts';

@@ -1,6 +1,6 @@
 // An endpoint that reaches the same installation with the same account takes over from one that was renamed.
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { withEvent } from '../../rules/operations/events.ts';
 import { addressOf, areApart, isUnplaced, showsAnything } from '../../rules/inventory/installation.ts';

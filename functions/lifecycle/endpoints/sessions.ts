@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Endpoint } from '../../../model/config.ts';
 import { Installation } from '../../../model/installation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { SessionRecord } from '../../../model/records.ts';
+import type { SessionRecord } from '../../../model/records/endpoint.ts';
 import { digest } from '../../rules/digest.ts';
 import { secondsLeft } from '../../rules/operations/holding-off.ts';
 import { addressOf } from '../../rules/inventory/installation.ts';

@@ -1,6 +1,6 @@
 // What administrators can do about hooks: see them, and skip one.
 import { allHooks } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { HookSkip, HookView } from '../../../model/hooks.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { suggest } from '../../../model/wording.ts';

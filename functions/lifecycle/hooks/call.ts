@@ -1,7 +1,7 @@
 // Takes one call of one hook a move on: sends it, waits for it, or takes in its answer.
 import { allHooks } from '../../../model/config.ts';
 import { secondsIn } from '../../../model/duration.ts';
-import type { HookCall } from '../../../model/hook-record.ts';
+import type { HookCall } from '../../../model/records/hooks.ts';
 import { type ConfiguredHook, HookAnswer, type HookMessage } from '../../../model/hooks.ts';
 import { messageOf, problem, type Problem, Refusal } from '../../../model/problem.ts';
 import { inputsIn } from '../../../model/spec.ts';

@@ -1,8 +1,8 @@
 // A hook that answered 202 gives its answer at an address that works once, and for that call only.
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Name } from '../../../model/fields.ts';
-import type { HookCall } from '../../../model/hook-record.ts';
+import type { HookCall } from '../../../model/records/hooks.ts';
 import { CALLBACKS_PATH, type HookCallback } from '../../../model/hooks.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { awaitsCallback, hooksOf, withHookCall } from '../../rules/hooks/calls.ts';

@@ -1,5 +1,5 @@
 // An operation's hooks: those that can hold it before it begins, and those that are told once its work is done.
-import type { HookCall } from '../../../model/hook-record.ts';
+import type { HookCall } from '../../../model/records/hooks.ts';
 import type { ConfiguredHook } from '../../../model/hooks.ts';
 import { problem, type Problem, Refusal } from '../../../model/problem.ts';
 import { digest } from '../../rules/digest.ts';

@@ -1,8 +1,8 @@
 // What a hook sets goes through the checks that the request itself went through.
 import * as z from 'zod';
-import type { HookCall } from '../../../model/hook-record.ts';
+import type { HookCall } from '../../../model/records/hooks.ts';
 import type { HookAnswer } from '../../../model/hooks.ts';
-import type { OperationPayload } from '../../../model/payload.ts';
+import type { OperationPayload } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { DeploymentSpec, MachineSpecs } from '../../../model/spec.ts';
 import { teamOf } from '../../../model/config.ts';

@@ -1,5 +1,5 @@
 // One platform object never belongs to two records, whichever endpoints see it.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { isOpen } from '../../rules/operations/calls.ts';

@@ -2,12 +2,12 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
 import { teamNames } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Text } from '../../../model/fields.ts';
 import { nameLike } from '../../../model/import.ts';
 import { asResource, type Machine, type Observation } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import type { Usage } from '../../../model/teams.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { keptDiskId, keptDiskRecord } from '../../rules/inventory/custody.ts';

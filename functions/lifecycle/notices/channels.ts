@@ -10,7 +10,7 @@ import {
   TEST_EVENT,
 } from '../../../model/notices.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { DeliveryRecord } from '../../../model/records.ts';
+import type { DeliveryRecord } from '../../../model/records/delivery.ts';
 import { labelOf, recipientsById, typesSentTo } from '../../rules/teams/recipients.ts';
 import { addSeconds, MINUTE } from '../../rules/time.ts';
 import type { Services } from '../services.ts';

@@ -1,7 +1,7 @@
 // What a hook sets stays within the offering.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { HookAnswer } from '../../../model/hooks.ts';
-import type { OperationPayload } from '../../../model/payload.ts';
+import type { OperationPayload } from '../../../model/records/payload.ts';
 import type { Estimate } from '../../../model/teams.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { type Bounds, inputsAfter, pastLimits } from '../../rules/offerings/limits.ts';

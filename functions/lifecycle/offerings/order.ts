@@ -1,6 +1,6 @@
 // A provision or an apply whose file names an offering.
 import type { Request, RequestTo } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Offering } from '../../../model/offering.ts';
 import { Refusal } from '../../../model/problem.ts';

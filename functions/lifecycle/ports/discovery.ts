@@ -2,7 +2,7 @@
 import type { Facts, Found } from '../../../model/import.ts';
 import type { AdapterData } from '../../../model/observation.ts';
 import type { OrderEntry } from '../../../model/order.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 
 export type Listed = Found & Partial<Facts>;
 

@@ -1,8 +1,8 @@
 import type { Deployment, Operation } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { whyUnsupported } from '../../platforms/manifests.ts';
 import { idOfRetry, isRetryable } from '../../rules/operations/retries.ts';
 import { possibleActions } from '../../rules/status/allowed.ts';

@@ -1,5 +1,5 @@
 import type { Page, SnapshotView } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { snapshotViews } from '../../rules/status/views.ts';
 import { may } from '../../rules/teams/rights.ts';
 import type { Services } from '../services.ts';

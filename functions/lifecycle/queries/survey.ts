@@ -3,7 +3,7 @@ import type { Endpoint } from '../../../model/config.ts';
 import { Found } from '../../../model/import.ts';
 import { asResource, type Machine, type Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { Reading } from '../../../model/survey.ts';
 import { isIn, requireEndpoint } from '../import/discover.ts';
 import { TryLater } from '../ports/adapter.ts';

@@ -2,7 +2,7 @@
 import type { Request } from '../../../model/actions.ts';
 import type { Operation } from '../../../model/api.ts';
 import { problem, Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';
 import { withEvent } from '../../rules/operations/events.ts';

@@ -1,8 +1,8 @@
 import type { RequestTo } from '../../../model/actions.ts';
 import { leasePolicyOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { OperationHeader, type OperationRecord } from '../../../model/records.ts';
+import { OperationHeader, type OperationRecord } from '../../../model/records/operation.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { withOverrideNoted } from '../../rules/automation/freezes.ts';

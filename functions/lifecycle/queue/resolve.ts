@@ -1,10 +1,11 @@
 // An administrator's word on a call whose outcome Tenure could not learn.
 import type { Resolution } from '../../../model/actions.ts';
 import type { Operation } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { absent, resourcesIn } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { Call, OperationRecord } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { listOf } from '../../../model/wording.ts';
 import { withCall, withoutCall } from '../../rules/operations/calls.ts';
 import { withEvent } from '../../rules/operations/events.ts';

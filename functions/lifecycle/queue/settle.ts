@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { notePublished } from '../../rules/automation/entries.ts';
 import { revised } from '../../rules/revise.ts';
 import { fileReadings } from '../cost/filing.ts';

@@ -1,6 +1,7 @@
 // An endpoint's slots bound how many operations work on it at once.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationHeader, SlotHolder, WaiterRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { SlotHolder, WaiterRecord } from '../../../model/records/endpoint.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import { findEndpoint, type Services } from '../services.ts';
 import { partitions } from '../store/partitions.ts';
 

@@ -1,7 +1,7 @@
 // Gives the first operation in a queue its slot and its execution.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { problem } from '../../../model/problem.ts';
-import type { SlotHolder } from '../../../model/records.ts';
+import type { SlotHolder } from '../../../model/records/endpoint.ts';
 import { executionName, workflowOf } from '../../../model/workflow.ts';
 import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { conclude } from '../../rules/operations/conclude.ts';

@@ -2,8 +2,8 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { ActionRequest } from '../../../model/actions.ts';
-import { admitted } from '../../../model/payload.ts';
-import type { Batch, RolloutRecord } from '../../../model/rollout-record.ts';
+import { admitted } from '../../../model/records/payload.ts';
+import type { Batch, RolloutRecord } from '../../../model/records/rollout.ts';
 import { type RolloutInput, type RolloutResult, RolloutTicket } from '../../../model/workflow.ts';
 import { describeFreeze } from '../../rules/automation/freezes.ts';
 import { blindWait } from '../../rules/operations/polling.ts';

@@ -1,5 +1,5 @@
 // Keeps an execution at work on each rollout that has not ended. All its progress is in the table.
-import type { RolloutRecord } from '../../../model/rollout-record.ts';
+import type { RolloutRecord } from '../../../model/records/rollout.ts';
 import { withEvent } from '../../rules/operations/events.ts';
 import { cancelled, executionOf } from '../../rules/rollouts/course.ts';
 import { describeEnd } from '../../rules/rollouts/views.ts';

@@ -2,7 +2,7 @@
 import type { ActionRequest } from '../../../model/actions.ts';
 import type { Pause } from '../../../model/pause.ts';
 import { messageOf, problem, Refusal } from '../../../model/problem.ts';
-import type { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
+import type { MemberRecord, RolloutRecord } from '../../../model/records/rollout.ts';
 import { freezesOn } from '../../rules/automation/freezes.ts';
 import { isWindingDown } from '../../rules/rollouts/course.ts';
 import {

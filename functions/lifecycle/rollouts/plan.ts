@@ -2,12 +2,12 @@
 // platforms within one request. Each operation reads the platform in its turn, and fails if it would lose more.
 import type { ActionRequest } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { secondsIn } from '../../../model/duration.ts';
 import { absent } from '../../../model/observation.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { MOST_MEMBERS, type RolloutPlan, type RolloutRequest } from '../../../model/rollout.ts';
-import type { MemberRecord } from '../../../model/rollout-record.ts';
+import type { MemberRecord } from '../../../model/records/rollout.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import { describeFreeze, freezesOn } from '../../rules/automation/freezes.ts';
 import { digest } from '../../rules/digest.ts';

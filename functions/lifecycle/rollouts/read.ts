@@ -3,7 +3,7 @@ import type { Page } from '../../../model/api.ts';
 import { Name } from '../../../model/fields.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { MOST_MEMBERS, type Rollout, type RolloutSummary } from '../../../model/rollout.ts';
-import type { MemberRecord, RolloutRecord, Round } from '../../../model/rollout-record.ts';
+import type { MemberRecord, RolloutRecord, Round } from '../../../model/records/rollout.ts';
 import { isOwed } from '../../rules/rollouts/course.ts';
 import { foreseenFailure } from '../../rules/rollouts/members.ts';
 import { maySeeRollout, rolloutItem, rolloutSummary } from '../../rules/rollouts/views.ts';

@@ -9,7 +9,7 @@ import type {
   RolloutRequest,
   RolloutResumption,
 } from '../../../model/rollout.ts';
-import type { MemberRecord, Requester, RolloutRecord, Round } from '../../../model/rollout-record.ts';
+import type { MemberRecord, Requester, RolloutRecord, Round } from '../../../model/records/rollout.ts';
 import { freezesOn } from '../../rules/automation/freezes.ts';
 import { digest } from '../../rules/digest.ts';
 import { planChanged } from '../../rules/files/plan.ts';

@@ -1,6 +1,6 @@
 // Which deployments a selector means. Only those that the caller can see are among them.
 import pLimit from 'p-limit';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { Selector } from '../../../model/selector.ts';
 import { listOf } from '../../../model/wording.ts';

@@ -1,7 +1,7 @@
 // Keeps the pointers and the tallies true to the records. A record says what was last filed for it, and one that
 // has changed since is in the index as unlisted, where the tick and every search find it.
 import pLimit from 'p-limit';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { CountedRecord } from '../../../model/search.ts';
 import { digest } from '../../rules/digest.ts';
 import { revised } from '../../rules/revise.ts';

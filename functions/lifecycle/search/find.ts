@@ -1,7 +1,7 @@
 // Lists deployments by reading those that match, and not the fleet.
 import pLimit from 'p-limit';
 import type { Deployment, Page } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { FleetOrder } from '../../../model/search.ts';
 import { type DeploymentFilter, matchesOf, passes } from '../../rules/search/filter.ts';
 import { nameIn, pointerPartitions, sortKeyOf } from '../../rules/search/listing.ts';

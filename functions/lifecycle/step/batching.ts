@@ -2,7 +2,8 @@
 // vApp. Each of those then runs as usual, and reads back its own result.
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { CallIntent, OperationHeader } from '../../../model/records.ts';
+import type { CallIntent } from '../../../model/records/call.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import { manifestOf } from '../../platforms/manifests.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { callsSharedWith } from '../../rules/operations/calls.ts';

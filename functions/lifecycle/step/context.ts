@@ -1,10 +1,11 @@
 import type { Warning } from '../../../model/api.ts';
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Inputs } from '../../../model/fields.ts';
-import type { OperationPayload } from '../../../model/payload.ts';
+import type { OperationPayload } from '../../../model/records/payload.ts';
 import type { Problem } from '../../../model/problem.ts';
-import type { Call, Obstacle, OperationRecord, Run } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { Obstacle, OperationRecord, Run } from '../../../model/records/operation.ts';
 import type { StepInput } from '../../../model/workflow.ts';
 import { aboutOperation, withEvent, withWarning } from '../../rules/operations/events.ts';
 import { withoutSecrets, withoutValues } from '../../rules/operations/redaction.ts';

@@ -2,7 +2,7 @@
 import { secondsIn } from '../../../model/duration.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { sentence } from '../../../model/wording.ts';
 import type { Stage } from '../../../model/workflow.ts';
 import { withAttempts, withDisks } from '../../rules/files/made-from.ts';

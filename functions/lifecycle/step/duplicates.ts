@@ -1,8 +1,8 @@
 // Looks for what a create made after it had been given up for lost.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Observation, Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { LostCreate } from '../../../model/records.ts';
+import type { LostCreate } from '../../../model/records/call.ts';
 import { isOpen, markerPrefix } from '../../rules/operations/calls.ts';
 import {
   addDuplicateDeployment,

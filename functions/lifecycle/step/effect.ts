@@ -1,5 +1,5 @@
 import { Refusal } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { amountText, fieldInWords } from '../../../model/wording.ts';
 import type { Need } from '../../rules/goals/change.ts';
 import { withCall } from '../../rules/operations/calls.ts';

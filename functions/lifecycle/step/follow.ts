@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { problem, Refusal } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { currentCall, isOpen, judgeMiss, withCall, withoutCall } from '../../rules/operations/calls.ts';
 import { noteResent, rememberLost, standsAlone } from '../../rules/inventory/duplicates.ts';
 import { recordLedger, recordMade } from '../../rules/inventory/inventory.ts';

@@ -1,6 +1,6 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Observation } from '../../../model/observation.ts';
-import type { Lookups } from '../../../model/payload.ts';
+import type { Lookups } from '../../../model/records/payload.ts';
 import { manifestOf } from '../../platforms/manifests.ts';
 import { lastStarts } from '../../rules/automation/power-changes.ts';
 import { coveredBy, wasLastWay } from '../../rules/operations/calls.ts';

@@ -1,5 +1,6 @@
 // Learns how long each kind of work takes on an endpoint, so that a step sleeps through it.
-import type { Call, Pace } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { Pace } from '../../../model/records/operation.ts';
 import type { Change } from '../../rules/goals/change.ts';
 import { digest } from '../../rules/digest.ts';
 import { firstLookFrom, nameForTiming, withTiming } from '../../rules/operations/polling.ts';

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { AdapterData } from '../../../model/observation.ts';
 import { messageOf, Refusal } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import {
   goesOnPastFailures,
   isSameCall,

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { Refusal } from '../../../model/problem.ts';
-import { FORMAT } from '../../../model/records.ts';
+import { FORMAT } from '../../../model/records/format.ts';
 import type { Item, Key, Range, Table } from '../ports/infrastructure.ts';
 
 /** Some writer wins every round, so only a fault can use these up. */

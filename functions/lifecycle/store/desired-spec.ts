@@ -1,6 +1,6 @@
 // Reads and stores what a deployment is made from. Its record names the parts that hold it.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import { StoredSpec } from '../../../model/payload.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import { StoredSpec } from '../../../model/records/payload.ts';
 import { digest } from '../../rules/digest.ts';
 import { asBuilt, type DesiredSpec } from '../../rules/files/made-from.ts';
 import { revised } from '../../rules/revise.ts';

@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 
 /** Holds a record's latest value through work that waits on a platform, until its owner saves it. */
 export class Draft {

@@ -1,6 +1,6 @@
 // Where each kind of record lives in the table, and how the indexes find it.
 import { Event } from '../../../model/api.ts';
-import { DeploymentRecord } from '../../../model/deployment-record.ts';
+import { DeploymentRecord } from '../../../model/records/deployment.ts';
 import {
   ClaimRecord,
   EarlierLoginRecord,
@@ -9,24 +9,24 @@ import {
 } from '../../../model/installation.ts';
 import {
   BackfillRecord,
-  DeliveryRecord,
   DestroysRecord,
   EarlyStartsRecord,
   HeartbeatRecord,
-  OperationRecord,
-  PacingRecord,
-  PartRecord,
   PausesRecord,
-  QuotaRecord,
   ScheduleRecord,
+} from '../../../model/records/automation.ts';
+import { DeliveryRecord, PacingRecord, SigningKeyRecord } from '../../../model/records/delivery.ts';
+import {
   SessionRecord,
-  SigningKeyRecord,
   SlotsRecord,
   ThrottleRecord,
   TimingsRecord,
   WaiterRecord,
-} from '../../../model/records.ts';
-import { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
+} from '../../../model/records/endpoint.ts';
+import { PartRecord } from '../../../model/records/format.ts';
+import { OperationRecord } from '../../../model/records/operation.ts';
+import { QuotaRecord } from '../../../model/records/quota.ts';
+import { MemberRecord, RolloutRecord } from '../../../model/records/rollout.ts';
 import { metered } from '../../rules/cost/meter.ts';
 import { digest } from '../../rules/digest.ts';
 import { forgottenAt } from '../../rules/notices/delivery.ts';

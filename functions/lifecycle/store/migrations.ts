@@ -4,7 +4,7 @@ import { Trigger } from '../../../model/api.ts';
 import { WantedMachine } from '../../../model/drift.ts';
 import { Time } from '../../../model/fields.ts';
 import { Observation } from '../../../model/observation.ts';
-import { InventoryItem } from '../../../model/records.ts';
+import { InventoryItem } from '../../../model/records/inventory.ts';
 import { byId } from '../../rules/drift/wanted.ts';
 
 /** What format 1 called each field that has another name now. */

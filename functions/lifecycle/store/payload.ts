@@ -1,10 +1,11 @@
 // Stores what may hold a password: encrypted, and in parts where one item is too small.
 import * as z from 'zod';
 import type { Request } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import { OperationPayload } from '../../../model/payload.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import { OperationPayload } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { FORMAT, type OperationRecord } from '../../../model/records.ts';
+import { FORMAT } from '../../../model/records/format.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { digest } from '../../rules/digest.ts';
 import type { Services } from '../services.ts';
 import { checkIsReadable } from './collection.ts';

@@ -1,6 +1,6 @@
 // Format 1 stored no desired spec. This works it out from the requests that made and changed a deployment.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { StoredSpec } from '../../../model/payload.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { StoredSpec } from '../../../model/records/payload.ts';
 import { inputsIn } from '../../../model/spec.ts';
 import { withInputs } from '../../rules/files/desired-spec.ts';
 import { possibleMakers } from '../../rules/files/made-from.ts';

@@ -1,5 +1,5 @@
 // The parts of the migration from format 1 that have to decrypt a request.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
 import { editWanted } from '../../rules/drift/wanted.ts';
 import { machinesMatching } from '../../rules/goals/select.ts';

@@ -1,5 +1,5 @@
 // Where usage is filed. Each kind shares a partition, so that a report reads it by the page and not by the item.
-import { MeteringRecord, MonthRecord, ReadingRecord } from '../../../model/usage-record.ts';
+import { MeteringRecord, MonthRecord, ReadingRecord } from '../../../model/records/usage.ts';
 import { readingExpiresAt } from '../../rules/cost/meter.ts';
 import type { Key, Table } from '../ports/infrastructure.ts';
 import { Collection } from './collection.ts';

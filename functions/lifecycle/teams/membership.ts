@@ -1,6 +1,6 @@
 // Which team something new belongs to, and what a team may use.
 import { type Endpoint, teamNames, teamOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { OfferingRecord } from '../../../model/offering.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import { DEFAULT_TEAM } from '../../../model/teams.ts';

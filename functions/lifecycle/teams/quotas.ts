@@ -2,8 +2,8 @@
 // turns at its one item of reservations, so two cannot both have the last machine.
 import pLimit from 'p-limit';
 import { teamOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Reservation } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { Reservation } from '../../../model/records/quota.ts';
 import type { Usage } from '../../../model/teams.ts';
 import { addSeconds, isBefore, MINUTE } from '../../rules/time.ts';
 import { checkFits, isNothing, type Share, sumOf, usageWith } from '../../rules/teams/usage.ts';

@@ -1,6 +1,6 @@
 // The machines and disks of a template, from what a what-if says that they would be.
 import * as z from 'zod';
-import type { Addition } from '../../../model/payload.ts';
+import type { Addition } from '../../../model/records/payload.ts';
 import type { ArmApi } from './api.ts';
 import { nameOf, typeOf, types } from './ids.ts';
 import type { TemplateRun } from './requests.ts';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Request } from '../../../model/actions.ts';
 import type { CatalogEntry } from '../../../model/api.ts';
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { DeploymentSpec } from '../../../model/spec.ts';
 import { type Checked, type Preview, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';

@@ -1,7 +1,7 @@
 // Running a template: the PUT, finding it again, and following it to its end.
 import type { Inputs } from '../../../model/fields.ts';
 import { invalidInput, type Problem, problem } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import type { Accepted, Progress, Subject } from '../../lifecycle/ports/adapter.ts';
 import { secondsBetween } from '../../rules/time.ts';

@@ -1,6 +1,6 @@
 // Looks for a write whose answer was lost, by its sign on the resource.
 import * as z from 'zod';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { type Accepted, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import { addSeconds } from '../../rules/time.ts';

@@ -1,5 +1,5 @@
 // Which sizes and disks suit a machine, by the limits that Microsoft documents. What is not known is left to Azure.
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { sameName } from '../../rules/goals/context.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';

@@ -1,5 +1,5 @@
 // Azure keeps no list of what a deployment made: outputResources is empty after a failure, and leaves out disks.
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import type { Subject } from '../../lifecycle/ports/adapter.ts';
 import type { ArmApi } from './api.ts';
 import { orDenial } from './errors.ts';

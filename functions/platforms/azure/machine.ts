@@ -1,7 +1,7 @@
 // A virtual machine, in Tenure's words.
 import * as z from 'zod';
 import type { Disk, Machine, Observation, Power } from '../../../model/observation.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { timeIn } from '../dates.ts';
 import type { ArmApi } from './api.ts';
 import { diskFrom, onMachine } from './disks.ts';

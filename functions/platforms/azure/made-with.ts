@@ -1,6 +1,6 @@
 // What Azure makes along with a machine. No template declares it, no operation names it, and it outlives the machine.
 import * as z from 'zod';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { secondsBetween } from '../../rules/time.ts';
 import type { ArmApi } from './api.ts';
 import { ignoreDenial } from './errors.ts';

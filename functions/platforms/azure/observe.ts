@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Observation, Resource } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import type { Purpose, Subject } from '../../lifecycle/ports/adapter.ts';
 import type { ArmApi } from './api.ts';
 import { diskFrom } from './disks.ts';

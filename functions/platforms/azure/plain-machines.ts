@@ -1,6 +1,6 @@
 // A machine that is imported by itself. It becomes a deployment of its own, with its disks and NICs.
 import { Refusal } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import type { Located } from '../../lifecycle/ports/discovery.ts';
 import type { ArmApi } from './api.ts';
 import { orDenial } from './errors.ts';

@@ -1,5 +1,5 @@
 // Completes a request from how its machine is right now.
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { TryLater } from '../../lifecycle/ports/adapter.ts';
 import type { ArmApi } from './api.ts';

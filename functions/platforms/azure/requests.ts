@@ -1,7 +1,7 @@
 // What `choose` asks for, and what is remembered of a call so that it can be found and followed.
 import * as z from 'zod';
-import type { Size } from '../../../model/payload.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Size } from '../../../model/records/payload.ts';
+import type { Call } from '../../../model/records/call.ts';
 import type { PlannedCall } from '../../lifecycle/ports/adapter.ts';
 import { digest } from '../../rules/digest.ts';
 import type { Write } from './api.ts';

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import type { Observation } from '../../../model/observation.ts';
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { invalidInput, Refusal } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { type Progress, type Subject, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { sameName } from '../../rules/goals/context.ts';

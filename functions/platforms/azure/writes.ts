@@ -1,7 +1,7 @@
 // Sends a write to one resource, and follows it by Azure's rules for long-running operations.
 import * as z from 'zod';
 import { problem } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import type { Accepted, AcceptedCall, Progress } from '../../lifecycle/ports/adapter.ts';
 import { parseJson } from '../http.ts';
 import type { WireResponse } from '../transport.ts';

@@ -1,5 +1,5 @@
 // Request bodies. vCD checks the order of elements, and each of these follows the schema's.
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { coresFor, coresPerSocketOf, hardwareItems, resourceTypes, type Slot } from './machine.ts';
 import type { Network } from './networks.ts';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { AdapterData, Snapshot } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import type { Made, Progress } from '../../lifecycle/ports/adapter.ts';
 import type { CallKind, RequestIn } from '../call-kind.ts';
 import { seesEverything } from './absence.ts';

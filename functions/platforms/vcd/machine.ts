@@ -5,7 +5,7 @@ import { timeIn } from '../dates.ts';
 import { idIn, idOf, internalDiskId } from './ids.ts';
 import { policyIdOf, SYSTEM_DEFAULT } from './policies.ts';
 import { all, attribute, type Element, one, textAt } from './xml.ts';
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import type { Estimate } from '../../../model/teams.ts';
 
 export const FAILED_CREATION = '-1';

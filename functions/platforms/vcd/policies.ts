@@ -1,7 +1,7 @@
 // A sizing policy is a named size. A placement policy says on which hosts a machine may run.
 import * as z from 'zod';
 import type { AdapterData, Machine } from '../../../model/observation.ts';
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import type { VcdApi } from './api.ts';

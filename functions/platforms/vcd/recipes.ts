@@ -1,7 +1,7 @@
 // Turns the names in a machine's spec into vCD's references, and refuses now what vCD would refuse late.
 import * as z from 'zod';
 import type { AdapterData } from '../../../model/observation.ts';
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
 import { unlessRefused } from './answers.ts';

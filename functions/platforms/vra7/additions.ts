@@ -1,7 +1,7 @@
 // What a request adds, as far as its template and its inputs tell.
 import * as z from 'zod';
 import { type Inputs, MOST_MACHINES } from '../../../model/fields.ts';
-import type { Addition } from '../../../model/payload.ts';
+import type { Addition } from '../../../model/records/payload.ts';
 import { componentsIn } from './inputs.ts';
 import type { Scaling } from './scaling.ts';
 

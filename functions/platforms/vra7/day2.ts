@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { listOf } from '../../../model/wording.ts';
 import { type Progress, TryLater } from '../../lifecycle/ports/adapter.ts';
 import { actions, type Known, listOffers, type Offer, offerOf, offersAmong, templateOf } from './actions.ts';

@@ -1,4 +1,4 @@
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import type { Offer } from './actions.ts';
 import type { Vra7Api } from './api.ts';
 import type { View } from './wire.ts';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Disk } from '../../../model/observation.ts';
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Fill } from './day2.ts';
 

@@ -1,6 +1,6 @@
 // A request is vRA's record of one change. It takes no idempotency key, and cannot be cancelled.
 import { problem, type ProblemCode } from '../../../model/problem.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { sentence } from '../../../model/wording.ts';
 import type { Progress } from '../../lifecycle/ports/adapter.ts';
 import { path } from '../http.ts';

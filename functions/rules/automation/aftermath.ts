@@ -1,6 +1,6 @@
 // What the end of an operation means for a deployment's lease and schedule.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationHeader, Outcome, Run } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { OperationHeader, Outcome, Run } from '../../../model/records/operation.ts';
 import type { Explanation } from '../../../model/remedy.ts';
 import { timeText } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';

@@ -1,5 +1,5 @@
 // What Tenure will do to a deployment by itself. The tick acts on this answer, and `tenure show` explains it.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { isAbandoned, isVacant, statusOf } from '../status/status.ts';
 import { byTime, hasCome, latestOf } from '../time.ts';
 import type { PolicyContext, ScheduledTask } from './scheduled-task.ts';

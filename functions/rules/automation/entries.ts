@@ -1,7 +1,7 @@
 // The scheduled tasks that are done by a write to the record.
 import type { Event } from '../../../model/api.ts';
 import type { Config } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Expiry, Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { destroyTime } from '../leases/expiry.ts';

@@ -1,6 +1,6 @@
 // A deployment's lease and schedule, as the API shows them.
 import type { Deployment } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import { canBeFreed, unlessSuspended } from '../goals/power.ts';
 import { wasNeverMade } from '../status/status.ts';

@@ -1,5 +1,5 @@
 // A freeze is a pause that also refuses what people ask for.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Pause, PauseScope } from '../../../model/pause.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { sentence, timeText } from '../../../model/wording.ts';

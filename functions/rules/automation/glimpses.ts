@@ -1,6 +1,6 @@
 // When a platform's listing can stand in for a read of one deployment. It only ever confirms that nothing has changed.
 import type { Deployment } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Glimpse } from '../../../model/observation.ts';
 import { digest } from '../digest.ts';
 import { DAY, isBefore, secondsBetween } from '../time.ts';

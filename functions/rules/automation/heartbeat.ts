@@ -1,6 +1,6 @@
 // What the times between ticks tell: that Tenure was down, or that its clock was wrong.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { HeartbeatRecord } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { HeartbeatRecord } from '../../../model/records/automation.ts';
 import { revised, withLease, withRun, withSchedule } from '../revise.ts';
 import { addSeconds, HOUR, isAfter, latestOf, MINUTE, secondsBetween } from '../time.ts';
 

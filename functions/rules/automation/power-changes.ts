@@ -1,8 +1,9 @@
 // Who changed each machine's power. It is recorded when the change is seen, while the cause can still be told.
 import type { PowerChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
-import type { Call, OperationHeader } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import { isOpen } from '../operations/calls.ts';
 import { creationKey, resizeKey, wholeKey } from '../goals/change.ts';
 import { revised } from '../revise.ts';

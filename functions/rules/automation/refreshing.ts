@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { isOpen } from '../operations/calls.ts';
 import { latestOf, MINUTE } from '../time.ts';
 import type { PolicyContext, ScheduledTask } from './scheduled-task.ts';

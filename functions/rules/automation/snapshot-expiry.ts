@@ -1,6 +1,7 @@
 // Deleting the snapshots that were taken with `expiresIn`. Each is known by its id, since its name can pass to another.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { InventoryItem, OperationHeader, Outcome } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
+import type { OperationHeader, Outcome } from '../../../model/records/operation.ts';
 import { listOf, timeText } from '../../../model/wording.ts';
 import { byId } from '../drift/wanted.ts';
 import { expiryOf } from '../inventory/snapshots.ts';

@@ -1,5 +1,5 @@
 import type { PowerChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { listOf, timeText } from '../../../model/wording.ts';
 
 const MOST_CAUSES_SHOWN = 5;

@@ -1,7 +1,7 @@
 // Some installations do not show a machine's size. It is then counted at the size that Tenure last gave it.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Machine } from '../../../model/observation.ts';
-import type { OperationPayload } from '../../../model/payload.ts';
+import type { OperationPayload } from '../../../model/records/payload.ts';
 import type { SizeSpec } from '../../../model/spec.ts';
 import { machinesMatching } from '../goals/select.ts';
 import { withItem } from '../revise.ts';

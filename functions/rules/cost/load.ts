@@ -1,7 +1,7 @@
 // What a deployment uses, going by what was last seen of it.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
-import type { Compute, Load } from '../../../model/usage-record.ts';
+import type { Compute, Load } from '../../../model/records/usage.ts';
 import { wantedOff } from '../schedules/schedule.ts';
 import { statusOf } from '../status/status.ts';
 import { isBefore } from '../time.ts';

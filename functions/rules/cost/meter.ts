@@ -1,6 +1,6 @@
 // A reading is saved in the same write as the change that it measures, so no crash can come between the two.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { ReadingRecord } from '../../../model/usage-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { ReadingRecord } from '../../../model/records/usage.ts';
 import { digest } from '../digest.ts';
 import { addSeconds, DAY } from '../time.ts';
 import { loadOf } from './load.ts';

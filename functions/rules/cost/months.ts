@@ -1,5 +1,5 @@
 // Usage is filed by calendar month, in UTC.
-import type { Load, MonthRecord } from '../../../model/usage-record.ts';
+import type { Load, MonthRecord } from '../../../model/records/usage.ts';
 import { digest } from '../digest.ts';
 
 /** From and to, in milliseconds. */

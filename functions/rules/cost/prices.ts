@@ -1,7 +1,7 @@
 // What things cost, and which rates were in force when.
 import type { Config } from '../../../model/config.ts';
 import { HOURS_IN_A_MONTH, type Rates } from '../../../model/rates.ts';
-import type { Compute, RateChange } from '../../../model/usage-record.ts';
+import type { Compute, RateChange } from '../../../model/records/usage.ts';
 import { digest } from '../digest.ts';
 import { sameName } from '../goals/context.ts';
 import { latestOf } from '../time.ts';

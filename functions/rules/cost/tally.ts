@@ -1,7 +1,7 @@
 // Adds up loads into the lines of a usage report.
 import type { Rates } from '../../../model/rates.ts';
 import type { UsageLine } from '../../../model/reports.ts';
-import type { Compute, Load, RateChange } from '../../../model/usage-record.ts';
+import type { Compute, Load, RateChange } from '../../../model/records/usage.ts';
 import { hoursWithin, type Month, type Span } from './months.ts';
 import { hourlyPrice, ratePeriods, rounded } from './prices.ts';
 

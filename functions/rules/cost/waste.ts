@@ -1,12 +1,12 @@
 // What costs money and may serve nobody, with what would end that.
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Importable } from '../../../model/import.ts';
 import type { Machine } from '../../../model/observation.ts';
 import type { Rates } from '../../../model/rates.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import type { Waste } from '../../../model/reports.ts';
-import type { Compute } from '../../../model/usage-record.ts';
+import type { Compute } from '../../../model/records/usage.ts';
 import { sameName } from '../goals/context.ts';
 import { itemsById } from '../inventory/inventory.ts';
 import { snapshotsWithDates } from '../inventory/snapshots.ts';

@@ -1,11 +1,11 @@
 // Accepting drift, line by line.
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/drift.ts';
 import type { Machine } from '../../../model/observation.ts';
-import type { Acceptance } from '../../../model/payload.ts';
+import type { Acceptance } from '../../../model/records/payload.ts';
 import { invalidInput, type Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { capitalised, countOf, fieldInWords, listOf } from '../../../model/wording.ts';
 import { aboutOperation, withEvent } from '../operations/events.ts';
 import { planChanged } from '../files/plan.ts';

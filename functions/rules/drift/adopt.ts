@@ -1,9 +1,9 @@
 // Adopting makes a stranger the deployment's own. It is only ever done by name, since a lease may then delete it.
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Resource } from '../../../model/observation.ts';
 import { invalidInput } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { listOf } from '../../../model/wording.ts';
 import { aboutOperation, withEvent } from '../operations/events.ts';
 import { sameName } from '../goals/context.ts';

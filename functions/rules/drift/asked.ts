@@ -1,5 +1,5 @@
 // What a request asked for is wanted once it has succeeded, even if it found nothing to do.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
 import type { Machine } from '../../../model/observation.ts';
 import type { DeploymentSpec, MachineSpec, SizeSpec } from '../../../model/spec.ts';

@@ -1,5 +1,5 @@
 // Drift is the difference between what is wanted and what was observed: only fields that were asked for, by key.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { DriftLine, WantedMachine } from '../../../model/drift.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
 import { countOf } from '../../../model/wording.ts';

@@ -1,7 +1,7 @@
 // What is wanted follows Tenure's own changes, and never anyone else's.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Observation } from '../../../model/observation.ts';
-import type { Call } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { mayShowNext } from '../inventory/own-work.ts';
 import {

@@ -1,5 +1,5 @@
 // The machines and disks that have gone between two observations, though Tenure did not delete them.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { type Observation, resourcesIn } from '../../../model/observation.ts';
 import { deletionKey } from '../goals/change.ts';
 import { earlierSelves } from '../inventory/disk-ids.ts';

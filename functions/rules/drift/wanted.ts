@@ -1,5 +1,5 @@
 // The desired state of each machine, which drift is measured against.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { sameName } from '../goals/context.ts';

@@ -1,5 +1,5 @@
 // What a deployment was made from, and what a later file may change of that.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { invalidFields, Refusal } from '../../../model/problem.ts';
@@ -15,7 +15,7 @@ import { digest } from '../digest.ts';
 import { sameName } from '../goals/context.ts';
 import { machinesInFile } from '../goals/select.ts';
 import { type DesiredSpec, diskMadeWith, madeFrom } from './made-from.ts';
-import type { StoredSpec } from '../../../model/payload.ts';
+import type { StoredSpec } from '../../../model/records/payload.ts';
 
 interface Named {
   name: string;

@@ -1,5 +1,5 @@
 // A deployment's machines, written as a file would have them.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { DriftLine, DriftLineName, WantedMachine } from '../../../model/drift.ts';
 import { Name } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';

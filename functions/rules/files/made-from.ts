@@ -1,6 +1,6 @@
 // Which spec each machine was made from. A request that failed to make a machine says nothing of its namesake.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { StoredSpec } from '../../../model/payload.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { StoredSpec } from '../../../model/records/payload.ts';
 import { type DiskSpec, inputsIn, type MachineSpec } from '../../../model/spec.ts';
 import { type Change, ofKind } from '../goals/change.ts';
 import { sameName } from '../goals/context.ts';

@@ -1,5 +1,5 @@
 // Drift that a file does not settle. A plan that left it unsaid would pass for "all is well".
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { DriftLine } from '../../../model/drift.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { invalidFields } from '../../../model/problem.ts';

@@ -9,8 +9,8 @@ import type {
   Resource,
   Snapshot,
 } from '../../../model/observation.ts';
-import type { Size } from '../../../model/payload.ts';
-import type { Hardware, KeptDisk } from '../../../model/records.ts';
+import type { Size } from '../../../model/records/payload.ts';
+import type { Hardware, KeptDisk } from '../../../model/records/inventory.ts';
 import type { DeploymentSpec, DiskSpec, MachineSpec, NetworkSpec } from '../../../model/spec.ts';
 
 /** A wanted machine that has gone or, with `disk`, a wanted disk of one that has not. */

@@ -1,9 +1,9 @@
 import type { WantedMachine } from '../../../model/drift.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
 import type { OrderEntry } from '../../../model/order.ts';
-import type { Lookups } from '../../../model/payload.ts';
+import type { Lookups } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 
 export interface GoalContext extends Lookups {
   /** What was there when the operation began. */

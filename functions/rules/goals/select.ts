@@ -1,6 +1,6 @@
 // Turns the names that users give into the machines and disks that they mean.
 import type { Machine, Observation } from '../../../model/observation.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { listOf, suggest } from '../../../model/wording.ts';
 import { sameName } from './context.ts';

@@ -1,5 +1,5 @@
 import type { Machine } from '../../../model/observation.ts';
-import type { Size } from '../../../model/payload.ts';
+import type { Size } from '../../../model/records/payload.ts';
 import { NeedsConsent, Refusal } from '../../../model/problem.ts';
 import type { SizeSpec } from '../../../model/spec.ts';
 import { type Change, resizeKey } from './change.ts';

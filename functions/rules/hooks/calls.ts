@@ -1,8 +1,8 @@
 // The calls to hooks that a deployment's record holds.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { HookCall, HooksRecord } from '../../../model/hook-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { HookCall, HooksRecord } from '../../../model/records/hooks.ts';
 import { revised } from '../revise.ts';
-import type { OperationHeader, Outcome } from '../../../model/records.ts';
+import type { OperationHeader, Outcome } from '../../../model/records/operation.ts';
 import type { Deployment } from '../../../model/api.ts';
 
 export const hooksOf = ({ hooks }: DeploymentRecord): HooksRecord =>

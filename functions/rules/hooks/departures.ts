@@ -1,8 +1,8 @@
 // After-destroy hooks follow what has gone, however it went. Each machine's end is reported once, and so is the deployment's.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { HookCall, KnownMachine } from '../../../model/hook-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { HookCall, KnownMachine } from '../../../model/records/hooks.ts';
 import type { ConfiguredHook } from '../../../model/hooks.ts';
-import type { OperationHeader, Outcome } from '../../../model/records.ts';
+import type { OperationHeader, Outcome } from '../../../model/records/operation.ts';
 import type { ScheduledTask } from '../automation/scheduled-task.ts';
 import { digest } from '../digest.ts';
 import { creationKey } from '../goals/change.ts';

@@ -1,7 +1,7 @@
 // Which hooks apply to a deployment, and at which points an operation meets them.
 import type { ActionName, Request } from '../../../model/actions.ts';
 import { allHooks, type Config } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { ConfiguredHook, HookPoint } from '../../../model/hooks.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { listOf } from '../../../model/wording.ts';

@@ -1,10 +1,10 @@
 // What a hook sets on machines that are still to be made.
 import * as z from 'zod';
 import type { Request } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { type Inputs, Tags } from '../../../model/fields.ts';
 import type { HookAnswer, MachineSettings } from '../../../model/hooks.ts';
-import type { OperationPayload, StoredSpec } from '../../../model/payload.ts';
+import type { OperationPayload, StoredSpec } from '../../../model/records/payload.ts';
 import { invalidInput } from '../../../model/problem.ts';
 import { type DeploymentSpec, inputsIn, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { validate } from '../../../model/validate.ts';

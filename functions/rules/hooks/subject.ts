@@ -1,6 +1,6 @@
 // A deployment and its machines, as hooks are told of them.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { HookCall, KnownMachine } from '../../../model/hook-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { HookCall, KnownMachine } from '../../../model/records/hooks.ts';
 import type { HookSubject, MachineFacts } from '../../../model/hooks.ts';
 import type { MachineSpec } from '../../../model/spec.ts';
 import { sameName } from '../goals/context.ts';

@@ -1,7 +1,7 @@
 // A disk is in one record's custody at a time: a deployment's, or its own while it is kept.
-import type { DeploymentRecord, DiskTransfer } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord, DiskTransfer } from '../../../model/records/deployment.ts';
 import type { Disk } from '../../../model/observation.ts';
-import type { KeptDisk } from '../../../model/records.ts';
+import type { KeptDisk } from '../../../model/records/inventory.ts';
 import { metered } from '../cost/meter.ts';
 import type { NeedOf } from '../goals/change.ts';
 import { digest } from '../digest.ts';

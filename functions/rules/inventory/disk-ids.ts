@@ -1,6 +1,6 @@
 // A platform that can name a machine's disks only by their places gives them all new ids once it can do better.
 // An id of a place starts with its machine's.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Disk, Machine, Observation } from '../../../model/observation.ts';
 import { byId, editWanted } from '../drift/wanted.ts';
 

@@ -1,7 +1,7 @@
 // A create that two searches missed is sent again, and a search can lag for longer than that. So it is remembered.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { asResource, type Observation, type Resource, resourcesIn } from '../../../model/observation.ts';
-import type { Call, LostCreate } from '../../../model/records.ts';
+import type { Call, LostCreate } from '../../../model/records/call.ts';
 import { currentCall } from '../operations/calls.ts';
 import { withEvent } from '../operations/events.ts';
 import { revised } from '../revise.ts';

@@ -1,10 +1,10 @@
 // What an import takes into custody, and what it leaves to others.
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { ImportSpec } from '../../../model/import.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { invalidFields, invalidInput, Refusal } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { listOf } from '../../../model/wording.ts';
 import { wantAsItIs } from '../drift/wanted.ts';
 import { sameName } from '../goals/context.ts';

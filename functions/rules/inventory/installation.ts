@@ -1,6 +1,6 @@
 // An endpoint's name and address can change, and several endpoints can reach one installation.
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Installation } from '../../../model/installation.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';

@@ -1,6 +1,7 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Disk, Machine, Observation, Resource } from '../../../model/observation.ts';
-import type { Call, InventoryItem } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { currentCall, withCall } from '../operations/calls.ts';
 import { revised } from '../revise.ts';
 import { withStrangersMarked } from './strangers.ts';

@@ -1,5 +1,5 @@
 // What a deployment had when it was last there. A platform forgets a machine's address as soon as it stops.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { revised } from '../revise.ts';
 

@@ -1,7 +1,7 @@
 // Puts what the platform has shown on the record, with all that follows from it.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { asResource, type Machine, type Observation, partsOf } from '../../../model/observation.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { noteLosses } from '../drift/compare.ts';
 import { followOwnChanges } from '../drift/follow.ts';
 import { lostBetween } from '../drift/lost.ts';

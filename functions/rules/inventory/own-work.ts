@@ -1,6 +1,6 @@
 // Which differences between two observations a call of Tenure's can account for.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Call } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { Call } from '../../../model/records/call.ts';
 import { wholeKey } from '../goals/change.ts';
 import { isOpen } from '../operations/calls.ts';
 import { addSeconds, isBefore, MINUTE } from '../time.ts';

@@ -1,7 +1,7 @@
 import type { ReceiptLine } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { asResource, type Observation, resourcesIn } from '../../../model/observation.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { coveredBy, isBlocked } from '../operations/calls.ts';
 import { deletionKey } from '../goals/change.ts';
 import { OUTLIVES_ITS_MACHINE } from '../plan/notes.ts';

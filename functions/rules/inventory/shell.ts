@@ -1,8 +1,8 @@
 // A creation that fails or is cancelled can leave a shell: the platform's own deployment, in which no machine ever ran.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { type Observation, resourcesIn } from '../../../model/observation.ts';
 import type { Problem } from '../../../model/problem.ts';
-import type { InventoryItem } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { coveredBy } from '../operations/calls.ts';
 import { deletionKey } from '../goals/change.ts';
 import { revised } from '../revise.ts';

@@ -1,7 +1,7 @@
 // What Tenure knows of snapshots beyond what the platform shows: when it took them, and when they expire.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
-import type { Hardware, InventoryItem } from '../../../model/records.ts';
+import type { Hardware, InventoryItem } from '../../../model/records/inventory.ts';
 import { byId } from '../drift/wanted.ts';
 import { revised } from '../revise.ts';
 import { addSeconds } from '../time.ts';

@@ -1,6 +1,6 @@
 // A stranger is a machine, or a disk that would go with the deployment, that Tenure neither made nor was given.
 // Whose it is gets settled when it is first seen, since no later look can tell.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import {
   asResource,
   type Disk,
@@ -8,7 +8,8 @@ import {
   type Observation,
   type Resource,
 } from '../../../model/observation.ts';
-import type { Call, InventoryItem } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { wholeKey } from '../goals/change.ts';
 import { markerPrefix } from '../operations/calls.ts';
 import { revised, withObservation } from '../revise.ts';

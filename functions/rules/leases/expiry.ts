@@ -1,5 +1,5 @@
 // From a lease's end to its destroy: what is due, when, and what holds it back.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import type { Expiry, Lease } from '../../../model/timekeeping.ts';

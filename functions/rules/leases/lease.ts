@@ -1,5 +1,5 @@
 // A lease is active, then warned, then expired, and is destroyed after its grace.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { PolicyContext, ScheduledTask } from '../automation/scheduled-task.ts';
 import { expiryTasks } from './expiry.ts';
 import { wantedOff } from '../schedules/schedule.ts';

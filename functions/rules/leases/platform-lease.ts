@@ -1,5 +1,5 @@
 // vRA and vCD have leases of their own, which would stop and delete a deployment behind Tenure's back.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Lease } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';
 import { revised } from '../revise.ts';

@@ -2,7 +2,7 @@
 // That lease's grace is the window, so the real destroy has every safeguard of an expiry.
 import type { Request, RequestTo } from '../../../model/actions.ts';
 import { type Config, teamOf } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { formatDuration, secondsIn } from '../../../model/duration.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { Remedy } from '../../../model/remedy.ts';

@@ -1,6 +1,6 @@
 // What a new observation means for a deployment's leases.
 import type { PowerChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { timeText } from '../../../model/wording.ts';
 import { withEvent } from '../operations/events.ts';

@@ -1,6 +1,6 @@
 // Giving and extending a lease, within the policy's limits.
 import type { RequestTo } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { formatDuration, secondsIn } from '../../../model/duration.ts';
 import { Moment } from '../../../model/fields.ts';
 import type { LeasePolicy, LeaseSpec } from '../../../model/lease.ts';

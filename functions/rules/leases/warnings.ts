@@ -1,5 +1,5 @@
 // The warnings before a lease ends, whether it is Tenure's or the platform's.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { secondsIn } from '../../../model/duration.ts';
 import { timeText } from '../../../model/wording.ts';
 import { renewalOvertakesFrom } from '../operations/waits.ts';

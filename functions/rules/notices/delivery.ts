@@ -1,5 +1,5 @@
 // When a delivery is tried again, and when it counts as having told someone.
-import type { DeliveryRecord } from '../../../model/records.ts';
+import type { DeliveryRecord } from '../../../model/records/delivery.ts';
 import { digest } from '../digest.ts';
 import { addSeconds, backOffSeconds, DAY, HOUR, MINUTE, secondsBetween } from '../time.ts';
 

@@ -1,6 +1,6 @@
 // Whose turn it is to send to one recipient, among functions that run side by side.
 import type { Recipient } from '../../../model/notices.ts';
-import type { PacingRecord } from '../../../model/records.ts';
+import type { PacingRecord } from '../../../model/records/delivery.ts';
 import { addSeconds, earliestOf, HOUR, latestOf, MINUTE, secondsBetween } from '../time.ts';
 
 /** Slack takes one message a second, and Teams four. The margin is for requests that are unevenly delayed. */

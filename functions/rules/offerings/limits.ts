@@ -1,10 +1,10 @@
 // An action may do to a deployment what other inputs of its offering would have done, and may make it smaller.
 import type { ActionRequest, RequestTo } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Machine } from '../../../model/observation.ts';
 import type { Offering } from '../../../model/offering.ts';
-import type { Lookups } from '../../../model/payload.ts';
+import type { Lookups } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { diskSettings } from '../../../model/spec.ts';
 import { formatPath } from '../../../model/validate.ts';

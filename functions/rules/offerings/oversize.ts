@@ -1,5 +1,5 @@
 import type { Warning } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Estimate } from '../../../model/teams.ts';
 import { measures, units, usageOf } from '../teams/usage.ts';
 

@@ -1,5 +1,5 @@
 // A deployment as it is now, in the terms of its offering.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import type { Offering } from '../../../model/offering.ts';
 import { Refusal } from '../../../model/problem.ts';

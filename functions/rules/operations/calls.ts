@@ -1,6 +1,7 @@
 import type { Endpoint } from '../../../model/config.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Call, OperationHeader } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import { revised } from '../revise.ts';
 import { addSeconds, isBefore } from '../time.ts';
 

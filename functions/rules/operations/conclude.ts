@@ -1,9 +1,10 @@
 // The end of an operation: its outcome, and what it leaves on the record.
 import type { EndStatus, ReceiptLine } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { resourcesIn } from '../../../model/observation.ts';
 import { problem, type Problem } from '../../../model/problem.ts';
-import type { InventoryItem, OperationHeader, Outcome, Run } from '../../../model/records.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
+import type { OperationHeader, Outcome, Run } from '../../../model/records/operation.ts';
 import { countOf, listOf } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { keepTime } from '../automation/aftermath.ts';

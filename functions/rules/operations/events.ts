@@ -1,7 +1,7 @@
 import type { Event, Warning } from '../../../model/api.ts';
 import { commandFor } from '../../../model/commands.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationHeader } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import { revised, withRun } from '../revise.ts';
 

@@ -1,5 +1,5 @@
 // When to look at a platform again. Each look costs three state transitions, and each second late holds a slot.
-import type { Timings } from '../../../model/records.ts';
+import type { Timings } from '../../../model/records/endpoint.ts';
 import { sourceOf } from '../../../model/spec.ts';
 import type { Change } from '../goals/change.ts';
 import { digest } from '../digest.ts';

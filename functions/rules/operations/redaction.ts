@@ -1,6 +1,6 @@
 // Keeps secure values out of messages, since a platform may quote our inputs back.
 import { escape } from 'node:querystring';
-import type { OperationPayload } from '../../../model/payload.ts';
+import type { OperationPayload } from '../../../model/records/payload.ts';
 import type { Inputs } from '../../../model/fields.ts';
 
 /** Secrets can overlap, so all are found before any is struck. A platform may quote one inside JSON or an address. */

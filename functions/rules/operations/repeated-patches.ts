@@ -1,6 +1,6 @@
 // A PATCH makes no operation that a repeat could find, so its deployment remembers its Idempotency-Key.
 // Sent twice, it would otherwise restart a lease, dismiss a second failure, or undo what someone did in between.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import type { DeploymentPatch } from '../../../model/spec.ts';
 import { digest } from '../digest.ts';

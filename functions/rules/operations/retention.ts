@@ -1,7 +1,7 @@
 // How long an operation's request is kept. It can hold passwords, and only the operation and its retry read it.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationRecord } from '../../../model/records.ts';
-import type { RolloutRecord } from '../../../model/rollout-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
+import type { RolloutRecord } from '../../../model/records/rollout.ts';
 import { addSeconds, DAY } from '../time.ts';
 import { refusalToRetry } from './retries.ts';
 

@@ -1,8 +1,8 @@
 // Which operations can be retried, and under which id.
 import type { Operation } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import { digest } from '../digest.ts';
 import { whyNoRetry } from '../inventory/shell.ts';

@@ -1,8 +1,9 @@
 // Every wait ends, and what stops or deletes machines does not queue for ever behind what only waits.
 import type { Request } from '../../../model/actions.ts';
 import type { Trigger } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Call, Obstacle, OperationHeader } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { Obstacle, OperationHeader } from '../../../model/records/operation.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { statusOf } from '../status/status.ts';
 import { isOpen } from './calls.ts';

@@ -1,6 +1,6 @@
 // The order as the record keeps it: what a spec changes of it, and how a plan and an export show it.
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { secondsIn } from '../../../model/duration.ts';
 import type { Machine } from '../../../model/observation.ts';
 import { type OrderEntry, orderSettings } from '../../../model/order.ts';

@@ -1,6 +1,6 @@
 // What an import's settings will come to. The machines are someone's, and running, so each surprise has a note.
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import { FIRST_START, FIRST_STOP } from '../../../model/import.ts';
 import type { Observation } from '../../../model/observation.ts';

@@ -1,7 +1,7 @@
 // Needs as a dry run shows them.
 import type { ActionName } from '../../../model/actions.ts';
 import type { PlannedChange, ReceiptLine } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { asResource, partsOf, type Resource } from '../../../model/observation.ts';
 import { type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import { type Missing, type Need, type NeedOf, ofKind } from '../goals/change.ts';

@@ -1,8 +1,8 @@
 // What a plan would lose, and the id that binds a confirmation or an approval to that.
 import { type PlannedChange, ReceiptLine } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { OperationRecord } from '../../../model/records.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import type { Remedy } from '../../../model/remedy.ts';
 import { listOf } from '../../../model/wording.ts';
 import type { Phase } from '../goals/change.ts';

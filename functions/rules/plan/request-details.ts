@@ -1,11 +1,11 @@
 // What people are told of a request beyond its changes. User data, and inputs that may be secret, are left out.
 import type { Request } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import type { Inputs } from '../../../model/fields.ts';
 import { resourcesIn } from '../../../model/observation.ts';
-import type { Lookups } from '../../../model/payload.ts';
+import type { Lookups } from '../../../model/records/payload.ts';
 import { inputsIn } from '../../../model/spec.ts';
 import { fieldInWords } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';

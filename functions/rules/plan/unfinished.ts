@@ -1,7 +1,7 @@
 // A deployment can be destroyed while it is being made. No plan can list its machines yet, so one line stands for them.
 import type { ActionName } from '../../../model/actions.ts';
 import type { PlannedChange } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { planLine } from './lines.ts';
 
 export const unfinishedLine = planLine('Whatever is still being made', 'other', 'unfinished', null, {

@@ -1,7 +1,7 @@
 // How a rollout goes from batch to batch, and how it ends.
 import { secondsIn } from '../../../model/duration.ts';
 import type { Intervention, RolloutEnd } from '../../../model/rollout.ts';
-import type { Batch, MemberRecord, RolloutRecord, Round } from '../../../model/rollout-record.ts';
+import type { Batch, MemberRecord, RolloutRecord, Round } from '../../../model/records/rollout.ts';
 import { addSeconds, isAfter, latestOf } from '../time.ts';
 
 const INTERVENTIONS_KEPT = 50;

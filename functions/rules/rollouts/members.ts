@@ -1,8 +1,8 @@
 // How one deployment goes through a rollout's steps.
 import type { Operation } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { type Problem, problem } from '../../../model/problem.ts';
-import type { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
+import type { MemberRecord, RolloutRecord } from '../../../model/records/rollout.ts';
 import { identityOfRetry } from '../operations/retries.ts';
 import { refusalOf } from '../status/allowed.ts';
 import { isWindingDown } from './course.ts';

@@ -1,6 +1,6 @@
 // A rollout as the API shows it.
 import type { RolloutItem, RolloutSummary } from '../../../model/rollout.ts';
-import type { MemberRecord, RolloutRecord } from '../../../model/rollout-record.ts';
+import type { MemberRecord, RolloutRecord } from '../../../model/records/rollout.ts';
 import { countOf, timeText } from '../../../model/wording.ts';
 import { may, type Rights } from '../teams/rights.ts';
 import { isAfter } from '../time.ts';

@@ -1,7 +1,8 @@
 // How long before a schedule's start its machines have to be started, for all of them to be on by then.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { secondsIn } from '../../../model/duration.ts';
-import type { Lead, OperationHeader, Outcome, Run } from '../../../model/records.ts';
+import type { Lead } from '../../../model/records/automation.ts';
+import type { OperationHeader, Outcome, Run } from '../../../model/records/operation.ts';
 import { revised } from '../revise.ts';
 import { statusOf } from '../status/status.ts';
 import { addSeconds, byTime, earliestOf, HOUR, MINUTE, secondsBetween } from '../time.ts';

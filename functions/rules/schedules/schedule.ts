@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Boundary, Schedule } from '../../../model/schedule.ts';
 import type { ScheduleUse } from '../../../model/timekeeping.ts';
 import { timeText } from '../../../model/wording.ts';

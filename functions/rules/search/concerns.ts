@@ -1,5 +1,5 @@
 // Why a deployment needs attention. It goes by the record alone, so a list, its order and the counts agree.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Concern, FleetView } from '../../../model/search.ts';
 import { hookFailureOf } from '../hooks/calls.ts';
 import { statusOf, unresolvedCalls, wasNeverMade } from '../status/status.ts';

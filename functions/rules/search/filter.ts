@@ -1,6 +1,6 @@
 // Which deployments a list asks for, and what a search finds in one.
 import type { DeploymentStatus } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { FleetView, Match } from '../../../model/search.ts';
 import { sameName } from '../goals/context.ts';
 import { machineFacts } from '../inventory/last-known.ts';

@@ -1,5 +1,5 @@
 // A deployment's listing: the pointers by which it is found, and its share of the fleet's counts.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import {
   Concern,
   type FleetOrder,

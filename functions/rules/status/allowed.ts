@@ -1,8 +1,8 @@
 // What a deployment's state allows: its protection, its lease, and whether Tenure manages it.
 import { ActionName, type Request } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
-import type { OperationHeader } from '../../../model/records.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import { definitionOf } from '../../actions/index.ts';
 import type { Phase } from '../goals/change.ts';
 import { statusOf, wasNeverMade } from './status.ts';

@@ -1,6 +1,6 @@
 // What the end of an operation leaves for a person to know about its deployment.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationHeader, Outcome } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { OperationHeader, Outcome } from '../../../model/records/operation.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { revised } from '../revise.ts';
 

@@ -1,7 +1,8 @@
 // Where a deployment stands. Its status is derived, so it can never be left stale.
 import type { DeploymentStatus } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Call, OperationHeader } from '../../../model/records.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import { callsSharedWith, isOpen } from '../operations/calls.ts';
 import { hasCome } from '../time.ts';
 

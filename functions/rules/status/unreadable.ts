@@ -1,4 +1,4 @@
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { remedyOf } from '../../../model/problem.ts';
 import { timeText } from '../../../model/wording.ts';
 import { withEvent } from '../operations/events.ts';

@@ -1,11 +1,13 @@
 // Records as the API shows them.
 import type { ActionName } from '../../../model/actions.ts';
 import type { Deployment, DiskView, KeptDiskView, Operation, SnapshotView } from '../../../model/api.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { formatDuration } from '../../../model/duration.ts';
 import type { Disk, Machine } from '../../../model/observation.ts';
 import { type Problem, problem } from '../../../model/problem.ts';
-import type { Call, InventoryItem, OperationRecord } from '../../../model/records.ts';
+import type { Call } from '../../../model/records/call.ts';
+import type { InventoryItem } from '../../../model/records/inventory.ts';
+import type { OperationRecord } from '../../../model/records/operation.ts';
 import { timeText } from '../../../model/wording.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { isOpen } from '../operations/calls.ts';

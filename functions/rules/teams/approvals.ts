@@ -1,7 +1,7 @@
 // A request that needs an approval waits beside the queue, and joins it once it has one.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { problem } from '../../../model/problem.ts';
-import type { OperationHeader } from '../../../model/records.ts';
+import type { OperationHeader } from '../../../model/records/operation.ts';
 import { timeText } from '../../../model/wording.ts';
 import { conclude } from '../operations/conclude.ts';
 import { aboutOperation, withEvent, withItsCommand } from '../operations/events.ts';

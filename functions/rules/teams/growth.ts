@@ -1,6 +1,6 @@
 // The parts from which an action works out what it adds to a team's usage.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { Addition, Lookups, Size } from '../../../model/payload.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { Addition, Lookups, Size } from '../../../model/records/payload.ts';
 import { type DeploymentSpec, type MachineSpec, sourceOf } from '../../../model/spec.ts';
 import type { Estimate, Usage } from '../../../model/teams.ts';
 import { type Change, type NeedOf, ofKind } from '../goals/change.ts';

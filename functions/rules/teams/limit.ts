@@ -1,6 +1,6 @@
 // The most that one deployment can have.
 import type { Request } from '../../../model/actions.ts';
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
 

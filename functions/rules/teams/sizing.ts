@@ -1,6 +1,6 @@
 // What a request adds to its team's usage, and which figures of that cannot be known beforehand.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
-import type { OperationPayload } from '../../../model/payload.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
+import type { OperationPayload } from '../../../model/records/payload.ts';
 import type { Estimate, Quota, Usage } from '../../../model/teams.ts';
 import { definitionOf } from '../../actions/index.ts';
 import type { Change } from '../goals/change.ts';

@@ -1,5 +1,5 @@
 // What counts against a team's quota.
-import type { DeploymentRecord } from '../../../model/deployment-record.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { Refusal } from '../../../model/problem.ts';
 import { type Quota, Usage } from '../../../model/teams.ts';
 import { creationKey } from '../goals/change.ts';

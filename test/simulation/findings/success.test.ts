@@ -89,7 +89,10 @@ test('an answer that leaves out a machine’s disks is no proof that one was rem
   await tenure.sim.set({ taskFaults: [{ do: 'no-effect' }] });
   const removal = await tenure.ask('lab', { action: 'remove-disk', disk: 'data' });
   await tenure.reach(removal, ({ waitingFor }) => waitingFor);
-  untidy.make({ route: 'GET /deployment/api/deployments/*/resources', flaw: 'drop .content[].properties.storage' });
+  untidy.make({
+    route: 'GET /deployment/api/deployments/*/resources',
+    flaw: 'drop .content[].properties.storage',
+  });
 
   expect((await tenure.finish(removal)).status).toBe('failed');
   expect(untidy.timesMade).toBeGreaterThan(0);

@@ -1,6 +1,6 @@
 // The IaaS service's calls that make a deployment, or change what is there.
 import * as z from 'zod';
-import type { Call } from '../../../../model/records.ts';
+import type { Call } from '../../../../model/records/call.ts';
 import { type Made, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import type { Change, Vra8Api } from '../api.ts';

@@ -1,7 +1,7 @@
 // Turns the names in a machine's spec into what the IaaS service takes.
 import * as z from 'zod';
 import type { Machine } from '../../../../model/observation.ts';
-import type { Size } from '../../../../model/payload.ts';
+import type { Size } from '../../../../model/records/payload.ts';
 import { invalidFields } from '../../../../model/problem.ts';
 import type { MachineSpec } from '../../../../model/spec.ts';
 import { pickByName } from '../../pick.ts';

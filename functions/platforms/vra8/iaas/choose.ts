@@ -1,6 +1,6 @@
 import type { Machine } from '../../../../model/observation.ts';
 import { Refusal } from '../../../../model/problem.ts';
-import type { CallIntent } from '../../../../model/records.ts';
+import type { CallIntent } from '../../../../model/records/call.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import type { Change, NeedOf } from '../../../rules/goals/change.ts';
 import { warningFor } from '../../forced-off.ts';

@@ -1,6 +1,6 @@
 // What machines are made from. Each region has its own, and a name can mean something else in each.
 import * as z from 'zod';
-import type { Size } from '../../../../model/payload.ts';
+import type { Size } from '../../../../model/records/payload.ts';
 import { invalidInput } from '../../../../model/problem.ts';
 import { pickByName } from '../../pick.ts';
 import type { Vra8Api } from '../api.ts';

@@ -1,7 +1,7 @@
 // Making a machine or a block device.
 import * as z from 'zod';
 import { problem, Refusal } from '../../../../model/problem.ts';
-import type { Call } from '../../../../model/records.ts';
+import type { Call } from '../../../../model/records/call.ts';
 import type { Made, Progress } from '../../../lifecycle/ports/adapter.ts';
 import { path } from '../../http.ts';
 import type { Vra8Api } from '../api.ts';

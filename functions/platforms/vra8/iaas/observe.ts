@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Machine, Observation, Snapshot } from '../../../../model/observation.ts';
-import type { InventoryItem } from '../../../../model/records.ts';
+import type { InventoryItem } from '../../../../model/records/inventory.ts';
 import type { Subject } from '../../../lifecycle/ports/adapter.ts';
 import { timeIn } from '../../dates.ts';
 import { path } from '../../http.ts';

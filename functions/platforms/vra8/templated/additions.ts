@@ -1,7 +1,7 @@
 // What the lines of vRA's plan add to a team's usage.
 import * as z from 'zod';
 import type { Machine } from '../../../../model/observation.ts';
-import type { Addition } from '../../../../model/payload.ts';
+import type { Addition } from '../../../../model/records/payload.ts';
 import { Count, isMachineType } from '../wire.ts';
 import { changedProperties, type PlanLine } from './plan.ts';
 

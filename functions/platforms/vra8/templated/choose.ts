@@ -1,5 +1,5 @@
 import type { Disk, Machine } from '../../../../model/observation.ts';
-import type { CallIntent } from '../../../../model/records.ts';
+import type { CallIntent } from '../../../../model/records/call.ts';
 import { sourceOf } from '../../../../model/spec.ts';
 import type { Choice, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { type Change, type NeedOf, ofKind } from '../../../rules/goals/change.ts';

@@ -1,7 +1,7 @@
 // The disks in a machine's properties. Some releases give them no link, and can list one twice.
 import type { Disk, Machine } from '../../../../model/observation.ts';
 import { Refusal } from '../../../../model/problem.ts';
-import type { InventoryItem } from '../../../../model/records.ts';
+import type { InventoryItem } from '../../../../model/records/inventory.ts';
 import { path } from '../../http.ts';
 import type { InputSchema } from '../../../rules/input-schema.ts';
 import { unlessRefused, type Vra8Api } from '../api.ts';

@@ -1,7 +1,7 @@
 // What the lines of vRA's plan mean for the machines that are there.
 import type { Inputs } from '../../../../model/fields.ts';
 import type { Machine } from '../../../../model/observation.ts';
-import type { Expectation } from '../../../../model/records.ts';
+import type { Expectation } from '../../../../model/records/call.ts';
 import { Count, isMachineType } from '../wire.ts';
 import { changedProperties, type PlanLine, type Planner } from './plan.ts';
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Inputs } from '../../../../model/fields.ts';
 import type { Disk, Machine, Observation } from '../../../../model/observation.ts';
 import { NeedsConsent, Refusal } from '../../../../model/problem.ts';
-import type { InventoryItem } from '../../../../model/records.ts';
+import type { InventoryItem } from '../../../../model/records/inventory.ts';
 import { listOf } from '../../../../model/wording.ts';
 import { path } from '../../http.ts';
 import { typeInputs } from '../../../rules/input-schema.ts';

@@ -1,7 +1,7 @@
 // What the table holds about usage. It has amounts and times only: a report prices them.
 import * as z from 'zod';
-import { Time } from './fields.ts';
-import { Rates } from './rates.ts';
+import { Time } from '../fields.ts';
+import { Rates } from '../rates.ts';
 
 /** The sum of a deployment's machines that have the same named size, or none. */
 const Compute = z.object({

@@ -1,13 +1,14 @@
 // What an operation is to do, and what a deployment is made from. These can hold passwords, and are stored encrypted.
 import * as z from 'zod';
-import { ActionName, Request } from './actions.ts';
-import { DeploymentRecord } from './deployment-record.ts';
-import { DriftLine } from './drift.ts';
-import { Inputs } from './fields.ts';
-import { AdapterData, Resource } from './observation.ts';
-import { Expectation, InventoryItem, KeptDisk } from './records.ts';
-import { DeploymentFile, MachineSpec, placingFields } from './spec.ts';
-import { Estimate } from './teams.ts';
+import { ActionName, Request } from '../actions.ts';
+import { DeploymentRecord } from './deployment.ts';
+import { DriftLine } from '../drift.ts';
+import { Inputs } from '../fields.ts';
+import { AdapterData, Resource } from '../observation.ts';
+import { Expectation } from './call.ts';
+import { InventoryItem, KeptDisk } from './inventory.ts';
+import { DeploymentFile, MachineSpec, placingFields } from '../spec.ts';
+import { Estimate } from '../teams.ts';
 
 export const Size = z.object({
   cpus: z.number().optional(),

@@ -1,9 +1,9 @@
 // What the table holds of a rollout: one item for its course, and one for each of its deployments.
 import * as z from 'zod';
-import { Time } from './fields.ts';
-import { Problem } from './problem.ts';
-import { Encrypted } from './records.ts';
-import { Intervention, RolloutEnd, RolloutItem, RolloutStep } from './rollout.ts';
+import { Time } from '../fields.ts';
+import { Problem } from '../problem.ts';
+import { Encrypted } from './format.ts';
+import { Intervention, RolloutEnd, RolloutItem, RolloutStep } from '../rollout.ts';
 
 /** Their roles are worked out from the configuration each time that the rollout acts for them. */
 export const Requester = z.object({ name: z.string(), principal: z.string(), groups: z.array(z.string()) });

@@ -1,27 +1,20 @@
 // A deployment's one item in the table. Every decision about it and its open operations is one conditional write.
 import * as z from 'zod';
-import { ActionName } from './actions.ts';
-import { Event, PowerChange } from './api.ts';
-import { DriftLine, Management, WantedMachine } from './drift.ts';
-import { Inputs, Time } from './fields.ts';
-import { Installation } from './installation.ts';
-import { AdapterData, Observation } from './observation.ts';
-import { OrderEntry } from './order.ts';
-import {
-  Call,
-  Encrypted,
-  InventoryItem,
-  KeptDisk,
-  LostCreate,
-  OperationHeader,
-  Outcome,
-  PartIds,
-  Run,
-} from './records.ts';
-import { Remedy } from './remedy.ts';
-import { Lease, PlatformLease, ScheduleUse } from './timekeeping.ts';
-import { Meter } from './usage-record.ts';
-import { HooksRecord } from './hook-record.ts';
+import { ActionName } from '../actions.ts';
+import { Event, PowerChange } from '../api.ts';
+import { DriftLine, Management, WantedMachine } from '../drift.ts';
+import { Inputs, Time } from '../fields.ts';
+import { Installation } from '../installation.ts';
+import { AdapterData, Observation } from '../observation.ts';
+import { OrderEntry } from '../order.ts';
+import { Call, LostCreate } from './call.ts';
+import { Encrypted, PartIds } from './format.ts';
+import { InventoryItem, KeptDisk } from './inventory.ts';
+import { OperationHeader, Outcome, Run } from './operation.ts';
+import { Remedy } from '../remedy.ts';
+import { Lease, PlatformLease, ScheduleUse } from '../timekeeping.ts';
+import { Meter } from './usage.ts';
+import { HooksRecord } from './hooks.ts';
 
 /** What it is, where it is, whose it is, and how far its life has come. */
 const Identity = z.object({

@@ -1,9 +1,9 @@
 // What a deployment's record holds about hooks. One that no hook has ever selected holds nothing.
 import * as z from 'zod';
-import { ActionName } from './actions.ts';
-import { Time } from './fields.ts';
-import { HookSubject, MachineSettings } from './hooks.ts';
-import { Encrypted } from './records.ts';
+import { ActionName } from '../actions.ts';
+import { Time } from '../fields.ts';
+import { HookSubject, MachineSettings } from '../hooks.ts';
+import { Encrypted } from './format.ts';
 
 /** One call of one hook. It is saved before it is sent, and stays until the hook has taken it. */
 export const HookCall = z.object({
