@@ -36,7 +36,6 @@ function freeAddress({ first, last }: Subnet, taken: string[], from: 'first' | '
 
 /** Gives NICs their addresses, keeping those that `vm` has. Clashes and empty pools show only here, in the task. */
 export function withAddresses(vcd: Vcd, vapp: VApp, wanted: Nic[], vm?: Vm): Nic[] {
-  const others = vcd.machines.filter((other) => other !== vm);
   const nics = wanted.map((nic) => {
     const before = vm?.nics.find(({ index }) => index === nic.index);
     const kept = before?.network === nic.network && before.mode === nic.mode ? before.address : undefined;
@@ -53,7 +52,10 @@ export function withAddresses(vcd: Vcd, vapp: VApp, wanted: Nic[], vm?: Vm): Nic
     const own = nics.filter((other) => other !== nic && segmentOf(vapp, other) === segment);
     const taken = [
       segment.subnet.gateway,
-      ...addressesOn(segment, others),
+      ...addressesOn(
+        segment,
+        vcd.machines.filter((other) => other !== vm),
+      ),
       ...own.flatMap(({ address }) => address ?? []),
     ];
     if (nic.address && taken.includes(nic.address))

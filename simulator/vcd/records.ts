@@ -49,9 +49,10 @@ function query(c: Call, vcd: Vcd): Xml {
   const theirs = admin && vcd.switches.otherTenant ? otherTenant : undefined;
 
   const isIndexed = (since: number) => vcd.world.now - since >= vcd.switches.queryLagMs;
-  const indexed = [...vcd.entities.values(), ...vcd.departed].filter(
-    (entity) => isIndexed(entity.createdAt) && isListed(c, entity),
-  );
+  const indexed = <Kind extends Entity['kind']>(kind: Kind) =>
+    [...vcd.entities.values(), ...vcd.departed]
+      .filter((entity): entity is Extract<Entity, { kind: Kind }> => entity.kind === kind)
+      .filter((entity) => isIndexed(entity.createdAt) && isListed(c, entity));
   const isBusy = (row: Linkable) => taskHolding(vcd, row) !== undefined;
   const status = (entity: Entity) => statusOf(vcd, entity);
   const inSandbox = { vdc: () => hrefOf(sandbox), vdcName: () => sandbox.name };
@@ -92,30 +93,26 @@ function query(c: Call, vcd: Vcd): Xml {
         status: () => 'RESOLVED',
       });
     case 'vApp':
-      return records(
-        'VAppRecord',
-        indexed.filter((entity) => entity.kind === 'vapp'),
-        {
-          vdc: ({ vdc }) => hrefOf(vdc),
-          vdcName: ({ vdc }) => vdc.name,
-          status,
-          isBusy,
-          isDeployed: ({ deployed }) => deployed,
-          isExpired: ({ expired }) => expired ?? false,
-          ownerName: ({ owner }) => owner.name,
-          creationDate: ({ createdAt }) => timestamp(createdAt),
-          // Servers send these among the schema's "other attributes".
-          numberOfVMs: ({ machines }) => machines.length,
-          numberOfCpus: ({ machines }) => machines.reduce((sum, { cpus }) => sum + cpus, 0),
-          memoryAllocationMB: ({ machines }) => machines.reduce((sum, { memoryMb }) => sum + memoryMb, 0),
-          autoUndeployDate: (vapp) => (vapp.deployed ? timestamp(vapp.runningLease?.endsAt) : undefined),
-          autoDeleteDate: (vapp) => (vapp.deployed ? undefined : timestamp(vapp.runningLease?.endsAt)),
-        },
-      );
+      return records('VAppRecord', indexed('vapp'), {
+        vdc: ({ vdc }) => hrefOf(vdc),
+        vdcName: ({ vdc }) => vdc.name,
+        status,
+        isBusy,
+        isDeployed: ({ deployed }) => deployed,
+        isExpired: ({ expired }) => expired ?? false,
+        ownerName: ({ owner }) => owner.name,
+        creationDate: ({ createdAt }) => timestamp(createdAt),
+        // Servers send these among the schema's "other attributes".
+        numberOfVMs: ({ machines }) => machines.length,
+        numberOfCpus: ({ machines }) => machines.reduce((sum, { cpus }) => sum + cpus, 0),
+        memoryAllocationMB: ({ machines }) => machines.reduce((sum, { memoryMb }) => sum + memoryMb, 0),
+        autoUndeployDate: (vapp) => (vapp.deployed ? timestamp(vapp.runningLease?.endsAt) : undefined),
+        autoDeleteDate: (vapp) => (vapp.deployed ? undefined : timestamp(vapp.runningLease?.endsAt)),
+      });
     case 'vm': {
       const rows: ((Vm | TemplateVm) & { container: Linkable })[] = [
         ...offered.flatMap((container) => container.machines.map((vm) => ({ ...vm, container }))),
-        ...indexed.filter((entity) => entity.kind === 'vm').map((vm) => ({ ...vm, container: vm.vapp })),
+        ...indexed('vm').map((vm) => ({ ...vm, container: vm.vapp })),
       ];
       return records('VMRecord', rows, {
         container: ({ container }) => hrefOf(container),
@@ -137,23 +134,19 @@ function query(c: Call, vcd: Vcd): Xml {
       });
     }
     case 'disk':
-      return records(
-        'DiskRecord',
-        indexed.filter((entity) => entity.kind === 'disk'),
-        {
-          vdc: ({ vdc }) => hrefOf(vdc),
-          vdcName: ({ vdc }) => vdc.name,
-          description: ({ description }) => description,
-          ...(Number(c.var.version) < 33
-            ? { sizeB: ({ sizeMb }) => sizeMb * 2 ** 20 }
-            : { sizeMb: ({ sizeMb }) => sizeMb }),
-          status,
-          isAttached: ({ attachedTo }) => attachedTo !== undefined,
-          ownerName: ({ owner }) => owner.name,
-          storageProfileName: ({ profile }) => profile.name,
-          task: ({ tasks }) => tasks.map((task) => hrefOf(task)).at(-1),
-        },
-      );
+      return records('DiskRecord', indexed('disk'), {
+        vdc: ({ vdc }) => hrefOf(vdc),
+        vdcName: ({ vdc }) => vdc.name,
+        description: ({ description }) => description,
+        ...(Number(c.var.version) < 33
+          ? { sizeB: ({ sizeMb }) => sizeMb * 2 ** 20 }
+          : { sizeMb: ({ sizeMb }) => sizeMb }),
+        status,
+        isAttached: ({ attachedTo }) => attachedTo !== undefined,
+        ownerName: ({ owner }) => owner.name,
+        storageProfileName: ({ profile }) => profile.name,
+        task: ({ tasks }) => tasks.map((task) => hrefOf(task)).at(-1),
+      });
     case 'orgVdcNetwork':
       return records('OrgVdcNetworkRecord', networks, {
         ...inSandbox,
