@@ -110,7 +110,11 @@ function forecastIn(api: ArmApi, body: string): Forecast {
 function writtenIn(api: ArmApi, body: string): Change[] {
   const parsed = parseJson(body);
   const answer = Answer.safeParse(parsed).data;
-  if (!answer && codesIn(parsed).length === 0)
+  // Taken for "no changes", an answer without the list would make all that the template writes someone else's.
+  const isGarbled = answer
+    ? isSuccess(answer.status) && !answer.properties?.changes
+    : codesIn(parsed).length === 0;
+  if (isGarbled)
     throw new TryLater('unavailable', `${api.endpoint.url} did not answer a what-if as Azure does.`);
   if (!answer || !isSuccess(answer.status))
     throw new Refusal('platform-refused', `${api.endpoint.name} refused the template: ${explain(parsed)}`);

@@ -1,5 +1,6 @@
 // Nothing succeeds on a platform's word alone.
 import { deploying, server } from '../../support/azure.ts';
+import { directTransport } from '../../support/loopback.ts';
 import { startTenure, webFarm } from '../../support/tenure.ts';
 import { Untidiness } from '../../support/untidy.ts';
 
@@ -97,4 +98,19 @@ test('an answer that leaves out a machine’s disks is no proof that one was rem
   expect((await tenure.finish(removal)).status).toBe('failed');
   expect(untidy.timesMade).toBeGreaterThan(0);
   expect((await tenure.deployment('lab')).machines[0].disks).toHaveLength(2);
+});
+
+test('a what-if that comes back without its changes is read again, and its machines are then ours to delete', async () => {
+  let spoilt = 0;
+  const transportFor = (endpoint) => async (request) => {
+    const response = await directTransport(endpoint)(request);
+    const isForecast = response.body.includes('"changeType"') && !response.body.includes('"after"');
+    return isForecast && spoilt++ === 0 ? { ...response, body: '{"status":"Succeeded"}' } : response;
+  };
+  const tenure = await startTenure({ transportFor });
+  await tenure.provision(deploying(server('web')));
+
+  await tenure.succeed('lab', { action: 'destroy' });
+
+  expect([spoilt, await tenure.sim.inventory('machine')]).toEqual([2, []]);
 });
