@@ -23,6 +23,38 @@ test.each(platforms)(
   },
 );
 
+test('such a destroy spares a kept disk that a colleague brings in, even one that is kept no longer', async () => {
+  const tenure = await startQuickly({ taskMs: 5000 });
+  await tenure.provision(
+    vApp([{ name: 'a', disks: [{ name: 'late', sizeGb: 100, keep: true }] }], { name: 'old' }),
+  );
+  await tenure.succeed('old', { action: 'destroy' });
+  const [{ id }] = (await tenure.api.get('/v1/disks')).body.items;
+  const provision = await tenure.submit('/deployments', vApp(['a']));
+  const { planId } = await planOf(tenure.api, { action: 'destroy' });
+  await tenure.finish(provision);
+  const spec = vApp([{ name: 'a', disks: [{ name: 'late', id, keep: false }] }]);
+  await tenure.finish((await tenure.api.put('/v1/deployments/lab', spec)).body);
+  expect((await tenure.api.get('/v1/disks')).body.items).toEqual([]);
+
+  const { body } = await tenure.api.post('/v1/deployments/lab/operations', { action: 'destroy', planId });
+  if (body.id) await tenure.finish(body);
+
+  expect([body.code, await hasLateDisk(tenure)]).toEqual(['plan-changed', true]);
+});
+
+test('such a destroy spares a machine that a colleague’s update adds to a template', async () => {
+  const tenure = await startQuickly({ taskMs: 5000 });
+  const provision = await tenure.submit('/deployments', webFarm(1, 'lab'));
+  const { planId } = await planOf(tenure.api, { action: 'destroy' });
+  await tenure.finish(provision);
+  await tenure.succeed('lab', { action: 'update-inputs', inputs: { count: 2 } });
+
+  const { body } = await tenure.api.post('/v1/deployments/lab/operations', { action: 'destroy', planId });
+
+  expect(body.code).toBe('plan-changed');
+});
+
 test('such a destroy still spares a disk that a colleague adds', async () => {
   const tenure = await startQuickly({ taskMs: 5000 });
   await tenure.submit('/deployments', vApp(['a']));
