@@ -58,6 +58,8 @@ export const HeartbeatRecord = z.object({
   sweptAt: Time.optional(),
   /** Of the rates that it last put in their history. */
   ratesDigest: z.string().optional(),
+  /** When the clock went back, until the usage that is filed for later has been taken back. */
+  wentBackAt: Time.optional(),
   /** The pauses' `cutShort` when it last reviewed everything. */
   cutShort: z.int().optional(),
 });

@@ -27,14 +27,14 @@ test('what changed while the clock ran ahead counts from when the clock is set r
     await tenure.succeed('destroyed', { action: 'destroy' });
     await tenure.provision(lab('new'));
   });
-  await hoursOn(tenure, 10);
+  await hoursOn(tenure, 30);
   await tenure.succeed('resized', resize(8));
   await hoursOn(tenure, 10);
   for (const name of ['resized', 'new']) await tenure.succeed(name, { action: 'destroy' });
 
   const expected = [
-    about({ key: 'resized', cpuHours: 20 + 40 + 80 }),
-    about({ key: 'new', cpuHours: 40 }),
+    about({ key: 'resized', cpuHours: 20 + 120 + 80 }),
+    about({ key: 'new', cpuHours: 80 }),
     about({ key: 'destroyed', cpuHours: 20 }),
   ];
   expect(await usageBy(tenure)).toMatchObject(expected);
@@ -52,9 +52,9 @@ test('so do the first deployment and new rates', async () => {
     for (const endpoint of config.endpoints)
       endpoint.rates = { ...rates, cpuHour: 5, memoryGbHour: 0, diskGbMonth: 0 };
   });
-  await hoursOn(tenure, 10);
+  await hoursOn(tenure, 30);
 
-  expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 20, cost: 100 })]);
+  expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 60, cost: 300 })]);
 });
 
 test('a clock that falls back to before Tenure first ran erases no history', async () => {
@@ -64,9 +64,28 @@ test('a clock that falls back to before Tenure first ran erases no history', asy
   await tenure.succeed('lab', resize(4));
   await hoursOn(tenure, 10);
 
-  await inTheYear('2000', tenure);
+  await inTheYear('2000', tenure, () => hoursOn(tenure, 30));
 
   expect(await usageBy(tenure, 'deployment', '&from=2000-01-01')).toMatchObject([
-    about({ cpuHours: 20 + 40 }),
+    about({ cpuHours: 20 + 160 }),
   ]);
+});
+
+test('nor does one that is weeks behind for a few hours', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.provision(lab('lab'));
+  await hoursOn(tenure, 1);
+  await hoursOn(tenure, 999);
+  await tenure.succeed('lab', { action: 'destroy' });
+  await hoursOn(tenure, 1);
+
+  const { clock } = tenure;
+  const rightNow = clock.now;
+  clock.now = () => new Date(Date.parse(rightNow()) - 900 * 3_600_000).toISOString();
+  await tenure.tick();
+  await hoursOn(tenure, 3);
+  clock.now = rightNow;
+  await hoursOn(tenure, 48);
+
+  expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 2000 })]);
 });

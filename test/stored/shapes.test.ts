@@ -29,7 +29,7 @@ test('a stored shape does not change unannounced', async () => {
      "EarlierLoginRecord": "fdf74d3f92f5c4b77aefd41a",
      "EarlyStartsRecord": "26991fcb610e25234b8b0642",
      "EndpointNamesRecord": "163ece910bd1c4f80e3dc017",
-     "HeartbeatRecord": "998e201fe1d20eb0864dba0d",
+     "HeartbeatRecord": "f28aedac6d64db01aae322f9",
      "HooksRecord": "99b2fab4f079ca50803517c4",
      "MemberRecord": "6c3de0ef55c912680eca03f8",
      "MeteringRecord": "6784342a10a2ffa6bd8833e1",

@@ -6,7 +6,6 @@ import { digest } from '../../rules/digest.ts';
 import type { Services } from '../services.ts';
 import { partitions } from '../store/partitions.ts';
 import { allKeys } from '../store/paging.ts';
-import { rewindUsage } from './rewind.ts';
 
 const AT_A_TIME = 25;
 
@@ -15,8 +14,6 @@ export async function noteRates(services: Services, { ratesDigest: noted }: Hear
   const { store, config, clock } = services;
   const ratesDigest = digest(config.endpoints.map(({ name, rates }) => ({ name, rates })));
   if (noted === ratesDigest) return;
-  // A heartbeat begins afresh when the clock has gone back.
-  if (!noted) await rewindUsage(services);
   await store.metering.replace('all', (metering) => ({
     ...metering,
     firstTickAt: metering?.firstTickAt ?? clock.now(),

@@ -8,7 +8,7 @@ const OUTAGE_SECONDS = HOUR;
 /** The clocks of two functions differ by far less than this. */
 const SKEW_SECONDS = 5 * MINUTE;
 
-const isInFuture = (time: string | undefined, now: string) =>
+export const isInFuture = (time: string | undefined, now: string) =>
   time !== undefined && isAfter(time, addSeconds(now, SKEW_SECONDS));
 
 /** The heartbeat of a tick at `now`. With none to go by, as after an upgrade, there may have been an outage. */
@@ -17,7 +17,8 @@ export function beatAt(
   now: string,
   skippedUntil?: string,
 ): HeartbeatRecord {
-  if (!last || isInFuture(last.tickedAt, now)) return { tickedAt: now, resumedAt: now };
+  if (!last) return { tickedAt: now, resumedAt: now };
+  if (isInFuture(last.tickedAt, now)) return { tickedAt: now, resumedAt: now, wentBackAt: now };
   const wasDown = secondsBetween(latestOf(last.tickedAt, skippedUntil), now) > OUTAGE_SECONDS;
   return { ...last, tickedAt: now, resumedAt: wasDown ? now : last.resumedAt };
 }
