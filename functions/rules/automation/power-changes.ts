@@ -67,10 +67,15 @@ export function notePowerChanges(
   const changes = (record.observed.latest?.machines ?? []).flatMap((machine) => {
     const { platformId, power } = machine;
     const [was, known] = [earlier.get(platformId), record.observed.powerChanges?.[platformId]];
-    const isUnchanged = power === 'unknown' || power === (known?.to ?? was?.power);
+    const from = known?.to ?? was?.power ?? 'unknown';
+    const isUnchanged = power === 'unknown' || power === from;
     const change = isUnchanged
       ? known
-      : { to: power, at, ...(ownCause(record, machine) ?? otherCause(machine, was && before, at)) };
+      : {
+          to: power,
+          at,
+          ...(ownCause(record, machine) ?? otherCause(machine, from === 'unknown' ? undefined : before, at)),
+        };
     return change ? [[platformId, change] as const] : [];
   });
   return revised(record, { observed: { powerChanges: Object.fromEntries(changes) } });
@@ -95,7 +100,7 @@ function ownCause(record: DeploymentRecord, machine: Machine): Cause | undefined
   return operation ? causeOf(record, operation) : automation.lastPowerCause;
 }
 
-/** `before` is the last observation that had the machine. */
+/** `before` is the last observation, if the machine's power was known by then. */
 function otherCause(
   { power }: Machine,
   before: Observation | undefined,

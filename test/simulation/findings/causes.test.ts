@@ -1,5 +1,6 @@
 // The cause that is recorded for a power change is the true one.
 import { builtFrom, startTenure, vApp, vcdMachine } from '../../support/tenure.ts';
+import { Untidiness } from '../../support/untidy.ts';
 
 test('a call that was lost does not take the blame for another machine that someone stops', async () => {
   const tenure = await startTenure();
@@ -54,4 +55,21 @@ test('a machine that someone stops as it reboots is not said to have been starte
 
   const [machine] = (await tenure.deployment('lab')).machines;
   expect(machine).toMatchObject({ power: 'on', lastPowerChange: { cause: 'api' } });
+});
+
+test('a power that was unknown at first is not taken for a change from outside', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startTenure({ transportFor: untidy.transportFor });
+  untidy.make({
+    route: 'GET /deployment/api/deployments/*/resources',
+    flaw: 'unknown .content[].properties.powerState',
+  });
+  await tenure.provision({ name: 'lab', endpoint: 'vra8', catalog: { item: 'Linux Server' } });
+  untidy.make();
+
+  await tenure.succeed('lab', { action: 'refresh' });
+
+  expect((await tenure.deployment('lab')).machines).toMatchObject([
+    { power: 'on', lastPowerChange: { cause: 'found' } },
+  ]);
 });
