@@ -2,7 +2,8 @@
 // An id of a place starts with its machine's.
 import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Disk, Machine, Observation } from '../../../model/observation.ts';
-import { byId, editWanted } from '../drift/wanted.ts';
+import { byId } from '../drift/wanted.ts';
+import { revised } from '../revise.ts';
 
 const bootIdOf = ({ disks }: Machine) => disks.find(({ boot }) => boot)?.platformId;
 
@@ -18,21 +19,31 @@ export function earlierSelves(was: Machine | undefined, is: Machine): Map<string
   return selves;
 }
 
-/** A disk that was wanted by its place is wanted by its new id, or it would pass for missing. */
-export function followNewIds(
-  record: DeploymentRecord,
-  before: Observation,
-  after: Observation,
-): DeploymentRecord {
-  const earlier = byId(before.machines);
-  return editWanted(record, after.machines, (wanted, is) => {
-    const selves = [...earlierSelves(earlier.get(is.platformId), is)];
-    const placed = selves.filter(([, self]) => self.platformId.startsWith(`${is.platformId}/`));
-    const newIds = new Map(placed.map(([platformId, self]) => [self.platformId, platformId]));
-    const disks = wanted.disks.map((disk) => ({
-      ...disk,
-      platformId: newIds.get(disk.platformId) ?? disk.platformId,
-    }));
-    return { ...wanted, disks };
+/** A disk that was known by its place keeps its name under its new id, and does not pass for missing. */
+export function followNewIds(record: DeploymentRecord, seen: Observation): DeploymentRecord {
+  const { desired, observed } = record;
+  const earlier = byId(observed.latest?.machines ?? []);
+  const newIds = new Map(
+    seen.machines.flatMap((is) =>
+      [...earlierSelves(earlier.get(is.platformId), is)]
+        .filter(([, self]) => self.platformId.startsWith(`${is.platformId}/`))
+        .map(([platformId, self]) => [self.platformId, platformId]),
+    ),
+  );
+  if (newIds.size === 0) return record;
+
+  const moved = <Thing extends { platformId: string }>(thing: Thing): Thing => ({
+    ...thing,
+    platformId: newIds.get(thing.platformId) ?? thing.platformId,
+  });
+  // The inventory has a machine's disks in their order on it. One that had its lasting id before is there already.
+  const known = byId(observed.inventory);
+  const inventory = [
+    ...observed.inventory.filter(({ platformId }) => !newIds.has(platformId)),
+    ...[...newIds].flatMap(([place, id]) => (known.has(id) ? [] : (known.get(place) ?? []))).map(moved),
+  ];
+  return revised(record, {
+    desired: { machines: desired.machines.map((wanted) => ({ ...wanted, disks: wanted.disks.map(moved) })) },
+    observed: { inventory },
   });
 }

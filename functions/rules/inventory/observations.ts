@@ -21,11 +21,12 @@ import { withLastKnown } from './last-known.ts';
 
 /** `observer` is the root of the operation that looked. */
 export function recordObservation(
-  record: DeploymentRecord,
+  earlier: DeploymentRecord,
   observation: Observation,
   at: string,
   observer: string,
 ): DeploymentRecord {
+  const record = followNewIds(earlier, observation);
   const [before, latest] = [record.observed.latest, withInventory(observation, record)];
   const items = inventoryWith(record, latest, observer);
   // A platform can give the id of something that was removed to something new.
@@ -44,7 +45,6 @@ export function recordObservation(
   next = forgetClearedShell(next);
   if (before) {
     const lostIds = lostBetween(next, before, latest);
-    next = followNewIds(next, before, latest);
     next = followOwnChanges(next, before, latest, lostIds);
     next = withLastKnown(next, before);
     next = noteLosses(next, lostIds, at);

@@ -18,7 +18,9 @@ export function accounting({ ledger, world, broken }) {
     const marked = new Set(living.filter(({ work }) => work.calls.some(mayCreate)).map(({ name }) => name));
     // vRA 7 does not always tell a disk's id, and the record then has its place on its machine.
     const isKnownByPlace = ({ attachedTo }) =>
-      held.some(({ platformId }) => platformId.startsWith(`${attachedTo}/DISK_INPUT_ID`));
+      attachedTo &&
+      held.filter(({ platformId }) => platformId.startsWith(`${attachedTo}/DISK_INPUT_ID`)).length >=
+        inventory.items.filter((disk) => disk.attachedTo === attachedTo).length;
     for (const item of inventory.items) {
       const isKnown =
         recorded.has(item.id) ||

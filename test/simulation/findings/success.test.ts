@@ -114,3 +114,22 @@ test('a what-if that comes back without its changes is read again, and its machi
 
   expect([spoilt, await tenure.sim.inventory('machine')]).toEqual([2, []]);
 });
+
+test('a vRA 7 disk that was added while it had no id is removed by its name once it has one', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startTenure({ transportFor: untidy.transportFor, settings: { taskMs: 5000 } });
+  await tenure.provision({ name: 'lab', endpoint: 'vra7', catalog: { item: 'Linux Server' } });
+  const adding = await tenure.ask('lab', { action: 'add-disk', name: 'data', sizeGb: 140 });
+  await tenure.reach(adding, ({ waitingFor }) => waitingFor);
+  untidy.make({
+    route: 'GET /catalog-service/api/consumer/resources/*/actions/*/requests/template',
+    flaw: 'drop .data.disks[].data.externalId',
+  });
+  await tenure.finish(adding);
+  untidy.make();
+
+  await tenure.succeed('lab', { action: 'remove-disk', disk: 'data' });
+
+  expect(untidy.timesMade).toBeGreaterThan(0);
+  expect(await tenure.sim.inventory('disk')).toHaveLength(1);
+});
