@@ -2,7 +2,7 @@
 import { parse } from 'yaml';
 import { callBack, startWithHook } from '../hooks/support.ts';
 import { blocksIn } from '../support/docs.ts';
-import { linuxServer } from '../support/tenure.ts';
+import { linuxServer, startTenure } from '../support/tenure.ts';
 import { reachRollout, statuses } from './support.ts';
 
 const [rollout, { hooks }] = blocksIn('docs/guides/patch-night.md', 'yaml').map((text) => parse(text));
@@ -26,4 +26,15 @@ test('the hook patches between the snapshot and the reboot, and its stop halts t
 
   const ended = await reachRollout(tenure, accepted);
   expect([ended.status, statuses(ended)]).toEqual(['halted', 'succeeded failed skipped']);
+});
+
+test('the dry run names a machine that is off, unless an earlier step starts it', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(linuxServer('a', rollout.select));
+  await tenure.succeed('a', { action: 'power-off' });
+  const planOf = async (steps) =>
+    (await tenure.api.post('/v1/rollouts?dryRun=true', { ...rollout, steps })).body.items;
+
+  expect(await planOf(rollout.steps)).toMatchObject([{ obstacle: expect.stringContaining('is off') }]);
+  expect(await planOf([{ action: 'power-on' }, ...rollout.steps])).toMatchObject([{ obstacle: null }]);
 });

@@ -75,9 +75,11 @@ function planMember(
     }),
   );
   const plans = steps.map((step) => orRefusal(() => lossesOfStep(record, step)));
-  // A later step may name what an earlier one has yet to make.
+  // A later step may name what an earlier one has yet to make. But snapshots start no machine for a restart after them.
+  const next = steps.findIndex(({ action }) => action !== 'snapshot');
+  const restart = ['reboot', 'reset'].includes(steps[next]?.action ?? '') ? plans[next] : undefined;
   const obstacle =
-    [refusals[0], plans[0], ...refusals].find((result) => result instanceof Refusal)?.message ??
+    [refusals[0], plans[0], ...refusals, restart].find((result) => result instanceof Refusal)?.message ??
     freeze ??
     null;
   const losses = plans.flatMap((plan) => (plan instanceof Refusal ? [] : plan));
