@@ -106,6 +106,6 @@ export function notesOn({ changes }: Plan): string[] {
 export function refusedItem(item: Item, refusal: Problem): Item {
   const { code } = refusal;
   const outcome = code === 'not-found' || code === 'missing' ? 'not-found' : 'skipped';
-  const advice = code === 'needs-consent' ? ' To take that too, add --include-unlisted.' : '';
+  const advice = code === 'needs-consent' ? ' To take the whole deployment, add --include-unlisted.' : '';
   return { ...item, outcome, reason: explained(refusal) + advice };
 }
