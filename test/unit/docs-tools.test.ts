@@ -16,13 +16,13 @@ function isAwsCommand(service, operation, ...rest) {
 
 const checks = {
   npm: (command, script) =>
-    ['install', 'pack'].includes(command) || (command === 'run' ? script : command) in scripts,
+    ['install', 'pack', 'pkg'].includes(command) || (command === 'run' ? script : command) in scripts,
   npx: (program) => existsSync(`node_modules/.bin/${program}`),
   aws: isAwsCommand,
 };
 
 // Nothing that the project installs can check these.
-const unchecked = /^(terraform|curl|alias|aws iam) /;
+const unchecked = /^(terraform|curl|alias|echo|rm|aws iam) /;
 
 function isKnown(line) {
   const [program, ...words] = line.replace(/^([A-Z_]+=\S+ )+/, '').split(/\s+/);
