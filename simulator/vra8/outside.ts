@@ -51,8 +51,6 @@ export function actFromOutside(vra: Vra, act: OutsideAct): boolean {
     return act.do === 'delete' && (vra.forgottenDisks.delete(act.id) || deleteAnySnapshot(vra, act.id));
   if (act.do === 'add-machine') return addMachine(vra, deployment, act.name);
   if (!machine && ['attach-disk', 'add-disk', 'rename'].includes(act.do)) return false;
-  // The API refuses this to everyone.
-  if (act.do === 'attach-disk' && machine?.provisioningStatus === 'PROVISIONING') return false;
   if (act.do === 'busy') return keepBusy(vra, deployment, act.ms);
   if (!machine && act.do === 'delete') vra.removeDeployment(deployment);
   else

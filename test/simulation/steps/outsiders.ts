@@ -15,6 +15,11 @@ const meddling = (event, fieldsFor = () => ({})) => ({
       adds &&
       (record?.work.queue.length > 0 || record?.work.calls.some(({ state }) => state !== 'succeeded'));
     if (!machine || isRisky) return;
+    // vRA 8 takes no disk off a half-made machine, so a destroy rightly fails until the disk's owner has seen to it.
+    const isHalfMade = record?.observed.inventory.some(
+      (item) => item.platformId === machine.id && item.broken,
+    );
+    if (event === 'attach-disk' && isHalfMade) return;
 
     const before = checks.lookAtPlatform();
     const act = { id: machine.id, do: event, ...fieldsFor(machine, ledger.meddlings.length) };
