@@ -117,7 +117,7 @@ describeWithSpecs('the recorded answers of real servers', () => {
     const vApp = sample('vapp-just-created');
 
     expect(handleOf(vApp)).toBe('urn:vcloud:task:b034df55-fe81-4798-bc81-1f0fd0ead450');
-    expect(() => checkNotBusy(vApp)).toThrow('vdcInstantiateVapp on soapUI-test, by labmanapi');
+    expect(() => checkNotBusy(vApp)).toThrow('creating the vApp on soapUI-test, by labmanapi');
   });
 
   test('a failed task gives its own words', () => {
