@@ -67,7 +67,7 @@ test('a person provisions, adds a disk, powers off, extends and destroys', async
   await choose(page, 'More', 'Destroy');
   await sees(card(page, 'Will be deleted'), machine.name);
   expect(await card(page, 'Will be kept').getByRole('listitem').allTextContents()).toEqual([
-    'data · 20 GB disk',
+    `data · 20 GB disk of ${machine.name}`,
   ]);
   await field(page, 'Type shop to confirm').fill('sho');
   expect(await button(dialogOf(page), 'Destroy').isDisabled()).toBe(true);
