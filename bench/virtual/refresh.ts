@@ -1,43 +1,34 @@
-// What the hourly refresh of the large fleet asks of its platform.
+// What the hourly refresh of a large fleet asks of its platform.
+import { HOUR } from '../../test/simulation/virtual-clock.ts';
 import { atMost } from '../measurement.ts';
-import { FLEET_SIZE, MACHINES_EACH, Site } from './site.ts';
+import { FLEET_SIZE, Site } from './site.ts';
 
-const SIZE = 10 * FLEET_SIZE;
 const twoPlaces = (share) => share.toFixed(2);
 
-/** The simulator would spend most of the time on finding 20,000 free addresses. */
-const unconnected = Array.from({ length: MACHINES_EACH }, (_, index) => ({
-  name: `web-${index}`,
-  image: 'Linux/ubuntu',
-}));
-
-function playHours(platform, label, more = {}) {
+function playHours(platform, label, size) {
   const site = new Site(platform);
-  async function requestsEachIn(hour) {
+  async function requestsEachInAnHour() {
     const before = site.platformRequests;
-    await hour();
-    return (site.platformRequests - before) / SIZE;
+    await site.anHour({ refreshesAll: true });
+    return (site.platformRequests - before) / size;
   }
   return site.play(async () => {
-    await site.provision(
-      Array.from({ length: SIZE }, (_, index) => `app-${index}`),
-      more,
-    );
-    site.clock.skip(60 * 60_000);
-    const byId = await requestsEachIn(() => site.anHour({ refreshesAll: true }));
-    const listed = await requestsEachIn(() => site.anHour({ refreshesAll: true }));
+    await site.provision(Array.from({ length: size }, (_, index) => `app-${index}`));
+    site.clock.skip(HOUR);
+    const [byId, listed] = [await requestsEachInAnHour(), await requestsEachInAnHour()];
     return [
-      { what: `On ${label}, in the hour after an operation`, measured: twoPlaces(byId) },
-      atMost(`On ${label}, in a quiet hour`, listed, 0.25, twoPlaces),
+      { what: `${size} on ${label}, in the hour after an operation`, measured: twoPlaces(byId) },
+      atMost(`${size} on ${label}, in a quiet hour`, listed, 0.25, twoPlaces),
     ];
   });
 }
 
 export const refresh = {
   name: 'refresh',
-  title: `platform requests for each of ${SIZE} deployments in an hour, on a virtual clock`,
+  title: 'platform requests for each deployment in an hour, on a virtual clock',
   measure: async () => [
-    ...(await playHours('vcd', 'vCD', { machines: unconnected })),
-    ...(await playHours('vra8', 'vRA 8')),
+    // The simulated vCD scans all that it holds for each query, so 5,000 would take most of an hour to make.
+    ...(await playHours('vcd', 'vCD', FLEET_SIZE)),
+    ...(await playHours('vra8', 'vRA 8', 10 * FLEET_SIZE)),
   ],
 };
