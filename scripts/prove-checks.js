@@ -251,7 +251,7 @@ const guards = {
   },
   'filing each hour once': {
     promise: 'the hours are true',
-    seed: 1,
+    seed: 44,
     file: `${rules}/cost/months.ts`,
     from: 'Math.max(from, record.until)',
     to: 'from',
