@@ -3,6 +3,7 @@ import { platforms, startQuickly } from '../support/platforms.ts';
 import { startCompany, webShop } from '../support/teams.ts';
 import { builtFrom, vApp, webFarm } from '../support/tenure.ts';
 import { officeHours, powerOf } from '../support/timekeeping.ts';
+import { Untidiness } from '../support/untidy.ts';
 
 const addDisk = { action: 'add-disk', name: 'late', sizeGb: 100 };
 const planOf = async (api, action) =>
@@ -49,6 +50,23 @@ test('such a destroy spares a machine that a colleague’s update adds to a temp
   const { planId } = await planOf(tenure.api, { action: 'destroy' });
   await tenure.finish(provision);
   await tenure.succeed('lab', { action: 'update-inputs', inputs: { count: 2 } });
+
+  const { body } = await tenure.api.post('/v1/deployments/lab/operations', { action: 'destroy', planId });
+
+  expect(body.code).toBe('plan-changed');
+});
+
+test('such a destroy spares a machine that a colleague adds, even if its disks are not shown', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startQuickly({ taskMs: 5000 }, { transportFor: untidy.transportFor });
+  const provision = await tenure.submit('/deployments', webFarm(1, 'lab'));
+  const { planId } = await planOf(tenure.api, { action: 'destroy' });
+  await tenure.finish(provision);
+  untidy.make({
+    route: 'GET /deployment/api/deployments/*/resources',
+    flaw: 'drop .content[].properties.storage',
+  });
+  await tenure.succeed('lab', { action: 'update-inputs', inputs: { count: 2 }, allowDataLoss: true });
 
   const { body } = await tenure.api.post('/v1/deployments/lab/operations', { action: 'destroy', planId });
 

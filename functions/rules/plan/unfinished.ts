@@ -14,12 +14,13 @@ export function describeUnfinished({ work }: DeploymentRecord, action: ActionNam
   return isBeingMade && (action === 'destroy' || action === 'recycle') ? [unfinishedLine] : [];
 }
 
-/** The ids of the machines and disks that came with no other operation, and from nobody else. */
+/** The ids of the machines and disks that are known to have come with the provision. */
 export function madeByProvision({ observed, provisionId }: DeploymentRecord): Set<unknown> {
-  const made = observed.inventory.filter(({ kind, independent, rootOperationId, stranger, duplicate }) => {
-    // What a template makes may have no operation. Nor has a kept disk that was taken in, but that is older.
-    const cameWithIt = rootOperationId ? rootOperationId === provisionId : !independent;
-    return (kind === 'machine' || kind === 'disk') && cameWithIt && !stranger && !duplicate;
-  });
-  return new Set(made.map(({ platformId }) => platformId));
+  const made = observed.inventory.filter(
+    ({ kind, rootOperationId, stranger, duplicate }) =>
+      (kind === 'machine' || kind === 'disk') && rootOperationId === provisionId && !stranger && !duplicate,
+  );
+  // A template's machine bears no mark of its operation, so it is told by the disks that it came with.
+  const holders = made.filter(({ independent }) => !independent).flatMap(({ machineId }) => machineId ?? []);
+  return new Set([...made.map(({ platformId }) => platformId), ...holders]);
 }
