@@ -49,6 +49,15 @@ export const BackfillRecord = z.object({
 });
 export type BackfillRecord = z.infer<typeof BackfillRecord>;
 
+/** The clock went back. Either it had run ahead, or it is wrong now, and only what it does next tells which. */
+const StepBack = z.object({
+  from: Time,
+  to: Time,
+  /** It has jumped forward again. */
+  wasWrong: z.boolean().optional(),
+});
+export type StepBack = z.infer<typeof StepBack>;
+
 /** The tick's own record, from which it tells an outage or a clock that was put back. */
 export const HeartbeatRecord = z.object({
   tickedAt: Time,
@@ -58,8 +67,8 @@ export const HeartbeatRecord = z.object({
   sweptAt: Time.optional(),
   /** Of the rates that it last put in their history. */
   ratesDigest: z.string().optional(),
-  /** When the clock went back, until the usage that is filed for later has been taken back. */
-  wentBackAt: Time.optional(),
+  /** Until the usage that was filed by the wrong clock has been put right. */
+  stepBack: StepBack.optional(),
   /** The pauses' `cutShort` when it last reviewed everything. */
   cutShort: z.int().optional(),
 });

@@ -79,13 +79,69 @@ test('nor does one that is weeks behind for a few hours', async () => {
   await tenure.succeed('lab', { action: 'destroy' });
   await hoursOn(tenure, 1);
 
-  const { clock } = tenure;
-  const rightNow = clock.now;
-  clock.now = () => new Date(Date.parse(rightNow()) - 900 * 3_600_000).toISOString();
-  await tenure.tick();
-  await hoursOn(tenure, 3);
-  clock.now = rightNow;
+  await hoursBehind(900, tenure, () => hoursOn(tenure, 3));
   await hoursOn(tenure, 48);
 
   expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 2000 })]);
+});
+
+/** Only Tenure's clock is wrong, and it is put right afterwards. */
+async function hoursBehind(hours, tenure, work) {
+  const { clock } = tenure;
+  const rightNow = clock.now;
+  clock.now = () => new Date(Date.parse(rightNow()) - hours * 3_600_000).toISOString();
+  await tenure.tick();
+  await work();
+  clock.now = rightNow;
+}
+
+test.each([
+  ['a few days', 90, 2],
+  ['a few hours', 5, 2],
+  ['decades, for days', 30 * 8760, 50],
+])('changes made by a clock that is behind by %s are moved to their true time', async (_, behind, hours) => {
+  const tenure = await startTenure(priced);
+  for (const name of ['stopped', 'destroyed', 'resized']) await tenure.provision(lab(name));
+  await hoursOn(tenure, 99);
+  await tenure.succeed('resized', resize(4));
+  await hoursOn(tenure, 1);
+
+  await hoursBehind(behind, tenure, async () => {
+    await tenure.succeed('stopped', { action: 'power-off' });
+    await tenure.provision(lab('new'));
+    await hoursOn(tenure, hours);
+    await tenure.succeed('destroyed', { action: 'destroy' });
+    await tenure.succeed('resized', resize(8));
+    await hoursOn(tenure, 1);
+  });
+  // Before any tick has seen the clock come forward.
+  await tenure.succeed('stopped', { action: 'power-on' });
+  await hoursOn(tenure, 40);
+
+  expect(Object.fromEntries((await usageBy(tenure)).map((line) => [line.key, line]))).toMatchObject({
+    stopped: about({ cpuHours: 2 * (100 + 40) }),
+    new: about({ cpuHours: 2 * (hours + 41) }),
+    destroyed: about({ cpuHours: 2 * (100 + hours) }),
+    resized: about({ cpuHours: 2 * 99 + 4 * (1 + hours) + 8 * 41 }),
+  });
+});
+
+test('rates that change meanwhile do not price earlier hours again', async () => {
+  const tenure = await startTenure(priced);
+  const charge = (cpuHour) => {
+    for (const endpoint of tenure.service.config.endpoints)
+      endpoint.rates = { ...rates, cpuHour, memoryGbHour: 0, diskGbMonth: 0 };
+  };
+  charge(1);
+  await tenure.provision(lab('lab'));
+  await hoursOn(tenure, 0);
+  await hoursOn(tenure, 100);
+
+  await hoursBehind(90, tenure, async () => {
+    charge(5);
+    await hoursOn(tenure, 0);
+  });
+  await hoursOn(tenure, 10);
+
+  expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 220, cost: 200 + 100 })]);
 });

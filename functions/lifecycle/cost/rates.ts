@@ -1,6 +1,7 @@
 // The configuration has only today's rates, so the tick keeps their history.
 import pLimit from 'p-limit';
 import type { HeartbeatRecord } from '../../../model/records/automation.ts';
+import { withoutStepBack } from '../../rules/automation/heartbeat.ts';
 import { withPresentRates } from '../../rules/cost/prices.ts';
 import { digest } from '../../rules/digest.ts';
 import type { Services } from '../services.ts';
@@ -10,17 +11,20 @@ import { allKeys } from '../store/paging.ts';
 const AT_A_TIME = 25;
 
 /** The heartbeat remembers which rates were last noted, so a tick reads nothing more while they stay the same. */
-export async function noteRates(services: Services, { ratesDigest: noted }: HeartbeatRecord): Promise<void> {
+export async function noteRates(services: Services, heartbeat: HeartbeatRecord): Promise<void> {
   const { store, config, clock } = services;
+  const { ratesDigest: noted, stepBack } = heartbeat;
   const ratesDigest = digest(config.endpoints.map(({ name, rates }) => ({ name, rates })));
   if (noted === ratesDigest) return;
+  // New rates must not price old hours again. If the clock was right to go back, this time is taken back with the rest.
+  const at = withoutStepBack(clock.now(), stepBack);
   await store.metering.replace('all', (metering) => ({
     ...metering,
     firstTickAt: metering?.firstTickAt ?? clock.now(),
-    rateChanges: withPresentRates(metering?.rateChanges ?? [], config, clock.now()),
+    rateChanges: withPresentRates(metering?.rateChanges ?? [], config, at),
   }));
   if (!noted) await meterKeptDisks(services);
-  await store.heartbeat.update('all', (heartbeat) => ({ ...heartbeat, ratesDigest }));
+  await store.heartbeat.update('all', (latest) => ({ ...latest, ratesDigest }));
 }
 
 /** Nothing reviews a kept disk, so those that format 1 stored would never get the write that starts their meters. */

@@ -1,8 +1,8 @@
 // What the times between ticks tell: that Tenure was down, or that its clock was wrong.
 import type { DeploymentRecord } from '../../../model/records/deployment.ts';
-import type { HeartbeatRecord } from '../../../model/records/automation.ts';
+import type { HeartbeatRecord, StepBack } from '../../../model/records/automation.ts';
 import { revised, withLease, withRun, withSchedule } from '../revise.ts';
-import { addSeconds, HOUR, isAfter, latestOf, MINUTE, secondsBetween } from '../time.ts';
+import { addSeconds, hasCome, HOUR, isAfter, latestOf, MINUTE, secondsBetween } from '../time.ts';
 
 const OUTAGE_SECONDS = HOUR;
 /** The clocks of two functions differ by far less than this. */
@@ -18,9 +18,24 @@ export function beatAt(
   skippedUntil?: string,
 ): HeartbeatRecord {
   if (!last) return { tickedAt: now, resumedAt: now };
-  if (isInFuture(last.tickedAt, now)) return { tickedAt: now, resumedAt: now, wentBackAt: now };
+  if (isInFuture(last.tickedAt, now)) {
+    const from = latestOf(last.tickedAt, last.stepBack?.from);
+    return { tickedAt: now, resumedAt: now, stepBack: { from, to: now } };
+  }
   const wasDown = secondsBetween(latestOf(last.tickedAt, skippedUntil), now) > OUTAGE_SECONDS;
-  return { ...last, tickedAt: now, resumedAt: wasDown ? now : last.resumedAt };
+  const beat = { ...last, tickedAt: now, resumedAt: wasDown ? now : last.resumedAt };
+  const { stepBack, tickedAt } = last;
+  const hasJumpedPast = (time: string) =>
+    !hasCome(time, tickedAt) && hasCome(time, now) && isInFuture(now, tickedAt);
+  return stepBack && hasJumpedPast(stepBack.from)
+    ? { ...beat, stepBack: { ...stepBack, wasWrong: true } }
+    : beat;
+}
+
+/** What `time` really was, if the clock was wrong to go back. */
+export function withoutStepBack(time: string, stepBack: StepBack | undefined): string {
+  if (!stepBack || hasCome(stepBack.from, time)) return time;
+  return addSeconds(time, secondsBetween(stepBack.to, stepBack.from));
 }
 
 /** Takes back what a clock that ran ahead has left on a record, so that nothing waits for that time to come. */

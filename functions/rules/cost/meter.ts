@@ -31,6 +31,6 @@ export function withoutReadings(record: DeploymentRecord, filed: ReadingRecord[]
 }
 
 /** A last reading is kept for a time, so that a late repeat of an earlier one cannot take its place. */
-export function readingExpiresAt({ at, isLast }: ReadingRecord): string | undefined {
-  return isLast ? addSeconds(at, 35 * DAY) : undefined;
+export function readingExpiresAt({ at, isLast, ifClockIsBehind }: ReadingRecord): string | undefined {
+  return isLast ? addSeconds(ifClockIsBehind?.at ?? at, 35 * DAY) : undefined;
 }

@@ -1,32 +1,48 @@
-// A clock that ran ahead has filed hours that have yet to come. Once it is right, they are taken back.
-import type { HeartbeatRecord } from '../../../model/records/automation.ts';
+// The clock went back. Once it is clear which of its times was the wrong one, the hours are put right.
+import type { HeartbeatRecord, StepBack } from '../../../model/records/automation.ts';
 import type { ReadingRecord } from '../../../model/records/usage.ts';
 import { isInFuture } from '../../rules/automation/heartbeat.ts';
 import { endingAt, monthsBetween } from '../../rules/cost/months.ts';
-import { addSeconds, DAY, earliestOf, hasCome, isBefore } from '../../rules/time.ts';
+import { addSeconds, DAY, earliestOf, hasCome } from '../../rules/time.ts';
 import type { Services } from '../services.ts';
 import { READINGS } from '../store/usage.ts';
-import { partOf } from './filing.ts';
+import { movedForward, partOf } from './filing.ts';
 
 /** A clock that is set wrong looks just like one that is set right, and what is taken back is gone for good. */
 const BELIEVED_AFTER_SECONDS = DAY;
 
 /** It is safe to repeat. */
-export async function rewindUsage(services: Services, { wentBackAt }: HeartbeatRecord): Promise<void> {
-  const { store, clock } = services;
-  if (!wentBackAt || !hasCome(addSeconds(wentBackAt, BELIEVED_AFTER_SECONDS), clock.now())) return;
-  await takeBack(services, wentBackAt);
-  await store.heartbeat.update('all', (heartbeat) => ({ ...heartbeat, wentBackAt: undefined }));
+export async function correctUsage(services: Services, { stepBack }: HeartbeatRecord): Promise<void> {
+  if (!stepBack) return;
+  const { store } = services;
+  if (stepBack.wasWrong) await forEachInDoubt(services, (reading) => movedForward(services, reading));
+  else if (await isBelieved(services, stepBack)) {
+    await takeBack(services, stepBack.to);
+    await forEachInDoubt(services, (reading) => ({ ...reading, ifClockIsBehind: undefined }));
+  } else return;
+  await store.heartbeat.update('all', (heartbeat) => ({ ...heartbeat, stepBack: undefined }));
+}
+
+async function isBelieved({ store, clock }: Services, { from, to }: StepBack): Promise<boolean> {
+  if (hasCome(from, clock.now())) return true;
+  if (!hasCome(addSeconds(to, BELIEVED_AFTER_SECONDS), clock.now())) return false;
+  // A clock that shows a time before Tenure first ran is the one that is wrong, and must not erase the history.
+  const { firstTickAt } = (await store.metering.get('all')) ?? {};
+  return firstTickAt !== undefined && !isInFuture(firstTickAt, to);
+}
+
+async function forEachInDoubt(
+  { store }: Services,
+  settle: (reading: ReadingRecord) => ReadingRecord | Promise<ReadingRecord>,
+): Promise<void> {
+  for await (const { deploymentId, ifClockIsBehind } of store.readings.allUnder(READINGS))
+    if (ifClockIsBehind) await store.readings.replace(deploymentId, (reading) => reading && settle(reading));
 }
 
 /** Whatever change is still dated in the future counts from `at`. */
 async function takeBack(services: Services, at: string): Promise<void> {
   const { store, clock } = services;
   const isAhead = (change: { at: string }) => isInFuture(change.at, clock.now());
-  const metering = await store.metering.get('all');
-  // A clock that shows a time before Tenure first ran is the one that is wrong, and must not erase the history.
-  if (!metering?.firstTickAt || isBefore(at, earliestOf(metering.firstTickAt, metering.since))) return;
-
   await store.metering.update('all', ({ since, rateChanges, ...rest }) => ({
     ...rest,
     since: isInFuture(since, clock.now()) ? at : since,
