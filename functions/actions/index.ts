@@ -51,3 +51,9 @@ const definitions: { [Action in ActionName]: ActionDefinition<Action> } = {
 export function definitionOf<Action extends ActionName>(action: Action): ActionDefinition<Action> {
   return definitions[action];
 }
+
+/** What an adapter has to read for it. */
+export function purposeOf(action: ActionName) {
+  const { readsSnapshots, deletes, family } = definitionOf(action);
+  return { snapshots: readsSnapshots, mayDelete: deletes === true || family === 'Apply' };
+}

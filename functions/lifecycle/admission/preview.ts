@@ -1,7 +1,7 @@
 // What a request would come to, going by the record or by the platform as it is now.
 import { absent, type Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { definitionOf } from '../../actions/index.ts';
+import { purposeOf } from '../../actions/index.ts';
 import { changesIn, type Phase } from '../../rules/goals/change.ts';
 import { wholeGoalOf } from '../../rules/goals/index.ts';
 import { checkStrangersWereShown } from '../../rules/goals/removing.ts';
@@ -50,8 +50,6 @@ export async function lookAt(
   { record, payload }: ValidatedRequest,
 ): Promise<Observation> {
   if (record.observed.inventory.length === 0) return absent;
-  const seen = await adapterFor(services, record).observe({
-    snapshots: definitionOf(payload.request.action).readsSnapshots,
-  });
+  const seen = await adapterFor(services, record).observe(purposeOf(payload.request.action));
   return withInventory(seen, record);
 }

@@ -84,6 +84,8 @@ export interface Preview {
 export interface Purpose {
   /** Without it, snapshots may be left out. */
   snapshots?: boolean;
+  /** A machine may be deleted, and its snapshots with it, so they are read if that is allowed. */
+  mayDelete?: boolean;
   /** The whole deployment is about to be deleted. */
   inTeardown?: boolean;
 }

@@ -1,7 +1,7 @@
 import { secondsIn } from '../../../model/duration.ts';
 import { absent, type Observation } from '../../../model/observation.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { definitionOf } from '../../actions/index.ts';
+import { purposeOf } from '../../actions/index.ts';
 import { recordMade } from '../../rules/inventory/inventory.ts';
 import { recordObservation } from '../../rules/inventory/observations.ts';
 import { withCall } from '../../rules/operations/calls.ts';
@@ -31,7 +31,7 @@ export async function look(context: StepContext): Promise<Observation> {
     return before;
 
   const { action, rootOperationId } = operation;
-  const purpose = { snapshots: definitionOf(action).readsSnapshots, inTeardown: action === 'destroy' };
+  const purpose = { ...purposeOf(action), inTeardown: action === 'destroy' };
   const seen =
     record.gone || record.observed.inventory.length === 0
       ? absent

@@ -46,12 +46,12 @@ export function vra8Adapter(http: Http, sessions: Sessions, subject: Subject): A
     offers: async (machines) => (await Promise.all([undefined, ...machines].map(offersOn))).flat(),
     check: (request, preview) => checkRequest(api, subject, request, preview),
 
-    async observe({ snapshots = false } = {}) {
+    async observe(purpose = {}) {
       const { platformId } = subject;
       if (!platformId) return { ...absent, ...(await locateDisks(api, subject, [])) };
       return source === 'machines'
-        ? observeIaas(api, platformId, subject, snapshots)
-        : observeTemplated(api, platformId, subject, snapshots);
+        ? observeIaas(api, platformId, subject, purpose)
+        : observeTemplated(api, platformId, subject, purpose);
     },
 
     choose(choice) {

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import type { Machine, Observation, Snapshot } from '../../../../model/observation.ts';
 import type { InventoryItem } from '../../../../model/records/inventory.ts';
-import type { Subject } from '../../../lifecycle/ports/adapter.ts';
+import type { Purpose, Subject } from '../../../lifecycle/ports/adapter.ts';
 import { timeIn } from '../../dates.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, unlessRefused, type Vra8Api } from '../api.ts';
@@ -17,7 +17,7 @@ export async function observeIaas(
   api: Vra8Api,
   id: string,
   subject: Subject,
-  withSnapshots: boolean,
+  purpose: Purpose,
 ): Promise<Observation> {
   const deployment = await api.get(path`/iaas/api/deployments/${id}`, IaasObject);
   const found = await findMachines(api, id, subject);
@@ -40,9 +40,10 @@ export async function observeIaas(
   const machines = await pLimit(READS_AT_A_TIME).map(found, async (machine): Promise<Machine> => {
     const { id: platformId, name, powerState, address, customProperties } = machine;
     const listed = sized?.get(platformId);
-    const snapshots = withSnapshots
+    const mayHaveSnapshots = listed?.adapterState?.hasSnapshots ?? purpose.mayDelete;
+    const snapshots = purpose.snapshots
       ? await snapshotsOn(api, platformId)
-      : listed?.adapterState?.hasSnapshots === true || hadSnapshots.has(platformId)
+      : mayHaveSnapshots === true || hadSnapshots.has(platformId)
         ? await snapshotsOn(api, platformId).catch(unlessRefused)
         : undefined;
     return {

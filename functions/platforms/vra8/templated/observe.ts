@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Machine, Observation, Snapshot } from '../../../../model/observation.ts';
-import { type Subject, TryLater } from '../../../lifecycle/ports/adapter.ts';
+import { type Purpose, type Subject, TryLater } from '../../../lifecycle/ports/adapter.ts';
 import { timeIn } from '../../dates.ts';
 import { path } from '../../http.ts';
 import { READS_AT_A_TIME, unlessRefused, type Vra8Api } from '../api.ts';
@@ -23,7 +23,7 @@ export async function observeTemplated(
   api: Vra8Api,
   id: string,
   subject: Subject,
-  withSnapshots: boolean,
+  purpose: Purpose,
 ): Promise<Observation> {
   const deployment = await api.get(path`/deployment/api/deployments/${id}`, Deployment);
   if (!deployment) {
@@ -43,7 +43,7 @@ export async function observeTemplated(
     async (machine) => ({
       ...machine,
       disks: await identifyDisks(api, machine, around),
-      snapshots: await snapshotsOf(api, id, machine, withSnapshots),
+      snapshots: await snapshotsOf(api, id, machine, purpose),
     }),
   );
   const onMachines = new Set(machines.flatMap(({ disks }) => disks.map(({ platformId }) => platformId)));
@@ -91,12 +91,12 @@ async function snapshotsOf(
   api: Vra8Api,
   deploymentId: string,
   machine: Machine,
-  areNeeded: boolean,
+  purpose: Purpose,
 ): Promise<Snapshot[] | undefined> {
   // Older releases do not say whether it has any.
   const hasAny = machine.adapterState?.hasSnapshots;
   if (hasAny === false) return [];
-  if (!hasAny && !areNeeded) return undefined;
+  if (!hasAny && !purpose.snapshots && !purpose.mayDelete) return undefined;
   const actionId = actionIdOn(machine, 'Snapshot.Revert');
   const action = await api
     .get(
