@@ -1,4 +1,14 @@
-import { type Document, isMap, isScalar, isSeq, Lexer, LineCounter, parseAllDocuments, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isPair,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  parseAllDocuments,
+  visit,
+} from 'yaml';
 import type * as z from 'zod';
 import { type FieldError, messageOf, Refusal } from '../model/problem.ts';
 import { formatPath, validate } from '../model/validate.ts';
@@ -135,12 +145,18 @@ function likelyCause(text: string): string {
 /** Works on parsed values, so that a variable's text can never change the file's structure. */
 function fillInVariables(document: Document, env: NodeJS.ProcessEnv, at: (offset: number) => string): void {
   visit(document, {
-    Scalar(role, node) {
+    Scalar(role, node, ancestors) {
       if (role === 'key' || typeof node.value !== 'string') return;
-      node.value = node.value.replaceAll(/\$\{env:(\w+)\}/g, (_, name: string) => {
+      const refuse = (why: string) => new InvalidFile(`${at(node.range?.[0] ?? 0)}: ${why}`);
+      const field = ancestors.at(-1);
+      const isName = isPair(field) && String(field.key) === 'name';
+      node.value = node.value.replaceAll(/(-?)\$\{env:(\w+)\}/g, (_, hyphen: string, name: string) => {
         const value = env[name];
-        if (value !== undefined) return value;
-        throw new InvalidFile(`${at(node.range?.[0] ?? 0)}: The environment variable ${name} is not set.`);
+        if (value === undefined) throw refuse(`The environment variable ${name} is not set.`);
+        // A pipeline gives an empty text for what it does not have, and all such runs would share the name pr-.
+        if (isName && hyphen && !value)
+          throw refuse(`The environment variable ${name} is empty, so this name is incomplete.`);
+        return hyphen + value;
       });
     },
   });

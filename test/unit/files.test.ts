@@ -119,6 +119,14 @@ describe('a deployment file', () => {
     expect(() => readSpecs([path.dirname(fileOf(content))])).toThrow(message);
   });
 
+  test('an empty variable may be a name’s optional ending, but not what its hyphen leads to', () => {
+    const named = (name) =>
+      readSpec(`name: ${name}\nendpoint: vra8\ncatalog: { item: Linux }`, { PR: '' }).name;
+
+    expect(named('shop${env:PR}')).toBe('shop');
+    expect(() => named('pr-${env:PR}')).toThrow(/:1: The environment variable PR is empty/);
+  });
+
   test('a variable’s text stays text', () => {
     const spec = readSpec(clean.replace('Zoë', '"${env:OWNER}"'), { OWNER: 'a" }\nprotected: false $&' });
 
