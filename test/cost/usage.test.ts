@@ -246,3 +246,12 @@ test.each(['usage#', 'readings'])(
     expect(await usageBy(tenure)).toMatchObject([about({ machineHours: 12 })]);
   },
 );
+
+test.each(['usage', 'waste'])('a mistyped team is refused, and gets no empty %s report', async (report) => {
+  const { api } = await startTenure(priced);
+
+  expect(await api.get(`/v1/reports/${report}?team=defualt`)).toMatchObject({
+    status: 400,
+    body: { errors: [{ path: 'team', message: 'There is no team "defualt". Did you mean "default"?' }] },
+  });
+});

@@ -9,6 +9,7 @@ import { may } from '../../rules/teams/rights.ts';
 import { earliestOf, isAfter, latestOf } from '../../rules/time.ts';
 import type { Services } from '../services.ts';
 import { READINGS, usageIn } from '../store/usage.ts';
+import { checkTeamExists } from '../teams/membership.ts';
 
 /** Thirteen months of 5,000 deployments. Much more would not be read in the API's 29 seconds. */
 const MOST_MONTH_ITEMS = 65_000;
@@ -53,6 +54,8 @@ export async function reportUsage(services: Services, query: UsageQuery): Promis
   if (since) await Promise.all(monthsBetween(latestOf(from, since), to).map(addMonth));
 
   const items = tally.lines;
+  // A team that has left the configuration still has its hours.
+  if (team && items.length === 0) checkTeamExists(services, team);
   if (items.length > MOST_LINES) throw tooMuch(`has over ${MOST_LINES} lines`);
   return { from, to, by, since: since ?? null, items };
 }

@@ -14,6 +14,7 @@ import { TryLater } from '../ports/adapter.ts';
 import { seesNothingOf, visiblePartOf } from '../queries/list.ts';
 import type { Services } from '../services.ts';
 import { partitions } from '../store/partitions.ts';
+import { checkTeamExists } from '../teams/membership.ts';
 
 const AT_A_TIME = 25;
 const MOST_READ_AT_ONCE = 1000;
@@ -48,6 +49,8 @@ export async function reportWaste(
     report.unread.push(...unread);
     if (next) return { ...report, cursor: `${name}/${next}` };
   }
+  // A team that has left the configuration can still have deployments.
+  if (team && !cursor && report.items.length === 0) checkTeamExists(services, team);
   return report;
 }
 
