@@ -29,6 +29,16 @@ export class Terminal {
     return setTimeout(milliseconds);
   }
 
+  /** Asks again after a typing mistake. An empty answer chooses nothing, as does having nobody to ask. */
+  async choose<Choice extends string>(what: string, choices: readonly Choice[]): Promise<Choice | undefined> {
+    for (;;) {
+      const answer = (await this.ask?.(`${what} (${choices.join(', ')}): `))?.trim();
+      const choice = choices.find((each) => each === answer?.toLowerCase());
+      if (choice || !answer) return choice;
+      this.say(`"${plain(answer)}" is not one of those.`);
+    }
+  }
+
   print(text = ''): void {
     this.out.write(`${text}\n`);
   }

@@ -51,9 +51,8 @@ async function init(terminal: Terminal, options: Options): Promise<void> {
     if (value) return value;
     throw new UsageError(`Give --${name}: ${question.charAt(0).toLowerCase()}${question.slice(1)}.`);
   }
-  const kinds: string[] = platformNames;
-  const platform = await setting('platform', `The platform, one of ${kinds.join(', ')}`);
-  if (!kinds.includes(platform)) throw new UsageError(`The platform must be one of ${kinds.join(', ')}.`);
+  const platform = options.platform ?? (await terminal.choose('The platform', platformNames));
+  if (!platform) throw new UsageError(`Give --platform: the platform, one of ${platformNames.join(', ')}.`);
   const { questions: needs, credentials: shape } = manifestOf(platform as PlatformName);
 
   const settings: Record<string, unknown> = { platform, url };

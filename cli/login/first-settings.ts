@@ -15,7 +15,7 @@ export async function signInSettings(
   const answer =
     signIn ??
     (givenIssuer ? providerOf(givenIssuer) : undefined) ??
-    (await terminal.ask?.(`Your identity provider, one of ${names}, or nothing for now: `))?.trim();
+    (await terminal.choose('Your identity provider, if you have one yet', ProviderName.options));
   if (!answer && !clientId) return undefined;
   const provider = ProviderName.safeParse(answer).data;
   if (!provider) throw new UsageError(`Give --sign-in, as one of ${names}.`);

@@ -43,6 +43,15 @@ test('on a terminal it asks for the rest, and it never overwrites', async () => 
   ]);
 });
 
+test('a mistyped choice is asked for again, and the other answers are kept', async () => {
+  const answers = ['vra 8', 'vRA8', 'https://vra.example.com', 'Sandbox', 'keyclock', ''];
+
+  const { code, said, file } = await init('--local', answers);
+
+  expect([code, said]).toEqual([0, expect.stringMatching(/"vra 8" is not one[^]*"keyclock" is not one/)]);
+  expect(readConfig(file).value.endpoints).toMatchObject([{ platform: 'vra8', placement: 'Sandbox' }]);
+});
+
 test.each([
   ['--platform vcd --url https://vcd.example.com', 'Give --org'],
   ['--platform vra8 --url http://vra.example.com --placement Sandbox', '--url: Must be https'],
