@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { demoSettings, rates } from '../../cli/hosting/demo-config.ts';
 import { buildProgram } from '../../cli/program.ts';
 import { Terminal } from '../../cli/terminal.ts';
@@ -13,7 +12,6 @@ import { RolloutRequest } from '../../model/rollout.ts';
 import { Schedule } from '../../model/schedule.ts';
 import { validate } from '../../model/validate.ts';
 import { hookServer, pool } from '../hooks/support.ts';
-import { resource, saved, stateOf, unmanaged } from '../import/support.ts';
 import { tenureCommand } from '../support/cli.ts';
 import { blocksIn, blocksOf, documents, mentions, pages, read } from '../support/docs.ts';
 import { startTenure, vApp } from '../support/tenure.ts';
@@ -40,26 +38,6 @@ test.each(pages.filter((page) => isGuide(page) && blocksIn(page, 'console').leng
     await follow(blocksIn(page, 'console').join(''), typeInto(tenure));
   },
 );
-
-test('the guide to moving from Terraform hands a vApp over', async () => {
-  const tenure = await startTenure();
-  const { platformId, machines } = await unmanaged(tenure, vApp(['web'], { name: 'shop' }));
-  const state = saved(
-    stateOf(
-      resource('vcd_vapp', 'shop', platformId),
-      resource('vcd_vapp_vm', 'web', [machines[0].platformId]),
-    ),
-  );
-  const lines = commandsIn(blocksIn('docs/guides/terraform.md', 'sh')[0]);
-
-  await follow(
-    lines.map((words) => `$ tenure ${words.join(' ')}\n`).join(''),
-    typeInto(tenure),
-    path.dirname(state),
-  );
-
-  expect(await tenure.deployment('shop')).toMatchObject({ platformId, management: 'full' });
-});
 
 /** The words of each `tenure` line in a script, without its comment or redirection. */
 function commandsIn(script) {

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { blocksOf, mentions, read } from '../support/docs.ts';
 
-const { scripts } = JSON.parse(read('package.json'));
+const { bin, scripts } = JSON.parse(read('package.json'));
 const pascal = (name) => name.replace(/(?:^-*|-)(\w)/g, (_, letter) => letter.toUpperCase());
 
 /** The AWS command line names its commands and options after the API, which the SDK's types describe. */
@@ -14,15 +14,26 @@ function isAwsCommand(service, operation, ...rest) {
   return existsSync(types) && options.every((option) => read(types).includes(` ${pascal(option)}: `));
 }
 
+/** The CDK lists its commands and options, and `config` is the one setting that the app reads. */
+function isCdkCommand(command, ...rest) {
+  const { commands, globalOptions } = JSON.parse(read('node_modules/aws-cdk/lib/cli/cli-type-registry.json'));
+  const given = rest.join(' ').replace(/ *#.*/, '');
+  return command in commands && ['', `-${globalOptions.context.alias} config=tenure.yaml`].includes(given);
+}
+
 const checks = {
   npm: (command, script) =>
     ['install', 'pack', 'pkg'].includes(command) || (command === 'run' ? script : command) in scripts,
-  npx: (program) => existsSync(`node_modules/.bin/${program}`),
+  npx: (program, ...words) =>
+    program === 'cdk' ? isCdkCommand(...words) : existsSync(`node_modules/.bin/${program}`),
   aws: isAwsCommand,
+  alias: (definition) => definition.includes(`$PWD/${bin.tenure}`),
 };
 
-// Nothing that the project installs can check these.
-const unchecked = /^(terraform|curl|alias|echo|rm|aws iam) /;
+// test/programs/guide-scripts.test.ts runs these.
+const runInBash = /^(terraform|curl|echo|rm) /;
+// The project has no client for IAM.
+const unchecked = ['aws iam enable-outbound-web-identity-federation'];
 
 function isKnown(line) {
   const [program, ...words] = line.replace(/^([A-Z_]+=\S+ )+/, '').split(/\s+/);
@@ -35,8 +46,15 @@ test('every command for another program names a script, a tool or an AWS call th
     ...mentions.filter((text) => /^(npm |npx |aws |scripts\/|\.ci\/)/.test(text)),
   ]
     .flatMap((line) => line.split(' && '))
-    .filter((line) => !/^(npx )?tenure\b/.test(line) && !unchecked.test(line));
-  const mistakes = ['npm run simulat', 'npx cdkk', 'aws sqs receive-message --queue URL', 'scripts/motto.sh'];
+    .filter((line) => !/^(npx )?tenure\b/.test(line) && !runInBash.test(line) && !unchecked.includes(line));
+  const mistakes = [
+    'npm run simulat',
+    'npx cdkk',
+    'npx cdk deplyo',
+    'npx cdk deploy -c file=tenure.yaml',
+    'aws sqs receive-message --queue URL',
+    'scripts/motto.sh',
+  ];
 
   expect(mistakes.filter(isKnown)).toEqual([]);
   expect(lines.filter((line) => !isKnown(line))).toEqual([]);
