@@ -24,6 +24,7 @@ const inATerminal: RemedyWording<Advice> = {
   retry: ({ operationId }) => run('To carry on, run', `op retry ${operationId}`),
   resolve: ({ operationId }) =>
     run('Look on the platform, then run', `op resolve ${operationId} made|not-made`),
+  recreate: () => ({ text: 'To make a new one all the same, add --recreate.' }),
   'override-freeze': () => ({ text: 'If it cannot wait, an administrator can add --override REASON.' }),
   'review-rollout': ({ id }) => run('See', `rollout show ${id}`),
 

@@ -19,6 +19,7 @@ export const Remedy = z.discriminatedUnion('kind', [
   kind('retry', { operationId }),
   kind('resolve', { operationId }),
   kind('override-freeze', {}),
+  kind('recreate', {}),
   kind('review-rollout', { id: z.string() }),
 
   kind('unprotect', { deployment }),

@@ -1,8 +1,17 @@
 import { timeTaken, whyTwoApprovers } from '../../client/wording.ts';
-import type { Operation, ReceiptLine } from '../../model/api.ts';
+import type { Operation, ReceiptLine, Trigger } from '../../model/api.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { facts, type Listing, moment, paragraphs, reasonText, table, tinted, withMoments } from './format.ts';
 import { explained } from './problems.ts';
+
+const origins: Record<Trigger, string> = {
+  api: '',
+  console: ', from the Step Functions console',
+  schedule: ', for a schedule',
+  lease: ', for a lease',
+  'snapshot-expiry': ', because a snapshot expired',
+  hook: ', for a hook',
+};
 
 export function operationList(operations: Operation[]): Listing {
   const rows = operations.map((operation) => {
@@ -64,7 +73,7 @@ export function operationDetails(colors: Colors, operation: Operation): string {
     'Platform says': operation.platformStatus,
     Overdue: operation.overdue && 'yes',
     'Being cancelled': operation.cancelling && 'yes',
-    Requested: `${moment(operation.createdAt)} by ${actor}, through the ${trigger}`,
+    Requested: `${moment(operation.createdAt)} by ${actor}${origins[trigger]}`,
     Reason: reasonText(operation),
     'Retry of': operation.retryOf,
     'Retried by': operation.retriedBy,

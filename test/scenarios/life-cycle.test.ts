@@ -61,7 +61,7 @@ describe('teardown', () => {
 
     expect((await tenure.deployment()).status).toBe('released');
     expect((await tenure.api.delete('/v1/deployments/shop')).body.code).toBe('wrong-state');
-    expect((await tenure.api.put('/v1/deployments/shop', linuxServer())).body.detail).toContain('recreate');
+    expect((await tenure.api.put('/v1/deployments/shop', linuxServer())).body.remedy.kind).toBe('recreate');
     expect(await tenure.sim.inventory('machine')).toMatchObject([{ power: 'on' }]);
   });
 });

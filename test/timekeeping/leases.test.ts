@@ -101,7 +101,7 @@ test('machines that will not stop are not destroyed, and an event says so', asyn
   await tenure.sim.set({ taskFaults: [] });
   await goTo(tenure, jan('08 12:00'));
   expect(await tenure.sim.inventory()).toEqual([]);
-  expect((await tenure.api.put('/v1/deployments/shop', linuxServer())).body.detail).toContain('recreate');
+  expect((await tenure.api.put('/v1/deployments/shop', linuxServer())).body.remedy.kind).toBe('recreate');
 });
 
 test('protection holds the destroy, and not the stop', async () => {

@@ -132,7 +132,7 @@ test.each([
 
   const page = await openConsole(tenure, { at: '/deployments/shop' });
 
-  await sees(page, `Its provision was ${status}`);
+  await sees(page, `The provision was ${status}`);
   expect(await page.locator('main').innerText()).not.toMatch(/extend|failed/i);
   await link(page, 'View the operation').click();
   await button(page, 'Retry').waitFor();

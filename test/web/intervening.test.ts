@@ -70,7 +70,7 @@ describe.each(platforms)('on $name', ({ name, spec, calls }) => {
 
     expect([await powerOf(tenure), (await tenure.sim.inventory('machine')).length]).toEqual(['on', 1]);
     await page.goto(`/operations/${failed.id}`);
-    await sees(page, 'It has been retried');
+    await sees(page, 'This operation has been retried');
     expect(await button(page, 'Retry').count()).toBe(0);
     await check(page, 'retried');
     await link(page, 'View the retry').click();

@@ -79,7 +79,7 @@ test('under Admin are pauses, offerings, hooks, channels and endpoints', async (
   await button(page, 'Send a test notice to all').click();
   await sees(page, 'Slack to');
   await tenure.idle();
-  await sees(page, 'It was delivered.');
+  await sees(page, 'The message was delivered.');
   await expectNoFlaws(page, 'admin-channels');
 
   await link(page, 'Endpoints').click();

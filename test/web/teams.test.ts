@@ -88,7 +88,7 @@ test('a request that needs two approvers says so, and then that it waits for the
   await button(page, 'Approve').click();
   await confirm(page, 'Approve');
 
-  await sees(card(page, 'Destroy: lab'), 'It waits for a second approver');
+  await sees(card(page, 'Destroy: lab'), 'This operation waits for a second approver');
 });
 
 test('someone with no role is told why, whichever page they open', async () => {

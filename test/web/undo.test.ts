@@ -25,7 +25,7 @@ test('a destroy says that it can be undone, and is undone from the same page', a
   await dialogOf(page).getByLabel('Type shop').fill('shop');
   await confirm(page, 'Destroy');
   await letWorkEnd(tenure);
-  await sees(card(page, 'Recycled'), 'It is destroyed for good on');
+  await sees(card(page, 'Recycled'), 'The deployment is destroyed for good on');
 
   await button(page, 'Restore').click();
   await confirm(page, 'Restore');

@@ -112,7 +112,7 @@ export function intentsFor(
         { ...cpusField, placeholder: machine?.cpus?.toString() },
         {
           ...memoryField,
-          hint: machine?.memoryMb ? `It has ${memoryText(machine.memoryMb)} now.` : undefined,
+          hint: machine?.memoryMb ? `The machine has ${memoryText(machine.memoryMb)} now.` : undefined,
         },
         ...(sizes.length > 0
           ? [{ path: 'size', label: 'Or a named size', suggestions: sizes, placeholder: machine?.size }]
@@ -168,7 +168,7 @@ export function intentsFor(
       }),
     },
     'grow-disk': {
-      explanation: `It has ${target.disk?.sizeGb ?? 0} GB now. A disk cannot shrink again.`,
+      explanation: `The disk has ${target.disk?.sizeGb ?? 0} GB now. A disk cannot shrink again.`,
       fields: [diskSizeField, allowRestart],
       request: (typed) => ({
         action: 'grow-disk',
@@ -179,7 +179,7 @@ export function intentsFor(
       }),
     },
     'detach-disk': {
-      explanation: 'It becomes a kept disk, with its data, and can be attached to another machine.',
+      explanation: 'The disk is kept, with its data, and can be attached to another machine.',
       request: () => ({ action: 'detach-disk', machines, disk }),
     },
     'remove-disk': {
@@ -270,8 +270,8 @@ export function intentsFor(
     },
     'extend-lease': {
       explanation: extendableUntil
-        ? `It can be extended up to ${momentText(extendableUntil, serviceNow())}.`
-        : 'It takes effect at once.',
+        ? `The lease can be extended up to ${momentText(extendableUntil, serviceNow())}.`
+        : 'The extension takes effect at once.',
       fields: [
         {
           path: 'by',

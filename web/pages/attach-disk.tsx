@@ -59,7 +59,7 @@ export function AttachDialog({ disk, close }: { disk: KeptDiskView; close: () =>
                 { value: '', text: candidates.length > 0 ? 'Choose…' : 'There is none' },
                 ...candidates,
               ]}
-              hint={`It can go to a machine of the team ${disk.team} on ${disk.endpoint}, in ${disk.placement}.`}
+              hint={`The disk can go to a machine of the team ${disk.team} on ${disk.endpoint}, in ${disk.placement}.`}
               {...bind('machines')}
             />
           )}

@@ -113,7 +113,7 @@ function DeleteDialog({
         isDangerous
         isReady={isShown && isConfirmed(name, values)}
       >
-        <p className="muted">It came from {deployment}. This cannot be undone.</p>
+        <p className="muted">The disk came from {deployment}. Deleting it cannot be undone.</p>
         <Loaded query={plan}>{(shown) => <Fates plan={shown} />}</Loaded>
         {plan.data?.needsApproval && <ApprovalNote team={team} />}
         <Confirmation name={name} bind={bind} />

@@ -55,7 +55,7 @@ const advice: Record<ProblemCode, string> = {
   protected: 'Turn protection off in the deployment’s settings, if it really is to go.',
   'timed-out': 'Look at how it stands on the platform. Retry to wait again.',
   'plan-changed':
-    'It stopped before it lost anything that you were not shown. Retry to see the plan as it is now.',
+    'The operation stopped before it lost anything that you were not shown. Retry to see the plan as it is now.',
   stalled: 'Retry. If it stalls again, give this operation’s id to an administrator.',
   internal: 'Retry. If it fails again, give this operation’s id to an administrator.',
 };
@@ -68,7 +68,7 @@ const titles: Partial<Record<ProblemCode, string>> = {
   'method-not-allowed': 'This page is out of date',
   'wrong-state': 'Not possible now',
   'needs-consent': 'This needs your consent',
-  'precondition-failed': 'It has changed meanwhile',
+  'precondition-failed': 'Something has changed meanwhile',
   'idempotency-key-reused': 'That was not done',
   'prerequisite-failed': 'What it waited for failed',
   internal: 'Something went wrong in Tenure',

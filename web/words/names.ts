@@ -23,8 +23,8 @@ const warningTitles: Record<Warning['code'], string> = {
   'forced-off': 'The power was cut',
   'cancel-too-late': 'The cancel came too late',
   'clean-up-failed': 'Something was not put back',
-  'hook-failed': 'It went on without a hook',
-  'larger-than-declared': 'It is larger than its offering declares',
+  'hook-failed': 'The operation went on without a hook',
+  'larger-than-declared': 'The deployment is larger than its offering declares',
   'may-have-duplicate': 'A duplicate may be left',
 };
 

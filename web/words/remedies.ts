@@ -19,6 +19,7 @@ const onThePage: RemedyWording<string> = {
   approve: atHand,
   retry: () => 'Retry to carry on.',
   resolve: () => 'Look on the platform, and then resolve it.',
+  recreate: () => 'Choose another name, or apply its file from the command line.',
   'override-freeze': () =>
     'If it cannot wait, an administrator can override the freeze at the top of the page.',
   'review-rollout': () => 'The page of rollouts has a line for each of its deployments.',
@@ -32,12 +33,12 @@ const onThePage: RemedyWording<string> = {
   release: () => `If it is gone for good, choose “${titleOf('release')}”.`,
   export: atHand,
   'list-actions': atHand,
-  'set-team': ({ team }) => `It can be moved to the team ${team} from the command line.`,
+  'set-team': ({ team }) => `The deployment can be moved to the team ${team} from the command line.`,
   'set-endpoint': () => 'An administrator can say which endpoint it is on, from the command line.',
   discover: ({ endpoint }) => `An administrator can look for it on ${endpoint} later.`,
 
   'extend-lease': () => 'To keep it, extend its lease.',
-  'set-lease': () => 'It is at the policy’s limit, so only an administrator can give it more time.',
+  'set-lease': () => 'The lease is at the policy’s limit, so only an administrator can give more time.',
   'renew-lease': () => `To try again, choose “${titleOf('renew-lease')}”.`,
   'shorten-lease': atHand,
   'fit-quota': atHand,

@@ -107,7 +107,9 @@ function checkMayComeBack({ name, gone, destroyedByLease }: DeploymentRecord): v
     ? 'was destroyed when its lease ran out, and a new one starts empty'
     : gone === 'released' && 'was released, and may still be running';
   if (why)
-    throw new Refusal('wrong-state', `${name} ${why}. To make a new one all the same, apply with recreate.`);
+    throw new Refusal('wrong-state', `${name} ${why}. Applying its file does not recreate it.`, {
+      remedy: { kind: 'recreate', params: {} },
+    });
 }
 
 async function sameFileUnderWay(services: Services, record: DeploymentRecord, { spec }: ApplyRequest) {

@@ -15,10 +15,11 @@ const MOST_LOSSES_IN_AN_ID = 20;
 
 const LEASE_ENDS = ['lease.expiresAt', 'lease.platformExpiresAt'];
 
+const isResource = (field: string) => ReceiptLine.shape.kind.safeParse(field).success;
+
 /** A line that deletes a resource has its platform id, so a rename does not make it another loss. */
 function fingerprint(scope: string, { target, field, from, to, snapshotId = '' }: PlannedChange): string {
-  const isById = ReceiptLine.shape.kind.safeParse(field).success;
-  return digest(scope, isById ? '' : target, field, from, to, snapshotId).slice(0, 10);
+  return digest(scope, isResource(field) ? '' : target, field, from, to, snapshotId).slice(0, 10);
 }
 
 /** `scope` is the deployment's id. */
@@ -66,7 +67,8 @@ export function checkLosesNoMore(
   const foretold = wasShown(unfinishedLine) ? madeByProvision(record) : new Set();
   const more = changes.filter((line) => line.losesData && !wasShown(line) && !foretold.has(line.from));
   if (more.length === 0) return;
-  const what = listOf([...new Set(more.map(({ target, field }) => `${field} ${target}`))]);
+  const names = more.map(({ target, field }) => `${isResource(field) ? field : 'data on'} ${target}`);
+  const what = listOf([...new Set(names)]);
   throw new Refusal(
     'plan-changed',
     `Things have changed since the plan was shown: the request would now also lose ${what}. ${advice}`,

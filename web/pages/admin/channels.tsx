@@ -11,12 +11,12 @@ import { phraseOf } from '../../words/names.ts';
 
 const results = {
   pending: { tone: 'info', text: 'There is no result yet.' },
-  delivered: { tone: 'good', text: 'It was delivered.' },
+  delivered: { tone: 'good', text: 'The message was delivered.' },
   accepted: {
     tone: 'warning',
-    text: 'It was accepted, and can still fail. Look for the message in the chat.',
+    text: 'The message was accepted, and can still fail. Look for it in the chat.',
   },
-  failed: { tone: 'danger', text: 'It failed.' },
+  failed: { tone: 'danger', text: 'The message was not delivered.' },
 } as const;
 
 export function ChannelsPage() {

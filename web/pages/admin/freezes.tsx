@@ -21,11 +21,11 @@ const kinds = {
   freeze: {
     verb: 'Book a freeze',
     explanation:
-      'It refuses people’s changes, and holds schedules, leases and rollouts. Leases can still be extended.',
+      'A freeze refuses people’s changes, and holds schedules, leases and rollouts. Leases can still be extended.',
   },
   pause: {
     verb: 'Book a pause',
-    explanation: 'It holds what schedules and leases would do. People can still make changes.',
+    explanation: 'A pause holds what schedules and leases would do. People can still make changes.',
   },
 };
 

@@ -14,9 +14,12 @@ import { EditAgain } from '../create/again.tsx';
 import { ToOperation } from './to-operation.tsx';
 
 const unbuilt = {
-  failed: { tone: 'danger', title: 'It failed. Retry, or destroy it' },
-  rejected: { tone: 'neutral', title: 'Its provision was rejected. Retry to ask again, or destroy it' },
-  cancelled: { tone: 'neutral', title: 'Its provision was cancelled. Retry, or destroy it' },
+  failed: { tone: 'danger', title: 'The provision failed. Retry, or destroy the deployment' },
+  rejected: {
+    tone: 'neutral',
+    title: 'The provision was rejected. Retry to ask again, or destroy the deployment',
+  },
+  cancelled: { tone: 'neutral', title: 'The provision was cancelled. Retry, or destroy the deployment' },
 } as const;
 
 export function Failure({ deployment }: { deployment: Deployment }) {
@@ -39,7 +42,9 @@ function Unbuilt({ deployment, status }: { deployment: Deployment; status: keyof
   return (
     <Note
       {...unbuilt[status]}
-      {...(deployment.whyNoRetry && { title: 'It was not finished. Destroy it, and create it again' })}
+      {...(deployment.whyNoRetry && {
+        title: 'This deployment was not finished. Destroy it, and create it again',
+      })}
       actions={
         <>
           {provision && <ToOperation id={provision.id} />}
@@ -70,7 +75,7 @@ function FailedOperation({
         tone="danger"
         title={
           <>
-            {isOversized ? 'It turned out larger than declared' : `${titleOf(action)} failed`}{' '}
+            {isOversized ? 'The deployment turned out larger than declared' : `${titleOf(action)} failed`}{' '}
             <Relative at={at} />
           </>
         }

@@ -80,10 +80,10 @@ export function Lease({ deployment, ask }: { deployment: Deployment; ask: Ask })
               : `${spanText(Date.parse(lease.expiresAt) - now)} left`}
           </p>
           <LeaseTimeline deployment={deployment} expiresAt={lease.expiresAt} now={now} />
-          {!usual && <p className="muted">It is as long as the policy allows for now.</p>}
+          {!usual && <p className="muted">The lease is as long as the policy allows for now.</p>}
         </>
       ) : (
-        <p className="muted">It has none, and stays until someone destroys it.</p>
+        <p className="muted">This deployment has no lease, and stays until someone destroys it.</p>
       )}
       {next && (
         <p>

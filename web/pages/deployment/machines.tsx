@@ -19,7 +19,9 @@ export function Machines({ deployment, ask }: { deployment: Deployment; ask: Ask
   return (
     <Card title="Machines and disks">
       {machines.length === 0 && (
-        <p className="muted">{status === 'creating' ? 'None has been made yet.' : 'It has no machines.'}</p>
+        <p className="muted">
+          {status === 'creating' ? 'None has been made yet.' : 'This deployment has no machines.'}
+        </p>
       )}
       <Paged items={machines} size={20} of="machines">
         {(shown) =>

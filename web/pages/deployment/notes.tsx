@@ -19,7 +19,7 @@ export function Notes({ deployment }: { deployment: Deployment }) {
   const canBeRevived = status === 'expired' && management === 'full' && actions.includes('extend-lease');
   if (isGone(deployment))
     return (
-      <Note tone="neutral" title={`It has been ${status}. Only its history is left here.`}>
+      <Note tone="neutral" title={`This deployment has been ${status}. Only its history is left here.`}>
         {deployment.lastMachines.length > 0 && `It last had ${lastMachinesText(deployment)}.`}
       </Note>
     );

@@ -22,7 +22,7 @@ export function Recycled({ deployment, ask }: { deployment: Deployment; ask: Ask
       <p>Its machines are stopped, and nothing has been deleted yet.</p>
       {lease.destroyAt && (
         <p className="toned danger">
-          It is destroyed for good on <Moment at={lease.destroyAt} />.
+          The deployment is destroyed for good on <Moment at={lease.destroyAt} />.
         </p>
       )}
     </Card>

@@ -24,7 +24,7 @@ export function ScheduleCard({ deployment }: { deployment: Deployment }) {
       {schedule ? (
         <NamedWeek name={schedule} />
       ) : (
-        <p className="muted">It has none, so the clock neither starts nor stops it.</p>
+        <p className="muted">This deployment has no schedule, so the clock neither starts nor stops it.</p>
       )}
       {holdUntil && (
         <p>

@@ -92,7 +92,7 @@ export function RolloutDialog({ selected, close }: { selected: Deployment[]; clo
         <Field label="Start (optional)" kind="datetime-local" {...bind('startAt')} />
         <Field
           label="Longest that a batch may take (optional)"
-          hint="It then halts. With a start, the default is 1h."
+          hint="The rollout halts if a batch takes longer. With a start, the default is 1h."
           {...bind('maxDelay')}
         />
         <Field label="Reason (optional)" {...bind('reason')} />

@@ -43,7 +43,8 @@ const interventions: Intervention[] = [
   },
   {
     verb: 'Cancel operation',
-    explanation: 'It makes no new call, and asks the platform to stop. What is done already is not undone.',
+    explanation:
+      'Tenure makes no new call, and asks the platform to stop. What is done already is not undone.',
     isOffered: ({ done, team }, me) => !done && holds(me, 'operator', team),
     send: (id) => api.cancel(id),
   },

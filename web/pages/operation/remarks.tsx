@@ -14,14 +14,14 @@ export function Remarks({ operation }: { operation: Operation }) {
   return (
     <>
       {cancelling && (
-        <Note tone="info" title="It is being cancelled">
-          It makes no new call, and waits for the platform to stop. It will then say what is left.
+        <Note tone="info" title="This operation is being cancelled">
+          Tenure makes no new call, and waits for the platform to stop. This page will then say what is left.
         </Note>
       )}
       {retriedBy && (
         <Note
           tone="info"
-          title="It has been retried"
+          title="This operation has been retried"
           actions={
             <Link href={pages.operation(retriedBy)} className="button">
               View the retry
@@ -76,7 +76,7 @@ export function TwoApprovers({ operation }: { operation: Operation }) {
   const why = whyTwoApprovers(operation);
   return (
     why && (
-      <Note tone="info" title={`It waits for ${operation.waitingFor ?? ''}`}>
+      <Note tone="info" title={`This operation waits for ${operation.waitingFor ?? ''}`}>
         {why}
       </Note>
     )

@@ -25,11 +25,14 @@ function questionsAbout({ id, done, counts: { total, succeeded, failed } }: Roll
   if (!done) return [cancelling];
   return [
     rest > 0 &&
-      resuming('Resume', `It goes on with ${countOf(rest, 'deployment')}, and passes over any that failed.`),
+      resuming(
+        'Resume',
+        `The rollout goes on with ${countOf(rest, 'deployment')}, and passes over any that failed.`,
+      ),
     failed > 0 &&
       resuming(
         'Retry and resume',
-        `It tries again on ${countOf(failed, 'deployment')}, from the step that failed, and goes on with any others.`,
+        `The rollout tries again on ${countOf(failed, 'deployment')}, from the step that failed, and goes on with any others.`,
         true,
       ),
   ].filter((question) => question !== false);
