@@ -80,8 +80,10 @@ export class Collection<Value, Id> {
     return this.put(this.derived(value), version);
   }
 
-  private put(value: Value, version: number, data = JSON.stringify(value)): Promise<boolean> {
-    const { keyOf, idOf, indexesOf } = this.layout;
+  private async put(value: Value, version: number, data = JSON.stringify(value)): Promise<boolean> {
+    const { schema, keyOf, idOf, indexesOf } = this.layout;
+    // A record that cannot be read back could never be changed again, nor its deployment destroyed.
+    schema.parse(value);
     return this.table.put({
       ...keyOf(idOf(value)),
       format: FORMAT,
