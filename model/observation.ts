@@ -11,6 +11,7 @@ export type AdapterData = z.infer<typeof AdapterData>;
 export const Disk = z.object({
   name: z.string(),
   platformId: z.string(),
+  /** It is 0 if the platform has never said. */
   sizeGb: z.number(),
   boot: z.boolean(),
   /** It can be detached, and exist with no machine. */

@@ -144,7 +144,7 @@ function toDisks(vmId: string, facts: DiskFacts[]): Disk[] {
       return {
         name: disk === boot ? 'boot' : `disk-${diskId}`,
         platformId: href ? idIn('disk', href) : internalDiskId(vmId, diskId),
-        sizeGb: sizeMb / 1024,
+        sizeGb: sizeMb / 1024 || 0,
         boot: disk === boot,
         independent: href !== undefined,
         mustDetach: href !== undefined,

@@ -78,7 +78,7 @@ async function observeLooseDisks(api: VcdApi, subject: Subject, machines: Machin
     const holder = one(await api.require(`${pathOf(platformId)}/attachedVms`), 'VmReference');
     if (holder) await checkIsElsewhere(api, subject, name, idBehind('vm', holder));
     const inUseElsewhere = holder !== undefined;
-    const sizeGb = Number(attribute(disk, 'sizeMb')) / 1024;
+    const sizeGb = Number(attribute(disk, 'sizeMb')) / 1024 || 0;
     disks.push({
       name,
       platformId,

@@ -84,7 +84,9 @@ function diskLines(
     const where = looseDisks.some(isIt) ? 'detached' : 'missing';
     return [{ machine, field: `disks.${name}`, wanted: 'attached', actual: where }];
   }
-  return actual === sizeGb ? [] : [{ machine, field: `disks.${name}.sizeGb`, wanted: sizeGb, actual }];
+  return actual === sizeGb || actual === 0 || sizeGb === 0
+    ? []
+    : [{ machine, field: `disks.${name}.sizeGb`, wanted: sizeGb, actual }];
 }
 
 export function describeDrift({ machine, field, wanted, actual }: DriftLine): string {

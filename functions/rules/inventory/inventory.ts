@@ -50,6 +50,13 @@ export function recordLedger(
 export function withInventory(observation: Observation, record: DeploymentRecord): Observation {
   const items = itemsById(record);
   const before = new Map(record.observed.latest?.machines.map((machine) => [machine.platformId, machine]));
+  // An answer that leaves out a disk's size does not say that it has changed.
+  const sizesBefore = new Map(
+    [
+      ...[...before.values()].flatMap(({ disks }) => disks),
+      ...(record.observed.latest?.looseDisks ?? []),
+    ].map(({ platformId, sizeGb }) => [platformId, sizeGb]),
+  );
   const wantedNames = new Map(record.desired.machines.map(({ platformId, name }) => [platformId, name]));
 
   function named<Thing extends { name: string; platformId: string }>(thing: Thing): Thing {
@@ -69,6 +76,7 @@ export function withInventory(observation: Observation, record: DeploymentRecord
       const foreign = disk.independent && (!item || item.handedOver !== undefined);
       return {
         ...named(disk),
+        sizeGb: disk.sizeGb || (sizesBefore.get(disk.platformId) ?? 0),
         ...(foreign ? { foreign } : item?.broken ? { broken: true } : item?.keep && { keep: true }),
       };
     });

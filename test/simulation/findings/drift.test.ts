@@ -1,6 +1,6 @@
 // What our own failed work changed is not drift.
 import { declare, deploying, server } from '../../support/azure.ts';
-import { builtFrom, startTenure, webFarm } from '../../support/tenure.ts';
+import { builtFrom, startTenure, vApp, webFarm } from '../../support/tenure.ts';
 import { Untidiness } from '../../support/untidy.ts';
 
 test('the disk that was detached with its answer lost is not drift', async () => {
@@ -87,4 +87,22 @@ test('a vRA 7 machine that was imported while suspended keeps its disks once it 
   await tenure.succeed('lab', { action: 'power-on' });
 
   expect((await tenure.deployment('lab')).drift).toEqual([]);
+});
+
+test('a vCD disk that is listed without its size keeps the one that it had', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startTenure({ transportFor: untidy.transportFor });
+  const { machines } = await tenure.provision(vApp(['web']));
+  untidy.make({
+    route: 'GET /api/vapp/vapp-*',
+    flaw: 'drop /VApp/Children/Vm/VmSpecSection/DiskSection/DiskSettings/SizeMb',
+  });
+
+  await tenure.succeed('lab', { action: 'refresh' });
+
+  expect(untidy.timesMade).toBeGreaterThan(0);
+  expect(await tenure.deployment('lab')).toMatchObject({
+    drift: [],
+    machines: [{ disks: machines[0].disks }],
+  });
 });
