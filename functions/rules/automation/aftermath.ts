@@ -27,8 +27,15 @@ export function keepTime(
   const { id, action, scheduledTask } = operation;
   const { endedAt: at, error } = outcome;
   const sentCalls = record.work.calls.some(({ operationId }) => operationId === id);
+  const keys = run?.seenSinceLastCall ? undefined : run?.lostChanges;
   const next = revised(withPowerTimed(record, operation, outcome, run), {
-    automation: { reviewAt: at, ...(sentCalls && { lastPowerCause: causeOf(record, operation) }) },
+    automation: {
+      reviewAt: at,
+      ...((sentCalls || keys) && {
+        lastPowerCause: causeOf(record, operation),
+        unseenChanges: keys && { keys, endedAt: at },
+      }),
+    },
   });
 
   if (error?.code === 'superseded' || action === 'run-hooks') return next;

@@ -73,3 +73,23 @@ test('a power that was unknown at first is not taken for a change from outside',
     { power: 'on', lastPowerChange: { cause: 'found' } },
   ]);
 });
+
+test('a stop whose answer was lost is Tenure’s, though its operation ended without another look', async () => {
+  const tenure = await startTenure({ settings: { taskMs: 500 } });
+  await tenure.provision(builtFrom(['a']));
+  await tenure.sim.set({ faults: [{ method: 'POST', path: '/operations/shutdown', do: 'lose-reply' }] });
+  const { id } = await tenure.ask('lab', { action: 'power-off' });
+  await tenure.idle();
+  await tenure.sim.set({
+    faults: [{ method: 'GET', path: '/iaas/api/machines', do: 'status', status: 503, times: 1000 }],
+  });
+  await tenure.submit(`/operations/${id}/cancel`);
+  expect((await tenure.finish({ id })).status).toBe('cancelled');
+  await tenure.sim.set({ faults: [] });
+
+  await tenure.succeed('lab', { action: 'refresh' });
+
+  expect((await tenure.deployment('lab')).machines).toMatchObject([
+    { power: 'off', lastPowerChange: { cause: 'api', operationId: id } },
+  ]);
+});
