@@ -18,7 +18,8 @@ import { isVacant, openOperations, statusOf } from '../../rules/status/status.ts
 import { desiredSpecOf } from '../store/desired-spec.ts';
 import { admit, hooksInPlan, operationIdOf } from './admit.ts';
 import { planOf } from './consent.ts';
-import { type OperationRequest, validateRequest, type ValidatedRequest, dryRunChanges } from './validate.ts';
+import { dryRunChanges } from './planned-changes.ts';
+import { type OperationRequest, validateRequest, type ValidatedRequest } from './validate.ts';
 import { decryptPayload, secretsOf } from '../store/payload.ts';
 import { DRY_RUN } from './preview.ts';
 import {

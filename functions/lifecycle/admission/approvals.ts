@@ -25,7 +25,8 @@ import { checkConsent } from './consent.ts';
 import { isHeldByFreeze, passFreeze } from './freezes.ts';
 import { foresee } from './preview.ts';
 import { planAgain } from './shown.ts';
-import { adoptPlan, type ValidatedRequest } from './validate.ts';
+import { adoptPlan } from './platform-check.ts';
+import type { ValidatedRequest } from './validate.ts';
 
 export interface Ruling {
   operationId: string;

@@ -9,7 +9,8 @@ import { checkLosesNoMore, lossesIn, lossesShownBy } from '../../rules/plan/loss
 import { describeAll } from '../../rules/plan/lines.ts';
 import { planOf } from './consent.ts';
 import { validateConvergence } from './convergence.ts';
-import { type OperationRequest, changesOf, type ValidatedRequest } from './validate.ts';
+import { changesOf } from './planned-changes.ts';
+import type { OperationRequest, ValidatedRequest } from './validate.ts';
 import { decryptPayload } from '../store/payload.ts';
 import { goalGiven } from './preview.ts';
 import type { Services } from '../services.ts';
