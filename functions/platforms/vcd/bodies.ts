@@ -1,10 +1,10 @@
 // Request bodies. vCD checks the order of elements, and each of these follows the schema's.
 import type { Size } from '../../../model/records/payload.ts';
 import { Refusal } from '../../../model/problem.ts';
-import { coresFor, coresPerSocketOf, hardwareItems, resourceTypes, type Slot } from './machine.ts';
+import { coresFor, coresPerSocketOf, wholeDiskSection, type Slot } from './machine.ts';
 import type { Network } from './networks.ts';
 import { computePolicy } from './policies.ts';
-import { all, attribute, edited, type Element, fields, one, section, tag, textAt, type Tree } from './xml.ts';
+import { attribute, edited, type Element, fields, one, section, tag, textAt, type Tree } from './xml.ts';
 
 /** Both default to true, which would start every stopped machine in the vApp. */
 export const leavePower = { deploy: false, powerOn: false };
@@ -80,14 +80,8 @@ export function resized(vm: Element | undefined, { cpus, memoryMb }: Size): Tree
 
 // DiskSection is the complete list: a disk that is left out of it is destroyed.
 function diskSettingsOf(vm: Element | undefined): Element[] {
-  const byId = new Map(
-    all(vm, 'VmSpecSection/DiskSection/DiskSettings').map((each) => [textAt(each, 'DiskId'), each]),
-  );
-  const inHardware = new Set(
-    (vm ? hardwareItems(vm, resourceTypes.disk) : []).map((item) => textAt(item, 'InstanceID')),
-  );
-  if (one(vm, 'VmSpecSection/DiskSection') && !byId.has(undefined) && byId.size >= inHardware.size)
-    return [...byId.values()];
+  const settings = vm && wholeDiskSection(vm);
+  if (settings) return settings;
   throw new Refusal(
     'platform-failed',
     `vCD does not list all the disks of ${attribute(vm, 'name') ?? 'the machine'}, and sending that list back would delete the others.`,

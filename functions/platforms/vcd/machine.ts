@@ -48,6 +48,7 @@ export function toMachine(vm: Element, networkIds: Map<string, string>): Machine
     });
   const canHotAdd = (what: string) => textAt(vm, `VmCapabilities/${what}HotAddEnabled`) === 'true';
   const policy = attribute(one(vm, 'ComputePolicy/VmSizingPolicy'), 'name');
+  const disks = toDisks(platformId, diskFactsOf(vm));
 
   return {
     name: attribute(vm, 'name') ?? '',
@@ -62,7 +63,8 @@ export function toMachine(vm: Element, networkIds: Map<string, string>): Machine
     growsLive: { cpus: canHotAdd('Cpu'), memoryMb: canHotAdd('Memory'), certain: coresPerSocketOf(vm) === 1 },
     addresses: nics.flatMap(({ address }) => address ?? []),
     networks: nics,
-    disks: toDisks(platformId, diskFactsOf(vm)),
+    disks,
+    ...(disks.length === 0 && !wholeDiskSection(vm) && { disksInDoubt: true }),
     // It has no name and no id, but a new one has a new time.
     snapshots: all(vm, 'SnapshotSection/Snapshot').map((snapshot) => ({
       name: 'snapshot',
@@ -114,9 +116,18 @@ function quantityOf(vm: Element, specPath: string, resourceType: string): number
   return text ? Number(text) : undefined;
 }
 
+/** Each disk's settings, unless an id is missing or the hardware section shows more disks. */
+export function wholeDiskSection(vm: Element): Element[] | undefined {
+  const section = one(vm, 'VmSpecSection/DiskSection');
+  const byId = new Map(all(section, 'DiskSettings').map((each) => [textAt(each, 'DiskId'), each]));
+  const inHardware = new Set(hardwareItems(vm, resourceTypes.disk).map((item) => textAt(item, 'InstanceID')));
+  return section && !byId.has(undefined) && byId.size >= inHardware.size ? [...byId.values()] : undefined;
+}
+
 function diskFactsOf(vm: Element): DiskFacts[] {
-  if (one(vm, 'VmSpecSection')) {
-    return all(vm, 'VmSpecSection/DiskSection/DiskSettings').map((settings) => {
+  const section = wholeDiskSection(vm);
+  if (section) {
+    return section.map((settings) => {
       const numberAt = (name: string) => Number(textAt(settings, name));
       return {
         diskId: textAt(settings, 'DiskId') ?? '',

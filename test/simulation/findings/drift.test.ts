@@ -89,13 +89,13 @@ test('a vRA 7 machine that was imported while suspended keeps its disks once it 
   expect((await tenure.deployment('lab')).drift).toEqual([]);
 });
 
-test('a vCD disk that is listed without its size keeps the one that it had', async () => {
+test.each(['SizeMb', 'DiskId'])('vCD disks stay as they are when an answer lacks their %s', async (part) => {
   const untidy = new Untidiness();
   const tenure = await startTenure({ transportFor: untidy.transportFor });
-  const { machines } = await tenure.provision(vApp(['web']));
+  const { machines } = await tenure.provision(vApp([{ name: 'web', disks: [{ name: 'data', sizeGb: 5 }] }]));
   untidy.make({
     route: 'GET /api/vapp/vapp-*',
-    flaw: 'drop /VApp/Children/Vm/VmSpecSection/DiskSection/DiskSettings/SizeMb',
+    flaw: `drop /VApp/Children/Vm/VmSpecSection/DiskSection/DiskSettings/${part}`,
   });
 
   await tenure.succeed('lab', { action: 'refresh' });
