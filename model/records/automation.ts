@@ -53,7 +53,7 @@ export type BackfillRecord = z.infer<typeof BackfillRecord>;
 const StepBack = z.object({
   from: Time,
   to: Time,
-  /** It has jumped forward again. */
+  /** It has jumped forward again, or it went to a time before Tenure first ran. */
   wasWrong: z.boolean().optional(),
 });
 export type StepBack = z.infer<typeof StepBack>;
@@ -67,7 +67,7 @@ export const HeartbeatRecord = z.object({
   sweptAt: Time.optional(),
   /** Of the rates that it last put in their history. */
   ratesDigest: z.string().optional(),
-  /** Until the usage that was filed by the wrong clock has been put right. */
+  /** One that turns out to have been right is forgotten. */
   stepBack: StepBack.optional(),
   /** The pauses' `cutShort` when it last reviewed everything. */
   cutShort: z.int().optional(),

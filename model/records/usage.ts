@@ -37,8 +37,6 @@ export const ReadingRecord = z.object({
   load: Load.optional(),
   /** It has been destroyed or released. */
   isLast: z.boolean().optional(),
-  /** If the clock was wrong to go back, this reading is really of `at`, and the load from before lasted until then. */
-  ifClockIsBehind: z.object({ at: Time, load: Load.optional() }).optional(),
 });
 export type ReadingRecord = z.infer<typeof ReadingRecord>;
 

@@ -1,4 +1,5 @@
 import { startTenure, vApp } from '../support/tenure.ts';
+import { goTo } from '../support/timekeeping.ts';
 import { about, hoursOn, priced, rates, usageBy } from './support.ts';
 
 const lab = (name) => vApp([{ name: 'web', cpus: 2 }], { name });
@@ -79,19 +80,19 @@ test('nor does one that is weeks behind for a few hours', async () => {
   await tenure.succeed('lab', { action: 'destroy' });
   await hoursOn(tenure, 1);
 
-  await hoursBehind(900, tenure, () => hoursOn(tenure, 3));
+  await hoursOff(-900, tenure, () => hoursOn(tenure, 3));
   await hoursOn(tenure, 48);
 
   expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 2000 })]);
 });
 
 /** Only Tenure's clock is wrong, and it is put right afterwards. */
-async function hoursBehind(hours, tenure, work) {
+async function hoursOff(hours, tenure, work) {
   const { clock } = tenure;
   const rightNow = clock.now;
-  clock.now = () => new Date(Date.parse(rightNow()) - hours * 3_600_000).toISOString();
+  clock.now = () => new Date(Date.parse(rightNow()) + hours * 3_600_000).toISOString();
   await tenure.tick();
-  await work();
+  await work?.();
   clock.now = rightNow;
 }
 
@@ -106,7 +107,7 @@ test.each([
   await tenure.succeed('resized', resize(4));
   await hoursOn(tenure, 1);
 
-  await hoursBehind(behind, tenure, async () => {
+  await hoursOff(-behind, tenure, async () => {
     await tenure.succeed('stopped', { action: 'power-off' });
     await tenure.provision(lab('new'));
     await hoursOn(tenure, hours);
@@ -137,11 +138,65 @@ test('rates that change meanwhile do not price earlier hours again', async () =>
   await hoursOn(tenure, 0);
   await hoursOn(tenure, 100);
 
-  await hoursBehind(90, tenure, async () => {
+  await hoursOff(-90, tenure, async () => {
     charge(5);
     await hoursOn(tenure, 0);
   });
+  await hoursOn(tenure, 0);
   await hoursOn(tenure, 10);
 
   expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 220, cost: 200 + 100 })]);
+});
+
+test('a name is used again while the clock is in doubt, and both its holders have their hours', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.provision(lab('lab'));
+  await hoursOn(tenure, 0);
+  await hoursOn(tenure, 100);
+
+  await hoursOff(-90, tenure, async () => {
+    const wentBackTo = tenure.clock.now();
+    await tenure.succeed('lab', { action: 'destroy' });
+    await hoursOn(tenure, 5);
+    await tenure.provision(lab('lab'));
+    const { to } = (await tenure.api.get('/v1/reports/usage')).body;
+    expect(to.slice(0, 16)).toBe(wentBackTo.slice(0, 16));
+  });
+  await hoursOn(tenure, 10);
+
+  expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 200 + 20 })]);
+});
+
+test('all that happens by a clock that is decades behind has its true hours', async () => {
+  const tenure = await startTenure(priced);
+  await hoursOn(tenure, 0);
+
+  await hoursOff(-30 * 8760, tenure, async () => {
+    await tenure.provision(lab('lab'));
+    for (const action of ['power-off', 'power-on', 'destroy']) {
+      await hoursOn(tenure, 20);
+      await tenure.succeed('lab', { action });
+    }
+  });
+
+  expect((await tenure.api.get('/v1/reports/usage')).body).toMatchObject({
+    since: expect.stringMatching(/^2030/),
+    items: [about({ cpuHours: 80 })],
+  });
+});
+
+test('a short outage is not taken for a clock that jumps forward again', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.provision(lab('lab'));
+  await hoursOn(tenure, 10);
+  await hoursOff(20, tenure);
+  await hoursOn(tenure, 0);
+  await hoursOn(tenure, 1);
+
+  await tenure.succeed('lab', { action: 'power-off' });
+  await hoursOn(tenure, 18.9);
+  await goTo(tenure, new Date(tenure.clock.time + 600_000).toISOString(), { wasDown: true });
+  await hoursOn(tenure, 30);
+
+  expect(await usageBy(tenure)).toMatchObject([about({ cpuHours: 22 })]);
 });

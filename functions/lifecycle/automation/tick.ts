@@ -7,7 +7,7 @@ import { backfillExpiries, expire, expiredKeys } from './expiring.ts';
 import { planEarlyStarts } from './early-starts.ts';
 import { beat, noteSwept, sweep } from './heartbeat.ts';
 import { noteRates } from '../cost/rates.ts';
-import { correctUsage } from '../cost/wrong-clock.ts';
+import { judgeStepBack } from '../cost/wrong-clock.ts';
 import { dropLapsedHold } from '../disks/kept-disks.ts';
 import { retryDelivery } from './notices.ts';
 import { allKeys } from '../store/paging.ts';
@@ -58,8 +58,7 @@ export async function tick(services: Services): Promise<TickReport> {
       }),
     );
 
-  await forEach(['rates'], () => noteRates(services, heartbeat));
-  await forEach(['usage'], () => correctUsage(services, heartbeat));
+  await forEach(['usage'], async () => noteRates(services, await judgeStepBack(services, heartbeat)));
   const endpoints = config.endpoints.map(({ name }) => name);
   await forEach(endpoints, (name) => mendSlots(services, name).then(() => startWaiting(services, name)));
   await forEach(dueOf('operation'), (key) => checkCommitted(services, key));

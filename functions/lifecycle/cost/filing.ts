@@ -1,7 +1,7 @@
 // Moves a deployment's readings to where reports find them. Every write here can be repeated, in any order.
 import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { ReadingRecord } from '../../../model/records/usage.ts';
-import { withoutStepBack } from '../../rules/automation/heartbeat.ts';
+import { doubtOf, trueTime } from '../../rules/automation/heartbeat.ts';
 import { readingExpiresAt, withoutReadings } from '../../rules/cost/meter.ts';
 import { monthsBetween, withSpan } from '../../rules/cost/months.ts';
 import { earliestOf, hasCome, latestOf } from '../../rules/time.ts';
@@ -16,30 +16,19 @@ export const partOf = ({ sequence }: ReadingRecord) => Math.floor(sequence / REA
 export async function fileReadings(services: Services, { name, meter }: DeploymentRecord): Promise<void> {
   if (!meter?.unfiled.length) return;
   const { store, clock } = services;
-  const { stepBack } = beatBy(clock, await store.heartbeat.get('all'));
+  const heartbeat = beatBy(clock, await store.heartbeat.get('all'));
+  if (doubtOf(heartbeat)) return;
   for (const reading of meter.unfiled)
-    await store.readings.replace(reading.deploymentId, async (filed) => {
-      if (filed && filed.sequence >= reading.sequence) return filed;
-      const last = filed && stepBack?.wasWrong ? await movedForward(services, filed) : filed;
+    await store.readings.replace(reading.deploymentId, async (last) => {
+      if (last && last.sequence >= reading.sequence) return last;
       // Whatever the clock has done, a reading is not in the future, and no hour is counted twice.
-      const byClock = earliestOf(reading.at, clock.now());
-      const at = latestOf(byClock, last?.at);
+      const now = trueTime(clock.now(), heartbeat);
+      const at = latestOf(earliestOf(trueTime(reading.at, heartbeat), now), last?.at);
       // The last reading is replaced only once its hours are in their months.
       await (last ? closeSpan(services, last, at) : noteStart(services, at));
-      if (!stepBack || hasCome(stepBack.from, byClock)) return { ...reading, at };
-      const { load } = last?.ifClockIsBehind ?? last ?? {};
-      return { ...reading, at, ifClockIsBehind: { at: withoutStepBack(byClock, stepBack), load } };
+      return { ...reading, at };
     });
   await store.deployments.update(name, (record) => withoutReadings(record, meter.unfiled));
-}
-
-/** Gives back the hours that a reading cut off because the clock was behind. */
-export async function movedForward(services: Services, filed: ReadingRecord): Promise<ReadingRecord> {
-  const { ifClockIsBehind, ...reading } = filed;
-  if (!ifClockIsBehind) return filed;
-  const at = latestOf(earliestOf(ifClockIsBehind.at, services.clock.now()), reading.at);
-  await closeSpan(services, { ...reading, load: ifClockIsBehind.load }, at);
-  return { ...reading, at };
 }
 
 async function closeSpan({ store }: Services, reading: ReadingRecord, until: string): Promise<void> {

@@ -1,7 +1,7 @@
 // The configuration has only today's rates, so the tick keeps their history.
 import pLimit from 'p-limit';
 import type { HeartbeatRecord } from '../../../model/records/automation.ts';
-import { withoutStepBack } from '../../rules/automation/heartbeat.ts';
+import { doubtOf, trueTime } from '../../rules/automation/heartbeat.ts';
 import { withPresentRates } from '../../rules/cost/prices.ts';
 import { digest } from '../../rules/digest.ts';
 import type { Services } from '../services.ts';
@@ -13,11 +13,10 @@ const AT_A_TIME = 25;
 /** The heartbeat remembers which rates were last noted, so a tick reads nothing more while they stay the same. */
 export async function noteRates(services: Services, heartbeat: HeartbeatRecord): Promise<void> {
   const { store, config, clock } = services;
-  const { ratesDigest: noted, stepBack } = heartbeat;
+  const { ratesDigest: noted } = heartbeat;
   const ratesDigest = digest(config.endpoints.map(({ name, rates }) => ({ name, rates })));
-  if (noted === ratesDigest) return;
-  // New rates must not price old hours again. If the clock was right to go back, this time is taken back with the rest.
-  const at = withoutStepBack(clock.now(), stepBack);
+  if (noted === ratesDigest || doubtOf(heartbeat)) return;
+  const at = trueTime(clock.now(), heartbeat);
   await store.metering.replace('all', (metering) => ({
     ...metering,
     firstTickAt: metering?.firstTickAt ?? clock.now(),

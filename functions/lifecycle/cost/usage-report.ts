@@ -2,11 +2,13 @@
 import { invalidInput, Refusal } from '../../../model/problem.ts';
 import type { UsageReport } from '../../../model/reports.ts';
 import type { Load, ReadingRecord } from '../../../model/records/usage.ts';
+import { doubtOf } from '../../rules/automation/heartbeat.ts';
 import { type Month, monthsBetween, startOfMonth } from '../../rules/cost/months.ts';
 import { withPresentRates } from '../../rules/cost/prices.ts';
 import { Tally } from '../../rules/cost/tally.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { earliestOf, isAfter, latestOf } from '../../rules/time.ts';
+import { beatBy } from '../automation/heartbeat.ts';
 import type { Services } from '../services.ts';
 import { READINGS, usageIn } from '../store/usage.ts';
 import { checkTeamExists } from '../teams/membership.ts';
@@ -25,7 +27,8 @@ export interface UsageQuery {
 
 export async function reportUsage(services: Services, query: UsageQuery): Promise<UsageReport> {
   const { store, config, clock, rights } = services;
-  const now = clock.now();
+  // While the clock is in doubt, changes are not filed, so a report ends where the doubt began.
+  const now = doubtOf(beatBy(clock, await store.heartbeat.get('all')))?.to ?? clock.now();
   const { by, team } = query;
   const { from, to } = periodOf(query, now);
   const { since, rateChanges = [] } = (await store.metering.get('all')) ?? {};

@@ -10,6 +10,7 @@ import { withOutcome } from '../../rules/operations/conclude.ts';
 import { revised } from '../../rules/revise.ts';
 import { awaitApproval, startLeaseAfresh } from '../../rules/teams/approvals.ts';
 import { aboutOperation, withEvent } from '../../rules/operations/events.ts';
+import { inheritingReadings } from '../../rules/cost/meter.ts';
 import { may } from '../../rules/teams/rights.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
 import { isSettled, isVacant, openOperations, statusOf, wasNeverMade } from '../../rules/status/status.ts';
@@ -109,8 +110,8 @@ export function commit(services: Services, operation: OperationRecord): Promise<
 /** A new record takes its name if the last holder is done with it. Otherwise that one stays. */
 function withNameTaken(record: DeploymentRecord, holder: DeploymentRecord | undefined): DeploymentRecord {
   if (!holder) return record;
-  if (!isVacant(holder) || !isSettled(holder)) return holder;
-  return revised(inheritingCalls(record, holder), {
+  if (!isVacant(holder) || !isSettled({ ...holder, meter: undefined })) return holder;
+  return revised(inheritingReadings(inheritingCalls(record, holder), holder), {
     formerIds: [holder.id, ...(holder.formerIds ?? [])].slice(0, FORMER_IDS_KEPT),
     // What an earlier try under this name sent may still turn up.
     work: { lostCreates: holder.endpoint === record.endpoint ? holder.work.lostCreates : [] },

@@ -25,17 +25,20 @@ export function beatAt(
   const wasDown = secondsBetween(latestOf(last.tickedAt, skippedUntil), now) > OUTAGE_SECONDS;
   const beat = { ...last, tickedAt: now, resumedAt: wasDown ? now : last.resumedAt };
   const { stepBack, tickedAt } = last;
-  const hasJumpedPast = (time: string) =>
-    !hasCome(time, tickedAt) && hasCome(time, now) && isInFuture(now, tickedAt);
-  return stepBack && hasJumpedPast(stepBack.from)
-    ? { ...beat, stepBack: { ...stepBack, wasWrong: true } }
-    : beat;
+  if (!stepBack || hasCome(stepBack.from, tickedAt)) return beat;
+  const hasJumpedAsFar = !isInFuture(addSeconds(tickedAt, lengthOf(stepBack)), now);
+  return hasJumpedAsFar ? { ...beat, stepBack: { ...stepBack, wasWrong: true } } : beat;
 }
 
-/** What `time` really was, if the clock was wrong to go back. */
-export function withoutStepBack(time: string, stepBack: StepBack | undefined): string {
-  if (!stepBack || hasCome(stepBack.from, time)) return time;
-  return addSeconds(time, secondsBetween(stepBack.to, stepBack.from));
+const lengthOf = ({ from, to }: StepBack) => secondsBetween(to, from);
+
+/** Until this ends, nobody can tell what time it is, so no hour is filed. */
+export const doubtOf = ({ stepBack }: HeartbeatRecord) => (stepBack?.wasWrong ? undefined : stepBack);
+
+/** What `time` really was, if the clock that told it was behind. */
+export function trueTime(time: string, { stepBack }: HeartbeatRecord): string {
+  if (!stepBack?.wasWrong || hasCome(stepBack.from, time) || isInFuture(stepBack.to, time)) return time;
+  return addSeconds(time, lengthOf(stepBack));
 }
 
 /** Takes back what a clock that ran ahead has left on a record, so that nothing waits for that time to come. */

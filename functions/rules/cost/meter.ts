@@ -21,6 +21,15 @@ export function metered(record: DeploymentRecord, at: string): DeploymentRecord 
   };
 }
 
+/** A name does not wait for its last holder's readings, which a doubtful clock can hold up for a day. */
+export function inheritingReadings(record: DeploymentRecord, { meter }: DeploymentRecord): DeploymentRecord {
+  if (!meter?.unfiled.length) return record;
+  return {
+    ...record,
+    meter: { startedAt: record.createdAt, sequence: 0, digest: '', unfiled: meter.unfiled },
+  };
+}
+
 export function withoutReadings(record: DeploymentRecord, filed: ReadingRecord[]): DeploymentRecord {
   const { meter } = record;
   const isFiled = ({ deploymentId, sequence }: ReadingRecord) =>
@@ -31,6 +40,6 @@ export function withoutReadings(record: DeploymentRecord, filed: ReadingRecord[]
 }
 
 /** A last reading is kept for a time, so that a late repeat of an earlier one cannot take its place. */
-export function readingExpiresAt({ at, isLast, ifClockIsBehind }: ReadingRecord): string | undefined {
-  return isLast ? addSeconds(ifClockIsBehind?.at ?? at, 35 * DAY) : undefined;
+export function readingExpiresAt({ at, isLast }: ReadingRecord): string | undefined {
+  return isLast ? addSeconds(at, 35 * DAY) : undefined;
 }
