@@ -151,8 +151,8 @@ const Automation = z.object({
   stoppedByLease: z.array(z.string()).optional(),
   /** The last operation to end that had sent calls, whose effect on the power may be still to show. */
   lastPowerCause: PowerChange.omit({ to: true, at: true }).optional(),
-  /** What that operation's lost calls would have changed, if it ended before it had looked again. */
-  unseenChanges: z.object({ keys: z.array(z.string()), endedAt: Time }).optional(),
+  /** What that operation's lost calls would have changed, until the next observation. */
+  unseenChanges: z.array(z.string()).optional(),
   /** A scheduled task that has failed, and is tried again. */
   setback: z
     .object({

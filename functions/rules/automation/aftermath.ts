@@ -27,14 +27,11 @@ export function keepTime(
   const { id, action, scheduledTask } = operation;
   const { endedAt: at, error } = outcome;
   const sentCalls = record.work.calls.some(({ operationId }) => operationId === id);
-  const keys = run?.seenSinceLastCall ? undefined : run?.lostChanges;
+  const unseenChanges = run?.seenSinceLastCall ? undefined : run?.lostChanges;
   const next = revised(withPowerTimed(record, operation, outcome, run), {
     automation: {
       reviewAt: at,
-      ...((sentCalls || keys) && {
-        lastPowerCause: causeOf(record, operation),
-        unseenChanges: keys && { keys, endedAt: at },
-      }),
+      ...((sentCalls || unseenChanges) && { lastPowerCause: causeOf(record, operation), unseenChanges }),
     },
   });
 

@@ -4,7 +4,6 @@ import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import type { Machine, Observation } from '../../../model/observation.ts';
 import type { Call } from '../../../model/records/call.ts';
 import type { OperationHeader } from '../../../model/records/operation.ts';
-import { leftUnseen } from '../inventory/own-work.ts';
 import { isOpen } from '../operations/calls.ts';
 import { creationKey, resizeKey, wholeKey } from '../goals/change.ts';
 import { revised } from '../revise.ts';
@@ -94,7 +93,7 @@ function ownCause(record: DeploymentRecord, machine: Machine): Cause | undefined
   const call = work.calls.findLast((each) => mayShowNow(each) && each.covers.some(accountsForIt));
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
   if (!call && holder && work.run?.lostChanges?.some(accountsForIt)) return causeOf(record, holder);
-  if (!call) return leftUnseen(record).some(accountsForIt) ? automation.lastPowerCause : undefined;
+  if (!call) return automation.unseenChanges?.some(accountsForIt) ? automation.lastPowerCause : undefined;
 
   const { operationId } = call.batchedOperations?.find(({ covers }) => covers.some(accountsForIt)) ?? call;
   const operation = work.queue.find(({ id }) => id === operationId);

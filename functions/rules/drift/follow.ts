@@ -21,11 +21,13 @@ export function followOwnChanges(
   after: Observation,
   lostIds: Set<string>,
 ): DeploymentRecord {
-  const { calls, queue, run } = record.work;
+  const { automation, work } = record;
+  const { calls, queue, run } = work;
   const mayShowNow = (call: Call) => call.operationId === queue[0]?.id || mayShowNext(record, call);
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  const causes = [...calls.filter(mayShowNow), ...(run?.lostCalls ? queue.slice(0, 1) : [])];
-  const aspects = new Set(causes.flatMap(({ action }) => definitionOf(action).changes));
+  const forgotten = [run?.lostCalls && queue[0], automation.unseenChanges && automation.lastPowerCause];
+  const actions = [...calls.filter(mayShowNow), ...forgotten].flatMap((cause) => cause?.action ?? []);
+  const aspects = new Set(actions.flatMap((action) => definitionOf(action).changes));
   if (aspects.size === 0) return record;
 
   const earlier = byId(before.machines);

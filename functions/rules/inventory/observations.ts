@@ -52,6 +52,7 @@ export function recordObservation(
   }
   next = revised(noteSighting(next, before, at), {
     observed: { at, lacksAddressSince: lacksAddressSince(record, latest, at) },
+    automation: { unseenChanges: undefined },
   });
 
   const hasGone = statusOf(next) === 'missing' && statusOf(record) !== 'missing';

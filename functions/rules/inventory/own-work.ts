@@ -17,19 +17,13 @@ export function mayShowNext({ observed }: DeploymentRecord, call: Call): boolean
   );
 }
 
-/** What an operation that has ended may have changed by a call that was lost, with no observation since. */
-export function leftUnseen({ observed, automation: { unseenChanges } }: DeploymentRecord): string[] {
-  if (!unseenChanges) return [];
-  return !observed.at || isBefore(observed.at, unseenChanges.endedAt) ? unseenChanges.keys : [];
-}
-
 /**
  * The keys of the changes that Tenure's calls may have brought about since the last observation.
  * The calls of the operation `allOf` count however long ago they ended.
  */
 export function recentChanges(record: DeploymentRecord, allOf?: string): string[] {
   // A call whose answer was lost is forgotten when it cannot be found, and may have had its effect all the same.
-  const forgotten = [...(record.work.run?.lostChanges ?? []), ...leftUnseen(record)];
+  const forgotten = [...(record.work.run?.lostChanges ?? []), ...(record.automation.unseenChanges ?? [])];
   const covered = record.work.calls
     .filter((call) => call.operationId === allOf || mayShowNext(record, call))
     .flatMap(({ covers }) => covers);

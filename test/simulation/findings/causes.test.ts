@@ -76,7 +76,7 @@ test('a power that was unknown at first is not taken for a change from outside',
 
 test('a stop whose answer was lost is Tenure’s, though its operation ended without another look', async () => {
   const tenure = await startTenure({ settings: { taskMs: 500 } });
-  await tenure.provision(builtFrom(['a']));
+  await tenure.provision(builtFrom([{ name: 'a', power: 'on' }]));
   await tenure.sim.set({ faults: [{ method: 'POST', path: '/operations/shutdown', do: 'lose-reply' }] });
   const { id } = await tenure.ask('lab', { action: 'power-off' });
   await tenure.idle();
@@ -92,4 +92,5 @@ test('a stop whose answer was lost is Tenure’s, though its operation ended wit
   expect((await tenure.deployment('lab')).machines).toMatchObject([
     { power: 'off', lastPowerChange: { cause: 'api', operationId: id } },
   ]);
+  expect(tenure.published.map(({ type }) => type)).not.toContain('drift.found');
 });
