@@ -248,10 +248,11 @@ test.each(['usage#', 'readings'])(
 );
 
 test.each(['usage', 'waste'])('a mistyped team is refused, and gets no empty %s report', async (report) => {
-  const { api } = await startTenure(priced);
+  const { people } = await startCompany();
 
-  expect(await api.get(`/v1/reports/${report}?team=defualt`)).toMatchObject({
-    status: 400,
-    body: { errors: [{ path: 'team', message: 'There is no team "defualt". Did you mean "default"?' }] },
-  });
+  for (const person of [people.admin, people.viewer])
+    expect(await person.get(`/v1/reports/${report}?team=wbe`)).toMatchObject({
+      status: 400,
+      body: { errors: [{ path: 'team', message: 'There is no team "wbe". Did you mean "web"?' }] },
+    });
 });

@@ -24,7 +24,7 @@ export function bashFor(tenure) {
     // In a checkout, that is the same program.
     const lines = script.replaceAll('npx tenure ', 'tenure ');
     let isOver = false;
-    const running = promisify(execFile)('bash', ['-ec', lines], {
+    const running = promisify(execFile)('bash', ['-eo', 'pipefail', '-c', lines], {
       cwd: folder,
       env: { ...environment, ...env },
     });

@@ -34,7 +34,10 @@ export async function reportWaste(
 ): Promise<WasteReport> {
   const { clock } = services;
   const report: WasteReport = { items: [], unread: [] };
-  if (seesNothingOf(services, team)) return report;
+  if (seesNothingOf(services, team)) {
+    if (team) checkTeamExists(services, team);
+    return report;
+  }
   const sources = sourcesOf(services, team);
   const [, first = 'deployments', after] = /^([^/]*)\/?(.+)?$/.exec(cursor ?? 'deployments') ?? [];
   const position = sources.findIndex(([name]) => name === first);
