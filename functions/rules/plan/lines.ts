@@ -203,7 +203,8 @@ function revertLines({ machine, snapshot, to }: NeedOf<'revert'>): PlannedChange
   const loss = (field: string, from: Value, to: Value, note: string) =>
     planLine(name, field, from, to, { losesData: true, note });
   const disks = machine.disks
-    .filter(({ independent }) => !independent)
+    // A platform may not tell whether a disk that someone else added is independent.
+    .filter(({ independent, foreign }) => !independent || foreign)
     .flatMap((disk) => {
       const then = to?.disks.find(({ platformId }) => platformId === disk.platformId)?.sizeGb;
       if (then !== undefined && then !== disk.sizeGb)
@@ -211,9 +212,11 @@ function revertLines({ machine, snapshot, to }: NeedOf<'revert'>): PlannedChange
           loss(`disks.${disk.name}.sizeGb`, disk.sizeGb, then, 'The disk was grown after the snapshot.'),
         ];
       if (then !== undefined || disk.boot) return [];
-      const fate = to
-        ? 'The disk was added after the snapshot, and is deleted.'
-        : 'The disk is deleted if it was added after the snapshot.';
+      const fate = disk.foreign
+        ? 'The disk may be deleted if it was added after the snapshot.'
+        : to
+          ? 'The disk was added after the snapshot, and is deleted.'
+          : 'The disk is deleted if it was added after the snapshot.';
       return [loss(`disks.${disk.name}`, disk.platformId, null, sentences(aboutDisk(disk), fate))];
     });
   const note = sentences(
