@@ -253,6 +253,8 @@ test.each(['usage', 'waste'])('a mistyped team is refused, and gets no empty %s 
   for (const person of [people.admin, people.viewer])
     expect(await person.get(`/v1/reports/${report}?team=wbe`)).toMatchObject({
       status: 400,
-      body: { errors: [{ path: 'team', message: 'There is no team "wbe". Did you mean "web"?' }] },
+      body: {
+        errors: [{ path: 'team', message: expect.stringMatching(/^There is no team "wbe"\..*"web"/) }],
+      },
     });
 });

@@ -65,18 +65,24 @@ export function toMachine(vm: Element, networkIds: Map<string, string>): Machine
     networks: nics,
     disks,
     ...(disks.length === 0 && !wholeDiskSection(vm) && { disksInDoubt: true }),
-    // It has no name and no id, but a new one has a new time.
-    snapshots: all(vm, 'SnapshotSection/Snapshot').map((snapshot) => ({
-      name: 'snapshot',
-      platformId: `${platformId}/snapshot/${Date.parse(attribute(snapshot, 'created') ?? '')}`,
-      createdAt: timeIn(attribute(snapshot, 'created')),
-    })),
+    snapshots: snapshotsOf(vm),
     marker: textAt(vm, 'Description'),
     adapterState: {
       deployed,
       sizingPolicy: policy === SYSTEM_DEFAULT ? undefined : policyIdOf(vm, 'Sizing'),
     },
   };
+}
+
+/** A snapshot has no name and no id, but a new one has a new time. Without that, it stays as it was last seen. */
+function snapshotsOf(vm: Element): Machine['snapshots'] {
+  const times = all(vm, 'SnapshotSection/Snapshot').map((snapshot) => attribute(snapshot, 'created') ?? '');
+  if (times.includes('')) return undefined;
+  return times.map((time) => ({
+    name: 'snapshot',
+    platformId: `${idOf(vm)}/snapshot/${Date.parse(time)}`,
+    createdAt: timeIn(time),
+  }));
 }
 
 /** What a machine that is made from this one of a template has. A sizing policy's numbers outrank the template's. */
@@ -125,23 +131,22 @@ export function wholeDiskSection(vm: Element): Element[] | undefined {
 }
 
 function diskFactsOf(vm: Element): DiskFacts[] {
-  const section = wholeDiskSection(vm);
-  if (section) {
-    return section.map((settings) => {
-      const numberAt = (name: string) => Number(textAt(settings, name));
-      return {
-        diskId: textAt(settings, 'DiskId') ?? '',
-        sizeMb: numberAt('SizeMb'),
-        href: attribute(one(settings, 'Disk'), 'href'),
-        slot: { adapter: numberAt('AdapterType'), bus: numberAt('BusNumber'), unit: numberAt('UnitNumber') },
-      };
-    });
-  }
-  return hardwareItems(vm, resourceTypes.disk).map((item) => ({
+  const inHardware = hardwareItems(vm, resourceTypes.disk).map((item) => ({
     diskId: textAt(item, 'InstanceID') ?? '',
     sizeMb: Number(attribute(one(item, 'HostResource'), 'capacity')),
     href: attribute(one(item, 'HostResource'), 'disk'),
   }));
+  const inSection = wholeDiskSection(vm)?.map((settings) => {
+    const numberAt = (name: string) => Number(textAt(settings, name));
+    const diskId = textAt(settings, 'DiskId') ?? '';
+    return {
+      diskId,
+      sizeMb: numberAt('SizeMb') || (inHardware.find((disk) => disk.diskId === diskId)?.sizeMb ?? 0),
+      href: attribute(one(settings, 'Disk'), 'href'),
+      slot: { adapter: numberAt('AdapterType'), bus: numberAt('BusNumber'), unit: numberAt('UnitNumber') },
+    };
+  });
+  return inSection ?? inHardware;
 }
 
 /** An internal disk has no name, and nothing says which one boots. It is taken to be the one in the first place. */

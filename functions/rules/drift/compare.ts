@@ -84,7 +84,7 @@ function diskLines(
     const where = looseDisks.some(isIt) ? 'detached' : 'missing';
     return [{ machine, field: `disks.${name}`, wanted: 'attached', actual: where }];
   }
-  return actual === sizeGb || actual === 0 || sizeGb === 0
+  return actual === sizeGb || actual === 0
     ? []
     : [{ machine, field: `disks.${name}.sizeGb`, wanted: sizeGb, actual }];
 }

@@ -106,3 +106,14 @@ export function wantAsItIs(record: DeploymentRecord): DeploymentRecord {
     withFieldsOf(wanted, machine, sizeFields),
   );
 }
+
+/** A disk that became wanted before the platform gave its size is wanted at the first size that it gives. */
+export function wantSizesNowKnown(record: DeploymentRecord, machines: Machine[]): DeploymentRecord {
+  return editWanted(record, machines, (wanted, { disks }) => ({
+    ...wanted,
+    disks: wanted.disks.map((disk) => ({
+      ...disk,
+      sizeGb: disk.sizeGb || (disks.find(({ platformId }) => platformId === disk.platformId)?.sizeGb ?? 0),
+    })),
+  }));
+}

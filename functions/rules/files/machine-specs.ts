@@ -103,7 +103,12 @@ export function specOf(
       const disks = machine.disks
         .filter(
           ({ boot, foreign, stranger, name, sizeGb }) =>
-            !boot && !foreign && !stranger && Name.safeParse(name).success && Number.isInteger(sizeGb),
+            !boot &&
+            !foreign &&
+            !stranger &&
+            Name.safeParse(name).success &&
+            Number.isInteger(sizeGb) &&
+            sizeGb > 0,
         )
         .map(({ name, sizeGb, keep }) => ({ name, sizeGb, keep }));
       return {

@@ -3,6 +3,7 @@ import type { Disk, Machine, Observation, Resource } from '../../../model/observ
 import type { Call } from '../../../model/records/call.ts';
 import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { currentCall, withCall } from '../operations/calls.ts';
+import { byId } from '../drift/wanted.ts';
 import { revised } from '../revise.ts';
 import { withStrangersMarked } from './strangers.ts';
 
@@ -50,13 +51,11 @@ export function recordLedger(
 export function withInventory(observation: Observation, record: DeploymentRecord): Observation {
   const items = itemsById(record);
   const before = new Map(record.observed.latest?.machines.map((machine) => [machine.platformId, machine]));
-  // An answer that leaves out a disk's size does not say that it has changed.
-  const sizesBefore = new Map(
-    [
-      ...[...before.values()].flatMap(({ disks }) => disks),
-      ...(record.observed.latest?.looseDisks ?? []),
-    ].map(({ platformId, sizeGb }) => [platformId, sizeGb]),
-  );
+  // An answer that leaves out a disk's name or size does not say that it has changed.
+  const disksBefore = byId([
+    ...[...before.values()].flatMap(({ disks }) => disks),
+    ...(record.observed.latest?.looseDisks ?? []),
+  ]);
   const wantedNames = new Map(record.desired.machines.map(({ platformId, name }) => [platformId, name]));
 
   function named<Thing extends { name: string; platformId: string }>(thing: Thing): Thing {
@@ -73,10 +72,10 @@ export function withInventory(observation: Observation, record: DeploymentRecord
   function disks(seen: Disk[]): Disk[] {
     const marked = seen.map((disk) => {
       const item = items.get(disk.platformId);
+      const was = disksBefore.get(disk.platformId) ?? disk;
       const foreign = disk.independent && (!item || item.handedOver !== undefined);
       return {
-        ...named(disk),
-        sizeGb: disk.sizeGb || (sizesBefore.get(disk.platformId) ?? 0),
+        ...named({ ...disk, name: disk.name || was.name, sizeGb: disk.sizeGb || was.sizeGb }),
         ...(foreign ? { foreign } : item?.broken ? { broken: true } : item?.keep && { keep: true }),
       };
     });
@@ -85,7 +84,14 @@ export function withInventory(observation: Observation, record: DeploymentRecord
 
   // An answer that leaves out a machine's disks does not say that they have gone.
   function shownOrLastSeen({ platformId, disks: shown, disksInDoubt }: Machine): Disk[] {
-    return disksInDoubt && shown.length === 0 ? (before.get(platformId)?.disks ?? []) : shown;
+    const lastSeen = before.get(platformId)?.disks ?? [];
+    if (!disksInDoubt || shown.some(({ independent }) => !independent)) return shown;
+    // An independent disk can have been found by its own id.
+    return shown.length === 0 ? lastSeen : [...lastSeen.filter(({ independent }) => !independent), ...shown];
+  }
+
+  function snapshotsOf({ platformId, snapshots = before.get(platformId)?.snapshots }: Machine) {
+    return snapshots && [...byId(snapshots).values()].map(named).sort(byName);
   }
 
   function other(thing: Resource) {
@@ -98,7 +104,7 @@ export function withInventory(observation: Observation, record: DeploymentRecord
     ...knownAs(machine),
     ...(items.get(machine.platformId)?.broken && { broken: true }),
     disks: disks(shownOrLastSeen(machine)),
-    snapshots: (machine.snapshots ?? before.get(machine.platformId)?.snapshots)?.map(named).sort(byName),
+    snapshots: snapshotsOf(machine),
   }));
   const ordered = {
     ...observation,

@@ -5,7 +5,7 @@ import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { noteLosses } from '../drift/compare.ts';
 import { followOwnChanges } from '../drift/follow.ts';
 import { lostBetween } from '../drift/lost.ts';
-import { byId } from '../drift/wanted.ts';
+import { byId, wantSizesNowKnown } from '../drift/wanted.ts';
 import { creationKey, setUpKey } from '../goals/change.ts';
 import { noteSighting, whyMissing } from '../leases/sighting.ts';
 import { coveredBy, markerPrefix } from '../operations/calls.ts';
@@ -46,6 +46,7 @@ export function recordObservation(
   if (before) {
     const lostIds = lostBetween(next, before, latest);
     next = followOwnChanges(next, before, latest, lostIds);
+    next = wantSizesNowKnown(next, latest.machines);
     next = withLastKnown(next, before);
     next = noteLosses(next, lostIds, at);
     next = noteSnapshotsTaken(next, before, latest, at);

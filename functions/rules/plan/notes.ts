@@ -13,7 +13,7 @@ export function sentences(...parts: (string | false | undefined)[]): string {
 }
 
 export function aboutDisk({ sizeGb, stranger }: Disk): string {
-  return sentences(`${sizeGb} GB.`, stranger && SOMEONE_ELSES);
+  return sentences(sizeGb > 0 && `${sizeGb} GB.`, stranger && SOMEONE_ELSES);
 }
 
 function aboutMachine({ cpus, memoryMb, power, stranger }: Machine): string {

@@ -106,3 +106,47 @@ test.each(['SizeMb', 'DiskId'])('vCD disks stay as they are when an answer lacks
     machines: [{ disks: machines[0].disks }],
   });
 });
+
+describe('a vRA 8 machine with a kept disk and a snapshot', () => {
+  const resources = 'GET /deployment/api/deployments/*/resources';
+  const revert = `${resources}/*/actions/cloud.vsphere.machine.snapshot.revert`;
+
+  test.each([
+    [resources, 'drop .content[].properties.storage'],
+    [resources, 'drop .content[].properties.storage.disks[].name'],
+    [revert, 'repeat .schema.properties.snapshotId.oneOf'],
+    [revert, 'drop .schema.properties.snapshotId.oneOf[].const'],
+  ])('stays as it is when the answer to %s has the flaw %s', async (route, flaw) => {
+    const untidy = new Untidiness();
+    const tenure = await startTenure({ settings: { taskMs: 500 }, transportFor: untidy.transportFor });
+    await tenure.provision();
+    await tenure.succeed('shop', { action: 'add-disk', name: 'kept', sizeGb: 5, keep: true });
+    await tenure.succeed('shop', { action: 'snapshot', name: 'before', expiresIn: '3d' });
+    const [{ disks, snapshots }] = (await tenure.deployment()).machines;
+    untidy.make({ route, flaw });
+
+    await tenure.succeed('shop', { action: 'refresh' });
+
+    expect(untidy.timesMade).toBeGreaterThan(0);
+    expect((await tenure.deployment()).machines).toMatchObject([{ disks, snapshots }]);
+  });
+});
+
+test('a disk whose size was unknown at first is wanted at the size that it then shows', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startTenure({ transportFor: untidy.transportFor });
+  untidy.make({
+    route: 'GET /deployment/api/deployments/*/resources',
+    flaw: 'drop .content[].properties.storage.disks[].capacityGb',
+  });
+  expect((await tenure.provision()).machines).toMatchObject([{ disks: [{ sizeGb: 0 }] }]);
+  untidy.make();
+
+  await tenure.succeed('shop', { action: 'refresh' });
+
+  expect(await tenure.deployment()).toMatchObject({ drift: [], machines: [{ disks: [{ sizeGb: 40 }] }] });
+  const repair = await tenure.api.post('/v1/deployments/shop/operations?dryRun=true', {
+    action: 'repair-drift',
+  });
+  expect(repair.body.changes).toEqual([]);
+});

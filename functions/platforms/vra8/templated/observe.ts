@@ -104,8 +104,10 @@ async function snapshotsOf(
       Action,
     )
     .catch(unlessRefused);
-  if (!hasAny && action && !action.schema?.properties?.snapshotId?.oneOf) return [];
-  return action?.schema?.properties?.snapshotId?.oneOf?.map((choice) => ({
+  const choices = action?.schema?.properties?.snapshotId?.oneOf;
+  if (!hasAny && action && !choices) return [];
+  if (choices?.some((choice) => typeof choice.const !== 'string')) return undefined;
+  return choices?.map((choice) => ({
     name: (choice.title ?? '').replace(/ \([^()]*\)$/, ''),
     platformId: lastSegment(String(choice.const)),
     createdAt: timeIn(/\(([^()]*)\)$/.exec(choice.title ?? '')?.[1]),
