@@ -13,8 +13,9 @@ export function accounting({ ledger, world, broken }) {
       ...records.flatMap(({ outbox }) => outbox.transfers),
     ];
     const recorded = new Set(held.map(({ platformId }) => platformId));
+    // A revert can bring back a disk that was deleted after its snapshot.
     const mayCreate = (call) =>
-      isMarker(call) && (call.makes || call.covers.some((key) => /^(create|update-inputs)/.test(key)));
+      isMarker(call) && (call.makes || call.covers.some((key) => /^(create|update-inputs|revert)/.test(key)));
     const marked = new Set(living.filter(({ work }) => work.calls.some(mayCreate)).map(({ name }) => name));
     // vRA 7 does not always tell a disk's id, and the record then has its place on its machine.
     const isKnownByPlace = ({ attachedTo }) =>
