@@ -94,6 +94,8 @@ const Observed = z.object({
   drift: z.array(DriftLine),
   /** By the machine's platform id. */
   powerChanges: z.record(z.string(), PowerChange).optional(),
+  /** For start delays: when each machine last started, kept from before the calls that restarted it were forgotten. */
+  startedAt: z.record(z.string(), Time).optional(),
   /** When a machine was last seen to start without an address, for as long as one has none. */
   lacksAddressSince: Time.optional(),
   platformLease: PlatformLease.optional(),

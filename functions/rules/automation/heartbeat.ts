@@ -65,6 +65,7 @@ export function forgetTheFuture(record: DeploymentRecord, now: string): Deployme
   });
   if (isInFuture(at, now) || isInFuture(automation.refreshAskedAt, now))
     next = revised(next, {
+      observed: { startedAt: undefined },
       work: { inLineUntil: undefined },
       automation: { refreshAskedAt: undefined, setback: undefined, warned: undefined },
     });

@@ -39,7 +39,8 @@ export function lastStarts({ observed }: DeploymentRecord, calls: Call[]): Map<s
     (observed.latest?.machines ?? []).flatMap(({ platformId, name }) => {
       const seen = observed.powerChanges?.[platformId];
       const keys = [resizeKey(name), ...['reboot', 'reset', 'revert'].map((verb) => `${verb} ${platformId}`)];
-      return seen?.to === 'on' ? [[platformId, latestOf(seen.at, ...keys.map((key) => ended.get(key)))]] : [];
+      const restarts = [observed.startedAt?.[platformId], ...keys.map((key) => ended.get(key))];
+      return seen?.to === 'on' ? [[platformId, latestOf(seen.at, ...restarts)]] : [];
     }),
   );
 }

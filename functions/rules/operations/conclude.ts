@@ -16,6 +16,7 @@ import { withAdvice } from '../inventory/shell.ts';
 import { forgetRemovedMachines } from '../order/entries.ts';
 import { revised } from '../revise.ts';
 import { noteEnding } from '../status/attention.ts';
+import { lastStarts } from '../automation/power-changes.ts';
 import { isOpen, servesQueuedOperation } from './calls.ts';
 import { aboutOperation, withEvent, withWarning } from './events.ts';
 import { afterOperation } from '../hooks/departures.ts';
@@ -209,8 +210,12 @@ function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, run
       work: { interrupted: undefined, calls: [], lostCreates: [] },
     });
   const calls = record.work.calls.filter((call) => isOpen(call) || servesQueuedOperation(record, call));
+  const hasDelays = record.desired.order?.some(({ startDelay }) => startDelay);
   return revised(forgetWhatWasTaken(record, run), {
     whole: record.whole || action === 'provision',
+    observed: {
+      startedAt: hasDelays ? Object.fromEntries(lastStarts(record, record.work.calls)) : undefined,
+    },
     work: { interrupted: undefined, calls },
   });
 }
