@@ -45,9 +45,9 @@ function* flawsInXml(element, path = '') {
 /** Each flaw that a body could have, and the body's text once some of them have been made. */
 export function opened(body) {
   if (body.startsWith('<')) {
-    const document = new DOMParser().parseFromString(body, 'text/xml');
-    const text = () => new XMLSerializer().serializeToString(document);
-    return { flaws: [...flawsInXml(document.documentElement)], text };
+    // A copy, since the simulation gives the same parsed document to all who parse this text.
+    const root = new DOMParser().parseFromString(body, 'text/xml').documentElement.cloneNode(true);
+    return { flaws: [...flawsInXml(root)], text: () => new XMLSerializer().serializeToString(root) };
   }
   const parsed = /^[{[]/.test(body) ? JSON.parse(body) : {};
   return { flaws: [...flawsInJson(parsed)], text: () => JSON.stringify(parsed) };
