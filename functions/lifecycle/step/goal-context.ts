@@ -44,7 +44,7 @@ export function goalContextOf(
     tried: new Set([...ownCalls.flatMap(({ covers }) => covers), ...(record.work.run?.lostChanges ?? [])]),
     exhausted: new Set(calls.filter(wasLastWay).flatMap(({ covers }) => covers)),
     order: record.desired.order ?? [],
-    runsSince: lastStarts(record, calls),
+    runsSince: lastStarts(record),
     seenAt,
     startsNewMachines,
     // What was expected just before the call is newer than what admission expected.

@@ -29,9 +29,9 @@ function keysThatExplain({ platformId, name, power, disks }: Machine): string[] 
 }
 
 /** By platform id. A restart shows as no change of power, so it counts from the end of the call that made it. */
-export function lastStarts({ observed }: DeploymentRecord, calls: Call[]): Map<string, string> {
+export function lastStarts({ observed, work }: DeploymentRecord): Map<string, string> {
   const ended = new Map(
-    calls
+    work.calls
       .filter(({ state }) => state === 'succeeded')
       .flatMap(({ covers, changedAt }) => covers.map((key) => [key, changedAt])),
   );

@@ -214,7 +214,7 @@ function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, run
   return revised(forgetWhatWasTaken(record, run), {
     whole: record.whole || action === 'provision',
     observed: {
-      startedAt: hasDelays ? Object.fromEntries(lastStarts(record, record.work.calls)) : undefined,
+      startedAt: hasDelays ? Object.fromEntries(lastStarts(record)) : undefined,
     },
     work: { interrupted: undefined, calls },
   });
