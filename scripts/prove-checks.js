@@ -55,7 +55,7 @@ const guards = {
   },
   'the undo window': {
     promise: 'a destroy can be undone',
-    seed: 56,
+    seed: 65,
     file: `${rules}/leases/recycling.ts`,
     from: 'observed.latest?.exists ? secondsIn(window) : 0',
     to: '0',
@@ -83,14 +83,14 @@ const guards = {
   },
   'detaching what is kept': {
     promise: 'what must stay is not deleted',
-    seed: 4,
+    seed: 7,
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.foreign,',
   },
   'leaving others’ disks alone': {
     promise: 'what is someone else’s stays',
-    seed: 72,
+    seed: 77,
     file: `${rules}/goals/removing.ts`,
     from: '[disk.keep, disk.foreign,',
     to: '[disk.keep,',
@@ -111,7 +111,7 @@ const guards = {
   },
   'stopping only the machine that is removed': {
     promise: 'siblings keep their power',
-    seed: 1165,
+    seed: 1207,
     file: 'functions/platforms/vcd/choose-power.ts',
     from: 'if (!first.inTeardown)',
     to: 'if (false)',
@@ -146,7 +146,7 @@ const guards = {
   },
   'checking a lease again as its destroy begins': {
     promise: 'a lease never destroys without warning',
-    seed: 155,
+    seed: 181,
     file: `${step}/advance.ts`,
     from: 'const policyContext = await policyContextReader(services)(record);',
     to: "if (operation.action === 'destroy') return; const policyContext = await policyContextReader(services)(record);",
@@ -181,7 +181,7 @@ const guards = {
   },
   'binding a request to its plan': {
     promise: 'what is done is what was shown',
-    seed: 101,
+    seed: 104,
     file: `${rules}/plan/losses.ts`,
     from: 'if (more.length === 0) return;',
     to: 'return;',
@@ -251,7 +251,7 @@ const guards = {
   },
   'filing each hour once': {
     promise: 'the hours are true',
-    seed: 44,
+    seed: 48,
     file: `${rules}/cost/months.ts`,
     from: 'Math.max(from, record.until)',
     to: 'from',
