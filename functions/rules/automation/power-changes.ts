@@ -5,7 +5,7 @@ import type { Machine, Observation } from '../../../model/observation.ts';
 import type { Call } from '../../../model/records/call.ts';
 import type { OperationHeader } from '../../../model/records/operation.ts';
 import { isOpen } from '../operations/calls.ts';
-import { creationKey, resizeKey, wholeKey } from '../goals/change.ts';
+import { creationKey, powerKey, resizeKey, wholeKey } from '../goals/change.ts';
 import { revised } from '../revise.ts';
 import { addSeconds, hasCome, isBefore, latestOf, MINUTE } from '../time.ts';
 
@@ -43,6 +43,13 @@ export function lastStarts({ observed, work }: DeploymentRecord): Map<string, st
       return seen?.to === 'on' ? [[platformId, latestOf(seen.at, ...restarts)]] : [];
     }),
   );
+}
+
+/** A revival ends without reading back if its lease runs out again meanwhile. */
+export function startIsStillToShow({ observed }: DeploymentRecord, { state, covers }: Call): boolean {
+  const notOn = observed.latest?.machines.filter(({ power }) => power !== 'on') ?? [];
+  const keys = covers.map(wholeKey);
+  return state === 'succeeded' && notOn.some((machine) => keys.includes(powerKey('on', machine)));
 }
 
 export function causeOf(

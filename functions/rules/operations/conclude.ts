@@ -16,7 +16,7 @@ import { withAdvice } from '../inventory/shell.ts';
 import { forgetRemovedMachines } from '../order/entries.ts';
 import { revised } from '../revise.ts';
 import { noteEnding } from '../status/attention.ts';
-import { lastStarts } from '../automation/power-changes.ts';
+import { lastStarts, startIsStillToShow } from '../automation/power-changes.ts';
 import { isOpen, servesQueuedOperation } from './calls.ts';
 import { aboutOperation, withEvent, withWarning } from './events.ts';
 import { afterOperation } from '../hooks/departures.ts';
@@ -200,7 +200,7 @@ function returnLoans(record: DeploymentRecord, run: Run, at: string): Deployment
     .reduce((next, disk) => handOver(next, disk, at), record);
 }
 
-function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, run: Run): DeploymentRecord {
+function afterSuccess(record: DeploymentRecord, { id, action }: OperationHeader, run: Run): DeploymentRecord {
   const { onlyReads, endsAs } = definitionOf(action);
   if (onlyReads) return record;
   if (endsAs)
@@ -209,7 +209,12 @@ function afterSuccess(record: DeploymentRecord, { action }: OperationHeader, run
       observed: { duplicates: [] },
       work: { interrupted: undefined, calls: [], lostCreates: [] },
     });
-  const calls = record.work.calls.filter((call) => isOpen(call) || servesQueuedOperation(record, call));
+  const calls = record.work.calls.filter(
+    (call) =>
+      isOpen(call) ||
+      servesQueuedOperation(record, call) ||
+      (call.operationId === id && startIsStillToShow(record, call)),
+  );
   const hasDelays = record.desired.order?.some(({ startDelay }) => startDelay);
   return revised(forgetWhatWasTaken(record, run), {
     whole: record.whole || action === 'provision',

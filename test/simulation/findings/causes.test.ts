@@ -1,5 +1,6 @@
 // The cause that is recorded for a power change is the true one.
 import { builtFrom, startTenure, vApp, vcdMachine } from '../../support/tenure.ts';
+import { goTo, jan } from '../../support/timekeeping.ts';
 import { Untidiness } from '../../support/untidy.ts';
 
 test('a call that was lost does not take the blame for another machine that someone stops', async () => {
@@ -93,4 +94,26 @@ test('a stop whose answer was lost is Tenure’s, though its operation ended wit
     { power: 'off', lastPowerChange: { cause: 'api', operationId: id } },
   ]);
   expect(tenure.published.map(({ type }) => type)).not.toContain('drift.found');
+});
+
+test('a start is the extension’s, though the lease ran out again before it showed', async () => {
+  const tenure = await startTenure({ settings: { taskMs: 500 }, endpoint: { settleSeconds: 120 } });
+  const lease = { term: '1h', grace: '1d' };
+  await tenure.provision({ name: 'lab', endpoint: 'vra7', catalog: { item: 'Linux Server' }, lease });
+  await goTo(tenure, jan('07 10:30'));
+  await tenure.sim.set({ vra7: { readLagMs: 100_000 } });
+  const extension = await tenure.ask('lab', { action: 'extend-lease', by: '1m' });
+  await tenure.skip(1.1);
+  await tenure.tick();
+  // This holds back the stop that the second expiry asks for.
+  await tenure.api.post('/v1/pause', {});
+  expect((await tenure.finish(extension)).status).toBe('succeeded');
+  expect((await tenure.deployment('lab')).machines[0].power).not.toBe('on');
+
+  await tenure.skip(2);
+  await tenure.succeed('lab', { action: 'refresh' });
+
+  expect((await tenure.deployment('lab')).machines).toMatchObject([
+    { power: 'on', lastPowerChange: { operationId: extension.id } },
+  ]);
 });
