@@ -44,7 +44,7 @@ export function refusalOf(
   if (gone) {
     return endsAs === gone
       ? undefined
-      : new Refusal('wrong-state', `${name} was ${gone}, so Tenure cannot ${action} it.`);
+      : new Refusal('wrong-state', `${name} was ${gone}, so Tenure refuses this ${action}.`);
   }
   if (record.desired.recycled && !scheduledTask && !whileRecycled.includes(action))
     return refusalOfRecycled(record);
