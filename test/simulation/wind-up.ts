@@ -15,6 +15,18 @@ async function getRidOf({ name, desired }, stage) {
   );
 }
 
+/** A graceful-only machine that vRA 7 has parked cannot shut down, so a person does what the error says. */
+async function freeParked({ name, work }, { cloud }) {
+  const advice = /^(\S+) is held by .* To free it, run "([^"]+)"/.exec(work.failures?.at(-1)?.detail ?? '');
+  if (!advice) return;
+  const [, machine, action] = advice;
+  await cloud.request('POST', `/deployments/${name}/operations`, {
+    action: 'run',
+    machines: [machine],
+    name: action,
+  });
+}
+
 export async function windUp(stage) {
   const { ledger, broken, note } = stage;
   const forEachLeft = (work) => Promise.all(livingIn(ledger).map((record) => work(record, stage)));
@@ -25,6 +37,7 @@ export async function windUp(stage) {
   if (livingIn(ledger).length === 0) return;
 
   await forEachLeft(interveningSteps.resolve.play);
+  await forEachLeft(freeParked);
   await forEachLeft(getRidOf);
   await comeToRest(stage);
   for (const { name, work } of livingIn(ledger))

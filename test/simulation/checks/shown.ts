@@ -1,8 +1,9 @@
 import { identityOf, isCalled } from '../identities.ts';
 
 /** vRA 7 does not tell the ids of a parked machine's disks, so a plan has their names and their places on it. */
-const isAbout = ({ from, target }, { id, name, attachedTo }) =>
-  from === id || (target === name && String(from).startsWith(`${attachedTo}/`));
+const isAbout = ({ from, target, field }, { id, name, attachedTo }) =>
+  from === id ||
+  ((target === name || field === `disks.${name}`) && String(from).startsWith(`${attachedTo}/`));
 
 /** What is done is what was shown: an operation deletes no machine or data disk that its plan left out. */
 export function shown({ ledger, broken }) {
