@@ -1,6 +1,6 @@
 /** Between a step's reading of a freeze or a rollout, and its write. */
 const RACE_MS = 1000;
-const NEVER_FROZEN = ['extend-lease', 'renew-lease', 'refresh'];
+const NEVER_FROZEN = ['extend-lease', 'renew-lease', 'refresh', 'run-hooks'];
 
 /** A freeze holds what people ask for, and a rollout keeps to its batches, its limits and a cancel. */
 export function rollouts(stage) {
