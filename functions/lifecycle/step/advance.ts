@@ -4,7 +4,8 @@ import { callsSharedWith } from '../../rules/operations/calls.ts';
 import { withRun } from '../../rules/revise.ts';
 import { isPastItsTime } from '../../rules/rollouts/course.ts';
 import { checkAllowed } from '../../rules/status/allowed.ts';
-import { dueNow } from '../../rules/automation/agenda.ts';
+import { agendaOf, dueNow, stopsStartsOrDeletes } from '../../rules/automation/agenda.ts';
+import type { ScheduledTask } from '../../rules/automation/scheduled-task.ts';
 import { isPaused } from '../../rules/automation/pauses.ts';
 import { isHeldByFreeze, passFreeze } from '../admission/freezes.ts';
 import { policyContextReader } from '../automation/policy-context.ts';
@@ -110,13 +111,11 @@ async function checkOnFreshRead(context: StepContext): Promise<void> {
 
 async function checkStillDue({ services, record, operation }: StepContext): Promise<void> {
   const policyContext = await policyContextReader(services)(record);
-  if (
-    dueNow(record, policyContext).some(
-      (task) => task.kind === 'operation' && task.key === operation.scheduledTask,
-    )
-  )
-    return;
-  const why = isPaused(policyContext)
+  const isIt = (task: ScheduledTask) => task.kind === 'operation' && task.key === operation.scheduledTask;
+  if (dueNow(record, policyContext).some(isIt)) return;
+  const isHeld =
+    isPaused(policyContext) && agendaOf(record, policyContext).filter(stopsStartsOrDeletes).some(isIt);
+  const why = isHeld
     ? 'Automatic actions were paused'
     : `The ${operation.trigger} no longer needed this operation`;
   throw new Refusal('superseded', `${why} before it began.`);
