@@ -4,6 +4,7 @@ import { azureDirectly, declare, deploying, idOf, nic, server } from '../support
 import { tenureCommand } from '../support/cli.ts';
 import { fromNow, startQuickly } from '../support/platforms.ts';
 import { goTo, jan } from '../support/timekeeping.ts';
+import { Untidiness } from '../support/untidy.ts';
 
 const fates = ({ receipt }) => receipt.map(({ name, outcome }) => `${name.split('_')[0]} ${outcome}`).sort();
 const planFor = async ({ api }, request) =>
@@ -66,6 +67,19 @@ describe('a machine with an ephemeral OS disk', () => {
     expect((await tenureCommand(tenure, command, { answer: 'no' })).code).toBe(1);
     expect((await tenureCommand(tenure, [...command, '--yes'])).code).toBe(0);
     expect(await tenure.sim.inventory('machine')).toMatchObject([{ cpus: 4, power: 'on' }]);
+  });
+
+  test('is still known to lose that disk in a resize when an answer does not say so', async () => {
+    const untidy = new Untidiness();
+    const tenure = await startQuickly({}, { transportFor: untidy.transportFor });
+    await tenure.provision(spec());
+    const flaw = 'drop .properties.storageProfile.osDisk.diffDiskSettings';
+    untidy.make([...untidy.possible.values()].findLast((each) => each.flaw === flaw));
+
+    await tenure.succeed('lab', { action: 'refresh' });
+
+    expect(untidy.timesMade).toBeGreaterThan(0);
+    expect((await tenure.refusal('lab', resize)).remedy.params.field).toBe('allowDataLoss');
   });
 
   test('is not resized while it is protected, by an action or by a file', async () => {

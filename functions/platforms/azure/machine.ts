@@ -46,17 +46,17 @@ export async function machineFrom(
 ): Promise<Machine> {
   const state = powerStateOf(vm) ?? '';
   const size = sizeOf(vm, item);
+  const entries = entriesOf(vm, ledger);
   const basics = {
     power: powers[state] ?? 'unknown',
     ...(state === 'stopped' && { stillAllocated: true }),
-    ...(hasEphemeralDisk(vm) && { staysAllocated: true }),
+    ...((hasEphemeralDisk(vm) || entries.some(({ ephemeral }) => ephemeral)) && { staysAllocated: true }),
     size,
     ...(size && (await numbersOf(api, vm, size, ledger.lastSeen))),
   };
   if (!showsAllItHolds(vm))
     return { ...unreadMachine(item, 'Azure’s answer leaves out its disks or its NICs.', ledger), ...basics };
 
-  const entries = managedDisksOf(vm);
   // An ephemeral disk is no resource, and is whose its machine is.
   const isOurDisk = ({ id, ephemeral }: DiskEntry) =>
     ephemeral ? !item.notOwnedReason : ledger.disks.has(id);
@@ -116,6 +116,14 @@ function snapshotsOf(machine: InventoryItem, { snapshots, others }: Ledger) {
       platformId,
       createdAt: timeIn(others.get(platformId)?.properties.timeCreated),
     }));
+}
+
+/** An ephemeral disk stays one for life, whatever one answer leaves out. */
+function entriesOf(vm: Vm, { lastSeen }: Ledger): DiskEntry[] {
+  const known = (lastSeen?.machines ?? []).flatMap(({ disks }) => disks).filter(({ ephemeral }) => ephemeral);
+  return managedDisksOf(vm).map((entry) =>
+    known.some(({ platformId }) => platformId === entry.id) ? { ...entry, ephemeral: true } : entry,
+  );
 }
 
 async function attachedDisk(api: ArmApi, entry: DiskEntry, isOurs: boolean, ledger: Ledger): Promise<Disk> {
