@@ -12,8 +12,8 @@ export class Ledger {
   actions = new Map();
   /** The request behind each operation, from the moment that it is saved, by the operation's id. */
   requests = new Map();
-  /** The ids of the operations that a person began by retrying another, which may have been automatic. */
-  retries = new Set();
+  /** The operations that a person began by retrying another, which may have been automatic: the first one's id, by theirs. */
+  retries = new Map();
   /** Disks whose deletion has been asked for, by name. */
   doomedDisks = new Set();
   /** Those of them that were kept by then, by platform id. Each is deleted by an operation of its own. */
@@ -76,7 +76,7 @@ export class Ledger {
     trigger,
   }) {
     this.actions.set(id, `the ${trigger}’s ${action}`);
-    if (retryOf) this.retries.add(id);
+    if (retryOf) this.retries.set(id, this.retries.get(retryOf) ?? retryOf);
     if (lapsesAt) this.whenApprovalIsNeeded?.({ id, action, deployment, trigger });
     if (scheduledTask && action === 'destroy') {
       this.whenDestroyIsQueued.get(deployment)?.();

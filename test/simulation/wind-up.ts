@@ -16,15 +16,13 @@ async function getRidOf({ name, desired }, stage) {
 }
 
 /** A graceful-only machine that vRA 7 has parked cannot shut down, so a person does what the error says. */
-async function freeParked({ name, work }, { cloud }) {
+async function freeParked({ name, desired, work }, { cloud }) {
   const advice = /^(\S+) is held by .* To free it, run "([^"]+)"/.exec(work.failures?.at(-1)?.detail ?? '');
   if (!advice) return;
   const [, machine, action] = advice;
-  await cloud.request('POST', `/deployments/${name}/operations`, {
-    action: 'run',
-    machines: [machine],
-    name: action,
-  });
+  const ask = (request) => cloud.request('POST', `/deployments/${name}/operations`, request);
+  if (desired.lease?.expiry) await ask({ action: 'extend-lease', by: '1d' });
+  await ask({ action: 'run', machines: [machine], name: action });
 }
 
 export async function windUp(stage) {

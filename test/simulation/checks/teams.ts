@@ -12,9 +12,9 @@ export function teams({ history: { team, templatedTeam }, ledger, broken }) {
       broken(promise, `${machines.map(({ name }) => name)} are more than ${quota.machines}`);
   }
   const unsized = new Set();
-  // A size that could not be known may pass the quota once it is approved. Only administrators retry here.
+  // A size that could not be known may pass the quota once it is approved. Only administrators retry here, and that is their approval.
   const hasApprovedASize = () =>
-    [...ledger.approvers.keys(), ...ledger.retries].some(
+    [...ledger.approvers.keys(), ...ledger.retries.values()].some(
       (id) => ledger.actions.get(id)?.endsWith('update-inputs') || unsized.has(id),
     );
 
