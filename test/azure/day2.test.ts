@@ -88,6 +88,9 @@ test('someone else’s operation is waited for, and is not taken for a reboot th
 
   expect((await tenure.finish(reboot)).error.code).toBe('outcome-unknown');
   expect(await tenure.sim.tasks()).toEqual(['deploy']);
+  // A reboot leaves nothing behind, so nobody has to resolve it before a destroy can succeed.
+  await tenure.succeed('lab', { action: 'destroy' });
+  expect(await tenure.sim.inventory('machine')).toEqual([]);
 });
 
 test('when one operation is throttled, no other sends the endpoint anything until the time is up', async () => {

@@ -1,6 +1,7 @@
 import type { ReceiptLine } from '../../../model/api.ts';
 import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 import { asResource, type Observation, resourcesIn } from '../../../model/observation.ts';
+import type { Call } from '../../../model/records/call.ts';
 import type { InventoryItem } from '../../../model/records/inventory.ts';
 import { coveredBy, isBlocked } from '../operations/calls.ts';
 import { deletionKey } from '../goals/change.ts';
@@ -8,6 +9,10 @@ import { OUTLIVES_ITS_MACHINE } from '../plan/notes.ts';
 import { unresolvedCalls } from '../status/status.ts';
 
 export const STILL_THERE = 'This is still on the platform.';
+
+/** Whether a machine was restarted no longer matters once it has gone, and one that is still there has its own line. */
+const mayHaveLeftSomething = ({ covers }: Call) =>
+  covers.length === 0 || !covers.every((key) => /^(reboot|reset) /.test(key));
 
 const kindsInOrder = ['machine', 'disk', 'snapshot', 'other', 'deployment'];
 
@@ -84,7 +89,7 @@ export function receiptFor(
         : fateOf(asResource('other', accessory))),
     }));
 
-  const unaccounted = (machineIds ? [] : unresolvedCalls(record)).map(
+  const unaccounted = (machineIds ? [] : unresolvedCalls(record).filter(mayHaveLeftSomething)).map(
     ({ makes, summary, operationId }): ReceiptLine => ({
       ...placeOf(makes ?? { kind: 'other' }),
       name: makes?.name ?? summary,
