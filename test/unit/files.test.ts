@@ -119,12 +119,13 @@ describe('a deployment file', () => {
     expect(() => readSpecs([path.dirname(fileOf(content))])).toThrow(message);
   });
 
-  test('an empty variable may be a name’s optional ending, but not what its hyphen leads to', () => {
+  test('an empty variable may be a name’s optional ending, but not what a separator leads to', () => {
     const named = (name) =>
       readSpec(`name: ${name}\nendpoint: vra8\ncatalog: { item: Linux }`, { PR: '' }).name;
 
     expect(named('shop${env:PR}')).toBe('shop');
-    expect(() => named('pr-${env:PR}')).toThrow(/:1: The environment variable PR is empty/);
+    for (const name of ['pr-${env:PR}', 'pr_${env:PR}', 'pr.${env:PR}.web'])
+      expect(() => named(name)).toThrow(/:1: The environment variable PR is empty/);
   });
 
   test('a variable’s text stays text', () => {
