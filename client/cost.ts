@@ -48,7 +48,7 @@ export const wasteLabels: Record<Waste['kind'], string> = {
   'stopped-machine': 'Off for a month',
   'kept-disk': 'Kept disk',
   'old-snapshot': 'Old snapshot',
-  'no-lease-or-schedule': 'No lease or schedule',
+  'no-lease-or-schedule': 'No active lease or schedule',
   unmanaged: 'Unmanaged',
 };
 

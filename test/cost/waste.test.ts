@@ -53,6 +53,17 @@ test('each kind of waste is listed with its monthly cost, and its command ends i
   expect(await ours()).toMatchObject([{ kind: 'no-lease-or-schedule', deployment: 'stray' }]);
 });
 
+test('a lease ends no waste while its deployment is only observed', async () => {
+  const tenure = await startTenure(priced);
+  await tenure.provision(vApp([machine('one')], { lease: '90d' }));
+  const wasted = async () => (await tenure.api.get('/v1/reports/waste?team=default')).body.items;
+  expect(await wasted()).toEqual([]);
+
+  await tenureCommand(tenure, ['manage', 'lab', '--observe']);
+
+  expect(await wasted()).toMatchObject([{ kind: 'no-lease-or-schedule', remedy: { kind: 'manage' } }]);
+});
+
 test('no command is offered that would delete someone else’s machine', async () => {
   const tenure = await startTenure(priced);
   const { platformId } = await tenure.provision(vApp([machine('ours')]));

@@ -43,6 +43,7 @@ export function wasteIn(record: DeploymentRecord, context: WasteContext): Waste[
   const machineCount = record.observed.latest?.machines.length ?? 0;
   // Where every machine is listed as stopped, this would count their disks again.
   const isInUse = findings.filter(({ kind }) => kind === 'stopped-machine').length < machineCount;
+  const hasTimes = Boolean(desired.lease ?? desired.schedule);
   if (keptDisk)
     findings.push({
       kind: 'kept-disk',
@@ -51,12 +52,13 @@ export function wasteIn(record: DeploymentRecord, context: WasteContext): Waste[
       remedy: { kind: 'delete-kept-disk', params: { id: keptDisk.id } },
       diskGb: load.diskGb,
     });
-  else if (isInUse && !desired.lease && !desired.schedule)
+  // Neither a lease nor a schedule acts on what Tenure only observes.
+  else if (isInUse && (!hasTimes || desired.management === 'observe'))
     findings.push({
       kind: 'no-lease-or-schedule',
       name,
       since: createdAt,
-      remedy: { kind: 'add-lease-or-schedule', params: { deployment: name } },
+      remedy: { kind: hasTimes ? 'manage' : 'add-lease-or-schedule', params: { deployment: name } },
       compute: load.running,
       diskGb: load.diskGb,
     });
