@@ -111,7 +111,7 @@ export function consequencesIn(goal: Phase[], { tried }: GoalContext): string[] 
   return [
     ...(spared.length > 0
       ? [
-          `The power of ${namesOf(spared)} was not cut, because of shutdown: graceful-only. A hard power-off cuts it.`,
+          `The power of ${namesOf(spared)} was not cut, because of shutdown: graceful-only. Only a hard power-off would try that.`,
         ]
       : []),
     ...heldBack(starts, (held, causes) => `What depends on ${causes} was not started: ${held}.`),
