@@ -10,8 +10,13 @@ export function untouched({ history, ledger, world, broken }) {
 
   const guard = ({ id, name }, why, mayGo = () => false) =>
     precious.set(`${id} ${why}`, { id, name, why, mayGo });
+  /** A release ends the protection of the disks that were kept from the deployment. Their other guards still hold. */
   const guardProtected = (item, deployment) =>
-    guard(item, 'protected', () => ledger.unprotected.has(deployment));
+    guard(
+      item,
+      'protected',
+      () => ledger.unprotected.has(deployment) || (item.kind === 'disk' && ledger.isReleased(deployment)),
+    );
   const isDoomed = (diskName) => () => ledger.doomedDisks.has(diskName);
 
   function isAskedToGo(machine, deployment) {
