@@ -53,6 +53,10 @@ export function memoryText(memoryMb: number): string {
   return `${Number((memoryMb / 1024).toFixed(3))} GB`;
 }
 
+export function diskSizeText(sizeGb: number): string {
+  return sizeGb > 0 ? `${sizeGb} GB` : 'unknown size';
+}
+
 /** The value of a field of a plan or of drift, with its unit if it has one. */
 export function amountText(field: string, value: string | number | boolean | null): string {
   if (typeof value === 'number' && field === 'memoryMb') return memoryText(value);

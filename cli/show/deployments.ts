@@ -7,7 +7,7 @@ import {
   valueText,
 } from '../../client/wording.ts';
 import type { Deployment, DiskView, Event, KeptDiskView, Offer } from '../../model/api.ts';
-import { countOf } from '../../model/wording.ts';
+import { countOf, diskSizeText } from '../../model/wording.ts';
 import { manifestOf } from '../../functions/platforms/manifests.ts';
 import { withCommand } from '../../model/commands.ts';
 import { type Colors, plain } from '../terminal.ts';
@@ -135,7 +135,7 @@ export function deploymentDetails(colors: Colors, deployment: Deployment): strin
   const diskRow = (disk: DiskView, machine: string) => [
     disk.name,
     machine,
-    `${disk.sizeGb} GB`,
+    diskSizeText(disk.sizeGb),
     purposeOf(disk),
     disk.platformId,
   ];
@@ -196,7 +196,7 @@ export function keptDiskList(disks: KeptDiskView[]): Listing {
   const rows = disks.map(({ id, name, sizeGb, status, endpoint, deployment, machine, keptAt }) => [
     id,
     name,
-    `${sizeGb} GB`,
+    diskSizeText(sizeGb),
     status,
     endpoint,
     machine ? `${deployment}/${machine}` : deployment,

@@ -1,11 +1,11 @@
 import type { Reading } from '../../model/survey.ts';
-import { countOf } from '../../model/wording.ts';
+import { countOf, diskSizeText } from '../../model/wording.ts';
 import type { Survey } from '../survey/survey.ts';
 import { type Colors, plain } from '../terminal.ts';
 import { endpointCheck } from './checkup.ts';
 import { paragraphs, table } from './format.ts';
 
-const sizesOf = (disks: Reading['looseDisks']) => disks.map(({ sizeGb }) => `${sizeGb} GB`).join(', ');
+const sizesOf = (disks: Reading['looseDisks']) => disks.map(({ sizeGb }) => diskSizeText(sizeGb)).join(', ');
 
 function rowsOf({ name, placement, machines, looseDisks }: Reading) {
   const instead = looseDisks.length > 0 ? '(loose disk)' : '';

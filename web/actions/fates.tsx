@@ -12,7 +12,8 @@ export function Fates({ plan: { changes }, of }: { plan: Plan; of?: Deployment }
   function describe({ target, field, from, to, note, stranger, machine }: PlannedChange) {
     const disk = disks.find(({ platformId }) => platformId === from);
     // The plan's own note has the size of a disk that goes.
-    const kind = disk && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
+    const kind =
+      disk?.sizeGb && to === 'kept' ? `${disk.sizeGb} GB disk` : field === 'other' ? 'resource' : field;
     return { name: target, what: kind + (machine ? ` of ${machine}` : ''), note, stranger };
   }
   const deleted = changes.filter(({ to }) => to === null).map(describe);

@@ -1,7 +1,7 @@
 // What each action's dialog asks. Machines and disks are named by id, since two can have one name.
 import type { ActionName } from '../../model/actions.ts';
 import type { CatalogEntry, DeploymentSpec, KeptDiskView, Offer } from '../../client/index.ts';
-import { memoryText } from '../../model/wording.ts';
+import { diskSizeText, memoryText } from '../../model/wording.ts';
 import { anyInputs, inputsToUpdate } from '../inputs/updating.tsx';
 import type { FieldSpec } from '../ui/field.tsx';
 import { flagIn, memoryIn, momentIn, numberIn, textIn } from '../ui/typed.ts';
@@ -154,7 +154,7 @@ export function intentsFor(
           isRequired: true,
           options: attachable.map(({ id, name, sizeGb, deployment }) => ({
             value: id,
-            text: `${name}, ${sizeGb} GB, from ${deployment}`,
+            text: `${name}, ${diskSizeText(sizeGb)}, from ${deployment}`,
           })),
           initial: attachable[0]?.id,
         },
@@ -168,7 +168,7 @@ export function intentsFor(
       }),
     },
     'grow-disk': {
-      explanation: `The disk has ${target.disk?.sizeGb ?? 0} GB now. A disk cannot shrink again.`,
+      explanation: `This is a disk of ${diskSizeText(target.disk?.sizeGb ?? 0)}. A disk cannot shrink again.`,
       fields: [diskSizeField, allowRestart],
       request: (typed) => ({
         action: 'grow-disk',

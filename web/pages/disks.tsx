@@ -22,6 +22,7 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { Relative } from '../ui/time.tsx';
 import { AttachDialog } from './attach-disk.tsx';
+import { diskSizeText } from '../../model/wording.ts';
 
 export function DisksPage() {
   const me = useMe();
@@ -55,7 +56,7 @@ export function DisksPage() {
                     keyOf={({ id }) => id}
                     columns={[
                       { title: 'Disk', role: 'lead', cell: ({ name }) => name },
-                      { title: 'Size', cell: ({ sizeGb }) => `${sizeGb} GB` },
+                      { title: 'Size', cell: ({ sizeGb }) => diskSizeText(sizeGb) },
                       { title: 'Status', cell: ({ status }) => <Status is={status} /> },
                       {
                         title: 'From',

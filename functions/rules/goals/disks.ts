@@ -6,6 +6,7 @@ import { type Change, type LocalChange, deletionKey, type Phase } from './change
 import { pickDisks } from './select.ts';
 import { restartNeedsConsent } from './power.ts';
 import { isOwnWork, itemFor, sameName, type GoalContext } from './context.ts';
+import { diskSizeText } from '../../../model/wording.ts';
 
 const attachmentKey = ({ platformId }: Disk) => `attach ${platformId}`;
 const growthKey = ({ platformId }: Disk) => `grow ${platformId}`;
@@ -60,7 +61,7 @@ export function checkOwnDisksHaveStayed({ inventory, removed, rootOperationId }:
 function nameIsTaken(
   { machine, path }: DiskRequestOnMachine,
   { name, sizeGb }: Disk,
-  what = `of ${sizeGb} GB`,
+  what = `of ${diskSizeText(sizeGb)}`,
 ): Refusal {
   return invalidInput({
     path,
@@ -93,7 +94,8 @@ function blankDiskNeed(asked: DiskRequestOnMachine, context: GoalContext): Chang
   if (namesake === made && made.broken) return deleting(made);
 
   if (namesake.foreign) throw nameIsTaken(asked, namesake, 'that someone else attached');
-  if (namesake.sizeGb !== sizeGb) throw nameIsTaken(asked, namesake);
+  const isSizeToCome = namesake.sizeGb === 0 && isOwnWork(context, namesake);
+  if (namesake.sizeGb !== sizeGb && !isSizeToCome) throw nameIsTaken(asked, namesake);
   if (keep && !namesake.keep) throw nameIsTaken(asked, namesake, 'that is not marked keep');
   return present ? undefined : attaching(machine, namesake);
 }

@@ -2,6 +2,7 @@
 import { declare, deploying, server } from '../../support/azure.ts';
 import { builtFrom, startTenure, vApp, webFarm } from '../../support/tenure.ts';
 import { Untidiness } from '../../support/untidy.ts';
+import { tenureCommand } from '../../support/cli.ts';
 
 test('the disk that was detached with its answer lost is not drift', async () => {
   const tenure = await startTenure({ settings: { taskMs: 100 } });
@@ -149,4 +150,40 @@ test('a disk whose size was unknown at first is wanted at the size that it then 
     action: 'repair-drift',
   });
   expect(repair.body.changes).toEqual([]);
+});
+
+describe('on a vRA 8 catalog machine', () => {
+  async function answering(flaw) {
+    const untidy = new Untidiness();
+    const tenure = await startTenure({ transportFor: untidy.transportFor, endpoint: { settleSeconds: 60 } });
+    const [{ disks }] = (await tenure.provision()).machines;
+    untidy.make({
+      route: 'GET /deployment/api/deployments/*/resources',
+      flaw: `drop .content[].properties.storage.disks[].${flaw}`,
+    });
+    return { tenure, untidy, disks };
+  }
+
+  test('a new disk that is at first listed without its size is read again', async () => {
+    const { tenure, untidy } = await answering('capacityGb');
+
+    const adding = await tenure.ask('shop', { action: 'add-disk', name: 'data', sizeGb: 20 });
+    await tenure.until(async () => (await tenure.deployment()).machines[0].disks.length === 2);
+    expect((await tenureCommand(tenure, ['show', 'shop'])).out).toMatch(/data.*unknown size/);
+    untidy.make();
+
+    expect((await tenure.finish(adding)).error).toBeNull();
+    expect(await tenure.deployment()).toMatchObject({
+      drift: [],
+      machines: [{ disks: [{ sizeGb: 40 }, { name: 'data', sizeGb: 20 }] }],
+    });
+  });
+
+  test('a CD drive that is listed without its type is no disk', async () => {
+    const { tenure, disks } = await answering('type');
+
+    await tenure.succeed('shop', { action: 'refresh' });
+
+    expect((await tenure.deployment()).machines[0].disks).toEqual(disks);
+  });
 });

@@ -1,8 +1,7 @@
 import { HardDrive } from 'lucide-react';
 import type { Deployment, DiskView } from '../../../client/index.ts';
 import { causeText, orderText, purposeOf } from '../../../client/wording.ts';
-import { memoryText } from '../../../model/wording.ts';
-import { countOf } from '../../../model/wording.ts';
+import { countOf, diskSizeText, memoryText } from '../../../model/wording.ts';
 import { manifestOf } from '../../../functions/platforms/manifests.ts';
 import type { Machine, Target } from '../../actions/intent.ts';
 import { type Ask, menuFor } from '../../actions/offered.ts';
@@ -111,7 +110,7 @@ function Disks({ disks, on, ask }: { disks: DiskView[]; on: Target; ask: Ask }) 
         <li key={disk.platformId}>
           <HardDrive />
           <span className="inline">
-            {disk.name} <span className="muted">{disk.sizeGb} GB</span>
+            {disk.name} <span className="muted">{diskSizeText(disk.sizeGb)}</span>
             <Badge tone={disk.keep ? 'good' : 'neutral'}>{purposeOf(disk)}</Badge>
           </span>
           <Menu

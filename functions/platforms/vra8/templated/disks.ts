@@ -13,9 +13,13 @@ import { lastSegment, type ListedDisk, pageOf } from '../wire.ts';
 const BY_NAME = '/disks/';
 const nameInId = (platformId: string) => platformId.split(BY_NAME)[1];
 
+/** Where the type is left out, vSphere's own names for these drives tell. */
+const isRemovable = ({ type, name }: ListedDisk) =>
+  type ? type === 'CDROM' || type === 'FLOPPY' : /^(CD\/DVD|Floppy) drive \d+$/.test(name);
+
 export function disksListed(machineId: string, listed: ListedDisk[]): Disk[] {
   const isBoot = ({ bootOrder, name }: ListedDisk) => bootOrder === 1 || /(^|-)boot-disk$/.test(name);
-  const drives = listed.filter(({ type }) => type !== 'CDROM' && type !== 'FLOPPY');
+  const drives = listed.filter((drive) => !isRemovable(drive));
   const hasBootOrder = drives.some(({ bootOrder }) => bootOrder === 1);
   const disks = new Map<string, Disk>();
   for (const [index, disk] of drives.entries()) {
