@@ -93,8 +93,8 @@ export function typedEntries(data: Json): { entries: Json[] } {
 function typed(value: unknown): Json {
   if (Array.isArray(value)) return { type: 'multiple', elementTypeId: 'COMPLEX', items: value.map(typed) };
   if (typeof value === 'object' && value !== null) {
-    const { data = value, classId } = value as Partial<Complex>;
-    return { type: 'complex', classId, values: typedEntries(data as Json) };
+    const { data, classId } = value as Partial<Complex>;
+    return { type: 'complex', classId, values: typedEntries(data ?? (value as Json)) };
   }
   if (typeof value === 'number') return { type: Number.isInteger(value) ? 'integer' : 'decimal', value };
   return { type: /^\d{4}-\d\d-\d\dT/.test(String(value)) ? 'dateTime' : typeof value, value };

@@ -146,6 +146,17 @@ test('a Reconfigure drops what it does not know, and deletes a disk that is left
   expect(await sim.inventory('disk')).toHaveLength(1);
 });
 
+test('a request that was sent with a null in place of a NIC’s data can be read back', async () => {
+  const { vra, wait, machine } = await withMachine();
+
+  const { id } = await vra.run(machine, 'Reconfigure', (data) => {
+    data.nics[0].data = null;
+  });
+  wait();
+
+  expect((await vra.read(`/requests/${id}`)).phase).toBe('SUCCESSFUL');
+});
+
 test('Change Lease with its default date expires the deployment, which is later destroyed', async () => {
   const { sim, vra, wait, request, deployment } = await withMachine();
 
