@@ -77,6 +77,15 @@ test('an operation that was still waiting for its turn does not begin in a freez
   expect(await powerOf(tenure)).toBe('on');
 });
 
+test('a pipeline that repeats its destroy in a freeze succeeds, since nothing is left to change', async () => {
+  const tenure = await startTenure();
+  await tenure.provision();
+  await tenure.succeed('shop', { action: 'destroy' });
+  await freeze(tenure);
+
+  expect((await tenure.act('shop', { action: 'destroy' })).status).toBe('succeeded');
+});
+
 describe('a booking', () => {
   const booking = { from: jan('07 17:00'), until: jan('07 22:00') };
 

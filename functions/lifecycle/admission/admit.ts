@@ -77,8 +77,7 @@ async function checkForFreeze(
   { request, scheduledTask }: OperationRequest,
   { record }: ValidatedRequest,
 ) {
-  // Destroying what is gone already changes nothing.
-  const isHeld = isHeldByFreeze({ action: request.action, scheduledTask }) && !record.gone;
+  const isHeld = isHeldByFreeze({ action: request.action, scheduledTask }, record);
   return isHeld ? passFreeze(services, record) : undefined;
 }
 

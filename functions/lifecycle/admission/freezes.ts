@@ -4,6 +4,7 @@ import { Refusal } from '../../../model/problem.ts';
 import { definitionOf } from '../../actions/index.ts';
 import { describeFreeze, freezesOn, frozen, type Overriding } from '../../rules/automation/freezes.ts';
 import type { Services } from '../services.ts';
+import type { DeploymentRecord } from '../../../model/records/deployment.ts';
 
 /** Refuses a person's change during a freeze. Answers with an administrator's override, if one was needed. */
 export async function passFreeze(services: Services, subject: PauseScope): Promise<Overriding | undefined> {
@@ -17,12 +18,10 @@ export async function passFreeze(services: Services, subject: PauseScope): Promi
 }
 
 /** Reading a deployment and keeping it alive are never refused. What is automatic is held as by any pause. */
-export function isHeldByFreeze({
-  action,
-  scheduledTask,
-}: {
-  action: ActionName;
-  scheduledTask?: string;
-}): boolean {
-  return !scheduledTask && !definitionOf(action).isRoutine;
+export function isHeldByFreeze(
+  { action, scheduledTask }: { action: ActionName; scheduledTask?: string },
+  record?: DeploymentRecord,
+): boolean {
+  // Destroying what is gone already changes nothing.
+  return !scheduledTask && !definitionOf(action).isRoutine && !record?.gone;
 }

@@ -112,7 +112,8 @@ function checkCount(members: PlannedMember[], expect: number | undefined): void 
 
 /** Whoever books a night inside a freeze should hear of that now, and not the morning after. */
 async function freezeAtStart(services: Services, { steps, startAt }: RolloutRequest) {
-  const mayBeHeld = startAt !== undefined && services.override === undefined && steps.some(isHeldByFreeze);
+  const mayBeHeld =
+    startAt !== undefined && services.override === undefined && steps.some((step) => isHeldByFreeze(step));
   const pauses = mayBeHeld ? await listPauses(services) : [];
   return (record: DeploymentRecord) => {
     const [freeze] = startAt ? freezesOn(record, pauses, startAt) : [];

@@ -92,7 +92,7 @@ async function begin(context: StepContext, isAtHooks: boolean): Promise<Move | u
 
 /** While it waited for its turn, a freeze may have begun, or its rollout may have been cancelled or run out of time. */
 async function checkMayStillBegin({ services, record, operation }: StepContext): Promise<void> {
-  if (isHeldByFreeze(operation) && !operation.override) await passFreeze(services, record);
+  if (isHeldByFreeze(operation, record) && !operation.override) await passFreeze(services, record);
   const rollout = operation.rolloutId && (await services.store.rollouts.get(operation.rolloutId));
   if (!rollout) return;
   if (rollout.round.isCancelled)

@@ -10,12 +10,12 @@ export function rollouts(stage) {
   /** The deployments on which an operation of each rollout has failed, by the rollout's id. */
   const failures = new Map();
 
-  function checkMayBegin(name, { action, scheduledTask, rolloutId }, begunAt) {
+  function checkMayBegin({ name, gone }, { action, scheduledTask, rolloutId }, begunAt) {
     const wasBefore = (time) => time < Date.parse(begunAt) - RACE_MS;
     const isFrozen = ledger.pauses.some(
       ({ freeze, since, until }) => freeze && wasBefore(since) && clock.time < until,
     );
-    if (isFrozen && !scheduledTask && !NEVER_FROZEN.includes(action))
+    if (isFrozen && !gone && !scheduledTask && !NEVER_FROZEN.includes(action))
       broken('a freeze holds changes', `${action} of ${name}`);
     if (wasBefore(ledger.cancelledRollouts.get(rolloutId)))
       strays(`${action} of ${name} began after the cancel`);
@@ -37,12 +37,12 @@ export function rollouts(stage) {
   }
 
   return {
-    onRecord({ name, work }, before) {
+    onRecord({ name, gone, work }, before) {
       const [holder] = work.queue;
       const hadBegun = before?.work.run?.begunAt && before.work.queue[0].id === holder?.id;
       // One whose work was sent with an earlier operation's only reads the result.
       if (work.run?.begunAt && !hadBegun && !work.calls.some(({ batchedOperations }) => batchedOperations))
-        checkMayBegin(name, holder, work.run.begunAt);
+        checkMayBegin({ name, gone }, holder, work.run.begunAt);
       for (const operation of work.queue)
         if (operation.rolloutId && !before?.work.queue.some(({ id }) => id === operation.id))
           checkMayJoin(name, operation);
