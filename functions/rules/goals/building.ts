@@ -127,6 +127,12 @@ function awaitingAddresses(machines: Machine[], { waitFor }: GoalContext): Local
     .map((machine) => ({ kind: 'await-address', key: `address ${machine.platformId}`, machine }));
 }
 
+/** The first disks that a machine shows are taken for its own, so they should show before anyone can add one. */
+function awaitingDisks(machines: Machine[]): LocalChange[] {
+  const areHidden = machines.some(({ disks, disksInDoubt }) => disksInDoubt && disks.length === 0);
+  return areHidden ? [{ kind: 'await-sign', key: 'sign', isRequired: false }] : [];
+}
+
 /** `alsoStarting` are machines that were there before, and that have to start in among the new ones. */
 export function addingMachines(
   machineSpecs: MachineSpec[],
@@ -142,6 +148,7 @@ export function addingMachines(
     ...configuring(matches, context),
     ...firstStarts({ on: [...on, ...alsoStarting], off }, context),
     awaitingAddresses(machines, context),
+    awaitingDisks(machines),
   ];
 }
 
@@ -194,7 +201,8 @@ export function provisioning(stage: Stage, spec: DeploymentSpec, context: GoalCo
   if (sourceOf(spec)) checkOrder(machineSpecs, context.order, latest.machines);
   phases.push(...configuring(matches, context));
   if (stage !== 'Configure') phases.push(...firstStarts(wantedPower(matches), context));
-  if (stage === 'Read back') phases.push(awaitingAddresses(latest.machines, context));
+  if (stage === 'Read back')
+    phases.push(awaitingAddresses(latest.machines, context), awaitingDisks(latest.machines));
   return phases;
 }
 

@@ -133,3 +133,15 @@ test('a vRA 7 disk that was added while it had no id is removed by its name once
   expect(untidy.timesMade).toBeGreaterThan(0);
   expect(await tenure.sim.inventory('disk')).toHaveLength(1);
 });
+
+test('a provision looks again at a machine that was listed without its disks', async () => {
+  const untidy = new Untidiness();
+  const tenure = await startTenure({ endpoint: { settleSeconds: 60 }, transportFor: untidy.transportFor });
+  untidy.make({ route: 'GET /deployment/api/deployments/*/resources', flaw: 'drop .content[].properties' });
+  const provision = await tenure.submit('/deployments', webFarm(1));
+  await tenure.until(() => untidy.timesMade > 3);
+  untidy.make();
+
+  expect((await tenure.finish(provision)).status).toBe('succeeded');
+  expect((await tenure.deployment('farm')).machines).toMatchObject([{ disks: [{ boot: true }] }]);
+});
