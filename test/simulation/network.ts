@@ -64,6 +64,7 @@ export function networkTo(platform, { clock, chance, faults, world, checks }) {
     if (response.status < 300 && faults.strikes('untidy', where)) {
       const { flaw, body } = withOneFlaw(response.body, (flaws) => chance.of('flaws').pick(flaws));
       faults.note(`       ${flaw}`);
+      checks.tell('onFlaw', flaw);
       return { ...response, body };
     }
     return faults.strikes('garbage', where) ? page(200) : response;

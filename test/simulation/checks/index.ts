@@ -27,6 +27,7 @@ import { waits } from './waits.ts';
  * A check is a function of the stage. It calls `broken(promise, detail)`, and answers with the hooks that it needs:
  * - `onText(text)`: anything that is stored, logged, published, answered or passed between states
  * - `onRequest(request)`: a request on its way to a platform
+ * - `onFlaw(flaw)`: an untidy answer on its way back
  * - `onRecord(record, before)`: a write of a deployment
  * - `onPlatform(inventory)`: after each change at a platform, and after each `onOutcome`
  * - `onOutcome({ id, record, outcome, request, inventory })`: an operation ends. Only what a step asked for has a `request`
