@@ -10,9 +10,9 @@ import { unresolvedCalls } from '../status/status.ts';
 
 export const STILL_THERE = 'This is still on the platform.';
 
-/** Whether a machine was restarted no longer matters once it has gone, and one that is still there has its own line. */
+/** A restart or a revert no longer matters once its machine has gone, and one that is still there has its own line. */
 const mayHaveLeftSomething = ({ covers }: Call) =>
-  covers.length === 0 || !covers.every((key) => /^(reboot|reset) /.test(key));
+  covers.length === 0 || !covers.every((key) => /^(reboot|reset|revert) /.test(key));
 
 const kindsInOrder = ['machine', 'disk', 'snapshot', 'other', 'deployment'];
 

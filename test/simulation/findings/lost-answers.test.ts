@@ -155,3 +155,19 @@ test.each([
     expect((await tenure.sim.inventory()).map(({ sizeGb }) => sizeGb)).toEqual(sizes);
   },
 );
+
+test('a revert whose outcome is unknown does not fail the destroy of its machine', async () => {
+  const tenure = await startTenure();
+  await tenure.provision(builtFrom(['a']));
+  await tenure.succeed('lab', { action: 'snapshot', name: 'before' });
+  await tenure.sim.set({
+    faults: [{ method: 'POST', path: 'revert', do: 'lose-reply' }],
+    taskFaults: [{ kind: 'revert-snapshot', do: 'fail' }],
+  });
+  const revert = await tenure.ask('lab', { action: 'revert-snapshot', name: 'before' });
+  expect((await tenure.finish(revert)).error?.code).toBe('outcome-unknown');
+
+  await tenure.succeed('lab', { action: 'destroy' });
+
+  expect(await tenure.sim.inventory('machine')).toEqual([]);
+});
