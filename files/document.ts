@@ -150,14 +150,19 @@ function fillInVariables(document: Document, env: NodeJS.ProcessEnv, at: (offset
       const refuse = (why: string) => new InvalidFile(`${at(node.range?.[0] ?? 0)}: ${why}`);
       const field = ancestors.at(-1);
       const isName = isPair(field) && String(field.key) === 'name';
-      node.value = node.value.replaceAll(/([-_.]?)\$\{env:(\w+)\}/g, (_, separator: string, name: string) => {
-        const value = env[name];
-        if (value === undefined) throw refuse(`The environment variable ${name} is not set.`);
-        // A pipeline gives an empty text for what it does not have, and all such runs would share the name pr-.
-        if (isName && separator && !value)
-          throw refuse(`The environment variable ${name} is empty, so this name is incomplete.`);
-        return separator + value;
-      });
+      const written = node.value;
+      node.value = written.replaceAll(
+        /([-_.]?)\$\{env:(\w+)\}/g,
+        (whole, separator: string, name: string) => {
+          const value = env[name];
+          if (value === undefined) throw refuse(`The environment variable ${name} is not set.`);
+          // A pipeline gives an empty text for what it does not have, and all such runs would share the name pr-.
+          const isPart = separator || ['-', '_', '.'].some((mark) => written.startsWith(whole + mark));
+          if (isName && isPart && !value)
+            throw refuse(`The environment variable ${name} is empty, so this name is incomplete.`);
+          return separator + value;
+        },
+      );
     },
   });
 }

@@ -119,12 +119,12 @@ describe('a deployment file', () => {
     expect(() => readSpecs([path.dirname(fileOf(content))])).toThrow(message);
   });
 
-  test('an empty variable may be a name’s optional ending, but not what a separator leads to', () => {
+  test('an empty variable may be a name’s optional ending, but not a part that a separator marks off', () => {
     const named = (name) =>
       readSpec(`name: ${name}\nendpoint: vra8\ncatalog: { item: Linux }`, { PR: '' }).name;
 
     expect(named('shop${env:PR}')).toBe('shop');
-    for (const name of ['pr-${env:PR}', 'pr_${env:PR}', 'pr.${env:PR}.web'])
+    for (const name of ['pr-${env:PR}', 'pr_${env:PR}', 'pr.${env:PR}.web', '${env:PR}-web'])
       expect(() => named(name)).toThrow(/:1: The environment variable PR is empty/);
   });
 
