@@ -69,6 +69,19 @@ test('a search is exact but for the start of a name, says what matched, and find
   expect(await namesOf(api, 'q=db&status=destroyed')).toEqual(['Store']);
 });
 
+test('a machine is also found by what the platform calls it', async () => {
+  const tenure = await startTenure();
+  const [machine] = (await tenure.provision(vApp(['db']))).machines;
+
+  await tenure.sim.outside(machine.platformId, 'rename', { name: 'orders' });
+  await tenure.succeed('lab', { action: 'refresh' });
+
+  expect(await namesOf(tenure.api, 'q=db')).toEqual(['lab']);
+  expect((await list(tenure.api, 'q=orders')).items).toMatchObject([
+    { name: 'lab', matched: [{ field: 'machine', value: 'orders' }] },
+  ]);
+});
+
 test('finding, counting and the first page by attention read what matches, and not the fleet', async () => {
   const tenure = await startTenure();
   await tenure.provision(linuxServer('shop', { lease: '20d' }));

@@ -23,6 +23,8 @@ export interface DeploymentFilter {
 
 /** Everything that a search finds it by. A stopped machine is found by the address that it last had. */
 export function searchablesOf(record: DeploymentRecord): Match[] {
+  const { latest, last } = record.observed;
+  const machines = (latest?.exists ? latest : last)?.machines ?? [];
   return [
     { field: 'name', value: record.name },
     { field: 'owner', value: record.owner },
@@ -31,6 +33,9 @@ export function searchablesOf(record: DeploymentRecord): Match[] {
       { field: 'machine', value: name },
       ...addresses.map((value): Match => ({ field: 'address', value, machine: name })),
     ]),
+    ...machines.flatMap(({ platformName }): Match[] =>
+      platformName ? [{ field: 'machine', value: platformName }] : [],
+    ),
   ];
 }
 
