@@ -187,3 +187,34 @@ describe('on a vRA 8 catalog machine', () => {
     expect((await tenure.deployment()).machines[0].disks).toEqual(disks);
   });
 });
+
+test.each(['storage.disks[].name', 'storage'])(
+  'a vRA 8 that gives disks no link, and for once no %s, changes neither the drift nor a destroy’s plan',
+  async (field) => {
+    const untidy = new Untidiness();
+    const tenure = await startTenure({
+      transportFor: untidy.transportFor,
+      settings: { vra8: { diskLinks: false } },
+    });
+    await tenure.provision();
+    await tenure.succeed('shop', { action: 'add-disk', name: 'data', sizeGb: 20 });
+    const losses = async () =>
+      (
+        await tenure.api.post('/v1/deployments/shop/operations?dryRun=true', { action: 'destroy' })
+      ).body.changes
+        .map(({ field, target }) => `${field} ${target}`)
+        .sort();
+    const before = await losses();
+    expect(before).toContain('disk data');
+
+    untidy.make({
+      route: 'GET /deployment/api/deployments/*/resources',
+      flaw: `null .content[].properties.${field}`,
+    });
+    await tenure.succeed('shop', { action: 'refresh' });
+
+    expect(untidy.timesMade).toBeGreaterThan(0);
+    expect((await tenure.deployment()).drift).toEqual([]);
+    expect(await losses()).toEqual(before);
+  },
+);

@@ -17,9 +17,11 @@ const nameInId = (platformId: string) => platformId.split(BY_NAME)[1];
 const isRemovable = ({ type, name }: ListedDisk) =>
   type ? type === 'CDROM' || type === 'FLOPPY' : /^(CD\/DVD|Floppy) drive \d+$/.test(name);
 
-export function disksListed(machineId: string, listed: ListedDisk[]): Disk[] {
+/** Undefined if a disk has neither a name nor a link, since it could then be any of those that the machine had. */
+export function disksListed(machineId: string, listed: ListedDisk[]): Disk[] | undefined {
   const isBoot = ({ bootOrder, name }: ListedDisk) => bootOrder === 1 || /(^|-)boot-disk$/.test(name);
   const drives = listed.filter((drive) => !isRemovable(drive));
+  if (drives.some(({ name, resourceLink }) => !name && !resourceLink)) return undefined;
   const hasBootOrder = drives.some(({ bootOrder }) => bootOrder === 1);
   const disks = new Map<string, Disk>();
   for (const [index, disk] of drives.entries()) {

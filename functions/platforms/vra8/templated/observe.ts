@@ -46,7 +46,11 @@ export async function observeTemplated(
       snapshots: await snapshotsOf(api, id, machine, purpose),
     }),
   );
-  const onMachines = new Set(machines.flatMap(({ disks }) => disks.map(({ platformId }) => platformId)));
+  // A machine whose disks are not shown still has those that it had.
+  const held = machines.flatMap(({ platformId, disks, disksInDoubt }): { platformId: string }[] =>
+    disksInDoubt ? subject.inventory.filter(({ machineId }) => machineId === platformId) : disks,
+  );
+  const onMachines = new Set(held.map(({ platformId }) => platformId));
   const rest = present
     .filter((resource) => !isMachine(resource))
     .map(toResource)
@@ -136,6 +140,7 @@ export function toMachine({ id, name, type, properties }: Resource): Machine {
     ...rest
   } = MachineProperties.parse(properties);
   const addresses = [address, ...networks.map((network) => network.address)];
+  const disks = storage && disksListed(id, storage.disks);
   return {
     name: resourceName ?? name,
     platformId: id,
@@ -144,8 +149,8 @@ export function toMachine({ id, name, type, properties }: Resource): Machine {
     cpus: cpuCount,
     memoryMb: totalMemoryMB,
     addresses: [...new Set(addresses)].filter((candidate) => candidate !== undefined),
-    disks: disksListed(id, storage?.disks ?? []),
-    ...(!storage && { disksInDoubt: true }),
+    disks: disks ?? [],
+    ...(!disks && { disksInDoubt: true }),
     adapterState: { actionPrefix: componentType ?? type, ...rest },
   };
 }
