@@ -60,6 +60,8 @@ export const Run = z.object({
   hooks: z
     .object({ actions: z.array(ActionName), isWorkDone: z.boolean().optional(), failure: Problem.optional() })
     .optional(),
+  /** Set once it has begun to put things back. It then fails with this, even if a later read would let it go on. */
+  failure: Problem.optional(),
   first: Observation.optional(),
   /** The ids of the machines that it removes, which its receipt is about. */
   removing: z.array(z.string()).optional(),

@@ -55,6 +55,7 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
   if (lag) return lag;
 
   try {
+    if (run.failure) throw Refusal.from(run.failure);
     for (const call of context.ownCalls) if (call.proof === 'task') failUnlessFallback(call);
     for (const call of callsSharedWith(record, operation.id)) failUnlessFallback(call);
     if (operation.scheduledTask && operation.deletes) checkStillAbandoned(record);
@@ -77,15 +78,16 @@ export async function decide(context: StepContext, stage: Stage, latest: Observa
     return decision.map((call) => carrying(call, batchedOperations));
   } catch (cause) {
     if (!(cause instanceof Refusal)) throw cause;
-    const error = withConsequences(cause, () =>
-      consequencesIn(goalOf(stage, request, goalContext), goalContext),
-    );
+    const error = run.failure
+      ? cause
+      : withConsequences(cause, () => consequencesIn(goalOf(stage, request, goalContext), goalContext));
     if (!context.ownCalls.some(({ state }) => state === 'succeeded')) throw error;
     // The first failure is the one to report, whatever becomes of putting things back.
     const cleanUp = await workOn(context, cleanUpOf(request, goalContext), latest, false).catch(
       (cause: unknown) => reportFailedCleanUp(context, cause),
     );
     if (cleanUp === 'stage-done') throw error;
+    if (Array.isArray(cleanUp)) context.apply(withRun, { failure: context.scrub(error.problem) });
     return cleanUp;
   }
 }

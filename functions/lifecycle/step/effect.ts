@@ -38,7 +38,7 @@ export function allowForEarlierCalls(context: StepContext): Wait | undefined {
 
 /** The calls have succeeded, and what they were for is not there. */
 export function awaitEffect(context: StepContext, needs: Need[], spent: Call[]): Move {
-  const wait = allowForLag(context);
+  const wait = allowForLag(context) ?? allowForUnknownPower(context, needs);
   if (wait) return wait;
 
   const withFallback = spent.filter(
@@ -48,6 +48,14 @@ export function awaitEffect(context: StepContext, needs: Need[], spent: Call[]):
   for (const call of withFallback)
     context.apply(withCall, call, { state: 'failed', error: noEffect(context, needs, call).problem });
   return 'again';
+}
+
+/** An answer without a machine's power does not say that the change failed, however late it comes. */
+function allowForUnknownPower(context: StepContext, needs: Need[]): Wait | undefined {
+  const { endpoint, now } = context;
+  if (!needs.some((need) => need.kind === 'power' && need.machine.power === 'unknown')) return undefined;
+  const wait = context.heldUpBy('stale-read', `the result to show on ${endpoint.name}`);
+  return secondsBetween(wait.since, now) > endpoint.settleSeconds ? undefined : wait;
 }
 
 function noEffect({ endpoint }: StepContext, needs: Need[], call: Call | undefined): Refusal {
