@@ -1,5 +1,6 @@
 // A machine's data lists its disks only by place, and removing one can renumber the rest. The lasting ids are
 // in its Reconfigure template.
+import * as z from 'zod';
 import type { Machine } from '../../../model/observation.ts';
 import { actions, offerOf, templateOf } from './actions.ts';
 import { unlessRefused } from './api.ts';
@@ -20,7 +21,7 @@ const isPlaceOn = (machineId: string, diskId: string) => diskId.startsWith(`${ma
 export async function readDisks(
   inspection: Inspection,
   inTeardown: boolean,
-): Promise<Pick<Machine, 'disks' | 'disksInDoubt'>> {
+): Promise<Pick<Machine, 'disks' | 'disksInDoubt'> & { diskOrder: string[] }> {
   const { id: machineId, data } = inspection.view;
   const byPlace = data.DISK_VOLUMES.map(({ data: volume }) => ({
     id: `${machineId}/${volume.DISK_INPUT_ID}`,
@@ -39,13 +40,21 @@ export async function readDisks(
   const hasLostItsIds =
     volumes === byPlace &&
     inspection.known.some(({ kind, platformId }) => kind === 'disk' && !isPlaceOn(machineId, platformId));
-  return { disks, ...(hasLostItsIds && { disksInDoubt: true }) };
+  return hasLostItsIds
+    ? { disks, disksInDoubt: true, diskOrder: lastOrder(inspection) }
+    : { disks, diskOrder: volumes.map(({ id }) => id) };
+}
+
+/** The disks' ids by place, as the last look found them. The record itself sorts disks by name. */
+function lastOrder({ lastSeen }: Inspection): string[] {
+  return z.array(z.string()).catch([]).parse(lastSeen?.adapterState?.diskOrder);
 }
 
 /** The machine's data is what proves a change, so it says which disks there are unless nothing else agrees with it. */
 async function identify(byPlace: Volume[], inspection: Inspection, inTeardown: boolean): Promise<Volume[]> {
   const known = inspection.known.filter(({ kind }) => kind === 'disk').map(({ platformId }) => platformId);
-  const lasting = known.filter((id) => !isPlaceOn(inspection.view.id, id));
+  const byLastPlace = new Set([...lastOrder(inspection).filter((id) => known.includes(id)), ...known]);
+  const lasting = [...byLastPlace].filter((id) => !isPlaceOn(inspection.view.id, id));
   // Disks go with their machine, so telling them apart again is not worth two requests for each machine.
   const trustsRecord = inTeardown && lasting.length === byPlace.length;
   const configured = trustsRecord ? undefined : await configuredVolumes(inspection);

@@ -1,3 +1,4 @@
+import type { Machine } from '../../../model/observation.ts';
 import type { InventoryItem } from '../../../model/records/inventory.ts';
 import type { Offer } from './actions.ts';
 import type { Vra7Api } from './api.ts';
@@ -9,8 +10,9 @@ export interface Inspection {
   view: View;
   /** Asks at most once. */
   offers: () => Promise<Offer[]>;
-  /** What the record has on this machine, in the order that it was first seen. */
+  /** What the record has on this machine. */
   known: InventoryItem[];
+  lastSeen?: Machine;
   /** Puts the look off while a request is under way, since that can hide the actions. */
   checkIdle: () => Promise<unknown>;
 }

@@ -63,9 +63,10 @@ export async function observe(api: Vra7Api, subject: Subject, purpose: Purpose =
       view,
       offers: () => (offers ??= listOffers(api, view.id)),
       known: inventory.filter(({ machineId }) => machineId === view.id),
+      lastSeen: lastSeen.get(view.id),
       checkIdle: () => (idleness ??= checkIdle(api, platformId)),
     };
-    return readMachine(inspection, purpose, lastSeen.get(view.id));
+    return readMachine(inspection, purpose);
   });
   return {
     exists: true,
@@ -93,12 +94,13 @@ async function faultOf(
   return progress?.state === 'failed' ? progress.error.detail : undefined;
 }
 
-async function readMachine(inspection: Inspection, purpose: Purpose, lastSeen?: Machine): Promise<Machine> {
+async function readMachine(inspection: Inspection, purpose: Purpose): Promise<Machine> {
   const { id, name, status, data } = inspection.view;
   // An address is empty until data collection has run, which can be well after the request has succeeded.
   const addresses = [data.ip_address, ...data.NETWORK_LIST.map((network) => network.data.NETWORK_ADDRESS)];
   const hasSnapshots = data.SNAPSHOT_LIST.length > 0;
-  const snapshots = hasSnapshots ? await snapshotsFor(purpose, inspection, lastSeen) : [];
+  const snapshots = hasSnapshots ? await snapshotsFor(purpose, inspection) : [];
+  const { diskOrder, ...disks } = await readDisks(inspection, purpose.inTeardown ?? false);
   return {
     name,
     platformId: id,
@@ -107,8 +109,8 @@ async function readMachine(inspection: Inspection, purpose: Purpose, lastSeen?: 
     cpus: data.MachineCPU,
     memoryMb: data.MachineMemory,
     addresses: [...new Set(addresses.flatMap((address) => (address ? [address] : [])))],
-    ...(await readDisks(inspection, purpose.inTeardown ?? false)),
+    ...disks,
     snapshots,
-    adapterState: { iaasId: data.machineId, hasSnapshots },
+    adapterState: { iaasId: data.machineId, hasSnapshots, diskOrder },
   };
 }

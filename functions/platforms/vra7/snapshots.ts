@@ -46,9 +46,9 @@ async function listReferences(
 }
 
 /** They cost several requests, so a look that does not need them reads them only if their number has changed. */
-export async function snapshotsFor(purpose: Purpose, inspection: Inspection, lastSeen?: Machine) {
+export async function snapshotsFor(purpose: Purpose, inspection: Inspection) {
   if (purpose.snapshots) return readSnapshots(inspection);
-  const hasChanged = inspection.view.data.SNAPSHOT_LIST.length !== lastSeen?.snapshots?.length;
+  const hasChanged = inspection.view.data.SNAPSHOT_LIST.length !== inspection.lastSeen?.snapshots?.length;
   if (!hasChanged || purpose.inTeardown) return undefined;
   return readSnapshots({ ...inspection, checkIdle: () => Promise.resolve() }).catch(unlessRefused);
 }

@@ -90,6 +90,22 @@ test('a vRA 7 machine that was imported while suspended keeps its disks once it 
   expect((await tenure.deployment('lab')).drift).toEqual([]);
 });
 
+test('the disks of an imported vRA 7 machine keep their sizes while it shows no ids', async () => {
+  const tenure = await startTenure();
+  await tenure.provision({ name: 'old', endpoint: 'vra7', catalog: { item: 'Linux Server' } });
+  await tenure.succeed('old', { action: 'release' });
+  const [{ id: platformId }] = await tenure.sim.inventory('machine');
+  await tenure.sim.outside(platformId, 'add-disk', { name: 'logs', sizeGb: 5 });
+  await tenure.sim.outside(platformId, 'add-disk', { name: 'data', sizeGb: 140 });
+  await tenure.finish(await tenure.submit('/imports', { name: 'lab', endpoint: 'vra7', platformId }));
+  await tenure.api.patch('/v1/deployments/lab', { management: 'full' });
+  const [{ disks }] = (await tenure.deployment('lab')).machines;
+
+  await tenure.succeed('lab', { action: 'suspend' });
+
+  expect(await tenure.deployment('lab')).toMatchObject({ drift: [], machines: [{ disks }] });
+});
+
 test.each(['SizeMb', 'DiskId'])('vCD disks stay as they are when an answer lacks their %s', async (part) => {
   const untidy = new Untidiness();
   const tenure = await startTenure({ transportFor: untidy.transportFor });
