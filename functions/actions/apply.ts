@@ -42,6 +42,7 @@ export const repairDrift: ActionDefinition<'repair-drift'> = {
   checkResult({ record, lookups }) {
     const { linesLeft = [] } = lookups;
     const left = driftOf(record).find((line) => !linesLeft.some((other) => isAbout(other, line)));
-    if (left) throw new Refusal('no-effect', `On reading back, ${describeDrift(left)}`);
+    if (left)
+      throw new Refusal('no-effect', `A difference is left after the changes. ${describeDrift(left)}`);
   },
 };

@@ -63,10 +63,12 @@ function noEffect({ endpoint }: StepContext, needs: Need[], call: Call | undefin
   const [from, to] = [line?.from, line?.to].map((value) =>
     typeof value === 'number' ? amountText(line?.field ?? '', value) : JSON.stringify(value),
   );
-  let found = 'its result is not there';
+  let found = 'the result is not there';
   if (line?.to === null) found = `${fieldInWords(line.field)} of ${line.target} is still there`;
   else if (line)
     found = `${fieldInWords(line.field)} of ${line.target} is ${line.from === null ? 'missing' : `${from}, not ${to}`}`;
-  const opening = call ? `${endpoint.name} reported success for "${call.summary}", but` : 'On reading back,';
+  const opening = call
+    ? `${endpoint.name} reported success for "${call.summary}", but`
+    : `Tenure read the deployment again from ${endpoint.name}, and`;
   return new Refusal('no-effect', `${opening} ${found}.`);
 }

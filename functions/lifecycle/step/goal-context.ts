@@ -50,6 +50,7 @@ export function goalContextOf(
     // What was expected just before the call is newer than what admission expected.
     expects: calls.findLast(({ expects }) => expects)?.expects ?? lookups.expects,
     isProtected: record.desired.protected,
+    isWhole: record.whole,
     listsMachines: record.listsMachines,
     waitFor: record.desired.waitFor,
     isKeptDisk: record.kind === 'kept-disk',

@@ -33,6 +33,8 @@ export interface GoalContext extends Lookups {
   /** The record is a kept disk's own. */
   isKeptDisk: boolean;
   isProtected: boolean;
+  /** It was built to the end, and no teardown has taken a part of it since. */
+  isWhole: boolean;
   listsMachines: boolean;
   holdsOneSnapshot: boolean;
   /** The ids of the machines that an expiry stopped, and that an extension starts again. */

@@ -9,12 +9,15 @@ interface OnMachines {
   allMachines?: boolean;
 }
 
-export function checkExists({ latest }: GoalContext): void {
-  if (!latest.exists)
-    throw new Refusal(
-      'missing',
-      'The deployment does not exist on the platform. Destroy it to close its record.',
-    );
+export function checkExists({ latest, isWhole }: GoalContext): void {
+  if (latest.exists) return;
+  const advice = isWhole
+    ? 'Destroy it'
+    : 'Retry the operation that did not finish, or destroy the deployment';
+  throw new Refusal(
+    'missing',
+    `The deployment does not exist on the platform. ${advice} to close its record.`,
+  );
 }
 
 export function existing(context: GoalContext): GoalContext {

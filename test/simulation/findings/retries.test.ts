@@ -1,5 +1,5 @@
 // A retry finds what its first try made, and deletes nothing that it may not.
-import { builtFrom, startTenure } from '../../support/tenure.ts';
+import { builtFrom, linuxServer, startTenure } from '../../support/tenure.ts';
 
 const createFails = { taskFaults: [{ kind: 'create-machine', do: 'fail' }] };
 
@@ -76,4 +76,17 @@ test('a retry makes no second disk when the one that it could not attach has bee
 
   expect(body.detail).toContain('An earlier try made the disk data');
   expect((await tenure.sim.inventory('disk')).filter(({ sizeGb }) => sizeGb === 140)).toHaveLength(1);
+});
+
+test('work on a deployment whose provision built nothing is refused with the advice to retry that', async () => {
+  const tenure = await startTenure();
+  await tenure.sim.set({
+    faults: [{ method: 'POST', path: '/request', do: 'status', status: 400 }],
+  });
+  const provision = await tenure.finish(await tenure.submit('/deployments', linuxServer('lab')));
+
+  const { detail } = await tenure.refusal('lab', { action: 'power-on' });
+
+  expect(detail).toContain('Retry the operation that did not finish');
+  expect((await tenure.retry(provision)).status).toBe('succeeded');
 });
