@@ -54,7 +54,9 @@ export function timekeeping({ clock, history, ledger, world, broken }) {
       broken('a destroy is announced again after an outage', name);
 
     for (const { id, power } of ledger.inventory().machinesOf(name)) {
-      const stoppedAt = world.journal.power.findLast(({ machine }) => machine === id)?.at;
+      // A suspended machine that is then powered off has not run meanwhile.
+      const changes = world.journal.power.filter(({ machine }) => machine === id);
+      const stoppedAt = changes[changes.findLastIndex(({ to }) => to === 'on') + 1]?.at;
       if (power === 'on' || (stoppedAt && !graceHasPassedSince(Date.parse(stoppedAt))))
         tooEarly(name, `${id} was not stopped a grace ago`);
     }
