@@ -47,6 +47,8 @@ export const InventoryItem = Resource.extend({
   handedOver: z.string().optional(),
   /** It was made by this operation, was kept, and has come back. */
   returnedAfter: z.string().optional(),
+  /** For a disk that was known by its place: that id, by which a plan may have shown it. */
+  earlierId: z.string().optional(),
   /** Where an id is only a name, this tells it from a later thing with the same id. */
   fingerprint: z.string().optional(),
   /** Why it is not ours to delete, though a call of ours changed it. */

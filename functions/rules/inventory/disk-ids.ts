@@ -36,12 +36,13 @@ export function followNewIds(record: DeploymentRecord, seen: Observation): Deplo
     ...thing,
     platformId: newIds.get(thing.platformId) ?? thing.platformId,
   });
-  // The inventory has a machine's disks in their order on it. One that had its lasting id before is there already.
+  const places = new Map([...newIds].map(([place, id]) => [id, place]));
+  // A disk that had its lasting id before is in the inventory already.
   const known = byId(observed.inventory);
   const inventory = [
     ...observed.inventory.filter(({ platformId }) => !newIds.has(platformId)),
     ...[...newIds].flatMap(([place, id]) => (known.has(id) ? [] : (known.get(place) ?? []))).map(moved),
-  ];
+  ].map((item) => (places.has(item.platformId) ? { ...item, earlierId: places.get(item.platformId) } : item));
   return revised(record, {
     desired: { machines: desired.machines.map((wanted) => ({ ...wanted, disks: wanted.disks.map(moved) })) },
     observed: { inventory },

@@ -63,7 +63,13 @@ export function checkLosesNoMore(
 ): void {
   if (!shown) return;
   const allowed = new Set(shown);
-  const wasShown = (line: PlannedChange) => allowed.has(fingerprint(record.id, line));
+  const earlierIds = new Map<unknown, string | undefined>(
+    record.observed.inventory.map(({ platformId, earlierId }) => [platformId, earlierId]),
+  );
+  const wasShown = (line: PlannedChange) =>
+    [line.from, earlierIds.get(line.from) ?? line.from].some((from) =>
+      allowed.has(fingerprint(record.id, { ...line, from })),
+    );
   const foretold = wasShown(unfinishedLine) ? madeByProvision(record) : new Set();
   const more = changes.filter((line) => line.losesData && !wasShown(line) && !foretold.has(line.from));
   if (more.length === 0) return;
