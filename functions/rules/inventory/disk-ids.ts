@@ -12,10 +12,14 @@ export function earlierSelves(was: Machine | undefined, is: Machine): Map<string
   const selves = new Map<string, Disk>();
   if (!was || bootIdOf(was) === bootIdOf(is)) return selves;
   const unpaired = new Set(was.disks);
-  for (const { platformId, sizeGb, boot } of is.disks) {
-    const self = [...unpaired].find((disk) => disk.boot === boot && disk.sizeGb === sizeGb);
-    if (self && unpaired.delete(self)) selves.set(platformId, self);
-  }
+  // Names tell disks of one size apart, but the record can have another name for a disk than the platform has.
+  for (const byName of [true, false])
+    for (const { platformId, name, sizeGb, boot } of is.disks) {
+      const isAlike = (disk: Disk) =>
+        disk.boot === boot && disk.sizeGb === sizeGb && (!byName || disk.name === name);
+      const self = selves.has(platformId) ? undefined : [...unpaired].find(isAlike);
+      if (self && unpaired.delete(self)) selves.set(platformId, self);
+    }
   return selves;
 }
 
