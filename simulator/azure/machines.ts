@@ -47,7 +47,10 @@ function powering(kind: string, meanwhile: PowerState, to: PowerState): Route {
     if (kind === 'deallocate' && hasEphemeralDisk(vm))
       throw notAllowed(`Operation 'deallocate' is not supported for VMs that use an ephemeral OS disk.`);
     if (from !== to) vm.host.power = meanwhile;
-    const undo = () => (vm.host.power = from);
+    // What someone else has done to the power meanwhile stands.
+    const undo = () => {
+      if (vm.host.power === meanwhile) vm.host.power = from;
+    };
     const effect = () => {
       undo();
       if (kind === 'restart') setPower(ask.cloud, vm, 'stopped');

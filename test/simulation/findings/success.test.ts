@@ -1,5 +1,5 @@
 // Nothing succeeds on a platform's word alone.
-import { deploying, server } from '../../support/azure.ts';
+import { azureWays, deploying, server } from '../../support/azure.ts';
 import { directTransport } from '../../support/loopback.ts';
 import { startTenure, webFarm } from '../../support/tenure.ts';
 import { Untidiness } from '../../support/untidy.ts';
@@ -144,4 +144,17 @@ test('a provision looks again at a machine that was listed without its disks', a
 
   expect((await tenure.finish(provision)).status).toBe('succeeded');
   expect((await tenure.deployment('farm')).machines).toMatchObject([{ disks: [{ boot: true }] }]);
+});
+
+test('an Azure stop that does nothing does not start a machine that someone else has stopped meanwhile', async () => {
+  const tenure = await startTenure({ settings: { taskMs: 5000 } });
+  const { machines } = await tenure.provision(azureWays[0].spec());
+  await tenure.sim.set({ taskFaults: [{ kind: 'deallocate', do: 'no-effect' }] });
+  const stop = await tenure.ask('lab', { action: 'power-off' });
+  await tenure.until(async () => (await tenure.sim.tasks()).includes('deallocate'));
+
+  await tenure.sim.outside(machines[0].platformId, 'power-off');
+  await tenure.finish(stop);
+
+  expect(await tenure.sim.inventory('machine')).toMatchObject([{ power: 'off' }]);
 });
