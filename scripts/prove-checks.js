@@ -78,8 +78,8 @@ const guards = {
     promise: 'succeeded means true',
     seed: 29,
     file: `${step}/effect.ts`,
-    from: 'const wait = allowForLag(context);',
-    to: "return 'stage-done'; const wait = 0;",
+    from: 'const wait = allowForLag(context)',
+    to: "return 'stage-done'; const wait = 0",
   },
   'detaching what is kept': {
     promise: 'what must stay is not deleted',
