@@ -209,10 +209,11 @@ const guards = {
   },
   'sizing a template before it is built': {
     promise: 'a quota holds against templates',
-    seed: 31,
+    seed: 17,
     file: `${rules}/teams/growth.ts`,
     from: 'if (lookups.additions) return addedByPlatform(lookups, machines);',
-    to: '',
+    // A size that is merely unknown waits for an approver, which keeps the promise.
+    to: 'return [];',
   },
   'keeping what needs an approval out of the queue': {
     promise: 'nothing goes ahead unapproved',
