@@ -34,18 +34,20 @@ const SHARE = 1 / 4;
 
 /** Each endpoint has jobs of its own, so that one that is down delays no other. */
 export function refreshJobs(records: DeploymentRecord[]): RefreshJob[] {
-  const jobs: RefreshJob[] = [];
   // If a job runs out of time, it is those that were read most lately that wait.
   const inTurn = records.toSorted((a, b) =>
     byTime(a.observed.at ?? a.createdAt, b.observed.at ?? b.createdAt),
   );
-  for (const { endpoint, platform, name } of inTurn) {
-    const most = manifestOf(platform)?.listsFleet ? MOST_IN_A_LISTED_JOB : MOST_IN_A_JOB;
-    const job = jobs.findLast((other) => other.endpoint === endpoint);
-    if (job && job.deployments.length < most) job.deployments.push(name);
-    else jobs.push({ endpoint, deployments: [name] });
-  }
-  return jobs;
+  return [...new Set(inTurn.map(({ endpoint }) => endpoint))].flatMap((endpoint) => {
+    const own = inTurn.filter((record) => record.endpoint === endpoint);
+    const isListed = own.every(({ platform }) => manifestOf(platform)?.listsFleet);
+    // Jobs are of one size, since a small remainder would not be worth a listing and would be read by id.
+    const jobs = Math.ceil(own.length / (isListed ? MOST_IN_A_LISTED_JOB : MOST_IN_A_JOB));
+    return Array.from({ length: jobs }, (_, job) => ({
+      endpoint,
+      deployments: own.filter((_, place) => place % jobs === job).map(({ name }) => name),
+    }));
+  });
 }
 
 export async function refreshAll(services: Services, job: RefreshJob): Promise<void> {
