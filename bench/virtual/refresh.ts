@@ -1,8 +1,9 @@
-// What the hourly refresh asks of a platform. The simulator's listings are too slow for the large fleet.
+// What the hourly refresh asks of a platform.
 import { HOUR } from '../../test/simulation/virtual-clock.ts';
 import { atMost } from '../measurement.ts';
 import { FLEET_SIZE, Site } from './site.ts';
 
+const SIZE = 10 * FLEET_SIZE;
 const twoPlaces = (share) => share.toFixed(2);
 
 function playHours(platform, label) {
@@ -10,10 +11,10 @@ function playHours(platform, label) {
   async function requestsEachInAnHour() {
     const before = site.platformRequests;
     await site.anHour({ refreshesAll: true });
-    return (site.platformRequests - before) / FLEET_SIZE;
+    return (site.platformRequests - before) / SIZE;
   }
   return site.play(async () => {
-    await site.provision(Array.from({ length: FLEET_SIZE }, (_, index) => `app-${index}`));
+    await site.provision(Array.from({ length: SIZE }, (_, index) => `app-${index}`));
     site.clock.skip(HOUR);
     const [byId, listed] = [await requestsEachInAnHour(), await requestsEachInAnHour()];
     return [
@@ -25,6 +26,6 @@ function playHours(platform, label) {
 
 export const refresh = {
   name: 'refresh',
-  title: `platform requests for each of ${FLEET_SIZE} deployments in an hour, on a virtual clock`,
+  title: `platform requests for each of ${SIZE} deployments in an hour, on a virtual clock`,
   measure: async () => [...(await playHours('vcd', 'vCD')), ...(await playHours('vra8', 'vRA 8'))],
 };
